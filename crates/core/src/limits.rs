@@ -1,0 +1,16 @@
+//! The stated limits on input. `docs/privacy-and-limits.md` lists them for users.
+
+const MIB: u64 = 1024 * 1024;
+
+/// A note, a profile, a settings file, or text given to a command.
+pub const NOTE_BYTES: u64 = 4 * MIB;
+/// A file that holds many entries: a diary, an index, a list.
+pub const LIST_BYTES: u64 = 64 * MIB;
+/// Files in one folder of notes, sub-folders included.
+pub const FILES: usize = 120_000;
+/// One hook payload.
+pub const PAYLOAD_BYTES: u64 = 64 * MIB;
+/// One line of a transcript. Longer ones hold tool output or images, and are skipped.
+pub const RECORD_BYTES: u64 = 16 * MIB;
+/// What the client takes from one hook, in UTF-16 units.
+pub const CLIENT_UNITS: usize = 10_000;

@@ -1,0 +1,58 @@
+//! Trouble with a file, kept as a value so that one bad file hides no other.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Problem {
+    pub file: String,
+    pub line: usize,
+    pub message: String,
+    pub remedy: String,
+    /// Whether memory is missing from recall because of it, so that the user must be told.
+    pub hides_memory: bool,
+}
+
+impl Problem {
+    pub fn new(file: impl Into<String>, line: usize, message: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Self { file: file.into(), line, message: message.into(), remedy: remedy.into(), hides_memory: false }
+    }
+
+    /// A problem that keeps a whole file from being used.
+    pub fn unreadable(file: impl Into<String>, message: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Self::new(file, 1, message, remedy).hiding()
+    }
+
+    pub fn hiding(self) -> Self {
+        Self { hides_memory: true, ..self }
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}:{}: {}; {}", self.file, self.line, self.message, self.remedy)
+    }
+}
+
+impl std::error::Error for Problem {}
+
+/// A command was called the wrong way, which gives exit status 2.
+#[derive(Debug)]
+pub struct Usage(pub String);
+
+impl fmt::Display for Usage {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Usage {}
+
+/// Returns a [`Usage`] error from the enclosing function.
+#[macro_export]
+macro_rules! usage {
+    ($($message:tt)+) => {
+        return Err($crate::Usage(format!($($message)+)).into())
+    };
+}
