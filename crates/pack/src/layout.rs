@@ -1,0 +1,115 @@
+//! The three layouts, and which file plays which part in each.
+
+use memkit_core::{Kind, limits};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Layout {
+    Five,
+    Seven,
+    /// With the name of its `mem_<name>.md`.
+    Seed(String),
+}
+
+/// A job that some file of a pack does.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Part {
+    Identity,
+    Rules,
+    Glossary,
+    State,
+    Decisions,
+    Waiting,
+    Handoff,
+    Diary,
+}
+
+/// The files of `seven`, in reading order.
+pub const SEVEN: [(Part, &str); 7] = [
+    (Part::Identity, "01-role.md"),
+    (Part::Rules, "02-rules.md"),
+    (Part::Glossary, "03-glossary.md"),
+    (Part::State, "04-state.md"),
+    (Part::Decisions, "05-decisions.md"),
+    (Part::Waiting, "06-open-loops.md"),
+    (Part::Handoff, "07-handoff.md"),
+];
+
+/// How a file is read.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    Note,
+    Index,
+    Diary,
+    /// One entry of this kind for each item.
+    List(Kind),
+    Seed,
+}
+
+impl Role {
+    pub fn limit(self) -> u64 {
+        if self == Self::Note { limits::NOTE_BYTES } else { limits::LIST_BYTES }
+    }
+}
+
+impl Layout {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Five => "five",
+            Self::Seven => "seven",
+            Self::Seed(_) => "seed",
+        }
+    }
+
+    /// The usual name of the file that plays `part`. In `five`, facts are in the notes folder.
+    pub(crate) fn file(&self, part: Part) -> &str {
+        match (self, part) {
+            (Self::Seed(file), _) => file,
+            (_, Part::Diary) => "DIARY.md",
+            (Self::Five, Part::Waiting) => "WAITING.md",
+            (Self::Five, _) => "WAKE-UP.md",
+            (Self::Seven, _) => SEVEN.iter().find(|file| file.0 == part).map_or("", |file| file.1),
+        }
+    }
+
+    /// The parts whose files hold entries, and how each is read.
+    pub fn roles(&self) -> &'static [(Part, Role)] {
+        const LISTS: [(Part, Role); 7] = [
+            (Part::Identity, Role::List(Kind::Note)),
+            (Part::Rules, Role::List(Kind::Note)),
+            (Part::Glossary, Role::List(Kind::Note)),
+            (Part::State, Role::List(Kind::Note)),
+            (Part::Decisions, Role::List(Kind::Decision)),
+            (Part::Waiting, Role::List(Kind::Waiting)),
+            (Part::Diary, Role::Diary),
+        ];
+        match self {
+            Self::Five => &LISTS[5..],
+            Self::Seven => &LISTS,
+            Self::Seed(_) => &[(Part::Rules, Role::Seed)],
+        }
+    }
+}
+
+/// The files of the archive that gather entries. An archived note keeps a file of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Archive {
+    Diary,
+    Handoffs,
+    Items,
+    Decisions,
+    Notes,
+}
+
+impl Archive {
+    pub const ALL: [Self; 5] = [Self::Diary, Self::Handoffs, Self::Items, Self::Decisions, Self::Notes];
+
+    pub fn file(self) -> (&'static str, Role) {
+        match self {
+            Self::Diary => ("old-diary.md", Role::Diary),
+            Self::Handoffs => ("old-handoffs.md", Role::Diary),
+            Self::Items => ("old-items.md", Role::List(Kind::Waiting)),
+            Self::Decisions => ("old-decisions.md", Role::List(Kind::Decision)),
+            Self::Notes => ("old-notes.md", Role::List(Kind::Note)),
+        }
+    }
+}
