@@ -1,0 +1,258 @@
+//! Searches past conversations, and shows the exchange around a hit.
+
+use anyhow::{Context, Result};
+use chrono::{DateTime, NaiveDate};
+use memkit_core::{Entry, Env, Kind, Meaning, text};
+use memkit_history::{Message, Position, Speaker, Transcript, When};
+use memkit_pack::Project;
+use memkit_rank::conversations::{self, Turns};
+use memkit_rank::passage::Focus;
+use memkit_rank::{Field, Matches, Query};
+use rapidhash::fast::{RapidHashMap, RapidHashSet};
+
+use crate::cache::{self, Doc, Index, flag};
+use crate::ranking::UNRELATED;
+use crate::{Effort, folders, transcripts};
+
+/// What a conversation gains on a day that the question names. The best match by words has 1.
+const NAMED_DAY: f32 = 0.5;
+/// What the passage closest in meaning gains.
+const MEANING: f32 = 0.7;
+const PASSAGE_UNITS: usize = 700;
+/// How many messages before and after a hit `show` prints.
+const AROUND: usize = 4;
+
+/// The best passage of one conversation.
+pub struct Passage {
+    pub entry: Entry,
+    pub score: f32,
+    /// The share of the question's weight that the passage holds.
+    pub coverage: f32,
+    /// The command that resumes the conversation.
+    pub resume: String,
+}
+
+pub struct Conversations {
+    index: Index,
+    transcripts: Vec<Transcript>,
+    today: NaiveDate,
+}
+
+/// The project's transcripts, those of its sub-folders and worktrees too, oldest first. For the
+/// global pack, those of every project.
+pub fn project_transcripts(env: &Env, project: &Project) -> Vec<Transcript> {
+    let mut roots = vec![project.root.clone()];
+    if let Some(checkout) = &project.checkout {
+        let inside = [&checkout.top, &checkout.main]
+            .into_iter()
+            .find_map(|top| project.root.strip_prefix(top).ok())
+            .unwrap_or("".as_ref());
+        roots.extend(checkout.worktrees().into_iter().map(|top| top.join(inside).components().collect()));
+    }
+    if project.config.sessions {
+        memkit_history::transcripts(env, (!project.global).then_some(&roots))
+    } else {
+        Vec::new()
+    }
+}
+
+impl Conversations {
+    /// Runs `read` on the project's conversations, again if the cache proves damaged.
+    pub fn with<T>(env: &Env, project: &Project, effort: Effort, read: impl Fn(&Self) -> T) -> T {
+        cache::with(&folders::of_project(&env.cache, &project.root, "sessions"), &project.root, |cache| {
+            let transcripts = project_transcripts(env, project);
+            let conversations =
+                Self { index: transcripts::refresh(cache, &transcripts, effort), transcripts, today: env.today() };
+            (read(&conversations), conversations.index.is_damaged())
+        })
+    }
+
+    pub fn count(&self) -> usize {
+        self.transcripts.len()
+    }
+
+    /// The best `most` conversations. The words `idle` don't count. Of the session `current`, only
+    /// what a compaction has taken out of its context is searched.
+    pub fn search(
+        &self,
+        question: &str,
+        idle: &str,
+        most: usize,
+        current: Option<&str>,
+        meaning: Option<&dyn Meaning>,
+    ) -> Result<Vec<Passage>> {
+        let when = When::find(question, self.today);
+        let query = Query::new(question).without(&format!("{idle} {}", when.words));
+        let (matches, messages) = (Matches::find(&query, &self.index), self.messages(current));
+        let turns = Turns::new(&messages, self.index.docs.len());
+        let of_passage = |passage: usize| &messages[turns.messages(passage)];
+        let mut fits = turns.score(&matches);
+        if let Some(meaning) = meaning {
+            let key = |passage| {
+                of_passage(passage).iter().fold(0u64, |key, message| key.rotate_left(7) ^ self.doc(message).name)
+            };
+            let keys: Vec<u64> = (0..turns.passages()).map(key).collect();
+            let similarities = meaning.similarities(question, &keys, &|passage| {
+                self.read(of_passage(passage)).map(|(_, message)| message.text).collect::<Vec<_>>().join("\n")
+            })?;
+            let best = similarities.iter().flatten().fold(2.0 * UNRELATED, |best, &similarity| similarity.max(best));
+            fits.iter_mut().zip(similarities).for_each(|(fit, similarity)| {
+                fit.score += MEANING * (similarity.unwrap_or(0.0) - UNRELATED).max(0.0) / (best - UNRELATED)
+            });
+        }
+        // Each conversation's best passage: its score, its time and its number.
+        let mut best: Vec<(f32, u32, usize)> = vec![(0.0, 0, 0); self.transcripts.len()];
+        let by_day_alone = fits.iter().all(|fit| fit.score == 0.0) && query.is_empty();
+        for (passage, fit) in fits.iter().enumerate().filter(|(_, fit)| fit.score > 0.0 || by_day_alone) {
+            let first = &of_passage(passage)[0];
+            let moment = self.doc(first).moment;
+            let score = fit.score + NAMED_DAY * day(moment).map_or(0.0, |day| when.fit(day));
+            let own = &mut best[first.conversation as usize];
+            if score > own.0 {
+                *own = (score, moment, passage);
+            }
+        }
+        best.retain(|best| best.0 > 0.0);
+        best.sort_by(|one, other| other.0.total_cmp(&one.0).then(other.1.cmp(&one.1)));
+        let focus = Focus::new(&matches);
+        let found = best.into_iter().filter_map(|(score, _, passage)| {
+            let conversation = of_passage(passage)[0].conversation;
+            let opening = &messages[messages.partition_point(|message| message.conversation < conversation)..][..1];
+            let title =
+                self.read(opening).next().map(|(_, message)| text::headline(&message.text, 80)).unwrap_or_default();
+            let (line, date, body) = best_part(self.read(of_passage(passage)).collect(), &focus)?;
+            let transcript = &self.transcripts[conversation as usize];
+            let entry = Entry { line, title, body, date, ..entry_of(transcript) };
+            Some(Passage {
+                resume: entry.summary.clone(),
+                entry,
+                score,
+                coverage: if by_day_alone { 1.0 } else { fits[passage].coverage },
+            })
+        });
+        Ok(found.take(most).collect())
+    }
+
+    /// The messages that count, by conversation and in the order spoken. A fork's copies don't.
+    fn messages(&self, current: Option<&str>) -> Vec<conversations::Message> {
+        let numbers: RapidHashMap<u64, u32> = self.transcripts.iter().map(transcripts::key).zip(0..).collect();
+        let records = self.index.segments.iter().flat_map(|segment| segment.doc_records()).zip(0u32..);
+        let mut all: Vec<(u32, u32, u32)> = records
+            .filter(|((_, live), _)| *live)
+            .map(|((record, _), number)| (numbers[&record.key], self.index.docs[number as usize].order, number))
+            .collect();
+        all.sort();
+        let doc = |number: u32| &self.index.docs[number as usize];
+        let own = self
+            .transcripts
+            .iter()
+            .position(|transcript| Some(transcript.id.as_str()) == current)
+            .map(|own| own as u32);
+        let compacted = all
+            .iter()
+            .rfind(|message| Some(message.0) == own && doc(message.2).flags & flag::COMPACTION != 0)
+            .map_or(0, |message| message.1);
+        // What is still in the current context is left out wherever it is found.
+        let mut seen: RapidHashSet<u64> = all
+            .iter()
+            .filter(|message| Some(message.0) == own && message.1 > compacted)
+            .map(|message| doc(message.2).name)
+            .collect();
+        seen.reserve(all.len());
+        all.retain(|message| doc(message.2).flags & flag::COMPACTION == 0 && seen.insert(doc(message.2).name));
+        let message = |(conversation, _, document)| conversations::Message {
+            document,
+            conversation,
+            by_user: doc(document).flags & flag::BY_USER != 0,
+            words: doc(document).lengths[Field::Body as usize],
+        };
+        all.into_iter().map(message).collect()
+    }
+
+    fn doc(&self, message: &conversations::Message) -> &Doc {
+        &self.index.docs[message.document as usize]
+    }
+
+    /// Each message's line, and the message as the transcript has it.
+    fn read(&self, messages: &[conversations::Message]) -> impl Iterator<Item = (usize, Message)> {
+        messages.iter().filter_map(|message| {
+            Some((
+                self.doc(message).order as usize,
+                memkit_history::message_at(
+                    &self.transcripts[message.conversation as usize].path,
+                    self.doc(message).link,
+                )?,
+            ))
+        })
+    }
+
+    /// The exchange around `line` in the session whose id starts with `id`, or with no line all of it.
+    pub fn exchange(env: &Env, project: &Project, id: &str, line: Option<usize>) -> Result<Entry> {
+        let transcripts = project_transcripts(env, project);
+        let transcript = transcripts
+            .iter()
+            .filter(|transcript| transcript.id.starts_with(id))
+            .min_by_key(|transcript| transcript.id.len());
+        let transcript = transcript.with_context(|| format!("this project has no conversation `{id}`; `memkit search --sessions WORDS` finds them, and `--global` those of other projects"))?;
+        let (mut messages, mut after) = (std::collections::VecDeque::new(), 0);
+        let keep = |position: Position, message: Message| {
+            let at = position.lines as usize + 1;
+            if !message.text.is_empty() && after <= AROUND {
+                after += usize::from(line.is_some_and(|line| at >= line));
+                messages.push_back((at, message));
+                if line.is_some() && after == 0 && messages.len() > AROUND {
+                    messages.pop_front();
+                }
+            }
+        };
+        memkit_history::read(&transcript.path, Position::default(), u64::MAX, keep)
+            .with_context(|| format!("can't read {}", transcript.path.display()))?;
+        let body = messages
+            .iter()
+            .map(|(_, message)| spoken(message, &text::clip(&message.text, 4000)))
+            .collect::<Vec<_>>()
+            .join("\n\n");
+        let (first, date) =
+            messages.front().map_or((1, None), |(at, message)| (*at, message.time.map(|time| time.date().to_string())));
+        Ok(Entry { line: line.unwrap_or(first), body, date, ..entry_of(transcript) })
+    }
+}
+
+fn entry_of(transcript: &Transcript) -> Entry {
+    let quoted = |word: &str| shlex::try_quote(word).unwrap_or_default().into_owned();
+    let folder =
+        transcript.folder().map(|folder| format!("cd {} && ", quoted(&folder.to_string_lossy()))).unwrap_or_default();
+    Entry {
+        source: format!("session/{}", transcript.id),
+        kind: Kind::Conversation,
+        summary: format!("{folder}claude --resume {}", quoted(&transcript.id)),
+        ..Entry::default()
+    }
+}
+
+fn spoken(message: &Message, words: &str) -> String {
+    format!("{}: {words}", if message.speaker == Speaker::User { "User" } else { "Claude" })
+}
+
+/// The line, the date and the text of the part of a passage that bears on the question.
+fn best_part(messages: Vec<(usize, Message)>, focus: &Focus) -> Option<(usize, Option<String>, String)> {
+    let texts: Vec<String> = messages.iter().map(|(_, message)| spoken(message, &message.text) + "\n").collect();
+    let whole = texts.concat();
+    let range = focus.best(&whole, PASSAGE_UNITS);
+    let mut end = 0;
+    let (line, message) = &messages[texts.iter().position(|text| {
+        end += text.len();
+        end > range.start
+    })?];
+    let body = format!(
+        "{}{}{}",
+        if range.start > 0 { "… " } else { "" },
+        whole[range.clone()].trim(),
+        if range.end < whole.len() { " …" } else { "" }
+    );
+    Some((*line, message.time.map(|time| time.date().to_string()), body))
+}
+
+fn day(moment: u32) -> Option<NaiveDate> {
+    DateTime::from_timestamp(i64::from(moment) * 60, 0).map(|time| time.date_naive())
+}
