@@ -1,0 +1,11 @@
+//! The optional embedding model that `memkit search` fuses with its word scores.
+//!
+//! Internal to memkit: nothing here is a stable interface. The hook never loads it.
+
+mod download;
+mod embedder;
+mod model;
+
+pub use download::download;
+pub use embedder::Embedder;
+pub use model::Model;

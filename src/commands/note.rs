@@ -1,0 +1,105 @@
+//! `memkit note`.
+
+use anyhow::Result;
+use memkit_core::{Entry, Guard, Status};
+use memkit_kit::facts::{self, Fact};
+
+use crate::context::{self, Context, DryRun};
+
+/// Save one fact or rule, with its index line
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  memkit note \"Use pnpm\" --why \"npm rewrites the lock file\" --cue \"add a package\"
+  memkit note - <<'EOF'
+  ---
+  name: Use pnpm
+  cues: [add a package, install the dependencies]
+  ---
+  Install with pnpm, never with npm.
+
+  **Why:** npm rewrites the lock file.
+  EOF")]
+pub struct Args {
+    /// The title, or - for a whole note on standard input
+    title: String,
+    /// The fact, or - for standard input [default: the title]
+    #[arg(long, allow_hyphen_values = true)]
+    text: Option<String>,
+    /// How to apply it
+    #[arg(long, allow_hyphen_values = true)]
+    how: Option<String>,
+    /// The type of note [default: feedback, which is a rule]
+    #[arg(long = "type", value_name = "TYPE", value_parser = facts::TYPES)]
+    note_type: Option<String>,
+    /// Words that always bring it up. Repeatable
+    #[arg(long = "keyword", value_name = "WORDS")]
+    keywords: Vec<String>,
+    #[command(flatten)]
+    matching: Matching,
+    /// Stop a matching tool call: once, ask or deny
+    #[arg(long)]
+    guard: Option<Guard>,
+    /// In the seed layout, the section to put it in [default: How We Work]
+    #[arg(long, value_name = "HEADING")]
+    section: Option<String>,
+    #[command(flatten)]
+    common: Common,
+}
+
+/// The triggers that notes and open items share.
+#[derive(clap::Args)]
+pub struct Matching {
+    /// Files that bring it up, such as 'src/billing/**'. Repeatable
+    #[arg(long = "path", value_name = "GLOB")]
+    pub paths: Vec<String>,
+    /// A command that brings it up, such as 'git push'. Repeatable
+    #[arg(long = "command", value_name = "COMMAND")]
+    pub commands: Vec<String>,
+}
+
+/// What `note` and `decide` share.
+#[derive(clap::Args)]
+pub struct Common {
+    /// The reason. A rule or a decision needs one
+    #[arg(long, allow_hyphen_values = true)]
+    why: Option<String>,
+    /// What the user might type when it matters, in other words than its own. Give five
+    #[arg(long = "cue", value_name = "CUE", allow_hyphen_values = true)]
+    cues: Vec<String>,
+    /// It holds for now, and may yet change
+    #[arg(long)]
+    provisional: bool,
+    /// The entry that this one supersedes
+    #[arg(long, value_name = "ID")]
+    replaces: Option<String>,
+    #[command(flatten)]
+    dry_run: DryRun,
+}
+
+impl Common {
+    pub fn write(self, context: &Context, mut fact: Fact) -> Result<()> {
+        fact.entry.cues.extend(self.cues);
+        if self.provisional {
+            fact.entry.status = Status::Provisional;
+        }
+        let fact = Fact { why: self.why.map(context::text_or_stdin).transpose()?, replaces: self.replaces, ..fact };
+        context.write(self.dry_run, |kit, draft| facts::write(kit, draft, &fact))
+    }
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let mut entry = if self.title == "-" {
+            facts::from_document(&context::stdin()?)?
+        } else {
+            Entry { title: self.title, ..Entry::default() }
+        };
+        entry.body = self.text.map(context::text_or_stdin).transpose()?.unwrap_or(entry.body);
+        entry.note_type = self.note_type.or(entry.note_type);
+        entry.triggers.keywords.extend(self.keywords);
+        entry.triggers.paths.extend(self.matching.paths);
+        entry.triggers.commands.extend(self.matching.commands);
+        entry.triggers.guard = self.guard.or(entry.triggers.guard);
+        self.common.write(context, Fact { entry, how: self.how, section: self.section, ..Fact::default() })
+    }
+}

@@ -1,0 +1,84 @@
+//! `memkit seed`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use memkit_kit::seed;
+
+use crate::context::{self, Approval, Context, DryRun};
+
+/// The seed layout's own parts: the seed, lessons, respawn and import
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  memkit seed lesson \"Ask for the deadline before the scope.\"")]
+pub struct Args {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Append to the seed, for good
+    #[command(after_help = "Example:\n  memkit seed add \"I say what I don't know.\"")]
+    Add {
+        /// The text, or - for standard input
+        #[arg(allow_hyphen_values = true)]
+        text: String,
+        #[command(flatten)]
+        dry_run: DryRun,
+    },
+    /// Add a lesson: five lines at most, and ten lessons in all
+    #[command(after_help = "Example:\n  memkit seed lesson \"Ask for the deadline first.\" --replaces scope")]
+    Lesson {
+        /// The lesson, or - for standard input
+        #[arg(allow_hyphen_values = true)]
+        text: String,
+        /// The lesson to give up for it
+        #[arg(long, value_name = "ID")]
+        replaces: Option<String>,
+        #[command(flatten)]
+        dry_run: DryRun,
+    },
+    /// Start a fresh file with the seed and the lessons named, and archive the old one
+    #[command(after_help = "Example:\n  memkit seed respawn deadline \"small steps\"")]
+    Respawn {
+        /// Each lesson to carry over: words that match only it
+        #[arg(value_name = "LESSON")]
+        lessons: Vec<String>,
+        #[command(flatten)]
+        approval: Approval,
+    },
+    /// Take back the file that a chat has updated
+    #[command(after_help = "Example:\n  memkit seed import reply.md")]
+    Import {
+        /// The chat's reply, or - for standard input
+        file: PathBuf,
+        #[command(flatten)]
+        approval: Approval,
+    },
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<()> {
+        match self.action {
+            Action::Add { text, dry_run } => {
+                let text = context::free_text(text)?;
+                context.write(dry_run, |kit, draft| seed::add(kit, draft, &text))
+            }
+            Action::Lesson { text, replaces, dry_run } => {
+                let text = context::free_text(text)?;
+                context.write(dry_run, |kit, draft| seed::lesson(kit, draft, &text, replaces.as_deref()))
+            }
+            Action::Respawn { lessons, approval } => {
+                context.write_approved(approval, "", |kit, draft| seed::respawn(kit, draft, &lessons)).map(drop)
+            }
+            Action::Import { file, approval } => {
+                let reply = context.file(&file)?;
+                context
+                    .write_approved(approval, "", |kit, draft| {
+                        seed::import(kit, draft, &file.to_string_lossy(), &reply)
+                    })
+                    .map(drop)
+            }
+        }
+    }
+}

@@ -1,0 +1,41 @@
+//! `memkit wait`.
+
+use anyhow::Result;
+use memkit_kit::journal::{self, Promise};
+
+use super::note::Matching;
+use crate::context::{self, Context, DryRun};
+
+/// Put a promise on the waiting list. It comes up when its time has come
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  memkit wait \"When we touch the invoice export, add the VAT column.\" --path 'src/billing/**'\n  memkit wait \"Rotate the staging key\" --due \"in 2 weeks\""
+)]
+pub struct Args {
+    /// Best as "When X, do Y". With -, standard input
+    #[arg(allow_hyphen_values = true)]
+    text: String,
+    #[command(flatten)]
+    matching: Matching,
+    /// The day from which it comes up: 2027-01-15, friday, "in 2 weeks"
+    #[arg(long, value_name = "DATE")]
+    due: Option<String>,
+    /// Whose item it is
+    #[arg(long, value_name = "NAME")]
+    owner: Option<String>,
+    #[command(flatten)]
+    dry_run: DryRun,
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let promise = Promise {
+            text: context::free_text(self.text)?,
+            paths: self.matching.paths,
+            commands: self.matching.commands,
+            due: self.due,
+            owner: self.owner,
+        };
+        context.write(self.dry_run, |kit, draft| journal::wait(kit, draft, &promise))
+    }
+}
