@@ -122,7 +122,11 @@ impl Entry {
 
     pub fn mask_secrets(&mut self) {
         let texts = [&mut self.title, &mut self.summary, &mut self.body];
-        for text in texts.into_iter().chain(&mut self.cues).chain(&mut self.triggers.condition) {
+        for text in texts
+            .into_iter()
+            .chain(&mut self.cues)
+            .chain([&mut self.triggers.condition, &mut self.owner].into_iter().flatten())
+        {
             if let std::borrow::Cow::Owned(masked) = secrets::mask(text) {
                 *text = masked;
             }

@@ -37,7 +37,7 @@ impl When {
         if !when.spans.is_empty() {
             return when;
         }
-        let spaced = text::spaced_words(question);
+        let spaced = text::spaced_words(&question.replace("'s", "").replace("’s", ""));
         let words: Vec<&str> = spaced.split(' ').collect();
         let ago = |days: u64| today - Days::new(days.min(36_500));
         let monday = ago(today.weekday().num_days_from_monday().into());

@@ -35,7 +35,9 @@ fn dated_line(line: &str) -> Option<(&str, &str, bool)> {
         return dated_line(words).map(|(head, lead, _)| (head, lead, false));
     }
     let start = &words[..words.floor_char_boundary(32)];
-    let found = dates::find(start).filter(|found| found.range.start <= 1 && !line.starts_with(char::is_whitespace))?;
+    let found = dates::find(start).filter(|found| {
+        found.range.start == usize::from(start.starts_with('[')) && !line.starts_with(char::is_whitespace)
+    })?;
     let (head, lead) = words.split_at(found.range.end);
     Some((head, lead, words.len() == line.len() && lead.trim_matches([':', ']', ' ']).is_empty()))
 }

@@ -59,7 +59,10 @@ impl Fields {
         for line in lines {
             match label(line).and_then(|(word, value)| Some((key(word)?, value))).filter(|(_, value)| !value.is_empty())
             {
-                Some((key, value)) => self.push(key, value),
+                Some((key, value)) => {
+                    let value = self.peel(value);
+                    self.push(key, &value);
+                }
                 None => kept.push(self.peel(line)),
             }
         }

@@ -8,6 +8,8 @@ use crate::query::View;
 /// lengths, and not the pack's averages, let one gate serve a pack of any size.
 const FIELDS: [(f32, f32, f32); 5] =
     [(1.0, 0.5, 7.0), (5.0, 0.5, 15.0), (1.0, 0.5, 15.0), (1.0, 0.5, 13.0), (1.0, 0.95, 280.0)];
+/// A shorter body counts as this long, or any one word of a one-line entry would bring it up.
+const SHORTEST_BODY: u32 = 50;
 /// The weighted count at which a term gives half of its weight.
 const SATURATION: f32 = 7.0;
 /// Added to the prompt's weight, so that a word or two is not enough by itself.
@@ -85,7 +87,8 @@ pub fn score(matches: &Matches, slots: usize, shape: impl Fn(u32) -> Shape) -> V
 /// What one occurrence counts in `field`.
 fn worth(field: usize, lengths: &Lengths) -> f32 {
     let (weight, slope, usual) = FIELDS[field];
-    weight / (1.0 - slope + slope * lengths[field] as f32 / usual)
+    let length = if field == Field::Body as usize { lengths[field].max(SHORTEST_BODY) } else { lengths[field] };
+    weight / (1.0 - slope + slope * length as f32 / usual)
 }
 
 /// The count of one term in one entry. It doesn't depend on the order of `hits`, to the last bit.

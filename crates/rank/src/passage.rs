@@ -40,10 +40,16 @@ impl Focus {
     }
 
     fn terms_in(&self, analyzer: &mut Analyzer, text: &str) -> Vec<usize> {
-        if self.0.is_empty() {
-            return Vec::new();
-        }
-        let mut terms: Vec<u32> = analyzer.tokens(text).0.iter().map(|token| token.term).collect();
+        // Stemming is slow and keeps a word's start, so only words that start like a term get it.
+        let start = |bytes: &[u8]| [0, 1, 2].map(|at| bytes.get(at).map_or(0, u8::to_ascii_lowercase));
+        let starts: Vec<[u8; 3]> = self.0.iter().flat_map(|term| &term.0).map(|form| start(form.as_bytes())).collect();
+        let is_simple = |word: &str| {
+            word.bytes().skip(1).all(|byte| byte.is_ascii_lowercase()) && word.len() > 3 && word.is_ascii()
+        };
+        let words = text.split_whitespace().map(|word| word.trim_matches(|sign: char| sign.is_ascii_punctuation()));
+        let likely: Vec<&str> =
+            words.filter(|word| !is_simple(word) || starts.contains(&start(word.as_bytes()))).collect();
+        let mut terms: Vec<u32> = analyzer.tokens(&likely.join(" ")).0.iter().map(|token| token.term).collect();
         terms.sort_unstable();
         (0..self.0.len())
             .filter(|&index| self.0[index].0.iter().any(|form| terms.binary_search(&analyzer.intern(form)).is_ok()))

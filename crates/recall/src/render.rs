@@ -57,7 +57,7 @@ impl Block {
 
     /// Adds a line of ours, which may hold the user's words.
     pub fn line(&mut self, line: &str) -> bool {
-        self.push(&format!("{}\n", safe(&text::one_line(line))))
+        self.push(&format!("{}\n", safe(&secrets::mask(&text::one_line(line)))))
     }
 
     /// Adds the wanted picks in order, sharing the room among them, and records the outcomes.
@@ -137,15 +137,17 @@ pub struct Piece {
 }
 
 impl Piece {
+    /// For text that comes straight from a file.
     pub fn list(entry: &Entry) -> Self {
-        Self { tag: tag(entry, None, false), text: safe(entry.text()), note: String::new(), is_list: true }
+        Self { tag: tag(entry, None), text: safe(&secrets::mask(entry.text())), note: String::new(), is_list: true }
     }
 
+    /// The store has masked a pick's secrets already.
     pub fn of(pick: &Pick, focus: &Focus) -> Self {
         let entry = &pick.entry;
-        let says = |words: &str| {
-            text::spaced_words(&text::clip(entry.text(), 2000)).contains(text::spaced_words(words).trim())
-        };
+        let opening = text::clip(entry.text(), 2000);
+        let spoken = text::spaced_words(&opening);
+        let says = |words: &str| spoken.contains(text::spaced_words(words).trim());
         let in_name = text::spaced_words(&entry.source).contains(text::spaced_words(&entry.title).trim());
         let mut notes = Vec::new();
         match entry.kind {
@@ -155,13 +157,13 @@ impl Piece {
             _ => {
                 notes.extend((!in_name && !says(&entry.title)).then(|| text::clip(&entry.title, 120)));
                 notes.extend(
-                    (!says(&entry.summary) && focus.adds_to(&entry.summary, &text::clip(entry.text(), 2000)))
+                    (!says(&entry.summary) && focus.adds_to(&entry.summary, &opening))
                         .then(|| text::clip(&entry.summary, 300)),
                 );
             }
         }
         notes.extend(details(entry));
-        notes.extend(pick.replaces.then(|| "replaces an earlier entry that is superseded".to_owned()));
+        notes.extend(pick.replaces.then(|| " replaces an earlier entry that is superseded".to_owned()));
         let separator = if entry.kind == Kind::Observation { " " } else { "\n" };
         let note = if notes.is_empty() {
             String::new()
@@ -169,7 +171,7 @@ impl Piece {
             format!("{separator}({})", safe(&text::one_line(&notes.join("; "))))
         };
         let is_due = entry.kind == Kind::Waiting && pick.fired();
-        Self { tag: tag(entry, is_due.then_some("due"), pick.replaces), text: safe(entry.text()), note, is_list: false }
+        Self { tag: tag(entry, is_due.then_some("due")), text: safe(entry.text()), note, is_list: false }
     }
 
     fn frame(&self) -> usize {
@@ -223,7 +225,7 @@ pub fn details(entry: &Entry) -> Vec<String> {
         .collect()
 }
 
-fn tag(entry: &Entry, status: Option<&str>, replaces: bool) -> String {
+fn tag(entry: &Entry, status: Option<&str>) -> String {
     let own_status = (entry.status != Status::Final).then(|| entry.status.to_string());
     let attributes = [
         ("source", Some(entry.source.clone())),
@@ -231,7 +233,6 @@ fn tag(entry: &Entry, status: Option<&str>, replaces: bool) -> String {
         ("kind", Some(entry.kind.to_string())),
         ("date", entry.date.as_deref().map(|date| text::clip(date, 40))),
         ("status", status.map(str::to_owned).or(own_status)),
-        ("replaces", replaces.then(|| "superseded entry".to_owned())),
     ];
     let quoted = |value: String| {
         text::inert(&secrets::mask(&value))
@@ -250,10 +251,9 @@ fn tag(entry: &Entry, status: Option<&str>, replaces: bool) -> String {
     )
 }
 
-/// `text` with secrets masked, and with nothing that could open or close a tag that matters.
+/// `text` with nothing that could open or close a tag that matters.
 pub fn safe(text: &str) -> String {
     let plain = text::inert(text);
-    let plain = secrets::mask(&plain);
     let mut parts = plain.split('<');
     let first = parts.next().unwrap_or("").to_owned();
     parts.fold(first, |safe, part| {

@@ -1,5 +1,7 @@
 //! Searches past conversations, and shows the exchange around a hit.
 
+use std::ops::Range;
+
 use anyhow::{Context, Result};
 use chrono::{DateTime, NaiveDate};
 use memkit_core::{Entry, Env, Kind, Meaning, text};
@@ -135,38 +137,52 @@ impl Conversations {
 
     /// The messages that count, by conversation and in the order spoken. A fork's copies don't.
     fn messages(&self, current: Option<&str>) -> Vec<conversations::Message> {
-        let numbers: RapidHashMap<u64, u32> = self.transcripts.iter().map(transcripts::key).zip(0..).collect();
-        let records = self.index.segments.iter().flat_map(|segment| segment.doc_records()).zip(0u32..);
-        let mut all: Vec<(u32, u32, u32)> = records
-            .filter(|((_, live), _)| *live)
-            .map(|((record, _), number)| (numbers[&record.key], self.index.docs[number as usize].order, number))
-            .collect();
-        all.sort();
         let doc = |number: u32| &self.index.docs[number as usize];
+        let numbers: RapidHashMap<u64, u32> = self.transcripts.iter().map(transcripts::key).zip(0..).collect();
+        let mut stretches: Vec<(u32, u64, Range<u32>)> =
+            self.index.live_records().map(|(record, docs)| (numbers[&record.key], record.end.0, docs)).collect();
+        stretches.retain(|stretch| !stretch.2.is_empty());
+        stretches.sort_by_key(|stretch| (stretch.0, stretch.1));
+        let all =
+            || stretches.iter().flat_map(|(conversation, _, docs)| docs.clone().map(|number| (*conversation, number)));
+
+        // A fork opens with a copy, so only conversations that hold another's opening need comparing.
+        let openings: RapidHashMap<u64, u32> =
+            stretches.chunk_by(|one, other| one.0 == other.0).map(|own| (doc(own[0].2.start).name, own[0].0)).collect();
+        let mut is_related = vec![false; self.transcripts.len()];
+        for (conversation, number) in all() {
+            if let Some(&other) = openings.get(&doc(number).name).filter(|&&other| other != conversation) {
+                (is_related[other as usize], is_related[conversation as usize]) = (true, true);
+            }
+        }
+        // What is still in the current context is left out wherever it is found.
         let own = self
             .transcripts
             .iter()
             .position(|transcript| Some(transcript.id.as_str()) == current)
             .map(|own| own as u32);
-        let compacted = all
+        let own_docs: Vec<&Doc> = own
             .iter()
-            .rfind(|message| Some(message.0) == own && doc(message.2).flags & flag::COMPACTION != 0)
-            .map_or(0, |message| message.1);
-        // What is still in the current context is left out wherever it is found.
-        let mut seen: RapidHashSet<u64> = all
-            .iter()
-            .filter(|message| Some(message.0) == own && message.1 > compacted)
-            .map(|message| doc(message.2).name)
+            .flat_map(|&own| all().filter(move |message| message.0 == own))
+            .map(|message| doc(message.1))
             .collect();
-        seen.reserve(all.len());
-        all.retain(|message| doc(message.2).flags & flag::COMPACTION == 0 && seen.insert(doc(message.2).name));
-        let message = |(conversation, _, document)| conversations::Message {
-            document,
-            conversation,
-            by_user: doc(document).flags & flag::BY_USER != 0,
-            words: doc(document).lengths[Field::Body as usize],
-        };
-        all.into_iter().map(message).collect()
+        let mut seen: RapidHashSet<u64> =
+            own_docs.iter().rev().take_while(|doc| doc.flags & flag::COMPACTION == 0).map(|doc| doc.name).collect();
+        own.iter().for_each(|&own| is_related[own as usize] = true);
+
+        let mut messages = Vec::with_capacity(self.index.docs.len());
+        for (conversation, document) in all() {
+            let Doc { name, flags, lengths, .. } = *doc(document);
+            if flags & flag::COMPACTION == 0 && (!is_related[conversation as usize] || seen.insert(name)) {
+                messages.push(conversations::Message {
+                    document,
+                    conversation,
+                    by_user: flags & flag::BY_USER != 0,
+                    words: lengths[Field::Body as usize],
+                });
+            }
+        }
+        messages
     }
 
     fn doc(&self, message: &conversations::Message) -> &Doc {

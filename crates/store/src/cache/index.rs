@@ -1,11 +1,13 @@
 //! The live documents of all segments as one corpus, with each index line joined to its note.
 
+use std::ops::Range;
+
 use memkit_core::{Entry, Problem, Triggers};
 use memkit_rank::{Corpus, Field, Hit};
 use rapidhash::fast::RapidHashMap;
 
 use super::Cache;
-use super::segment::{self, Doc, Segment, flag};
+use super::segment::{self, Doc, Record, Segment, flag};
 
 const DEAD: u32 = u32::MAX;
 
@@ -31,17 +33,21 @@ impl Index {
             names: <_>::default(),
             size: 0,
         };
+        let count = index.segments.iter().map(|segment| segment.header.docs.len()).sum();
+        index.owners = vec![DEAD; count];
         for segment in &mut index.segments {
             let start = index.docs.len() as u32;
             index.starts.push(start);
-            index.owners.extend(
-                (start..).zip(segment.doc_records()).map(|(number, (_, live))| if live { number } else { DEAD }),
-            );
+            let docs = std::mem::take(&mut segment.header.docs);
             if start == 0 {
-                index.docs = std::mem::take(&mut segment.header.docs)
+                index.docs = docs;
+                index.docs.reserve_exact(count - index.docs.len());
             } else {
-                index.docs.append(&mut segment.header.docs)
+                index.docs.extend(docs);
             }
+        }
+        for number in index.live_records().map(|record| record.1).collect::<Vec<_>>().into_iter().flatten() {
+            index.owners[number as usize] = number;
         }
         index.link();
         index.size = index.numbers().count();
@@ -84,6 +90,14 @@ impl Index {
     /// The documents that stand for themselves.
     pub fn numbers(&self) -> impl Iterator<Item = u32> {
         (0..).zip(&self.owners).filter(|(number, owner)| number == *owner).map(|(number, _)| number)
+    }
+
+    /// The records that still match their files, each with the numbers of its documents.
+    pub fn live_records(&self) -> impl Iterator<Item = (&Record, Range<u32>)> {
+        let records = self.segments.iter().flat_map(|segment| segment.header.records.iter().zip(&segment.live));
+        let numbered = records
+            .scan(0, |next, (record, live)| Some((record, std::mem::replace(next, *next + record.docs)..*next, live)));
+        numbered.filter(|record| *record.2).map(|(record, docs, _)| (record, docs))
     }
 
     /// The index lines that were joined to a note, each with that note.

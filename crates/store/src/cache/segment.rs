@@ -206,15 +206,6 @@ impl Segment {
         weight(true) / weight(false)
     }
 
-    /// For each document, the record that gave it, and whether that is live.
-    pub fn doc_records(&self) -> impl Iterator<Item = (&Record, bool)> {
-        self.header
-            .records
-            .iter()
-            .zip(&self.live)
-            .flat_map(|(record, &live)| std::iter::repeat_n((record, live), record.docs as usize))
-    }
-
     pub fn entry(&self, place: Place) -> Option<Entry> {
         self.decode(place.0.into(), place.1.into())
     }
