@@ -36,7 +36,7 @@ def make_pack(project: Path, notes: int) -> str:
     days = (datetime.date(2023, 1, 1) + datetime.timedelta(day) for day in range(1000))
     (project / "DIARY.md").write_text("".join(f"## {day} 10:00\n{words.text(45)}.\n\n" for day in days))
     (project / "WAITING.md").write_text("".join(f"- [ ] When {words.text(4)}, {words.text(6)}.\n" for _ in range(10)))
-    return f"can you look at {title} and {words.text(5)}"
+    return f"can you look at {about} and {words.text(5)}"
 
 
 def measure(scratch: Path, notes: int, profiles: Path | None) -> dict[str, float]:

@@ -1,0 +1,28 @@
+# List the recipes
+default:
+    @just --list
+
+# Run the tests
+test:
+    cargo test
+
+# Run the tests that need the real Claude Code client
+e2e *arguments:
+    tests/e2e/run {{ arguments }}
+
+# Run everything that CI runs
+ci:
+    .ci/run
+
+# Run the benchmarks (needs hyperfine and GNU time). With `data`, a folder with packs/ and locomo/, score quality too
+bench data="../shared/data":
+    cargo build --release --locked
+    python3 bench/hook.py
+    python3 bench/sessions.py
+    if [ -d "{{ data }}/packs" ]; then python3 bench/quality.py "{{ data }}/packs"; fi
+    for file in "{{ data }}"/locomo/*.json; do if [ -f "$file" ]; then python3 bench/locomo.py "$file"; fi; done
+
+# Fuzz one of the targets in fuzz/ (needs cargo-fuzz)
+fuzz target seconds="600":
+    mkdir -p fuzz/corpus/{{ target }}
+    cargo fuzz run --sanitizer none {{ target }} fuzz/corpus/{{ target }} example kit -- -dict=fuzz/words.dict -timeout=10 -max_total_time={{ seconds }}

@@ -1,0 +1,110 @@
+"""Runs the real Claude Code client against a mock model on loopback, and reports what reached it.
+
+It needs no account. The client gets a throw-away home and an environment of its own.
+"""
+
+import json
+import os
+import subprocess
+import threading
+import uuid
+from collections.abc import Iterator
+from dataclasses import dataclass
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
+from typing import Any
+
+# A reply is a list of blocks: text, or a tool's name with its input.
+Reply = list[str | tuple[str, dict[str, Any]]]
+SECONDS = 120
+
+
+@dataclass
+class Turn:
+    """For each request of one prompt: what was new to the model since its last reply."""
+
+    requests: list[str]
+    result: dict[str, Any]
+
+    @property
+    def saw(self) -> str:
+        return "\n".join(self.requests)
+
+
+def stream(reply: Reply, model: str) -> Iterator[dict[str, Any]]:
+    usage = {"input_tokens": 10, "output_tokens": 1}
+    message = {"id": f"msg_{uuid.uuid4().hex}", "type": "message", "role": "assistant", "model": model, "content": []}
+    yield {"type": "message_start", "message": {**message, "usage": usage}}
+    for index, block in enumerate(reply):
+        start: dict[str, Any]
+        if isinstance(block, str):
+            start, delta = {"type": "text", "text": ""}, {"type": "text_delta", "text": block}
+        else:
+            start = {"type": "tool_use", "id": f"toolu_{uuid.uuid4().hex}", "name": block[0], "input": {}}
+            delta = {"type": "input_json_delta", "partial_json": json.dumps(block[1])}
+        yield {"type": "content_block_start", "index": index, "content_block": start}
+        yield {"type": "content_block_delta", "index": index, "delta": delta}
+        yield {"type": "content_block_stop", "index": index}
+    stop = "end_turn" if all(isinstance(block, str) for block in reply) else "tool_use"
+    yield {"type": "message_delta", "delta": {"stop_reason": stop}, "usage": usage}
+    yield {"type": "message_stop"}
+
+
+def flatten(content: Any) -> str:
+    if isinstance(content, list):
+        return "\n".join(flatten(block.get("content") or block.get("text")) for block in content)
+    return str(content or "")
+
+
+def mock_model(script: list[Reply], seen: list[str]) -> HTTPServer:
+    """Answers from `script`, then with "ok", and adds to `seen` what is new in each request."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self) -> None:
+            body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            if self.path.split("?")[0] != "/v1/messages":
+                return self.send_error(404)
+            messages = body["messages"]
+            last = max((at for at, message in enumerate(messages) if message["role"] == "assistant"), default=-1)
+            seen.append(flatten(messages[last + 1 :]))
+            # A side request, such as for a title, offers no tools.
+            reply: Reply = script.pop(0) if script and body.get("tools") else ["<summary>ok</summary>"]
+            data = "".join(f"event: {e['type']}\ndata: {json.dumps(e)}\n\n" for e in stream(reply, body["model"]))
+            self.send_response(200)
+            self.send_header("Content-Type", "text/event-stream")
+            self.end_headers()
+            self.wfile.write(data.encode())
+
+        def log_message(self, *_: Any) -> None:
+            pass
+
+    server = HTTPServer(("127.0.0.1", 0), Handler)
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    return server
+
+
+def session(env: dict[str, str], folder: Path, prompts: list[str], script: list[Reply], flags: list[str]) -> list[Turn]:
+    """Sends the prompts to one client process. `env` must have a HOME and a PATH."""
+    seen: list[str] = []
+    server = mock_model(list(script), seen)
+    off = ["CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "DISABLE_AUTOUPDATER", "DISABLE_TELEMETRY"]
+    model = {"ANTHROPIC_API_KEY": "made-up", "ANTHROPIC_BASE_URL": f"http://127.0.0.1:{server.server_port}"}
+    command = [os.environ["CLAUDE"], "-p", "--verbose", "--input-format=stream-json", "--output-format=stream-json"]
+    env, pipe, turns = {**env, **model, **dict.fromkeys(off, "1")}, subprocess.PIPE, []
+    with subprocess.Popen([*command, *flags], cwd=folder, env=env, stdin=pipe, stdout=pipe, text=True) as client:
+        assert client.stdin and client.stdout
+        watchdog = threading.Timer(SECONDS, client.kill)
+        watchdog.start()
+        try:
+            for prompt in prompts:
+                first, message = len(seen), {"type": "user", "message": {"role": "user", "content": prompt}}
+                print(json.dumps(message), file=client.stdin, flush=True)
+                events = (json.loads(line) for line in client.stdout if line.startswith("{"))
+                result = next(event for event in events if event["type"] == "result")
+                turns.append(Turn(seen[first:], result))
+            client.communicate()
+        finally:
+            watchdog.cancel()
+            server.shutdown()
+            server.server_close()
+    return turns
