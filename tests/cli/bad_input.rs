@@ -39,6 +39,7 @@ fn huge_and_broken_prompts_are_answered() {
     let noise: String = (0..40_000).map(|n| format!("12:00:{n} INFO worker{n} ok\n")).collect();
     has(&sandbox.ask(&format!("{noise}\n{MIGRATE}")), &["Take a snapshot"], &[]);
     assert_eq!(sandbox.ask(&"x".repeat(1 << 20)), "");
+    assert!(sandbox.tool("Read", &"a/".repeat(200_000)).is_null());
     has(
         &context(&sandbox.hook_bytes(
             format!(r#"{{"hook_event_name": "UserPromptSubmit", "prompt": "{MIGRATE} \ud83d"}}"#).as_bytes(),

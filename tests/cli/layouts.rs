@@ -34,6 +34,29 @@ fn seven_reads_what_was_typed_by_hand() {
 }
 
 #[test]
+fn headings_and_wrapped_lines_keep_their_sense() {
+    let sandbox = Sandbox::with_layout("seven");
+    sandbox.write(
+        "02-rules.md",
+        "# Rules\nSam does not want us to\nsend invoices on Fridays.\n\n## Never\n- Email customers directly\n",
+    );
+    sandbox.write(
+        "05-decisions.md",
+        "## Use Vite for bundling\nIt is quick.\n\n### Turned down\n- Webpack\n\n## Use Jest\nStatus: rejected\n",
+    );
+    sandbox.write("06-open-loops.md", "- ~~Ask Bob~~ Ask Carla\n- [x] Migrate\n  - [ ] Drop the old tables\n");
+    sandbox.ok(&["note", "Greet the kestrel warmly", "--why", "manners"]);
+    has(&sandbox.ask("email customers directly"), &["Email customers directly\n(Never)"], &[]);
+    has(&sandbox.ask("greet the kestrel"), &["warmly"], &["Never"]);
+    has(&sandbox.ask("send invoices on Fridays"), &["does not want us to\nsend"], &[]);
+    assert_eq!(sandbox.column(&["list", "--kind", "decision"], "status"), ["final", "superseded"]);
+    sandbox.ok(&["decide", "Ship plain modules", "--why", "no build", "--replaces", "vite"]);
+    has(&sandbox.ok(&["tidy"]), &["2 superseded entries"], &["done item"]);
+    has(&sandbox.ask("use Vite for bundling"), &["plain modules"], &["Webpack"]);
+    assert_eq!(sandbox.column(&["list", "--kind", "waiting"], "status"), ["open", "done", "open"]);
+}
+
+#[test]
 fn the_briefing_gives_the_files_only_where_the_client_does_not() {
     for layout in ["seven", "seed"] {
         let sandbox = Sandbox::with_layout(layout);

@@ -71,7 +71,8 @@ fn a_file_reads_the_same_however_it_was_saved() {
     let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| {
         format!("\u{feff}{text}").encode_utf16().flat_map(bytes).collect::<Vec<u8>>()
     };
-    let forms: [&dyn Fn(&str) -> Vec<u8>; 6] = [
+    type Form<'a> = &'a dyn Fn(&str) -> Vec<u8>;
+    let forms: [Form; 6] = [
         &|text| text.replace('\n', "\r\n").into(),
         &|text| text.replace('\n', "\r").into(),
         &|text| format!("\u{feff}{text}").into(),
@@ -115,6 +116,19 @@ fn an_uncertain_date_is_shown_as_written_or_reported() {
     sandbox.write("DIARY.md", "- 3 Sept: alpha\n- 03/04/2026: beta\n\n## Day 2\n```\n## 2026-01-01\n```\n");
     assert_eq!(sandbox.column(&["list"], "date"), ["3 Sept", "03/04/2026", ""]);
     has(&sandbox.run(&["list"]).err, &["DIARY.md:2: `03/04/2026` could be two dates; write it as YYYY-MM-DD"], &[]);
+}
+
+#[test]
+fn no_break_spaces_and_words_behind_a_list_lose_no_trigger() {
+    let sandbox = Sandbox::new();
+    sandbox.write("WAITING.md", "- [ ] Add VAT (paths: src/a b/**) soon ✅".replace(' ', "\u{a0}"));
+    let entries =
+        sandbox.write("memory/a.md", "---\ncommands: [git\u{a0}push, make] for now\n---\nText").json(&["list"]);
+    assert_eq!(
+        (&entries[0]["body"], &entries[0]["triggers"]["paths"]),
+        (&json!("Add VAT soon ✅"), &json!(["src/a b/**"]))
+    );
+    assert_eq!(entries[1]["triggers"]["commands"], json!(["git push", "make"]));
 }
 
 #[test]

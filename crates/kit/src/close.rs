@@ -163,7 +163,8 @@ pub fn close(kit: &Kit, draft: &mut Draft, closing: &Closing, known: Option<u64>
         Some(known) if known != old.digest() && !old.is_blank() => format!(
             "Session closed. Another session (or a hand edit) wrote the handoff meanwhile; that one is kept in {kept}."
         ),
-        _ => format!("Session closed; the handoff is in {}.", old.source),
+        _ if old.is_blank() => format!("Session closed; the handoff is in {}.", old.source),
+        _ => format!("Session closed; the handoff is in {}, and the one before it in {kept}.", old.source),
     })
 }
 

@@ -64,7 +64,23 @@ pub fn tidy(kit: &Kit, draft: &mut Draft, days: u32) -> Result<Tidied> {
             *role == Role::Diary && item.entry.day().is_some() && item.moment < oldest && !newest.contains(&item.moment)
         };
         let seed = SeedFile::new(&content).span(Section::Seed).filter(|_| *role == Role::Seed).unwrap_or_default();
-        items.retain(|item| (is_over(&item.entry) || is_old(item)) && !seed.contains(&item.span.start));
+        // An item stays while one nested under it is open.
+        let indent = |item: &Item| content[item.span.clone()].len() - content[item.span.clone()].trim_start().len();
+        let mut in_order: Vec<&Item> = items.iter().collect();
+        in_order.sort_by_key(|item| item.span.start);
+        let has_open_part = |at: &usize| {
+            in_order[at + 1..]
+                .iter()
+                .take_while(|next| indent(next) > indent(in_order[*at]))
+                .any(|next| next.entry.status == Status::Open)
+        };
+        let parents: BTreeSet<usize> =
+            (0..in_order.len()).filter(has_open_part).map(|at| in_order[at].span.start).collect();
+        items.retain(|item| {
+            (is_over(&item.entry) || is_old(item))
+                && !seed.contains(&item.span.start)
+                && !parents.contains(&item.span.start)
+        });
         items.sort_by_key(|item| (item.moment, item.span.start));
         for (kind, archive, count) in [
             (Kind::Waiting, Archive::Items, 0),
@@ -104,7 +120,11 @@ fn hand_down_words(kit: &Kit, draft: &mut Draft, catalog: &Catalog, old: &Entry)
     let successor = |entry: &Entry| {
         let named = entry.superseded_by.as_deref()?;
         catalog.entries.iter().find(|other| {
-            other.line == 1 && other.source == linked(&entry.source, named) && other.source != entry.source
+            if other.line == 1 {
+                other.source == linked(&entry.source, named)
+            } else {
+                other.title == named && other.status != Status::Superseded
+            }
         })
     };
     match std::iter::successors(successor(old), |entry| successor(entry))

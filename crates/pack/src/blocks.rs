@@ -33,8 +33,12 @@ pub enum Shape {
 pub fn split<'a>(lines: &[Line<'a>], kind: Kind) -> Vec<Block<'a>> {
     let mut blocks: Vec<Block> = Vec::new();
     let (mut heading, mut columns, mut open, mut blanks) = ("", Vec::new(), false, 0);
+    // The level of the heading that is the open block's title, if one is.
+    let mut section_level = None;
     for (at, line) in lines.iter().enumerate() {
-        let trimmed = line.text.trim();
+        // Text copied from a web page has no-break spaces.
+        let plain = line.text.replace('\u{a0}', " ");
+        let trimmed = plain.trim();
         let block = |text: String, shape, ticked, heading| Block {
             line: line.number,
             span: line.start..line.end,
@@ -50,8 +54,13 @@ pub fn split<'a>(lines: &[Line<'a>], kind: Kind) -> Vec<Block<'a>> {
                 blanks += 1;
                 continue;
             }
-            Class::Heading(level) => {
+            Class::Heading(level)
+                if !(current.is_some()
+                    && section_level.is_some_and(|own| level > own)
+                    && dates::find(line.text).is_none()) =>
+            {
                 open = level > 1 && heads_entry(line.title(), &lines[at + 1..], kind);
+                section_level = open.then_some(level);
                 if open {
                     let (ticked, title) = check_box(line.title());
                     blocks.push(block(title.to_owned(), Shape::Section, ticked, heading));
@@ -102,10 +111,15 @@ fn heads_entry(title: &str, rest: &[Line], kind: Kind) -> bool {
         dates::find(title)
             .is_some_and(|date| title.split_whitespace().count() > title[date.range].split_whitespace().count() + 1)
     };
+    // A heading of some length over prose is a statement, and the prose its reason.
+    let is_about_it = |line: &Line| {
+        let is_prose = bullet(line.text.trim()).is_none()
+            && !line.text.starts_with(['|', '['])
+            && dates::find(line.text).is_none_or(|date| date.range.start > 2);
+        fields::is_label(line.text) || is_prose && title.split_whitespace().count() >= 3
+    };
     kind != Kind::Note
-        && (kind == Kind::Decision && dated()
-            || check_box(title).0.is_some()
-            || under.next().is_some_and(|line| fields::is_label(line.text)))
+        && (kind == Kind::Decision && dated() || check_box(title).0.is_some() || under.next().is_some_and(is_about_it))
 }
 
 fn continues(block: &Block, line: &Line, blanks: usize, kind: Kind) -> bool {
@@ -124,9 +138,9 @@ fn continues(block: &Block, line: &Line, blanks: usize, kind: Kind) -> bool {
     }
     // People type one entry to a line, and also wrap one over several.
     let last = block.text.lines().next_back().unwrap_or("");
-    let wrapped = last.chars().count() >= 70
-        && !last.ends_with(['.', '!', '?', ')', '。'])
-        && (kind != Kind::Waiting || block.shape != Shape::Plain);
+    let is_full = last.chars().count() >= 70 && (kind != Kind::Waiting || block.shape != Shape::Plain);
+    let goes_on = block.text.starts_with(char::is_uppercase) && trimmed.starts_with(char::is_lowercase);
+    let wrapped = (is_full || goes_on) && !last.ends_with(['.', '!', '?', ')', '。']);
     let opens = trimmed.starts_with(['|', '[', '*'])
         || trimmed.split_once(": ").is_some_and(|(term, _)| term.len() < 30)
         || dates::find(trimmed).is_some_and(|date| date.range.start == 0);

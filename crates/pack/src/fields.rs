@@ -13,7 +13,7 @@ const KEYS: [&[&str]; 13] = [
     &["cues", "cue", "aliases", "alias", "tags", "tag"],
     &["guard"],
     &["due", "due date", "deadline"],
-    &["owner"],
+    &["owner", "who", "assignee"],
     &["done", "closed"],
     &["date", "added"],
     &["status"],
@@ -71,7 +71,7 @@ impl Fields {
 
     /// Takes the groups of fields, and any comment, off the end of one line.
     pub fn peel(&mut self, line: &str) -> String {
-        let (mut rest, mut unknown) = (line, Vec::new());
+        let (mut rest, mut unknown, mut tail) = (line, Vec::new(), "");
         loop {
             let trimmed = rest.trim_end();
             if let Some(at) = trimmed.rfind("<!--").filter(|_| trimmed.ends_with("-->")) {
@@ -81,7 +81,17 @@ impl Fields {
                     self.push("date", day);
                 }
                 rest = trimmed[..at].trim_end();
-            } else if let Some((at, parts)) = last_group(trimmed.strip_suffix('.').unwrap_or(trimmed)) {
+            } else if let Some((at, parts)) = trimmed
+                .rfind(')')
+                .filter(|&end| tail.is_empty() || end + 1 == trimmed.len())
+                .and_then(|end| last_group(&trimmed[..=end]))
+            {
+                // People add a word or a sign behind the fields.
+                tail = if tail.is_empty() {
+                    trimmed.rsplit(')').next().unwrap_or("").trim_start_matches('.')
+                } else {
+                    tail
+                };
                 for part in parts {
                     match part.split_once(':').and_then(|(word, value)| Some((key(word)?, value))) {
                         Some((key, value)) => self.push(key, value),
@@ -90,7 +100,11 @@ impl Fields {
                 }
                 rest = trimmed[..at].trim_end();
             } else {
-                return if unknown.is_empty() { rest.to_owned() } else { format!("{rest} ({})", unknown.join("; ")) };
+                return if unknown.is_empty() {
+                    [rest, tail].concat()
+                } else {
+                    format!("{rest} ({}){tail}", unknown.join("; "))
+                };
             }
         }
     }
@@ -146,9 +160,11 @@ impl Fields {
         let says = |words: &[&str]| words.iter().any(|word| status.starts_with(word));
         if entry.kind == Kind::Waiting {
             let done = self.get("done").is_some_and(|value| !["no", "false"].contains(&value))
-                || says(&["done", "closed", "resolved", "complete"]);
+                || says(&["done", "closed", "resolved", "complete", "✅", "✓"]);
             entry.status = if done { Status::Done } else { entry.status };
-        } else if entry.superseded_by.is_some() || says(&["superseded", "reversed", "replaced"]) {
+        } else if entry.superseded_by.is_some()
+            || says(&["superseded", "reversed", "replaced", "deprecated", "obsolete", "rejected"])
+        {
             entry.status = Status::Superseded;
         } else if says(&["provisional", "tentative"]) {
             entry.status = Status::Provisional;
@@ -199,12 +215,16 @@ fn split_outside(text: &str, cuts: impl Fn(&str) -> bool) -> Option<Vec<&str>> {
 /// The values of `a, "b, c"` or `[a, b]`.
 pub fn list(value: &str) -> Vec<String> {
     let value = value.trim();
-    let inner = value.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(value);
+    let inner = value
+        .strip_prefix('[')
+        .and_then(|rest| rest.strip_suffix(']').or(rest.rsplit_once("] ").map(|parts| parts.0)))
+        .unwrap_or(value);
     let parts = split_outside(inner, |rest| rest.starts_with(',')).unwrap_or_else(|| inner.split(',').collect());
     parts.into_iter().map(unquote).filter(|value| !value.is_empty()).collect()
 }
 
 pub fn unquote(value: &str) -> String {
+    let value = value.replace('\u{a0}', " ");
     let value = value.trim();
     let between = |&(open, close): &(char, char)| {
         value.strip_prefix(open)?.strip_suffix(close).filter(|inner| !inner.replace("''", "").contains(close))
@@ -224,7 +244,9 @@ pub fn quote(text: &str) -> String {
     let json = serde_json::Value::from(text).to_string().replace("<!--", "\\u003c!--").replace(" @", " \\u0040");
     json.chars()
         .map(|sign| {
-            if sign.is_control() || matches!(sign, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}') {
+            if sign.is_control()
+                || matches!(sign, '\u{a0}' | '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+            {
                 format!("\\u{:04x}", sign as u32)
             } else {
                 sign.into()

@@ -9,6 +9,9 @@ use crate::fields::{self, Fields};
 use crate::lines::{self, Class, Line};
 use crate::{Item, Parsed, end_mark, waiting};
 
+/// The heading for items that we add below headings of the user's own.
+const MORE: &str = "More";
+
 pub(crate) fn parse(source: &str, lines: &[Line], kind: Kind) -> Parsed {
     let (mut parsed, blocks) = (Parsed::default(), blocks::split(lines, kind));
     let first_listed = blocks.iter().position(|block| block.shape != Shape::Plain).unwrap_or(0);
@@ -67,7 +70,14 @@ pub(crate) fn read(source: &str, block: &Block, kind: Kind, problems: &mut Vec<P
                     || body.starts_with(&mark.to_uppercase())
             })
     };
-    let struck = literal.is_none() && body.starts_with("~~");
+    // In "~~Ask Bob~~ Ask Carla", the item goes on in other words.
+    let goes_on = |rest: &str| {
+        kind == Kind::Waiting
+            && rest.trim_start().starts_with(char::is_alphabetic)
+            && !rest.to_lowercase().contains("done")
+    };
+    let struck = literal.is_none()
+        && body.strip_prefix("~~").and_then(|rest| rest.split_once("~~")).is_some_and(|parts| !goes_on(parts.1));
     entry.status = match kind {
         Kind::Waiting
             if block.ticked == Some(true)
@@ -128,7 +138,7 @@ pub(crate) fn read(source: &str, block: &Block, kind: Kind, problems: &mut Vec<P
     entry.title = bold.unwrap_or_else(|| text::headline(said.split(" **Why:**").next().unwrap_or(&said), 100));
     if kind == Kind::Waiting {
         waiting::infer(&said, &mut entry, problems);
-    } else if kind == Kind::Note {
+    } else if kind == Kind::Note && block.heading != MORE {
         entry.summary = block.heading.to_owned();
     }
     if matches!(kind, Kind::Decision | Kind::Diary) && entry.day().is_some() && !said.is_empty() {
@@ -235,13 +245,22 @@ pub fn add(text: &str, lines: &[Line], item: &str) -> String {
     // A bullet under bare lines would turn those into the list's introduction.
     let bare =
         item.starts_with("- [ ]") && !blocks.is_empty() && blocks.iter().all(|block| block.shape == Shape::Plain);
-    match follows {
-        // Under an entry that is a heading, a bullet would be read as part of it.
-        _ if blocks::split(open, Kind::Decision).last().is_some_and(|block| block.shape == Shape::Section) => {
-            lines::insert(text, at, &format!("### Later\n\n{item}"), true)
-        }
-        _ if bare => lines::insert(text, at, &item[2..], true),
-        _ => lines::insert(text, at, item, !matches!(follows, Some(Shape::Bullet(_)))),
+    // Under an entry that is a heading, a bullet would be read as part of it. And a new rule must
+    // not fall under the user's last heading, which may be "Never".
+    let kind = if item.starts_with("- [ ]") { Kind::Waiting } else { Kind::Decision };
+    let last_heading =
+        open.iter().skip(1).rev().find_map(|line| {
+            if let Class::Heading(level @ 2..) = line.class { Some((level, line.title())) } else { None }
+        });
+    let entry_heading = blocks::split(open, kind)
+        .pop()
+        .filter(|block| block.shape == Shape::Section)
+        .and_then(|block| open.iter().find(|line| line.number == block.line));
+    let level = entry_heading.map(|line| line.text.len() - line.text.trim_start_matches('#').len());
+    match level.or(last_heading.filter(|heading| kind != Kind::Waiting && heading.1 != MORE).map(|heading| heading.0)) {
+        Some(level) => lines::insert(text, at, &format!("{} {MORE}\n\n{item}", "#".repeat(level)), true),
+        None if bare => lines::insert(text, at, &item[2..], true),
+        None => lines::insert(text, at, item, !matches!(follows, Some(Shape::Bullet(_)))),
     }
 }
 

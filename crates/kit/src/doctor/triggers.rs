@@ -59,9 +59,8 @@ pub fn check(kit: &Kit, catalog: &Catalog, report: &mut Report) {
                 .next()
                 .and_then(|start| start.rsplit_once('/'))
                 .map_or("", |parts| parts.0);
-            if !kit.project.root.join(folder.trim_start_matches('/')).exists()
-                && !(folder.starts_with(['/', '~']) && kit.env.expand(folder).exists())
-            {
+            let is_outside = folder.starts_with(['/', '~']) && kit.env.expand(folder).exists();
+            if !is_outside && !kit.project.root.join(folder.trim_start_matches('/')).exists() {
                 found.push((
                     format!("the path `{path}` can't match: there is no folder {folder}"),
                     "correct it, or remove it",

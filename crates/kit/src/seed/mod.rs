@@ -140,11 +140,20 @@ pub(crate) fn close(kit: &Kit, draft: &mut Draft, new: &Checked) -> Result<()> {
     // What the close doesn't rewrite stays: the phase if none is given, and any line of the user's.
     let rewritten = [" next ", " last session ", if new.state.is_some() { " phase " } else { " next " }];
     let blocks = blocks::split(file.lines(Section::State).get(1..).unwrap_or(&[]), Kind::Note);
-    let kept: String = blocks
-        .iter()
-        .filter(|block| !rewritten.iter().any(|label| text::spaced_words(&block.text).starts_with(label)))
-        .map(|block| content[block.span.clone()].trim_end().to_owned() + "\n")
-        .collect();
+    let (mut kept, mut is_rewritten) = (String::new(), false);
+    for block in blocks {
+        // A line with no label of its own goes with the one above.
+        if block.text.lines().next().is_some_and(|first| first.contains(':')) {
+            is_rewritten = rewritten.iter().any(|label| text::spaced_words(&block.text).starts_with(label));
+        }
+        if !is_rewritten {
+            kept += &format!(
+                "{}{}\n",
+                if block.shape == blocks::Shape::Plain { "- " } else { "" },
+                content[block.span].trim_end()
+            );
+        }
+    }
     let state = [
         new.state.as_ref().map(|state| labelled("Phase", state)).unwrap_or_default(),
         kept,
