@@ -60,8 +60,9 @@ def measure(scratch: Path, notes: int, profiles: Path | None) -> dict[str, float
     advised = event("profile", profiled, hook_event_name="UserPromptSubmit", prompt=f"{prompt}, and debug it")
     ran = event("bash", project, hook_event_name="PreToolUse", tool_name="Bash", tool_input={"command": "tool0 run"})
     read = event("read", project, hook_event_name="PreToolUse", tool_name="Read", tool_input={"file_path": "src/a.py"})
-    # Every run is a session's first, so that the hook has something to say each time.
-    forget = f"find {home}/.local/state/memkit/sessions -type f -delete"
+    # Spoiling the session's state makes the hook forget what it has shown, so that it speaks every time.
+    wipe = "dd if=/dev/zero of={} bs=8 count=1 conv=notrunc status=none"
+    forget = f'find {home}/.local/state/memkit/sessions -type f -exec {wipe} ";"'
     edit = f"sh -c '{forget}; echo more >> {project}/memory/note-1.md'"
     floor = fed(asked, "find", str(project / "memory"), "-type", "f", "-printf", "%s %T@\\n")
     time.sleep(2.1)

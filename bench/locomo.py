@@ -32,7 +32,8 @@ def write_sessions(conversation: dict[str, Any], folder: Path, project: Path) ->
 
 def main() -> None:
     scores: dict[str, list[float]] = {"top 5": [], "top 10": [], "first result": []}
-    seconds, firsts = [], []
+    seconds: list[float] = []
+    firsts: list[int] = []
     with tempfile.TemporaryDirectory() as scratch:
         home = Path(scratch, "home")
         for number, item in enumerate(json.loads(Path(sys.argv[1]).read_text())):

@@ -200,7 +200,7 @@ impl Server {
         tokio::runtime::Builder::new_current_thread().enable_time().build()?.block_on(async {
             match self.serve(rmcp::transport::stdio()).await {
                 Err(rmcp::service::ServerInitializeError::ConnectionClosed(_)) => Ok(()),
-                service => Ok(drop(service?.waiting().await?)),
+                service => Ok(service?.waiting().await.map(drop)?),
             }
         })
     }

@@ -92,10 +92,11 @@ impl Args {
                     None => library.settings()?,
                 };
                 let compiled = memkit_profile::compile(&library.chain(&name)?, &settings);
-                output.map_or_else(
-                    || Ok(output::exact(&compiled)),
-                    |file| save(context, &context.folder.join(file), &compiled, dry_run),
-                )
+                match output {
+                    Some(file) => save(context, &context.folder.join(file), &compiled, dry_run)?,
+                    None => output::exact(&compiled),
+                }
+                Ok(())
             }
             Action::Use { .. } if project.global => {
                 usage!("a profile is turned on for one project; leave out --global")

@@ -54,7 +54,11 @@ impl Args {
         };
         let answer = context.read(Scope::Live, answer);
         answer.problems.iter().for_each(|problem| output::warn(&problem.to_string()));
-        if self.format.json { output::json(&as_json(&answer)) } else { Ok(print(&answer)) }
+        if self.format.json {
+            return output::json(&as_json(&answer));
+        }
+        print(&answer);
+        Ok(())
     }
 }
 

@@ -125,7 +125,7 @@ impl Entry {
         for text in texts
             .into_iter()
             .chain(&mut self.cues)
-            .chain([&mut self.triggers.condition, &mut self.owner].into_iter().flatten())
+            .chain([&mut self.triggers.condition, &mut self.owner, &mut self.date].into_iter().flatten())
         {
             if let std::borrow::Cow::Owned(masked) = secrets::mask(text) {
                 *text = masked;

@@ -2,6 +2,9 @@
 
 use std::path::{Component, Path, PathBuf};
 
+/// No real path has more parts than this.
+const DEEPEST: usize = 256;
+
 /// Resolves `.` and `..` without asking the file system.
 pub fn normalize(path: &Path) -> PathBuf {
     let mut normal = PathBuf::new();
@@ -19,7 +22,7 @@ pub fn normalize(path: &Path) -> PathBuf {
 pub fn real(path: &Path) -> Option<PathBuf> {
     match dunce::canonicalize(path) {
         Ok(real) => Some(real),
-        Err(_) if path.symlink_metadata().is_ok() => None,
+        Err(_) if path.symlink_metadata().is_ok() || path.components().count() > DEEPEST => None,
         Err(_) => Some(real(path.parent()?)?.join(path.file_name()?)),
     }
 }

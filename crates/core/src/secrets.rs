@@ -49,17 +49,13 @@ const RULES: [Rule; 17] = [
 static LITERALS: LazyLock<(AhoCorasick, Vec<usize>)> = LazyLock::new(|| {
     let owners = RULES.iter().enumerate().flat_map(|(index, rule)| rule.literals.iter().map(move |_| index));
     let mut builder = AhoCorasick::builder();
-    builder.ascii_case_insensitive(true).prefilter(false).kind(Some(AhoCorasickKind::NoncontiguousNFA)).dense_depth(1);
+    builder.ascii_case_insensitive(true).prefilter(false).kind(Some(AhoCorasickKind::DFA));
     (builder.build(RULES.iter().flat_map(|rule| rule.literals)).expect("the literals are valid"), owners.collect())
 });
 static PATTERNS: [OnceLock<Regex>; RULES.len()] = [const { OnceLock::new() }; RULES.len()];
 
 /// The secrets in `text`, in order.
 pub fn find(text: &str) -> Vec<Secret> {
-    // No secret is shorter than this, and most titles and cues are spared the scan's set-up.
-    if text.len() < 12 {
-        return Vec::new();
-    }
     let (literals, owners) = &*LITERALS;
     let mut secrets: Vec<Secret> = Vec::new();
     for hit in literals.find_overlapping_iter(text) {

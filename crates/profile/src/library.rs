@@ -134,22 +134,23 @@ impl Library {
 
 fn list(folder: &Path, root: &Path, fence: &Fence) -> Vec<File> {
     let in_one = |folder: PathBuf| {
-        let mut paths: Vec<PathBuf> =
-            fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
-        paths.retain(|path| {
-            path.extension().is_some_and(|extension| {
-                extension.eq_ignore_ascii_case("yaml") || extension.eq_ignore_ascii_case("yml")
-            })
-        });
-        paths.sort_unstable();
-        paths
+        let Ok(entries) = fs::read_dir(&folder) else { return Vec::new() };
+        let real_folder = fence.resolve(&folder);
+        let file = |entry: fs::DirEntry| {
+            let (path, name) = (entry.path(), entry.file_name().to_string_lossy().to_lowercase());
+            let stem = name.strip_suffix(".yaml").or(name.strip_suffix(".yml"))?.to_owned();
+            let real = if entry.file_type().ok()?.is_symlink() {
+                fence.resolve(&path)
+            } else {
+                real_folder.clone().map(|folder| folder.join(entry.file_name()))
+            };
+            Some(File { stem, source: paths::shown(root, &path), real })
+        };
+        let mut files: Vec<File> = entries.flatten().filter_map(file).collect();
+        files.sort_by(|one, other| one.source.cmp(&other.source));
+        files
     };
-    let file = |path: PathBuf| File {
-        stem: path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase(),
-        source: paths::shown(root, &path),
-        real: fence.resolve(&path),
-    };
-    [folder.to_owned(), folder.join("common")].into_iter().flat_map(in_one).map(file).collect()
+    [folder.to_owned(), folder.join("common")].into_iter().flat_map(in_one).collect()
 }
 
 impl Profile {

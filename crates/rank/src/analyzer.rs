@@ -136,7 +136,9 @@ impl Analyzer {
     }
 
     pub(crate) fn stem(&self, folded: &str) -> String {
-        if folded.is_ascii() { self.stemmer.stem(folded).into_owned() } else { folded.to_owned() }
+        // Every suffix that the stemmer knows ends in one of these.
+        let may_change = folded.ends_with(['c', 'd', 'e', 'g', 'i', 'l', 'm', 'n', 'r', 's', 't', 'y']);
+        if may_change && folded.is_ascii() { self.stemmer.stem(folded).into_owned() } else { folded.to_owned() }
     }
 
     fn split(&mut self, text: &str) -> Vec<Token> {

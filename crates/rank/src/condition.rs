@@ -5,26 +5,20 @@ use std::cell::RefCell;
 use rapidhash::fast::RapidHashSet;
 
 use crate::analyzer::{Analyzer, TermId};
-use crate::{unspaced, words};
-
-/// Words that say that something happens, and not what to.
-const GENERAL: &str = "add arrive back begin change code come complete deal edit end file finish fix happen land make migrate modify move new \
-    next open project reach ready return revisit run start switch talk time touch update upgrade use work write";
+use crate::{stop, unspaced, words};
 
 /// A prompt, read once for all the triggers that are tried on it.
 pub struct Prompt {
     folded: String,
     analyzer: RefCell<Analyzer>,
     terms: RapidHashSet<TermId>,
-    general: RapidHashSet<TermId>,
 }
 
 impl Prompt {
     pub fn new(text: &str) -> Self {
         let mut analyzer = Analyzer::default();
-        let [terms, general] =
-            [text, GENERAL].map(|text| analyzer.tokens(text).0.iter().map(|token| token.term).collect());
-        Self { folded: squeeze(text), analyzer: analyzer.into(), terms, general }
+        let terms = analyzer.tokens(text).0.iter().map(|token| token.term).collect();
+        Self { folded: squeeze(text), analyzer: analyzer.into(), terms }
     }
 
     /// Whether `keyword` stands in the prompt as whole words, in any letter case.
@@ -49,7 +43,7 @@ impl Prompt {
         tokens.sort_by_key(|token| token.term);
         tokens.dedup_by_key(|token| token.term);
         let (general, particular): (Vec<_>, Vec<_>) =
-            tokens.into_iter().partition(|token| self.general.contains(&token.term));
+            tokens.into_iter().partition(|token| stop::is_general(analyzer.name(token.term)));
         let heard = |term: TermId| self.terms.contains(&term);
         let found: Vec<_> = particular.iter().filter(|token| heard(token.term)).collect();
         let is_rare = || found.iter().any(|token| !is_common(analyzer.name(token.term)));

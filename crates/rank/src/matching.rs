@@ -28,8 +28,8 @@ pub fn affixes(term: &str) -> Option<[String; 2]> {
 
 fn keys(word: &str) -> [String; 2] {
     [
-        format!("^{}", String::from_iter(word.chars().take(3))),
-        format!("${}", String::from_iter(word.chars().rev().take(3))),
+        ['^'].into_iter().chain(word.chars().take(3)).collect(),
+        ['$'].into_iter().chain(word.chars().rev().take(3)).collect(),
     ]
 }
 

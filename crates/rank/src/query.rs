@@ -66,9 +66,18 @@ impl Query {
     }
 
     /// The same prompt without the terms of `words`.
-    pub fn without(mut self, words: &str) -> Self {
+    pub fn without(self, words: &str) -> Self {
         let dropped = Self::new(words);
-        let keep = |index: usize| dropped.terms.iter().all(|term| term.text != self.terms[index].text);
+        self.keeping(|text| dropped.terms.iter().all(|term| term.text != text))
+    }
+
+    /// The same prompt without words such as "add", "change" and "help".
+    pub fn particular(self) -> Self {
+        self.keeping(|text| !crate::stop::is_general(text))
+    }
+
+    fn keeping(mut self, wanted: impl Fn(&str) -> bool) -> Self {
+        let keep = |index: usize| wanted(&self.terms[index].text);
         for view in &mut self.views {
             view.terms.retain(|&(index, _)| keep(index));
             view.pairs.retain(|&(one, other, _)| keep(one) && keep(other));

@@ -19,8 +19,9 @@ fn terms(analyzer: &mut Analyzer, text: &str) -> Vec<TermId> {
 }
 
 fn overlap(one: &[TermId], other: &[TermId]) -> f32 {
-    2.0 * one.iter().filter(|term| other.binary_search(term).is_ok()).count() as f32
-        / (one.len() + other.len()).max(1) as f32
+    let shared = one.iter().filter(|term| other.binary_search(term).is_ok()).count();
+    // "Use pnpm" and "Use tabs" are not half alike.
+    if shared < 2 { 0.0 } else { 2.0 * shared as f32 / (one.len() + other.len()) as f32 }
 }
 
 /// From 0, with no term in common, to 1.

@@ -65,22 +65,27 @@ pub fn split(run: &str, is_stop: &mut impl FnMut(&str) -> bool, emit: &mut impl 
 }
 
 fn han(letters: &[char], is_stop: &mut impl FnMut(&str) -> bool, emit: &mut impl FnMut(Gram)) {
-    let weigh = |group: &[char]| match group.iter().filter(|&&letter| LIGHT.contains(letter)).count() {
-        0 if group.len() == 2 => (0.85, 0.4),
-        light if light == group.len() => (0.1, 0.0),
-        _ => (0.5, 0.1),
+    let mut piece = |letters: &[char]| {
+        let weigh = |group: &[char]| match group.iter().filter(|&&letter| LIGHT.contains(letter)).count() {
+            // Two characters that stand alone are surely a word.
+            0 if letters.len() == 2 => (1.0, 0.8),
+            0 if group.len() == 2 => (0.85, 0.4),
+            light if light == group.len() => (0.1, 0.0),
+            _ => (0.5, 0.1),
+        };
+        groups(letters, 2, weigh, emit);
     };
     let (mut start, mut at) = (0, 0);
     while at < letters.len() {
         let stop =
             (1..=3.min(letters.len() - at)).rev().find(|length| is_stop(&String::from_iter(&letters[at..at + length])));
         if let Some(length) = stop {
-            groups(&letters[start..at], 2, weigh, emit);
+            piece(&letters[start..at]);
             start = at + length;
         }
         at += stop.unwrap_or(1);
     }
-    groups(&letters[start..], 2, weigh, emit);
+    piece(&letters[start..]);
 }
 
 fn hangul(letters: &[char], is_stop: &mut impl FnMut(&str) -> bool, emit: &mut impl FnMut(Gram)) {

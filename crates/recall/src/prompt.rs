@@ -17,7 +17,7 @@ const REMINDER_ROOM: usize = 400;
 
 const OBSERVATIONS: usize = 3;
 /// An observation is one line with no title or cues, so one rare word in it must be enough.
-const OBSERVATION_GATE: f32 = 0.024;
+const OBSERVATION_GATE: f32 = 0.02;
 
 /// The share of the question that a past passage must hold.
 const PAST_GATE: f32 = 0.45;

@@ -1,14 +1,13 @@
 //! Work that nobody wrote down: the previous session's, or this one's before a compaction.
 
-use std::fs::OpenOptions;
 use std::path::Path;
 use std::time::Duration;
 
 use chrono::NaiveDateTime;
-use memkit_core::{Entry, Kind, hash, paths, text};
+use memkit_core::{Entry, Kind, paths, text};
 use memkit_history::{Message, Work};
 use memkit_pack::{Part, diary};
-use memkit_store::{Store, activity};
+use memkit_store::Store;
 
 use crate::briefing::Start;
 use crate::tool;
@@ -66,15 +65,8 @@ fn previous(store: &Store, start: &Start) -> Option<(&'static str, Entry)> {
         return None;
     }
     let entry = describe(store, &transcript.id, work)?;
-    // Creating the file claims the telling, so that it happens once.
-    let told =
-        activity::state_folder(store.env, &store.project.root).join(format!("recovered-{:x}", hash(&transcript.id)));
-    let is_told = OpenOptions::new()
-        .write(true)
-        .create_new(true)
-        .open(told)
-        .is_err_and(|error| error.kind() == std::io::ErrorKind::AlreadyExists);
-    (!is_told).then_some(("The previous session changed files but wrote nothing to memory:", entry))
+    memkit_store::claim_recovery(store.env, &transcript.id)
+        .then_some(("The previous session changed files but wrote nothing to memory:", entry))
 }
 
 /// Whether the message calls one of our `commands`, in the shell or as an MCP tool.

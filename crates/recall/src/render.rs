@@ -156,8 +156,10 @@ impl Piece {
             // The title and the summary are added where the text alone wouldn't show why it is here.
             _ => {
                 notes.extend((!in_name && !says(&entry.title)).then(|| text::clip(&entry.title, 120)));
+                // An item's summary is its heading, which may turn its sense around: "Never".
+                let is_item = entry.line > 1;
                 notes.extend(
-                    (!says(&entry.summary) && focus.adds_to(&entry.summary, &opening))
+                    (!says(&entry.summary) && (is_item || focus.adds_to(&entry.summary, &opening)))
                         .then(|| text::clip(&entry.summary, 300)),
                 );
             }
@@ -235,7 +237,7 @@ fn tag(entry: &Entry, status: Option<&str>) -> String {
         ("status", status.map(str::to_owned).or(own_status)),
     ];
     let quoted = |value: String| {
-        text::inert(&secrets::mask(&value))
+        text::inert(&value)
             .replace(['\n', '\t'], " ")
             .replace('&', "&amp;")
             .replace('"', "&quot;")

@@ -1,5 +1,7 @@
 //! Brings the cache up to date with a set of files, reading only those that changed.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use memkit_core::{Entry, Kind, Status, hash, text};
 use memkit_pack::scan::{File, Origin, Stamp};
 use memkit_pack::{Item, Parsed, diary};
@@ -12,8 +14,11 @@ use crate::cache::{Builder, Cache, Doc, Index, Record, flag, nanoseconds};
 /// clocks are coarse. In nanoseconds.
 const UNSETTLED: u64 = 2_000_000_000;
 
+/// With this many files to read, a second thread takes some of them.
+const SHARED_FROM: usize = 50;
+
 /// Something that gives entries: a file, or a chain of profiles.
-pub trait Source {
+pub trait Source: Sync {
     fn key(&self) -> u64;
     fn stamp(&self) -> Stamp;
     /// A digest of the content as it is now.
@@ -52,16 +57,33 @@ pub fn refresh(mut cache: Cache, sources: &[impl Source]) -> Index {
             if all_compared() { segment.mark_verified(cache.started) } else { segment.must_go = true }
         }
     }
-    let mut builder = Builder::default();
-    for source in sources.iter().filter(|source| !wanted.is_empty() && wanted.contains_key(&source.key())) {
-        let (content, problems) = source.index(&mut builder);
-        builder
-            .record(Record { key: source.key(), stamp: source.stamp().digest, content, ..Record::default() }, problems);
-        if builder.is_full() {
-            cache.add(std::mem::take(&mut builder));
+    let unread: Vec<&_> =
+        sources.iter().filter(|source| !wanted.is_empty() && wanted.contains_key(&source.key())).collect();
+    let (next, target) = (AtomicUsize::new(0), cache.target());
+    let work = || {
+        let (mut segments, mut builder) = (Vec::new(), Builder::default());
+        while let Some(source) = unread.get(next.fetch_add(1, Ordering::Relaxed)) {
+            let (content, problems) = source.index(&mut builder);
+            builder.record(
+                Record { key: source.key(), stamp: source.stamp().digest, content, ..Record::default() },
+                problems,
+            );
+            if builder.is_full() {
+                segments.extend(target.write(std::mem::take(&mut builder)));
+            }
         }
-    }
-    cache.add(builder);
+        segments.extend(target.write(builder));
+        segments
+    };
+    let written = std::thread::scope(|scope| {
+        let helper =
+            (unread.len() >= SHARED_FROM).then(|| std::thread::Builder::new().spawn_scoped(scope, work).ok()).flatten();
+        let own = work();
+        own.into_iter()
+            .chain(helper.into_iter().flat_map(|helper| helper.join().expect("indexing does not panic")))
+            .collect::<Vec<_>>()
+    });
+    cache.segments.extend(written);
     cache.compact(false);
     Index::new(cache)
 }

@@ -22,6 +22,6 @@ pub use lookup::select;
 pub use memkit_rank::passage::Focus;
 pub use profiles::{chain_line, observations};
 pub use ranking::{Ranked, Ranking};
-pub use session::{Context, Refusal, Session, SessionFile};
+pub use session::{Context, Refusal, Session, SessionFile, claim_recovery};
 pub use store::{Scope, Store};
 pub use transcripts::Effort;

@@ -87,7 +87,8 @@ fn with<T>(env: &Env, project: &Project, read: impl Fn(&Index) -> T) -> Result<O
 pub fn observations(env: &Env, project: &Project, prompt: Option<&str>, most: usize) -> Result<Vec<Ranked>, Problem> {
     let ranked = |entry: Entry, score, words| Ranked { entry, score, words, replaces: false };
     let found = with(env, project, |index| {
-        let Some(query) = prompt.map(Query::new) else {
+        // One word is enough to bring an observation up, so the general ones must not count.
+        let Some(query) = prompt.map(|prompt| Query::new(prompt).particular()) else {
             return index
                 .numbers()
                 .filter_map(|number| index.entry(number))

@@ -114,6 +114,12 @@ impl SessionFile {
     }
 }
 
+/// Whether this is the first time that the lost work of the session `id` is told.
+pub fn claim_recovery(env: &Env, id: &str) -> bool {
+    let claim = File::create_new(env.state.join(format!("sessions/{:016x}-told", hash(id))));
+    !claim.is_err_and(|error| error.kind() == std::io::ErrorKind::AlreadyExists)
+}
+
 fn open(env: &Env, id: &str) -> Option<File> {
     let folder = env.state.join("sessions");
     let open = || {

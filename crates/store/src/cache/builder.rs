@@ -1,10 +1,10 @@
 //! Gathers records and documents in memory, and writes them as one segment.
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use memkit_core::{Entry, Problem, Triggers};
 use memkit_rank::{Analyzer, Field, Hit, TermId, affixes};
+use rapidhash::fast::RapidHashMap;
 use serde::{Serialize, Serializer};
 
 use super::segment::{self, Doc, Header, Record, Segment};
@@ -125,7 +125,7 @@ impl Builder {
             .filter(|(_, list)| !list.0.is_empty())
             .map(|(term, list)| (self.analyzer.name(term), Bytes(&list.0)))
             .collect();
-        let mut filed: BTreeMap<String, String> = BTreeMap::new();
+        let mut filed: RapidHashMap<String, String> = RapidHashMap::default();
         for (name, _) in &terms {
             affixes(name).into_iter().flatten().for_each(|affix| filed.entry(affix).or_default().extend([*name, "\n"]));
         }

@@ -30,6 +30,14 @@ pub struct Cache {
     pub started: u64,
 }
 
+/// Where a cache's new segments go. Threads can share it.
+#[derive(Clone, Copy)]
+pub struct Target<'a> {
+    folder: &'a Path,
+    root: &'a Path,
+    started: u64,
+}
+
 pub fn nanoseconds(time: SystemTime) -> u64 {
     time.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_nanos() as u64)
 }
@@ -54,17 +62,25 @@ pub fn with<T>(folder: &Path, root: &Path, mut read: impl FnMut(Cache) -> (T, bo
     read(empty()).0
 }
 
-impl Cache {
-    /// Adds what `builder` holds. Where it can't be saved, it still serves this process.
-    pub fn add(&mut self, builder: Builder) {
+impl Target<'_> {
+    /// Where the segment can't be saved, it still serves this process.
+    pub fn write(self, builder: Builder) -> Option<Segment> {
         if builder.is_empty() {
-            return;
+            return None;
         }
-        if self.segments.is_empty() {
-            crate::folders::create(&self.folder, &self.root);
-        }
+        crate::folders::create(self.folder, self.root);
         let name = format!("{:x}-{:x}", nanoseconds(SystemTime::now()), std::process::id());
-        self.segments.push(builder.finish(self.folder.join(name), self.started));
+        Some(builder.finish(self.folder.join(name), self.started))
+    }
+}
+
+impl Cache {
+    pub fn target(&self) -> Target<'_> {
+        Target { folder: &self.folder, root: &self.root, started: self.started }
+    }
+
+    pub fn add(&mut self, builder: Builder) {
+        self.segments.extend(self.target().write(builder));
     }
 
     /// Deletes or rewrites the segments that are mostly dead, or with `thorough` that hold anything
