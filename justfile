@@ -25,4 +25,4 @@ bench data="../shared/data":
 # Fuzz one of the targets in fuzz/ (needs cargo-fuzz)
 fuzz target seconds="600":
     mkdir -p fuzz/corpus/{{ target }}
-    cargo fuzz run --sanitizer none {{ target }} fuzz/corpus/{{ target }} example kit -- -dict=fuzz/words.dict -timeout=10 -max_total_time={{ seconds }}
+    cargo fuzz run --sanitizer none {{ target }} fuzz/corpus/{{ target }} example -- -dict=fuzz/words.dict -max_len=300 -timeout=10 -max_total_time={{ seconds }}

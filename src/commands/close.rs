@@ -1,5 +1,7 @@
 //! `memkit close`.
 
+use std::io::IsTerminal;
+
 use anyhow::Result;
 use memkit_core::text;
 use memkit_kit::close::{self, Closing};
@@ -42,8 +44,12 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
-        let read =
-            if self.document.is_some() { Closing::from_document(&context::stdin()?)? } else { Closing::default() };
+        let is_piped = self.summary.is_none() && self.next.is_none() && !std::io::stdin().is_terminal();
+        let read = if self.document.is_some() || is_piped {
+            Closing::from_document(&context::stdin()?)?
+        } else {
+            Closing::default()
+        };
         let [summary, next, state] =
             [self.summary, self.next, self.state].map(|part| part.map(context::text_or_stdin).transpose());
         let closing = Closing {

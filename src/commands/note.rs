@@ -22,6 +22,9 @@ use crate::context::{self, Context, DryRun};
 pub struct Args {
     /// The title, or - for a whole note on standard input
     title: String,
+    /// The same as --text
+    #[arg(value_name = "TEXT", conflicts_with = "text", hide = true)]
+    bare_text: Option<String>,
     /// The fact, or - for standard input [default: the title]
     #[arg(long, allow_hyphen_values = true)]
     text: Option<String>,
@@ -94,7 +97,7 @@ impl Args {
         } else {
             Entry { title: self.title, ..Entry::default() }
         };
-        entry.body = self.text.map(context::text_or_stdin).transpose()?.unwrap_or(entry.body);
+        entry.body = self.text.or(self.bare_text).map(context::text_or_stdin).transpose()?.unwrap_or(entry.body);
         entry.note_type = self.note_type.or(entry.note_type);
         entry.triggers.keywords.extend(self.keywords);
         entry.triggers.paths.extend(self.matching.paths);

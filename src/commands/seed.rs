@@ -44,8 +44,11 @@ enum Action {
         /// Each lesson to carry over: words that match only it
         #[arg(value_name = "LESSON")]
         lessons: Vec<String>,
+        /// Accepted for scripts: nothing is lost, so nothing is asked
+        #[arg(long, short, hide = true)]
+        yes: bool,
         #[command(flatten)]
-        approval: Approval,
+        dry_run: DryRun,
     },
     /// Take back the file that a chat has updated
     #[command(after_help = "Example:\n  memkit seed import reply.md")]
@@ -68,8 +71,8 @@ impl Args {
                 let text = context::free_text(text)?;
                 context.write(dry_run, |kit, draft| seed::lesson(kit, draft, &text, replaces.as_deref()))
             }
-            Action::Respawn { lessons, approval } => {
-                context.write_approved(approval, "", |kit, draft| seed::respawn(kit, draft, &lessons)).map(drop)
+            Action::Respawn { lessons, dry_run, .. } => {
+                context.write(dry_run, |kit, draft| seed::respawn(kit, draft, &lessons))
             }
             Action::Import { file, approval } => {
                 let reply = context.file(&file)?;
