@@ -108,8 +108,10 @@ impl Entry {
     /// The same for two copies of an entry, wherever they are kept.
     pub fn fingerprint(&self) -> u64 {
         let date = self.date.as_deref().filter(|_| self.kind == Kind::Diary);
-        let words: Vec<&str> = self.text().split_whitespace().chain(date).collect();
-        hash(words.join(" "))
+        self.text()
+            .split_ascii_whitespace()
+            .chain(date)
+            .fold(0, |digest, word| digest.rotate_left(5).wrapping_mul(3) ^ hash(word))
     }
 
     /// Changes with any edit to the entry, but not when it moves within its file.

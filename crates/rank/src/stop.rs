@@ -1,45 +1,48 @@
 //! Stop words and chit-chat by language, and which language a text is in.
 //!
-//! For a prompt the lists are searched in place, since building a table would cost more than all
-//! its look-ups do. Indexing asks often enough to pay for one.
+//! The table is built while compiling, since building it would cost a prompt more than all its
+//! look-ups do.
 
-use std::sync::LazyLock;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use rapidhash::v3::rapidhash_v3;
 
-use memchr::memmem;
-use rapidhash::fast::RapidHashMap;
-
-/// One line per language, English first, folded like any other text and ending in a space.
-const LISTS: &str = include_str!("stop_words.txt");
-const LONGEST: usize = 20;
+/// One line per language, English first: its name, then its words, folded like any other text and
+/// each followed by a space.
+const LISTS: &[u8] = include_bytes!("stop_words.txt");
 
 /// A set of languages, one bit per line of the list.
 pub type Languages = u32;
 pub const ENGLISH: Languages = 1;
 
-/// The table is built after this many look-ups.
-const WORTH_A_TABLE: usize = 200;
-static LOOKUPS: AtomicUsize = AtomicUsize::new(0);
-static TABLE: LazyLock<RapidHashMap<&str, Languages>> = LazyLock::new(|| {
-    let mut table = RapidHashMap::with_capacity_and_hasher(2048, <_>::default());
-    for (language, line) in LISTS.lines().enumerate() {
-        line.split_ascii_whitespace().skip(1).for_each(|word| *table.entry(word).or_default() |= 1 << language);
+/// Each word's digest and languages. It must have more slots than there are words.
+type Table = [(u64, Languages); 4096];
+
+static TABLE: Table = {
+    let (mut table, mut language, mut start, mut end) = ([(0, 0); _], ENGLISH, 0, 0);
+    while end < LISTS.len() {
+        if LISTS[end] == b'\n' {
+            (language, start) = (language << 1, end + 1);
+        } else if LISTS[end] == b' ' {
+            let digest = rapidhash_v3(LISTS.split_at(end).0.split_at(start).1);
+            let slot = slot(&table, digest);
+            (table[slot], start) = ((digest, table[slot].1 | language), end + 1);
+        }
+        end += 1;
     }
     table
-});
+};
+
+/// Where `digest` is, or the free slot where it would be.
+const fn slot(table: &Table, digest: u64) -> usize {
+    let mut slot = digest as usize % table.len();
+    while table[slot].1 != 0 && table[slot].0 != digest {
+        slot = (slot + 1) % table.len();
+    }
+    slot
+}
 
 /// The languages in which `word` says nothing.
 pub fn languages(word: &str) -> Languages {
-    if word.len() > LONGEST || word.bytes().any(|byte| byte.is_ascii_digit()) {
-        return 0;
-    }
-    if LOOKUPS.load(Ordering::Relaxed) > WORTH_A_TABLE {
-        return TABLE.get(word).copied().unwrap_or(0);
-    }
-    LOOKUPS.fetch_add(1, Ordering::Relaxed);
-    let lists = LISTS.as_bytes();
-    let line = |at: usize| memchr::memchr_iter(b'\n', &lists[..at]).count();
-    memmem::find_iter(lists, &format!(" {word} ")).fold(0, |languages, at| languages | 1 << line(at))
+    TABLE[slot(&TABLE, rapidhash_v3(word.as_bytes()))].1
 }
 
 /// The languages other than English that a text is in, given [`languages`] for each of its words.
@@ -69,4 +72,14 @@ pub fn is_general(stem: &str) -> bool {
         keep land make migrat modifi move new next open project reach readi return revisit run \
         start switch talk time touch updat upgrad use work write";
     GENERAL.split(' ').any(|general| general == stem)
+}
+
+#[test]
+fn the_table_holds_each_list_and_no_more() {
+    let lists: Vec<Vec<&str>> =
+        str::from_utf8(LISTS).unwrap().lines().map(|line| line.split_whitespace().skip(1).collect()).collect();
+    for word in lists.iter().flatten().chain(&["migration", "th", "the the"]) {
+        let holding = (0..lists.len()).filter(|&language| lists[language].contains(word));
+        assert_eq!(languages(word), holding.map(|language| 1 << language).sum::<Languages>(), "{word}");
+    }
 }

@@ -147,7 +147,7 @@ fn add(builder: &mut Builder, Item { mut entry, points_to, moment, is_file, .. }
     let doc = Doc {
         name: name(if is_file { &entry.source } else { &entry.title }),
         link: points_to.as_ref().or(successor.as_ref()).map_or(0, |link| name(link)),
-        kind: entry.kind,
+        kind: entry.kind as u8,
         flags: flags.into_iter().filter(|flag| flag.0).map(|flag| flag.1).sum(),
         origin: origin as u8,
         moment: if entry.kind == Kind::Diary { moment } else { entry.day().map_or(0, |day| diary::moment(day, None)) },

@@ -53,7 +53,7 @@ impl Source for Chain<'_> {
             // The first key only repeats the profile's name.
             let place = entry.title.split_once(" > ").map_or(&*entry.title, |parts| parts.1).replace('_', " ");
             builder.document(
-                Doc { kind: entry.kind, origin: step, order, ..Doc::default() },
+                Doc { kind: entry.kind as u8, origin: step, order, ..Doc::default() },
                 &[(Field::Summary, &place), (Field::Body, &entry.body)],
                 &[],
                 Some(&entry),

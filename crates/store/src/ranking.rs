@@ -100,7 +100,7 @@ impl Store<'_> {
 pub(crate) fn score(index: &Index, matches: &Matches) -> Vec<(u32, f32)> {
     notes::score(matches, index.docs.len(), |number| {
         let doc = &index.docs[number as usize];
-        Shape { lengths: doc.lengths, prior: if doc.kind == Kind::Diary { DIARY } else { 1.0 } }
+        Shape { lengths: doc.lengths, prior: if doc.kind == Kind::Diary as u8 { DIARY } else { 1.0 } }
     })
 }
 

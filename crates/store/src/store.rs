@@ -64,7 +64,7 @@ impl<'a> Store<'a> {
         let wanted = self
             .index
             .numbers()
-            .filter(|&number| kind.is_none_or(|kind| self.index.docs[number as usize].kind == kind));
+            .filter(|&number| kind.is_none_or(|kind| self.index.docs[number as usize].kind == kind as u8));
         let mut lines: Vec<(u32, u32)> = self.index.pointers().map(|(line, note)| (note, line)).collect();
         lines.sort_by_key(|&(note, line)| (note, self.index.docs[line as usize].order));
         let entries = wanted.filter_map(|number| {
@@ -85,7 +85,7 @@ impl<'a> Store<'a> {
         let mut diary: Vec<u32> = self
             .index
             .numbers()
-            .filter(|number| doc(number).kind == Kind::Diary && doc(number).origin == Origin::Project as u8)
+            .filter(|number| doc(number).kind == Kind::Diary as u8 && doc(number).origin == Origin::Project as u8)
             .collect();
         diary.sort_by_key(|number| (doc(number).moment, doc(number).order, doc(number).name));
         diary[diary.len().saturating_sub(count)..].iter().filter_map(|&number| self.index.entry(number)).collect()
@@ -96,7 +96,7 @@ impl<'a> Store<'a> {
         self.index
             .numbers()
             .map(|number| &self.index.docs[number as usize])
-            .filter(|doc| doc.kind == Kind::Diary && doc.origin == Origin::Project as u8)
+            .filter(|doc| doc.kind == Kind::Diary as u8 && doc.origin == Origin::Project as u8)
             .map(|doc| doc.moment)
     }
 

@@ -34,9 +34,8 @@ pub fn key(transcript: &Transcript) -> u64 {
 
 /// Never 0, which stands for the start of the file.
 fn digest_before(transcript: &Transcript, end: u64) -> Option<u64> {
-    let bytes =
-        cache::read_at(&File::open(&transcript.path).ok()?, end.saturating_sub(CHECKED), end.min(CHECKED) as usize)
-            .ok()?;
+    let mut bytes = vec![0; end.min(CHECKED) as usize];
+    cache::read_at(&File::open(&transcript.path).ok()?, end.saturating_sub(CHECKED), &mut bytes).ok()?;
     Some((hash(bytes) ^ end << 1) | 1)
 }
 
@@ -120,7 +119,7 @@ fn index_stretch(builder: &mut Builder, transcript: &Transcript, last: Record, b
         let doc = Doc {
             name: message.id.unwrap_or(record.key ^ position.offset),
             link: position.offset,
-            kind: Kind::Conversation,
+            kind: Kind::Conversation as u8,
             flags: [(Speaker::User, flag::BY_USER), (Speaker::Compaction, flag::COMPACTION)]
                 .iter()
                 .find(|pair| pair.0 == message.speaker)

@@ -91,7 +91,7 @@ impl Builder {
             for doc in docs.by_ref().take(record.docs as usize) {
                 numbers.push(live.then_some(self.header.docs.len() as u32));
                 if live {
-                    self.push(*doc, (doc.entry.1 > 0).then(|| segment.entry(doc.entry)).flatten().as_ref());
+                    self.push(*doc, (doc.entry[1] > 0).then(|| segment.entry(doc.entry)).flatten().as_ref());
                 }
             }
             if live {
@@ -137,7 +137,7 @@ impl Builder {
         if !self.triggers.is_empty() {
             self.header.triggers = segment::append(&mut self.file, &self.triggers);
         }
-        self.header.buckets = buckets.iter().map(|bucket| segment::append(&mut self.file, bucket).0).collect();
+        self.header.buckets = buckets.iter().map(|bucket| segment::append(&mut self.file, bucket)[0]).collect();
         self.header.buckets.push(self.file.len() as u32);
         Segment::create(path, self.file, self.header, verified)
     }

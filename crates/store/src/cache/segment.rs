@@ -1,21 +1,22 @@
 //! One file of the cache: blocks that each end in a checksum, and that are read only when needed.
 //!
-//! In order: the entries, the triggers, the buckets of terms, the [`Header`], and a footer with the
-//! header's length and the time up to which the records are known good.
+//! In order: the entries, the triggers, the buckets of terms, the documents, the [`Header`], and a
+//! footer with the header's length and the time up to which the records are known good.
 
 use std::cell::Cell;
 use std::fs::{self, File, OpenOptions};
 use std::io::{Seek, SeekFrom, Write};
 use std::path::PathBuf;
 
-use memkit_core::{Entry, Kind, Problem, Triggers, hash};
+use bytemuck::{Pod, Zeroable};
+use memkit_core::{Entry, Problem, Triggers, hash};
 use memkit_rank::{Hit, Lengths};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 /// Seeds every checksum, so that another version's file reads as damaged. Raise the number with any
 /// change to this format, or to how files become entries and terms.
-const FORMAT: &str = concat!(env!("CARGO_PKG_VERSION"), "/1");
+const FORMAT: &str = concat!(env!("CARGO_PKG_VERSION"), "/2");
 const CHECKSUM: usize = 8;
 const FOOTER: u64 = 16 + CHECKSUM as u64;
 
@@ -38,25 +39,27 @@ pub struct Record {
 
 pub mod flag {
     /// An index line that names a note.
-    pub const POINTER: u8 = 1;
-    pub const SUPERSEDED: u8 = 2;
+    pub const POINTER: u16 = 1;
+    pub const SUPERSEDED: u16 = 2;
     /// An open item that comes up by its triggers only, or one that is done.
-    pub const UNRANKED: u8 = 4;
-    pub const BY_USER: u8 = 8;
-    pub const COMPACTION: u8 = 16;
+    pub const UNRANKED: u16 = 4;
+    pub const BY_USER: u16 = 8;
+    pub const COMPACTION: u16 = 16;
 }
 
-/// What is kept in memory of each entry or message.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+/// What is kept in memory of each entry or message. Every process reads them all, so they are
+/// stored just as they lie in memory.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
 pub struct Doc {
     /// What links call it. For a message, its id.
-    #[serde(with = "postcard::fixint::le")]
     pub name: u64,
     /// The name of its note or its successor. For a message, its offset in the transcript.
     pub link: u64,
-    pub kind: Kind,
-    pub flags: u8,
+    /// A [`memkit_core::Kind`], as a number.
+    pub kind: u8,
     pub origin: u8,
+    pub flags: u16,
     /// Minutes since 1970.
     pub moment: u32,
     /// Its place among the entries of its file. For a message, its line.
@@ -66,12 +69,15 @@ pub struct Doc {
 }
 
 /// The offset and the length of a block.
-pub type Place = (u32, u32);
+pub type Place = [u32; 2];
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Header {
     pub records: Vec<Record>,
+    #[serde(skip)]
     pub docs: Vec<Doc>,
+    /// The checksum of the documents, which follow the last bucket.
+    docs_checksum: [u8; CHECKSUM],
     /// Each with the number of its record.
     pub problems: Vec<(u32, Problem)>,
     pub triggers: Place,
@@ -108,7 +114,7 @@ pub fn append(file: &mut Vec<u8>, value: &impl Serialize) -> Place {
     let start = file.len();
     *file = postcard::to_extend(value, std::mem::take(file)).expect("cache types can be serialised");
     file.extend(checksum(&file[start..]));
-    (start as u32, (file.len() - start) as u32)
+    [start as u32, (file.len() - start) as u32]
 }
 
 pub fn bucket_of(term: &str, buckets: usize) -> usize {
@@ -130,7 +136,11 @@ impl Segment {
         let read = |segment: &Self| {
             let [length, verified] =
                 segment.decode::<[[u8; 8]; 2]>(bytes.checked_sub(FOOTER)?, FOOTER)?.map(u64::from_le_bytes);
-            Some((segment.decode::<Header>((bytes - FOOTER).checked_sub(length)?, length)?, length, verified))
+            let mut header: Header = segment.decode((bytes - FOOTER).checked_sub(length)?, length)?;
+            header.docs = vec![Doc::zeroed(); header.records.iter().map(|record| record.docs as usize).sum()];
+            let docs = bytemuck::cast_slice_mut(&mut header.docs);
+            segment.read((*header.buckets.last()?).into(), docs)?;
+            (checksum(docs) == header.docs_checksum).then_some((header, length, verified))
         };
         let Some(parts) = read(&segment) else { return segment.delete().then_some(segment) };
         (segment.header, segment.header_length, segment.verified) = parts;
@@ -138,9 +148,12 @@ impl Segment {
         Some(segment)
     }
 
-    /// Ends `file` with its header and tries to save it.
-    pub fn create(path: PathBuf, mut file: Vec<u8>, header: Header, verified: u64) -> Self {
-        let header_length = append(&mut file, &header).1.into();
+    /// Ends `file` with its documents and its header, and tries to save it.
+    pub fn create(path: PathBuf, mut file: Vec<u8>, mut header: Header, verified: u64) -> Self {
+        let docs = bytemuck::cast_slice(&header.docs);
+        file.extend_from_slice(docs);
+        header.docs_checksum = checksum(docs);
+        let header_length = append(&mut file, &header)[1].into();
         file.extend(footer(header_length, verified));
         let bytes = file.len() as u64;
         let saved = OpenOptions::new()
@@ -207,11 +220,11 @@ impl Segment {
     }
 
     pub fn entry(&self, place: Place) -> Option<Entry> {
-        self.decode(place.0.into(), place.1.into())
+        self.decode(place[0].into(), place[1].into())
     }
 
     pub fn triggers(&self) -> Vec<(u32, Triggers)> {
-        let (offset, length) = self.header.triggers;
+        let [offset, length] = self.header.triggers;
         if length == 0 { Vec::new() } else { self.decode(offset.into(), length.into()).unwrap_or_default() }
     }
 
@@ -239,10 +252,8 @@ impl Segment {
 
     fn block(&self, offset: u64, length: u64) -> Option<Vec<u8>> {
         let read = || {
-            let mut block = match &self.content {
-                Content::Memory(bytes) => bytes.get(offset as usize..(offset + length) as usize)?.to_vec(),
-                Content::File(file) => read_at(file, offset, length as usize).ok()?,
-            };
+            let mut block = vec![0; length as usize];
+            self.read(offset, &mut block)?;
             let end = block.len().checked_sub(CHECKSUM).filter(|&end| checksum(&block[..end]) == block[end..])?;
             block.truncate(end);
             Some(block)
@@ -251,19 +262,26 @@ impl Segment {
         self.damaged.set(self.damaged.get() || block.is_none());
         block
     }
+
+    fn read(&self, offset: u64, bytes: &mut [u8]) -> Option<()> {
+        match &self.content {
+            Content::Memory(all) => bytes.copy_from_slice(all.get(offset as usize..)?.get(..bytes.len())?),
+            Content::File(file) => read_at(file, offset, bytes).ok()?,
+        }
+        Some(())
+    }
 }
 
-pub fn read_at(file: &File, offset: u64, length: usize) -> std::io::Result<Vec<u8>> {
-    let mut bytes = vec![0; length];
+pub fn read_at(file: &File, offset: u64, bytes: &mut [u8]) -> std::io::Result<()> {
     #[cfg(unix)]
-    std::os::unix::fs::FileExt::read_exact_at(file, &mut bytes, offset)?;
+    std::os::unix::fs::FileExt::read_exact_at(file, bytes, offset)?;
     #[cfg(not(unix))]
     {
         let mut file = file;
         file.seek(SeekFrom::Start(offset))?;
-        std::io::Read::read_exact(&mut file, &mut bytes)?;
+        std::io::Read::read_exact(&mut file, bytes)?;
     }
-    Ok(bytes)
+    Ok(())
 }
 
 /// The hits in a stored list, where each document is given as the step from the one before.
