@@ -5,7 +5,7 @@ use memkit_pack::Project;
 use memkit_pack::scan::{File, Origin, Scan};
 use memkit_rank::Corpus;
 
-use crate::cache::{self, Index, flag};
+use crate::cache::{self, Doc, Index, flag};
 use crate::{built_in_memory, files, folders};
 
 /// A chain of successors longer than this is a loop.
@@ -79,25 +79,24 @@ impl<'a> Store<'a> {
         entries.into_iter().map(|(_, entry)| entry).collect()
     }
 
+    /// The project's diary entries, each with its number.
+    fn diary(&self) -> impl Iterator<Item = (u32, &Doc)> {
+        self.index
+            .numbers()
+            .map(|number| (number, &self.index.docs[number as usize]))
+            .filter(|(_, doc)| doc.kind == Kind::Diary as u8 && doc.origin == Origin::Project as u8)
+    }
+
     /// The project's `count` newest diary entries, oldest first.
     pub fn newest_diary(&self, count: usize) -> Vec<Entry> {
-        let doc = |number: &u32| &self.index.docs[*number as usize];
-        let mut diary: Vec<u32> = self
-            .index
-            .numbers()
-            .filter(|number| doc(number).kind == Kind::Diary as u8 && doc(number).origin == Origin::Project as u8)
-            .collect();
-        diary.sort_by_key(|number| (doc(number).moment, doc(number).order, doc(number).name));
-        diary[diary.len().saturating_sub(count)..].iter().filter_map(|&number| self.index.entry(number)).collect()
+        let mut diary: Vec<_> = self.diary().collect();
+        diary.sort_by_key(|(_, doc)| (doc.moment, doc.order, doc.name));
+        diary[diary.len().saturating_sub(count)..].iter().filter_map(|&(number, _)| self.index.entry(number)).collect()
     }
 
     /// When each of the project's diary entries was written, in minutes since 1970.
     pub fn diary_moments(&self) -> impl Iterator<Item = u32> {
-        self.index
-            .numbers()
-            .map(|number| &self.index.docs[number as usize])
-            .filter(|doc| doc.kind == Kind::Diary as u8 && doc.origin == Origin::Project as u8)
-            .map(|doc| doc.moment)
+        self.diary().map(|(_, doc)| doc.moment)
     }
 
     /// The entries in force whose triggers `fires` accepts, each with what it returned. A superseded
