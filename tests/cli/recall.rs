@@ -160,6 +160,15 @@ fn every_source_is_searched_and_a_copy_is_shown_once() {
 }
 
 #[test]
+fn a_copy_is_known_whatever_its_spaces() {
+    for space in ["  ", "\t", "\u{a0}", "\u{3000}"] {
+        let (sandbox, fact) = (Sandbox::new(), "Herons fish at the weir.");
+        sandbox.write("memory/a.md", fact).write("memory/b.md", fact.replace(' ', space));
+        assert_eq!(sandbox.ask("herons at the weir").matches("<entry").count(), 1, "{space:?}");
+    }
+}
+
+#[test]
 fn a_worktree_uses_the_main_pack_and_a_nested_repository_does_not() {
     let sandbox = Sandbox::empty();
     sandbox.write("a.txt", "").commit();

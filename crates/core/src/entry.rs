@@ -109,7 +109,7 @@ impl Entry {
     pub fn fingerprint(&self) -> u64 {
         let date = self.date.as_deref().filter(|_| self.kind == Kind::Diary);
         self.text()
-            .split_ascii_whitespace()
+            .split_whitespace()
             .chain(date)
             .fold(0, |digest, word| digest.rotate_left(5).wrapping_mul(3) ^ hash(word))
     }

@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 /// Seeds every checksum, so that another version's file reads as damaged. Raise the number with any
 /// change to this format, or to how files become entries and terms.
-const FORMAT: &str = concat!(env!("CARGO_PKG_VERSION"), "/2");
+const FORMAT: &str = concat!(env!("CARGO_PKG_VERSION"), "/3");
 const CHECKSUM: usize = 8;
 const FOOTER: u64 = 16 + CHECKSUM as u64;
 
