@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use memkit_core::{Triggers, hash};
 use memkit_rank::passage::Focus;
-use memkit_store::{Context, Session, Store};
+use memkit_store::{Context, LONGEST_FILE_NAME, Session, Store};
 use serde::Deserialize;
 
 use crate::globs::Target;
@@ -130,7 +130,9 @@ fn naming(store: &Store, context: &Context, target: &Target, fired: &[Pick], now
         context.named_files.len() < NAMED_PER_SESSION && !context.named_files.contains(&file_key(target))
     })?;
     // The whole path first, then less and less of its start.
-    let shorter = path.match_indices('/').map(|(at, _)| &path[at + 1..]).filter(|tail| {
+    // No note is filed under a longer name, and trying each tail of a huge path takes quadratic time.
+    let tails = path.match_indices('/').map(|(at, _)| &path[at + 1..]).filter(|tail| tail.len() < LONGEST_FILE_NAME);
+    let shorter = tails.filter(|tail| {
         let is_common = COMMON_STEMS.contains(&tail.split('.').next().unwrap_or("").to_lowercase().as_str());
         !is_common && !store.project.root.join(tail).exists()
     });

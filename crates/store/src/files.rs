@@ -17,6 +17,9 @@ const UNSETTLED: u64 = 2_000_000_000;
 /// With this many files to read, a second thread takes some of them.
 const SHARED_FROM: usize = 50;
 
+/// A word of this many bytes or more is not taken for the name of a file.
+pub const LONGEST_FILE_NAME: usize = 200;
+
 /// Something that gives entries: a file, or a chain of profiles.
 pub trait Source: Sync {
     fn key(&self) -> u64;
@@ -186,7 +189,7 @@ fn named_files(entry: &Entry) -> Vec<String> {
     let words = texts.flat_map(|text| text.split(|sign: char| !sign.is_alphanumeric() && !"/._-@".contains(sign)));
     let is_file = |word: &&str| {
         word.len() > 3
-            && word.len() < 200
+            && word.len() < LONGEST_FILE_NAME
             && (word.rsplit_once('.').is_some_and(|parts| parts.1.starts_with(char::is_alphabetic))
                 || word.contains('/')
                 || word.len() > 6 && word.ends_with("file"))

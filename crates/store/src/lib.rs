@@ -17,6 +17,7 @@ mod transcripts;
 
 pub use built_in::{built_in_memory, client_memory, is_built_in_memory};
 pub use conversations::{Conversations, Passage, project_transcripts};
+pub use files::LONGEST_FILE_NAME;
 pub use folders::{cache_folder, clean_up};
 pub use lookup::select;
 pub use memkit_rank::passage::Focus;
