@@ -15,6 +15,8 @@ mod ranking;
 mod reading;
 mod recall;
 mod sandbox;
+mod scene;
+mod tour;
 mod triggers;
 mod upkeep;
 mod writing;

@@ -1,60 +1,56 @@
 //! The MCP server, spoken to as Claude Code does.
 
-use std::io::{BufRead, BufReader, Write};
-use std::process::Stdio;
+use std::io::{BufRead, BufReader, Lines, Write};
+use std::process::{Child, ChildStdout, Stdio};
 
 use serde_json::{Value, json};
 
-use crate::sandbox::*;
+use crate::sandbox::{MEMKIT, Sandbox};
+
+pub struct Client {
+    server: Child,
+    answers: Lines<BufReader<ChildStdout>>,
+}
+
+impl Client {
+    /// Starts the server, and shakes hands with it.
+    pub fn start(sandbox: &Sandbox) -> Self {
+        let mut command = sandbox.command(MEMKIT);
+        command.arg("mcp").stdin(Stdio::piped()).stdout(Stdio::piped());
+        let mut server = command.spawn().unwrap();
+        let answers = BufReader::new(server.stdout.take().unwrap()).lines();
+        let mut client = Self { server, answers };
+
+        // Claude Code opens with a method that the server needn't know, but must answer.
+        assert_eq!(client.ask("server/discover", json!({}))["id"], "server/discover");
+        let hello = json!({
+            "protocolVersion": "2025-11-25",
+            "capabilities": {},
+            "clientInfo": {"name": "test", "version": "1"},
+        });
+        assert_eq!(client.ask("initialize", hello)["result"]["serverInfo"]["name"], "memkit");
+        client
+    }
+
+    pub fn ask(&mut self, method: &str, params: Value) -> Value {
+        let request = json!({"jsonrpc": "2.0", "id": method, "method": method, "params": params});
+        writeln!(self.server.stdin.as_mut().unwrap(), "{request}").unwrap();
+        serde_json::from_str(&self.answers.next().unwrap().unwrap()).unwrap()
+    }
+}
 
 #[test]
-fn serves_the_seven_tools() {
+fn a_dash_is_text_and_not_standard_input() {
     let sandbox = Sandbox::new();
-    let mut server = sandbox.command(MEMKIT).arg("mcp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    let (mut input, mut output) = (server.stdin.take().unwrap(), BufReader::new(server.stdout.take().unwrap()).lines());
-    let mut ask = |method: &str, params: Value| {
-        writeln!(input, "{}", json!({"jsonrpc": "2.0", "id": method, "method": method, "params": params})).unwrap();
-        serde_json::from_str::<Value>(&output.next().unwrap().unwrap()).unwrap()
-    };
-    assert_eq!(ask("server/discover", json!({}))["id"], "server/discover");
-    assert_eq!(
-        ask(
-            "initialize",
-            json!({"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}})
-        )["result"]["serverInfo"]["name"],
-        "memkit"
-    );
-    let tools = ask("tools/list", json!({}));
-    assert_eq!(
-        tools["result"]["tools"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|tool| tool["name"].as_str().unwrap())
-            .collect::<Vec<_>>(),
-        ["done", "log", "note", "search", "show", "wait", "wake"]
-    );
-    for (tool, arguments, expected, fails) in [
-        ("note", json!({"title": "Use pnpm"}), "why", true),
-        (
-            "note",
-            json!({"title": "Use pnpm", "why": "the lock file", "commands": ["npm"]}),
-            "memory/use-pnpm.md",
-            false,
-        ),
-        ("log", json!({"text": "-"}), "DIARY.md", false),
-        ("wait", json!({"text": "Order trays", "due": "tomorrow"}), "2026-05-21", false),
-        ("wake", json!({}), "Order trays", false),
-        ("done", json!({"id": "trays"}), "Done", false),
-        ("search", json!({"query": "pnpm"}), "lock file", false),
-        ("show", json!({"id": "use-pnpm.md"}), "commands: npm", false),
-    ] {
-        let result = &ask("tools/call", json!({"name": tool, "arguments": arguments}))["result"];
-        assert!(
-            result["isError"] == fails && result["content"][0]["text"].as_str().unwrap().contains(expected),
-            "{tool}: {result}"
-        );
-    }
-    drop(input);
-    assert!(server.wait().unwrap().success());
+    let call = json!({"name": "log", "arguments": {"text": "-"}});
+    Client::start(&sandbox).ask("tools/call", call);
+    assert_eq!(sandbox.column(&["list"], "body"), ["-"]);
+}
+
+#[test]
+fn the_server_ends_when_the_client_goes() {
+    let sandbox = Sandbox::new();
+    let mut client = Client::start(&sandbox);
+    drop(client.server.stdin.take());
+    assert!(client.server.wait().unwrap().success());
 }
