@@ -56,12 +56,19 @@ pub fn command() -> clap::Command {
     let bold = anstyle::Style::new().bold();
     let heading = bold.underline();
     let about = |name: &str| {
-        command.find_subcommand(name).and_then(|own| own.get_about()).map(ToString::to_string).unwrap_or_default()
+        command
+            .find_subcommand(name)
+            .and_then(|own| own.get_about())
+            .map(ToString::to_string)
+            .unwrap_or_default()
     };
     let group = |(title, names): &(&str, &[&str])| {
         format!(
             "{heading}{title}:{heading:#}\n{}\n",
-            names.iter().map(|name| format!("  {bold}{name:<13}{bold:#}{}\n", about(name))).collect::<String>()
+            names
+                .iter()
+                .map(|name| format!("  {bold}{name:<13}{bold:#}{}\n", about(name)))
+                .collect::<String>()
         )
     };
     let groups: String = GROUPS.iter().map(group).collect();

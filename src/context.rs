@@ -40,11 +40,15 @@ impl Context {
     pub fn new(folder: Option<PathBuf>, global: bool) -> Result<Self> {
         let env = Env::from_process(profiles::BUILT_IN)?;
         let folder = folder.unwrap_or_else(|| ".".into());
-        let folder = dunce::canonicalize(&folder)
-            .ok()
-            .filter(|folder| folder.is_dir())
-            .with_context(|| format!("{} is not a folder; check the path after -C", folder.display()))?;
-        let project = if global { Project::global(&env, Config::of_user(&env)) } else { Project::find(&env, &folder) };
+        let folder =
+            dunce::canonicalize(&folder).ok().filter(|folder| folder.is_dir()).with_context(
+                || format!("{} is not a folder; check the path after -C", folder.display()),
+            )?;
+        let project = if global {
+            Project::global(&env, Config::of_user(&env))
+        } else {
+            Project::find(&env, &folder)
+        };
         Ok(Self { env, project, folder })
     }
 
@@ -55,7 +59,8 @@ impl Context {
     /// The hook that was installed with this program.
     pub fn hook(&self) -> Result<PathBuf> {
         let own = std::env::current_exe().context("can't tell where memkit is installed")?;
-        Ok(dunce::simplified(&own).with_file_name(format!("memkit-recall{}", std::env::consts::EXE_SUFFIX)))
+        Ok(dunce::simplified(&own)
+            .with_file_name(format!("memkit-recall{}", std::env::consts::EXE_SUFFIX)))
     }
 
     /// Runs `read` on the store, and warns of what could not be read.
@@ -80,15 +85,27 @@ impl Context {
     }
 
     /// Applies `edit`, or on a dry run only works out what it would change.
-    pub fn edit<T>(&self, dry_run: DryRun, edit: impl Fn(&Kit, &mut Draft) -> Result<T>) -> Result<(T, Vec<Change>)> {
+    pub fn edit<T>(
+        &self,
+        dry_run: DryRun,
+        edit: impl Fn(&Kit, &mut Draft) -> Result<T>,
+    ) -> Result<(T, Vec<Change>)> {
         let edit = |draft: &mut Draft| edit(&self.kit(), draft);
         output::busy("Working", || {
-            if dry_run.dry_run { draft::preview(&self.project, edit) } else { draft::apply(&self.project, edit) }
+            if dry_run.dry_run {
+                draft::preview(&self.project, edit)
+            } else {
+                draft::apply(&self.project, edit)
+            }
         })
     }
 
     /// Applies `edit` and prints its reply, or on a dry run prints the diff.
-    pub fn write(&self, dry_run: DryRun, edit: impl Fn(&Kit, &mut Draft) -> Result<String>) -> Result<()> {
+    pub fn write(
+        &self,
+        dry_run: DryRun,
+        edit: impl Fn(&Kit, &mut Draft) -> Result<String>,
+    ) -> Result<()> {
         let (reply, changes) = self.edit(dry_run, edit)?;
         if dry_run.dry_run {
             output::dry_run(&changes)
@@ -114,10 +131,18 @@ impl Context {
             return Ok(false);
         }
         if !approval.yes {
-            ensure!(io::stderr().is_terminal(), "nothing was written; once the user approves, run it again with --yes");
-            let answer: String =
-                dialoguer::Input::new().with_prompt("Write this? [y/N]").allow_empty(true).interact_text()?;
-            ensure!(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"), "nothing was written");
+            ensure!(
+                io::stderr().is_terminal(),
+                "nothing was written; once the user approves, run it again with --yes"
+            );
+            let answer: String = dialoguer::Input::new()
+                .with_prompt("Write this? [y/N]")
+                .allow_empty(true)
+                .interact_text()?;
+            ensure!(
+                matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"),
+                "nothing was written"
+            );
         }
         self.write(DryRun::default(), edit).map(|()| true)
     }
@@ -139,7 +164,10 @@ pub fn text_or_stdin(argument: String) -> Result<String> {
 
 pub fn stdin() -> Result<String> {
     let mut bytes = Vec::new();
-    io::stdin().take(limits::NOTE_BYTES + 1).read_to_end(&mut bytes).context("can't read standard input")?;
+    io::stdin()
+        .take(limits::NOTE_BYTES + 1)
+        .read_to_end(&mut bytes)
+        .context("can't read standard input")?;
     if bytes.len() as u64 > limits::NOTE_BYTES {
         bail!(
             "standard input is larger than the limit of 4 MiB; keep the fact, and leave the bulk in a file of its own"
@@ -150,11 +178,12 @@ pub fn stdin() -> Result<String> {
 
 /// Like [`text_or_stdin`], for text that may start with a dash. `--dryrun` is a slip all the same.
 pub fn free_text(argument: String) -> Result<String> {
-    if argument
-        .strip_prefix("--")
-        .is_some_and(|flag| flag.starts_with(char::is_alphabetic) && !flag.contains(char::is_whitespace))
-    {
-        usage!("unexpected option `{argument}`; see --help, or give such text with `-` on standard input");
+    if argument.strip_prefix("--").is_some_and(|flag| {
+        flag.starts_with(char::is_alphabetic) && !flag.contains(char::is_whitespace)
+    }) {
+        usage!(
+            "unexpected option `{argument}`; see --help, or give such text with `-` on standard input"
+        );
     }
     text_or_stdin(argument)
 }

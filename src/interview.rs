@@ -11,7 +11,12 @@ fn required(question: &str) -> Result<String> {
 /// The parts of an answer that may be left empty.
 fn list(question: &str, separators: &[char]) -> Result<Vec<String>> {
     let answer: String = Input::new().with_prompt(question).allow_empty(true).interact_text()?;
-    Ok(answer.split(separators).map(str::trim).filter(|part| !part.is_empty()).map(str::to_owned).collect())
+    Ok(answer
+        .split(separators)
+        .map(str::trim)
+        .filter(|part| !part.is_empty())
+        .map(str::to_owned)
+        .collect())
 }
 
 pub fn ask() -> Result<Answers> {
@@ -24,9 +29,13 @@ pub fn ask() -> Result<Answers> {
     let owner = required("    Your name, as its owner")?;
     let mut mandate = required("3/6 Its job, in one sentence")?;
     if [" and ", ",", ";", "/", " & "].iter().any(|joint| mandate.contains(joint)) {
-        let first = list("    If that is several roles, which one wins? (Enter if it is one)", &[])?.pop();
+        let first =
+            list("    If that is several roles, which one wins? (Enter if it is one)", &[])?.pop();
         mandate = first.map_or(mandate.clone(), |first| {
-            format!("{}. Where these roles conflict, this one wins: {first}.", mandate.trim_end_matches('.'))
+            format!(
+                "{}. Where these roles conflict, this one wins: {first}.",
+                mandate.trim_end_matches('.')
+            )
         });
     }
     Ok(Answers {

@@ -100,7 +100,8 @@ struct Wait {
 impl Server {
     /// The project is found anew for each call, since its files may have changed.
     fn answer(&self, work: impl FnOnce(&Context) -> Result<String>) -> Result<String, String> {
-        let answer = Context::new(Some(self.folder.clone()), self.global).and_then(|context| work(&context));
+        let answer =
+            Context::new(Some(self.folder.clone()), self.global).and_then(|context| work(&context));
         answer.map_err(|error| memkit_core::secrets::mask(&format!("{error:#}")).into_owned())
     }
 
@@ -164,18 +165,34 @@ impl Server {
             triggers,
             ..Entry::default()
         };
-        let fact = Fact { entry, why: note.why, how: note.how, replaces: note.replaces, ..Fact::default() };
+        let fact = Fact {
+            entry,
+            why: note.why,
+            how: note.how,
+            replaces: note.replaces,
+            ..Fact::default()
+        };
         self.write(|kit, draft| facts::write(kit, draft, &fact))
     }
 
-    #[tool(description = "Add a diary entry: what was done or learned", annotations(destructive_hint = false))]
+    #[tool(
+        description = "Add a diary entry: what was done or learned",
+        annotations(destructive_hint = false)
+    )]
     fn log(&self, Parameters(Log { text }): Parameters<Log>) -> Result<String, String> {
         self.write(|kit, draft| journal::log(kit, draft, &text))
     }
 
-    #[tool(description = "Put a promise on the waiting list", annotations(destructive_hint = false))]
-    fn wait(&self, Parameters(Wait { text, matching, due, owner }): Parameters<Wait>) -> Result<String, String> {
-        let promise = Promise { text, paths: matching.paths, commands: matching.commands, due, owner };
+    #[tool(
+        description = "Put a promise on the waiting list",
+        annotations(destructive_hint = false)
+    )]
+    fn wait(
+        &self,
+        Parameters(Wait { text, matching, due, owner }): Parameters<Wait>,
+    ) -> Result<String, String> {
+        let promise =
+            Promise { text, paths: matching.paths, commands: matching.commands, due, owner };
         self.write(|kit, draft| journal::wait(kit, draft, &promise))
     }
 

@@ -55,7 +55,8 @@ pub fn line(line: &str) {
 
 /// One line, made of parts in different styles.
 pub fn styled(parts: &[(Style, &str)]) {
-    let line: String = parts.iter().map(|(style, part)| format!("{style}{}{style:#}", inert(part))).collect();
+    let line: String =
+        parts.iter().map(|(style, part)| format!("{style}{}{style:#}", inert(part))).collect();
     drop(writeln!(anstream::stdout(), "{line}"));
 }
 
@@ -73,12 +74,17 @@ pub fn error(message: &str) {
 }
 
 fn labelled(style: Style, label: &str, message: &str) {
-    drop(writeln!(anstream::stderr(), "{style}{label}:{style:#} {}", secrets::mask(&inert(message))));
+    drop(writeln!(
+        anstream::stderr(),
+        "{style}{label}:{style:#} {}",
+        secrets::mask(&inert(message))
+    ));
 }
 
 pub fn diff(changes: &[Change]) {
     for Change { name, before, after } in changes {
-        let [old, new] = [before, after].map(|content| secrets::mask(content.as_deref().unwrap_or("")).into_owned());
+        let [old, new] = [before, after]
+            .map(|content| secrets::mask(content.as_deref().unwrap_or("")).into_owned());
         let label = |content: &Option<String>, side: &str| {
             format!("{name} ({})", if content.is_some() { side } else { "no such file" })
         };
@@ -152,7 +158,8 @@ pub fn with_progress<T>(label: &str, work: impl FnOnce(&dyn Fn(u64, u64)) -> T) 
         return work(&|_, _| {});
     }
     let style = |template| ProgressStyle::with_template(template).expect("the template is valid");
-    let bar = ProgressBar::hidden().with_message(label.to_owned()).with_style(style("{spinner} {msg}"));
+    let bar =
+        ProgressBar::hidden().with_message(label.to_owned()).with_style(style("{spinner} {msg}"));
     let (finished, waiting) = mpsc::channel::<()>();
     let value = std::thread::scope(|scope| {
         let shown = bar.clone();

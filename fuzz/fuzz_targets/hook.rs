@@ -14,7 +14,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let project = SCRATCH.path().join("project");
     if !project.exists() {
         fs::create_dir_all(project.join("memory")).unwrap();
-        fs::write(project.join("memory/MEMORY.md"), "- [Push](push.md) — 数据库 migration\n").unwrap();
+        fs::write(project.join("memory/MEMORY.md"), "- [Push](push.md) — 数据库 migration\n")
+            .unwrap();
         fs::write(
             project.join("memory/push.md"),
             "---\ncommands: [git push -f]\npaths: [src/**]\nkeywords: [alter table]\n---\nMind the notification.",
@@ -35,8 +36,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         if let Ok((Some(answer), _)) = memkit_recall::respond(&env, &payload) {
             let answer: Value = serde_json::from_str(&answer).unwrap();
             assert!(
-                text::units(answer["hookSpecificOutput"]["additionalContext"].as_str().unwrap_or(""))
-                    <= limits::CLIENT_UNITS
+                text::units(
+                    answer["hookSpecificOutput"]["additionalContext"].as_str().unwrap_or("")
+                ) <= limits::CLIENT_UNITS
             );
         }
     }

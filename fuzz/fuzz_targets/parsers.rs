@@ -16,12 +16,19 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         }
         lines::remove(&content, parsed.items.into_iter().map(|item| item.span));
     }
-    front_matter::extend(&front_matter::set(&content, "status", "final"), "cues", &["a cue".into()]);
+    front_matter::extend(
+        &front_matter::set(&content, "status", "final"),
+        "cues",
+        &["a cue".into()],
+    );
     index::remove("MEMORY.md", &content, |note| note.len() % 2 == 0);
     diary::add(&content, "## 2026-01-01 10:00\nText\n");
     SeedFile::new(&content).with_item(Section::Decisions, "minor", "- Text\n");
     imports::named(&secrets::mask(&content));
     Analyzer::default().document(&[(Field::Body, &content)], |_, _| {});
     let plain = content.trim();
-    assert_eq!(lines::escape(plain).split('\n').map(lines::unescape).collect::<Vec<_>>().join("\n"), plain);
+    assert_eq!(
+        lines::escape(plain).split('\n').map(lines::unescape).collect::<Vec<_>>().join("\n"),
+        plain
+    );
 });

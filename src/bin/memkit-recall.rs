@@ -16,7 +16,10 @@ fn main() {
     }
     // A panic's own message could quote the prompt, so only its place is kept.
     std::panic::set_hook(Box::new(|panic| {
-        fault(&format!("a bug in memkit, at {}", panic.location().map(ToString::to_string).unwrap_or_default()));
+        fault(&format!(
+            "a bug in memkit, at {}",
+            panic.location().map(ToString::to_string).unwrap_or_default()
+        ));
         std::process::exit(0);
     }));
     if let Err(error) = run() {
@@ -31,13 +34,18 @@ fn run() -> Result<()> {
     }
     let mut payload = Vec::new();
     io::stdin().take(limits::PAYLOAD_BYTES + 1).read_to_end(&mut payload)?;
-    if std::env::var_os("MEMKIT_DISABLE").is_some_and(|value| !["", "0", "false"].iter().any(|off| value == *off))
+    if std::env::var_os("MEMKIT_DISABLE")
+        .is_some_and(|value| !["", "0", "false"].iter().any(|off| value == *off))
         || payload.is_empty()
     {
         return Ok(());
     }
-    ensure!(payload.len() as u64 <= limits::PAYLOAD_BYTES, "the hook's input is larger than the limit of 64 MiB");
-    let (output, problems) = memkit_recall::respond(&Env::from_process(profiles::BUILT_IN)?, &payload)?;
+    ensure!(
+        payload.len() as u64 <= limits::PAYLOAD_BYTES,
+        "the hook's input is larger than the limit of 64 MiB"
+    );
+    let (output, problems) =
+        memkit_recall::respond(&Env::from_process(profiles::BUILT_IN)?, &payload)?;
     problems.iter().take(10).for_each(|problem| report(&problem.to_string()));
     // If the client has gone, there is nobody to tell.
     drop(output.map(|output| io::stdout().write_all((output + "\n").as_bytes())));

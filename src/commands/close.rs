@@ -44,14 +44,15 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
-        let is_piped = self.summary.is_none() && self.next.is_none() && !std::io::stdin().is_terminal();
+        let is_piped =
+            self.summary.is_none() && self.next.is_none() && !std::io::stdin().is_terminal();
         let read = if self.document.is_some() || is_piped {
             Closing::from_document(&context::stdin()?)?
         } else {
             Closing::default()
         };
-        let [summary, next, state] =
-            [self.summary, self.next, self.state].map(|part| part.map(context::text_or_stdin).transpose());
+        let [summary, next, state] = [self.summary, self.next, self.state]
+            .map(|part| part.map(context::text_or_stdin).transpose());
         let closing = Closing {
             summary: summary?.or(read.summary),
             next: next?.or(read.next),
@@ -64,15 +65,24 @@ impl Args {
             .touched_decisions(&kit)
             .iter()
             .map(|entry| {
-                format!("  {} ({}): {}\n", entry.id(), output::about(entry), text::headline(entry.text(), 200))
+                format!(
+                    "  {} ({}): {}\n",
+                    entry.id(),
+                    output::about(entry),
+                    text::headline(entry.text(), 200)
+                )
             })
             .collect();
         let notes = if touched.is_empty() {
             touched
         } else {
-            format!("\nRecorded decisions that this touches; check that it doesn't contradict them:\n{touched}\n")
+            format!(
+                "\nRecorded decisions that this touches; check that it doesn't contradict them:\n{touched}\n"
+            )
         };
-        if context.write_approved(self.approval, &notes, |kit, draft| close::close(kit, draft, &closing, known))? {
+        if context.write_approved(self.approval, &notes, |kit, draft| {
+            close::close(kit, draft, &closing, known)
+        })? {
             close::adopt_handoff(&kit, session.as_deref());
         }
         Ok(())

@@ -7,7 +7,9 @@ use crate::{cli, output};
 
 /// Print completions for a shell
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  memkit completions bash > ~/.local/share/bash-completion/completions/memkit")]
+#[command(
+    after_help = "Example:\n  memkit completions bash > ~/.local/share/bash-completion/completions/memkit"
+)]
 pub struct Args {
     shell: clap_complete::Shell,
 }

@@ -36,7 +36,9 @@ pub struct Args {
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         let wanted: Vec<(String, Vec<String>)> = match (self.id, self.from) {
-            (Some(id), _) if self.cues == ["-"] => vec![(id, context::stdin()?.lines().map(str::to_owned).collect())],
+            (Some(id), _) if self.cues == ["-"] => {
+                vec![(id, context::stdin()?.lines().map(str::to_owned).collect())]
+            }
             (Some(id), _) => vec![(id, self.cues)],
             (None, Some(file)) => {
                 let form = || {
@@ -45,10 +47,17 @@ impl Args {
                         file.display()
                     )
                 };
-                serde_json::from_str::<BTreeMap<_, _>>(&context.file(&file)?).with_context(form)?.into_iter().collect()
+                serde_json::from_str::<BTreeMap<_, _>>(&context.file(&file)?)
+                    .with_context(form)?
+                    .into_iter()
+                    .collect()
             }
             (None, None) => {
-                return super::list::print(&cues::missing(&context.kit())?, self.format, "Every note has cues.");
+                return super::list::print(
+                    &cues::missing(&context.kit())?,
+                    self.format,
+                    "Every note has cues.",
+                );
             }
         };
         context.write(self.dry_run, |kit, draft| cues::add(kit, draft, &wanted))

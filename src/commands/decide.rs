@@ -34,7 +34,11 @@ impl Args {
         };
         self.common.write(
             context,
-            Fact { entry: Entry { note_type: Some("decision".into()), ..entry }, major: self.major, ..Fact::default() },
+            Fact {
+                entry: Entry { note_type: Some("decision".into()), ..entry },
+                major: self.major,
+                ..Fact::default()
+            },
         )
     }
 }

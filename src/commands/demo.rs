@@ -38,11 +38,16 @@ impl Args {
                     command,
                     json!({"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": command}}),
                 ),
-                None => ("You type: ", step, json!({"hook_event_name": "UserPromptSubmit", "prompt": step})),
+                None => (
+                    "You type: ",
+                    step,
+                    json!({"hook_event_name": "UserPromptSubmit", "prompt": step}),
+                ),
             };
             (payload["cwd"], payload["session_id"]) = (json!(project), json!("demo"));
             let (answer, _) = memkit_recall::respond(&env, payload.to_string().as_bytes())?;
-            let answer: Value = answer.map_or(Ok(Value::Null), |answer| serde_json::from_str(&answer))?;
+            let answer: Value =
+                answer.map_or(Ok(Value::Null), |answer| serde_json::from_str(&answer))?;
             output::styled(&[(DIM, &format!("\n# {about}"))]);
             output::styled(&[(PLAIN, who), (BOLD, typed)]);
             match ["additionalContext", "permissionDecisionReason"]
@@ -51,7 +56,10 @@ impl Args {
             {
                 Some(text) => output::line(&format!(
                     "Claude gets:\n{}",
-                    text.lines().map(|line| format!("    {line}").trim_end().to_owned()).collect::<Vec<_>>().join("\n")
+                    text.lines()
+                        .map(|line| format!("    {line}").trim_end().to_owned())
+                        .collect::<Vec<_>>()
+                        .join("\n")
                 )),
                 None => output::line("Claude gets nothing."),
             }

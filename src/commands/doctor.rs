@@ -63,7 +63,9 @@ impl Args {
 
     fn print(&self, report: &Report) {
         let mut findings: Vec<_> = report.findings.iter().collect();
-        findings.sort_by_key(|finding| report.findings.iter().position(|first| first.check == finding.check));
+        findings.sort_by_key(|finding| {
+            report.findings.iter().position(|first| first.check == finding.check)
+        });
         for kind in findings.chunk_by(|one, other| one.check == other.check) {
             let shown = if self.all { kind.len() } else { kind.len().min(SHOWN_OF_A_KIND) };
             for finding in &kind[..shown] {
@@ -74,15 +76,26 @@ impl Args {
                 ]);
             }
             if shown < kind.len() {
-                output::styled(&[(DIM, &format!("  and {} more of this kind; --all lists them", kind.len() - shown))]);
+                output::styled(&[(
+                    DIM,
+                    &format!("  and {} more of this kind; --all lists them", kind.len() - shown),
+                )]);
             }
         }
         report.remarks.iter().for_each(|remark| output::line(&format!("Note: {remark}")));
-        output::line(&format!("The pack costs about {} tokens at every start.", report.start_tokens));
-        output::line(&match (findings.len(), findings.iter().filter(|finding| finding.fixable).count()) {
+        output::line(&format!(
+            "The pack costs about {} tokens at every start.",
+            report.start_tokens
+        ));
+        output::line(&match (
+            findings.len(),
+            findings.iter().filter(|finding| finding.fixable).count(),
+        ) {
             (0, _) => "All is well.".into(),
             (all, 0) => format!("{}.", text::count(all, "finding")),
-            (all, fixable) => format!("{}; `memkit doctor --fix` mends {fixable}.", text::count(all, "finding")),
+            (all, fixable) => {
+                format!("{}; `memkit doctor --fix` mends {fixable}.", text::count(all, "finding"))
+            }
         });
     }
 }

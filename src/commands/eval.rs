@@ -34,12 +34,18 @@ impl Args {
             BOLD,
             &format!("{:<14}{:>8}{:>7}{:>7}{:>11}", "kind", "prompts", "hit", "quiet", "precision"),
         )]);
-        for (kind, scores) in
-            report.by_kind.iter().map(|(kind, scores)| (kind.as_str(), scores)).chain([("all", &report.all)])
+        for (kind, scores) in report
+            .by_kind
+            .iter()
+            .map(|(kind, scores)| (kind.as_str(), scores))
+            .chain([("all", &report.all)])
         {
             let [hit, quiet, precision] = [scores.hit, scores.quiet, scores.precision]
                 .map(|share| share.map_or("-".into(), |share| format!("{share:.2}")));
-            output::line(&format!("{kind:<14}{:>8}{hit:>7}{quiet:>7}{precision:>11}", scores.prompts));
+            output::line(&format!(
+                "{kind:<14}{:>8}{hit:>7}{quiet:>7}{precision:>11}",
+                scores.prompts
+            ));
         }
         if !report.misses.is_empty() {
             output::styled(&[(BOLD, "\nMisses")]);

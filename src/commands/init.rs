@@ -42,18 +42,30 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
-        let is_new_seed = self.layout.as_deref() == Some("seed") && !matches!(context.project.layout, Layout::Seed(_));
+        let is_new_seed = self.layout.as_deref() == Some("seed")
+            && !matches!(context.project.layout, Layout::Seed(_));
         let answers = match &self.answers {
             Some(file) => Some(Answers::parse(&file.to_string_lossy(), &context.file(file)?)?),
-            None if is_new_seed && std::io::stdin().is_terminal() && std::io::stderr().is_terminal() => {
+            None if is_new_seed
+                && std::io::stdin().is_terminal()
+                && std::io::stderr().is_terminal() =>
+            {
                 Some(interview::ask()?)
             }
             None => None,
         };
         let Self { layout, memory, shared, no_hooks, adopt_auto_memory, dry_run, .. } = self;
-        let options =
-            setup::Options { layout, memory, shared, no_hooks, adopt_auto_memory, answers, hook: context.hook()? };
-        let ((), changes) = context.edit(dry_run, |kit, draft| setup::init(kit, draft, &options))?;
+        let options = setup::Options {
+            layout,
+            memory,
+            shared,
+            no_hooks,
+            adopt_auto_memory,
+            answers,
+            hook: context.hook()?,
+        };
+        let ((), changes) =
+            context.edit(dry_run, |kit, draft| setup::init(kit, draft, &options))?;
         if dry_run.dry_run {
             output::dry_run(&changes);
             return Ok(());
@@ -62,15 +74,26 @@ impl Args {
         setup::remember(&context.kit(), &options, &changes);
         output::line(&format!(
             "{} in {}.",
-            if changes.is_empty() { "Nothing to change: memkit is up to date" } else { "Set up memkit" },
+            if changes.is_empty() {
+                "Nothing to change: memkit is up to date"
+            } else {
+                "Set up memkit"
+            },
             context.project.root.display()
         ));
         output::changes(&changes);
         // The first index is built here, so that no prompt has to wait for it.
-        output::busy("Reading the notes", || Store::with(&context.env, &context.project, Scope::Live, |_| ()));
+        output::busy("Reading the notes", || {
+            Store::with(&context.env, &context.project, Scope::Live, |_| ())
+        });
         if !context.project.global {
             let count = output::with_progress("Indexing past conversations", |progress| {
-                Conversations::with(&context.env, &context.project, Effort::All(progress), Conversations::count)
+                Conversations::with(
+                    &context.env,
+                    &context.project,
+                    Effort::All(progress),
+                    Conversations::count,
+                )
             });
             output::text(&if count > 0 {
                 format!(
@@ -81,7 +104,10 @@ impl Args {
                 String::new()
             });
         }
-        doctor::path_warnings(&options.hook).iter().filter(|_| !no_hooks).for_each(|warning| output::warn(warning));
+        doctor::path_warnings(&options.hook)
+            .iter()
+            .filter(|_| !no_hooks)
+            .for_each(|warning| output::warn(warning));
         let memkit = if context.project.global { "memkit --global" } else { "memkit" };
         output::line(&format!(
             "\nTry next:\n  {memkit} note \"Migrations need a backup\" --why \"we once lost a day of orders\"\n  {memkit} why \"run the migration\"\nThen start a new Claude Code session. `{memkit} doctor` checks the set-up."

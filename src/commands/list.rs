@@ -40,7 +40,9 @@ impl Args {
         let entries = match self.kind {
             Some(Kind::Observation) => observations(context)?,
             Some(Kind::Conversation) => {
-                usage!("conversations are searched, not listed; use `memkit search --sessions WORDS`")
+                usage!(
+                    "conversations are searched, not listed; use `memkit search --sessions WORDS`"
+                )
             }
             kind => context.read(Scope::Live, |store| store.entries(kind)),
         };

@@ -7,7 +7,9 @@ use crate::context::{self, Context, DryRun};
 
 /// Add a diary entry
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  memkit log \"Moved the queue to Redis; retries still untested.\"")]
+#[command(
+    after_help = "Example:\n  memkit log \"Moved the queue to Redis; retries still untested.\""
+)]
 pub struct Args {
     /// The entry, or - for standard input
     #[arg(allow_hyphen_values = true)]

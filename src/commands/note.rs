@@ -85,7 +85,11 @@ impl Common {
         if self.provisional {
             fact.entry.status = Status::Provisional;
         }
-        let fact = Fact { why: self.why.map(context::text_or_stdin).transpose()?, replaces: self.replaces, ..fact };
+        let fact = Fact {
+            why: self.why.map(context::text_or_stdin).transpose()?,
+            replaces: self.replaces,
+            ..fact
+        };
         context.write(self.dry_run, |kit, draft| facts::write(kit, draft, &fact))
     }
 }
@@ -97,12 +101,18 @@ impl Args {
         } else {
             Entry { title: self.title, ..Entry::default() }
         };
-        entry.body = self.text.or(self.bare_text).map(context::text_or_stdin).transpose()?.unwrap_or(entry.body);
+        entry.body = self
+            .text
+            .or(self.bare_text)
+            .map(context::text_or_stdin)
+            .transpose()?
+            .unwrap_or(entry.body);
         entry.note_type = self.note_type.or(entry.note_type);
         entry.triggers.keywords.extend(self.keywords);
         entry.triggers.paths.extend(self.matching.paths);
         entry.triggers.commands.extend(self.matching.commands);
         entry.triggers.guard = self.guard.or(entry.triggers.guard);
-        self.common.write(context, Fact { entry, how: self.how, section: self.section, ..Fact::default() })
+        self.common
+            .write(context, Fact { entry, how: self.how, section: self.section, ..Fact::default() })
     }
 }

@@ -103,8 +103,9 @@ impl Args {
             }
             Action::Use { name, dry_run, .. } => {
                 let chain = name.as_deref().map(|name| library(None).chain(name)).transpose()?;
-                let names =
-                    chain.map(|chain| chain.into_iter().map(|profile| profile.name).collect::<Vec<_>>().join(" → "));
+                let names = chain.map(|chain| {
+                    chain.into_iter().map(|profile| profile.name).collect::<Vec<_>>().join(" → ")
+                });
                 context.write(dry_run, |_, draft| {
                     setup::set_config(
                         draft,
@@ -112,7 +113,9 @@ impl Args {
                         "profile",
                         name.as_ref().map(|name| name.to_lowercase()).as_deref(),
                     )?;
-                    Ok(names.as_ref().map_or("No profile is in use.".into(), |names| format!("Using {names}.")))
+                    Ok(names
+                        .as_ref()
+                        .map_or("No profile is in use.".into(), |names| format!("Using {names}.")))
                 })
             }
         }
@@ -126,7 +129,8 @@ fn save(context: &Context, file: &std::path::Path, compiled: &str, dry_run: DryR
     let edit = |draft: &mut draft::Draft| draft.write(file, compiled.to_owned());
     match dry_run.dry_run {
         true => output::dry_run(&draft::preview(&anywhere, edit)?.1),
-        false => draft::apply(&anywhere, edit).map(|_| output::line(&format!("Wrote {}.", anywhere.shown(file))))?,
+        false => draft::apply(&anywhere, edit)
+            .map(|_| output::line(&format!("Wrote {}.", anywhere.shown(file))))?,
     }
     Ok(())
 }
@@ -146,7 +150,12 @@ fn list(context: &Context, library: &Library, format: Format) -> Result<()> {
             description: profile.description().to_owned(),
             inherits: profile.parents.iter().map(|parent| parent.0.to_lowercase()).collect(),
             observations: profile.observations(),
-            active: context.project.config.profile.as_ref().is_some_and(|active| active.eq_ignore_ascii_case(&name)),
+            active: context
+                .project
+                .config
+                .profile
+                .as_ref()
+                .is_some_and(|active| active.eq_ignore_ascii_case(&name)),
             source: profile.source,
             name: name.clone(),
         };
@@ -156,24 +165,44 @@ fn list(context: &Context, library: &Library, format: Format) -> Result<()> {
         return output::json(&all.values().collect::<Vec<_>>());
     }
     let mut drawn = Vec::new();
-    for top in all.values().filter(|profile| all.values().all(|other| !other.inherits.contains(&profile.name))) {
+    for top in all
+        .values()
+        .filter(|profile| all.values().all(|other| !other.inherits.contains(&profile.name)))
+    {
         draw(&all, top, ("", ""), &mut drawn);
     }
     Ok(())
 }
 
 /// Draws a profile, and under it what it inherits from. `indents` are its own and its parents'.
-fn draw<'a>(all: &'a BTreeMap<String, Listed>, profile: &'a Listed, indents: (&str, &str), drawn: &mut Vec<&'a str>) {
+fn draw<'a>(
+    all: &'a BTreeMap<String, Listed>,
+    profile: &'a Listed,
+    indents: (&str, &str),
+    drawn: &mut Vec<&'a str>,
+) {
     let is_repeat = drawn.contains(&profile.name.as_str());
     let about = if is_repeat { "as above" } else { &profile.source };
-    let counted =
-        format!("  {}{}  ", count(profile.observations, "observation"), if profile.active { ", in use" } else { "" });
+    let counted = format!(
+        "  {}{}  ",
+        count(profile.observations, "observation"),
+        if profile.active { ", in use" } else { "" }
+    );
     output::styled(&[(DIM, indents.0), (BOLD, &profile.name), (PLAIN, &counted), (DIM, about)]);
     drawn.push(&profile.name);
     let parents: Vec<&Listed> =
         profile.inherits.iter().filter(|_| !is_repeat).filter_map(|name| all.get(name)).collect();
     for (index, parent) in parents.iter().enumerate() {
-        let (own, below) = if index + 1 == parents.len() { ("└── ", "    ") } else { ("├── ", "│   ") };
-        draw(all, parent, (&format!("{}{own}", indents.1), &format!("{}{below}", indents.1)), drawn);
+        let (own, below) = if index + 1 == parents.len() {
+            ("└── ", "    ")
+        } else {
+            ("├── ", "│   ")
+        };
+        draw(
+            all,
+            parent,
+            (&format!("{}{own}", indents.1), &format!("{}{below}", indents.1)),
+            drawn,
+        );
     }
 }

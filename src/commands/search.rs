@@ -10,7 +10,9 @@ use crate::output::{self, DIM, Format};
 
 /// Search the memory, the archive or past conversations
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  memkit search staging port\n  memkit search --sessions \"the outage in May\"")]
+#[command(
+    after_help = "Examples:\n  memkit search staging port\n  memkit search --sessions \"the outage in May\""
+)]
 pub struct Args {
     /// Words to look for, or - for standard input
     #[arg(required = true)]
@@ -83,9 +85,10 @@ pub fn find(context: &Context, query: &str, most: usize, within: Within) -> Resu
             })
             .collect());
     }
-    let mut ranking = context.read(if within.archive { Scope::Archive } else { Scope::Live }, |store| {
-        store.search(query, most, model.as_deref())
-    })?;
+    let mut ranking = context
+        .read(if within.archive { Scope::Archive } else { Scope::Live }, |store| {
+            store.search(query, most, model.as_deref())
+        })?;
     if !within.archive {
         ranking.entries.extend(
             memkit_store::observations(env, project, Some(query), most)
@@ -98,22 +101,34 @@ pub fn find(context: &Context, query: &str, most: usize, within: Within) -> Resu
         .entries
         .into_iter()
         .take(most)
-        .map(|ranked| Found { entry: ranked.entry, score: ranked.score, resume: None, focus: ranking.focus.clone() })
+        .map(|ranked| Found {
+            entry: ranked.entry,
+            score: ranked.score,
+            resume: None,
+            focus: ranking.focus.clone(),
+        })
         .collect())
 }
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
-        let found = find(context, &context::text_or_stdin(self.query.join(" "))?, self.limit, self.within)?;
+        let found =
+            find(context, &context::text_or_stdin(self.query.join(" "))?, self.limit, self.within)?;
         if self.format.json {
             return output::json(&found);
         }
         for found in &found {
             output::heading(&found.entry);
-            let passage =
-                if found.entry.kind == Kind::Conversation { found.entry.body.clone() } else { found.passage(240) };
+            let passage = if found.entry.kind == Kind::Conversation {
+                found.entry.body.clone()
+            } else {
+                found.passage(240)
+            };
             output::line(&format!("    {}", text::one_line(&passage)));
-            found.resume.iter().for_each(|resume| output::styled(&[(DIM, &format!("    resume: {resume}"))]));
+            found
+                .resume
+                .iter()
+                .for_each(|resume| output::styled(&[(DIM, &format!("    resume: {resume}"))]));
         }
         output::text(if found.is_empty() { "Nothing found.\n" } else { "" });
         Ok(())

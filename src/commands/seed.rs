@@ -27,7 +27,9 @@ enum Action {
         dry_run: DryRun,
     },
     /// Add a lesson: five lines at most, and ten lessons in all
-    #[command(after_help = "Example:\n  memkit seed lesson \"Ask for the deadline first.\" --replaces scope")]
+    #[command(
+        after_help = "Example:\n  memkit seed lesson \"Ask for the deadline first.\" --replaces scope"
+    )]
     Lesson {
         /// The lesson, or - for standard input
         #[arg(allow_hyphen_values = true)]
@@ -69,7 +71,9 @@ impl Args {
             }
             Action::Lesson { text, replaces, dry_run } => {
                 let text = context::free_text(text)?;
-                context.write(dry_run, |kit, draft| seed::lesson(kit, draft, &text, replaces.as_deref()))
+                context.write(dry_run, |kit, draft| {
+                    seed::lesson(kit, draft, &text, replaces.as_deref())
+                })
             }
             Action::Respawn { lessons, dry_run, .. } => {
                 context.write(dry_run, |kit, draft| seed::respawn(kit, draft, &lessons))

@@ -22,16 +22,20 @@ pub struct Args {
 
 pub fn find(context: &Context, id: &str) -> Result<Entry> {
     if let Some(session) = id.strip_prefix("session/") {
-        let (session, line) =
-            session.split_once(':').map_or((session, None), |(session, line)| (session, line.parse().ok()));
+        let (session, line) = session
+            .split_once(':')
+            .map_or((session, None), |(session, line)| (session, line.parse().ok()));
         return Conversations::exchange(&context.env, &context.project, session, line);
     }
-    let select = |entries: Vec<Entry>| memkit_store::select(&entries, id, "entry", "memkit list").cloned();
+    let select =
+        |entries: Vec<Entry>| memkit_store::select(&entries, id, "entry", "memkit list").cloned();
     let is_archived = context.project.root.join(id).starts_with(context.project.archive());
     match id.contains(".yaml") || id.contains(".yml") {
         true => select(super::list::observations(context)?),
         false => {
-            select(context.read(if is_archived { Scope::Archive } else { Scope::Live }, |store| store.entries(None)))
+            select(context.read(if is_archived { Scope::Archive } else { Scope::Live }, |store| {
+                store.entries(None)
+            }))
         }
     }
 }
@@ -47,9 +51,18 @@ pub fn describe(entry: &Entry) -> String {
         ("guard", triggers.guard.map(|guard| guard.to_string()).unwrap_or_default()),
         ("superseded by", entry.superseded_by.clone().unwrap_or_default()),
     ];
-    let fields: String =
-        fields.iter().filter(|field| !field.1.is_empty()).map(|(name, value)| format!("{name}: {value}\n")).collect();
-    format!("{}  {}  ({})\n{fields}\n{}\n", entry.id(), entry.title, output::about(entry), entry.body)
+    let fields: String = fields
+        .iter()
+        .filter(|field| !field.1.is_empty())
+        .map(|(name, value)| format!("{name}: {value}\n"))
+        .collect();
+    format!(
+        "{}  {}  ({})\n{fields}\n{}\n",
+        entry.id(),
+        entry.title,
+        output::about(entry),
+        entry.body
+    )
 }
 
 impl Args {

@@ -37,11 +37,13 @@ impl Args {
             count(stats.briefings, "briefing"),
             count(stats.tool_calls, "tool call")
         ));
-        let days: Vec<_> = stats.by_day.iter().skip(stats.by_day.len().saturating_sub(DAYS)).collect();
+        let days: Vec<_> =
+            stats.by_day.iter().skip(stats.by_day.len().saturating_sub(DAYS)).collect();
         let busiest = days.iter().map(|day| day.1.prompts).max().unwrap_or(0).max(BAR);
         output::text(if days.is_empty() { "" } else { "\n" });
         for (day, tally) in days {
-            let [spoke, all] = [tally.spoke, tally.prompts].map(|number| (number * BAR).div_ceil(busiest));
+            let [spoke, all] =
+                [tally.spoke, tally.prompts].map(|number| (number * BAR).div_ceil(busiest));
             output::styled(&[
                 (PLAIN, &format!("{day}  ")),
                 (GOOD, &"█".repeat(spoke)),
@@ -51,14 +53,17 @@ impl Args {
         }
         if !stats.most_recalled.is_empty() {
             output::styled(&[(BOLD, "\nMost recalled")]);
-            stats
-                .most_recalled
-                .iter()
-                .for_each(|recalled| output::line(&format!("{:>5}  {}", recalled.count, recalled.source)));
+            stats.most_recalled.iter().for_each(|recalled| {
+                output::line(&format!("{:>5}  {}", recalled.count, recalled.source))
+            });
         }
         if !stats.never_recalled.is_empty() {
             output::styled(&[(BOLD, &format!("\nNever recalled: {}", stats.never_recalled.len()))]);
-            stats.never_recalled.iter().take(NEVER_SHOWN).for_each(|source| output::line(&format!("       {source}")));
+            stats
+                .never_recalled
+                .iter()
+                .take(NEVER_SHOWN)
+                .for_each(|source| output::line(&format!("       {source}")));
         }
         Ok(())
     }

@@ -25,7 +25,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
-        let (tidied, changes) = context.edit(self.dry_run, |kit, draft| tidy::tidy(kit, draft, self.days))?;
+        let (tidied, changes) =
+            context.edit(self.dry_run, |kit, draft| tidy::tidy(kit, draft, self.days))?;
         if self.format.json {
             return output::json(&tidied);
         }
@@ -43,10 +44,15 @@ impl Args {
         {
             _ if self.dry_run.dry_run => output::dry_run(&changes),
             moved if moved.is_empty() => output::line("Nothing to move."),
-            moved => output::line(&format!("Moved to {}: {moved}.", context.project.shown(&context.project.archive()))),
+            moved => output::line(&format!(
+                "Moved to {}: {moved}.",
+                context.project.shown(&context.project.archive())
+            )),
         }
         if !tidied.stale.is_empty() {
-            output::line("Stale open items; do them, give them a new date, or tick them with `memkit done`:");
+            output::line(
+                "Stale open items; do them, give them a new date, or tick them with `memkit done`:",
+            );
             tidied.stale.iter().for_each(output::heading);
         }
         Ok(())

@@ -22,10 +22,14 @@ pub struct Args {
 }
 
 pub fn briefing(context: &Context) -> Result<String> {
-    let answer =
-        context.read(Scope::Live, |store| memkit_recall::briefing::answer(store, &mut Session::default(), None));
+    let answer = context.read(Scope::Live, |store| {
+        memkit_recall::briefing::answer(store, &mut Session::default(), None)
+    });
     answer.problems.iter().for_each(|problem| output::warn(&problem.to_string()));
-    answer.context.map_or_else(|| context.kit().require_pack().map(|()| String::new()), |briefing| Ok(briefing + "\n"))
+    answer.context.map_or_else(
+        || context.kit().require_pack().map(|()| String::new()),
+        |briefing| Ok(briefing + "\n"),
+    )
 }
 
 impl Args {

@@ -75,12 +75,16 @@ fn verdict(pick: &Pick) -> &'static str {
 
 fn as_json(answer: &Answer) -> serde_json::Value {
     let described = |pick: &Pick| {
-        let (entry, score) =
-            (&pick.entry, if let Reason::Score { score, .. } = pick.reason { Some(score) } else { None });
+        let (entry, score) = (
+            &pick.entry,
+            if let Reason::Score { score, .. } = pick.reason { Some(score) } else { None },
+        );
         json!({"source": entry.source, "line": entry.line, "kind": entry.kind, "title": entry.title, "score": score, "guard": entry.triggers.guard, "outcome": verdict(pick), "reason": pick.reason.to_string()})
     };
-    let (shown, held): (Vec<&Pick>, Vec<&Pick>) = answer.picks.iter().partition(|pick| pick.outcome == Outcome::Shown);
-    let [shown, held] = [shown, held].map(|picks| picks.into_iter().map(described).collect::<Vec<_>>());
+    let (shown, held): (Vec<&Pick>, Vec<&Pick>) =
+        answer.picks.iter().partition(|pick| pick.outcome == Outcome::Shown);
+    let [shown, held] =
+        [shown, held].map(|picks| picks.into_iter().map(described).collect::<Vec<_>>());
     json!({"shown": shown, "not_shown": held, "context": answer.context, "decision": answer.decision.as_ref().map(|decision| decision.0)})
 }
 
@@ -92,10 +96,11 @@ fn print(answer: &Answer) {
             .guard
             .filter(|_| matches!(pick.reason, Reason::Path(_) | Reason::Command(_)))
             .map(|guard| format!("; guard: {guard}"));
-        let notes = [guard, pick.replaces.then(|| "; in place of an entry that it superseded".to_owned())]
-            .into_iter()
-            .flatten()
-            .collect::<String>();
+        let notes =
+            [guard, pick.replaces.then(|| "; in place of an entry that it superseded".to_owned())]
+                .into_iter()
+                .flatten()
+                .collect::<String>();
         let style = if pick.outcome == Outcome::Shown { GOOD } else { DIM };
         output::styled(&[
             (style, &format!("{:<16}", verdict(pick))),
@@ -107,8 +112,14 @@ fn print(answer: &Answer) {
     output::line(&match (&answer.decision, &answer.context) {
         (Some(("ask", _)), _) => "The user would be asked first.".into(),
         (Some(_), _) => "The call would be refused, with the note as the reason.".into(),
-        (None, Some(context)) => format!("Claude would get about {} tokens.", text::tokens(context)),
-        (None, None) if answer.picks.is_empty() => "Claude would get nothing: no entry matches.".into(),
-        (None, None) => "Claude would get nothing. A cue or a keyword makes a note easier to find.".into(),
+        (None, Some(context)) => {
+            format!("Claude would get about {} tokens.", text::tokens(context))
+        }
+        (None, None) if answer.picks.is_empty() => {
+            "Claude would get nothing: no entry matches.".into()
+        }
+        (None, None) => {
+            "Claude would get nothing. A cue or a keyword makes a note easier to find.".into()
+        }
     });
 }

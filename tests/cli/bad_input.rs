@@ -28,9 +28,17 @@ fn bad_payloads_get_silence_and_a_line_in_the_log() {
     let mut unknown = sandbox.command(HOOK);
     unknown.args(["--no-such-flag", "x"]);
     assert_eq!(run(unknown, b"{}").ok(), "");
-    has(&sandbox.run(&["doctor"]).out, &["faults in the last week", "not a hook payload"], &["private"]);
+    has(
+        &sandbox.run(&["doctor"]).out,
+        &["faults in the last week", "not a hook payload"],
+        &["private"],
+    );
     sandbox.ok(&["doctor", "--fix"]);
-    assert!(Sandbox::empty().hook(json!({"hook_event_name": "SessionStart", "cwd": "/no/such/folder"})).is_null());
+    assert!(
+        Sandbox::empty()
+            .hook(json!({"hook_event_name": "SessionStart", "cwd": "/no/such/folder"}))
+            .is_null()
+    );
 }
 
 #[test]
@@ -41,9 +49,14 @@ fn huge_and_broken_prompts_are_answered() {
     assert_eq!(sandbox.ask(&"x".repeat(1 << 20)), "");
     assert!(sandbox.tool("Read", &"a/".repeat(200_000)).is_null());
     has(
-        &context(&sandbox.hook_bytes(
-            format!(r#"{{"hook_event_name": "UserPromptSubmit", "prompt": "{MIGRATE} \ud83d"}}"#).as_bytes(),
-        )),
+        &context(
+            &sandbox.hook_bytes(
+                format!(
+                    r#"{{"hook_event_name": "UserPromptSubmit", "prompt": "{MIGRATE} \ud83d"}}"#
+                )
+                .as_bytes(),
+            ),
+        ),
         &["Take a snapshot"],
         &[],
     );
@@ -100,7 +113,12 @@ fn pipes_and_loops_do_not_hang_it() {
     use std::os::unix::fs::symlink;
     let sandbox = Sandbox::copy_of("example");
     assert!(
-        sandbox.command("mkfifo").args(["memory/pipe.md", ".memkit.toml", "CLAUDE.md"]).status().unwrap().success()
+        sandbox
+            .command("mkfifo")
+            .args(["memory/pipe.md", ".memkit.toml", "CLAUDE.md"])
+            .status()
+            .unwrap()
+            .success()
     );
     symlink("x.md", sandbox.root.join("memory/x.md")).unwrap();
     symlink(".", sandbox.root.join("memory/again")).unwrap();
@@ -130,7 +148,9 @@ fn a_clone_reads_and_writes_nothing_outside_itself() {
     ] {
         symlink(target, sandbox.root.join(link)).unwrap();
     }
-    ["DIARY.md", "WAKE-UP.md"].iter().for_each(|link| symlink(outside.join("a.md"), sandbox.root.join(link)).unwrap());
+    ["DIARY.md", "WAKE-UP.md"]
+        .iter()
+        .for_each(|link| symlink(outside.join("a.md"), sandbox.root.join(link)).unwrap());
     let seen = || {
         sandbox.ask("the zeppelin hangar code")
             + &sandbox.start("clear")
@@ -138,13 +158,22 @@ fn a_clone_reads_and_writes_nothing_outside_itself() {
             + &sandbox.run(&["wake"]).out
     };
     has(&seen(), &[], &["private"]);
-    for command in [&["log", "x"][..], &["init"], &["close", "--summary", "a", "--next", "b", "--yes"]] {
+    for command in
+        [&["log", "x"][..], &["init"], &["close", "--summary", "a", "--next", "b", "--yes"]]
+    {
         sandbox.run(command).fails(1, "outside the repository");
     }
-    sandbox
-        .write(".memkit.toml", format!("memory = '../home/outside'\nsources = [{outside:?}]\ntrust = [{outside:?}]"));
+    sandbox.write(
+        ".memkit.toml",
+        format!("memory = '../home/outside'\nsources = [{outside:?}]\ntrust = [{outside:?}]"),
+    );
     has(&seen(), &[], &["private"]);
-    assert_eq!((sandbox.read(outside.join("a.md")), outside.read_dir().unwrap().count()), (private.to_owned(), 2));
-    sandbox.write(".memkit.toml", "").write(sandbox.own("config.toml"), format!("trust = [{outside:?}]"));
+    assert_eq!(
+        (sandbox.read(outside.join("a.md")), outside.read_dir().unwrap().count()),
+        (private.to_owned(), 2)
+    );
+    sandbox
+        .write(".memkit.toml", "")
+        .write(sandbox.own("config.toml"), format!("trust = [{outside:?}]"));
     has(&sandbox.ask("the zeppelin hangar code"), &["private"], &[]);
 }

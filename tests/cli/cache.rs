@@ -88,7 +88,10 @@ fn works_with_nowhere_to_write() {
     fs::write(sandbox.home.join("memkit"), "a file where the folder should be").unwrap();
     has(&sandbox.ask("run the migration on production"), &["Take a snapshot"], &[]);
     // No retry could be told from a first call, so the user is asked.
-    assert_eq!(sandbox.tool("Bash", "git push -f")["hookSpecificOutput"]["permissionDecision"], "ask");
+    assert_eq!(
+        sandbox.tool("Bash", "git push -f")["hookSpecificOutput"]["permissionDecision"],
+        "ask"
+    );
 }
 
 #[test]
@@ -96,7 +99,11 @@ fn only_a_changed_file_is_indexed_again() {
     let sandbox = Sandbox::copy_of("example");
     sandbox.ask("warm up");
     let before = cached_files(&sandbox);
-    has(&sandbox.write("memory/new.md", "The zeppelin hangar.").ask("zeppelin hangar"), &["new.md"], &[]);
+    has(
+        &sandbox.write("memory/new.md", "The zeppelin hangar.").ask("zeppelin hangar"),
+        &["new.md"],
+        &[],
+    );
     let added: Vec<Vec<u8>> = cached_files(&sandbox)
         .iter()
         .filter(|file| !before.contains(file))
@@ -110,13 +117,25 @@ fn only_a_changed_file_is_indexed_again() {
 fn what_is_gone_or_old_is_cleaned_up() {
     let sandbox = Sandbox::copy_of("example");
     let other = sandbox.home.join("other");
-    sandbox.write(other.join("memory/MEMORY.md"), "- A fact.").ok(&["-C", other.to_str().unwrap(), "list"]);
+    sandbox.write(other.join("memory/MEMORY.md"), "- A fact.").ok(&[
+        "-C",
+        other.to_str().unwrap(),
+        "list",
+    ]);
     let old = sandbox.own("state/sessions/old");
     sandbox.write(&old, "");
-    fs::File::options().write(true).open(&old).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    fs::File::options()
+        .write(true)
+        .open(&old)
+        .unwrap()
+        .set_modified(std::time::UNIX_EPOCH)
+        .unwrap();
     fs::remove_dir_all(other).unwrap();
     sandbox.start("startup");
-    assert_eq!((sandbox.own("cache/projects").read_dir().unwrap().count(), old.exists()), (1, false));
+    assert_eq!(
+        (sandbox.own("cache/projects").read_dir().unwrap().count(), old.exists()),
+        (1, false)
+    );
 }
 
 /// 1,000 hooks, eight at once, every seventh killed midway, while the notes keep changing.
@@ -124,9 +143,13 @@ fn what_is_gone_or_old_is_cleaned_up() {
 fn a_storm_of_hooks_leaves_nothing_wrong() {
     let sandbox = Sandbox::copy_of("example");
     for round in 0..125 {
-        sandbox.write(format!("memory/n{}.md", round % 5), format!("The zeppelin hangar has door {round}."));
+        sandbox.write(
+            format!("memory/n{}.md", round % 5),
+            format!("The zeppelin hangar has door {round}."),
+        );
         let start = |number: u64| {
-            let mut child = sandbox.command(HOOK).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+            let mut child =
+                sandbox.command(HOOK).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
             let event = json!({"hook_event_name": "UserPromptSubmit", "prompt": "run the migration on production", "session_id": format!("s{round}"), "prompt_id": "p"});
             child.stdin.take().unwrap().write_all(event.to_string().as_bytes()).unwrap();
             let is_killed = (round * 8 + number).is_multiple_of(7);
@@ -138,8 +161,10 @@ fn a_storm_of_hooks_leaves_nothing_wrong() {
         };
         let children: Vec<_> = (0..8).map(start).collect();
         sandbox.write("memory/n5.md", format!("Edited meanwhile, {round}."));
-        let outputs: Vec<_> =
-            children.into_iter().map(|(child, is_killed)| (child.wait_with_output().unwrap(), is_killed)).collect();
+        let outputs: Vec<_> = children
+            .into_iter()
+            .map(|(child, is_killed)| (child.wait_with_output().unwrap(), is_killed))
+            .collect();
         assert!(outputs.iter().all(|(output, is_killed)| *is_killed || output.status.success()));
         assert!(outputs.iter().filter(|(output, _)| !output.stdout.is_empty()).count() <= 1);
     }

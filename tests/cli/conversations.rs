@@ -11,7 +11,10 @@ pub fn record(kind: &str, day: &str, content: Value) -> Value {
 }
 
 pub fn exchange(day: &str, asked: &str, answered: &str) -> Vec<Value> {
-    vec![record("user", day, json!(asked)), record("assistant", day, json!([{"type": "text", "text": answered}]))]
+    vec![
+        record("user", day, json!(asked)),
+        record("assistant", day, json!([{"type": "text", "text": answered}])),
+    ]
 }
 
 fn call(tool: &str, input: Value) -> Value {
@@ -64,20 +67,32 @@ fn finds_what_was_said_and_done_and_nothing_else() {
     assert!(
         found(
             &sandbox,
-            &format!("recalledword hookword blobword metaword outputword slashword thoughtword {}", token())
+            &format!(
+                "recalledword hookword blobword metaword outputword slashword thoughtword {}",
+                token()
+            )
         )
         .is_empty()
     );
     let hit = &sandbox.json(&["search", "--sessions", "kestrel"])[0];
     assert_eq!((&hit["kind"], &hit["date"]), (&json!("conversation"), &json!(day)));
     has(&hit.to_string(), &["claude --resume first", "umlauts", "masked"], &[&token()]);
-    has(&sandbox.ok(&["show", "session/first:1"]), &["User: Why does", "Claude: It chokes"], &[&token()]);
+    has(
+        &sandbox.ok(&["show", "session/first:1"]),
+        &["User: Why does", "Claude: It chokes"],
+        &[&token()],
+    );
 }
 
 #[test]
 fn covers_sub_folders_but_not_a_neighbour() {
     let sandbox = Sandbox::empty();
-    transcript(&sandbox, &sandbox.root.join("web"), "inside", &exchange("2026-05-01", "kestrel one", "ok"));
+    transcript(
+        &sandbox,
+        &sandbox.root.join("web"),
+        "inside",
+        &exchange("2026-05-01", "kestrel one", "ok"),
+    );
     transcript(
         &sandbox,
         &sandbox.root.with_file_name("my project-two"),
@@ -100,14 +115,22 @@ fn follows_appends_rewrites_and_deletions() {
     let sandbox = Sandbox::empty();
     let path = transcript(&sandbox, &sandbox.root, "one", &exchange("2026-05-19", "kestrel", "ok"));
     for n in 0..12 {
-        let (whole, line) = (sandbox.read(&path), record("user", "2026-05-19", json!(format!("word{n}x"))).to_string());
+        let (whole, line) = (
+            sandbox.read(&path),
+            record("user", "2026-05-19", json!(format!("word{n}x"))).to_string(),
+        );
         sandbox.write(&path, format!("{whole}{}", &line[..40]));
         assert!(found(&sandbox, &format!("word{n}x")).is_empty());
         sandbox.write(&path, format!("{whole}{line}\n"));
         assert_eq!(found(&sandbox, &format!("word{n}x")), ["session/one"]);
     }
     assert_eq!((found(&sandbox, "kestrel").len(), found(&sandbox, "yesterday").len()), (1, 1));
-    transcript(&sandbox, &sandbox.root, "one", &exchange("2026-05-19", &"zeppelin ".repeat(500), "ok"));
+    transcript(
+        &sandbox,
+        &sandbox.root,
+        "one",
+        &exchange("2026-05-19", &"zeppelin ".repeat(500), "ok"),
+    );
     assert_eq!((found(&sandbox, "kestrel").len(), found(&sandbox, "zeppelin").len()), (0, 1));
     std::fs::remove_file(path).unwrap();
     assert!(found(&sandbox, "zeppelin").is_empty());
@@ -145,7 +168,8 @@ fn the_hook_looks_back_only_when_asked_to() {
 }
 
 fn work(sandbox: &Sandbox, files: usize, last: &[Value]) -> Vec<Value> {
-    let edits = (0..files).map(|n| call("Edit", json!({"file_path": sandbox.root.join(format!("src/f{n}.rs"))})));
+    let edits = (0..files)
+        .map(|n| call("Edit", json!({"file_path": sandbox.root.join(format!("src/f{n}.rs"))})));
     exchange("2026-05-19", "Rewrite the kestrel importer", "On it.")
         .into_iter()
         .chain(edits)
@@ -159,11 +183,16 @@ fn unrecorded_work_is_told_once_and_only_when_it_is_lost() {
     let listed = sandbox.home.join(".claude/sessions/1.json");
     sandbox.write(&listed, "{}");
     let briefing = |session: &str| {
-        context(&sandbox.hook(json!({"hook_event_name": "SessionStart", "source": "startup", "session_id": session})))
+        context(&sandbox.hook(
+            json!({"hook_event_name": "SessionStart", "source": "startup", "session_id": session}),
+        ))
     };
     for (session, records) in [
         ("little", work(&sandbox, 2, &[])),
-        ("logged", work(&sandbox, 3, &[call("Bash", json!({"command": "memkit log - <<'EOF'\nx\nEOF"}))])),
+        (
+            "logged",
+            work(&sandbox, 3, &[call("Bash", json!({"command": "memkit log - <<'EOF'\nx\nEOF"}))]),
+        ),
     ] {
         transcript(&sandbox, &sandbox.root, "old", &records);
         has(&briefing(session), &[], &["kestrel"]);
@@ -174,7 +203,11 @@ fn unrecorded_work_is_told_once_and_only_when_it_is_lost() {
     sandbox.write(&listed, "{}");
     has(
         &briefing("next"),
-        &["wrote nothing to memory", "Asked: Rewrite the kestrel importer", "src/f0.rs, src/f1.rs, src/f2.rs"],
+        &[
+            "wrote nothing to memory",
+            "Asked: Rewrite the kestrel importer",
+            "src/f0.rs, src/f1.rs, src/f2.rs",
+        ],
         &[],
     );
     has(&briefing("later"), &[], &["kestrel"]);
@@ -191,7 +224,12 @@ fn a_compaction_gives_back_the_work_since_the_last_entry() {
             json!([{"type": "tool_use", "name": "Bash", "input": {"command": "memkit log x"}}]),
         )],
     ];
-    let path = transcript(&sandbox, &sandbox.root, "one", &[before.concat(), work(&sandbox, 3, &[])].concat());
+    let path = transcript(
+        &sandbox,
+        &sandbox.root,
+        "one",
+        &[before.concat(), work(&sandbox, 3, &[])].concat(),
+    );
     has(
         &context(
             &sandbox.hook(json!({"hook_event_name": "SessionStart", "source": "compact", "transcript_path": path})),

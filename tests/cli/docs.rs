@@ -8,12 +8,23 @@ use crate::sandbox::*;
 #[test]
 fn the_examples_run_as_shown() {
     let mut commands = 0;
-    for page in source("docs").read_dir().unwrap().map(|page| page.unwrap().path()).chain([source("README.md")]) {
+    for page in source("docs")
+        .read_dir()
+        .unwrap()
+        .map(|page| page.unwrap().path())
+        .chain([source("README.md")])
+    {
         let sandbox = Sandbox::empty();
         let text = format!("\n{}", sandbox.read(&page));
-        for block in text.split("\n```console").skip(1).map(|rest| rest.split("\n```\n").next().unwrap()) {
+        for block in
+            text.split("\n```console").skip(1).map(|rest| rest.split("\n```\n").next().unwrap())
+        {
             for example in block.split("\n$ ").skip(1) {
-                let end = example.find("\nEOF").map(|at| at + 4).or(example.find('\n')).unwrap_or(example.len());
+                let end = example
+                    .find("\nEOF")
+                    .map(|at| at + 4)
+                    .or(example.find('\n'))
+                    .unwrap_or(example.len());
                 let mut shell = sandbox.command("sh");
                 shell.args(["-c", &example[..end]]);
                 let output = run(shell, b"").ok();
@@ -21,7 +32,9 @@ fn the_examples_run_as_shown() {
                 for part in example[end..].split(['\n', '…']).map(str::trim) {
                     rest = rest
                         .split_once(part)
-                        .unwrap_or_else(|| panic!("{}: `{part}` is not in:\n{output}", page.display()))
+                        .unwrap_or_else(|| {
+                            panic!("{}: `{part}` is not in:\n{output}", page.display())
+                        })
                         .1;
                 }
                 commands += 1;

@@ -37,7 +37,11 @@ fn installs_the_hook_by_its_path_and_keeps_it_out_of_git() {
             json!([{"type": "command", "command": HOOK, "args": [], "timeout": 10}])
         );
     }
-    has(&installed["permissions"].to_string(), &["Bash(memkit note *)", "Bash(memkit search *)"], &["close", "tidy"]);
+    has(
+        &installed["permissions"].to_string(),
+        &["Bash(memkit note *)", "Bash(memkit search *)"],
+        &["close", "tidy"],
+    );
     has(&sandbox.read("WAKE-UP.md"), &["2026-05-20"], &["YYYY"]);
     assert!(sandbox.read("CLAUDE.md").split_whitespace().count() < 350);
     sandbox.commit();
@@ -65,7 +69,10 @@ fn uninstall_gives_back_every_byte() {
             [LOCAL, "CLAUDE.md", "DIARY.md"].map(|file| sandbox.read(file)),
             [theirs, instructions, "## 2026-01-01\nOurs.\n"]
         );
-        assert!(sandbox.root.join("memory/MEMORY.md").exists() && !sandbox.root.join(".claude/skills").exists());
+        assert!(
+            sandbox.root.join("memory/MEMORY.md").exists()
+                && !sandbox.root.join(".claude/skills").exists()
+        );
     }
 }
 
@@ -106,14 +113,21 @@ fn refusals_leave_everything_untouched() {
 #[test]
 fn adopts_notes_kept_elsewhere_and_an_agents_file() {
     let sandbox = Sandbox::empty();
-    sandbox.write("docs/notes/port.md", "Staging listens on 6543.").write("AGENTS.md", "Be brief.").ok(&[
-        "init",
-        "--memory",
-        "docs/notes",
-    ]);
-    has(&sandbox.read("CLAUDE.md"), &["\n@AGENTS.md\n", "\n@docs/notes/MEMORY.md\n"], &["`memory/"]);
+    sandbox
+        .write("docs/notes/port.md", "Staging listens on 6543.")
+        .write("AGENTS.md", "Be brief.")
+        .ok(&["init", "--memory", "docs/notes"]);
+    has(
+        &sandbox.read("CLAUDE.md"),
+        &["\n@AGENTS.md\n", "\n@docs/notes/MEMORY.md\n"],
+        &["`memory/"],
+    );
     has(&sandbox.ok(&["init"]), &["Nothing to change"], &[]);
-    has(&sandbox.ok(&["-C", "docs/notes", "why", "staging port"]), &["shown           docs/notes/port.md"], &[]);
+    has(
+        &sandbox.ok(&["-C", "docs/notes", "why", "staging port"]),
+        &["shown           docs/notes/port.md"],
+        &[],
+    );
 }
 
 #[test]
@@ -150,7 +164,10 @@ fn adopts_built_in_memory_and_points_it_back() {
         .write(built_in.join("MEMORY.md"), "- [Port](port.md) — staging\n")
         .write(built_in.join("port.md"), "Staging listens on 6543.");
     sandbox.write("memory/port.md", "Ships dock in Hull.").ok(&["init", "--adopt-auto-memory"]);
-    assert_eq!(settings(&sandbox, LOCAL)["autoMemoryDirectory"], json!(sandbox.root.join("memory")));
+    assert_eq!(
+        settings(&sandbox, LOCAL)["autoMemoryDirectory"],
+        json!(sandbox.root.join("memory"))
+    );
     assert_eq!(sandbox.column(&["list"], "source"), ["memory/port-2.md", "memory/port.md"]);
     has(&sandbox.read("memory/MEMORY.md"), &["[Port](port-2.md)"], &[]);
     has(&(sandbox.read("CLAUDE.md") + &sandbox.start("startup")), &[], &["@memory", "port-2.md"]);
@@ -162,7 +179,8 @@ fn adopts_built_in_memory_and_points_it_back() {
 #[test]
 fn the_kit_works_when_copied_by_hand() {
     let sandbox = Sandbox::empty();
-    for file in ["memory/MEMORY.md", "memory/_template.md", "DIARY.md", "WAITING.md", "WAKE-UP.md"] {
+    for file in ["memory/MEMORY.md", "memory/_template.md", "DIARY.md", "WAITING.md", "WAKE-UP.md"]
+    {
         sandbox.write(file, sandbox.read(source("kit").join(file)));
     }
     assert_eq!(sandbox.json(&["list"]), json!([]));
@@ -176,7 +194,13 @@ fn the_demo_runs_the_hook_and_leaves_nothing() {
     let shown = sandbox.ok(&["demo"]);
     has(
         &shown,
-        &["Take a snapshot", "never as floats", "Postmark", "status=\"due\"", "stopped this call once"],
+        &[
+            "Take a snapshot",
+            "never as floats",
+            "Postmark",
+            "status=\"due\"",
+            "stopped this call once",
+        ],
         &["one template for each"],
     );
     assert_eq!(shown.matches("Claude gets nothing").count(), 1);

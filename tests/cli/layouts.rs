@@ -11,7 +11,10 @@ fn seven_reads_what_was_typed_by_hand() {
     let sandbox = Sandbox::with_layout("seven");
     sandbox.write("05-decisions.md", "3 Sept: switch flour supplier to Alder Mill, because of price; provisional until the first two deliveries\n1 Aug: close on Mondays, because they lose money\n");
     sandbox
-        .write("06-open-loops.md", "confirm Alder Mill's invoice terms, owner: you, blocked until their reply\n")
+        .write(
+            "06-open-loops.md",
+            "confirm Alder Mill's invoice terms, owner: you, blocked until their reply\n",
+        )
         .write("03-glossary.md", "The early: the 04:30 bake.\nLevain: our starter.\n");
     has(
         &sandbox.ask("Draft an email to the flour supplier"),
@@ -19,14 +22,21 @@ fn seven_reads_what_was_typed_by_hand() {
         &["Mondays"],
     );
     sandbox.ok(&["wait", "Order trays"]);
-    assert_eq!(sandbox.column(&["list"], "kind"), ["note", "note", "decision", "decision", "waiting", "waiting"]);
+    assert_eq!(
+        sandbox.column(&["list"], "kind"),
+        ["note", "note", "decision", "decision", "waiting", "waiting"]
+    );
     assert_eq!(sandbox.column(&["list", "--kind", "waiting"], "owner"), ["you", ""]);
     sandbox.ok(&["done", "invoice terms"]);
     has(&sandbox.ok(&["tidy"]), &["1 done item"], &[]);
     std::fs::remove_file(sandbox.root.join("02-rules.md")).unwrap();
     has(
         &sandbox.ok(&["prompt", "open", "--task", "the email"]),
-        &["1. 01-role.md (empty)\n2. 02-rules.md (missing)\n3. 03-glossary.md\n", "the email", "go-ahead"],
+        &[
+            "1. 01-role.md (empty)\n2. 02-rules.md (missing)\n3. 03-glossary.md\n",
+            "the email",
+            "go-ahead",
+        ],
         &[],
     );
     has(&sandbox.ok(&["prompt", "close"]), &["[CHECK]", "07-handoff.md"], &["lessons"]);
@@ -44,7 +54,10 @@ fn headings_and_wrapped_lines_keep_their_sense() {
         "05-decisions.md",
         "## Use Vite for bundling\nIt is quick.\n\n### Turned down\n- Webpack\n\n## Use Jest\nStatus: rejected\n",
     );
-    sandbox.write("06-open-loops.md", "- ~~Ask Bob~~ Ask Carla\n- [x] Migrate\n  - [ ] Drop the old tables\n");
+    sandbox.write(
+        "06-open-loops.md",
+        "- ~~Ask Bob~~ Ask Carla\n- [x] Migrate\n  - [ ] Drop the old tables\n",
+    );
     sandbox.ok(&["note", "Greet the kestrel warmly", "--why", "manners"]);
     has(&sandbox.ask("email customers directly"), &["Email customers directly\n(Never)"], &[]);
     has(&sandbox.ask("greet the kestrel"), &["warmly"], &["Never"]);
@@ -72,12 +85,16 @@ fn the_briefing_gives_the_files_only_where_the_client_does_not() {
 #[test]
 fn the_answers_fill_both_seed_files() {
     let sandbox = Sandbox::empty();
-    let init = |answers: &str| sandbox.piped(&["init", "--layout", "seed", "--answers", "-"], answers);
+    let init =
+        |answers: &str| sandbox.piped(&["init", "--layout", "seed", "--answers", "-"], answers);
     let answers = "project = 'A bakery'\nname = 'Ada'\nshort_name = 'ada'\nowner = 'Sam'\nmandate = 'Keep the books.'\naccess = 'the till'\nphase = 'Opening'\nscope = ['In: bread']\nflags = ['Find a mill']\ndecisions = 'Rent the corner shop'\n";
     init(&answers.replace("owner = 'Sam'\n", "")).fails(1, "owner");
     init(&answers.replace("'ada'", "'../ada'")).fails(1, "short_name");
     init(answers).ok();
-    assert_eq!(sandbox.column(&["list"], "body"), ["In: bread", "Rent the corner shop", "Find a mill"]);
+    assert_eq!(
+        sandbox.column(&["list"], "body"),
+        ["In: bread", "Rent the corner shop", "Find a mill"]
+    );
     has(
         &sandbox.read("prompt_ada.md"),
         &["You are Ada", "the till", "6. ", "close session", "is this major?"],
@@ -96,8 +113,9 @@ fn nothing_but_seed_add_touches_the_seed() {
     let content = sandbox.read(MEM);
     let refused = |tool: &str, mut input: serde_json::Value| {
         input["file_path"] = json!(sandbox.root.join(MEM));
-        sandbox.hook(json!({"hook_event_name": "PreToolUse", "tool_name": tool, "tool_input": input}))["hookSpecificOutput"]
-            ["permissionDecision"]
+        sandbox
+            .hook(json!({"hook_event_name": "PreToolUse", "tool_name": tool, "tool_input": input}))
+            ["hookSpecificOutput"]["permissionDecision"]
             == "deny"
     };
     assert!(
@@ -109,9 +127,15 @@ fn nothing_but_seed_add_touches_the_seed() {
         !refused("Edit", json!({"old_string": "## Scope", "new_string": "## Scope\n- Bread"}))
             && !refused("Write", json!({"content": content}))
     );
-    sandbox.run(&["note", "I guess", "--why", "x", "--replaces", "count twice"]).fails(1, "in the seed");
+    sandbox
+        .run(&["note", "I guess", "--why", "x", "--replaces", "count twice"])
+        .fails(1, "in the seed");
     sandbox.run(&["cue", "count twice", "x"]).fails(1, "in the seed");
-    has(&sandbox.write(MEM, content.replace("twice", "once")).run(&["doctor"]).out, &["the seed differs"], &[]);
+    has(
+        &sandbox.write(MEM, content.replace("twice", "once")).run(&["doctor"]).out,
+        &["the seed differs"],
+        &[],
+    );
 }
 
 #[test]
@@ -119,12 +143,15 @@ fn lessons_are_ten_and_a_respawn_carries_those_named() {
     let sandbox = Sandbox::with_layout("seed");
     sandbox.ok(&["seed", "add", "I count twice."]);
     sandbox.run(&["seed", "lesson", "1\n2\n3\n4\n5\n6"]).fails(1, "5 is the most");
-    (0..10).for_each(|n| _ = sandbox.ok(&["seed", "lesson", &format!("Lesson l{n}x\nsecond line")]));
+    (0..10)
+        .for_each(|n| _ = sandbox.ok(&["seed", "lesson", &format!("Lesson l{n}x\nsecond line")]));
     sandbox.run(&["seed", "lesson", "One more"]).fails(1, "--replaces");
     sandbox.ok(&["seed", "lesson", "One more", "--replaces", "l0x"]);
     sandbox.ok(&["seed", "respawn", "l3x", "one more", "--yes"]);
     assert_eq!(sandbox.column(&["list"], "title"), ["Lesson l3x", "One more", "I count twice."]);
-    ["l0x", "l5x"].iter().for_each(|word| assert_eq!(sandbox.column(&["search", "--archive", word], "kind"), ["note"]));
+    ["l0x", "l5x"].iter().for_each(|word| {
+        assert_eq!(sandbox.column(&["search", "--archive", word], "kind"), ["note"])
+    });
 }
 
 #[test]
@@ -133,10 +160,13 @@ fn five_hundred_closes_stay_within_the_limit_and_lose_nothing() {
     sandbox.ok(&["seed", "add", "I count twice.\n\n  And ## keep this."]);
     sandbox.ok(&["wait", "Find a mill"]);
     let start = sandbox.read(MEM);
-    let (seed, flag) =
-        (&start[start.find("## seed").unwrap()..], start.lines().find(|line| line.contains("Find a mill")).unwrap());
+    let (seed, flag) = (
+        &start[start.find("## seed").unwrap()..],
+        start.lines().find(|line| line.contains("Find a mill")).unwrap(),
+    );
     for n in 0..500 {
-        let finished = if n > 0 { format!("## Finished\n- flag{}x\n", n - 1) } else { String::new() };
+        let finished =
+            if n > 0 { format!("## Finished\n- flag{}x\n", n - 1) } else { String::new() };
         let document = format!(
             "## Summary\nsum{n}x\n## Next\nGo on.\n## Narrative\nstory{n}x\n## Decisions\n- minor{n}x. Why: y\n- big{n}x. Why: y (major)\n## New items\n- flag{n}x\n{finished}"
         );
@@ -156,8 +186,10 @@ fn five_hundred_closes_stay_within_the_limit_and_lose_nothing() {
             && content.contains("story499x")
     );
     for kind in ["sum", "story", "minor", "flag"] {
-        let cleared: Vec<String> =
-            (0..500).map(|n| format!("{kind}{n}x")).filter(|word| !content.contains(word)).collect();
+        let cleared: Vec<String> = (0..500)
+            .map(|n| format!("{kind}{n}x"))
+            .filter(|word| !content.contains(word))
+            .collect();
         assert!(cleared.len() > 200, "{kind}");
         has(
             &sandbox.ok(&["search", "--archive", "--json", "-n", "2000", &cleared.join(" ")]),
@@ -173,7 +205,9 @@ fn past_a_thousand_lines_nothing_is_written() {
     let before = sandbox
         .write(
             MEM,
-            sandbox.read(MEM).replace("## Suppliers\n", &format!("## Suppliers\n{}", "- A mill\n".repeat(1000))),
+            sandbox
+                .read(MEM)
+                .replace("## Suppliers\n", &format!("## Suppliers\n{}", "- A mill\n".repeat(1000))),
         )
         .files();
     let refused = sandbox.run(&["close", "--summary", "x", "--next", "y", "--yes"]);
@@ -188,7 +222,10 @@ fn a_chat_gives_the_seed_file_back() {
     sandbox.ok(&["seed", "add", "I count twice."]);
     sandbox.write(
         MEM,
-        sandbox.read(MEM).replace("## Suppliers\n", &format!("## Suppliers\n- Portal {}\n```\ncode\n```\n", token())),
+        sandbox.read(MEM).replace(
+            "## Suppliers\n",
+            &format!("## Suppliers\n- Portal {}\n```\ncode\n```\n", token()),
+        ),
     );
     let copy = || {
         let pasted = sandbox.ok(&["prompt", "paste"]);
@@ -200,12 +237,19 @@ fn a_chat_gives_the_seed_file_back() {
     import("Sorry, I can't.").fails(1, "no memory file");
     let old = copy();
     has(
-        &import(&format!("Here it is:\n\n```markdown\n{}```\nBye!", old.replace("## Scope\n", "## Scope\n- Cakes\n")))
-            .ok(),
+        &import(&format!(
+            "Here it is:\n\n```markdown\n{}```\nBye!",
+            old.replace("## Scope\n", "## Scope\n- Cakes\n")
+        ))
+        .ok(),
         &["+- Cakes"],
         &[],
     );
-    has(&sandbox.read(MEM), &["- Cakes", &token(), "```\ncode\n```"], &["memkit copy", "Bye", "Here it is"]);
+    has(
+        &sandbox.read(MEM),
+        &["- Cakes", &token(), "```\ncode\n```"],
+        &["memkit copy", "Bye", "Here it is"],
+    );
     import(&old).fails(1, "older copy");
     import(&copy().replace("Cakes", "Tarts")).ok();
     let unmarked = sandbox.read(MEM);

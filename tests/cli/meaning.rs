@@ -31,7 +31,9 @@ fn search_finds_other_words_and_the_hook_is_unchanged() {
 
     let mut download = sandbox.command(MEMKIT);
     download.args(["meaning", "on"]).envs(std::env::vars().filter(|(name, _)| {
-        name == "HF_ENDPOINT" || name.starts_with("SSL_CERT") || name.to_lowercase().ends_with("_proxy")
+        name == "HF_ENDPOINT"
+            || name.starts_with("SSL_CERT")
+            || name.to_lowercase().ends_with("_proxy")
     }));
     assert!(download.status().unwrap().success());
     for _cached in [false, true] {
@@ -40,10 +42,16 @@ fn search_finds_other_words_and_the_hook_is_unchanged() {
     assert_eq!(sandbox.ask("dog exercise"), "");
 
     // The start of this sentence's vector, as the sentence-transformers library gives it.
-    let model =
-        memkit_meaning::Model::load(&sandbox.own("cache/models/sentence-transformers--all-MiniLM-L6-v2")).unwrap();
+    let model = memkit_meaning::Model::load(
+        &sandbox.own("cache/models/sentence-transformers--all-MiniLM-L6-v2"),
+    )
+    .unwrap();
     let vector = model.embed("Take a snapshot before running a migration on production.").unwrap();
-    assert!(vector.iter().zip(REFERENCE).all(|(ours, theirs)| (ours - theirs).abs() < 1e-5), "{:?}", &vector[..6]);
+    assert!(
+        vector.iter().zip(REFERENCE).all(|(ours, theirs)| (ours - theirs).abs() < 1e-5),
+        "{:?}",
+        &vector[..6]
+    );
 
     sandbox.ok(&["meaning", "off"]);
     assert_eq!(best(), ["", ""]);

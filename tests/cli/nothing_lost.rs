@@ -80,7 +80,9 @@ proptest! {
 #[test]
 fn line_ends_and_encodings_are_kept() {
     let sandbox = Sandbox::new();
-    sandbox.write("WAITING.md", "\u{feff}- [ ] One  \r\n- [ ] Two\n- [ ] Three\r\n- [ ] Four").ok(&["done", "three"]);
+    sandbox
+        .write("WAITING.md", "\u{feff}- [ ] One  \r\n- [ ] Two\n- [ ] Three\r\n- [ ] Four")
+        .ok(&["done", "three"]);
     assert_eq!(
         sandbox.read("WAITING.md"),
         "\u{feff}- [ ] One  \r\n- [ ] Two\n- [x] Three (done: 2026-05-20)\r\n- [ ] Four"
@@ -112,7 +114,11 @@ fn permissions_and_symlinks_are_kept_and_a_full_disk_changes_nothing() {
     limited.args(["-c", "trap '' XFSZ; ulimit -f 2; memkit close - --yes"]);
     run(
         limited,
-        format!("## Summary\nx\n## Next\ny\n## New items\n- z\n## Narrative\n{}", "word ".repeat(2000)).as_bytes(),
+        format!(
+            "## Summary\nx\n## Next\ny\n## New items\n- z\n## Narrative\n{}",
+            "word ".repeat(2000)
+        )
+        .as_bytes(),
     )
     .fails(1, "nothing was changed");
     assert_eq!(sandbox.files(), before);
@@ -125,10 +131,18 @@ fn thirty_two_writers_lose_nothing() {
         let start = |number: usize| {
             let text = format!("Entry {number}");
             let call =
-                [&["log", &text][..], &["wait", &text], &["note", "Same title", "--why", &text]][number % 3].to_vec();
+                [&["log", &text][..], &["wait", &text], &["note", "Same title", "--why", &text]]
+                    [number % 3]
+                    .to_vec();
             sandbox.command(MEMKIT).args(call).stdout(Stdio::null()).spawn().unwrap()
         };
-        assert!((0..32).map(start).collect::<Vec<_>>().into_iter().all(|mut child| child.wait().unwrap().success()));
+        assert!(
+            (0..32)
+                .map(start)
+                .collect::<Vec<_>>()
+                .into_iter()
+                .all(|mut child| child.wait().unwrap().success())
+        );
         assert_eq!(entries(&sandbox).len(), 32);
         has(&sandbox.run(&["doctor"]).out, &[], &["missing from the index"]);
     }
@@ -143,11 +157,21 @@ fn a_killed_move_leaves_no_hole_and_no_lock() {
         std::thread::sleep(std::time::Duration::from_micros(round * 600));
         child.kill().unwrap();
         child.wait().unwrap();
-        let archived = std::fs::read_to_string(sandbox.root.join("memory/archive/old-items.md")).unwrap_or_default();
-        has(&(sandbox.read("WAITING.md") + &archived), &[&format!("- [x] Item{round}x\n"), "- [ ] Stays\n"], &[]);
+        let archived = std::fs::read_to_string(sandbox.root.join("memory/archive/old-items.md"))
+            .unwrap_or_default();
+        has(
+            &(sandbox.read("WAITING.md") + &archived),
+            &[&format!("- [x] Item{round}x\n"), "- [ ] Stays\n"],
+            &[],
+        );
     }
     sandbox.write("WAITING.md", "- [x] Last\n").ok(&["tidy"]);
-    assert!(sandbox.files().keys().all(|file| file.extension().is_none_or(|extension| extension != "tmp")));
+    assert!(
+        sandbox
+            .files()
+            .keys()
+            .all(|file| file.extension().is_none_or(|extension| extension != "tmp"))
+    );
 }
 
 #[test]
@@ -165,7 +189,14 @@ fn two_clones_merge_without_a_conflict_or_a_loss() {
             sandbox.ok(&["wait", &format!("Review {side}")]);
             if side == "main" {
                 sandbox.ok(&["done", "rotate"]);
-                sandbox.ok(&["decide", "Keep jobs in Postgres", "--why", "simpler", "--replaces", "rabbitmq"]);
+                sandbox.ok(&[
+                    "decide",
+                    "Keep jobs in Postgres",
+                    "--why",
+                    "simpler",
+                    "--replaces",
+                    "rabbitmq",
+                ]);
             } else {
                 sandbox.ok(&["decide", "Paint it green", "--why", "calm"]);
             }

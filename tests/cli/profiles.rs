@@ -5,7 +5,10 @@ use crate::sandbox::*;
 fn inheriting(name: &str, parents: &[&str]) -> String {
     format!(
         "{name}:\n  relations:\n{}",
-        parents.iter().map(|parent| format!("    - target: {parent}\n      type: inherits\n")).collect::<String>()
+        parents
+            .iter()
+            .map(|parent| format!("    - target: {parent}\n      type: inherits\n"))
+            .collect::<String>()
     )
 }
 
@@ -17,16 +20,30 @@ fn compiles_by_the_frameworks_rules() {
         .write("p/top.yaml", inheriting("TOP", &["LEFT", "Right"]) + top)
         .write("p/left.yaml", inheriting("LEFT", &["BASE"]))
         .write("p/right.yaml", inheriting("RIGHT", &["BASE"]));
-    sandbox.write("p/common/base.yaml", "ROOT:\r\n  k: v\r\n").write("s.yaml", "settings:\n  a: {b: 7}\n  l: [x, y]\n");
+    sandbox
+        .write("p/common/base.yaml", "ROOT:\r\n  k: v\r\n")
+        .write("s.yaml", "settings:\n  a: {b: 7}\n  l: [x, y]\n");
     let expected = r#"{"framework-methodology":"Framework Memory Data","memory":{"TOP":{"description":"é {{settings.l}}","z":{"list":["7 x,y {{settings.a}} {{ settings.a.b }}",{"description":"{{settings.l}}"},"no",2]},"inherits":["LEFT","Right"]},"RIGHT":{"inherits":["BASE"]},"LEFT":{"inherits":["BASE"]},"ROOT":{"k":"v"}},"version":"1.2.1"}"#;
-    sandbox.ok(&["profile", "build", "TOP", "--dir", "p", "--settings", "s.yaml", "-o", "memory.json"]);
+    sandbox.ok(&[
+        "profile",
+        "build",
+        "TOP",
+        "--dir",
+        "p",
+        "--settings",
+        "s.yaml",
+        "-o",
+        "memory.json",
+    ]);
     assert_eq!(sandbox.read("memory.json"), format!("{expected}\n"));
 }
 
 #[test]
 fn errors_name_the_file_the_line_and_the_chain() {
     let sandbox = Sandbox::empty();
-    let bomb: String = (1..12).map(|n| format!("  a{n}: &a{n} [{}]\n", format!("*a{}, ", n - 1).repeat(9))).collect();
+    let bomb: String = (1..12)
+        .map(|n| format!("  a{n}: &a{n} [{}]\n", format!("*a{}, ", n - 1).repeat(9)))
+        .collect();
     sandbox.write("profiles/f.yaml", inheriting("F", &["G"]));
     for (parent, place, chain) in [
         (inheriting("G", &["F"]), "profiles/g.yaml:3", "F → G → F"),
@@ -53,7 +70,8 @@ fn observations_come_when_they_apply_and_after_the_notes() {
     has(&sandbox.start("startup"), &["Active profile: DEVELOPER → ENGINEER → COLLABORATION"], &[]);
     let shown = sandbox.say(debug);
     assert!(
-        (1..=3).contains(&shown.matches("kind=\"observation\"").count()) && shown.contains("ENGINEER > "),
+        (1..=3).contains(&shown.matches("kind=\"observation\"").count())
+            && shown.contains("ENGINEER > "),
         "{shown}"
     );
     assert_eq!(sandbox.say(debug) + &sandbox.say("thanks"), "");
@@ -78,10 +96,16 @@ fn an_edit_counts_at_once_and_a_broken_profile_hides_no_note() {
             "MINE:\n  a:\n    observations: [Feed the {bird} daily]\n    system_feelings:\n      vertigo:\n        physical: Spinning rooms\n"
         )
     };
-    sandbox.write(sandbox.own("profiles/mine.yaml"), profile("condor")).ok(&["profile", "use", "mine"]);
+    sandbox
+        .write(sandbox.own("profiles/mine.yaml"), profile("condor"))
+        .ok(&["profile", "use", "mine"]);
     has(&sandbox.ask("feed the condor"), &["condor daily"], &[]);
     for bird in ["falcon", "parrot"] {
-        has(&sandbox.write("profiles/mine.yaml", profile(bird)).ask(&format!("feed the {bird}")), &[bird], &[]);
+        has(
+            &sandbox.write("profiles/mine.yaml", profile(bird)).ask(&format!("feed the {bird}")),
+            &[bird],
+            &[],
+        );
     }
     has(&sandbox.ok(&["search", "spinning"]), &["vertigo"], &[]);
     sandbox.write("profiles/mine.yaml", "MINE: [");

@@ -7,7 +7,10 @@ fn the_labelled_pack_keeps_its_scores() {
     let sandbox = Sandbox::copy_of("example");
     let report = sandbox.json(&["eval", source("tests/labelled/prompts.jsonl").to_str().unwrap()]);
     let score = |name: &str| report[name].as_f64().unwrap();
-    assert!(score("hit") >= 0.9 && score("quiet") >= 0.95 && score("precision") >= 0.9, "{report:#}");
+    assert!(
+        score("hit") >= 0.9 && score("quiet") >= 0.95 && score("precision") >= 0.9,
+        "{report:#}"
+    );
     sandbox.piped(&["eval", "-"], "{\"prompt\": \"x\"}").fails(1, "-:1: not a label");
     has(
         &sandbox.piped(&["eval", "-"], "{\"prompt\": \"hello\", \"relevant\": [\"a.md\"]}").ok(),
@@ -68,7 +71,10 @@ fn any_language_is_found_and_its_chat_is_not() {
         ),
     ];
     let sandbox = Sandbox::copy_of("example");
-    cases.iter().enumerate().for_each(|(number, case)| _ = sandbox.write(format!("memory/n{number}.md"), case.0));
+    cases
+        .iter()
+        .enumerate()
+        .for_each(|(number, case)| _ = sandbox.write(format!("memory/n{number}.md"), case.0));
     for (number, (_, found, silent)) in cases.iter().enumerate() {
         found.iter().for_each(|prompt| {
             assert!(
@@ -85,14 +91,24 @@ fn any_language_is_found_and_its_chat_is_not() {
 fn one_slip_in_a_long_word_is_forgiven() {
     let sandbox = Sandbox::copy_of("example");
     for slip in ["thumbnials", "thumbails", "humbnails", "thumbnaiks"] {
-        assert_eq!(sandbox.column(&["search", slip], "title"), ["Product images go to the bucket"], "{slip}");
+        assert_eq!(
+            sandbox.column(&["search", slip], "title"),
+            ["Product images go to the bucket"],
+            "{slip}"
+        );
     }
     assert!(sandbox.column(&["search", "clack"], "title").is_empty());
 }
 
 fn filler(seed: usize, words: usize) -> String {
     (0..words)
-        .map(|at| format!("w{}x{}", (seed * 31 + at * at * 7) % 997, if at % 12 == 11 { ".\n" } else { " " }))
+        .map(|at| {
+            format!(
+                "w{}x{}",
+                (seed * 31 + at * at * 7) % 997,
+                if at % 12 == 11 { ".\n" } else { " " }
+            )
+        })
         .collect()
 }
 
@@ -101,10 +117,15 @@ fn the_gate_works_at_any_size() {
     let (sandbox, mut written) = (Sandbox::new(), 0);
     sandbox.write("memory/rule.md", "---\nname: Zeppelins need a hangar\n---\nMoor the zeppelin in the hangar before a storm.\n\n**Why:** one tore loose.");
     for size in [1, 5, 2000] {
-        (written..size - 1).for_each(|number| _ = sandbox.write(format!("memory/f{number}.md"), filler(number, 60)));
+        (written..size - 1).for_each(|number| {
+            _ = sandbox.write(format!("memory/f{number}.md"), filler(number, 60))
+        });
         written = size - 1;
         has(&sandbox.ask("a storm is coming, where do I put the zeppelin?"), &["rule.md"], &[]);
-        assert_eq!(sandbox.ask("write a parser for loose dates, with tests and docs") + &sandbox.ask("ok"), "");
+        assert_eq!(
+            sandbox.ask("write a parser for loose dates, with tests and docs") + &sandbox.ask("ok"),
+            ""
+        );
     }
 }
 
@@ -119,7 +140,11 @@ fn a_long_note_shows_its_passage_and_leaves_room_for_a_rule() {
             filler(2, 4000)
         ),
     );
-    has(&sandbox.ask("why does the kestrel importer drop rows?"), &["drops rows with umlauts", "[cut"], &[]);
+    has(
+        &sandbox.ask("why does the kestrel importer drop rows?"),
+        &["drops rows with umlauts", "[cut"],
+        &[],
+    );
     sandbox.write("memory/rule.md", "Never run the kestrel importer twice: it drops rows.");
     has(&sandbox.ask("why does the kestrel importer drop rows?"), &["Never run"], &[]);
 }
@@ -127,8 +152,9 @@ fn a_long_note_shows_its_passage_and_leaves_room_for_a_rule() {
 #[test]
 fn a_request_is_heard_at_either_end_of_a_log() {
     let sandbox = Sandbox::copy_of("example");
-    let log: String =
-        (0..200).map(|n| format!("2026-05-20 10:{n} WARN pool{n} handler_{n} closed socket {}\n", n * 7919)).collect();
+    let log: String = (0..200)
+        .map(|n| format!("2026-05-20 10:{n} WARN pool{n} handler_{n} closed socket {}\n", n * 7919))
+        .collect();
     let request = "can you run the migration on production after this?";
     for prompt in [
         format!("{request}\n{log}"),
@@ -161,5 +187,8 @@ fn among_equals_the_recent_entry_comes_first() {
         "DIARY.md",
         "## 2026-02-01\nZeppelin red.\n## 2026-03-01\nZeppelin blue.\n## 2026-01-01\nZeppelin green.\n",
     );
-    assert_eq!(sandbox.column(&["search", "zeppelin"], "date"), ["2026-03-01", "2026-02-01", "2026-01-01"]);
+    assert_eq!(
+        sandbox.column(&["search", "zeppelin"], "date"),
+        ["2026-03-01", "2026-02-01", "2026-01-01"]
+    );
 }

@@ -21,7 +21,9 @@ fn front_matter_in_every_form() {
         ),
         ("name:\nDescription: \"a \\\"b\\\"\"\nTYPE: Feedback", "my note", "a \"b\""),
     ] {
-        let entry = &sandbox.write("memory/sub/my_note.md", format!("---\n{front}\n---\nBody.\n")).json(&["list"])[0];
+        let entry = &sandbox
+            .write("memory/sub/my_note.md", format!("---\n{front}\n---\nBody.\n"))
+            .json(&["list"])[0];
         assert_eq!(
             [&entry["title"], &entry["summary"], &entry["type"], &entry["body"]],
             [title, summary, "feedback", "Body."]
@@ -38,7 +40,9 @@ fn front_matter_in_every_form() {
 #[test]
 fn index_lines_in_every_form_bring_up_their_note() {
     let sandbox = Sandbox::new();
-    sandbox.write("memory/tabs.md", "Indent with one character.").write("memory/other.md", "Unrelated.");
+    sandbox
+        .write("memory/tabs.md", "Indent with one character.")
+        .write("memory/other.md", "Unrelated.");
     for line in [
         "- [Tabs](tabs.md) — zeppelin hangar",
         "* [tabs.md](./tabs.md) -- zeppelin hangar",
@@ -50,12 +54,18 @@ fn index_lines_in_every_form_bring_up_their_note() {
         "- [[tabs]] zeppelin hangar",
     ] {
         sandbox.write("memory/MEMORY.md", format!("# Index\n\n## Group\n{line}\n"));
-        assert_eq!(sandbox.column(&["search", "zeppelin hangar"], "source"), ["memory/tabs.md"], "{line}");
+        assert_eq!(
+            sandbox.column(&["search", "zeppelin hangar"], "source"),
+            ["memory/tabs.md"],
+            "{line}"
+        );
         has(&sandbox.ok(&["show", "tabs.md"]), &["zeppelin hangar"], &[]);
     }
-    for line in
-        ["- **Zeppelin**: one hangar only", "The zeppelin has one hangar.", "- [Gone](gone.md) — the zeppelin hangar"]
-    {
+    for line in [
+        "- **Zeppelin**: one hangar only",
+        "The zeppelin has one hangar.",
+        "- [Gone](gone.md) — the zeppelin hangar",
+    ] {
         has(
             &sandbox.write("memory/MEMORY.md", line).ask("the zeppelin hangar"),
             &["source=\"memory/MEMORY.md\"", "hangar"],
@@ -81,7 +91,9 @@ fn a_file_reads_the_same_however_it_was_saved() {
         &|text| text.replace("\n- [x]", "\n* [X]").replace("\n- ", "\n+ ").into(),
     ];
     for form in forms {
-        files.iter().for_each(|(path, bytes)| _ = sandbox.write(path, form(str::from_utf8(bytes).unwrap())));
+        files.iter().for_each(|(path, bytes)| {
+            _ = sandbox.write(path, form(str::from_utf8(bytes).unwrap()))
+        });
         assert_eq!(sandbox.json(&["list"]), clean);
     }
 }
@@ -97,7 +109,9 @@ fn diaries_grow_either_way_and_spell_dates_freely() {
     for upward in [false, true] {
         let (sandbox, mut entries) = (Sandbox::empty(), entries);
         entries.sort_by_key(|entry| {
-            upward.then(|| ["delta", "gamma", "beta", "alpha"].iter().position(|word| entry.contains(word)))
+            upward.then(|| {
+                ["delta", "gamma", "beta", "alpha"].iter().position(|word| entry.contains(word))
+            })
         });
         sandbox.write("diary.md", format!("# Log\n\n{}", entries.join("\n")));
         let mut dates = sandbox.column(&["list"], "date");
@@ -106,24 +120,35 @@ fn diaries_grow_either_way_and_spell_dates_freely() {
         has(&sandbox.start("startup"), &["beta", "gamma", "more", "delta"], &["alpha"]);
         sandbox.ok(&["log", "epsilon"]);
         let diary = sandbox.read("diary.md");
-        assert!(diary.starts_with("# Log") && (diary.find("epsilon") < diary.find("delta")) == upward, "{diary}");
+        assert!(
+            diary.starts_with("# Log") && (diary.find("epsilon") < diary.find("delta")) == upward,
+            "{diary}"
+        );
     }
 }
 
 #[test]
 fn an_uncertain_date_is_shown_as_written_or_reported() {
     let sandbox = Sandbox::empty();
-    sandbox.write("DIARY.md", "- 3 Sept: alpha\n- 03/04/2026: beta\n\n## Day 2\n```\n## 2026-01-01\n```\n");
+    sandbox.write(
+        "DIARY.md",
+        "- 3 Sept: alpha\n- 03/04/2026: beta\n\n## Day 2\n```\n## 2026-01-01\n```\n",
+    );
     assert_eq!(sandbox.column(&["list"], "date"), ["3 Sept", "03/04/2026", ""]);
-    has(&sandbox.run(&["list"]).err, &["DIARY.md:2: `03/04/2026` could be two dates; write it as YYYY-MM-DD"], &[]);
+    has(
+        &sandbox.run(&["list"]).err,
+        &["DIARY.md:2: `03/04/2026` could be two dates; write it as YYYY-MM-DD"],
+        &[],
+    );
 }
 
 #[test]
 fn no_break_spaces_and_words_behind_a_list_lose_no_trigger() {
     let sandbox = Sandbox::new();
     sandbox.write("WAITING.md", "- [ ] Add VAT (paths: src/a b/**) soon ✅".replace(' ', "\u{a0}"));
-    let entries =
-        sandbox.write("memory/a.md", "---\ncommands: [git\u{a0}push, make] for now\n---\nText").json(&["list"]);
+    let entries = sandbox
+        .write("memory/a.md", "---\ncommands: [git\u{a0}push, make] for now\n---\nText")
+        .json(&["list"]);
     assert_eq!(
         (&entries[0]["body"], &entries[0]["triggers"]["paths"]),
         (&json!("Add VAT soon ✅"), &json!(["src/a b/**"]))
@@ -137,7 +162,13 @@ fn waiting_lists_in_every_form() {
     sandbox.write("WAITING.md", "Things we owe people.\n\n1. One (Owner: Sam, due: 15 Jan 2027)\n- [ ] Two\n  - paths: `src/a/**`, src/b\n  - **Due:** 2027-02-01\n  - a detail\n- ~~Three~~\n\n| Item | Owner | Status |\n|---|---|---|\n| Four | Kim | open |\n\n## Done\n- Five\n");
     let items = sandbox.json(&["list", "--kind", "waiting"]);
     let brief = |item: &serde_json::Value| {
-        json!([item["body"], item["status"], item["owner"], item["triggers"]["due"], item["triggers"]["paths"]])
+        json!([
+            item["body"],
+            item["status"],
+            item["owner"],
+            item["triggers"]["due"],
+            item["triggers"]["paths"]
+        ])
     };
     assert_eq!(
         items.as_array().unwrap().iter().map(brief).collect::<Vec<_>>(),

@@ -38,7 +38,13 @@ fn is_silent_on_chat_and_on_task_notifications() {
     let mut disabled = sandbox.command(HOOK);
     disabled.env("MEMKIT_DISABLE", "1");
     assert_eq!(
-        run(disabled, json!({"hook_event_name": "UserPromptSubmit", "prompt": MIGRATE}).to_string().as_bytes()).ok(),
+        run(
+            disabled,
+            json!({"hook_event_name": "UserPromptSubmit", "prompt": MIGRATE})
+                .to_string()
+                .as_bytes()
+        )
+        .ok(),
         ""
     );
 }
@@ -106,7 +112,10 @@ fn budgets_hold_and_name_what_was_left_out() {
     sandbox
         .write("WAKE-UP.md", "😀 long ".repeat(5000))
         .write("memory/MEMORY.md", many(&|n| format!("- Fact {n} of the index\n")));
-    sandbox.write("WAITING.md", many(&|n| format!("- [ ] When we touch the zeppelin hangar, paint wall {n}.\n")));
+    sandbox.write(
+        "WAITING.md",
+        many(&|n| format!("- [ ] When we touch the zeppelin hangar, paint wall {n}.\n")),
+    );
     let (briefing, fired) = (sandbox.start("startup"), sandbox.say("the zeppelin hangar"));
     assert!(briefing.encode_utf16().count() <= 9000 && fired.encode_utf16().count() <= 2400);
     has(&briefing, &["long", "paint wall 0", "Fact 0", "more lines left out"], &[]);
@@ -123,7 +132,8 @@ fn text_stays_text_and_secrets_are_masked() {
     );
     let shown = sandbox.ask("the zeppelin hangar");
     assert_eq!(
-        ["<entry", "</entry", "<memory", "</memory"].map(|tag| shown.to_lowercase().matches(tag).count()),
+        ["<entry", "</entry", "<memory", "</memory"]
+            .map(|tag| shown.to_lowercase().matches(tag).count()),
         [1; 4]
     );
     has(
@@ -132,7 +142,9 @@ fn text_stays_text_and_secrets_are_masked() {
         &["<system", "</system", "< /memory", "\u{1b}", &token(), "hunter22"],
     );
     has(
-        &(sandbox.ok(&["search", "zeppelin"]) + &sandbox.ok(&["show", "zeppelin"]) + &sandbox.ok(&["prompt", "paste"])),
+        &(sandbox.ok(&["search", "zeppelin"])
+            + &sandbox.ok(&["show", "zeppelin"])
+            + &sandbox.ok(&["prompt", "paste"])),
         &[],
         &["\u{1b}", &token()],
     );

@@ -17,7 +17,13 @@ pub fn source(path: &str) -> PathBuf {
 }
 
 pub fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(7), failure_persistence: None, max_shrink_iters: 200, ..Config::default() }
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(7),
+        failure_persistence: None,
+        max_shrink_iters: 200,
+        ..Config::default()
+    }
 }
 
 /// Made at run time, so that no scanner takes this file for a leak.
@@ -48,7 +54,13 @@ impl Output {
 
     #[track_caller]
     pub fn fails(self, code: i32, cause: &str) {
-        assert!(self.code == code && self.err.contains(cause), "status {}: {}{}", self.code, self.out, self.err);
+        assert!(
+            self.code == code && self.err.contains(cause),
+            "status {}: {}{}",
+            self.code,
+            self.out,
+            self.err
+        );
     }
 }
 
@@ -84,7 +96,13 @@ impl Sandbox {
         let (home, root) = (base.join("home"), base.join("my project"));
         fs::create_dir_all(&home).unwrap();
         fs::create_dir_all(root.join(".git")).unwrap();
-        Self { _scratch: scratch, home, root, now: Cell::new("2026-05-20T10:00:00"), events: Cell::new(0) }
+        Self {
+            _scratch: scratch,
+            home,
+            root,
+            now: Cell::new("2026-05-20T10:00:00"),
+            events: Cell::new(0),
+        }
     }
 
     pub fn new() -> Self {
@@ -112,9 +130,15 @@ impl Sandbox {
     /// A repository with a copy of one of the project's own packs.
     pub fn copy_of(pack: &str) -> Self {
         let sandbox = Self::empty();
-        for file in walkdir::WalkDir::new(source(pack)).into_iter().flatten().filter(|file| file.file_type().is_file())
+        for file in walkdir::WalkDir::new(source(pack))
+            .into_iter()
+            .flatten()
+            .filter(|file| file.file_type().is_file())
         {
-            sandbox.write(file.path().strip_prefix(source(pack)).unwrap(), fs::read(file.path()).unwrap());
+            sandbox.write(
+                file.path().strip_prefix(source(pack)).unwrap(),
+                fs::read(file.path()).unwrap(),
+            );
         }
         sandbox
     }
@@ -133,11 +157,18 @@ impl Sandbox {
 
     /// Every file in the repository, git's own aside.
     pub fn files(&self) -> BTreeMap<PathBuf, Vec<u8>> {
-        let files =
-            walkdir::WalkDir::new(&self.root).into_iter().filter_entry(|entry| entry.file_name() != ".git").flatten();
+        let files = walkdir::WalkDir::new(&self.root)
+            .into_iter()
+            .filter_entry(|entry| entry.file_name() != ".git")
+            .flatten();
         files
             .filter(|file| file.file_type().is_file())
-            .map(|file| (file.path().strip_prefix(&self.root).unwrap().to_owned(), fs::read(file.path()).unwrap()))
+            .map(|file| {
+                (
+                    file.path().strip_prefix(&self.root).unwrap().to_owned(),
+                    fs::read(file.path()).unwrap(),
+                )
+            })
             .collect()
     }
 
@@ -157,7 +188,9 @@ impl Sandbox {
         let mut command = Command::new(program);
         let path = std::env::var_os("PATH").unwrap();
         let path = std::env::join_paths(
-            [Path::new(MEMKIT).parent().unwrap().to_owned()].into_iter().chain(std::env::split_paths(&path)),
+            [Path::new(MEMKIT).parent().unwrap().to_owned()]
+                .into_iter()
+                .chain(std::env::split_paths(&path)),
         )
         .unwrap();
         command
@@ -209,7 +242,14 @@ impl Sandbox {
     pub fn git(&self, arguments: &[&str]) {
         let mut command = self.command("git");
         command
-            .args(["-c", "user.name=Sam", "-c", "user.email=sam@example.com", "-c", "core.autocrlf=false"])
+            .args([
+                "-c",
+                "user.name=Sam",
+                "-c",
+                "user.email=sam@example.com",
+                "-c",
+                "core.autocrlf=false",
+            ])
             .args(arguments);
         run(command, b"").ok();
     }
@@ -237,7 +277,8 @@ impl Sandbox {
     #[track_caller]
     pub fn hook(&self, event: Value) -> Value {
         let id = format!("id{}", self.events.replace(self.events.get() + 1));
-        let mut payload = json!({"session_id": "one", "cwd": self.root, "prompt_id": id, "tool_use_id": id});
+        let mut payload =
+            json!({"session_id": "one", "cwd": self.root, "prompt_id": id, "tool_use_id": id});
         payload.as_object_mut().unwrap().extend(event.as_object().unwrap().clone());
         self.hook_bytes(payload.to_string().as_bytes())
     }
@@ -262,7 +303,11 @@ impl Sandbox {
     /// `what` is a command for Bash, otherwise a file.
     #[track_caller]
     pub fn tool(&self, tool: &str, what: &str) -> Value {
-        let input = if tool == "Bash" { json!({"command": what}) } else { json!({"file_path": self.root.join(what)}) };
+        let input = if tool == "Bash" {
+            json!({"command": what})
+        } else {
+            json!({"file_path": self.root.join(what)})
+        };
         self.hook(json!({"hook_event_name": "PreToolUse", "tool_name": tool, "tool_input": input}))
     }
 }

@@ -92,7 +92,8 @@ fn set_up_for_a_team() {
 fn the_global_pack() {
     let mut scene = Scene::new(Sandbox::empty());
     scene.memkit("--global wake --all").memkit("--global list").memkit("--global init");
-    scene.memkit("--global note 'Write British English' --why 'the readers are in Leeds' --dry-run");
+    scene
+        .memkit("--global note 'Write British English' --why 'the readers are in Leeds' --dry-run");
     scene.memkit("--global note 'Write British English' --why 'the readers are in Leeds'");
     scene.memkit("--global log 'Tried it.'").memkit("--global list").memkit("list");
     scene.session_start("startup").prompt("is British English right here?");
@@ -175,7 +176,8 @@ fn reading() {
 fn events() {
     in_each_layout("events", |scene| {
         let file = |path: &str| json!({"file_path": scene.root.join(path)});
-        let [generated, billing, levain] = ["gen/a.rs", "src/billing/a.py", "docs/levain.md"].map(file);
+        let [generated, billing, levain] =
+            ["gen/a.rs", "src/billing/a.py", "docs/levain.md"].map(file);
         scene.ok(&["close", "--summary", "Fed the otter.", "--next", "Rest.", "--yes"]);
         scene.now.set("2026-05-23T09:00:00");
 
@@ -219,7 +221,8 @@ fn the_seed_commands() {
     scene.memkit("seed lesson 'Ask for the deadline.'").memkit("seed lesson 'Take small steps.'");
     scene.memkit("seed lesson 'Ask for the scope.' --replaces deadline");
     let file = scene.root.join("mem_ada.md");
-    scene.tool_call("Edit", json!({"file_path": file, "old_string": "twice", "new_string": "once"}));
+    scene
+        .tool_call("Edit", json!({"file_path": file, "old_string": "twice", "new_string": "once"}));
 
     let reply = scene.read(file).replace("## Scope\n", "## Scope\n- Cakes\n");
     scene.write(scene.home.join("reply.md"), reply.replace("small steps", "tiny steps"));
@@ -247,7 +250,10 @@ fn past_conversations() {
     let edit = |name: &str| json!({"type": "tool_use", "name": "Edit", "input": {"file_path": scene.root.join(name)}});
     let records = [
         record("user", json!("Which queue should the kestrel importer use?")),
-        record("assistant", json!([{"type": "text", "text": "Redis streams: we run Redis anyway."}])),
+        record(
+            "assistant",
+            json!([{"type": "text", "text": "Redis streams: we run Redis anyway."}]),
+        ),
         record("assistant", json!([edit("a.rs"), edit("b.rs"), edit("c.rs")])),
         json!({"type": "cost-state"}),
     ];

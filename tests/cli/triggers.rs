@@ -17,7 +17,10 @@ fn an_item_fires_on_its_condition_and_on_nothing_less() {
         "As soon as payroll exports change I'll add a kestrel column",
         "Next time we work on the payroll export: add a kestrel column",
     ] {
-        sandbox.write("WAITING.md", format!("- {item}\n- [x] When we touch the payroll export, sing.\n"));
+        sandbox.write(
+            "WAITING.md",
+            format!("- {item}\n- [x] When we touch the payroll export, sing.\n"),
+        );
         let shown = sandbox.ask("run the migration on production for the payroll export");
         has(&shown, &["kestrel", "status=\"due\"", "snapshot"], &["sing"]);
         assert!(shown.find("kestrel") < shown.find("snapshot"));
@@ -57,21 +60,34 @@ fn paths_and_commands_bring_an_entry_once_for_each_agent() {
     let agent = json!({"hook_event_name": "PreToolUse", "agent_id": "a1", "tool_name": "Bash", "tool_input": {"command": "terraform apply"}});
     has(&context(&sandbox.hook(agent.clone())), &["warn Kim"], &[]);
     assert!(sandbox.hook(agent).is_null() && sandbox.tool("Read", "src/billings/a.py").is_null());
-    has(&sandbox.ok(&["why", "--path", "src/billing/a.py"]), &["WAITING.md:3", "path `src/billing/**`"], &[]);
-    has(&sandbox.ok(&["why", "--command", "git push -f"]), &["guard: once", "would be refused"], &[]);
+    has(
+        &sandbox.ok(&["why", "--path", "src/billing/a.py"]),
+        &["WAITING.md:3", "path `src/billing/**`"],
+        &[],
+    );
+    has(
+        &sandbox.ok(&["why", "--command", "git push -f"]),
+        &["guard: once", "would be refused"],
+        &[],
+    );
 }
 
 #[test]
 fn a_note_that_names_a_file_comes_when_it_is_first_opened() {
     let sandbox = Sandbox::new();
     (0..9).for_each(|n| {
-        _ = sandbox
-            .write(format!("memory/n{n}.md"), format!("Fact {n} is about `src/f{}.rs` and src/common.rs.", n / 2))
+        _ = sandbox.write(
+            format!("memory/n{n}.md"),
+            format!("Fact {n} is about `src/f{}.rs` and src/common.rs.", n / 2),
+        )
     });
     assert!(sandbox.tool("Read", "src/common.rs").is_null());
     assert_eq!(context(&sandbox.tool("Read", "src/f0.rs")).matches("<entry").count(), 1);
     assert!(sandbox.tool("Edit", "src/f0.rs").is_null());
-    assert_eq!((1..5).filter(|n| !sandbox.tool("Read", &format!("src/f{n}.rs")).is_null()).count(), 2);
+    assert_eq!(
+        (1..5).filter(|n| !sandbox.tool("Read", &format!("src/f{n}.rs")).is_null()).count(),
+        2
+    );
 }
 
 #[test]
@@ -92,7 +108,9 @@ fn guards_stop_changes_and_never_allow() {
     for guard in ["ask", "deny"] {
         sandbox.write(
             "memory/a.md",
-            format!("---\npaths: ['*.lock']\ncommands: [git push]\nguard: {guard}\n---\nAsk Kim first."),
+            format!(
+                "---\npaths: ['*.lock']\ncommands: [git push]\nguard: {guard}\n---\nAsk Kim first."
+            ),
         );
         for _ in 0..2 {
             let answers = [
@@ -123,7 +141,10 @@ fn once_lets_a_retry_through_but_not_a_second_call_of_the_same_reply() {
     let push = |id| {
         sandbox.hook(json!({"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": "git push -f"}, "tool_use_id": id, "transcript_path": transcript}))
     };
-    assert_eq!(["t1", "t1", "t2", "t3", "t4"].map(|id| decision(&push(id)).to_owned()), ["deny", "", "deny", "", ""]);
+    assert_eq!(
+        ["t1", "t1", "t2", "t3", "t4"].map(|id| decision(&push(id)).to_owned()),
+        ["deny", "", "deny", "", ""]
+    );
     sandbox.start("compact");
     assert_eq!(decision(&push("t5")), "deny");
 }
@@ -142,13 +163,18 @@ fn reminders_are_rare() {
     ] {
         assert_eq!(sandbox.ask(prompt), "", "{prompt}");
     }
-    for prompt in
-        ["write that down", "Remember: we ship on Tuesdays", "No, don't use npm here", "I told you to ask first"]
-    {
+    for prompt in [
+        "write that down",
+        "Remember: we ship on Tuesdays",
+        "No, don't use npm here",
+        "I told you to ask first",
+    ] {
         has(&sandbox.ask(prompt), &["memkit note"], &["\n"]);
     }
     assert_eq!([0, 1, 2].map(|_| sandbox.say("write that down").is_empty()), [false, true, false]);
-    let change = |from: usize| (from..from + 5).for_each(|n| _ = sandbox.tool("Edit", &format!("src/{n}.rs")));
+    let change = |from: usize| {
+        (from..from + 5).for_each(|n| _ = sandbox.tool("Edit", &format!("src/{n}.rs")))
+    };
     change(0);
     sandbox.ok(&["log", "Five files."]);
     change(5);
@@ -156,5 +182,8 @@ fn reminders_are_rare() {
     change(10);
     has(&sandbox.say("go on"), &["10 files", "memkit log"], &[]);
     assert!((0..5).all(|_| sandbox.say("go on").is_empty()));
-    assert_eq!(sandbox.write(sandbox.own("config.toml"), "remind = false").ask("write that down"), "");
+    assert_eq!(
+        sandbox.write(sandbox.own("config.toml"), "remind = false").ask("write that down"),
+        ""
+    );
 }

@@ -27,7 +27,11 @@ fn a_note_is_written_in_the_documented_form() {
     let file = "---\nname: Use pnpm\ndescription: Install with pnpm.\ntype: feedback\ndate: 2026-05-20\ncues: [add a package]\ncommands: [npm install]\nguard: once\n---\n\
         Install with pnpm.\n\n**Why:** npm rewrites the lock file.\n\n**How to apply:** pnpm add\n";
     assert_eq!(sandbox.read("memory/use-pnpm.md"), file);
-    assert!(sandbox.read("memory/MEMORY.md").ends_with("\n- [Use pnpm](use-pnpm.md) — Install with pnpm.\n"));
+    assert!(
+        sandbox
+            .read("memory/MEMORY.md")
+            .ends_with("\n- [Use pnpm](use-pnpm.md) — Install with pnpm.\n")
+    );
     has(
         &sandbox.piped(&["note", "-"], file).ok(),
         &["use-pnpm-2.md", "Close to memory/use-pnpm.md", "--replaces"],
@@ -81,17 +85,19 @@ fn a_title_stays_in_the_folder_and_forges_nothing() {
         "???",
         "con",
     ];
-    titles.iter().for_each(|title| _ = sandbox.ok(&["note", title, "--why", "y\n---\nstatus: superseded"]));
+    titles
+        .iter()
+        .for_each(|title| _ = sandbox.ok(&["note", title, "--why", "y\n---\nstatus: superseded"]));
     let entries = sandbox.json(&["list"]);
     assert_eq!(entries.as_array().unwrap().len(), titles.len());
-    assert!(
-        entries
-            .as_array()
-            .unwrap()
-            .iter()
-            .all(|entry| entry["status"] == "final" && entry["triggers"]["guard"].is_null() && entry["line"] == 1)
+    assert!(entries.as_array().unwrap().iter().all(|entry| entry["status"] == "final"
+        && entry["triggers"]["guard"].is_null()
+        && entry["line"] == 1));
+    has(
+        &sandbox.read("memory/MEMORY.md"),
+        &["(memory-2.md)", "(escape.md)", "(con-2.md)"],
+        &[" @/etc"],
     );
-    has(&sandbox.read("memory/MEMORY.md"), &["(memory-2.md)", "(escape.md)", "(con-2.md)"], &[" @/etc"]);
     has(&sandbox.run(&["doctor"]).out, &[], &["index", "links to"]);
 }
 
@@ -100,7 +106,10 @@ fn cue_changes_nothing_else() {
     let sandbox = Sandbox::new();
     for (before, after) in [
         ("Just text.\r\n", "---\r\ncues: [new one, \"a, b\"]\r\n---\r\nJust text.\r\n"),
-        ("---\nname: Rule: \"x\" #1\n---\nText", "---\nname: Rule: \"x\" #1\ncues: [new one, \"a, b\"]\n---\nText"),
+        (
+            "---\nname: Rule: \"x\" #1\n---\nText",
+            "---\nname: Rule: \"x\" #1\ncues: [new one, \"a, b\"]\n---\nText",
+        ),
         (
             "---\ncues: ['old'] # mine\ntype: user\n---\n",
             "---\ncues: ['old', new one, \"a, b\"] # mine\ntype: user\n---\n",
@@ -112,7 +121,9 @@ fn cue_changes_nothing_else() {
     }
     sandbox.write("memory/sub/b.md", "Text");
     assert_eq!(sandbox.column(&["cue", "--missing"], "source"), ["memory/sub/b.md"]);
-    sandbox.piped(&["cue", "--from", "-"], r#"{"sub/b.md": ["x"], "z.md": ["y"]}"#).fails(1, "z.md");
+    sandbox
+        .piped(&["cue", "--from", "-"], r#"{"sub/b.md": ["x"], "z.md": ["y"]}"#)
+        .fails(1, "z.md");
     assert_eq!(sandbox.read("memory/sub/b.md"), "Text");
     sandbox.piped(&["cue", "--from", "-"], r#"{"sub/b.md": ["x"]}"#).ok();
     assert_eq!(sandbox.json(&["cue", "--missing"]), json!([]));
@@ -140,8 +151,19 @@ fn a_reversed_decision_shows_its_successor_in_every_layout() {
         );
         has(&sandbox.ok(&["wake", "--all"]), &["Postgres"], &["RabbitMQ", "Redis"]);
         sandbox.ok(&["doctor"]);
-        sandbox.ok(&["note", "Never drop tables", "--why", "data", "--command", "dropdb", "--guard", "deny"]);
-        sandbox.run(&["note", "Drop away", "--why", "x", "--replaces", "never drop"]).fails(1, "only by hand");
+        sandbox.ok(&[
+            "note",
+            "Never drop tables",
+            "--why",
+            "data",
+            "--command",
+            "dropdb",
+            "--guard",
+            "deny",
+        ]);
+        sandbox
+            .run(&["note", "Drop away", "--why", "x", "--replaces", "never drop"])
+            .fails(1, "only by hand");
     }
 }
 
@@ -200,7 +222,13 @@ fn close_applies_all_or_none_in_every_layout() {
         let preview = sandbox.piped(&["close", "-"], DOCUMENT);
         has(
             &preview.out,
-            &["Planted the kestrel", "(before)", "Added VAT", "contradict", "Send receipts by mail"],
+            &[
+                "Planted the kestrel",
+                "(before)",
+                "Added VAT",
+                "contradict",
+                "Send receipts by mail",
+            ],
             &[],
         );
         preview.fails(1, "--yes");
@@ -221,7 +249,15 @@ fn close_applies_all_or_none_in_every_layout() {
         sandbox.now.set("2026-05-23T09:00:00");
         has(
             &sandbox.ok(&["wake", "--all"]),
-            &["Added VAT.", "Ask Sam", "Billing is done", "When Sam replies", "three tries", "SMS", "3 days ago"],
+            &[
+                "Added VAT.",
+                "Ask Sam",
+                "Billing is done",
+                "When Sam replies",
+                "three tries",
+                "SMS",
+                "3 days ago",
+            ],
             &["Water it", "Add the VAT column"],
         );
         has(&sandbox.ok(&["search", "--archive", "water"]), &["Water it"], &[]);

@@ -10,7 +10,8 @@ pub const PROJECT_FILE: &str = ".memkit.toml";
 pub const USER_FILE: &str = "config.toml";
 
 const PROJECT_KEYS: [&str; 2] = ["memory", "profile"];
-const USER_KEYS: [&str; 7] = ["sources", "trust", "notify", "remind", "auto_memory", "sessions", "meaning"];
+const USER_KEYS: [&str; 7] =
+    ["sources", "trust", "notify", "remind", "auto_memory", "sessions", "meaning"];
 
 #[derive(Clone, Debug)]
 pub struct Config {
@@ -69,22 +70,30 @@ impl Config {
             Ok(table) => table.into_inner(),
             Err(error) => {
                 let line = text::line_at(&content, error.span().map_or(0, |span| span.start));
-                let message = format!("is not valid TOML ({}), so none of it is used", error.message());
-                return self
-                    .problems
-                    .push(Problem::new(name, line, message, "write each setting as key = value").hiding());
+                let message =
+                    format!("is not valid TOML ({}), so none of it is used", error.message());
+                return self.problems.push(
+                    Problem::new(name, line, message, "write each setting as key = value").hiding(),
+                );
             }
         };
         for (key, value) in &table {
             let word = key.get_ref().to_lowercase().replace('-', "_");
             let outcome = match foreign.contains(&word.as_str()) {
-                true if name == PROJECT_FILE => Err("only the user may set it: move it to your own config.toml"),
+                true if name == PROJECT_FILE => {
+                    Err("only the user may set it: move it to your own config.toml")
+                }
                 true => Err("it belongs to one project: move it to that project's .memkit.toml"),
                 false => self.set(env, &word, value.get_ref()),
             };
             if let Err(remedy) = outcome {
                 let line = text::line_at(&content, key.span().start);
-                self.problems.push(Problem::new(name, line, format!("`{}` is ignored", key.get_ref()), remedy));
+                self.problems.push(Problem::new(
+                    name,
+                    line,
+                    format!("`{}` is ignored", key.get_ref()),
+                    remedy,
+                ));
             }
         }
     }
@@ -92,12 +101,19 @@ impl Config {
     fn set(&mut self, env: &Env, key: &str, value: &DeValue) -> Result<(), &'static str> {
         let string = || value.as_str().map(str::to_owned).ok_or("give it text in quotes");
         let switch = || value.as_bool().ok_or("give it true or false");
-        let digits =
-            value.as_integer().map(|number| number.as_str()).or(value.as_float().map(|number| number.as_str()));
-        let whole =
-            || digits.and_then(|digits| digits.parse::<usize>().ok()).ok_or("give it a whole number, 0 or more");
+        let digits = value
+            .as_integer()
+            .map(|number| number.as_str())
+            .or(value.as_float().map(|number| number.as_str()));
+        let whole = || {
+            digits
+                .and_then(|digits| digits.parse::<usize>().ok())
+                .ok_or("give it a whole number, 0 or more")
+        };
         let folders = || {
-            let folder = |item: &toml::Spanned<DeValue>| Some(env.config.join(env.expand(item.get_ref().as_str()?)));
+            let folder = |item: &toml::Spanned<DeValue>| {
+                Some(env.config.join(env.expand(item.get_ref().as_str()?)))
+            };
             value
                 .as_array()
                 .and_then(|list| list.iter().map(folder).collect())

@@ -57,7 +57,10 @@ const MONTHS: [&str; 12] = [
 
 pub fn month_named(word: &str) -> Option<u32> {
     let word = word.to_lowercase();
-    MONTHS.iter().position(|names| names.split(' ').any(|name| name == word)).map(|index| index as u32 + 1)
+    MONTHS
+        .iter()
+        .position(|names| names.split(' ').any(|name| name == word))
+        .map(|index| index as u32 + 1)
 }
 
 /// The first date in `text`.
@@ -67,14 +70,16 @@ pub fn find(text: &str) -> Option<Found> {
 
 /// Every date in `text`, in order.
 pub fn all(text: &str) -> impl Iterator<Item = Found> {
-    let tokens = if text.bytes().any(|byte| byte.is_ascii_digit()) { tokens(text) } else { Vec::new() };
+    let tokens =
+        if text.bytes().any(|byte| byte.is_ascii_digit()) { tokens(text) } else { Vec::new() };
     let mut next = 0;
     std::iter::from_fn(move || {
         while next < tokens.len() {
             let rest = &tokens[next..];
             // Not the tail of a version or a time, such as 1.10.12.2026 or 14:05-06.
-            let joined =
-                next > 0 && tokens[next - 1].number.is_some() && matches!(tokens[next - 1].gap, "." | ":" | "-" | "/");
+            let joined = next > 0
+                && tokens[next - 1].number.is_some()
+                && matches!(tokens[next - 1].gap, "." | ":" | "-" | "/");
             match in_digits(rest).or_else(|| in_words(rest)).filter(|_| !joined) {
                 Some((date, used)) => {
                     next += used;
@@ -124,7 +129,9 @@ fn tokens(text: &str) -> Vec<Token<'_>> {
 
 impl Token<'_> {
     fn year(&self) -> Option<i32> {
-        self.number.filter(|year| self.text.len() == 4 && (1970..2200).contains(year)).map(|year| year as i32)
+        self.number
+            .filter(|year| self.text.len() == 4 && (1970..2200).contains(year))
+            .map(|year| year as i32)
     }
 
     fn small(&self) -> Option<u32> {
@@ -151,7 +158,8 @@ fn in_digits(tokens: &[Token]) -> Option<(Date, usize)> {
     let second = tokens.get(1)?;
     let (sign, middle) = (first.gap.trim_end(), second.small()?);
     let third = tokens.get(2).filter(|third| {
-        third.number.is_some() && (second.gap.trim_end() == sign || second.gap.starts_with(['月', '월']))
+        third.number.is_some()
+            && (second.gap.trim_end() == sign || second.gap.starts_with(['月', '월']))
     });
     if !["-", "/", ".", "_", "–", "年", "년", "月", "월"].contains(&sign) {
         return None;
@@ -166,7 +174,8 @@ fn in_digits(tokens: &[Token]) -> Option<(Date, usize)> {
                 .small()
                 .filter(|_| padded || sign == "/" && third.text.len() == 2)
                 .map(|year| 2000 + year as i32))?;
-            let (day_first, month_first) = (day(year, middle, first.small()?), day(year, number, middle));
+            let (day_first, month_first) =
+                (day(year, middle, first.small()?), day(year, number, middle));
             match (day_first, month_first) {
                 // With dots the day comes first, wherever dates are written that way.
                 _ if sign == "." => Some((day_first?, 3)),
@@ -184,14 +193,19 @@ fn in_digits(tokens: &[Token]) -> Option<(Date, usize)> {
 /// A date with a month's name at the start of `tokens`, and how many of them it takes.
 fn in_words(tokens: &[Token]) -> Option<(Date, usize)> {
     let is_filler = |token: &Token| {
-        ["st", "nd", "rd", "th", "er", "of", "de"].iter().any(|word| token.text.eq_ignore_ascii_case(word))
+        ["st", "nd", "rd", "th", "er", "of", "de"]
+            .iter()
+            .any(|word| token.text.eq_ignore_ascii_case(word))
     };
-    let close = |index: usize| index == 0 || matches!(tokens[index - 1].gap.trim(), "" | "," | "." | "-" | "/" | ".,");
+    let close = |index: usize| {
+        index == 0 || matches!(tokens[index - 1].gap.trim(), "" | "," | "." | "-" | "/" | ".,")
+    };
     let mut parts = (0..tokens.len().min(6))
         .take_while(|&index| close(index))
         .filter(|&index| index == 0 || !is_filler(&tokens[index]));
     let (first, second, third) = (&tokens[parts.next()?], parts.next()?, parts.next());
-    let (number, name) = if first.number.is_some() { (first, &tokens[second]) } else { (&tokens[second], first) };
+    let (number, name) =
+        if first.number.is_some() { (first, &tokens[second]) } else { (&tokens[second], first) };
     number.number?;
     let month = month_named(name.text)?;
     let year_at = |index: usize| {
@@ -201,7 +215,9 @@ fn in_words(tokens: &[Token]) -> Option<(Date, usize)> {
             .map(|year| 2000 + year as i32))
     };
     match (number.year(), third.and_then(|third| Some((year_at(third)?, third)))) {
-        (Some(year), _) if first.number.is_none() => Some((Date::Month { year, month }, second + 1)),
+        (Some(year), _) if first.number.is_none() => {
+            Some((Date::Month { year, month }, second + 1))
+        }
         (Some(year), _) => Some((day(year, month, tokens[third?].small()?)?, third? + 1)),
         (None, Some((year, third))) => Some((day(year, month, number.small()?)?, third + 1)),
         // "step 3 may fail" holds no date.
@@ -211,7 +227,9 @@ fn in_words(tokens: &[Token]) -> Option<(Date, usize)> {
             second
                 + 1
                 + usize::from(
-                    tokens.get(second + 1).is_some_and(|next| tokens[second].gap.is_empty() && is_filler(next)),
+                    tokens
+                        .get(second + 1)
+                        .is_some_and(|next| tokens[second].gap.is_empty() && is_filler(next)),
                 ),
         )),
     }
@@ -240,7 +258,11 @@ mod tests {
             "2026-01-09T14:05:00Z",
             "20260109",
         ] {
-            assert_eq!(find(text).map(|found| found.shown(text)).as_deref(), Some("2026-01-09"), "{text}");
+            assert_eq!(
+                find(text).map(|found| found.shown(text)).as_deref(),
+                Some("2026-01-09"),
+                "{text}"
+            );
         }
     }
 

@@ -118,17 +118,23 @@ impl Entry {
     pub fn version(&self) -> u64 {
         hash(format!(
             "{:?}",
-            (&self.title, &self.summary, &self.body, &self.date, self.status, &self.cues, &self.triggers)
+            (
+                &self.title,
+                &self.summary,
+                &self.body,
+                &self.date,
+                self.status,
+                &self.cues,
+                &self.triggers
+            )
         ))
     }
 
     pub fn mask_secrets(&mut self) {
         let texts = [&mut self.title, &mut self.summary, &mut self.body];
-        for text in texts
-            .into_iter()
-            .chain(&mut self.cues)
-            .chain([&mut self.triggers.condition, &mut self.owner, &mut self.date].into_iter().flatten())
-        {
+        for text in texts.into_iter().chain(&mut self.cues).chain(
+            [&mut self.triggers.condition, &mut self.owner, &mut self.date].into_iter().flatten(),
+        ) {
             if let std::borrow::Cow::Owned(masked) = secrets::mask(text) {
                 *text = masked;
             }

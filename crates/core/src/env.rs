@@ -42,7 +42,16 @@ impl Env {
         };
         let home = base.home_dir().to_owned();
         let claude = folder("CLAUDE_CONFIG_DIR").unwrap_or_else(|| home.join(".claude"));
-        Ok(Self { home, config, cache, state, claude, launch: folder("CLAUDE_PROJECT_DIR"), now, profiles })
+        Ok(Self {
+            home,
+            config,
+            cache,
+            state,
+            claude,
+            launch: folder("CLAUDE_PROJECT_DIR"),
+            now,
+            profiles,
+        })
     }
 
     /// The same clock with every folder under `folder`, so that none of the user's is touched.
@@ -66,7 +75,9 @@ impl Env {
     pub fn client_folders(&self, folder: &Path, below: bool) -> Vec<(PathBuf, bool)> {
         // Past this length the client cuts the name and adds a hash of its own.
         const LONGEST: usize = 200;
-        let plain = |unit: u16| u8::try_from(unit).ok().filter(u8::is_ascii_alphanumeric).map_or('-', char::from);
+        let plain = |unit: u16| {
+            u8::try_from(unit).ok().filter(u8::is_ascii_alphanumeric).map_or('-', char::from)
+        };
         let slug: String = folder.to_string_lossy().encode_utf16().map(plain).collect();
         let projects = self.claude.join("projects");
         if !below && slug.len() <= LONGEST {

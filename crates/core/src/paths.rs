@@ -66,4 +66,5 @@ impl Fence {
 }
 
 /// The remedy for anything that a [`Fence`] refuses.
-pub const FENCE_REMEDY: &str = "put the real file there, or name its folder under `trust` in your config.toml";
+pub const FENCE_REMEDY: &str =
+    "put the real file there, or name its folder under `trust` in your config.toml";

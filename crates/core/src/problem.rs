@@ -15,12 +15,27 @@ pub struct Problem {
 }
 
 impl Problem {
-    pub fn new(file: impl Into<String>, line: usize, message: impl Into<String>, remedy: impl Into<String>) -> Self {
-        Self { file: file.into(), line, message: message.into(), remedy: remedy.into(), hides_memory: false }
+    pub fn new(
+        file: impl Into<String>,
+        line: usize,
+        message: impl Into<String>,
+        remedy: impl Into<String>,
+    ) -> Self {
+        Self {
+            file: file.into(),
+            line,
+            message: message.into(),
+            remedy: remedy.into(),
+            hides_memory: false,
+        }
     }
 
     /// A problem that keeps a whole file from being used.
-    pub fn unreadable(file: impl Into<String>, message: impl Into<String>, remedy: impl Into<String>) -> Self {
+    pub fn unreadable(
+        file: impl Into<String>,
+        message: impl Into<String>,
+        remedy: impl Into<String>,
+    ) -> Self {
         Self::new(file, 1, message, remedy).hiding()
     }
 

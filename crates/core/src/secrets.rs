@@ -47,10 +47,14 @@ const RULES: [Rule; 17] = [
 ];
 
 static LITERALS: LazyLock<(AhoCorasick, Vec<usize>)> = LazyLock::new(|| {
-    let owners = RULES.iter().enumerate().flat_map(|(index, rule)| rule.literals.iter().map(move |_| index));
+    let owners =
+        RULES.iter().enumerate().flat_map(|(index, rule)| rule.literals.iter().map(move |_| index));
     let mut builder = AhoCorasick::builder();
     builder.ascii_case_insensitive(true).prefilter(false).kind(Some(AhoCorasickKind::DFA));
-    (builder.build(RULES.iter().flat_map(|rule| rule.literals)).expect("the literals are valid"), owners.collect())
+    (
+        builder.build(RULES.iter().flat_map(|rule| rule.literals)).expect("the literals are valid"),
+        owners.collect(),
+    )
 });
 static PATTERNS: [OnceLock<Regex>; RULES.len()] = [const { OnceLock::new() }; RULES.len()];
 
@@ -62,18 +66,24 @@ pub fn find(text: &str) -> Vec<Secret> {
         let (start, index) = (hit.start(), owners[hit.pattern().as_usize()]);
         let rule = &RULES[index];
         let inside_word = text[..start].ends_with(|letter: char| letter.is_ascii_alphanumeric());
-        if secrets.last().is_some_and(|last| start < last.range.end) || inside_word && rule.pattern.starts_with("sk-") {
+        if secrets.last().is_some_and(|last| start < last.range.end)
+            || inside_word && rule.pattern.starts_with("sk-")
+        {
             continue;
         }
-        let pattern =
-            PATTERNS[index].get_or_init(|| Regex::new(&format!("^{}", rule.pattern)).expect("the pattern is valid"));
+        let pattern = PATTERNS[index].get_or_init(|| {
+            Regex::new(&format!("^{}", rule.pattern)).expect("the pattern is valid")
+        });
         let rest = &text[start..text.floor_char_boundary(start + 16 * 1024)];
         let Some(groups) = pattern.captures(rest) else { continue };
         let Some(value) = groups.get(1).or(groups.get(0)) else { continue };
         let stands_in = groups.len() > 1 && is_placeholder(value.as_str());
         // `pk_live_…` is Stripe's publishable key.
         let public = rule.kind == "Stripe key" && text[..start].ends_with('p');
-        if !stands_in && !public && (rule.kind != ASSIGNED || looks_random(&text[hit.range()], value.as_str())) {
+        if !stands_in
+            && !public
+            && (rule.kind != ASSIGNED || looks_random(&text[hit.range()], value.as_str()))
+        {
             let range = start + value.start()..start + value.end();
             // A value with a well-known prefix is named for that.
             let kind = if rule.kind == ASSIGNED {
@@ -114,7 +124,9 @@ fn is_placeholder(value: &str) -> bool {
 fn looks_random(name: &str, value: &str) -> bool {
     let has = |test: fn(&u8) -> bool| value.as_bytes().iter().any(test);
     let is_password = name.eq_ignore_ascii_case("passw");
-    let code = value.contains(['(', '{', '<', '[']) || value.contains("://") || value.starts_with(['/', '~', '.']);
+    let code = value.contains(['(', '{', '<', '['])
+        || value.contains("://")
+        || value.starts_with(['/', '~', '.']);
     let longest_run = value.split(['-', '_', '.', '/', ':']).map(str::len).max().unwrap_or(0);
     !code
         && has(u8::is_ascii_digit)
@@ -140,11 +152,17 @@ mod tests {
             (format!("aws_secret_access_key = {tail}"), ASSIGNED),
             (format!("\"client_secret\": \"{tail}\""), ASSIGNED),
             ("the password is a1B2c3D4".into(), ASSIGNED),
-            (format!("-----BEGIN RSA PRIVATE KEY-----\n{tail}\na1B2\n-----END RSA PRIVATE KEY-----"), "private key"),
+            (
+                format!(
+                    "-----BEGIN RSA PRIVATE KEY-----\n{tail}\na1B2\n-----END RSA PRIVATE KEY-----"
+                ),
+                "private key",
+            ),
         ] {
             let masked = mask(&text);
             assert!(
-                masked.contains(&format!("[masked: {kind}]")) && !masked.to_lowercase().contains("a1b2"),
+                masked.contains(&format!("[masked: {kind}]"))
+                    && !masked.to_lowercase().contains("a1b2"),
                 "{masked}"
             );
             assert_eq!(mask(&masked), masked);

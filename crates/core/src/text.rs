@@ -58,14 +58,27 @@ pub fn decode_whole(bytes: &[u8], name: &str) -> Result<String, Problem> {
 /// replaced letters don't.
 pub fn encoding_problem(text: &str, replaced: bool, name: &str) -> Option<Problem> {
     if text.contains('\0') {
-        return Some(Problem::unreadable(name, "is binary, or UTF-16 with no byte-order mark", ENCODING_REMEDY));
+        return Some(Problem::unreadable(
+            name,
+            "is binary, or UTF-16 with no byte-order mark",
+            ENCODING_REMEDY,
+        ));
     }
     let at = replaced.then(|| text.find('\u{fffd}'))??;
-    Some(Problem::new(name, line_at(text, at), "has bytes that are not valid UTF-8", ENCODING_REMEDY))
+    Some(Problem::new(
+        name,
+        line_at(text, at),
+        "has bytes that are not valid UTF-8",
+        ENCODING_REMEDY,
+    ))
 }
 
 pub fn unix_lines(text: &str) -> Cow<'_, str> {
-    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text.into() }
+    if text.contains('\r') {
+        text.replace("\r\n", "\n").replace('\r', "\n").into()
+    } else {
+        text.into()
+    }
 }
 
 /// The number of the line that holds byte `at`.
@@ -89,8 +102,13 @@ pub fn clip(text: &str, limit: usize) -> String {
         used += letter.len_utf16();
         if used > limit {
             let head = &text[..end];
-            let end = head.rfind(char::is_whitespace).filter(|&space| space > end * 2 / 3).unwrap_or(end);
-            return if limit == 0 { String::new() } else { format!("{}…", head[..end].trim_end()) };
+            let end =
+                head.rfind(char::is_whitespace).filter(|&space| space > end * 2 / 3).unwrap_or(end);
+            return if limit == 0 {
+                String::new()
+            } else {
+                format!("{}…", head[..end].trim_end())
+            };
         }
         if used < limit {
             end = at + letter.len_utf8();
@@ -133,7 +151,9 @@ pub fn tokens(text: &str) -> usize {
 /// found with `contains(" two words ")`.
 pub fn spaced_words(text: &str) -> String {
     let plain = text.to_lowercase().replace(['\'', '’'], "");
-    let words: Vec<&str> =
-        plain.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let words: Vec<&str> = plain
+        .split(|letter: char| !letter.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .collect();
     format!(" {} ", words.join(" "))
 }

@@ -20,11 +20,19 @@ pub fn in_same_reply(transcript: &Path, earlier: &str, later: &str) -> bool {
     loop {
         let (mut replies, mut answered) = ([None, None], false);
         let each = |_, line: &[u8]| {
-            let has = [earlier, later].map(|id| memmem::find(line, format!("\"{id}\"").as_bytes()).is_some());
-            if let Some(record) = has.contains(&true).then(|| serde_json::from_slice::<Record>(line).ok()).flatten() {
+            let has = [earlier, later]
+                .map(|id| memmem::find(line, format!("\"{id}\"").as_bytes()).is_some());
+            if let Some(record) =
+                has.contains(&true).then(|| serde_json::from_slice::<Record>(line).ok()).flatten()
+            {
                 answered |= has[0] && record.kind == "user";
-                let reply = record.message.and_then(|message| message.id).filter(|_| record.kind == "assistant");
-                for (slot, _) in replies.iter_mut().zip(has).filter(|(_, has)| *has && reply.is_some()) {
+                let reply = record
+                    .message
+                    .and_then(|message| message.id)
+                    .filter(|_| record.kind == "assistant");
+                for (slot, _) in
+                    replies.iter_mut().zip(has).filter(|(_, has)| *has && reply.is_some())
+                {
                     *slot = reply.map(str::to_owned);
                 }
             }

@@ -19,7 +19,12 @@ pub struct Position {
 
 /// Calls `each` with every message that starts between `from` and the byte `until`, and returns
 /// where the next read starts. A half-written last line is left for that read.
-pub fn read(path: &Path, from: Position, until: u64, mut each: impl FnMut(Position, Message)) -> io::Result<Position> {
+pub fn read(
+    path: &Path,
+    from: Position,
+    until: u64,
+    mut each: impl FnMut(Position, Message),
+) -> io::Result<Position> {
     lines(path, from, until, |position, line| {
         if let Some(message) = record::message(line) {
             each(position, message);
@@ -30,13 +35,17 @@ pub fn read(path: &Path, from: Position, until: u64, mut each: impl FnMut(Positi
 
 pub fn message_at(path: &Path, offset: u64) -> Option<Message> {
     let mut found = None;
-    read(path, Position { offset, lines: 0 }, offset + 1, |_, message| found = Some(message)).ok()?;
+    read(path, Position { offset, lines: 0 }, offset + 1, |_, message| found = Some(message))
+        .ok()?;
     found
 }
 
 /// Where to start so as to read the last `bytes` of a file. The cut line there is skipped as invalid.
 pub(crate) fn tail(path: &Path, bytes: u64) -> Position {
-    Position { offset: path.metadata().map_or(0, |metadata| metadata.len().saturating_sub(bytes)), lines: 0 }
+    Position {
+        offset: path.metadata().map_or(0, |metadata| metadata.len().saturating_sub(bytes)),
+        lines: 0,
+    }
 }
 
 pub(crate) fn lines(
@@ -50,12 +59,15 @@ pub(crate) fn lines(
     }
     let mut file = File::open(path)?;
     file.seek(SeekFrom::Start(from.offset))?;
-    let mut reader =
-        BufReader::with_capacity(until.saturating_sub(from.offset).clamp(8 << 10, 256 << 10) as usize, file);
+    let mut reader = BufReader::with_capacity(
+        until.saturating_sub(from.offset).clamp(8 << 10, 256 << 10) as usize,
+        file,
+    );
     let (mut at, mut line) = (from, Vec::new());
     while at.offset < until {
         line.clear();
-        let mut length = reader.by_ref().take(limits::RECORD_BYTES).read_until(b'\n', &mut line)? as u64;
+        let mut length =
+            reader.by_ref().take(limits::RECORD_BYTES).read_until(b'\n', &mut line)? as u64;
         let ended = line.ends_with(b"\n");
         if !ended && length == limits::RECORD_BYTES {
             length += reader.skip_until(b'\n')? as u64;

@@ -8,10 +8,17 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 /// Text that the client records as a prompt, though nobody typed it.
-const NOT_TYPED: [&str; 6] =
-    ["<command-name>", "<command-message>", "<local-command-", "<bash-", "<task-notification>", "[Request interrupted"];
+const NOT_TYPED: [&str; 6] = [
+    "<command-name>",
+    "<command-message>",
+    "<local-command-",
+    "<bash-",
+    "<task-notification>",
+    "[Request interrupted",
+];
 /// Blocks that the client or our own hook put into a message.
-const INJECTED: [(&str, &str); 2] = [("<system-reminder>", "</system-reminder>"), ("<memory>", "</memory>")];
+const INJECTED: [(&str, &str); 2] =
+    [("<system-reminder>", "</system-reminder>"), ("<memory>", "</memory>")];
 /// Of a command, only the start says what was worked on. The rest is often a whole file.
 const COMMAND_UNITS: usize = 300;
 
@@ -92,17 +99,19 @@ struct Input {
 pub(crate) fn message(line: &[u8]) -> Option<Message> {
     // Most of a transcript is the client's log of its requests, and the output of tools.
     if line.starts_with(br#"{"type":"api-"#)
-        || memchr::memmem::find(&line[..line.len().min(400)], br#""content":[{"tool_use_id":"#).is_some()
+        || memchr::memmem::find(&line[..line.len().min(400)], br#""content":[{"tool_use_id":"#)
+            .is_some()
     {
         return None;
     }
     let record: Record = serde_json::from_slice(line).ok()?;
-    let queued = record
-        .attachment
-        .as_ref()
-        .filter(|attachment| attachment.kind == Some("queued_command") && attachment.command_mode == Some("prompt"));
+    let queued = record.attachment.as_ref().filter(|attachment| {
+        attachment.kind == Some("queued_command") && attachment.command_mode == Some("prompt")
+    });
     let (speaker, content) = match &*record.kind {
-        _ if [record.is_meta, record.is_compact_summary, record.is_api_error_message].contains(&Some(true)) => {
+        _ if [record.is_meta, record.is_compact_summary, record.is_api_error_message]
+            .contains(&Some(true)) =>
+        {
             return None;
         }
         "user" => (Speaker::User, record.message.as_ref()?.content),
@@ -129,21 +138,26 @@ pub(crate) fn message(line: &[u8]) -> Option<Message> {
             for block in serde_json::from_str::<Vec<Block>>(json).ok()? {
                 match block.kind {
                     "text" => message.say(block.text.unwrap_or_default()),
-                    "tool_use" => {
-                        message.call(block.name.unwrap_or(""), block.input, record.cwd.as_deref().unwrap_or(""))
-                    }
+                    "tool_use" => message.call(
+                        block.name.unwrap_or(""),
+                        block.input,
+                        record.cwd.as_deref().unwrap_or(""),
+                    ),
                     _ => {}
                 }
             }
         }
         None => {}
     }
-    (speaker == Speaker::Compaction || !message.text.is_empty() || !message.calls.is_empty()).then_some(message)
+    (speaker == Speaker::Compaction || !message.text.is_empty() || !message.calls.is_empty())
+        .then_some(message)
 }
 
 impl Message {
     fn say(&mut self, mut words: String) {
-        if self.speaker == Speaker::User && NOT_TYPED.iter().any(|start| words.trim_start().starts_with(start)) {
+        if self.speaker == Speaker::User
+            && NOT_TYPED.iter().any(|start| words.trim_start().starts_with(start))
+        {
             return;
         }
         for (open, close) in INJECTED {
@@ -157,15 +171,21 @@ impl Message {
     }
 
     fn call(&mut self, tool: &str, input: Option<&RawValue>, folder: &str) {
-        let input: Input = input.and_then(|input| serde_json::from_str(input.get()).ok()).unwrap_or_default();
+        let input: Input =
+            input.and_then(|input| serde_json::from_str(input.get()).ok()).unwrap_or_default();
         if let Some(file) = input.file_path {
             self.append(&format!(
                 "[{tool} {}]",
-                file.strip_prefix(folder).and_then(|rest| rest.strip_prefix(['/', '\\'])).unwrap_or(&file)
+                file.strip_prefix(folder)
+                    .and_then(|rest| rest.strip_prefix(['/', '\\']))
+                    .unwrap_or(&file)
             ));
             self.changed_files.extend((tool.contains("Edit") || tool == "Write").then_some(file));
         } else if let Some(command) = input.command {
-            self.append(&format!("[$ {}]", text::clip(&text::one_line(&secrets::mask(&command)), COMMAND_UNITS)));
+            self.append(&format!(
+                "[$ {}]",
+                text::clip(&text::one_line(&secrets::mask(&command)), COMMAND_UNITS)
+            ));
             self.calls.push(command);
         } else {
             self.calls.push(tool.to_owned());

@@ -35,16 +35,24 @@ pub fn transcripts(env: &Env, roots: Option<&[PathBuf]>) -> Vec<Transcript> {
     let mut found = Vec::new();
     for (folder, exact) in folders {
         let own = entries(&folder).filter_map(|entry| {
-            let id =
-                entry.file_name().to_str()?.strip_suffix(".jsonl").filter(|id| !id.starts_with("agent-"))?.to_owned();
-            Some(Transcript { metadata: entry.metadata().ok().filter(Metadata::is_file)?, path: entry.path(), id })
+            let id = entry
+                .file_name()
+                .to_str()?
+                .strip_suffix(".jsonl")
+                .filter(|id| !id.starts_with("agent-"))?
+                .to_owned();
+            Some(Transcript {
+                metadata: entry.metadata().ok().filter(Metadata::is_file)?,
+                path: entry.path(),
+                id,
+            })
         });
         // `app/web` and `app-web` get the same folder name, so only the transcript can tell.
         let belongs = |transcript: &Transcript| {
             exact
-                || transcript
-                    .folder()
-                    .is_some_and(|launch| roots.unwrap_or(&[]).iter().any(|root| launch.starts_with(root)))
+                || transcript.folder().is_some_and(|launch| {
+                    roots.unwrap_or(&[]).iter().any(|root| launch.starts_with(root))
+                })
         };
         found.extend(own.filter(belongs));
     }
@@ -68,7 +76,9 @@ impl Transcript {
     pub fn folder(&self) -> Option<PathBuf> {
         let mut folder = None;
         let first = |_, line: &[u8]| {
-            folder = serde_json::from_slice::<Record>(line).ok().and_then(|record| Some(PathBuf::from(&*record.cwd?)));
+            folder = serde_json::from_slice::<Record>(line)
+                .ok()
+                .and_then(|record| Some(PathBuf::from(&*record.cwd?)));
             if folder.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         reader::lines(&self.path, Position::default(), 4 << 20, first).ok()?;
@@ -84,14 +94,16 @@ impl Transcript {
             session_id: String,
         }
         let Ok(listed) = fs::read_dir(env.claude.join("sessions")) else {
-            return self.modified().elapsed().map_or(true, |age| age < RECENT) && !self.has_last_record();
+            return self.modified().elapsed().map_or(true, |age| age < RECENT)
+                && !self.has_last_record();
         };
         let files = listed
             .flatten()
             .map(|entry| entry.path())
             .filter(|path| path.extension().is_some_and(|extension| extension == "json"));
-        let mut sessions =
-            files.filter_map(|path| serde_json::from_slice::<Listed>(&text::read_bytes(&path, 1 << 20).ok()?).ok());
+        let mut sessions = files.filter_map(|path| {
+            serde_json::from_slice::<Listed>(&text::read_bytes(&path, 1 << 20).ok()?).ok()
+        });
         sessions.any(|session| session.session_id == self.id && is_alive(session.pid))
     }
 
@@ -99,10 +111,12 @@ impl Transcript {
     fn has_last_record(&self) -> bool {
         let mut is_last = false;
         let each = |_, line: &[u8]| {
-            is_last = serde_json::from_slice::<Record>(line).is_ok_and(|record| record.kind == "cost-state");
+            is_last = serde_json::from_slice::<Record>(line)
+                .is_ok_and(|record| record.kind == "cost-state");
             ControlFlow::Continue(())
         };
-        reader::lines(&self.path, reader::tail(&self.path, 64 << 10), u64::MAX, each).is_ok() && is_last
+        reader::lines(&self.path, reader::tail(&self.path, 64 << 10), u64::MAX, each).is_ok()
+            && is_last
     }
 }
 
@@ -110,7 +124,8 @@ impl Transcript {
 #[cfg(unix)]
 fn is_alive(pid: i32) -> bool {
     use rustix::process::{Pid, test_kill_process};
-    Pid::from_raw(pid.max(0)).is_some_and(|pid| test_kill_process(pid) != Err(rustix::io::Errno::SRCH))
+    Pid::from_raw(pid.max(0))
+        .is_some_and(|pid| test_kill_process(pid) != Err(rustix::io::Errno::SRCH))
 }
 
 #[cfg(not(unix))]

@@ -17,9 +17,11 @@ pub struct When {
 
 impl When {
     pub fn find(question: &str, today: NaiveDate) -> Self {
-        let (mut when, question) = (Self::default(), &question[..question.floor_char_boundary(4096)]);
+        let (mut when, question) =
+            (Self::default(), &question[..question.floor_char_boundary(4096)]);
         let month = |year, month| {
-            NaiveDate::from_ymd_opt(year, month, 1).map(|first| (first, first + Months::new(1) - Days::new(1)))
+            NaiveDate::from_ymd_opt(year, month, 1)
+                .map(|first| (first, first + Months::new(1) - Days::new(1)))
         };
         // With no year, any of the last few may be meant.
         let years = || today.year() - 5..=today.year();
@@ -27,9 +29,11 @@ impl When {
             match found.date {
                 Date::Day(day) => when.spans.push((day, day)),
                 Date::Month { year, month: number } => when.spans.extend(month(year, number)),
-                Date::NoYear { month, day } => when
-                    .spans
-                    .extend(years().filter_map(|year| NaiveDate::from_ymd_opt(year, month, day)).map(|day| (day, day))),
+                Date::NoYear { month, day } => when.spans.extend(
+                    years()
+                        .filter_map(|year| NaiveDate::from_ymd_opt(year, month, day))
+                        .map(|day| (day, day)),
+                ),
                 Date::Ambiguous => continue,
             }
             when.words += &format!(" {}", &question[found.range]);
@@ -59,18 +63,27 @@ impl When {
                 ("this", "week", _) => (vec![(monday, today)], 0..2),
                 ("last", "week", _) => (vec![(monday - Days::new(7), monday - Days::new(1))], 0..2),
                 ("this", "month", _) => (Vec::from_iter(month(today.year(), today.month())), 0..2),
-                ("last", "month", _) => {
-                    (Vec::from_iter(month((today - Months::new(1)).year(), (today - Months::new(1)).month())), 0..2)
+                ("last", "month", _) => (
+                    Vec::from_iter(month(
+                        (today - Months::new(1)).year(),
+                        (today - Months::new(1)).month(),
+                    )),
+                    0..2,
+                ),
+                (_, "day" | "days", "ago") => {
+                    (Vec::from_iter(number().map(|days| (ago(days), ago(days)))), 0..3)
                 }
-                (_, "day" | "days", "ago") => (Vec::from_iter(number().map(|days| (ago(days), ago(days)))), 0..3),
                 (_, "week" | "weeks", "ago") => (
-                    Vec::from_iter(number().map(|weeks| (ago(weeks * 7 + 3), ago((weeks * 7).saturating_sub(3))))),
+                    Vec::from_iter(
+                        number()
+                            .map(|weeks| (ago(weeks * 7 + 3), ago((weeks * 7).saturating_sub(3)))),
+                    ),
                     0..3,
                 ),
                 (_, "month" | "months", "ago") => (
-                    Vec::from_iter(
-                        number().map(|months| (ago(months * 30 + 15), ago((months * 30).saturating_sub(15)))),
-                    ),
+                    Vec::from_iter(number().map(|months| {
+                        (ago(months * 30 + 15), ago((months * 30).saturating_sub(15)))
+                    })),
                     0..3,
                 ),
                 ("on" | "last", name, _) if name.ends_with("day") => (
@@ -82,13 +95,24 @@ impl When {
                     ),
                     0..2,
                 ),
-                ("in" | "during" | "last" | "of" | "early" | "late" | "mid" | "from" | "im" | "en", name, _) => {
+                (
+                    "in" | "during" | "last" | "of" | "early" | "late" | "mid" | "from" | "im"
+                    | "en",
+                    name,
+                    _,
+                ) => {
                     let year = name
                         .parse()
                         .ok()
                         .filter(|year| (1990..2200).contains(year))
                         .and_then(|year| Some((month(year, 1)?.0, month(year, 12)?.1)));
-                    (years().filter_map(|year| month(year, dates::month_named(name)?)).chain(year).collect(), 1..2)
+                    (
+                        years()
+                            .filter_map(|year| month(year, dates::month_named(name)?))
+                            .chain(year)
+                            .collect(),
+                        1..2,
+                    )
                 }
                 _ => continue,
             };
@@ -102,8 +126,9 @@ impl When {
 
     /// 1 for a day that is named, a half for the days just after, otherwise 0.
     pub fn fit(&self, day: NaiveDate) -> f32 {
-        let within =
-            |extra: u64| self.spans.iter().any(|&(first, last)| first <= day && day <= last + Days::new(extra));
+        let within = |extra: u64| {
+            self.spans.iter().any(|&(first, last)| first <= day && day <= last + Days::new(extra))
+        };
         if within(0) {
             1.0
         } else if within(AFTERWARDS) {

@@ -31,11 +31,13 @@ impl Work {
             .flatten()
             .map(|entry| entry.path());
         let mut messages = Vec::new();
-        for (index, path) in [transcript.to_owned()].into_iter().chain(agents.take(50)).enumerate() {
+        for (index, path) in [transcript.to_owned()].into_iter().chain(agents.take(50)).enumerate()
+        {
             let bytes = if index == 0 { TAIL_BYTES } else { TAIL_BYTES / 32 };
             // A subagent's "user" is Claude.
             drop(reader::read(&path, reader::tail(&path, bytes), u64::MAX, |_, message| {
-                messages.extend((index == 0 || message.speaker == Speaker::Claude).then_some(message))
+                messages
+                    .extend((index == 0 || message.speaker == Speaker::Claude).then_some(message))
             }));
         }
         messages.sort_by_key(|message| message.time);

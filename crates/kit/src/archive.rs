@@ -30,7 +30,8 @@ pub fn keep(kit: &Kit, draft: &mut Draft, archive: Archive, title: &str, text: &
 /// Keeps `content` as a file, under the name of `original` or the next that is free.
 pub fn file(kit: &Kit, draft: &mut Draft, original: &Path, content: &str) -> Result<PathBuf> {
     let name = original.file_name().unwrap_or_default().to_string_lossy();
-    let is_gathering = Archive::ALL.iter().any(|archive| archive.file().0.eq_ignore_ascii_case(&name));
+    let is_gathering =
+        Archive::ALL.iter().any(|archive| archive.file().0.eq_ignore_ascii_case(&name));
     let path = free_name(draft, &kit.project.archive(), note::stem(&name), is_gathering);
     draft.write(&path, content.to_owned())?;
     draft.write_first(&path)?;
@@ -39,7 +40,11 @@ pub fn file(kit: &Kit, draft: &mut Draft, original: &Path, content: &str) -> Res
 
 /// `<stem>.md` in `folder`, or `<stem>-2.md` and so on where that is taken or `reserved`.
 pub fn free_name(draft: &Draft, folder: &Path, stem: &str, reserved: bool) -> PathBuf {
-    let name =
-        |number: usize| folder.join(if number == 1 { format!("{stem}.md") } else { format!("{stem}-{number}.md") });
-    (1 + usize::from(reserved)..).map(name).find(|path| !draft.is_taken(path)).expect("the numbers never run out")
+    let name = |number: usize| {
+        folder.join(if number == 1 { format!("{stem}.md") } else { format!("{stem}-{number}.md") })
+    };
+    (1 + usize::from(reserved)..)
+        .map(name)
+        .find(|path| !draft.is_taken(path))
+        .expect("the numbers never run out")
 }

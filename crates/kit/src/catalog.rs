@@ -35,7 +35,8 @@ impl Catalog {
 
     pub fn from_store(store: &Store, wanted: impl Fn(&Entry) -> bool) -> Self {
         let own = store.files().iter().filter(|file| file.origin() == Origin::Project);
-        let files: HashMap<_, _> = own.map(|file| (file.source(), (file.path(), file.role))).collect();
+        let files: HashMap<_, _> =
+            own.map(|file| (file.source(), (file.path(), file.role))).collect();
         // A merge can leave a line twice.
         let mut seen = HashSet::new();
         let is_wanted = |entry: &Entry| {
@@ -43,7 +44,12 @@ impl Catalog {
                 && wanted(entry)
                 && seen.insert((entry.source.clone(), entry.fingerprint(), entry.date.clone()))
         };
-        let notes = store.project.memory.as_ref().map(|folder| store.project.shown(folder)).unwrap_or_default();
+        let notes = store
+            .project
+            .memory
+            .as_ref()
+            .map(|folder| store.project.shown(folder))
+            .unwrap_or_default();
         Self { entries: store.entries(None).into_iter().filter(is_wanted).collect(), files, notes }
     }
 
@@ -69,7 +75,8 @@ impl Catalog {
         let is_same = |item: &Item| {
             let mut own = item.entry.clone();
             own.mask_secrets();
-            own.status == entry.status && (item.is_file && entry.line == 1 || own.fingerprint() == entry.fingerprint())
+            own.status == entry.status
+                && (item.is_file && entry.line == 1 || own.fingerprint() == entry.fingerprint())
         };
         let item = memkit_pack::parse(role, &entry.source, &text)
             .items
@@ -78,7 +85,10 @@ impl Catalog {
             .min_by_key(|item| item.entry.line.abs_diff(entry.line));
         Ok(Located {
             item: item.with_context(|| {
-                format!("{} has changed meanwhile, or is named twice; look again with `memkit list`", entry.id())
+                format!(
+                    "{} has changed meanwhile, or is named twice; look again with `memkit list`",
+                    entry.id()
+                )
             })?,
             path,
             text,

@@ -40,7 +40,8 @@ pub(crate) struct Checked {
 impl Closing {
     fn texts(&self) -> impl Iterator<Item = &str> {
         let parts = [&self.summary, &self.next, &self.state, &self.narrative].into_iter().flatten();
-        let decisions = self.decisions.iter().flat_map(|fact| [&fact.entry.body].into_iter().chain(&fact.why));
+        let decisions =
+            self.decisions.iter().flat_map(|fact| [&fact.entry.body].into_iter().chain(&fact.why));
         parts.chain(decisions).chain(&self.opened).chain(&self.finished).map(String::as_str)
     }
 
@@ -67,7 +68,12 @@ impl Closing {
                 _ => Ok(value),
             }
         };
-        let next = within("the next action", next, 1, "there must be exactly one; put the others on the waiting list")?;
+        let next = within(
+            "the next action",
+            next,
+            1,
+            "there must be exactly one; put the others on the waiting list",
+        )?;
         let state = self.state.as_deref().filter(|state| !state.trim().is_empty());
         Ok(Checked {
             summary: within(
@@ -78,7 +84,9 @@ impl Closing {
             )?,
             next: blocks::bullet(&next).unwrap_or(&next).to_owned(),
             state: state
-                .map(|state| within("the state", state, STATE_LINES, "it must stay under 15; shorten it"))
+                .map(|state| {
+                    within("the state", state, STATE_LINES, "it must stay under 15; shorten it")
+                })
                 .transpose()?,
             narrative: input::clean("the narrative", self.narrative.as_deref().unwrap_or(""))?,
         })
@@ -88,12 +96,13 @@ impl Closing {
     pub fn touched_decisions(&self, kit: &Kit) -> Vec<Entry> {
         Store::with(kit.env, kit.project, Scope::Live, |store| {
             let mut touched: Vec<Entry> = Vec::new();
-            for sentence in self.texts().flat_map(str::lines).flat_map(|line| line.split(". ")).take(200) {
-                let decisions = store
-                    .rank(sentence, 20)
-                    .entries
-                    .into_iter()
-                    .filter(|found| found.entry.kind == Kind::Decision && found.score >= TOUCHES);
+            for sentence in
+                self.texts().flat_map(str::lines).flat_map(|line| line.split(". ")).take(200)
+            {
+                let decisions =
+                    store.rank(sentence, 20).entries.into_iter().filter(|found| {
+                        found.entry.kind == Kind::Decision && found.score >= TOUCHES
+                    });
                 touched.extend(
                     decisions
                         .map(|found| found.entry)
@@ -109,7 +118,10 @@ impl Closing {
 
 /// A digest of the handoff that the client's session `id` started from, or else of the one there now.
 pub fn known_handoff(kit: &Kit, id: Option<&str>) -> Option<u64> {
-    SessionFile::lock(kit.env, id).session.handoff.or_else(|| Some(Handoff::read(kit.project).ok()??.digest()))
+    SessionFile::lock(kit.env, id)
+        .session
+        .handoff
+        .or_else(|| Some(Handoff::read(kit.project).ok()??.digest()))
 }
 
 /// Records that the handoff there now is the session's own.
@@ -120,7 +132,12 @@ pub fn adopt_handoff(kit: &Kit, id: Option<&str>) {
 }
 
 /// `known` is from [`known_handoff`].
-pub fn close(kit: &Kit, draft: &mut Draft, closing: &Closing, known: Option<u64>) -> Result<String> {
+pub fn close(
+    kit: &Kit,
+    draft: &mut Draft,
+    closing: &Closing,
+    known: Option<u64>,
+) -> Result<String> {
     kit.require_pack()?;
     let (new, path) = (closing.checked()?, kit.project.file(Part::Handoff));
     let old = Handoff::in_text(kit.project, &draft.read(&path)?.unwrap_or_default());
@@ -139,8 +156,11 @@ pub fn close(kit: &Kit, draft: &mut Draft, closing: &Closing, known: Option<u64>
     if !old.is_blank() {
         archive::keep(kit, draft, Archive::Handoffs, "Replaced handoff", &old.text)?;
     }
-    let (stamp, summary, next) =
-        (kit.env.now.format("%Y-%m-%d %H:%M"), lines::escape(&new.summary), lines::escape(&new.next));
+    let (stamp, summary, next) = (
+        kit.env.now.format("%Y-%m-%d %H:%M"),
+        lines::escape(&new.summary),
+        lines::escape(&new.next),
+    );
     match kit.project.layout {
         Layout::Five => {
             let state = new.state.as_deref().map_or_else(|| old.state(), lines::escape);
@@ -164,7 +184,10 @@ pub fn close(kit: &Kit, draft: &mut Draft, closing: &Closing, known: Option<u64>
             "Session closed. Another session (or a hand edit) wrote the handoff meanwhile; that one is kept in {kept}."
         ),
         _ if old.is_blank() => format!("Session closed; the handoff is in {}.", old.source),
-        _ => format!("Session closed; the handoff is in {}, and the one before it in {kept}.", old.source),
+        _ => format!(
+            "Session closed; the handoff is in {}, and the one before it in {kept}.",
+            old.source
+        ),
     })
 }
 

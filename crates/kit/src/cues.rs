@@ -26,7 +26,11 @@ pub fn add(kit: &Kit, draft: &mut Draft, wanted: &[(String, Vec<String>)]) -> Re
     Ok(match &changed[..] {
         [] => "Nothing to add: those cues are there already.".into(),
         [id] => format!("Added {} to {id}.", text::count(added, "cue")),
-        _ => format!("Added {} to {}.", text::count(added, "cue"), text::count(changed.len(), "note")),
+        _ => format!(
+            "Added {} to {}.",
+            text::count(added, "cue"),
+            text::count(changed.len(), "note")
+        ),
     })
 }
 
@@ -40,7 +44,9 @@ pub(crate) fn add_to(
 ) -> Result<usize> {
     let found = catalog.locate(draft, entry)?;
     crate::seed::refuse_inside_seed(kit, &found)?;
-    cues.retain(|cue| found.item.entry.cues.iter().all(|old| old.to_lowercase() != cue.to_lowercase()));
+    cues.retain(|cue| {
+        found.item.entry.cues.iter().all(|old| old.to_lowercase() != cue.to_lowercase())
+    });
     if !cues.is_empty() {
         draft.write(
             &found.path,

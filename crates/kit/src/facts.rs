@@ -14,8 +14,8 @@ use crate::{Kit, archive, input};
 pub const TYPES: [&str; 5] = ["user", "feedback", "project", "reference", "decision"];
 /// File names that mean something to us, to the client or to Windows.
 const RESERVED: [&str; 13] = [
-    "memory", "index", "diary", "waiting", "wake-up", "claude", "agents", "readme", "archive", "con", "prn", "aux",
-    "nul",
+    "memory", "index", "diary", "waiting", "wake-up", "claude", "agents", "readme", "archive",
+    "con", "prn", "aux", "nul",
 ];
 /// How alike two notes' texts, or their titles, must be for the reply to say so.
 const ALIKE: (f32, f32) = (0.45, 0.75);
@@ -54,19 +54,29 @@ pub fn write(kit: &Kit, draft: &mut Draft, fact: &Fact) -> Result<String> {
     let old = fact.replaces.as_deref().map(|id| replaceable(kit, id)).transpose()?;
     let close = close_to(kit, &entry).filter(|_| old.is_none());
     let in_own_file = kit.project.layout == Layout::Five;
-    let (place, name) =
-        if in_own_file { add_file(kit, draft, &entry)? } else { add_item(kit, draft, entry.clone(), fact)? };
-    let mut reply =
-        format!("Saved {}{place}.", if entry.status == Status::Provisional { "as provisional: " } else { "" });
+    let (place, name) = if in_own_file {
+        add_file(kit, draft, &entry)?
+    } else {
+        add_item(kit, draft, entry.clone(), fact)?
+    };
+    let mut reply = format!(
+        "Saved {}{place}.",
+        if entry.status == Status::Provisional { "as provisional: " } else { "" }
+    );
     if let Some((catalog, old)) = &old {
         supersede(kit, draft, catalog, old, in_own_file.then_some(&place), &name)?;
         reply += &format!(" It replaces {}.", old.id());
     }
     if let Some(close) = close {
-        reply += &format!(" Close to {}: if this supersedes it, that takes --replaces.", close.id());
+        reply +=
+            &format!(" Close to {}: if this supersedes it, that takes --replaces.", close.id());
     }
     if entry.cues.is_empty() {
-        let id = if in_own_file { place } else { text::clip(&name, 40).trim_end_matches('…').to_owned() };
+        let id = if in_own_file {
+            place
+        } else {
+            text::clip(&name, 40).trim_end_matches('…').to_owned()
+        };
         reply += &format!(
             " Add cues (five things the user might type when it matters): memkit cue {} CUE…",
             shlex::try_quote(&id)?
@@ -91,15 +101,19 @@ fn checked(kit: &Kit, fact: &Fact) -> Result<Entry> {
     let said = input::clean("the text", &given.body)?;
     let mut body = if said.is_empty() { title.clone() } else { said };
     let summary = input::clean("the description", &text::one_line(&given.summary))?;
-    let summary = if summary.is_empty() && body != title { text::headline(&body, 110) } else { summary };
+    let summary =
+        if summary.is_empty() && body != title { text::headline(&body, 110) } else { summary };
     let gap = if kit.project.layout == Layout::Five || body.contains('\n') { "\n\n" } else { " " };
     for (label, value) in [("Why", &fact.why), ("How to apply", &fact.how)] {
-        let value = input::clean(&format!("the {}", label.to_lowercase()), value.as_deref().unwrap_or(""))?;
+        let value =
+            input::clean(&format!("the {}", label.to_lowercase()), value.as_deref().unwrap_or(""))?;
         body += &if value.is_empty() { value } else { format!("{gap}**{label}:** {value}") };
     }
     let gives_why = body.contains("**Why:**")
         || fact.why.is_none() && text::spaced_words(&body).contains(" because ")
-        || body.lines().any(|line| text::spaced_words(line).starts_with(" why ") && line.contains(':'));
+        || body
+            .lines()
+            .any(|line| text::spaced_words(line).starts_with(" why ") && line.contains(':'));
     if !gives_why && matches!(note_type.as_str(), "feedback" | "decision") {
         usage!(
             "a {} needs its reason; add --why, or on standard input a `**Why:**` paragraph",
@@ -149,14 +163,16 @@ fn add_file(kit: &Kit, draft: &mut Draft, entry: &Entry) -> Result<(String, Stri
     let is_device = slug.len() == 4
         && (slug.starts_with("com") || slug.starts_with("lpt"))
         && slug.ends_with(|last: char| last.is_ascii_digit());
-    let path = archive::free_name(draft, &folder, &slug, RESERVED.contains(&slug.as_str()) || is_device);
+    let path =
+        archive::free_name(draft, &folder, &slug, RESERVED.contains(&slug.as_str()) || is_device);
     let name = paths::shown(&folder, &path);
     draft.write(&path, note::render(entry))?;
-    let hint = [(entry.status == Status::Provisional).then_some("(provisional)"), Some(&entry.summary)]
-        .into_iter()
-        .flatten()
-        .collect::<Vec<_>>()
-        .join(" ");
+    let hint =
+        [(entry.status == Status::Provisional).then_some("(provisional)"), Some(&entry.summary)]
+            .into_iter()
+            .flatten()
+            .collect::<Vec<_>>()
+            .join(" ");
     let index_file = kit.project.index().unwrap_or_else(|| folder.join("MEMORY.md"));
     draft.update(&index_file, &kit.template("memory/MEMORY.md"), |old| {
         index::append(old, &index::line(&entry.title, &name, text::clip(&hint, 160).trim()))
@@ -165,7 +181,12 @@ fn add_file(kit: &Kit, draft: &mut Draft, entry: &Entry) -> Result<(String, Stri
 }
 
 /// Adds an item to the file that plays its part. Returns where it went, and the title it reads by.
-fn add_item(kit: &Kit, draft: &mut Draft, mut entry: Entry, fact: &Fact) -> Result<(String, String)> {
+fn add_item(
+    kit: &Kit,
+    draft: &mut Draft,
+    mut entry: Entry,
+    fact: &Fact,
+) -> Result<(String, String)> {
     if !entry.body.starts_with(&entry.title) {
         entry.body = format!("**{}:** {}", entry.title, entry.body);
     }
@@ -175,24 +196,35 @@ fn add_item(kit: &Kit, draft: &mut Draft, mut entry: Entry, fact: &Fact) -> Resu
         Some("project" | "reference") => Part::Glossary,
         _ => Part::Rules,
     };
-    let section =
-        fact.section.as_deref().map(|heading| input::required("the section", &text::one_line(heading))).transpose()?;
+    let section = fact
+        .section
+        .as_deref()
+        .map(|heading| input::required("the section", &text::one_line(heading)))
+        .transpose()?;
     if section.as_deref().is_some_and(|heading| {
-        !kit.is_seed() || !matches!(Section::named(heading), Section::Own | Section::HowWeWork | Section::Scope)
+        !kit.is_seed()
+            || !matches!(
+                Section::named(heading),
+                Section::Own | Section::HowWeWork | Section::Scope
+            )
     }) {
         usage!("--section takes How We Work, Scope or a section of your own, in the seed layout");
     }
     let (path, item) = (kit.project.file(part), items::render(&entry, fact.major));
     draft.update(&path, &kit.blank(part), |old| match (kit.is_seed(), part, &section) {
         (false, ..) => items::add(old, &lines::scan(old), &item),
-        (true, Part::Decisions, _) => {
-            SeedFile::new(old).with_item(Section::Decisions, if fact.major { "major" } else { "minor" }, &item)
-        }
+        (true, Part::Decisions, _) => SeedFile::new(old).with_item(
+            Section::Decisions,
+            if fact.major { "major" } else { "minor" },
+            &item,
+        ),
         (true, _, Some(heading)) => SeedFile::new(old).with_item_under(heading, "", &item),
         (true, _, None) => SeedFile::new(old).with_item(Section::HowWeWork, "", &item),
     })?;
-    let title =
-        memkit_pack::parse(Role::List(entry.kind), "", &item).items.pop().map_or(entry.title, |item| item.entry.title);
+    let title = memkit_pack::parse(Role::List(entry.kind), "", &item)
+        .items
+        .pop()
+        .map_or(entry.title, |item| item.entry.title);
     Ok((format!("in {}", kit.project.shown(&path)), title))
 }
 
@@ -208,24 +240,38 @@ fn supersede(
     let found = catalog.locate(draft, old)?;
     crate::seed::refuse_inside_seed(kit, &found)?;
     // The way from the old note's folder to the notes folder, which holds the new one.
-    let depth = source.map_or(0, |source| old.source.matches('/').count().saturating_sub(source.matches('/').count()));
+    let depth = source.map_or(0, |source| {
+        old.source.matches('/').count().saturating_sub(source.matches('/').count())
+    });
     let successor = format!("{}{name}", "../".repeat(depth));
     if !found.item.is_file {
         let marked = items::annotate(&found.text, &found.item, "superseded by", &[successor]);
         // The index is loaded into every session, so the old words must leave it.
         if catalog.files[&old.source].1 == Role::Index {
-            archive::append(kit, draft, memkit_pack::Archive::Notes, &found.text[found.item.span.clone()])?;
+            archive::append(
+                kit,
+                draft,
+                memkit_pack::Archive::Notes,
+                &found.text[found.item.span.clone()],
+            )?;
             return draft.write(&found.path, lines::remove(&found.text, [found.item.span]));
         }
         return draft.write(&found.path, marked);
     }
     let marked = front_matter::set(&found.text, "status", "superseded");
-    draft.write(&found.path, front_matter::set(&marked, "superseded_by", &front_matter::scalar(&successor)))?;
+    draft.write(
+        &found.path,
+        front_matter::set(&marked, "superseded_by", &front_matter::scalar(&successor)),
+    )?;
     unlist(draft, catalog, |note| note == old.source)
 }
 
 /// Takes the notes that `gone` accepts out of every index.
-pub(crate) fn unlist(draft: &mut Draft, catalog: &Catalog, gone: impl Fn(&str) -> bool) -> Result<()> {
+pub(crate) fn unlist(
+    draft: &mut Draft,
+    catalog: &Catalog,
+    gone: impl Fn(&str) -> bool,
+) -> Result<()> {
     for (source, (path, _)) in catalog.files.iter().filter(|file| file.1.1 == Role::Index) {
         if let Some(content) = draft.read(path)? {
             draft.write(path, index::remove(source, &content, &gone))?;

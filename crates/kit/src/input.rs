@@ -6,11 +6,16 @@ use memkit_core::{limits, secrets, text, usage};
 /// `value` without control characters or space at its ends. `what` names it in an error.
 pub fn clean(what: &str, value: &str) -> Result<String> {
     if value.len() as u64 > limits::NOTE_BYTES - 4096 {
-        bail!("{what} is larger than the limit of 4 MiB; keep the fact, and leave the bulk in a file of its own");
+        bail!(
+            "{what} is larger than the limit of 4 MiB; keep the fact, and leave the bulk in a file of its own"
+        );
     }
     let value = text::inert(&text::unix_lines(value)).trim().to_owned();
     if let Some(secret) = secrets::find(&value).first() {
-        bail!("{what} holds a secret ({}), so nothing was written; say where it is kept, not what it is", secret.kind);
+        bail!(
+            "{what} holds a secret ({}), so nothing was written; say where it is kept, not what it is",
+            secret.kind
+        );
     }
     Ok(value)
 }

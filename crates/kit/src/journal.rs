@@ -37,7 +37,12 @@ pub struct Promise {
 pub fn wait(kit: &Kit, draft: &mut Draft, promise: &Promise) -> Result<String> {
     kit.require_pack()?;
     let words = text::one_line(&input::required("the item", &promise.text)?);
-    let mut entry = Entry { kind: Kind::Waiting, status: Status::Open, body: words.clone(), ..Entry::default() };
+    let mut entry = Entry {
+        kind: Kind::Waiting,
+        status: Status::Open,
+        body: words.clone(),
+        ..Entry::default()
+    };
     // Fields typed at the end, as the file has them, are taken as meant. Nothing else is.
     if let Some(typed) = items::read_one(&words, Kind::Waiting).filter(|typed| {
         typed.body != words
@@ -47,7 +52,9 @@ pub fn wait(kit: &Kit, draft: &mut Draft, promise: &Promise) -> Result<String> {
             && words.ends_with(')')
     }) {
         let said = items::read_one(&typed.body, Kind::Waiting).unwrap_or_default().triggers;
-        let given = |all: Vec<String>, said: &[String]| all.into_iter().filter(|value| !said.contains(value)).collect();
+        let given = |all: Vec<String>, said: &[String]| {
+            all.into_iter().filter(|value| !said.contains(value)).collect()
+        };
         let triggers = Triggers {
             paths: given(typed.triggers.paths, &said.paths),
             commands: given(typed.triggers.commands, &said.commands),
@@ -62,25 +69,30 @@ pub fn wait(kit: &Kit, draft: &mut Draft, promise: &Promise) -> Result<String> {
     entry.triggers.paths.extend_from_slice(&promise.paths);
     entry.triggers.commands.extend_from_slice(&promise.commands);
     entry.triggers = input::triggers(&entry.triggers)?;
-    entry.triggers.due = promise.due.as_deref().map(|due| day(due, kit)).transpose()?.or(entry.triggers.due);
+    entry.triggers.due =
+        promise.due.as_deref().map(|due| day(due, kit)).transpose()?.or(entry.triggers.due);
     entry.owner = input::list("the owner", promise.owner.as_slice())?.pop().or(entry.owner);
     entry.date = Some(kit.env.today().to_string());
 
     let path = kit.project.file(Part::Waiting);
-    let (source, old) = (kit.project.shown(&path), draft.read(&path)?.unwrap_or_else(|| kit.blank(Part::Waiting)));
+    let (source, old) =
+        (kit.project.shown(&path), draft.read(&path)?.unwrap_or_else(|| kit.blank(Part::Waiting)));
     // The reader takes a line just like a ticked one for what a merge left behind, so that one goes.
     let is_twin = |item: &memkit_pack::Item| {
         item.entry.status == Status::Done
             && item.entry.fingerprint() == entry.fingerprint()
             && item.entry.date == entry.date
     };
-    let twins: Vec<_> =
-        memkit_pack::parse(if kit.is_seed() { Role::Seed } else { Role::List(Kind::Waiting) }, &source, &old)
-            .items
-            .into_iter()
-            .filter(is_twin)
-            .map(|item| item.span)
-            .collect();
+    let twins: Vec<_> = memkit_pack::parse(
+        if kit.is_seed() { Role::Seed } else { Role::List(Kind::Waiting) },
+        &source,
+        &old,
+    )
+    .items
+    .into_iter()
+    .filter(is_twin)
+    .map(|item| item.span)
+    .collect();
     for twin in &twins {
         crate::archive::append(kit, draft, memkit_pack::Archive::Items, &old[twin.clone()])?;
     }
@@ -138,30 +150,43 @@ fn day(words: &str, kit: &Kit) -> Result<NaiveDate> {
         .replace("next month", "1 month");
     // The library reads any word that starts like a day or a month, such as "monitor", as one.
     let is_known = |word: &str| {
-        let is_unit = ["next", "this", "today", "tomorrow", "day", "week", "month", "year", "d", "w"]
-            .contains(&word.trim_end_matches('s'));
-        word.is_empty() || is_unit || word.parse::<chrono::Weekday>().is_ok() || dates::month_named(word).is_some()
+        let is_unit =
+            ["next", "this", "today", "tomorrow", "day", "week", "month", "year", "d", "w"]
+                .contains(&word.trim_end_matches('s'));
+        word.is_empty()
+            || is_unit
+            || word.parse::<chrono::Weekday>().is_ok()
+            || dates::month_named(word).is_some()
     };
     let is_plain = phrase.contains(char::is_alphabetic)
         && phrase.len() < 20
         && phrase.split(|sign: char| !sign.is_alphabetic()).all(is_known)
         && !phrase.split(|sign: char| !sign.is_ascii_digit()).any(|digits| digits.len() > 3);
-    match is_plain
-        .then(|| interim::parse_date_string(&phrase, Utc.from_utc_datetime(&kit.env.now), interim::Dialect::Us))
-    {
+    match is_plain.then(|| {
+        interim::parse_date_string(
+            &phrase,
+            Utc.from_utc_datetime(&kit.env.now),
+            interim::Dialect::Us,
+        )
+    }) {
         // On a Friday, "friday" is the next one.
-        Some(Ok(time)) if time.date_naive() <= today && phrase.ends_with("day") && phrase != "today" => {
+        Some(Ok(time))
+            if time.date_naive() <= today && phrase.ends_with("day") && phrase != "today" =>
+        {
             Ok(time.date_naive() + chrono::Days::new(7))
         }
         Some(Ok(time)) => Ok(time.date_naive()),
-        _ => usage!("--due {words} is not a date; give one like 2027-01-15, friday or \"in 2 weeks\""),
+        _ => usage!(
+            "--due {words} is not a date; give one like 2027-01-15, friday or \"in 2 weeks\""
+        ),
     }
 }
 
 pub fn done(kit: &Kit, draft: &mut Draft, id: &str) -> Result<String> {
     kit.require_pack()?;
     let mut catalog = Catalog::of(kit, |entry| entry.kind == Kind::Waiting);
-    let finished: Vec<Entry> = catalog.entries.extract_if(.., |entry| entry.status == Status::Done).collect();
+    let finished: Vec<Entry> =
+        catalog.entries.extract_if(.., |entry| entry.status == Status::Done).collect();
     let entry = match (
         catalog.select(id, "open item", "memkit list --kind waiting"),
         memkit_store::select(&finished, id, "", ""),
@@ -174,6 +199,9 @@ pub fn done(kit: &Kit, draft: &mut Draft, id: &str) -> Result<String> {
         (Err(error), _) => return Err(error),
     };
     let found = catalog.locate(draft, entry)?;
-    draft.write(&found.path, items::annotate(&found.text, &found.item, "done", &[kit.env.today().to_string()]))?;
+    draft.write(
+        &found.path,
+        items::annotate(&found.text, &found.item, "done", &[kit.env.today().to_string()]),
+    )?;
     Ok(format!("Done: {}", text::clip(&entry.title, 80)))
 }

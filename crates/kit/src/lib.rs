@@ -40,7 +40,10 @@ impl Kit<'_> {
     fn render(&self, name: &str, values: serde_json::Value) -> Result<String> {
         let mut jinja = minijinja::Environment::new();
         jinja.set_syntax(
-            minijinja::syntax::SyntaxConfig::builder().trim_blocks(true).keep_trailing_newline(true).build()?,
+            minijinja::syntax::SyntaxConfig::builder()
+                .trim_blocks(true)
+                .keep_trailing_newline(true)
+                .build()?,
         );
         jinja
             .render_str((self.files)(&format!("kit/{name}")), minijinja::value::Serde(values))

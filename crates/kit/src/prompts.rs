@@ -48,9 +48,12 @@ pub fn close(kit: &Kit) -> Result<String> {
 
 pub fn paste(kit: &Kit) -> Result<String> {
     kit.require_pack()?;
-    let (project, catalog) = (kit.project, Catalog::of(kit, |entry| entry.status != Status::Superseded));
+    let (project, catalog) =
+        (kit.project, Catalog::of(kit, |entry| entry.status != Status::Superseded));
     let mut texts: Vec<(String, String)> = Vec::new();
-    for path in files(kit).into_iter().filter(|path| kit.is_seed() || *path != project.file(Part::Diary)) {
+    for path in
+        files(kit).into_iter().filter(|path| kit.is_seed() || *path != project.file(Part::Diary))
+    {
         let Some(content) = project.read(&path)? else { continue };
         // The chat gives the seed file back, so it goes out whole and marked.
         let is_memory = kit.is_seed() && path == project.file(Part::Rules);
@@ -63,21 +66,31 @@ pub fn paste(kit: &Kit) -> Result<String> {
             },
         ));
     }
-    let mut diary: Vec<_> =
-        catalog.entries.iter().filter(|entry| entry.kind == Kind::Diary && !kit.is_seed()).collect();
+    let mut diary: Vec<_> = catalog
+        .entries
+        .iter()
+        .filter(|entry| entry.kind == Kind::Diary && !kit.is_seed())
+        .collect();
     diary.sort_by_key(|entry| entry.day());
     let entries: Vec<String> = diary[diary.len().saturating_sub(PASTED_ENTRIES)..]
         .iter()
-        .map(|entry| format!("## {}\n{}", entry.date.as_ref().unwrap_or(&entry.title), entry.text()))
+        .map(|entry| {
+            format!("## {}\n{}", entry.date.as_ref().unwrap_or(&entry.title), entry.text())
+        })
         .collect();
     texts.extend(diary.first().map(|entry| (entry.source.clone(), entries.join("\n\n"))));
-    for note in catalog.entries.iter().filter(|entry| catalog.files[&entry.source].1 == memkit_pack::Role::Note) {
+    for note in catalog
+        .entries
+        .iter()
+        .filter(|entry| catalog.files[&entry.source].1 == memkit_pack::Role::Note)
+    {
         let status = (note.status == Status::Provisional).then_some("provisional");
-        let about: Vec<&str> = [Some(&*note.title), note.date.as_deref(), status, Some(&note.summary)]
-            .into_iter()
-            .flatten()
-            .filter(|part| !part.is_empty())
-            .collect();
+        let about: Vec<&str> =
+            [Some(&*note.title), note.date.as_deref(), status, Some(&note.summary)]
+                .into_iter()
+                .flatten()
+                .filter(|part| !part.is_empty())
+                .collect();
         texts.push((note.source.clone(), format!("{}\n\n{}", about.join(" — "), note.body)));
     }
     let fenced = |(name, content): &(String, String)| {

@@ -60,7 +60,8 @@ pub fn stats(kit: &Kit) -> Stats {
         .map(activity::label)
         .filter(|label| !counts.contains_key(label))
         .collect();
-    stats.most_recalled = counts.into_iter().map(|(source, count)| Recalled { source, count }).collect();
+    stats.most_recalled =
+        counts.into_iter().map(|(source, count)| Recalled { source, count }).collect();
     stats.most_recalled.sort_by_key(|recalled| std::cmp::Reverse(recalled.count));
     stats.most_recalled.truncate(MOST_RECALLED);
     stats

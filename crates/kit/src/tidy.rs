@@ -29,12 +29,14 @@ pub struct Tidied {
 /// Diary entries older than `days` are moved.
 pub fn tidy(kit: &Kit, draft: &mut Draft, days: u32) -> Result<Tidied> {
     kit.require_pack()?;
-    let (catalog, today, mut tidied) = (Catalog::of(kit, |_| true), kit.env.today(), Tidied::default());
+    let (catalog, today, mut tidied) =
+        (Catalog::of(kit, |_| true), kit.env.today(), Tidied::default());
     let superseded = || catalog.entries.iter().filter(|entry| entry.status == Status::Superseded);
     for old in superseded() {
         hand_down_words(kit, draft, &catalog, old)?;
     }
-    let oldest = today.checked_sub_days(Days::new(days.into())).map_or(0, |day| diary::moment(day, None));
+    let oldest =
+        today.checked_sub_days(Days::new(days.into())).map_or(0, |day| diary::moment(day, None));
     let is_over = |entry: &Entry| matches!(entry.status, Status::Done | Status::Superseded);
     let mut notes = BTreeSet::new();
     for source in catalog
@@ -61,11 +63,19 @@ pub fn tidy(kit: &Kit, draft: &mut Draft, days: u32) -> Result<Tidied> {
             .collect();
         // A seed file's narrative has limits of its own, and its seed never changes.
         let is_old = |item: &Item| {
-            *role == Role::Diary && item.entry.day().is_some() && item.moment < oldest && !newest.contains(&item.moment)
+            *role == Role::Diary
+                && item.entry.day().is_some()
+                && item.moment < oldest
+                && !newest.contains(&item.moment)
         };
-        let seed = SeedFile::new(&content).span(Section::Seed).filter(|_| *role == Role::Seed).unwrap_or_default();
+        let seed = SeedFile::new(&content)
+            .span(Section::Seed)
+            .filter(|_| *role == Role::Seed)
+            .unwrap_or_default();
         // An item stays while one nested under it is open.
-        let indent = |item: &Item| content[item.span.clone()].len() - content[item.span.clone()].trim_start().len();
+        let indent = |item: &Item| {
+            content[item.span.clone()].len() - content[item.span.clone()].trim_start().len()
+        };
         let mut in_order: Vec<&Item> = items.iter().collect();
         in_order.sort_by_key(|item| item.span.start);
         let has_open_part = |at: &usize| {
@@ -93,9 +103,15 @@ pub fn tidy(kit: &Kit, draft: &mut Draft, days: u32) -> Result<Tidied> {
                 .filter(|item| item.entry.kind == kind)
                 .map(|item| content[item.span.clone()].trim_end())
                 .collect();
-            *[&mut tidied.done_items, &mut tidied.superseded, &mut tidied.diary_entries][count] += texts.len();
+            *[&mut tidied.done_items, &mut tidied.superseded, &mut tidied.diary_entries][count] +=
+                texts.len();
             if !texts.is_empty() {
-                archive::append(kit, draft, archive, &texts.join(if kind == Kind::Diary { "\n\n" } else { "\n" }))?;
+                archive::append(
+                    kit,
+                    draft,
+                    archive,
+                    &texts.join(if kind == Kind::Diary { "\n\n" } else { "\n" }),
+                )?;
             }
         }
         draft.write(path, lines::remove(&content, items.into_iter().map(|item| item.span)))?;
@@ -109,8 +125,13 @@ pub fn tidy(kit: &Kit, draft: &mut Draft, days: u32) -> Result<Tidied> {
         Some(due) => due < today,
         None => entry.day().is_some_and(|added| added + Days::new(STALE_DAYS) < today),
     };
-    tidied.stale =
-        catalog.entries.iter().filter(|entry| entry.status == Status::Open).filter(is_stale).cloned().collect();
+    tidied.stale = catalog
+        .entries
+        .iter()
+        .filter(|entry| entry.status == Status::Open)
+        .filter(is_stale)
+        .cloned()
+        .collect();
     Ok(tidied)
 }
 
@@ -131,10 +152,14 @@ fn hand_down_words(kit: &Kit, draft: &mut Draft, catalog: &Catalog, old: &Entry)
         .take(100)
         .find(|entry| entry.status != Status::Superseded)
     {
-        Some(current) => {
-            cues::add_to(kit, draft, catalog, current, [vec![text::clip(&old.title, 80)], old.cues.clone()].concat())
-                .map(drop)
-        }
+        Some(current) => cues::add_to(
+            kit,
+            draft,
+            catalog,
+            current,
+            [vec![text::clip(&old.title, 80)], old.cues.clone()].concat(),
+        )
+        .map(drop),
         None => Ok(()),
     }
 }

@@ -13,7 +13,11 @@ pub const FILES: [&str; 3] = ["config.json", "tokenizer.json", "model.safetensor
 
 /// Where the model `name` is: the folder that it names, or ours for a model from the hub.
 pub fn folder(env: &Env, name: &str) -> PathBuf {
-    if Path::new(name).is_absolute() { name.into() } else { env.cache.join("models").join(name.replace('/', "--")) }
+    if Path::new(name).is_absolute() {
+        name.into()
+    } else {
+        env.cache.join("models").join(name.replace('/', "--"))
+    }
 }
 
 /// Gets those of the model's files that are missing. `progress` is told the bytes done and in all.
@@ -53,10 +57,17 @@ pub fn download(env: &Env, name: &str, progress: &dyn Fn(u64, u64)) -> Result<()
     Ok(())
 }
 
-fn fetch(agent: &ureq::Agent, address: &str, folder: &Path, file: &str, progress: &dyn Fn(u64, u64)) -> Result<()> {
+fn fetch(
+    agent: &ureq::Agent,
+    address: &str,
+    folder: &Path,
+    file: &str,
+    progress: &dyn Fn(u64, u64),
+) -> Result<()> {
     let body = agent.get(address).call()?.into_body();
     let (total, mut reader) = (body.content_length(), body.into_reader());
-    let (mut temporary, mut buffer, mut done) = (tempfile::NamedTempFile::new_in(folder)?, vec![0; 1 << 16], 0);
+    let (mut temporary, mut buffer, mut done) =
+        (tempfile::NamedTempFile::new_in(folder)?, vec![0; 1 << 16], 0);
     while let length @ 1.. = reader.read(&mut buffer)? {
         temporary.write_all(&buffer[..length])?;
         done += length as u64;

@@ -26,15 +26,17 @@ pub struct Embedder {
 impl Embedder {
     /// The vectors are kept in the folder `cache`.
     pub fn open(env: &Env, name: &str, cache: &Path, watch: Watcher) -> Result<Self> {
-        let model = Model::load(&download::folder(env, name))
-            .with_context(|| format!("the model {name} can't be loaded (`memkit meaning on` fetches it)"))?;
+        let model = Model::load(&download::folder(env, name)).with_context(|| {
+            format!("the model {name} can't be loaded (`memkit meaning on` fetches it)")
+        })?;
         Ok(Self { model, vectors: cache.join(format!("{:016x}", hash(name))), watch })
     }
 
     fn cached(&self) -> HashMap<u64, Vec<f32>> {
         let read = |record: &[u8]| {
-            let (body, _) =
-                record.split_last_chunk::<8>().filter(|(body, checksum)| hash(body).to_le_bytes() == **checksum)?;
+            let (body, _) = record
+                .split_last_chunk::<8>()
+                .filter(|(body, checksum)| hash(body).to_le_bytes() == **checksum)?;
             let (key, vector) = body.split_first_chunk::<8>()?;
             Some((
                 u64::from_le_bytes(*key),
@@ -43,15 +45,22 @@ impl Embedder {
         };
         let bytes = fs::read(&self.vectors).unwrap_or_default();
         // After a torn write, every later record would be out of step.
-        bytes.chunks(16 + 4 * self.model.dimensions).map(read).collect::<Option<_>>().unwrap_or_else(|| {
-            drop(fs::remove_file(&self.vectors));
-            HashMap::new()
-        })
+        bytes
+            .chunks(16 + 4 * self.model.dimensions)
+            .map(read)
+            .collect::<Option<_>>()
+            .unwrap_or_else(|| {
+                drop(fs::remove_file(&self.vectors));
+                HashMap::new()
+            })
     }
 
     fn keep(&self, key: u64, vector: &[f32]) {
-        let mut record: Vec<u8> =
-            key.to_le_bytes().into_iter().chain(vector.iter().flat_map(|value| value.to_le_bytes())).collect();
+        let mut record: Vec<u8> = key
+            .to_le_bytes()
+            .into_iter()
+            .chain(vector.iter().flat_map(|value| value.to_le_bytes()))
+            .collect();
         record.extend(hash(&record).to_le_bytes());
         drop(
             fs::OpenOptions::new()
@@ -64,10 +73,18 @@ impl Embedder {
 }
 
 impl Meaning for Embedder {
-    fn similarities(&self, query: &str, keys: &[u64], text: &dyn Fn(usize) -> String) -> Result<Vec<Option<f32>>> {
+    fn similarities(
+        &self,
+        query: &str,
+        keys: &[u64],
+        text: &dyn Fn(usize) -> String,
+    ) -> Result<Vec<Option<f32>>> {
         let mut vectors = self.cached();
-        let new: Vec<usize> =
-            (0..keys.len()).rev().filter(|&at| !vectors.contains_key(&keys[at])).take(MOST_NEW).collect();
+        let new: Vec<usize> = (0..keys.len())
+            .rev()
+            .filter(|&at| !vectors.contains_key(&keys[at]))
+            .take(MOST_NEW)
+            .collect();
         (self.watch)(&mut |progress| {
             for (&at, done) in new.iter().zip(1..) {
                 let vector = self.model.embed(&text(at))?;
@@ -80,7 +97,9 @@ impl Meaning for Embedder {
         let query = self.model.embed(query)?;
         Ok(keys
             .iter()
-            .map(|key| Some(vectors.get(key)?.iter().zip(&query).map(|(one, other)| one * other).sum()))
+            .map(|key| {
+                Some(vectors.get(key)?.iter().zip(&query).map(|(one, other)| one * other).sum())
+            })
             .collect())
     }
 }

@@ -23,7 +23,8 @@ pub struct Model {
 impl Model {
     pub fn load(folder: &Path) -> Result<Self> {
         let read = |file: &str| {
-            fs::read(folder.join(file)).with_context(|| format!("can't read {}", folder.join(file).display()))
+            fs::read(folder.join(file))
+                .with_context(|| format!("can't read {}", folder.join(file).display()))
         };
         let config: Config = serde_json::from_slice(&read(FILES[0])?)
             .with_context(|| format!("{} is not a BERT model", folder.display()))?;
@@ -36,15 +37,26 @@ impl Model {
             }))
             .map_err(Error::msg)?;
         let weights = VarBuilder::from_buffered_safetensors(read(FILES[2])?, DTYPE, &Device::Cpu)?;
-        Ok(Self { bert: BertModel::load(weights, &config)?, tokenizer, dimensions: config.hidden_size })
+        Ok(Self {
+            bert: BertModel::load(weights, &config)?,
+            tokenizer,
+            dimensions: config.hidden_size,
+        })
     }
 
     /// The mean of the tokens' vectors, as the sentence-transformers library takes it.
     pub fn embed(&self, text: &str) -> Result<Vec<f32>> {
-        let encoding =
-            self.tokenizer.encode(&text[..text.floor_char_boundary(MOST_TOKENS * 16)], true).map_err(Error::msg)?;
+        let encoding = self
+            .tokenizer
+            .encode(&text[..text.floor_char_boundary(MOST_TOKENS * 16)], true)
+            .map_err(Error::msg)?;
         let tokens = Tensor::new(encoding.get_ids(), &Device::Cpu)?.unsqueeze(0)?;
-        let mean: Vec<f32> = self.bert.forward(&tokens, &tokens.zeros_like()?, None)?.mean(1)?.squeeze(0)?.to_vec1()?;
+        let mean: Vec<f32> = self
+            .bert
+            .forward(&tokens, &tokens.zeros_like()?, None)?
+            .mean(1)?
+            .squeeze(0)?
+            .to_vec1()?;
         let length = mean.iter().map(|value| value * value).sum::<f32>().sqrt().max(f32::EPSILON);
         Ok(mean.into_iter().map(|value| value / length).collect())
     }

@@ -65,24 +65,33 @@ pub fn split<'a>(lines: &[Line<'a>], kind: Kind) -> Vec<Block<'a>> {
                     let (ticked, title) = check_box(line.title());
                     blocks.push(block(title.to_owned(), Shape::Section, ticked, heading));
                 } else {
-                    heading = if level > 1 || at > 0 && !blocks.is_empty() { line.title() } else { "" };
+                    heading =
+                        if level > 1 || at > 0 && !blocks.is_empty() { line.title() } else { "" };
                 }
             }
             _ if current.as_ref().is_some_and(|current| continues(current, line, blanks, kind)) => {
                 let Some(current) = current else { continue };
                 let depth = if let Shape::Bullet(indent) = current.shape { indent + 2 } else { 0 };
                 current.text += &"\n".repeat(blanks + 1);
-                current.text +=
-                    &line.text[depth.min(line.text.len() - line.text.trim_start_matches([' ', '\t']).len())..];
+                current.text += &line.text[depth
+                    .min(line.text.len() - line.text.trim_start_matches([' ', '\t']).len())..];
                 current.span.end = line.end;
             }
             _ if is_rule(trimmed) || is_conflict_marker(trimmed) => open = false,
             _ if trimmed.starts_with('|') => {
                 open = false;
-                if lines.get(at + 1).is_some_and(|next| next.text.contains('|') && is_rule(next.text.trim())) {
+                if lines
+                    .get(at + 1)
+                    .is_some_and(|next| next.text.contains('|') && is_rule(next.text.trim()))
+                {
                     columns = cells(trimmed);
                 } else {
-                    blocks.push(block(row_text(&columns, &cells(trimmed)), Shape::Row, None, heading));
+                    blocks.push(block(
+                        row_text(&columns, &cells(trimmed)),
+                        Shape::Row,
+                        None,
+                        heading,
+                    ));
                 }
             }
             _ => {
@@ -105,11 +114,14 @@ pub fn split<'a>(lines: &[Line<'a>], kind: Kind) -> Vec<Block<'a>> {
 
 /// Whether a heading is an entry's title, and not the name of a group of entries.
 fn heads_entry(title: &str, rest: &[Line], kind: Kind) -> bool {
-    let mut under =
-        rest.iter().take_while(|line| !matches!(line.class, Class::Heading(_))).filter(|line| line.is_content());
+    let mut under = rest
+        .iter()
+        .take_while(|line| !matches!(line.class, Class::Heading(_)))
+        .filter(|line| line.is_content());
     let dated = || {
-        dates::find(title)
-            .is_some_and(|date| title.split_whitespace().count() > title[date.range].split_whitespace().count() + 1)
+        dates::find(title).is_some_and(|date| {
+            title.split_whitespace().count() > title[date.range].split_whitespace().count() + 1
+        })
     };
     // A heading of some length over prose is a statement, and the prose its reason.
     let is_about_it = |line: &Line| {
@@ -119,7 +131,9 @@ fn heads_entry(title: &str, rest: &[Line], kind: Kind) -> bool {
         fields::is_label(line.text) || is_prose && title.split_whitespace().count() >= 3
     };
     kind != Kind::Note
-        && (kind == Kind::Decision && dated() || check_box(title).0.is_some() || under.next().is_some_and(is_about_it))
+        && (kind == Kind::Decision && dated()
+            || check_box(title).0.is_some()
+            || under.next().is_some_and(is_about_it))
 }
 
 fn continues(block: &Block, line: &Line, blanks: usize, kind: Kind) -> bool {
@@ -138,8 +152,10 @@ fn continues(block: &Block, line: &Line, blanks: usize, kind: Kind) -> bool {
     }
     // People type one entry to a line, and also wrap one over several.
     let last = block.text.lines().next_back().unwrap_or("");
-    let is_full = last.chars().count() >= 70 && (kind != Kind::Waiting || block.shape != Shape::Plain);
-    let goes_on = block.text.starts_with(char::is_uppercase) && trimmed.starts_with(char::is_lowercase);
+    let is_full =
+        last.chars().count() >= 70 && (kind != Kind::Waiting || block.shape != Shape::Plain);
+    let goes_on =
+        block.text.starts_with(char::is_uppercase) && trimmed.starts_with(char::is_lowercase);
     let wrapped = (is_full || goes_on) && !last.ends_with(['.', '!', '?', ')', '。']);
     let opens = trimmed.starts_with(['|', '[', '*'])
         || trimmed.split_once(": ").is_some_and(|(term, _)| term.len() < 30)
@@ -153,7 +169,9 @@ fn continues(block: &Block, line: &Line, blanks: usize, kind: Kind) -> bool {
 
 fn indent(line: &str) -> usize {
     line.chars()
-        .map_while(|space| [(' ', 1), ('\u{a0}', 1), ('\t', 4)].into_iter().find(|width| width.0 == space))
+        .map_while(|space| {
+            [(' ', 1), ('\u{a0}', 1), ('\t', 4)].into_iter().find(|width| width.0 == space)
+        })
         .map(|width| width.1)
         .sum()
 }
@@ -169,19 +187,24 @@ pub fn bullet(line: &str) -> Option<&str> {
         }
         _ => return None,
     };
-    (rest.is_empty() || rest.starts_with(char::is_whitespace) || rest.starts_with('[') || line.starts_with(['•', '・']))
-        .then(|| rest.trim_start())
+    (rest.is_empty()
+        || rest.starts_with(char::is_whitespace)
+        || rest.starts_with('[')
+        || line.starts_with(['•', '・']))
+    .then(|| rest.trim_start())
 }
 
 pub(crate) const EMPTY_BOXES: [&str; 3] = ["[ ]", "[]", "☐"];
 
 fn check_box(text: &str) -> (Option<bool>, &str) {
-    let boxes = EMPTY_BOXES
-        .map(|mark| (mark, false))
-        .into_iter()
-        .chain(["[x]", "[X]", "[ x]", "[x ]", "[✓]", "[✔]", "[-]", "☑", "☒"].map(|mark| (mark, true)));
+    let boxes = EMPTY_BOXES.map(|mark| (mark, false)).into_iter().chain(
+        ["[x]", "[X]", "[ x]", "[x ]", "[✓]", "[✔]", "[-]", "☑", "☒"].map(|mark| (mark, true)),
+    );
     let mut found = boxes.filter_map(|(mark, ticked)| {
-        Some((Some(ticked), text.strip_prefix(mark).filter(|rest| !rest.starts_with('('))?.trim_start()))
+        Some((
+            Some(ticked),
+            text.strip_prefix(mark).filter(|rest| !rest.starts_with('('))?.trim_start(),
+        ))
     });
     found.next().unwrap_or((None, text))
 }
@@ -202,7 +225,11 @@ fn cells(row: &str) -> Vec<String> {
 fn row_text(columns: &[String], cells: &[String]) -> String {
     let (mut words, mut labelled) = (Vec::new(), String::new());
     for (index, cell) in cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {
-        match columns.get(index).map(|column| format!("{column}: {cell}")).filter(|line| fields::is_label(line)) {
+        match columns
+            .get(index)
+            .map(|column| format!("{column}: {cell}"))
+            .filter(|line| fields::is_label(line))
+        {
             Some(line) => labelled += &format!("\n{line}"),
             None => words.push(cell.as_str()),
         }

@@ -36,7 +36,8 @@ fn dated_line(line: &str) -> Option<(&str, &str, bool)> {
     }
     let start = &words[..words.floor_char_boundary(32)];
     let found = dates::find(start).filter(|found| {
-        found.range.start == usize::from(start.starts_with('[')) && !line.starts_with(char::is_whitespace)
+        found.range.start == usize::from(start.starts_with('['))
+            && !line.starts_with(char::is_whitespace)
     })?;
     let (head, lead) = words.split_at(found.range.end);
     Some((head, lead, words.len() == line.len() && lead.trim_matches([':', ']', ' ']).is_empty()))
@@ -50,11 +51,21 @@ pub(crate) fn starts_entry(line: &str) -> bool {
 fn pieces<'a>(lines: &'a [Line<'a>]) -> Vec<Piece<'a>> {
     let (mut pieces, mut current, mut start, mut ended) = (Vec::new(), Piece::default(), 0, false);
     for (at, line) in lines.iter().enumerate() {
-        let headed = |level, head, lead| Piece { lines: &[], level, head, lead, headed: true, date: dates::find(head) };
+        let headed = |level, head, lead| Piece {
+            lines: &[],
+            level,
+            head,
+            lead,
+            headed: true,
+            date: dates::find(head),
+        };
         let under_date = current.level > 0 && current.date.is_some();
         let next = match line.class {
             Class::Heading(level) => Some(headed(level, line.title(), "")).filter(|next| {
-                next.date.is_some() || ended || level <= current.level || current.level < 2 && !under_date
+                next.date.is_some()
+                    || ended
+                    || level <= current.level
+                    || current.level < 2 && !under_date
             }),
             Class::Text if line.text.len() < 400 || !under_date => dated_line(line.text)
                 .filter(|parts| parts.2 || !under_date || ended)
@@ -62,10 +73,16 @@ fn pieces<'a>(lines: &'a [Line<'a>]) -> Vec<Piece<'a>> {
             _ => None,
         };
         // A union merge keeps one of two equal headings, so text behind an end mark is a new entry.
-        let next =
-            next.or_else(|| (ended && line.is_content()).then(|| Piece { headed: false, lead: "", ..current.clone() }));
+        let next = next.or_else(|| {
+            (ended && line.is_content()).then(|| Piece {
+                headed: false,
+                lead: "",
+                ..current.clone()
+            })
+        });
         if let Some(next) = next {
-            pieces.push(Piece { lines: &lines[start..at], ..std::mem::replace(&mut current, next) });
+            pieces
+                .push(Piece { lines: &lines[start..at], ..std::mem::replace(&mut current, next) });
             (start, ended) = (at, false);
         }
         ended |= line.class == Class::Hidden && line.text.starts_with("<!-- id:");
@@ -118,15 +135,17 @@ pub fn moment(day: NaiveDate, time: Option<NaiveTime>) -> u32 {
 
 fn grows_up(pieces: &[Piece]) -> bool {
     let orders: Vec<(u8, i64)> = pieces.iter().filter_map(Piece::order).collect();
-    let steps =
-        orders.windows(2).filter(|pair| pair[0].0 == pair[1].0).map(|pair| match (pair[0].1 - pair[1].1, pair[0].0) {
+    let steps = orders.windows(2).filter(|pair| pair[0].0 == pair[1].0).map(|pair| {
+        match (pair[0].1 - pair[1].1, pair[0].0) {
             // From December to January, with no year written.
             (step, 2) if step.abs() > 186 => -step.signum(),
             (step, _) => step.signum(),
-        });
+        }
+    });
     match steps.sum::<i64>().cmp(&0) {
         Ordering::Equal => {
-            let mut preamble = pieces.iter().take_while(|piece| !piece.is_entry()).flat_map(|piece| piece.lines);
+            let mut preamble =
+                pieces.iter().take_while(|piece| !piece.is_entry()).flat_map(|piece| piece.lines);
             preamble.any(|line| {
                 ["newest first", "newest at the top", "newest on top"]
                     .iter()
@@ -146,7 +165,9 @@ pub(crate) fn parse(source: &str, lines: &[Line]) -> Parsed {
     let (mut parsed, mut latest) = (Parsed::default(), 0);
     for piece in &pieces {
         let (time, title) = piece.time_and_title();
-        let lead = piece.lead.trim_start_matches(|sign: char| sign.is_whitespace() || "-—–:]".contains(sign));
+        let lead = piece
+            .lead
+            .trim_start_matches(|sign: char| sign.is_whitespace() || "-—–:]".contains(sign));
         let rest = piece.lines[usize::from(piece.headed)..]
             .iter()
             .filter(|line| line.class != Class::Hidden)
@@ -154,9 +175,13 @@ pub(crate) fn parse(source: &str, lines: &[Line]) -> Parsed {
         let body = [lead].into_iter().chain(rest).collect::<Vec<_>>().join("\n");
         let body = body.trim_end().trim_start_matches('\n');
         // A rule between entries belongs to neither.
-        let ends_in_mark =
-            piece.lines.iter().rfind(|line| line.class != Class::Blank).is_some_and(|line| line.class == Class::Hidden);
-        let body = body.strip_suffix("\n\n---").filter(|_| !ends_in_mark).unwrap_or(body).to_owned();
+        let ends_in_mark = piece
+            .lines
+            .iter()
+            .rfind(|line| line.class != Class::Blank)
+            .is_some_and(|line| line.class == Class::Hidden);
+        let body =
+            body.strip_suffix("\n\n---").filter(|_| !ends_in_mark).unwrap_or(body).to_owned();
         let line = piece.lines[0].number;
         if piece.date.as_ref().is_some_and(|found| found.date == Date::Ambiguous) {
             parsed.problems.push(Problem::new(
@@ -168,15 +193,26 @@ pub(crate) fn parse(source: &str, lines: &[Line]) -> Parsed {
         }
         if let Some(day) = piece.date.as_ref().and_then(Found::day) {
             // With no time, an entry follows the one before it on the same day.
-            latest =
-                if time.is_none() && latest / 1440 == moment(day, None) / 1440 { latest } else { moment(day, time) };
+            latest = if time.is_none() && latest / 1440 == moment(day, None) / 1440 {
+                latest
+            } else {
+                moment(day, time)
+            };
         }
         if body.is_empty() && (title.is_empty() || piece.date.is_none()) {
             continue;
         }
         let title = if title.is_empty() { text::headline(&body, 80) } else { title };
         let date = piece.date.as_ref().map(|found| found.shown(piece.head));
-        let entry = Entry { source: source.to_owned(), line, kind: Kind::Diary, title, body, date, ..Entry::default() };
+        let entry = Entry {
+            source: source.to_owned(),
+            line,
+            kind: Kind::Diary,
+            title,
+            body,
+            date,
+            ..Entry::default()
+        };
         let span = piece.lines[0].start..lines::end_of(piece.lines).unwrap_or(piece.lines[0].end);
         parsed.items.push(Item { entry, span, moment: latest, ..Item::default() });
     }
@@ -185,7 +221,8 @@ pub(crate) fn parse(source: &str, lines: &[Line]) -> Parsed {
 
 /// An entry as it is written, under a heading of `level`.
 pub fn render(now: NaiveDateTime, title: &str, body: &str, level: usize) -> String {
-    let heading = format!("{} {} {}", "#".repeat(level), now.format("%Y-%m-%d %H:%M"), text::one_line(title));
+    let heading =
+        format!("{} {} {}", "#".repeat(level), now.format("%Y-%m-%d %H:%M"), text::one_line(title));
     format!("{}\n{}\n{}\n", heading.trim_end(), lines::escape(body), end_mark())
 }
 

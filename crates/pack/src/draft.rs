@@ -42,14 +42,20 @@ pub struct Change {
 }
 
 /// Runs `edit` and returns what it would change. Nothing is written.
-pub fn preview<T>(project: &Project, edit: impl Fn(&mut Draft) -> Result<T>) -> Result<(T, Vec<Change>)> {
+pub fn preview<T>(
+    project: &Project,
+    edit: impl Fn(&mut Draft) -> Result<T>,
+) -> Result<(T, Vec<Change>)> {
     let mut draft = Draft::new(project);
     Ok((edit(&mut draft)?, draft.changes()))
 }
 
 /// Runs `edit` under the project's lock and writes its changes. Editors take no lock, so if a file
 /// changes meanwhile, `edit` runs again on the new text.
-pub fn apply<T>(project: &Project, edit: impl Fn(&mut Draft) -> Result<T>) -> Result<(T, Vec<Change>)> {
+pub fn apply<T>(
+    project: &Project,
+    edit: impl Fn(&mut Draft) -> Result<T>,
+) -> Result<(T, Vec<Change>)> {
     let _lock = lock(&project.root)?;
     for _ in 0..ATTEMPTS {
         let mut draft = Draft::new(project);
@@ -58,7 +64,10 @@ pub fn apply<T>(project: &Project, edit: impl Fn(&mut Draft) -> Result<T>) -> Re
             return Ok((value, draft.changes()));
         }
     }
-    bail!("another program keeps changing the files in {}; nothing was written, so try again", project.root.display())
+    bail!(
+        "another program keeps changing the files in {}; nothing was written, so try again",
+        project.root.display()
+    )
 }
 
 /// The system drops this lock when the process ends, however it ends.
@@ -71,7 +80,8 @@ fn lock(root: &Path) -> Result<File> {
     let handle = match cfg!(unix) {
         true => File::open(root),
         false => File::create(
-            std::env::temp_dir().join(format!("memkit-{:x}.lock", memkit_core::hash(paths::slashed(root)))),
+            std::env::temp_dir()
+                .join(format!("memkit-{:x}.lock", memkit_core::hash(paths::slashed(root)))),
         ),
     };
     let (handle, started) = (handle.with_context(failed)?, Instant::now());
@@ -102,7 +112,12 @@ impl<'a> Draft<'a> {
     }
 
     /// Changes a file's text, which is `blank` if there is no such file yet.
-    pub fn update(&mut self, path: &Path, blank: &str, change: impl FnOnce(&str) -> String) -> Result<()> {
+    pub fn update(
+        &mut self,
+        path: &Path,
+        blank: &str,
+        change: impl FnOnce(&str) -> String,
+    ) -> Result<()> {
         let content = self.read(path)?;
         self.write(path, change(content.as_deref().unwrap_or(blank)))
     }
@@ -122,7 +137,8 @@ impl<'a> Draft<'a> {
 
     /// Whether the file is there or drafted, in any letter case.
     pub fn is_taken(&self, path: &Path) -> bool {
-        let lower = |path: &Path| path.file_name().map(|name| name.to_string_lossy().to_lowercase());
+        let lower =
+            |path: &Path| path.file_name().map(|name| name.to_string_lossy().to_lowercase());
         let listed = path
             .parent()
             .and_then(|folder| fs::read_dir(folder).ok())
@@ -164,12 +180,19 @@ impl<'a> Draft<'a> {
         }
         let original = on_disk(&real).map_err(|error| text::read_problem(&name, &error))?;
         let before = original.as_ref().map(|bytes| text::decode_whole(bytes, &name)).transpose()?;
-        self.files.push(Drafted { change: Change { name, after: before.clone(), before }, real, original });
+        self.files.push(Drafted {
+            change: Change { name, after: before.clone(), before },
+            real,
+            original,
+        });
         Ok(self.files.len() - 1)
     }
 
     fn changed(&self) -> impl Iterator<Item = &Drafted> {
-        self.order.iter().map(|&index| &self.files[index]).filter(|file| file.change.before != file.change.after)
+        self.order
+            .iter()
+            .map(|&index| &self.files[index])
+            .filter(|file| file.change.before != file.change.after)
     }
 
     fn changes(&self) -> Vec<Change> {
@@ -180,7 +203,8 @@ impl<'a> Draft<'a> {
     /// are on disk before the first takes its place, so a full disk changes nothing.
     fn commit(&self) -> Result<bool> {
         let failed = |file: &Drafted| format!("can't write {}", file.change.name);
-        let mut folders: Vec<&Path> = self.changed().filter_map(|file| file.real.parent()).collect();
+        let mut folders: Vec<&Path> =
+            self.changed().filter_map(|file| file.real.parent()).collect();
         folders.sort_unstable();
         folders.dedup();
         folders.iter().for_each(|folder| sweep(folder));
@@ -200,7 +224,11 @@ impl<'a> Draft<'a> {
             }
             .with_context(|| failed(file))?;
             // Only Unix can sync a folder. It keeps the order of the changes through a power cut.
-            drop(file.real.parent().map(|folder| File::open(folder).and_then(|folder| folder.sync_all())));
+            drop(
+                file.real
+                    .parent()
+                    .map(|folder| File::open(folder).and_then(|folder| folder.sync_all())),
+            );
         }
         Ok(true)
     }
@@ -208,11 +236,13 @@ impl<'a> Draft<'a> {
 
 impl Drafted {
     fn stage(&self) -> io::Result<Option<NamedTempFile>> {
-        let (Some(content), Some(folder)) = (&self.change.after, self.real.parent()) else { return Ok(None) };
-        let bytes = self
-            .original
-            .as_ref()
-            .map_or_else(|| content.clone().into_bytes(), |original| encode_like(original, content));
+        let (Some(content), Some(folder)) = (&self.change.after, self.real.parent()) else {
+            return Ok(None);
+        };
+        let bytes = self.original.as_ref().map_or_else(
+            || content.clone().into_bytes(),
+            |original| encode_like(original, content),
+        );
         if bytes.len() as u64 > limits::LIST_BYTES {
             return Err(io::Error::other(
                 "it would pass the limit of 64 MiB; run `memkit tidy`, or move part of it to another file",
@@ -222,7 +252,11 @@ impl Drafted {
         let mut builder = tempfile::Builder::new();
         let old = fs::metadata(&self.real).ok();
         #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(if old.is_some() { 0o600 } else { 0o666 }));
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(if old.is_some() {
+            0o600
+        } else {
+            0o666
+        }));
         let mut temporary = builder.prefix(TEMPORARY.0).suffix(TEMPORARY.1).tempfile_in(folder)?;
         temporary.as_file_mut().write_all(&bytes)?;
         if let Some(old) = old {
@@ -249,7 +283,11 @@ fn on_disk(path: &Path) -> io::Result<Option<Vec<u8>>> {
 /// Removes what a killed writer left. The caller holds the lock, so no live one has a file here.
 fn sweep(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        if entry.file_name().to_str().is_some_and(|name| name.starts_with(TEMPORARY.0) && name.ends_with(TEMPORARY.1)) {
+        if entry
+            .file_name()
+            .to_str()
+            .is_some_and(|name| name.starts_with(TEMPORARY.0) && name.ends_with(TEMPORARY.1))
+        {
             drop(fs::remove_file(entry.path()));
         }
     }
@@ -258,7 +296,8 @@ fn sweep(folder: &Path) {
 /// `content` in the encoding of `original`. Each line that was there keeps its line end, and a new
 /// one takes the commonest.
 fn encode_like(original: &[u8], content: &str) -> Vec<u8> {
-    let (encoding, mark) = encoding_rs::Encoding::for_bom(original).unwrap_or((encoding_rs::UTF_8, 0));
+    let (encoding, mark) =
+        encoding_rs::Encoding::for_bom(original).unwrap_or((encoding_rs::UTF_8, 0));
     let (old, _) = encoding.decode_without_bom_handling(&original[mark..]);
     let mut restored = String::new();
     if old.contains('\r') {
@@ -268,7 +307,8 @@ fn encode_like(original: &[u8], content: &str) -> Vec<u8> {
         let mut rest = &*old;
         let next_end = |line: &&str| {
             rest = &rest[line.trim_end_matches('\n').len()..];
-            let end = ["\r\n", "\r", "\n"].into_iter().find(|end| rest.starts_with(end)).unwrap_or("");
+            let end =
+                ["\r\n", "\r", "\n"].into_iter().find(|end| rest.starts_with(end)).unwrap_or("");
             rest = &rest[end.len()..];
             end
         };
@@ -280,7 +320,8 @@ fn encode_like(original: &[u8], content: &str) -> Vec<u8> {
         let mut new_ends = vec![usual; after.len()];
         for step in similar::capture_diff_slices(similar::Algorithm::Myers, &before, &after) {
             if let similar::DiffOp::Equal { old_index, new_index, len } = step {
-                new_ends[new_index..new_index + len].copy_from_slice(&ends[old_index..old_index + len]);
+                new_ends[new_index..new_index + len]
+                    .copy_from_slice(&ends[old_index..old_index + len]);
             }
         }
         restored.extend(after.iter().zip(new_ends).map(|(line, end)| line.replace('\n', end)));

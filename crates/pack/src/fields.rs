@@ -23,12 +23,25 @@ const KEYS: [&[&str]; 13] = [
 ];
 
 /// Labels that belong to an entry but stay part of its text.
-const PROSE: [&str; 9] =
-    ["why", "reason", "because", "rationale", "how to apply", "decision", "blocked by", "unblocked by", "unblocks"];
+const PROSE: [&str; 9] = [
+    "why",
+    "reason",
+    "because",
+    "rationale",
+    "how to apply",
+    "decision",
+    "blocked by",
+    "unblocked by",
+    "unblocks",
+];
 
 /// The field that `word` names.
 pub fn key(word: &str) -> Option<&'static str> {
-    let word = word.get(..word.len().min(24))?.trim_matches(['*', '_', ' ']).to_lowercase().replace(['_', '-'], " ");
+    let word = word
+        .get(..word.len().min(24))?
+        .trim_matches(['*', '_', ' '])
+        .to_lowercase()
+        .replace(['_', '-'], " ");
     KEYS.iter().find(|names| names.contains(&word.as_str())).map(|names| names[0])
 }
 
@@ -36,7 +49,11 @@ fn label(line: &str) -> Option<(&str, &str)> {
     let (word, value) = blocks::bullet(line.trim()).unwrap_or(line.trim()).split_once(':')?;
     Some((
         word,
-        value.strip_prefix("**").filter(|_| word.starts_with("**") && !word.ends_with("**")).unwrap_or(value).trim(),
+        value
+            .strip_prefix("**")
+            .filter(|_| word.starts_with("**") && !word.ends_with("**"))
+            .unwrap_or(value)
+            .trim(),
     ))
 }
 
@@ -57,7 +74,9 @@ impl Fields {
         let mut lines = text.split('\n');
         let mut kept = vec![self.peel(lines.next().unwrap_or(""))];
         for line in lines {
-            match label(line).and_then(|(word, value)| Some((key(word)?, value))).filter(|(_, value)| !value.is_empty())
+            match label(line)
+                .and_then(|(word, value)| Some((key(word)?, value)))
+                .filter(|(_, value)| !value.is_empty())
             {
                 Some((key, value)) => {
                     let value = self.peel(value);
@@ -75,8 +94,9 @@ impl Fields {
         loop {
             let trimmed = rest.trim_end();
             if let Some(at) = trimmed.rfind("<!--").filter(|_| trimmed.ends_with("-->")) {
-                if let Some(day) =
-                    trimmed[at + 4..trimmed.len() - 3.min(trimmed.len() - at - 4)].trim().strip_prefix("added ")
+                if let Some(day) = trimmed[at + 4..trimmed.len() - 3.min(trimmed.len() - at - 4)]
+                    .trim()
+                    .strip_prefix("added ")
                 {
                     self.push("date", day);
                 }
@@ -110,11 +130,18 @@ impl Fields {
     }
 
     fn push(&mut self, key: &'static str, value: &str) {
-        self.0.push((key, if key.ends_with('s') && key != "status" { list(value) } else { vec![unquote(value)] }));
+        self.0.push((
+            key,
+            if key.ends_with('s') && key != "status" { list(value) } else { vec![unquote(value)] },
+        ));
     }
 
     pub fn get(&self, key: &str) -> Option<&str> {
-        self.0.iter().find(|field| field.0 == key).and_then(|field| field.1.first()).map(String::as_str)
+        self.0
+            .iter()
+            .find(|field| field.0 == key)
+            .and_then(|field| field.1.first())
+            .map(String::as_str)
     }
 
     /// Puts the fields into `entry`, and reports those that can't be read.
@@ -123,10 +150,16 @@ impl Fields {
             let Some(value) = values.first().filter(|value| !value.is_empty()) else { continue };
             let (source, line) = (entry.source.clone(), entry.line);
             let mut report = |cause: &str, remedy: &str| {
-                problems.push(Problem::new(&source, line, format!("`{key}: {value}` {cause}"), remedy))
+                problems.push(Problem::new(
+                    &source,
+                    line,
+                    format!("`{key}: {value}` {cause}"),
+                    remedy,
+                ))
             };
             let found = matches!(*key, "date" | "due").then(|| dates::find(value)).flatten();
-            let cause = if found.as_ref().is_some_and(|found| found.date == dates::Date::Ambiguous) {
+            let cause = if found.as_ref().is_some_and(|found| found.date == dates::Date::Ambiguous)
+            {
                 "could be two dates"
             } else {
                 "is not a full date"
@@ -141,14 +174,18 @@ impl Fields {
                 "superseded by" => entry.superseded_by = Some(value.clone()),
                 "guard" => match value.parse() {
                     Ok(guard) => entry.triggers.guard = Some(guard),
-                    Err(_) => report("is not a guard, so nothing is guarded", "write once, ask or deny"),
+                    Err(_) => {
+                        report("is not a guard, so nothing is guarded", "write once, ask or deny")
+                    }
                 },
                 "due" => match found.as_ref().and_then(dates::Found::day) {
                     Some(day) => entry.triggers.due = Some(day),
                     None => report(&format!("{cause}, so it never fires"), dates::REMEDY),
                 },
                 "date" => {
-                    entry.date = Some(found.as_ref().map_or_else(|| value.clone(), |found| found.shown(value)));
+                    entry.date = Some(
+                        found.as_ref().map_or_else(|| value.clone(), |found| found.shown(value)),
+                    );
                     if found.is_none_or(|found| found.date == dates::Date::Ambiguous) {
                         report(cause, dates::REMEDY);
                     }
@@ -184,15 +221,17 @@ fn last_group(line: &str) -> Option<(usize, Vec<&str>)> {
         let parts = split_outside(&inner[at + 1..], |rest| {
             rest.starts_with(';') || rest.strip_prefix(',').is_some_and(is_field)
         })?;
-        (parts.iter().any(|part| is_field(part)) && (at == 0 || inner[..at].ends_with([' ', ')', '.'])))
-            .then_some((at, parts))
+        (parts.iter().any(|part| is_field(part))
+            && (at == 0 || inner[..at].ends_with([' ', ')', '.'])))
+        .then_some((at, parts))
     })
 }
 
 /// Splits at each one-byte sign that `cuts` accepts, outside quotes and brackets. `None` if those
 /// don't balance.
 fn split_outside(text: &str, cuts: impl Fn(&str) -> bool) -> Option<Vec<&str>> {
-    let (mut parts, mut start, mut depth, mut quote, mut escaped) = (Vec::new(), 0, 0usize, None, false);
+    let (mut parts, mut start, mut depth, mut quote, mut escaped) =
+        (Vec::new(), 0, 0usize, None, false);
     for (at, sign) in text.char_indices() {
         match (quote, sign) {
             _ if std::mem::take(&mut escaped) => {}
@@ -219,7 +258,8 @@ pub fn list(value: &str) -> Vec<String> {
         .strip_prefix('[')
         .and_then(|rest| rest.strip_suffix(']').or(rest.rsplit_once("] ").map(|parts| parts.0)))
         .unwrap_or(value);
-    let parts = split_outside(inner, |rest| rest.starts_with(',')).unwrap_or_else(|| inner.split(',').collect());
+    let parts = split_outside(inner, |rest| rest.starts_with(','))
+        .unwrap_or_else(|| inner.split(',').collect());
     parts.into_iter().map(unquote).filter(|value| !value.is_empty()).collect()
 }
 
@@ -227,7 +267,10 @@ pub fn unquote(value: &str) -> String {
     let value = value.replace('\u{a0}', " ");
     let value = value.trim();
     let between = |&(open, close): &(char, char)| {
-        value.strip_prefix(open)?.strip_suffix(close).filter(|inner| !inner.replace("''", "").contains(close))
+        value
+            .strip_prefix(open)?
+            .strip_suffix(close)
+            .filter(|inner| !inner.replace("''", "").contains(close))
     };
     let plain = || {
         [('"', '"'), ('`', '`'), ('\'', '\''), ('“', '”')]
@@ -241,11 +284,17 @@ pub fn unquote(value: &str) -> String {
 /// `text` as a JSON string, which is valid YAML too, with nothing in it that reads as markup or as
 /// one of the client's `@` imports.
 pub fn quote(text: &str) -> String {
-    let json = serde_json::Value::from(text).to_string().replace("<!--", "\\u003c!--").replace(" @", " \\u0040");
+    let json = serde_json::Value::from(text)
+        .to_string()
+        .replace("<!--", "\\u003c!--")
+        .replace(" @", " \\u0040");
     json.chars()
         .map(|sign| {
             if sign.is_control()
-                || matches!(sign, '\u{a0}' | '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+                || matches!(
+                    sign,
+                    '\u{a0}' | '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}'
+                )
             {
                 format!("\\u{:04x}", sign as u32)
             } else {
@@ -259,13 +308,13 @@ pub fn quote(text: &str) -> String {
 pub fn group(fields: &[(&str, Vec<String>)]) -> String {
     let value = |value: &String| {
         let plain = value.trim() == value
-            && !value.contains(|sign: char| sign.is_control() || ";,:()[]{}\"'`<@|“".contains(sign));
+            && !value
+                .contains(|sign: char| sign.is_control() || ";,:()[]{}\"'`<@|“".contains(sign));
         if plain { value.clone() } else { quote(value) }
     };
-    let parts = fields
-        .iter()
-        .filter(|field| !field.1.is_empty())
-        .map(|(key, values)| format!("{key}: {}", values.iter().map(value).collect::<Vec<_>>().join(", ")));
+    let parts = fields.iter().filter(|field| !field.1.is_empty()).map(|(key, values)| {
+        format!("{key}: {}", values.iter().map(value).collect::<Vec<_>>().join(", "))
+    });
     let parts = parts.collect::<Vec<_>>().join("; ");
     if parts.is_empty() { parts } else { format!(" ({parts})") }
 }

@@ -30,7 +30,10 @@ pub struct FrontMatter<'a> {
 fn key_of(line: &str) -> Option<&str> {
     let (name, value) = line.split_once(':')?;
     let is_name = !name.is_empty()
-        && name.trim_end().bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte))
+        && name
+            .trim_end()
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte))
         && !name.starts_with(['-', ' ']);
     (is_name && !value.starts_with("//")).then_some(name.trim_end())
 }
@@ -41,7 +44,8 @@ pub fn locate(text: &str) -> Option<Range<usize>> {
         .split_inclusive('\n')
         .scan(0, |at, line| Some((std::mem::replace(at, *at + line.len()), line)))
         .filter(|line| !line.1.trim().is_empty());
-    let (titled, (start, _)) = lines.by_ref().take(2).enumerate().find(|(_, line)| line.1.trim() == "---")?;
+    let (titled, (start, _)) =
+        lines.by_ref().take(2).enumerate().find(|(_, line)| line.1.trim() == "---")?;
     let mut keyed = false;
     for (index, (at, line)) in lines.enumerate() {
         if matches!(line.trim_end(), "---" | "...") {
@@ -68,12 +72,17 @@ impl<'a> FrontMatter<'a> {
         let (mut at, mut in_metadata, mut key_indent) = (span.start + lines[0].len(), false, 0);
         for line in &lines[1..lines.len() - 1] {
             let (indent, end) = (line.len() - line.trim_start().len(), at + line.len());
-            let opens =
-                indent == 0 || in_metadata && (key_indent == 0 || indent <= key_indent) || front.keys.is_empty();
+            let opens = indent == 0
+                || in_metadata && (key_indent == 0 || indent <= key_indent)
+                || front.keys.is_empty();
             match (key_of(line.trim_start()).filter(|_| opens), front.keys.last_mut()) {
                 _ if line.trim().is_empty() || line.starts_with('#') => {}
                 (Some(name), _) => {
-                    in_metadata = if indent == 0 { name.eq_ignore_ascii_case("metadata") } else { in_metadata };
+                    in_metadata = if indent == 0 {
+                        name.eq_ignore_ascii_case("metadata")
+                    } else {
+                        in_metadata
+                    };
                     key_indent = indent;
                     front.keys.push(Key {
                         name: name.to_lowercase(),
@@ -105,7 +114,8 @@ impl Key<'_> {
         let raw = self.raw.trim();
         let (first, rest) = raw.split_once('\n').unwrap_or((raw, ""));
         let is_block = first.starts_with(['|', '>']) && first.trim().len() <= 3;
-        let joined = if is_block { rest } else { raw }.lines().map(str::trim).collect::<Vec<_>>().join(" ");
+        let joined =
+            if is_block { rest } else { raw }.lines().map(str::trim).collect::<Vec<_>>().join(" ");
         // YAML has more escapes than JSON.
         let yaml = (joined.starts_with('"') && joined.ends_with('"') && joined.contains('\\'))
             .then(|| serde_saphyr::from_str(&joined).ok());
@@ -126,13 +136,24 @@ impl Key<'_> {
                 .filter(|item| !item.is_empty())
                 .collect(),
             None if ["null", "~"].contains(&self.raw.trim()) => Vec::new(),
-            None => fields::list(&self.raw.lines().map(|line| uncommented(line.trim())).collect::<Vec<_>>().join(" ")),
+            None => fields::list(
+                &self
+                    .raw
+                    .lines()
+                    .map(|line| uncommented(line.trim()))
+                    .collect::<Vec<_>>()
+                    .join(" "),
+            ),
         }
     }
 
     fn block_items(&self) -> Option<Vec<&str>> {
-        let mut lines =
-            self.raw.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#')).peekable();
+        let mut lines = self
+            .raw
+            .lines()
+            .map(str::trim)
+            .filter(|line| !line.is_empty() && !line.starts_with('#'))
+            .peekable();
         crate::blocks::bullet(lines.peek()?)?;
         Some(lines.map(|line| crate::blocks::bullet(line).unwrap_or(line)).collect())
     }
@@ -140,7 +161,10 @@ impl Key<'_> {
 
 /// `value` without a trailing `# comment`. A `#12` or a `#tag` is none.
 fn uncommented(value: &str) -> &str {
-    value.rfind(" # ").filter(|&at| !value[at..].contains(['"', ']'])).map_or(value, |at| value[..at].trim_end())
+    value
+        .rfind(" # ")
+        .filter(|&at| !value[at..].contains(['"', ']']))
+        .map_or(value, |at| value[..at].trim_end())
 }
 
 /// `value` as YAML and we both read it back.
@@ -154,13 +178,17 @@ pub fn scalar(value: &str) -> String {
 }
 
 pub fn flow_list(values: &[String]) -> String {
-    let value = |value: &String| if value.contains(['(', ')', '?']) { fields::quote(value) } else { scalar(value) };
+    let value = |value: &String| {
+        if value.contains(['(', ')', '?']) { fields::quote(value) } else { scalar(value) }
+    };
     format!("[{}]", values.iter().map(value).collect::<Vec<_>>().join(", "))
 }
 
 /// `text` with the key `name` set to `value`, which is YAML already.
 pub fn set(text: &str, name: &str, value: &str) -> String {
-    let Some(front) = FrontMatter::parse(text) else { return format!("---\n{name}: {value}\n---\n{text}") };
+    let Some(front) = FrontMatter::parse(text) else {
+        return format!("---\n{name}: {value}\n---\n{text}");
+    };
     let closing = text[..front.span.end].trim_end().rfind('\n').map_or(front.span.end, |at| at + 1);
     let span = front.get(name).map_or(closing..closing, |key| key.span.clone());
     let indent = &text[span.start..span.end - text[span.clone()].trim_start().len()];

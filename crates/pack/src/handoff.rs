@@ -20,13 +20,17 @@ pub struct Handoff {
 impl Handoff {
     /// `None` if the project has no such file.
     pub fn read(project: &Project) -> Result<Option<Self>, Problem> {
-        Ok(project.read(&project.file(Part::Handoff))?.map(|content| Self::in_text(project, &content)))
+        Ok(project
+            .read(&project.file(Part::Handoff))?
+            .map(|content| Self::in_text(project, &content)))
     }
 
     /// The handoff in `content`, the text of the file that holds it.
     pub fn in_text(project: &Project, content: &str) -> Self {
         let source = project.shown(&project.file(Part::Handoff));
-        let Layout::Seed(_) = project.layout else { return Self { source, line: 1, text: content.to_owned() } };
+        let Layout::Seed(_) = project.layout else {
+            return Self { source, line: 1, text: content.to_owned() };
+        };
         let file = SeedFile::new(content);
         Self {
             source,
@@ -37,9 +41,13 @@ impl Handoff {
 
     /// Whether nobody has written anything in it yet.
     pub fn is_blank(&self) -> bool {
-        let is_label =
-            |line: &Line| line.text.trim_end_matches([' ', '*']).ends_with(':') || line.text.starts_with("Updated:");
-        !lines::scan(&self.text).iter().any(|line| matches!(line.class, Class::Text | Class::Fenced) && !is_label(line))
+        let is_label = |line: &Line| {
+            line.text.trim_end_matches([' ', '*']).ends_with(':')
+                || line.text.starts_with("Updated:")
+        };
+        !lines::scan(&self.text)
+            .iter()
+            .any(|line| matches!(line.class, Class::Text | Class::Fenced) && !is_label(line))
     }
 
     /// What Claude is shown of it.
@@ -56,9 +64,10 @@ impl Handoff {
         let lines = lines::scan(&self.text);
         let is_stamp = |line: &&Line| {
             let words = text::spaced_words(line.text);
-            let labelled = [" updated ", " last updated ", " written ", " date ", " last session ", " as of "]
-                .iter()
-                .any(|label| words.starts_with(label));
+            let labelled =
+                [" updated ", " last updated ", " written ", " date ", " last session ", " as of "]
+                    .iter()
+                    .any(|label| words.starts_with(label));
             line.is_content()
                 && (labelled
                     || matches!(line.class, Class::Heading(_))
@@ -66,7 +75,12 @@ impl Handoff {
         };
         let stated = lines.iter().filter(is_stamp).find_map(|line| dates::find(line.text)?.day());
         stated.or_else(|| {
-            Some(DateTime::<Local>::from(fs::metadata(project.file(Part::Handoff)).ok()?.modified().ok()?).date_naive())
+            Some(
+                DateTime::<Local>::from(
+                    fs::metadata(project.file(Part::Handoff)).ok()?.modified().ok()?,
+                )
+                .date_naive(),
+            )
         })
     }
 
@@ -74,12 +88,19 @@ impl Handoff {
     pub fn state(&self) -> String {
         let lines = lines::scan(&self.text);
         let is_state = |line: &Line| {
-            [" state ", " status ", " where "].iter().any(|word| text::spaced_words(line.title()).contains(word))
+            [" state ", " status ", " where "]
+                .iter()
+                .any(|word| text::spaced_words(line.title()).contains(word))
         };
-        let under =
-            lines.iter().skip_while(|line| !(matches!(line.class, Class::Heading(2..)) && is_state(line))).skip(1);
+        let under = lines
+            .iter()
+            .skip_while(|line| !(matches!(line.class, Class::Heading(2..)) && is_state(line)))
+            .skip(1);
         lines::visible(
-            &under.take_while(|line| !matches!(line.class, Class::Heading(..=2))).copied().collect::<Vec<_>>(),
+            &under
+                .take_while(|line| !matches!(line.class, Class::Heading(..=2)))
+                .copied()
+                .collect::<Vec<_>>(),
         )
     }
 }

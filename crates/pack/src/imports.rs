@@ -28,9 +28,14 @@ pub fn loaded(project: &Project, launch: &Path) -> Vec<PathBuf> {
     for _ in 0..DEPTH {
         let imported = level.iter().flat_map(|file| {
             let content = project.read(file).ok().flatten().unwrap_or_default();
-            named(&content).into_iter().filter_map(|name| paths::real(&file.parent()?.join(name))).collect::<Vec<_>>()
+            named(&content)
+                .into_iter()
+                .filter_map(|name| paths::real(&file.parent()?.join(name)))
+                .collect::<Vec<_>>()
         });
-        level = imported.filter(|file| file.starts_with(&launch) && file.is_file() && !loaded.contains(file)).collect();
+        level = imported
+            .filter(|file| file.starts_with(&launch) && file.is_file() && !loaded.contains(file))
+            .collect();
         loaded.extend(level.iter().cloned());
     }
     loaded
@@ -41,7 +46,9 @@ pub fn named(text: &str) -> Vec<String> {
     let lines = lines::scan(text);
     let prose = lines
         .iter()
-        .filter(|line| !matches!(line.class, Class::Fenced | Class::Hidden) && line.text.contains('@'))
+        .filter(|line| {
+            !matches!(line.class, Class::Fenced | Class::Hidden) && line.text.contains('@')
+        })
         .flat_map(|line| line.text.split('`').step_by(2));
     prose
         .flat_map(|words| {

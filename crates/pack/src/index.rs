@@ -35,7 +35,8 @@ pub(crate) fn parse(source: &str, lines: &[Line]) -> Parsed {
             let end = links.get(at + 1).map_or(block.text.len(), |next| next.range.start);
             let hint = block.text[link.range.end..end]
                 .trim_matches(|sign: char| sign.is_whitespace() || "-—–:*·|".contains(sign));
-            let body = block.text[if at == 0 { 0 } else { link.range.start }..end].trim().to_owned();
+            let body =
+                block.text[if at == 0 { 0 } else { link.range.start }..end].trim().to_owned();
             let entry = Entry {
                 source: source.to_owned(),
                 line: block.line,
@@ -72,7 +73,8 @@ pub(crate) fn parse_with_note(source: &str, content: &str) -> Parsed {
 
 /// The links to Markdown files. A name in backticks or a wiki link counts where it comes first.
 fn links(line: &str) -> Vec<Link> {
-    let is_note = |target: &str| !target.contains("://") && target.to_ascii_lowercase().ends_with(".md");
+    let is_note =
+        |target: &str| !target.contains("://") && target.to_ascii_lowercase().ends_with(".md");
     // The form that we write, taken directly: a large index is nearly all such lines.
     if let Some((label, rest)) = line.strip_prefix('[').and_then(|rest| rest.split_once("]("))
         && let Some((target, hint)) = rest.split_once(')')
@@ -81,7 +83,11 @@ fn links(line: &str) -> Vec<Link> {
         && !target.contains(['%', '<', '('])
         && !hint.contains("](")
     {
-        return vec![Link { range: 0..line.len() - hint.len(), label: label.to_owned(), target: target.to_owned() }];
+        return vec![Link {
+            range: 0..line.len() - hint.len(),
+            label: label.to_owned(),
+            target: target.to_owned(),
+        }];
     }
     let (mut links, mut inside) = (Vec::<Link>::new(), false);
     for (event, range) in Parser::new_ext(line, Options::ENABLE_WIKILINKS).into_offset_iter() {
@@ -121,7 +127,12 @@ pub fn line(title: &str, file: &str, hint: &str) -> String {
             .collect::<String>()
     };
     let target = if file.contains([' ', '(', ')']) { format!("<{file}>") } else { file.to_owned() };
-    format!("- [{}]({target}){}{}", inert(title), if hint.is_empty() { "" } else { " — " }, inert(hint))
+    format!(
+        "- [{}]({target}){}{}",
+        inert(title),
+        if hint.is_empty() { "" } else { " — " },
+        inert(hint)
+    )
 }
 
 /// `index` with the lines `new` at its end.
@@ -131,7 +142,12 @@ pub fn append(index: &str, new: &str) -> String {
         .iter()
         .rfind(|line| line.class != Class::Blank)
         .is_some_and(|line| blocks::bullet(line.text.trim()).is_some());
-    lines::insert(index, lines::end_of(&lines).unwrap_or(0), new, !follows_item || blocks::bullet(new).is_none())
+    lines::insert(
+        index,
+        lines::end_of(&lines).unwrap_or(0),
+        new,
+        !follows_item || blocks::bullet(new).is_none(),
+    )
 }
 
 /// `index`, the text of the file `source`, without its links to the notes that `gone` accepts.
@@ -139,13 +155,15 @@ pub fn remove(source: &str, index: &str, gone: impl Fn(&str) -> bool) -> String 
     let items = parse(source, &lines::scan(index)).items;
     let mut edited = index.to_owned();
     for line in items.chunk_by(|one, other| one.span == other.span).rev() {
-        let doomed: Vec<&Item> = line.iter().filter(|item| item.points_to.as_deref().is_some_and(&gone)).collect();
+        let doomed: Vec<&Item> =
+            line.iter().filter(|item| item.points_to.as_deref().is_some_and(&gone)).collect();
         let span = line[0].span.clone();
         if doomed.len() == line.len() {
             edited.replace_range(span, "");
         } else {
-            let rest =
-                doomed.iter().fold(index[span.clone()].to_owned(), |rest, item| rest.replacen(&item.entry.body, "", 1));
+            let rest = doomed.iter().fold(index[span.clone()].to_owned(), |rest, item| {
+                rest.replacen(&item.entry.body, "", 1)
+            });
             edited.replace_range(span, &rest);
         }
     }

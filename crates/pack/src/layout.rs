@@ -101,7 +101,8 @@ pub enum Archive {
 }
 
 impl Archive {
-    pub const ALL: [Self; 5] = [Self::Diary, Self::Handoffs, Self::Items, Self::Decisions, Self::Notes];
+    pub const ALL: [Self; 5] =
+        [Self::Diary, Self::Handoffs, Self::Items, Self::Decisions, Self::Notes];
 
     pub fn file(self) -> (&'static str, Role) {
         match self {

@@ -62,7 +62,9 @@ pub fn parse(role: Role, source: &str, text: &str) -> Parsed {
     let lines = || lines::scan(text);
     match role {
         Role::Note => note::parse(source, text),
-        Role::Index if note::stem(source).eq_ignore_ascii_case("index") => index::parse_with_note(source, text),
+        Role::Index if note::stem(source).eq_ignore_ascii_case("index") => {
+            index::parse_with_note(source, text)
+        }
         Role::Index => index::parse(source, &lines()),
         Role::Diary => diary::parse(source, &lines()),
         Role::List(kind) => items::parse(source, &lines(), kind),

@@ -55,8 +55,9 @@ pub fn scan(text: &str) -> Vec<Line<'_>> {
     while at < lines.len() {
         let line = lines[at].text.trim();
         let mut closing = |kind: usize, from: usize, closes: &dyn Fn(&str) -> bool| {
-            let end = (from.max(unclosed[kind])..lines.len())
-                .find(|&end| closes(lines[end].text.trim()) || end > at && is_stamped_heading(lines[end].text));
+            let end = (from.max(unclosed[kind])..lines.len()).find(|&end| {
+                closes(lines[end].text.trim()) || end > at && is_stamped_heading(lines[end].text)
+            });
             let closed = end.filter(|&end| !is_stamped_heading(lines[end].text));
             unclosed[kind] = if closed.is_some() { 0 } else { end.unwrap_or(lines.len()) };
             closed
@@ -97,7 +98,10 @@ pub(crate) fn class(line: &str) -> Class {
     let level = line.len() - words.len();
     match level {
         0 if line.trim().is_empty() => Class::Blank,
-        1..=6 if words.starts_with([' ', '\t', '\u{a0}']) || level > 1 && words.starts_with(char::is_alphanumeric) => {
+        1..=6
+            if words.starts_with([' ', '\t', '\u{a0}'])
+                || level > 1 && words.starts_with(char::is_alphanumeric) =>
+        {
             Class::Heading(level)
         }
         _ => Class::Text,
@@ -189,10 +193,15 @@ fn is_structure(line: &str) -> bool {
 pub fn escape(text: &str) -> String {
     // Code in a closed fence is left as it is, where nothing in it could end the fence early.
     let lines = scan(text);
-    let fenced = !lines.iter().any(|line| is_stamped_heading(line.text) || line.class == Class::Hidden);
+    let fenced =
+        !lines.iter().any(|line| is_stamped_heading(line.text) || line.class == Class::Hidden);
     let escaped = lines.iter().map(|line| {
         let safe = fenced && line.class == Class::Fenced && !line.text.starts_with('\\');
-        if !safe && is_structure(line.text) { format!("\\{}", line.text) } else { line.text.to_owned() }
+        if !safe && is_structure(line.text) {
+            format!("\\{}", line.text)
+        } else {
+            line.text.to_owned()
+        }
     });
     escaped.collect::<Vec<_>>().join("\n")
 }

@@ -14,16 +14,32 @@ pub(crate) fn parse(source: &str, content: &str) -> Parsed {
         &front.stray.join("\n"),
         content[front.span.end..].trim_matches('\n').trim_end(),
     ];
-    let body = pieces.iter().filter(|piece| !piece.is_empty()).copied().collect::<Vec<_>>().join("\n\n");
+    let body =
+        pieces.iter().filter(|piece| !piece.is_empty()).copied().collect::<Vec<_>>().join("\n\n");
     let free = |names: [&str; 2]| {
-        names.iter().filter_map(|name| front.get(name)).map(|key| key.text()).find(|value| !value.is_empty())
+        names
+            .iter()
+            .filter_map(|name| front.get(name))
+            .map(|key| key.text())
+            .find(|value| !value.is_empty())
     };
-    let heading =
-        || Some(body.lines().next()?.strip_prefix('#')?.trim_start_matches('#').strip_prefix(' ')?.trim().to_owned());
+    let heading = || {
+        Some(
+            body.lines()
+                .next()?
+                .strip_prefix('#')?
+                .trim_start_matches('#')
+                .strip_prefix(' ')?
+                .trim()
+                .to_owned(),
+        )
+    };
     let mut entry = Entry {
         source: source.to_owned(),
         line: 1,
-        title: free(["name", "title"]).or_else(heading).unwrap_or_else(|| stem(source).replace(['-', '_'], " ")),
+        title: free(["name", "title"])
+            .or_else(heading)
+            .unwrap_or_else(|| stem(source).replace(['-', '_'], " ")),
         summary: free(["description", "summary"]).unwrap_or_default(),
         body,
         ..Entry::default()
@@ -31,14 +47,21 @@ pub(crate) fn parse(source: &str, content: &str) -> Parsed {
     let mut found = Fields::default();
     for key in &front.keys {
         match fields::key(&key.name) {
-            Some(list @ ("paths" | "commands" | "keywords" | "cues")) => found.0.push((list, key.list())),
-            Some(name) if found.get(name).is_none() && name != "due" => found.0.push((name, vec![key.word()])),
+            Some(list @ ("paths" | "commands" | "keywords" | "cues")) => {
+                found.0.push((list, key.list()))
+            }
+            Some(name) if found.get(name).is_none() && name != "due" => {
+                found.0.push((name, vec![key.word()]))
+            }
             _ => {}
         }
     }
     found.apply(&mut entry, &mut problems);
     if entry.date.is_none() {
-        let stamps = ["modified", "updated", "created"].iter().filter_map(|name| front.get(name)).map(|key| key.word());
+        let stamps = ["modified", "updated", "created"]
+            .iter()
+            .filter_map(|name| front.get(name))
+            .map(|key| key.word());
         entry.date = [stem(source).to_owned()]
             .into_iter()
             .chain(stamps)
@@ -49,7 +72,10 @@ pub(crate) fn parse(source: &str, content: &str) -> Parsed {
     }
     if front.span.is_empty()
         && content.trim_start().starts_with("---\n")
-        && content.lines().take(4).any(|line| line.starts_with("name:") || line.starts_with("description:"))
+        && content
+            .lines()
+            .take(4)
+            .any(|line| line.starts_with("name:") || line.starts_with("description:"))
     {
         problems.push(Problem::new(
             source,
@@ -90,7 +116,8 @@ pub fn render(entry: &Entry) -> String {
         ("commands", list(&entry.triggers.commands)),
         ("guard", entry.triggers.guard.map(|guard| guard.to_string())),
     ];
-    let front: String = keys.into_iter().filter_map(|(key, value)| Some(format!("{key}: {}\n", value?))).collect();
+    let front: String =
+        keys.into_iter().filter_map(|(key, value)| Some(format!("{key}: {}\n", value?))).collect();
     format!("---\n{front}---\n{}\n", entry.body)
 }
 
@@ -98,8 +125,11 @@ pub fn render(entry: &Entry) -> String {
 pub fn slug(title: &str) -> String {
     let words = text::spaced_words(title).trim().replace(' ', "-");
     let cut = words.floor_char_boundary(72);
-    let slug =
-        if cut < words.len() { words[..cut].rsplit_once('-').map_or(&words[..cut], |parts| parts.0) } else { &words };
+    let slug = if cut < words.len() {
+        words[..cut].rsplit_once('-').map_or(&words[..cut], |parts| parts.0)
+    } else {
+        &words
+    };
     if slug.is_empty() { "note".into() } else { slug.into() }
 }
 

@@ -45,14 +45,18 @@ impl Project {
         let mut folders: Vec<PathBuf> = Vec::new();
         match &checkout {
             Some(Checkout { top, main }) => {
-                let inside: Vec<&Path> = start.strip_prefix(top).unwrap_or("".as_ref()).ancestors().collect();
+                let inside: Vec<&Path> =
+                    start.strip_prefix(top).unwrap_or("".as_ref()).ancestors().collect();
                 let tops = [top].into_iter().chain((main != top).then_some(main));
-                folders.extend(
-                    tops.flat_map(|top| inside.iter().map(|inside| top.join(inside).components().collect::<PathBuf>())),
-                );
+                folders.extend(tops.flat_map(|top| {
+                    inside.iter().map(|inside| top.join(inside).components().collect::<PathBuf>())
+                }));
             }
             None => folders.extend(
-                start.ancestors().take_while(|folder| *folder == start || !is_shared(folder)).map(Path::to_owned),
+                start
+                    .ancestors()
+                    .take_while(|folder| *folder == start || !is_shared(folder))
+                    .map(Path::to_owned),
             ),
         }
         let at = |folder: &Path| Self::at(env, folder, checkout.clone(), config.clone(), false);
@@ -61,12 +65,12 @@ impl Project {
             return at(checkout.as_ref().map_or(&start, |checkout| &checkout.top));
         };
         // From inside `docs/memory`, or beside a stray diary, the pack further up is the one meant.
-        let is_lone = nearest.layout == Layout::Five && nearest.memory.is_none() && nearest.names.len() < 2;
+        let is_lone =
+            nearest.layout == Layout::Five && nearest.memory.is_none() && nearest.names.len() < 2;
         let holds_nearest = |outer: &Self| {
-            outer
-                .memory
-                .as_ref()
-                .is_some_and(|memory| Some(memory) == nearest.memory.as_ref() || nearest.root.starts_with(memory))
+            outer.memory.as_ref().is_some_and(|memory| {
+                Some(memory) == nearest.memory.as_ref() || nearest.root.starts_with(memory)
+            })
         };
         packs.next().filter(|outer| is_lone || holds_nearest(outer)).unwrap_or(nearest)
     }
@@ -76,11 +80,18 @@ impl Project {
         Self::at(env, &env.config, None, config, true)
     }
 
-    fn at(env: &Env, root: &Path, checkout: Option<Checkout>, mut config: Config, global: bool) -> Self {
+    fn at(
+        env: &Env,
+        root: &Path,
+        checkout: Option<Checkout>,
+        mut config: Config,
+        global: bool,
+    ) -> Self {
         let is_ours = |name: &String| {
             let name = plain(name);
             name.starts_with(['0', '.', 'm', 'd', 'w'])
-                && (["memory", PROJECT_FILE, "diary.md", "waiting.md", "wakeup.md"].contains(&name.as_str())
+                && (["memory", PROJECT_FILE, "diary.md", "waiting.md", "wakeup.md"]
+                    .contains(&name.as_str())
                     || name.ends_with(".md") && (name.starts_with("mem") || name.starts_with('0')))
         };
         let mut names: Vec<String> = fs::read_dir(root)
@@ -99,7 +110,13 @@ impl Project {
         let fence = if global {
             Fence::NONE
         } else {
-            Fence::around(config.trust.iter().filter_map(|folder| paths::real(folder)).chain([bound.to_owned()]))
+            Fence::around(
+                config
+                    .trust
+                    .iter()
+                    .filter_map(|folder| paths::real(folder))
+                    .chain([bound.to_owned()]),
+            )
         };
         let configured = !global && names.iter().any(|name| name == PROJECT_FILE);
         if configured {
@@ -128,7 +145,8 @@ impl Project {
         let has_file = [Part::Handoff, Part::Diary, Part::Waiting]
             .into_iter()
             .any(|part| project.named(project.layout.file(part)).is_some());
-        project.exists = configured || has_file || project.memory.is_some() || project.layout != Layout::Five;
+        project.exists =
+            configured || has_file || project.memory.is_some() || project.layout != Layout::Five;
         project
     }
 
@@ -141,7 +159,8 @@ impl Project {
         if folder.starts_with(&self.root) && folder != self.root {
             return Some(folder);
         }
-        let message = format!("`memory = {setting:?}` is ignored: it is not a folder inside the project");
+        let message =
+            format!("`memory = {setting:?}` is ignored: it is not a folder inside the project");
         self.config.problems.push(Problem::unreadable(
             PROJECT_FILE,
             message,
@@ -152,7 +171,10 @@ impl Project {
 
     fn find_layout(&self) -> Layout {
         let is_seed = |name: &&String| {
-            let Some(short) = name.get(4..).filter(|_| name[..4].eq_ignore_ascii_case("mem_")) else { return false };
+            let Some(short) = name.get(4..).filter(|_| name[..4].eq_ignore_ascii_case("mem_"))
+            else {
+                return false;
+            };
             let content = self
                 .fence
                 .resolve(&self.root.join(name))
@@ -172,22 +194,29 @@ impl Project {
     /// The file in the root with this name, in any letter case and with `_` or nothing for `-`.
     fn named(&self, wanted: &str) -> Option<PathBuf> {
         let exact = self.names.iter().find(|name| *name == wanted);
-        exact.or_else(|| self.names.iter().find(|name| plain(name) == plain(wanted))).map(|name| self.root.join(name))
+        exact
+            .or_else(|| self.names.iter().find(|name| plain(name) == plain(wanted)))
+            .map(|name| self.root.join(name))
     }
 
     /// The file that plays `part`, or where it would go. Some people keep it with their notes.
     pub fn file(&self, part: Part) -> PathBuf {
         let name = self.layout.file(part);
-        let with_notes = || self.memory.as_ref().map(|folder| folder.join(name)).filter(|file| file.exists());
+        let with_notes =
+            || self.memory.as_ref().map(|folder| folder.join(name)).filter(|file| file.exists());
         self.named(name).or_else(with_notes).unwrap_or_else(|| self.root.join(name))
     }
 
     /// The files that a session starts from, in reading order, the notes folder aside.
     pub fn reading_order(&self) -> Vec<PathBuf> {
         match &self.layout {
-            Layout::Five => [Part::Handoff, Part::Waiting, Part::Diary].map(|part| self.file(part)).into(),
+            Layout::Five => {
+                [Part::Handoff, Part::Waiting, Part::Diary].map(|part| self.file(part)).into()
+            }
             Layout::Seven => SEVEN.map(|(part, _)| self.file(part)).into(),
-            Layout::Seed(name) => vec![self.root.join(format!("prompt_{}", &name[4..])), self.root.join(name)],
+            Layout::Seed(name) => {
+                vec![self.root.join(format!("prompt_{}", &name[4..])), self.root.join(name)]
+            }
         }
     }
 
@@ -201,12 +230,14 @@ impl Project {
         let is_code = |entry: fs::DirEntry| {
             entry.file_name() != "archive" && !entry.file_name().to_string_lossy().starts_with('.')
         };
-        let taken = folder.is_file() || fs::read_dir(&folder).is_ok_and(|entries| entries.flatten().any(is_code));
+        let taken = folder.is_file()
+            || fs::read_dir(&folder).is_ok_and(|entries| entries.flatten().any(is_code));
         self.memory.clone().or((!taken).then_some(folder))
     }
 
     pub fn archive(&self) -> PathBuf {
-        self.notes_folder().map_or_else(|| self.root.join("memory-archive"), |folder| folder.join("archive"))
+        self.notes_folder()
+            .map_or_else(|| self.root.join("memory-archive"), |folder| folder.join("archive"))
     }
 
     /// `path` as entries and messages give it.
@@ -220,11 +251,11 @@ impl Project {
             return Ok(None);
         }
         let name = self.shown(path);
-        let real = self
-            .fence
-            .resolve(path)
-            .map_err(|cause| Problem::unreadable(&name, format!("is not read: {cause}"), FENCE_REMEDY))?;
-        let bytes = text::read_bytes(&real, limits::LIST_BYTES).map_err(|error| text::read_problem(&name, &error))?;
+        let real = self.fence.resolve(path).map_err(|cause| {
+            Problem::unreadable(&name, format!("is not read: {cause}"), FENCE_REMEDY)
+        })?;
+        let bytes = text::read_bytes(&real, limits::LIST_BYTES)
+            .map_err(|error| text::read_problem(&name, &error))?;
         let (content, _) = text::decode(&bytes);
         text::encoding_problem(&content, false, &name).map_or(Ok(Some(content)), Err)
     }
@@ -232,32 +263,43 @@ impl Project {
     /// The project's root in the working tree in use, which differs from `root` where a worktree
     /// borrows the main checkout's pack.
     pub fn working_root(&self) -> PathBuf {
-        let borrowed = self.checkout.as_ref().filter(|checkout| !self.root.starts_with(&checkout.top));
+        let borrowed =
+            self.checkout.as_ref().filter(|checkout| !self.root.starts_with(&checkout.top));
         borrowed
-            .and_then(|checkout| Some(checkout.top.join(self.root.strip_prefix(&checkout.main).ok()?)))
+            .and_then(|checkout| {
+                Some(checkout.top.join(self.root.strip_prefix(&checkout.main).ok()?))
+            })
             .unwrap_or_else(|| self.root.clone())
     }
 }
 
 impl Checkout {
     fn find(start: &Path) -> Option<Self> {
-        let top = start.ancestors().find(|folder| folder.join(".git").symlink_metadata().is_ok())?;
+        let top =
+            start.ancestors().find(|folder| folder.join(".git").symlink_metadata().is_ok())?;
         let main = || {
             let own = top.join(pointer(&top.join(".git"))?.strip_prefix("gitdir:")?.trim());
             // Git's own record must point back, or any folder could claim to be a worktree.
             let recorded = paths::real(&own.join(pointer(&own.join("gitdir"))?))?;
             let common = paths::real(&own.join(pointer(&own.join("commondir"))?))?;
-            (recorded == top.join(".git") && common.ends_with(".git") && paths::real(&own)?.starts_with(&common))
-                .then(|| common.parent().map(Path::to_owned))?
+            (recorded == top.join(".git")
+                && common.ends_with(".git")
+                && paths::real(&own)?.starts_with(&common))
+            .then(|| common.parent().map(Path::to_owned))?
         };
         Some(Self { top: top.to_owned(), main: main().unwrap_or_else(|| top.to_owned()) })
     }
 
     /// The tops of all the repository's working trees.
     pub fn worktrees(&self) -> Vec<PathBuf> {
-        let records = fs::read_dir(self.main.join(".git/worktrees")).into_iter().flatten().flatten();
+        let records =
+            fs::read_dir(self.main.join(".git/worktrees")).into_iter().flatten().flatten();
         let linked = records.filter_map(|record| {
-            Some(paths::normalize(&record.path().join(pointer(&record.path().join("gitdir"))?)).parent()?.to_owned())
+            Some(
+                paths::normalize(&record.path().join(pointer(&record.path().join("gitdir"))?))
+                    .parent()?
+                    .to_owned(),
+            )
         });
         [self.main.clone()].into_iter().chain(linked).collect()
     }
@@ -270,7 +312,8 @@ fn pointer(file: &Path) -> Option<String> {
 
 /// The index of a notes folder in any letter case, or where it would go.
 pub(crate) fn index_in(folder: &Path) -> PathBuf {
-    let spellings = ["MEMORY.md", "memory.md", "Memory.md", "MEMORY.MD"].map(|name| folder.join(name));
+    let spellings =
+        ["MEMORY.md", "memory.md", "Memory.md", "MEMORY.MD"].map(|name| folder.join(name));
     spellings.iter().find(|file| file.symlink_metadata().is_ok()).unwrap_or(&spellings[0]).clone()
 }
 

@@ -56,14 +56,21 @@ impl Stamp {
         let (changed, inode) = {
             use std::os::unix::fs::MetadataExt;
             (
-                UNIX_EPOCH + std::time::Duration::new(metadata.ctime().max(0) as u64, metadata.ctime_nsec() as u32),
+                UNIX_EPOCH
+                    + std::time::Duration::new(
+                        metadata.ctime().max(0) as u64,
+                        metadata.ctime_nsec() as u32,
+                    ),
                 metadata.ino(),
             )
         };
         #[cfg(not(unix))]
         let (changed, inode) = (modified.max(metadata.created().unwrap_or(UNIX_EPOCH)), 0);
-        let nanoseconds = |time: SystemTime| time.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_nanos() as u64);
-        let parts = [metadata.len(), nanoseconds(modified), nanoseconds(changed), inode].map(u64::to_le_bytes);
+        let nanoseconds = |time: SystemTime| {
+            time.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_nanos() as u64)
+        };
+        let parts = [metadata.len(), nanoseconds(modified), nanoseconds(changed), inode]
+            .map(u64::to_le_bytes);
         Self { digest: hash(parts.as_flattened()), changed }
     }
 }
@@ -87,7 +94,8 @@ impl File {
     }
 
     pub fn bytes(&self) -> Result<Vec<u8>, Problem> {
-        text::read_bytes(&self.path(), self.role.limit()).map_err(|error| text::read_problem(&self.source(), &error))
+        text::read_bytes(&self.path(), self.role.limit())
+            .map_err(|error| text::read_problem(&self.source(), &error))
     }
 }
 
@@ -115,13 +123,20 @@ impl Scan {
         let walk = self.walk_of(project, origin, false);
         for &(part, role) in project.layout.roles() {
             let path = project.file(part);
-            let (Some(parent), Some(name), Ok(metadata)) = (path.parent(), path.file_name(), path.symlink_metadata())
+            let (Some(parent), Some(name), Ok(metadata)) =
+                (path.parent(), path.file_name(), path.symlink_metadata())
             else {
                 continue;
             };
             // One that is kept with the notes is listed with them.
             if parent == project.root {
-                self.add(&walk, &walk.folder(parent), name.to_string_lossy().into_owned(), role, metadata);
+                self.add(
+                    &walk,
+                    &walk.folder(parent),
+                    name.to_string_lossy().into_owned(),
+                    role,
+                    metadata,
+                );
             }
         }
         if let Some(memory) = &project.memory {
@@ -155,17 +170,19 @@ impl Scan {
         }
         match walk.fence.resolve(path) {
             Ok(real)
-                if self
-                    .visited
-                    .iter()
-                    .any(|seen| seen == &real || depth > 0 && (seen.starts_with(&real) || real.starts_with(seen))) => {}
+                if self.visited.iter().any(|seen| {
+                    seen == &real
+                        || depth > 0 && (seen.starts_with(&real) || real.starts_with(seen))
+                }) => {}
             Ok(real) => {
                 self.visited.push(real);
                 self.list(walk, path, depth);
             }
-            Err(cause) => {
-                self.problems.push(Problem::unreadable(walk.shown(path), format!("is not read: {cause}"), FENCE_REMEDY))
-            }
+            Err(cause) => self.problems.push(Problem::unreadable(
+                walk.shown(path),
+                format!("is not read: {cause}"),
+                FENCE_REMEDY,
+            )),
         }
     }
 
@@ -182,20 +199,34 @@ impl Scan {
         };
         let (mut files, mut folders) = (Vec::new(), Vec::new());
         for entry in entries {
-            let name = entry.file_name().into_string().unwrap_or_else(|name| name.to_string_lossy().into_owned());
+            let name = entry
+                .file_name()
+                .into_string()
+                .unwrap_or_else(|name| name.to_string_lossy().into_owned());
             let Ok(kind) = entry.file_type() else { continue };
             let role = walk.role(&name);
-            if name.starts_with('.') || name == "node_modules" || depth == 0 && name.eq_ignore_ascii_case("archive") {
+            if name.starts_with('.')
+                || name == "node_modules"
+                || depth == 0 && name.eq_ignore_ascii_case("archive")
+            {
                 continue;
-            } else if kind.is_dir() || role.is_none() && kind.is_symlink() && entry.path().is_dir() {
+            } else if kind.is_dir() || role.is_none() && kind.is_symlink() && entry.path().is_dir()
+            {
                 folders.push((entry.path(), kind.is_symlink()));
             } else if let Some(role) = role {
                 files.push((entry, name, role));
             }
         }
         if self.files.len() + files.len() > walk.most {
-            let message = format!("is not read: it takes its source past the limit of {} files", limits::FILES);
-            return self.problems.push(Problem::unreadable(walk.shown(path), message, "move old notes to the archive"));
+            let message = format!(
+                "is not read: it takes its source past the limit of {} files",
+                limits::FILES
+            );
+            return self.problems.push(Problem::unreadable(
+                walk.shown(path),
+                message,
+                "move old notes to the archive",
+            ));
         }
         let (folder, stats) = (walk.folder(path), stat_all(&files));
         self.files.reserve(files.len());
@@ -211,24 +242,39 @@ impl Scan {
         }
         folders.sort_unstable();
         for (path, linked) in folders {
-            if linked { self.enter(walk, &path, depth + 1) } else { self.list(walk, &path, depth + 1) }
+            if linked {
+                self.enter(walk, &path, depth + 1)
+            } else {
+                self.list(walk, &path, depth + 1)
+            }
         }
     }
 
     /// Adds what may be a symlink or no regular file.
-    fn add(&mut self, walk: &Walk, folder: &Arc<Folder>, name: String, role: Role, metadata: Metadata) {
+    fn add(
+        &mut self,
+        walk: &Walk,
+        folder: &Arc<Folder>,
+        name: String,
+        role: Role,
+        metadata: Metadata,
+    ) {
         let path = folder.path.join(&name);
         let target = || {
-            walk.fence
-                .resolve(&path)
-                .and_then(|real| fs::metadata(real).map_err(|_| "it is a symlink that leads nowhere"))
+            walk.fence.resolve(&path).and_then(|real| {
+                fs::metadata(real).map_err(|_| "it is a symlink that leads nowhere")
+            })
         };
-        let problem =
-            |cause: &str, remedy: &str| Problem::unreadable(walk.shown(&path), format!("is not read: {cause}"), remedy);
+        let problem = |cause: &str, remedy: &str| {
+            Problem::unreadable(walk.shown(&path), format!("is not read: {cause}"), remedy)
+        };
         match if metadata.is_symlink() { target() } else { Ok(metadata) } {
-            Ok(metadata) if metadata.is_file() => {
-                self.files.push(File { folder: folder.clone(), name, role, stamp: Stamp::of(&metadata) })
-            }
+            Ok(metadata) if metadata.is_file() => self.files.push(File {
+                folder: folder.clone(),
+                name,
+                role,
+                stamp: Stamp::of(&metadata),
+            }),
             Ok(_) => self.problems.push(problem("it is not a regular file", "move it away")),
             Err(cause) => self.problems.push(problem(cause, FENCE_REMEDY)),
         }
@@ -238,7 +284,10 @@ impl Scan {
 /// The stamp of each regular file.
 fn stat_all(files: &[(DirEntry, String, Role)]) -> Vec<Option<Stamp>> {
     let stat = |files: &[(DirEntry, String, Role)]| -> Vec<_> {
-        files.iter().map(|file| file.0.metadata().ok().filter(Metadata::is_file).as_ref().map(Stamp::of)).collect()
+        files
+            .iter()
+            .map(|file| file.0.metadata().ok().filter(Metadata::is_file).as_ref().map(Stamp::of))
+            .collect()
     };
     if files.len() < SHARED_FROM {
         return stat(files);
@@ -247,7 +296,9 @@ fn stat_all(files: &[(DirEntry, String, Role)]) -> Vec<Option<Stamp>> {
     std::thread::scope(|scope| {
         let helper = std::thread::Builder::new().spawn_scoped(scope, || stat(second));
         let mut stamps = stat(first);
-        stamps.extend(helper.ok().and_then(|helper| helper.join().ok()).unwrap_or_else(|| stat(second)));
+        stamps.extend(
+            helper.ok().and_then(|helper| helper.join().ok()).unwrap_or_else(|| stat(second)),
+        );
         stamps
     })
 }
@@ -259,8 +310,14 @@ impl Walk<'_> {
 
     fn folder(&self, path: &Path) -> Arc<Folder> {
         let shown = self.shown(path);
-        let prefix = if shown.is_empty() { shown } else { format!("{}/", shown.trim_end_matches('/')) };
-        Arc::new(Folder { path: path.to_owned(), key: hash(&prefix).rotate_left(17), prefix, origin: self.origin })
+        let prefix =
+            if shown.is_empty() { shown } else { format!("{}/", shown.trim_end_matches('/')) };
+        Arc::new(Folder {
+            path: path.to_owned(),
+            key: hash(&prefix).rotate_left(17),
+            prefix,
+            origin: self.origin,
+        })
     }
 
     /// How a file in a notes folder is read, if it is.
@@ -273,7 +330,10 @@ impl Walk<'_> {
         {
             return None;
         }
-        let gathered = Archive::ALL.iter().map(|archive| archive.file()).find(|file| self.archive && file.0 == name);
+        let gathered = Archive::ALL
+            .iter()
+            .map(|archive| archive.file())
+            .find(|file| self.archive && file.0 == name);
         Some(match stem {
             _ if is("memory") || is("index") => Role::Index,
             "DIARY" => Role::Diary,

@@ -42,7 +42,10 @@ impl Section {
                 .trim_start_matches(|sign: char| !sign.is_alphabetic())
                 .to_owned()
         };
-        HEADINGS.iter().find(|known| plain(known.1) == plain(heading)).map_or(Self::Own, |known| known.0)
+        HEADINGS
+            .iter()
+            .find(|known| plain(known.1) == plain(heading))
+            .map_or(Self::Own, |known| known.0)
     }
 
     fn heading(self) -> &'static str {
@@ -85,10 +88,9 @@ fn read(source: &str, section: Section, lines: &[Line]) -> Parsed {
         Section::Comp => {
             let mut parsed = items::parse(source, body, Kind::Diary);
             parsed.items.reverse();
-            parsed
-                .items
-                .iter_mut()
-                .for_each(|item| item.moment = item.entry.day().map_or(0, |day| diary::moment(day, None)));
+            parsed.items.iter_mut().for_each(|item| {
+                item.moment = item.entry.day().map_or(0, |day| diary::moment(day, None))
+            });
             parsed
         }
         Section::Own | Section::Scope => items::parse(source, lines, Kind::Note),
@@ -99,10 +101,14 @@ fn read(source: &str, section: Section, lines: &[Line]) -> Parsed {
 impl<'a> SeedFile<'a> {
     pub fn new(text: &'a str) -> Self {
         let lines = lines::scan(text);
-        let starts: Vec<usize> = (0..lines.len()).filter(|&at| lines[at].class == Class::Heading(2)).collect();
+        let starts: Vec<usize> =
+            (0..lines.len()).filter(|&at| lines[at].class == Class::Heading(2)).collect();
         let ends = starts.iter().skip(1).copied().chain([lines.len()]);
-        let sections =
-            starts.iter().zip(ends).map(|(&start, end)| (Section::named(lines[start].title()), start..end)).collect();
+        let sections = starts
+            .iter()
+            .zip(ends)
+            .map(|(&start, end)| (Section::named(lines[start].title()), start..end))
+            .collect();
         Self { text, lines, sections }
     }
 
@@ -132,7 +138,10 @@ impl<'a> SeedFile<'a> {
 
     /// The seed as it must stay: all that stands under any such heading.
     pub fn seed(&self) -> String {
-        let lines = self.sections().filter(|section| section.0 == Section::Seed).flat_map(|section| &section.1[1..]);
+        let lines = self
+            .sections()
+            .filter(|section| section.0 == Section::Seed)
+            .flat_map(|section| &section.1[1..]);
         lines.map(|line| line.text.trim_end()).collect::<Vec<_>>().join("\n").trim().to_owned()
     }
 
@@ -140,7 +149,12 @@ impl<'a> SeedFile<'a> {
     pub fn with_body(&self, section: Section, body: &str) -> String {
         let text = self.having(section.heading());
         let span = SeedFile::new(&text).span(section).unwrap_or(text.len()..text.len());
-        lines::insert(&lines::replace(&text, span.clone(), ""), span.start, body.trim_start_matches('\n'), true)
+        lines::insert(
+            &lines::replace(&text, span.clone(), ""),
+            span.start,
+            body.trim_start_matches('\n'),
+            true,
+        )
     }
 
     /// The text with a rendered item at the end of a section, or of its sub-heading that holds the
@@ -156,10 +170,13 @@ impl<'a> SeedFile<'a> {
         let mut lines = file.titled(heading).unwrap_or(&[]);
         let is_heading = |line: &Line| matches!(line.class, Class::Heading(_));
         if let Some(start) = lines.iter().skip(1).position(|line| {
-            is_heading(line) && !group.is_empty() && text::spaced_words(line.title()).contains(&format!(" {group} "))
+            is_heading(line)
+                && !group.is_empty()
+                && text::spaced_words(line.title()).contains(&format!(" {group} "))
         }) {
             lines = &lines[start + 1..];
-            lines = &lines[..lines.iter().skip(1).position(is_heading).map_or(lines.len(), |next| next + 1)];
+            lines = &lines
+                [..lines.iter().skip(1).position(is_heading).map_or(lines.len(), |next| next + 1)];
         }
         items::add(&text, lines, item)
     }
@@ -168,19 +185,27 @@ impl<'a> SeedFile<'a> {
         let wanted = Section::named(heading);
         self.sections()
             .find(|(section, lines)| {
-                *section == wanted && (wanted != Section::Own || lines[0].title().eq_ignore_ascii_case(heading))
+                *section == wanted
+                    && (wanted != Section::Own || lines[0].title().eq_ignore_ascii_case(heading))
             })
             .map(|section| section.1)
     }
 
     /// The text with the section `heading`, added above the seed if it is missing.
     fn having(&self, heading: &str) -> String {
-        let above =
-            [Section::Lessons, Section::Seed].into_iter().skip(usize::from(Section::named(heading) != Section::Own));
-        let at = above.filter_map(|section| self.lines(section).first()).map(|line| line.start).next();
+        let above = [Section::Lessons, Section::Seed]
+            .into_iter()
+            .skip(usize::from(Section::named(heading) != Section::Own));
+        let at =
+            above.filter_map(|section| self.lines(section).first()).map(|line| line.start).next();
         match self.titled(heading) {
             Some(_) => self.text.to_owned(),
-            None => lines::insert(self.text, at.unwrap_or(self.text.len()), &format!("## {heading}"), true),
+            None => lines::insert(
+                self.text,
+                at.unwrap_or(self.text.len()),
+                &format!("## {heading}"),
+                true,
+            ),
         }
     }
 }

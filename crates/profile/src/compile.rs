@@ -27,10 +27,13 @@ impl Settings {
     fn gather(&mut self, name: &str, node: &Node) {
         let text = |node: &Node| node.text().map_or_else(|| node.json().to_string(), str::to_owned);
         match &node.data {
-            Data::Map(pairs) => pairs.iter().for_each(|(key, node)| self.gather(&format!("{name}.{key}"), node)),
-            Data::List(items) => {
-                self.0.push((format!("{{{{{name}}}}}"), items.iter().map(text).collect::<Vec<_>>().join(",")))
+            Data::Map(pairs) => {
+                pairs.iter().for_each(|(key, node)| self.gather(&format!("{name}.{key}"), node))
             }
+            Data::List(items) => self.0.push((
+                format!("{{{{{name}}}}}"),
+                items.iter().map(text).collect::<Vec<_>>().join(","),
+            )),
             Data::Scalar(_) => self.0.push((format!("{{{{{name}}}}}"), text(node))),
         }
     }
@@ -58,11 +61,18 @@ pub(crate) fn is_dropped(key: &str) -> bool {
 
 pub fn compile(chain: &[Profile], settings: &Settings) -> String {
     let compiled = chain.iter().map(|profile| {
-        let mut object: Map<String, Value> =
-            profile.tree.get("description").map(|node| ("description".into(), node.json())).into_iter().collect();
+        let mut object: Map<String, Value> = profile
+            .tree
+            .get("description")
+            .map(|node| ("description".into(), node.json()))
+            .into_iter()
+            .collect();
         object.extend(mapping(&profile.tree, settings));
         if !profile.parents.is_empty() {
-            object.insert("inherits".into(), profile.parents.iter().map(|parent| parent.0.as_str()).collect());
+            object.insert(
+                "inherits".into(),
+                profile.parents.iter().map(|parent| parent.0.as_str()).collect(),
+            );
         }
         (profile.name.clone(), Value::Object(object))
     });
@@ -72,11 +82,16 @@ pub fn compile(chain: &[Profile], settings: &Settings) -> String {
 }
 
 fn mapping(node: &Node, settings: &Settings) -> Map<String, Value> {
-    let leaf = |node: &Node| node.text().map_or_else(|| node.json(), |text| settings.fill(text).into());
+    let leaf =
+        |node: &Node| node.text().map_or_else(|| node.json(), |text| settings.fill(text).into());
     let value = |node: &Node| match &node.data {
         Data::Map(_) => Value::Object(mapping(node, settings)),
         Data::List(items) => items.iter().map(leaf).collect(),
         Data::Scalar(_) => leaf(node),
     };
-    node.pairs().iter().filter(|pair| !is_dropped(&pair.0)).map(|(key, node)| (key.clone(), value(node))).collect()
+    node.pairs()
+        .iter()
+        .filter(|pair| !is_dropped(&pair.0))
+        .map(|(key, node)| (key.clone(), value(node)))
+        .collect()
 }

@@ -26,10 +26,15 @@ fn walk<'a>(node: &'a Node, path: &mut Vec<&'a str>, found: &mut Vec<(usize, Str
     let pairs = || node.pairs().iter().filter(|pair| !is_dropped(&pair.0));
     // In a catalog of feelings or impulses, a mapping of strings describes one of them.
     let in_catalog = path.iter().any(|key| key.ends_with("feelings") || key.ends_with("impulses"));
-    let traits: Vec<String> =
-        pairs().filter_map(|(key, value)| Some(format!("{key}: {}", value.text()?.trim_end_matches('.')))).collect();
+    let traits: Vec<String> = pairs()
+        .filter_map(|(key, value)| Some(format!("{key}: {}", value.text()?.trim_end_matches('.'))))
+        .collect();
     if let Some(name) = path.last().filter(|_| in_catalog && !traits.is_empty()) {
-        found.push((node.line, path.join(" > "), format!("{} ({})", name.replace('_', " "), traits.join("; "))));
+        found.push((
+            node.line,
+            path.join(" > "),
+            format!("{} ({})", name.replace('_', " "), traits.join("; ")),
+        ));
     }
     for (key, value) in pairs() {
         match &value.data {
@@ -37,10 +42,16 @@ fn walk<'a>(node: &'a Node, path: &mut Vec<&'a str>, found: &mut Vec<(usize, Str
                 // `- Note: this` is a mapping to YAML, and a sentence to whoever typed it.
                 let sentence = |item: &Node| {
                     item.text().map(str::to_owned).or_else(|| {
-                        item.pairs().first().and_then(|(key, value)| Some(format!("{key}: {}", value.text()?)))
+                        item.pairs()
+                            .first()
+                            .and_then(|(key, value)| Some(format!("{key}: {}", value.text()?)))
                     })
                 };
-                found.extend(items.iter().filter_map(|item| Some((item.line, path.join(" > "), sentence(item)?))));
+                found.extend(
+                    items
+                        .iter()
+                        .filter_map(|item| Some((item.line, path.join(" > "), sentence(item)?))),
+                );
             }
             _ => {
                 path.push(key);

@@ -57,9 +57,13 @@ impl Library {
     }
 
     pub fn names(&self) -> Vec<String> {
-        let stems =
-            self.files.iter().map(|file| file.stem.as_str()).chain(self.built_in.iter().map(|profile| profile.0));
-        let mut names: Vec<String> = stems.filter(|&stem| stem != SETTINGS).map(str::to_owned).collect();
+        let stems = self
+            .files
+            .iter()
+            .map(|file| file.stem.as_str())
+            .chain(self.built_in.iter().map(|profile| profile.0));
+        let mut names: Vec<String> =
+            stems.filter(|&stem| stem != SETTINGS).map(str::to_owned).collect();
         names.sort_unstable();
         names.dedup();
         names
@@ -67,7 +71,8 @@ impl Library {
 
     /// The values in `settings.yaml`, if there is one.
     pub fn settings(&self) -> Result<Settings, Problem> {
-        self.text(SETTINGS)?.map_or(Ok(Settings::default()), |(source, content)| Settings::parse(&source, &content))
+        self.text(SETTINGS)?
+            .map_or(Ok(Settings::default()), |(source, content)| Settings::parse(&source, &content))
     }
 
     /// The profile `name` and its ancestors, each before its parents.
@@ -93,13 +98,23 @@ impl Library {
         path.push(name.to_uppercase());
         let chain = path.join(" → ");
         let (file, line) = asked.unwrap_or(("profiles", 1));
-        let fail = |message: String, remedy: &str| Problem::new(file, line, message, remedy).hiding();
+        let fail =
+            |message: String, remedy: &str| Problem::new(file, line, message, remedy).hiding();
         if is_cycle || path.len() > DEEPEST {
-            let cause = if is_cycle { "is a cycle".into() } else { format!("is deeper than the limit of {DEEPEST}") };
-            return Err(fail(format!("the inheritance {chain} {cause}"), "remove one of its `inherits` relations"));
+            let cause = if is_cycle {
+                "is a cycle".into()
+            } else {
+                format!("is deeper than the limit of {DEEPEST}")
+            };
+            return Err(fail(
+                format!("the inheritance {chain} {cause}"),
+                "remove one of its `inherits` relations",
+            ));
         }
-        let in_chain =
-            |problem: Problem| Problem { message: format!("{} (chain: {chain})", problem.message), ..problem };
+        let in_chain = |problem: Problem| Problem {
+            message: format!("{} (chain: {chain})", problem.message),
+            ..problem
+        };
         let Some((source, content)) = self.text(&stem).map_err(in_chain)? else {
             return Err(in_chain(fail(
                 format!("there is no profile `{name}`"),
@@ -124,11 +139,13 @@ impl Library {
                 .find(|profile| profile.0 == stem)
                 .map(|profile| (format!("built-in/{stem}.yaml"), profile.1.to_owned())));
         };
-        let real = file
-            .real
-            .as_ref()
-            .map_err(|cause| Problem::unreadable(&file.source, format!("is not read: {cause}"), FENCE_REMEDY))?;
-        Ok(Some((file.source.clone(), text::read(real, &file.source, limits::NOTE_BYTES).map_err(Problem::hiding)?)))
+        let real = file.real.as_ref().map_err(|cause| {
+            Problem::unreadable(&file.source, format!("is not read: {cause}"), FENCE_REMEDY)
+        })?;
+        Ok(Some((
+            file.source.clone(),
+            text::read(real, &file.source, limits::NOTE_BYTES).map_err(Problem::hiding)?,
+        )))
     }
 }
 
@@ -155,11 +172,18 @@ fn list(folder: &Path, root: &Path, fence: &Fence) -> Vec<File> {
 
 impl Profile {
     fn parse(source: String, content: &str) -> Result<Self, Problem> {
-        let fail = |line, message: &str, remedy: &str| Problem::new(&source, line, message, remedy).hiding();
+        let fail = |line, message: &str, remedy: &str| {
+            Problem::new(&source, line, message, remedy).hiding()
+        };
         let file = yaml::parse(&source, content)?;
-        let Some((name, tree)) = file.pairs().first().filter(|pair| matches!(pair.1.data, Data::Map(_))).cloned()
+        let Some((name, tree)) =
+            file.pairs().first().filter(|pair| matches!(pair.1.data, Data::Map(_))).cloned()
         else {
-            return Err(fail(1, "holds no profile", "start it with `NAME:`, and indent the profile under that"));
+            return Err(fail(
+                1,
+                "holds no profile",
+                "start it with `NAME:`, and indent the profile under that",
+            ));
         };
         let relations = match tree.get("relations") {
             Some(Node { data: Data::List(relations), .. }) => &relations[..],
@@ -178,7 +202,9 @@ impl Profile {
                 relation.get("type").map(|node| (node.text().unwrap_or(""), node.line)),
                 relation.get("target").and_then(Node::text),
             ) {
-                (Some(("inherits", _)), Some(target)) => parents.push((target.to_owned(), relation.line)),
+                (Some(("inherits", _)), Some(target)) => {
+                    parents.push((target.to_owned(), relation.line))
+                }
                 (Some(("inherits", line)), None) => {
                     return Err(fail(line, "a relation has no target", "add `target: NAME`"));
                 }

@@ -26,7 +26,13 @@ pub fn parse(name: &str, text: &str) -> Result<Node, Problem> {
     serde_saphyr::from_str_with_options(text, options).map_err(|error| {
         let line = error.location().map_or(1, |location| location.line() as usize);
         let cause = error.render_with_formatter(&serde_saphyr::UserMessageFormatter);
-        Problem::new(name, line, format!("is not a valid profile: {cause}"), "correct the YAML there").hiding()
+        Problem::new(
+            name,
+            line,
+            format!("is not a valid profile: {cause}"),
+            "correct the YAML there",
+        )
+        .hiding()
     })
 }
 
@@ -48,7 +54,9 @@ impl Node {
         match &self.data {
             Data::Scalar(value) => value.clone(),
             Data::List(items) => items.iter().map(Self::json).collect(),
-            Data::Map(pairs) => Value::Object(pairs.iter().map(|(key, node)| (key.clone(), node.json())).collect()),
+            Data::Map(pairs) => {
+                Value::Object(pairs.iter().map(|(key, node)| (key.clone(), node.json())).collect())
+            }
         }
     }
 }
@@ -94,10 +102,14 @@ impl<'de> Visitor<'de> for AnyData {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Data, A::Error> {
-        std::iter::from_fn(|| items.next_element().transpose()).collect::<Result<_, _>>().map(Data::List)
+        std::iter::from_fn(|| items.next_element().transpose())
+            .collect::<Result<_, _>>()
+            .map(Data::List)
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut pairs: A) -> Result<Data, A::Error> {
-        std::iter::from_fn(|| pairs.next_entry().transpose()).collect::<Result<_, _>>().map(Data::Map)
+        std::iter::from_fn(|| pairs.next_entry().transpose())
+            .collect::<Result<_, _>>()
+            .map(Data::Map)
     }
 }

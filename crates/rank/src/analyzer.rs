@@ -88,10 +88,15 @@ impl Default for Analyzer {
 
 impl Analyzer {
     /// Calls `emit` for each term of a document, and returns the lengths of its fields.
-    pub fn document(&mut self, fields: &[(Field, &str)], mut emit: impl FnMut(TermId, Hit)) -> Lengths {
+    pub fn document(
+        &mut self,
+        fields: &[(Field, &str)],
+        mut emit: impl FnMut(TermId, Hit),
+    ) -> Lengths {
         let mut fields: Vec<(Field, Vec<Token>)> =
             fields.iter().map(|&(field, text)| (field, self.split(text))).collect();
-        let foreign = stop::foreign(fields.iter().flat_map(|(_, tokens)| tokens).map(|token| token.stop));
+        let foreign =
+            stop::foreign(fields.iter().flat_map(|(_, tokens)| tokens).map(|token| token.stop));
         let (mut lengths, mut ends) = (Lengths::default(), Lengths::default());
         for (field, tokens) in &mut fields {
             let index = *field as usize;
@@ -105,7 +110,9 @@ impl Analyzer {
                 .ceil() as u32;
             for token in tokens {
                 emit(token.term, Hit::new(*field, token.position));
-                if let Some(term) = token.spelling.and_then(|spelling| self.record(spelling, foreign != 0)) {
+                if let Some(term) =
+                    token.spelling.and_then(|spelling| self.record(spelling, foreign != 0))
+                {
                     emit(term, Hit::new(Field::Body, 0));
                 }
             }
@@ -137,8 +144,13 @@ impl Analyzer {
 
     pub(crate) fn stem(&self, folded: &str) -> String {
         // Every suffix that the stemmer knows ends in one of these.
-        let may_change = folded.ends_with(['c', 'd', 'e', 'g', 'i', 'l', 'm', 'n', 'r', 's', 't', 'y']);
-        if may_change && folded.is_ascii() { self.stemmer.stem(folded).into_owned() } else { folded.to_owned() }
+        let may_change =
+            folded.ends_with(['c', 'd', 'e', 'g', 'i', 'l', 'm', 'n', 'r', 's', 't', 'y']);
+        if may_change && folded.is_ascii() {
+            self.stemmer.stem(folded).into_owned()
+        } else {
+            folded.to_owned()
+        }
     }
 
     fn split(&mut self, text: &str) -> Vec<Token> {
@@ -185,7 +197,11 @@ impl Analyzer {
             weights: (weight, weight),
             spelling: folded.chars().all(char::is_alphabetic).then(|| self.intern(&folded)),
             // A single letter is dropped, and says nothing of the language.
-            stop: if folded.chars().count() < 2 { Languages::MAX } else { stop::languages(&folded) },
+            stop: if folded.chars().count() < 2 {
+                Languages::MAX
+            } else {
+                stop::languages(&folded)
+            },
             advance: u32::from(!compound),
         };
         self.words.insert(word.into(), token);

@@ -66,7 +66,11 @@ impl Turns {
             of_document[message.document as usize] = turns.len() as u32 - 1;
         }
         Self {
-            conversations: messages.iter().map(|message| message.conversation as usize + 1).max().unwrap_or(0),
+            conversations: messages
+                .iter()
+                .map(|message| message.conversation as usize + 1)
+                .max()
+                .unwrap_or(0),
             turns,
             of_document,
         }
@@ -78,7 +82,8 @@ impl Turns {
 
     /// The messages of a passage.
     pub fn messages(&self, passage: usize) -> Range<usize> {
-        self.turns[passage].messages.start..self.reply(passage).unwrap_or(&self.turns[passage]).messages.end
+        self.turns[passage].messages.start
+            ..self.reply(passage).unwrap_or(&self.turns[passage]).messages.end
     }
 
     fn reply(&self, turn: usize) -> Option<&Turn> {
@@ -92,10 +97,12 @@ impl Turns {
             .collect();
         let mut whole_words = vec![0; self.conversations];
         self.turns.iter().for_each(|turn| whole_words[turn.conversation as usize] += turn.words);
-        let (mut passages, mut wholes) = (Bm25::new(passage_words, PASSAGE), Bm25::new(whole_words, WHOLE));
+        let (mut passages, mut wholes) =
+            (Bm25::new(passage_words, PASSAGE), Bm25::new(whole_words, WHOLE));
         let (mut coverage, mut total) = (vec![0.0; self.turns.len()], 0.0);
         for &(index, emphasis) in matches.query.views.last().map_or(&[][..], |view| &view.terms) {
-            let (term, weight) = (&matches.terms[index], matches.query.terms[index].weights.0 * emphasis);
+            let (term, weight) =
+                (&matches.terms[index], matches.query.terms[index].weights.0 * emphasis);
             for turn in term
                 .hits
                 .iter()
@@ -109,14 +116,18 @@ impl Turns {
                 }
             }
             total += term.weight * emphasis;
-            passages.touched.iter().for_each(|&passage| coverage[passage] += term.weight * emphasis);
+            passages
+                .touched
+                .iter()
+                .for_each(|&passage| coverage[passage] += term.weight * emphasis);
             passages.add_term(weight);
             wholes.add_term(weight);
         }
         let (passages, wholes) = (passages.normalized(), wholes.normalized());
         let fit = |(passage, turn): (usize, &Turn)| match passages[passage] > 0.0 {
             true => Fit {
-                score: PASSAGE_SHARE * passages[passage] + (1.0 - PASSAGE_SHARE) * wholes[turn.conversation as usize],
+                score: PASSAGE_SHARE * passages[passage]
+                    + (1.0 - PASSAGE_SHARE) * wholes[turn.conversation as usize],
                 coverage: coverage[passage] / total,
             },
             false => Fit::default(),
@@ -137,8 +148,9 @@ struct Bm25 {
 
 impl Bm25 {
     fn new(words: Vec<u32>, shape: (f32, f32)) -> Self {
-        let average =
-            (words.iter().map(|&words| u64::from(words)).sum::<u64>() as f32 / words.len().max(1) as f32).max(1.0);
+        let average = (words.iter().map(|&words| u64::from(words)).sum::<u64>() as f32
+            / words.len().max(1) as f32)
+            .max(1.0);
         Self {
             average,
             shape,
@@ -158,11 +170,13 @@ impl Bm25 {
 
     /// Scores what was counted since the last call.
     fn add_term(&mut self, weight: f32) {
-        let ((saturation, slope), weight) = (self.shape, weight * idf(self.words.len() as f32, self.touched.len()));
+        let ((saturation, slope), weight) =
+            (self.shape, weight * idf(self.words.len() as f32, self.touched.len()));
         for unit in self.touched.drain(..) {
             let count = std::mem::take(&mut self.counts[unit]) as f32;
-            self.scores[unit] +=
-                weight * count / (count + saturation * (1.0 - slope + slope * self.words[unit] as f32 / self.average));
+            self.scores[unit] += weight * count
+                / (count
+                    + saturation * (1.0 - slope + slope * self.words[unit] as f32 / self.average));
         }
     }
 

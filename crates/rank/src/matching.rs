@@ -86,7 +86,10 @@ impl<'a> Matches<'a> {
             .filter(|(found, _)| !found.in_document(document).is_empty())
             .collect();
         found.sort_by(|one, other| other.0.weight.total_cmp(&one.0.weight));
-        found.into_iter().map(|(_, term)| term.spelling.as_ref().unwrap_or(&term.text).clone()).collect()
+        found
+            .into_iter()
+            .map(|(_, term)| term.spelling.as_ref().unwrap_or(&term.text).clone())
+            .collect()
     }
 }
 
@@ -116,14 +119,16 @@ fn near_misses(term: &Term, foreign: bool, unknown: bool, corpus: &impl Corpus) 
     }
     filed.retain(|recorded| {
         let other = &recorded[1..];
-        let inflected = (foreign || recorded.starts_with(FOREIGN)) && other != word && same_root(word, other);
+        let inflected =
+            (foreign || recorded.starts_with(FOREIGN)) && other != word && same_root(word, other);
         let slip = unknown
             && length >= LONG_WORD
             && other.len().abs_diff(word.len()) <= 2
             && strsim::osa_distance(word, other) == 1;
         // An index may still list a word whose notes are gone.
         let documents = || corpus.hits(recorded).chunk_by(|one, other| one.0 == other.0).count();
-        inflected && documents() > 0 || slip && (1..=8.max(corpus.size() / 4)).contains(&documents())
+        inflected && documents() > 0
+            || slip && (1..=8.max(corpus.size() / 4)).contains(&documents())
     });
     filed.into_iter().map(|recorded| recorded[1..].to_owned()).collect()
 }

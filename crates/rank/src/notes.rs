@@ -53,7 +53,8 @@ pub fn score(matches: &Matches, slots: usize, shape: impl Fn(u32) -> Shape) -> V
             total += term.weight * emphasis;
             for hits in term.hits.chunk_by(|one, other| one.0 == other.0) {
                 let lengths = shape(hits[0].0).lengths;
-                sums[hits[0].0 as usize] += term.weight * emphasis * saturate(weighted(hits, &lengths));
+                sums[hits[0].0 as usize] +=
+                    term.weight * emphasis * saturate(weighted(hits, &lengths));
             }
         }
         let total = GROWTH.1 * (total / GROWTH.1).powf(GROWTH.0);
@@ -87,7 +88,11 @@ pub fn score(matches: &Matches, slots: usize, shape: impl Fn(u32) -> Shape) -> V
 /// What one occurrence counts in `field`.
 fn worth(field: usize, lengths: &Lengths) -> f32 {
     let (weight, slope, usual) = FIELDS[field];
-    let length = if field == Field::Body as usize { lengths[field].max(SHORTEST_BODY) } else { lengths[field] };
+    let length = if field == Field::Body as usize {
+        lengths[field].max(SHORTEST_BODY)
+    } else {
+        lengths[field]
+    };
     weight / (1.0 - slope + slope * length as f32 / usual)
 }
 
@@ -95,7 +100,10 @@ fn worth(field: usize, lengths: &Lengths) -> f32 {
 fn weighted(hits: &[(u32, Hit)], lengths: &Lengths) -> f32 {
     let mut counts = Lengths::default();
     hits.iter().for_each(|hit| counts[hit.1.field()] += 1);
-    (0..counts.len()).filter(|&field| counts[field] > 0).map(|field| counts[field] as f32 * worth(field, lengths)).sum()
+    (0..counts.len())
+        .filter(|&field| counts[field] > 0)
+        .map(|field| counts[field] as f32 * worth(field, lengths))
+        .sum()
 }
 
 fn saturate(count: f32) -> f32 {
@@ -105,7 +113,8 @@ fn saturate(count: f32) -> f32 {
 fn pairs(matches: &Matches, view: &View, document: u32) -> f32 {
     let shared = view.pairs.iter().filter(|&&(first, second, stride)| {
         let firsts = matches.terms[first].in_document(document);
-        let seconds = if firsts.is_empty() { firsts } else { matches.terms[second].in_document(document) };
+        let seconds =
+            if firsts.is_empty() { firsts } else { matches.terms[second].in_document(document) };
         let mut places: Vec<u32> = seconds.iter().map(|hit| hit.1.0).collect();
         places.sort_unstable();
         firsts.iter().any(|hit| places.binary_search(&(hit.1.0 + (stride << 3))).is_ok())
@@ -123,13 +132,18 @@ fn passage(matches: &Matches, view: &View, document: u32, lengths: &Lengths) -> 
         let hits = matches.terms[index].in_document(document);
         if hits.iter().any(|hit| hit.1.field() == BODY) {
             let (weight, count) = (matches.terms[index].weight * emphasis, weighted(hits, lengths));
-            places.extend(hits.iter().filter(|hit| hit.1.field() == BODY).map(|hit| (hit.1.position(), weights.len())));
+            places.extend(
+                hits.iter()
+                    .filter(|hit| hit.1.field() == BODY)
+                    .map(|hit| (hit.1.position(), weights.len())),
+            );
             weights.push(weight);
             lifts.push(weight * (saturate(count + floor) - saturate(count)));
         }
     }
     places.sort_unstable();
-    NEAR.0 * best_window(&places, NEAR.1, &weights, true) + best_window(&places, PASSAGE.1, &lifts, false)
+    NEAR.0 * best_window(&places, NEAR.1, &weights, true)
+        + best_window(&places, PASSAGE.1, &lifts, false)
 }
 
 /// The highest sum of `values` over the distinct terms within `width` positions.

@@ -26,7 +26,9 @@ impl Focus {
 
     /// A focus on the terms of `words`, all of one weight.
     pub fn on(words: &str) -> Self {
-        Self(crate::Query::new(words).terms.into_iter().map(|term| (vec![term.text], 1.0)).collect())
+        Self(
+            crate::Query::new(words).terms.into_iter().map(|term| (vec![term.text], 1.0)).collect(),
+        )
     }
 
     /// Whether `text` holds a matched term that `other` lacks.
@@ -41,18 +43,31 @@ impl Focus {
 
     fn terms_in(&self, analyzer: &mut Analyzer, text: &str) -> Vec<usize> {
         // Stemming is slow and keeps a word's start, so only words that start like a term get it.
-        let start = |bytes: &[u8]| [0, 1, 2].map(|at| bytes.get(at).map_or(0, u8::to_ascii_lowercase));
-        let starts: Vec<[u8; 3]> = self.0.iter().flat_map(|term| &term.0).map(|form| start(form.as_bytes())).collect();
+        let start =
+            |bytes: &[u8]| [0, 1, 2].map(|at| bytes.get(at).map_or(0, u8::to_ascii_lowercase));
+        let starts: Vec<[u8; 3]> =
+            self.0.iter().flat_map(|term| &term.0).map(|form| start(form.as_bytes())).collect();
         let is_simple = |word: &str| {
-            word.bytes().skip(1).all(|byte| byte.is_ascii_lowercase()) && word.len() > 3 && word.is_ascii()
+            word.bytes().skip(1).all(|byte| byte.is_ascii_lowercase())
+                && word.len() > 3
+                && word.is_ascii()
         };
-        let words = text.split_whitespace().map(|word| word.trim_matches(|sign: char| sign.is_ascii_punctuation()));
-        let likely: Vec<&str> =
-            words.filter(|word| !is_simple(word) || starts.contains(&start(word.as_bytes()))).collect();
-        let mut terms: Vec<u32> = analyzer.tokens(&likely.join(" ")).0.iter().map(|token| token.term).collect();
+        let words = text
+            .split_whitespace()
+            .map(|word| word.trim_matches(|sign: char| sign.is_ascii_punctuation()));
+        let likely: Vec<&str> = words
+            .filter(|word| !is_simple(word) || starts.contains(&start(word.as_bytes())))
+            .collect();
+        let mut terms: Vec<u32> =
+            analyzer.tokens(&likely.join(" ")).0.iter().map(|token| token.term).collect();
         terms.sort_unstable();
         (0..self.0.len())
-            .filter(|&index| self.0[index].0.iter().any(|form| terms.binary_search(&analyzer.intern(form)).is_ok()))
+            .filter(|&index| {
+                self.0[index]
+                    .0
+                    .iter()
+                    .any(|form| terms.binary_search(&analyzer.intern(form)).is_ok())
+            })
             .collect()
     }
 
@@ -60,18 +75,24 @@ impl Focus {
     /// terms. Of equals it takes the first, since a note opens with its point.
     pub fn best(&self, text: &str, limit: usize) -> Range<usize> {
         let mut analyzer = Analyzer::default();
-        let pieces: Vec<(Range<usize>, usize, Vec<usize>)> = pieces(text, PIECE_BYTES.min(limit / 2).max(4))
-            .map(|range| {
-                (range.clone(), text[range.clone()].encode_utf16().count(), self.terms_in(&mut analyzer, &text[range]))
-            })
-            .collect();
+        let pieces: Vec<(Range<usize>, usize, Vec<usize>)> =
+            pieces(text, PIECE_BYTES.min(limit / 2).max(4))
+                .map(|range| {
+                    (
+                        range.clone(),
+                        text[range.clone()].encode_utf16().count(),
+                        self.terms_in(&mut analyzer, &text[range]),
+                    )
+                })
+                .collect();
         let mut best = (-1.0, 0..0);
         for start in 0..pieces.len() {
             // Start at the top, at a match, or one piece before it.
             if start > 0 && pieces[start..].iter().take(2).all(|piece| piece.2.is_empty()) {
                 continue;
             }
-            let (mut used, mut end, mut found) = (0, pieces[start].0.start, vec![false; self.0.len()]);
+            let (mut used, mut end, mut found) =
+                (0, pieces[start].0.start, vec![false; self.0.len()]);
             for (range, units, terms) in &pieces[start..] {
                 used += units;
                 if used > limit {
@@ -80,7 +101,8 @@ impl Focus {
                 end = range.end;
                 terms.iter().for_each(|&term| found[term] = true);
             }
-            let weight: f32 = self.0.iter().zip(found).filter(|(_, found)| *found).map(|(term, _)| term.1).sum();
+            let weight: f32 =
+                self.0.iter().zip(found).filter(|(_, found)| *found).map(|(term, _)| term.1).sum();
             // A later stretch must be clearly better than the opening.
             let weight = if start == 0 { weight * 1.15 } else { weight };
             if weight > best.0 {
@@ -96,9 +118,11 @@ fn pieces(text: &str, longest: usize) -> impl Iterator<Item = Range<usize>> {
     let mut start = 0;
     std::iter::from_fn(move || {
         let rest = &text[start..text.floor_char_boundary(start + longest)];
-        let ends = ["\n", ". ", "。"].into_iter().filter_map(|mark| Some(rest.find(mark)? + mark.len()));
+        let ends =
+            ["\n", ". ", "。"].into_iter().filter_map(|mark| Some(rest.find(mark)? + mark.len()));
         let whole = (start + rest.len() == text.len()).then_some(rest.len());
-        let length = ends.min().or(whole).or(rest.rfind(' ').map(|space| space + 1)).unwrap_or(rest.len());
+        let length =
+            ends.min().or(whole).or(rest.rfind(' ').map(|space| space + 1)).unwrap_or(rest.len());
         start += length;
         (length > 0).then_some(start - length..start)
     })

@@ -116,9 +116,9 @@ impl Builder {
                 view.terms.push((index, emphasis));
                 if token.stride > 0 {
                     recent.retain(|&(_, position, stride)| position + stride >= token.position);
-                    let adjacent = recent
-                        .iter()
-                        .filter(|&&(before, position, stride)| position + stride == token.position && before != index);
+                    let adjacent = recent.iter().filter(|&&(before, position, stride)| {
+                        position + stride == token.position && before != index
+                    });
                     view.pairs.extend(adjacent.map(|&(before, _, stride)| (before, index, stride)));
                     recent.push((index, token.position, token.stride));
                 }
@@ -154,8 +154,10 @@ fn ends(parts: &[(&str, f32)]) -> Vec<String> {
     const LINES: usize = 5;
     const LINE_BYTES: usize = 400;
     let pieces = |line: &'_ str| -> Vec<String> {
-        let sentences =
-            line.split_inclusive(['.', '?', '!', '。', ':']).filter(|_| line.len() > LINE_BYTES).map(str::to_owned);
+        let sentences = line
+            .split_inclusive(['.', '?', '!', '。', ':'])
+            .filter(|_| line.len() > LINE_BYTES)
+            .map(str::to_owned);
         sentences.chain((line.len() <= LINE_BYTES).then(|| line.to_owned())).collect()
     };
     let lines: Vec<String> = parts
@@ -167,14 +169,26 @@ fn ends(parts: &[(&str, f32)]) -> Vec<String> {
     let mut ends = Vec::new();
     let from_start: Vec<&str> =
         lines.iter().map(String::as_str).take(LINES).take_while(|line| is_prose(line)).collect();
-    let from_end: Vec<&str> =
-        lines.iter().map(String::as_str).rev().take(LINES).take_while(|line| is_prose(line)).collect();
+    let from_end: Vec<&str> = lines
+        .iter()
+        .map(String::as_str)
+        .rev()
+        .take(LINES)
+        .take_while(|line| is_prose(line))
+        .collect();
     for prose in [from_start, from_end] {
         ends.extend(prose.first().map(|&line| line.to_owned()));
         ends.extend((prose.len() > 1).then(|| prose.join("\n")));
     }
     if parts.len() > 1 {
-        ends.push(parts.iter().filter(|part| part.1 > PASTED).map(|part| part.0).collect::<Vec<_>>().join("\n"));
+        ends.push(
+            parts
+                .iter()
+                .filter(|part| part.1 > PASTED)
+                .map(|part| part.0)
+                .collect::<Vec<_>>()
+                .join("\n"),
+        );
     }
     ends
 }
@@ -190,7 +204,8 @@ fn is_prose(line: &str) -> bool {
     };
     let words: Vec<&str> = line.split_whitespace().collect();
     let stamped = words.first().is_some_and(|first| {
-        first.len() > 4 && first.trim_start_matches('[').starts_with(|letter: char| letter.is_ascii_digit())
+        first.len() > 4
+            && first.trim_start_matches('[').starts_with(|letter: char| letter.is_ascii_digit())
     });
     !stamped && words.iter().copied().filter(is_plain).count() * 5 >= words.len() * 3
 }

@@ -11,8 +11,12 @@ const CROWD: usize = 30;
 
 fn terms(analyzer: &mut Analyzer, text: &str) -> Vec<TermId> {
     // Every rule has these labels.
-    let mut terms: Vec<TermId> =
-        analyzer.tokens(&text.replace("How to apply", "")).0.iter().map(|token| token.term).collect();
+    let mut terms: Vec<TermId> = analyzer
+        .tokens(&text.replace("How to apply", ""))
+        .0
+        .iter()
+        .map(|token| token.term)
+        .collect();
     terms.sort_unstable();
     terms.dedup();
     terms
@@ -31,16 +35,22 @@ pub fn between(one: &str, other: &str) -> f32 {
 }
 
 /// Each text that is at least `least` alike with an earlier one, and the first such.
-pub fn near_duplicates<'a>(texts: impl Iterator<Item = &'a str>, least: f32) -> Vec<(usize, usize)> {
+pub fn near_duplicates<'a>(
+    texts: impl Iterator<Item = &'a str>,
+    least: f32,
+) -> Vec<(usize, usize)> {
     let mut analyzer = Analyzer::default();
     let sets: Vec<Vec<TermId>> = texts.map(|text| terms(&mut analyzer, text)).collect();
     let mut holders: RapidHashMap<TermId, Vec<usize>> = RapidHashMap::default();
-    sets.iter()
-        .enumerate()
-        .for_each(|(index, set)| set.iter().for_each(|&term| holders.entry(term).or_default().push(index)));
+    sets.iter().enumerate().for_each(|(index, set)| {
+        set.iter().for_each(|&term| holders.entry(term).or_default().push(index))
+    });
     let earlier = |(index, set): (usize, &Vec<TermId>)| {
-        let mut shared: Vec<&Vec<usize>> =
-            set.iter().map(|term| &holders[term]).filter(|holders| (2..=CROWD).contains(&holders.len())).collect();
+        let mut shared: Vec<&Vec<usize>> = set
+            .iter()
+            .map(|term| &holders[term])
+            .filter(|holders| (2..=CROWD).contains(&holders.len()))
+            .collect();
         shared.sort_by_key(|holders| holders.len());
         let candidates = shared.into_iter().take(PROBES).flatten().copied();
         candidates

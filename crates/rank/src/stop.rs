@@ -63,7 +63,9 @@ pub fn foreign(words: impl Iterator<Item = Languages>) -> Languages {
     if most <= votes[0] || most < 2 && content {
         return 0;
     }
-    (1..votes.len()).filter(|&language| votes[language] == most).fold(0, |set, language| set | 1 << language)
+    (1..votes.len())
+        .filter(|&language| votes[language] == most)
+        .fold(0, |set, language| set | 1 << language)
 }
 
 /// Whether a stem says that something happens, and not what to.
@@ -76,10 +78,17 @@ pub fn is_general(stem: &str) -> bool {
 
 #[test]
 fn the_table_holds_each_list_and_no_more() {
-    let lists: Vec<Vec<&str>> =
-        str::from_utf8(LISTS).unwrap().lines().map(|line| line.split_whitespace().skip(1).collect()).collect();
+    let lists: Vec<Vec<&str>> = str::from_utf8(LISTS)
+        .unwrap()
+        .lines()
+        .map(|line| line.split_whitespace().skip(1).collect())
+        .collect();
     for word in lists.iter().flatten().chain(&["migration", "th", "the the"]) {
         let holding = (0..lists.len()).filter(|&language| lists[language].contains(word));
-        assert_eq!(languages(word), holding.map(|language| 1 << language).sum::<Languages>(), "{word}");
+        assert_eq!(
+            languages(word),
+            holding.map(|language| 1 << language).sum::<Languages>(),
+            "{word}"
+        );
     }
 }

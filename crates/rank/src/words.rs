@@ -20,8 +20,13 @@ pub enum Piece<'a> {
 
 /// Composes characters and replaces full-width and other compatibility forms.
 pub fn composed(text: &str) -> Cow<'_, str> {
-    let plain = |letter: char| letter.is_ascii() || matches!(letter, '—' | '–' | '→' | '’' | '“' | '”');
-    if text.is_ascii() || text.chars().all(plain) { text.into() } else { text.nfkc().collect::<String>().into() }
+    let plain =
+        |letter: char| letter.is_ascii() || matches!(letter, '—' | '–' | '→' | '’' | '“' | '”');
+    if text.is_ascii() || text.chars().all(plain) {
+        text.into()
+    } else {
+        text.nfkc().collect::<String>().into()
+    }
 }
 
 /// Lower case, without the accents that people leave out when they type.
@@ -74,7 +79,9 @@ pub fn split<'a>(text: &'a str, emit: &mut impl FnMut(Piece<'a>)) {
             emit(Piece::Unspaced(&rest[..end]));
         } else {
             let simple = end;
-            while let Some(next) = rest[end..].strip_prefix(is_joint).filter(|next| next.starts_with(is_word)) {
+            while let Some(next) =
+                rest[end..].strip_prefix(is_joint).filter(|next| next.starts_with(is_word))
+            {
                 end = rest.len() - next.trim_start_matches(is_word).len();
             }
             if end == simple {
@@ -119,8 +126,10 @@ fn split_case<'a>(word: &'a str, emit: &mut impl FnMut(Piece<'a>)) {
     let bytes = word.as_bytes();
     let mut start = 0;
     for at in (1..bytes.len()).filter(|&at| bytes[at].is_ascii_uppercase()) {
-        let opens_word = bytes.get(at + 1).is_some_and(u8::is_ascii_lowercase) && &bytes[at + 1..] != b"s";
-        if bytes[at - 1].is_ascii_lowercase() || opens_word && bytes[at - 1].is_ascii_alphanumeric() {
+        let opens_word =
+            bytes.get(at + 1).is_some_and(u8::is_ascii_lowercase) && &bytes[at + 1..] != b"s";
+        if bytes[at - 1].is_ascii_lowercase() || opens_word && bytes[at - 1].is_ascii_alphanumeric()
+        {
             if start == 0 {
                 emit(Piece::Compound(word));
             }

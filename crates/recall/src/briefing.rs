@@ -63,13 +63,15 @@ pub fn answer(store: &Store, session: &mut Session, start: Option<&Start>) -> An
     if !project.exists && topics.is_empty() {
         return Answer { problems, ..Answer::default() };
     }
-    let age = handoff.and_then(|handoff| Some((handoff.written(project)?, handoff.source))).map(|(day, source)| {
-        let age = match (env.today() - day).num_days() {
-            ..=0 => "today".to_owned(),
-            days => format!("{} ago", text::count(days as usize, "day")),
-        };
-        format!("The wake-up note ({source}) was written {age}, on {day}.")
-    });
+    let age = handoff.and_then(|handoff| Some((handoff.written(project)?, handoff.source))).map(
+        |(day, source)| {
+            let age = match (env.today() - day).num_days() {
+                ..=0 => "today".to_owned(),
+                days => format!("{} ago", text::count(days as usize, "day")),
+            };
+            format!("The wake-up note ({source}) was written {age}, on {day}.")
+        },
+    );
     let notices = [
         Some(format!("Today is {}.", env.today().format("%A %Y-%m-%d"))),
         profile.map(|chain| format!("Active profile: {}", text::clip(&chain, 300))),
@@ -78,8 +80,14 @@ pub fn answer(store: &Store, session: &mut Session, start: Option<&Start>) -> An
 
     let (now, context) = (session.prompts, session.contexts.entry(String::new()).or_default());
     let mut block = Block::new(BUDGET);
-    notices.iter().flatten().filter(|line| context.briefed.insert(hash(line))).for_each(|line| _ = block.line(line));
-    topics.retain(|topic| context.briefed.insert(hash(topic.entry.source.clone() + topic.entry.text())));
+    notices
+        .iter()
+        .flatten()
+        .filter(|line| context.briefed.insert(hash(line)))
+        .for_each(|line| _ = block.line(line));
+    topics.retain(|topic| {
+        context.briefed.insert(hash(topic.entry.source.clone() + topic.entry.text()))
+    });
     if let Some((label, entry)) = start
         .filter(|start| project.exists && context.briefed.insert(hash(start.source)))
         .and_then(|start| recovery::unrecorded(store, start))
@@ -87,7 +95,10 @@ pub fn answer(store: &Store, session: &mut Session, start: Option<&Start>) -> An
         topics.insert(0, Topic { label, entry, is_list: true });
     }
     let picks = write(&mut block, topics);
-    picks.iter().filter(|pick| pick.outcome == Outcome::Shown).for_each(|pick| context.mark_shown(&pick.entry, now));
+    picks
+        .iter()
+        .filter(|pick| pick.outcome == Outcome::Shown)
+        .for_each(|pick| context.mark_shown(&pick.entry, now));
     Answer { context: block.finish(), picks, problems, ..Answer::default() }
 }
 
@@ -107,7 +118,10 @@ fn write(block: &mut Block, topics: Vec<Topic>) -> Vec<Pick> {
             if topic.is_list {
                 Piece::list(&topic.entry)
             } else {
-                Piece::of(&Pick::new(topic.entry.clone(), Reason::Briefing, false), &Focus::default())
+                Piece::of(
+                    &Pick::new(topic.entry.clone(), Reason::Briefing, false),
+                    &Focus::default(),
+                )
             }
         })
         .collect();
@@ -127,7 +141,10 @@ fn write(block: &mut Block, topics: Vec<Topic>) -> Vec<Pick> {
         }
         // The rest of a cut entry may still be what a prompt asks for.
         if block.push(&text) && !topic.is_list && limit >= piece.size() {
-            picks.push(Pick { outcome: Outcome::Shown, ..Pick::new(topic.entry, Reason::Briefing, false) });
+            picks.push(Pick {
+                outcome: Outcome::Shown,
+                ..Pick::new(topic.entry, Reason::Briefing, false)
+            });
         }
     }
     block.name("Left out for lack of room", &left_out);
@@ -141,8 +158,16 @@ impl Gatherer<'_> {
         let mut covered = Vec::new();
         match project.layout {
             Layout::Five => {
-                if let Some(handoff) = handoff.filter(|_| !self.is_loaded(&project.file(Part::Handoff))) {
-                    self.add("The wake-up note:", &handoff.source, handoff.line, Kind::Diary, handoff.visible());
+                if let Some(handoff) =
+                    handoff.filter(|_| !self.is_loaded(&project.file(Part::Handoff)))
+                {
+                    self.add(
+                        "The wake-up note:",
+                        &handoff.source,
+                        handoff.line,
+                        Kind::Diary,
+                        handoff.visible(),
+                    );
                 }
             }
             _ => {
@@ -169,7 +194,10 @@ impl Gatherer<'_> {
                 format!(
                     "- {}{}",
                     text::clip(&text::one_line(&item.body), 400),
-                    render::details(item).iter().map(|detail| format!(" ({detail})")).collect::<String>()
+                    render::details(item)
+                        .iter()
+                        .map(|detail| format!(" ({detail})"))
+                        .collect::<String>()
                 )
             };
             self.add(
@@ -180,23 +208,36 @@ impl Gatherer<'_> {
                 items.iter().map(line).collect::<Vec<_>>().join("\n"),
             );
         }
-        let diary = store.newest_diary(DIARY_ENTRIES).into_iter().filter(|entry| !covered.contains(&entry.source));
-        self.topics.extend(diary.map(|entry| Topic { label: "The latest diary entries:", entry, is_list: false }));
+        let diary = store
+            .newest_diary(DIARY_ENTRIES)
+            .into_iter()
+            .filter(|entry| !covered.contains(&entry.source));
+        self.topics.extend(diary.map(|entry| Topic {
+            label: "The latest diary entries:",
+            entry,
+            is_list: false,
+        }));
         self.index(project, "The index of notes:");
         if !project.global {
-            self.index(&Project::global(store.env, project.config.clone()), "The index of the user's global notes:");
+            self.index(
+                &Project::global(store.env, project.config.clone()),
+                "The index of the user's global notes:",
+            );
         }
     }
 
     fn whole_file(&mut self, file: &Path) {
         let project = self.store.project;
-        let Some(content) = self.reported(project.read(file)).flatten().filter(|_| !self.is_loaded(file)) else {
+        let Some(content) =
+            self.reported(project.read(file)).flatten().filter(|_| !self.is_loaded(file))
+        else {
             return;
         };
         let (label, source) = ("The memory files, in reading order:", project.shown(file));
         let (all, seed) = (lines::scan(&content), SeedFile::new(&content));
         // Section by section, so that one long log doesn't push out the rest.
-        let is_seed = matches!(project.layout, Layout::Seed(_)) && file == project.file(Part::Rules);
+        let is_seed =
+            matches!(project.layout, Layout::Seed(_)) && file == project.file(Part::Rules);
         let parts: Vec<(Section, &[lines::Line])> =
             if is_seed { seed.sections().collect() } else { vec![(Section::Own, &all)] };
         for (section, lines) in parts.into_iter().filter(|part| lines::has_text(part.1)) {
@@ -208,8 +249,11 @@ impl Gatherer<'_> {
             };
             // What is over stays out, as it does everywhere else.
             let over: Vec<_> = memkit_pack::items::over(lines, kind);
-            let kept: Vec<lines::Line> =
-                lines.iter().filter(|line| !over.iter().any(|span| span.contains(&line.start))).copied().collect();
+            let kept: Vec<lines::Line> = lines
+                .iter()
+                .filter(|line| !over.iter().any(|span| span.contains(&line.start)))
+                .copied()
+                .collect();
             self.add(label, &source, lines[0].number, kind, lines::visible(&kept));
         }
     }

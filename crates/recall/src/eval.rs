@@ -55,11 +55,13 @@ pub struct Miss {
 
 /// Reads the labels in the file `name`: one JSON object a line.
 pub fn labels(name: &str, content: &str) -> Result<Vec<Label>> {
-    const FORM: &str = r#"write one object a line, as {"prompt": "…", "relevant": ["a.md"], "acceptable": []}"#;
+    const FORM: &str =
+        r#"write one object a line, as {"prompt": "…", "relevant": ["a.md"], "acceptable": []}"#;
     let lines = content.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty());
     let labels: Vec<Label> = lines
         .map(|(line, number)| {
-            serde_json::from_str(line).with_context(|| format!("{name}:{number}: not a label; {FORM}"))
+            serde_json::from_str(line)
+                .with_context(|| format!("{name}:{number}: not a label; {FORM}"))
         })
         .collect::<Result<_>>()?;
     ensure!(!labels.is_empty(), "{name} holds no labels; {FORM}");
@@ -67,15 +69,27 @@ pub fn labels(name: &str, content: &str) -> Result<Vec<Label>> {
 }
 
 pub fn run(store: &Store, labels: &[Label]) -> Report {
-    let folder = store.project.memory.as_ref().map(|memory| store.project.shown(memory) + "/").unwrap_or_default();
+    let folder = store
+        .project
+        .memory
+        .as_ref()
+        .map(|memory| store.project.shown(memory) + "/")
+        .unwrap_or_default();
     let mut report = Report::default();
     for label in labels {
         let answer = prompt::answer(store, &mut Session::default(), &label.prompt, None);
-        let notes = answer.shown().filter(|pick| !matches!(pick.entry.kind, Kind::Observation | Kind::Conversation));
+        let notes = answer
+            .shown()
+            .filter(|pick| !matches!(pick.entry.kind, Kind::Observation | Kind::Conversation));
         let shown: Vec<String> = notes
-            .map(|pick| pick.entry.source.strip_prefix(&folder).unwrap_or(&pick.entry.source).to_owned())
+            .map(|pick| {
+                pick.entry.source.strip_prefix(&folder).unwrap_or(&pick.entry.source).to_owned()
+            })
             .collect();
-        let good = shown.iter().filter(|note| label.relevant.contains(note) || label.acceptable.contains(note)).count();
+        let good = shown
+            .iter()
+            .filter(|note| label.relevant.contains(note) || label.acceptable.contains(note))
+            .count();
         let right = if label.relevant.is_empty() {
             good == shown.len()
         } else {

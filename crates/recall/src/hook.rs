@@ -50,7 +50,8 @@ pub fn respond(env: &Env, payload: &[u8]) -> Result<(Option<String>, Vec<Problem
         "PreToolUse" => Occasion::Tool,
         _ => return Ok((None, Vec::new())),
     };
-    let folder = payload.cwd.clone().or(env.launch.clone()).map_or_else(std::env::current_dir, Ok)?;
+    let folder =
+        payload.cwd.clone().or(env.launch.clone()).map_or_else(std::env::current_dir, Ok)?;
     let project = find_project(env, &folder);
     let (mut answer, mut state, is_new) = Store::with(env, &project, Scope::Live, |store| {
         // With no memory of any kind there is nothing to keep track of.
@@ -122,9 +123,14 @@ fn find_project(env: &Env, folder: &Path) -> Project {
 /// everything has been shown.
 fn claim(session: &mut Session, payload: &Payload, env: &Env) -> bool {
     let now = env.now.and_utc().timestamp();
-    let key = hash(format!("{:?}", (&payload.source, &payload.prompt_id, &payload.prompt.as_ref().map(hash))));
+    let key = hash(format!(
+        "{:?}",
+        (&payload.source, &payload.prompt_id, &payload.prompt.as_ref().map(hash))
+    ));
     let (last, then) = std::mem::replace(&mut session.last_event, (key, now));
-    last != key || (now - then).abs() > DOUBLED_WITHIN || payload.prompt.is_some() && payload.prompt_id.is_none()
+    last != key
+        || (now - then).abs() > DOUBLED_WITHIN
+        || payload.prompt.is_some() && payload.prompt_id.is_none()
 }
 
 fn on_prompt(store: &Store, session: &mut Session, payload: &Payload, is_new: bool) -> Answer {
@@ -132,12 +138,20 @@ fn on_prompt(store: &Store, session: &mut Session, payload: &Payload, is_new: bo
     session.prompts += u32::from(is_new);
     let mut answer = prompt::answer(store, session, text, payload.session_id.as_deref());
     if let Some(line) = reminders::due(store, session, text) {
-        answer.context = Some(answer.context.map_or_else(|| line.clone(), |context| format!("{}\n{line}", context)));
+        answer.context = Some(
+            answer.context.map_or_else(|| line.clone(), |context| format!("{}\n{line}", context)),
+        );
     }
     answer
 }
 
-fn on_start(store: &Store, session: &mut Session, payload: &Payload, folder: &Path, is_new: bool) -> Answer {
+fn on_start(
+    store: &Store,
+    session: &mut Session,
+    payload: &Payload,
+    folder: &Path,
+    is_new: bool,
+) -> Answer {
     let source = payload.source.as_deref().unwrap_or("startup");
     if is_new && !matches!(source, "resume" | "fork") {
         session.contexts.remove("");
@@ -152,8 +166,11 @@ fn on_start(store: &Store, session: &mut Session, payload: &Payload, folder: &Pa
 }
 
 fn on_tool(store: &Store, state: &mut SessionFile, payload: &Payload, folder: &Path) -> Answer {
-    let input: Input =
-        payload.tool_input.as_ref().and_then(|input| serde_json::from_str(input.get()).ok()).unwrap_or_default();
+    let input: Input = payload
+        .tool_input
+        .as_ref()
+        .and_then(|input| serde_json::from_str(input.get()).ok())
+        .unwrap_or_default();
     let agent = payload.agent_id.as_deref().unwrap_or("");
     let own_transcript = |main: &PathBuf| {
         if agent.is_empty() {
@@ -182,15 +199,21 @@ fn output(event: &str, answer: &Answer, notify: bool) -> Option<String> {
             ("permissionDecisionReason".into(), json!(reason)),
         ]);
     }
-    specific.extend(answer.context.as_ref().map(|context| ("additionalContext".into(), json!(context))));
+    specific.extend(
+        answer.context.as_ref().map(|context| ("additionalContext".into(), json!(context))),
+    );
     let mut notices = Vec::new();
     let names: Vec<String> = answer.shown().map(|pick| text::clip(&pick.name(), 60)).collect();
     if notify && !names.is_empty() && event != "SessionStart" {
         notices.push(text::clip(&format!("recalled {}", names.join(", ")), 300));
     }
-    let hiding: Vec<&Problem> = answer.problems.iter().filter(|problem| problem.hides_memory).collect();
+    let hiding: Vec<&Problem> =
+        answer.problems.iter().filter(|problem| problem.hides_memory).collect();
     notices.extend(hiding.iter().take(3).map(|problem| text::clip(&problem.to_string(), 300)));
-    notices.extend((hiding.len() > 3).then(|| format!("{} more can't be read: run `memkit doctor`", hiding.len() - 3)));
+    notices.extend(
+        (hiding.len() > 3)
+            .then(|| format!("{} more can't be read: run `memkit doctor`", hiding.len() - 3)),
+    );
     let mut output = Map::new();
     if !specific.is_empty() {
         specific.shift_insert(0, "hookEventName".into(), json!(event));

@@ -63,7 +63,11 @@ impl Pick {
     }
 
     /// The entries of a ranking, of which the first `most` that reach what their place needs are wanted.
-    pub(crate) fn gated(ranked: Vec<Ranked>, needed: impl Fn(usize) -> f32, most: usize) -> Vec<Self> {
+    pub(crate) fn gated(
+        ranked: Vec<Ranked>,
+        needed: impl Fn(usize) -> f32,
+        most: usize,
+    ) -> Vec<Self> {
         let pick = |(place, Ranked { entry, score, words, replaces })| {
             let needed = needed(place);
             let outcome = match score >= needed {
@@ -80,7 +84,11 @@ impl Pick {
     pub fn fired(&self) -> bool {
         matches!(
             self.reason,
-            Reason::Condition(_) | Reason::Date(_) | Reason::Keyword(_) | Reason::Path(_) | Reason::Command(_)
+            Reason::Condition(_)
+                | Reason::Date(_)
+                | Reason::Keyword(_)
+                | Reason::Path(_)
+                | Reason::Command(_)
         )
     }
 
@@ -98,7 +106,11 @@ impl std::fmt::Display for Reason {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self {
             Self::Score { score, needed, words } => {
-                write!(f, "score {score:.3}, needs {needed:.3}; matched: {}", words[..words.len().min(8)].join(", "))
+                write!(
+                    f,
+                    "score {score:.3}, needs {needed:.3}; matched: {}",
+                    words[..words.len().min(8)].join(", ")
+                )
             }
             Self::Condition(condition) => write!(f, "its condition is met: {condition}"),
             Self::Date(day) => write!(f, "due since {day}"),
@@ -107,7 +119,12 @@ impl std::fmt::Display for Reason {
             Self::Command(pattern) => write!(f, "command `{pattern}`"),
             Self::NamesFile(file) => write!(f, "it names `{file}`"),
             Self::Past { coverage, needed } => {
-                write!(f, "holds {:.0}% of the question, needs {:.0}%", coverage * 100.0, needed * 100.0)
+                write!(
+                    f,
+                    "holds {:.0}% of the question, needs {:.0}%",
+                    coverage * 100.0,
+                    needed * 100.0
+                )
             }
             Self::Briefing => f.write_str("part of the briefing"),
         }

@@ -40,14 +40,18 @@ pub fn answer(store: &Store, session: &mut Session, prompt: &str, current: Optio
     let (config, now) = (&store.project.config, session.prompts);
     let mut answer = Answer::default();
     let fired = fired(store, prompt);
-    let mut ranking = store.rank(prompt, config.max_entries.saturating_add(fired.len() + NEAR_MISSES));
+    let mut ranking =
+        store.rank(prompt, config.max_entries.saturating_add(fired.len() + NEAR_MISSES));
     let (gate, best) = (ranking.gate, ranking.entries.first().map_or(0.0, |best| best.score));
-    ranking.entries.retain(|ranked| fired.iter().all(|pick| pick.entry.fingerprint() != ranked.entry.fingerprint()));
-    let observations = memkit_store::observations(store.env, store.project, Some(prompt), OBSERVATIONS)
-        .map_err(|problem| answer.problems.push(problem))
-        .unwrap_or_default();
-    let observation_gate =
-        (OBSERVATION_GATE * config.strictness).max(observations.first().map_or(0.0, |best| best.score * 0.6));
+    ranking.entries.retain(|ranked| {
+        fired.iter().all(|pick| pick.entry.fingerprint() != ranked.entry.fingerprint())
+    });
+    let observations =
+        memkit_store::observations(store.env, store.project, Some(prompt), OBSERVATIONS)
+            .map_err(|problem| answer.problems.push(problem))
+            .unwrap_or_default();
+    let observation_gate = (OBSERVATION_GATE * config.strictness)
+        .max(observations.first().map_or(0.0, |best| best.score * 0.6));
     let groups = [
         fired,
         Pick::gated(ranking.entries, |place| gate.needed(best, place), config.max_entries),
@@ -59,12 +63,16 @@ pub fn answer(store: &Store, session: &mut Session, prompt: &str, current: Optio
         session.contexts.entry(String::new()).or_default(),
         Block::new(config.max_chars.min(limits::CLIENT_UNITS - REMINDER_ROOM)),
     );
-    for (mut picks, focus) in
-        groups.into_iter().zip([&ranking.focus, &ranking.focus, &Focus::default(), &Focus::default()])
-    {
+    for (mut picks, focus) in groups.into_iter().zip([
+        &ranking.focus,
+        &ranking.focus,
+        &Focus::default(),
+        &Focus::default(),
+    ]) {
         for pick in picks.iter_mut().filter(|pick| pick.outcome == Outcome::Wanted) {
             // A date stays due, so it doesn't fade: once a session is enough.
-            if context.holds(&pick.entry, (!matches!(pick.reason, Reason::Date(_))).then_some(now)) {
+            if context.holds(&pick.entry, (!matches!(pick.reason, Reason::Date(_))).then_some(now))
+            {
                 pick.outcome = Outcome::AlreadyShown;
             }
         }
@@ -78,7 +86,14 @@ pub fn answer(store: &Store, session: &mut Session, prompt: &str, current: Optio
 fn fired(store: &Store, prompt: &str) -> Vec<Pick> {
     let prompt = LazyCell::new(|| Prompt::new(prompt));
     let fires = |triggers: &Triggers| {
-        let keyword = || triggers.keywords.iter().find(|keyword| prompt.says(keyword)).cloned().map(Reason::Keyword);
+        let keyword = || {
+            triggers
+                .keywords
+                .iter()
+                .find(|keyword| prompt.says(keyword))
+                .cloned()
+                .map(Reason::Keyword)
+        };
         let condition = || {
             triggers
                 .condition
@@ -86,7 +101,9 @@ fn fired(store: &Store, prompt: &str) -> Vec<Pick> {
                 .filter(|condition| prompt.meets(condition, |term| store.is_common(term)))
                 .map(Reason::Condition)
         };
-        keyword().or_else(condition).or(triggers.due.filter(|&due| due <= store.env.today()).map(Reason::Date))
+        keyword()
+            .or_else(condition)
+            .or(triggers.due.filter(|&due| due <= store.env.today()).map(Reason::Date))
     };
     let mut picks = distinct(store.triggered(fires));
     // What the prompt touches goes before what is merely due.
@@ -111,9 +128,10 @@ fn past(store: &Store, prompt: &str, current: Option<&str>) -> Vec<Pick> {
     if !store.project.config.sessions || !POINTS_BACK.iter().any(|phrase| words.contains(phrase)) {
         return Vec::new();
     }
-    let found = Conversations::with(store.env, store.project, Effort::AtMost(CATCH_UP_BYTES), |all| {
-        all.search(&question, POINTING_WORDS, 1, current, None)
-    });
+    let found =
+        Conversations::with(store.env, store.project, Effort::AtMost(CATCH_UP_BYTES), |all| {
+            all.search(&question, POINTING_WORDS, 1, current, None)
+        });
     let needed = PAST_GATE * store.project.config.strictness;
     let pick = |found: memkit_store::Passage| Pick {
         outcome: if found.coverage >= needed { Outcome::Wanted } else { Outcome::BelowGate },

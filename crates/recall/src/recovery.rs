@@ -27,7 +27,11 @@ pub fn unrecorded(store: &Store, start: &Start) -> Option<(&'static str, Entry)>
     match start.source {
         _ if !store.project.config.sessions => None,
         "compact" => {
-            let logged = store.diary_moments().filter(|&logged| logged <= minute(store.env.now)).max().unwrap_or(0);
+            let logged = store
+                .diary_moments()
+                .filter(|&logged| logged <= minute(store.env.now))
+                .max()
+                .unwrap_or(0);
             let diary = store.project.file(Part::Diary);
             let is_logged = |message: &Message| {
                 runs(message, &WRITERS[..2])
@@ -48,20 +52,28 @@ pub fn unrecorded(store: &Store, start: &Start) -> Option<(&'static str, Entry)>
 fn previous(store: &Store, start: &Start) -> Option<(&'static str, Entry)> {
     let mut transcripts = memkit_store::project_transcripts(store.env, store.project);
     transcripts.retain(|transcript| {
-        Some(transcript.id.as_str()) != start.session && transcript.modified().elapsed().unwrap_or_default() < OLDEST
+        Some(transcript.id.as_str()) != start.session
+            && transcript.modified().elapsed().unwrap_or_default() < OLDEST
     });
     transcripts.sort_by_key(|transcript| std::cmp::Reverse(transcript.modified()));
     let writes = |message: &Message| {
-        runs(message, &WRITERS) || message.changed_files.iter().any(|file| tool::is_memory(store, file.as_ref()))
+        runs(message, &WRITERS)
+            || message.changed_files.iter().any(|file| tool::is_memory(store, file.as_ref()))
     };
     let mut ended = transcripts
         .iter()
         .filter(|transcript| !transcript.is_running(store.env))
         .take(LOOK_BACK)
         .map(|transcript| (transcript, Work::since(&transcript.path, writes)));
-    let (transcript, (work, wrote)) = ended.find(|(_, (work, wrote))| *wrote || !work.requests.is_empty())?;
-    let during = work.first.zip(work.last).map(|(first, last)| minute(first) + 1..=minute(last) + AFTERWARDS);
-    if wrote || during.is_some_and(|during| store.diary_moments().any(|logged| during.contains(&logged))) {
+    let (transcript, (work, wrote)) =
+        ended.find(|(_, (work, wrote))| *wrote || !work.requests.is_empty())?;
+    let during = work
+        .first
+        .zip(work.last)
+        .map(|(first, last)| minute(first) + 1..=minute(last) + AFTERWARDS);
+    if wrote
+        || during.is_some_and(|during| store.diary_moments().any(|logged| during.contains(&logged)))
+    {
         return None;
     }
     let entry = describe(store, &transcript.id, work)?;

@@ -24,7 +24,8 @@ const CORRECTS: [&str; 17] = [
     " never do that ", " dont do that ", " stop doing ", " dont ever ", " you keep ", " you should never ", " you should always ", " you were supposed to ",
 ];
 /// After an opening "no", these make it a correction and not an answer.
-const AFTER_NO: [&str; 11] = ["dont", "do", "never", "always", "use", "we", "stop", "not", "thats", "you", "wrong"];
+const AFTER_NO: [&str; 11] =
+    ["dont", "do", "never", "always", "use", "we", "stop", "not", "thats", "you", "wrong"];
 
 /// Counts a file that Claude is about to change.
 pub fn count_change(store: &Store, session: &mut Session, file: &Path) {
@@ -35,7 +36,11 @@ pub fn count_change(store: &Store, session: &mut Session, file: &Path) {
 }
 
 fn forget_if_logged(store: &Store, session: &mut Session) {
-    let diary = store.project.file(Part::Diary).metadata().map_or(0, |metadata| Stamp::of(&metadata).digest);
+    let diary = store
+        .project
+        .file(Part::Diary)
+        .metadata()
+        .map_or(0, |metadata| Stamp::of(&metadata).digest);
     if std::mem::replace(&mut session.diary, diary) != diary {
         session.changed_files.clear();
     }
@@ -50,7 +55,11 @@ pub fn due(store: &Store, session: &mut Session, prompt: &str) -> Option<String>
     if !session.changed_files.is_empty() {
         forget_if_logged(store, session);
     }
-    let typed = prompt.split("```").next().and_then(|typed| typed.split("<pasted_content").next()).unwrap_or("");
+    let typed = prompt
+        .split("```")
+        .next()
+        .and_then(|typed| typed.split("<pasted_content").next())
+        .unwrap_or("");
     let words = text::spaced_words(&text::clip(typed, 600));
     let says = |phrases: &[&str]| phrases.iter().any(|phrase| words.contains(phrase));
     let opening: Vec<&str> = words.split_whitespace().take(2).collect();
@@ -63,7 +72,9 @@ pub fn due(store: &Store, session: &mut Session, prompt: &str) -> Option<String>
         " remember how ",
         " remember what ",
     ]);
-    let line = if !recalls && (says(&ASKS) || opening.first() == Some(&"remember") && opening.get(1) != Some(&"me")) {
+    let line = if !recalls
+        && (says(&ASKS) || opening.first() == Some(&"remember") && opening.get(1) != Some(&"me"))
+    {
         "Reminder from memkit: if the user wants this kept, save it now with `memkit note`, with its why and cues."
             .to_owned()
     } else if since < PAUSE {

@@ -78,13 +78,18 @@ impl Block {
             used <= room
         });
         let count = fitting.count().max(1).min(wanted.len());
-        let shares = share(room, &wanted[..count].iter().map(|(piece, _)| piece.size()).collect::<Vec<_>>());
+        let shares =
+            share(room, &wanted[..count].iter().map(|(piece, _)| piece.size()).collect::<Vec<_>>());
         // What must be cut anyway leaves some room for what follows.
         let cut_to = (room * 2 / 3).max(600);
         let mut unshown = Vec::new();
         for (index, (piece, pick)) in wanted.iter_mut().enumerate() {
-            let limit = shares.get(index).map(|&limit| if limit < piece.size() { limit.min(cut_to) } else { limit });
-            let shown = limit.and_then(|limit| piece.within(limit, focus)).is_some_and(|text| self.push(&text));
+            let limit = shares
+                .get(index)
+                .map(|&limit| if limit < piece.size() { limit.min(cut_to) } else { limit });
+            let shown = limit
+                .and_then(|limit| piece.within(limit, focus))
+                .is_some_and(|text| self.push(&text));
             pick.outcome = if shown {
                 Outcome::Shown
             } else if pick.fired() {
@@ -103,10 +108,16 @@ impl Block {
             format!(
                 "{lead}: {}{}",
                 names[..count].join(", "),
-                if count < names.len() { format!(" and {} more", names.len() - count) } else { String::new() }
+                if count < names.len() {
+                    format!(" and {} more", names.len() - count)
+                } else {
+                    String::new()
+                }
             )
         };
-        _ = (0..=names.len().min(40)).rev().any(|count| names.is_empty() || self.line(&line(count)));
+        _ = (0..=names.len().min(40))
+            .rev()
+            .any(|count| names.is_empty() || self.line(&line(count)));
     }
 
     pub fn finish(self) -> Option<String> {
@@ -139,7 +150,12 @@ pub struct Piece {
 impl Piece {
     /// For text that comes straight from a file.
     pub fn list(entry: &Entry) -> Self {
-        Self { tag: tag(entry, None), text: safe(&secrets::mask(entry.text())), note: String::new(), is_list: true }
+        Self {
+            tag: tag(entry, None),
+            text: safe(&secrets::mask(entry.text())),
+            note: String::new(),
+            is_list: true,
+        }
     }
 
     /// The store has masked a pick's secrets already.
@@ -148,14 +164,17 @@ impl Piece {
         let opening = text::clip(entry.text(), 2000);
         let spoken = text::spaced_words(&opening);
         let says = |words: &str| spoken.contains(text::spaced_words(words).trim());
-        let in_name = text::spaced_words(&entry.source).contains(text::spaced_words(&entry.title).trim());
+        let in_name =
+            text::spaced_words(&entry.source).contains(text::spaced_words(&entry.title).trim());
         let mut notes = Vec::new();
         match entry.kind {
             Kind::Observation => notes.push(format!("{} > {}", entry.summary, entry.title)),
             Kind::Conversation => {}
             // The title and the summary are added where the text alone wouldn't show why it is here.
             _ => {
-                notes.extend((!in_name && !says(&entry.title)).then(|| text::clip(&entry.title, 120)));
+                notes.extend(
+                    (!in_name && !says(&entry.title)).then(|| text::clip(&entry.title, 120)),
+                );
                 // An item's summary is its heading, which may turn its sense around: "Never".
                 let is_item = entry.line > 1;
                 notes.extend(
@@ -165,7 +184,9 @@ impl Piece {
             }
         }
         notes.extend(details(entry));
-        notes.extend(pick.replaces.then(|| " replaces an earlier entry that is superseded".to_owned()));
+        notes.extend(
+            pick.replaces.then(|| " replaces an earlier entry that is superseded".to_owned()),
+        );
         let separator = if entry.kind == Kind::Observation { " " } else { "\n" };
         let note = if notes.is_empty() {
             String::new()
@@ -173,7 +194,12 @@ impl Piece {
             format!("{separator}({})", safe(&text::one_line(&notes.join("; "))))
         };
         let is_due = entry.kind == Kind::Waiting && pick.fired();
-        Self { tag: tag(entry, is_due.then_some("due")), text: safe(entry.text()), note, is_list: false }
+        Self {
+            tag: tag(entry, is_due.then_some("due")),
+            text: safe(entry.text()),
+            note,
+            is_list: false,
+        }
     }
 
     fn frame(&self) -> usize {
@@ -195,7 +221,10 @@ impl Piece {
                 let kept = start.rsplit_once('\n').map_or(&*start, |lines| lines.0);
                 format!(
                     "{kept}\n[cut: {} left out, see the file]",
-                    text::count((self.text.lines().count() - kept.lines().count()).max(1), "more line")
+                    text::count(
+                        (self.text.lines().count() - kept.lines().count()).max(1),
+                        "more line"
+                    )
                 )
             }
             Some(room) => passage(&self.text, room, focus) + CUT,
@@ -213,12 +242,15 @@ fn passage(whole: &str, room: usize, focus: &Focus) -> String {
     }
     let opening = if room >= 500 { text::headline(whole, 140) } else { String::new() };
     let rest = &whole[whole.find('\n').unwrap_or(0).min(range.start)..];
-    format!("{opening}\n… {}", rest[focus.best(rest, room - units(&opening))].trim()).trim_start().to_owned()
+    format!("{opening}\n… {}", rest[focus.best(rest, room - units(&opening))].trim())
+        .trim_start()
+        .to_owned()
 }
 
 /// An open item's fields that its text doesn't give.
 pub fn details(entry: &Entry) -> Vec<String> {
-    let fields = [("due", entry.triggers.due.map(|due| due.to_string())), ("owner", entry.owner.clone())];
+    let fields =
+        [("due", entry.triggers.due.map(|due| due.to_string())), ("owner", entry.owner.clone())];
     fields
         .into_iter()
         .filter_map(|(key, value)| {
@@ -260,14 +292,22 @@ pub fn safe(text: &str) -> String {
     let first = parts.next().unwrap_or("").to_owned();
     parts.fold(first, |safe, part| {
         let start = part.trim_start_matches(|sign: char| {
-            sign == '/' || sign.is_whitespace() || matches!(sign, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
+            sign == '/'
+                || sign.is_whitespace()
+                || matches!(sign, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
         });
-        let name =
-            start.split(|sign: char| !sign.is_ascii_alphanumeric() && !"-_:".contains(sign)).next().unwrap_or("");
+        let name = start
+            .split(|sign: char| !sign.is_ascii_alphanumeric() && !"-_:".contains(sign))
+            .next()
+            .unwrap_or("");
         let is_compound = name.starts_with(|sign: char| sign.is_ascii_alphabetic())
             && name.contains(['-', '_', ':'])
             && !part.starts_with(' ')
             && !start[name.len()..].starts_with("//");
-        safe + if is_compound || TAGS.iter().any(|tag| tag.eq_ignore_ascii_case(name)) { "&lt;" } else { "<" } + part
+        safe + if is_compound || TAGS.iter().any(|tag| tag.eq_ignore_ascii_case(name)) {
+            "&lt;"
+        } else {
+            "<"
+        } + part
     })
 }

@@ -38,8 +38,10 @@ impl Commands {
 
     fn gather(&mut self, line: &str, depth: usize) {
         let mut parser = Parser::new();
-        let Some(tree) =
-            parser.set_language(&tree_sitter_bash::LANGUAGE.into()).ok().and_then(|()| parser.parse(line, None))
+        let Some(tree) = parser
+            .set_language(&tree_sitter_bash::LANGUAGE.into())
+            .ok()
+            .and_then(|()| parser.parse(line, None))
         else {
             return;
         };
@@ -56,12 +58,12 @@ impl Commands {
                     .chain(node.children_by_field_name("argument", &mut cursor))
                     .collect();
                 // In `git >log push`, the grammar gives the redirection the words after its file.
-                for redirect in node
-                    .parent()
-                    .iter()
-                    .flat_map(|parent| parent.children_by_field_name("redirect", &mut tree.walk()).collect::<Vec<_>>())
-                {
-                    parts.extend(redirect.children_by_field_name("destination", &mut cursor).skip(1));
+                for redirect in node.parent().iter().flat_map(|parent| {
+                    parent.children_by_field_name("redirect", &mut tree.walk()).collect::<Vec<_>>()
+                }) {
+                    parts.extend(
+                        redirect.children_by_field_name("destination", &mut cursor).skip(1),
+                    );
                 }
                 self.add(parts.into_iter().map(word).collect(), depth);
             }
@@ -74,29 +76,37 @@ impl Commands {
         let script = words
             .iter()
             .position(|word| {
-                SHELLS.contains(&program) && word.starts_with('-') && !word.starts_with("--") && word.contains('c')
+                SHELLS.contains(&program)
+                    && word.starts_with('-')
+                    && !word.starts_with("--")
+                    && word.contains('c')
             })
             .and_then(|at| words.get(at + 1).cloned());
-        if let Some(script) = script.or((program == "eval").then(|| words[1..].join(" "))).filter(|_| depth > 0) {
+        if let Some(script) =
+            script.or((program == "eval").then(|| words[1..].join(" "))).filter(|_| depth > 0)
+        {
             self.gather(&script, depth - 1);
         }
-        let wrapped = WRAPPERS.iter().chain(&SHELLS.map(|shell| (shell, &[][..]))).find_map(|(wrapper, valued)| {
-            let own: Vec<&str> = wrapper.split(' ').collect();
-            let mut at = own.len();
-            // `command -v git` only looks it up.
-            if program != own[0]
-                || words.get(1..at)? != &own[1..]
-                || program == "command" && words.get(1)?.starts_with('-')
-            {
-                return None;
-            }
-            while let Some(word) = words.get(at).filter(|word| {
-                word.starts_with(|first: char| first == '-' || first.is_ascii_digit()) || word.contains('=')
-            }) {
-                at += 1 + usize::from(valued.contains(&word.as_str()));
-            }
-            Some(words.get(at..)?.to_vec())
-        });
+        let wrapped = WRAPPERS.iter().chain(&SHELLS.map(|shell| (shell, &[][..]))).find_map(
+            |(wrapper, valued)| {
+                let own: Vec<&str> = wrapper.split(' ').collect();
+                let mut at = own.len();
+                // `command -v git` only looks it up.
+                if program != own[0]
+                    || words.get(1..at)? != &own[1..]
+                    || program == "command" && words.get(1)?.starts_with('-')
+                {
+                    return None;
+                }
+                while let Some(word) = words.get(at).filter(|word| {
+                    word.starts_with(|first: char| first == '-' || first.is_ascii_digit())
+                        || word.contains('=')
+                }) {
+                    at += 1 + usize::from(valued.contains(&word.as_str()));
+                }
+                Some(words.get(at..)?.to_vec())
+            },
+        );
         if let Some(inner) = wrapped.filter(|_| self.0.len() < 10_000 && words.len() < 1000) {
             self.add(inner, depth);
         }
@@ -120,7 +130,9 @@ impl Commands {
 /// Whether `pattern` could match `line` at all, which spares most calls the parser.
 pub fn may_match(pattern: &str, line: &str) -> bool {
     pattern.split_whitespace().next().is_some_and(|program| {
-        program.contains(['*', '"', '\'']) || line.contains(name(program)) || line.contains(['\\', '"', '\''])
+        program.contains(['*', '"', '\''])
+            || line.contains(name(program))
+            || line.contains(['\\', '"', '\''])
     })
 }
 
@@ -133,19 +145,26 @@ fn is_option(word: &str) -> bool {
 }
 
 fn same(wanted: &str, word: &str) -> bool {
-    wanted == word || wanted.contains('*') && fast_glob::glob_match(wanted.replace('/', "\0"), word.replace('/', "\0"))
+    wanted == word
+        || wanted.contains('*')
+            && fast_glob::glob_match(wanted.replace('/', "\0"), word.replace('/', "\0"))
 }
 
 /// `-rf` is found in `-fr` and in `-r -f`, and `--env` in `--env=prod`.
 fn has_option(words: &[String], option: &str) -> bool {
-    let is_short =
-        |word: &str| is_option(word) && word[1..].chars().all(|letter| letter.is_ascii_alphabetic()) && word.len() <= 5;
-    let whole = words
-        .iter()
-        .any(|word| same(option, word) || word.strip_prefix(option).is_some_and(|rest| rest.starts_with('=')));
+    let is_short = |word: &str| {
+        is_option(word)
+            && word[1..].chars().all(|letter| letter.is_ascii_alphabetic())
+            && word.len() <= 5
+    };
+    let whole = words.iter().any(|word| {
+        same(option, word) || word.strip_prefix(option).is_some_and(|rest| rest.starts_with('='))
+    });
     whole
         || is_short(option)
-            && option[1..].chars().all(|letter| words.iter().any(|word| is_short(word) && word.contains(letter)))
+            && option[1..]
+                .chars()
+                .all(|letter| words.iter().any(|word| is_short(word) && word.contains(letter)))
 }
 
 /// Whether `operands` come first among `words`. A word after an option may be that option's value,

@@ -20,8 +20,8 @@ const MOST_NAMING: usize = 4;
 const NAMED_PER_SESSION: usize = 3;
 /// Names that many folders have, so that a note must give more of the path.
 const COMMON_STEMS: [&str; 14] = [
-    "index", "main", "mod", "lib", "__init__", "readme", "utils", "types", "config", "page", "route", "test", "app",
-    "package",
+    "index", "main", "mod", "lib", "__init__", "readme", "utils", "types", "config", "page",
+    "route", "test", "app", "package",
 ];
 
 #[derive(Debug, Default, Deserialize)]
@@ -63,12 +63,17 @@ impl Call<'_> {
 }
 
 pub fn answer(store: &Store, session: &mut Session, call: &Call) -> Answer {
-    let target =
-        call.input.file_path.as_ref().map(|file| Target::new(store.env, store.project, &call.folder.join(file)));
+    let target = call
+        .input
+        .file_path
+        .as_ref()
+        .map(|file| Target::new(store.env, store.project, &call.folder.join(file)));
     let line = call.input.command.as_deref().filter(|_| call.tool == "Bash").unwrap_or("");
     let commands = LazyCell::new(|| Commands::parse(line));
     let fires = |triggers: &Triggers| match &target {
-        Some(target) => triggers.paths.iter().find(|pattern| target.matches(pattern)).cloned().map(Reason::Path),
+        Some(target) => {
+            triggers.paths.iter().find(|pattern| target.matches(pattern)).cloned().map(Reason::Path)
+        }
         None => triggers
             .commands
             .iter()
@@ -78,7 +83,9 @@ pub fn answer(store: &Store, session: &mut Session, call: &Call) -> Answer {
     };
     let mut fired = store.triggered(fires);
     // Of two copies of a note, the one with the stronger guard is kept.
-    fired.sort_by_key(|(entry, _, replaces)| std::cmp::Reverse(entry.triggers.guard.filter(|_| !replaces)));
+    fired.sort_by_key(|(entry, _, replaces)| {
+        std::cmp::Reverse(entry.triggers.guard.filter(|_| !replaces))
+    });
     let mut picks = prompt::distinct(fired);
     let now = session.prompts;
     let context = session.contexts.entry(call.agent.to_owned()).or_default();
@@ -94,10 +101,14 @@ pub fn answer(store: &Store, session: &mut Session, call: &Call) -> Answer {
         }
         let mut block = Block::new(BUDGET);
         block.fill(&mut picks, &Focus::default());
-        if let Some((pick, focus)) = target.as_ref().and_then(|target| naming(store, context, target, &picks, now)) {
+        if let Some((pick, focus)) =
+            target.as_ref().and_then(|target| naming(store, context, target, &picks, now))
+        {
             let mut named = [pick];
             block.fill(&mut named, &focus);
-            context.named_files.extend(target.as_ref().filter(|_| named[0].outcome == Outcome::Shown).map(file_key));
+            context.named_files.extend(
+                target.as_ref().filter(|_| named[0].outcome == Outcome::Shown).map(file_key),
+            );
             picks.extend(named);
         }
         answer.context = block.finish();
@@ -105,7 +116,10 @@ pub fn answer(store: &Store, session: &mut Session, call: &Call) -> Answer {
     answer.picks = picks;
     answer.shown().for_each(|pick| context.mark_shown(&pick.entry, now));
     if let Some(target) = target.filter(|target| {
-        call.changes_file() && !is_refused && !target.relative.is_empty() && !is_memory(store, &target.real)
+        call.changes_file()
+            && !is_refused
+            && !target.relative.is_empty()
+            && !is_memory(store, &target.real)
     }) {
         reminders::count_change(store, session, &target.real);
     }
@@ -125,15 +139,26 @@ pub(crate) fn is_memory(store: &Store, file: &Path) -> bool {
 }
 
 /// The one note to show because its text names the file.
-fn naming(store: &Store, context: &Context, target: &Target, fired: &[Pick], now: u32) -> Option<(Pick, Focus)> {
+fn naming(
+    store: &Store,
+    context: &Context,
+    target: &Target,
+    fired: &[Pick],
+    now: u32,
+) -> Option<(Pick, Focus)> {
     let path = target.relative.first().filter(|_| {
-        context.named_files.len() < NAMED_PER_SESSION && !context.named_files.contains(&file_key(target))
+        context.named_files.len() < NAMED_PER_SESSION
+            && !context.named_files.contains(&file_key(target))
     })?;
     // The whole path first, then less and less of its start.
     // No note is filed under a longer name, and trying each tail of a huge path takes quadratic time.
-    let tails = path.match_indices('/').map(|(at, _)| &path[at + 1..]).filter(|tail| tail.len() < LONGEST_FILE_NAME);
+    let tails = path
+        .match_indices('/')
+        .map(|(at, _)| &path[at + 1..])
+        .filter(|tail| tail.len() < LONGEST_FILE_NAME);
     let shorter = tails.filter(|tail| {
-        let is_common = COMMON_STEMS.contains(&tail.split('.').next().unwrap_or("").to_lowercase().as_str());
+        let is_common =
+            COMMON_STEMS.contains(&tail.split('.').next().unwrap_or("").to_lowercase().as_str());
         !is_common && !store.project.root.join(tail).exists()
     });
     let mut named = Vec::new();
@@ -143,10 +168,14 @@ fn naming(store: &Store, context: &Context, target: &Target, fired: &[Pick], now
         named.extend(notes.into_iter().map(|note| (note, name)));
     }
     let is_new = |(note, _): &(memkit_core::Entry, &str)| {
-        !context.holds(note, Some(now)) && fired.iter().all(|pick| pick.entry.fingerprint() != note.fingerprint())
+        !context.holds(note, Some(now))
+            && fired.iter().all(|pick| pick.entry.fingerprint() != note.fingerprint())
     };
-    let distinct: std::collections::HashSet<u64> = named.iter().map(|named| named.0.fingerprint()).collect();
-    let (note, name) =
-        named.into_iter().find(is_new).filter(|_| distinct.len() <= MOST_NAMING && !is_memory(store, &target.real))?;
+    let distinct: std::collections::HashSet<u64> =
+        named.iter().map(|named| named.0.fingerprint()).collect();
+    let (note, name) = named
+        .into_iter()
+        .find(is_new)
+        .filter(|_| distinct.len() <= MOST_NAMING && !is_memory(store, &target.real))?;
     Some((Pick::new(note, Reason::NamesFile(name.to_owned()), false), Focus::on(name)))
 }

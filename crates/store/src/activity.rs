@@ -40,7 +40,11 @@ pub struct Fault {
 
 /// What an entry is counted under. It outlasts a move to another line.
 pub fn label(entry: &Entry) -> String {
-    if entry.line > 1 && entry.is_fact() { format!("{}: {}", entry.source, entry.title) } else { entry.source.clone() }
+    if entry.line > 1 && entry.is_fact() {
+        format!("{}: {}", entry.source, entry.title)
+    } else {
+        entry.source.clone()
+    }
 }
 
 /// A folder for what is kept about one project. It is created if need be.
@@ -93,6 +97,10 @@ fn append(log: &Path, value: &impl Serialize) {
 }
 
 fn read<T: DeserializeOwned>(log: &Path) -> Vec<T> {
-    let bytes: Vec<u8> = parts(log).iter().flat_map(|part| fs::read(part).unwrap_or_default()).collect();
-    bytes.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok()).collect()
+    let bytes: Vec<u8> =
+        parts(log).iter().flat_map(|part| fs::read(part).unwrap_or_default()).collect();
+    bytes
+        .split(|&byte| byte == b'\n')
+        .filter_map(|line| serde_json::from_slice(line).ok())
+        .collect()
 }

@@ -18,7 +18,9 @@ pub fn built_in_memory(env: &Env, project: &Project) -> Vec<PathBuf> {
 /// The folders that the client uses when nothing in the project says otherwise.
 pub fn client_memory(env: &Env, project: &Project) -> Vec<PathBuf> {
     let main = project.checkout.as_ref().map_or(&project.root, |checkout| &checkout.main);
-    let usual = || env.client_folders(main, false).into_iter().map(|folder| folder.0.join("memory")).collect();
+    let usual = || {
+        env.client_folders(main, false).into_iter().map(|folder| folder.0.join("memory")).collect()
+    };
     chosen(env, &env.claude.join("settings.json")).map_or_else(usual, |folder| vec![folder])
 }
 
@@ -26,10 +28,9 @@ pub fn client_memory(env: &Env, project: &Project) -> Vec<PathBuf> {
 /// so any other folder named there is never read.
 pub fn is_built_in_memory(env: &Env, project: &Project) -> bool {
     let chosen = || chosen(env, &project.root.join(".claude/settings.local.json"));
-    project
-        .memory
-        .as_deref()
-        .is_some_and(|memory| chosen().is_some_and(|chosen| paths::real(&chosen) == paths::real(memory)))
+    project.memory.as_deref().is_some_and(|memory| {
+        chosen().is_some_and(|chosen| paths::real(&chosen) == paths::real(memory))
+    })
 }
 
 fn chosen(env: &Env, settings: &Path) -> Option<PathBuf> {
@@ -39,6 +40,7 @@ fn chosen(env: &Env, settings: &Path) -> Option<PathBuf> {
         auto_memory_directory: String,
     }
     let (content, _) = text::decode(&text::read_bytes(settings, limits::NOTE_BYTES).ok()?);
-    let settings: Settings = serde_json::from_str(content.contains("autoMemoryDirectory").then_some(&content)?).ok()?;
+    let settings: Settings =
+        serde_json::from_str(content.contains("autoMemoryDirectory").then_some(&content)?).ok()?;
     Some(env.expand(&settings.auto_memory_directory)).filter(|folder| folder.is_absolute())
 }

@@ -49,7 +49,9 @@ pub fn project_transcripts(env: &Env, project: &Project) -> Vec<Transcript> {
             .into_iter()
             .find_map(|top| project.root.strip_prefix(top).ok())
             .unwrap_or("".as_ref());
-        roots.extend(checkout.worktrees().into_iter().map(|top| top.join(inside).components().collect()));
+        roots.extend(
+            checkout.worktrees().into_iter().map(|top| top.join(inside).components().collect()),
+        );
     }
     if project.config.sessions {
         memkit_history::transcripts(env, (!project.global).then_some(&roots))
@@ -61,12 +63,19 @@ pub fn project_transcripts(env: &Env, project: &Project) -> Vec<Transcript> {
 impl Conversations {
     /// Runs `read` on the project's conversations, again if the cache proves damaged.
     pub fn with<T>(env: &Env, project: &Project, effort: Effort, read: impl Fn(&Self) -> T) -> T {
-        cache::with(&folders::of_project(&env.cache, &project.root, "sessions"), &project.root, |cache| {
-            let transcripts = project_transcripts(env, project);
-            let conversations =
-                Self { index: transcripts::refresh(cache, &transcripts, effort), transcripts, today: env.today() };
-            (read(&conversations), conversations.index.is_damaged())
-        })
+        cache::with(
+            &folders::of_project(&env.cache, &project.root, "sessions"),
+            &project.root,
+            |cache| {
+                let transcripts = project_transcripts(env, project);
+                let conversations = Self {
+                    index: transcripts::refresh(cache, &transcripts, effort),
+                    transcripts,
+                    today: env.today(),
+                };
+                (read(&conversations), conversations.index.is_damaged())
+            },
+        )
     }
 
     pub fn count(&self) -> usize {
@@ -91,21 +100,32 @@ impl Conversations {
         let mut fits = turns.score(&matches);
         if let Some(meaning) = meaning {
             let key = |passage| {
-                of_passage(passage).iter().fold(0u64, |key, message| key.rotate_left(7) ^ self.doc(message).name)
+                of_passage(passage)
+                    .iter()
+                    .fold(0u64, |key, message| key.rotate_left(7) ^ self.doc(message).name)
             };
             let keys: Vec<u64> = (0..turns.passages()).map(key).collect();
             let similarities = meaning.similarities(question, &keys, &|passage| {
-                self.read(of_passage(passage)).map(|(_, message)| message.text).collect::<Vec<_>>().join("\n")
+                self.read(of_passage(passage))
+                    .map(|(_, message)| message.text)
+                    .collect::<Vec<_>>()
+                    .join("\n")
             })?;
-            let best = similarities.iter().flatten().fold(2.0 * UNRELATED, |best, &similarity| similarity.max(best));
+            let best = similarities
+                .iter()
+                .flatten()
+                .fold(2.0 * UNRELATED, |best, &similarity| similarity.max(best));
             fits.iter_mut().zip(similarities).for_each(|(fit, similarity)| {
-                fit.score += MEANING * (similarity.unwrap_or(0.0) - UNRELATED).max(0.0) / (best - UNRELATED)
+                fit.score +=
+                    MEANING * (similarity.unwrap_or(0.0) - UNRELATED).max(0.0) / (best - UNRELATED)
             });
         }
         // Each conversation's best passage: its score, its time and its number.
         let mut best: Vec<(f32, u32, usize)> = vec![(0.0, 0, 0); self.transcripts.len()];
         let by_day_alone = fits.iter().all(|fit| fit.score == 0.0) && query.is_empty();
-        for (passage, fit) in fits.iter().enumerate().filter(|(_, fit)| fit.score > 0.0 || by_day_alone) {
+        for (passage, fit) in
+            fits.iter().enumerate().filter(|(_, fit)| fit.score > 0.0 || by_day_alone)
+        {
             let first = &of_passage(passage)[0];
             let moment = self.doc(first).moment;
             let score = fit.score + NAMED_DAY * day(moment).map_or(0.0, |day| when.fit(day));
@@ -119,9 +139,13 @@ impl Conversations {
         let focus = Focus::new(&matches);
         let found = best.into_iter().filter_map(|(score, _, passage)| {
             let conversation = of_passage(passage)[0].conversation;
-            let opening = &messages[messages.partition_point(|message| message.conversation < conversation)..][..1];
-            let title =
-                self.read(opening).next().map(|(_, message)| text::headline(&message.text, 80)).unwrap_or_default();
+            let opening = &messages
+                [messages.partition_point(|message| message.conversation < conversation)..][..1];
+            let title = self
+                .read(opening)
+                .next()
+                .map(|(_, message)| text::headline(&message.text, 80))
+                .unwrap_or_default();
             let (line, date, body) = best_part(self.read(of_passage(passage)).collect(), &focus)?;
             let transcript = &self.transcripts[conversation as usize];
             let entry = Entry { line, title, body, date, ..entry_of(transcript) };
@@ -138,20 +162,31 @@ impl Conversations {
     /// The messages that count, by conversation and in the order spoken. A fork's copies don't.
     fn messages(&self, current: Option<&str>) -> Vec<conversations::Message> {
         let doc = |number: u32| &self.index.docs[number as usize];
-        let numbers: RapidHashMap<u64, u32> = self.transcripts.iter().map(transcripts::key).zip(0..).collect();
-        let mut stretches: Vec<(u32, u64, Range<u32>)> =
-            self.index.live_records().map(|(record, docs)| (numbers[&record.key], record.end.0, docs)).collect();
+        let numbers: RapidHashMap<u64, u32> =
+            self.transcripts.iter().map(transcripts::key).zip(0..).collect();
+        let mut stretches: Vec<(u32, u64, Range<u32>)> = self
+            .index
+            .live_records()
+            .map(|(record, docs)| (numbers[&record.key], record.end.0, docs))
+            .collect();
         stretches.retain(|stretch| !stretch.2.is_empty());
         stretches.sort_by_key(|stretch| (stretch.0, stretch.1));
-        let all =
-            || stretches.iter().flat_map(|(conversation, _, docs)| docs.clone().map(|number| (*conversation, number)));
+        let all = || {
+            stretches.iter().flat_map(|(conversation, _, docs)| {
+                docs.clone().map(|number| (*conversation, number))
+            })
+        };
 
         // A fork opens with a copy, so only conversations that hold another's opening need comparing.
-        let openings: RapidHashMap<u64, u32> =
-            stretches.chunk_by(|one, other| one.0 == other.0).map(|own| (doc(own[0].2.start).name, own[0].0)).collect();
+        let openings: RapidHashMap<u64, u32> = stretches
+            .chunk_by(|one, other| one.0 == other.0)
+            .map(|own| (doc(own[0].2.start).name, own[0].0))
+            .collect();
         let mut is_related = vec![false; self.transcripts.len()];
         for (conversation, number) in all() {
-            if let Some(&other) = openings.get(&doc(number).name).filter(|&&other| other != conversation) {
+            if let Some(&other) =
+                openings.get(&doc(number).name).filter(|&&other| other != conversation)
+            {
                 (is_related[other as usize], is_related[conversation as usize]) = (true, true);
             }
         }
@@ -166,14 +201,20 @@ impl Conversations {
             .flat_map(|&own| all().filter(move |message| message.0 == own))
             .map(|message| doc(message.1))
             .collect();
-        let mut seen: RapidHashSet<u64> =
-            own_docs.iter().rev().take_while(|doc| doc.flags & flag::COMPACTION == 0).map(|doc| doc.name).collect();
+        let mut seen: RapidHashSet<u64> = own_docs
+            .iter()
+            .rev()
+            .take_while(|doc| doc.flags & flag::COMPACTION == 0)
+            .map(|doc| doc.name)
+            .collect();
         own.iter().for_each(|&own| is_related[own as usize] = true);
 
         let mut messages = Vec::with_capacity(self.index.docs.len());
         for (conversation, document) in all() {
             let Doc { name, flags, lengths, .. } = *doc(document);
-            if flags & flag::COMPACTION == 0 && (!is_related[conversation as usize] || seen.insert(name)) {
+            if flags & flag::COMPACTION == 0
+                && (!is_related[conversation as usize] || seen.insert(name))
+            {
                 messages.push(conversations::Message {
                     document,
                     conversation,
@@ -228,16 +269,19 @@ impl Conversations {
             .map(|(_, message)| spoken(message, &text::clip(&message.text, 4000)))
             .collect::<Vec<_>>()
             .join("\n\n");
-        let (first, date) =
-            messages.front().map_or((1, None), |(at, message)| (*at, message.time.map(|time| time.date().to_string())));
+        let (first, date) = messages.front().map_or((1, None), |(at, message)| {
+            (*at, message.time.map(|time| time.date().to_string()))
+        });
         Ok(Entry { line: line.unwrap_or(first), body, date, ..entry_of(transcript) })
     }
 }
 
 fn entry_of(transcript: &Transcript) -> Entry {
     let quoted = |word: &str| shlex::try_quote(word).unwrap_or_default().into_owned();
-    let folder =
-        transcript.folder().map(|folder| format!("cd {} && ", quoted(&folder.to_string_lossy()))).unwrap_or_default();
+    let folder = transcript
+        .folder()
+        .map(|folder| format!("cd {} && ", quoted(&folder.to_string_lossy())))
+        .unwrap_or_default();
     Entry {
         source: format!("session/{}", transcript.id),
         kind: Kind::Conversation,
@@ -251,8 +295,12 @@ fn spoken(message: &Message, words: &str) -> String {
 }
 
 /// The line, the date and the text of the part of a passage that bears on the question.
-fn best_part(messages: Vec<(usize, Message)>, focus: &Focus) -> Option<(usize, Option<String>, String)> {
-    let texts: Vec<String> = messages.iter().map(|(_, message)| spoken(message, &message.text) + "\n").collect();
+fn best_part(
+    messages: Vec<(usize, Message)>,
+    focus: &Focus,
+) -> Option<(usize, Option<String>, String)> {
+    let texts: Vec<String> =
+        messages.iter().map(|(_, message)| spoken(message, &message.text) + "\n").collect();
     let whole = texts.concat();
     let range = focus.best(&whole, PASSAGE_UNITS);
     let mut end = 0;

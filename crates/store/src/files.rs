@@ -31,11 +31,14 @@ pub trait Source: Sync {
 }
 
 pub fn refresh(mut cache: Cache, sources: &[impl Source]) -> Index {
-    let mut wanted: RapidHashMap<u64, &_> = sources.iter().map(|source| (source.key(), source)).collect();
+    let mut wanted: RapidHashMap<u64, &_> =
+        sources.iter().map(|source| (source.key(), source)).collect();
     for segment in &mut cache.segments {
         let (mut rechecked, mut settled) = (false, true);
         for (record, live) in segment.header.records.iter().zip(&mut segment.live) {
-            let Some(source) = wanted.get(&record.key).filter(|source| source.stamp().digest == record.stamp) else {
+            let Some(source) =
+                wanted.get(&record.key).filter(|source| source.stamp().digest == record.stamp)
+            else {
                 continue;
             };
             let settles = nanoseconds(source.stamp().changed) + UNSETTLED;
@@ -49,26 +52,34 @@ pub fn refresh(mut cache: Cache, sources: &[impl Source]) -> Index {
         }
         // A record that another segment stands in for wasn't compared, so it can't be vouched for.
         let all_compared = || {
-            segment
-                .header
-                .records
-                .iter()
-                .zip(&segment.live)
-                .all(|(record, live)| *live || sources.iter().all(|source| source.stamp().digest != record.stamp))
+            segment.header.records.iter().zip(&segment.live).all(|(record, live)| {
+                *live || sources.iter().all(|source| source.stamp().digest != record.stamp)
+            })
         };
         if rechecked && settled && !segment.must_go {
-            if all_compared() { segment.mark_verified(cache.started) } else { segment.must_go = true }
+            if all_compared() {
+                segment.mark_verified(cache.started)
+            } else {
+                segment.must_go = true
+            }
         }
     }
-    let unread: Vec<&_> =
-        sources.iter().filter(|source| !wanted.is_empty() && wanted.contains_key(&source.key())).collect();
+    let unread: Vec<&_> = sources
+        .iter()
+        .filter(|source| !wanted.is_empty() && wanted.contains_key(&source.key()))
+        .collect();
     let (next, target) = (AtomicUsize::new(0), cache.target());
     let work = || {
         let (mut segments, mut builder) = (Vec::new(), Builder::default());
         while let Some(source) = unread.get(next.fetch_add(1, Ordering::Relaxed)) {
             let (content, problems) = source.index(&mut builder);
             builder.record(
-                Record { key: source.key(), stamp: source.stamp().digest, content, ..Record::default() },
+                Record {
+                    key: source.key(),
+                    stamp: source.stamp().digest,
+                    content,
+                    ..Record::default()
+                },
                 problems,
             );
             if builder.is_full() {
@@ -79,11 +90,16 @@ pub fn refresh(mut cache: Cache, sources: &[impl Source]) -> Index {
         segments
     };
     let written = std::thread::scope(|scope| {
-        let helper =
-            (unread.len() >= SHARED_FROM).then(|| std::thread::Builder::new().spawn_scoped(scope, work).ok()).flatten();
+        let helper = (unread.len() >= SHARED_FROM)
+            .then(|| std::thread::Builder::new().spawn_scoped(scope, work).ok())
+            .flatten();
         let own = work();
         own.into_iter()
-            .chain(helper.into_iter().flat_map(|helper| helper.join().expect("indexing does not panic")))
+            .chain(
+                helper
+                    .into_iter()
+                    .flat_map(|helper| helper.join().expect("indexing does not panic")),
+            )
             .collect::<Vec<_>>()
     });
     cache.segments.extend(written);
@@ -124,7 +140,12 @@ impl Source for File {
     }
 }
 
-fn add(builder: &mut Builder, Item { mut entry, points_to, moment, is_file, .. }: Item, order: u32, origin: Origin) {
+fn add(
+    builder: &mut Builder,
+    Item { mut entry, points_to, moment, is_file, .. }: Item,
+    order: u32,
+    origin: Origin,
+) {
     entry.mask_secrets();
     // A name holds the origin, so that a repository can't link to or supersede the user's notes.
     let name = |text: &str| hash(text.to_lowercase()) ^ origin as u64;
@@ -132,7 +153,9 @@ fn add(builder: &mut Builder, Item { mut entry, points_to, moment, is_file, .. }
         let written = written.trim_matches(['[', ']']);
         match written.to_ascii_lowercase().ends_with(".md") {
             true => memkit_pack::linked(&entry.source, written),
-            false if is_file && !written.contains(' ') => memkit_pack::linked(&entry.source, &format!("{written}.md")),
+            false if is_file && !written.contains(' ') => {
+                memkit_pack::linked(&entry.source, &format!("{written}.md"))
+            }
             false => written.to_owned(),
         }
     });
@@ -153,7 +176,11 @@ fn add(builder: &mut Builder, Item { mut entry, points_to, moment, is_file, .. }
         kind: entry.kind as u8,
         flags: flags.into_iter().filter(|flag| flag.0).map(|flag| flag.1).sum(),
         origin: origin as u8,
-        moment: if entry.kind == Kind::Diary { moment } else { entry.day().map_or(0, |day| diary::moment(day, None)) },
+        moment: if entry.kind == Kind::Diary {
+            moment
+        } else {
+            entry.day().map_or(0, |day| diary::moment(day, None))
+        },
         order,
         ..Doc::default()
     };
@@ -174,7 +201,8 @@ fn add(builder: &mut Builder, Item { mut entry, points_to, moment, is_file, .. }
     if is_file {
         fields.push((Field::Title, &stem));
     }
-    fields.extend(entry.cues.iter().chain(&triggers.keywords).map(|cue| (Field::Cues, cue.as_str())));
+    fields
+        .extend(entry.cues.iter().chain(&triggers.keywords).map(|cue| (Field::Cues, cue.as_str())));
     builder.document(doc, &fields, &named_files(&entry), Some(&entry));
 }
 
@@ -184,9 +212,12 @@ pub fn file_term(file: &str) -> String {
 }
 
 fn named_files(entry: &Entry) -> Vec<String> {
-    let texts =
-        [&entry.summary, &entry.body].into_iter().filter(|_| entry.is_fact() && entry.status != Status::Superseded);
-    let words = texts.flat_map(|text| text.split(|sign: char| !sign.is_alphanumeric() && !"/._-@".contains(sign)));
+    let texts = [&entry.summary, &entry.body]
+        .into_iter()
+        .filter(|_| entry.is_fact() && entry.status != Status::Superseded);
+    let words = texts.flat_map(|text| {
+        text.split(|sign: char| !sign.is_alphanumeric() && !"/._-@".contains(sign))
+    });
     let is_file = |word: &&str| {
         word.len() > 3
             && word.len() < LONGEST_FILE_NAME
@@ -194,5 +225,9 @@ fn named_files(entry: &Entry) -> Vec<String> {
                 || word.contains('/')
                 || word.len() > 6 && word.ends_with("file"))
     };
-    words.map(|word| word.trim_end_matches('.').trim_start_matches("./")).filter(is_file).map(file_term).collect()
+    words
+        .map(|word| word.trim_end_matches('.').trim_start_matches("./"))
+        .filter(is_file)
+        .map(file_term)
+        .collect()
 }

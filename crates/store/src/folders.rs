@@ -46,5 +46,7 @@ pub fn clean_up(env: &Env) {
             drop(fs::remove_dir_all(project.path()));
         }
     }
-    inside(env.state.join("sessions")).filter(is_old).for_each(|session| drop(fs::remove_file(session.path())));
+    inside(env.state.join("sessions"))
+        .filter(is_old)
+        .for_each(|session| drop(fs::remove_file(session.path())));
 }

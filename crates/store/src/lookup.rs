@@ -15,14 +15,19 @@ pub fn select<'a>(entries: &'a [Entry], id: &str, noun: &str, listing: &str) -> 
     let words = text::spaced_words(&fold(id));
     let spaced = |text: &str| text::spaced_words(&fold(text));
     let holds_all = |text: String| {
-        words
-            .split_whitespace()
-            .all(|word| text.contains(&format!(" {word}")) || !word.is_ascii() && text.contains(word))
+        words.split_whitespace().all(|word| {
+            text.contains(&format!(" {word}")) || !word.is_ascii() && text.contains(word)
+        })
     };
     let file = format!("{}.md", path.trim_end_matches(".md"));
     let tests: [&dyn Fn(&Entry) -> bool; 6] = [
         &|entry| entry.source == path,
-        &|entry| entry.source.strip_suffix(&file).is_some_and(|folder| folder.is_empty() || folder.ends_with('/')),
+        &|entry| {
+            entry
+                .source
+                .strip_suffix(&file)
+                .is_some_and(|folder| folder.is_empty() || folder.ends_with('/'))
+        },
         &|entry| spaced(&entry.title) == words,
         &|entry| spaced(&entry.title).contains(&words),
         &|entry| holds_all(spaced(&entry.title)),
@@ -42,7 +47,12 @@ pub fn select<'a>(entries: &'a [Entry], id: &str, noun: &str, listing: &str) -> 
                                 + usize::from(entry.kind == memkit_core::Kind::Diary)
                                 - 1.min(entry.body.len()))
             };
-            found = found.into_iter().filter(holds).max_by_key(|entry| entry.line).into_iter().collect();
+            found = found
+                .into_iter()
+                .filter(holds)
+                .max_by_key(|entry| entry.line)
+                .into_iter()
+                .collect();
         }
         match found[..] {
             [] => {}
@@ -53,7 +63,11 @@ pub fn select<'a>(entries: &'a [Entry], id: &str, noun: &str, listing: &str) -> 
                     .take(5)
                     .map(|entry| format!("{} ({})", entry.id(), text::clip(&entry.title, 50)))
                     .collect();
-                bail!("`{id}` matches {}; add words, or name one: {}", text::count(found.len(), noun), some.join(", "));
+                bail!(
+                    "`{id}` matches {}; add words, or name one: {}",
+                    text::count(found.len(), noun),
+                    some.join(", ")
+                );
             }
         }
     }

@@ -47,7 +47,12 @@ impl Store<'_> {
     }
 
     /// The best `most` of all entries, by words, and by meaning too where there is a model.
-    pub fn search(&self, words: &str, most: usize, meaning: Option<&dyn Meaning>) -> Result<Ranking> {
+    pub fn search(
+        &self,
+        words: &str,
+        most: usize,
+        meaning: Option<&dyn Meaning>,
+    ) -> Result<Ranking> {
         let query = Query::new(words);
         let matches = Matches::find(&query, &self.index);
         let mut scores = score(&self.index, &matches);
@@ -57,7 +62,10 @@ impl Store<'_> {
                 .numbers()
                 .filter_map(|number| Some((number, self.index.entry(number)?)))
                 .map(|(number, entry)| {
-                    (number, [entry.title, entry.summary, entry.cues.join(". "), entry.body].join("\n"))
+                    (
+                        number,
+                        [entry.title, entry.summary, entry.cues.join(". "), entry.body].join("\n"),
+                    )
                 })
                 .collect();
             let keys: Vec<u64> = texts.iter().map(|text| memkit_core::hash(&text.1)).collect();
@@ -65,9 +73,12 @@ impl Store<'_> {
             let mut fused = vec![0.0; self.index.docs.len()];
             // A score of twice the gate is as sure a match as a similarity of a half.
             let scale = 4.0 * Gate::new(self.index.size(), 1.0).threshold;
-            scores.iter().for_each(|&(number, score)| fused[number as usize] = (1.0 - MEANING_SHARE) * score);
+            scores.iter().for_each(|&(number, score)| {
+                fused[number as usize] = (1.0 - MEANING_SHARE) * score
+            });
             texts.iter().zip(similarities).for_each(|(text, similarity)| {
-                fused[text.0 as usize] += MEANING_SHARE * scale * (similarity.unwrap_or(0.0) - UNRELATED).max(0.0)
+                fused[text.0 as usize] +=
+                    MEANING_SHARE * scale * (similarity.unwrap_or(0.0) - UNRELATED).max(0.0)
             });
             scores = (0..).zip(fused).filter(|scored| scored.1 > 0.0).collect();
         }
@@ -91,7 +102,9 @@ impl Store<'_> {
             })
         });
         ranked
-            .filter(|ranked| self.scope == Scope::Archive || seen.insert(ranked.entry.fingerprint()))
+            .filter(|ranked| {
+                self.scope == Scope::Archive || seen.insert(ranked.entry.fingerprint())
+            })
             .take(most)
             .collect()
     }
@@ -100,7 +113,10 @@ impl Store<'_> {
 pub(crate) fn score(index: &Index, matches: &Matches) -> Vec<(u32, f32)> {
     notes::score(matches, index.docs.len(), |number| {
         let doc = &index.docs[number as usize];
-        Shape { lengths: doc.lengths, prior: if doc.kind == Kind::Diary as u8 { DIARY } else { 1.0 } }
+        Shape {
+            lengths: doc.lengths,
+            prior: if doc.kind == Kind::Diary as u8 { DIARY } else { 1.0 },
+        }
     })
 }
 

@@ -62,10 +62,9 @@ impl Context {
     /// `None` nothing fades.
     pub fn holds(&self, entry: &Entry, now: Option<u32>) -> bool {
         let fresh = |shown: &&Shown| now.is_none_or(|now| now < shown.at + FADES_AFTER);
-        self.shown
-            .get(&entry.fingerprint())
-            .filter(fresh)
-            .is_some_and(|shown| shown.source != hash(&entry.source) || shown.version == entry.version())
+        self.shown.get(&entry.fingerprint()).filter(fresh).is_some_and(|shown| {
+            shown.source != hash(&entry.source) || shown.version == entry.version()
+        })
     }
 
     pub fn mark_shown(&mut self, entry: &Entry, now: u32) {
@@ -90,8 +89,11 @@ impl SessionFile {
         let mut file = id.and_then(|id| open(env, id));
         let mut bytes = Vec::with_capacity(4096);
         drop(file.as_mut().map(|file| file.take(1 << 24).read_to_end(&mut bytes)));
-        let whole = bytes.split_last_chunk::<8>().filter(|(body, checksum)| hash(body).to_le_bytes() == **checksum);
-        let session: Session = whole.and_then(|(body, _)| postcard::from_bytes(body).ok()).unwrap_or_default();
+        let whole = bytes
+            .split_last_chunk::<8>()
+            .filter(|(body, checksum)| hash(body).to_le_bytes() == **checksum);
+        let session: Session =
+            whole.and_then(|(body, _)| postcard::from_bytes(body).ok()).unwrap_or_default();
         Self { saved: session.clone(), session, file, length: bytes.len() }
     }
 
@@ -130,7 +132,8 @@ fn open(env: &Env, id: &str) -> Option<File> {
             .truncate(false)
             .open(folder.join(format!("{:016x}", hash(id))))
     };
-    let (file, started) = (open().or_else(|_| private_folder(&folder).and_then(|()| open())).ok()?, Instant::now());
+    let (file, started) =
+        (open().or_else(|_| private_folder(&folder).and_then(|()| open())).ok()?, Instant::now());
     while let Err(TryLockError::WouldBlock) = file.try_lock() {
         if started.elapsed() > LOCK_WAIT {
             return None;

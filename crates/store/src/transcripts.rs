@@ -35,22 +35,26 @@ pub fn key(transcript: &Transcript) -> u64 {
 /// Never 0, which stands for the start of the file.
 fn digest_before(transcript: &Transcript, end: u64) -> Option<u64> {
     let mut bytes = vec![0; end.min(CHECKED) as usize];
-    cache::read_at(&File::open(&transcript.path).ok()?, end.saturating_sub(CHECKED), &mut bytes).ok()?;
+    cache::read_at(&File::open(&transcript.path).ok()?, end.saturating_sub(CHECKED), &mut bytes)
+        .ok()?;
     Some((hash(bytes) ^ end << 1) | 1)
 }
 
 pub fn refresh(mut cache: Cache, transcripts: &[Transcript], effort: Effort) -> Index {
     let mut known: RapidHashMap<u64, Vec<(Record, usize, usize)>> = RapidHashMap::default();
-    for (segment, records) in cache.segments.iter().map(|segment| &segment.header.records).enumerate() {
-        records
-            .iter()
-            .enumerate()
-            .for_each(|(at, record)| known.entry(record.key).or_default().push((*record, segment, at)));
+    for (segment, records) in
+        cache.segments.iter().map(|segment| &segment.header.records).enumerate()
+    {
+        records.iter().enumerate().for_each(|(at, record)| {
+            known.entry(record.key).or_default().push((*record, segment, at))
+        });
     }
     let mut unread: Vec<(&Transcript, Record)> = Vec::new();
     for transcript in transcripts {
-        let (stamp, records) =
-            (Stamp::of(&transcript.metadata).digest, known.remove(&key(transcript)).unwrap_or_default());
+        let (stamp, records) = (
+            Stamp::of(&transcript.metadata).digest,
+            known.remove(&key(transcript)).unwrap_or_default(),
+        );
         let chain = chain(transcript, stamp, records);
         chain.iter().for_each(|&(_, segment, at)| cache.segments[segment].live[at] = true);
         let last = chain.first().map(|link| link.0).unwrap_or_default();
@@ -59,12 +63,17 @@ pub fn refresh(mut cache: Cache, transcripts: &[Transcript], effort: Effort) -> 
         }
     }
     unread.sort_by_key(|(transcript, _)| std::cmp::Reverse(transcript.modified()));
-    let total: u64 = unread.iter().map(|(transcript, last)| transcript.metadata.len() - last.end.0).sum();
+    let total: u64 =
+        unread.iter().map(|(transcript, last)| transcript.metadata.len() - last.end.0).sum();
     let (mut builder, mut done, most) =
         (Builder::default(), 0, if let Effort::AtMost(most) = effort { most } else { u64::MAX });
     for (transcript, mut last) in unread {
         while last.end.0 < transcript.metadata.len() && done < most {
-            let Some(next) = index_stretch(&mut builder, transcript, last, STRETCH.min(most - done)) else { break };
+            let Some(next) =
+                index_stretch(&mut builder, transcript, last, STRETCH.min(most - done))
+            else {
+                break;
+            };
             done += next.end.0 - last.end.0;
             last = next;
             if builder.is_full() {
@@ -81,7 +90,11 @@ pub fn refresh(mut cache: Cache, transcripts: &[Transcript], effort: Effort) -> 
 }
 
 /// The records that cover the transcript from its start, the last first.
-fn chain(transcript: &Transcript, stamp: u64, mut records: Vec<(Record, usize, usize)>) -> Vec<(Record, usize, usize)> {
+fn chain(
+    transcript: &Transcript,
+    stamp: u64,
+    mut records: Vec<(Record, usize, usize)>,
+) -> Vec<(Record, usize, usize)> {
     records.sort_by_key(|link| std::cmp::Reverse(link.0.end));
     // A file that changed without growing was rewritten.
     let is_current = |record: &Record| {
@@ -91,7 +104,10 @@ fn chain(transcript: &Transcript, stamp: u64, mut records: Vec<(Record, usize, u
     };
     let mut chain = Vec::from_iter(records.iter().find(|link| is_current(&link.0)).copied());
     while let Some(&(record, ..)) = chain.last().filter(|link| link.0.previous != 0) {
-        match records.iter().find(|link| link.0.content == record.previous && link.0.end < record.end) {
+        match records
+            .iter()
+            .find(|link| link.0.content == record.previous && link.0.end < record.end)
+        {
             Some(&link) => chain.push(link),
             None => return Vec::new(),
         }
@@ -100,21 +116,28 @@ fn chain(transcript: &Transcript, stamp: u64, mut records: Vec<(Record, usize, u
 }
 
 /// Indexes about `bytes` after the record `last`. `None` if there is no further whole line.
-fn index_stretch(builder: &mut Builder, transcript: &Transcript, last: Record, bytes: u64) -> Option<Record> {
+fn index_stretch(
+    builder: &mut Builder,
+    transcript: &Transcript,
+    last: Record,
+    bytes: u64,
+) -> Option<Record> {
     let from = Position { offset: last.end.0, lines: last.end.1 };
     let mut messages = Vec::new();
-    let end = memkit_history::read(&transcript.path, from, from.offset + bytes, |position, message| {
-        messages.push((position, message))
-    })
-    .ok()?;
+    let end =
+        memkit_history::read(&transcript.path, from, from.offset + bytes, |position, message| {
+            messages.push((position, message))
+        })
+        .ok()?;
     let record = Record {
         previous: last.content,
         content: digest_before(transcript, end.offset).filter(|_| end.offset > from.offset)?,
         end: (end.offset, end.lines),
         ..last
     };
-    for (position, message) in
-        messages.into_iter().filter(|(_, message)| !message.text.is_empty() || message.speaker == Speaker::Compaction)
+    for (position, message) in messages
+        .into_iter()
+        .filter(|(_, message)| !message.text.is_empty() || message.speaker == Speaker::Compaction)
     {
         let doc = Doc {
             name: message.id.unwrap_or(record.key ^ position.offset),

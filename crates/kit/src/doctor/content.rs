@@ -32,7 +32,13 @@ pub fn check(kit: &Kit, store: &Store, catalog: &Catalog, report: &mut Report) {
         .filter(|file| !catalog.files.contains_key(&file.0));
     let others: Vec<_> = others
         .filter_map(|(source, path)| {
-            Some((source, kit.project.read(&path).map_err(|problem| report.add_problem("unreadable", problem)).ok()??))
+            Some((
+                source,
+                kit.project
+                    .read(&path)
+                    .map_err(|problem| report.add_problem("unreadable", problem))
+                    .ok()??,
+            ))
         })
         .collect();
     for (source, content) in scanned.chain(others) {
@@ -58,19 +64,29 @@ pub fn check(kit: &Kit, store: &Store, catalog: &Catalog, report: &mut Report) {
             );
         }
     }
-    let facts: Vec<&Entry> =
-        catalog.entries.iter().filter(|entry| entry.is_fact() && entry.status != Status::Superseded).collect();
-    let needs_why = |entry: &&&Entry| entry.kind == Kind::Decision || entry.note_type.as_deref() == Some("feedback");
+    let facts: Vec<&Entry> = catalog
+        .entries
+        .iter()
+        .filter(|entry| entry.is_fact() && entry.status != Status::Superseded)
+        .collect();
+    let needs_why = |entry: &&&Entry| {
+        entry.kind == Kind::Decision || entry.note_type.as_deref() == Some("feedback")
+    };
     for entry in facts.iter().filter(needs_why).filter(|entry| !note::has_reason(&entry.body)) {
         report.add(
             "no-why",
             &entry.source,
             entry.line,
-            format!("is a {} with no why", if entry.kind == Kind::Decision { "decision" } else { "rule" }),
+            format!(
+                "is a {} with no why",
+                if entry.kind == Kind::Decision { "decision" } else { "rule" }
+            ),
             "add `**Why:**` and the reason",
         );
     }
-    for (later, earlier) in similarity::near_duplicates(facts.iter().map(|entry| entry.text()), DUPLICATE) {
+    for (later, earlier) in
+        similarity::near_duplicates(facts.iter().map(|entry| entry.text()), DUPLICATE)
+    {
         report.add(
             "duplicate",
             &facts[later].source,
@@ -79,11 +95,9 @@ pub fn check(kit: &Kit, store: &Store, catalog: &Catalog, report: &mut Report) {
             "merge them into one",
         );
     }
-    for entry in catalog
-        .entries
-        .iter()
-        .filter(|entry| entry.status == Status::Superseded && catalog.files[&entry.source].1 == Role::Note)
-    {
+    for entry in catalog.entries.iter().filter(|entry| {
+        entry.status == Status::Superseded && catalog.files[&entry.source].1 == Role::Note
+    }) {
         let named = entry
             .superseded_by
             .as_deref()
@@ -108,18 +122,20 @@ pub fn check(kit: &Kit, store: &Store, catalog: &Catalog, report: &mut Report) {
 fn missing_files(kit: &Kit, facts: &[&Entry], report: &mut Report) {
     let root = &kit.project.root;
     let is_file = |word: &&str| {
-        let is_plain = word.chars().all(|sign| sign.is_ascii_alphanumeric() || "/._-".contains(sign))
-            && !word.starts_with('/')
-            && !word.contains("..");
-        let is_host = word
-            .split('/')
-            .next()
-            .is_some_and(|first| first.trim_start_matches('.').contains('.') && !root.join(first).exists());
+        let is_plain =
+            word.chars().all(|sign| sign.is_ascii_alphanumeric() || "/._-".contains(sign))
+                && !word.starts_with('/')
+                && !word.contains("..");
+        let is_host = word.split('/').next().is_some_and(|first| {
+            first.trim_start_matches('.').contains('.') && !root.join(first).exists()
+        });
         is_plain
             && !is_host
-            && word.rsplit_once('/').and_then(|parts| parts.1.rsplit_once('.')).is_some_and(|(stem, ending)| {
-                !stem.is_empty() && ending.len() <= 6 && ending.starts_with(char::is_alphabetic)
-            })
+            && word.rsplit_once('/').and_then(|parts| parts.1.rsplit_once('.')).is_some_and(
+                |(stem, ending)| {
+                    !stem.is_empty() && ending.len() <= 6 && ending.starts_with(char::is_alphabetic)
+                },
+            )
     };
     let mut gone: Vec<(&Entry, &str, bool)> = Vec::new();
     for entry in facts.iter().filter(|entry| !entry.source.to_lowercase().ends_with("memory.md")) {
@@ -128,13 +144,19 @@ fn missing_files(kit: &Kit, facts: &[&Entry], report: &mut Report) {
             .split(|sign: char| sign.is_whitespace() || "`\"'(),;".contains(sign))
             .map(|word| word.trim_end_matches(['.', ':']).trim_start_matches("./"));
         let beside = root.join(&entry.source).with_file_name("");
-        let missing = words.filter(is_file).filter(|file| !root.join(file).exists() && !beside.join(file).exists());
+        let missing = words
+            .filter(is_file)
+            .filter(|file| !root.join(file).exists() && !beside.join(file).exists());
         let has_folder = |file: &str| {
             file.split('/').next().is_some_and(|first| {
-                !first.starts_with('.') && root.join(first).is_dir() && Some(root.join(first)) != kit.project.memory
+                !first.starts_with('.')
+                    && root.join(first).is_dir()
+                    && Some(root.join(first)) != kit.project.memory
             })
         };
-        gone.extend(missing.map(|file| (*entry, file, has_folder(file))).min_by_key(|found| !found.2));
+        gone.extend(
+            missing.map(|file| (*entry, file, has_folder(file))).min_by_key(|found| !found.2),
+        );
     }
     let foreign = gone.iter().filter(|found| !found.2).count();
     if foreign > FOREIGN_TREE {
@@ -144,7 +166,8 @@ fn missing_files(kit: &Kit, facts: &[&Entry], report: &mut Report) {
         ));
     }
     for (entry, file, _) in gone.into_iter().filter(|found| found.2 || foreign <= FOREIGN_TREE) {
-        let content = kit.project.read(&root.join(&entry.source)).ok().flatten().unwrap_or_default();
+        let content =
+            kit.project.read(&root.join(&entry.source)).ok().flatten().unwrap_or_default();
         let line = content
             .lines()
             .zip(1..)
@@ -164,10 +187,19 @@ fn missing_files(kit: &Kit, facts: &[&Entry], report: &mut Report) {
 /// The limits of the `seven` and `seed` layouts, which hand edits can pass.
 fn limits(kit: &Kit, report: &mut Report) {
     let path = kit.project.file(Part::State);
-    let (source, Ok(Some(content))) = (kit.project.shown(&path), kit.project.read(&path)) else { return };
-    let state_lines = lines::scan(&content).iter().filter(|line| line.class == lines::Class::Text).count();
+    let (source, Ok(Some(content))) = (kit.project.shown(&path), kit.project.read(&path)) else {
+        return;
+    };
+    let state_lines =
+        lines::scan(&content).iter().filter(|line| line.class == lines::Class::Text).count();
     if kit.project.layout == memkit_pack::Layout::Seven && state_lines >= 15 {
-        report.add("too-long", &source, 1, format!("has {state_lines} lines, and must stay under 15"), "shorten it");
+        report.add(
+            "too-long",
+            &source,
+            1,
+            format!("has {state_lines} lines, and must stay under 15"),
+            "shorten it",
+        );
     }
     if !kit.is_seed() {
         return;
@@ -200,9 +232,9 @@ fn limits(kit: &Kit, report: &mut Report) {
         .ok()
         .filter(|output| output.status.success());
     if committed.is_some_and(|output| {
-        !(file.seed() + "\n")
-            .trim_start()
-            .starts_with((SeedFile::new(&text::decode(&output.stdout).0).seed() + "\n").trim_start())
+        !(file.seed() + "\n").trim_start().starts_with(
+            (SeedFile::new(&text::decode(&output.stdout).0).seed() + "\n").trim_start(),
+        )
     }) {
         report.add(
             "seed-changed",

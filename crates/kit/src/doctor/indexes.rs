@@ -30,7 +30,8 @@ impl Survey {
     pub fn of(kit: &Kit, store: &Store, catalog: &Catalog) -> Self {
         let (mut survey, mut texts, mut listed) = (Self::default(), String::new(), HashSet::new());
         let superseded = store.superseded_sources();
-        let mut indexes: Vec<_> = catalog.files.iter().filter(|file| file.1.1 == Role::Index).collect();
+        let mut indexes: Vec<_> =
+            catalog.files.iter().filter(|file| file.1.1 == Role::Index).collect();
         indexes.sort_by_key(|file| file.0);
         for (source, (path, role)) in indexes {
             let content = kit.project.read(path).ok().flatten().unwrap_or_default();
@@ -42,8 +43,11 @@ impl Survey {
                 texts += &item.entry.summary.to_lowercase();
                 listed.insert(target.to_lowercase());
                 // A link that leaves the repository isn't followed, even to see if it is there.
-                let is_missing =
-                    kit.project.fence.resolve(&kit.project.root.join(&target)).is_ok_and(|real| !real.exists());
+                let is_missing = kit
+                    .project
+                    .fence
+                    .resolve(&kit.project.root.join(&target))
+                    .is_ok_and(|real| !real.exists());
                 if superseded.contains(&target) || store.is_archived(&target) {
                     survey.outdated.push(item);
                 } else if is_missing && index::is_link(&item) {
@@ -57,7 +61,8 @@ impl Survey {
                 .to_lowercase();
         }
         let is_unlisted = |entry: &&Entry| {
-            let (source, stem) = (entry.source.to_lowercase(), note::stem(&entry.source).to_lowercase());
+            let (source, stem) =
+                (entry.source.to_lowercase(), note::stem(&entry.source).to_lowercase());
             catalog.files[&entry.source].1 == Role::Note
                 && entry.status != Status::Superseded
                 && !listed.contains(&source)
@@ -69,14 +74,19 @@ impl Survey {
     }
 
     pub fn mend(&self, kit: &Kit, draft: &mut Draft, catalog: &Catalog) -> Result<()> {
-        let (Some(file), Some(folder)) = (kit.project.index(), &kit.project.memory) else { return Ok(()) };
+        let (Some(file), Some(folder)) = (kit.project.index(), &kit.project.memory) else {
+            return Ok(());
+        };
         // Such a line may be all that is left of a fact, so it is kept in the archive.
         let dead: Vec<&Item> = self.dead.iter().filter(|item| is_note_link(kit, item)).collect();
         for item in &dead {
             archive::append(kit, draft, Archive::Notes, &format!("- {}", item.entry.body))?;
         }
         facts::unlist(draft, catalog, |note| {
-            self.outdated.iter().chain(dead.iter().copied()).any(|item| item.points_to.as_deref() == Some(note))
+            self.outdated
+                .iter()
+                .chain(dead.iter().copied())
+                .any(|item| item.points_to.as_deref() == Some(note))
         })?;
         let lines = self.unlisted.iter().map(|note| {
             index::line(
@@ -127,7 +137,13 @@ pub fn check(kit: &Kit, store: &Store, catalog: &Catalog, report: &mut Report) {
     }
     for note in &survey.unlisted {
         report
-            .add("not-in-index", &note.source, 1, "is missing from the index", "add a line for it to MEMORY.md")
+            .add(
+                "not-in-index",
+                &note.source,
+                1,
+                "is missing from the index",
+                "add a line for it to MEMORY.md",
+            )
             .fixable = true;
     }
     for file in store.files().iter().filter(|file| {
@@ -139,7 +155,8 @@ pub fn check(kit: &Kit, store: &Store, catalog: &Catalog, report: &mut Report) {
         let (lines, characters) = (content.lines().count(), text::units(&content));
         if lines > LONGEST.0 || characters > LONGEST.1 {
             let is_cut = file.origin() == Origin::BuiltIn
-                || file.origin() == Origin::Project && memkit_store::is_built_in_memory(kit.env, kit.project);
+                || file.origin() == Origin::Project
+                    && memkit_store::is_built_in_memory(kit.env, kit.project);
             let effect = if is_cut {
                 "the client loads only the first 200 lines or 25,000 characters"
             } else {

@@ -44,9 +44,9 @@ pub fn check(kit: &Kit, own: &Path, report: &mut Report) {
         } else {
             text::read(file, &name, limits::NOTE_BYTES)
         };
-        match content
-            .map(|content| (Settings::parse(name.clone(), &content), serde_json::from_str::<Value>(&content).err()))
-        {
+        match content.map(|content| {
+            (Settings::parse(name.clone(), &content), serde_json::from_str::<Value>(&content).err())
+        }) {
             Ok((Ok(settings), _)) => all.push((name, settings)),
             Ok((Err(_), error)) => {
                 _ = report.add(
@@ -84,8 +84,9 @@ pub fn check(kit: &Kit, own: &Path, report: &mut Report) {
     }
     let agents = kit.project.root.join("AGENTS.md");
     if !kit.project.global
-        && paths::real(&agents)
-            .is_some_and(|real| real.is_file() && !imports::loaded(kit.project, &kit.project.root).contains(&real))
+        && paths::real(&agents).is_some_and(|real| {
+            real.is_file() && !imports::loaded(kit.project, &kit.project.root).contains(&real)
+        })
     {
         report.add(
             "agents-hidden",
@@ -110,19 +111,23 @@ fn hooks(kit: &Kit, own: &Path, all: &[(String, Settings)], report: &mut Report)
     let handlers: Vec<(&str, &str, &Value)> = all
         .iter()
         .flat_map(|(name, settings)| {
-            settings.our_handlers().into_iter().map(move |(event, handler)| (name.as_str(), event, handler))
+            settings
+                .our_handlers()
+                .into_iter()
+                .map(move |(event, handler)| (name.as_str(), event, handler))
         })
         .collect();
-    if let Some((name, _)) =
-        all.iter().find(|(_, settings)| settings.values.get("disableAllHooks") == Some(&Value::Bool(true)))
+    if let Some((name, _)) = all
+        .iter()
+        .find(|(_, settings)| settings.values.get("disableAllHooks") == Some(&Value::Bool(true)))
     {
         report.add("hook", name, 1, "`disableAllHooks` turns the hook off", "remove that key");
     }
     let Some(&(file, ..)) = handlers.first() else {
         match has_plugin || Receipt::load(kit).no_hooks {
-            true => report
-                .remarks
-                .extend((!has_plugin).then(|| "The hook is not installed, as --no-hooks asked.".to_owned())),
+            true => report.remarks.extend(
+                (!has_plugin).then(|| "The hook is not installed, as --no-hooks asked.".to_owned()),
+            ),
             false => {
                 _ = report.add(
                     "hook",
@@ -140,15 +145,19 @@ fn hooks(kit: &Kit, own: &Path, all: &[(String, Settings)], report: &mut Report)
         report.add("hook", file, 1, format!("the hook is not installed for {event}"), INIT);
     }
     // The client runs one command only once, though two files name it.
-    let distinct =
-        |event, part: fn(&(&str, &str, &Value)) -> String| on(event).map(part).collect::<BTreeSet<_>>().len();
+    let distinct = |event, part: fn(&(&str, &str, &Value)) -> String| {
+        on(event).map(part).collect::<BTreeSet<_>>().len()
+    };
     let is_doubled = |event: &&'static str| {
         distinct(event, |handler| handler.2["command"].to_string()) > 1
             || distinct(event, |handler| handler.0.to_owned()) < on(event).count()
     };
     if has_plugin || EVENTS.iter().any(is_doubled) {
-        let places: BTreeSet<&str> =
-            handlers.iter().map(|handler| handler.0).chain(has_plugin.then_some("the plugin")).collect();
+        let places: BTreeSet<&str> = handlers
+            .iter()
+            .map(|handler| handler.0)
+            .chain(has_plugin.then_some("the plugin"))
+            .collect();
         report.add(
             "hook-doubled",
             file,
@@ -163,7 +172,8 @@ fn hooks(kit: &Kit, own: &Path, all: &[(String, Settings)], report: &mut Report)
         .filter_map(|handler| Some((handler.0, handler.2["command"].as_str()?)))
         .filter(|found| seen.insert(found.1))
     {
-        let named = Some(PathBuf::from(command.trim_matches(['"', '\'']))).filter(|path| path.is_absolute());
+        let named = Some(PathBuf::from(command.trim_matches(['"', '\''])))
+            .filter(|path| path.is_absolute());
         if let Err(trouble) = named
             .or_else(|| which::which(PROGRAM).ok())
             .ok_or(format!("{PROGRAM} is not on the PATH"))
@@ -176,11 +186,14 @@ fn hooks(kit: &Kit, own: &Path, all: &[(String, Settings)], report: &mut Report)
 
 fn runs(kit: &Kit, own: &Path, program: &Path) -> Result<(), String> {
     let name = program.display();
-    let real = paths::real(program).filter(|real| real.is_file()).ok_or(format!("{name} doesn't exist"))?;
+    let real = paths::real(program)
+        .filter(|real| real.is_file())
+        .ok_or(format!("{name} doesn't exist"))?;
     // Settings may come with a clone, and must not get a program of the repository's run.
     if Some(&real) != paths::real(own).as_ref()
-        && (real.starts_with(kit.project.checkout.as_ref().map_or(&kit.project.root, |checkout| &checkout.top))
-            || real.file_stem() != own.file_stem())
+        && (real.starts_with(
+            kit.project.checkout.as_ref().map_or(&kit.project.root, |checkout| &checkout.top),
+        ) || real.file_stem() != own.file_stem())
     {
         return Err(format!("{name} is not the installed {PROGRAM}"));
     }
@@ -194,7 +207,9 @@ fn runs(kit: &Kit, own: &Path, program: &Path) -> Result<(), String> {
         .and_then(|answer| Some(answer["version"].as_str()?.to_owned()))
     {
         Some(version) if version == env!("CARGO_PKG_VERSION") => Ok(()),
-        Some(version) => Err(format!("{name} is version {version}, and this is {}", env!("CARGO_PKG_VERSION"))),
+        Some(version) => {
+            Err(format!("{name} is version {version}, and this is {}", env!("CARGO_PKG_VERSION")))
+        }
         None => Err(format!("{name} doesn't answer as {PROGRAM} does")),
     }
 }

@@ -90,7 +90,8 @@ pub fn examine(kit: &Kit, hook: &Path, briefing: &str) -> Result<Report> {
         .filter_map(|file| kit.project.read(file).ok()?)
         .map(|content| text::tokens(&lines::visible(&lines::scan(&content))))
         .sum::<usize>();
-    let instructions = kit.project.read(&crate::setup::instructions_file(kit)).ok().flatten().unwrap_or_default();
+    let instructions =
+        kit.project.read(&crate::setup::instructions_file(kit)).ok().flatten().unwrap_or_default();
     let snippet = instructions
         .split_once("<!-- memkit:begin")
         .and_then(|parts| parts.1.split_once("<!-- memkit:end"))

@@ -11,22 +11,30 @@ pub fn faults(triggers: &Triggers) -> Vec<(String, &'static str)> {
     let mut faults = Vec::new();
     for path in &triggers.paths {
         match fast_glob::validate(path) {
-            Err(error) => faults
-                .push((format!("the path `{path}` can't be read: {error}"), "write a pattern such as src/billing/**")),
-            Ok(()) if path.split('/').any(|part| part == "..") || path.starts_with('!') => faults.push((
-                format!("the path `{path}` can never match"),
-                "write it from the project's root, with no `..` or `!`",
+            Err(error) => faults.push((
+                format!("the path `{path}` can't be read: {error}"),
+                "write a pattern such as src/billing/**",
             )),
+            Ok(()) if path.split('/').any(|part| part == "..") || path.starts_with('!') => faults
+                .push((
+                    format!("the path `{path}` can never match"),
+                    "write it from the project's root, with no `..` or `!`",
+                )),
             Ok(()) => {}
         }
     }
     for command in &triggers.commands {
-        let is_operator =
-            |word: &String| ["&&", "||", "|", "&", ">", ">>", "<"].contains(&word.as_str()) || word.ends_with(';');
+        let is_operator = |word: &String| {
+            ["&&", "||", "|", "&", ">", ">>", "<"].contains(&word.as_str()) || word.ends_with(';')
+        };
         match shlex::split(command) {
-            None => faults.push((format!("the command `{command}` can't be read"), "close its quotes")),
+            None => {
+                faults.push((format!("the command `{command}` can't be read"), "close its quotes"))
+            }
             Some(words)
-                if words.first().is_none_or(|first| first.starts_with('-') || first.contains('='))
+                if words
+                    .first()
+                    .is_none_or(|first| first.starts_with('-') || first.contains('='))
                     || words.iter().any(is_operator) =>
             {
                 faults.push((
@@ -44,7 +52,11 @@ pub fn faults(triggers: &Triggers) -> Vec<(String, &'static str)> {
 }
 
 pub fn check(kit: &Kit, catalog: &Catalog, report: &mut Report) {
-    for entry in catalog.entries.iter().filter(|entry| !matches!(entry.status, Status::Done | Status::Superseded)) {
+    for entry in catalog
+        .entries
+        .iter()
+        .filter(|entry| !matches!(entry.status, Status::Done | Status::Superseded))
+    {
         let mut found = faults(&entry.triggers);
         // An open item may well wait for a folder that isn't there yet.
         for path in entry
@@ -67,8 +79,8 @@ pub fn check(kit: &Kit, catalog: &Catalog, report: &mut Report) {
                 ));
             }
         }
-        found
-            .into_iter()
-            .for_each(|(message, remedy)| _ = report.add("trigger", &entry.source, entry.line, message, remedy));
+        found.into_iter().for_each(|(message, remedy)| {
+            _ = report.add("trigger", &entry.source, entry.line, message, remedy)
+        });
     }
 }

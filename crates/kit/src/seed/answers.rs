@@ -36,10 +36,13 @@ fn one_or_many<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>
     fn flatten(value: toml::Value) -> Vec<String> {
         match value {
             toml::Value::String(one) => vec![one],
-            toml::Value::Array(many) => many.into_iter().map(|item| flatten(item).join("; ")).collect(),
-            toml::Value::Table(table) => {
-                table.into_iter().map(|(key, value)| format!("{key}: {}", flatten(value).join("; "))).collect()
+            toml::Value::Array(many) => {
+                many.into_iter().map(|item| flatten(item).join("; ")).collect()
             }
+            toml::Value::Table(table) => table
+                .into_iter()
+                .map(|(key, value)| format!("{key}: {}", flatten(value).join("; ")))
+                .collect(),
             other => vec![serde_json::to_string(&other).unwrap_or_default()],
         }
     }
@@ -79,7 +82,8 @@ impl Answers {
         }
         let short = self.short_name.trim();
         ensure!(
-            short.len() <= 60 && short.chars().all(|sign| sign.is_alphanumeric() || "-_ ".contains(sign)),
+            short.len() <= 60
+                && short.chars().all(|sign| sign.is_alphanumeric() || "-_ ".contains(sign)),
             "short_name `{short}` can't be part of a file name; use letters, digits, - and _"
         );
         let short = if short.contains(' ') { note::slug(short) } else { short.to_owned() };
@@ -94,8 +98,8 @@ impl Answers {
     pub(crate) fn memory_file(&self, kit: &Kit) -> Result<String> {
         let mut sections = input::list("a section", &self.sections)?;
         sections.retain(|heading| Section::named(heading) == Section::Own);
-        let [name, project, phase] =
-            [&self.name, &self.project, &self.phase].map(|value| input::clean("an answer", &text::one_line(value)));
+        let [name, project, phase] = [&self.name, &self.project, &self.phase]
+            .map(|value| input::clean("an answer", &text::one_line(value)));
         let mut content = kit.render(
             "seed/mem.md",
             json!({"name": name?, "project": project?, "phase": phase?, "sections": sections}),
@@ -113,7 +117,11 @@ impl Answers {
                     status: if kind == Kind::Waiting { Status::Open } else { Status::Final },
                     ..Entry::default()
                 });
-                let date = if kind == Kind::Waiting { Some(kit.env.today().to_string()) } else { read.date.clone() };
+                let date = if kind == Kind::Waiting {
+                    Some(kit.env.today().to_string())
+                } else {
+                    read.date.clone()
+                };
                 content = SeedFile::new(&content).with_item(
                     section,
                     "major",

@@ -12,7 +12,8 @@ use super::{MOST_LESSONS, limits};
 use crate::{Kit, archive, input};
 
 const MARK: &str = "<!-- memkit copy ";
-const START_AGAIN: &str = "run `memkit prompt paste`, and have the chat make its changes to that copy";
+const START_AGAIN: &str =
+    "run `memkit prompt paste`, and have the chat make its changes to that copy";
 
 /// The line that tells which version of the file a pasted copy was made from.
 pub fn copy_mark(content: &str) -> String {
@@ -24,8 +25,9 @@ pub fn import(kit: &Kit, draft: &mut Draft, name: &str, reply: &str) -> Result<S
     let (path, current) = super::open(kit, draft)?;
     let (marks, new): (Vec<&str>, Vec<&str>) =
         unwrapped(reply).lines().partition(|line| line.trim_start().starts_with(MARK));
-    let new = input::clean(name, &new.join("\n"))
-        .or_else(|error| if secrets::find(&current).is_empty() { Err(error) } else { Ok(new.join("\n")) })?;
+    let new = input::clean(name, &new.join("\n")).or_else(|error| {
+        if secrets::find(&current).is_empty() { Err(error) } else { Ok(new.join("\n")) }
+    })?;
     let new = with_secrets_of(&current, &new);
     ensure!(
         seed::is_seed(&new),
@@ -34,12 +36,14 @@ pub fn import(kit: &Kit, draft: &mut Draft, name: &str, reply: &str) -> Result<S
     let (before, after) = (SeedFile::new(&current), SeedFile::new(&new));
     // With no mark, a copy is old if it lacks a session, a decision or a flag that the file has.
     let lacks = |section: Section| {
-        let titles: HashSet<String> =
-            after.items("", section).iter().map(|item| text::spaced_words(&item.entry.body)).collect();
-        before
+        let titles: HashSet<String> = after
             .items("", section)
             .iter()
-            .any(|item| !titles.iter().any(|words| words.contains(&text::spaced_words(&item.entry.body))))
+            .map(|item| text::spaced_words(&item.entry.body))
+            .collect();
+        before.items("", section).iter().any(|item| {
+            !titles.iter().any(|words| words.contains(&text::spaced_words(&item.entry.body)))
+        })
     };
     let is_old = marks.first().map_or_else(
         || [Section::Comp, Section::Decisions, Section::Flags].into_iter().any(lacks),
@@ -61,14 +65,23 @@ pub fn import(kit: &Kit, draft: &mut Draft, name: &str, reply: &str) -> Result<S
     let kept: HashSet<&str> = new.lines().map(str::trim).collect();
     let dropped: Vec<&str> = current
         .lines()
-        .filter(|line| !kept.contains(line.trim()) && !line.trim().is_empty() && !line.starts_with("<!--"))
+        .filter(|line| {
+            !kept.contains(line.trim()) && !line.trim().is_empty() && !line.starts_with("<!--")
+        })
         .collect();
     if !dropped.is_empty() {
-        archive::keep(kit, draft, Archive::Handoffs, "Lines that an import replaced", &dropped.join("\n"))?;
+        archive::keep(
+            kit,
+            draft,
+            Archive::Handoffs,
+            "Lines that an import replaced",
+            &dropped.join("\n"),
+        )?;
     }
     // The seed keeps its very bytes, whatever the chat did to spaces at the ends of lines.
-    let new =
-        after.span(Section::Seed).map_or(new.clone(), |span| lines::replace(&new, span, before.body(Section::Seed)));
+    let new = after
+        .span(Section::Seed)
+        .map_or(new.clone(), |span| lines::replace(&new, span, before.body(Section::Seed)));
     let new = limits::hold(kit, draft, new)?;
     draft.write(&path, new)?;
     Ok(format!("Imported into {}.", kit.project.shown(&path)))
@@ -78,8 +91,10 @@ pub fn import(kit: &Kit, draft: &mut Draft, name: &str, reply: &str) -> Result<S
 fn unwrapped(reply: &str) -> &str {
     let all = lines::scan(reply);
     let first_section = all.iter().position(|line| line.text.starts_with("## ")).unwrap_or(0);
-    let Some((open, mark)) =
-        all[..first_section].iter().rev().find_map(|line| Some((line, lines::fence(line.text.trim())?)))
+    let Some((open, mark)) = all[..first_section]
+        .iter()
+        .rev()
+        .find_map(|line| Some((line, lines::fence(line.text.trim())?)))
     else {
         return &reply[all[..first_section]
             .iter()
@@ -89,9 +104,9 @@ fn unwrapped(reply: &str) -> &str {
     // Fences of the same length may stand inside, so it ends at the first bare one that closes none.
     let mut inside = false;
     let closes = |line: &&lines::Line| {
-        let later = all[line.number..]
-            .iter()
-            .any(|other| other.text.starts_with("## ") && Section::named(other.title()) != Section::Own);
+        let later = all[line.number..].iter().any(|other| {
+            other.text.starts_with("## ") && Section::named(other.title()) != Section::Own
+        });
         lines::fence(line.text.trim()).is_some_and(|own| {
             own.len() >= mark.len() && !std::mem::replace(&mut inside, false) && {
                 inside = own != line.text.trim() || later;
@@ -99,7 +114,10 @@ fn unwrapped(reply: &str) -> &str {
             }
         })
     };
-    let close = all[open.number..].iter().filter(|line| lines::fence(line.text.trim()).is_some()).find(closes);
+    let close = all[open.number..]
+        .iter()
+        .filter(|line| lines::fence(line.text.trim()).is_some())
+        .find(closes);
     &reply[open.end..close.map_or(reply.len(), |line| line.start)]
 }
 

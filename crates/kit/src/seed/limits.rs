@@ -20,7 +20,12 @@ struct Step {
 
 const STEPS: [Step; 4] = [
     Step { lines: 400, section: Section::Comp, goes: |_| true, archive: Archive::Diary },
-    Step { lines: 500, section: Section::Decisions, goes: |item| !item.major, archive: Archive::Decisions },
+    Step {
+        lines: 500,
+        section: Section::Decisions,
+        goes: |item| !item.major,
+        archive: Archive::Decisions,
+    },
     Step {
         lines: 750,
         section: Section::Flags,
@@ -38,12 +43,18 @@ const STEPS: [Step; 4] = [
 /// The lines of each section that count, by its heading. The seed and open flags don't.
 fn by_section(content: &str) -> Vec<(&str, usize)> {
     let file = SeedFile::new(content);
-    let open = file.items("", Section::Flags).into_iter().filter(|item| item.entry.status == Status::Open);
+    let open =
+        file.items("", Section::Flags).into_iter().filter(|item| item.entry.status == Status::Open);
     let open: usize = open.map(|item| content[item.span].lines().count()).sum();
-    let top = file.sections().next().map_or(content.lines().count(), |section| section.1[0].number - 1);
-    let counted = file.sections().filter(|section| section.0 != Section::Seed).map(|(section, lines)| {
-        (lines[0].title(), lines.len().saturating_sub(if section == Section::Flags { open } else { 0 }))
-    });
+    let top =
+        file.sections().next().map_or(content.lines().count(), |section| section.1[0].number - 1);
+    let counted =
+        file.sections().filter(|section| section.0 != Section::Seed).map(|(section, lines)| {
+            (
+                lines[0].title(),
+                lines.len().saturating_sub(if section == Section::Flags { open } else { 0 }),
+            )
+        });
     counted.chain([("the title", top)]).collect()
 }
 
@@ -54,15 +65,21 @@ pub fn counted(content: &str) -> usize {
 /// `content` without what the limits move to the archive.
 pub fn hold(kit: &Kit, draft: &mut Draft, mut content: String) -> Result<String> {
     for step in &STEPS {
-        let Some(mut excess) = counted(&content).checked_sub(step.lines).filter(|&excess| excess > 0) else { break };
+        let Some(mut excess) =
+            counted(&content).checked_sub(step.lines).filter(|&excess| excess > 0)
+        else {
+            break;
+        };
         let mut items = SeedFile::new(&content).items("", step.section);
         items.retain(step.goes);
         items.sort_by_key(|item| item.entry.day());
         let mut spans = Vec::new();
         for item in items {
             // An empty line after it goes with it, where one stands before it too.
-            let gap = content[..item.span.start].ends_with("\n\n") && content[item.span.end..].starts_with('\n');
-            excess = excess.saturating_sub(content[item.span.clone()].lines().count() + usize::from(gap));
+            let gap = content[..item.span.start].ends_with("\n\n")
+                && content[item.span.end..].starts_with('\n');
+            excess = excess
+                .saturating_sub(content[item.span.clone()].lines().count() + usize::from(gap));
             match (step.archive, item.entry.day()) {
                 (Archive::Diary, Some(day)) => archive::append(
                     kit,
@@ -70,7 +87,9 @@ pub fn hold(kit: &Kit, draft: &mut Draft, mut content: String) -> Result<String>
                     step.archive,
                     &format!("## {day}\n{}", lines::escape(&item.entry.body)),
                 )?,
-                (Archive::Diary, None) => archive::keep(kit, draft, step.archive, "Earlier session", &item.entry.body)?,
+                (Archive::Diary, None) => {
+                    archive::keep(kit, draft, step.archive, "Earlier session", &item.entry.body)?
+                }
                 _ => archive::append(kit, draft, step.archive, &content[item.span.clone()])?,
             }
             spans.push(item.span);
@@ -83,7 +102,8 @@ pub fn hold(kit: &Kit, draft: &mut Draft, mut content: String) -> Result<String>
     if counted(&content) > MOST_LINES {
         let mut sections = by_section(&content);
         sections.sort_by_key(|section| std::cmp::Reverse(section.1));
-        let sizes: Vec<String> = sections.iter().take(5).map(|(title, lines)| format!("{title} {lines}")).collect();
+        let sizes: Vec<String> =
+            sections.iter().take(5).map(|(title, lines)| format!("{title} {lines}")).collect();
         bail!(
             "Cannot write to memory, line limit reached: {} lines of {MOST_LINES} ({}). Shorten the largest by hand, or run `memkit seed respawn`",
             counted(&content),

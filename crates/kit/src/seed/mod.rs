@@ -34,12 +34,17 @@ fn open(kit: &Kit, draft: &mut Draft) -> Result<(PathBuf, String)> {
         kit.project.root.display()
     );
     let path = kit.project.file(Part::Rules);
-    let content = draft.read(&path)?.with_context(|| format!("{} is gone; restore it from git", path.display()))?;
+    let content = draft
+        .read(&path)?
+        .with_context(|| format!("{} is gone; restore it from git", path.display()))?;
     Ok((path, content))
 }
 
 fn dated_item(kit: &Kit, kind: Kind, body: String) -> String {
-    items::render(&Entry { kind, body, date: Some(kit.env.today().to_string()), ..Entry::default() }, false)
+    items::render(
+        &Entry { kind, body, date: Some(kit.env.today().to_string()), ..Entry::default() },
+        false,
+    )
 }
 
 pub(crate) fn refuse_inside_seed(kit: &Kit, found: &Located) -> Result<()> {
@@ -64,10 +69,17 @@ pub fn add(kit: &Kit, draft: &mut Draft, words: &str) -> Result<String> {
             &content,
             span.end,
             &item,
-            !file.body(Section::Seed).lines().next_back().is_some_and(|last| last.starts_with("- ")),
+            !file
+                .body(Section::Seed)
+                .lines()
+                .next_back()
+                .is_some_and(|last| last.starts_with("- ")),
         )
     };
-    draft.write(&path, file.span(Section::Seed).map_or_else(|| file.with_body(Section::Seed, &item), at_end))?;
+    draft.write(
+        &path,
+        file.span(Section::Seed).map_or_else(|| file.with_body(Section::Seed, &item), at_end),
+    )?;
     Ok("Added to the seed.".into())
 }
 
@@ -97,8 +109,18 @@ pub fn lesson(kit: &Kit, draft: &mut Draft, words: &str, replaces: Option<&str>)
         ),
         None => {}
     }
-    draft.write(&path, SeedFile::new(&content).with_item(Section::Lessons, "", &dated_item(kit, Kind::Note, words)))?;
-    Ok(format!("Saved lesson {} of {MOST_LESSONS}.", lessons.len() + usize::from(replaces.is_none())))
+    draft.write(
+        &path,
+        SeedFile::new(&content).with_item(
+            Section::Lessons,
+            "",
+            &dated_item(kit, Kind::Note, words),
+        ),
+    )?;
+    Ok(format!(
+        "Saved lesson {} of {MOST_LESSONS}.",
+        lessons.len() + usize::from(replaces.is_none())
+    ))
 }
 
 /// Starts a fresh file with the seed and the lessons in `keep`, and archives the old one whole.
@@ -106,17 +128,25 @@ pub fn respawn(kit: &Kit, draft: &mut Draft, keep: &[String]) -> Result<String> 
     let (path, content) = open(kit, draft)?;
     let old = SeedFile::new(&content);
     let lessons = old.items(&kit.project.shown(&path), Section::Lessons);
-    let mut kept: Vec<&Item> = keep.iter().map(|id| lesson_named(&lessons, id)).collect::<Result<_>>()?;
+    let mut kept: Vec<&Item> =
+        keep.iter().map(|id| lesson_named(&lessons, id)).collect::<Result<_>>()?;
     kept.sort_by_key(|item| item.span.start);
     kept.dedup_by_key(|item| item.span.start);
     let mut fresh = Answers::default().memory_file(kit)?;
     // The title and whatever else stands above the sections says whose file it is.
-    let top = |text: &str| SeedFile::new(text).sections().next().map_or(0, |section| section.1[0].start);
+    let top =
+        |text: &str| SeedFile::new(text).sections().next().map_or(0, |section| section.1[0].start);
     fresh.replace_range(..top(&fresh), &content[..top(&content)]);
     for lesson in &kept {
-        fresh = SeedFile::new(&fresh).with_item(Section::Lessons, "", &content[lesson.span.clone()]);
+        fresh =
+            SeedFile::new(&fresh).with_item(Section::Lessons, "", &content[lesson.span.clone()]);
     }
-    fresh.truncate(SeedFile::new(&fresh).lines(Section::Seed).first().map_or(fresh.len(), |heading| heading.start));
+    fresh.truncate(
+        SeedFile::new(&fresh)
+            .lines(Section::Seed)
+            .first()
+            .map_or(fresh.len(), |heading| heading.start),
+    );
     let seeds = old
         .sections()
         .filter(|section| section.0 == Section::Seed)
@@ -135,16 +165,19 @@ pub fn respawn(kit: &Kit, draft: &mut Draft, keep: &[String]) -> Result<String> 
 pub(crate) fn close(kit: &Kit, draft: &mut Draft, new: &Checked) -> Result<()> {
     let (path, content) = open(kit, draft)?;
     let (file, today) = (SeedFile::new(&content), kit.env.today());
-    let labelled =
-        |label: &str, value: &str| format!("- **{label}:** {}\n", lines::escape(value).replace('\n', "\n  "));
+    let labelled = |label: &str, value: &str| {
+        format!("- **{label}:** {}\n", lines::escape(value).replace('\n', "\n  "))
+    };
     // What the close doesn't rewrite stays: the phase if none is given, and any line of the user's.
-    let rewritten = [" next ", " last session ", if new.state.is_some() { " phase " } else { " next " }];
+    let rewritten =
+        [" next ", " last session ", if new.state.is_some() { " phase " } else { " next " }];
     let blocks = blocks::split(file.lines(Section::State).get(1..).unwrap_or(&[]), Kind::Note);
     let (mut kept, mut is_rewritten) = (String::new(), false);
     for block in blocks {
         // A line with no label of its own goes with the one above.
         if block.text.lines().next().is_some_and(|first| first.contains(':')) {
-            is_rewritten = rewritten.iter().any(|label| text::spaced_words(&block.text).starts_with(label));
+            is_rewritten =
+                rewritten.iter().any(|label| text::spaced_words(&block.text).starts_with(label));
         }
         if !is_rewritten {
             kept += &format!(
@@ -163,10 +196,18 @@ pub(crate) fn close(kit: &Kit, draft: &mut Draft, new: &Checked) -> Result<()> {
 
     // In a file that was never closed by us, this session's part starts at the first `log`.
     let (full, under) = (file.body(Section::Full), lines::scan(file.body(Section::Full)));
-    let first_logged =
-        || under.iter().find(|line| lines::is_stamped_heading(line.text)).map_or(full.len(), |line| line.start);
-    let (previous, current) =
-        full.split_at(under.iter().rfind(|line| line.text.trim() == CLOSED).map_or_else(first_logged, |line| line.end));
+    let first_logged = || {
+        under
+            .iter()
+            .find(|line| lines::is_stamped_heading(line.text))
+            .map_or(full.len(), |line| line.start)
+    };
+    let (previous, current) = full.split_at(
+        under
+            .iter()
+            .rfind(|line| line.text.trim() == CLOSED)
+            .map_or_else(first_logged, |line| line.end),
+    );
     if lines::has_text(&lines::scan(previous)) {
         let previous = previous.replace(CLOSED, "");
         match lines::is_stamped_heading(previous.trim_start()) {
@@ -174,7 +215,11 @@ pub(crate) fn close(kit: &Kit, draft: &mut Draft, new: &Checked) -> Result<()> {
             false => archive::keep(kit, draft, Archive::Diary, "Earlier narrative", &previous)?,
         }
     }
-    let told = if new.narrative.is_empty() && current.trim().is_empty() { &new.summary } else { &new.narrative };
+    let told = if new.narrative.is_empty() && current.trim().is_empty() {
+        &new.summary
+    } else {
+        &new.narrative
+    };
     let full = if told.is_empty() {
         current.to_owned()
     } else {
@@ -182,11 +227,21 @@ pub(crate) fn close(kit: &Kit, draft: &mut Draft, new: &Checked) -> Result<()> {
     };
 
     let comp = file.lines(Section::Comp);
-    let at = blocks::split(comp, Kind::Diary).first().map(|block| block.span.start).or(lines::end_of(comp));
+    let at = blocks::split(comp, Kind::Diary)
+        .first()
+        .map(|block| block.span.start)
+        .or(lines::end_of(comp));
     let line = dated_item(kit, Kind::Diary, text::one_line(&new.summary));
+    let content = at.map_or_else(
+        || file.with_body(Section::Comp, &line),
+        |at| lines::insert(&content, at, &line, false),
+    );
     let content =
-        at.map_or_else(|| file.with_body(Section::Comp, &line), |at| lines::insert(&content, at, &line, false));
-    let content = SeedFile::new(&content).with_body(Section::Full, &format!("{}\n{CLOSED}", full.trim()));
-    let content = limits::hold(kit, draft, SeedFile::new(&content).with_body(Section::State, &state.concat()))?;
+        SeedFile::new(&content).with_body(Section::Full, &format!("{}\n{CLOSED}", full.trim()));
+    let content = limits::hold(
+        kit,
+        draft,
+        SeedFile::new(&content).with_body(Section::State, &state.concat()),
+    )?;
     draft.write(&path, content)
 }

@@ -53,15 +53,23 @@ fn copy(kit: &Kit, draft: &mut Draft, from: &Path, to: &Path) -> Result<()> {
         if name == "MEMORY.md" {
             index = content;
         } else if draft.read(&target)?.as_ref() != Some(&content) {
-            let target = archive::free_name(draft, target.parent().unwrap_or(to), note::stem(&name), false);
+            let target =
+                archive::free_name(draft, target.parent().unwrap_or(to), note::stem(&name), false);
             renamed.insert(name, paths::shown(to, &target));
             draft.write(&target, content)?;
         }
     }
-    let index_file = kit.project.index().filter(|index| index.starts_with(to)).unwrap_or_else(|| to.join("MEMORY.md"));
+    let index_file = kit
+        .project
+        .index()
+        .filter(|index| index.starts_with(to))
+        .unwrap_or_else(|| to.join("MEMORY.md"));
     let mut ours = draft.read(&index_file)?.unwrap_or_default();
-    let mut spans: Vec<_> =
-        memkit_pack::parse(Role::Index, "MEMORY.md", &index).items.into_iter().map(|item| item.span).collect();
+    let mut spans: Vec<_> = memkit_pack::parse(Role::Index, "MEMORY.md", &index)
+        .items
+        .into_iter()
+        .map(|item| item.span)
+        .collect();
     spans.dedup();
     for span in spans {
         let line = renamed.iter().fold(index[span].trim_end().to_owned(), |line, (old, new)| {

@@ -30,7 +30,9 @@ fn find(kit: &Kit, content: &str) -> Result<Option<Range<usize>>> {
     };
     match (&marker(BEGIN)[..], &marker(END)[..]) {
         ([], []) => Ok(None),
-        ([begin], [end]) if begin.start < end.start => Ok(Some(begin.start..end.start + end.text.len())),
+        ([begin], [end]) if begin.start < end.start => {
+            Ok(Some(begin.start..end.start + end.text.len()))
+        }
         _ => bail!(
             "{}: the memkit:begin and memkit:end markers are not one pair, so the file was left as it is; remove the stray one",
             kit.project.shown(&instructions_file(kit))
@@ -43,21 +45,28 @@ pub fn install(kit: &Kit, draft: &mut Draft, pack: &Pack, adopted: bool) -> Resu
     let file = instructions_file(kit);
     let content = draft.read(&file)?.unwrap_or_default();
     let span = find(kit, &content)?;
-    let (old, rest) =
-        span.clone().map_or(("", content.clone()), |span| (&content[span.clone()], lines::replace(&content, span, "")));
-    let folder = pack.notes.as_deref().map(|notes| kit.project.shown(notes));
-    let index = folder.as_ref().map(|folder| format!("@{}/MEMORY.md", folder.replace(' ', "\\ "))).filter(|import| {
-        let names = |text: &str| {
-            imports::named(text).iter().any(|name| {
-                name.to_lowercase().ends_with("memory.md")
-                    && import.replace('\\', "").to_lowercase().ends_with(&name.trim_start_matches("./").to_lowercase())
-            })
-        };
-        // A teammate's snippet without the import stays so: the briefing carries the index then.
-        let was_dropped =
-            old.contains("/MEMORY.md") && !old.lines().any(|line| line.starts_with('@') && line.ends_with("MEMORY.md"));
-        !adopted && !kit.project.global && !names(&rest) && !was_dropped
+    let (old, rest) = span.clone().map_or(("", content.clone()), |span| {
+        (&content[span.clone()], lines::replace(&content, span, ""))
     });
+    let folder = pack.notes.as_deref().map(|notes| kit.project.shown(notes));
+    let index = folder
+        .as_ref()
+        .map(|folder| format!("@{}/MEMORY.md", folder.replace(' ', "\\ ")))
+        .filter(|import| {
+            let names = |text: &str| {
+                imports::named(text).iter().any(|name| {
+                    name.to_lowercase().ends_with("memory.md")
+                        && import
+                            .replace('\\', "")
+                            .to_lowercase()
+                            .ends_with(&name.trim_start_matches("./").to_lowercase())
+                })
+            };
+            // A teammate's snippet without the import stays so: the briefing carries the index then.
+            let was_dropped = old.contains("/MEMORY.md")
+                && !old.lines().any(|line| line.starts_with('@') && line.ends_with("MEMORY.md"));
+            !adopted && !kit.project.global && !names(&rest) && !was_dropped
+        });
     let snippet = match pack.layout {
         _ if kit.project.global => kit.template("global/CLAUDE.md.snippet.md"),
         "five" => kit
@@ -67,20 +76,25 @@ pub fn install(kit: &Kit, draft: &mut Draft, pack: &Pack, adopted: bool) -> Resu
         layout => kit.template(&format!("{layout}/CLAUDE.md.snippet.md")),
     };
     // The kit's imports give way to the files as this pack spells them.
-    let own =
-        snippet.lines().filter(|line| !line.starts_with('@') && !line.starts_with(END)).collect::<Vec<_>>().join("\n");
+    let own = snippet
+        .lines()
+        .filter(|line| !line.starts_with('@') && !line.starts_with(END))
+        .collect::<Vec<_>>()
+        .join("\n");
     // The client reads AGENTS.md only while there is no CLAUDE.md.
     let hides_agents = !kit.project.global
         && rest.trim().is_empty()
         && kit.project.root.join("AGENTS.md").exists()
         && !file.is_symlink();
-    let agents = (hides_agents || old.lines().any(|line| line == AGENTS)).then(|| AGENTS.to_owned());
+    let agents =
+        (hides_agents || old.lines().any(|line| line == AGENTS)).then(|| AGENTS.to_owned());
     let files = pack
         .imported
         .iter()
         .filter(|name| !imports::named(&rest).contains(name))
         .map(|name| format!("@{}", name.replace(' ', "\\ ")));
-    let imported: String = agents.into_iter().chain(files).chain(index).map(|import| format!("\n{import}")).collect();
+    let imported: String =
+        agents.into_iter().chain(files).chain(index).map(|import| format!("\n{import}")).collect();
     let block = format!("{}\n{imported}\n{END} -->", own.trim_end());
     // Whether the file ended in a line end can be told from the result, so `remove` is exact.
     let written = match span {
@@ -99,9 +113,18 @@ pub fn remove(kit: &Kit, draft: &mut Draft) -> Result<()> {
     let (before, after) = (&content[..span.start], &content[span.end..]);
     let rest = match after.strip_prefix('\n') {
         Some(after) => {
-            before.strip_suffix('\n').filter(|before| before.ends_with('\n')).unwrap_or(before).to_owned() + after
+            before
+                .strip_suffix('\n')
+                .filter(|before| before.ends_with('\n'))
+                .unwrap_or(before)
+                .to_owned()
+                + after
         }
         None => before.strip_suffix("\n\n").unwrap_or(before).to_owned() + after,
     };
-    if rest.is_empty() && !file.is_symlink() { draft.remove(&file) } else { draft.write(&file, rest) }
+    if rest.is_empty() && !file.is_symlink() {
+        draft.remove(&file)
+    } else {
+        draft.write(&file, rest)
+    }
 }

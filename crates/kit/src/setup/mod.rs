@@ -59,16 +59,28 @@ pub fn init(kit: &Kit, draft: &mut Draft, options: &Options) -> Result<()> {
         skills::install(kit, draft)?;
     }
     if !kit.project.global && draft.read(&local).is_ok_and(|content| content.is_some()) {
-        scaffold::ensure_lines(draft, &client_folder(kit).join(".gitignore"), "", &["settings.local.json".into()])?;
+        scaffold::ensure_lines(
+            draft,
+            &client_folder(kit).join(".gitignore"),
+            "",
+            &["settings.local.json".into()],
+        )?;
     }
     Ok(())
 }
 
-fn install_hook(kit: &Kit, draft: &mut Draft, options: &Options, local: &Path, shared: &Path) -> Result<()> {
+fn install_hook(
+    kit: &Kit,
+    draft: &mut Draft,
+    options: &Options,
+    local: &Path,
+    shared: &Path,
+) -> Result<()> {
     // A team that has chosen the shared hook keeps it, whoever runs `init` next.
     let is_shared = options.shared
         || !kit.project.global
-            && Settings::open(kit, draft, shared).is_ok_and(|settings| !settings.our_handlers().is_empty());
+            && Settings::open(kit, draft, shared)
+                .is_ok_and(|settings| !settings.our_handlers().is_empty());
     ensure!(
         is_shared || options.hook.is_file(),
         "{} is missing; install memkit with both its programs, or use --no-hooks",

@@ -24,7 +24,10 @@ fn file(kit: &Kit) -> PathBuf {
 
 impl Receipt {
     pub fn load(kit: &Kit) -> Self {
-        fs::read(file(kit)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default()
+        fs::read(file(kit))
+            .ok()
+            .and_then(|bytes| serde_json::from_slice(&bytes).ok())
+            .unwrap_or_default()
     }
 
     /// Without a receipt `uninstall` still takes out all that is ours, so failing is no error.

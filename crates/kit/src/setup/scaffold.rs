@@ -14,7 +14,8 @@ use crate::Kit;
 /// Where people keep notes, besides `memory/`.
 const USUAL_FOLDERS: [&str; 3] = [".claude/memory", "docs/memory", ".memory"];
 /// What may stand among notes without making their folder source code.
-const DOCUMENTS: [&str; 10] = ["md", "markdown", "txt", "png", "jpg", "jpeg", "gif", "svg", "pdf", "canvas"];
+const DOCUMENTS: [&str; 10] =
+    ["md", "markdown", "txt", "png", "jpg", "jpeg", "gif", "svg", "pdf", "canvas"];
 
 /// The pack as it will be once `init` has written.
 pub struct Pack {
@@ -28,7 +29,8 @@ pub fn pack(kit: &Kit, draft: &mut Draft, options: &Options) -> Result<Pack> {
     let project = kit.project;
     let layout = layout(kit, options)?;
     let wants_notes = layout == "five" || options.memory.is_some() || options.adopt_auto_memory;
-    let notes = if wants_notes { Some(notes_folder(kit, draft, options)?) } else { project.memory.clone() };
+    let notes =
+        if wants_notes { Some(notes_folder(kit, draft, options)?) } else { project.memory.clone() };
     let mut planned = project.clone();
     planned.memory.clone_from(&notes);
     let mut files: Vec<(PathBuf, String)> = Vec::new();
@@ -42,7 +44,11 @@ pub fn pack(kit: &Kit, draft: &mut Draft, options: &Options) -> Result<Pack> {
         ),
         ("seven", _) => {
             planned.layout = Layout::Seven;
-            files.extend(SEVEN.map(|(part, name)| (planned.file(part), kit.template(&format!("seven/{name}")))));
+            files.extend(
+                SEVEN.map(|(part, name)| {
+                    (planned.file(part), kit.template(&format!("seven/{name}")))
+                }),
+            );
         }
         (_, Some(answers)) => {
             let made = answers.files(kit)?;
@@ -54,11 +60,16 @@ pub fn pack(kit: &Kit, draft: &mut Draft, options: &Options) -> Result<Pack> {
             files.extend(made.map(|(name, content)| (project.root.join(name), content)));
         }
         (_, None) if kit.is_seed() => {}
-        (_, None) => usage!("the seed layout starts with an interview; run it in a terminal, or give --answers FILE"),
+        (_, None) => usage!(
+            "the seed layout starts with an interview; run it in a terminal, or give --answers FILE"
+        ),
     }
     if let Some(notes) = notes.as_ref().filter(|_| wants_notes) {
         files.extend(planned.index().map(|index| (index, kit.template("memory/MEMORY.md"))));
-        files.extend((!notes.exists()).then(|| (notes.join("_template.md"), kit.template("memory/_template.md"))));
+        files.extend(
+            (!notes.exists())
+                .then(|| (notes.join("_template.md"), kit.template("memory/_template.md"))),
+        );
     }
     for (path, content) in files.into_iter().filter(|file| file.0.symlink_metadata().is_err()) {
         draft.write(&path, content)?;
@@ -72,9 +83,9 @@ pub fn pack(kit: &Kit, draft: &mut Draft, options: &Options) -> Result<Pack> {
             .filter(|role| role.0 != Part::State)
             .map(|role| planned.file(role.0))
             .chain(planned.index());
-        let patterns = growing
-            .chain([planned.archive().join("old-*.md")])
-            .map(|file| format!("/{} merge=union", planned.shown(&file).replace(' ', "[[:space:]]")));
+        let patterns = growing.chain([planned.archive().join("old-*.md")]).map(|file| {
+            format!("/{} merge=union", planned.shown(&file).replace(' ', "[[:space:]]"))
+        });
         ensure_lines(
             draft,
             &project.root.join(".gitattributes"),
@@ -82,8 +93,12 @@ pub fn pack(kit: &Kit, draft: &mut Draft, options: &Options) -> Result<Pack> {
             &patterns.collect::<Vec<_>>(),
         )?;
     }
-    let imported =
-        planned.reading_order().iter().filter(|_| layout != "five").map(|file| planned.shown(file)).collect();
+    let imported = planned
+        .reading_order()
+        .iter()
+        .filter(|_| layout != "five")
+        .map(|file| planned.shown(file))
+        .collect();
     Ok(Pack { layout, notes, imported })
 }
 
@@ -93,16 +108,20 @@ fn layout(kit: &Kit, options: &Options) -> Result<&'static str> {
         .into_iter()
         .find(|name| options.layout.as_deref() == Some(name))
         .unwrap_or(if options.answers.is_some() { "seed" } else { present });
-    let is_used =
-        present != "five" || [Part::Handoff, Part::Waiting].into_iter().any(|part| project.file(part).exists());
+    let is_used = present != "five"
+        || [Part::Handoff, Part::Waiting].into_iter().any(|part| project.file(part).exists());
     if wanted != present && is_used {
         bail!(
             "{} has a pack in the {present} layout, which {wanted} would hide; leave out --layout, or move its files away first",
             project.root.display()
         );
     }
-    if project.global && (wanted != present || options.memory.is_some() || options.adopt_auto_memory) {
-        usage!("--layout, --memory and --adopt-auto-memory are for a project; leave them out with --global");
+    if project.global
+        && (wanted != present || options.memory.is_some() || options.adopt_auto_memory)
+    {
+        usage!(
+            "--layout, --memory and --adopt-auto-memory are for a project; leave them out with --global"
+        );
     }
     if options.answers.is_some() && wanted != "seed" {
         usage!("--answers is for the seed layout; leave it out, or use --layout seed");
@@ -112,7 +131,12 @@ fn layout(kit: &Kit, options: &Options) -> Result<&'static str> {
 
 fn notes_folder(kit: &Kit, draft: &mut Draft, options: &Options) -> Result<PathBuf> {
     let (project, root) = (kit.project, &kit.project.root);
-    let usual = || USUAL_FOLDERS.iter().map(|name| root.join(name)).find(|folder| folder.join("MEMORY.md").exists());
+    let usual = || {
+        USUAL_FOLDERS
+            .iter()
+            .map(|name| root.join(name))
+            .find(|folder| folder.join("MEMORY.md").exists())
+    };
     let folder = options
         .memory
         .as_ref()
@@ -126,12 +150,16 @@ fn notes_folder(kit: &Kit, draft: &mut Draft, options: &Options) -> Result<PathB
         "--memory {name} is not a folder inside {}; choose one that is, or list it under `sources` in your config.toml",
         root.display()
     );
-    ensure!(!name.contains(['\n', '`']), "--memory {name:?} can't be named in CLAUDE.md; choose a plainer name");
+    ensure!(
+        !name.contains(['\n', '`']),
+        "--memory {name:?} can't be named in CLAUDE.md; choose a plainer name"
+    );
     if Some(&folder) == project.memory.as_ref() {
         return Ok(folder);
     }
-    let is_visible =
-        |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.');
+    let is_visible = |entry: &walkdir::DirEntry| {
+        entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.')
+    };
     let is_code = |entry: &walkdir::DirEntry| {
         !entry.file_type().is_dir()
             && !entry
@@ -157,7 +185,12 @@ fn notes_folder(kit: &Kit, draft: &mut Draft, options: &Options) -> Result<PathB
 }
 
 /// Appends those of `wanted` that the file lacks, under `comment`.
-pub fn ensure_lines(draft: &mut Draft, file: &Path, comment: &str, wanted: &[String]) -> Result<()> {
+pub fn ensure_lines(
+    draft: &mut Draft,
+    file: &Path,
+    comment: &str,
+    wanted: &[String],
+) -> Result<()> {
     let content = draft.read(file)?.unwrap_or_default();
     let lacks = |line: &&str| !line.is_empty() && !content.lines().any(|own| own.trim() == *line);
     let missing: Vec<&str> = wanted.iter().map(String::as_str).filter(lacks).collect();

@@ -70,9 +70,16 @@ impl Settings {
         let values: Map<String, Value> = serde_json::from_str(if content.trim().is_empty() { "{}" } else { content })
             .map_err(|error| anyhow!("{name}:{}: is not valid JSON settings ({error}), so it was left as it is; correct it (no comments or trailing commas), then run this again", error.line()))?;
         let indent = content.lines().find_map(|line| {
-            line.split_once('"').map(|parts| parts.0).filter(|start| !start.is_empty() && start.trim().is_empty())
+            line.split_once('"')
+                .map(|parts| parts.0)
+                .filter(|start| !start.is_empty() && start.trim().is_empty())
         });
-        Ok(Self { original: values.clone(), values, name, indent: indent.unwrap_or("  ").to_owned() })
+        Ok(Self {
+            original: values.clone(),
+            values,
+            name,
+            indent: indent.unwrap_or("  ").to_owned(),
+        })
     }
 
     pub fn save(&self, draft: &mut Draft, file: &Path) -> Result<()> {
@@ -106,7 +113,9 @@ impl Settings {
             Handler::At(path) => {
                 json!({"type": "command", "command": path.to_string_lossy(), "args": [], "timeout": TIMEOUT_SECONDS})
             }
-            Handler::Portable => json!({"type": "command", "command": PORTABLE, "timeout": TIMEOUT_SECONDS}),
+            Handler::Portable => {
+                json!({"type": "command", "command": PORTABLE, "timeout": TIMEOUT_SECONDS})
+            }
         };
         for event in EVENTS {
             let group = if event == "PreToolUse" {
@@ -114,7 +123,8 @@ impl Settings {
             } else {
                 json!({"hooks": [handler]})
             };
-            let is_single = self.our_handlers().iter().filter(|found| found.0 == event).count() == 1;
+            let is_single =
+                self.our_handlers().iter().filter(|found| found.0 == event).count() == 1;
             let groups = self.list("hooks", event)?;
             if !is_single || !groups.contains(&group) {
                 remove_ours(groups);
@@ -139,8 +149,12 @@ impl Settings {
 
     /// Changes the list at `outer.inner`, and removes the keys that this leaves empty.
     fn shrink(&mut self, outer: &str, inner: &str, change: impl FnOnce(&mut Vec<Value>)) {
-        let Some(object) = self.values.get_mut(outer).and_then(Value::as_object_mut) else { return };
-        let Some(list) = object.get_mut(inner).and_then(Value::as_array_mut).filter(|list| !list.is_empty()) else {
+        let Some(object) = self.values.get_mut(outer).and_then(Value::as_object_mut) else {
+            return;
+        };
+        let Some(list) =
+            object.get_mut(inner).and_then(Value::as_array_mut).filter(|list| !list.is_empty())
+        else {
             return;
         };
         change(list);
@@ -150,7 +164,8 @@ impl Settings {
     }
 
     pub fn remove_hooks(&mut self) {
-        for event in self.our_handlers().iter().map(|found| found.0.to_owned()).collect::<Vec<_>>() {
+        for event in self.our_handlers().iter().map(|found| found.0.to_owned()).collect::<Vec<_>>()
+        {
             self.shrink("hooks", &event, remove_ours);
         }
     }
@@ -165,16 +180,23 @@ impl Settings {
     ) -> Result<()> {
         let found = Self::parse(String::new(), before.and_then(Option::as_deref).unwrap_or(""))?;
         if before.is_some() || !self.our_handlers().is_empty() {
-            let theirs = found.values.get("permissions").and_then(|permissions| permissions["allow"].as_array());
+            let theirs = found
+                .values
+                .get("permissions")
+                .and_then(|permissions| permissions["allow"].as_array());
             self.shrink("permissions", "allow", |allowed| {
                 allowed.retain(|rule| {
-                    !rules().any(|ours| ours == *rule) || theirs.is_some_and(|theirs| theirs.contains(rule))
+                    !rules().any(|ours| ours == *rule)
+                        || theirs.is_some_and(|theirs| theirs.contains(rule))
                 })
             });
         }
         self.remove_hooks();
-        let pointed =
-            self.values.get(AUTO_MEMORY).and_then(Value::as_str).and_then(|folder| paths::real(folder.as_ref()));
+        let pointed = self
+            .values
+            .get(AUTO_MEMORY)
+            .and_then(Value::as_str)
+            .and_then(|folder| paths::real(folder.as_ref()));
         if pointed.is_some() && pointed == kit.project.memory.as_deref().and_then(paths::real) {
             match found.values.get(AUTO_MEMORY) {
                 Some(previous) => self.values.insert(AUTO_MEMORY.into(), previous.clone()),
@@ -206,7 +228,10 @@ fn remove_ours(groups: &mut Vec<Value>) {
 
 fn without_empty(values: &Map<String, Value>) -> Map<String, Value> {
     let pruned = values.iter().map(|(key, value)| {
-        (key.clone(), value.as_object().map_or_else(|| value.clone(), |object| without_empty(object).into()))
+        (
+            key.clone(),
+            value.as_object().map_or_else(|| value.clone(), |object| without_empty(object).into()),
+        )
     });
     pruned.filter(|(_, value)| *value != json!({}) && *value != json!([])).collect()
 }

@@ -57,9 +57,16 @@ impl Builder {
     }
 
     /// Adds a document to the record being built. `labels` are terms that are stored as they are.
-    pub fn document(&mut self, mut doc: Doc, fields: &[(Field, &str)], labels: &[String], entry: Option<&Entry>) {
+    pub fn document(
+        &mut self,
+        mut doc: Doc,
+        fields: &[(Field, &str)],
+        labels: &[String],
+        entry: Option<&Entry>,
+    ) {
         let number = self.header.docs.len() as u32;
-        doc.lengths = self.analyzer.document(fields, |term, hit| self.lists.push(term, number, hit));
+        doc.lengths =
+            self.analyzer.document(fields, |term, hit| self.lists.push(term, number, hit));
         for label in labels {
             self.lists.push(self.analyzer.intern(label), number, Hit::new(Field::Body, 0));
         }
@@ -80,7 +87,8 @@ impl Builder {
     pub fn record(&mut self, record: Record, problems: impl IntoIterator<Item = Problem>) {
         let number = self.header.records.len() as u32;
         self.header.problems.extend(problems.into_iter().map(|problem| (number, problem)));
-        let docs = self.header.docs.len() - std::mem::replace(&mut self.recorded, self.header.docs.len());
+        let docs =
+            self.header.docs.len() - std::mem::replace(&mut self.recorded, self.header.docs.len());
         self.header.records.push(Record { docs: docs as u32, ..record });
     }
 
@@ -91,7 +99,10 @@ impl Builder {
             for doc in docs.by_ref().take(record.docs as usize) {
                 numbers.push(live.then_some(self.header.docs.len() as u32));
                 if live {
-                    self.push(*doc, (doc.entry[1] > 0).then(|| segment.entry(doc.entry)).flatten().as_ref());
+                    self.push(
+                        *doc,
+                        (doc.entry[1] > 0).then(|| segment.entry(doc.entry)).flatten().as_ref(),
+                    );
                 }
             }
             if live {
@@ -127,7 +138,10 @@ impl Builder {
             .collect();
         let mut filed: RapidHashMap<String, String> = RapidHashMap::default();
         for (name, _) in &terms {
-            affixes(name).into_iter().flatten().for_each(|affix| filed.entry(affix).or_default().extend([*name, "\n"]));
+            affixes(name)
+                .into_iter()
+                .flatten()
+                .for_each(|affix| filed.entry(affix).or_default().extend([*name, "\n"]));
         }
         terms.extend(filed.iter().map(|(affix, names)| (affix.as_str(), Bytes(names.as_bytes()))));
         let mut buckets: Vec<Vec<&(&str, Bytes)>> =
@@ -137,7 +151,8 @@ impl Builder {
         if !self.triggers.is_empty() {
             self.header.triggers = segment::append(&mut self.file, &self.triggers);
         }
-        self.header.buckets = buckets.iter().map(|bucket| segment::append(&mut self.file, bucket)[0]).collect();
+        self.header.buckets =
+            buckets.iter().map(|bucket| segment::append(&mut self.file, bucket)[0]).collect();
         self.header.buckets.push(self.file.len() as u32);
         Segment::create(path, self.file, self.header, verified)
     }

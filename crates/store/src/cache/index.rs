@@ -46,7 +46,9 @@ impl Index {
                 index.docs.extend(docs);
             }
         }
-        for number in index.live_records().map(|record| record.1).collect::<Vec<_>>().into_iter().flatten() {
+        for number in
+            index.live_records().map(|record| record.1).collect::<Vec<_>>().into_iter().flatten()
+        {
             index.owners[number as usize] = number;
         }
         index.link();
@@ -55,7 +57,9 @@ impl Index {
     }
 
     fn link(&mut self) {
-        let links = |number: &u32| self.docs[*number as usize].flags & (flag::POINTER | flag::SUPERSEDED) != 0;
+        let links = |number: &u32| {
+            self.docs[*number as usize].flags & (flag::POINTER | flag::SUPERSEDED) != 0
+        };
         let linking: Vec<u32> = self.numbers().filter(links).collect();
         if linking.is_empty() {
             return;
@@ -64,11 +68,16 @@ impl Index {
             linking.iter().map(|&number| (self.docs[number as usize].link, DEAD)).collect();
         // Of two with one name, the one in force wins, then the later in its file.
         let standing = |number: u32| {
-            self.docs.get(number as usize).map(|doc| (doc.flags & flag::SUPERSEDED == 0, doc.order, doc.lengths))
+            self.docs
+                .get(number as usize)
+                .map(|doc| (doc.flags & flag::SUPERSEDED == 0, doc.order, doc.lengths))
         };
-        for number in self.numbers().filter(|&number| self.docs[number as usize].flags & flag::POINTER == 0) {
-            if let Some(named) =
-                names.get_mut(&self.docs[number as usize].name).filter(|named| standing(**named) < standing(number))
+        for number in
+            self.numbers().filter(|&number| self.docs[number as usize].flags & flag::POINTER == 0)
+        {
+            if let Some(named) = names
+                .get_mut(&self.docs[number as usize].name)
+                .filter(|named| standing(**named) < standing(number))
             {
                 *named = number;
             }
@@ -79,9 +88,11 @@ impl Index {
             .filter(|&number| self.docs[number as usize].flags & flag::POINTER != 0)
             .collect::<Vec<_>>()
         {
-            let words = std::mem::take(&mut self.docs[number as usize].lengths[Field::IndexLine as usize]);
+            let words =
+                std::mem::take(&mut self.docs[number as usize].lengths[Field::IndexLine as usize]);
             // A line whose note is missing is all that is left of the fact, so it is its own body.
-            let (owner, field) = self.linked(number).map_or((number, Field::Body), |note| (note, Field::IndexLine));
+            let (owner, field) =
+                self.linked(number).map_or((number, Field::Body), |note| (note, Field::IndexLine));
             self.owners[number as usize] = owner;
             self.docs[owner as usize].lengths[field as usize] += words;
         }
@@ -94,15 +105,21 @@ impl Index {
 
     /// The records that still match their files, each with the numbers of its documents.
     pub fn live_records(&self) -> impl Iterator<Item = (&Record, Range<u32>)> {
-        let records = self.segments.iter().flat_map(|segment| segment.header.records.iter().zip(&segment.live));
-        let numbered = records
-            .scan(0, |next, (record, live)| Some((record, std::mem::replace(next, *next + record.docs)..*next, live)));
+        let records = self
+            .segments
+            .iter()
+            .flat_map(|segment| segment.header.records.iter().zip(&segment.live));
+        let numbered = records.scan(0, |next, (record, live)| {
+            Some((record, std::mem::replace(next, *next + record.docs)..*next, live))
+        });
         numbered.filter(|record| *record.2).map(|(record, docs, _)| (record, docs))
     }
 
     /// The index lines that were joined to a note, each with that note.
     pub fn pointers(&self) -> impl Iterator<Item = (u32, u32)> {
-        (0..).zip(self.owners.iter().copied()).filter(|&(number, owner)| owner != DEAD && owner != number)
+        (0..)
+            .zip(self.owners.iter().copied())
+            .filter(|&(number, owner)| owner != DEAD && owner != number)
     }
 
     /// An index line's note, or a superseded entry's successor.
@@ -111,7 +128,8 @@ impl Index {
     }
 
     pub fn entry(&self, number: u32) -> Option<Entry> {
-        self.segments[self.starts.partition_point(|&start| start <= number) - 1].entry(self.docs[number as usize].entry)
+        self.segments[self.starts.partition_point(|&start| start <= number) - 1]
+            .entry(self.docs[number as usize].entry)
     }
 
     pub fn triggers(&self) -> impl Iterator<Item = (u32, Triggers)> {
@@ -123,7 +141,12 @@ impl Index {
 
     pub fn problems(&self) -> impl Iterator<Item = &Problem> {
         self.segments.iter().flat_map(|segment| {
-            segment.header.problems.iter().filter(|problem| segment.live[problem.0 as usize]).map(|problem| &problem.1)
+            segment
+                .header
+                .problems
+                .iter()
+                .filter(|problem| segment.live[problem.0 as usize])
+                .map(|problem| &problem.1)
         })
     }
 
@@ -145,7 +168,10 @@ impl Corpus for Index {
                 hits.extend(segment::hits(list).filter_map(|(number, hit)| {
                     match self.owners[(start + number) as usize] {
                         DEAD => None,
-                        owner if hit.field() == Field::IndexLine as usize && owner == start + number => {
+                        owner
+                            if hit.field() == Field::IndexLine as usize
+                                && owner == start + number =>
+                        {
                             Some((owner, Hit::new(Field::Body, hit.position())))
                         }
                         owner => Some((owner, hit)),
@@ -160,7 +186,9 @@ impl Corpus for Index {
     fn filed_under(&self, affix: &str) -> Vec<String> {
         let mut terms = Vec::new();
         for segment in &self.segments {
-            segment.lookup(affix, |names| terms.extend(String::from_utf8_lossy(names).lines().map(str::to_owned)));
+            segment.lookup(affix, |names| {
+                terms.extend(String::from_utf8_lossy(names).lines().map(str::to_owned))
+            });
         }
         terms.sort_unstable();
         terms.dedup();

@@ -54,7 +54,9 @@ pub fn with<T>(folder: &Path, root: &Path, mut read: impl FnMut(Cache) -> (T, bo
     let mut cache = empty();
     cache.segments = paths().filter_map(Segment::open).collect();
     // The largest first, so that of two equal records the same one is kept by every process.
-    cache.segments.sort_by(|one, other| other.bytes.cmp(&one.bytes).then_with(|| one.path.cmp(&other.path)));
+    cache
+        .segments
+        .sort_by(|one, other| other.bytes.cmp(&one.bytes).then_with(|| one.path.cmp(&other.path)));
     if let (value, false) = read(cache) {
         return value;
     }
@@ -87,11 +89,9 @@ impl Cache {
     /// dead, and merges small ones when there are many.
     pub fn compact(&mut self, thorough: bool) {
         self.segments.retain(|segment| segment.live.contains(&true) || segment.delete());
-        while let Some(at) = self
-            .segments
-            .iter()
-            .position(|segment| segment.must_go || segment.dead_share() > if thorough { 0.0 } else { 0.7 })
-        {
+        while let Some(at) = self.segments.iter().position(|segment| {
+            segment.must_go || segment.dead_share() > if thorough { 0.0 } else { 0.7 }
+        }) {
             let old = self.segments.swap_remove(at);
             if !self.merge(vec![old]) {
                 return;

@@ -112,7 +112,8 @@ fn checksum(block: &[u8]) -> [u8; CHECKSUM] {
 /// Appends `value` to `file` as a block.
 pub fn append(file: &mut Vec<u8>, value: &impl Serialize) -> Place {
     let start = file.len();
-    *file = postcard::to_extend(value, std::mem::take(file)).expect("cache types can be serialised");
+    *file =
+        postcard::to_extend(value, std::mem::take(file)).expect("cache types can be serialised");
     file.extend(checksum(&file[start..]));
     [start as u32, (file.len() - start) as u32]
 }
@@ -134,10 +135,13 @@ impl Segment {
         let bytes = path.metadata().ok().filter(fs::Metadata::is_file)?.len();
         let mut segment = Self::new(Content::File(File::open(&path).ok()?), path, bytes);
         let read = |segment: &Self| {
-            let [length, verified] =
-                segment.decode::<[[u8; 8]; 2]>(bytes.checked_sub(FOOTER)?, FOOTER)?.map(u64::from_le_bytes);
-            let mut header: Header = segment.decode((bytes - FOOTER).checked_sub(length)?, length)?;
-            header.docs = vec![Doc::zeroed(); header.records.iter().map(|record| record.docs as usize).sum()];
+            let [length, verified] = segment
+                .decode::<[[u8; 8]; 2]>(bytes.checked_sub(FOOTER)?, FOOTER)?
+                .map(u64::from_le_bytes);
+            let mut header: Header =
+                segment.decode((bytes - FOOTER).checked_sub(length)?, length)?;
+            header.docs =
+                vec![Doc::zeroed(); header.records.iter().map(|record| record.docs as usize).sum()];
             let docs = bytemuck::cast_slice_mut(&mut header.docs);
             segment.read((*header.buckets.last()?).into(), docs)?;
             (checksum(docs) == header.docs_checksum).then_some((header, length, verified))
@@ -225,7 +229,11 @@ impl Segment {
 
     pub fn triggers(&self) -> Vec<(u32, Triggers)> {
         let [offset, length] = self.header.triggers;
-        if length == 0 { Vec::new() } else { self.decode(offset.into(), length.into()).unwrap_or_default() }
+        if length == 0 {
+            Vec::new()
+        } else {
+            self.decode(offset.into(), length.into()).unwrap_or_default()
+        }
     }
 
     /// Calls `read` with what is stored under `term`, if anything is.
@@ -247,14 +255,19 @@ impl Segment {
     }
 
     fn decode<T: DeserializeOwned>(&self, offset: u64, length: u64) -> Option<T> {
-        postcard::from_bytes(&self.block(offset, length)?).inspect_err(|_| self.damaged.set(true)).ok()
+        postcard::from_bytes(&self.block(offset, length)?)
+            .inspect_err(|_| self.damaged.set(true))
+            .ok()
     }
 
     fn block(&self, offset: u64, length: u64) -> Option<Vec<u8>> {
         let read = || {
             let mut block = vec![0; length as usize];
             self.read(offset, &mut block)?;
-            let end = block.len().checked_sub(CHECKSUM).filter(|&end| checksum(&block[..end]) == block[end..])?;
+            let end = block
+                .len()
+                .checked_sub(CHECKSUM)
+                .filter(|&end| checksum(&block[..end]) == block[end..])?;
             block.truncate(end);
             Some(block)
         };
@@ -265,7 +278,9 @@ impl Segment {
 
     fn read(&self, offset: u64, bytes: &mut [u8]) -> Option<()> {
         match &self.content {
-            Content::Memory(all) => bytes.copy_from_slice(all.get(offset as usize..)?.get(..bytes.len())?),
+            Content::Memory(all) => {
+                bytes.copy_from_slice(all.get(offset as usize..)?.get(..bytes.len())?)
+            }
             Content::File(file) => read_at(file, offset, bytes).ok()?,
         }
         Some(())
