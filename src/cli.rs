@@ -51,7 +51,7 @@ commands! {
 }
 
 /// The command, with its help grouped by task.
-pub fn command() -> clap::Command {
+pub(crate) fn command() -> clap::Command {
     let command = Cli::command();
     let bold = anstyle::Style::new().bold();
     let heading = bold.underline();
@@ -77,7 +77,7 @@ pub fn command() -> clap::Command {
     ))
 }
 
-pub fn run() -> Result<()> {
+pub(crate) fn run() -> Result<()> {
     let cli = Cli::from_arg_matches(&command().get_matches())?;
     cli.command.run(&Context::new(cli.folder, cli.global)?)
 }

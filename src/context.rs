@@ -1,11 +1,12 @@
 //! What every command starts from: the environment, the project, and the ways to read and write.
 
+use memkit_core::disk;
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, bail, ensure};
 use memkit_core::config::Config;
-use memkit_core::{Env, limits, paths, text, usage};
+use memkit_core::{Env, limits, paths, usage};
 use memkit_kit::Kit;
 use memkit_pack::Project;
 use memkit_pack::draft::{self, Change, Draft};
@@ -13,7 +14,7 @@ use memkit_store::{Scope, Store};
 
 use crate::{embedded, output, profiles};
 
-pub struct Context {
+pub(crate) struct Context {
     pub env: Env,
     pub project: Project,
     /// What relative paths in arguments start from.
@@ -21,14 +22,14 @@ pub struct Context {
 }
 
 #[derive(clap::Args, Clone, Copy, Default)]
-pub struct DryRun {
+pub(crate) struct DryRun {
     /// Show what would change, and write nothing
     #[arg(long)]
     pub dry_run: bool,
 }
 
 #[derive(clap::Args, Clone, Copy)]
-pub struct Approval {
+pub(crate) struct Approval {
     /// Write without asking
     #[arg(long, short)]
     yes: bool,
@@ -37,7 +38,7 @@ pub struct Approval {
 }
 
 impl Context {
-    pub fn new(folder: Option<PathBuf>, global: bool) -> Result<Self> {
+    pub(crate) fn new(folder: Option<PathBuf>, global: bool) -> Result<Self> {
         let env = Env::from_process(profiles::BUILT_IN)?;
         let folder = folder.unwrap_or_else(|| ".".into());
         let folder =
@@ -52,19 +53,19 @@ impl Context {
         Ok(Self { env, project, folder })
     }
 
-    pub fn kit(&self) -> Kit<'_> {
+    pub(crate) fn kit(&self) -> Kit<'_> {
         Kit { env: &self.env, project: &self.project, files: embedded::file }
     }
 
     /// The hook that was installed with this program.
-    pub fn hook(&self) -> Result<PathBuf> {
+    pub(crate) fn hook(&self) -> Result<PathBuf> {
         let own = std::env::current_exe().context("can't tell where memkit is installed")?;
         Ok(dunce::simplified(&own)
             .with_file_name(format!("memkit-recall{}", std::env::consts::EXE_SUFFIX)))
     }
 
     /// Runs `read` on the store, and warns of what could not be read.
-    pub fn read<T>(&self, scope: Scope, read: impl Fn(&Store) -> T) -> T {
+    pub(crate) fn read<T>(&self, scope: Scope, read: impl Fn(&Store) -> T) -> T {
         let reading = || {
             Store::with(&self.env, &self.project, scope, |store| {
                 (read(store), store.problems(), store.files().is_empty())
@@ -85,7 +86,7 @@ impl Context {
     }
 
     /// Applies `edit`, or on a dry run only works out what it would change.
-    pub fn edit<T>(
+    pub(crate) fn edit<T>(
         &self,
         dry_run: DryRun,
         edit: impl Fn(&Kit, &mut Draft) -> Result<T>,
@@ -101,7 +102,7 @@ impl Context {
     }
 
     /// Applies `edit` and prints its reply, or on a dry run prints the diff.
-    pub fn write(
+    pub(crate) fn write(
         &self,
         dry_run: DryRun,
         edit: impl Fn(&Kit, &mut Draft) -> Result<String>,
@@ -117,7 +118,7 @@ impl Context {
 
     /// Shows each file before and after, then `notes`, and applies `edit` if that is approved.
     /// Returns whether it was written.
-    pub fn write_approved(
+    pub(crate) fn write_approved(
         &self,
         approval: Approval,
         notes: &str,
@@ -148,21 +149,21 @@ impl Context {
     }
 
     /// The text of a file named in an argument, or with `-` of standard input.
-    pub fn file(&self, path: &Path) -> Result<String> {
+    pub(crate) fn file(&self, path: &Path) -> Result<String> {
         if path == Path::new("-") {
             stdin()
         } else {
-            Ok(text::read(&self.folder.join(path), &paths::slashed(path), limits::LIST_BYTES)?)
+            Ok(disk::read(&self.folder.join(path), &paths::slashed(path), limits::LIST_BYTES)?)
         }
     }
 }
 
 /// `argument`, or standard input where it is `-`.
-pub fn text_or_stdin(argument: String) -> Result<String> {
+pub(crate) fn text_or_stdin(argument: String) -> Result<String> {
     if argument == "-" { stdin() } else { Ok(argument) }
 }
 
-pub fn stdin() -> Result<String> {
+pub(crate) fn stdin() -> Result<String> {
     let mut bytes = Vec::new();
     io::stdin()
         .take(limits::NOTE_BYTES + 1)
@@ -173,11 +174,11 @@ pub fn stdin() -> Result<String> {
             "standard input is larger than the limit of 4 MiB; keep the fact, and leave the bulk in a file of its own"
         );
     }
-    Ok(text::decode_whole(&bytes, "standard input")?)
+    Ok(disk::decode_whole(&bytes, "standard input")?)
 }
 
 /// Like [`text_or_stdin`], for text that may start with a dash. `--dryrun` is a slip all the same.
-pub fn free_text(argument: String) -> Result<String> {
+pub(crate) fn free_text(argument: String) -> Result<String> {
     if argument.strip_prefix("--").is_some_and(|flag| {
         flag.starts_with(char::is_alphabetic) && !flag.contains(char::is_whitespace)
     }) {

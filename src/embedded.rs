@@ -4,10 +4,10 @@ use include_dir::{Dir, include_dir};
 
 static KIT: Dir = include_dir!("$CARGO_MANIFEST_DIR/kit");
 static SKILLS: Dir = include_dir!("$CARGO_MANIFEST_DIR/skills");
-pub static EXAMPLE: Dir = include_dir!("$CARGO_MANIFEST_DIR/example");
+pub(crate) static EXAMPLE: Dir = include_dir!("$CARGO_MANIFEST_DIR/example");
 
 /// The text of a file under `kit/` or `skills/`.
-pub fn file(path: &str) -> &'static str {
+pub(crate) fn file(path: &str) -> &'static str {
     let found = [("kit/", &KIT), ("skills/", &SKILLS)]
         .into_iter()
         .find_map(|(start, folder)| folder.get_file(path.strip_prefix(start)?));

@@ -19,7 +19,7 @@ fn list(question: &str, separators: &[char]) -> Result<Vec<String>> {
         .collect())
 }
 
-pub fn ask() -> Result<Answers> {
+pub(crate) fn ask() -> Result<Answers> {
     let project = required("1/6 The project, in one line")?;
     let name = required("2/6 The assistant's name")?;
     let short_name = Input::new()

@@ -5,6 +5,7 @@ mod commands;
 mod context;
 mod embedded;
 mod interview;
+mod json;
 mod mcp;
 mod output;
 mod profiles;

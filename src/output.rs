@@ -13,17 +13,17 @@ use memkit_core::text::inert;
 use memkit_core::{Entry, Status, secrets};
 use memkit_pack::draft::Change;
 
-pub const PLAIN: Style = Style::new();
-pub const BOLD: Style = Style::new().bold();
-pub const DIM: Style = Style::new().dimmed();
-pub const GOOD: Style = AnsiColor::Green.on_default();
-pub const BAD: Style = AnsiColor::Red.on_default();
+pub(crate) const PLAIN: Style = Style::new();
+pub(crate) const BOLD: Style = Style::new().bold();
+pub(crate) const DIM: Style = Style::new().dimmed();
+pub(crate) const GOOD: Style = AnsiColor::Green.on_default();
+pub(crate) const BAD: Style = AnsiColor::Red.on_default();
 /// Work that takes longer than this shows its progress.
 const PATIENCE: Duration = Duration::from_secs(1);
 
 /// The failure of a command that has already said what is wrong.
 #[derive(Debug)]
-pub struct Findings;
+pub(crate) struct Findings;
 
 impl fmt::Display for Findings {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -34,42 +34,42 @@ impl fmt::Display for Findings {
 impl std::error::Error for Findings {}
 
 #[derive(clap::Args, Clone, Copy)]
-pub struct Format {
+pub(crate) struct Format {
     /// Print JSON
     #[arg(long)]
     pub json: bool,
 }
 
-pub fn text(text: &str) {
+pub(crate) fn text(text: &str) {
     exact(&inert(text));
 }
 
 /// For output that a program reads, and that must not change by a byte.
-pub fn exact(text: &str) {
+pub(crate) fn exact(text: &str) {
     drop(std::io::stdout().write_all(text.as_bytes()));
 }
 
-pub fn line(line: &str) {
+pub(crate) fn line(line: &str) {
     text(&format!("{line}\n"));
 }
 
 /// One line, made of parts in different styles.
-pub fn styled(parts: &[(Style, &str)]) {
+pub(crate) fn styled(parts: &[(Style, &str)]) {
     let line: String =
         parts.iter().map(|(style, part)| format!("{style}{}{style:#}", inert(part))).collect();
     drop(writeln!(anstream::stdout(), "{line}"));
 }
 
-pub fn json(value: &impl serde::Serialize) -> Result<()> {
+pub(crate) fn json(value: &impl serde::Serialize) -> Result<()> {
     exact(&(serde_json::to_string_pretty(value)? + "\n"));
     Ok(())
 }
 
-pub fn warn(message: &str) {
+pub(crate) fn warn(message: &str) {
     labelled(AnsiColor::Yellow.on_default(), "warning", message);
 }
 
-pub fn error(message: &str) {
+pub(crate) fn error(message: &str) {
     labelled(BAD, "error", message);
 }
 
@@ -81,7 +81,7 @@ fn labelled(style: Style, label: &str, message: &str) {
     ));
 }
 
-pub fn diff(changes: &[Change]) {
+pub(crate) fn diff(changes: &[Change]) {
     for Change { name, before, after } in changes {
         let [old, new] = [before, after]
             .map(|content| secrets::mask(content.as_deref().unwrap_or("")).into_owned());
@@ -105,13 +105,13 @@ pub fn diff(changes: &[Change]) {
     }
 }
 
-pub fn dry_run(changes: &[Change]) {
+pub(crate) fn dry_run(changes: &[Change]) {
     diff(changes);
     line("Dry run: nothing was written.");
 }
 
 /// A line for each file: created, updated or removed.
-pub fn changes(changes: &[Change]) {
+pub(crate) fn changes(changes: &[Change]) {
     for change in changes {
         let verb = if change.before.is_none() {
             "created"
@@ -125,7 +125,7 @@ pub fn changes(changes: &[Change]) {
 }
 
 /// An entry's kind, date and status.
-pub fn about(entry: &Entry) -> String {
+pub(crate) fn about(entry: &Entry) -> String {
     let status = (entry.status != Status::Final).then(|| entry.status.to_string());
     let parts = [
         Some(entry.kind.to_string()),
@@ -138,22 +138,22 @@ pub fn about(entry: &Entry) -> String {
 }
 
 /// An entry on one line.
-pub fn heading(entry: &Entry) {
+pub(crate) fn heading(entry: &Entry) {
     styled(&[
-        (BOLD, &entry.id()),
+        (BOLD, &entry.id.to_string()),
         (PLAIN, &format!("  {}  ", memkit_core::text::one_line(&entry.title))),
         (DIM, &format!("({})", about(entry))),
     ]);
 }
 
 /// Runs `work`, with a spinner if it takes a while.
-pub fn busy<T>(label: &str, work: impl FnOnce() -> T) -> T {
+pub(crate) fn busy<T>(label: &str, work: impl FnOnce() -> T) -> T {
     with_progress(label, |_| work())
 }
 
 /// Runs `work`, which may report how much is done of how much. On a terminal, a bar appears once
 /// it has taken a while.
-pub fn with_progress<T>(label: &str, work: impl FnOnce(&dyn Fn(u64, u64)) -> T) -> T {
+pub(crate) fn with_progress<T>(label: &str, work: impl FnOnce(&dyn Fn(u64, u64)) -> T) -> T {
     if !std::io::stderr().is_terminal() {
         return work(&|_, _| {});
     }

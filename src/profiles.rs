@@ -6,7 +6,7 @@ macro_rules! embedded {
     };
 }
 
-pub const BUILT_IN: &[(&str, &str)] = embedded![
+pub(crate) const BUILT_IN: &[(&str, &str)] = embedded![
     "" "creative", "" "developer", "" "engineer", "" "humanist", "" "researcher", "" "translator",
     "common/" "collaboration", "common/" "infrastructure", "common/" "initialization",
     "common/" "memory", "common/" "monitoring", "common/" "temporal"

@@ -1,18 +1,19 @@
 //! Every reader of Markdown, and the editors that rely on what it reports.
 #![no_main]
 
+use memkit_core::disk;
 use memkit_core::{Kind, secrets, text};
 use memkit_pack::seed::{Section, SeedFile};
-use memkit_pack::{Role, diary, front_matter, imports, index, items, lines};
+use memkit_pack::{Format, diary, front_matter, imports, index, list, lines};
 use memkit_rank::{Analyzer, Field};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let (content, _) = text::decode(bytes);
-    let lists = [Kind::Note, Kind::Decision, Kind::Waiting].map(Role::List);
-    for role in [Role::Note, Role::Index, Role::Diary, Role::Seed].into_iter().chain(lists) {
+    let content = disk::decode(bytes);
+    let lists = [Kind::Note, Kind::Decision, Kind::Waiting].map(Format::List);
+    for role in [Format::Note, Format::Index, Format::Diary, Format::Seed].into_iter().chain(lists) {
         let parsed = memkit_pack::parse(role, "memory/a.md", &content);
         for item in parsed.items.iter().take(3) {
-            items::annotate(&content, item, "done", &["2026-01-01".into()]);
+            list::annotate(&content, item, "done", &["2026-01-01".into()]);
         }
         lines::remove(&content, parsed.items.into_iter().map(|item| item.span));
     }

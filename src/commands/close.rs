@@ -25,7 +25,7 @@ use crate::output;
   EOF
 
 The other headings are State, New items and Narrative.")]
-pub struct Args {
+pub(crate) struct Args {
     /// Read a document from standard input, with a heading for each part
     #[arg(value_name = "-", value_parser = ["-"], hide_possible_values = true)]
     document: Option<String>,
@@ -43,7 +43,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, context: &Context) -> Result<()> {
+    pub(crate) fn run(self, context: &Context) -> Result<()> {
         let is_piped =
             self.summary.is_none() && self.next.is_none() && !std::io::stdin().is_terminal();
         let read = if self.document.is_some() || is_piped {
@@ -67,7 +67,7 @@ impl Args {
             .map(|entry| {
                 format!(
                     "  {} ({}): {}\n",
-                    entry.id(),
+                    entry.id.to_string(),
                     output::about(entry),
                     text::headline(entry.text(), 200)
                 )

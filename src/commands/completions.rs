@@ -10,12 +10,12 @@ use crate::{cli, output};
 #[command(
     after_help = "Example:\n  memkit completions bash > ~/.local/share/bash-completion/completions/memkit"
 )]
-pub struct Args {
+pub(crate) struct Args {
     shell: clap_complete::Shell,
 }
 
 impl Args {
-    pub fn run(self, _: &Context) -> Result<()> {
+    pub(crate) fn run(self, _: &Context) -> Result<()> {
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut cli::command(), "memkit", &mut script);
         output::text(&String::from_utf8(script)?);

@@ -14,7 +14,7 @@ use crate::output::Format;
 #[command(
     after_help = "Examples:\n  memkit cue memory/use-pnpm.md \"add a package\" \"install the dependencies\"\n  memkit cue --from cues.json\n  memkit cue --missing"
 )]
-pub struct Args {
+pub(crate) struct Args {
     /// The note: its path, or words that match only it
     #[arg(required_unless_present_any = ["from", "missing"], requires = "cues")]
     id: Option<String>,
@@ -34,7 +34,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, context: &Context) -> Result<()> {
+    pub(crate) fn run(self, context: &Context) -> Result<()> {
         let wanted: Vec<(String, Vec<String>)> = match (self.id, self.from) {
             (Some(id), _) if self.cues == ["-"] => {
                 vec![(id, context::stdin()?.lines().map(str::to_owned).collect())]

@@ -12,7 +12,7 @@ use crate::context::{self, Context};
 #[command(
     after_help = "Example:\n  memkit decide \"Send mail through Postmark\" --why \"fewer bounces\" --replaces sendgrid"
 )]
-pub struct Args {
+pub(crate) struct Args {
     /// The decision, or - for a whole note on standard input
     text: String,
     /// A major one, which the seed layout keeps longest
@@ -23,7 +23,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, context: &Context) -> Result<()> {
+    pub(crate) fn run(self, context: &Context) -> Result<()> {
         let entry = match self.text.as_str() {
             "-" => facts::from_document(&context::stdin()?)?,
             said => Entry {
@@ -35,7 +35,7 @@ impl Args {
         self.common.write(
             context,
             Fact {
-                entry: Entry { note_type: Some("decision".into()), ..entry },
+                entry: Entry { note_type: Some(memkit_core::NoteType::Decision), ..entry },
                 major: self.major,
                 ..Fact::default()
             },

@@ -20,10 +20,10 @@ const STEPS: [(&str, &str); 6] = [
 /// Run the real hook on an example pack, and show what Claude would get
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  memkit demo")]
-pub struct Args {}
+pub(crate) struct Args {}
 
 impl Args {
-    pub fn run(self, context: &Context) -> Result<()> {
+    pub(crate) fn run(self, context: &Context) -> Result<()> {
         let scratch = tempfile::tempdir()?;
         let (project, env) = (scratch.path().join("shop"), context.env.confined_to(scratch.path()));
         std::fs::create_dir_all(project.join(".git"))?;

@@ -14,7 +14,7 @@ const SHOWN_OF_A_KIND: usize = 5;
 /// Check the installation and the pack. Exit status 1 if something is found
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  memkit doctor --fix --dry-run")]
-pub struct Args {
+pub(crate) struct Args {
     /// Mend what is safe: the index, and the log of faults
     #[arg(long)]
     fix: bool,
@@ -28,7 +28,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, context: &Context) -> Result<()> {
+    pub(crate) fn run(self, context: &Context) -> Result<()> {
         if self.fix {
             let ((), changes) = context.edit(self.dry_run, doctor::fix)?;
             if !self.dry_run.dry_run {

@@ -8,7 +8,7 @@ use crate::context::{self, Context, DryRun};
 /// Tick an open item
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  memkit done \"VAT column\"")]
-pub struct Args {
+pub(crate) struct Args {
     /// Words that match only it, or path:line. With -, standard input
     #[arg(required = true)]
     id: Vec<String>,
@@ -17,7 +17,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, context: &Context) -> Result<()> {
+    pub(crate) fn run(self, context: &Context) -> Result<()> {
         let id = context::text_or_stdin(self.id.join(" "))?;
         context.write(self.dry_run, |kit, draft| journal::done(kit, draft, &id))
     }

@@ -15,7 +15,7 @@ use crate::output::{self, BOLD, Format};
 #[command(
     after_help = "Example:\n  memkit eval prompts.jsonl\n\nOne object a line, with paths from the notes folder:\n  {\"prompt\": \"…\", \"kind\": \"direct\", \"relevant\": [\"a.md\"], \"acceptable\": []}"
 )]
-pub struct Args {
+pub(crate) struct Args {
     /// The labels
     file: PathBuf,
     #[command(flatten)]
@@ -23,7 +23,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, context: &Context) -> Result<()> {
+    pub(crate) fn run(self, context: &Context) -> Result<()> {
         context.kit().require_pack()?;
         let labels = eval::labels(&self.file.to_string_lossy(), &context.file(&self.file)?)?;
         let report = context.read(Scope::Live, |store| eval::run(store, &labels));

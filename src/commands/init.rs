@@ -17,7 +17,7 @@ use crate::{interview, output};
 #[command(
     after_help = "Examples:\n  memkit init\n  memkit init --memory docs/memory\n  memkit init --layout seed --answers answers.toml"
 )]
-pub struct Args {
+pub(crate) struct Args {
     /// The shape of the pack [default: the one that is there, or five]
     #[arg(long, value_parser = ["five", "seven", "seed"])]
     layout: Option<String>,
@@ -41,7 +41,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, context: &Context) -> Result<()> {
+    pub(crate) fn run(self, context: &Context) -> Result<()> {
         let is_new_seed = self.layout.as_deref() == Some("seed")
             && !matches!(context.project.layout, Layout::Seed(_));
         let answers = match &self.answers {

@@ -10,7 +10,7 @@ use crate::output::{self, Format};
 /// List the entries of every source
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  memkit list --kind waiting")]
-pub struct Args {
+pub(crate) struct Args {
     /// Only one kind: note, decision, waiting, diary or observation
     #[arg(long)]
     kind: Option<Kind>,
@@ -18,7 +18,7 @@ pub struct Args {
     format: Format,
 }
 
-pub fn observations(context: &Context) -> Result<Vec<Entry>> {
+pub(crate) fn observations(context: &Context) -> Result<Vec<Entry>> {
     Ok(memkit_store::observations(&context.env, &context.project, None, usize::MAX)?
         .into_iter()
         .map(|ranked| ranked.entry)
@@ -26,9 +26,9 @@ pub fn observations(context: &Context) -> Result<Vec<Entry>> {
 }
 
 /// `nothing` is what to say where there are no entries.
-pub fn print(entries: &[Entry], format: Format, nothing: &str) -> Result<()> {
+pub(crate) fn print(entries: &[Entry], format: Format, nothing: &str) -> Result<()> {
     match entries {
-        _ if format.json => output::json(&entries)?,
+        _ if format.json => output::json(&crate::json::entries(entries))?,
         [] => output::line(nothing),
         _ => entries.iter().for_each(output::heading),
     }
@@ -36,7 +36,7 @@ pub fn print(entries: &[Entry], format: Format, nothing: &str) -> Result<()> {
 }
 
 impl Args {
-    pub fn run(self, context: &Context) -> Result<()> {
+    pub(crate) fn run(self, context: &Context) -> Result<()> {
         let entries = match self.kind {
             Some(Kind::Observation) => observations(context)?,
             Some(Kind::Conversation) => {

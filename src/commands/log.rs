@@ -10,7 +10,7 @@ use crate::context::{self, Context, DryRun};
 #[command(
     after_help = "Example:\n  memkit log \"Moved the queue to Redis; retries still untested.\""
 )]
-pub struct Args {
+pub(crate) struct Args {
     /// The entry, or - for standard input
     #[arg(allow_hyphen_values = true)]
     text: String,
@@ -19,7 +19,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, context: &Context) -> Result<()> {
+    pub(crate) fn run(self, context: &Context) -> Result<()> {
         let text = context::free_text(self.text)?;
         context.write(self.dry_run, |kit, draft| journal::log(kit, draft, &text))
     }

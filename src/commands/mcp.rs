@@ -8,10 +8,10 @@ use crate::mcp::Server;
 /// Serve the memory over MCP, on standard input and output
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  claude mcp add memkit -- memkit -C /path/to/project mcp")]
-pub struct Args {}
+pub(crate) struct Args {}
 
 impl Args {
-    pub fn run(self, context: &Context) -> Result<()> {
+    pub(crate) fn run(self, context: &Context) -> Result<()> {
         Server { folder: context.folder.clone(), global: context.project.global }.run()
     }
 }

@@ -15,7 +15,7 @@ const DEFAULT_MODEL: &str = "sentence-transformers/all-MiniLM-L6-v2";
 #[command(
     after_help = "Example:\n  memkit meaning on\n\nIt needs a build with `--features meaning`. The hook never loads the model."
 )]
-pub struct Args {
+pub(crate) struct Args {
     #[command(subcommand)]
     switch: Switch,
 }
@@ -42,7 +42,7 @@ enum Switch {
 }
 
 impl Args {
-    pub fn run(self, context: &Context) -> Result<()> {
+    pub(crate) fn run(self, context: &Context) -> Result<()> {
         let (model, dry_run) = match self.switch {
             Switch::On { model, dry_run } => {
                 let model = dunce::canonicalize(context.folder.join(&model))
@@ -64,7 +64,7 @@ impl Args {
 }
 
 /// The model that the user has turned on. If it can't be had, words alone must do.
-pub fn load(context: &Context) -> Option<Box<dyn Meaning>> {
+pub(crate) fn load(context: &Context) -> Option<Box<dyn Meaning>> {
     let opened = model::open(context, context.project.config.meaning.as_ref()?);
     opened.inspect_err(|error| output::warn(&format!("searching by words alone: {error:#}"))).ok()
 }
@@ -92,11 +92,11 @@ mod model {
 mod model {
     use super::{Context, Meaning, Result};
 
-    pub fn fetch(context: &Context, name: &str) -> Result<()> {
+    pub(super) fn fetch(context: &Context, name: &str) -> Result<()> {
         open(context, name).map(drop)
     }
 
-    pub fn open(_: &Context, _: &str) -> Result<Box<dyn Meaning>> {
+    pub(super) fn open(_: &Context, _: &str) -> Result<Box<dyn Meaning>> {
         anyhow::bail!(
             "this memkit was built without the embedding model; install it with `cargo install --locked --path . --features meaning`"
         )

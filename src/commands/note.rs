@@ -19,7 +19,7 @@ use crate::context::{self, Context, DryRun};
 
   **Why:** npm rewrites the lock file.
   EOF")]
-pub struct Args {
+pub(crate) struct Args {
     /// The title, or - for a whole note on standard input
     title: String,
     /// The same as --text
@@ -51,7 +51,7 @@ pub struct Args {
 
 /// The triggers that notes and open items share.
 #[derive(clap::Args)]
-pub struct Matching {
+pub(crate) struct Matching {
     /// Files that bring it up, such as 'src/billing/**'. Repeatable
     #[arg(long = "path", value_name = "GLOB")]
     pub paths: Vec<String>,
@@ -62,7 +62,7 @@ pub struct Matching {
 
 /// What `note` and `decide` share.
 #[derive(clap::Args)]
-pub struct Common {
+pub(crate) struct Common {
     /// The reason. A rule or a decision needs one
     #[arg(long, allow_hyphen_values = true)]
     why: Option<String>,
@@ -80,7 +80,7 @@ pub struct Common {
 }
 
 impl Common {
-    pub fn write(self, context: &Context, mut fact: Fact) -> Result<()> {
+    pub(crate) fn write(self, context: &Context, mut fact: Fact) -> Result<()> {
         fact.entry.cues.extend(self.cues);
         if self.provisional {
             fact.entry.status = Status::Provisional;
@@ -95,7 +95,7 @@ impl Common {
 }
 
 impl Args {
-    pub fn run(self, context: &Context) -> Result<()> {
+    pub(crate) fn run(self, context: &Context) -> Result<()> {
         let mut entry = if self.title == "-" {
             facts::from_document(&context::stdin()?)?
         } else {
@@ -107,7 +107,7 @@ impl Args {
             .map(context::text_or_stdin)
             .transpose()?
             .unwrap_or(entry.body);
-        entry.note_type = self.note_type.or(entry.note_type);
+        entry.note_type = self.note_type.and_then(|word| word.parse().ok()).or(entry.note_type);
         entry.triggers.keywords.extend(self.keywords);
         entry.triggers.paths.extend(self.matching.paths);
         entry.triggers.commands.extend(self.matching.commands);

@@ -19,7 +19,7 @@ use crate::output::{self, BOLD, DIM, Format, PLAIN};
 /// Behaviour profiles: inherited rules, recalled when they apply
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  memkit profile use developer")]
-pub struct Args {
+pub(crate) struct Args {
     #[command(subcommand)]
     action: Action,
 }
@@ -75,7 +75,7 @@ struct Listed {
 }
 
 impl Args {
-    pub fn run(self, context: &Context) -> Result<()> {
+    pub(crate) fn run(self, context: &Context) -> Result<()> {
         let project = &context.project;
         let library = |folder: Option<PathBuf>| {
             folder.map_or_else(
@@ -125,7 +125,7 @@ impl Args {
 /// The user named this file, so it may be anywhere.
 fn save(context: &Context, file: &std::path::Path, compiled: &str, dry_run: DryRun) -> Result<()> {
     let mut anywhere = context.project.clone();
-    anywhere.fence = Fence::NONE;
+    anywhere.fence = Fence::Open;
     let edit = |draft: &mut draft::Draft| draft.write(file, compiled.to_owned());
     match dry_run.dry_run {
         true => output::dry_run(&draft::preview(&anywhere, edit)?.1),

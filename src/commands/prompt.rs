@@ -9,7 +9,7 @@ use crate::output;
 /// Print the opener, the closer, or the memory for a chat without hooks
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  memkit prompt open --task \"draft the supplier email\"")]
-pub struct Args {
+pub(crate) struct Args {
     #[command(subcommand)]
     which: Which,
 }
@@ -32,7 +32,7 @@ enum Which {
 }
 
 impl Args {
-    pub fn run(self, context: &Context) -> Result<()> {
+    pub(crate) fn run(self, context: &Context) -> Result<()> {
         output::text(&match self.which {
             Which::Open { task } => prompts::open(&context.kit(), task.as_deref()),
             Which::Close => prompts::close(&context.kit()),

@@ -13,7 +13,7 @@ use crate::output::{self, DIM, Format};
 #[command(
     after_help = "Examples:\n  memkit search staging port\n  memkit search --sessions \"the outage in May\""
 )]
-pub struct Args {
+pub(crate) struct Args {
     /// Words to look for, or - for standard input
     #[arg(required = true)]
     query: Vec<String>,
@@ -27,7 +27,7 @@ pub struct Args {
 }
 
 #[derive(clap::Args, Clone, Copy)]
-pub struct Within {
+pub(crate) struct Within {
     /// Search the archive instead
     #[arg(long, conflicts_with = "sessions")]
     pub archive: bool,
@@ -37,8 +37,8 @@ pub struct Within {
 }
 
 #[derive(Serialize)]
-pub struct Found {
-    #[serde(flatten)]
+pub(crate) struct Found {
+    #[serde(flatten, serialize_with = "crate::json::entry")]
     pub entry: Entry,
     score: f32,
     /// For a conversation, the command that resumes it.
@@ -50,7 +50,7 @@ pub struct Found {
 
 impl Found {
     /// The part of the text that matched.
-    pub fn passage(&self, limit: usize) -> String {
+    pub(crate) fn passage(&self, limit: usize) -> String {
         let whole = self.entry.text();
         let range = self.focus.best(whole, limit);
         format!(
@@ -62,7 +62,12 @@ impl Found {
     }
 }
 
-pub fn find(context: &Context, query: &str, most: usize, within: Within) -> Result<Vec<Found>> {
+pub(crate) fn find(
+    context: &Context,
+    query: &str,
+    most: usize,
+    within: Within,
+) -> Result<Vec<Found>> {
     let Context { env, project, .. } = context;
     let model = super::meaning::load(context);
     if within.sessions {
@@ -111,7 +116,7 @@ pub fn find(context: &Context, query: &str, most: usize, within: Within) -> Resu
 }
 
 impl Args {
-    pub fn run(self, context: &Context) -> Result<()> {
+    pub(crate) fn run(self, context: &Context) -> Result<()> {
         let found =
             find(context, &context::text_or_stdin(self.query.join(" "))?, self.limit, self.within)?;
         if self.format.json {

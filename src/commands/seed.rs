@@ -10,7 +10,7 @@ use crate::context::{self, Approval, Context, DryRun};
 /// The seed layout's own parts: the seed, lessons, respawn and import
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  memkit seed lesson \"Ask for the deadline before the scope.\"")]
-pub struct Args {
+pub(crate) struct Args {
     #[command(subcommand)]
     action: Action,
 }
@@ -63,7 +63,7 @@ enum Action {
 }
 
 impl Args {
-    pub fn run(self, context: &Context) -> Result<()> {
+    pub(crate) fn run(self, context: &Context) -> Result<()> {
         match self.action {
             Action::Add { text, dry_run } => {
                 let text = context::free_text(text)?;

@@ -12,7 +12,7 @@ use crate::output::{self, Format};
 #[command(
     after_help = "Examples:\n  memkit show memory/use-pnpm.md\n  memkit show DIARY.md:12\n  memkit show session/99378f58:40"
 )]
-pub struct Args {
+pub(crate) struct Args {
     /// A path, path:line, or words that match just one entry
     #[arg(required = true)]
     id: Vec<String>,
@@ -20,15 +20,18 @@ pub struct Args {
     format: Format,
 }
 
-pub fn find(context: &Context, id: &str) -> Result<Entry> {
+pub(crate) fn find(context: &Context, id: &str) -> Result<Entry> {
     if let Some(session) = id.strip_prefix("session/") {
         let (session, line) = session
             .split_once(':')
             .map_or((session, None), |(session, line)| (session, line.parse().ok()));
         return Conversations::exchange(&context.env, &context.project, session, line);
     }
-    let select =
-        |entries: Vec<Entry>| memkit_store::select(&entries, id, "entry", "memkit list").cloned();
+    let select = |entries: Vec<Entry>| {
+        memkit_core::Selector::new(id)
+            .select(&entries, memkit_core::Sought { noun: "entry", listing: "memkit list" })
+            .cloned()
+    };
     let is_archived = context.project.root.join(id).starts_with(context.project.archive());
     match id.contains(".yaml") || id.contains(".yml") {
         true => select(super::list::observations(context)?),
@@ -40,7 +43,7 @@ pub fn find(context: &Context, id: &str) -> Result<Entry> {
     }
 }
 
-pub fn describe(entry: &Entry) -> String {
+pub(crate) fn describe(entry: &Entry) -> String {
     let triggers = &entry.triggers;
     let fields = [
         ("summary", entry.summary.clone()),
@@ -58,7 +61,7 @@ pub fn describe(entry: &Entry) -> String {
         .collect();
     format!(
         "{}  {}  ({})\n{fields}\n{}\n",
-        entry.id(),
+        entry.id.to_string(),
         entry.title,
         output::about(entry),
         entry.body
@@ -66,10 +69,10 @@ pub fn describe(entry: &Entry) -> String {
 }
 
 impl Args {
-    pub fn run(self, context: &Context) -> Result<()> {
+    pub(crate) fn run(self, context: &Context) -> Result<()> {
         let entry = find(context, &self.id.join(" "))?;
         if self.format.json {
-            return output::json(&entry);
+            return output::json(&crate::json::EntryJson::from(&entry));
         }
         output::text(&describe(&entry));
         Ok(())

@@ -13,13 +13,13 @@ const NEVER_SHOWN: usize = 10;
 /// Show what the hook recalled here, and what that cost
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  memkit stats")]
-pub struct Args {
+pub(crate) struct Args {
     #[command(flatten)]
     format: Format,
 }
 
 impl Args {
-    pub fn run(self, context: &Context) -> Result<()> {
+    pub(crate) fn run(self, context: &Context) -> Result<()> {
         let stats = output::busy("Reading the notes", || memkit_kit::stats::stats(&context.kit()));
         if self.format.json {
             return output::json(&stats);

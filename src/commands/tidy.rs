@@ -10,7 +10,7 @@ use crate::output::{self, Format};
 /// Move what is finished or old to the archive, and list stale open items
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  memkit tidy --dry-run")]
-pub struct Args {
+pub(crate) struct Args {
     /// Move diary entries older than this. The last three always stay
     #[arg(long, default_value_t = 60, value_name = "N")]
     days: u32,
@@ -24,11 +24,13 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, context: &Context) -> Result<()> {
+    pub(crate) fn run(self, context: &Context) -> Result<()> {
         let (tidied, changes) =
             context.edit(self.dry_run, |kit, draft| tidy::tidy(kit, draft, self.days))?;
         if self.format.json {
-            return output::json(&tidied);
+            return output::json(
+                &serde_json::json!({"done_items": tidied.done_items, "superseded": tidied.superseded, "diary_entries": tidied.diary_entries, "stale": crate::json::entries(&tidied.stale)}),
+            );
         }
         let moved = [
             (tidied.done_items, "done item"),

@@ -9,13 +9,13 @@ use crate::output;
 /// Take out the hook, the snippet and the skills. The memory stays
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  memkit uninstall --dry-run")]
-pub struct Args {
+pub(crate) struct Args {
     #[command(flatten)]
     dry_run: DryRun,
 }
 
 impl Args {
-    pub fn run(self, context: &Context) -> Result<()> {
+    pub(crate) fn run(self, context: &Context) -> Result<()> {
         let ((), changes) = context.edit(self.dry_run, setup::uninstall)?;
         if self.dry_run.dry_run {
             output::dry_run(&changes);

@@ -11,7 +11,7 @@ use crate::context::{self, Context, DryRun};
 #[command(
     after_help = "Examples:\n  memkit wait \"When we touch the invoice export, add the VAT column.\" --path 'src/billing/**'\n  memkit wait \"Rotate the staging key\" --due \"in 2 weeks\""
 )]
-pub struct Args {
+pub(crate) struct Args {
     /// Best as "When X, do Y". With -, standard input
     #[arg(allow_hyphen_values = true)]
     text: String,
@@ -28,7 +28,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, context: &Context) -> Result<()> {
+    pub(crate) fn run(self, context: &Context) -> Result<()> {
         let promise = Promise {
             text: context::free_text(self.text)?,
             paths: self.matching.paths,

@@ -13,7 +13,7 @@ use crate::output::{self, Format};
 /// Print the wake-up note
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  memkit wake --all")]
-pub struct Args {
+pub(crate) struct Args {
     /// The whole briefing: open items, latest diary entries and the index too
     #[arg(long)]
     all: bool,
@@ -21,7 +21,7 @@ pub struct Args {
     format: Format,
 }
 
-pub fn briefing(context: &Context) -> Result<String> {
+pub(crate) fn briefing(context: &Context) -> Result<String> {
     let answer = context.read(Scope::Live, |store| {
         memkit_recall::briefing::answer(store, &mut Session::default(), None)
     });
@@ -33,7 +33,7 @@ pub fn briefing(context: &Context) -> Result<String> {
 }
 
 impl Args {
-    pub fn run(self, context: &Context) -> Result<()> {
+    pub(crate) fn run(self, context: &Context) -> Result<()> {
         let project = &context.project;
         let source = project.shown(&project.file(Part::Handoff));
         let (text, date) = if self.all {

@@ -17,7 +17,7 @@ use crate::output::{self, BOLD, DIM, Format, GOOD, PLAIN};
 #[command(
     after_help = "Examples:\n  memkit why \"run the migration\"\n  memkit why --path src/billing/export.py\n  memkit why --command \"git push -f\""
 )]
-pub struct Args {
+pub(crate) struct Args {
     /// A prompt, or - for standard input
     #[arg(required_unless_present_any = ["path", "command"], conflicts_with_all = ["path", "command"])]
     prompt: Vec<String>,
@@ -32,7 +32,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, context: &Context) -> Result<()> {
+    pub(crate) fn run(self, context: &Context) -> Result<()> {
         let text = context::text_or_stdin(self.prompt.join(" "))?;
         let input = Input { file_path: self.path, command: self.command, ..Input::default() };
         let tool = if input.command.is_some() { "Bash" } else { "Edit" };
@@ -79,7 +79,7 @@ fn as_json(answer: &Answer) -> serde_json::Value {
             &pick.entry,
             if let Reason::Score { score, .. } = pick.reason { Some(score) } else { None },
         );
-        json!({"source": entry.source, "line": entry.line, "kind": entry.kind, "title": entry.title, "score": score, "guard": entry.triggers.guard, "outcome": verdict(pick), "reason": pick.reason.to_string()})
+        json!({"source": entry.id.path, "line": entry.id.line(), "kind": entry.kind, "title": entry.title, "score": score, "guard": entry.triggers.guard, "outcome": verdict(pick), "reason": pick.reason.to_string()})
     };
     let (shown, held): (Vec<&Pick>, Vec<&Pick>) =
         answer.picks.iter().partition(|pick| pick.outcome == Outcome::Shown);
@@ -104,7 +104,7 @@ fn print(answer: &Answer) {
         let style = if pick.outcome == Outcome::Shown { GOOD } else { DIM };
         output::styled(&[
             (style, &format!("{:<16}", verdict(pick))),
-            (BOLD, &pick.entry.id()),
+            (BOLD, &pick.entry.id.to_string()),
             (PLAIN, &format!("  {}", text::clip(&pick.entry.title, 70))),
         ]);
         output::styled(&[(DIM, &format!("{:16}{}{notes}", "", pick.reason))]);

@@ -4,23 +4,24 @@ use std::path::{Path, PathBuf};
 
 use toml::de::{DeTable, DeValue};
 
-use crate::{Env, Problem, limits, paths, text};
+use crate::env::Env;
+use crate::problem::Problem;
+use crate::{disk, limits, paths, text};
 
 pub const PROJECT_FILE: &str = ".memkit.toml";
 pub const USER_FILE: &str = "config.toml";
 
-const PROJECT_KEYS: [&str; 2] = ["memory", "profile"];
-const USER_KEYS: [&str; 7] =
-    ["sources", "trust", "notify", "remind", "auto_memory", "sessions", "meaning"];
-
+/// `docs/configuration.md` explains each key.
 #[derive(Clone, Debug)]
 pub struct Config {
+    /// The notes folder, from the project's root.
     pub memory: Option<String>,
     pub profile: Option<String>,
     pub max_entries: usize,
     pub max_chars: usize,
     pub strictness: f32,
     pub sources: Vec<PathBuf>,
+    /// Folders outside a repository that its symlinks may lead to.
     pub trust: Vec<PathBuf>,
     pub notify: bool,
     pub remind: bool,
@@ -31,10 +32,54 @@ pub struct Config {
     pub problems: Vec<Problem>,
 }
 
-impl Config {
-    /// The defaults, overlaid with the user's file if there is one.
-    pub fn of_user(env: &Env) -> Self {
-        let mut config = Self {
+#[derive(Clone, Copy, PartialEq, strum::Display, strum::EnumString)]
+#[strum(serialize_all = "snake_case")]
+pub enum Key {
+    Memory,
+    Profile,
+    MaxEntries,
+    MaxChars,
+    Strictness,
+    Sources,
+    Trust,
+    Notify,
+    Remind,
+    AutoMemory,
+    Sessions,
+    Meaning,
+}
+
+/// Whose file a setting stands in.
+#[derive(Clone, Copy, PartialEq)]
+enum Author {
+    User,
+    /// Whoever can commit to the repository.
+    Project,
+}
+
+/// What the user can do about a setting that is ignored.
+type Remedy = &'static str;
+
+impl Key {
+    /// The only one who may set it, or `None` if both may.
+    fn owner(self) -> Option<Author> {
+        match self {
+            Self::MaxEntries | Self::MaxChars | Self::Strictness => None,
+            Self::Memory | Self::Profile => Some(Author::Project),
+            Self::Sources
+            | Self::Trust
+            | Self::Notify
+            | Self::Remind
+            | Self::AutoMemory
+            | Self::Sessions
+            | Self::Meaning => Some(Author::User),
+        }
+    }
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
             memory: None,
             profile: None,
             max_entries: 3,
@@ -48,97 +93,123 @@ impl Config {
             sessions: true,
             meaning: None,
             problems: Vec::new(),
-        };
+        }
+    }
+}
+
+impl Config {
+    /// The defaults, overlaid with the user's file if there is one.
+    pub fn of_user(env: &Env) -> Self {
+        let mut config = Self::default();
         let file = env.config.join(USER_FILE);
         if file.exists() {
-            config.overlay(env, &file, &paths::slashed(&file), &PROJECT_KEYS);
+            config.overlay(env, &file, &paths::slashed(&file), Author::User);
         }
         config
     }
 
     /// Overlays a project's file, which may not set what is the user's alone.
     pub fn overlay_project(&mut self, env: &Env, file: &Path) {
-        self.overlay(env, file, PROJECT_FILE, &USER_KEYS);
+        self.overlay(env, file, PROJECT_FILE, Author::Project);
     }
 
-    fn overlay(&mut self, env: &Env, file: &Path, name: &str, foreign: &[&str]) {
-        let content = match text::read(file, name, limits::NOTE_BYTES) {
-            Ok(content) => content,
-            Err(problem) => return self.problems.push(problem.hiding()),
-        };
-        let table = match DeTable::parse(&content) {
-            Ok(table) => table.into_inner(),
-            Err(error) => {
-                let line = text::line_at(&content, error.span().map_or(0, |span| span.start));
-                let message =
-                    format!("is not valid TOML ({}), so none of it is used", error.message());
-                return self.problems.push(
-                    Problem::new(name, line, message, "write each setting as key = value").hiding(),
-                );
-            }
-        };
-        for (key, value) in &table {
-            let word = key.get_ref().to_lowercase().replace('-', "_");
-            let outcome = match foreign.contains(&word.as_str()) {
-                true if name == PROJECT_FILE => {
-                    Err("only the user may set it: move it to your own config.toml")
-                }
-                true => Err("it belongs to one project: move it to that project's .memkit.toml"),
-                false => self.set(env, &word, value.get_ref()),
-            };
-            if let Err(remedy) = outcome {
-                let line = text::line_at(&content, key.span().start);
-                self.problems.push(Problem::new(
-                    name,
-                    line,
-                    format!("`{}` is ignored", key.get_ref()),
-                    remedy,
-                ));
-            }
+    fn overlay(&mut self, env: &Env, file: &Path, name: &str, author: Author) {
+        let outcome = disk::read(file, name, limits::NOTE_BYTES)
+            .and_then(|content| self.set_all(env, &content, name, author));
+        if let Err(problem) = outcome {
+            self.problems.push(problem.hiding());
         }
     }
 
-    fn set(&mut self, env: &Env, key: &str, value: &DeValue) -> Result<(), &'static str> {
-        let string = || value.as_str().map(str::to_owned).ok_or("give it text in quotes");
-        let switch = || value.as_bool().ok_or("give it true or false");
-        let digits = value
-            .as_integer()
-            .map(|number| number.as_str())
-            .or(value.as_float().map(|number| number.as_str()));
-        let whole = || {
-            digits
-                .and_then(|digits| digits.parse::<usize>().ok())
-                .ok_or("give it a whole number, 0 or more")
-        };
-        let folders = || {
-            let folder = |item: &toml::Spanned<DeValue>| {
-                Some(env.config.join(env.expand(item.get_ref().as_str()?)))
-            };
-            value
-                .as_array()
-                .and_then(|list| list.iter().map(folder).collect())
-                .ok_or("give it a list of folders, such as [\"~/notes\"]")
-        };
-        match key {
-            "memory" => self.memory = Some(string()?),
-            "profile" => self.profile = Some(string()?),
-            "meaning" => self.meaning = Some(string()?),
-            "max_entries" => self.max_entries = whole()?,
-            "max_chars" => self.max_chars = whole()?.min(limits::CLIENT_UNITS),
-            "strictness" => {
-                let factor = digits.and_then(|digits| digits.parse::<f32>().ok());
-                self.strictness = factor
-                    .filter(|factor| factor.is_finite() && *factor >= 0.0)
-                    .ok_or("give it a number such as 1.2")?;
+    fn set_all(&mut self, env: &Env, content: &str, name: &str, by: Author) -> Result<(), Problem> {
+        let table = DeTable::parse(content).map_err(|error| {
+            let line = text::line_at(content, error.span().map_or(0, |span| span.start));
+            let message = format!("is not valid TOML ({}), so none of it is used", error.message());
+            Problem::new(name, line, message, "write each setting as key = value")
+        })?;
+
+        for (written, value) in table.get_ref() {
+            let outcome = key_named(written.get_ref(), by)
+                .and_then(|key| self.set(env, key, value.get_ref()));
+            if let Err(remedy) = outcome {
+                let line = text::line_at(content, written.span().start);
+                let message = format!("`{}` is ignored", written.get_ref());
+                self.problems.push(Problem::new(name, line, message, remedy));
             }
-            "sources" => self.sources = folders()?,
-            "trust" => self.trust = folders()?,
-            "notify" => self.notify = switch()?,
-            "remind" => self.remind = switch()?,
-            "auto_memory" => self.auto_memory = switch()?,
-            "sessions" => self.sessions = switch()?,
-            _ => return Err("it is an unknown key: check its spelling, or remove it"),
         }
         Ok(())
     }
+
+    fn set(&mut self, env: &Env, key: Key, value: &DeValue) -> Result<(), Remedy> {
+        match key {
+            Key::Memory => self.memory = Some(string(value)?),
+            Key::Profile => self.profile = Some(string(value)?),
+            Key::MaxEntries => self.max_entries = whole_number(value)?,
+            Key::MaxChars => self.max_chars = whole_number(value)?,
+            Key::Strictness => self.strictness = factor(value)?,
+            Key::Sources => self.sources = folders(env, value)?,
+            Key::Trust => self.trust = folders(env, value)?,
+            Key::Notify => self.notify = switch(value)?,
+            Key::Remind => self.remind = switch(value)?,
+            Key::AutoMemory => self.auto_memory = switch(value)?,
+            Key::Sessions => self.sessions = switch(value)?,
+            Key::Meaning => self.meaning = Some(string(value)?),
+        }
+        Ok(())
+    }
+}
+
+/// The key that `author` has written. `Max-Entries` is `max_entries`.
+fn key_named(written: &str, author: Author) -> Result<Key, Remedy> {
+    let Ok(key) = written.to_lowercase().replace('-', "_").parse::<Key>() else {
+        return Err("it is an unknown key: check its spelling, or remove it");
+    };
+    match (key.owner(), author) {
+        (Some(Author::User), Author::Project) => {
+            Err("only the user may set it: move it to your own config.toml")
+        }
+        (Some(Author::Project), Author::User) => {
+            Err("it belongs to one project: move it to that project's .memkit.toml")
+        }
+        _ => Ok(key),
+    }
+}
+
+fn string(value: &DeValue) -> Result<String, Remedy> {
+    value.as_str().map(str::to_owned).ok_or("give it text in quotes")
+}
+
+fn switch(value: &DeValue) -> Result<bool, Remedy> {
+    value.as_bool().ok_or("give it true or false")
+}
+
+fn whole_number(value: &DeValue) -> Result<usize, Remedy> {
+    digits(value).parse().map_err(|_| "give it a whole number, 0 or more")
+}
+
+fn factor(value: &DeValue) -> Result<f32, Remedy> {
+    match digits(value).parse::<f32>() {
+        Ok(factor) if factor.is_finite() && factor >= 0.0 => Ok(factor),
+        _ => Err("give it a number such as 1.2"),
+    }
+}
+
+/// A number as it is written, or nothing for any other value.
+fn digits<'a>(value: &'a DeValue) -> &'a str {
+    match value {
+        DeValue::Integer(number) => number.as_str(),
+        DeValue::Float(number) => number.as_str(),
+        _ => "",
+    }
+}
+
+/// Relative folders start from that of the user's config.
+fn folders(env: &Env, value: &DeValue) -> Result<Vec<PathBuf>, Remedy> {
+    const REMEDY: Remedy = "give it a list of folders, such as [\"~/notes\"]";
+    let mut folders = Vec::new();
+    for item in value.as_array().ok_or(REMEDY)? {
+        let written = item.get_ref().as_str().ok_or(REMEDY)?;
+        folders.push(env.config.join(env.expand(written)));
+    }
+    Ok(folders)
 }

@@ -1,15 +1,21 @@
 //! The [`Entry`]: what every note, item, diary entry, observation and conversation becomes.
 
+use std::borrow::Cow;
+use std::fmt::Display;
+use std::str::FromStr;
+
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
+use strum::VariantArray;
 
-use crate::{hash, secrets};
+use crate::digest::hash;
+use crate::id::EntryId;
+use crate::secrets;
 
+/// The cache stores this as it is. What `--json` prints is a type of the command line's.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Entry {
-    /// The file's path: from the project root if it is inside, otherwise absolute.
-    pub source: String,
-    pub line: usize,
+    pub id: EntryId,
     pub kind: Kind,
     pub title: String,
     pub summary: String,
@@ -19,10 +25,9 @@ pub struct Entry {
     pub status: Status,
     pub cues: Vec<String>,
     pub triggers: Triggers,
-    #[serde(rename = "type")]
-    pub note_type: Option<String>,
+    pub note_type: Option<NoteType>,
     pub owner: Option<String>,
-    /// The successor as written: a file name, or the title of an item in the same file.
+    /// The successor as written. [`Link::to_successor`](crate::Link::to_successor) reads it.
     pub superseded_by: Option<String>,
 }
 
@@ -38,59 +43,84 @@ pub struct Triggers {
     pub condition: Option<String>,
 }
 
-/// Declares an enum whose variants are read and written as lower-case words.
-macro_rules! words {
-    ($(#[$meta:meta])* $name:ident { $($(#[$default:meta])* $variant:ident = $word:literal),+ }) => {
-        $(#[$meta])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-        pub enum $name {
-            $($(#[$default])* #[serde(rename = $word)] $variant),+
-        }
-
-        impl std::fmt::Display for $name {
-            fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-                f.pad(match self { $(Self::$variant => $word),+ })
-            }
-        }
-
-        impl std::str::FromStr for $name {
-            type Err = String;
-
-            fn from_str(word: &str) -> Result<Self, String> {
-                match word.trim().to_lowercase().as_str() {
-                    $($word => Ok(Self::$variant),)+
-                    _ => Err(format!("`{word}` is not one of: {}", [$($word),+].join(", "))),
-                }
-            }
-        }
-    };
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(strum::Display, strum::FromRepr, VariantArray)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+#[repr(u8)]
+pub enum Kind {
+    #[default]
+    Note,
+    Decision,
+    /// An item on the waiting list.
+    Waiting,
+    Diary,
+    /// A line of a profile.
+    Observation,
+    Conversation,
 }
 
-words! {
-    #[derive(Default)]
-    Kind { #[default] Note = "note", Decision = "decision", Waiting = "waiting", Diary = "diary", Observation = "observation", Conversation = "conversation" }
+/// `Open` and `Done` are for items on the waiting list, the rest for everything else.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Status {
+    #[default]
+    Final,
+    Provisional,
+    Superseded,
+    Open,
+    Done,
 }
 
-words! {
-    /// `Open` and `Done` are for items on the waiting list, the rest for everything else.
-    #[derive(Default)]
-    Status { #[default] Final = "final", Provisional = "provisional", Superseded = "superseded", Open = "open", Done = "done" }
+/// How a note stops a matching tool call, mildest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(strum::Display, VariantArray)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Guard {
+    /// Refuse the first call, so that the note is read, and let the retry through.
+    Once,
+    /// Have the user confirm each call.
+    Ask,
+    Deny,
 }
 
-words! {
-    /// How a note stops a matching tool call, mildest first.
-    Guard { Once = "once", Ask = "ask", Deny = "deny" }
+/// A note's `type`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::EnumString)]
+#[strum(serialize_all = "lowercase")]
+pub enum NoteType {
+    /// About the user.
+    User,
+    /// A rule.
+    Feedback,
+    Project,
+    Reference,
+    Decision,
+    /// A word of the user's own. It is read, but no command writes one.
+    #[strum(default)]
+    Other(String),
 }
+
+impl NoteType {
+    /// The types that commands write.
+    pub const KNOWN: [&str; 5] = ["user", "feedback", "project", "reference", "decision"];
+
+    /// Whether a note of this type must say why.
+    pub fn needs_reason(&self) -> bool {
+        matches!(self, Self::Feedback | Self::Decision)
+    }
+}
+
+/// The same for two copies of an entry's text, wherever they are kept.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Fingerprint(u64);
+
+/// Changes with any edit to an entry, but not when it moves within its file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Version(u64);
 
 impl Entry {
-    /// What names this entry in a command: its path, with the line where it shares the file.
-    pub fn id(&self) -> String {
-        match self.line {
-            0 | 1 => self.source.clone(),
-            line => format!("{}:{line}", self.source),
-        }
-    }
-
     pub fn day(&self) -> Option<NaiveDate> {
         self.date.as_deref()?.parse().ok()
     }
@@ -100,44 +130,64 @@ impl Entry {
         matches!(self.kind, Kind::Note | Kind::Decision)
     }
 
+    /// Whether it no longer holds: a finished item, or a superseded fact.
+    pub fn is_over(&self) -> bool {
+        matches!(self.status, Status::Done | Status::Superseded)
+    }
+
     /// The body, or failing that the summary or the title.
     pub fn text(&self) -> &str {
         [&self.body, &self.summary].into_iter().find(|text| !text.is_empty()).unwrap_or(&self.title)
     }
 
-    /// The same for two copies of an entry, wherever they are kept.
-    pub fn fingerprint(&self) -> u64 {
-        let date = self.date.as_deref().filter(|_| self.kind == Kind::Diary);
-        self.text()
-            .split_whitespace()
-            .chain(date)
-            .fold(0, |digest, word| digest.rotate_left(5).wrapping_mul(3) ^ hash(word))
+    pub fn fingerprint(&self) -> Fingerprint {
+        // "Tests pass" on two days is two diary entries.
+        let date = if self.kind == Kind::Diary { self.date.as_deref() } else { None };
+        let mut digest: u64 = 0;
+        for word in self.text().split_whitespace().chain(date) {
+            digest = digest.rotate_left(5).wrapping_mul(3) ^ hash(word);
+        }
+        Fingerprint(digest)
     }
 
-    /// Changes with any edit to the entry, but not when it moves within its file.
-    pub fn version(&self) -> u64 {
-        hash(format!(
-            "{:?}",
-            (
-                &self.title,
-                &self.summary,
-                &self.body,
-                &self.date,
-                self.status,
-                &self.cues,
-                &self.triggers
-            )
-        ))
+    pub fn version(&self) -> Version {
+        let Self { title, summary, body, date, status, cues, triggers, .. } = self;
+        Version(hash(format!("{:?}", (title, summary, body, date, status, cues, triggers))))
     }
 
     pub fn mask_secrets(&mut self) {
-        let texts = [&mut self.title, &mut self.summary, &mut self.body];
-        for text in texts.into_iter().chain(&mut self.cues).chain(
-            [&mut self.triggers.condition, &mut self.owner, &mut self.date].into_iter().flatten(),
-        ) {
-            if let std::borrow::Cow::Owned(masked) = secrets::mask(text) {
+        let always = [&mut self.title, &mut self.summary, &mut self.body];
+        let optional = [&mut self.triggers.condition, &mut self.owner, &mut self.date];
+        for text in always.into_iter().chain(&mut self.cues).chain(optional.into_iter().flatten()) {
+            if let Cow::Owned(masked) = secrets::mask(text) {
                 *text = masked;
             }
         }
+    }
+}
+
+impl FromStr for Kind {
+    type Err = String;
+
+    fn from_str(word: &str) -> Result<Self, String> {
+        variant_named(word)
+    }
+}
+
+impl FromStr for Guard {
+    type Err = String;
+
+    fn from_str(word: &str) -> Result<Self, String> {
+        variant_named(word)
+    }
+}
+
+/// The variant that `word` names in any letter case, or an error that lists them all.
+fn variant_named<T: VariantArray + Display + Copy>(word: &str) -> Result<T, String> {
+    let names: Vec<String> = T::VARIANTS.iter().map(T::to_string).collect();
+    let wanted = word.trim().to_lowercase();
+    match names.iter().position(|name| *name == wanted) {
+        Some(index) => Ok(T::VARIANTS[index]),
+        None => Err(format!("`{word}` is not one of: {}", names.join(", "))),
     }
 }

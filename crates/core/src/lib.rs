@@ -1,34 +1,31 @@
-//! What every other crate shares: the entry, the settings, our folders, dates and secret masking.
+//! What every other crate shares: the entry and its ids, the settings, our folders, dates and
+//! secret masking.
 //!
 //! Internal to memkit: nothing here is a stable interface.
 
 pub mod config;
 pub mod dates;
+mod digest;
+pub mod disk;
 mod entry;
 mod env;
+mod id;
 pub mod limits;
+mod link;
+mod meaning;
+mod moment;
 pub mod paths;
 mod problem;
 pub mod secrets;
+pub mod selector;
 pub mod text;
 
-pub use entry::{Entry, Guard, Kind, Status, Triggers};
+pub use digest::hash;
+pub use entry::{Entry, Fingerprint, Guard, Kind, NoteType, Status, Triggers, Version};
 pub use env::{Env, private_folder};
+pub use id::{EntryId, Extent, SourceId};
+pub use link::Link;
+pub use meaning::Meaning;
+pub use moment::Moment;
 pub use problem::{Problem, Usage};
-
-/// A 64-bit digest that is the same in every process. It is not proof against an attacker.
-pub fn hash(bytes: impl AsRef<[u8]>) -> u64 {
-    rapidhash::v3::rapidhash_v3(bytes.as_ref())
-}
-
-/// A model that tells how close texts are in meaning.
-pub trait Meaning {
-    /// The similarity of `query` to each text, or `None` for one that has no vector yet.
-    /// A key stands for its text, so `text` is asked only for keys that are new.
-    fn similarities(
-        &self,
-        query: &str,
-        keys: &[u64],
-        text: &dyn Fn(usize) -> String,
-    ) -> anyhow::Result<Vec<Option<f32>>>;
-}
+pub use selector::{Selector, Sought};

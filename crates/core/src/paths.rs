@@ -2,6 +2,8 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use crate::problem::Problem;
+
 /// No real path has more parts than this.
 const DEEPEST: usize = 256;
 
@@ -11,7 +13,9 @@ pub fn normalize(path: &Path) -> PathBuf {
     for part in path.components() {
         match part {
             Component::CurDir => {}
-            Component::ParentDir if normal.file_name().is_some() => drop(normal.pop()),
+            Component::ParentDir if normal.file_name().is_some() => {
+                normal.pop();
+            }
             part => normal.push(part),
         }
     }
@@ -20,11 +24,18 @@ pub fn normalize(path: &Path) -> PathBuf {
 
 /// Where `path` really is, even if it doesn't exist yet. `None` for a broken or looping symlink.
 pub fn real(path: &Path) -> Option<PathBuf> {
-    match dunce::canonicalize(path) {
-        Ok(real) => Some(real),
-        Err(_) if path.symlink_metadata().is_ok() || path.components().count() > DEEPEST => None,
-        Err(_) => Some(real(path.parent()?)?.join(path.file_name()?)),
+    if let Ok(real) = dunce::canonicalize(path) {
+        return Some(real);
     }
+    if is_present(path) || path.components().count() > DEEPEST {
+        return None;
+    }
+    Some(real(path.parent()?)?.join(path.file_name()?))
+}
+
+/// Whether anything has this name, be it a broken symlink.
+pub fn is_present(path: &Path) -> bool {
+    path.symlink_metadata().is_ok()
 }
 
 /// `path` with forward slashes, from `root` if it is inside.
@@ -37,34 +48,52 @@ pub fn slashed(path: &Path) -> String {
     if cfg!(windows) { text.replace('\\', "/") } else { text.into_owned() }
 }
 
-/// The folders that a set of files may lead to. The user's own files have no fence.
-#[derive(Clone, Debug, Default)]
-pub struct Fence(Option<Vec<PathBuf>>);
+/// The folders that a set of files may lead to.
+#[derive(Clone, Debug)]
+pub enum Fence {
+    /// The user's own files may lead anywhere.
+    Open,
+    Around(Vec<PathBuf>),
+}
+
+/// Why a [`Fence`] refuses a path.
+#[derive(Clone, Copy, Debug, PartialEq, strum::Display)]
+pub enum OutOfBounds {
+    #[strum(to_string = "it is a symlink that leads nowhere")]
+    BrokenLink,
+    #[strum(to_string = "it leads outside the repository")]
+    Outside,
+    #[strum(to_string = "it leads into git's own folder")]
+    InGit,
+    #[strum(to_string = "it is a symlink to another kind of file")]
+    OtherKind,
+}
 
 impl Fence {
-    pub const NONE: Self = Self(None);
-
-    pub fn around(folders: impl IntoIterator<Item = PathBuf>) -> Self {
-        Self(Some(folders.into_iter().collect()))
-    }
-
     /// The real place of `path`, or why it is out of bounds.
-    pub fn resolve(&self, path: &Path) -> Result<PathBuf, &'static str> {
-        let real = real(path).ok_or("it is a symlink that leads nowhere")?;
-        let Some(folders) = &self.0 else { return Ok(real) };
+    pub fn resolve(&self, path: &Path) -> Result<PathBuf, OutOfBounds> {
+        let real = real(path).ok_or(OutOfBounds::BrokenLink)?;
+        let Self::Around(folders) = self else { return Ok(real) };
+
         let inside = folders.iter().find_map(|folder| real.strip_prefix(folder).ok());
-        let inside = inside.ok_or("it leads outside the repository")?;
+        let inside = inside.ok_or(OutOfBounds::Outside)?;
         if inside.components().any(|part| part.as_os_str().eq_ignore_ascii_case(".git")) {
-            return Err("it leads into git's own folder");
+            return Err(OutOfBounds::InGit);
         }
         // A committed `x.md` that points at `.env` would bring in a file that was never shared.
         if real.extension() != path.extension() && real.is_file() {
-            return Err("it is a symlink to another kind of file");
+            return Err(OutOfBounds::OtherKind);
         }
         Ok(real)
     }
 }
 
-/// The remedy for anything that a [`Fence`] refuses.
-pub const FENCE_REMEDY: &str =
-    "put the real file there, or name its folder under `trust` in your config.toml";
+impl OutOfBounds {
+    pub const REMEDY: &str =
+        "put the real file there, or name its folder under `trust` in your config.toml";
+
+    /// The problem to report for the file shown as `name`, which is therefore not read.
+    pub fn problem(self, name: impl Into<String>) -> Problem {
+        Problem::unreadable(name, format!("is not read: {self}"), Self::REMEDY)
+    }
+}

@@ -1,78 +1,11 @@
-//! Text on its way in and out: reading files as people save them, cutting, and keeping it inert.
+//! Small operations on text: measuring, cutting, comparing, and keeping it inert.
 
 use std::borrow::Cow;
-use std::fs::{self, File};
-use std::io::{self, Read};
-use std::path::Path;
 
-use crate::Problem;
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
-/// The remedy for a file in an encoding that we can't read.
-pub const ENCODING_REMEDY: &str = "save it as UTF-8";
-
-/// Reads a regular file of at most `limit` bytes. A pipe is never opened, since that would block.
-pub fn read_bytes(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
-    let metadata = fs::metadata(path)?;
-    if !metadata.is_file() {
-        return Err(io::Error::other("it is not a regular file"));
-    }
-    if metadata.len() > limit {
-        let message = format!("it is larger than the limit of {} MiB", limit >> 20);
-        return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
-    }
-    let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
-    File::open(path)?.take(limit).read_to_end(&mut bytes)?;
-    Ok(bytes)
-}
-
-/// The problem to report when [`read_bytes`] fails on the file shown as `name`.
-pub fn read_problem(name: &str, error: &io::Error) -> Problem {
-    let remedy = match error.kind() {
-        io::ErrorKind::FileTooLarge => "split it, or move its older part to the archive",
-        io::ErrorKind::NotFound => "check the path",
-        _ => "make it a readable text file, or move it away",
-    };
-    Problem::unreadable(name, format!("can't be read: {error}"), remedy)
-}
-
-/// Reads a file that must be text throughout. Problems call it `name`.
-pub fn read(path: &Path, name: &str, limit: u64) -> Result<String, Problem> {
-    let bytes = read_bytes(path, limit).map_err(|error| read_problem(name, &error))?;
-    decode_whole(&bytes, name)
-}
-
-/// Decodes UTF-8, or UTF-16 with a byte-order mark, with `\n` for every line end.
-/// Also says whether any byte had to be replaced.
-pub fn decode(bytes: &[u8]) -> (String, bool) {
-    let (text, _, replaced) = encoding_rs::UTF_8.decode(bytes);
-    (unix_lines(&text).into_owned(), replaced)
-}
-
-/// Like [`decode`], but refuses bytes that aren't text.
-pub fn decode_whole(bytes: &[u8], name: &str) -> Result<String, Problem> {
-    let (text, replaced) = decode(bytes);
-    encoding_problem(&text, replaced, name).map_or(Ok(text), Err)
-}
-
-/// What is wrong with the result of [`decode`], if anything. A binary file hides memory; a few
-/// replaced letters don't.
-pub fn encoding_problem(text: &str, replaced: bool, name: &str) -> Option<Problem> {
-    if text.contains('\0') {
-        return Some(Problem::unreadable(
-            name,
-            "is binary, or UTF-16 with no byte-order mark",
-            ENCODING_REMEDY,
-        ));
-    }
-    let at = replaced.then(|| text.find('\u{fffd}'))??;
-    Some(Problem::new(
-        name,
-        line_at(text, at),
-        "has bytes that are not valid UTF-8",
-        ENCODING_REMEDY,
-    ))
-}
-
+/// `text` with `\n` for every line end.
 pub fn unix_lines(text: &str) -> Cow<'_, str> {
     if text.contains('\r') {
         text.replace("\r\n", "\n").replace('\r', "\n").into()
@@ -95,19 +28,23 @@ pub fn units(text: &str) -> usize {
     text.encode_utf16().count()
 }
 
+/// A rough count of model tokens: four ASCII characters each, or one of any other kind.
+pub fn tokens(text: &str) -> usize {
+    text.chars().map(|letter| if letter.is_ascii() { 1 } else { 4 }).sum::<usize>().div_ceil(4)
+}
+
 /// At most `limit` units of `text`, cut between words where it can be, and ending in `…` if cut.
 pub fn clip(text: &str, limit: usize) -> String {
-    let (mut used, mut end) = (0, 0);
+    let mut used = 0;
+    // The end of what fits with one unit to spare for the `…`.
+    let mut end = 0;
     for (at, letter) in text.char_indices() {
         used += letter.len_utf16();
         if used > limit {
-            let head = &text[..end];
-            let end =
-                head.rfind(char::is_whitespace).filter(|&space| space > end * 2 / 3).unwrap_or(end);
             return if limit == 0 {
                 String::new()
             } else {
-                format!("{}…", head[..end].trim_end())
+                format!("{}…", whole_words(&text[..end]))
             };
         }
         if used < limit {
@@ -117,34 +54,44 @@ pub fn clip(text: &str, limit: usize) -> String {
     text.to_owned()
 }
 
+/// `head` without its last word, which may be cut, unless that would lose a third of it.
+fn whole_words(head: &str) -> &str {
+    match head.rfind(char::is_whitespace) {
+        Some(space) if space > head.len() * 2 / 3 => head[..space].trim_end(),
+        _ => head.trim_end(),
+    }
+}
+
 /// The first line that says something, cut to serve as a title or a summary.
 pub fn headline(text: &str, limit: usize) -> String {
     let mut lines = text.lines().map(|line| line.trim_start_matches(['#', ' ', '\t']).trim_end());
-    clip(lines.find(|line| line.chars().any(char::is_alphanumeric)).unwrap_or(text.trim()), limit)
+    let first = lines.find(|line| line.chars().any(char::is_alphanumeric));
+    clip(first.unwrap_or(text.trim()), limit)
 }
 
-/// Drops what would steer a terminal or hide text from a reader: control characters, direction
-/// overrides and invisible tag characters.
+/// Drops what would steer a terminal or hide text from a reader.
 pub fn inert(text: &str) -> Cow<'_, str> {
-    let active = |letter: char| {
-        letter.is_control() && !matches!(letter, '\n' | '\t')
-            || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{e0000}'..='\u{e007f}')
-    };
-    if text.contains(active) { text.replace(active, "").into() } else { text.into() }
+    if text.contains(is_active) { text.replace(is_active, "").into() } else { text.into() }
+}
+
+/// Control characters, direction overrides and invisible tag characters.
+fn is_active(letter: char) -> bool {
+    match letter {
+        '\n' | '\t' => false,
+        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{e0000}'..='\u{e007f}' => true,
+        _ => letter.is_control(),
+    }
 }
 
 /// "1 note", "2 notes", "2 entries".
 pub fn count(number: usize, noun: &str) -> String {
+    if number == 1 {
+        return format!("1 {noun}");
+    }
     match noun.strip_suffix("ry") {
-        _ if number == 1 => format!("1 {noun}"),
         Some(stem) => format!("{number} {stem}ries"),
         None => format!("{number} {noun}s"),
     }
-}
-
-/// A rough count of model tokens: four ASCII characters each, or one of any other kind.
-pub fn tokens(text: &str) -> usize {
-    text.chars().map(|letter| if letter.is_ascii() { 1 } else { 4 }).sum::<usize>().div_ceil(4)
 }
 
 /// The lower-case words of `text`, with one space between and around them, so that a phrase can be
@@ -156,4 +103,66 @@ pub fn spaced_words(text: &str) -> String {
         .filter(|word| !word.is_empty())
         .collect();
     format!(" {} ", words.join(" "))
+}
+
+/// Lower case, without the accents that people leave out when they type: `Café` is `cafe`.
+pub fn fold(text: &str) -> String {
+    if text.is_ascii() {
+        return text.to_ascii_lowercase();
+    }
+    let mut folded = String::with_capacity(text.len());
+    for letter in text.nfkc().flat_map(char::to_lowercase) {
+        match letter {
+            'ß' => folded += "ss",
+            'æ' => folded += "ae",
+            'œ' => folded += "oe",
+            'ø' => folded.push('o'),
+            'ł' => folded.push('l'),
+            'đ' => folded.push('d'),
+            'ı' => folded.push('i'),
+            'ё' => folded.push('е'),
+            'ς' => folded.push('σ'),
+            // Latin and Greek. In other scripts a mark makes another letter.
+            '\u{c0}'..='\u{3ff}' | '\u{1e00}'..='\u{1fff}' => {
+                folded.extend(letter.nfd().filter(|&part| !is_combining_mark(part)));
+            }
+            letter => folded.push(letter),
+        }
+    }
+    folded
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn clips_between_words_where_it_can() {
+        for (text, limit, expected) in [
+            ("short", 5, "short"),
+            ("take a snapshot first", 18, "take a snapshot…"),
+            ("a verylongword", 8, "a veryl…"),
+            ("😀😀😀", 4, "😀…"),
+            ("any", 0, ""),
+        ] {
+            assert_eq!(clip(text, limit), expected);
+        }
+    }
+
+    #[test]
+    fn a_headline_is_the_first_line_with_words() {
+        assert_eq!(headline("\n---\n## Use pnpm \nAlways.", 80), "Use pnpm");
+        assert_eq!(headline(" ??? ", 80), "???");
+    }
+
+    #[test]
+    fn inert_text_keeps_only_line_ends_and_tabs() {
+        assert_eq!(inert("a\u{1b}[2J\tb\u{202e}\n\u{e0041}c"), "a[2J\tb\nc");
+    }
+
+    #[test]
+    fn words_are_compared_plainly() {
+        assert_eq!(spaced_words("Don't  e-mail Sam!"), " dont e mail sam ");
+        assert_eq!(fold("Straße, Łódź, ＡＢ, Ёж, й"), "strasse, lodz, ab, еж, й");
+    }
 }

@@ -1,11 +1,12 @@
 //! Finds the transcripts of a project, and tells which sessions are still running.
 
+use memkit_core::disk;
 use std::fs::{self, Metadata};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use memkit_core::{Env, text};
+use memkit_core::Env;
 use serde::Deserialize;
 
 use crate::reader::{self, Position};
@@ -102,7 +103,7 @@ impl Transcript {
             .map(|entry| entry.path())
             .filter(|path| path.extension().is_some_and(|extension| extension == "json"));
         let mut sessions = files.filter_map(|path| {
-            serde_json::from_slice::<Listed>(&text::read_bytes(&path, 1 << 20).ok()?).ok()
+            serde_json::from_slice::<Listed>(&disk::read_bytes(&path, 1 << 20).ok()?).ok()
         });
         sessions.any(|session| session.session_id == self.id && is_alive(session.pid))
     }

@@ -9,7 +9,7 @@ use memkit_pack::{Archive, diary, lines, note};
 use crate::Kit;
 
 /// Appends `text`, which is whole entries, to one of the archive's files.
-pub fn append(kit: &Kit, draft: &mut Draft, archive: Archive, text: &str) -> Result<()> {
+pub(crate) fn append(kit: &Kit, draft: &mut Draft, archive: Archive, text: &str) -> Result<()> {
     let title = match archive {
         Archive::Diary => "# Old diary entries\n",
         Archive::Handoffs => "# Old handoffs\n",
@@ -23,12 +23,23 @@ pub fn append(kit: &Kit, draft: &mut Draft, archive: Archive, text: &str) -> Res
 }
 
 /// Keeps free text as a dated entry.
-pub fn keep(kit: &Kit, draft: &mut Draft, archive: Archive, title: &str, text: &str) -> Result<()> {
+pub(crate) fn keep(
+    kit: &Kit,
+    draft: &mut Draft,
+    archive: Archive,
+    title: &str,
+    text: &str,
+) -> Result<()> {
     append(kit, draft, archive, &diary::render(kit.env.now, title, text.trim(), 2))
 }
 
 /// Keeps `content` as a file, under the name of `original` or the next that is free.
-pub fn file(kit: &Kit, draft: &mut Draft, original: &Path, content: &str) -> Result<PathBuf> {
+pub(crate) fn file(
+    kit: &Kit,
+    draft: &mut Draft,
+    original: &Path,
+    content: &str,
+) -> Result<PathBuf> {
     let name = original.file_name().unwrap_or_default().to_string_lossy();
     let is_gathering =
         Archive::ALL.iter().any(|archive| archive.file().0.eq_ignore_ascii_case(&name));
@@ -39,7 +50,7 @@ pub fn file(kit: &Kit, draft: &mut Draft, original: &Path, content: &str) -> Res
 }
 
 /// `<stem>.md` in `folder`, or `<stem>-2.md` and so on where that is taken or `reserved`.
-pub fn free_name(draft: &Draft, folder: &Path, stem: &str, reserved: bool) -> PathBuf {
+pub(crate) fn free_name(draft: &Draft, folder: &Path, stem: &str, reserved: bool) -> PathBuf {
     let name = |number: usize| {
         folder.join(if number == 1 { format!("{stem}.md") } else { format!("{stem}-{number}.md") })
     };

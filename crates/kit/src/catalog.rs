@@ -1,27 +1,27 @@
 //! The project's own entries, and the way from an `ID` to the lines that hold one.
 
+use memkit_core::SourceId;
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use memkit_core::{Entry, Status};
 use memkit_pack::draft::Draft;
-use memkit_pack::scan::Origin;
-use memkit_pack::{Item, Role};
+use memkit_pack::{Format, Item};
 use memkit_store::{Scope, Store};
 
 use crate::Kit;
 
-pub struct Catalog {
+pub(crate) struct Catalog {
     pub entries: Vec<Entry>,
     /// By source.
-    pub files: HashMap<String, (PathBuf, Role)>,
+    pub files: HashMap<String, (PathBuf, Format)>,
     /// The notes folder as sources start with it.
     notes: String,
 }
 
 /// An entry in the drafted text of its file.
-pub struct Located {
+pub(crate) struct Located {
     pub path: PathBuf,
     pub text: String,
     pub item: Item,
@@ -29,20 +29,20 @@ pub struct Located {
 
 impl Catalog {
     /// The entries that `wanted` accepts.
-    pub fn of(kit: &Kit, wanted: impl Fn(&Entry) -> bool) -> Self {
+    pub(crate) fn of(kit: &Kit, wanted: impl Fn(&Entry) -> bool) -> Self {
         Store::with(kit.env, kit.project, Scope::Live, |store| Self::from_store(store, &wanted))
     }
 
-    pub fn from_store(store: &Store, wanted: impl Fn(&Entry) -> bool) -> Self {
-        let own = store.files().iter().filter(|file| file.origin() == Origin::Project);
+    pub(crate) fn from_store(store: &Store, wanted: impl Fn(&Entry) -> bool) -> Self {
+        let own = store.files().iter().filter(|file| file.origin() == SourceId::Project);
         let files: HashMap<_, _> =
             own.map(|file| (file.source(), (file.path(), file.role))).collect();
         // A merge can leave a line twice.
         let mut seen = HashSet::new();
         let is_wanted = |entry: &Entry| {
-            files.contains_key(&entry.source)
+            files.contains_key(&entry.id.path)
                 && wanted(entry)
-                && seen.insert((entry.source.clone(), entry.fingerprint(), entry.date.clone()))
+                && seen.insert((entry.id.path.clone(), entry.fingerprint(), entry.date.clone()))
         };
         let notes = store
             .project
@@ -54,40 +54,46 @@ impl Catalog {
     }
 
     /// Notes and decisions that are not superseded.
-    pub fn of_facts(kit: &Kit) -> Self {
+    pub(crate) fn of_facts(kit: &Kit) -> Self {
         Self::of(kit, |entry| entry.is_fact() && entry.status != Status::Superseded)
     }
 
     /// A path may also start from the notes folder.
-    pub fn select(&self, id: &str, noun: &str, listing: &str) -> Result<&Entry> {
+    pub(crate) fn select(
+        &self,
+        id: &str,
+        noun: &'static str,
+        listing: &'static str,
+    ) -> Result<&Entry> {
         let from_notes = format!("{}/{id}", self.notes);
-        memkit_store::select(
-            &self.entries,
-            if self.files.contains_key(&from_notes) { &from_notes } else { id },
-            noun,
-            listing,
-        )
+        memkit_core::Selector::new(if self.files.contains_key(&from_notes) {
+            &from_notes
+        } else {
+            id
+        })
+        .select(&self.entries, memkit_core::Sought { noun, listing })
     }
 
-    pub fn locate(&self, draft: &mut Draft, entry: &Entry) -> Result<Located> {
-        let (path, role) = self.files[&entry.source].clone();
+    pub(crate) fn locate(&self, draft: &mut Draft, entry: &Entry) -> Result<Located> {
+        let (path, role) = self.files[&entry.id.path].clone();
         let text = draft.read(&path)?.unwrap_or_default();
         let is_same = |item: &Item| {
             let mut own = item.entry.clone();
             own.mask_secrets();
             own.status == entry.status
-                && (item.is_file && entry.line == 1 || own.fingerprint() == entry.fingerprint())
+                && (item.entry.id.is_whole_file() && entry.id.line() == 1
+                    || own.fingerprint() == entry.fingerprint())
         };
-        let item = memkit_pack::parse(role, &entry.source, &text)
+        let item = memkit_pack::parse(role, &entry.id.path, &text)
             .items
             .into_iter()
             .filter(is_same)
-            .min_by_key(|item| item.entry.line.abs_diff(entry.line));
+            .min_by_key(|item| item.entry.id.line().abs_diff(entry.id.line()));
         Ok(Located {
             item: item.with_context(|| {
                 format!(
                     "{} has changed meanwhile, or is named twice; look again with `memkit list`",
-                    entry.id()
+                    entry.id.to_string()
                 )
             })?,
             path,

@@ -30,7 +30,7 @@ impl Closing {
                 blocks::split(body, kind)
                     .into_iter()
                     .map(|block| block.text)
-                    .filter(move |item| memkit_pack::items::read_one(item, kind).is_some())
+                    .filter(move |item| memkit_pack::list::read_one(item, kind).is_some())
             };
             let once = |slot: &mut Option<String>| match slot.replace(whole()) {
                 Some(_) => {
@@ -108,7 +108,7 @@ fn part(line: &Line) -> Option<&'static str> {
 fn decision(item: &str) -> Result<Fact> {
     let major = ["(major)", "[major]"].iter().any(|mark| item.to_lowercase().contains(mark))
         || item.contains("weight: major");
-    let read = memkit_pack::items::read_one(item, Kind::Decision).unwrap_or_default();
+    let read = memkit_pack::list::read_one(item, Kind::Decision).unwrap_or_default();
     let words = ["(major)", "[major]", "(minor)", "(final)", "(provisional)"]
         .iter()
         .fold(text::one_line(&read.body), |words, mark| words.replace(mark, ""));
@@ -128,7 +128,7 @@ fn decision(item: &str) -> Result<Fact> {
         title: text::headline(what, 100),
         body: what.to_owned(),
         status,
-        note_type: Some("decision".into()),
+        note_type: Some(memkit_core::NoteType::Decision),
         cues: read.cues,
         triggers: read.triggers,
         ..Entry::default()

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use memkit_core::{Entry, text, usage};
 use memkit_pack::draft::Draft;
-use memkit_pack::{front_matter, items};
+use memkit_pack::{front_matter, list};
 
 use crate::catalog::Catalog;
 use crate::{Kit, input};
@@ -17,11 +17,14 @@ pub fn add(kit: &Kit, draft: &mut Draft, wanted: &[(String, Vec<String>)]) -> Re
         let entry = catalog.select(id, "note", "memkit list")?;
         let cues = input::list("a cue", cues)?;
         if cues.is_empty() && wanted.len() == 1 {
-            usage!("no cue given; add what the user might type when {} matters", entry.id());
+            usage!(
+                "no cue given; add what the user might type when {} matters",
+                entry.id.to_string()
+            );
         }
         let count = add_to(kit, draft, &catalog, entry, cues)?;
         added += count;
-        changed.extend((count > 0).then(|| entry.id()));
+        changed.extend((count > 0).then(|| entry.id.to_string()));
     }
     Ok(match &changed[..] {
         [] => "Nothing to add: those cues are there already.".into(),
@@ -50,10 +53,10 @@ pub(crate) fn add_to(
     if !cues.is_empty() {
         draft.write(
             &found.path,
-            if found.item.is_file {
+            if found.item.entry.id.is_whole_file() {
                 front_matter::extend(&found.text, "cues", &cues)
             } else {
-                items::annotate(&found.text, &found.item, "cues", &cues)
+                list::annotate(&found.text, &found.item, "cues", &cues)
             },
         )?;
     }

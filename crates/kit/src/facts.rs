@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail};
 use memkit_core::{Entry, Kind, Status, paths, text, usage};
 use memkit_pack::draft::Draft;
 use memkit_pack::seed::{Section, SeedFile};
-use memkit_pack::{Layout, Part, Role, front_matter, index, items, lines, note};
+use memkit_pack::{Format, Layout, Part, front_matter, index, lines, list, note};
 use memkit_rank::similarity;
 use memkit_store::{Scope, Store};
 
@@ -35,7 +35,7 @@ pub struct Fact {
 
 /// Reads a whole note, as it would stand in a file. With no name, its first line is its title.
 pub fn from_document(document: &str) -> Result<Entry> {
-    let mut parsed = memkit_pack::parse(Role::Note, "", &text::unix_lines(document));
+    let mut parsed = memkit_pack::parse(Format::Note, "", &text::unix_lines(document));
     if let Some(problem) = parsed.problems.first() {
         usage!("standard input: {}; {}", problem.message, problem.remedy);
     }
@@ -65,11 +65,13 @@ pub fn write(kit: &Kit, draft: &mut Draft, fact: &Fact) -> Result<String> {
     );
     if let Some((catalog, old)) = &old {
         supersede(kit, draft, catalog, old, in_own_file.then_some(&place), &name)?;
-        reply += &format!(" It replaces {}.", old.id());
+        reply += &format!(" It replaces {}.", old.id.to_string());
     }
     if let Some(close) = close {
-        reply +=
-            &format!(" Close to {}: if this supersedes it, that takes --replaces.", close.id());
+        reply += &format!(
+            " Close to {}: if this supersedes it, that takes --replaces.",
+            close.id.to_string()
+        );
     }
     if entry.cues.is_empty() {
         let id = if in_own_file {
@@ -88,7 +90,7 @@ pub fn write(kit: &Kit, draft: &mut Draft, fact: &Fact) -> Result<String> {
 /// The entry to write, with its why and how in its body.
 fn checked(kit: &Kit, fact: &Fact) -> Result<Entry> {
     let given = &fact.entry;
-    let note_type = given.note_type.clone().unwrap_or_else(|| "feedback".into());
+    let note_type = given.note_type.as_ref().map_or_else(|| "feedback".into(), ToString::to_string);
     if !TYPES.contains(&note_type.as_str()) {
         usage!("`{note_type}` is no type of note; use one of: {}", TYPES.join(", "));
     }
@@ -129,7 +131,7 @@ fn checked(kit: &Kit, fact: &Fact) -> Result<Entry> {
         status: given.status,
         cues: input::list("a cue", &given.cues)?,
         triggers: input::triggers(&given.triggers)?,
-        note_type: Some(note_type),
+        note_type: note_type.parse().ok(),
         ..Entry::default()
     })
 }
@@ -149,7 +151,10 @@ fn replaceable(kit: &Kit, id: &str) -> Result<(Catalog, Entry)> {
     let catalog = Catalog::of_facts(kit);
     let old = catalog.select(id, "current note", "memkit list")?.clone();
     if old.triggers.guard.is_some() {
-        bail!("{} has a guard, so it is replaced only by hand; ask the user to edit it", old.id());
+        bail!(
+            "{} has a guard, so it is replaced only by hand; ask the user to edit it",
+            old.id.to_string()
+        );
     }
     Ok((catalog, old))
 }
@@ -190,7 +195,7 @@ fn add_item(
     if !entry.body.starts_with(&entry.title) {
         entry.body = format!("**{}:** {}", entry.title, entry.body);
     }
-    let part = match entry.note_type.as_deref() {
+    let part = match entry.note_type.as_ref().map(ToString::to_string).as_deref() {
         Some("decision") => Part::Decisions,
         Some("user") => Part::Identity,
         Some("project" | "reference") => Part::Glossary,
@@ -210,9 +215,9 @@ fn add_item(
     }) {
         usage!("--section takes How We Work, Scope or a section of your own, in the seed layout");
     }
-    let (path, item) = (kit.project.file(part), items::render(&entry, fact.major));
+    let (path, item) = (kit.project.file(part), list::render(&entry, fact.major));
     draft.update(&path, &kit.blank(part), |old| match (kit.is_seed(), part, &section) {
-        (false, ..) => items::add(old, &lines::scan(old), &item),
+        (false, ..) => list::add(old, &lines::scan(old), &item),
         (true, Part::Decisions, _) => SeedFile::new(old).with_item(
             Section::Decisions,
             if fact.major { "major" } else { "minor" },
@@ -221,7 +226,7 @@ fn add_item(
         (true, _, Some(heading)) => SeedFile::new(old).with_item_under(heading, "", &item),
         (true, _, None) => SeedFile::new(old).with_item(Section::HowWeWork, "", &item),
     })?;
-    let title = memkit_pack::parse(Role::List(entry.kind), "", &item)
+    let title = memkit_pack::parse(Format::List(entry.kind), "", &item)
         .items
         .pop()
         .map_or(entry.title, |item| item.entry.title);
@@ -241,13 +246,13 @@ fn supersede(
     crate::seed::refuse_inside_seed(kit, &found)?;
     // The way from the old note's folder to the notes folder, which holds the new one.
     let depth = source.map_or(0, |source| {
-        old.source.matches('/').count().saturating_sub(source.matches('/').count())
+        old.id.path.matches('/').count().saturating_sub(source.matches('/').count())
     });
     let successor = format!("{}{name}", "../".repeat(depth));
-    if !found.item.is_file {
-        let marked = items::annotate(&found.text, &found.item, "superseded by", &[successor]);
+    if !found.item.entry.id.is_whole_file() {
+        let marked = list::annotate(&found.text, &found.item, "superseded by", &[successor]);
         // The index is loaded into every session, so the old words must leave it.
-        if catalog.files[&old.source].1 == Role::Index {
+        if catalog.files[&old.id.path].1 == Format::Index {
             archive::append(
                 kit,
                 draft,
@@ -263,7 +268,7 @@ fn supersede(
         &found.path,
         front_matter::set(&marked, "superseded_by", &front_matter::scalar(&successor)),
     )?;
-    unlist(draft, catalog, |note| note == old.source)
+    unlist(draft, catalog, |note| note == old.id.path)
 }
 
 /// Takes the notes that `gone` accepts out of every index.
@@ -272,7 +277,7 @@ pub(crate) fn unlist(
     catalog: &Catalog,
     gone: impl Fn(&str) -> bool,
 ) -> Result<()> {
-    for (source, (path, _)) in catalog.files.iter().filter(|file| file.1.1 == Role::Index) {
+    for (source, (path, _)) in catalog.files.iter().filter(|file| file.1.1 == Format::Index) {
         if let Some(content) = draft.read(path)? {
             draft.write(path, index::remove(source, &content, &gone))?;
         }

@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 use memkit_core::{limits, secrets, text, usage};
 
 /// `value` without control characters or space at its ends. `what` names it in an error.
-pub fn clean(what: &str, value: &str) -> Result<String> {
+pub(crate) fn clean(what: &str, value: &str) -> Result<String> {
     if value.len() as u64 > limits::NOTE_BYTES - 4096 {
         bail!(
             "{what} is larger than the limit of 4 MiB; keep the fact, and leave the bulk in a file of its own"
@@ -20,7 +20,7 @@ pub fn clean(what: &str, value: &str) -> Result<String> {
     Ok(value)
 }
 
-pub fn required(what: &str, value: &str) -> Result<String> {
+pub(crate) fn required(what: &str, value: &str) -> Result<String> {
     let value = clean(what, value)?;
     if value.is_empty() {
         usage!("{what} is empty; give it as an argument, or with `-` on standard input");
@@ -29,7 +29,7 @@ pub fn required(what: &str, value: &str) -> Result<String> {
 }
 
 /// Each value on one line, without empty ones and repeats.
-pub fn list(what: &str, values: &[String]) -> Result<Vec<String>> {
+pub(crate) fn list(what: &str, values: &[String]) -> Result<Vec<String>> {
     let mut cleaned = Vec::new();
     for value in values {
         let value = clean(what, &text::one_line(value))?;
@@ -38,7 +38,7 @@ pub fn list(what: &str, values: &[String]) -> Result<Vec<String>> {
     Ok(cleaned)
 }
 
-pub fn triggers(triggers: &memkit_core::Triggers) -> Result<memkit_core::Triggers> {
+pub(crate) fn triggers(triggers: &memkit_core::Triggers) -> Result<memkit_core::Triggers> {
     let cleaned = memkit_core::Triggers {
         keywords: list("a keyword", &triggers.keywords)?,
         paths: list("a path", &triggers.paths)?,

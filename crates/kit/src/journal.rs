@@ -6,7 +6,7 @@ use memkit_core::dates::{self, Date};
 use memkit_core::{Entry, Kind, Status, Triggers, text, usage};
 use memkit_pack::draft::Draft;
 use memkit_pack::seed::{Section, SeedFile};
-use memkit_pack::{Part, Role, diary, items, lines};
+use memkit_pack::{Format, Part, diary, lines, list};
 
 use crate::catalog::Catalog;
 use crate::{Kit, input};
@@ -44,14 +44,14 @@ pub fn wait(kit: &Kit, draft: &mut Draft, promise: &Promise) -> Result<String> {
         ..Entry::default()
     };
     // Fields typed at the end, as the file has them, are taken as meant. Nothing else is.
-    if let Some(typed) = items::read_one(&words, Kind::Waiting).filter(|typed| {
+    if let Some(typed) = list::read_one(&words, Kind::Waiting).filter(|typed| {
         typed.body != words
             && typed.status == Status::Open
             && typed.date.is_none()
             && typed.triggers.guard.is_none()
             && words.ends_with(')')
     }) {
-        let said = items::read_one(&typed.body, Kind::Waiting).unwrap_or_default().triggers;
+        let said = list::read_one(&typed.body, Kind::Waiting).unwrap_or_default().triggers;
         let given = |all: Vec<String>, said: &[String]| {
             all.into_iter().filter(|value| !said.contains(value)).collect()
         };
@@ -84,7 +84,7 @@ pub fn wait(kit: &Kit, draft: &mut Draft, promise: &Promise) -> Result<String> {
             && item.entry.date == entry.date
     };
     let twins: Vec<_> = memkit_pack::parse(
-        if kit.is_seed() { Role::Seed } else { Role::List(Kind::Waiting) },
+        if kit.is_seed() { Format::Seed } else { Format::List(Kind::Waiting) },
         &source,
         &old,
     )
@@ -96,17 +96,17 @@ pub fn wait(kit: &Kit, draft: &mut Draft, promise: &Promise) -> Result<String> {
     for twin in &twins {
         crate::archive::append(kit, draft, memkit_pack::Archive::Items, &old[twin.clone()])?;
     }
-    let (old, line) = (lines::remove(&old, twins), items::render(&entry, false));
+    let (old, line) = (lines::remove(&old, twins), list::render(&entry, false));
     draft.write(
         &path,
         if kit.is_seed() {
             SeedFile::new(&old).with_item(Section::Flags, "open", &line)
         } else {
-            items::add(&old, &lines::scan(&old), &line)
+            list::add(&old, &lines::scan(&old), &line)
         },
     )?;
 
-    let written = memkit_pack::parse(Role::List(Kind::Waiting), &source, &line);
+    let written = memkit_pack::parse(Format::List(Kind::Waiting), &source, &line);
     let Triggers { due, condition, paths, commands, .. } =
         written.items.first().map(|item| item.entry.triggers.clone()).unwrap_or_default();
     let fires: Vec<String> = condition
@@ -189,7 +189,8 @@ pub fn done(kit: &Kit, draft: &mut Draft, id: &str) -> Result<String> {
         catalog.entries.extract_if(.., |entry| entry.status == Status::Done).collect();
     let entry = match (
         catalog.select(id, "open item", "memkit list --kind waiting"),
-        memkit_store::select(&finished, id, "", ""),
+        memkit_core::Selector::new(id)
+            .select(&finished, memkit_core::Sought { noun: "", listing: "" }),
     ) {
         (Ok(entry), _) => entry,
         (Err(_), Ok(finished)) => bail!(
@@ -201,7 +202,7 @@ pub fn done(kit: &Kit, draft: &mut Draft, id: &str) -> Result<String> {
     let found = catalog.locate(draft, entry)?;
     draft.write(
         &found.path,
-        items::annotate(&found.text, &found.item, "done", &[kit.env.today().to_string()]),
+        list::annotate(&found.text, &found.item, "done", &[kit.env.today().to_string()]),
     )?;
     Ok(format!("Done: {}", text::clip(&entry.title, 80)))
 }

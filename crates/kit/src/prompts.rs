@@ -78,11 +78,11 @@ pub fn paste(kit: &Kit) -> Result<String> {
             format!("## {}\n{}", entry.date.as_ref().unwrap_or(&entry.title), entry.text())
         })
         .collect();
-    texts.extend(diary.first().map(|entry| (entry.source.clone(), entries.join("\n\n"))));
+    texts.extend(diary.first().map(|entry| (entry.id.path.clone(), entries.join("\n\n"))));
     for note in catalog
         .entries
         .iter()
-        .filter(|entry| catalog.files[&entry.source].1 == memkit_pack::Role::Note)
+        .filter(|entry| catalog.files[&entry.id.path].1 == memkit_pack::Format::Note)
     {
         let status = (note.status == Status::Provisional).then_some("provisional");
         let about: Vec<&str> =
@@ -91,7 +91,7 @@ pub fn paste(kit: &Kit) -> Result<String> {
                 .flatten()
                 .filter(|part| !part.is_empty())
                 .collect();
-        texts.push((note.source.clone(), format!("{}\n\n{}", about.join(" — "), note.body)));
+        texts.push((note.id.path.clone(), format!("{}\n\n{}", about.join(" — "), note.body)));
     }
     let fenced = |(name, content): &(String, String)| {
         let longest = content.split(|sign| sign != '`').map(str::len).max().unwrap_or(0);

@@ -7,7 +7,7 @@ use chrono::Days;
 use memkit_core::{Entry, Kind, Status, text};
 use memkit_pack::draft::Draft;
 use memkit_pack::seed::{Section, SeedFile};
-use memkit_pack::{Archive, Item, Role, diary, lines, linked};
+use memkit_pack::{Archive, Format, Item, lines};
 use serde::Serialize;
 
 use crate::catalog::Catalog;
@@ -35,21 +35,23 @@ pub fn tidy(kit: &Kit, draft: &mut Draft, days: u32) -> Result<Tidied> {
     for old in superseded() {
         hand_down_words(kit, draft, &catalog, old)?;
     }
-    let oldest =
-        today.checked_sub_days(Days::new(days.into())).map_or(0, |day| diary::moment(day, None));
+    let oldest = today
+        .checked_sub_days(Days::new(days.into()))
+        .map(memkit_core::Moment::start_of)
+        .unwrap_or_default();
     let is_over = |entry: &Entry| matches!(entry.status, Status::Done | Status::Superseded);
     let mut notes = BTreeSet::new();
     for source in catalog
         .entries
         .iter()
         .filter(|entry| is_over(entry) || entry.kind == Kind::Diary)
-        .map(|entry| &entry.source)
+        .map(|entry| &entry.id.path)
         .collect::<BTreeSet<_>>()
     {
         let (path, role) = &catalog.files[source];
         let content = draft.read(path)?.unwrap_or_default();
         let mut items = memkit_pack::parse(*role, source, &content).items;
-        if items.iter().any(|item| item.is_file && is_over(&item.entry)) {
+        if items.iter().any(|item| item.entry.id.is_whole_file() && is_over(&item.entry)) {
             archive::file(kit, draft, path, &content)?;
             notes.insert(source.as_str());
             continue;
@@ -63,14 +65,14 @@ pub fn tidy(kit: &Kit, draft: &mut Draft, days: u32) -> Result<Tidied> {
             .collect();
         // A seed file's narrative has limits of its own, and its seed never changes.
         let is_old = |item: &Item| {
-            *role == Role::Diary
+            *role == Format::Diary
                 && item.entry.day().is_some()
                 && item.moment < oldest
                 && !newest.contains(&item.moment)
         };
         let seed = SeedFile::new(&content)
             .span(Section::Seed)
-            .filter(|_| *role == Role::Seed)
+            .filter(|_| *role == Format::Seed)
             .unwrap_or_default();
         // An item stays while one nested under it is open.
         let indent = |item: &Item| {
@@ -139,13 +141,10 @@ pub fn tidy(kit: &Kit, draft: &mut Draft, days: u32) -> Result<Tidied> {
 /// words still finds it once the old note is in the archive.
 fn hand_down_words(kit: &Kit, draft: &mut Draft, catalog: &Catalog, old: &Entry) -> Result<()> {
     let successor = |entry: &Entry| {
-        let named = entry.superseded_by.as_deref()?;
+        let named = memkit_core::Link::to_successor(entry)?.key();
         catalog.entries.iter().find(|other| {
-            if other.line == 1 {
-                other.source == linked(&entry.source, named)
-            } else {
-                other.title == named && other.status != Status::Superseded
-            }
+            memkit_core::Link::to(other).key() == named
+                && (other.id.is_whole_file() || other.status != Status::Superseded)
         })
     };
     match std::iter::successors(successor(old), |entry| successor(entry))

@@ -1,13 +1,14 @@
 //! The one routine through which every user's file is written: locked, atomic, and keeping each
 //! file's encoding, line ends, permissions and symlink.
 
+use memkit_core::disk;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
-use memkit_core::paths::{self, FENCE_REMEDY, Fence};
+use memkit_core::paths::{self, Fence};
 use memkit_core::{limits, text};
 use tempfile::NamedTempFile;
 
@@ -173,13 +174,13 @@ impl<'a> Draft<'a> {
         let name = paths::shown(self.root, path);
         let real = match self.fence.resolve(path) {
             Ok(real) => real,
-            Err(cause) => bail!("{name} is not written: {cause}; {FENCE_REMEDY}"),
+            Err(cause) => bail!("{name} is not written: {cause}; {}", paths::OutOfBounds::REMEDY),
         };
         if let Some(index) = self.files.iter().position(|file| file.real == real) {
             return Ok(index);
         }
-        let original = on_disk(&real).map_err(|error| text::read_problem(&name, &error))?;
-        let before = original.as_ref().map(|bytes| text::decode_whole(bytes, &name)).transpose()?;
+        let original = on_disk(&real).map_err(|error| disk::read_problem(&name, &error))?;
+        let before = original.as_ref().map(|bytes| disk::decode_whole(bytes, &name)).transpose()?;
         self.files.push(Drafted {
             change: Change { name, after: before.clone(), before },
             real,
@@ -274,7 +275,7 @@ impl Drafted {
 }
 
 fn on_disk(path: &Path) -> io::Result<Option<Vec<u8>>> {
-    match text::read_bytes(path, limits::LIST_BYTES) {
+    match disk::read_bytes(path, limits::LIST_BYTES) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
         result => result.map(Some),
     }

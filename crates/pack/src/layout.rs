@@ -1,6 +1,8 @@
 //! The three layouts, and which file plays which part in each.
 
-use memkit_core::{Kind, limits};
+use memkit_core::Kind;
+
+use crate::format::Format;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Layout {
@@ -34,23 +36,6 @@ pub const SEVEN: [(Part, &str); 7] = [
     (Part::Handoff, "07-handoff.md"),
 ];
 
-/// How a file is read.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Role {
-    Note,
-    Index,
-    Diary,
-    /// One entry of this kind for each item.
-    List(Kind),
-    Seed,
-}
-
-impl Role {
-    pub fn limit(self) -> u64 {
-        if self == Self::Note { limits::NOTE_BYTES } else { limits::LIST_BYTES }
-    }
-}
-
 impl Layout {
     pub fn name(&self) -> &'static str {
         match self {
@@ -72,20 +57,20 @@ impl Layout {
     }
 
     /// The parts whose files hold entries, and how each is read.
-    pub fn roles(&self) -> &'static [(Part, Role)] {
-        const LISTS: [(Part, Role); 7] = [
-            (Part::Identity, Role::List(Kind::Note)),
-            (Part::Rules, Role::List(Kind::Note)),
-            (Part::Glossary, Role::List(Kind::Note)),
-            (Part::State, Role::List(Kind::Note)),
-            (Part::Decisions, Role::List(Kind::Decision)),
-            (Part::Waiting, Role::List(Kind::Waiting)),
-            (Part::Diary, Role::Diary),
+    pub fn roles(&self) -> &'static [(Part, Format)] {
+        const LISTS: [(Part, Format); 7] = [
+            (Part::Identity, Format::List(Kind::Note)),
+            (Part::Rules, Format::List(Kind::Note)),
+            (Part::Glossary, Format::List(Kind::Note)),
+            (Part::State, Format::List(Kind::Note)),
+            (Part::Decisions, Format::List(Kind::Decision)),
+            (Part::Waiting, Format::List(Kind::Waiting)),
+            (Part::Diary, Format::Diary),
         ];
         match self {
             Self::Five => &LISTS[5..],
             Self::Seven => &LISTS,
-            Self::Seed(_) => &[(Part::Rules, Role::Seed)],
+            Self::Seed(_) => &[(Part::Rules, Format::Seed)],
         }
     }
 }
@@ -104,13 +89,13 @@ impl Archive {
     pub const ALL: [Self; 5] =
         [Self::Diary, Self::Handoffs, Self::Items, Self::Decisions, Self::Notes];
 
-    pub fn file(self) -> (&'static str, Role) {
+    pub fn file(self) -> (&'static str, Format) {
         match self {
-            Self::Diary => ("old-diary.md", Role::Diary),
-            Self::Handoffs => ("old-handoffs.md", Role::Diary),
-            Self::Items => ("old-items.md", Role::List(Kind::Waiting)),
-            Self::Decisions => ("old-decisions.md", Role::List(Kind::Decision)),
-            Self::Notes => ("old-notes.md", Role::List(Kind::Note)),
+            Self::Diary => ("old-diary.md", Format::Diary),
+            Self::Handoffs => ("old-handoffs.md", Format::Diary),
+            Self::Items => ("old-items.md", Format::List(Kind::Waiting)),
+            Self::Decisions => ("old-decisions.md", Format::List(Kind::Decision)),
+            Self::Notes => ("old-notes.md", Format::List(Kind::Note)),
         }
     }
 }

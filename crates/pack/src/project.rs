@@ -1,11 +1,12 @@
 //! Finds the [`Project`]: its root, its layout, its notes folder and the repository around it.
 
+use memkit_core::disk;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use memkit_core::config::{Config, PROJECT_FILE};
-use memkit_core::paths::{self, FENCE_REMEDY, Fence};
-use memkit_core::{Env, Problem, limits, text};
+use memkit_core::paths::{self, Fence};
+use memkit_core::{Env, Problem, limits};
 
 use crate::layout::{Layout, Part, SEVEN};
 use crate::seed;
@@ -108,25 +109,22 @@ impl Project {
             .find(|top| root.starts_with(top))
             .map_or(root, PathBuf::as_path);
         let fence = if global {
-            Fence::NONE
+            Fence::Open
         } else {
-            Fence::around(
+            Fence::Around(
                 config
                     .trust
                     .iter()
                     .filter_map(|folder| paths::real(folder))
-                    .chain([bound.to_owned()]),
+                    .chain([bound.to_owned()])
+                    .collect(),
             )
         };
         let configured = !global && names.iter().any(|name| name == PROJECT_FILE);
         if configured {
             match fence.resolve(&root.join(PROJECT_FILE)) {
                 Ok(file) => config.overlay_project(env, &file),
-                Err(cause) => config.problems.push(Problem::unreadable(
-                    PROJECT_FILE,
-                    format!("is not read: {cause}"),
-                    FENCE_REMEDY,
-                )),
+                Err(cause) => config.problems.push(cause.problem(PROJECT_FILE)),
             }
         }
         let mut project = Self {
@@ -179,9 +177,9 @@ impl Project {
                 .fence
                 .resolve(&self.root.join(name))
                 .ok()
-                .and_then(|file| text::read_bytes(&file, limits::LIST_BYTES).ok());
+                .and_then(|file| disk::read_bytes(&file, limits::LIST_BYTES).ok());
             // Beside its standing prompt a damaged file still counts, so that the damage is reported.
-            content.is_some_and(|bytes| seed::is_seed(&text::decode(&bytes).0))
+            content.is_some_and(|bytes| seed::is_seed(&disk::decode(&bytes)))
                 || self.root.join(format!("prompt_{short}")).exists()
         };
         match self.names.iter().filter(|name| name.is_char_boundary(4)).find(is_seed) {
@@ -251,13 +249,10 @@ impl Project {
             return Ok(None);
         }
         let name = self.shown(path);
-        let real = self.fence.resolve(path).map_err(|cause| {
-            Problem::unreadable(&name, format!("is not read: {cause}"), FENCE_REMEDY)
-        })?;
-        let bytes = text::read_bytes(&real, limits::LIST_BYTES)
-            .map_err(|error| text::read_problem(&name, &error))?;
-        let (content, _) = text::decode(&bytes);
-        text::encoding_problem(&content, false, &name).map_or(Ok(Some(content)), Err)
+        let real = self.fence.resolve(path).map_err(|cause| cause.problem(&name))?;
+        let bytes = disk::read_bytes(&real, limits::LIST_BYTES)
+            .map_err(|error| disk::read_problem(&name, &error))?;
+        Ok(Some(disk::decode_text(&bytes, &name)?.text))
     }
 
     /// The project's root in the working tree in use, which differs from `root` where a worktree
@@ -307,7 +302,7 @@ impl Checkout {
 
 /// The one line of a file in which git points at another.
 fn pointer(file: &Path) -> Option<String> {
-    Some(text::decode(&text::read_bytes(file, 4096).ok()?).0.trim().to_owned())
+    Some(disk::decode(&disk::read_bytes(file, 4096).ok()?).trim().to_owned())
 }
 
 /// The index of a notes folder in any letter case, or where it would go.

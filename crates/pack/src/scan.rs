@@ -3,33 +3,26 @@
 //! This runs on every prompt and sets the hook's floor, so it does one `stat` a file and builds no
 //! path until a file has to be read.
 
+use memkit_core::SourceId;
+use memkit_core::disk;
 use std::fs::{self, DirEntry, Metadata};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use memkit_core::paths::{self, FENCE_REMEDY, Fence};
-use memkit_core::{Kind, Problem, hash, limits, text};
+use memkit_core::paths::{self, Fence};
+use memkit_core::{Kind, Problem, hash, limits};
 
-use crate::{Archive, Project, Role};
+use crate::{Archive, Format, Project};
 
 /// In a folder with this many files, a second thread takes half of them.
 const SHARED_FROM: usize = 400;
-
-/// Which source a file belongs to. Of two copies of a note, the first in this order is shown.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Origin {
-    Project,
-    Global,
-    BuiltIn,
-    Listed,
-}
 
 #[derive(Clone, Debug)]
 pub struct File {
     folder: Arc<Folder>,
     name: String,
-    pub role: Role,
+    pub role: Format,
     pub stamp: Stamp,
 }
 
@@ -39,7 +32,7 @@ struct Folder {
     /// What the sources of its files start with.
     prefix: String,
     key: u64,
-    origin: Origin,
+    origin: SourceId,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -84,7 +77,7 @@ impl File {
         format!("{}{}", self.folder.prefix, self.name)
     }
 
-    pub fn origin(&self) -> Origin {
+    pub fn origin(&self) -> SourceId {
         self.folder.origin
     }
 
@@ -94,8 +87,8 @@ impl File {
     }
 
     pub fn bytes(&self) -> Result<Vec<u8>, Problem> {
-        text::read_bytes(&self.path(), self.role.limit())
-            .map_err(|error| text::read_problem(&self.source(), &error))
+        disk::read_bytes(&self.path(), self.role.limit())
+            .map_err(|error| disk::read_problem(&self.source(), &error))
     }
 }
 
@@ -111,7 +104,7 @@ pub struct Scan {
 struct Walk<'a> {
     root: Option<&'a Path>,
     fence: &'a Fence,
-    origin: Origin,
+    origin: SourceId,
     archive: bool,
     /// The number of files at which it is past the limit.
     most: usize,
@@ -119,7 +112,7 @@ struct Walk<'a> {
 
 impl Scan {
     /// Adds a pack: its layout's files and its notes folder.
-    pub fn pack(&mut self, project: &Project, origin: Origin) {
+    pub fn pack(&mut self, project: &Project, origin: SourceId) {
         let walk = self.walk_of(project, origin, false);
         for &(part, role) in project.layout.roles() {
             let path = project.file(part);
@@ -145,15 +138,15 @@ impl Scan {
     }
 
     pub fn archive(&mut self, project: &Project) {
-        self.enter(&self.walk_of(project, Origin::Project, true), &project.archive(), 0);
+        self.enter(&self.walk_of(project, SourceId::Project, true), &project.archive(), 0);
     }
 
     /// Adds one of the user's own folders of notes.
-    pub fn folder(&mut self, project: &Project, path: &Path, origin: Origin) {
-        self.enter(&Walk { fence: &Fence::NONE, ..self.walk_of(project, origin, false) }, path, 0);
+    pub fn folder(&mut self, project: &Project, path: &Path, origin: SourceId) {
+        self.enter(&Walk { fence: &Fence::Open, ..self.walk_of(project, origin, false) }, path, 0);
     }
 
-    fn walk_of<'a>(&self, project: &'a Project, origin: Origin, archive: bool) -> Walk<'a> {
+    fn walk_of<'a>(&self, project: &'a Project, origin: SourceId, archive: bool) -> Walk<'a> {
         Walk {
             root: (!project.global).then_some(&project.root),
             fence: &project.fence,
@@ -178,11 +171,7 @@ impl Scan {
                 self.visited.push(real);
                 self.list(walk, path, depth);
             }
-            Err(cause) => self.problems.push(Problem::unreadable(
-                walk.shown(path),
-                format!("is not read: {cause}"),
-                FENCE_REMEDY,
-            )),
+            Err(cause) => self.problems.push(cause.problem(walk.shown(path))),
         }
     }
 
@@ -256,14 +245,14 @@ impl Scan {
         walk: &Walk,
         folder: &Arc<Folder>,
         name: String,
-        role: Role,
+        role: Format,
         metadata: Metadata,
     ) {
         let path = folder.path.join(&name);
         let target = || {
-            walk.fence.resolve(&path).and_then(|real| {
-                fs::metadata(real).map_err(|_| "it is a symlink that leads nowhere")
-            })
+            walk.fence
+                .resolve(&path)
+                .and_then(|real| fs::metadata(real).map_err(|_| paths::OutOfBounds::BrokenLink))
         };
         let problem = |cause: &str, remedy: &str| {
             Problem::unreadable(walk.shown(&path), format!("is not read: {cause}"), remedy)
@@ -276,14 +265,14 @@ impl Scan {
                 stamp: Stamp::of(&metadata),
             }),
             Ok(_) => self.problems.push(problem("it is not a regular file", "move it away")),
-            Err(cause) => self.problems.push(problem(cause, FENCE_REMEDY)),
+            Err(cause) => self.problems.push(cause.problem(walk.shown(&path))),
         }
     }
 }
 
 /// The stamp of each regular file.
-fn stat_all(files: &[(DirEntry, String, Role)]) -> Vec<Option<Stamp>> {
-    let stat = |files: &[(DirEntry, String, Role)]| -> Vec<_> {
+fn stat_all(files: &[(DirEntry, String, Format)]) -> Vec<Option<Stamp>> {
+    let stat = |files: &[(DirEntry, String, Format)]| -> Vec<_> {
         files
             .iter()
             .map(|file| file.0.metadata().ok().filter(Metadata::is_file).as_ref().map(Stamp::of))
@@ -321,7 +310,7 @@ impl Walk<'_> {
     }
 
     /// How a file in a notes folder is read, if it is.
-    fn role(&self, name: &str) -> Option<Role> {
+    fn role(&self, name: &str) -> Option<Format> {
         let (stem, extension) = name.rsplit_once('.')?;
         let is = |word: &str| stem.eq_ignore_ascii_case(word);
         if !extension.eq_ignore_ascii_case("md") && !extension.eq_ignore_ascii_case("markdown")
@@ -335,11 +324,11 @@ impl Walk<'_> {
             .map(|archive| archive.file())
             .find(|file| self.archive && file.0 == name);
         Some(match stem {
-            _ if is("memory") || is("index") => Role::Index,
-            "DIARY" => Role::Diary,
-            "WAITING" => Role::List(Kind::Waiting),
-            _ if self.archive && stem.starts_with("mem_") => Role::Seed,
-            _ => gathered.map_or(Role::Note, |file| file.1),
+            _ if is("memory") || is("index") => Format::Index,
+            "DIARY" => Format::Diary,
+            "WAITING" => Format::List(Kind::Waiting),
+            _ if self.archive && stem.starts_with("mem_") => Format::Seed,
+            _ => gathered.map_or(Format::Note, |file| file.1),
         })
     }
 }

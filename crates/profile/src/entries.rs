@@ -11,8 +11,11 @@ pub fn entries(profile: &Profile, settings: &Settings) -> Vec<Entry> {
     let mut found = Vec::new();
     walk(&profile.tree, &mut Vec::new(), &mut found);
     let entry = |(line, place, body): (usize, String, String)| Entry {
-        source: profile.source.clone(),
-        line,
+        id: memkit_core::EntryId {
+            source: memkit_core::SourceId::Profile,
+            path: profile.source.clone(),
+            extent: memkit_core::Extent::line(line),
+        },
         kind: Kind::Observation,
         title: place,
         summary: profile.name.clone(),

@@ -1,10 +1,11 @@
 //! Where profiles are looked up, and how a profile's ancestors are gathered.
 
+use memkit_core::disk;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use memkit_core::paths::{self, FENCE_REMEDY, Fence};
-use memkit_core::{Env, Problem, limits, text};
+use memkit_core::paths::{self, Fence};
+use memkit_core::{Env, Problem, limits};
 
 use crate::Settings;
 use crate::yaml::{self, Data, Node};
@@ -34,13 +35,13 @@ struct File {
     /// Without the extension, in lower case.
     stem: String,
     source: String,
-    real: Result<PathBuf, &'static str>,
+    real: Result<PathBuf, paths::OutOfBounds>,
 }
 
 impl Library {
     /// The project's profiles, then the user's, then the built-in ones.
     pub fn of_project(env: &Env, root: &Path, fence: &Fence) -> Self {
-        let files = [(root, fence), (&env.config, &Fence::NONE)]
+        let files = [(root, fence), (&env.config, &Fence::Open)]
             .into_iter()
             .flat_map(|(base, fence)| list(&base.join("profiles"), root, fence));
         Self { files: files.collect(), built_in: env.profiles }
@@ -48,7 +49,7 @@ impl Library {
 
     /// The profiles in one folder, and no others.
     pub fn in_folder(folder: &Path, root: &Path) -> Self {
-        Self { files: list(folder, root, &Fence::NONE), built_in: &[] }
+        Self { files: list(folder, root, &Fence::Open), built_in: &[] }
     }
 
     /// Every file that could be read.
@@ -139,12 +140,10 @@ impl Library {
                 .find(|profile| profile.0 == stem)
                 .map(|profile| (format!("built-in/{stem}.yaml"), profile.1.to_owned())));
         };
-        let real = file.real.as_ref().map_err(|cause| {
-            Problem::unreadable(&file.source, format!("is not read: {cause}"), FENCE_REMEDY)
-        })?;
+        let real = file.real.as_ref().map_err(|cause| cause.problem(&file.source))?;
         Ok(Some((
             file.source.clone(),
-            text::read(real, &file.source, limits::NOTE_BYTES).map_err(Problem::hiding)?,
+            disk::read(real, &file.source, limits::NOTE_BYTES).map_err(Problem::hiding)?,
         )))
     }
 }

@@ -8,20 +8,20 @@ use serde_json::Value;
 use serde_saphyr::Spanned;
 
 #[derive(Clone, Debug)]
-pub struct Node {
+pub(crate) struct Node {
     pub line: usize,
     pub data: Data,
 }
 
 #[derive(Clone, Debug)]
-pub enum Data {
+pub(crate) enum Data {
     Scalar(Value),
     List(Vec<Node>),
     Map(Vec<(String, Node)>),
 }
 
 /// Reads the file `name`. The parser's own budget refuses alias bombs and deep nesting.
-pub fn parse(name: &str, text: &str) -> Result<Node, Problem> {
+pub(crate) fn parse(name: &str, text: &str) -> Result<Node, Problem> {
     let options = serde_saphyr::options! { strict_booleans: true, with_snippet: false };
     serde_saphyr::from_str_with_options(text, options).map_err(|error| {
         let line = error.location().map_or(1, |location| location.line() as usize);
@@ -37,20 +37,20 @@ pub fn parse(name: &str, text: &str) -> Result<Node, Problem> {
 }
 
 impl Node {
-    pub fn pairs(&self) -> &[(String, Self)] {
+    pub(crate) fn pairs(&self) -> &[(String, Self)] {
         if let Data::Map(pairs) = &self.data { pairs } else { &[] }
     }
 
-    pub fn get(&self, key: &str) -> Option<&Self> {
+    pub(crate) fn get(&self, key: &str) -> Option<&Self> {
         self.pairs().iter().find(|pair| pair.0 == key).map(|pair| &pair.1)
     }
 
-    pub fn text(&self) -> Option<&str> {
+    pub(crate) fn text(&self) -> Option<&str> {
         if let Data::Scalar(value) = &self.data { value.as_str() } else { None }
     }
 
     /// The tree as JSON, with nothing dropped or filled in.
-    pub fn json(&self) -> Value {
+    pub(crate) fn json(&self) -> Value {
         match &self.data {
             Data::Scalar(value) => value.clone(),
             Data::List(items) => items.iter().map(Self::json).collect(),

@@ -86,7 +86,7 @@ pub fn answer(store: &Store, session: &mut Session, start: Option<&Start>) -> An
         .filter(|line| context.briefed.insert(hash(line)))
         .for_each(|line| _ = block.line(line));
     topics.retain(|topic| {
-        context.briefed.insert(hash(topic.entry.source.clone() + topic.entry.text()))
+        context.briefed.insert(hash(topic.entry.id.path.clone() + topic.entry.text()))
     });
     if let Some((label, entry)) = start
         .filter(|start| project.exists && context.briefed.insert(hash(start.source)))
@@ -133,7 +133,7 @@ fn write(block: &mut Block, topics: Vec<Topic>) -> Vec<Pick> {
     let (mut label, mut left_out, mut picks) = ("", Vec::new(), Vec::new());
     for ((topic, piece), limit) in topics.into_iter().zip(pieces).zip(shares) {
         let Some(text) = piece.within(limit, &Focus::default()) else {
-            left_out.push(topic.entry.id());
+            left_out.push(topic.entry.id.to_string());
             continue;
         };
         if std::mem::replace(&mut label, topic.label) != topic.label {
@@ -186,9 +186,9 @@ impl Gatherer<'_> {
         );
 
         let mut open = store.entries(Some(Kind::Waiting));
-        open.retain(|item| item.status == Status::Open && !covered.contains(&item.source));
-        for items in open.chunk_by_mut(|one, other| one.source == other.source) {
-            let first_line = items[0].line;
+        open.retain(|item| item.status == Status::Open && !covered.contains(&item.id.path));
+        for items in open.chunk_by_mut(|one, other| one.id.path == other.id.path) {
+            let first_line = items[0].id.line();
             items.sort_by_key(|item| item.triggers.due.is_none_or(|due| due > store.env.today()));
             let line = |item: &Entry| {
                 format!(
@@ -202,7 +202,7 @@ impl Gatherer<'_> {
             };
             self.add(
                 "Open items:",
-                &items[0].source,
+                &items[0].id.path,
                 first_line,
                 Kind::Waiting,
                 items.iter().map(line).collect::<Vec<_>>().join("\n"),
@@ -211,7 +211,7 @@ impl Gatherer<'_> {
         let diary = store
             .newest_diary(DIARY_ENTRIES)
             .into_iter()
-            .filter(|entry| !covered.contains(&entry.source));
+            .filter(|entry| !covered.contains(&entry.id.path));
         self.topics.extend(diary.map(|entry| Topic {
             label: "The latest diary entries:",
             entry,
@@ -248,7 +248,7 @@ impl Gatherer<'_> {
                 _ => Kind::Note,
             };
             // What is over stays out, as it does everywhere else.
-            let over: Vec<_> = memkit_pack::items::over(lines, kind);
+            let over: Vec<_> = memkit_pack::list::over(lines, kind);
             let kept: Vec<lines::Line> = lines
                 .iter()
                 .filter(|line| !over.iter().any(|span| span.contains(&line.start)))
@@ -274,7 +274,12 @@ impl Gatherer<'_> {
     fn add(&mut self, label: &'static str, source: &str, line: usize, kind: Kind, body: String) {
         self.topics.push(Topic {
             label,
-            entry: Entry { source: source.to_owned(), line, kind, body, ..Entry::default() },
+            entry: Entry {
+                id: memkit_core::EntryId::new(source, memkit_core::Extent::line(line)),
+                kind,
+                body,
+                ..Entry::default()
+            },
             is_list: true,
         });
     }

@@ -83,7 +83,7 @@ pub fn run(store: &Store, labels: &[Label]) -> Report {
             .filter(|pick| !matches!(pick.entry.kind, Kind::Observation | Kind::Conversation));
         let shown: Vec<String> = notes
             .map(|pick| {
-                pick.entry.source.strip_prefix(&folder).unwrap_or(&pick.entry.source).to_owned()
+                pick.entry.id.path.strip_prefix(&folder).unwrap_or(&pick.entry.id.path).to_owned()
             })
             .collect();
         let good = shown

@@ -7,7 +7,7 @@ use memkit_core::{Env, paths};
 use memkit_pack::Project;
 
 /// A file that a tool call names.
-pub struct Target {
+pub(crate) struct Target {
     pub real: PathBuf,
     /// Its paths from the project's root: as named, and where a symlink leads.
     pub relative: Vec<String>,
@@ -16,7 +16,7 @@ pub struct Target {
 }
 
 impl Target {
-    pub fn new(env: &Env, project: &Project, file: &Path) -> Self {
+    pub(crate) fn new(env: &Env, project: &Project, file: &Path) -> Self {
         let named = paths::normalize(file);
         let real = paths::real(&named).unwrap_or_else(|| named.clone());
         let roots = [project.working_root(), project.root.clone()];
@@ -29,7 +29,7 @@ impl Target {
     }
 
     /// A pattern with no slash matches a name at any depth, and a folder matches all inside it.
-    pub fn matches(&self, pattern: &str) -> bool {
+    pub(crate) fn matches(&self, pattern: &str) -> bool {
         let pattern = pattern.trim().replace('\\', "/");
         let pattern = pattern
             .strip_prefix("~/")

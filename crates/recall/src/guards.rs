@@ -13,7 +13,7 @@ use crate::tool::{BUDGET, Call, Input};
 use crate::{Outcome, Pick, Reason};
 
 /// The decision and its reason. A refusal carries its notes, which are then marked as shown.
-pub fn decide(
+pub(crate) fn decide(
     context: &mut Context,
     picks: &mut [Pick],
     call: &Call,
@@ -38,7 +38,7 @@ pub fn decide(
                 "ask",
                 render::safe(&format!(
                     "memkit: {} guards this call: {}",
-                    entry.id(),
+                    entry.id.to_string(),
                     text::clip(entry.text(), 600)
                 )),
             ));
@@ -91,7 +91,11 @@ fn in_force(context: &mut Context, pick: &Pick, call: &Call) -> Option<Guard> {
 }
 
 /// Refuses an edit that would change the seed.
-pub fn seed(project: &Project, call: &Call, target: &Target) -> Option<(&'static str, String)> {
+pub(crate) fn seed(
+    project: &Project,
+    call: &Call,
+    target: &Target,
+) -> Option<(&'static str, String)> {
     let file = (matches!(project.layout, Layout::Seed(_)) && call.changes_file())
         .then(|| project.file(Part::Rules))?;
     let before = paths::real(&file)

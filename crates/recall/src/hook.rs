@@ -1,5 +1,6 @@
 //! One hook payload in, one JSON object or nothing out.
 
+use memkit_core::disk;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -91,7 +92,7 @@ pub fn respond(env: &Env, payload: &[u8]) -> Result<(Option<String>, Vec<Problem
 }
 
 fn parse(payload: &[u8]) -> Result<Payload> {
-    let (json, _) = text::decode(payload);
+    let json = disk::decode(payload);
     // The client cuts long text by UTF-16 units, which can leave half of an emoji.
     let whole = || {
         let mut parts = json.split("\\ud");

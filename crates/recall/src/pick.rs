@@ -97,7 +97,7 @@ impl Pick {
         match (self.entry.kind, &self.entry.date) {
             (Kind::Conversation, Some(date)) => format!("a conversation of {date}"),
             (Kind::Observation, _) => format!("an observation of {}", self.entry.summary),
-            _ => self.entry.id(),
+            _ => self.entry.id.to_string(),
         }
     }
 }

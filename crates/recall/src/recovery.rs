@@ -6,7 +6,7 @@ use std::time::Duration;
 use chrono::NaiveDateTime;
 use memkit_core::{Entry, Kind, paths, text};
 use memkit_history::{Message, Work};
-use memkit_pack::{Part, diary};
+use memkit_pack::Part;
 use memkit_store::Store;
 
 use crate::briefing::Start;
@@ -23,7 +23,7 @@ const AFTERWARDS: u32 = 15;
 const WRITERS: [&str; 7] = ["log", "close", "note", "wait", "done", "decide", "seed"];
 
 /// A label for the briefing, and the work as an entry.
-pub fn unrecorded(store: &Store, start: &Start) -> Option<(&'static str, Entry)> {
+pub(crate) fn unrecorded(store: &Store, start: &Start) -> Option<(&'static str, Entry)> {
     match start.source {
         _ if !store.project.config.sessions => None,
         "compact" => {
@@ -94,7 +94,7 @@ fn runs(message: &Message, commands: &[&str]) -> bool {
 }
 
 fn minute(time: NaiveDateTime) -> u32 {
-    diary::moment(time.date(), Some(time.time()))
+    memkit_core::Moment::at(time).0
 }
 
 fn describe(store: &Store, session: &str, work: Work) -> Option<Entry> {
@@ -113,8 +113,7 @@ fn describe(store: &Store, session: &str, work: Work) -> Option<Entry> {
     };
     let body = format!("{}Changed: {}{more}", requests.collect::<String>(), files.join(", "));
     let entry = Entry {
-        source: format!("session/{session}"),
-        line: 1,
+        id: memkit_core::EntryId::of_session(session, memkit_core::Extent::File),
         kind: Kind::Conversation,
         date: work.last.map(|time| time.date().to_string()),
         body,

@@ -28,7 +28,7 @@ const AFTER_NO: [&str; 11] =
     ["dont", "do", "never", "always", "use", "we", "stop", "not", "thats", "you", "wrong"];
 
 /// Counts a file that Claude is about to change.
-pub fn count_change(store: &Store, session: &mut Session, file: &Path) {
+pub(crate) fn count_change(store: &Store, session: &mut Session, file: &Path) {
     forget_if_logged(store, session);
     if session.changed_files.len() < 10 * MANY_FILES {
         session.changed_files.insert(hash(file.as_os_str().as_encoded_bytes()));
@@ -47,7 +47,7 @@ fn forget_if_logged(store: &Store, session: &mut Session) {
 }
 
 /// The reminder for this prompt, if one is due.
-pub fn due(store: &Store, session: &mut Session, prompt: &str) -> Option<String> {
+pub(crate) fn due(store: &Store, session: &mut Session, prompt: &str) -> Option<String> {
     let since = session.reminded_at.map_or(u32::MAX, |at| session.prompts.saturating_sub(at));
     if !store.project.exists || !store.project.config.remind || since < 2 {
         return None;

@@ -33,22 +33,22 @@ const TAGS: [&str; 14] = [
     "instructions",
 ];
 
-pub struct Block {
+pub(crate) struct Block {
     text: String,
     room: usize,
 }
 
 impl Block {
-    pub fn new(budget: usize) -> Self {
+    pub(crate) fn new(budget: usize) -> Self {
         Self { text: String::new(), room: budget.saturating_sub(units(OPENING) + units(CLOSING)) }
     }
 
-    pub fn room(&self) -> usize {
+    pub(crate) fn room(&self) -> usize {
         self.room
     }
 
     /// Adds `text`, which is already safe, if it fits.
-    pub fn push(&mut self, text: &str) -> bool {
+    pub(crate) fn push(&mut self, text: &str) -> bool {
         let Some(room) = self.room.checked_sub(units(text)) else { return false };
         self.room = room;
         self.text += text;
@@ -56,12 +56,12 @@ impl Block {
     }
 
     /// Adds a line of ours, which may hold the user's words.
-    pub fn line(&mut self, line: &str) -> bool {
+    pub(crate) fn line(&mut self, line: &str) -> bool {
         self.push(&format!("{}\n", safe(&secrets::mask(&text::one_line(line)))))
     }
 
     /// Adds the wanted picks in order, sharing the room among them, and records the outcomes.
-    pub fn fill(&mut self, picks: &mut [Pick], focus: &Focus) {
+    pub(crate) fn fill(&mut self, picks: &mut [Pick], focus: &Focus) {
         let mut wanted: Vec<(Piece, &mut Pick)> = picks
             .iter_mut()
             .filter(|pick| pick.outcome == Outcome::Wanted)
@@ -97,13 +97,13 @@ impl Block {
             } else {
                 Outcome::NoRoom
             };
-            unshown.extend((pick.outcome == Outcome::Named).then(|| pick.entry.id()));
+            unshown.extend((pick.outcome == Outcome::Named).then(|| pick.entry.id.to_string()));
         }
         self.name("Also due, with no room here; read", &unshown);
     }
 
     /// Adds a line with as many of `names` as fit, and the number of the rest.
-    pub fn name(&mut self, lead: &str, names: &[String]) {
+    pub(crate) fn name(&mut self, lead: &str, names: &[String]) {
         let line = |count: usize| {
             format!(
                 "{lead}: {}{}",
@@ -120,13 +120,13 @@ impl Block {
             .any(|count| names.is_empty() || self.line(&line(count)));
     }
 
-    pub fn finish(self) -> Option<String> {
+    pub(crate) fn finish(self) -> Option<String> {
         (!self.text.is_empty()).then(|| [OPENING, &self.text, CLOSING].concat())
     }
 }
 
 /// Shares `room` so that small wants are met in full and large ones get the same.
-pub fn share(mut room: usize, wants: &[usize]) -> Vec<usize> {
+pub(crate) fn share(mut room: usize, wants: &[usize]) -> Vec<usize> {
     let mut order: Vec<usize> = (0..wants.len()).collect();
     order.sort_by_key(|&index| wants[index]);
     let mut shares = vec![0; wants.len()];
@@ -138,7 +138,7 @@ pub fn share(mut room: usize, wants: &[usize]) -> Vec<usize> {
 }
 
 /// One `<entry>`, ready to be written whole or cut.
-pub struct Piece {
+pub(crate) struct Piece {
     tag: String,
     text: String,
     /// A line that stays when the text is cut.
@@ -149,7 +149,7 @@ pub struct Piece {
 
 impl Piece {
     /// For text that comes straight from a file.
-    pub fn list(entry: &Entry) -> Self {
+    pub(crate) fn list(entry: &Entry) -> Self {
         Self {
             tag: tag(entry, None),
             text: safe(&secrets::mask(entry.text())),
@@ -159,13 +159,13 @@ impl Piece {
     }
 
     /// The store has masked a pick's secrets already.
-    pub fn of(pick: &Pick, focus: &Focus) -> Self {
+    pub(crate) fn of(pick: &Pick, focus: &Focus) -> Self {
         let entry = &pick.entry;
         let opening = text::clip(entry.text(), 2000);
         let spoken = text::spaced_words(&opening);
         let says = |words: &str| spoken.contains(text::spaced_words(words).trim());
         let in_name =
-            text::spaced_words(&entry.source).contains(text::spaced_words(&entry.title).trim());
+            text::spaced_words(&entry.id.path).contains(text::spaced_words(&entry.title).trim());
         let mut notes = Vec::new();
         match entry.kind {
             Kind::Observation => notes.push(format!("{} > {}", entry.summary, entry.title)),
@@ -176,7 +176,7 @@ impl Piece {
                     (!in_name && !says(&entry.title)).then(|| text::clip(&entry.title, 120)),
                 );
                 // An item's summary is its heading, which may turn its sense around: "Never".
-                let is_item = entry.line > 1;
+                let is_item = !entry.id.is_whole_file();
                 notes.extend(
                     (!says(&entry.summary) && (is_item || focus.adds_to(&entry.summary, &opening)))
                         .then(|| text::clip(&entry.summary, 300)),
@@ -206,12 +206,12 @@ impl Piece {
         units(&self.tag) + units(&self.note) + units(ENTRY_END)
     }
 
-    pub fn size(&self) -> usize {
+    pub(crate) fn size(&self) -> usize {
         self.frame() + units(&self.text)
     }
 
     /// The entry in at most `limit` units, or `None` if too little of it would be left.
-    pub fn within(&self, limit: usize, focus: &Focus) -> Option<String> {
+    pub(crate) fn within(&self, limit: usize, focus: &Focus) -> Option<String> {
         const CUT: &str = "\n[cut: the rest is in the file]";
         let room = limit.checked_sub(self.frame())?;
         let text = match room.checked_sub(units(CUT) + 32).filter(|&room| room >= LEAST_TEXT / 2) {
@@ -248,7 +248,7 @@ fn passage(whole: &str, room: usize, focus: &Focus) -> String {
 }
 
 /// An open item's fields that its text doesn't give.
-pub fn details(entry: &Entry) -> Vec<String> {
+pub(crate) fn details(entry: &Entry) -> Vec<String> {
     let fields =
         [("due", entry.triggers.due.map(|due| due.to_string())), ("owner", entry.owner.clone())];
     fields
@@ -262,8 +262,8 @@ pub fn details(entry: &Entry) -> Vec<String> {
 fn tag(entry: &Entry, status: Option<&str>) -> String {
     let own_status = (entry.status != Status::Final).then(|| entry.status.to_string());
     let attributes = [
-        ("source", Some(entry.source.clone())),
-        ("line", Some(entry.line.to_string())),
+        ("source", Some(entry.id.path.clone())),
+        ("line", Some(entry.id.line().to_string())),
         ("kind", Some(entry.kind.to_string())),
         ("date", entry.date.as_deref().map(|date| text::clip(date, 40))),
         ("status", status.map(str::to_owned).or(own_status)),
@@ -286,7 +286,7 @@ fn tag(entry: &Entry, status: Option<&str>) -> String {
 }
 
 /// `text` with nothing that could open or close a tag that matters.
-pub fn safe(text: &str) -> String {
+pub(crate) fn safe(text: &str) -> String {
     let plain = text::inert(text);
     let mut parts = plain.split('<');
     let first = parts.next().unwrap_or("").to_owned();

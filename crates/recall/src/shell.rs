@@ -27,10 +27,10 @@ const WRAPPERS: [(&str, &[&str]); 17] = [
 const SHELLS: [&str; 4] = ["sh", "bash", "zsh", "dash"];
 
 /// The words of every simple command in a shell line.
-pub struct Commands(Vec<Vec<String>>);
+pub(crate) struct Commands(Vec<Vec<String>>);
 
 impl Commands {
-    pub fn parse(line: &str) -> Self {
+    pub(crate) fn parse(line: &str) -> Self {
         let mut commands = Self(Vec::new());
         commands.gather(line, NESTING);
         commands
@@ -114,7 +114,7 @@ impl Commands {
     }
 
     /// Whether one of them is the program of `pattern`, with its words first and its options anywhere.
-    pub fn matches(&self, pattern: &str) -> bool {
+    pub(crate) fn matches(&self, pattern: &str) -> bool {
         let pattern = shlex::split(pattern).unwrap_or_default();
         let Some((program, wanted)) = pattern.split_first() else { return false };
         let (options, operands): (Vec<&String>, Vec<&String>) =
@@ -128,7 +128,7 @@ impl Commands {
 }
 
 /// Whether `pattern` could match `line` at all, which spares most calls the parser.
-pub fn may_match(pattern: &str, line: &str) -> bool {
+pub(crate) fn may_match(pattern: &str, line: &str) -> bool {
     pattern.split_whitespace().next().is_some_and(|program| {
         program.contains(['*', '"', '\''])
             || line.contains(name(program))

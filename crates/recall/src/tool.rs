@@ -164,14 +164,14 @@ fn naming(
     let mut named = Vec::new();
     for name in [path.as_str()].into_iter().chain(shorter) {
         let mut notes = store.naming(name, MOST_NAMING)?;
-        notes.sort_by_key(|note| (note.body.len(), note.id()));
+        notes.sort_by_key(|note| (note.body.len(), note.id.to_string()));
         named.extend(notes.into_iter().map(|note| (note, name)));
     }
     let is_new = |(note, _): &(memkit_core::Entry, &str)| {
         !context.holds(note, Some(now))
             && fired.iter().all(|pick| pick.entry.fingerprint() != note.fingerprint())
     };
-    let distinct: std::collections::HashSet<u64> =
+    let distinct: std::collections::HashSet<_> =
         named.iter().map(|named| named.0.fingerprint()).collect();
     let (note, name) = named
         .into_iter()

@@ -40,10 +40,10 @@ pub struct Fault {
 
 /// What an entry is counted under. It outlasts a move to another line.
 pub fn label(entry: &Entry) -> String {
-    if entry.line > 1 && entry.is_fact() {
-        format!("{}: {}", entry.source, entry.title)
+    if !entry.id.is_whole_file() && entry.is_fact() {
+        format!("{}: {}", entry.id.path, entry.title)
     } else {
-        entry.source.clone()
+        entry.id.path.clone()
     }
 }
 

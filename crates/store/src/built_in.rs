@@ -1,8 +1,9 @@
 //! Where Claude Code keeps its own notes on a project.
 
+use memkit_core::disk;
 use std::path::{Path, PathBuf};
 
-use memkit_core::{Env, limits, paths, text};
+use memkit_core::{Env, limits, paths};
 use memkit_pack::Project;
 use serde::Deserialize;
 
@@ -39,7 +40,7 @@ fn chosen(env: &Env, settings: &Path) -> Option<PathBuf> {
     struct Settings {
         auto_memory_directory: String,
     }
-    let (content, _) = text::decode(&text::read_bytes(settings, limits::NOTE_BYTES).ok()?);
+    let content = disk::decode(&disk::read_bytes(settings, limits::NOTE_BYTES).ok()?);
     let settings: Settings =
         serde_json::from_str(content.contains("autoMemoryDirectory").then_some(&content)?).ok()?;
     Some(env.expand(&settings.auto_memory_directory)).filter(|folder| folder.is_absolute())

@@ -1,5 +1,6 @@
 //! Searches past conversations, and shows the exchange around a hit.
 
+use memkit_core::{EntryId, Extent};
 use std::ops::Range;
 
 use anyhow::{Context, Result};
@@ -148,7 +149,7 @@ impl Conversations {
                 .unwrap_or_default();
             let (line, date, body) = best_part(self.read(of_passage(passage)).collect(), &focus)?;
             let transcript = &self.transcripts[conversation as usize];
-            let entry = Entry { line, title, body, date, ..entry_of(transcript) };
+            let entry = Entry { title, body, date, ..entry_of(transcript, line) };
             Some(Passage {
                 resume: entry.summary.clone(),
                 entry,
@@ -272,18 +273,18 @@ impl Conversations {
         let (first, date) = messages.front().map_or((1, None), |(at, message)| {
             (*at, message.time.map(|time| time.date().to_string()))
         });
-        Ok(Entry { line: line.unwrap_or(first), body, date, ..entry_of(transcript) })
+        Ok(Entry { body, date, ..entry_of(transcript, line.unwrap_or(first)) })
     }
 }
 
-fn entry_of(transcript: &Transcript) -> Entry {
+fn entry_of(transcript: &Transcript, line: usize) -> Entry {
     let quoted = |word: &str| shlex::try_quote(word).unwrap_or_default().into_owned();
     let folder = transcript
         .folder()
         .map(|folder| format!("cd {} && ", quoted(&folder.to_string_lossy())))
         .unwrap_or_default();
     Entry {
-        source: format!("session/{}", transcript.id),
+        id: EntryId::of_session(&transcript.id, Extent::line(line)),
         kind: Kind::Conversation,
         summary: format!("{folder}claude --resume {}", quoted(&transcript.id)),
         ..Entry::default()

@@ -1,10 +1,13 @@
 //! Brings the cache up to date with a set of files, reading only those that changed.
 
+use memkit_core::SourceId;
+use memkit_core::disk;
+use memkit_core::{Link, Moment};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use memkit_core::{Entry, Kind, Status, hash, text};
-use memkit_pack::scan::{File, Origin, Stamp};
-use memkit_pack::{Item, Parsed, diary};
+use memkit_core::{Entry, Kind, Status, hash};
+use memkit_pack::Item;
+use memkit_pack::scan::{File, Stamp};
 use memkit_rank::Field;
 use rapidhash::fast::RapidHashMap;
 
@@ -21,7 +24,7 @@ const SHARED_FROM: usize = 50;
 pub const LONGEST_FILE_NAME: usize = 200;
 
 /// Something that gives entries: a file, or a chain of profiles.
-pub trait Source: Sync {
+pub(crate) trait Source: Sync {
     fn key(&self) -> u64;
     fn stamp(&self) -> Stamp;
     /// A digest of the content as it is now.
@@ -30,7 +33,7 @@ pub trait Source: Sync {
     fn index(&self, builder: &mut Builder) -> (u64, Vec<memkit_core::Problem>);
 }
 
-pub fn refresh(mut cache: Cache, sources: &[impl Source]) -> Index {
+pub(crate) fn refresh(mut cache: Cache, sources: &[impl Source]) -> Index {
     let mut wanted: RapidHashMap<u64, &_> =
         sources.iter().map(|source| (source.key(), source)).collect();
     for segment in &mut cache.segments {
@@ -125,14 +128,13 @@ impl Source for File {
             Ok(bytes) => bytes,
             Err(problem) => return (0, vec![problem]),
         };
-        let (source, (content, replaced)) = (self.source(), text::decode(&bytes));
-        let problem = text::encoding_problem(&content, replaced, &source);
-        let mut parsed = if problem.as_ref().is_some_and(|problem| problem.hides_memory) {
-            Parsed::default()
-        } else {
-            memkit_pack::parse(self.role, &source, &content)
+        let source = self.source();
+        let decoded = match disk::decode_text(&bytes, &source) {
+            Ok(decoded) => decoded,
+            Err(problem) => return (hash(bytes), vec![problem]),
         };
-        parsed.problems.extend(problem);
+        let mut parsed = memkit_pack::parse(self.role, &source, &decoded.text);
+        parsed.problems.extend(decoded.damage);
         for (order, item) in (0..).zip(parsed.items) {
             add(builder, item, order, self.origin());
         }
@@ -142,23 +144,15 @@ impl Source for File {
 
 fn add(
     builder: &mut Builder,
-    Item { mut entry, points_to, moment, is_file, .. }: Item,
+    Item { mut entry, points_to, moment, .. }: Item,
     order: u32,
-    origin: Origin,
+    origin: SourceId,
 ) {
     entry.mask_secrets();
+    entry.id.source = origin;
+    let is_file = entry.id.is_whole_file();
     // A name holds the origin, so that a repository can't link to or supersede the user's notes.
-    let name = |text: &str| hash(text.to_lowercase()) ^ origin as u64;
-    let successor = entry.superseded_by.as_deref().map(|written| {
-        let written = written.trim_matches(['[', ']']);
-        match written.to_ascii_lowercase().ends_with(".md") {
-            true => memkit_pack::linked(&entry.source, written),
-            false if is_file && !written.contains(' ') => {
-                memkit_pack::linked(&entry.source, &format!("{written}.md"))
-            }
-            false => written.to_owned(),
-        }
-    });
+    let name = |link: Link| hash(link.key()) ^ origin as u64;
     let triggers = &entry.triggers;
     // An item that waits for a person's reply is still a fact about the project.
     let waits_for = triggers.due.is_some()
@@ -171,15 +165,19 @@ fn add(
         (entry.status == Status::Done || entry.kind == Kind::Waiting && waits_for, flag::UNRANKED),
     ];
     let doc = Doc {
-        name: name(if is_file { &entry.source } else { &entry.title }),
-        link: points_to.as_ref().or(successor.as_ref()).map_or(0, |link| name(link)),
+        name: name(Link::to(&entry)),
+        link: points_to
+            .clone()
+            .map(Link::File)
+            .or_else(|| Link::to_successor(&entry))
+            .map_or(0, name),
         kind: entry.kind as u8,
         flags: flags.into_iter().filter(|flag| flag.0).map(|flag| flag.1).sum(),
         origin: origin as u8,
         moment: if entry.kind == Kind::Diary {
-            moment
+            moment.0
         } else {
-            entry.day().map_or(0, |day| diary::moment(day, None))
+            entry.day().map_or(0, |day| Moment::start_of(day).0)
         },
         order,
         ..Doc::default()
@@ -192,7 +190,7 @@ fn add(
             Some(&entry),
         );
     }
-    let stem = memkit_pack::note::stem(&entry.source).replace(['_', '-'], " ");
+    let stem = memkit_pack::note::stem(&entry.id.path).replace(['_', '-'], " ");
     let mut fields = vec![(Field::Summary, entry.summary.as_str()), (Field::Body, &entry.body)];
     // Elsewhere a title is mostly cut from the body, and would count those words twice.
     if is_file || !entry.body.starts_with(entry.title.trim_end_matches('…')) {
@@ -207,7 +205,7 @@ fn add(
 }
 
 /// The term under which notes that name `file` are found.
-pub fn file_term(file: &str) -> String {
+pub(crate) fn file_term(file: &str) -> String {
     format!("@{file}")
 }
 

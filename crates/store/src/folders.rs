@@ -12,12 +12,12 @@ const OWNER: &str = "project";
 const SESSION_LIFE: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 
 /// The folder `name` of the project at `root`, under the cache or the state folder `base`.
-pub fn of_project(base: &Path, root: &Path, name: &str) -> PathBuf {
+pub(crate) fn of_project(base: &Path, root: &Path, name: &str) -> PathBuf {
     base.join("projects").join(format!("{:016x}", hash(paths::slashed(root)))).join(name)
 }
 
 /// Creates a folder that [`of_project`] named. Failing is no error: nothing here is the only copy.
-pub fn create(folder: &Path, root: &Path) {
+pub(crate) fn create(folder: &Path, root: &Path) {
     if !folder.exists() && private_folder(folder).is_ok() {
         drop(fs::write(folder.with_file_name(OWNER), root.to_string_lossy().as_bytes()));
     }

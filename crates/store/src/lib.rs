@@ -8,7 +8,7 @@ mod cache;
 mod conversations;
 mod files;
 mod folders;
-mod lookup;
+
 mod profiles;
 mod ranking;
 mod session;
@@ -19,7 +19,7 @@ pub use built_in::{built_in_memory, client_memory, is_built_in_memory};
 pub use conversations::{Conversations, Passage, project_transcripts};
 pub use files::LONGEST_FILE_NAME;
 pub use folders::{cache_folder, clean_up};
-pub use lookup::select;
+
 pub use memkit_rank::passage::Focus;
 pub use profiles::{chain_line, observations};
 pub use ranking::{Ranked, Ranking};

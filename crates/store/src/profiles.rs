@@ -1,6 +1,7 @@
 //! The active profile's observations. They have an index of their own, so that a thousand of them
 //! don't change how the project's notes rank.
 
+use memkit_core::disk;
 use std::collections::HashSet;
 use std::time::UNIX_EPOCH;
 
@@ -34,7 +35,7 @@ impl Source for Chain<'_> {
 
     fn content(&self) -> u64 {
         self.library.paths().fold(0, |digest, path| {
-            digest.rotate_left(1) ^ text::read_bytes(path, limits::NOTE_BYTES).map_or(0, hash)
+            digest.rotate_left(1) ^ disk::read_bytes(path, limits::NOTE_BYTES).map_or(0, hash)
         })
     }
 

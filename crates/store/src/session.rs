@@ -1,5 +1,6 @@
 //! What one session has been shown and told, kept in a small file that hooks take turns on.
 
+use memkit_core::{Fingerprint, Version};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{File, OpenOptions, TryLockError};
 use std::io::{Read, Seek, Write};
@@ -34,19 +35,19 @@ pub struct Session {
 /// What is in one agent's context.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Context {
-    shown: BTreeMap<u64, Shown>,
+    shown: BTreeMap<Fingerprint, Shown>,
     /// The parts of the briefing that it holds.
     pub briefed: BTreeSet<u64>,
     /// The files for which a note that names them was shown.
     pub named_files: BTreeSet<u64>,
     /// By the fingerprint of a note with `guard: once`.
-    pub refusals: BTreeMap<u64, Refusal>,
+    pub refusals: BTreeMap<Fingerprint, Refusal>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Shown {
     source: u64,
-    version: u64,
+    version: Version,
     at: u32,
 }
 
@@ -63,14 +64,14 @@ impl Context {
     pub fn holds(&self, entry: &Entry, now: Option<u32>) -> bool {
         let fresh = |shown: &&Shown| now.is_none_or(|now| now < shown.at + FADES_AFTER);
         self.shown.get(&entry.fingerprint()).filter(fresh).is_some_and(|shown| {
-            shown.source != hash(&entry.source) || shown.version == entry.version()
+            shown.source != hash(&entry.id.path) || shown.version == entry.version()
         })
     }
 
     pub fn mark_shown(&mut self, entry: &Entry, now: u32) {
-        let (source, version) = (hash(&entry.source), entry.version());
+        let (source, version) = (hash(&entry.id.path), entry.version());
         // A file that is one note has one text, so an edit that is undone is news again.
-        self.shown.retain(|_, shown| entry.line != 1 || !entry.is_fact() || shown.source != source);
+        self.shown.retain(|_, shown| !entry.id.is_whole_file() || shown.source != source);
         self.shown.insert(entry.fingerprint(), Shown { source, version, at: now });
     }
 }

@@ -1,8 +1,9 @@
 //! The [`Store`]: the entries of all of a project's sources, as the files have them now.
 
+use memkit_core::SourceId;
 use memkit_core::{Entry, Env, Kind, Problem, Triggers, paths, text};
 use memkit_pack::Project;
-use memkit_pack::scan::{File, Origin, Scan};
+use memkit_pack::scan::{File, Scan};
 use memkit_rank::Corpus;
 
 use crate::cache::{self, Doc, Index, flag};
@@ -86,17 +87,20 @@ impl<'a> Store<'a> {
         });
         let mut entries: Vec<(u8, Entry)> = entries.collect();
         entries.sort_by(|one, other| {
-            (one.0, &one.1.source, one.1.line).cmp(&(other.0, &other.1.source, other.1.line))
+            (one.0, &one.1.id.path, one.1.id.line()).cmp(&(
+                other.0,
+                &other.1.id.path,
+                other.1.id.line(),
+            ))
         });
         entries.into_iter().map(|(_, entry)| entry).collect()
     }
 
     /// The project's diary entries, each with its number.
     fn diary(&self) -> impl Iterator<Item = (u32, &Doc)> {
-        self.index
-            .numbers()
-            .map(|number| (number, &self.index.docs[number as usize]))
-            .filter(|(_, doc)| doc.kind == Kind::Diary as u8 && doc.origin == Origin::Project as u8)
+        self.index.numbers().map(|number| (number, &self.index.docs[number as usize])).filter(
+            |(_, doc)| doc.kind == Kind::Diary as u8 && doc.origin == SourceId::Project as u8,
+        )
     }
 
     /// The project's `count` newest diary entries, oldest first.
@@ -128,10 +132,10 @@ impl<'a> Store<'a> {
         let mut fired: Vec<(Entry, T, bool)> =
             fired.filter(|fired| fired.0.status != memkit_core::Status::Done).collect();
         fired.sort_by(|one, other| {
-            (one.0.kind != Kind::Waiting, &one.0.source, one.0.line, one.2).cmp(&(
+            (one.0.kind != Kind::Waiting, &one.0.id.path, one.0.id.line(), one.2).cmp(&(
                 other.0.kind != Kind::Waiting,
-                &other.0.source,
-                other.0.line,
+                &other.0.id.path,
+                other.0.id.line(),
                 other.2,
             ))
         });
@@ -159,7 +163,10 @@ impl<'a> Store<'a> {
             .index
             .numbers()
             .filter(|&number| self.index.docs[number as usize].flags & flag::SUPERSEDED != 0);
-        superseded.filter_map(|number| self.index.entry(number)).map(|entry| entry.source).collect()
+        superseded
+            .filter_map(|number| self.index.entry(number))
+            .map(|entry| entry.id.path)
+            .collect()
     }
 
     /// Whether `source`, which an index line names, has moved to the archive. A union merge can
@@ -212,7 +219,7 @@ impl<'a> Store<'a> {
         }
         let is_line = self.index.docs[number as usize].flags & flag::POINTER != 0;
         let target = || {
-            memkit_pack::parse(memkit_pack::Role::Index, &entry.source, &entry.body)
+            memkit_pack::parse(memkit_pack::Format::Index, &entry.id.path, &entry.body)
                 .items
                 .pop()?
                 .points_to
@@ -228,14 +235,14 @@ fn scan(env: &Env, project: &Project, scope: Scope) -> Scan {
         return scan;
     }
     if project.exists {
-        scan.pack(project, Origin::Project);
+        scan.pack(project, SourceId::Project);
     }
     if !project.global {
         if env.config.join("memory").exists() {
-            scan.pack(&Project::global(env, project.config.clone()), Origin::Global);
+            scan.pack(&Project::global(env, project.config.clone()), SourceId::Global);
         }
         for folder in built_in_memory(env, project) {
-            scan.folder(project, &folder, Origin::BuiltIn);
+            scan.folder(project, &folder, SourceId::AgentMemory);
         }
     }
     for folder in &project.config.sources {
@@ -246,7 +253,7 @@ fn scan(env: &Env, project: &Project, scope: Scope) -> Scan {
                 "correct the path in your config.toml",
             ));
         }
-        scan.folder(project, folder, Origin::Listed);
+        scan.folder(project, folder, SourceId::Listed);
     }
     scan
 }

@@ -7,7 +7,6 @@ use std::fs::File;
 
 use memkit_core::{Kind, hash, paths};
 use memkit_history::{Position, Speaker, Transcript};
-use memkit_pack::diary;
 use memkit_pack::scan::Stamp;
 use memkit_rank::Field;
 use rapidhash::fast::RapidHashMap;
@@ -28,7 +27,7 @@ pub enum Effort<'a> {
     AtMost(u64),
 }
 
-pub fn key(transcript: &Transcript) -> u64 {
+pub(crate) fn key(transcript: &Transcript) -> u64 {
     hash(paths::slashed(&transcript.path))
 }
 
@@ -40,7 +39,7 @@ fn digest_before(transcript: &Transcript, end: u64) -> Option<u64> {
     Some((hash(bytes) ^ end << 1) | 1)
 }
 
-pub fn refresh(mut cache: Cache, transcripts: &[Transcript], effort: Effort) -> Index {
+pub(crate) fn refresh(mut cache: Cache, transcripts: &[Transcript], effort: Effort) -> Index {
     let mut known: RapidHashMap<u64, Vec<(Record, usize, usize)>> = RapidHashMap::default();
     for (segment, records) in
         cache.segments.iter().map(|segment| &segment.header.records).enumerate()
@@ -147,7 +146,7 @@ fn index_stretch(
                 .iter()
                 .find(|pair| pair.0 == message.speaker)
                 .map_or(0, |pair| pair.1),
-            moment: message.time.map_or(0, |time| diary::moment(time.date(), Some(time.time()))),
+            moment: message.time.map_or(0, |time| memkit_core::Moment::at(time).0),
             order: position.lines + 1,
             ..Doc::default()
         };

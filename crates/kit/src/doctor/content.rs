@@ -1,11 +1,12 @@
 //! What is wrong in the text of the notes: secrets, conflicts, missing reasons, repeats, stale names.
 
+use memkit_core::SourceId;
+use memkit_core::disk;
 use std::process::Command;
 
 use memkit_core::{Entry, Kind, Status, secrets, text};
-use memkit_pack::scan::Origin;
 use memkit_pack::seed::{Section, SeedFile};
-use memkit_pack::{Part, Role, lines, note};
+use memkit_pack::{Format, Part, lines, note};
 use memkit_rank::similarity;
 use memkit_store::Store;
 
@@ -18,12 +19,12 @@ const DUPLICATE: f32 = 0.7;
 /// If more notes than this name folders that the project lacks, they speak of some other tree.
 const FOREIGN_TREE: usize = 3;
 
-pub fn check(kit: &Kit, store: &Store, catalog: &Catalog, report: &mut Report) {
+pub(super) fn check(kit: &Kit, store: &Store, catalog: &Catalog, report: &mut Report) {
     let scanned = store
         .files()
         .iter()
-        .filter(|file| file.origin() != Origin::Listed)
-        .map(|file| (file.source(), text::decode(&file.bytes().unwrap_or_default()).0));
+        .filter(|file| file.origin() != SourceId::Listed)
+        .map(|file| (file.source(), disk::decode(&file.bytes().unwrap_or_default())));
     let others = kit
         .project
         .reading_order()
@@ -70,13 +71,13 @@ pub fn check(kit: &Kit, store: &Store, catalog: &Catalog, report: &mut Report) {
         .filter(|entry| entry.is_fact() && entry.status != Status::Superseded)
         .collect();
     let needs_why = |entry: &&&Entry| {
-        entry.kind == Kind::Decision || entry.note_type.as_deref() == Some("feedback")
+        entry.kind == Kind::Decision || entry.note_type == Some(memkit_core::NoteType::Feedback)
     };
     for entry in facts.iter().filter(needs_why).filter(|entry| !note::has_reason(&entry.body)) {
         report.add(
             "no-why",
-            &entry.source,
-            entry.line,
+            &entry.id.path,
+            entry.id.line(),
             format!(
                 "is a {} with no why",
                 if entry.kind == Kind::Decision { "decision" } else { "rule" }
@@ -89,24 +90,24 @@ pub fn check(kit: &Kit, store: &Store, catalog: &Catalog, report: &mut Report) {
     {
         report.add(
             "duplicate",
-            &facts[later].source,
-            facts[later].line,
-            format!("is a near-duplicate of {}", facts[earlier].id()),
+            &facts[later].id.path,
+            facts[later].id.line(),
+            format!("is a near-duplicate of {}", facts[earlier].id.to_string()),
             "merge them into one",
         );
     }
     for entry in catalog.entries.iter().filter(|entry| {
-        entry.status == Status::Superseded && catalog.files[&entry.source].1 == Role::Note
+        entry.status == Status::Superseded && catalog.files[&entry.id.path].1 == Format::Note
     }) {
         let named = entry
             .superseded_by
             .as_deref()
             .filter(|name| name.ends_with(".md"))
-            .map(|name| memkit_pack::linked(&entry.source, name));
+            .map(|name| memkit_core::Link::path(&entry.id.path, name));
         if let Some(successor) = named.filter(|successor| !catalog.files.contains_key(successor)) {
             report.add(
                 "dead-link",
-                &entry.source,
+                &entry.id.path,
                 1,
                 format!("is superseded by {successor}, which doesn't exist"),
                 "correct `superseded_by`",
@@ -138,12 +139,12 @@ fn missing_files(kit: &Kit, facts: &[&Entry], report: &mut Report) {
             )
     };
     let mut gone: Vec<(&Entry, &str, bool)> = Vec::new();
-    for entry in facts.iter().filter(|entry| !entry.source.to_lowercase().ends_with("memory.md")) {
+    for entry in facts.iter().filter(|entry| !entry.id.path.to_lowercase().ends_with("memory.md")) {
         let words = entry
             .body
             .split(|sign: char| sign.is_whitespace() || "`\"'(),;".contains(sign))
             .map(|word| word.trim_end_matches(['.', ':']).trim_start_matches("./"));
-        let beside = root.join(&entry.source).with_file_name("");
+        let beside = root.join(&entry.id.path).with_file_name("");
         let missing = words
             .filter(is_file)
             .filter(|file| !root.join(file).exists() && !beside.join(file).exists());
@@ -167,16 +168,16 @@ fn missing_files(kit: &Kit, facts: &[&Entry], report: &mut Report) {
     }
     for (entry, file, _) in gone.into_iter().filter(|found| found.2 || foreign <= FOREIGN_TREE) {
         let content =
-            kit.project.read(&root.join(&entry.source)).ok().flatten().unwrap_or_default();
+            kit.project.read(&root.join(&entry.id.path)).ok().flatten().unwrap_or_default();
         let line = content
             .lines()
             .zip(1..)
-            .skip(entry.line - 1)
+            .skip(entry.id.line() - 1)
             .find(|line| line.0.contains(file))
-            .map_or(entry.line, |line| line.1);
+            .map_or(entry.id.line(), |line| line.1);
         report.add(
             "missing-file",
-            &entry.source,
+            &entry.id.path,
             line,
             format!("names {file}, which no longer exists"),
             "correct the path, or see whether the note still holds",
@@ -232,9 +233,9 @@ fn limits(kit: &Kit, report: &mut Report) {
         .ok()
         .filter(|output| output.status.success());
     if committed.is_some_and(|output| {
-        !(file.seed() + "\n").trim_start().starts_with(
-            (SeedFile::new(&text::decode(&output.stdout).0).seed() + "\n").trim_start(),
-        )
+        !(file.seed() + "\n")
+            .trim_start()
+            .starts_with((SeedFile::new(&disk::decode(&output.stdout)).seed() + "\n").trim_start())
     }) {
         report.add(
             "seed-changed",

@@ -1,12 +1,13 @@
 //! Whether the index and the notes agree, and whether the index is short enough to load.
 
+use memkit_core::SourceId;
+use memkit_core::disk;
 use std::collections::HashSet;
 
 use anyhow::Result;
 use memkit_core::{Entry, Status, paths, text};
 use memkit_pack::draft::Draft;
-use memkit_pack::scan::Origin;
-use memkit_pack::{Archive, Item, Role, index, note};
+use memkit_pack::{Archive, Format, Item, index, note};
 use memkit_store::Store;
 
 use super::Report;
@@ -19,7 +20,7 @@ const LONGEST: (usize, usize) = (200, 25_000);
 
 /// Where the index and the notes disagree.
 #[derive(Default)]
-pub struct Survey {
+pub(super) struct Survey {
     unlisted: Vec<Entry>,
     /// Lines that name a note which is superseded or archived.
     outdated: Vec<Item>,
@@ -27,11 +28,11 @@ pub struct Survey {
 }
 
 impl Survey {
-    pub fn of(kit: &Kit, store: &Store, catalog: &Catalog) -> Self {
+    pub(super) fn of(kit: &Kit, store: &Store, catalog: &Catalog) -> Self {
         let (mut survey, mut texts, mut listed) = (Self::default(), String::new(), HashSet::new());
         let superseded = store.superseded_sources();
         let mut indexes: Vec<_> =
-            catalog.files.iter().filter(|file| file.1.1 == Role::Index).collect();
+            catalog.files.iter().filter(|file| file.1.1 == Format::Index).collect();
         indexes.sort_by_key(|file| file.0);
         for (source, (path, role)) in indexes {
             let content = kit.project.read(path).ok().flatten().unwrap_or_default();
@@ -62,8 +63,8 @@ impl Survey {
         }
         let is_unlisted = |entry: &&Entry| {
             let (source, stem) =
-                (entry.source.to_lowercase(), note::stem(&entry.source).to_lowercase());
-            catalog.files[&entry.source].1 == Role::Note
+                (entry.id.path.to_lowercase(), note::stem(&entry.id.path).to_lowercase());
+            catalog.files[&entry.id.path].1 == Format::Note
                 && entry.status != Status::Superseded
                 && !listed.contains(&source)
                 && !texts.contains(&format!("{stem}.md"))
@@ -73,7 +74,7 @@ impl Survey {
         survey
     }
 
-    pub fn mend(&self, kit: &Kit, draft: &mut Draft, catalog: &Catalog) -> Result<()> {
+    pub(super) fn mend(&self, kit: &Kit, draft: &mut Draft, catalog: &Catalog) -> Result<()> {
         let (Some(file), Some(folder)) = (kit.project.index(), &kit.project.memory) else {
             return Ok(());
         };
@@ -91,7 +92,7 @@ impl Survey {
         let lines = self.unlisted.iter().map(|note| {
             index::line(
                 &note.title,
-                &paths::shown(folder, &catalog.files[&note.source].0),
+                &paths::shown(folder, &catalog.files[&note.id.path].0),
                 &text::clip(&note.summary, 160),
             )
         });
@@ -110,15 +111,15 @@ fn is_note_link(kit: &Kit, item: &Item) -> bool {
         .is_some_and(|(folder, target)| kit.project.root.join(target).starts_with(folder))
 }
 
-pub fn check(kit: &Kit, store: &Store, catalog: &Catalog, report: &mut Report) {
+pub(super) fn check(kit: &Kit, store: &Store, catalog: &Catalog, report: &mut Report) {
     let survey = Survey::of(kit, store, catalog);
     let target = |item: &Item| item.points_to.clone().unwrap_or_default();
     for item in &survey.dead {
         report
             .add(
                 "dead-link",
-                &item.entry.source,
-                item.entry.line,
+                &item.entry.id.path,
+                item.entry.id.line(),
                 format!("links to {}, which doesn't exist", target(item)),
                 "correct the link, or remove the line",
             )
@@ -128,8 +129,8 @@ pub fn check(kit: &Kit, store: &Store, catalog: &Catalog, report: &mut Report) {
         report
             .add(
                 "outdated-line",
-                &item.entry.source,
-                item.entry.line,
+                &item.entry.id.path,
+                item.entry.id.line(),
                 format!("still lists {}, which is superseded or archived", target(item)),
                 "remove the line",
             )
@@ -139,7 +140,7 @@ pub fn check(kit: &Kit, store: &Store, catalog: &Catalog, report: &mut Report) {
         report
             .add(
                 "not-in-index",
-                &note.source,
+                &note.id.path,
                 1,
                 "is missing from the index",
                 "add a line for it to MEMORY.md",
@@ -147,15 +148,15 @@ pub fn check(kit: &Kit, store: &Store, catalog: &Catalog, report: &mut Report) {
             .fixable = true;
     }
     for file in store.files().iter().filter(|file| {
-        file.role == Role::Index
+        file.role == Format::Index
             && note::stem(&file.source()).eq_ignore_ascii_case("memory")
-            && file.origin() != Origin::Listed
+            && file.origin() != SourceId::Listed
     }) {
-        let (content, _) = text::decode(&file.bytes().unwrap_or_default());
+        let content = disk::decode(&file.bytes().unwrap_or_default());
         let (lines, characters) = (content.lines().count(), text::units(&content));
         if lines > LONGEST.0 || characters > LONGEST.1 {
-            let is_cut = file.origin() == Origin::BuiltIn
-                || file.origin() == Origin::Project
+            let is_cut = file.origin() == SourceId::AgentMemory
+                || file.origin() == SourceId::Project
                     && memkit_store::is_built_in_memory(kit.env, kit.project);
             let effect = if is_cut {
                 "the client loads only the first 200 lines or 25,000 characters"

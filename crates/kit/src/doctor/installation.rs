@@ -1,5 +1,6 @@
 //! Whether the hook is there, runs, is current and isn't doubled, and what else the client needs.
 
+use memkit_core::disk;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -32,7 +33,7 @@ pub fn path_warnings(hook: &Path) -> Vec<String> {
     warnings.into_iter().flatten().collect()
 }
 
-pub fn check(kit: &Kit, own: &Path, report: &mut Report) {
+pub(super) fn check(kit: &Kit, own: &Path, report: &mut Report) {
     let mut files = setup::settings_files(kit).to_vec();
     files.push(kit.env.claude.join("settings.json"));
     files.dedup();
@@ -42,7 +43,7 @@ pub fn check(kit: &Kit, own: &Path, report: &mut Report) {
         let content = if index < 2 {
             kit.project.read(file).map(Option::unwrap_or_default)
         } else {
-            text::read(file, &name, limits::NOTE_BYTES)
+            disk::read(file, &name, limits::NOTE_BYTES)
         };
         match content.map(|content| {
             (Settings::parse(name.clone(), &content), serde_json::from_str::<Value>(&content).err())

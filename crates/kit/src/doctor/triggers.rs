@@ -7,7 +7,7 @@ use crate::Kit;
 use crate::catalog::Catalog;
 
 /// What is wrong with `triggers` in any project, each with its remedy.
-pub fn faults(triggers: &Triggers) -> Vec<(String, &'static str)> {
+pub(crate) fn faults(triggers: &Triggers) -> Vec<(String, &'static str)> {
     let mut faults = Vec::new();
     for path in &triggers.paths {
         match fast_glob::validate(path) {
@@ -51,7 +51,7 @@ pub fn faults(triggers: &Triggers) -> Vec<(String, &'static str)> {
     faults
 }
 
-pub fn check(kit: &Kit, catalog: &Catalog, report: &mut Report) {
+pub(super) fn check(kit: &Kit, catalog: &Catalog, report: &mut Report) {
     for entry in catalog
         .entries
         .iter()
@@ -80,7 +80,7 @@ pub fn check(kit: &Kit, catalog: &Catalog, report: &mut Report) {
             }
         }
         found.into_iter().for_each(|(message, remedy)| {
-            _ = report.add("trigger", &entry.source, entry.line, message, remedy)
+            _ = report.add("trigger", &entry.id.path, entry.id.line(), message, remedy)
         });
     }
 }

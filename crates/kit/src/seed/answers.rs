@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use memkit_core::{Entry, Kind, Status, text};
 use memkit_pack::seed::{Section, SeedFile};
-use memkit_pack::{items, note};
+use memkit_pack::{list, note};
 use serde::{Deserialize, Deserializer};
 use serde_json::json;
 
@@ -111,7 +111,7 @@ impl Answers {
         ] {
             for body in input::list("an answer", answers)? {
                 // What was known before the first session has no date of ours, and is not minor.
-                let read = items::read_one(&body, kind).unwrap_or(Entry {
+                let read = list::read_one(&body, kind).unwrap_or(Entry {
                     kind,
                     body,
                     status: if kind == Kind::Waiting { Status::Open } else { Status::Final },
@@ -125,7 +125,7 @@ impl Answers {
                 content = SeedFile::new(&content).with_item(
                     section,
                     "major",
-                    &items::render(&Entry { date, ..read }, kind == Kind::Decision),
+                    &list::render(&Entry { date, ..read }, kind == Kind::Decision),
                 );
             }
         }

@@ -16,7 +16,7 @@ const START_AGAIN: &str =
     "run `memkit prompt paste`, and have the chat make its changes to that copy";
 
 /// The line that tells which version of the file a pasted copy was made from.
-pub fn copy_mark(content: &str) -> String {
+pub(crate) fn copy_mark(content: &str) -> String {
     format!("{MARK}{:016x}: keep this line -->", hash(content))
 }
 

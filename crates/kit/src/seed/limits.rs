@@ -8,7 +8,7 @@ use memkit_pack::{Archive, Item, lines};
 
 use crate::{Kit, archive};
 
-pub const MOST_LINES: usize = 1000;
+pub(crate) const MOST_LINES: usize = 1000;
 
 /// Over `lines`, the items of `section` that `goes` accepts move to `archive`.
 struct Step {
@@ -58,12 +58,12 @@ fn by_section(content: &str) -> Vec<(&str, usize)> {
     counted.chain([("the title", top)]).collect()
 }
 
-pub fn counted(content: &str) -> usize {
+pub(crate) fn counted(content: &str) -> usize {
     by_section(content).iter().map(|section| section.1).sum()
 }
 
 /// `content` without what the limits move to the archive.
-pub fn hold(kit: &Kit, draft: &mut Draft, mut content: String) -> Result<String> {
+pub(super) fn hold(kit: &Kit, draft: &mut Draft, mut content: String) -> Result<String> {
     for step in &STEPS {
         let Some(mut excess) =
             counted(&content).checked_sub(step.lines).filter(|&excess| excess > 0)

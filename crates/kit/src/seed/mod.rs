@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 use memkit_core::{Entry, Kind, text};
 use memkit_pack::draft::Draft;
 use memkit_pack::seed::{Section, SeedFile};
-use memkit_pack::{Archive, Item, Part, blocks, diary, items, lines};
+use memkit_pack::{Archive, Item, Part, blocks, diary, lines, list};
 
 pub use answers::Answers;
 pub(crate) use import::copy_mark;
@@ -41,7 +41,7 @@ fn open(kit: &Kit, draft: &mut Draft) -> Result<(PathBuf, String)> {
 }
 
 fn dated_item(kit: &Kit, kind: Kind, body: String) -> String {
-    items::render(
+    list::render(
         &Entry { kind, body, date: Some(kit.env.today().to_string()), ..Entry::default() },
         false,
     )
@@ -53,9 +53,9 @@ pub(crate) fn refuse_inside_seed(kit: &Kit, found: &Located) -> Result<()> {
         section == Section::Seed && lines.iter().any(|line| line.start == found.item.span.start)
     };
     ensure!(
-        !kit.is_seed() || found.item.is_file || !file.sections().any(inside),
+        !kit.is_seed() || found.item.entry.id.is_whole_file() || !file.sections().any(inside),
         "{} is in the seed, which nothing may change; `memkit seed add` can add a correction",
-        found.item.entry.id()
+        found.item.entry.id.to_string()
     );
     Ok(())
 }
@@ -85,8 +85,17 @@ pub fn add(kit: &Kit, draft: &mut Draft, words: &str) -> Result<String> {
 
 fn lesson_named<'a>(lessons: &'a [Item], id: &str) -> Result<&'a Item> {
     let entries: Vec<Entry> = lessons.iter().map(|item| item.entry.clone()).collect();
-    let line = memkit_store::select(&entries, id, "lesson", "memkit list --kind note")?.line;
-    Ok(lessons.iter().find(|item| item.entry.line == line).expect("it was selected from these"))
+    let line = memkit_core::Selector::new(id)
+        .select(
+            &entries,
+            memkit_core::Sought { noun: "lesson", listing: "memkit list --kind note" },
+        )?
+        .id
+        .line();
+    Ok(lessons
+        .iter()
+        .find(|item| item.entry.id.line() == line)
+        .expect("it was selected from these"))
 }
 
 pub fn lesson(kit: &Kit, draft: &mut Draft, words: &str, replaces: Option<&str>) -> Result<String> {

@@ -1,19 +1,20 @@
 //! `init --adopt-auto-memory`: copies the client's own notes into the pack, and points it there.
 
+use memkit_core::disk;
 use std::collections::HashMap;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use memkit_core::{limits, paths, secrets, text};
 use memkit_pack::draft::Draft;
-use memkit_pack::{Role, note};
+use memkit_pack::{Format, note};
 
 use super::scaffold::Pack;
 use super::settings::{AUTO_MEMORY, Settings};
 use crate::{Kit, archive};
 
 /// The originals stay where they are.
-pub fn adopt(kit: &Kit, draft: &mut Draft, pack: &Pack, local: &Path) -> Result<()> {
+pub(super) fn adopt(kit: &Kit, draft: &mut Draft, pack: &Pack, local: &Path) -> Result<()> {
     let notes = pack.notes.as_deref().context("there is no notes folder; give --memory DIR")?;
     let mut settings = Settings::open(kit, draft, local)?;
     if !memkit_store::is_built_in_memory(kit.env, kit.project) {
@@ -40,7 +41,7 @@ fn copy(kit: &Kit, draft: &mut Draft, from: &Path, to: &Path) -> Result<()> {
             && file.path().extension().is_some_and(|extension| extension.eq_ignore_ascii_case("md"))
     }) {
         let (name, shown) = (paths::shown(from, file.path()), paths::slashed(file.path()));
-        let content = text::read(file.path(), &shown, limits::LIST_BYTES)?;
+        let content = disk::read(file.path(), &shown, limits::LIST_BYTES)?;
         // They are about to go into git.
         if let Some(secret) = secrets::find(&content).first() {
             bail!(
@@ -65,7 +66,7 @@ fn copy(kit: &Kit, draft: &mut Draft, from: &Path, to: &Path) -> Result<()> {
         .filter(|index| index.starts_with(to))
         .unwrap_or_else(|| to.join("MEMORY.md"));
     let mut ours = draft.read(&index_file)?.unwrap_or_default();
-    let mut spans: Vec<_> = memkit_pack::parse(Role::Index, "MEMORY.md", &index)
+    let mut spans: Vec<_> = memkit_pack::parse(Format::Index, "MEMORY.md", &index)
         .items
         .into_iter()
         .map(|item| item.span)

@@ -15,7 +15,7 @@ const BEGIN: &str = "<!-- memkit:begin";
 const END: &str = "<!-- memkit:end";
 const AGENTS: &str = "@AGENTS.md";
 
-pub fn instructions_file(kit: &Kit) -> PathBuf {
+pub(crate) fn instructions_file(kit: &Kit) -> PathBuf {
     if kit.project.global { &kit.env.claude } else { &kit.project.root }.join("CLAUDE.md")
 }
 
@@ -41,7 +41,7 @@ fn find(kit: &Kit, content: &str) -> Result<Option<Range<usize>>> {
 }
 
 /// With `adopted`, the client loads the index as its own memory, so the snippet doesn't import it.
-pub fn install(kit: &Kit, draft: &mut Draft, pack: &Pack, adopted: bool) -> Result<()> {
+pub(super) fn install(kit: &Kit, draft: &mut Draft, pack: &Pack, adopted: bool) -> Result<()> {
     let file = instructions_file(kit);
     let content = draft.read(&file)?.unwrap_or_default();
     let span = find(kit, &content)?;
@@ -106,7 +106,7 @@ pub fn install(kit: &Kit, draft: &mut Draft, pack: &Pack, adopted: bool) -> Resu
     draft.write(&file, written)
 }
 
-pub fn remove(kit: &Kit, draft: &mut Draft) -> Result<()> {
+pub(super) fn remove(kit: &Kit, draft: &mut Draft) -> Result<()> {
     let file = instructions_file(kit);
     let content = draft.read(&file)?.unwrap_or_default();
     let Some(span) = find(kit, &content)? else { return Ok(()) };

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::Kit;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Receipt {
+pub(crate) struct Receipt {
     /// Each settings file's text before it was first changed, or `None` if it wasn't there.
     pub before: BTreeMap<String, Option<String>>,
     /// Whether the user chose to go without the hook.
@@ -23,7 +23,7 @@ fn file(kit: &Kit) -> PathBuf {
 }
 
 impl Receipt {
-    pub fn load(kit: &Kit) -> Self {
+    pub(crate) fn load(kit: &Kit) -> Self {
         fs::read(file(kit))
             .ok()
             .and_then(|bytes| serde_json::from_slice(&bytes).ok())
@@ -31,7 +31,7 @@ impl Receipt {
     }
 
     /// Without a receipt `uninstall` still takes out all that is ours, so failing is no error.
-    pub fn save(&self, kit: &Kit) {
+    pub(crate) fn save(&self, kit: &Kit) {
         drop(serde_json::to_vec(self).map(|bytes| fs::write(file(kit), bytes)));
     }
 }

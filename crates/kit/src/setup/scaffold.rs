@@ -18,14 +18,14 @@ const DOCUMENTS: [&str; 10] =
     ["md", "markdown", "txt", "png", "jpg", "jpeg", "gif", "svg", "pdf", "canvas"];
 
 /// The pack as it will be once `init` has written.
-pub struct Pack {
+pub(super) struct Pack {
     pub layout: &'static str,
     pub notes: Option<PathBuf>,
     /// The files that `CLAUDE.md` imports, the index aside.
     pub imported: Vec<String>,
 }
 
-pub fn pack(kit: &Kit, draft: &mut Draft, options: &Options) -> Result<Pack> {
+pub(super) fn pack(kit: &Kit, draft: &mut Draft, options: &Options) -> Result<Pack> {
     let project = kit.project;
     let layout = layout(kit, options)?;
     let wants_notes = layout == "five" || options.memory.is_some() || options.adopt_auto_memory;
@@ -185,7 +185,7 @@ fn notes_folder(kit: &Kit, draft: &mut Draft, options: &Options) -> Result<PathB
 }
 
 /// Appends those of `wanted` that the file lacks, under `comment`.
-pub fn ensure_lines(
+pub(super) fn ensure_lines(
     draft: &mut Draft,
     file: &Path,
     comment: &str,

@@ -10,8 +10,8 @@ use serde_json::{Map, Value, json};
 
 use crate::Kit;
 
-pub const PROGRAM: &str = "memkit-recall";
-pub const EVENTS: [&str; 3] = ["SessionStart", "UserPromptSubmit", "PreToolUse"];
+pub(crate) const PROGRAM: &str = "memkit-recall";
+pub(crate) const EVENTS: [&str; 3] = ["SessionStart", "UserPromptSubmit", "PreToolUse"];
 const TOOLS: &str = "Bash|Read|Edit|MultiEdit|Write|NotebookEdit";
 const TIMEOUT_SECONDS: u32 = 10;
 /// Silent where memkit isn't installed, and never exit status 2.
@@ -35,15 +35,15 @@ const ALLOWED: [&str; 16] = [
     "stats *",
     "doctor",
 ];
-pub const AUTO_MEMORY: &str = "autoMemoryDirectory";
+pub(crate) const AUTO_MEMORY: &str = "autoMemoryDirectory";
 
-pub enum Handler<'a> {
+pub(crate) enum Handler<'a> {
     At(&'a Path),
     Portable,
 }
 
 #[derive(Clone)]
-pub struct Settings {
+pub(crate) struct Settings {
     pub values: Map<String, Value>,
     original: Map<String, Value>,
     name: String,
@@ -62,11 +62,11 @@ fn is_ours(handler: &Value) -> bool {
 }
 
 impl Settings {
-    pub fn open(kit: &Kit, draft: &mut Draft, file: &Path) -> Result<Self> {
+    pub(crate) fn open(kit: &Kit, draft: &mut Draft, file: &Path) -> Result<Self> {
         Self::parse(kit.project.shown(file), &draft.read(file)?.unwrap_or_default())
     }
 
-    pub fn parse(name: String, content: &str) -> Result<Self> {
+    pub(crate) fn parse(name: String, content: &str) -> Result<Self> {
         let values: Map<String, Value> = serde_json::from_str(if content.trim().is_empty() { "{}" } else { content })
             .map_err(|error| anyhow!("{name}:{}: is not valid JSON settings ({error}), so it was left as it is; correct it (no comments or trailing commas), then run this again", error.line()))?;
         let indent = content.lines().find_map(|line| {
@@ -82,7 +82,7 @@ impl Settings {
         })
     }
 
-    pub fn save(&self, draft: &mut Draft, file: &Path) -> Result<()> {
+    pub(crate) fn save(&self, draft: &mut Draft, file: &Path) -> Result<()> {
         if self.values == self.original {
             return Ok(());
         }
@@ -95,7 +95,7 @@ impl Settings {
     }
 
     /// Each of our handlers, with its event.
-    pub fn our_handlers(&self) -> Vec<(&str, &Value)> {
+    pub(crate) fn our_handlers(&self) -> Vec<(&str, &Value)> {
         let events = self.values.get("hooks").and_then(Value::as_object).into_iter().flatten();
         let groups = events.flat_map(|(event, groups)| {
             groups.as_array().into_iter().flatten().map(move |group| (event.as_str(), group))
@@ -108,7 +108,7 @@ impl Settings {
             .collect()
     }
 
-    pub fn install(&mut self, handler: &Handler) -> Result<()> {
+    pub(crate) fn install(&mut self, handler: &Handler) -> Result<()> {
         let handler = match handler {
             Handler::At(path) => {
                 json!({"type": "command", "command": path.to_string_lossy(), "args": [], "timeout": TIMEOUT_SECONDS})
@@ -163,7 +163,7 @@ impl Settings {
         }
     }
 
-    pub fn remove_hooks(&mut self) {
+    pub(crate) fn remove_hooks(&mut self) {
         for event in self.our_handlers().iter().map(|found| found.0.to_owned()).collect::<Vec<_>>()
         {
             self.shrink("hooks", &event, remove_ours);
@@ -171,7 +171,7 @@ impl Settings {
     }
 
     /// Takes out what `init` put in. `before` is the file as `init` found it, where that is known.
-    pub fn uninstall(
+    pub(crate) fn uninstall(
         mut self,
         kit: &Kit,
         draft: &mut Draft,

@@ -10,7 +10,7 @@ use crate::Kit;
 
 const SKILLS: [&str; 5] = ["wake-up", "close-session", "remember", "search-memory", "tend-memory"];
 
-pub fn folders(kit: &Kit) -> impl Iterator<Item = PathBuf> {
+pub(super) fn folders(kit: &Kit) -> impl Iterator<Item = PathBuf> {
     SKILLS.iter().map(|skill| super::client_folder(kit).join(format!("skills/memkit-{skill}")))
 }
 
@@ -24,7 +24,7 @@ fn is_unedited(content: &str) -> bool {
 }
 
 /// A skill that the user has edited is theirs, and stays.
-pub fn install(kit: &Kit, draft: &mut Draft) -> Result<()> {
+pub(super) fn install(kit: &Kit, draft: &mut Draft) -> Result<()> {
     for (skill, folder) in SKILLS.iter().zip(folders(kit)) {
         let (file, text) = (
             folder.join("SKILL.md"),
@@ -37,7 +37,7 @@ pub fn install(kit: &Kit, draft: &mut Draft) -> Result<()> {
     Ok(())
 }
 
-pub fn remove(kit: &Kit, draft: &mut Draft) -> Result<()> {
+pub(super) fn remove(kit: &Kit, draft: &mut Draft) -> Result<()> {
     for file in folders(kit).map(|folder| folder.join("SKILL.md")) {
         if draft.read(&file)?.is_some_and(|content| is_unedited(&content)) {
             draft.remove(&file)?;

@@ -16,7 +16,7 @@ const TERMS_PER_BUCKET: usize = 8;
 const MOST_BUCKETS: usize = 4096;
 
 #[derive(Default)]
-pub struct Builder {
+pub(crate) struct Builder {
     analyzer: Analyzer,
     lists: Lists,
     file: Vec<u8>,
@@ -47,17 +47,17 @@ impl Lists {
 }
 
 impl Builder {
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.header.records.is_empty()
     }
 
-    pub fn is_full(&self) -> bool {
+    pub(crate) fn is_full(&self) -> bool {
         self.lists.bytes + self.file.len() + self.header.docs.len() * size_of::<Doc>() > FULL.0
             || self.lists.lists.len() > FULL.1
     }
 
     /// Adds a document to the record being built. `labels` are terms that are stored as they are.
-    pub fn document(
+    pub(crate) fn document(
         &mut self,
         mut doc: Doc,
         fields: &[(Field, &str)],
@@ -84,7 +84,7 @@ impl Builder {
     }
 
     /// Ends a record, which owns the documents added since the last.
-    pub fn record(&mut self, record: Record, problems: impl IntoIterator<Item = Problem>) {
+    pub(crate) fn record(&mut self, record: Record, problems: impl IntoIterator<Item = Problem>) {
         let number = self.header.records.len() as u32;
         self.header.problems.extend(problems.into_iter().map(|problem| (number, problem)));
         let docs =
@@ -93,7 +93,7 @@ impl Builder {
     }
 
     /// Adds the live records of `segment`, without reading their files again.
-    pub fn copy_live(&mut self, segment: &Segment) {
+    pub(crate) fn copy_live(&mut self, segment: &Segment) {
         let (mut numbers, mut docs) = (Vec::new(), segment.header.docs.iter());
         for ((number, record), &live) in (0..).zip(&segment.header.records).zip(&segment.live) {
             for doc in docs.by_ref().take(record.docs as usize) {
@@ -130,7 +130,7 @@ impl Builder {
         }
     }
 
-    pub fn finish(mut self, path: PathBuf, verified: u64) -> Segment {
+    pub(crate) fn finish(mut self, path: PathBuf, verified: u64) -> Segment {
         let mut terms: Vec<(&str, Bytes)> = (0..)
             .zip(&self.lists.lists)
             .filter(|(_, list)| !list.0.is_empty())

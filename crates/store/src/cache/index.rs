@@ -11,7 +11,7 @@ use super::segment::{self, Doc, Record, Segment, flag};
 
 const DEAD: u32 = u32::MAX;
 
-pub struct Index {
+pub(crate) struct Index {
     pub segments: Vec<Segment>,
     /// The number of each segment's first document.
     starts: Vec<u32>,
@@ -24,7 +24,7 @@ pub struct Index {
 }
 
 impl Index {
-    pub fn new(cache: Cache) -> Self {
+    pub(crate) fn new(cache: Cache) -> Self {
         let mut index = Self {
             segments: cache.segments,
             starts: Vec::new(),
@@ -99,12 +99,12 @@ impl Index {
     }
 
     /// The documents that stand for themselves.
-    pub fn numbers(&self) -> impl Iterator<Item = u32> {
+    pub(crate) fn numbers(&self) -> impl Iterator<Item = u32> {
         (0..).zip(&self.owners).filter(|(number, owner)| number == *owner).map(|(number, _)| number)
     }
 
     /// The records that still match their files, each with the numbers of its documents.
-    pub fn live_records(&self) -> impl Iterator<Item = (&Record, Range<u32>)> {
+    pub(crate) fn live_records(&self) -> impl Iterator<Item = (&Record, Range<u32>)> {
         let records = self
             .segments
             .iter()
@@ -116,30 +116,30 @@ impl Index {
     }
 
     /// The index lines that were joined to a note, each with that note.
-    pub fn pointers(&self) -> impl Iterator<Item = (u32, u32)> {
+    pub(crate) fn pointers(&self) -> impl Iterator<Item = (u32, u32)> {
         (0..)
             .zip(self.owners.iter().copied())
             .filter(|&(number, owner)| owner != DEAD && owner != number)
     }
 
     /// An index line's note, or a superseded entry's successor.
-    pub fn linked(&self, number: u32) -> Option<u32> {
+    pub(crate) fn linked(&self, number: u32) -> Option<u32> {
         self.names.get(&self.docs[number as usize].link).copied().filter(|&named| named != DEAD)
     }
 
-    pub fn entry(&self, number: u32) -> Option<Entry> {
+    pub(crate) fn entry(&self, number: u32) -> Option<Entry> {
         self.segments[self.starts.partition_point(|&start| start <= number) - 1]
             .entry(self.docs[number as usize].entry)
     }
 
-    pub fn triggers(&self) -> impl Iterator<Item = (u32, Triggers)> {
+    pub(crate) fn triggers(&self) -> impl Iterator<Item = (u32, Triggers)> {
         let all = self.segments.iter().zip(&self.starts).flat_map(|(segment, &start)| {
             segment.triggers().into_iter().map(move |(number, triggers)| (start + number, triggers))
         });
         all.filter(|(number, _)| self.owners[*number as usize] != DEAD)
     }
 
-    pub fn problems(&self) -> impl Iterator<Item = &Problem> {
+    pub(crate) fn problems(&self) -> impl Iterator<Item = &Problem> {
         self.segments.iter().flat_map(|segment| {
             segment
                 .header
@@ -150,7 +150,7 @@ impl Index {
         })
     }
 
-    pub fn is_damaged(&self) -> bool {
+    pub(crate) fn is_damaged(&self) -> bool {
         self.segments.iter().any(Segment::is_damaged)
     }
 }

@@ -12,16 +12,16 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
-pub use builder::Builder;
-pub use index::Index;
-pub use segment::{Doc, Record, Segment, flag, read_at};
+pub(crate) use builder::Builder;
+pub(crate) use index::Index;
+pub(crate) use segment::{Doc, Record, Segment, flag, read_at};
 
 /// With more segments than this, the small ones are merged.
 const MOST_SEGMENTS: usize = 6;
 /// A merge takes no more bytes than this into memory.
 const MERGE_BYTES: u64 = 16 << 20;
 
-pub struct Cache {
+pub(crate) struct Cache {
     folder: PathBuf,
     /// The project that it belongs to.
     root: PathBuf,
@@ -32,18 +32,18 @@ pub struct Cache {
 
 /// Where a cache's new segments go. Threads can share it.
 #[derive(Clone, Copy)]
-pub struct Target<'a> {
+pub(crate) struct Target<'a> {
     folder: &'a Path,
     root: &'a Path,
     started: u64,
 }
 
-pub fn nanoseconds(time: SystemTime) -> u64 {
+pub(crate) fn nanoseconds(time: SystemTime) -> u64 {
     time.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_nanos() as u64)
 }
 
 /// Runs `read` on the cache in `folder`. If that reports damage, it runs again on an empty one.
-pub fn with<T>(folder: &Path, root: &Path, mut read: impl FnMut(Cache) -> (T, bool)) -> T {
+pub(crate) fn with<T>(folder: &Path, root: &Path, mut read: impl FnMut(Cache) -> (T, bool)) -> T {
     let empty = || Cache {
         folder: folder.to_owned(),
         root: root.to_owned(),
@@ -66,7 +66,7 @@ pub fn with<T>(folder: &Path, root: &Path, mut read: impl FnMut(Cache) -> (T, bo
 
 impl Target<'_> {
     /// Where the segment can't be saved, it still serves this process.
-    pub fn write(self, builder: Builder) -> Option<Segment> {
+    pub(crate) fn write(self, builder: Builder) -> Option<Segment> {
         if builder.is_empty() {
             return None;
         }
@@ -77,17 +77,17 @@ impl Target<'_> {
 }
 
 impl Cache {
-    pub fn target(&self) -> Target<'_> {
+    pub(crate) fn target(&self) -> Target<'_> {
         Target { folder: &self.folder, root: &self.root, started: self.started }
     }
 
-    pub fn add(&mut self, builder: Builder) {
+    pub(crate) fn add(&mut self, builder: Builder) {
         self.segments.extend(self.target().write(builder));
     }
 
     /// Deletes or rewrites the segments that are mostly dead, or with `thorough` that hold anything
     /// dead, and merges small ones when there are many.
-    pub fn compact(&mut self, thorough: bool) {
+    pub(crate) fn compact(&mut self, thorough: bool) {
         self.segments.retain(|segment| segment.live.contains(&true) || segment.delete());
         while let Some(at) = self.segments.iter().position(|segment| {
             segment.must_go || segment.dead_share() > if thorough { 0.0 } else { 0.7 }

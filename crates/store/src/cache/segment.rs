@@ -16,13 +16,13 @@ use serde::{Deserialize, Serialize};
 
 /// Seeds every checksum, so that another version's file reads as damaged. Raise the number with any
 /// change to this format, or to how files become entries and terms.
-const FORMAT: &str = concat!(env!("CARGO_PKG_VERSION"), "/3");
+const FORMAT: &str = concat!(env!("CARGO_PKG_VERSION"), "/4");
 const CHECKSUM: usize = 8;
 const FOOTER: u64 = 16 + CHECKSUM as u64;
 
 /// One file, or one stretch of a transcript.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct Record {
+pub(crate) struct Record {
     #[serde(with = "postcard::fixint::le")]
     pub key: u64,
     #[serde(with = "postcard::fixint::le")]
@@ -37,21 +37,21 @@ pub struct Record {
     pub end: (u64, u32),
 }
 
-pub mod flag {
+pub(crate) mod flag {
     /// An index line that names a note.
-    pub const POINTER: u16 = 1;
-    pub const SUPERSEDED: u16 = 2;
+    pub(crate) const POINTER: u16 = 1;
+    pub(crate) const SUPERSEDED: u16 = 2;
     /// An open item that comes up by its triggers only, or one that is done.
-    pub const UNRANKED: u16 = 4;
-    pub const BY_USER: u16 = 8;
-    pub const COMPACTION: u16 = 16;
+    pub(crate) const UNRANKED: u16 = 4;
+    pub(crate) const BY_USER: u16 = 8;
+    pub(crate) const COMPACTION: u16 = 16;
 }
 
 /// What is kept in memory of each entry or message. Every process reads them all, so they are
 /// stored just as they lie in memory.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
-pub struct Doc {
+pub(crate) struct Doc {
     /// What links call it. For a message, its id.
     pub name: u64,
     /// The name of its note or its successor. For a message, its offset in the transcript.
@@ -69,10 +69,10 @@ pub struct Doc {
 }
 
 /// The offset and the length of a block.
-pub type Place = [u32; 2];
+pub(super) type Place = [u32; 2];
 
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Header {
+pub(crate) struct Header {
     pub records: Vec<Record>,
     #[serde(skip)]
     pub docs: Vec<Doc>,
@@ -90,7 +90,7 @@ enum Content {
     Memory(Vec<u8>),
 }
 
-pub struct Segment {
+pub(crate) struct Segment {
     pub path: PathBuf,
     pub bytes: u64,
     pub header: Header,
@@ -110,7 +110,7 @@ fn checksum(block: &[u8]) -> [u8; CHECKSUM] {
 }
 
 /// Appends `value` to `file` as a block.
-pub fn append(file: &mut Vec<u8>, value: &impl Serialize) -> Place {
+pub(super) fn append(file: &mut Vec<u8>, value: &impl Serialize) -> Place {
     let start = file.len();
     *file =
         postcard::to_extend(value, std::mem::take(file)).expect("cache types can be serialised");
@@ -118,7 +118,7 @@ pub fn append(file: &mut Vec<u8>, value: &impl Serialize) -> Place {
     [start as u32, (file.len() - start) as u32]
 }
 
-pub fn bucket_of(term: &str, buckets: usize) -> usize {
+pub(super) fn bucket_of(term: &str, buckets: usize) -> usize {
     hash(term) as usize % buckets
 }
 
@@ -131,7 +131,7 @@ fn footer(header_length: u64, verified: u64) -> Vec<u8> {
 impl Segment {
     /// Reads the header. A file that isn't a whole segment is deleted; if another process is still
     /// writing it, that costs the next one a little time and nothing else.
-    pub fn open(path: PathBuf) -> Option<Self> {
+    pub(crate) fn open(path: PathBuf) -> Option<Self> {
         let bytes = path.metadata().ok().filter(fs::Metadata::is_file)?.len();
         let mut segment = Self::new(Content::File(File::open(&path).ok()?), path, bytes);
         let read = |segment: &Self| {
@@ -153,7 +153,12 @@ impl Segment {
     }
 
     /// Ends `file` with its documents and its header, and tries to save it.
-    pub fn create(path: PathBuf, mut file: Vec<u8>, mut header: Header, verified: u64) -> Self {
+    pub(crate) fn create(
+        path: PathBuf,
+        mut file: Vec<u8>,
+        mut header: Header,
+        verified: u64,
+    ) -> Self {
         let docs = bytemuck::cast_slice(&header.docs);
         file.extend_from_slice(docs);
         header.docs_checksum = checksum(docs);
@@ -191,13 +196,13 @@ impl Segment {
     }
 
     /// Always `false`, for use where a segment is being dropped.
-    pub fn delete(&self) -> bool {
+    pub(crate) fn delete(&self) -> bool {
         drop(fs::remove_file(&self.path));
         false
     }
 
     /// Records that every live record matched its file at `time`.
-    pub fn mark_verified(&self, time: u64) {
+    pub(crate) fn mark_verified(&self, time: u64) {
         if let Ok(mut file) = OpenOptions::new().write(true).open(&self.path) {
             drop(
                 file.seek(SeekFrom::Start(self.bytes - FOOTER))
@@ -206,11 +211,11 @@ impl Segment {
         }
     }
 
-    pub fn is_damaged(&self) -> bool {
+    pub(crate) fn is_damaged(&self) -> bool {
         self.damaged.get()
     }
 
-    pub fn dead_share(&self) -> f32 {
+    pub(crate) fn dead_share(&self) -> f32 {
         let weight = |dead_only: bool| {
             self.header
                 .records
@@ -223,11 +228,11 @@ impl Segment {
         weight(true) / weight(false)
     }
 
-    pub fn entry(&self, place: Place) -> Option<Entry> {
+    pub(crate) fn entry(&self, place: Place) -> Option<Entry> {
         self.decode(place[0].into(), place[1].into())
     }
 
-    pub fn triggers(&self) -> Vec<(u32, Triggers)> {
+    pub(crate) fn triggers(&self) -> Vec<(u32, Triggers)> {
         let [offset, length] = self.header.triggers;
         if length == 0 {
             Vec::new()
@@ -237,7 +242,7 @@ impl Segment {
     }
 
     /// Calls `read` with what is stored under `term`, if anything is.
-    pub fn lookup(&self, term: &str, mut read: impl FnMut(&[u8])) {
+    pub(crate) fn lookup(&self, term: &str, mut read: impl FnMut(&[u8])) {
         self.bucket(bucket_of(term, self.header.buckets.len() - 1), |name, value| {
             if name == term {
                 read(value);
@@ -245,7 +250,7 @@ impl Segment {
         });
     }
 
-    pub fn bucket(&self, number: usize, mut each: impl FnMut(&str, &[u8])) {
+    pub(crate) fn bucket(&self, number: usize, mut each: impl FnMut(&str, &[u8])) {
         let (start, end) = (self.header.buckets[number], self.header.buckets[number + 1]);
         let block = self.block(start.into(), (end - start).into()).unwrap_or_default();
         postcard::from_bytes::<Vec<(&str, &[u8])>>(&block)
@@ -287,7 +292,7 @@ impl Segment {
     }
 }
 
-pub fn read_at(file: &File, offset: u64, bytes: &mut [u8]) -> std::io::Result<()> {
+pub(crate) fn read_at(file: &File, offset: u64, bytes: &mut [u8]) -> std::io::Result<()> {
     #[cfg(unix)]
     std::os::unix::fs::FileExt::read_exact_at(file, bytes, offset)?;
     #[cfg(not(unix))]
@@ -300,7 +305,7 @@ pub fn read_at(file: &File, offset: u64, bytes: &mut [u8]) -> std::io::Result<()
 }
 
 /// The hits in a stored list, where each document is given as the step from the one before.
-pub fn hits(mut list: &[u8]) -> impl Iterator<Item = (u32, Hit)> {
+pub(super) fn hits(mut list: &[u8]) -> impl Iterator<Item = (u32, Hit)> {
     let mut doc = 0;
     std::iter::from_fn(move || {
         let ((step, hit), rest) = postcard::take_from_bytes::<(u32, u32)>(list).ok()?;

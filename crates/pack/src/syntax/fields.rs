@@ -36,7 +36,7 @@ const PROSE: [&str; 9] = [
 ];
 
 /// The field that `word` names.
-pub fn key(word: &str) -> Option<&'static str> {
+pub(crate) fn key(word: &str) -> Option<&'static str> {
     let word = word
         .get(..word.len().min(24))?
         .trim_matches(['*', '_', ' '])
@@ -58,7 +58,7 @@ fn label(line: &str) -> Option<(&str, &str)> {
 }
 
 /// Whether `line` opens with a field's name, or with a label such as `**Why:**`.
-pub fn is_label(line: &str) -> bool {
+pub(crate) fn is_label(line: &str) -> bool {
     label(line).is_some_and(|(word, _)| {
         key(word).is_some_and(|key| key != "done")
             || PROSE.iter().any(|prose| word.trim_matches('*').eq_ignore_ascii_case(prose))
@@ -66,11 +66,11 @@ pub fn is_label(line: &str) -> bool {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Fields(pub Vec<(&'static str, Vec<String>)>);
+pub(crate) struct Fields(pub Vec<(&'static str, Vec<String>)>);
 
 impl Fields {
     /// Takes the fields out of an item's text, and returns the rest.
-    pub fn extract(&mut self, text: &str) -> String {
+    pub(crate) fn extract(&mut self, text: &str) -> String {
         let mut lines = text.split('\n');
         let mut kept = vec![self.peel(lines.next().unwrap_or(""))];
         for line in lines {
@@ -89,7 +89,7 @@ impl Fields {
     }
 
     /// Takes the groups of fields, and any comment, off the end of one line.
-    pub fn peel(&mut self, line: &str) -> String {
+    pub(crate) fn peel(&mut self, line: &str) -> String {
         let (mut rest, mut unknown, mut tail) = (line, Vec::new(), "");
         loop {
             let trimmed = rest.trim_end();
@@ -136,7 +136,7 @@ impl Fields {
         ));
     }
 
-    pub fn get(&self, key: &str) -> Option<&str> {
+    pub(crate) fn get(&self, key: &str) -> Option<&str> {
         self.0
             .iter()
             .find(|field| field.0 == key)
@@ -145,10 +145,10 @@ impl Fields {
     }
 
     /// Puts the fields into `entry`, and reports those that can't be read.
-    pub fn apply(&self, entry: &mut Entry, problems: &mut Vec<Problem>) {
+    pub(crate) fn apply(&self, entry: &mut Entry, problems: &mut Vec<Problem>) {
         for (key, values) in &self.0 {
             let Some(value) = values.first().filter(|value| !value.is_empty()) else { continue };
-            let (source, line) = (entry.source.clone(), entry.line);
+            let (source, line) = (entry.id.path.clone(), entry.id.line());
             let mut report = |cause: &str, remedy: &str| {
                 problems.push(Problem::new(
                     &source,
@@ -170,7 +170,7 @@ impl Fields {
                 "keywords" => entry.triggers.keywords.extend(values.iter().cloned()),
                 "cues" => entry.cues.extend(values.iter().cloned()),
                 "owner" => entry.owner = Some(value.clone()),
-                "type" => entry.note_type = Some(value.to_lowercase()),
+                "type" => entry.note_type = value.to_lowercase().parse().ok(),
                 "superseded by" => entry.superseded_by = Some(value.clone()),
                 "guard" => match value.parse() {
                     Ok(guard) => entry.triggers.guard = Some(guard),
@@ -252,7 +252,7 @@ fn split_outside(text: &str, cuts: impl Fn(&str) -> bool) -> Option<Vec<&str>> {
 }
 
 /// The values of `a, "b, c"` or `[a, b]`.
-pub fn list(value: &str) -> Vec<String> {
+pub(crate) fn list(value: &str) -> Vec<String> {
     let value = value.trim();
     let inner = value
         .strip_prefix('[')
@@ -263,7 +263,7 @@ pub fn list(value: &str) -> Vec<String> {
     parts.into_iter().map(unquote).filter(|value| !value.is_empty()).collect()
 }
 
-pub fn unquote(value: &str) -> String {
+pub(crate) fn unquote(value: &str) -> String {
     let value = value.replace('\u{a0}', " ");
     let value = value.trim();
     let between = |&(open, close): &(char, char)| {
@@ -283,7 +283,7 @@ pub fn unquote(value: &str) -> String {
 
 /// `text` as a JSON string, which is valid YAML too, with nothing in it that reads as markup or as
 /// one of the client's `@` imports.
-pub fn quote(text: &str) -> String {
+pub(crate) fn quote(text: &str) -> String {
     let json = serde_json::Value::from(text)
         .to_string()
         .replace("<!--", "\\u003c!--")
@@ -305,7 +305,7 @@ pub fn quote(text: &str) -> String {
 }
 
 /// ` (key: value; key: one, two)`, or nothing where there are no values.
-pub fn group(fields: &[(&str, Vec<String>)]) -> String {
+pub(crate) fn group(fields: &[(&str, Vec<String>)]) -> String {
     let value = |value: &String| {
         let plain = value.trim() == value
             && !value

@@ -5,7 +5,7 @@ use std::ops::Range;
 use memkit_core::{Kind, text};
 
 use crate::lines::{self, Class, Line};
-use crate::{Item, Parsed, diary, items};
+use crate::{Item, Parsed, diary, list};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Section {
@@ -69,7 +69,7 @@ pub fn is_seed(text: &str) -> bool {
 pub(crate) fn parse(source: &str, text: &str) -> Parsed {
     let (file, mut parsed) = (SeedFile::new(text), Parsed::default());
     let first = file.sections.first().map_or(file.lines.len(), |section| section.1.start);
-    parsed.extend(items::parse(source, &file.lines[..first], Kind::Note));
+    parsed.extend(list::parse(source, &file.lines[..first], Kind::Note));
     for (section, range) in &file.sections {
         parsed.extend(read(source, *section, &file.lines[range.clone()]));
     }
@@ -82,19 +82,20 @@ fn read(source: &str, section: Section, lines: &[Line]) -> Parsed {
     match section {
         // The briefing carries it, as it does a wake-up note.
         Section::State => Parsed::default(),
-        Section::Decisions => items::parse(source, body, Kind::Decision),
-        Section::Flags => items::parse(source, body, Kind::Waiting),
+        Section::Decisions => list::parse(source, body, Kind::Decision),
+        Section::Flags => list::parse(source, body, Kind::Waiting),
         Section::Full => diary::parse(source, body),
         Section::Comp => {
-            let mut parsed = items::parse(source, body, Kind::Diary);
+            let mut parsed = list::parse(source, body, Kind::Diary);
             parsed.items.reverse();
             parsed.items.iter_mut().for_each(|item| {
-                item.moment = item.entry.day().map_or(0, |day| diary::moment(day, None))
+                item.moment =
+                    item.entry.day().map(memkit_core::Moment::start_of).unwrap_or_default()
             });
             parsed
         }
-        Section::Own | Section::Scope => items::parse(source, lines, Kind::Note),
-        _ => items::parse(source, body, Kind::Note),
+        Section::Own | Section::Scope => list::parse(source, lines, Kind::Note),
+        _ => list::parse(source, body, Kind::Note),
     }
 }
 
@@ -178,7 +179,7 @@ impl<'a> SeedFile<'a> {
             lines = &lines
                 [..lines.iter().skip(1).position(is_heading).map_or(lines.len(), |next| next + 1)];
         }
-        items::add(&text, lines, item)
+        list::add(&text, lines, item)
     }
 
     fn titled(&self, heading: &str) -> Option<&[Line<'a>]> {

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use crate::{fields, lines};
+use super::{fields, lines};
 
 #[derive(Debug)]
 pub struct Key<'a> {

@@ -1,13 +1,16 @@
 //! The diary: dated entries, in a file that may grow down or up.
 
+use memkit_core::Moment;
+use memkit_core::{EntryId, Extent};
 use std::cmp::Ordering;
 
 use chrono::{NaiveDate, NaiveDateTime, NaiveTime};
 use memkit_core::dates::{self, Date, Found};
 use memkit_core::{Entry, Kind, Problem, text};
 
+use super::item::{Item, Parsed, end_mark};
+use crate::blocks;
 use crate::lines::{self, Class, Line};
-use crate::{Item, Parsed, blocks, end_mark};
 
 /// One entry's lines, and what the first of them says.
 #[derive(Clone, Default)]
@@ -113,7 +116,7 @@ impl Piece<'_> {
     /// What tells whether one entry is older than another: the date, or the N of "Day N".
     fn order(&self) -> Option<(u8, i64)> {
         match self.date.as_ref().map(|found| found.date) {
-            Some(Date::Day(day)) => Some((0, moment(day, self.time_and_title().0).into())),
+            Some(Date::Day(day)) => Some((0, moment(day, self.time_and_title().0).0.into())),
             Some(Date::Month { year, month }) => Some((1, i64::from(year) * 12 + i64::from(month))),
             Some(Date::NoYear { month, day }) => Some((2, (month * 31 + day).into())),
             _ => self
@@ -128,9 +131,8 @@ impl Piece<'_> {
     }
 }
 
-/// Minutes since 1970.
-pub fn moment(day: NaiveDate, time: Option<NaiveTime>) -> u32 {
-    u32::try_from(day.and_time(time.unwrap_or_default()).and_utc().timestamp() / 60).unwrap_or(0)
+fn moment(day: NaiveDate, time: Option<NaiveTime>) -> Moment {
+    Moment::at(day.and_time(time.unwrap_or_default()))
 }
 
 fn grows_up(pieces: &[Piece]) -> bool {
@@ -162,7 +164,7 @@ pub(crate) fn parse(source: &str, lines: &[Line]) -> Parsed {
         let preamble = pieces.iter().take_while(|piece| !piece.is_entry()).count();
         pieces[preamble..].reverse();
     }
-    let (mut parsed, mut latest) = (Parsed::default(), 0);
+    let (mut parsed, mut latest) = (Parsed::default(), Moment::default());
     for piece in &pieces {
         let (time, title) = piece.time_and_title();
         let lead = piece
@@ -193,7 +195,7 @@ pub(crate) fn parse(source: &str, lines: &[Line]) -> Parsed {
         }
         if let Some(day) = piece.date.as_ref().and_then(Found::day) {
             // With no time, an entry follows the one before it on the same day.
-            latest = if time.is_none() && latest / 1440 == moment(day, None) / 1440 {
+            latest = if time.is_none() && latest.day() == Moment::start_of(day).day() {
                 latest
             } else {
                 moment(day, time)
@@ -204,9 +206,13 @@ pub(crate) fn parse(source: &str, lines: &[Line]) -> Parsed {
         }
         let title = if title.is_empty() { text::headline(&body, 80) } else { title };
         let date = piece.date.as_ref().map(|found| found.shown(piece.head));
+        let last = piece
+            .lines
+            .iter()
+            .rfind(|line| line.class != Class::Blank)
+            .map_or(line, |last| last.number);
         let entry = Entry {
-            source: source.to_owned(),
-            line,
+            id: EntryId::new(source, Extent::Lines { first: line, last }),
             kind: Kind::Diary,
             title,
             body,

@@ -47,7 +47,7 @@ const DATE_WORDS: [&str; 11] =
     ["on", "after", "by", "from", "due", "before", "until", "in", "am", "ab", "le"];
 
 /// Adds to `entry` the condition, the date, the owner, and the paths and commands in `words`.
-pub fn infer(words: &str, entry: &mut Entry, problems: &mut Vec<Problem>) {
+pub(super) fn infer(words: &str, entry: &mut Entry, problems: &mut Vec<Problem>) {
     let mut words = text::one_line(words);
     let lower = words.to_ascii_lowercase();
     if let Some(at) = lower.find("owner:") {
@@ -78,8 +78,8 @@ pub fn infer(words: &str, entry: &mut Entry, problems: &mut Vec<Problem>) {
             let cause =
                 if found.date == Date::Ambiguous { "could be two dates" } else { "has no year" };
             problems.push(Problem::new(
-                &entry.source,
-                entry.line,
+                &entry.id.path,
+                entry.id.line(),
                 format!("`{}` {cause}, so it never fires", found.shown(&sentence)),
                 dates::REMEDY,
             ));

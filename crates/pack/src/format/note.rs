@@ -1,9 +1,10 @@
 //! A note: one fact in a file of its own.
 
 use memkit_core::{Entry, Kind, Problem, Status, dates, text};
+use memkit_core::{EntryId, Extent};
 
-use crate::fields::{self, Fields};
 use crate::front_matter::{FrontMatter, flow_list, scalar};
+use crate::syntax::fields::{self, Fields};
 use crate::{Item, Parsed};
 
 pub(crate) fn parse(source: &str, content: &str) -> Parsed {
@@ -35,8 +36,7 @@ pub(crate) fn parse(source: &str, content: &str) -> Parsed {
         )
     };
     let mut entry = Entry {
-        source: source.to_owned(),
-        line: 1,
+        id: EntryId::new(source, Extent::File),
         title: free(["name", "title"])
             .or_else(heading)
             .unwrap_or_else(|| stem(source).replace(['-', '_'], " ")),
@@ -67,7 +67,7 @@ pub(crate) fn parse(source: &str, content: &str) -> Parsed {
             .chain(stamps)
             .find_map(|text| Some(dates::find(&text)?.day()?.to_string()));
     }
-    if entry.note_type.as_deref() == Some("decision") {
+    if entry.note_type == Some(memkit_core::NoteType::Decision) {
         entry.kind = Kind::Decision;
     }
     if front.span.is_empty()
@@ -89,7 +89,7 @@ pub(crate) fn parse(source: &str, content: &str) -> Parsed {
         items: if is_empty {
             Vec::new()
         } else {
-            vec![Item { entry, span: 0..content.len(), is_file: true, ..Item::default() }]
+            vec![Item { entry, span: 0..content.len(), ..Item::default() }]
         },
         problems,
     }
@@ -107,7 +107,7 @@ pub fn render(entry: &Entry) -> String {
     let keys = [
         ("name", Some(scalar(&entry.title))),
         ("description", (!entry.summary.is_empty()).then(|| scalar(&entry.summary))),
-        ("type", entry.note_type.clone()),
+        ("type", entry.note_type.as_ref().map(ToString::to_string)),
         ("date", entry.day().map(|day| day.to_string()).or(entry.date.as_deref().map(scalar))),
         ("status", (entry.status != Status::Final).then(|| entry.status.to_string())),
         ("cues", list(&entry.cues)),

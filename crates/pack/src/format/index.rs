@@ -1,12 +1,13 @@
 //! The index: lines that name notes, and facts that stand there alone.
 
+use memkit_core::{EntryId, Extent};
 use std::ops::Range;
 
 use memkit_core::{Entry, Kind, text};
 use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
 
 use crate::lines::{self, Class, Line};
-use crate::{Item, Parsed, blocks, items, linked};
+use crate::{Item, Parsed, blocks, list};
 
 /// With more words than this before its link, a line is a fact that cites a note.
 const LEAD_WORDS: usize = 3;
@@ -28,7 +29,7 @@ pub(crate) fn parse(source: &str, lines: &[Line]) -> Parsed {
                 .count()
         });
         if lead.is_none_or(|words| words > LEAD_WORDS) {
-            parsed.items.extend(items::read(source, &block, Kind::Note, &mut parsed.problems));
+            parsed.items.extend(list::read(source, &block, Kind::Note, &mut parsed.problems));
             continue;
         }
         for (at, link) in links.iter().enumerate() {
@@ -38,8 +39,10 @@ pub(crate) fn parse(source: &str, lines: &[Line]) -> Parsed {
             let body =
                 block.text[if at == 0 { 0 } else { link.range.start }..end].trim().to_owned();
             let entry = Entry {
-                source: source.to_owned(),
-                line: block.line,
+                id: EntryId::new(
+                    source,
+                    Extent::Lines { first: block.line, last: block.last_line },
+                ),
                 title: link.label.clone(),
                 summary: text::one_line(hint),
                 body,
@@ -48,7 +51,7 @@ pub(crate) fn parse(source: &str, lines: &[Line]) -> Parsed {
             parsed.items.push(Item {
                 entry,
                 span: block.span.clone(),
-                points_to: Some(linked(source, &link.target)),
+                points_to: Some(memkit_core::Link::path(source, &link.target)),
                 ..Item::default()
             });
         }

@@ -1,13 +1,15 @@
 //! Entries that are items of a list: rules, terms, decisions and open items.
 
+use memkit_core::{EntryId, Extent};
 use std::collections::HashSet;
 
 use memkit_core::{Entry, Kind, Problem, Status, dates, text};
 
+use super::item::{Item, Parsed, end_mark};
+use super::waiting;
 use crate::blocks::{self, Block, EMPTY_BOXES, Shape};
-use crate::fields::{self, Fields};
 use crate::lines::{self, Class, Line};
-use crate::{Item, Parsed, end_mark, waiting};
+use crate::syntax::fields::{self, Fields};
 
 /// The heading for items that we add below headings of the user's own.
 const MORE: &str = "More";
@@ -75,7 +77,11 @@ pub(crate) fn read(
     if literal.is_none() && stands_in {
         return None;
     }
-    let mut entry = Entry { source: source.to_owned(), line: block.line, kind, ..Entry::default() };
+    let mut entry = Entry {
+        id: EntryId::new(source, Extent::Lines { first: block.line, last: block.last_line }),
+        kind,
+        ..Entry::default()
+    };
     let says =
         |phrases: &[&str]| literal.is_none() && phrases.iter().any(|phrase| words.contains(phrase));
     let marked = |marks: &[&str]| {
@@ -199,6 +205,7 @@ fn is_done_heading(heading: &str) -> bool {
 pub fn read_one(text: &str, kind: Kind) -> Option<Entry> {
     let block = Block {
         line: 1,
+        last_line: 1,
         span: 0..0,
         text: text.to_owned(),
         ticked: None,

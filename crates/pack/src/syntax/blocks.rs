@@ -4,12 +4,13 @@ use std::ops::Range;
 
 use memkit_core::{Kind, dates};
 
-use crate::fields;
 use crate::lines::{Class, Line, is_conflict_marker};
+use crate::syntax::fields;
 
 #[derive(Clone, Debug)]
 pub struct Block<'a> {
     pub line: usize,
+    pub last_line: usize,
     pub span: Range<usize>,
     /// Without its bullet and check box, and with its further lines moved left.
     pub text: String,
@@ -41,6 +42,7 @@ pub fn split<'a>(lines: &[Line<'a>], kind: Kind) -> Vec<Block<'a>> {
         let trimmed = plain.trim();
         let block = |text: String, shape, ticked, heading| Block {
             line: line.number,
+            last_line: line.number,
             span: line.start..line.end,
             text,
             ticked,
@@ -76,6 +78,7 @@ pub fn split<'a>(lines: &[Line<'a>], kind: Kind) -> Vec<Block<'a>> {
                 current.text += &line.text[depth
                     .min(line.text.len() - line.text.trim_start_matches([' ', '\t']).len())..];
                 current.span.end = line.end;
+                current.last_line = line.number;
             }
             _ if is_rule(trimmed) || is_conflict_marker(trimmed) => open = false,
             _ if trimmed.starts_with('|') => {

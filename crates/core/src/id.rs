@@ -1,0 +1,93 @@
+//! Who an entry is: its source, its file and the part of that file that it takes.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct EntryId {
+    pub source: SourceId,
+    /// The file: from the project's root if it is inside, otherwise absolute. A conversation has
+    /// `session/` and its id here.
+    pub path: String,
+    pub extent: Extent,
+}
+
+/// Where entries come from, by precedence: of two copies of a note, the earlier source's is shown.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Serialize, Deserialize)]
+pub enum SourceId {
+    /// The pack that commands write to.
+    #[default]
+    Project,
+    /// The user's own pack, as every project sees it.
+    Global,
+    /// The notes that the agent keeps by itself.
+    AgentMemory,
+    /// A folder under `sources` in the user's config.
+    Listed,
+    Archive,
+    Profile,
+    Conversations,
+}
+
+/// How much of its file an entry takes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Serialize, Deserialize)]
+pub enum Extent {
+    /// All of it, as a note does.
+    #[default]
+    File,
+    /// These lines, counted from 1.
+    Lines { first: usize, last: usize },
+}
+
+/// What the path of a conversation starts with.
+pub(crate) const SESSION_PREFIX: &str = "session/";
+
+impl EntryId {
+    /// An entry of the project. Whoever reads another source sets `source`.
+    pub fn new(path: impl Into<String>, extent: Extent) -> Self {
+        Self { source: SourceId::Project, path: path.into(), extent }
+    }
+
+    /// The conversation `session`, or a part of its transcript.
+    pub fn of_session(session: &str, extent: Extent) -> Self {
+        Self { source: SourceId::Conversations, path: format!("{SESSION_PREFIX}{session}"), extent }
+    }
+
+    /// The line that it starts on.
+    pub fn line(&self) -> usize {
+        match self.extent {
+            Extent::File => 1,
+            Extent::Lines { first, .. } => first,
+        }
+    }
+
+    pub fn is_whole_file(&self) -> bool {
+        self.extent == Extent::File
+    }
+}
+
+impl Extent {
+    pub fn line(line: usize) -> Self {
+        Self::Lines { first: line, last: line }
+    }
+
+    pub fn contains(self, line: usize) -> bool {
+        match self {
+            Self::File => line >= 1,
+            Self::Lines { first, last } => (first..=last).contains(&line),
+        }
+    }
+}
+
+/// As a command takes it: `memory/use-pnpm.md`, or below the top of a file `DIARY.md:12`.
+impl fmt::Display for EntryId {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.line() {
+            0 | 1 => f.write_str(&self.path),
+            line => write!(f, "{}:{line}", self.path),
+        }
+    }
+}

@@ -1,0 +1,26 @@
+//! A local time to the minute, small enough to keep in memory for every entry.
+
+use chrono::{DateTime, NaiveDate, NaiveDateTime};
+
+/// Minutes since 1970. The default, 0, is for an entry with no date.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Moment(pub u32);
+
+impl Moment {
+    pub fn at(time: NaiveDateTime) -> Self {
+        Self(u32::try_from(time.and_utc().timestamp() / 60).unwrap_or(0))
+    }
+
+    pub fn start_of(day: NaiveDate) -> Self {
+        Self::at(day.into())
+    }
+
+    pub fn day(self) -> NaiveDate {
+        let time = DateTime::from_timestamp(i64::from(self.0) * 60, 0);
+        time.unwrap_or_default().date_naive()
+    }
+
+    pub fn minutes_later(self, minutes: u32) -> Self {
+        Self(self.0.saturating_add(minutes))
+    }
+}

@@ -1,0 +1,40 @@
+//! The formats, and the way from each to its reader.
+
+use memkit_core::{Kind, limits};
+
+use super::item::Parsed;
+use super::{diary, index, list, note, seed};
+use crate::syntax::lines;
+
+/// How a file is read.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Format {
+    /// The whole file is one entry.
+    Note,
+    Index,
+    Diary,
+    /// One entry of this kind for each item.
+    List(Kind),
+    Seed,
+}
+
+impl Format {
+    /// The most bytes that such a file may have.
+    pub fn limit(self) -> u64 {
+        if self == Self::Note { limits::NOTE_BYTES } else { limits::LIST_BYTES }
+    }
+}
+
+/// Reads the entries in `text`. `path` is the file's, as their ids will have it.
+pub fn parse(format: Format, path: &str, text: &str) -> Parsed {
+    match format {
+        Format::Note => note::parse(path, text),
+        Format::Index if note::stem(path).eq_ignore_ascii_case("index") => {
+            index::parse_with_note(path, text)
+        }
+        Format::Index => index::parse(path, &lines::scan(text)),
+        Format::Diary => diary::parse(path, &lines::scan(text)),
+        Format::List(kind) => list::parse(path, &lines::scan(text), kind),
+        Format::Seed => seed::parse(path, text),
+    }
+}

@@ -1,0 +1,70 @@
+//! The JSON that programs rely on. It has types of its own, so that [`Entry`] is free to change.
+
+use chrono::NaiveDate;
+use memkit_core::{Entry, Guard, Kind, Status};
+use serde::Serialize;
+
+/// An entry as `--json` and the MCP server give it. `docs/commands.md` lists the fields.
+#[derive(Serialize)]
+pub(crate) struct EntryJson<'a> {
+    source: &'a str,
+    line: usize,
+    kind: Kind,
+    title: &'a str,
+    summary: &'a str,
+    body: &'a str,
+    date: Option<&'a str>,
+    status: Status,
+    cues: &'a [String],
+    triggers: TriggersJson<'a>,
+    #[serde(rename = "type")]
+    note_type: Option<String>,
+    owner: Option<&'a str>,
+    superseded_by: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct TriggersJson<'a> {
+    keywords: &'a [String],
+    paths: &'a [String],
+    commands: &'a [String],
+    guard: Option<Guard>,
+    due: Option<NaiveDate>,
+    condition: Option<&'a str>,
+}
+
+impl<'a> From<&'a Entry> for EntryJson<'a> {
+    fn from(entry: &'a Entry) -> Self {
+        let triggers = &entry.triggers;
+        Self {
+            source: &entry.id.path,
+            line: entry.id.line(),
+            kind: entry.kind,
+            title: &entry.title,
+            summary: &entry.summary,
+            body: &entry.body,
+            date: entry.date.as_deref(),
+            status: entry.status,
+            cues: &entry.cues,
+            triggers: TriggersJson {
+                keywords: &triggers.keywords,
+                paths: &triggers.paths,
+                commands: &triggers.commands,
+                guard: triggers.guard,
+                due: triggers.due,
+                condition: triggers.condition.as_deref(),
+            },
+            note_type: entry.note_type.as_ref().map(ToString::to_string),
+            owner: entry.owner.as_deref(),
+            superseded_by: entry.superseded_by.as_deref(),
+        }
+    }
+}
+
+pub(crate) fn entries(entries: &[Entry]) -> Vec<EntryJson<'_>> {
+    entries.iter().map(EntryJson::from).collect()
+}
+
+pub(crate) fn entry<S: serde::Serializer>(entry: &Entry, to: S) -> Result<S::Ok, S::Error> {
+    EntryJson::from(entry).serialize(to)
+}
