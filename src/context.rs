@@ -17,6 +17,7 @@ use crate::{embedded, output, profiles};
 pub(crate) struct Context {
     pub env: Env,
     pub project: Project,
+    pub agent: &'static dyn memkit_agent::Agent,
     /// What relative paths in arguments start from.
     pub folder: PathBuf,
 }
@@ -50,11 +51,11 @@ impl Context {
         } else {
             Project::find(&env, &folder)
         };
-        Ok(Self { env, project, folder })
+        Ok(Self { env, project, agent: memkit_agent::DEFAULT, folder })
     }
 
     pub(crate) fn kit(&self) -> Kit<'_> {
-        Kit { env: &self.env, project: &self.project, files: embedded::file }
+        Kit { env: &self.env, project: &self.project, agent: self.agent, files: embedded::file }
     }
 
     /// The hook that was installed with this program.

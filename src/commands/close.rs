@@ -59,7 +59,7 @@ impl Args {
             state: state?.or(read.state),
             ..read
         };
-        let (kit, session) = (context.kit(), std::env::var("CLAUDE_CODE_SESSION_ID").ok());
+        let (kit, session) = (context.kit(), context.agent.shell_session(&context.env));
         let known = close::known_handoff(&kit, session.as_deref());
         let touched: String = closing
             .touched_decisions(&kit)

@@ -1,20 +1,47 @@
 //! `memkit demo`.
 
 use anyhow::Result;
-use serde_json::{Value, json};
+use memkit_agent::{Action, Event, EventKind, Reply};
+use memkit_core::Env;
 
 use crate::context::Context;
 use crate::embedded;
 use crate::output::{self, BOLD, DIM, PLAIN};
 
-/// What each step shows, and the prompt, or with `$` the command that Claude is about to run.
-const STEPS: [(&str, &str); 6] = [
-    ("A prompt that touches a note", "Run the migration on production tonight"),
-    ("Other words, found by the note's cues", "customers say the totals are a cent off"),
-    ("A decision that was reversed", "add the SendGrid template for receipts"),
-    ("A promise whose time has come", "let's work on the invoice export"),
-    ("A guard, before the command runs", "$cd shop && git push --force origin main"),
-    ("Nothing fits, so nothing is said", "yes, go ahead"),
+struct Step {
+    about: &'static str,
+    act: Act,
+}
+
+enum Act {
+    /// The user types this.
+    Type(&'static str),
+    /// The agent is about to run this.
+    Run(&'static str),
+}
+
+const STEPS: [Step; 6] = [
+    Step {
+        about: "A prompt that touches a note",
+        act: Act::Type("Run the migration on production tonight"),
+    },
+    Step {
+        about: "Other words, found by the note's cues",
+        act: Act::Type("customers say the totals are a cent off"),
+    },
+    Step {
+        about: "A decision that was reversed",
+        act: Act::Type("add the SendGrid template for receipts"),
+    },
+    Step {
+        about: "A promise whose time has come",
+        act: Act::Type("let's work on the invoice export"),
+    },
+    Step {
+        about: "A guard, before the command runs",
+        act: Act::Run("cd shop && git push --force origin main"),
+    },
+    Step { about: "Nothing fits, so nothing is said", act: Act::Type("yes, go ahead") },
 ];
 
 /// Run the real hook on an example pack, and show what Claude would get
@@ -25,46 +52,44 @@ pub(crate) struct Args {}
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
         let scratch = tempfile::tempdir()?;
-        let (project, env) = (scratch.path().join("shop"), context.env.confined_to(scratch.path()));
+        let env = Env::confined(scratch.path(), context.env.now);
+        let project = scratch.path().join("shop");
+        // With a `.git`, the search for the pack goes no further up.
         std::fs::create_dir_all(project.join(".git"))?;
         embedded::EXAMPLE.extract(&project)?;
+
         output::line(
-            "The memory of a small web shop, in a temporary folder. Each answer comes from the hook's own code.",
+            "The memory of a small web shop, in a temporary folder. \
+            Each answer comes from the hook's own code.",
         );
-        for (about, step) in STEPS {
-            let (who, typed, mut payload) = match step.strip_prefix('$') {
-                Some(command) => (
-                    "Claude runs: ",
-                    command,
-                    json!({"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": command}}),
-                ),
-                None => (
-                    "You type: ",
-                    step,
-                    json!({"hook_event_name": "UserPromptSubmit", "prompt": step}),
-                ),
+        let name = context.agent.name();
+        for step in STEPS {
+            output::styled(&[(DIM, &format!("\n# {}", step.about))]);
+            let kind = match step.act {
+                Act::Type(prompt) => {
+                    output::styled(&[(PLAIN, "You type: "), (BOLD, prompt)]);
+                    EventKind::Prompt(prompt.into())
+                }
+                Act::Run(command) => {
+                    output::styled(&[(PLAIN, &format!("{name} runs: ")), (BOLD, command)]);
+                    EventKind::before(Action::Run(command.into()))
+                }
             };
-            (payload["cwd"], payload["session_id"]) = (json!(project), json!("demo"));
-            let (answer, _) = memkit_recall::respond(&env, payload.to_string().as_bytes())?;
-            let answer: Value =
-                answer.map_or(Ok(Value::Null), |answer| serde_json::from_str(&answer))?;
-            output::styled(&[(DIM, &format!("\n# {about}"))]);
-            output::styled(&[(PLAIN, who), (BOLD, typed)]);
-            match ["additionalContext", "permissionDecisionReason"]
-                .iter()
-                .find_map(|key| answer["hookSpecificOutput"][key].as_str())
-            {
-                Some(text) => output::line(&format!(
-                    "Claude gets:\n{}",
-                    text.lines()
-                        .map(|line| format!("    {line}").trim_end().to_owned())
-                        .collect::<Vec<_>>()
-                        .join("\n")
-                )),
-                None => output::line("Claude gets nothing."),
-            }
+            let event = Event { session: Some("demo".into()), ..Event::new(kind, project.clone()) };
+            print_reply(name, &memkit_recall::respond(&env, context.agent, &event).reply);
         }
         output::line("\nTo use it, run `memkit init` in a repository of your own.");
         Ok(())
+    }
+}
+
+fn print_reply(name: &str, reply: &Reply) {
+    let refusal = reply.verdict.as_ref().map(|verdict| verdict.reason());
+    let Some(text) = reply.context.as_deref().or(refusal) else {
+        return output::line(&format!("{name} gets nothing."));
+    };
+    output::line(&format!("{name} gets:"));
+    for line in text.lines() {
+        output::line(format!("    {line}").trim_end());
     }
 }

@@ -3,7 +3,8 @@
 use anyhow::Result;
 use memkit_core::text;
 use memkit_kit::doctor::{self, Report};
-use memkit_store::{Scope, Session, Store, activity};
+use memkit_store::state::{activity, session::Session};
+use memkit_store::{Scope, Store};
 
 use crate::context::{Context, DryRun};
 use crate::output::{self, BOLD, DIM, Format, PLAIN};
@@ -41,15 +42,13 @@ impl Args {
                 (false, false) => output::changes(&changes),
             }
         }
-        let start = memkit_recall::briefing::Start {
-            source: "resume",
-            launch: &context.project.root,
-            session: None,
-            transcript: None,
-        };
+        let start = memkit_agent::Event::new(
+            memkit_agent::EventKind::Start(memkit_agent::StartCause::Resume),
+            context.project.root.clone(),
+        );
         let report = output::busy("Checking", || {
             let briefing = Store::with(&context.env, &context.project, Scope::Live, |store| {
-                memkit_recall::briefing::answer(store, &mut Session::default(), Some(&start))
+                memkit_recall::decide(store, &Session::default(), context.agent, &start).answer
             });
             doctor::examine(&context.kit(), &context.hook()?, &briefing.context.unwrap_or_default())
         })?;

@@ -26,7 +26,7 @@ impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
         context.kit().require_pack()?;
         let labels = eval::labels(&self.file.to_string_lossy(), &context.file(&self.file)?)?;
-        let report = context.read(Scope::Live, |store| eval::run(store, &labels));
+        let report = context.read(Scope::Live, |store| eval::run(store, context.agent, &labels));
         if self.format.json {
             return output::json(&report);
         }

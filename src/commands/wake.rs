@@ -4,7 +4,7 @@ use anyhow::{Context as _, Result};
 use memkit_core::secrets;
 use memkit_pack::Part;
 use memkit_pack::handoff::Handoff;
-use memkit_store::{Scope, Session};
+use memkit_store::Scope;
 use serde_json::json;
 
 use crate::context::Context;
@@ -22,9 +22,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn briefing(context: &Context) -> Result<String> {
-    let answer = context.read(Scope::Live, |store| {
-        memkit_recall::briefing::answer(store, &mut Session::default(), None)
-    });
+    let answer = context.read(Scope::Live, memkit_recall::whole_briefing);
     answer.problems.iter().for_each(|problem| output::warn(&problem.to_string()));
     answer.context.map_or_else(
         || context.kit().require_pack().map(|()| String::new()),

@@ -3,23 +3,26 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use memkit_agent::{Action, Event, EventKind, TextEdit, Verdict};
 use memkit_core::text;
-use memkit_recall::tool::{self, Call, Input};
-use memkit_recall::{Answer, Outcome, Pick, Reason, prompt};
-use memkit_store::{Scope, Session, Store};
-use serde_json::json;
+use memkit_recall::{Answer, Outcome, Pick, Reason};
+use memkit_store::Scope;
+use memkit_store::state::session::Session;
+use serde_json::{Value, json};
 
 use crate::context::{self, Context};
 use crate::output::{self, BOLD, DIM, Format, GOOD, PLAIN};
 
 /// Explain what the hook would show, what it would not, and why
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  memkit why \"run the migration\"\n  memkit why --path src/billing/export.py\n  memkit why --command \"git push -f\""
-)]
+#[command(after_help = "Examples:
+  memkit why \"run the migration\"
+  memkit why --path src/billing/export.py
+  memkit why --command \"git push -f\"")]
 pub(crate) struct Args {
     /// A prompt, or - for standard input
-    #[arg(required_unless_present_any = ["path", "command"], conflicts_with_all = ["path", "command"])]
+    #[arg(required_unless_present_any = ["path", "command"])]
+    #[arg(conflicts_with_all = ["path", "command"])]
     prompt: Vec<String>,
     /// What changing this file would bring up
     #[arg(long, value_name = "FILE", conflicts_with = "command")]
@@ -33,36 +36,33 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
-        let text = context::text_or_stdin(self.prompt.join(" "))?;
-        let input = Input { file_path: self.path, command: self.command, ..Input::default() };
-        let tool = if input.command.is_some() { "Bash" } else { "Edit" };
-        let call = Call {
-            tool,
-            input: &input,
-            folder: &context.folder,
-            id: "",
-            agent: "",
-            transcript: None,
-            remembered: true,
+        let kind = if let Some(path) = self.path {
+            EventKind::before(Action::Change { path, edit: TextEdit::default() })
+        } else if let Some(command) = self.command {
+            EventKind::before(Action::Run(command))
+        } else {
+            EventKind::Prompt(context::text_or_stdin(self.prompt.join(" "))?)
         };
-        let answer = |store: &Store| {
-            if self.prompt.is_empty() {
-                tool::answer(store, &mut Session::default(), &call)
-            } else {
-                prompt::answer(store, &mut Session::default(), &text, None)
-            }
-        };
-        let answer = context.read(Scope::Live, answer);
-        answer.problems.iter().for_each(|problem| output::warn(&problem.to_string()));
-        if self.format.json {
-            return output::json(&as_json(&answer));
+        let event = Event::new(kind, context.folder.clone());
+        let answer = context.read(Scope::Live, |store| {
+            memkit_recall::decide(store, &Session::default(), context.agent, &event).answer
+        });
+
+        for problem in &answer.problems {
+            output::warn(&problem.to_string());
         }
-        print(&answer);
+        if self.format.json {
+            return output::json(&answer_json(&answer));
+        }
+        for pick in &answer.picks {
+            print_pick(pick);
+        }
+        output::line(&conclusion(context.agent.name(), &answer));
         Ok(())
     }
 }
 
-fn verdict(pick: &Pick) -> &'static str {
+fn outcome(pick: &Pick) -> &'static str {
     match pick.outcome {
         Outcome::Shown | Outcome::Wanted => "shown",
         Outcome::Named => "only named: no room",
@@ -73,53 +73,65 @@ fn verdict(pick: &Pick) -> &'static str {
     }
 }
 
-fn as_json(answer: &Answer) -> serde_json::Value {
-    let described = |pick: &Pick| {
-        let (entry, score) = (
-            &pick.entry,
-            if let Reason::Score { score, .. } = pick.reason { Some(score) } else { None },
-        );
-        json!({"source": entry.id.path, "line": entry.id.line(), "kind": entry.kind, "title": entry.title, "score": score, "guard": entry.triggers.guard, "outcome": verdict(pick), "reason": pick.reason.to_string()})
-    };
-    let (shown, held): (Vec<&Pick>, Vec<&Pick>) =
-        answer.picks.iter().partition(|pick| pick.outcome == Outcome::Shown);
-    let [shown, held] =
-        [shown, held].map(|picks| picks.into_iter().map(described).collect::<Vec<_>>());
-    json!({"shown": shown, "not_shown": held, "context": answer.context, "decision": answer.decision.as_ref().map(|decision| decision.0)})
+fn print_pick(pick: &Pick) {
+    let style = if pick.outcome == Outcome::Shown { GOOD } else { DIM };
+    output::styled(&[
+        (style, &format!("{:<16}", outcome(pick))),
+        (BOLD, &pick.entry.id.to_string()),
+        (PLAIN, &format!("  {}", text::clip(&pick.entry.title, 70))),
+    ]);
+
+    let mut reason = format!("{:16}{}", "", pick.reason);
+    if let Some(guard) = pick.entry.triggers.guard
+        && matches!(pick.reason, Reason::Path(_) | Reason::Command(_))
+    {
+        reason += &format!("; guard: {guard}");
+    }
+    if pick.replaces {
+        reason += "; in place of an entry that it superseded";
+    }
+    output::styled(&[(DIM, &reason)]);
 }
 
-fn print(answer: &Answer) {
-    for pick in &answer.picks {
-        let guard = pick
-            .entry
-            .triggers
-            .guard
-            .filter(|_| matches!(pick.reason, Reason::Path(_) | Reason::Command(_)))
-            .map(|guard| format!("; guard: {guard}"));
-        let notes =
-            [guard, pick.replaces.then(|| "; in place of an entry that it superseded".to_owned())]
-                .into_iter()
-                .flatten()
-                .collect::<String>();
-        let style = if pick.outcome == Outcome::Shown { GOOD } else { DIM };
-        output::styled(&[
-            (style, &format!("{:<16}", verdict(pick))),
-            (BOLD, &pick.entry.id.to_string()),
-            (PLAIN, &format!("  {}", text::clip(&pick.entry.title, 70))),
-        ]);
-        output::styled(&[(DIM, &format!("{:16}{}{notes}", "", pick.reason))]);
-    }
-    output::line(&match (&answer.decision, &answer.context) {
-        (Some(("ask", _)), _) => "The user would be asked first.".into(),
-        (Some(_), _) => "The call would be refused, with the note as the reason.".into(),
+fn conclusion(name: &str, answer: &Answer) -> String {
+    match (&answer.verdict, &answer.context) {
+        (Some(Verdict::Ask(_)), _) => "The user would be asked first.".into(),
+        (Some(Verdict::Deny(_)), _) => {
+            "The call would be refused, with the note as the reason.".into()
+        }
         (None, Some(context)) => {
-            format!("Claude would get about {} tokens.", text::tokens(context))
+            format!("{name} would get about {} tokens.", text::tokens(context))
         }
         (None, None) if answer.picks.is_empty() => {
-            "Claude would get nothing: no entry matches.".into()
+            format!("{name} would get nothing: no entry matches.")
         }
         (None, None) => {
-            "Claude would get nothing. A cue or a keyword makes a note easier to find.".into()
+            format!("{name} would get nothing. A cue or a keyword makes a note easier to find.")
         }
-    });
+    }
+}
+
+fn answer_json(answer: &Answer) -> Value {
+    let not_shown = answer.picks.iter().filter(|pick| pick.outcome != Outcome::Shown);
+    json!({
+        "shown": answer.shown().map(pick_json).collect::<Value>(),
+        "not_shown": not_shown.map(pick_json).collect::<Value>(),
+        "context": answer.context,
+        "decision": answer.verdict.as_ref().map(<&str>::from),
+    })
+}
+
+fn pick_json(pick: &Pick) -> Value {
+    let entry = &pick.entry;
+    let score = if let Reason::Score { score, .. } = pick.reason { Some(score) } else { None };
+    json!({
+        "source": entry.id.path,
+        "line": entry.id.line(),
+        "kind": entry.kind,
+        "title": entry.title,
+        "score": score,
+        "guard": entry.triggers.guard,
+        "outcome": outcome(pick),
+        "reason": pick.reason.to_string(),
+    })
 }

@@ -1,64 +1,73 @@
-//! What the process is given from outside: our folders, the client's folder and the clock.
+//! What the process is given from outside: our folders, the environment's variables and the clock.
 
+use std::collections::BTreeMap;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
-use std::{env, fs, io};
+use std::{fs, io};
 
 use anyhow::{Context, Result};
 use chrono::{Local, NaiveDate, NaiveDateTime};
 use etcetera::BaseStrategy;
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Env {
     pub home: PathBuf,
     /// Holds `config.toml`, the global pack and the user's profiles.
     pub config: PathBuf,
     pub cache: PathBuf,
     pub state: PathBuf,
-    /// Claude Code's own folder.
-    pub claude: PathBuf,
-    /// The folder that the client was launched in, where it says so.
-    pub launch: Option<PathBuf>,
     /// Local time.
     pub now: NaiveDateTime,
     /// The built-in profiles, as (name, YAML).
     pub profiles: &'static [(&'static str, &'static str)],
+    variables: BTreeMap<OsString, OsString>,
 }
 
 impl Env {
     pub fn from_process(profiles: &'static [(&'static str, &'static str)]) -> Result<Self> {
-        let folder = |name| env::var_os(name).and_then(|value| std::path::absolute(value).ok());
         let base = etcetera::choose_base_strategy().context("there is no home folder; set HOME")?;
-        let (config, cache, state) = match folder("MEMKIT_HOME") {
-            Some(own) => (own.clone(), own.join("cache"), own.join("state")),
-            None => (
-                base.config_dir().join("memkit"),
-                base.cache_dir().join("memkit"),
-                base.state_dir().unwrap_or_else(|| base.data_dir()).join("memkit"),
-            ),
-        };
-        let now = match env::var("MEMKIT_NOW") {
+        let now = match std::env::var("MEMKIT_NOW") {
             Ok(time) => time.parse().context("MEMKIT_NOW must look like 2026-03-02T14:05:00")?,
             Err(_) => Local::now().naive_local(),
         };
-        let home = base.home_dir().to_owned();
-        let claude = folder("CLAUDE_CONFIG_DIR").unwrap_or_else(|| home.join(".claude"));
-        Ok(Self {
-            home,
-            config,
-            cache,
-            state,
-            claude,
-            launch: folder("CLAUDE_PROJECT_DIR"),
+        let mut env = Self {
+            home: base.home_dir().to_owned(),
+            config: base.config_dir().join("memkit"),
+            cache: base.cache_dir().join("memkit"),
+            state: base.state_dir().unwrap_or_else(|| base.data_dir()).join("memkit"),
             now,
             profiles,
-        })
+            variables: std::env::vars_os().collect(),
+        };
+
+        if let Some(own) = env.folder_in("MEMKIT_HOME") {
+            env.cache = own.join("cache");
+            env.state = own.join("state");
+            env.config = own;
+        }
+        Ok(env)
     }
 
-    /// The same clock with every folder under `folder`, so that none of the user's is touched.
-    pub fn confined_to(&self, folder: &Path) -> Self {
-        let [home, config, cache, state, claude] =
-            ["home", "config", "cache", "state", "claude"].map(|name| folder.join(name));
-        Self { home, config, cache, state, claude, launch: None, ..*self }
+    /// Every folder under `folder` and no variables, so that nothing of the user's is touched.
+    pub fn confined(folder: &Path, now: NaiveDateTime) -> Self {
+        Self {
+            home: folder.join("home"),
+            config: folder.join("config"),
+            cache: folder.join("cache"),
+            state: folder.join("state"),
+            now,
+            profiles: &[],
+            variables: BTreeMap::new(),
+        }
+    }
+
+    pub fn variable(&self, name: &str) -> Option<&OsStr> {
+        self.variables.get(OsStr::new(name)).map(OsString::as_os_str)
+    }
+
+    /// The folder that the variable `name` gives, made absolute.
+    pub fn folder_in(&self, name: &str) -> Option<PathBuf> {
+        std::path::absolute(self.variable(name)?).ok()
     }
 
     pub fn today(&self) -> NaiveDate {
@@ -67,28 +76,10 @@ impl Env {
 
     /// Reads a leading `~/` as the home folder.
     pub fn expand(&self, path: &str) -> PathBuf {
-        path.strip_prefix("~/").map_or_else(|| path.into(), |rest| self.home.join(rest))
-    }
-
-    /// The client's folders for projects launched in `folder`, and with `below` also in what may
-    /// be its sub-folders. Each comes with whether its name is exactly that of `folder`.
-    pub fn client_folders(&self, folder: &Path, below: bool) -> Vec<(PathBuf, bool)> {
-        // Past this length the client cuts the name and adds a hash of its own.
-        const LONGEST: usize = 200;
-        let plain = |unit: u16| {
-            u8::try_from(unit).ok().filter(u8::is_ascii_alphanumeric).map_or('-', char::from)
-        };
-        let slug: String = folder.to_string_lossy().encode_utf16().map(plain).collect();
-        let projects = self.claude.join("projects");
-        if !below && slug.len() <= LONGEST {
-            return vec![(projects.join(slug), true)];
+        match path.strip_prefix("~/") {
+            Some(rest) => self.home.join(rest),
+            None => path.into(),
         }
-        let prefix = format!("{}-", &slug[..slug.len().min(LONGEST)]);
-        let found = fs::read_dir(projects).into_iter().flatten().flatten().filter_map(|entry| {
-            let name = entry.file_name().into_string().ok()?;
-            (name == slug || name.starts_with(&prefix)).then(|| (entry.path(), name == slug))
-        });
-        found.collect()
     }
 }
 

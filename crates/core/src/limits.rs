@@ -12,5 +12,3 @@ pub const FILES: usize = 120_000;
 pub const PAYLOAD_BYTES: u64 = 64 * MIB;
 /// One line of a transcript. Longer ones hold tool output or images, and are skipped.
 pub const RECORD_BYTES: u64 = 16 * MIB;
-/// What the client takes from one hook, in UTF-16 units.
-pub const CLIENT_UNITS: usize = 10_000;

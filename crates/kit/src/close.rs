@@ -6,7 +6,8 @@ use memkit_pack::draft::Draft;
 use memkit_pack::handoff::Handoff;
 use memkit_pack::lines::{self, Class};
 use memkit_pack::{Archive, Layout, Part, blocks};
-use memkit_store::{Scope, SessionFile, Store};
+use memkit_store::state::session::SessionFile;
+use memkit_store::{Scope, Store};
 
 use crate::facts::{self, Fact};
 use crate::journal::{self, Promise};
@@ -126,9 +127,10 @@ pub fn known_handoff(kit: &Kit, id: Option<&str>) -> Option<u64> {
 
 /// Records that the handoff there now is the session's own.
 pub fn adopt_handoff(kit: &Kit, id: Option<&str>) {
-    let mut state = SessionFile::lock(kit.env, id);
-    state.session.handoff = known_handoff(kit, None);
-    state.save();
+    let file = SessionFile::lock(kit.env, id);
+    let mut session = file.session.clone();
+    session.handoff = known_handoff(kit, None);
+    file.save(&session);
 }
 
 /// `known` is from [`known_handoff`].

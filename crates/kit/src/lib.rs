@@ -26,6 +26,7 @@ use memkit_pack::{Layout, Part, Project};
 pub struct Kit<'a> {
     pub env: &'a Env,
     pub project: &'a Project,
+    pub agent: &'a dyn memkit_agent::Agent,
     /// The text of a file under `kit/` or `skills/`, by its path.
     pub files: fn(&str) -> &'static str,
 }
@@ -58,6 +59,14 @@ impl Kit<'_> {
             _ if part == Part::Diary => "# Diary\n".into(),
             _ => String::new(),
         }
+    }
+
+    fn wiring(&self) -> memkit_agent::wiring::Wiring {
+        use memkit_agent::wiring::Reach;
+        self.agent.wiring(
+            self.env,
+            if self.project.global { Reach::User } else { Reach::Project(&self.project.root) },
+        )
     }
 
     fn is_seed(&self) -> bool {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use chrono::NaiveDate;
-use memkit_store::activity::{self, Occasion};
+use memkit_store::state::activity::{self, Occasion};
 use serde::Serialize;
 
 use crate::Kit;
@@ -40,7 +40,7 @@ pub struct Recalled {
 
 pub fn stats(kit: &Kit) -> Stats {
     let (mut stats, mut counts) = (Stats::default(), BTreeMap::<String, usize>::new());
-    for event in activity::events(kit.env, &kit.project.root) {
+    for event in activity::recorded(kit.env, &kit.project.root) {
         for tally in [&mut stats.total, stats.by_day.entry(event.day).or_default()] {
             tally.prompts += usize::from(event.on == Occasion::Prompt);
             tally.spoke += usize::from(event.on == Occasion::Prompt && event.tokens > 0);

@@ -218,6 +218,17 @@ impl Project {
         }
     }
 
+    pub fn seed_file(&self) -> Option<PathBuf> {
+        matches!(self.layout, Layout::Seed(_)).then(|| self.file(Part::Rules))
+    }
+
+    /// Whether `file` is one of the pack's own.
+    pub fn is_memory(&self, file: &Path) -> bool {
+        self.memory.as_ref().is_some_and(|memory| file.starts_with(memory))
+            || self.reading_order().iter().any(|own| own == file)
+            || self.file(Part::Diary) == file
+    }
+
     pub fn index(&self) -> Option<PathBuf> {
         self.memory.as_deref().map(index_in)
     }

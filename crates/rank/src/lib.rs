@@ -7,6 +7,7 @@ pub mod condition;
 pub mod conversations;
 mod matching;
 pub mod notes;
+pub mod other_gates;
 pub mod passage;
 mod query;
 pub mod similarity;

@@ -3,18 +3,22 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, ensure};
+use memkit_agent::{Agent, Event, EventKind};
 use memkit_core::Kind;
-use memkit_store::{Session, Store};
-use serde::{Deserialize, Serialize};
+use memkit_store::Store;
+use memkit_store::state::session::Session;
+use serde::{Deserialize, Serialize, Serializer};
 
-use crate::prompt;
+use crate::decide::decide;
 
 /// One line of a labels file. Paths are from the notes folder.
 #[derive(Debug, Deserialize)]
 pub struct Label {
     prompt: String,
     kind: Option<String>,
+    /// One of these should be shown. With none, the prompt should get silence.
     relevant: Vec<String>,
+    /// Showing these does no harm.
     #[serde(default)]
     acceptable: Vec<String>,
 }
@@ -31,18 +35,26 @@ pub struct Report {
 #[derive(Debug, Default, Serialize)]
 pub struct Scores {
     pub prompts: usize,
+    /// Of the prompts with a relevant note, those that got one.
     pub hit: Option<f64>,
+    /// Of the others, those that got nothing wrong.
     pub quiet: Option<f64>,
+    /// Of the notes shown, those that were relevant or acceptable.
     pub precision: Option<f64>,
-    pub counts: Counts,
+    counts: Counts,
 }
 
-/// How many were right, of how many.
 #[derive(Debug, Default, Serialize)]
-pub struct Counts {
-    pub hit: [usize; 2],
-    pub quiet: [usize; 2],
-    pub precision: [usize; 2],
+struct Counts {
+    hit: Count,
+    quiet: Count,
+    precision: Count,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Count {
+    right: usize,
+    of: usize,
 }
 
 #[derive(Debug, Serialize)]
@@ -57,69 +69,88 @@ pub struct Miss {
 pub fn labels(name: &str, content: &str) -> Result<Vec<Label>> {
     const FORM: &str =
         r#"write one object a line, as {"prompt": "…", "relevant": ["a.md"], "acceptable": []}"#;
-    let lines = content.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty());
-    let labels: Vec<Label> = lines
-        .map(|(line, number)| {
-            serde_json::from_str(line)
-                .with_context(|| format!("{name}:{number}: not a label; {FORM}"))
-        })
-        .collect::<Result<_>>()?;
+    let mut labels = Vec::new();
+    for (line, number) in content.lines().zip(1..) {
+        if !line.trim().is_empty() {
+            let label = serde_json::from_str(line);
+            labels.push(label.with_context(|| format!("{name}:{number}: not a label; {FORM}"))?);
+        }
+    }
     ensure!(!labels.is_empty(), "{name} holds no labels; {FORM}");
     Ok(labels)
 }
 
-pub fn run(store: &Store, labels: &[Label]) -> Report {
-    let folder = store
-        .project
-        .memory
-        .as_ref()
-        .map(|memory| store.project.shown(memory) + "/")
-        .unwrap_or_default();
+pub fn run(store: &Store, agent: &dyn Agent, labels: &[Label]) -> Report {
     let mut report = Report::default();
     for label in labels {
-        let answer = prompt::answer(store, &mut Session::default(), &label.prompt, None);
-        let notes = answer
-            .shown()
-            .filter(|pick| !matches!(pick.entry.kind, Kind::Observation | Kind::Conversation));
-        let shown: Vec<String> = notes
-            .map(|pick| {
-                pick.entry.id.path.strip_prefix(&folder).unwrap_or(&pick.entry.id.path).to_owned()
-            })
-            .collect();
-        let good = shown
-            .iter()
-            .filter(|note| label.relevant.contains(note) || label.acceptable.contains(note))
-            .count();
-        let right = if label.relevant.is_empty() {
-            good == shown.len()
-        } else {
-            shown.iter().any(|note| label.relevant.contains(note))
-        };
+        let shown = shown_for(store, agent, &label.prompt);
         let kind = label.kind.clone().unwrap_or_else(|| "unlabelled".into());
-        for scores in [&mut report.all, report.by_kind.entry(kind.clone()).or_default()] {
-            scores.add(label.relevant.is_empty(), right, [good, shown.len()]);
+        report.all.add(label, &shown);
+        report.by_kind.entry(kind.clone()).or_default().add(label, &shown);
+
+        if !label.is_met_by(&shown) {
+            let prompt = label.prompt.clone();
+            report.misses.push(Miss { prompt, kind, relevant: label.relevant.clone(), shown });
         }
-        report.misses.extend((!right).then(|| Miss {
-            prompt: label.prompt.clone(),
-            kind,
-            relevant: label.relevant.clone(),
-            shown,
-        }));
     }
     report
 }
 
-impl Scores {
-    fn add(&mut self, wants_silence: bool, right: bool, shown: [usize; 2]) {
-        let add = |count: &mut [usize; 2], more: [usize; 2]| {
-            *count = [count[0] + more[0], count[1] + more[1]];
-            (count[1] > 0).then(|| count[0] as f64 / count[1] as f64)
-        };
-        self.prompts += 1;
-        self.precision = add(&mut self.counts.precision, shown);
-        match wants_silence {
-            true => self.quiet = add(&mut self.counts.quiet, [right.into(), 1]),
-            false => self.hit = add(&mut self.counts.hit, [right.into(), 1]),
+/// The notes that `prompt` gets as the first of a session, by their paths from the notes folder.
+fn shown_for(store: &Store, agent: &dyn Agent, prompt: &str) -> Vec<String> {
+    let project = store.project;
+    let event = Event::new(EventKind::Prompt(prompt.to_owned()), project.root.clone());
+    let answer = decide(store, &Session::default(), agent, &event).answer;
+
+    let folder =
+        project.memory.as_ref().map(|notes| project.shown(notes) + "/").unwrap_or_default();
+    answer
+        .shown()
+        .map(|pick| &pick.entry)
+        .filter(|entry| !matches!(entry.kind, Kind::Observation | Kind::Conversation))
+        .map(|entry| entry.id.path.strip_prefix(&folder).unwrap_or(&entry.id.path).to_owned())
+        .collect()
+}
+
+impl Label {
+    fn allows(&self, note: &String) -> bool {
+        self.relevant.contains(note) || self.acceptable.contains(note)
+    }
+
+    fn is_met_by(&self, shown: &[String]) -> bool {
+        if self.relevant.is_empty() {
+            shown.iter().all(|note| self.allows(note))
+        } else {
+            shown.iter().any(|note| self.relevant.contains(note))
         }
+    }
+}
+
+impl Scores {
+    fn add(&mut self, label: &Label, shown: &[String]) {
+        let counts = &mut self.counts;
+        let measure = if label.relevant.is_empty() { &mut counts.quiet } else { &mut counts.hit };
+        measure.right += usize::from(label.is_met_by(shown));
+        measure.of += 1;
+        counts.precision.right += shown.iter().filter(|note| label.allows(note)).count();
+        counts.precision.of += shown.len();
+
+        self.prompts += 1;
+        self.hit = counts.hit.share();
+        self.quiet = counts.quiet.share();
+        self.precision = counts.precision.share();
+    }
+}
+
+impl Count {
+    fn share(self) -> Option<f64> {
+        (self.of > 0).then(|| self.right as f64 / self.of as f64)
+    }
+}
+
+/// In `--json`, a count is `[right, of]`.
+impl Serialize for Count {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        [self.right, self.of].serialize(serializer)
     }
 }

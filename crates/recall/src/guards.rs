@@ -1,120 +1,123 @@
 //! Stops a tool call before it runs: for a note's `guard`, and to keep the seed as it is.
-//! A guard never answers `allow`.
 
-use memkit_core::{Guard, paths, text};
-use memkit_pack::seed::SeedFile;
-use memkit_pack::{Layout, Part, Project};
-use memkit_rank::passage::Focus;
-use memkit_store::{Context, Refusal};
+use memkit_agent::{Agent, Event, Verdict};
+use memkit_core::{Entry, Guard, paths, text};
+use memkit_pack::Project;
+use memkit_pack::format::seed::SeedFile;
+use memkit_store::state::session::{Refusal, Session};
 
-use crate::globs::Target;
-use crate::render::{self, Block};
-use crate::tool::{BUDGET, Call, Input};
-use crate::{Outcome, Pick, Reason};
+use crate::call::Call;
+use crate::pick::{Outcome, Pick, Reason};
+use crate::render;
 
-/// The decision and its reason. A refusal carries its notes, which are then marked as shown.
-pub(crate) fn decide(
-    context: &mut Context,
-    picks: &mut [Pick],
-    call: &Call,
-) -> Option<(&'static str, String)> {
-    let guards: Vec<Option<Guard>> =
-        picks.iter().map(|pick| in_force(context, pick, call)).collect();
-    let (decision, lead) = match [Guard::Deny, Guard::Once, Guard::Ask]
-        .into_iter()
-        .find(|guard| guards.contains(&Some(*guard)))?
-    {
-        Guard::Deny => (
-            "deny",
-            "memkit refused this call: a note guards against it. Don't work around it; tell the user.",
-        ),
-        Guard::Once => (
-            "deny",
-            "memkit stopped this call once, so that you read the note first. If the call is still right, send it again.",
-        ),
-        Guard::Ask => {
-            let entry = &picks[guards.iter().position(Option::is_some)?].entry;
-            return Some((
-                "ask",
-                render::safe(&format!(
-                    "memkit: {} guards this call: {}",
-                    entry.id.to_string(),
-                    text::clip(entry.text(), 600)
-                )),
-            ));
-        }
-    };
-    let mut guarding: Vec<Pick> = picks
-        .iter()
-        .zip(&guards)
-        .filter(|(_, guard)| guard.is_some())
-        .map(|(pick, _)| pick.clone())
-        .collect();
-    let mut block = Block::new(BUDGET - text::units(lead) - 1);
-    block.fill(&mut guarding, &Focus::default());
-    for pick in picks {
-        pick.outcome = guarding
-            .iter()
-            .find(|guarding| guarding.entry == pick.entry)
-            .map_or(Outcome::NoRoom, |guarding| guarding.outcome);
-    }
-    Some((decision, format!("{lead}\n{}", block.finish().unwrap_or_default())))
+const DENIED: &str =
+    "memkit refused this call: a note guards against it. Don't work around it; tell the user.";
+const STOPPED_ONCE: &str = "memkit stopped this call once, so that you read the note first. \
+    If the call is still right, send it again.";
+const CHANGES_SEED: &str = "memkit refused this call: it would change the seed, which only \
+    `memkit seed add` may add to. Leave the `## seed` section exactly as it is.";
+
+/// What the guards of the notes that a call fired make of it.
+pub(crate) enum Ruling {
+    Pass,
+    /// With the reason that the user is given.
+    Ask(String),
+    /// With the line that introduces the notes.
+    Refuse(&'static str),
 }
 
-/// The guard that `pick` puts on this call. A `once` that stops the call is recorded.
-fn in_force(context: &mut Context, pick: &Pick, call: &Call) -> Option<Guard> {
-    // Guards on paths stop changes, not reads.
-    let guard = pick.entry.triggers.guard.filter(|_| {
-        !pick.replaces && (call.changes_file() || matches!(pick.reason, Reason::Command(_)))
-    })?;
-    if guard != Guard::Once {
-        return Some(guard);
+/// After a refusal, only the picks that guard against the call are still wanted.
+pub(crate) fn rule(
+    session: &mut Session,
+    agent: &dyn Agent,
+    event: &Event,
+    call: &Call,
+    picks: &mut [Pick],
+) -> Ruling {
+    let mut guards = Vec::new();
+    for pick in picks.iter() {
+        guards.push(match guard_on(call, pick) {
+            Some(Guard::Once) => once(session, agent, event, call, &pick.entry),
+            guard => guard,
+        });
     }
+
+    let lead = if guards.contains(&Some(Guard::Deny)) {
+        DENIED
+    } else if guards.contains(&Some(Guard::Once)) {
+        STOPPED_ONCE
+    } else if let Some(first) = guards.iter().position(Option::is_some) {
+        let entry = &picks[first].entry;
+        let note = text::clip(entry.text(), 600);
+        return Ruling::Ask(render::safe(&format!(
+            "memkit: {} guards this call: {note}",
+            entry.id
+        )));
+    } else {
+        return Ruling::Pass;
+    };
+
+    for (pick, guard) in picks.iter_mut().zip(guards) {
+        if guard.is_none() {
+            pick.outcome = Outcome::NoRoom;
+        }
+    }
+    Ruling::Refuse(lead)
+}
+
+fn guard_on(call: &Call, pick: &Pick) -> Option<Guard> {
+    let triggers = &pick.entry.triggers;
+    let guard = triggers.guard?;
+    // It was a superseded note's trigger that matched, and not this one's.
+    if pick.replaces {
+        return None;
+    }
+    // Guards on paths stop changes, not reads.
+    let changes = |pattern: &String| call.changed().any(|target| target.matches(pattern));
+    let applies = matches!(pick.reason, Reason::Command(_)) || triggers.paths.iter().any(changes);
+    applies.then_some(guard)
+}
+
+/// What `guard: once` comes to for this call. A refusal is recorded, so that the retry can pass.
+fn once(
+    session: &mut Session,
+    agent: &dyn Agent,
+    event: &Event,
+    call: &Call,
+    note: &Entry,
+) -> Option<Guard> {
     // With nowhere to record the refusal, no retry could ever get through.
-    if !call.remembered {
+    if session.is_forgetful {
         return Some(Guard::Ask);
     }
-    let Some(refusal) = context.refusals.get_mut(&pick.entry.fingerprint()) else {
-        context
-            .refusals
-            .insert(pick.entry.fingerprint(), Refusal { call: call.id.to_owned(), lifted: false });
-        return Some(guard);
+    let refusals = &mut session.context(event.subagent.as_deref()).refusals;
+    let Some(refusal) = refusals.get_mut(&note.fingerprint()) else {
+        refusals.insert(note.fingerprint(), Refusal { call: call.id.to_owned(), lifted: false });
+        return Some(Guard::Once);
     };
-    // The same call again is a hook that is installed twice, and the first has refused it.
-    if !refusal.lifted && refusal.call != call.id {
-        refusal.lifted = !call.transcript.as_ref().is_some_and(|transcript| {
-            memkit_history::in_same_reply(transcript, &refusal.call, call.id)
-        });
-        return (!refusal.lifted).then_some(guard);
+
+    // The same call again comes from a hook that is installed twice, and the first has refused it.
+    if refusal.lifted || refusal.call == call.id {
+        return None;
     }
+    // A second call in the same reply is no retry: the agent hasn't read the note yet.
+    if let (Some(keeper), Some(transcript)) = (agent.transcripts(), &event.transcript)
+        && keeper.in_same_reply(transcript, &refusal.call, call.id)
+    {
+        return Some(Guard::Once);
+    }
+    refusal.lifted = true;
     None
 }
 
 /// Refuses an edit that would change the seed.
-pub(crate) fn seed(
-    project: &Project,
-    call: &Call,
-    target: &Target,
-) -> Option<(&'static str, String)> {
-    let file = (matches!(project.layout, Layout::Seed(_)) && call.changes_file())
-        .then(|| project.file(Part::Rules))?;
-    let before = paths::real(&file)
-        .filter(|real| *real == target.real)
-        .and_then(|_| project.read(&file).ok()?)?;
-    let reason = "memkit refused this call: it would change the seed, which only `memkit seed add` may add to. Leave the `## seed` section exactly as it is.";
-    (SeedFile::new(&before).seed() != SeedFile::new(&edited(&before, call.input)).seed())
-        .then(|| ("deny", reason.to_owned()))
-}
+pub(crate) fn keep_seed(project: &Project, call: &Call) -> Option<Verdict> {
+    let file = project.seed_file()?;
+    let real = paths::real(&file)?;
+    let edit = call.files.iter().find(|touched| touched.target.real == real)?.edit?;
 
-/// The file as the call would leave it.
-fn edited(before: &str, input: &Input) -> String {
-    let start = text::unix_lines(input.content.as_deref().unwrap_or(before)).into_owned();
-    [&input.edit].into_iter().chain(&input.edits).fold(start, |content, edit| {
-        let (Some(old), Some(new)) = (&edit.old_string, &edit.new_string) else { return content };
-        content.replacen(
-            &*text::unix_lines(old),
-            &text::unix_lines(new),
-            if edit.replace_all == Some(true) && !old.is_empty() { usize::MAX } else { 1 },
-        )
-    })
+    let before = project.read(&file).ok()??;
+    let after = edit.apply(&before);
+    let is_changed = SeedFile::new(&before).seed() != SeedFile::new(&after).seed();
+    is_changed.then(|| Verdict::Deny(CHANGES_SEED.to_owned()))
 }

@@ -1,19 +1,28 @@
-//! The hook: an event in, context out. Triggers, guards, the briefing, budgets and rendering.
+//! The hook: an event in, a reply out. Triggers, guards, the briefing, budgets and rendering.
+//!
+//! [`respond`] is the whole hook. [`decide`] is its thinking alone, for `why`, `eval` and `doctor`.
 //!
 //! Internal to memkit: nothing here is a stable interface.
 
-pub mod briefing;
+mod answer;
+mod call;
+mod decide;
+mod delivery;
+mod engine;
 pub mod eval;
-mod globs;
 mod guards;
-mod hook;
+mod naming;
+mod on;
+mod past;
 mod pick;
-pub mod prompt;
 mod recovery;
 mod reminders;
 mod render;
-mod shell;
-pub mod tool;
+mod topics;
+mod triggers;
 
-pub use hook::respond;
-pub use pick::{Answer, Outcome, Pick, Reason};
+pub use answer::Answer;
+pub use decide::{Decision, decide};
+pub use engine::{Response, respond};
+pub use on::start::whole_briefing;
+pub use pick::{Outcome, Pick, Reason};

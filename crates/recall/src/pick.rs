@@ -1,19 +1,14 @@
-//! What was considered for an event, why, and what became of it.
+//! An entry that was considered for an event: why, and what became of it.
+
+use std::collections::HashSet;
+use std::fmt;
 
 use chrono::NaiveDate;
-use memkit_core::{Entry, Kind, Problem};
-use memkit_store::Ranked;
+use memkit_core::{Entry, Kind};
+use memkit_store::{Fired, Ranked};
 
-/// The hook's answer to one event.
-#[derive(Debug, Default)]
-pub struct Answer {
-    /// The text for Claude.
-    pub context: Option<String>,
-    /// `deny` or `ask`, and the reason.
-    pub decision: Option<(&'static str, String)>,
-    pub picks: Vec<Pick>,
-    pub problems: Vec<Problem>,
-}
+/// `why` names this many of the words that matched.
+const WORDS_NAMED: usize = 8;
 
 #[derive(Clone, Debug)]
 pub struct Pick {
@@ -51,45 +46,59 @@ pub enum Outcome {
     AlreadyShown,
 }
 
-impl Answer {
-    pub fn shown(&self) -> impl Iterator<Item = &Pick> {
-        self.picks.iter().filter(|pick| pick.outcome == Outcome::Shown)
-    }
-}
-
 impl Pick {
-    pub(crate) fn new(entry: Entry, reason: Reason, replaces: bool) -> Self {
-        Self { entry, reason, replaces, outcome: Outcome::Wanted }
+    pub(crate) fn new(entry: Entry, reason: Reason) -> Self {
+        Self { entry, reason, replaces: false, outcome: Outcome::Wanted }
     }
 
-    /// The entries of a ranking, of which the first `most` that reach what their place needs are wanted.
-    pub(crate) fn gated(
+    /// The entries that a trigger fired. Of two with one text, the first is kept.
+    pub(crate) fn of_fired(fired: Vec<Fired<Reason>>) -> Vec<Self> {
+        let mut seen = HashSet::new();
+        let mut picks = Vec::new();
+        for Fired { entry, reason, replaces } in fired {
+            if seen.insert(entry.fingerprint()) {
+                picks.push(Self { entry, reason, replaces, outcome: Outcome::Wanted });
+            }
+        }
+        picks
+    }
+
+    /// The entries of a ranking. Those of the first `most` that have the score which their place
+    /// `needs` are wanted.
+    pub(crate) fn of_ranked(
         ranked: Vec<Ranked>,
-        needed: impl Fn(usize) -> f32,
+        needs: impl Fn(usize) -> f32,
         most: usize,
     ) -> Vec<Self> {
-        let pick = |(place, Ranked { entry, score, words, replaces })| {
-            let needed = needed(place);
-            let outcome = match score >= needed {
-                true if place < most => Outcome::Wanted,
-                true => Outcome::Outranked,
-                false => Outcome::BelowGate,
+        let mut picks = Vec::new();
+        for (place, Ranked { entry, score, words, replaces }) in ranked.into_iter().enumerate() {
+            let needed = needs(place);
+            let outcome = if score < needed {
+                Outcome::BelowGate
+            } else if place >= most {
+                Outcome::Outranked
+            } else {
+                Outcome::Wanted
             };
-            Self { entry, reason: Reason::Score { score, needed, words }, replaces, outcome }
-        };
-        ranked.into_iter().enumerate().map(pick).collect()
+            let reason = Reason::Score { score, needed, words };
+            picks.push(Self { entry, reason, replaces, outcome });
+        }
+        picks
     }
 
     /// Whether a trigger brought it up.
-    pub fn fired(&self) -> bool {
-        matches!(
-            self.reason,
+    pub(crate) fn has_fired(&self) -> bool {
+        match self.reason {
             Reason::Condition(_)
-                | Reason::Date(_)
-                | Reason::Keyword(_)
-                | Reason::Path(_)
-                | Reason::Command(_)
-        )
+            | Reason::Date(_)
+            | Reason::Keyword(_)
+            | Reason::Path(_)
+            | Reason::Command(_) => true,
+            Reason::Score { .. }
+            | Reason::NamesFile(_)
+            | Reason::Past { .. }
+            | Reason::Briefing => false,
+        }
     }
 
     /// What the user is told that it is.
@@ -102,15 +111,17 @@ impl Pick {
     }
 }
 
-impl std::fmt::Display for Reason {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+/// Whether one of `picks` has the text of `entry`.
+pub(crate) fn has_copy(picks: &[Pick], entry: &Entry) -> bool {
+    picks.iter().any(|pick| pick.entry.fingerprint() == entry.fingerprint())
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Score { score, needed, words } => {
-                write!(
-                    f,
-                    "score {score:.3}, needs {needed:.3}; matched: {}",
-                    words[..words.len().min(8)].join(", ")
-                )
+                let words = words[..words.len().min(WORDS_NAMED)].join(", ");
+                write!(f, "score {score:.3}, needs {needed:.3}; matched: {words}")
             }
             Self::Condition(condition) => write!(f, "its condition is met: {condition}"),
             Self::Date(day) => write!(f, "due since {day}"),
@@ -118,14 +129,12 @@ impl std::fmt::Display for Reason {
             Self::Path(pattern) => write!(f, "path `{pattern}`"),
             Self::Command(pattern) => write!(f, "command `{pattern}`"),
             Self::NamesFile(file) => write!(f, "it names `{file}`"),
-            Self::Past { coverage, needed } => {
-                write!(
-                    f,
-                    "holds {:.0}% of the question, needs {:.0}%",
-                    coverage * 100.0,
-                    needed * 100.0
-                )
-            }
+            Self::Past { coverage, needed } => write!(
+                f,
+                "holds {:.0}% of the question, needs {:.0}%",
+                coverage * 100.0,
+                needed * 100.0
+            ),
             Self::Briefing => f.write_str("part of the briefing"),
         }
     }

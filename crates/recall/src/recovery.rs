@@ -1,16 +1,18 @@
 //! Work that nobody wrote down: the previous session's, or this one's before a compaction.
 
+use std::cmp::Reverse;
 use std::path::Path;
 use std::time::Duration;
 
-use chrono::NaiveDateTime;
-use memkit_core::{Entry, Kind, paths, text};
-use memkit_history::{Message, Work};
+use memkit_agent::transcript::{Call, Message, Transcript, Work};
+use memkit_agent::{Agent, Event, StartCause};
+use memkit_core::{Entry, EntryId, Extent, Kind, Moment, paths, text};
 use memkit_pack::Part;
 use memkit_store::Store;
+use memkit_store::state::session;
 
-use crate::briefing::Start;
-use crate::tool;
+use crate::render::Topic;
+use crate::triggers::shell::{self, Commands};
 
 /// Changing this many files is real work.
 const REAL_WORK: usize = 3;
@@ -20,104 +22,141 @@ const LOOK_BACK: usize = 4;
 const OLDEST: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 /// A diary entry this many minutes after a session's end is taken to be about it.
 const AFTERWARDS: u32 = 15;
-const WRITERS: [&str; 7] = ["log", "close", "note", "wait", "done", "decide", "seed"];
+const REQUESTS_TOLD: usize = 3;
+const FILES_TOLD: usize = 10;
 
-/// A label for the briefing, and the work as an entry.
-pub(crate) fn unrecorded(store: &Store, start: &Start) -> Option<(&'static str, Entry)> {
-    match start.source {
-        _ if !store.project.config.sessions => None,
-        "compact" => {
-            let logged = store
-                .diary_moments()
-                .filter(|&logged| logged <= minute(store.env.now))
-                .max()
-                .unwrap_or(0);
-            let diary = store.project.file(Part::Diary);
-            let is_logged = |message: &Message| {
-                runs(message, &WRITERS[..2])
-                    || message.changed_files.iter().any(|file| Path::new(file) == diary)
-                    || message.time.is_some_and(|time| minute(time) < logged)
-            };
-            let (work, _) = Work::since(start.transcript?, is_logged);
-            Some((
-                "Work in this session since the last diary entry, which the compaction may have lost:",
-                describe(store, start.session?, work)?,
-            ))
-        }
-        "startup" | "clear" => previous(store, start),
-        _ => None,
+/// Our commands that write a diary entry, and those that write anything.
+const LOGGING: &[&str] = &["log", "close"];
+const WRITING: &[&str] = &["log", "close", "note", "wait", "done", "decide", "seed"];
+
+pub(crate) struct Unrecorded {
+    pub topic: Topic,
+    /// The id of the session that did the work, unless it is this one.
+    pub earlier_session: Option<String>,
+}
+
+pub(crate) fn unrecorded(
+    store: &Store,
+    agent: &dyn Agent,
+    event: &Event,
+    cause: StartCause,
+) -> Option<Unrecorded> {
+    if !store.project.config.sessions {
+        return None;
+    }
+    match cause {
+        StartCause::Compact => before_compaction(store, agent, event),
+        StartCause::Startup | StartCause::Clear => of_previous_session(store, event),
+        StartCause::Resume | StartCause::Fork | StartCause::Other => None,
     }
 }
 
-fn previous(store: &Store, start: &Start) -> Option<(&'static str, Entry)> {
+fn before_compaction(store: &Store, agent: &dyn Agent, event: &Event) -> Option<Unrecorded> {
+    const LABEL: &str =
+        "Work in this session since the last diary entry, which the compaction may have lost:";
+    let now = Moment::at(store.env.now);
+    let last_entry = store.diary_moments().filter(|&at| at <= now).max().unwrap_or_default();
+    let diary = store.project.file(Part::Diary);
+
+    let work = Work::since(agent.transcripts()?, event.transcript.as_ref()?, |message| {
+        runs(message, LOGGING)
+            || message.changed_files.iter().any(|file| Path::new(file) == diary)
+            || message.time.is_some_and(|time| Moment::at(time) < last_entry)
+    });
+    let entry = describe(store, event.session.as_ref()?, &work)?;
+    Some(Unrecorded { topic: Topic::lines(LABEL, entry), earlier_session: None })
+}
+
+fn of_previous_session(store: &Store, event: &Event) -> Option<Unrecorded> {
+    const LABEL: &str = "The previous session changed files but wrote nothing to memory:";
+    let transcripts = recent_transcripts(store, event);
+    let ended = transcripts.iter().filter(|one| !one.keeper.is_running(store.env, one));
+
+    for transcript in ended.take(LOOK_BACK) {
+        let work = Work::since(transcript.keeper, &transcript.path, |message| {
+            let is_memory = |file: &String| store.project.is_memory(Path::new(file));
+            runs(message, WRITING) || message.changed_files.iter().any(is_memory)
+        });
+        if work.follows_record {
+            return None;
+        }
+        // A session that was opened and closed again isn't the previous one.
+        if work.requests.is_empty() {
+            continue;
+        }
+
+        if is_in_diary(store, &work) || session::is_recovered(store.env, &transcript.id) {
+            return None;
+        }
+        let topic = Topic::lines(LABEL, describe(store, &transcript.id, &work)?);
+        return Some(Unrecorded { topic, earlier_session: Some(transcript.id.clone()) });
+    }
+    None
+}
+
+/// Those of other sessions, the latest first.
+fn recent_transcripts(store: &Store, event: &Event) -> Vec<Transcript> {
     let mut transcripts = memkit_store::project_transcripts(store.env, store.project);
     transcripts.retain(|transcript| {
-        Some(transcript.id.as_str()) != start.session
-            && transcript.modified().elapsed().unwrap_or_default() < OLDEST
+        let age = transcript.modified().elapsed().unwrap_or_default();
+        Some(&transcript.id) != event.session.as_ref() && age < OLDEST
     });
-    transcripts.sort_by_key(|transcript| std::cmp::Reverse(transcript.modified()));
-    let writes = |message: &Message| {
-        runs(message, &WRITERS)
-            || message.changed_files.iter().any(|file| tool::is_memory(store, file.as_ref()))
-    };
-    let mut ended = transcripts
-        .iter()
-        .filter(|transcript| !transcript.is_running(store.env))
-        .take(LOOK_BACK)
-        .map(|transcript| (transcript, Work::since(&transcript.path, writes)));
-    let (transcript, (work, wrote)) =
-        ended.find(|(_, (work, wrote))| *wrote || !work.requests.is_empty())?;
-    let during = work
-        .first
-        .zip(work.last)
-        .map(|(first, last)| minute(first) + 1..=minute(last) + AFTERWARDS);
-    if wrote
-        || during.is_some_and(|during| store.diary_moments().any(|logged| during.contains(&logged)))
-    {
-        return None;
-    }
-    let entry = describe(store, &transcript.id, work)?;
-    memkit_store::claim_recovery(store.env, &transcript.id)
-        .then_some(("The previous session changed files but wrote nothing to memory:", entry))
+    transcripts.sort_by_key(|transcript| Reverse(transcript.modified()));
+    transcripts
+}
+
+/// Whether somebody wrote a diary entry during the work, or soon after it.
+fn is_in_diary(store: &Store, work: &Work) -> bool {
+    let (Some(first), Some(last)) = (work.first, work.last) else { return false };
+    let during = Moment::at(first).minutes_later(1)..=Moment::at(last).minutes_later(AFTERWARDS);
+    store.diary_moments().any(|logged| during.contains(&logged))
 }
 
 /// Whether the message calls one of our `commands`, in the shell or as an MCP tool.
 fn runs(message: &Message, commands: &[&str]) -> bool {
-    let is_ours = |call: &String, command: &str| {
-        call.starts_with("mcp__") && call.ends_with(&format!("memkit__{command}"))
-            || call.contains("memkit")
-                && !call.contains("--dry-run")
-                && crate::shell::Commands::parse(call).matches(&format!("memkit {command}"))
-            || command == "log" && call.contains(">> DIARY.md")
-    };
-    message.calls.iter().any(|call| commands.iter().any(|command| is_ours(call, command)))
+    message.calls.iter().any(|call| commands.iter().any(|command| is_call_of(call, command)))
 }
 
-fn minute(time: NaiveDateTime) -> u32 {
-    memkit_core::Moment::at(time).0
+fn is_call_of(call: &Call, command: &str) -> bool {
+    match call {
+        Call::Mcp { server, tool } => server.ends_with("memkit") && tool == command,
+        Call::Shell(line) if command == "log" && line.contains(">> DIARY.md") => true,
+        Call::Shell(line) if line.contains("memkit") && !line.contains("--dry-run") => {
+            shell::matches(&format!("memkit {command}"), &Commands::parse(line))
+        }
+        Call::Shell(_) | Call::Other => false,
+    }
 }
 
-fn describe(store: &Store, session: &str, work: Work) -> Option<Entry> {
-    let last = |count: usize, all: usize| all.saturating_sub(count);
-    let requests = work.requests[last(3, work.requests.len())..]
+/// The last requests and the last files changed. `None` if it was too little to tell of.
+fn describe(store: &Store, session: &str, work: &Work) -> Option<Entry> {
+    if work.files.len() < REAL_WORK {
+        return None;
+    }
+    let mut body = String::new();
+    for request in last(&work.requests, REQUESTS_TOLD) {
+        body += &format!("Asked: {}\n", text::clip(&text::one_line(request), 200));
+    }
+
+    let root = store.project.working_root();
+    let files: Vec<String> = last(&work.files, FILES_TOLD)
         .iter()
-        .map(|request| format!("Asked: {}\n", text::clip(&text::one_line(request), 200)));
-    let files: Vec<String> = work.files[last(10, work.files.len())..]
-        .iter()
-        .map(|file| paths::shown(&store.project.working_root(), file.as_ref()))
+        .map(|file| paths::shown(&root, file.as_ref()))
         .collect();
-    let more = if work.files.len() > files.len() {
-        format!(" and {} more", work.files.len() - files.len())
-    } else {
-        String::new()
-    };
-    let body = format!("{}Changed: {}{more}", requests.collect::<String>(), files.join(", "));
-    let entry = Entry {
-        id: memkit_core::EntryId::of_session(session, memkit_core::Extent::File),
+    body += &format!("Changed: {}", files.join(", "));
+    if work.files.len() > files.len() {
+        body += &format!(" and {} more", work.files.len() - files.len());
+    }
+
+    Some(Entry {
+        id: EntryId::of_session(session, Extent::File),
         kind: Kind::Conversation,
         date: work.last.map(|time| time.date().to_string()),
         body,
         ..Entry::default()
-    };
-    (work.files.len() >= REAL_WORK).then_some(entry)
+    })
+}
+
+fn last(all: &[String], count: usize) -> &[String] {
+    &all[all.len().saturating_sub(count)..]
 }

@@ -1,12 +1,14 @@
 //! Searches past conversations, and shows the exchange around a hit.
 
+use crate::sources::project_transcripts;
 use memkit_core::{EntryId, Extent};
 use std::ops::Range;
 
+use crate::when::When;
 use anyhow::{Context, Result};
 use chrono::{DateTime, NaiveDate};
+use memkit_agent::transcript::{Message, Position, Speaker, Transcript};
 use memkit_core::{Entry, Env, Kind, Meaning, text};
-use memkit_history::{Message, Position, Speaker, Transcript, When};
 use memkit_pack::Project;
 use memkit_rank::conversations::{self, Turns};
 use memkit_rank::passage::Focus;
@@ -39,26 +41,6 @@ pub struct Conversations {
     index: Index,
     transcripts: Vec<Transcript>,
     today: NaiveDate,
-}
-
-/// The project's transcripts, those of its sub-folders and worktrees too, oldest first. For the
-/// global pack, those of every project.
-pub fn project_transcripts(env: &Env, project: &Project) -> Vec<Transcript> {
-    let mut roots = vec![project.root.clone()];
-    if let Some(checkout) = &project.checkout {
-        let inside = [&checkout.top, &checkout.main]
-            .into_iter()
-            .find_map(|top| project.root.strip_prefix(top).ok())
-            .unwrap_or("".as_ref());
-        roots.extend(
-            checkout.worktrees().into_iter().map(|top| top.join(inside).components().collect()),
-        );
-    }
-    if project.config.sessions {
-        memkit_history::transcripts(env, (!project.global).then_some(&roots))
-    } else {
-        Vec::new()
-    }
 }
 
 impl Conversations {
@@ -147,8 +129,9 @@ impl Conversations {
                 .next()
                 .map(|(_, message)| text::headline(&message.text, 80))
                 .unwrap_or_default();
-            let (line, date, body) = best_part(self.read(of_passage(passage)).collect(), &focus)?;
             let transcript = &self.transcripts[conversation as usize];
+            let (line, date, body) =
+                best_part(transcript, self.read(of_passage(passage)).collect(), &focus)?;
             let entry = Entry { title, body, date, ..entry_of(transcript, line) };
             Some(Passage {
                 resume: entry.summary.clone(),
@@ -236,10 +219,8 @@ impl Conversations {
         messages.iter().filter_map(|message| {
             Some((
                 self.doc(message).order as usize,
-                memkit_history::message_at(
-                    &self.transcripts[message.conversation as usize].path,
-                    self.doc(message).link,
-                )?,
+                self.transcripts[message.conversation as usize]
+                    .message_at(self.doc(message).link)?,
             ))
         })
     }
@@ -263,11 +244,12 @@ impl Conversations {
                 }
             }
         };
-        memkit_history::read(&transcript.path, Position::default(), u64::MAX, keep)
+        transcript
+            .read(Position::default(), u64::MAX, keep)
             .with_context(|| format!("can't read {}", transcript.path.display()))?;
         let body = messages
             .iter()
-            .map(|(_, message)| spoken(message, &text::clip(&message.text, 4000)))
+            .map(|(_, message)| spoken(transcript, message, &text::clip(&message.text, 4000)))
             .collect::<Vec<_>>()
             .join("\n\n");
         let (first, date) = messages.front().map_or((1, None), |(at, message)| {
@@ -278,30 +260,31 @@ impl Conversations {
 }
 
 fn entry_of(transcript: &Transcript, line: usize) -> Entry {
-    let quoted = |word: &str| shlex::try_quote(word).unwrap_or_default().into_owned();
-    let folder = transcript
-        .folder()
-        .map(|folder| format!("cd {} && ", quoted(&folder.to_string_lossy())))
-        .unwrap_or_default();
     Entry {
         id: EntryId::of_session(&transcript.id, Extent::line(line)),
         kind: Kind::Conversation,
-        summary: format!("{folder}claude --resume {}", quoted(&transcript.id)),
+        summary: transcript.keeper.resume_command(transcript),
         ..Entry::default()
     }
 }
 
-fn spoken(message: &Message, words: &str) -> String {
-    format!("{}: {words}", if message.speaker == Speaker::User { "User" } else { "Claude" })
+fn spoken(transcript: &Transcript, message: &Message, words: &str) -> String {
+    format!(
+        "{}: {words}",
+        if message.speaker == Speaker::User { "User" } else { transcript.keeper.speaker() }
+    )
 }
 
 /// The line, the date and the text of the part of a passage that bears on the question.
 fn best_part(
+    transcript: &Transcript,
     messages: Vec<(usize, Message)>,
     focus: &Focus,
 ) -> Option<(usize, Option<String>, String)> {
-    let texts: Vec<String> =
-        messages.iter().map(|(_, message)| spoken(message, &message.text) + "\n").collect();
+    let texts: Vec<String> = messages
+        .iter()
+        .map(|(_, message)| spoken(transcript, message, &message.text) + "\n")
+        .collect();
     let whole = texts.concat();
     let range = focus.best(&whole, PASSAGE_UNITS);
     let mut end = 0;

@@ -1,12 +1,15 @@
 //! Where each project's cache and state are kept, and the removal of what is no longer needed.
+//! Nothing here is the only copy of anything, so no failure is an error.
 
-use std::fs;
+use std::fs::{self, DirEntry};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use memkit_core::{Env, hash, paths, private_folder};
 
-/// The file in a project's folder that says which project it is.
+/// The name of a project's folder under the state folder.
+pub(crate) const STATE: &str = "state";
+/// The file beside a project's folders that says which project it is.
 const OWNER: &str = "project";
 /// The client deletes a transcript after this long, and the session can't be resumed then.
 const SESSION_LIFE: Duration = Duration::from_secs(30 * 24 * 60 * 60);
@@ -16,10 +19,10 @@ pub(crate) fn of_project(base: &Path, root: &Path, name: &str) -> PathBuf {
     base.join("projects").join(format!("{:016x}", hash(paths::slashed(root)))).join(name)
 }
 
-/// Creates a folder that [`of_project`] named. Failing is no error: nothing here is the only copy.
+/// Creates a folder that [`of_project`] named.
 pub(crate) fn create(folder: &Path, root: &Path) {
     if !folder.exists() && private_folder(folder).is_ok() {
-        drop(fs::write(folder.with_file_name(OWNER), root.to_string_lossy().as_bytes()));
+        _ = fs::write(folder.with_file_name(OWNER), root.to_string_lossy().as_bytes());
     }
 }
 
@@ -30,23 +33,44 @@ pub fn cache_folder(env: &Env, root: &Path, name: &str) -> PathBuf {
     folder
 }
 
+/// The folder for what is kept about one project, created if need be.
+pub(crate) fn state_folder(env: &Env, root: &Path) -> PathBuf {
+    let folder = of_project(&env.state, root, STATE);
+    create(&folder, root);
+    folder
+}
+
+/// The folder with a file for each session, of whatever project.
+pub(crate) fn sessions(env: &Env) -> PathBuf {
+    env.state.join("sessions")
+}
+
 /// Deletes the caches and the state of projects that are gone, and the state of old sessions.
 pub fn clean_up(env: &Env) {
-    let inside = |folder: PathBuf| fs::read_dir(folder).into_iter().flatten().flatten();
-    let is_old = |entry: &fs::DirEntry| {
-        entry
-            .metadata()
-            .and_then(|metadata| metadata.modified())
-            .is_ok_and(|time| time.elapsed().is_ok_and(|age| age > SESSION_LIFE))
-    };
-    for project in inside(env.cache.join("projects")).chain(inside(env.state.join("projects"))) {
-        if fs::read_to_string(project.path().join(OWNER))
-            .map_or_else(|_| is_old(&project), |root| !Path::new(&root).exists())
-        {
-            drop(fs::remove_dir_all(project.path()));
-        }
+    let projects = entries(env.cache.join("projects")).chain(entries(env.state.join("projects")));
+    for project in projects.filter(is_orphaned) {
+        _ = fs::remove_dir_all(project.path());
     }
-    inside(env.state.join("sessions"))
-        .filter(is_old)
-        .for_each(|session| drop(fs::remove_file(session.path())));
+    for session in entries(sessions(env)).filter(is_old) {
+        _ = fs::remove_file(session.path());
+    }
+}
+
+fn entries(folder: PathBuf) -> impl Iterator<Item = DirEntry> {
+    fs::read_dir(folder).into_iter().flatten().flatten()
+}
+
+fn is_orphaned(project: &DirEntry) -> bool {
+    match fs::read_to_string(project.path().join(OWNER)) {
+        Ok(root) => !Path::new(&root).exists(),
+        // Another process may be creating it right now.
+        Err(_) => is_old(project),
+    }
+}
+
+fn is_old(entry: &DirEntry) -> bool {
+    let Ok(modified) = entry.metadata().and_then(|metadata| metadata.modified()) else {
+        return false;
+    };
+    modified.elapsed().is_ok_and(|age| age > SESSION_LIFE)
 }

@@ -2,27 +2,28 @@
 //!
 //! Internal to memkit: nothing here is a stable interface.
 
-pub mod activity;
-mod built_in;
 mod cache;
+pub mod client;
 mod conversations;
 mod files;
 mod folders;
 
 mod profiles;
 mod ranking;
-mod session;
+mod sources;
+pub mod state;
 mod store;
 mod transcripts;
+mod when;
 
-pub use built_in::{built_in_memory, client_memory, is_built_in_memory};
-pub use conversations::{Conversations, Passage, project_transcripts};
+pub use conversations::{Conversations, Passage};
 pub use files::LONGEST_FILE_NAME;
 pub use folders::{cache_folder, clean_up};
 
 pub use memkit_rank::passage::Focus;
 pub use profiles::{chain_line, observations};
 pub use ranking::{Ranked, Ranking};
-pub use session::{Context, Refusal, Session, SessionFile, claim_recovery};
-pub use store::{Scope, Store};
+
+pub use sources::{Scope, project_transcripts};
+pub use store::{Fired, Store};
 pub use transcripts::Effort;

@@ -1,22 +1,22 @@
 //! The [`Store`]: the entries of all of a project's sources, as the files have them now.
 
 use memkit_core::SourceId;
-use memkit_core::{Entry, Env, Kind, Problem, Triggers, paths, text};
+use memkit_core::{Entry, Env, Kind, Problem, Triggers, text};
 use memkit_pack::Project;
 use memkit_pack::scan::{File, Scan};
 use memkit_rank::Corpus;
 
 use crate::cache::{self, Doc, Index, flag};
-use crate::{built_in_memory, files, folders};
+use crate::sources::{Scope, scan};
+use crate::{files, folders};
 
 /// A chain of successors longer than this is a loop.
 const MOST_SUCCESSORS: usize = 100;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Scope {
-    /// What the hook searches.
-    Live,
-    Archive,
+pub struct Fired<T> {
+    pub entry: Entry,
+    pub reason: T,
+    pub replaces: bool,
 }
 
 pub struct Store<'a> {
@@ -114,16 +114,13 @@ impl<'a> Store<'a> {
     }
 
     /// When each of the project's diary entries was written, in minutes since 1970.
-    pub fn diary_moments(&self) -> impl Iterator<Item = u32> {
-        self.diary().map(|(_, doc)| doc.moment)
+    pub fn diary_moments(&self) -> impl Iterator<Item = memkit_core::Moment> {
+        self.diary().map(|(_, doc)| memkit_core::Moment(doc.moment))
     }
 
     /// The entries in force whose triggers `fires` accepts, each with what it returned. A superseded
     /// one gives its successor, and `true` to say so.
-    pub fn triggered<T>(
-        &self,
-        mut fires: impl FnMut(&Triggers) -> Option<T>,
-    ) -> Vec<(Entry, T, bool)> {
+    pub fn triggered<T>(&self, mut fires: impl FnMut(&Triggers) -> Option<T>) -> Vec<Fired<T>> {
         let fired = self.index.triggers().filter_map(|(number, triggers)| {
             let reason = fires(&triggers)?;
             let current = self.in_force(number)?;
@@ -140,6 +137,9 @@ impl<'a> Store<'a> {
             ))
         });
         fired
+            .into_iter()
+            .map(|(entry, reason, replaces)| Fired { entry, reason, replaces })
+            .collect()
     }
 
     /// The notes whose text names `file` in just this way, unless more than `most` do.
@@ -226,34 +226,4 @@ impl<'a> Store<'a> {
         };
         (!is_line || !target().is_some_and(|target| self.is_archived(&target))).then_some(entry)
     }
-}
-
-fn scan(env: &Env, project: &Project, scope: Scope) -> Scan {
-    let mut scan = Scan::default();
-    if scope == Scope::Archive {
-        scan.archive(project);
-        return scan;
-    }
-    if project.exists {
-        scan.pack(project, SourceId::Project);
-    }
-    if !project.global {
-        if env.config.join("memory").exists() {
-            scan.pack(&Project::global(env, project.config.clone()), SourceId::Global);
-        }
-        for folder in built_in_memory(env, project) {
-            scan.folder(project, &folder, SourceId::AgentMemory);
-        }
-    }
-    for folder in &project.config.sources {
-        if !folder.is_dir() {
-            scan.problems.push(Problem::unreadable(
-                paths::slashed(folder),
-                "is listed under `sources` but is not a folder",
-                "correct the path in your config.toml",
-            ));
-        }
-        scan.folder(project, folder, SourceId::Listed);
-    }
-    scan
 }

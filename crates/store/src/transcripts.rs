@@ -5,8 +5,8 @@
 
 use std::fs::File;
 
+use memkit_agent::transcript::{Position, Speaker, Transcript};
 use memkit_core::{Kind, hash, paths};
-use memkit_history::{Position, Speaker, Transcript};
 use memkit_pack::scan::Stamp;
 use memkit_rank::Field;
 use rapidhash::fast::RapidHashMap;
@@ -123,10 +123,8 @@ fn index_stretch(
 ) -> Option<Record> {
     let from = Position { offset: last.end.0, lines: last.end.1 };
     let mut messages = Vec::new();
-    let end =
-        memkit_history::read(&transcript.path, from, from.offset + bytes, |position, message| {
-            messages.push((position, message))
-        })
+    let end = transcript
+        .read(from, from.offset + bytes, |position, message| messages.push((position, message)))
         .ok()?;
     let record = Record {
         previous: last.content,

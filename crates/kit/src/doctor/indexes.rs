@@ -157,7 +157,7 @@ pub(super) fn check(kit: &Kit, store: &Store, catalog: &Catalog, report: &mut Re
         if lines > LONGEST.0 || characters > LONGEST.1 {
             let is_cut = file.origin() == SourceId::AgentMemory
                 || file.origin() == SourceId::Project
-                    && memkit_store::is_built_in_memory(kit.env, kit.project);
+                    && memkit_store::client::keeps_notes_in_pack(kit.agent, kit.env, kit.project);
             let effect = if is_cut {
                 "the client loads only the first 200 lines or 25,000 characters"
             } else {

@@ -7,8 +7,7 @@ use std::process::{Command, Stdio};
 
 use chrono::Days;
 use memkit_core::{limits, paths, text};
-use memkit_pack::imports;
-use memkit_store::activity;
+use memkit_store::state::activity;
 use serde_json::Value;
 
 use super::Report;
@@ -35,7 +34,7 @@ pub fn path_warnings(hook: &Path) -> Vec<String> {
 
 pub(super) fn check(kit: &Kit, own: &Path, report: &mut Report) {
     let mut files = setup::settings_files(kit).to_vec();
-    files.push(kit.env.claude.join("settings.json"));
+    files.push(kit.wiring().user_settings);
     files.dedup();
     let mut all: Vec<(String, Settings)> = Vec::new();
     for (index, file) in files.iter().enumerate().filter(|(_, file)| file.exists()) {
@@ -86,7 +85,9 @@ pub(super) fn check(kit: &Kit, own: &Path, report: &mut Report) {
     let agents = kit.project.root.join("AGENTS.md");
     if !kit.project.global
         && paths::real(&agents).is_some_and(|real| {
-            real.is_file() && !imports::loaded(kit.project, &kit.project.root).contains(&real)
+            real.is_file()
+                && !memkit_store::client::loaded_files(kit.agent, kit.project, &kit.project.root)
+                    .contains(&real)
         })
     {
         report.add(
@@ -125,7 +126,7 @@ fn hooks(kit: &Kit, own: &Path, all: &[(String, Settings)], report: &mut Report)
         report.add("hook", name, 1, "`disableAllHooks` turns the hook off", "remove that key");
     }
     let Some(&(file, ..)) = handlers.first() else {
-        match has_plugin || Receipt::load(kit).no_hooks {
+        match has_plugin || Receipt::load(kit.env, &kit.project.root).no_hooks {
             true => report.remarks.extend(
                 (!has_plugin).then(|| "The hook is not installed, as --no-hooks asked.".to_owned()),
             ),

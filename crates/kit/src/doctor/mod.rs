@@ -10,7 +10,7 @@ use std::path::Path;
 use anyhow::Result;
 use memkit_core::{Problem, text};
 use memkit_pack::draft::Draft;
-use memkit_pack::{imports, lines};
+use memkit_pack::lines;
 use memkit_store::{Scope, Store};
 use serde::Serialize;
 
@@ -84,7 +84,7 @@ pub fn examine(kit: &Kit, hook: &Path, briefing: &str) -> Result<Report> {
     let is_ours = |file: &&std::path::PathBuf| {
         kit.project.reading_order().into_iter().chain(kit.project.index()).any(|own| own == **file)
     };
-    let imported = imports::loaded(kit.project, &kit.project.root)
+    let imported = memkit_store::client::loaded_files(kit.agent, kit.project, &kit.project.root)
         .iter()
         .filter(is_ours)
         .filter_map(|file| kit.project.read(file).ok()?)

@@ -17,7 +17,7 @@ use crate::{Kit, archive};
 pub(super) fn adopt(kit: &Kit, draft: &mut Draft, pack: &Pack, local: &Path) -> Result<()> {
     let notes = pack.notes.as_deref().context("there is no notes folder; give --memory DIR")?;
     let mut settings = Settings::open(kit, draft, local)?;
-    if !memkit_store::is_built_in_memory(kit.env, kit.project) {
+    if !memkit_store::client::keeps_notes_in_pack(kit.agent, kit.env, kit.project) {
         if let Some(other) = settings.values.get(AUTO_MEMORY) {
             bail!(
                 "{} already points {AUTO_MEMORY} at {other}; copy those notes into {} yourself, remove the key, and run this again",
@@ -25,7 +25,7 @@ pub(super) fn adopt(kit: &Kit, draft: &mut Draft, pack: &Pack, local: &Path) -> 
                 kit.project.shown(notes)
             );
         }
-        for folder in memkit_store::client_memory(kit.env, kit.project) {
+        for folder in memkit_store::client::usual_memory(kit.agent, kit.env, kit.project) {
             copy(kit, draft, &folder, notes)?;
         }
     }

@@ -16,7 +16,7 @@ const END: &str = "<!-- memkit:end";
 const AGENTS: &str = "@AGENTS.md";
 
 pub(crate) fn instructions_file(kit: &Kit) -> PathBuf {
-    if kit.project.global { &kit.env.claude } else { &kit.project.root }.join("CLAUDE.md")
+    kit.wiring().instructions
 }
 
 /// The bytes of the snippet, both markers included.

@@ -3,7 +3,7 @@
 mod auto_memory;
 mod config;
 mod instructions;
-mod receipt;
+
 mod scaffold;
 pub(crate) mod settings;
 mod skills;
@@ -15,7 +15,7 @@ use memkit_pack::draft::{Change, Draft};
 
 pub use config::set_config;
 pub(crate) use instructions::instructions_file;
-pub(crate) use receipt::Receipt;
+pub(crate) use memkit_store::state::receipt::Receipt;
 use settings::{Handler, Settings};
 
 use crate::Kit;
@@ -36,7 +36,7 @@ pub struct Options {
 
 /// The client's folder for this project, or for all.
 fn client_folder(kit: &Kit) -> PathBuf {
-    if kit.project.global { kit.env.claude.clone() } else { kit.project.root.join(".claude") }
+    kit.wiring().folder
 }
 
 /// The settings that are the user's own, and those that go into git.
@@ -48,7 +48,7 @@ pub(crate) fn settings_files(kit: &Kit) -> [PathBuf; 2] {
 pub fn init(kit: &Kit, draft: &mut Draft, options: &Options) -> Result<()> {
     let pack = scaffold::pack(kit, draft, options)?;
     let [local, shared] = settings_files(kit);
-    let mut adopted = memkit_store::is_built_in_memory(kit.env, kit.project);
+    let mut adopted = memkit_store::client::keeps_notes_in_pack(kit.agent, kit.env, kit.project);
     if options.adopt_auto_memory {
         auto_memory::adopt(kit, draft, &pack, &local)?;
         adopted = true;
@@ -99,7 +99,7 @@ fn install_hook(
 
 /// Keeps what `uninstall` needs to put the settings back as they were. Call it once `init` has written.
 pub fn remember(kit: &Kit, options: &Options, changes: &[Change]) {
-    let mut receipt = Receipt::load(kit);
+    let mut receipt = Receipt::load(kit.env, &kit.project.root);
     receipt.no_hooks = options.no_hooks;
     for change in changes.iter().filter(|change| {
         change.name.ends_with(".json")
@@ -107,19 +107,19 @@ pub fn remember(kit: &Kit, options: &Options, changes: &[Change]) {
     }) {
         receipt.before.entry(change.name.clone()).or_insert(change.before.clone());
     }
-    receipt.save(kit);
+    receipt.save(kit.env, &kit.project.root);
 }
 
 /// Drops the receipt, and the folders left empty. Call it once `uninstall` has written.
 pub fn forget(kit: &Kit) {
-    Receipt::default().save(kit);
+    Receipt::default().save(kit.env, &kit.project.root);
     skills::folders(kit)
         .chain([client_folder(kit).join("skills")])
         .for_each(|folder| drop(std::fs::remove_dir(folder)));
 }
 
 pub fn uninstall(kit: &Kit, draft: &mut Draft) -> Result<()> {
-    let receipt = Receipt::load(kit);
+    let receipt = Receipt::load(kit.env, &kit.project.root);
     for file in settings_files(kit) {
         Settings::open(kit, draft, &file)?.uninstall(
             kit,

@@ -1,0 +1,57 @@
+//! The [`Agent`] for Claude Code. Each part of the work has a file beside this one.
+
+use anyhow::Result;
+use memkit_core::Env;
+
+use super::memory::AutoMemory;
+use super::transcripts::ClaudeTranscripts;
+use super::{hook, wiring};
+use crate::agent::{Agent, Capabilities, OwnMemory};
+use crate::event::Event;
+use crate::reply::Reply;
+use crate::transcript::Transcripts;
+use crate::wiring::{Instructions, Reach, Wiring};
+
+pub(crate) struct ClaudeCode;
+
+impl Agent for ClaudeCode {
+    fn product(&self) -> &'static str {
+        "Claude Code"
+    }
+
+    fn name(&self) -> &'static str {
+        ClaudeTranscripts.speaker()
+    }
+
+    fn capabilities(&self) -> Capabilities {
+        Capabilities { context_units: 10_000 }
+    }
+
+    fn decode(&self, env: &Env, payload: &[u8]) -> Result<Option<Event>> {
+        hook::decode(env, payload)
+    }
+
+    fn encode(&self, event: &Event, reply: &Reply) -> Option<String> {
+        hook::encode(event, reply)
+    }
+
+    fn wiring(&self, env: &Env, reach: Reach) -> Wiring {
+        wiring::wiring(env, reach)
+    }
+
+    fn instructions(&self) -> Instructions {
+        wiring::INSTRUCTIONS
+    }
+
+    fn shell_session(&self, env: &Env) -> Option<String> {
+        env.variable("CLAUDE_CODE_SESSION_ID")?.to_str().map(str::to_owned)
+    }
+
+    fn transcripts(&self) -> Option<&'static dyn Transcripts> {
+        Some(&ClaudeTranscripts)
+    }
+
+    fn own_memory(&self) -> Option<&'static dyn OwnMemory> {
+        Some(&AutoMemory)
+    }
+}

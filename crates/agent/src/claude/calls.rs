@@ -1,0 +1,64 @@
+//! Tells whether two tool calls were sent in one reply. No hook payload says so.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use memchr::memmem;
+
+use super::record::Record;
+use crate::transcript::reader;
+
+/// The client writes its transcript about every 100 ms, so a call is not there as its hook starts.
+const PATIENCE: Duration = Duration::from_millis(700);
+const PAUSE: Duration = Duration::from_millis(20);
+const TAIL_BYTES: u64 = 8 << 20;
+
+/// What the transcript says of one call so far.
+struct Trace {
+    /// Its id, as it stands in JSON.
+    quoted: String,
+    /// The id of the reply that sent it.
+    reply: Option<String>,
+    has_result: bool,
+}
+
+pub(super) fn in_same_reply(transcript: &Path, earlier: &str, later: &str) -> bool {
+    let started = Instant::now();
+    loop {
+        let mut first = Trace::new(earlier);
+        let mut second = Trace::new(later);
+        reader::last_lines(transcript, TAIL_BYTES, |line| {
+            first.observe(line);
+            second.observe(line);
+        });
+
+        if second.reply.is_some() {
+            return first.reply == second.reply;
+        }
+        if started.elapsed() > PATIENCE {
+            // No new reply can have begun while the first call has no result.
+            return first.reply.is_some() && !first.has_result;
+        }
+        std::thread::sleep(PAUSE);
+    }
+}
+
+impl Trace {
+    fn new(id: &str) -> Self {
+        Self { quoted: format!("\"{id}\""), reply: None, has_result: false }
+    }
+
+    fn observe(&mut self, line: &[u8]) {
+        if memmem::find(line, self.quoted.as_bytes()).is_none() {
+            return;
+        }
+        let Some(record) = Record::parse(line) else { return };
+        if record.kind == "user" {
+            self.has_result = true;
+        } else if record.kind == "assistant"
+            && let Some(reply) = record.message.and_then(|message| message.id)
+        {
+            self.reply = Some(reply.to_owned());
+        }
+    }
+}

@@ -1,0 +1,95 @@
+use std::path::Path;
+
+use super::*;
+
+fn decoded(payload: &str) -> Option<Event> {
+    let env = Env::confined(Path::new("/nowhere"), chrono::NaiveDateTime::default());
+    decode(&env, payload.as_bytes()).unwrap()
+}
+
+fn kind(payload: &str) -> Option<EventKind> {
+    decoded(payload).map(|event| event.kind)
+}
+
+#[test]
+fn starts_and_prompts() {
+    let start = |cause| Some(EventKind::Start(cause));
+    let prompt = |text: &str| Some(EventKind::Prompt(text.into()));
+    for (event, fields, expected) in [
+        ("SessionStart", r#""source": "compact""#, start(StartCause::Compact)),
+        ("SessionStart", r#""source": null"#, start(StartCause::Startup)),
+        ("SessionStart", r#""source": "new in 2030""#, start(StartCause::Other)),
+        ("UserPromptSubmit", r#""prompt": "hello""#, prompt("hello")),
+        ("UserPromptSubmit", r#""prompt": "cut \ud83d""#, prompt("cut \u{fffd}")),
+        ("UserPromptSubmit", r#""prompt": " <task-notification>done""#, None),
+        ("UserPromptSubmit", r#""prompt": null"#, None),
+        ("Stop", r#""prompt": "hello""#, None),
+    ] {
+        let payload = format!(r#"{{"hook_event_name": "{event}", {fields}}}"#);
+        assert_eq!(kind(&payload), expected, "{payload}");
+    }
+}
+
+#[test]
+fn tool_calls() {
+    let actions = |tool: &str, input: Value| {
+        let payload =
+            json!({"hook_event_name": "PreToolUse", "tool_name": tool, "tool_input": input});
+        let Some(EventKind::BeforeTool(call)) = kind(&payload.to_string()) else { panic!() };
+        call.actions
+    };
+    assert_eq!(actions("Bash", json!({"command": "ls"})), [Action::Run("ls".into())]);
+    assert_eq!(actions("Read", json!({"file_path": "a"})), [Action::Read("a".into())]);
+    assert_eq!(
+        actions("NotebookEdit", json!({"notebook_path": "a"})),
+        [Action::Change { path: "a".into(), edit: TextEdit::default() }]
+    );
+    assert_eq!(actions("Task", json!({"command": "ls"})), []);
+    assert_eq!(actions("Bash", json!(3)), []);
+}
+
+#[test]
+fn an_edit_gives_the_new_text() {
+    let replace = |old, new| json!({"old_string": old, "new_string": new});
+    for (input, expected) in [
+        (replace("a", "x"), "x b\na"),
+        (replace("b\r\na", "x"), "a x"),
+        (json!({"old_string": "a", "new_string": "x", "replace_all": true}), "x b\nx"),
+        (json!({"edits": [replace("a", "x"), replace("x b", "y")]}), "y\na"),
+        (json!({"content": "new\r\n"}), "new\n"),
+    ] {
+        let mut input: ToolInput = serde_json::from_value(input).unwrap();
+        input.file_path = Some("a".into());
+        let Some(Action::Change { edit, .. }) = action("Edit", input) else { panic!() };
+        assert_eq!(edit.apply("a b\na"), expected);
+    }
+}
+
+#[test]
+fn a_subagent_has_a_transcript_of_its_own() {
+    let payload =
+        r#"{"hook_event_name": "PreToolUse", "agent_id": "7", "transcript_path": "s.jsonl"}"#;
+    assert_eq!(decoded(payload).unwrap().transcript, Some("s/subagents/agent-7.jsonl".into()));
+}
+
+#[test]
+fn a_reply_is_one_object_or_nothing() {
+    let event = decoded(r#"{"hook_event_name": "PreToolUse"}"#).unwrap();
+    assert_eq!(encode(&event, &Reply::default()), None);
+
+    let reply = Reply {
+        context: Some("Mind it.".into()),
+        verdict: Some(Verdict::Ask("A guard.".into())),
+        notices: vec!["recalled a.md".into(), "b.md\n\u{1b}is binary".into()],
+    };
+    let expected = json!({
+        "hookSpecificOutput": {
+            "hookEventName": "PreToolUse",
+            "permissionDecision": "ask",
+            "permissionDecisionReason": "A guard.",
+            "additionalContext": "Mind it.",
+        },
+        "systemMessage": "memkit: recalled a.md | b.md is binary",
+    });
+    assert_eq!(encode(&event, &reply), Some(expected.to_string()));
+}

@@ -1,0 +1,215 @@
+//! One line of a transcript, reduced to what was said and done. Everything else is skipped.
+
+use std::borrow::Cow;
+
+use chrono::{DateTime, Local, NaiveDateTime};
+use memkit_core::{hash, secrets, text};
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use crate::transcript::{Call, Message, Speaker};
+
+/// How text starts that the client records as a prompt, though nobody typed it.
+const NOT_TYPED: [&str; 6] = [
+    "<command-name>",
+    "<command-message>",
+    "<local-command-",
+    "<bash-",
+    "<task-notification>",
+    "[Request interrupted",
+];
+
+/// The elements that the client or our own hook put into a message.
+const INJECTED: [Element; 2] = [
+    Element { open: "<system-reminder>", close: "</system-reminder>" },
+    Element { open: "<memory>", close: "</memory>" },
+];
+
+/// Of a command, only the start says what was worked on. The rest is often a whole file.
+const COMMAND_UNITS: usize = 300;
+
+struct Element {
+    open: &'static str,
+    close: &'static str,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Record<'a> {
+    #[serde(rename = "type", borrow)]
+    pub kind: Cow<'a, str>,
+    subtype: Option<&'a str>,
+    #[serde(borrow)]
+    pub message: Option<Body<'a>>,
+    #[serde(borrow)]
+    attachment: Option<Attachment<'a>>,
+    is_meta: Option<bool>,
+    is_compact_summary: Option<bool>,
+    is_api_error_message: Option<bool>,
+    uuid: Option<&'a str>,
+    timestamp: Option<&'a str>,
+    pub cwd: Option<Cow<'a, str>>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Body<'a> {
+    /// The same for all the records of one reply.
+    pub id: Option<&'a str>,
+    /// A string, or a list of [`ContentPart`]s.
+    #[serde(borrow)]
+    content: Option<&'a RawValue>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Attachment<'a> {
+    #[serde(rename = "type")]
+    kind: Option<&'a str>,
+    command_mode: Option<&'a str>,
+    #[serde(borrow)]
+    prompt: Option<&'a RawValue>,
+}
+
+#[derive(Deserialize)]
+struct ContentPart<'a> {
+    #[serde(rename = "type")]
+    kind: &'a str,
+    text: Option<String>,
+    name: Option<&'a str>,
+    #[serde(borrow)]
+    input: Option<&'a RawValue>,
+}
+
+#[derive(Default, Deserialize)]
+struct ToolInput {
+    #[serde(alias = "notebook_path")]
+    file_path: Option<String>,
+    command: Option<String>,
+}
+
+pub(super) fn message(line: &[u8]) -> Option<Message> {
+    if is_bulk(line) {
+        return None;
+    }
+    let record = Record::parse(line)?;
+    let mut message = Message::new(record.speaker()?);
+    message.time = record.time();
+    message.id = record.uuid.map(hash);
+    if message.speaker == Speaker::Compaction {
+        return Some(message);
+    }
+
+    let content = record.content()?;
+    if content.starts_with('"') {
+        add_words(&mut message, serde_json::from_str(content).ok()?);
+    } else {
+        for part in serde_json::from_str::<Vec<ContentPart>>(content).ok()? {
+            match part.kind {
+                "text" => add_words(&mut message, part.text.unwrap_or_default()),
+                "tool_use" => add_call(&mut message, &part, record.cwd.as_deref().unwrap_or("")),
+                _ => {}
+            }
+        }
+    }
+
+    let is_empty = message.text.is_empty() && message.calls.is_empty();
+    (!is_empty).then_some(message)
+}
+
+/// Most of a transcript is the client's log of its requests, and the output of tools. Both can be
+/// told from the start of the line, without parsing it.
+fn is_bulk(line: &[u8]) -> bool {
+    let start = &line[..line.len().min(400)];
+    start.starts_with(br#"{"type":"api-"#)
+        || memchr::memmem::find(start, br#""content":[{"tool_use_id":"#).is_some()
+}
+
+impl<'a> Record<'a> {
+    pub(super) fn parse(line: &'a [u8]) -> Option<Self> {
+        serde_json::from_slice(line).ok()
+    }
+
+    /// `None` for a record that is no part of the conversation.
+    fn speaker(&self) -> Option<Speaker> {
+        if [self.is_meta, self.is_compact_summary, self.is_api_error_message].contains(&Some(true))
+        {
+            return None;
+        }
+        match &*self.kind {
+            "user" => Some(Speaker::User),
+            "assistant" => Some(Speaker::Agent),
+            "attachment" if self.attachment.as_ref()?.is_queued_prompt() => Some(Speaker::User),
+            "system" if self.subtype == Some("compact_boundary") => Some(Speaker::Compaction),
+            _ => None,
+        }
+    }
+
+    /// What was said, still as JSON.
+    fn content(&self) -> Option<&'a str> {
+        let content = match &*self.kind {
+            "attachment" => self.attachment.as_ref()?.prompt,
+            _ => self.message.as_ref()?.content,
+        };
+        content.map(RawValue::get)
+    }
+
+    fn time(&self) -> Option<NaiveDateTime> {
+        let time = DateTime::parse_from_rfc3339(self.timestamp?).ok()?;
+        Some(time.with_timezone(&Local).naive_local())
+    }
+}
+
+impl Attachment<'_> {
+    /// A prompt that was typed while the model was still working.
+    fn is_queued_prompt(&self) -> bool {
+        self.kind == Some("queued_command") && self.command_mode == Some("prompt")
+    }
+}
+
+fn add_words(message: &mut Message, mut words: String) {
+    let is_generated = NOT_TYPED.iter().any(|start| words.trim_start().starts_with(start));
+    if message.speaker == Speaker::User && is_generated {
+        return;
+    }
+
+    for Element { open, close } in INJECTED {
+        while let Some(start) = words.find(open)
+            && let Some(length) = words[start..].find(close)
+        {
+            words.replace_range(start..start + length + close.len(), "");
+        }
+    }
+    message.add_line(&secrets::mask(words.trim()));
+}
+
+/// Adds a line such as `[Edit src/a.rs]` or `[$ cargo test]`. `folder` is the session's.
+fn add_call(message: &mut Message, call: &ContentPart, folder: &str) {
+    let tool = call.name.unwrap_or("");
+    let input: ToolInput =
+        serde_json::from_str(call.input.map_or("", RawValue::get)).unwrap_or_default();
+
+    if let Some(file) = input.file_path {
+        let inside = file.strip_prefix(folder).and_then(|rest| rest.strip_prefix(['/', '\\']));
+        message.add_line(&format!("[{tool} {}]", inside.unwrap_or(&file)));
+        if tool.contains("Edit") || tool == "Write" {
+            message.changed_files.push(file);
+        }
+    } else if let Some(command) = input.command {
+        let start = text::clip(&text::one_line(&secrets::mask(&command)), COMMAND_UNITS);
+        message.add_line(&format!("[$ {start}]"));
+        message.calls.push(Call::Shell(command));
+    } else {
+        message.calls.push(other_call(tool));
+    }
+}
+
+/// An MCP tool is named `mcp__SERVER__TOOL`.
+fn other_call(name: &str) -> Call {
+    match name.strip_prefix("mcp__").and_then(|rest| rest.rsplit_once("__")) {
+        Some((server, tool)) => Call::Mcp { server: server.into(), tool: tool.into() },
+        None => Call::Other,
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,99 @@
+//! Finds Claude Code's transcripts: `projects/SLUG/SESSION.jsonl` in its folder.
+
+use std::collections::BTreeSet;
+use std::fs::{DirEntry, Metadata};
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use memkit_core::Env;
+
+use super::record::{self, Record};
+use super::{calls, folders, running};
+use crate::transcript::{Message, Position, Transcript, Transcripts, reader};
+
+/// A session's first record with a folder is looked for in this much of its start.
+const HEAD_BYTES: u64 = 4 << 20;
+
+pub(super) struct ClaudeTranscripts;
+
+impl Transcripts for ClaudeTranscripts {
+    fn find(&'static self, env: &Env, roots: Option<&[PathBuf]>) -> Vec<Transcript> {
+        let Some(roots) = roots else {
+            let all = folders::entries(&folders::projects(env));
+            return all.flat_map(|folder| in_folder(&folder.path())).collect();
+        };
+
+        let candidates: BTreeSet<PathBuf> =
+            roots.iter().flat_map(|root| folders::in_or_below(env, root)).collect();
+        let mut found = Vec::new();
+        for folder in candidates {
+            let is_exact = roots.iter().any(|root| folder.ends_with(folders::slug(root)));
+            // `app/web` and `app-web` get the same name, so only the transcript can tell.
+            found.extend(in_folder(&folder).filter(|own| is_exact || is_launched_in(own, roots)));
+        }
+        found
+    }
+
+    fn message(&self, line: &[u8]) -> Option<Message> {
+        record::message(line)
+    }
+
+    fn speaker(&self) -> &'static str {
+        "Claude"
+    }
+
+    fn subagents(&self, path: &Path) -> Vec<PathBuf> {
+        folders::entries(&folders::of_subagents(path)).map(|entry| entry.path()).collect()
+    }
+
+    fn is_running(&self, env: &Env, transcript: &Transcript) -> bool {
+        running::is_running(env, transcript)
+    }
+
+    fn resume_command(&self, transcript: &Transcript) -> String {
+        let resume = format!("claude --resume {}", quoted(&transcript.id));
+        match launch_folder(&transcript.path) {
+            Some(folder) => format!("cd {} && {resume}", quoted(&folder.to_string_lossy())),
+            None => resume,
+        }
+    }
+
+    fn in_same_reply(&self, path: &Path, earlier: &str, later: &str) -> bool {
+        calls::in_same_reply(path, earlier, later)
+    }
+}
+
+fn in_folder(folder: &Path) -> impl Iterator<Item = Transcript> + use<> {
+    folders::entries(folder).filter_map(|entry| transcript(&entry))
+}
+
+fn transcript(entry: &DirEntry) -> Option<Transcript> {
+    let name = entry.file_name();
+    // Older clients keep their subagents' transcripts here too.
+    let id = name.to_str()?.strip_suffix(".jsonl").filter(|id| !id.starts_with("agent-"))?;
+    Some(Transcript {
+        path: entry.path(),
+        id: id.to_owned(),
+        metadata: entry.metadata().ok().filter(Metadata::is_file)?,
+        keeper: &ClaudeTranscripts,
+    })
+}
+
+fn is_launched_in(transcript: &Transcript, roots: &[PathBuf]) -> bool {
+    let Some(launch) = launch_folder(&transcript.path) else { return false };
+    roots.iter().any(|root| launch.starts_with(root))
+}
+
+fn launch_folder(transcript: &Path) -> Option<PathBuf> {
+    let mut folder = None;
+    reader::lines(transcript, Position::default(), HEAD_BYTES, |_, line| {
+        folder = Record::parse(line).and_then(|record| Some(PathBuf::from(&*record.cwd?)));
+        if folder.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    })
+    .ok()?;
+    folder
+}
+
+fn quoted(word: &str) -> String {
+    shlex::try_quote(word).unwrap_or_default().into_owned()
+}

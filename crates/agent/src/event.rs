@@ -1,0 +1,115 @@
+//! What has happened in a session, in the same words for every agent.
+
+use std::path::PathBuf;
+
+use memkit_core::text;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Event {
+    pub kind: EventKind,
+    /// With `None`, nothing is remembered from one event to the next.
+    pub session: Option<String>,
+    /// The id of the prompt being answered, by which a hook that runs twice knows the second time.
+    pub turn: Option<String>,
+    /// The subagent that acts, which has a context of its own.
+    pub subagent: Option<String>,
+    /// Where the agent is working. Relative paths start here.
+    pub folder: PathBuf,
+    /// Where it was launched. It may have changed folder since.
+    pub launch: PathBuf,
+    /// The transcript of whoever acts.
+    pub transcript: Option<PathBuf>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum EventKind {
+    Start(StartCause),
+    /// With what the user typed.
+    Prompt(String),
+    BeforeTool(ToolCall),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+pub enum StartCause {
+    Startup,
+    /// An earlier session goes on.
+    Resume,
+    /// A copy of an earlier session goes on.
+    Fork,
+    /// The user has emptied the context.
+    Clear,
+    /// The context was replaced by a summary.
+    Compact,
+    /// One that this version of memkit doesn't know.
+    Other,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ToolCall {
+    /// Empty where the agent gives none.
+    pub id: String,
+    /// Empty for a tool that touches no file and runs no command. A patch has several.
+    pub actions: Vec<Action>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Action {
+    /// With the line for the shell.
+    Run(String),
+    Read(PathBuf),
+    Change {
+        path: PathBuf,
+        edit: TextEdit,
+    },
+}
+
+/// How a file is about to change. The default, for a change that we can't follow, is not at all.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct TextEdit {
+    /// The whole new text.
+    pub content: Option<String>,
+    pub replacements: Vec<Replacement>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Replacement {
+    pub old: String,
+    pub new: String,
+    /// Whether every `old` is replaced, and not just the first.
+    pub everywhere: bool,
+}
+
+impl Event {
+    /// An event outside any session, in `folder`.
+    pub fn new(kind: EventKind, folder: PathBuf) -> Self {
+        let launch = folder.clone();
+        Self { kind, session: None, turn: None, subagent: None, folder, launch, transcript: None }
+    }
+}
+
+impl EventKind {
+    /// A call that does one thing.
+    pub fn before(action: Action) -> Self {
+        Self::BeforeTool(ToolCall { id: String::new(), actions: vec![action] })
+    }
+}
+
+impl StartCause {
+    /// Whether the agent still has all that it was shown before.
+    pub fn keeps_context(self) -> bool {
+        matches!(self, Self::Resume | Self::Fork)
+    }
+}
+
+impl TextEdit {
+    /// The text that `before` would become, with `\n` line ends.
+    pub fn apply(&self, before: &str) -> String {
+        let mut after = text::unix_lines(self.content.as_deref().unwrap_or(before)).into_owned();
+        for Replacement { old, new, everywhere } in &self.replacements {
+            let times = if *everywhere && !old.is_empty() { usize::MAX } else { 1 };
+            after = after.replacen(&*text::unix_lines(old), &text::unix_lines(new), times);
+        }
+        after
+    }
+}

@@ -1,0 +1,19 @@
+//! All that memkit knows of coding agents: what each sends to a hook and expects back, how it is set
+//! up, and how it records its conversations. No other crate names one.
+//!
+//! Each agent is a folder that implements [`Agent`], and a line in [`ALL`].
+//!
+//! Internal to memkit: nothing here is a stable interface.
+
+mod agent;
+mod claude;
+mod event;
+mod known;
+mod reply;
+pub mod transcript;
+pub mod wiring;
+
+pub use agent::{Agent, Capabilities, OwnMemory};
+pub use event::{Action, Event, EventKind, Replacement, StartCause, TextEdit, ToolCall};
+pub use known::{ALL, DEFAULT};
+pub use reply::{Reply, Verdict};

@@ -1,0 +1,11 @@
+//! Past conversations, whichever agent recorded them.
+
+mod file;
+mod message;
+pub(crate) mod reader;
+mod work;
+
+pub use file::{Transcript, Transcripts};
+pub use message::{Call, Message, Speaker};
+pub use reader::Position;
+pub use work::Work;

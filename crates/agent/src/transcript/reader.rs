@@ -1,0 +1,72 @@
+//! Reads a file of JSON lines as a stream, from any line on.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use memkit_core::limits;
+
+const SMALLEST_BUFFER: u64 = 8 << 10;
+const LARGEST_BUFFER: u64 = 256 << 10;
+
+/// The start of a line.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Position {
+    pub offset: u64,
+    /// How many lines stand before it.
+    pub lines: u32,
+}
+
+/// Calls `each` with every line that starts between `from` and the byte `until`, and returns where
+/// the next read starts. A half-written last line is left for that read, and a huge one is skipped.
+pub(crate) fn lines(
+    path: &Path,
+    from: Position,
+    until: u64,
+    mut each: impl FnMut(Position, &[u8]) -> ControlFlow<()>,
+) -> io::Result<Position> {
+    // Opening a pipe would block.
+    if !path.is_file() {
+        return Err(io::ErrorKind::NotFound.into());
+    }
+    let mut file = File::open(path)?;
+    file.seek(SeekFrom::Start(from.offset))?;
+    let capacity = until.saturating_sub(from.offset).clamp(SMALLEST_BUFFER, LARGEST_BUFFER);
+    let mut reader = BufReader::with_capacity(capacity as usize, file);
+
+    let mut at = from;
+    let mut line = Vec::new();
+    while at.offset < until {
+        line.clear();
+        let mut limited = reader.by_ref().take(limits::RECORD_BYTES);
+        let mut length = limited.read_until(b'\n', &mut line)? as u64;
+        let has_end = line.ends_with(b"\n");
+
+        if !has_end && length == limits::RECORD_BYTES {
+            length += reader.skip_until(b'\n')? as u64;
+        } else if !has_end && !is_json(&line) || each(at, &line).is_break() {
+            break;
+        }
+
+        at.offset += length;
+        // A whole record may still lack its line end, which then counts the line when it comes.
+        at.lines += u32::from(has_end || length > limits::RECORD_BYTES);
+    }
+    Ok(at)
+}
+
+/// Calls `each` with the lines in the last `bytes` of a file. The first of them may be cut, and so
+/// be no JSON. A file that can't be read has no lines.
+pub(crate) fn last_lines(path: &Path, bytes: u64, mut each: impl FnMut(&[u8])) {
+    let length = path.metadata().map_or(0, |metadata| metadata.len());
+    let from = Position { offset: length.saturating_sub(bytes), lines: 0 };
+    _ = lines(path, from, u64::MAX, |_, line| {
+        each(line);
+        ControlFlow::Continue(())
+    });
+}
+
+fn is_json(line: &[u8]) -> bool {
+    serde_json::from_slice::<serde::de::IgnoredAny>(line).is_ok()
+}

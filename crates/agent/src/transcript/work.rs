@@ -1,0 +1,70 @@
+//! What a session did, for telling the next one about work that nobody wrote down.
+
+use std::path::Path;
+
+use chrono::NaiveDateTime;
+
+use super::file::Transcripts;
+use super::message::{Message, Speaker};
+use super::reader;
+
+/// Only the end of a longer transcript is read, since this runs as a session starts.
+const TAIL_BYTES: u64 = 32 << 20;
+const SUBAGENT_TAIL_BYTES: u64 = 1 << 20;
+const MOST_SUBAGENTS: usize = 50;
+
+#[derive(Debug, Default)]
+pub struct Work {
+    /// What the user asked for, oldest first.
+    pub requests: Vec<String>,
+    /// The files that were changed, by their last change.
+    pub files: Vec<String>,
+    pub first: Option<NaiveDateTime>,
+    pub last: Option<NaiveDateTime>,
+    /// Whether something was recorded before it. If not, it is all the session's work.
+    pub follows_record: bool,
+}
+
+impl Work {
+    /// The work in the transcript `path` and in those of its subagents, after the last message that
+    /// `is_record` accepts.
+    pub fn since(
+        keeper: &dyn Transcripts,
+        path: &Path,
+        is_record: impl Fn(&Message) -> bool,
+    ) -> Self {
+        let mut messages = latest_messages(keeper, path);
+        let mut work = Self::default();
+        if let Some(record) = messages.iter().rposition(is_record) {
+            messages.drain(..=record);
+            work.follows_record = true;
+        }
+
+        for message in messages {
+            work.first = work.first.or(message.time);
+            work.last = message.time.or(work.last);
+            work.files.retain(|file| !message.changed_files.contains(file));
+            work.files.extend(message.changed_files);
+            if message.speaker == Speaker::User {
+                work.requests.push(message.text);
+            }
+        }
+        work
+    }
+}
+
+/// In the order of their times.
+fn latest_messages(keeper: &dyn Transcripts, path: &Path) -> Vec<Message> {
+    let mut messages = Vec::new();
+    reader::last_lines(path, TAIL_BYTES, |line| messages.extend(keeper.message(line)));
+
+    for subagent in keeper.subagents(path).iter().take(MOST_SUBAGENTS) {
+        reader::last_lines(subagent, SUBAGENT_TAIL_BYTES, |line| {
+            // A subagent's "user" is the agent that started it.
+            let said = keeper.message(line).filter(|message| message.speaker == Speaker::Agent);
+            messages.extend(said);
+        });
+    }
+    messages.sort_by_key(|message| message.time);
+    messages
+}

@@ -1,0 +1,63 @@
+//! What to say to an event. Deciding changes nothing but caches, so it may be done twice, or for a
+//! session that doesn't exist.
+
+use memkit_agent::{Agent, Event, EventKind};
+use memkit_core::hash;
+use memkit_store::Store;
+use memkit_store::state::session::{Context, LastEvent, Session};
+
+use crate::answer::Answer;
+use crate::{on, reminders};
+
+/// The same event within this many seconds comes from a hook that is installed twice.
+const DOUBLED_WITHIN: i64 = 10;
+
+pub struct Decision {
+    pub answer: Answer,
+    /// A line that asks the agent to write something down.
+    pub reminder: Option<String>,
+    /// The session as it is once this has been said.
+    pub session: Session,
+    /// Whether another copy of the hook has had this event. It is still answered, but everything
+    /// has been shown by then.
+    pub is_repeat: bool,
+}
+
+pub fn decide(store: &Store, session: &Session, agent: &dyn Agent, event: &Event) -> Decision {
+    let mut session = session.clone();
+    let is_repeat = note_event(&mut session, event, store.env.now.and_utc().timestamp());
+
+    let mut reminder = None;
+    let answer = match &event.kind {
+        EventKind::Start(cause) => {
+            if !is_repeat && !cause.keeps_context() {
+                *session.context(None) = Context::default();
+            }
+            on::start::answer(store, &mut session, agent, event, *cause)
+        }
+        EventKind::Prompt(prompt) => {
+            if !is_repeat {
+                session.prompts += 1;
+            }
+            reminder = reminders::due(store, &mut session, prompt);
+            on::prompt::answer(store, &mut session, agent, event, prompt)
+        }
+        EventKind::BeforeTool(call) => on::tool::answer(store, &mut session, agent, event, call),
+    };
+    Decision { answer, reminder, session, is_repeat }
+}
+
+/// Makes a start or a prompt the session's last event, and tells whether it was that already.
+fn note_event(session: &mut Session, event: &Event, now: i64) -> bool {
+    let (what, can_repeat) = match &event.kind {
+        EventKind::Start(cause) => (<&str>::from(cause), true),
+        // With no id, the user may really have sent the same words twice.
+        EventKind::Prompt(prompt) => (prompt.as_str(), event.turn.is_some()),
+        EventKind::BeforeTool(_) => return false,
+    };
+    let digest =
+        hash(format!("{:?}", (std::mem::discriminant(&event.kind), hash(what), &event.turn)));
+
+    let last = std::mem::replace(&mut session.last_event, LastEvent { digest, time: now });
+    can_repeat && last.digest == digest && (now - last.time).abs() <= DOUBLED_WITHIN
+}

@@ -1,0 +1,146 @@
+//! Everything that the hook does about an event: find the project, decide, and remember.
+
+use memkit_agent::{Agent, Event, EventKind, Reply};
+use memkit_core::{Env, Problem, hash, text};
+use memkit_pack::Project;
+use memkit_store::state::activity::{self, Activity, Occasion};
+use memkit_store::state::session::{self, SessionFile};
+use memkit_store::{Conversations, Effort, Scope, Store};
+
+use crate::answer::Answer;
+use crate::decide::{Decision, decide};
+
+/// How much unread transcript a session's start may index.
+const CATCH_UP_BYTES: u64 = 16 << 20;
+/// The user is told of this many unreadable files by name.
+const PROBLEMS_NAMED: usize = 3;
+const NOTICE_UNITS: usize = 300;
+
+pub struct Response {
+    pub reply: Reply,
+    /// Those that are news to this session.
+    pub problems: Vec<Problem>,
+}
+
+/// A decision, and the lock on the session that it was made for.
+struct Consulted {
+    decision: Decision,
+    file: SessionFile,
+}
+
+pub fn respond(env: &Env, agent: &dyn Agent, event: &Event) -> Response {
+    let project = find_project(env, event);
+    let mut consulted = consult(env, &project, agent, event);
+    if let Some(id) = &consulted.decision.answer.recovered
+        && !session::claim_recovery(env, id)
+    {
+        // Another session, starting just now, tells of that work instead.
+        drop(consulted);
+        consulted = consult(env, &project, agent, event);
+    }
+
+    let Consulted { mut decision, file } = consulted;
+    let problems = take_untold(&mut decision);
+    file.save(&decision.session);
+
+    let reply = reply(&project, event, &decision, &problems);
+    record(env, &project, event, &decision, &reply);
+    if matches!(event.kind, EventKind::Start(_)) && !decision.is_repeat {
+        memkit_store::clean_up(env);
+        Conversations::with(env, &project, Effort::AtMost(CATCH_UP_BYTES), |_| ());
+    }
+    Response { reply, problems }
+}
+
+/// The event's folder follows the agent's `cd`, which may have left the project.
+fn find_project(env: &Env, event: &Event) -> Project {
+    let project = Project::find(env, &event.folder);
+    if project.exists || event.launch == event.folder {
+        project
+    } else {
+        Project::find(env, &event.launch)
+    }
+}
+
+fn consult(env: &Env, project: &Project, agent: &dyn Agent, event: &Event) -> Consulted {
+    let is_tool_call = matches!(event.kind, EventKind::BeforeTool(_));
+    Store::with(env, project, Scope::Live, |store| {
+        // With no memory of any kind there is nothing to keep track of.
+        let is_idle = is_tool_call && !project.exists && store.files().is_empty();
+        let id = if is_idle { None } else { event.session.as_deref() };
+        let file = SessionFile::lock(env, id);
+
+        let mut decision = decide(store, &file.session, agent, event);
+        if !is_tool_call {
+            decision.answer.problems.extend(store.problems());
+        }
+        Consulted { decision, file }
+    })
+}
+
+/// The problems that this session hasn't been told of, which then count as told.
+fn take_untold(decision: &mut Decision) -> Vec<Problem> {
+    let mut untold = Vec::new();
+    for problem in std::mem::take(&mut decision.answer.problems) {
+        if decision.session.told.insert(hash(problem.to_string())) {
+            untold.push(problem);
+        }
+    }
+    untold
+}
+
+fn reply(project: &Project, event: &Event, decision: &Decision, problems: &[Problem]) -> Reply {
+    let answer = &decision.answer;
+    let context = match (&answer.context, &decision.reminder) {
+        (Some(entries), Some(reminder)) => Some(format!("{entries}\n{reminder}")),
+        (entries, reminder) => entries.clone().or(reminder.clone()),
+    };
+
+    let mut notices = Vec::new();
+    if project.config.notify && !matches!(event.kind, EventKind::Start(_)) {
+        notices.extend(recalled_notice(answer));
+    }
+    notices.extend(problem_notices(problems));
+    Reply { context, verdict: answer.verdict.clone(), notices }
+}
+
+fn recalled_notice(answer: &Answer) -> Option<String> {
+    let names: Vec<String> = answer.shown().map(|pick| text::clip(&pick.name(), 60)).collect();
+    if names.is_empty() {
+        return None;
+    }
+    Some(text::clip(&format!("recalled {}", names.join(", ")), NOTICE_UNITS))
+}
+
+/// The user hears only of the problems that keep memory from being recalled.
+fn problem_notices(problems: &[Problem]) -> Vec<String> {
+    let hiding: Vec<&Problem> = problems.iter().filter(|problem| problem.hides_memory).collect();
+    let mut notices: Vec<String> = hiding
+        .iter()
+        .take(PROBLEMS_NAMED)
+        .map(|problem| text::clip(&problem.to_string(), NOTICE_UNITS))
+        .collect();
+
+    let unnamed = hiding.len() - notices.len();
+    if unnamed > 0 {
+        notices.push(format!("{unnamed} more can't be read: run `memkit doctor`"));
+    }
+    notices
+}
+
+/// Logs for `stats` every prompt, and every other event to which something was added.
+fn record(env: &Env, project: &Project, event: &Event, decision: &Decision, reply: &Reply) {
+    let on = match event.kind {
+        EventKind::Start(_) => Occasion::Start,
+        EventKind::Prompt(_) => Occasion::Prompt,
+        EventKind::BeforeTool(_) => Occasion::Tool,
+    };
+    let tokens = reply.context.as_deref().map_or(0, text::tokens);
+    let is_counted_prompt = on == Occasion::Prompt && !decision.is_repeat && project.exists;
+    if tokens == 0 && !is_counted_prompt {
+        return;
+    }
+
+    let shown = decision.answer.shown().map(|pick| activity::label(&pick.entry)).collect();
+    activity::record(env, &project.root, &Activity { day: env.today(), on, tokens, shown });
+}

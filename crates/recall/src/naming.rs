@@ -1,0 +1,80 @@
+//! Brings a note to the first call that opens a file which its text names.
+
+use std::collections::HashSet;
+
+use memkit_core::Entry;
+use memkit_store::{Focus, LONGEST_FILE_NAME, Store};
+
+use crate::delivery::Delivery;
+use crate::pick::{self, Outcome, Pick, Reason};
+use crate::triggers::globs::Target;
+
+/// A file that more notes than this name is too much a part of everything to bring one up.
+const MOST_NAMING: usize = 4;
+/// How many notes a session gets merely for naming a file.
+const NAMED_PER_SESSION: usize = 3;
+/// Names that many folders have, so that a note must give the whole path.
+const COMMON_STEMS: [&str; 14] = [
+    "index", "main", "mod", "lib", "__init__", "readme", "utils", "types", "config", "page",
+    "route", "test", "app", "package",
+];
+
+/// A note, and how it spells the file.
+struct Mention<'a> {
+    note: Entry,
+    name: &'a str,
+}
+
+/// Offers the shortest note that names `target` most fully, and that the agent doesn't have.
+pub(crate) fn offer(store: &Store, delivery: &mut Delivery, target: &Target) {
+    let named = &delivery.context().named_files;
+    if named.len() >= NAMED_PER_SESSION || named.contains(&target.key()) {
+        return;
+    }
+
+    for Mention { note, name } in mentions(store, target).unwrap_or_default() {
+        let pick = Pick::new(note, Reason::NamesFile(name.to_owned()));
+        if delivery.holds(&pick) || pick::has_copy(delivery.picks(), &pick.entry) {
+            continue;
+        }
+        let offered = delivery.offer(vec![pick], &Focus::on(name));
+        if offered[0].outcome == Outcome::Shown {
+            delivery.context().named_files.insert(target.key());
+        }
+        return;
+    }
+}
+
+/// The best first. `None` if the file is outside the project, is the pack's, or is named too often.
+fn mentions<'a>(store: &Store, target: &'a Target) -> Option<Vec<Mention<'a>>> {
+    let mut mentions = Vec::new();
+    for name in names_of(store, target.relative.first()?) {
+        let mut notes = store.naming(name, MOST_NAMING)?;
+        notes.sort_by_key(|note| (note.body.len(), note.id.to_string()));
+        mentions.extend(notes.into_iter().map(|note| Mention { note, name }));
+    }
+
+    let texts: HashSet<_> = mentions.iter().map(|mention| mention.note.fingerprint()).collect();
+    if texts.is_empty() || texts.len() > MOST_NAMING || store.project.is_memory(&target.real) {
+        return None;
+    }
+    Some(mentions)
+}
+
+/// What a note may call the file `web/src/cart.ts`: that, then `src/cart.ts`, then `cart.ts`.
+fn names_of<'a>(store: &Store, path: &'a str) -> Vec<&'a str> {
+    let mut names = vec![path];
+    for (slash, _) in path.match_indices('/') {
+        let tail = &path[slash + 1..];
+        // No note is filed under a longer name, and trying each would take quadratic time.
+        if tail.len() >= LONGEST_FILE_NAME {
+            continue;
+        }
+        let stem = tail.split('.').next().unwrap_or("").to_lowercase();
+        let is_another_file = store.project.root.join(tail).exists();
+        if !COMMON_STEMS.contains(&stem.as_str()) && !is_another_file {
+            names.push(tail);
+        }
+    }
+    names
+}

@@ -1,0 +1,85 @@
+//! A session's start gets the briefing: today's date, unrecorded work, the handoff, open items, the
+//! last diary entries and the index, less whatever the agent loads by itself.
+
+use std::path::PathBuf;
+
+use memkit_agent::{Agent, Event, StartCause};
+use memkit_core::{paths, text};
+use memkit_pack::handoff::Handoff;
+use memkit_store::state::session::Session;
+use memkit_store::{Store, client};
+
+use crate::answer::Answer;
+use crate::delivery::Delivery;
+use crate::recovery;
+use crate::topics::{self, Gathered};
+
+const BUDGET: usize = 9000;
+
+pub(crate) fn answer(
+    store: &Store,
+    session: &mut Session,
+    agent: &dyn Agent,
+    event: &Event,
+    cause: StartCause,
+) -> Answer {
+    let mut gathered = topics::gather(store, &loaded_by(agent, store, event));
+    // A compacted session is still the one that started from the earlier handoff.
+    if cause != StartCause::Compact || session.handoff.is_none() {
+        session.handoff = gathered.handoff.as_ref().map(Handoff::digest);
+    }
+
+    let mut delivery = Delivery::new(session, None, BUDGET);
+    let mut recovered = None;
+    if store.project.exists
+        && delivery.claim(cause.into())
+        && let Some(unrecorded) = recovery::unrecorded(store, agent, event, cause)
+    {
+        gathered.topics.insert(0, unrecorded.topic);
+        recovered = unrecorded.earlier_session;
+    }
+    Answer { recovered, ..brief(store, delivery, gathered) }
+}
+
+/// The briefing for a reader who has loaded nothing, and is in no session.
+pub fn whole_briefing(store: &Store) -> Answer {
+    let mut session = Session::default();
+    brief(store, Delivery::new(&mut session, None, BUDGET), topics::gather(store, &[]))
+}
+
+/// The real paths of the files that the agent has read without us.
+fn loaded_by(agent: &dyn Agent, store: &Store, event: &Event) -> Vec<PathBuf> {
+    let mut loaded = client::loaded_files(agent, store.project, &event.launch);
+    if client::keeps_notes_in_pack(agent, store.env, store.project) {
+        loaded.extend(store.project.index().as_deref().and_then(paths::real));
+    }
+    loaded
+}
+
+fn brief(store: &Store, mut delivery: Delivery, gathered: Gathered) -> Answer {
+    let Gathered { handoff, topics, mut problems } = gathered;
+    let mut lines = vec![format!("Today is {}.", store.env.today().format("%A %Y-%m-%d"))];
+    match memkit_store::chain_line(store.env, store.project) {
+        Ok(Some(chain)) => lines.push(format!("Active profile: {}", text::clip(&chain, 300))),
+        Ok(None) => {}
+        Err(problem) => problems.push(problem),
+    }
+    lines.extend(handoff.and_then(|handoff| age_line(store, &handoff)));
+
+    if store.project.exists || !topics.is_empty() {
+        delivery.brief(&lines, topics);
+    }
+    Answer { problems, ..delivery.finish() }
+}
+
+fn age_line(store: &Store, handoff: &Handoff) -> Option<String> {
+    if handoff.is_blank() {
+        return None;
+    }
+    let day = handoff.written(store.project)?;
+    let age = match (store.env.today() - day).num_days() {
+        ..=0 => "today".to_owned(),
+        days => format!("{} ago", text::count(days as usize, "day")),
+    };
+    Some(format!("The wake-up note ({}) was written {age}, on {day}.", handoff.source))
+}

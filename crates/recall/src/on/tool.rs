@@ -1,0 +1,73 @@
+//! A tool call gets the entries whose `paths` or `commands` match it, and a note that names its
+//! file. A guard may stop it instead.
+
+use std::cmp::Reverse;
+
+use memkit_agent::{Agent, Event, ToolCall, Verdict};
+use memkit_core::text;
+use memkit_store::state::session::Session;
+use memkit_store::{Focus, Store};
+
+use crate::answer::Answer;
+use crate::call::Call;
+use crate::delivery::Delivery;
+use crate::guards::{self, Ruling};
+use crate::pick::Pick;
+use crate::{naming, reminders};
+
+const BUDGET: usize = 1200;
+
+pub(crate) fn answer(
+    store: &Store,
+    session: &mut Session,
+    agent: &dyn Agent,
+    event: &Event,
+    call: &ToolCall,
+) -> Answer {
+    let call = Call::new(store, &event.folder, call);
+    let mut picks = fired(store, &call);
+    if let Some(verdict) = guards::keep_seed(store.project, &call) {
+        return Answer { verdict: Some(verdict), picks, ..Answer::default() };
+    }
+
+    let verdict = match guards::rule(session, agent, event, &call, &mut picks) {
+        Ruling::Refuse(lead) => return refuse(session, event, picks, lead),
+        Ruling::Ask(reason) => Some(Verdict::Ask(reason)),
+        Ruling::Pass => None,
+    };
+
+    let mut delivery = Delivery::new(session, event.subagent.as_deref(), BUDGET);
+    delivery.offer(picks, &Focus::default());
+    for file in &call.files {
+        naming::offer(store, &mut delivery, &file.target);
+    }
+    let answer = Answer { verdict, ..delivery.finish() };
+
+    for target in call.changed() {
+        if target.is_in_project() && !store.project.is_memory(&target.real) {
+            reminders::count_change(store, session, target.key());
+        }
+    }
+    answer
+}
+
+fn fired(store: &Store, call: &Call) -> Vec<Pick> {
+    let mut fired = store.triggered(|triggers| call.fires(triggers));
+    // Of two copies of a note, the one with the stronger guard is kept.
+    fired.sort_by_key(|fired| {
+        Reverse(if fired.replaces { None } else { fired.entry.triggers.guard })
+    });
+    Pick::of_fired(fired)
+}
+
+/// The notes go into the reason, which the agent gets in place of the call's result.
+fn refuse(session: &mut Session, event: &Event, picks: Vec<Pick>, lead: &str) -> Answer {
+    let budget = BUDGET - text::units(lead) - 1;
+    let mut delivery = Delivery::new(session, event.subagent.as_deref(), budget);
+    delivery.insist(picks, &Focus::default());
+
+    let mut answer = delivery.finish();
+    let notes = answer.context.take().unwrap_or_default();
+    answer.verdict = Some(Verdict::Deny(format!("{lead}\n{notes}")));
+    answer
+}

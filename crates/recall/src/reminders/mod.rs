@@ -1,0 +1,6 @@
+//! The rare line that reminds the agent to write something down. It never forces a reply.
+
+mod due;
+mod wording;
+
+pub(crate) use due::{count_change, due};

@@ -1,0 +1,179 @@
+//! One `<entry>` element, whole or cut.
+
+use memkit_core::text::{self, units};
+use memkit_core::{Entry, Kind, Status, secrets};
+use memkit_store::Focus;
+
+use super::escape::{attribute, safe};
+use crate::pick::Pick;
+
+const END: &str = "\n</entry>\n";
+const CUT_MARK: &str = "\n[cut: the rest is in the file]";
+/// Kept free beside that mark, for an ellipsis or the longer mark of a cut list.
+const SLACK: usize = 32;
+/// An entry that can't have this much of its text is left out.
+const LEAST_TEXT: usize = 80;
+/// With this much room, a passage from the middle is introduced by the entry's first line.
+const ROOM_FOR_OPENING: usize = 500;
+
+pub(super) struct Element {
+    tag: String,
+    text: String,
+    /// A remark after the text, which stays when that is cut.
+    remark: String,
+    cut: Cut,
+}
+
+/// What is kept of a text that doesn't fit.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Cut {
+    /// The stretch that matches best.
+    ToPassage,
+    /// Whole lines from the top.
+    ToFirstLines,
+}
+
+impl Element {
+    /// For lines that come straight from a file.
+    pub(super) fn of_lines(entry: &Entry) -> Self {
+        Self {
+            tag: tag(entry, status(entry)),
+            text: safe(&secrets::mask(entry.text())),
+            remark: String::new(),
+            cut: Cut::ToFirstLines,
+        }
+    }
+
+    /// The store has masked a pick's secrets already.
+    pub(super) fn of_pick(pick: &Pick, focus: &Focus) -> Self {
+        let entry = &pick.entry;
+        let is_due = entry.kind == Kind::Waiting && pick.has_fired();
+        Self {
+            tag: tag(entry, if is_due { Some("due".into()) } else { status(entry) }),
+            text: safe(entry.text()),
+            remark: remark(pick, focus),
+            cut: Cut::ToPassage,
+        }
+    }
+
+    /// The size of all but the text.
+    pub(super) fn frame(&self) -> usize {
+        units(&self.tag) + units(&self.remark) + units(END)
+    }
+
+    pub(super) fn size(&self) -> usize {
+        self.frame() + units(&self.text)
+    }
+
+    /// The element in at most `limit` units, or `None` if too little of it would be left.
+    pub(super) fn within(&self, limit: usize, focus: &Focus) -> Option<String> {
+        let room = limit.checked_sub(self.frame())?;
+        let text =
+            if units(&self.text) <= room { &self.text } else { &self.shortened(room, focus)? };
+        Some([&self.tag, text, &self.remark, END].concat())
+    }
+
+    fn shortened(&self, room: usize, focus: &Focus) -> Option<String> {
+        let room = room.saturating_sub(units(CUT_MARK) + SLACK);
+        if room < LEAST_TEXT {
+            return None;
+        }
+        Some(match self.cut {
+            Cut::ToPassage => passage(&self.text, room, focus) + CUT_MARK,
+            Cut::ToFirstLines => first_lines(&self.text, room),
+        })
+    }
+}
+
+fn first_lines(whole: &str, room: usize) -> String {
+    let start = text::clip(whole, room);
+    let kept = start.rsplit_once('\n').map_or(&*start, |(lines, _cut_line)| lines);
+    let left_out = (whole.lines().count() - kept.lines().count()).max(1);
+    format!("{kept}\n[cut: {} left out, see the file]", text::count(left_out, "more line"))
+}
+
+/// The best stretch of `whole`, after its first line if there is room: a note opens with its point.
+fn passage(whole: &str, room: usize, focus: &Focus) -> String {
+    let best = focus.best(whole, room);
+    if best.start == 0 {
+        return whole[best].trim_end().to_owned();
+    }
+
+    let opening = if room >= ROOM_FOR_OPENING { text::headline(whole, 140) } else { String::new() };
+    let rest = &whole[whole.find('\n').unwrap_or(0).min(best.start)..];
+    let stretch = &rest[focus.best(rest, room - units(&opening))];
+    format!("{opening}\n… {}", stretch.trim()).trim_start().to_owned()
+}
+
+/// What the agent should know of an entry besides its text, in brackets.
+fn remark(pick: &Pick, focus: &Focus) -> String {
+    let entry = &pick.entry;
+    let mut parts = match entry.kind {
+        Kind::Observation => vec![format!("{} > {}", entry.summary, entry.title)],
+        Kind::Conversation => Vec::new(),
+        _ => title_and_summary(entry, focus),
+    };
+    parts.extend(details(entry));
+    if pick.replaces {
+        parts.push("replaces an earlier entry that is superseded".into());
+    }
+
+    if parts.is_empty() {
+        return String::new();
+    }
+    let separator = if entry.kind == Kind::Observation { " " } else { "\n" };
+    format!("{separator}({})", safe(&text::one_line(&parts.join("; "))))
+}
+
+/// Each where the text alone wouldn't show why the entry is here.
+fn title_and_summary(entry: &Entry, focus: &Focus) -> Vec<String> {
+    let opening = text::clip(entry.text(), 2000);
+    let mut parts = Vec::new();
+    if !has_words(&entry.id.path, &entry.title) && !has_words(&opening, &entry.title) {
+        parts.push(text::clip(&entry.title, 120));
+    }
+
+    // An item's summary is its heading, which may turn its sense around: "Never".
+    let is_item = !entry.id.is_whole_file();
+    if !has_words(&opening, &entry.summary) && (is_item || focus.adds_to(&entry.summary, &opening))
+    {
+        parts.push(text::clip(&entry.summary, 300));
+    }
+    parts
+}
+
+fn has_words(text: &str, words: &str) -> bool {
+    text::spaced_words(text).contains(text::spaced_words(words).trim())
+}
+
+/// An open item's fields that its text doesn't give, such as `owner: Sam`.
+pub(crate) fn details(entry: &Entry) -> Vec<String> {
+    let due = entry.triggers.due.map(|due| due.to_string());
+    let mut details = Vec::new();
+    for (key, value) in [("due", &due), ("owner", &entry.owner)] {
+        if let Some(value) = value
+            && !entry.body.contains(value)
+        {
+            details.push(format!("{key}: {value}"));
+        }
+    }
+    details
+}
+
+/// `final` goes without saying.
+fn status(entry: &Entry) -> Option<String> {
+    (entry.status != Status::Final).then(|| entry.status.to_string())
+}
+
+fn tag(entry: &Entry, status: Option<String>) -> String {
+    let path = attribute(&entry.id.path);
+    let mut tag =
+        format!(r#"<entry source="{path}" line="{}" kind="{}""#, entry.id.line(), entry.kind);
+    if let Some(date) = &entry.date {
+        tag += &format!(r#" date="{}""#, attribute(&text::clip(date, 40)));
+    }
+    if let Some(status) = status {
+        tag += &format!(r#" status="{status}""#);
+    }
+    tag + ">\n"
+}

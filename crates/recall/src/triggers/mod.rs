@@ -1,0 +1,4 @@
+//! Whether a tool call matches a `paths` or a `commands` trigger.
+
+pub(crate) mod globs;
+pub(crate) mod shell;

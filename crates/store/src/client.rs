@@ -1,0 +1,70 @@
+//! What an agent has of a project without our help: its own notes, and the files that it loads.
+
+use std::path::{Path, PathBuf};
+
+use memkit_agent::Agent;
+use memkit_agent::wiring::Instructions;
+use memkit_core::{Env, paths};
+use memkit_pack::{Project, imports};
+
+/// The folders of the agents' own notes that are searched with the project's.
+pub(crate) fn searched_memory(env: &Env, project: &Project) -> Vec<PathBuf> {
+    if !project.config.auto_memory {
+        return Vec::new();
+    }
+    let apart =
+        memkit_agent::ALL.iter().filter(|agent| !keeps_notes_in_pack(**agent, env, project));
+    apart.flat_map(|agent| usual_memory(*agent, env, project)).collect()
+}
+
+/// Where `agent` keeps its own notes, unless it has been pointed at the pack.
+pub fn usual_memory(agent: &dyn Agent, env: &Env, project: &Project) -> Vec<PathBuf> {
+    let Some(memory) = agent.own_memory() else { return Vec::new() };
+    let top = project.checkout.as_ref().map_or(&project.root, |checkout| &checkout.main);
+    memory.usual_folders(env, top)
+}
+
+/// Whether `agent` has been pointed at the pack's notes folder, and so loads its index.
+pub fn keeps_notes_in_pack(agent: &dyn Agent, env: &Env, project: &Project) -> bool {
+    let (Some(memory), Some(notes)) = (agent.own_memory(), project.memory.as_deref()) else {
+        return false;
+    };
+    let chosen = memory.chosen_folder(env, &project.root);
+    chosen.is_some_and(|chosen| paths::real(&chosen) == paths::real(notes))
+}
+
+/// The real paths of the instruction files that `agent` loads when it is launched in `launch`, and
+/// of what they import. It reads those of the folders above too, but imports only from inside.
+pub fn loaded_files(agent: &dyn Agent, project: &Project, launch: &Path) -> Vec<PathBuf> {
+    let instructions = agent.instructions();
+    let launch = paths::real(launch).unwrap_or_else(|| launch.to_owned());
+    let top = project.checkout.as_ref().map_or(&project.root, |checkout| &checkout.top);
+    let folders = launch.ancestors().take_while(|folder| folder.starts_with(top));
+
+    let mut latest: Vec<PathBuf> =
+        folders.flat_map(|folder| instruction_files(instructions, folder)).collect();
+    let mut loaded: Vec<PathBuf> = latest.iter().filter_map(|file| paths::real(file)).collect();
+    for _ in 0..instructions.import_depth {
+        latest = latest.iter().flat_map(|file| imported_by(project, file)).collect();
+        latest.retain(|file| file.starts_with(&launch) && file.is_file() && !loaded.contains(file));
+        loaded.extend_from_slice(&latest);
+    }
+    loaded
+}
+
+fn instruction_files(instructions: Instructions, folder: &Path) -> Vec<PathBuf> {
+    let mut files: Vec<PathBuf> = instructions.names.iter().map(|name| folder.join(name)).collect();
+    files.retain(|file| file.exists());
+    if files.is_empty() {
+        files.extend(instructions.fallback.map(|name| folder.join(name)));
+    }
+    files
+}
+
+/// Real paths. A file that can't be read imports nothing.
+fn imported_by(project: &Project, file: &Path) -> Vec<PathBuf> {
+    let (Ok(Some(content)), Some(folder)) = (project.read(file), file.parent()) else {
+        return Vec::new();
+    };
+    imports::named(&content).iter().filter_map(|name| paths::real(&folder.join(name))).collect()
+}

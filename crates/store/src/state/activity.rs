@@ -1,0 +1,100 @@
+//! Two bounded logs: what the hook added, for `stats`, and its faults, for `doctor`. Neither holds
+//! any prompt text, and a line that can't be written is lost.
+
+use std::fs::{self, OpenOptions};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use chrono::{NaiveDate, NaiveDateTime};
+use memkit_core::{Entry, Env, private_folder};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::folders;
+
+/// A log that reaches this size replaces its one older part, and starts again.
+const LOG_BYTES: u64 = 256 << 10;
+const ACTIVITY_LOG: &str = "activity.jsonl";
+
+/// What the hook did at one event.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Activity {
+    pub day: NaiveDate,
+    pub on: Occasion,
+    pub tokens: usize,
+    /// The [`label`] of each entry shown.
+    pub shown: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Occasion {
+    Prompt,
+    Start,
+    Tool,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Fault {
+    pub time: NaiveDateTime,
+    pub message: String,
+}
+
+/// What an entry is counted under. It outlasts a move to another line.
+pub fn label(entry: &Entry) -> String {
+    if entry.is_fact() && !entry.id.is_whole_file() {
+        format!("{}: {}", entry.id.path, entry.title)
+    } else {
+        entry.id.path.clone()
+    }
+}
+
+pub fn record(env: &Env, root: &Path, activity: &Activity) {
+    _ = append(&folders::state_folder(env, root).join(ACTIVITY_LOG), activity);
+}
+
+/// All that is recorded of the project at `root`, oldest first.
+pub fn recorded(env: &Env, root: &Path) -> Vec<Activity> {
+    read(&folders::of_project(&env.state, root, folders::STATE).join(ACTIVITY_LOG))
+}
+
+pub fn fault_log(env: &Env) -> PathBuf {
+    env.state.join("faults.jsonl")
+}
+
+pub fn record_fault(env: &Env, message: &str) {
+    _ = private_folder(&env.state);
+    _ = append(&fault_log(env), &Fault { time: env.now, message: message.to_owned() });
+}
+
+pub fn faults(env: &Env) -> Vec<Fault> {
+    read(&fault_log(env))
+}
+
+pub fn clear_faults(env: &Env) {
+    let log = fault_log(env);
+    _ = fs::remove_file(older_part(&log));
+    _ = fs::remove_file(log);
+}
+
+fn older_part(log: &Path) -> PathBuf {
+    log.with_extension("old")
+}
+
+fn append(log: &Path, value: &impl Serialize) -> io::Result<()> {
+    let line = serde_json::to_string(value)? + "\n";
+    let mut file = OpenOptions::new().append(true).create(true).open(log)?;
+    // One write, so that the lines of hooks that run at once don't mix.
+    file.write_all(line.as_bytes())?;
+    if file.metadata()?.len() > LOG_BYTES {
+        fs::rename(log, older_part(log))?;
+    }
+    Ok(())
+}
+
+fn read<T: DeserializeOwned>(log: &Path) -> Vec<T> {
+    let mut bytes = fs::read(older_part(log)).unwrap_or_default();
+    bytes.extend(fs::read(log).unwrap_or_default());
+    let lines = bytes.split(|&byte| byte == b'\n');
+    lines.filter_map(|line| serde_json::from_slice(line).ok()).collect()
+}

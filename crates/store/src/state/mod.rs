@@ -1,0 +1,5 @@
+//! What memkit remembers outside the repository. All of it may be lost without harm to the memory.
+
+pub mod activity;
+pub mod receipt;
+pub mod session;

@@ -1,0 +1,247 @@
+//! What one session has been shown and told, kept in a small file that hooks take turns on.
+//!
+//! The file holds the fields of [`Session`] in their order. One that doesn't fit them is taken for
+//! empty, so after a change here the running sessions see their notes once more.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{File, OpenOptions, TryLockError};
+use std::io::{self, Read, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use memkit_core::{Entry, Env, Fingerprint, Version, hash, private_folder};
+use serde::{Deserialize, Serialize};
+
+use crate::folders;
+
+/// After this many prompts an entry has faded, and may be shown again.
+const FADES_AFTER: u32 = 30;
+/// A hook that can't get the lock in this time goes on without the state.
+const LOCK_WAIT: Duration = Duration::from_secs(3);
+const FILE_BYTES: u64 = 16 << 20;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Session {
+    /// How many prompts there have been. It is the session's clock.
+    pub prompts: u32,
+    pub last_event: LastEvent,
+    /// By subagent. The main conversation's name is empty.
+    contexts: BTreeMap<String, Context>,
+    /// Digests of the problems that the user has been told of.
+    pub told: BTreeSet<u64>,
+    /// The prompt that last got a reminder.
+    pub reminded_at: Option<u32>,
+    /// Digests of the paths of the files that were changed since the diary last was.
+    pub changed_files: BTreeSet<u64>,
+    /// The diary's stamp at that time.
+    pub diary: u64,
+    /// A digest of the handoff that this session started from, or last wrote.
+    pub handoff: Option<u64>,
+    /// Whether it has no file, so that the next event will know nothing of this one.
+    #[serde(skip)]
+    pub is_forgetful: bool,
+}
+
+/// The last prompt or start, so that a hook that is installed twice counts it once.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct LastEvent {
+    pub digest: u64,
+    /// In seconds since 1970.
+    pub time: i64,
+}
+
+/// What is in the context of the main conversation, or of one subagent.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Context {
+    shown: BTreeMap<Fingerprint, Shown>,
+    /// Digests of the parts of the briefing that it holds.
+    briefed: BTreeSet<u64>,
+    /// Digests of the paths for which a note was shown because it names them.
+    pub named_files: BTreeSet<u64>,
+    /// For each note with `guard: once` that has stopped a call.
+    pub refusals: BTreeMap<Fingerprint, Refusal>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Shown {
+    /// A digest of the entry's path.
+    path: u64,
+    version: Version,
+    /// The number of the prompt.
+    at: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Refusal {
+    /// The id of the call that was stopped.
+    pub call: String,
+    /// Whether a retry has been let through.
+    pub lifted: bool,
+}
+
+impl Session {
+    /// The context of a subagent, or with `None` of the main conversation.
+    pub fn context(&mut self, subagent: Option<&str>) -> &mut Context {
+        self.contexts.entry(subagent.unwrap_or("").to_owned()).or_default()
+    }
+}
+
+impl Context {
+    /// Whether the entry was shown, and hasn't faded by the prompt `now`.
+    pub fn holds(&self, entry: &Entry, now: u32) -> bool {
+        self.shown_at(entry).is_some_and(|at| now < at + FADES_AFTER)
+    }
+
+    /// The prompt at which the entry was shown as it is now, or a copy from another file was.
+    pub fn shown_at(&self, entry: &Entry) -> Option<u32> {
+        let shown = self.shown.get(&entry.fingerprint())?;
+        let is_edited = shown.path == hash(&entry.id.path) && shown.version != entry.version();
+        (!is_edited).then_some(shown.at)
+    }
+
+    pub fn mark_shown(&mut self, entry: &Entry, now: u32) {
+        let path = hash(&entry.id.path);
+        // A note's new text displaces the old, so an edit that is undone is news again.
+        if entry.id.is_whole_file() {
+            self.shown.retain(|_, shown| shown.path != path);
+        }
+        self.shown.insert(entry.fingerprint(), Shown { path, version: entry.version(), at: now });
+    }
+
+    pub fn was_briefed(&self, part: &str) -> bool {
+        self.briefed.contains(&hash(part))
+    }
+
+    pub fn mark_briefed(&mut self, part: &str) {
+        self.briefed.insert(hash(part));
+    }
+}
+
+/// A session's state, locked until this is dropped. Where no file can be had, the state starts
+/// empty and is forgotten: entries may then repeat, but none is lost.
+pub struct SessionFile {
+    pub session: Session,
+    file: Option<File>,
+    length: usize,
+}
+
+impl SessionFile {
+    pub fn lock(env: &Env, id: Option<&str>) -> Self {
+        let mut file = id.and_then(|id| open_locked(env, id));
+        let mut bytes = Vec::with_capacity(4096);
+        if let Some(file) = &mut file {
+            // What can't be read fails its checksum.
+            _ = file.take(FILE_BYTES).read_to_end(&mut bytes);
+        }
+
+        let mut session = decode(&bytes).unwrap_or_default();
+        session.is_forgetful = file.is_none();
+        Self { session, file, length: bytes.len() }
+    }
+
+    /// Replaces the state, and gives up the lock.
+    pub fn save(mut self, session: &Session) {
+        if *session != self.session {
+            _ = self.write(session);
+        }
+    }
+
+    /// Written in place: a torn write fails its checksum, and no temporary file can be left.
+    fn write(&mut self, session: &Session) -> io::Result<()> {
+        let Some(file) = &mut self.file else { return Ok(()) };
+        let mut bytes = postcard::to_stdvec(session).map_err(io::Error::other)?;
+        bytes.extend(hash(&bytes).to_le_bytes());
+
+        file.rewind()?;
+        file.write_all(&bytes)?;
+        if bytes.len() < self.length {
+            file.set_len(bytes.len() as u64)?;
+        }
+        Ok(())
+    }
+}
+
+fn decode(bytes: &[u8]) -> Option<Session> {
+    let (body, checksum) = bytes.split_last_chunk::<8>()?;
+    if hash(body).to_le_bytes() != *checksum {
+        return None;
+    }
+    postcard::from_bytes(body).ok()
+}
+
+fn open_locked(env: &Env, id: &str) -> Option<File> {
+    let path = file_of(env, id);
+    let file = open(&path).or_else(|_| {
+        private_folder(&folders::sessions(env))?;
+        open(&path)
+    });
+    let file = file.ok()?;
+
+    let started = Instant::now();
+    while let Err(TryLockError::WouldBlock) = file.try_lock() {
+        if started.elapsed() > LOCK_WAIT {
+            return None;
+        }
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    Some(file)
+}
+
+fn open(path: &Path) -> io::Result<File> {
+    OpenOptions::new().read(true).write(true).create(true).truncate(false).open(path)
+}
+
+fn file_of(env: &Env, id: &str) -> PathBuf {
+    folders::sessions(env).join(format!("{:016x}", hash(id)))
+}
+
+/// Whether some session has been told of the work that the session `id` didn't write down.
+pub fn is_recovered(env: &Env, id: &str) -> bool {
+    recovery_mark(env, id).exists()
+}
+
+/// Makes [`is_recovered`] true. Returns `false` if another process did so first.
+pub fn claim_recovery(env: &Env, id: &str) -> bool {
+    let claim = File::create_new(recovery_mark(env, id));
+    !claim.is_err_and(|error| error.kind() == io::ErrorKind::AlreadyExists)
+}
+
+fn recovery_mark(env: &Env, id: &str) -> PathBuf {
+    folders::sessions(env).join(format!("{:016x}-told", hash(id)))
+}
+
+#[cfg(test)]
+mod tests {
+    use memkit_core::{EntryId, Extent};
+
+    use super::*;
+
+    fn note(path: &str, body: &str) -> Entry {
+        Entry { id: EntryId::new(path, Extent::File), body: body.into(), ..Entry::default() }
+    }
+
+    #[test]
+    fn what_was_shown_is_held_until_it_fades_or_changes() {
+        let mut context = Context::default();
+        let shown = note("a.md", "Port 5432.");
+        context.mark_shown(&shown, 5);
+
+        for (entry, now, expected) in [
+            (shown.clone(), 34, true),
+            (shown.clone(), 35, false),
+            (note("copy.md", "Port  5432."), 6, true),
+            (note("a.md", "Port 6543."), 6, false),
+            (Entry { title: "Staging".into(), ..shown }, 6, false),
+        ] {
+            assert_eq!(context.holds(&entry, now), expected, "{entry:?} at {now}");
+        }
+    }
+
+    #[test]
+    fn an_edit_that_is_undone_is_news() {
+        let mut context = Context::default();
+        context.mark_shown(&note("a.md", "Port 5432."), 1);
+        context.mark_shown(&note("a.md", "Port 6543."), 2);
+        assert!(!context.holds(&note("a.md", "Port 5432."), 3));
+    }
+}
