@@ -3,116 +3,112 @@
 use rapidhash::fast::RapidHashMap;
 use rust_stemmers::{Algorithm, Stemmer};
 
-use crate::stop::{self, ENGLISH, Languages};
-use crate::unspaced;
-use crate::words::{self, Piece};
+use crate::fields::{Field, Hit, Lengths};
+use crate::folding::{composed, fold};
+use crate::stop::{self, Languages};
+use crate::term::{AFFIX_LETTERS, LONG_WORD, Sigil, TermId, TermWeights};
+use crate::unspaced::{self, Gram};
+use crate::words::{self, Lexeme};
 
-/// A word this long may be found despite one slip.
-pub(crate) const LONG_WORD: usize = 7;
-/// Starts the term that records how a long word was spelled.
-pub(crate) const SPELLED: char = '~';
-/// Starts the term that records a word in a language that we have no stemmer for.
-pub(crate) const FOREIGN: char = '!';
+/// What a number weighs in a prompt, where a word weighs 1.
+const NUMBER_WEIGHT: f32 = 0.5;
+/// The least that a token adds to the length of its field.
+const LEAST_LENGTH: f32 = 0.5;
+/// The positions left empty between two texts of one field, so that no pair spans two cues.
+const GAP: u32 = 2;
+/// Every suffix that the stemmer knows ends in one of these.
+const SUFFIX_ENDS: [char; 12] = ['c', 'd', 'e', 'g', 'i', 'l', 'm', 'n', 'r', 's', 't', 'y'];
 
-pub type TermId = u32;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Field {
-    Title,
-    Cues,
-    IndexLine,
-    Summary,
-    Body,
-}
-
-/// The number of words in each [`Field`].
-pub type Lengths = [u32; 5];
-
-/// One place where a term stands: its position above three bits for the field.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Hit(pub u32);
-
-impl Hit {
-    pub fn new(field: Field, position: u32) -> Self {
-        Self(position << 3 | field as u32)
-    }
-
-    pub fn field(self) -> usize {
-        (self.0 & 7).min(Field::Body as u32) as usize
-    }
-
-    pub fn position(self) -> u32 {
-        self.0 >> 3
-    }
-}
-
+/// One occurrence of a term in a text.
 #[derive(Clone, Copy)]
 pub(crate) struct Token {
     pub term: TermId,
     pub position: u32,
-    /// How many places further on the next word starts. 0 if it forms no pair with that.
+    /// How many positions further on the next word starts. 0 if it forms no pair with that.
     pub stride: u32,
-    /// Its weight in a prompt when the pack knows it, and when not.
-    pub weights: (f32, f32),
+    pub weights: TermWeights,
     /// The folded word before stemming, where it is made of letters.
     pub spelling: Option<TermId>,
-    stop: Languages,
-    /// How far it moves the position on.
+    /// The languages in which it is a stop word.
+    stop_in: Languages,
+    /// How far it moves the position on. 0 for a compound, which stands where its first part does.
     advance: u32,
+}
+
+/// One text, without its stop words.
+pub(crate) struct Analyzed {
+    pub tokens: Vec<Token>,
+    /// Whether it is in a language other than English.
+    pub is_foreign: bool,
 }
 
 /// Remembers every word it has seen, so that each is folded and stemmed once.
 pub struct Analyzer {
     stemmer: Stemmer,
+    /// The text of each term, by its id.
     names: Vec<Box<str>>,
     ids: RapidHashMap<Box<str>, TermId>,
+    /// The token of each word, by the word as it was written.
     words: RapidHashMap<Box<str>, Token>,
-    /// The recording term of a spelling, by whether its text was foreign.
-    recorded: RapidHashMap<(TermId, bool), TermId>,
-    stops: RapidHashMap<Box<str>, bool>,
+    spelling_terms: RapidHashMap<SpellingKey, TermId>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct SpellingKey {
+    sigil: Sigil,
+    spelling: TermId,
+}
+
+struct FieldTokens {
+    field: Field,
+    tokens: Vec<Token>,
+}
+
+#[derive(Clone, Copy)]
+enum WordKind {
+    Simple,
+    Compound,
 }
 
 impl Default for Analyzer {
     fn default() -> Self {
-        let stemmer = Stemmer::create(Algorithm::English);
         Self {
-            stemmer,
+            stemmer: Stemmer::create(Algorithm::English),
             names: Vec::new(),
-            ids: <_>::default(),
-            words: <_>::default(),
-            recorded: <_>::default(),
-            stops: <_>::default(),
+            ids: RapidHashMap::default(),
+            words: RapidHashMap::default(),
+            spelling_terms: RapidHashMap::default(),
         }
     }
 }
 
 impl Analyzer {
-    /// Calls `emit` for each term of a document, and returns the lengths of its fields.
+    /// Calls `emit` for each term of a document, and returns the lengths of its fields. A field may
+    /// be given more than once.
     pub fn document(
         &mut self,
         fields: &[(Field, &str)],
         mut emit: impl FnMut(TermId, Hit),
     ) -> Lengths {
-        let mut fields: Vec<(Field, Vec<Token>)> =
-            fields.iter().map(|&(field, text)| (field, self.split(text))).collect();
-        let foreign =
-            stop::foreign(fields.iter().flat_map(|(_, tokens)| tokens).map(|token| token.stop));
-        let (mut lengths, mut ends) = (Lengths::default(), Lengths::default());
-        for (field, tokens) in &mut fields {
-            let index = *field as usize;
-            // A gap, so that no pair spans two cues.
-            ends[index] = place(tokens, foreign, ends[index]) + 2;
-            lengths[index] += tokens
-                .iter()
-                .filter(|token| token.advance > 0)
-                .map(|token| token.weights.1.max(0.5))
-                .sum::<f32>()
-                .ceil() as u32;
-            for token in tokens {
-                emit(token.term, Hit::new(*field, token.position));
-                if let Some(term) =
-                    token.spelling.and_then(|spelling| self.record(spelling, foreign != 0))
-                {
+        let mut texts = Vec::with_capacity(fields.len());
+        for &(field, text) in fields {
+            texts.push(FieldTokens { field, tokens: self.split(text) });
+        }
+        // A title is too short to tell its language by, so the whole document decides.
+        let foreign = foreign_languages(texts.iter().flat_map(|text| &text.tokens));
+
+        let mut lengths = Lengths::default();
+        let mut next_positions = [0; Field::ALL.len()];
+        for FieldTokens { field, mut tokens } in texts {
+            let index = field as usize;
+            drop_stop_words(&mut tokens, foreign);
+            next_positions[index] = assign_positions(&mut tokens, next_positions[index]) + GAP;
+            lengths[index] += length_in_words(&tokens);
+
+            for token in &tokens {
+                emit(token.term, Hit::new(field, token.position));
+                if let Some(term) = self.spelling_term(token, foreign) {
+                    // Only the document matters for a spelling, not the place in it.
                     emit(term, Hit::new(Field::Body, 0));
                 }
             }
@@ -120,20 +116,31 @@ impl Analyzer {
         lengths
     }
 
-    /// The terms of one text, and whether it is in a language other than English.
-    pub(crate) fn tokens(&mut self, text: &str) -> (Vec<Token>, bool) {
+    /// The tokens of a text that stands alone, such as a prompt.
+    pub(crate) fn analyze(&mut self, text: &str) -> Analyzed {
         let mut tokens = self.split(text);
-        let foreign = stop::foreign(tokens.iter().map(|token| token.stop));
-        place(&mut tokens, foreign, 0);
-        (tokens, foreign != 0)
+        let foreign = foreign_languages(tokens.iter());
+        drop_stop_words(&mut tokens, foreign);
+        assign_positions(&mut tokens, 0);
+        Analyzed { tokens, is_foreign: !foreign.is_empty() }
     }
 
+    /// The terms of `text`, sorted, each once.
+    pub(crate) fn distinct_terms(&mut self, text: &str) -> Vec<TermId> {
+        let tokens = self.analyze(text).tokens;
+        let mut terms: Vec<TermId> = tokens.iter().map(|token| token.term).collect();
+        terms.sort_unstable();
+        terms.dedup();
+        terms
+    }
+
+    /// The id of the term `name`, which is given one if it is new.
     pub fn intern(&mut self, name: &str) -> TermId {
         if let Some(&id) = self.ids.get(name) {
             return id;
         }
+        let id = self.names.len() as TermId;
         self.names.push(name.into());
-        let id = self.names.len() as TermId - 1;
         self.ids.insert(name.into(), id);
         id
     }
@@ -142,94 +149,122 @@ impl Analyzer {
         &self.names[term as usize]
     }
 
+    /// The English stem of a folded word: `migrations` gives `migrat`.
     pub(crate) fn stem(&self, folded: &str) -> String {
-        // Every suffix that the stemmer knows ends in one of these.
-        let may_change =
-            folded.ends_with(['c', 'd', 'e', 'g', 'i', 'l', 'm', 'n', 'r', 's', 't', 'y']);
-        if may_change && folded.is_ascii() {
-            self.stemmer.stem(folded).into_owned()
-        } else {
-            folded.to_owned()
+        if folded.ends_with(SUFFIX_ENDS) && folded.is_ascii() {
+            return self.stemmer.stem(folded).into_owned();
         }
+        folded.to_owned()
     }
 
+    /// Every token of `text`, stop words included, with no positions yet.
     fn split(&mut self, text: &str) -> Vec<Token> {
         let mut tokens = Vec::with_capacity(text.len() / 5);
-        let text = words::composed(text);
-        words::split(&text, &mut |piece| match piece {
-            Piece::Word(word) => tokens.push(self.word(word, false)),
-            Piece::Compound(word) => tokens.push(self.word(word, true)),
-            Piece::Unspaced(run) => {
-                let mut grams = Vec::new();
-                let mut is_stop = |word: &str| match self.stops.get(word) {
-                    Some(&known) => known,
-                    None => *self.stops.entry(word.into()).or_insert(unspaced::is_stop_word(word)),
-                };
-                unspaced::split(run, &mut is_stop, &mut |gram| grams.push(gram));
-                for gram in grams {
-                    let advance = if gram.last { gram.stride } else { 1 };
-                    tokens.push(Token {
-                        term: self.intern(&gram.text),
-                        position: 0,
-                        stride: gram.stride,
-                        weights: gram.weights,
-                        spelling: None,
-                        stop: 0,
-                        advance,
-                    });
+        words::split(&composed(text), &mut |lexeme| match lexeme {
+            Lexeme::Word(word) => tokens.push(self.word_token(word, WordKind::Simple)),
+            Lexeme::Compound(word) => tokens.push(self.word_token(word, WordKind::Compound)),
+            Lexeme::Unspaced(run) => {
+                for gram in unspaced::split(run) {
+                    tokens.push(self.gram_token(&gram));
                 }
             }
         });
         tokens
     }
 
-    fn word(&mut self, word: &str, compound: bool) -> Token {
+    fn word_token(&mut self, word: &str, kind: WordKind) -> Token {
         if let Some(&token) = self.words.get(word) {
             return token;
         }
-        let folded = if compound { words::joined(word) } else { words::fold(word) };
 
-        let weight = if folded.bytes().all(|byte| byte.is_ascii_digit()) { 0.5 } else { 1.0 };
+        let folded = match kind {
+            WordKind::Simple => fold(word),
+            WordKind::Compound => words::joined(word),
+        };
+        let width = match kind {
+            WordKind::Simple => 1,
+            WordKind::Compound => 0,
+        };
+        let is_number = folded.bytes().all(|byte| byte.is_ascii_digit());
+        let is_letters = folded.chars().all(char::is_alphabetic);
+
         let token = Token {
             term: self.intern(&self.stem(&folded)),
             position: 0,
-            stride: u32::from(!compound),
-            weights: (weight, weight),
-            spelling: folded.chars().all(char::is_alphabetic).then(|| self.intern(&folded)),
-            // A single letter is dropped, and says nothing of the language.
-            stop: if folded.chars().count() < 2 {
-                Languages::MAX
-            } else {
-                stop::languages(&folded)
-            },
-            advance: u32::from(!compound),
+            stride: width,
+            weights: TermWeights::both(if is_number { NUMBER_WEIGHT } else { 1.0 }),
+            spelling: if is_letters { Some(self.intern(&folded)) } else { None },
+            stop_in: stop_languages(&folded),
+            advance: width,
         };
         self.words.insert(word.into(), token);
         token
     }
 
-    /// The term under which `spelling` can be found by a near miss, if it needs one.
-    fn record(&mut self, spelling: TermId, foreign: bool) -> Option<TermId> {
+    fn gram_token(&mut self, gram: &Gram) -> Token {
+        Token {
+            term: self.intern(&gram.text),
+            position: 0,
+            stride: gram.stride,
+            weights: gram.weights,
+            spelling: None,
+            stop_in: Languages::NONE,
+            advance: gram.advance,
+        }
+    }
+
+    /// The term under which a near miss can find `token`, if it is a word that needs one. `foreign`
+    /// holds the languages of its document.
+    fn spelling_term(&mut self, token: &Token, foreign: Languages) -> Option<TermId> {
+        let spelling = token.spelling?;
         let word = self.name(spelling);
-        let foreign = foreign || !word.is_ascii();
-        if word.len() < if foreign { 3 } else { LONG_WORD } {
+        let is_english = foreign.is_empty() && word.is_ascii();
+        let shortest = if is_english { LONG_WORD } else { AFFIX_LETTERS };
+        if word.len() < shortest {
             return None;
         }
-        if let Some(&term) = self.recorded.get(&(spelling, foreign)) {
+
+        let sigil = if is_english { Sigil::Spelled } else { Sigil::Foreign };
+        let key = SpellingKey { sigil, spelling };
+        if let Some(&term) = self.spelling_terms.get(&key) {
             return Some(term);
         }
-        let term = self.intern(&format!("{}{word}", if foreign { FOREIGN } else { SPELLED }));
-        self.recorded.insert((spelling, foreign), term);
+        let term = self.intern(&sigil.term(word.chars()));
+        self.spelling_terms.insert(key, term);
         Some(term)
     }
 }
 
-/// Drops the stop words, numbers the rest from `position`, and returns the position after them.
-fn place(tokens: &mut Vec<Token>, foreign: Languages, mut position: u32) -> u32 {
-    tokens.retain(|token| token.stop & (ENGLISH | foreign) == 0);
+/// A single letter is a stop word in all languages, and so says nothing about which one this is.
+fn stop_languages(folded: &str) -> Languages {
+    if folded.chars().count() < 2 { Languages::ALL } else { stop::languages(folded) }
+}
+
+fn foreign_languages<'a>(tokens: impl Iterator<Item = &'a Token>) -> Languages {
+    stop::foreign(tokens.map(|token| token.stop_in))
+}
+
+/// English stop words go in every text, since people mix English into any language.
+fn drop_stop_words(tokens: &mut Vec<Token>, foreign: Languages) {
+    let languages = foreign.union(Languages::ENGLISH);
+    tokens.retain(|token| !token.stop_in.intersects(languages));
+}
+
+/// Numbers the tokens from `position` on, and returns the position after them.
+fn assign_positions(tokens: &mut [Token], mut position: u32) -> u32 {
     for token in tokens {
         token.position = position;
         position += token.advance;
     }
     position
 }
+
+/// A compound counts by its parts alone, and a number or a group of characters as part of a word.
+fn length_in_words(tokens: &[Token]) -> u32 {
+    let counted = tokens.iter().filter(|token| token.advance > 0);
+    let words: f32 = counted.map(|token| token.weights.unknown.max(LEAST_LENGTH)).sum();
+    words.ceil() as u32
+}
+
+#[cfg(test)]
+mod tests;

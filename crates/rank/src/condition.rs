@@ -4,12 +4,19 @@ use std::cell::RefCell;
 
 use rapidhash::fast::RapidHashSet;
 
-use crate::analyzer::{Analyzer, TermId};
-use crate::{stop, unspaced, words};
+use crate::analyzer::{Analyzer, Token};
+use crate::folding::fold;
+use crate::term::TermId;
+use crate::{stop, unspaced};
+
+/// This many of a condition's particular terms are enough, however many it has.
+const ENOUGH_TERMS: usize = 4;
 
 /// A prompt, read once for all the triggers that are tried on it.
 pub struct Prompt {
-    folded: String,
+    /// Its text, [`squeezed`].
+    text: String,
+    /// Conditions go through the same analyzer, so that their terms get the same ids.
     analyzer: RefCell<Analyzer>,
     terms: RapidHashSet<TermId>,
 }
@@ -17,47 +24,88 @@ pub struct Prompt {
 impl Prompt {
     pub fn new(text: &str) -> Self {
         let mut analyzer = Analyzer::default();
-        let terms = analyzer.tokens(text).0.iter().map(|token| token.term).collect();
-        Self { folded: squeeze(text), analyzer: analyzer.into(), terms }
+        let terms = analyzer.analyze(text).tokens.iter().map(|token| token.term).collect();
+        Self { text: squeezed(text), analyzer: RefCell::new(analyzer), terms }
     }
 
-    /// Whether `keyword` stands in the prompt as whole words, in any letter case.
+    /// Whether `keyword` stands in the prompt as whole words, in any letter case. `Refunds` says
+    /// `refund`, but `refunded` does not.
     pub fn says(&self, keyword: &str) -> bool {
-        let keyword = squeeze(keyword);
-        let is_word = |letter: char| letter.is_alphanumeric() && !unspaced::contains(letter);
-        let found = |(at, _)| {
-            let after: &str = &self.folded[at + keyword.len()..];
-            let after = after.strip_prefix('s').unwrap_or(after);
-            !(keyword.starts_with(is_word) && self.folded[..at].ends_with(is_word)
-                || keyword.ends_with(is_word) && after.starts_with(is_word))
-        };
-        !keyword.is_empty() && self.folded.match_indices(&keyword).any(found)
+        let keyword = squeezed(keyword);
+        if keyword.is_empty() {
+            return false;
+        }
+        self.text.match_indices(&keyword).any(|(start, _)| self.stands_alone(&keyword, start))
     }
 
-    /// Whether the prompt holds most of what is particular to `condition`. `is_common` says whether
-    /// a term is all over the pack.
+    /// Whether the prompt holds most of what is particular to `condition`. In "when we upgrade
+    /// Postgres", `Postgres` is particular and `upgrade` is general.
+    ///
+    /// `is_common` says whether a term is all over the pack, which makes it weak evidence.
     pub fn meets(&self, condition: &str, is_common: impl Fn(&str) -> bool) -> bool {
         let mut analyzer = self.analyzer.borrow_mut();
-        let mut tokens = analyzer.tokens(condition).0;
-        tokens.retain(|token| token.stride > 0 || token.spelling.is_none());
-        tokens.sort_by_key(|token| token.term);
-        tokens.dedup_by_key(|token| token.term);
-        let (general, particular): (Vec<_>, Vec<_>) =
-            tokens.into_iter().partition(|token| stop::is_general(analyzer.name(token.term)));
-        let heard = |term: TermId| self.terms.contains(&term);
-        let found: Vec<_> = particular.iter().filter(|token| heard(token.term)).collect();
-        let is_rare = || found.iter().any(|token| !is_common(analyzer.name(token.term)));
-        match (found.len(), particular.len()) {
+        let (general, particular): (Vec<TermId>, Vec<TermId>) =
+            condition_terms(&mut analyzer, condition)
+                .partition(|&term| stop::is_general(analyzer.name(term)));
+
+        let has_all_general = general.iter().all(|term| self.terms.contains(term));
+        if particular.is_empty() {
             // "When we upgrade" has nothing else to go by.
-            (_, 0) => !general.is_empty() && general.iter().all(|token| heard(token.term)),
-            (0, _) => false,
-            (1, 1) => is_rare() || general.iter().all(|token| heard(token.term)),
-            (1, _) => false,
-            (some, all) => some == all || (some * 2 >= all || some >= 4) && is_rare(),
+            return !general.is_empty() && has_all_general;
         }
+
+        let needed = particular.len();
+        let mut found = particular;
+        found.retain(|term| self.terms.contains(term));
+        match found[..] {
+            [] => false,
+            [only] => needed == 1 && (!is_common(analyzer.name(only)) || has_all_general),
+            _ if found.len() == needed => true,
+            _ => {
+                let is_enough = found.len() * 2 >= needed || found.len() >= ENOUGH_TERMS;
+                is_enough && found.iter().any(|&term| !is_common(analyzer.name(term)))
+            }
+        }
+    }
+
+    /// Whether the `keyword` at byte `start` is no part of a longer word, but for a plural `s`.
+    fn stands_alone(&self, keyword: &str, start: usize) -> bool {
+        let before = &self.text[..start];
+        let after = &self.text[start + keyword.len()..];
+        let after = after.strip_prefix('s').unwrap_or(after);
+
+        let joined_before = keyword.starts_with(needs_space) && before.ends_with(needs_space);
+        let joined_after = keyword.ends_with(needs_space) && after.starts_with(needs_space);
+        !joined_before && !joined_after
     }
 }
 
-fn squeeze(text: &str) -> String {
-    words::fold(text).split_whitespace().collect::<Vec<_>>().join(" ")
+/// The distinct terms of `condition`. A compound of letters, such as `load_catalog`, is left to its
+/// parts, so that "load the catalog" meets it.
+fn condition_terms(
+    analyzer: &mut Analyzer,
+    condition: &str,
+) -> impl Iterator<Item = TermId> + use<> {
+    let mut tokens = analyzer.analyze(condition).tokens;
+    tokens.retain(|token| !is_compound_of_letters(token));
+    tokens.sort_by_key(|token| token.term);
+    tokens.dedup_by_key(|token| token.term);
+    tokens.into_iter().map(|token| token.term)
 }
+
+fn is_compound_of_letters(token: &Token) -> bool {
+    token.stride == 0 && token.spelling.is_some()
+}
+
+/// Whether `letter` belongs to a script that has spaces between its words.
+fn needs_space(letter: char) -> bool {
+    letter.is_alphanumeric() && !unspaced::contains(letter)
+}
+
+/// Folded, with one space between words.
+fn squeezed(text: &str) -> String {
+    fold(text).split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,21 +1,45 @@
 //! Text to terms, terms to scores, and the gate. No I/O: an index is reached through [`Corpus`].
 //!
+//! A prompt takes these steps:
+//!
+//! 1. [`Query`] turns it into terms, with the [`Analyzer`] that also indexed the entries.
+//! 2. [`Matches`] looks each term up in the corpus, and weighs it by how rare it is.
+//! 3. [`notes::score`] or [`conversations::Turns`] scores the documents that hold the terms.
+//! 4. [`notes::Gate`] decides which scores are worth showing.
+//! 5. [`passage::Focus`] picks the part of a long text to show.
+//!
 //! Internal to memkit: nothing here is a stable interface. `docs/recall.md` explains the method.
 
 mod analyzer;
+mod bm25;
+mod bm25f;
 pub mod condition;
 pub mod conversations;
+mod corpus;
+mod fields;
+mod folding;
+mod gate;
 mod matching;
+mod near_miss;
 pub mod notes;
 pub mod other_gates;
 pub mod passage;
+mod paste;
+mod proximity;
 mod query;
+mod scoring;
 pub mod similarity;
 mod stop;
+mod term;
+#[cfg(test)]
+mod test_corpus;
 mod unspaced;
 mod words;
 
-pub use analyzer::{Analyzer, Field, Hit, Lengths, TermId};
-pub use matching::{Corpus, Matches, affixes};
+pub use analyzer::Analyzer;
+pub use corpus::Corpus;
+pub use fields::{Field, Hit, Lengths};
+pub use folding::fold;
+pub use matching::Matches;
 pub use query::Query;
-pub use words::fold;
+pub use term::{TermId, affixes};

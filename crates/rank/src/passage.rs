@@ -4,126 +4,190 @@ use std::ops::Range;
 
 use crate::analyzer::Analyzer;
 use crate::matching::Matches;
+use crate::query::Query;
 
 /// A sentence longer than this is split between words.
-const PIECE_BYTES: usize = 240;
+const LONGEST_SENTENCE_BYTES: usize = 240;
+/// What ends a sentence.
+const SENTENCE_ENDS: [&str; 3] = ["\n", ". ", "。"];
+/// A note opens with its point, so a later passage must be this many times as good to be chosen.
+const OPENING_ADVANTAGE: f32 = 1.15;
 
-/// The terms that were matched, each with its accepted forms and its weight.
+/// The terms to look for in a text. With none, the best passage is the opening.
 #[derive(Clone, Debug, Default)]
-pub struct Focus(Vec<(Vec<String>, f32)>);
+pub struct Focus {
+    terms: Vec<FocusTerm>,
+}
+
+#[derive(Clone, Debug)]
+struct FocusTerm {
+    /// The stems that count as this term.
+    forms: Vec<String>,
+    weight: f32,
+}
+
+/// A line, a sentence, or a part of a long one. A passage is made of whole sentences.
+struct Sentence {
+    range: Range<usize>,
+    /// Its length in UTF-16 units.
+    units: usize,
+    /// The terms that it holds, as indexes into the focus.
+    terms: Vec<usize>,
+}
+
+struct Passage {
+    range: Range<usize>,
+    /// The weight of the distinct terms that it holds.
+    weight: f32,
+}
 
 impl Focus {
+    /// A focus on the prompt's terms that the corpus holds.
     pub fn new(matches: &Matches) -> Self {
-        Self(
-            matches
-                .terms
-                .iter()
-                .filter(|term| term.documents > 0)
-                .map(|term| (term.forms.clone(), term.weight))
-                .collect(),
-        )
+        let known = matches.terms.iter().filter(|term| !term.postings.is_empty());
+        let terms = known.map(|term| FocusTerm { forms: term.forms.clone(), weight: term.weight });
+        Self { terms: terms.collect() }
     }
 
     /// A focus on the terms of `words`, all of one weight.
     pub fn on(words: &str) -> Self {
-        Self(
-            crate::Query::new(words).terms.into_iter().map(|term| (vec![term.text], 1.0)).collect(),
-        )
+        let terms = Query::new(words).terms.into_iter();
+        let terms = terms.map(|term| FocusTerm { forms: vec![term.text], weight: 1.0 });
+        Self { terms: terms.collect() }
     }
 
-    /// Whether `text` holds a matched term that `other` lacks.
+    /// The best passage of `text` that is at most `limit` UTF-16 units long: the one that holds the
+    /// most weight, and the first of equals.
+    pub fn best(&self, text: &str, limit: usize) -> Range<usize> {
+        let sentences = self.sentences(text, limit);
+
+        let mut best: Option<Passage> = None;
+        for start in 0..sentences.len() {
+            // A passage starts at the top, at a match, or one sentence before a match.
+            let rest = &sentences[start..];
+            if start > 0 && rest.iter().take(2).all(|sentence| sentence.terms.is_empty()) {
+                continue;
+            }
+
+            let mut passage = self.leading_passage(rest, limit);
+            if start == 0 {
+                passage.weight *= OPENING_ADVANTAGE;
+            }
+            if best.as_ref().is_none_or(|best| passage.weight > best.weight) {
+                best = Some(passage);
+            }
+        }
+        best.map_or(0..0, |best| best.range)
+    }
+
+    /// Whether `text` holds a term of the focus that `other` lacks.
     pub fn adds_to(&self, text: &str, other: &str) -> bool {
         let mut analyzer = Analyzer::default();
         let own = self.terms_in(&mut analyzer, text);
-        !own.is_empty() && {
-            let others = self.terms_in(&mut analyzer, other);
-            own.iter().any(|term| !others.contains(term))
+        if own.is_empty() {
+            return false;
         }
+        let others = self.terms_in(&mut analyzer, other);
+        own.iter().any(|term| !others.contains(term))
     }
 
-    fn terms_in(&self, analyzer: &mut Analyzer, text: &str) -> Vec<usize> {
-        // Stemming is slow and keeps a word's start, so only words that start like a term get it.
-        let start =
-            |bytes: &[u8]| [0, 1, 2].map(|at| bytes.get(at).map_or(0, u8::to_ascii_lowercase));
-        let starts: Vec<[u8; 3]> =
-            self.0.iter().flat_map(|term| &term.0).map(|form| start(form.as_bytes())).collect();
-        let is_simple = |word: &str| {
-            word.bytes().skip(1).all(|byte| byte.is_ascii_lowercase())
-                && word.len() > 3
-                && word.is_ascii()
-        };
-        let words = text
-            .split_whitespace()
-            .map(|word| word.trim_matches(|sign: char| sign.is_ascii_punctuation()));
-        let likely: Vec<&str> = words
-            .filter(|word| !is_simple(word) || starts.contains(&start(word.as_bytes())))
-            .collect();
-        let mut terms: Vec<u32> =
-            analyzer.tokens(&likely.join(" ")).0.iter().map(|token| token.term).collect();
-        terms.sort_unstable();
-        (0..self.0.len())
-            .filter(|&index| {
-                self.0[index]
-                    .0
-                    .iter()
-                    .any(|form| terms.binary_search(&analyzer.intern(form)).is_ok())
-            })
-            .collect()
-    }
+    /// Cuts all of `text` into sentences, short enough for two to fit in `limit`.
+    fn sentences(&self, text: &str, limit: usize) -> Vec<Sentence> {
+        // With room for any one character, each sentence has at least that.
+        let longest = LONGEST_SENTENCE_BYTES.min(limit / 2).max(char::MAX.len_utf8());
 
-    /// The stretch of `text`, at most `limit` UTF-16 units long, that holds the most of the matched
-    /// terms. Of equals it takes the first, since a note opens with its point.
-    pub fn best(&self, text: &str, limit: usize) -> Range<usize> {
         let mut analyzer = Analyzer::default();
-        let pieces: Vec<(Range<usize>, usize, Vec<usize>)> =
-            pieces(text, PIECE_BYTES.min(limit / 2).max(4))
-                .map(|range| {
-                    (
-                        range.clone(),
-                        text[range.clone()].encode_utf16().count(),
-                        self.terms_in(&mut analyzer, &text[range]),
-                    )
-                })
-                .collect();
-        let mut best = (-1.0, 0..0);
-        for start in 0..pieces.len() {
-            // Start at the top, at a match, or one piece before it.
-            if start > 0 && pieces[start..].iter().take(2).all(|piece| piece.2.is_empty()) {
-                continue;
+        let mut sentences = Vec::new();
+        let mut start = 0;
+        while start < text.len() {
+            let sentence = first_sentence(&text[start..], longest);
+            sentences.push(Sentence {
+                range: start..start + sentence.len(),
+                units: sentence.encode_utf16().count(),
+                terms: self.terms_in(&mut analyzer, sentence),
+            });
+            start += sentence.len();
+        }
+        sentences
+    }
+
+    /// As many of the first `sentences` as fit in `limit`.
+    fn leading_passage(&self, sentences: &[Sentence], limit: usize) -> Passage {
+        let start = sentences[0].range.start;
+        let mut end = start;
+        let mut units = 0;
+        let mut is_held = vec![false; self.terms.len()];
+        for sentence in sentences {
+            units += sentence.units;
+            if units > limit {
+                break;
             }
-            let (mut used, mut end, mut found) =
-                (0, pieces[start].0.start, vec![false; self.0.len()]);
-            for (range, units, terms) in &pieces[start..] {
-                used += units;
-                if used > limit {
+            end = sentence.range.end;
+            for &term in &sentence.terms {
+                is_held[term] = true;
+            }
+        }
+
+        let held = self.terms.iter().zip(is_held).filter(|&(_, is_held)| is_held);
+        Passage { range: start..end, weight: held.map(|(term, _)| term.weight).sum() }
+    }
+
+    /// The indexes of the terms that `text` holds.
+    fn terms_in(&self, analyzer: &mut Analyzer, text: &str) -> Vec<usize> {
+        let present = analyzer.distinct_terms(&self.likely_words(text));
+
+        let mut held = Vec::new();
+        for (index, term) in self.terms.iter().enumerate() {
+            for form in &term.forms {
+                if present.binary_search(&analyzer.intern(form)).is_ok() {
+                    held.push(index);
                     break;
                 }
-                end = range.end;
-                terms.iter().for_each(|&term| found[term] = true);
-            }
-            let weight: f32 =
-                self.0.iter().zip(found).filter(|(_, found)| *found).map(|(term, _)| term.1).sum();
-            // A later stretch must be clearly better than the opening.
-            let weight = if start == 0 { weight * 1.15 } else { weight };
-            if weight > best.0 {
-                best = (weight, pieces[start].0.start..end);
             }
         }
-        best.1
+        held
+    }
+
+    /// `text` without the words that can't give one of the terms. Stemming is slow and keeps the
+    /// start of a word, so a simple word that starts like no term need not go through it.
+    fn likely_words(&self, text: &str) -> String {
+        let forms = self.terms.iter().flat_map(|term| &term.forms);
+        let starts: Vec<[u8; 3]> = forms.map(|form| start_of(form)).collect();
+
+        let words: Vec<&str> = text
+            .split_whitespace()
+            .map(|word| word.trim_matches(|sign: char| sign.is_ascii_punctuation()))
+            .filter(|word| !is_simple(word) || starts.contains(&start_of(word)))
+            .collect();
+        words.join(" ")
     }
 }
 
-/// Lines and sentences, none longer than `longest` bytes, that together make up `text`.
-fn pieces(text: &str, longest: usize) -> impl Iterator<Item = Range<usize>> {
-    let mut start = 0;
-    std::iter::from_fn(move || {
-        let rest = &text[start..text.floor_char_boundary(start + longest)];
-        let ends =
-            ["\n", ". ", "。"].into_iter().filter_map(|mark| Some(rest.find(mark)? + mark.len()));
-        let whole = (start + rest.len() == text.len()).then_some(rest.len());
-        let length =
-            ends.min().or(whole).or(rest.rfind(' ').map(|space| space + 1)).unwrap_or(rest.len());
-        start += length;
-        (length > 0).then_some(start - length..start)
-    })
+/// The first sentence of `text`. One of more than `longest` bytes is cut, at a space if it has any.
+fn first_sentence(text: &str, longest: usize) -> &str {
+    let head = &text[..text.floor_char_boundary(longest)];
+    let ends = SENTENCE_ENDS.iter().filter_map(|mark| Some(head.find(mark)? + mark.len()));
+    if let Some(end) = ends.min() {
+        return &head[..end];
+    }
+    if head.len() < text.len()
+        && let Some(space) = head.rfind(' ')
+    {
+        return &head[..=space];
+    }
+    head
 }
+
+/// The first three bytes in lower case, padded with zeros.
+fn start_of(word: &str) -> [u8; 3] {
+    std::array::from_fn(|at| word.as_bytes().get(at).map_or(0, u8::to_ascii_lowercase))
+}
+
+/// Whether `word` gives just one term, which starts as it does. `Backups` is simple, and
+/// `dbBackup` and `sauvegardé` are not.
+fn is_simple(word: &str) -> bool {
+    word.len() > 3 && word.is_ascii() && word.bytes().skip(1).all(|byte| byte.is_ascii_lowercase())
+}
+
+#[cfg(test)]
+mod tests;

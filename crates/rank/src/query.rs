@@ -1,66 +1,85 @@
-//! A prompt as the ranking sees it: weighted terms, adjacent pairs, and the parts of a long paste.
+//! A prompt as the ranking sees it: weighted terms and adjacent pairs, in one view or several.
+
+use std::borrow::Cow;
 
 use rapidhash::fast::RapidHashMap;
 
-use crate::analyzer::{Analyzer, TermId};
+use crate::analyzer::{Analyzer, Token};
+use crate::paste::{self, Origin, Part};
+use crate::stop;
+use crate::term::{TermId, TermWeights};
 
 /// Only this much of each end of a prompt is read.
 const END_BYTES: usize = 16 * 1024;
 /// Only this many distinct terms are looked up.
 const MOST_TERMS: usize = 600;
-/// What a word weighs in a code fence or a paste, against one that the user typed.
-const PASTED: f32 = 0.7;
-/// From this many lines or bytes on, each end of a prompt is also scored alone.
-const LONG: (usize, usize) = (20, 1500);
-/// An end is one of several tries, so it counts a little less.
-const END: f32 = 0.9;
+/// What a word weighs in a code fence or a paste, where one that the user typed weighs 1.
+const PASTED_EMPHASIS: f32 = 0.7;
+/// From this many lines or bytes on, each likely request in a prompt is also scored alone.
+const LONG_PROMPT_LINES: usize = 20;
+const LONG_PROMPT_BYTES: usize = 1500;
+/// A likely request is one of several tries, so it counts a little less than the whole prompt.
+const REQUEST_FACTOR: f32 = 0.9;
 
 pub struct Query {
+    /// The distinct terms of all the views.
     pub(crate) terms: Vec<Term>,
-    /// The readings of the prompt. The best one gives an entry its score.
+    /// The readings of the prompt. The last one is the whole of it.
     pub(crate) views: Vec<View>,
-    pub(crate) foreign: bool,
+    /// Whether any of it is in a language other than English.
+    pub(crate) is_foreign: bool,
 }
 
 pub(crate) struct Term {
+    /// What is looked up, such as `migrat`.
     pub text: String,
+    /// The first word that gave this term, such as `migrations`, if it is made of letters.
     pub spelling: Option<String>,
-    /// Its weight when the pack knows it, and when not.
-    pub weights: (f32, f32),
+    pub weights: TermWeights,
 }
 
-#[derive(Default)]
+/// One reading of a prompt: the whole of it, or a part that may be the request.
 pub(crate) struct View {
+    /// A factor on the scores that this view gives.
     pub factor: f32,
-    /// Each term's index and emphasis.
-    pub terms: Vec<(usize, f32)>,
-    /// Adjacent terms, and how far apart they stand.
-    pub pairs: Vec<(usize, usize, u32)>,
+    pub terms: Vec<ViewTerm>,
+    pub pairs: Vec<Pair>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct ViewTerm {
+    /// An index into [`Query::terms`].
+    pub index: usize,
+    /// A factor on its weight, which is less than 1 if it was only pasted.
+    pub emphasis: f32,
+}
+
+/// Two adjacent terms, as indexes into [`Query::terms`].
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Pair {
+    pub first: usize,
+    pub second: usize,
+    /// How many positions after the first the second stands.
+    pub stride: u32,
 }
 
 impl Query {
     pub fn new(prompt: &str) -> Self {
-        let prompt = match prompt.len() > 2 * END_BYTES {
-            true => format!(
-                "{}\n{}",
-                &prompt[..prompt.floor_char_boundary(END_BYTES)],
-                &prompt[prompt.ceil_char_boundary(prompt.len() - END_BYTES)..]
-            ),
-            false => prompt.to_owned(),
-        };
-        let mut builder = Builder {
-            analyzer: Analyzer::default(),
-            seen: RapidHashMap::default(),
-            query: Self { terms: Vec::new(), views: Vec::new(), foreign: false },
-        };
-        let parts = parts(&prompt);
-        if prompt.lines().count() >= LONG.0 || prompt.len() >= LONG.1 {
-            ends(&parts).iter().for_each(|end| builder.view(END, &[(end, 1.0)]));
+        let prompt = without_middle(prompt);
+        let parts = paste::parts(&prompt);
+
+        // The requests go first, so that a huge paste can't crowd their terms out.
+        let mut builder = Builder::new();
+        if prompt.lines().count() >= LONG_PROMPT_LINES || prompt.len() >= LONG_PROMPT_BYTES {
+            for request in paste::likely_requests(&parts) {
+                builder.add_view(REQUEST_FACTOR, &[Part { text: &request, origin: Origin::Typed }]);
+            }
         }
-        builder.view(1.0, &parts);
+        builder.add_view(1.0, &parts);
         builder.query
     }
 
+    /// Whether there is nothing to look for, as in "ok, thanks".
     pub fn is_empty(&self) -> bool {
         self.views.iter().all(|view| view.terms.is_empty())
     }
@@ -73,139 +92,135 @@ impl Query {
 
     /// The same prompt without words such as "add", "change" and "help".
     pub fn particular(self) -> Self {
-        self.keeping(|text| !crate::stop::is_general(text))
+        self.keeping(|text| !stop::is_general(text))
     }
 
-    fn keeping(mut self, wanted: impl Fn(&str) -> bool) -> Self {
-        let keep = |index: usize| wanted(&self.terms[index].text);
+    /// The terms of the whole prompt.
+    pub(crate) fn whole(&self) -> &[ViewTerm] {
+        self.views.last().map_or(&[], |view| &view.terms)
+    }
+
+    /// Takes the other terms out of the views. They stay in `terms`, so that indexes stay valid.
+    fn keeping(mut self, is_wanted: impl Fn(&str) -> bool) -> Self {
+        let terms = &self.terms;
         for view in &mut self.views {
-            view.terms.retain(|&(index, _)| keep(index));
-            view.pairs.retain(|&(one, other, _)| keep(one) && keep(other));
+            view.terms.retain(|term| is_wanted(&terms[term.index].text));
+            view.pairs.retain(|pair| {
+                is_wanted(&terms[pair.first].text) && is_wanted(&terms[pair.second].text)
+            });
         }
         self
     }
 }
 
+impl Term {
+    /// How to show the term to a person.
+    pub(crate) fn word(&self) -> &str {
+        self.spelling.as_ref().unwrap_or(&self.text)
+    }
+}
+
+/// The two ends of a huge prompt, or all of any other.
+fn without_middle(prompt: &str) -> Cow<'_, str> {
+    if prompt.len() <= 2 * END_BYTES {
+        return Cow::Borrowed(prompt);
+    }
+    let head = &prompt[..prompt.floor_char_boundary(END_BYTES)];
+    let tail = &prompt[prompt.ceil_char_boundary(prompt.len() - END_BYTES)..];
+    Cow::Owned(format!("{head}\n{tail}"))
+}
+
 struct Builder {
     analyzer: Analyzer,
-    seen: RapidHashMap<TermId, usize>,
+    /// Where each term is in the query's `terms`.
+    indexes: RapidHashMap<TermId, usize>,
     query: Query,
 }
 
+/// A term that may yet become the first of a [`Pair`].
+struct PairStart {
+    index: usize,
+    stride: u32,
+    /// The position at which the second term would stand.
+    next_position: u32,
+}
+
 impl Builder {
-    fn view(&mut self, factor: f32, parts: &[(&str, f32)]) {
-        let mut view = View { factor, ..View::default() };
-        for &(text, emphasis) in parts {
-            let (tokens, foreign) = self.analyzer.tokens(text);
-            self.query.foreign |= foreign;
-            let mut recent: Vec<(usize, u32, u32)> = Vec::new();
-            for token in tokens {
-                let terms = &mut self.query.terms;
-                if terms.len() >= MOST_TERMS && !self.seen.contains_key(&token.term) {
-                    continue;
-                }
-                let index = *self.seen.entry(token.term).or_insert_with(|| {
-                    let name = |term| self.analyzer.name(term).to_owned();
-                    terms.push(Term {
-                        text: name(token.term),
-                        spelling: token.spelling.map(name),
-                        weights: token.weights,
-                    });
-                    terms.len() - 1
-                });
-                view.terms.push((index, emphasis));
-                if token.stride > 0 {
-                    recent.retain(|&(_, position, stride)| position + stride >= token.position);
-                    let adjacent = recent.iter().filter(|&&(before, position, stride)| {
-                        position + stride == token.position && before != index
-                    });
-                    view.pairs.extend(adjacent.map(|&(before, _, stride)| (before, index, stride)));
-                    recent.push((index, token.position, token.stride));
-                }
-            }
+    fn new() -> Self {
+        Self {
+            analyzer: Analyzer::default(),
+            indexes: RapidHashMap::default(),
+            query: Query { terms: Vec::new(), views: Vec::new(), is_foreign: false },
         }
-        view.terms.sort_by(|one, other| one.0.cmp(&other.0).then(other.1.total_cmp(&one.1)));
-        view.terms.dedup_by_key(|term| term.0);
+    }
+
+    fn add_view(&mut self, factor: f32, parts: &[Part]) {
+        let mut view = View { factor, terms: Vec::new(), pairs: Vec::new() };
+        for part in parts {
+            self.add_part(part, &mut view);
+        }
+
+        // A term that was both typed and pasted keeps the higher emphasis.
+        view.terms.sort_by(|one, other| {
+            one.index.cmp(&other.index).then(other.emphasis.total_cmp(&one.emphasis))
+        });
+        view.terms.dedup_by_key(|term| term.index);
         view.pairs.sort_unstable();
         view.pairs.dedup();
         self.query.views.push(view);
     }
-}
 
-/// The stretches of a prompt, each with its emphasis: typed, or pasted.
-fn parts(prompt: &str) -> Vec<(&str, f32)> {
-    let mut parts = Vec::new();
-    for (index, part) in prompt.split("<pasted_content").enumerate() {
-        let mut typed = part;
-        if index > 0 {
-            let inside = part.split_once('>').map_or(part, |(_, inside)| inside);
-            let (pasted, after) = inside.split_once("</pasted_content").unwrap_or((inside, ""));
-            parts.push((pasted, PASTED));
-            typed = after.split_once('>').map_or(after, |(_, typed)| typed);
+    fn add_part(&mut self, part: &Part, view: &mut View) {
+        let emphasis = match part.origin {
+            Origin::Typed => 1.0,
+            Origin::Pasted => PASTED_EMPHASIS,
+        };
+        let analyzed = self.analyzer.analyze(part.text);
+        self.query.is_foreign |= analyzed.is_foreign;
+
+        // Groups of characters overlap, so several pairs may be open at once.
+        let mut starts: Vec<PairStart> = Vec::new();
+        for token in &analyzed.tokens {
+            let Some(index) = self.index_of(token) else { continue };
+            view.terms.push(ViewTerm { index, emphasis });
+            if token.stride == 0 {
+                continue;
+            }
+
+            starts.retain(|start| start.next_position >= token.position);
+            for start in &starts {
+                if start.next_position == token.position && start.index != index {
+                    view.pairs.push(Pair {
+                        first: start.index,
+                        second: index,
+                        stride: start.stride,
+                    });
+                }
+            }
+            let next_position = token.position + token.stride;
+            starts.push(PairStart { index, stride: token.stride, next_position });
         }
-        parts.extend(typed.split("```").zip([1.0, PASTED].into_iter().cycle()));
     }
-    parts
+
+    /// Where the token's term is in the query. A new one is added, unless the query is full.
+    fn index_of(&mut self, token: &Token) -> Option<usize> {
+        if let Some(&index) = self.indexes.get(&token.term) {
+            return Some(index);
+        }
+        let index = self.query.terms.len();
+        if index >= MOST_TERMS {
+            return None;
+        }
+
+        self.query.terms.push(Term {
+            text: self.analyzer.name(token.term).to_owned(),
+            spelling: token.spelling.map(|spelling| self.analyzer.name(spelling).to_owned()),
+            weights: token.weights,
+        });
+        self.indexes.insert(token.term, index);
+        Some(index)
+    }
 }
 
-/// Where a request stands around a long paste: the first and the last line, the lines of prose
-/// next to each, and whatever is outside the fences.
-fn ends(parts: &[(&str, f32)]) -> Vec<String> {
-    const LINES: usize = 5;
-    const LINE_BYTES: usize = 400;
-    let pieces = |line: &'_ str| -> Vec<String> {
-        let sentences = line
-            .split_inclusive(['.', '?', '!', '。', ':'])
-            .filter(|_| line.len() > LINE_BYTES)
-            .map(str::to_owned);
-        sentences.chain((line.len() <= LINE_BYTES).then(|| line.to_owned())).collect()
-    };
-    let lines: Vec<String> = parts
-        .iter()
-        .flat_map(|(text, _)| text.lines())
-        .flat_map(pieces)
-        .filter(|line| !line.trim().is_empty())
-        .collect();
-    let mut ends = Vec::new();
-    let from_start: Vec<&str> =
-        lines.iter().map(String::as_str).take(LINES).take_while(|line| is_prose(line)).collect();
-    let from_end: Vec<&str> = lines
-        .iter()
-        .map(String::as_str)
-        .rev()
-        .take(LINES)
-        .take_while(|line| is_prose(line))
-        .collect();
-    for prose in [from_start, from_end] {
-        ends.extend(prose.first().map(|&line| line.to_owned()));
-        ends.extend((prose.len() > 1).then(|| prose.join("\n")));
-    }
-    if parts.len() > 1 {
-        ends.push(
-            parts
-                .iter()
-                .filter(|part| part.1 > PASTED)
-                .map(|part| part.0)
-                .collect::<Vec<_>>()
-                .join("\n"),
-        );
-    }
-    ends
-}
-
-/// Whether a line reads like something typed, and not like a line of a log or of code.
-fn is_prose(line: &str) -> bool {
-    let is_plain = |word: &&str| {
-        !word.is_ascii()
-            || word
-                .trim_matches(|sign: char| sign.is_ascii_punctuation())
-                .chars()
-                .all(|letter| letter.is_alphabetic() || "'-".contains(letter))
-    };
-    let words: Vec<&str> = line.split_whitespace().collect();
-    let stamped = words.first().is_some_and(|first| {
-        first.len() > 4
-            && first.trim_start_matches('[').starts_with(|letter: char| letter.is_ascii_digit())
-    });
-    !stamped && words.iter().copied().filter(is_plain).count() * 5 >= words.len() * 3
-}
+#[cfg(test)]
+mod tests;

@@ -2,31 +2,20 @@
 
 use rapidhash::fast::RapidHashMap;
 
-use crate::analyzer::{Analyzer, TermId};
+use crate::analyzer::Analyzer;
+use crate::term::TermId;
 
 /// Texts are compared only if they share one of this many of their rarest terms.
 const PROBES: usize = 4;
 /// A term in more texts than this suggests no pair.
 const CROWD: usize = 30;
+/// A text with fewer terms is too short to be called a duplicate.
+const FEWEST_TERMS: usize = 3;
+/// Every rule has this label, so it makes no two alike.
+const RULE_LABEL: &str = "How to apply";
 
-fn terms(analyzer: &mut Analyzer, text: &str) -> Vec<TermId> {
-    // Every rule has these labels.
-    let mut terms: Vec<TermId> = analyzer
-        .tokens(&text.replace("How to apply", ""))
-        .0
-        .iter()
-        .map(|token| token.term)
-        .collect();
-    terms.sort_unstable();
-    terms.dedup();
-    terms
-}
-
-fn overlap(one: &[TermId], other: &[TermId]) -> f32 {
-    let shared = one.iter().filter(|term| other.binary_search(term).is_ok()).count();
-    // "Use pnpm" and "Use tabs" are not half alike.
-    if shared < 2 { 0.0 } else { 2.0 * shared as f32 / (one.len() + other.len()) as f32 }
-}
+/// The indexes of the texts that hold each term.
+type Holders = RapidHashMap<TermId, Vec<usize>>;
 
 /// From 0, with no term in common, to 1.
 pub fn between(one: &str, other: &str) -> f32 {
@@ -34,29 +23,57 @@ pub fn between(one: &str, other: &str) -> f32 {
     overlap(&terms(&mut analyzer, one), &terms(&mut analyzer, other))
 }
 
-/// Each text that is at least `least` alike with an earlier one, and the first such.
+/// The index of each text that is at least `least` alike with an earlier one, and the index of the
+/// first such.
 pub fn near_duplicates<'a>(
     texts: impl Iterator<Item = &'a str>,
     least: f32,
 ) -> Vec<(usize, usize)> {
     let mut analyzer = Analyzer::default();
-    let sets: Vec<Vec<TermId>> = texts.map(|text| terms(&mut analyzer, text)).collect();
-    let mut holders: RapidHashMap<TermId, Vec<usize>> = RapidHashMap::default();
-    sets.iter().enumerate().for_each(|(index, set)| {
-        set.iter().for_each(|&term| holders.entry(term).or_default().push(index))
-    });
-    let earlier = |(index, set): (usize, &Vec<TermId>)| {
-        let mut shared: Vec<&Vec<usize>> = set
-            .iter()
-            .map(|term| &holders[term])
-            .filter(|holders| (2..=CROWD).contains(&holders.len()))
-            .collect();
-        shared.sort_by_key(|holders| holders.len());
-        let candidates = shared.into_iter().take(PROBES).flatten().copied();
-        candidates
-            .filter(|&other| other < index && set.len() >= 3 && overlap(set, &sets[other]) >= least)
-            .min()
-            .map(|other| (index, other))
-    };
-    sets.iter().enumerate().filter_map(earlier).collect()
+    let mut sets = Vec::new();
+    let mut holders = Holders::default();
+    for (index, text) in texts.enumerate() {
+        let set = terms(&mut analyzer, text);
+        for &term in &set {
+            holders.entry(term).or_default().push(index);
+        }
+        sets.push(set);
+    }
+
+    let mut duplicates = Vec::new();
+    for (index, set) in sets.iter().enumerate().filter(|(_, set)| set.len() >= FEWEST_TERMS) {
+        let earlier = candidates(set, &holders).filter(|&other| other < index);
+        if let Some(original) = earlier.filter(|&other| overlap(set, &sets[other]) >= least).min() {
+            duplicates.push((index, original));
+        }
+    }
+    duplicates
 }
+
+/// The texts that share one of the rarest terms of `set`. Comparing with all would take too long.
+fn candidates<'a>(set: &[TermId], holders: &'a Holders) -> impl Iterator<Item = usize> + use<'a> {
+    let mut lists: Vec<&Vec<usize>> = set
+        .iter()
+        .map(|term| &holders[term])
+        .filter(|texts| (2..=CROWD).contains(&texts.len()))
+        .collect();
+    lists.sort_by_key(|texts| texts.len());
+    lists.into_iter().take(PROBES).flatten().copied()
+}
+
+fn terms(analyzer: &mut Analyzer, text: &str) -> Vec<TermId> {
+    analyzer.distinct_terms(&text.replace(RULE_LABEL, ""))
+}
+
+/// The Dice coefficient of two sorted sets.
+fn overlap(one: &[TermId], other: &[TermId]) -> f32 {
+    let shared = one.iter().filter(|term| other.binary_search(term).is_ok()).count();
+    // One shared term is chance: "Use pnpm" and "Use tabs" are not half alike.
+    if shared < 2 {
+        return 0.0;
+    }
+    2.0 * shared as f32 / (one.len() + other.len()) as f32
+}
+
+#[cfg(test)]
+mod tests;

@@ -9,86 +9,133 @@ use rapidhash::v3::rapidhash_v3;
 /// each followed by a space.
 const LISTS: &[u8] = include_bytes!("stop_words.txt");
 
-/// A set of languages, one bit per line of the list.
-pub type Languages = u32;
-pub const ENGLISH: Languages = 1;
+/// Stems that say that something happens, and not what it happens to.
+const GENERAL_STEMS: &str = "add arriv back begin chang code come complet deal edit end file \
+    finish fix happen help keep land make migrat modifi move new next open project reach readi \
+    return revisit run start switch talk time touch updat upgrad use work write";
 
-/// Each word's digest and languages. It must have more slots than there are words.
-type Table = [(u64, Languages); 4096];
+/// A set of languages, with one bit for each line of [`LISTS`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Languages(u32);
 
-static TABLE: Table = {
-    let (mut table, mut language, mut start, mut end) = ([(0, 0); _], ENGLISH, 0, 0);
-    while end < LISTS.len() {
-        if LISTS[end] == b'\n' {
-            (language, start) = (language << 1, end + 1);
-        } else if LISTS[end] == b' ' {
-            let digest = rapidhash_v3(LISTS.split_at(end).0.split_at(start).1);
-            let slot = slot(&table, digest);
-            (table[slot], start) = ((digest, table[slot].1 | language), end + 1);
+impl Languages {
+    pub(crate) const NONE: Self = Self(0);
+    pub(crate) const ENGLISH: Self = Self(1);
+    pub(crate) const ALL: Self = Self(u32::MAX);
+    const CAPACITY: usize = u32::BITS as usize;
+
+    const fn of_line(line: usize) -> Self {
+        Self(1 << line)
+    }
+
+    pub(crate) const fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    pub(crate) const fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    pub(crate) fn intersects(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    /// Removes the first language, and returns its line.
+    fn pop_line(&mut self) -> Option<usize> {
+        if self.is_empty() {
+            return None;
         }
-        end += 1;
+        let line = self.0.trailing_zeros() as usize;
+        self.0 &= self.0 - 1;
+        Some(line)
+    }
+}
+
+/// The languages in which the folded `word` says nothing.
+pub(crate) fn languages(word: &str) -> Languages {
+    TABLE[slot_of(&TABLE, rapidhash_v3(word.as_bytes()))].languages
+}
+
+/// The languages other than English that a text is in, given [`languages`] for each of its words.
+///
+/// Each stop word is a vote for its languages. One list for all would lose "die", "war" and "car"
+/// in English, so a language counts only when it has more votes than English, and either has two
+/// of them or the text holds nothing but stop words.
+pub(crate) fn foreign(words: impl Iterator<Item = Languages>) -> Languages {
+    let mut votes = [0usize; Languages::CAPACITY];
+    let mut has_content = false;
+    for mut languages in words.filter(|&languages| languages != Languages::ALL) {
+        has_content |= languages.is_empty();
+        while let Some(line) = languages.pop_line() {
+            votes[line] += 1;
+        }
+    }
+
+    let [english, others @ ..] = votes;
+    let most = others.into_iter().max().unwrap_or(0);
+    if most <= english || (most < 2 && has_content) {
+        return Languages::NONE;
+    }
+
+    (1..votes.len())
+        .filter(|&line| votes[line] == most)
+        .map(Languages::of_line)
+        .fold(Languages::NONE, Languages::union)
+}
+
+/// Whether `stem` is that of a word such as "add", "change" or "help".
+pub(crate) fn is_general(stem: &str) -> bool {
+    GENERAL_STEMS.split(' ').any(|general| general == stem)
+}
+
+/// A hash table with linear probing. It must have more slots than there are words.
+type Table = [Slot; 4096];
+
+#[derive(Clone, Copy)]
+struct Slot {
+    /// The hash of the word.
+    digest: u64,
+    /// Empty in a free slot.
+    languages: Languages,
+}
+
+static TABLE: Table = build_table();
+
+/// A `const fn` can use neither iterators nor ranges, so this walks the bytes by hand.
+const fn build_table() -> Table {
+    let mut table = [Slot { digest: 0, languages: Languages::NONE }; _];
+    let mut line = 0;
+    let mut word_start = 0;
+    let mut at = 0;
+    while at < LISTS.len() {
+        if LISTS[at] == b'\n' {
+            line += 1;
+            word_start = at + 1;
+        } else if LISTS[at] == b' ' {
+            let (read, _) = LISTS.split_at(at);
+            let (_, word) = read.split_at(word_start);
+            insert(&mut table, word, Languages::of_line(line));
+            word_start = at + 1;
+        }
+        at += 1;
     }
     table
-};
+}
+
+const fn insert(table: &mut Table, word: &[u8], language: Languages) {
+    let digest = rapidhash_v3(word);
+    let slot = slot_of(table, digest);
+    table[slot] = Slot { digest, languages: table[slot].languages.union(language) };
+}
 
 /// Where `digest` is, or the free slot where it would be.
-const fn slot(table: &Table, digest: u64) -> usize {
+const fn slot_of(table: &Table, digest: u64) -> usize {
     let mut slot = digest as usize % table.len();
-    while table[slot].1 != 0 && table[slot].0 != digest {
+    while !table[slot].languages.is_empty() && table[slot].digest != digest {
         slot = (slot + 1) % table.len();
     }
     slot
 }
 
-/// The languages in which `word` says nothing.
-pub fn languages(word: &str) -> Languages {
-    TABLE[slot(&TABLE, rapidhash_v3(word.as_bytes()))].1
-}
-
-/// The languages other than English that a text is in, given [`languages`] for each of its words.
-///
-/// One list for all would lose "die", "war" and "car" in English, so a language counts only when it
-/// has two votes and more than English has, or when the text holds nothing else.
-pub fn foreign(words: impl Iterator<Item = Languages>) -> Languages {
-    let mut votes = [0usize; Languages::BITS as usize];
-    let mut content = false;
-    for mut languages in words.filter(|&languages| languages != Languages::MAX) {
-        content |= languages == 0;
-        while languages != 0 {
-            votes[languages.trailing_zeros() as usize] += 1;
-            languages &= languages - 1;
-        }
-    }
-    let most = votes[1..].iter().copied().max().unwrap_or(0);
-    if most <= votes[0] || most < 2 && content {
-        return 0;
-    }
-    (1..votes.len())
-        .filter(|&language| votes[language] == most)
-        .fold(0, |set, language| set | 1 << language)
-}
-
-/// Whether a stem says that something happens, and not what to.
-pub fn is_general(stem: &str) -> bool {
-    const GENERAL: &str = "add arriv back begin chang code come complet deal edit end file finish fix happen help \
-        keep land make migrat modifi move new next open project reach readi return revisit run \
-        start switch talk time touch updat upgrad use work write";
-    GENERAL.split(' ').any(|general| general == stem)
-}
-
-#[test]
-fn the_table_holds_each_list_and_no_more() {
-    let lists: Vec<Vec<&str>> = str::from_utf8(LISTS)
-        .unwrap()
-        .lines()
-        .map(|line| line.split_whitespace().skip(1).collect())
-        .collect();
-    for word in lists.iter().flatten().chain(&["migration", "th", "the the"]) {
-        let holding = (0..lists.len()).filter(|&language| lists[language].contains(word));
-        assert_eq!(
-            languages(word),
-            holding.map(|language| 1 << language).sum::<Languages>(),
-            "{word}"
-        );
-    }
-}
+#[cfg(test)]
+mod tests;

@@ -1,18 +1,33 @@
 //! Chinese, Japanese, Korean and Thai, matched by overlapping groups of characters, which needs no
-//! dictionary.
+//! dictionary: `数据库` gives `数据` and `据库`.
 
 use crate::stop;
+use crate::term::TermWeights;
+
+/// Han characters that are mostly grammar, but also part of words such as 请求 and 在线.
+const LIGHT_HAN: &str =
+    "和就都也很把被请請帮幫给給在又还還但好不有要会會能到上下个個一为為对對从從说說做用去来來";
+/// The most characters in a Han stop word.
+const LONGEST_HAN_STOP_WORD: usize = 3;
+
+/// Korean verb endings and particles. The first that fits is cut off, so the longest come first.
+const KOREAN_ENDINGS: &str = "해주세요 하겠습니다 했습니다 드립니다 합니다 됩니다 입니다 습니다 \
+    하세요 하려면 하려고 했어요 했는데 하는데 에서는 으로는 해줘요 \
+    해줘 해요 했어 했다 한다 하다 하는 하고 하면 하기 하지 해서 해야 하자 할까 할게 \
+    된다 되는 되면 돼요 에서 에는 에게 으로 부터 까지 처럼 보다 이다 이야 인데 이랑 \
+    은 는 이 가 을 를 에 의 와 과 도 만 로 랑 해 한 할 된 요";
+/// The endings of one syllable that seldom end a word of two.
+const UNMISTAKABLE_PARTICLES: &str = "을를은는에";
 
 /// A group of characters that serves as a term.
-pub struct Gram {
+pub(crate) struct Gram {
     pub text: String,
-    /// What it weighs in a prompt when the pack knows it, and when not. About half of all groups
-    /// straddle two words, so an unknown one says little.
-    pub weights: (f32, f32),
-    /// How many places further on the next word starts.
+    /// About half of all groups straddle two words, so an unknown one weighs little.
+    pub weights: TermWeights,
+    /// How many positions further on the next word starts. 0 in the middle of a word.
     pub stride: u32,
-    /// Whether it ends its run.
-    pub last: bool,
+    /// How many positions further on the next group starts.
+    pub advance: u32,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -24,8 +39,30 @@ enum Script {
     Hangul,
 }
 
+/// Whether `letter` belongs to one of these scripts.
+pub(crate) fn contains(letter: char) -> bool {
+    script(letter).is_some()
+}
+
+/// The groups of `run`, without its stop words.
+pub(crate) fn split(run: &str) -> Vec<Gram> {
+    let letters: Vec<char> = run.chars().collect();
+    let mut grams = Vec::new();
+    for part in letters.chunk_by(|&one, &other| script(one) == script(other)) {
+        match script(part[0]) {
+            Some(Script::Han) => add_han(part, &mut grams),
+            Some(Script::Hangul) => add_hangul(part, &mut grams),
+            Some(Script::Phonetic) => add_phonetic(part, &mut grams),
+            // Hiragana is mostly particles and endings.
+            Some(Script::Hiragana) | None => {}
+        }
+    }
+    grams
+}
+
 fn script(letter: char) -> Option<Script> {
     match letter {
+        // The usual case, decided by one comparison.
         ..'\u{e01}' => None,
         '々' | '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{323af}' => {
             Some(Script::Han)
@@ -37,95 +74,108 @@ fn script(letter: char) -> Option<Script> {
     }
 }
 
-pub fn contains(letter: char) -> bool {
-    script(letter).is_some()
-}
-
-/// Characters that are mostly grammar, but also part of words such as 请求 and 在线.
-const LIGHT: &str =
-    "和就都也很把被请請帮幫给給在又还還但好不有要会會能到上下个個一为為对對从從说說做用去来來";
-
-/// Korean particles and verb endings, longest first.
-const ENDINGS: &str = "해주세요 하겠습니다 했습니다 드립니다 합니다 됩니다 입니다 습니다 하세요 하려면 하려고 했어요 했는데 하는데 에서는 으로는 해줘요 \
-    해줘 해요 했어 했다 한다 하다 하는 하고 하면 하기 하지 해서 해야 하자 할까 할게 된다 되는 되면 돼요 에서 에는 에게 으로 부터 까지 처럼 보다 이다 이야 인데 이랑 \
-    은 는 이 가 을 를 에 의 와 과 도 만 로 랑 해 한 할 된 요";
-
-/// Calls `emit` with each group of `run`. `is_stop` tells stop words.
-pub fn split(run: &str, is_stop: &mut impl FnMut(&str) -> bool, emit: &mut impl FnMut(Gram)) {
-    let letters: Vec<char> = run.chars().collect();
-    for part in letters.chunk_by(|&one, &other| script(one) == script(other)) {
-        match script(part[0]) {
-            Some(Script::Han) => han(part, is_stop, emit),
-            Some(Script::Hangul) => hangul(part, is_stop, emit),
-            Some(Script::Phonetic) => {
-                let share =
-                    (part.len() as f32 / 5.0).max(1.0) / part.len().saturating_sub(2).max(1) as f32;
-                groups(part, 3, |_| (share, share), emit);
-            }
-            // Hiragana is mostly particles and endings.
-            _ => {}
-        }
-    }
-}
-
-fn han(letters: &[char], is_stop: &mut impl FnMut(&str) -> bool, emit: &mut impl FnMut(Gram)) {
-    let mut piece = |letters: &[char]| {
-        let weigh =
-            |group: &[char]| match group.iter().filter(|&&letter| LIGHT.contains(letter)).count() {
-                // Two characters that stand alone are surely a word.
-                0 if letters.len() == 2 => (1.0, 0.8),
-                0 if group.len() == 2 => (0.85, 0.4),
-                light if light == group.len() => (0.1, 0.0),
-                _ => (0.5, 0.1),
-            };
-        groups(letters, 2, weigh, emit);
-    };
-    let (mut start, mut at) = (0, 0);
+/// Adds the pairs of each phrase between stop words: `我的备份` gives only `备份`.
+fn add_han(letters: &[char], grams: &mut Vec<Gram>) {
+    let mut phrase_start = 0;
+    let mut at = 0;
     while at < letters.len() {
-        let stop = (1..=3.min(letters.len() - at))
-            .rev()
-            .find(|length| is_stop(&String::from_iter(&letters[at..at + length])));
-        if let Some(length) = stop {
-            piece(&letters[start..at]);
-            start = at + length;
+        if let Some(length) = leading_stop_word(&letters[at..]) {
+            add_han_phrase(&letters[phrase_start..at], grams);
+            at += length;
+            phrase_start = at;
+        } else {
+            at += 1;
         }
-        at += stop.unwrap_or(1);
     }
-    piece(&letters[start..]);
+    add_han_phrase(&letters[phrase_start..], grams);
 }
 
-fn hangul(letters: &[char], is_stop: &mut impl FnMut(&str) -> bool, emit: &mut impl FnMut(Gram)) {
+/// The length of the longest stop word that `letters` start with.
+fn leading_stop_word(letters: &[char]) -> Option<usize> {
+    let longest = LONGEST_HAN_STOP_WORD.min(letters.len());
+    (1..=longest).rev().find(|&length| is_stop_word(&String::from_iter(&letters[..length])))
+}
+
+fn add_han_phrase(phrase: &[char], grams: &mut Vec<Gram>) {
+    add_groups(phrase, 2, |group| han_weights(group, phrase), grams);
+}
+
+fn han_weights(group: &[char], phrase: &[char]) -> TermWeights {
+    let light = group.iter().filter(|&&letter| LIGHT_HAN.contains(letter)).count();
+    if light == 0 && phrase.len() == 2 {
+        // Two characters that stand alone are surely a word.
+        TermWeights { known: 1.0, unknown: 0.8 }
+    } else if light == 0 && group.len() == 2 {
+        TermWeights { known: 0.85, unknown: 0.4 }
+    } else if light == group.len() {
+        TermWeights { known: 0.1, unknown: 0.0 }
+    } else {
+        TermWeights { known: 0.5, unknown: 0.1 }
+    }
+}
+
+/// Adds groups of three. Together they weigh one word for every five characters, and at least one.
+fn add_phonetic(letters: &[char], grams: &mut Vec<Gram>) {
+    let words = (letters.len() as f32 / 5.0).max(1.0);
+    let groups = letters.len().saturating_sub(2).max(1);
+    add_groups(letters, 3, |_| TermWeights::both(words / groups as f32), grams);
+}
+
+/// Adds the pairs of a word's stem. Together they weigh one word for every three syllables, and at
+/// least one. A lone syllable weighs half a word.
+fn add_hangul(letters: &[char], grams: &mut Vec<Gram>) {
     let word = String::from_iter(letters);
-    // 추가 and 경로 end like particles, so one syllable is left only before an unmistakable one.
-    let cut = |ending: &str| {
-        word.strip_suffix(ending).filter(|stem| {
-            stem.chars().count() != 1 || ending.chars().count() > 1 || "을를은는에".contains(ending)
-        })
-    };
-    let stem = ENDINGS.split_whitespace().find_map(cut).unwrap_or(&word);
-    if !is_stop(&word) && !is_stop(stem) {
-        let length = stem.chars().count();
-        let share =
-            if length == 1 { 0.5 } else { (length as f32 / 3.0).max(1.0) / (length as f32 - 1.0) };
-        groups(&letters[..length], 2, |_| (share, share * 0.7), emit);
+    let stem = korean_stem(&word);
+    if is_stop_word(&word) || is_stop_word(stem) {
+        return;
     }
+
+    let syllables = stem.chars().count();
+    let words = (syllables as f32 / 3.0).max(1.0);
+    let share = if syllables == 1 { 0.5 } else { words / (syllables as f32 - 1.0) };
+    let weights = TermWeights { known: share, unknown: share * 0.7 };
+    add_groups(&letters[..syllables], 2, |_| weights, grams);
 }
 
-fn groups(
+/// `word` without its ending: `배포는` gives `배포`.
+fn korean_stem(word: &str) -> &str {
+    for ending in KOREAN_ENDINGS.split_whitespace() {
+        let Some(stem) = word.strip_suffix(ending) else { continue };
+        // 추가 and 경로 are whole words that only seem to end in a particle.
+        let is_doubtful = stem.chars().count() == 1
+            && ending.chars().count() == 1
+            && !UNMISTAKABLE_PARTICLES.contains(ending);
+        if !is_doubtful {
+            return stem;
+        }
+    }
+    word
+}
+
+/// Adds each group of `size` neighbours, or all of `letters` as one group if they are fewer.
+fn add_groups(
     letters: &[char],
     size: usize,
-    weigh: impl Fn(&[char]) -> (f32, f32),
-    emit: &mut impl FnMut(Gram),
+    weigh: impl Fn(&[char]) -> TermWeights,
+    grams: &mut Vec<Gram>,
 ) {
     let size = size.min(letters.len()).max(1);
     for (at, group) in letters.windows(size).enumerate() {
-        let last = at + size == letters.len();
-        // Within a Korean or katakana word, the next group is no second word.
-        let stride = if last || script(group[0]) == Some(Script::Han) { size as u32 } else { 0 };
-        emit(Gram { text: String::from_iter(group), weights: weigh(group), stride, last });
+        let is_last = at + size == letters.len();
+        // A Han word may end anywhere. In the other scripts, all of `letters` is one word.
+        let may_end_word = is_last || script(group[0]) == Some(Script::Han);
+        grams.push(Gram {
+            text: String::from_iter(group),
+            weights: weigh(group),
+            stride: if may_end_word { size as u32 } else { 0 },
+            advance: if is_last { size as u32 } else { 1 },
+        });
     }
 }
 
-pub fn is_stop_word(word: &str) -> bool {
-    stop::languages(word) != 0
+fn is_stop_word(word: &str) -> bool {
+    !stop::languages(word).is_empty()
 }
+
+#[cfg(test)]
+mod tests;

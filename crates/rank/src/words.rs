@@ -1,16 +1,20 @@
 //! Splits text into words, keeping identifiers, paths and versions both whole and in parts.
+//!
+//! `src/load_catalog.ts` is split at the slashes, then the dots, then the apostrophes, then the
+//! underscores and dashes, and last where the letter case changes. Each step gives the whole
+//! before its parts.
 
-use std::borrow::Cow;
-
-use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
+use crate::folding::fold;
 use crate::unspaced;
 
 /// Longer runs are hashes or encoded data, which nobody asks for by name.
-const LONGEST: usize = 80;
+const LONGEST_WORD_BYTES: usize = 80;
 
-pub enum Piece<'a> {
+/// A stretch of text that gives one term or more.
+#[derive(Clone, Copy)]
+pub(crate) enum Lexeme<'a> {
     Word(&'a str),
     /// Several parts as one, such as `snake_case` or `src/lib`. The parts follow as words.
     Compound(&'a str),
@@ -18,134 +22,136 @@ pub enum Piece<'a> {
     Unspaced(&'a str),
 }
 
-/// Composes characters and replaces full-width and other compatibility forms.
-pub fn composed(text: &str) -> Cow<'_, str> {
-    let plain =
-        |letter: char| letter.is_ascii() || matches!(letter, '—' | '–' | '→' | '’' | '“' | '”');
-    if text.is_ascii() || text.chars().all(plain) {
-        text.into()
-    } else {
-        text.nfkc().collect::<String>().into()
+/// Calls `emit` with each lexeme of `text`, which must have been through `folding::composed`.
+pub(crate) fn split<'a>(text: &'a str, emit: &mut impl FnMut(Lexeme<'a>)) {
+    let mut rest = text;
+    while let Some(start) = rest.find(|letter| is_word(letter) || unspaced::contains(letter)) {
+        rest = &rest[start..];
+
+        let after_word = rest.trim_start_matches(is_word);
+        if after_word.len() == rest.len() {
+            let after_run = rest.trim_start_matches(unspaced::contains);
+            emit(Lexeme::Unspaced(before(rest, after_run)));
+            rest = after_run;
+            continue;
+        }
+
+        let after_compound = skip_joined_words(after_word);
+        if after_compound.len() == after_word.len() {
+            split_case(before(rest, after_word), emit);
+        } else {
+            split_slashes(before(rest, after_compound), emit);
+        }
+        rest = after_compound;
     }
 }
 
-/// Lower case, without the accents that people leave out when they type.
-pub fn fold(text: &str) -> String {
-    if text.is_ascii() {
-        return text.to_ascii_lowercase();
+/// One spelling for `snake_case`, `snakeCase` and `snake-case`. `v1.0.21` keeps its dots, so that
+/// it differs from `10.2.1`.
+pub(crate) fn joined(compound: &str) -> String {
+    let version = compound.trim_start_matches('v');
+    if version.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.') {
+        return version.to_owned();
     }
-    let mut folded = String::with_capacity(text.len());
-    for letter in text.nfkc().flat_map(char::to_lowercase) {
-        match letter {
-            'ß' => folded += "ss",
-            'æ' => folded += "ae",
-            'œ' => folded += "oe",
-            'ø' => folded.push('o'),
-            'ł' => folded.push('l'),
-            'đ' => folded.push('d'),
-            'ı' => folded.push('i'),
-            'ё' => folded.push('е'),
-            'ς' => folded.push('σ'),
-            // Latin and Greek. In other scripts a mark makes another letter.
-            '\u{c0}'..='\u{3ff}' | '\u{1e00}'..='\u{1fff}' => {
-                folded.extend(letter.nfd().filter(|&part| !is_combining_mark(part)))
-            }
-            letter => folded.push(letter),
-        }
-    }
-    folded
+    fold(compound).replace(is_joint, "")
 }
 
 fn is_word(letter: char) -> bool {
     if letter.is_ascii() {
-        letter.is_ascii_alphanumeric()
-    } else {
-        (letter.is_alphanumeric() || is_combining_mark(letter)) && !unspaced::contains(letter)
+        return letter.is_ascii_alphanumeric();
+    }
+    (letter.is_alphanumeric() || is_combining_mark(letter)) && !unspaced::contains(letter)
+}
+
+/// Whether `sign` makes a compound of the words on either side of it.
+fn is_joint(sign: char) -> bool {
+    matches!(sign, '_' | '-' | '.' | '/' | '\'' | '’')
+}
+
+/// `text` without its end, `tail`.
+fn before<'a>(text: &'a str, tail: &str) -> &'a str {
+    &text[..text.len() - tail.len()]
+}
+
+/// Skips each joint that has a word after it: of `_b.ts. Next`, it leaves `. Next`.
+fn skip_joined_words(mut rest: &str) -> &str {
+    while let Some(next) = rest.strip_prefix(is_joint)
+        && next.starts_with(is_word)
+    {
+        rest = next.trim_start_matches(is_word);
+    }
+    rest
+}
+
+fn split_slashes<'a>(text: &'a str, emit: &mut impl FnMut(Lexeme<'a>)) {
+    emit_if_compound(text, &['/'], emit);
+    for part in text.split('/') {
+        split_dots(part, emit);
     }
 }
 
-fn is_joint(letter: char) -> bool {
-    matches!(letter, '_' | '-' | '.' | '/' | '\'' | '’')
-}
-
-/// Calls `emit` with each piece of `text`, which must be [`composed`].
-pub fn split<'a>(text: &'a str, emit: &mut impl FnMut(Piece<'a>)) {
-    let mut rest = text;
-    while let Some(start) = rest.find(|letter| is_word(letter) || unspaced::contains(letter)) {
-        rest = &rest[start..];
-        let mut end = rest.find(|letter| !is_word(letter)).unwrap_or(rest.len());
-        if end == 0 {
-            end = rest.find(|letter| !unspaced::contains(letter)).unwrap_or(rest.len());
-            emit(Piece::Unspaced(&rest[..end]));
-        } else {
-            let simple = end;
-            while let Some(next) =
-                rest[end..].strip_prefix(is_joint).filter(|next| next.starts_with(is_word))
-            {
-                end = rest.len() - next.trim_start_matches(is_word).len();
-            }
-            if end == simple {
-                split_case(&rest[..end], emit)
-            } else {
-                split_joined(&rest[..end], &['/', '.', '\''], emit)
-            }
-        }
-        rest = &rest[end..];
+fn split_dots<'a>(text: &'a str, emit: &mut impl FnMut(Lexeme<'a>)) {
+    emit_if_compound(text, &['.'], emit);
+    for part in text.split('.') {
+        split_apostrophes(part, emit);
     }
 }
 
-/// Splits at each sign in turn, so that `src/a_b.ts` also gives `a_b.ts` and `a_b`.
-fn split_joined<'a>(text: &'a str, signs: &[char], emit: &mut impl FnMut(Piece<'a>)) {
-    let (parts, inner): (Vec<&str>, _) = match signs {
-        ['\'', inner @ ..] => {
-            // "don't" is one stop word, but "l'export" and "Sam's" hold a word that counts.
-            if text.ends_with("'t") || text.ends_with("’t") {
-                return;
-            }
-            return text.split(['\'', '’']).for_each(|part| split_joined(part, inner, emit));
-        }
-        [sign, inner @ ..] => (text.split(*sign).collect(), Some(inner)),
-        [] => (text.split(['_', '-']).collect(), None),
-    };
-    if parts.len() > 1 && text.len() <= LONGEST {
-        emit(Piece::Compound(text));
-    }
-    for part in parts {
-        match inner {
-            Some(inner) => split_joined(part, inner, emit),
-            None => split_case(part, emit),
-        }
-    }
-}
-
-/// Splits `camelCase` and `HTTPServer`, but not `PRs`.
-fn split_case<'a>(word: &'a str, emit: &mut impl FnMut(Piece<'a>)) {
-    if word.len() > LONGEST {
+/// `don't` says nothing and is dropped, but `l'export` and `Sam's` hold a word that counts.
+fn split_apostrophes<'a>(text: &'a str, emit: &mut impl FnMut(Lexeme<'a>)) {
+    if text.ends_with("'t") || text.ends_with("’t") {
         return;
     }
-    let bytes = word.as_bytes();
-    let mut start = 0;
-    for at in (1..bytes.len()).filter(|&at| bytes[at].is_ascii_uppercase()) {
-        let opens_word =
-            bytes.get(at + 1).is_some_and(u8::is_ascii_lowercase) && &bytes[at + 1..] != b"s";
-        if bytes[at - 1].is_ascii_lowercase() || opens_word && bytes[at - 1].is_ascii_alphanumeric()
-        {
-            if start == 0 {
-                emit(Piece::Compound(word));
-            }
-            emit(Piece::Word(&word[start..at]));
-            start = at;
-        }
+    for part in text.split(['\'', '’']) {
+        split_dashes(part, emit);
     }
-    emit(Piece::Word(&word[start..]));
 }
 
-/// One spelling for `snake_case`, `snakeCase` and `snake-case`. Versions keep their dots.
-pub fn joined(compound: &str) -> String {
-    let numeric = compound.trim_start_matches('v');
-    if numeric.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.') {
-        numeric.to_owned()
-    } else {
-        fold(compound).replace(is_joint, "")
+fn split_dashes<'a>(text: &'a str, emit: &mut impl FnMut(Lexeme<'a>)) {
+    const DASHES: [char; 2] = ['_', '-'];
+
+    emit_if_compound(text, &DASHES, emit);
+    for part in text.split(DASHES) {
+        split_case(part, emit);
     }
 }
+
+fn emit_if_compound<'a>(text: &'a str, joints: &[char], emit: &mut impl FnMut(Lexeme<'a>)) {
+    if text.len() <= LONGEST_WORD_BYTES && text.contains(joints) {
+        emit(Lexeme::Compound(text));
+    }
+}
+
+fn split_case<'a>(word: &'a str, emit: &mut impl FnMut(Lexeme<'a>)) {
+    if word.len() > LONGEST_WORD_BYTES {
+        return;
+    }
+
+    let mut start = 0;
+    for at in 1..word.len() {
+        if !starts_part(word.as_bytes(), at) {
+            continue;
+        }
+        if start == 0 {
+            emit(Lexeme::Compound(word));
+        }
+        emit(Lexeme::Word(&word[start..at]));
+        start = at;
+    }
+    emit(Lexeme::Word(&word[start..]));
+}
+
+/// Whether a new part starts at byte `at`, as in `camel|Case` and `HTTP|Server`. A plural such as
+/// `PRs` is one word.
+fn starts_part(word: &[u8], at: usize) -> bool {
+    if !word[at].is_ascii_uppercase() {
+        return false;
+    }
+    let previous = word[at - 1];
+    let after = &word[at + 1..];
+    let opens_word = after.first().is_some_and(u8::is_ascii_lowercase) && after != b"s";
+    previous.is_ascii_lowercase() || (opens_word && previous.is_ascii_alphanumeric())
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,114 @@
+//! Scores entries against a prompt.
+//!
+//! A score is the weight that an entry earns, by BM25F and by where the words stand, as a share of
+//! the weight of the whole prompt. So one threshold serves short and long prompts alike.
+
+use crate::bm25f::{self, saturate, weighted_count};
+use crate::corpus::by_document;
+use crate::fields::{Field, Lengths};
+use crate::matching::Matches;
+use crate::proximity;
+use crate::query::View;
+
+/// Added to the prompt's weight, so that a word or two is not enough by itself.
+const DOUBT: f32 = 6.0;
+/// Chance matches grow a little faster than a prompt does, so its weight is raised to this power.
+const GROWTH_EXPONENT: f32 = 1.1;
+/// The weight of a usual prompt, which [`GROWTH_EXPONENT`] leaves unchanged.
+const USUAL_PROMPT_WEIGHT: f32 = 12.0;
+
+/// Positions are looked at for about this many of the best entries.
+const SHORTLIST: usize = 40;
+/// A body is long when it has more than this many times the usual number of words.
+const LONG_BODY: f32 = 3.0;
+
+/// Cues give an entry more words to match by chance, so its score is divided by up to this.
+const CUED_HANDICAP: f32 = 1.24;
+/// The number of words in its cues from which an entry bears all of [`CUED_HANDICAP`].
+const FULLY_CUED_WORDS: f32 = 12.0;
+
+/// What the ranking knows of an entry besides its terms.
+pub struct Shape {
+    pub lengths: Lengths,
+    /// A factor on its score.
+    pub prior: f32,
+}
+
+/// The number and score of every entry that shares a term with the prompt, in no order.
+///
+/// Every document's number is below `slots`. An entry gets the score of the view that suits it
+/// best.
+pub fn score(matches: &Matches, slots: usize, shape: impl Fn(u32) -> Shape) -> Vec<(u32, f32)> {
+    let mut best = vec![0.0f32; slots];
+    for view in &matches.query.views {
+        let sums = bm25f_sums(matches, view, slots, &shape);
+        let prompt_weight = prompt_weight(matches, view);
+        let least_shortlisted = least_shortlisted(&sums);
+
+        for (document, &sum) in (0..).zip(&sums).filter(|&(_, &sum)| sum > 0.0) {
+            let Shape { lengths, prior } = shape(document);
+            // A long body scores little by its counts, so it always gets a look at its passages.
+            let bonus = if sum >= least_shortlisted || has_long_body(&lengths) {
+                proximity::bonus(matches, view, document, &lengths)
+            } else {
+                0.0
+            };
+
+            let share = (sum + bonus) / prompt_weight;
+            let score = share * view.factor * prior / cue_handicap(&lengths);
+            best[document as usize] = best[document as usize].max(score);
+        }
+    }
+    (0..).zip(best).filter(|&(_, score)| score > 0.0).collect()
+}
+
+/// The weight that each document earns by how often it holds the terms of `view`.
+fn bm25f_sums(
+    matches: &Matches,
+    view: &View,
+    slots: usize,
+    shape: &impl Fn(u32) -> Shape,
+) -> Vec<f32> {
+    let mut sums = vec![0.0; slots];
+    for &term in &view.terms {
+        let weight = matches.weight(term);
+        for postings in by_document(&matches.terms[term.index].postings) {
+            let document = postings[0].document;
+            let count = weighted_count(postings, &shape(document).lengths);
+            sums[document as usize] += weight * saturate(count);
+        }
+    }
+    sums
+}
+
+/// What an entry's earnings are measured against.
+fn prompt_weight(matches: &Matches, view: &View) -> f32 {
+    let mut total = DOUBT;
+    for &term in &view.terms {
+        total += matches.weight(term);
+    }
+    USUAL_PROMPT_WEIGHT * (total / USUAL_PROMPT_WEIGHT).powf(GROWTH_EXPONENT)
+}
+
+/// The lowest sum that is on the shortlist.
+fn least_shortlisted(sums: &[f32]) -> f32 {
+    let mut matched: Vec<f32> = sums.iter().copied().filter(|&sum| sum > 0.0).collect();
+    if matched.len() <= SHORTLIST {
+        return 0.0;
+    }
+    matched.select_nth_unstable_by(SHORTLIST, |one, other| other.total_cmp(one));
+    matched[SHORTLIST]
+}
+
+fn has_long_body(lengths: &Lengths) -> bool {
+    lengths[Field::Body as usize] as f32 > LONG_BODY * bm25f::params(Field::Body).usual_words
+}
+
+/// From 1, for an entry with no cues, to [`CUED_HANDICAP`].
+fn cue_handicap(lengths: &Lengths) -> f32 {
+    let share = (lengths[Field::Cues as usize] as f32 / FULLY_CUED_WORDS).min(1.0);
+    1.0 + (CUED_HANDICAP - 1.0) * share
+}
+
+#[cfg(test)]
+mod tests;
