@@ -1,0 +1,99 @@
+//! Each rule, and talk about secrets that must pass.
+
+use super::mask;
+
+/// `…` in `text` stands for 56 random letters and digits, so that this file holds nothing that a
+/// scanner would take for a real key.
+#[track_caller]
+fn check(text: &str, expected: &str) {
+    let masked = mask(&with_random(text)).into_owned();
+    assert_eq!(masked, with_random(expected));
+    assert_eq!(mask(&masked), masked, "masking again changes nothing");
+}
+
+#[track_caller]
+fn check_passes(text: &str) {
+    check(text, text);
+}
+
+fn with_random(text: &str) -> String {
+    text.replace('…', &"a1B2c3D4".repeat(7))
+}
+
+#[test]
+fn a_token_with_a_known_prefix() {
+    check(&format!("key AKIA{}.", "A1B2".repeat(4)), "key [masked: AWS access key].");
+    check("ghp_… github_pat_…", "[masked: GitHub token] [masked: GitHub token]");
+    check("glpat-…", "[masked: GitLab token]");
+    check("use sk-ant-api03-…", "use [masked: Anthropic API key]");
+    check("sk-… sk-proj-…", "[masked: API key] [masked: API key]");
+    check("whsec_…", "[masked: Stripe key]");
+    check("xoxb-… xapp-…", "[masked: Slack token] [masked: Slack token]");
+    check("AIza…", "[masked: Google API key]");
+    check("npm_… hf_…", "[masked: registry token] [masked: registry token]");
+    check("pypi-…", "[masked: registry token]");
+    check("SG.….…", "[masked: SendGrid key]");
+    check("eyJ….….…", "[masked: JSON web token]");
+}
+
+#[test]
+fn only_the_secret_keys_of_stripe() {
+    for key in ["sk_live_…", "rk_test_…"] {
+        assert!(mask(&with_random(key)).ends_with("[masked: Stripe key]"), "{key}");
+    }
+    check_passes("pk_live_…");
+}
+
+#[test]
+fn a_private_key_whole_quoted_or_cut_off() {
+    let begin = concat!("-----BEGIN RSA ", "PRIVATE KEY-----");
+    let end = "-----END RSA PRIVATE KEY-----";
+    check(&format!("{begin}\n…\na1B2\n{end}\nDone"), "[masked: private key]\nDone");
+    check(&format!(r"{begin}\n…\n{end}"), "[masked: private key]");
+    check(&format!("> {begin}\n> …\n> {end}"), "> [masked: private key]");
+    check(&format!("{begin}\n…"), "[masked: private key]");
+    check_passes(&format!("It starts with {begin}."));
+}
+
+#[test]
+fn a_secret_in_an_address_or_a_header() {
+    check("hooks.slack.com/services/…", "hooks.slack.com/services/[masked: Slack webhook]");
+    check("postgres://app:p@…@db/x", "postgres://app:[masked: password in a URL]@db/x");
+    check("Authorization: Bearer …", "Authorization: Bearer [masked: bearer token]");
+    check("Authorization: Basic …", "Authorization: Basic [masked: basic credentials]");
+}
+
+#[test]
+fn a_value_that_is_given_to_a_name() {
+    check("aws_secret_access_key = …", "aws_secret_access_key = [masked: password or key]");
+    check(r#""client_secret": "…""#, r#""client_secret": "[masked: password or key]""#);
+    check("**Token:** `…`", "**Token:** `[masked: password or key]`");
+    check("GITHUB_TOKEN=ghp_…", "GITHUB_TOKEN=[masked: GitHub token]");
+}
+
+#[test]
+fn a_password_may_be_shorter_than_a_key() {
+    check("the Password is a1B2c3D4", "the Password is [masked: password or key]");
+    check_passes("the token is a1B2c3D4");
+}
+
+#[test]
+fn a_placeholder_passes() {
+    check_passes("password: $DB_PASSWORD");
+    check_passes("api_key = your-key-1234567890abcdef");
+    check_passes("postgres://user:password@localhost/db");
+    check_passes("postgres://user:****@localhost/db");
+    check_passes("Bearer xxxxxxxxxxxxxxxxxxxxxxxx");
+}
+
+#[test]
+fn talk_about_secrets_passes() {
+    check_passes("the token is refreshed hourly");
+    check_passes("tokens start with ghp_ or sk-");
+    check_passes("https://example.com:8080/a@b");
+    check_passes("task-0123456789abcdefghijklmnop");
+    check_passes("secret: projects/42/secrets/db-v2");
+    check_passes("password: ~/.config/db2.txt");
+    check_passes("api_key = os.environ['KEY_2']");
+    check_passes("commit 9c1d2aa77be31041f0c9e9c1d2aa77be31041f0c");
+}
