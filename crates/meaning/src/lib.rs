@@ -4,7 +4,9 @@
 
 mod download;
 mod embedder;
+mod files;
 mod model;
+mod vectors;
 
 pub use download::download;
 pub use embedder::Embedder;
