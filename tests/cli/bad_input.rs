@@ -1,179 +1,241 @@
 //! The hook never blocks a prompt, and a repository can't reach outside itself.
 
-use std::process::Stdio;
+use std::fs::File;
+use std::process::{Command, Stdio};
 
+use insta::assert_snapshot;
 use serde_json::json;
 
-use crate::sandbox::*;
-
-const MIGRATE: &str = "run the migration on production";
+use crate::output::{Output, assert_lacks};
+use crate::reply::{start_event, with};
+use crate::sandbox::{BACKUP_NOTE, HOOK, MIGRATE, Sandbox, numbered_lines, text_under};
+use crate::scene::Scene;
 
 #[test]
 fn bad_payloads_get_silence_and_a_line_in_the_log() {
-    let sandbox = Sandbox::new();
-    let deep = "[".repeat(100_000);
+    let mut scene = Scene::brief(Sandbox::new());
+    let deeply_nested = "[".repeat(100_000);
     for payload in [
-        &b""[..],
-        b"{\"hook_event_name\": \"UserPr",
+        b"".as_slice(),
+        br#"{"hook_event_name": "UserPr"#,
         b"private words",
         b"\xff\x00",
         b"[]",
         b"null",
-        deep.as_bytes(),
-        b"{\"hook_event_name\": \"Later\"}",
-        b"{\"hook_event_name\": \"PreToolUse\", \"tool_input\": 3}",
+        deeply_nested.as_bytes(),
+        br#"{"hook_event_name": "Later"}"#,
+        br#"{"hook_event_name": "PreToolUse", "tool_input": 3}"#,
     ] {
-        assert!(sandbox.hook_bytes(payload).is_null());
+        scene.hook_bytes(payload).assert_silent();
     }
-    let mut unknown = sandbox.command(HOOK);
-    unknown.args(["--no-such-flag", "x"]);
-    assert_eq!(run(unknown, b"{}").ok(), "");
-    has(
-        &sandbox.run(&["doctor"]).out,
-        &["faults in the last week", "not a hook payload"],
-        &["private"],
-    );
-    sandbox.ok(&["doctor", "--fix"]);
-    assert!(
-        Sandbox::empty()
-            .hook(json!({"hook_event_name": "SessionStart", "cwd": "/no/such/folder"}))
-            .is_null()
-    );
+
+    assert_lacks(&text_under(&scene.home), "private");
+    assert_snapshot!(scene.memkit("doctor"));
 }
 
 #[test]
-fn huge_and_broken_prompts_are_answered() {
-    let sandbox = Sandbox::copy_of("example");
-    let noise: String = (0..40_000).map(|n| format!("12:00:{n} INFO worker{n} ok\n")).collect();
-    has(&sandbox.ask(&format!("{noise}\n{MIGRATE}")), &["Take a snapshot"], &[]);
-    assert_eq!(sandbox.ask(&"x".repeat(1 << 20)), "");
-    assert!(sandbox.tool("Read", &"a/".repeat(200_000)).is_null());
-    has(
-        &context(
-            &sandbox.hook_bytes(
-                format!(
-                    r#"{{"hook_event_name": "UserPromptSubmit", "prompt": "{MIGRATE} \ud83d"}}"#
-                )
-                .as_bytes(),
-            ),
-        ),
-        &["Take a snapshot"],
-        &[],
-    );
+fn doctor_fix_clears_the_log_of_faults() {
+    let mut scene = Scene::brief(Sandbox::new());
+    scene.hook_bytes("no payload");
+    assert_snapshot!(scene.memkit("doctor --fix").memkit("doctor"), @r"
+    $ memkit doctor --fix
+    The pack costs about … tokens at every start.
+    All is well.
+
+    $ memkit doctor
+    The pack costs about … tokens at every start.
+    All is well.
+    ");
 }
 
 #[test]
-fn a_closed_pipe_is_no_failure() {
-    let sandbox = Sandbox::copy_of("example");
-    sandbox.write("event.json", json!({"hook_event_name": "SessionStart"}).to_string());
-    for (program, arguments) in [(HOOK, &[][..]), (MEMKIT, &["list"])] {
-        let (reader, writer) = std::io::pipe().unwrap();
-        drop(reader);
-        let input = std::fs::File::open(sandbox.root.join("event.json")).unwrap();
-        assert_eq!(
-            sandbox
-                .command(program)
-                .args(arguments)
-                .stdin(input)
-                .stdout(writer)
-                .stderr(Stdio::null())
-                .status()
-                .unwrap()
-                .code(),
-            Some(0)
-        );
-    }
+fn the_hook_ignores_unknown_arguments() {
+    let sandbox = Sandbox::new();
+    let mut hook = sandbox.command(HOOK);
+    hook.args(["--no-such-flag", "x"]);
+    assert_eq!(Output::of(hook, "{}").ok(), "");
+}
+
+#[test]
+fn a_working_folder_that_is_gone_gets_silence() {
+    let sandbox = Sandbox::empty();
+    let event = with(start_event("startup"), json!({"cwd": sandbox.home.join("no/such/folder")}));
+    sandbox.hook(event).assert_silent();
+}
+
+#[test]
+fn a_request_after_a_huge_log_is_answered() {
+    let log = numbered_lines(40_000, |n| format!("12:00:{n} INFO worker{n} ok"));
+    assert_eq!(Sandbox::example().ask(&format!("{log}\n{MIGRATE}")).entries(), [BACKUP_NOTE]);
+}
+
+#[test]
+fn a_word_of_a_megabyte_gets_silence() {
+    Sandbox::example().ask(&"x".repeat(1 << 20)).assert_silent();
+}
+
+#[test]
+fn a_prompt_that_ends_in_half_an_emoji_is_answered() {
+    let payload =
+        format!(r#"{{"hook_event_name": "UserPromptSubmit", "prompt": "{MIGRATE} \ud83d"}}"#);
+    assert_eq!(Sandbox::example().hook_bytes(payload).entries(), [BACKUP_NOTE]);
+}
+
+#[test]
+fn a_path_of_200_000_parts_is_answered() {
+    let sandbox = Sandbox::example();
+    let folders = "a/".repeat(200_000);
+
+    sandbox.file_tool("Read", &folders).assert_silent();
+    let billing = sandbox.file_tool("Read", &format!("src/billing/{folders}a.py"));
+    assert_eq!(billing.entries(), ["WAITING.md:3"]);
+}
+
+#[test]
+fn guards_hold_on_a_path_of_200_000_parts() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("note 'Leave lock files alone' --why generated --path '*.lock' --guard ask");
+    sandbox.ok("note 'Never edit generated code' --why overwritten --path 'gen/**' --guard deny");
+    let folders = "a/".repeat(200_000);
+
+    sandbox.file_tool("Edit", &format!("{folders}a.rs")).assert_silent();
+    assert_eq!(sandbox.file_tool("Edit", &format!("{folders}a.lock")).decision(), Some("ask"));
+    assert_eq!(sandbox.file_tool("Edit", &format!("gen/{folders}a.rs")).decision(), Some("deny"));
+}
+
+/// The exit status of `command` when nobody reads its output.
+fn status_with_no_reader(mut command: Command) -> Option<i32> {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    command.stdout(writer).stderr(Stdio::null()).status().unwrap().code()
+}
+
+#[test]
+fn a_closed_pipe_is_no_failure_of_the_hook() {
+    let sandbox = Sandbox::example();
+    sandbox.write("event.json", start_event("startup").to_string());
+    let mut hook = sandbox.command(HOOK);
+    hook.stdin(File::open(sandbox.root.join("event.json")).unwrap());
+    assert_eq!(status_with_no_reader(hook), Some(0));
+}
+
+#[test]
+fn a_closed_pipe_is_no_failure_of_a_command() {
+    let sandbox = Sandbox::example();
+    assert_eq!(status_with_no_reader(sandbox.memkit_command("list")), Some(0));
 }
 
 #[test]
 fn one_bad_file_hides_no_other_and_is_told_once() {
-    let sandbox = Sandbox::copy_of("example");
-    sandbox
-        .write("memory/binary.md", b"\x89PNG\0\0")
-        .write("memory/huge.md", "word ".repeat(1 << 20))
-        .write("memory/latin.md", b"The caf\xe9 zeppelin hangar.");
-    let ask = || sandbox.hook(json!({"hook_event_name": "UserPromptSubmit", "prompt": MIGRATE}));
-    has(
-        &ask().to_string(),
-        &[
-            "Take a snapshot",
-            "binary.md:1: is binary",
-            "huge.md:1: can't be read: it is larger than the limit of 4 MiB",
-        ],
-        &[],
-    );
-    assert!(ask().is_null());
-    has(&sandbox.ask("the zeppelin hangar"), &["latin.md"], &[]);
-    sandbox.run(&["cue", "latin.md", "coffee"]).fails(1, "save it as UTF-8");
+    let mut scene = Scene::brief(Sandbox::example());
+    scene.write("memory/binary.md", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01\0\0\0\x01");
+    scene.write("memory/huge.md", "word ".repeat(1 << 20));
+    assert_snapshot!(scene.prompt(MIGRATE).prompt(MIGRATE));
+}
+
+#[test]
+fn a_file_in_latin_1_is_recalled_but_not_rewritten() {
+    let mut scene = Scene::brief(Sandbox::new());
+    scene.write("memory/latin.md", b"The caf\xe9 zeppelin hangar.");
+    assert_snapshot!(scene.prompt("the zeppelin hangar").memkit("cue latin.md coffee"), @r#"
+    prompt: the zeppelin hangar
+    <memory>…
+    <entry source="memory/latin.md" line="1" kind="note">
+    The caf� zeppelin hangar.
+    </entry>
+    </memory>
+    [to the user] memkit: recalled memory/latin.md
+
+    $ memkit cue latin.md coffee
+    ! error: memory/latin.md:1: has bytes that are not valid UTF-8; save it as UTF-8
+    [exit status 1]
+    "#);
 }
 
 #[cfg(unix)]
 #[test]
 fn pipes_and_loops_do_not_hang_it() {
-    use std::os::unix::fs::symlink;
-    let sandbox = Sandbox::copy_of("example");
-    assert!(
-        sandbox
-            .command("mkfifo")
-            .args(["memory/pipe.md", ".memkit.toml", "CLAUDE.md"])
-            .status()
-            .unwrap()
-            .success()
-    );
-    symlink("x.md", sandbox.root.join("memory/x.md")).unwrap();
-    symlink(".", sandbox.root.join("memory/again")).unwrap();
-    symlink("..", sandbox.root.join("memory/up")).unwrap();
-    assert_eq!(sandbox.ask(MIGRATE).matches("<entry").count(), 1);
-    has(&sandbox.start("startup"), &["abandoned-basket"], &[]);
-    has(&sandbox.run(&["doctor"]).out, &["pipe.md", "x.md"], &["again/"]);
+    let mut scene = Scene::brief(Sandbox::example());
+    let briefing = scene.in_new_session(start_event("startup"));
+    let mut mkfifo = scene.command("mkfifo");
+    mkfifo.args(["memory/pipe.md", ".memkit.toml", "CLAUDE.md"]);
+    Output::of(mkfifo, "").ok();
+    scene.symlink("memory/x.md", "x.md");
+    scene.symlink("memory/again", ".");
+    scene.symlink("memory/up", "..");
+
+    assert_eq!(scene.ask(MIGRATE).entries(), [BACKUP_NOTE]);
+    assert_eq!(scene.start("startup").context(), briefing.context());
+    assert_snapshot!(scene.memkit("doctor"));
 }
 
 #[cfg(unix)]
-#[test]
-fn a_clone_reads_and_writes_nothing_outside_itself() {
-    use std::os::unix::fs::symlink;
-    let (sandbox, private) = (Sandbox::empty(), "The zeppelin hangar code is private.\n");
-    let outside = sandbox.home.join("outside");
-    sandbox
-        .write(outside.join("a.md"), private)
-        .write(outside.join("MEMORY.md"), private)
-        .write(".env", private)
-        .write("memory/MEMORY.md", "- [A](../../home/outside/a.md)\n");
-    for (target, link) in [
-        (outside.join("a.md"), "memory/b.md"),
-        (outside.clone(), "memory/sub"),
-        (outside.clone(), "memory/archive"),
-        (outside.clone(), ".claude"),
-        ("../.env".into(), "memory/c.md"),
-    ] {
-        symlink(target, sandbox.root.join(link)).unwrap();
+mod outside {
+    use std::path::PathBuf;
+
+    use insta::assert_snapshot;
+
+    use crate::output::assert_lacks;
+    use crate::sandbox::{Sandbox, files_under};
+    use crate::scene::Scene;
+
+    const PRIVATE: &str = "The zeppelin hangar code is private.\n";
+
+    /// A folder of notes in the user's home.
+    fn private_folder(sandbox: &Sandbox) -> PathBuf {
+        let folder = sandbox.home.join("outside");
+        sandbox.write(folder.join("a.md"), PRIVATE);
+        sandbox.write(folder.join("MEMORY.md"), PRIVATE);
+        folder
     }
-    ["DIARY.md", "WAKE-UP.md"]
-        .iter()
-        .for_each(|link| symlink(outside.join("a.md"), sandbox.root.join(link)).unwrap());
-    let seen = || {
-        sandbox.ask("the zeppelin hangar code")
-            + &sandbox.start("clear")
-            + &sandbox.run(&["search", "--archive", "zeppelin"]).out
-            + &sandbox.run(&["wake"]).out
-    };
-    has(&seen(), &[], &["private"]);
-    for command in
-        [&["log", "x"][..], &["init"], &["close", "--summary", "a", "--next", "b", "--yes"]]
-    {
-        sandbox.run(command).fails(1, "outside the repository");
+
+    #[track_caller]
+    fn assert_nothing_private_is_shown(sandbox: &Sandbox) {
+        assert_lacks(&sandbox.ask("the zeppelin hangar code").json.to_string(), "private");
+        assert_lacks(&sandbox.start("clear").json.to_string(), "private");
+        assert_lacks(&sandbox.run("search --archive zeppelin").out, "private");
+        assert_lacks(&sandbox.run("wake").out, "private");
     }
-    sandbox.write(
-        ".memkit.toml",
-        format!("memory = '../home/outside'\nsources = [{outside:?}]\ntrust = [{outside:?}]"),
-    );
-    has(&seen(), &[], &["private"]);
-    assert_eq!(
-        (sandbox.read(outside.join("a.md")), outside.read_dir().unwrap().count()),
-        (private.to_owned(), 2)
-    );
-    sandbox
-        .write(".memkit.toml", "")
-        .write(sandbox.own("config.toml"), format!("trust = [{outside:?}]"));
-    has(&sandbox.ask("the zeppelin hangar code"), &["private"], &[]);
+
+    #[test]
+    fn a_clone_reads_and_writes_nothing_outside_itself() {
+        let mut scene = Scene::brief(Sandbox::empty());
+        let outside = private_folder(&scene);
+        let before = files_under(&outside);
+        scene.write(".env", PRIVATE);
+        scene.write("memory/MEMORY.md", "- [A](../../home/outside/a.md)\n");
+        scene.symlink("memory/c.md", "../.env");
+        for link in ["memory/b.md", "DIARY.md", "WAKE-UP.md"] {
+            scene.symlink(link, outside.join("a.md"));
+        }
+        for link in ["memory/sub", "memory/archive", ".claude"] {
+            scene.symlink(link, &outside);
+        }
+
+        assert_nothing_private_is_shown(&scene);
+        scene.memkit("log x").memkit("init").memkit("close --summary a --next b --yes");
+        assert_eq!(files_under(&outside), before);
+        assert_snapshot!(scene);
+    }
+
+    #[test]
+    fn a_clone_cannot_reach_a_folder_through_its_settings() {
+        let sandbox = Sandbox::new();
+        let outside = private_folder(&sandbox);
+        sandbox.symlink("memory/sub", &outside);
+        sandbox.write(
+            ".memkit.toml",
+            format!("memory = '../home/outside'\nsources = [{outside:?}]\ntrust = [{outside:?}]"),
+        );
+        assert_nothing_private_is_shown(&sandbox);
+    }
+
+    #[test]
+    fn a_link_to_a_folder_that_the_user_trusts_is_followed() {
+        let sandbox = Sandbox::new();
+        let outside = private_folder(&sandbox);
+        sandbox.symlink("memory/b.md", outside.join("a.md"));
+        sandbox.write(sandbox.own("config.toml"), format!("trust = [{outside:?}]"));
+        assert_eq!(sandbox.ask("the zeppelin hangar code").entries(), ["memory/b.md"]);
+    }
 }

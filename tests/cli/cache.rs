@@ -1,14 +1,20 @@
 //! The cache changes speed, and never an answer.
 
-use std::fs;
+use std::fs::{self, File};
 use std::io::Write;
-use std::path::PathBuf;
-use std::process::Stdio;
+use std::process::{Child, Stdio};
+use std::time::{Duration, Instant, UNIX_EPOCH};
 
-use proptest::prelude::*;
+use proptest::prelude::{Strategy, prop_assert, prop_assert_eq, prop_oneof, proptest};
+use proptest::{collection, sample};
 use serde_json::json;
 
-use crate::sandbox::*;
+use crate::output::{Output, assert_has, assert_lacks};
+use crate::reply::{prompt_event, with};
+use crate::sandbox::{BACKUP_NOTE, Files, HOOK, MIGRATE, Sandbox, files_under, seeded};
+
+/// The cache merges its files before there are more than this.
+const MOST_CACHE_FILES: usize = 8;
 
 const WORDS: [&str; 10] = [
     "zeppelin",
@@ -23,153 +29,208 @@ const WORDS: [&str; 10] = [
     "culvert",
 ];
 
-fn cached_files(sandbox: &Sandbox) -> Vec<PathBuf> {
-    walkdir::WalkDir::new(sandbox.own("cache"))
-        .into_iter()
-        .flatten()
-        .filter(|file| file.file_type().is_file())
-        .map(|file| file.into_path())
-        .collect()
+fn cache_files(sandbox: &Sandbox) -> Files {
+    files_under(&sandbox.own("cache"))
 }
 
-/// The same from a cache of its own, built from nothing.
-fn uncached(sandbox: &Sandbox, arguments: &[&str]) -> String {
-    let (mut command, home) = (sandbox.command(MEMKIT), tempfile::tempdir().unwrap());
-    command.args(arguments).env("MEMKIT_HOME", home.path());
-    run(command, b"").ok()
+/// What a command prints with a cache of its own, built from nothing.
+fn uncached(sandbox: &Sandbox, arguments: &str) -> String {
+    let home = tempfile::tempdir().unwrap();
+    let mut command = sandbox.memkit_command(arguments);
+    command.env("MEMKIT_HOME", home.path());
+    Output::of(command, "").ok()
+}
+
+/// Something that happens to the pack. A note is given by its file name.
+#[derive(Clone, Debug)]
+enum Change {
+    Write { note: String },
+    Remove { note: String },
+    Rename { from: String, to: String },
+    Supersede { note: String, by: String },
+    Index { first: String, second: String },
+    Log,
+}
+
+impl Change {
+    fn any() -> impl Strategy<Value = Self> {
+        prop_oneof![
+            2 => any_note().prop_map(|note| Self::Write { note }),
+            1 => any_note().prop_map(|note| Self::Remove { note }),
+            1 => (any_note(), any_note()).prop_map(|(from, to)| Self::Rename { from, to }),
+            1 => (any_note(), any_note()).prop_map(|(note, by)| Self::Supersede { note, by }),
+            1 => (any_note(), any_note()).prop_map(|(first, second)| Self::Index { first, second }),
+            1 => proptest::strategy::Just(Self::Log),
+        ]
+    }
+
+    fn apply(self, sandbox: &Sandbox, text: &str) {
+        let memory = sandbox.root.join("memory");
+        match self {
+            Self::Write { note } => sandbox.write(memory.join(note), text),
+            // These two fail where the note doesn't exist, and then nothing has changed.
+            Self::Remove { note } => _ = fs::remove_file(memory.join(note)),
+            Self::Rename { from, to } => _ = fs::rename(memory.join(from), memory.join(to)),
+            Self::Supersede { note, by } => {
+                sandbox.write(memory.join(note), format!("---\nsuperseded_by: {by}\n---\n{text}"));
+            }
+            Self::Index { first, second } => {
+                let index = format!("- [{text}]({first})\n- [x]({second}) — {text}\n");
+                sandbox.write(memory.join("MEMORY.md"), index);
+            }
+            Self::Log => _ = sandbox.piped("log -", text).ok(),
+        }
+    }
+}
+
+fn any_note() -> impl Strategy<Value = String> {
+    (0..6).prop_map(|number| format!("n{number}.md"))
+}
+
+fn any_text() -> impl Strategy<Value = String> {
+    collection::vec(sample::select(&WORDS[..]), 1..6).prop_map(|words| words.join(" "))
 }
 
 proptest! {
     #![proptest_config(seeded(6))]
 
     #[test]
-    fn cached_and_uncached_answers_agree(steps in prop::collection::vec((0..7u8, 0..6u8, 0..6u8, prop::collection::vec(prop::sample::select(&WORDS[..]), 1..6)), 25)) {
+    fn cached_and_uncached_answers_agree(
+        steps in collection::vec((Change::any(), any_text()), 25),
+    ) {
         let sandbox = Sandbox::new();
-        for (action, one, other, words) in steps {
-            let (path, text) = (|number| sandbox.root.join(format!("memory/n{number}.md")), words.join(" "));
-            match action {
-                0 => drop(fs::remove_file(path(one))),
-                1 => drop(fs::rename(path(one), path(other))),
-                2 => _ = sandbox.write("memory/MEMORY.md", format!("- [{text}](n{one}.md)\n- [x](n{other}.md) — {text}\n")),
-                3 => _ = sandbox.write(path(one), format!("---\nsuperseded_by: n{other}.md\n---\n{text}")),
-                4 => _ = sandbox.ok(&["log", &text]),
-                _ => _ = sandbox.write(path(one), &text),
-            }
-            let search = ["search", "--json", &text, "notifcation zeppelin"];
+        for (change, text) in steps {
+            change.apply(&sandbox, &text);
+            // The slip of the pen makes it go through the cache's list of words as well.
+            let search = format!("search --json {text} notifcation zeppelin");
             prop_assert_eq!(sandbox.ok(&search), uncached(&sandbox, &search));
         }
-        prop_assert!(cached_files(&sandbox).len() <= 8);
+        prop_assert!(cache_files(&sandbox).len() <= MOST_CACHE_FILES);
     }
 }
 
 #[test]
 fn a_damaged_cache_gives_the_right_answer() {
-    let sandbox = Sandbox::copy_of("example");
-    let search = ["search", "--json", "migration mail prices clock invoice checkout"];
-    let right = sandbox.ok(&search);
-    for step in 0..40 {
-        for file in cached_files(&sandbox) {
-            let mut bytes = fs::read(&file).unwrap();
-            let at = bytes.len() * step / 40;
+    const STEPS: usize = 40;
+    let sandbox = Sandbox::example();
+    let search = "search --json migration mail prices clock invoice checkout";
+    let right = sandbox.ok(search);
+
+    for step in 0..STEPS {
+        for (path, mut bytes) in cache_files(&sandbox) {
+            let at = bytes.len() * step / STEPS;
             if step % 8 == 0 {
-                bytes.truncate(at)
-            } else {
-                bytes.iter_mut().skip(at).take(200).for_each(|byte| *byte ^= 1)
+                bytes.truncate(at);
             }
-            fs::write(file, bytes).unwrap();
+            for byte in bytes.iter_mut().skip(at).take(200) {
+                *byte ^= 1;
+            }
+            sandbox.write(sandbox.own("cache").join(path), bytes);
         }
-        assert_eq!(sandbox.ok(&search), right);
+        assert_eq!(sandbox.ok(search), right, "step {step}");
     }
 }
 
 #[test]
-fn works_with_nowhere_to_write() {
-    let sandbox = Sandbox::copy_of("example");
-    fs::write(sandbox.home.join("memkit"), "a file where the folder should be").unwrap();
-    has(&sandbox.ask("run the migration on production"), &["Take a snapshot"], &[]);
-    // No retry could be told from a first call, so the user is asked.
-    assert_eq!(
-        sandbox.tool("Bash", "git push -f")["hookSpecificOutput"]["permissionDecision"],
-        "ask"
-    );
+fn recall_works_with_nowhere_to_write() {
+    let sandbox = Sandbox::example();
+    sandbox.write(sandbox.home.join("memkit"), "a file where the folder should be");
+    assert_eq!(sandbox.ask(MIGRATE).entries(), [BACKUP_NOTE]);
 }
 
 #[test]
 fn only_a_changed_file_is_indexed_again() {
-    let sandbox = Sandbox::copy_of("example");
+    let sandbox = Sandbox::example();
     sandbox.ask("warm up");
-    let before = cached_files(&sandbox);
-    has(
-        &sandbox.write("memory/new.md", "The zeppelin hangar.").ask("zeppelin hangar"),
-        &["new.md"],
-        &[],
-    );
-    let added: Vec<Vec<u8>> = cached_files(&sandbox)
-        .iter()
-        .filter(|file| !before.contains(file))
-        .map(|file| fs::read(file).unwrap())
-        .collect();
+    let before = cache_files(&sandbox);
+
+    sandbox.write("memory/new.md", "The zeppelin hangar.");
+    assert_eq!(sandbox.ask("zeppelin hangar").entries(), ["memory/new.md"]);
+
+    let mut added = cache_files(&sandbox);
+    added.retain(|path, _| !before.contains_key(path));
     assert_eq!(added.len(), 1);
-    has(&String::from_utf8_lossy(&added[0]), &["zeppelin"], &["snapshot"]);
+    let indexed = String::from_utf8_lossy(added.values().next().unwrap());
+    assert_has(&indexed, "zeppelin");
+    assert_lacks(&indexed, "snapshot");
 }
 
 #[test]
-fn what_is_gone_or_old_is_cleaned_up() {
-    let sandbox = Sandbox::copy_of("example");
-    let other = sandbox.home.join("other");
-    sandbox.write(other.join("memory/MEMORY.md"), "- A fact.").ok(&[
-        "-C",
-        other.to_str().unwrap(),
-        "list",
-    ]);
+fn a_start_removes_the_cache_of_a_project_that_is_gone() {
+    let sandbox = Sandbox::example();
+    sandbox.ok("list");
+    sandbox.write(sandbox.home.join("other/memory/MEMORY.md"), "- A fact.");
+    sandbox.ok("-C ../home/other list");
+    assert_eq!(sandbox.own("cache/projects").read_dir().unwrap().count(), 2);
+
+    fs::remove_dir_all(sandbox.home.join("other")).unwrap();
+    sandbox.start("startup");
+    assert_eq!(sandbox.own("cache/projects").read_dir().unwrap().count(), 1);
+}
+
+#[test]
+fn a_start_removes_the_state_of_an_old_session() {
+    let sandbox = Sandbox::example();
     let old = sandbox.own("state/sessions/old");
     sandbox.write(&old, "");
-    fs::File::options()
-        .write(true)
-        .open(&old)
-        .unwrap()
-        .set_modified(std::time::UNIX_EPOCH)
-        .unwrap();
-    fs::remove_dir_all(other).unwrap();
+    File::options().write(true).open(&old).unwrap().set_modified(UNIX_EPOCH).unwrap();
+
     sandbox.start("startup");
-    assert_eq!(
-        (sandbox.own("cache/projects").read_dir().unwrap().count(), old.exists()),
-        (1, false)
-    );
+    assert!(!old.exists());
 }
 
 /// 1,000 hooks, eight at once, every seventh killed midway, while the notes keep changing.
 #[test]
 fn a_storm_of_hooks_leaves_nothing_wrong() {
-    let sandbox = Sandbox::copy_of("example");
+    let sandbox = Sandbox::example();
     for round in 0..125 {
-        sandbox.write(
-            format!("memory/n{}.md", round % 5),
-            format!("The zeppelin hangar has door {round}."),
-        );
-        let start = |number: u64| {
-            let mut child =
-                sandbox.command(HOOK).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-            let event = json!({"hook_event_name": "UserPromptSubmit", "prompt": "run the migration on production", "session_id": format!("s{round}"), "prompt_id": "p"});
-            child.stdin.take().unwrap().write_all(event.to_string().as_bytes()).unwrap();
-            let is_killed = (round * 8 + number).is_multiple_of(7);
-            if is_killed {
-                std::thread::sleep(std::time::Duration::from_micros(round * 40));
-                child.kill().unwrap();
-            }
-            (child, is_killed)
-        };
-        let children: Vec<_> = (0..8).map(start).collect();
-        sandbox.write("memory/n5.md", format!("Edited meanwhile, {round}."));
-        let outputs: Vec<_> = children
-            .into_iter()
-            .map(|(child, is_killed)| (child.wait_with_output().unwrap(), is_killed))
-            .collect();
-        assert!(outputs.iter().all(|(output, is_killed)| *is_killed || output.status.success()));
-        assert!(outputs.iter().filter(|(output, _)| !output.stdout.is_empty()).count() <= 1);
+        storm_round(&sandbox, round);
     }
-    let search = ["search", "--json", "zeppelin hangar edited migration"];
-    assert_eq!(sandbox.ok(&search), uncached(&sandbox, &search));
-    assert!(cached_files(&sandbox).len() <= 8 && !sandbox.own("state/faults.jsonl").exists());
+
+    let search = "search --json zeppelin hangar edited migration";
+    assert_eq!(sandbox.ok(search), uncached(&sandbox, search));
+    assert!(cache_files(&sandbox).len() <= MOST_CACHE_FILES);
+    assert!(!sandbox.own("state/faults.jsonl").exists());
     assert!(sandbox.files().keys().all(|file| file.extension().unwrap() == "md"));
+}
+
+/// Sends one prompt of one session to eight hooks at once.
+fn storm_round(sandbox: &Sandbox, round: u64) {
+    /// A hook that has waited this long for the session's lock answers without it.
+    const LOCK_WAIT: Duration = Duration::from_secs(3);
+
+    let started = Instant::now();
+    let note = format!("memory/n{}.md", round % 5);
+    sandbox.write(note, format!("The zeppelin hangar has door {round}."));
+
+    let mut survivors = Vec::new();
+    for number in 0..8 {
+        let mut hook = spawn_hook(sandbox, &format!("s{round}"));
+        if (round * 8 + number).is_multiple_of(7) {
+            // Any moment must do. The pause only varies it.
+            std::thread::sleep(Duration::from_micros(round * 40));
+            hook.kill().unwrap();
+            hook.wait().unwrap();
+        } else {
+            survivors.push(hook);
+        }
+    }
+    sandbox.write("memory/n5.md", format!("Edited meanwhile, {round}."));
+
+    let mut answers = 0;
+    for hook in survivors {
+        let output = hook.wait_with_output().unwrap();
+        assert!(output.status.success());
+        answers += usize::from(!output.stdout.is_empty());
+    }
+    assert!(answers <= 1 || started.elapsed() > LOCK_WAIT, "{answers} answers in round {round}");
+}
+
+fn spawn_hook(sandbox: &Sandbox, session: &str) -> Child {
+    let event = with(prompt_event(MIGRATE), json!({"session_id": session, "prompt_id": "p"}));
+    let mut command = sandbox.command(HOOK);
+    let mut hook = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    // If the hook has ended already, its exit status tells how.
+    _ = hook.stdin.take().unwrap().write_all(event.to_string().as_bytes());
+    hook
 }

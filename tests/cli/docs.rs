@@ -1,64 +1,110 @@
 //! The manual's examples and the help are true.
 
-use crate::sandbox::*;
+use crate::output::{assert_has, assert_lacks};
+use crate::sandbox::{Sandbox, source};
 
-/// Runs each `console` block of each page, in a repository of the page's own. Every line of the
-/// output that is shown must be in the real one, in order; `…` stands for any text.
-#[cfg(unix)]
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
 #[test]
-fn the_examples_run_as_shown() {
-    let mut commands = 0;
-    for page in source("docs")
-        .read_dir()
-        .unwrap()
-        .map(|page| page.unwrap().path())
-        .chain([source("README.md")])
-    {
-        let sandbox = Sandbox::empty();
-        let text = format!("\n{}", sandbox.read(&page));
-        for block in
-            text.split("\n```console").skip(1).map(|rest| rest.split("\n```\n").next().unwrap())
-        {
-            for example in block.split("\n$ ").skip(1) {
-                let end = example
-                    .find("\nEOF")
-                    .map(|at| at + 4)
-                    .or(example.find('\n'))
-                    .unwrap_or(example.len());
-                let mut shell = sandbox.command("sh");
-                shell.args(["-c", &example[..end]]);
-                let output = run(shell, b"").ok();
-                let mut rest = output.as_str();
-                for part in example[end..].split(['\n', '…']).map(str::trim) {
-                    rest = rest
-                        .split_once(part)
-                        .unwrap_or_else(|| {
-                            panic!("{}: `{part}` is not in:\n{output}", page.display())
-                        })
-                        .1;
-                }
-                commands += 1;
-            }
-        }
+fn the_help_of_every_command_has_an_example_and_no_colour_in_a_pipe() {
+    let sandbox = Sandbox::empty();
+    for command in sandbox.command_names() {
+        let help = sandbox.ok(&format!("{command} --help"));
+        assert_has(&help, "Example");
+        assert_lacks(&help, "\u{1b}");
     }
-    assert!(commands >= 20);
 }
 
 #[test]
-fn every_command_has_an_example_and_a_place_in_the_manual() {
+fn every_command_has_a_place_in_the_manual() {
     let sandbox = Sandbox::empty();
-    let (help, manual) = (sandbox.ok(&["--help"]), sandbox.read(source("docs/commands.md")));
-    let commands: Vec<&str> = help
-        .lines()
-        .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
-        .filter(|word| word.starts_with(char::is_alphabetic))
-        .collect();
+    let manual = sandbox.read(source("docs/commands.md"));
+    let commands = sandbox.command_names();
+
     assert_eq!(commands.len(), 25);
     for command in commands {
-        has(&sandbox.ok(&[command, "--help"]), &["Example"], &["\u{1b}"]);
-        has(&manual, &[&format!("| `{command}")], &[]);
+        assert_has(&manual, &format!("| `{command}"));
     }
-    has(&sandbox.ok(&["completions", "zsh"]), &["--replaces"], &[]);
-    has(&sandbox.ok(&["--version"]), &[env!("CARGO_PKG_VERSION")], &[]);
-    has(&sandbox.read(source(".claude-plugin/plugin.json")), &[env!("CARGO_PKG_VERSION")], &[]);
+}
+
+#[test]
+fn completions_know_the_options() {
+    assert_has(&Sandbox::empty().ok("completions zsh"), "--replaces");
+}
+
+#[test]
+fn the_program_and_the_plugin_have_one_version() {
+    let sandbox = Sandbox::empty();
+    assert_eq!(sandbox.ok("--version"), format!("memkit {VERSION}\n"));
+    assert_eq!(sandbox.read_json(source(".claude-plugin/plugin.json"))["version"], VERSION);
+}
+
+#[cfg(unix)]
+mod examples {
+    use std::fs;
+    use std::path::{Path, PathBuf};
+
+    use crate::output::Output;
+    use crate::sandbox::{Sandbox, source};
+
+    /// A command of a `console` block, and the output that the page shows for it.
+    struct Example {
+        command: String,
+        shown: String,
+    }
+
+    /// Each page has a repository of its own, in which its examples run in order.
+    #[test]
+    fn the_examples_run_as_shown() {
+        let mut count = 0;
+        for page in pages() {
+            let sandbox = Sandbox::empty();
+            for example in examples(&page) {
+                check(&sandbox, &page, &example);
+                count += 1;
+            }
+        }
+        assert!(count >= 20, "only {count} examples were found");
+    }
+
+    fn pages() -> Vec<PathBuf> {
+        let docs = source("docs").read_dir().unwrap();
+        docs.map(|page| page.unwrap().path()).chain([source("README.md")]).collect()
+    }
+
+    fn examples(page: &Path) -> Vec<Example> {
+        let text = format!("\n{}", fs::read_to_string(page).unwrap());
+        let mut examples = Vec::new();
+        for rest in text.split("\n```console").skip(1) {
+            let block = rest.split("\n```\n").next().unwrap();
+            for example in block.split("\n$ ").skip(1) {
+                let (command, shown) = example.split_at(command_length(example));
+                examples.push(Example { command: command.to_owned(), shown: shown.to_owned() });
+            }
+        }
+        examples
+    }
+
+    /// A command ends with its here-document, or else with its line.
+    fn command_length(example: &str) -> usize {
+        match example.find("\nEOF") {
+            Some(at) => at + "\nEOF".len(),
+            None => example.find('\n').unwrap_or(example.len()),
+        }
+    }
+
+    /// Every line that is shown must be in the real output, in order. `…` stands for any text.
+    fn check(sandbox: &Sandbox, page: &Path, example: &Example) {
+        let mut shell = sandbox.command("sh");
+        shell.args(["-c", &example.command]);
+        let output = Output::of(shell, "").ok();
+
+        let mut rest = output.as_str();
+        for part in example.shown.split(['\n', '…']).map(str::trim) {
+            let Some((_, after)) = rest.split_once(part) else {
+                panic!("{}: `{part}` is not in:\n{output}", page.display());
+            };
+            rest = after;
+        }
+    }
 }

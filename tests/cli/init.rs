@@ -1,222 +1,330 @@
-//! `init`, `uninstall`, `demo`, and the kit copied by hand.
+//! `init`, `demo`, the plugin, and the kit copied by hand.
 
-use serde_json::{Value, json};
+use insta::assert_snapshot;
+use serde_json::json;
 
-use crate::sandbox::*;
-
-const LOCAL: &str = ".claude/settings.local.json";
-
-fn settings(sandbox: &Sandbox, file: &str) -> Value {
-    serde_json::from_str(&sandbox.read(file)).unwrap()
-}
+use crate::output::assert_lacks;
+use crate::sandbox::{LOCAL_SETTINGS, Layout, Sandbox, source};
+use crate::scene::Scene;
 
 #[test]
-fn a_fresh_pack_is_clean_silent_and_stable() {
-    for layout in ["five", "seven", "seed"] {
+fn a_second_init_changes_nothing() {
+    for layout in Layout::ALL {
         let sandbox = Sandbox::with_layout(layout);
         let before = sandbox.files();
-        has(&sandbox.ok(&["init"]), &["Nothing to change", "Try next"], &[]);
-        assert_eq!(sandbox.files(), before);
-        has(&sandbox.ok(&["doctor"]), &["All is well"], &[]);
-        assert_eq!(sandbox.json(&["list"]), json!([]), "{layout}");
-        assert_eq!(
-            sandbox.ask("a migration, the invoice export, the diary, a note, open loops and the delivery date"),
-            ""
-        );
-        has(&sandbox.start("startup"), &["2026-05-20"], &["<entry"]);
+        sandbox.ok("init");
+        assert_eq!(sandbox.files(), before, "{layout:?}");
     }
 }
 
 #[test]
-fn installs_the_hook_by_its_path_and_keeps_it_out_of_git() {
-    let sandbox = Sandbox::new();
-    let installed = settings(&sandbox, LOCAL);
-    for event in ["SessionStart", "UserPromptSubmit", "PreToolUse"] {
-        assert_eq!(
-            installed["hooks"][event][0]["hooks"],
-            json!([{"type": "command", "command": HOOK, "args": [], "timeout": 10}])
-        );
+fn a_fresh_pack_is_healthy_and_its_examples_are_no_entries() {
+    for layout in Layout::ALL {
+        let mut scene = Scene::brief(Sandbox::with_layout(layout));
+        scene.ok("doctor");
+        scene.memkit("list").session_start("startup");
+        scene
+            .prompt("a migration, the invoice export, the diary, a note, open loops, the delivery");
+        insta::allow_duplicates! {
+            assert_snapshot!(scene, @r"
+            $ memkit list
+            No entries yet.
+
+            session start: startup
+            <memory>…
+            Today is Wednesday 2026-05-20.
+            </memory>
+
+            prompt: a migration, the invoice export, the diary, a note, open loops, the delivery
+            (silence)
+            ");
+        }
     }
-    has(
-        &installed["permissions"].to_string(),
-        &["Bash(memkit note *)", "Bash(memkit search *)"],
-        &["close", "tidy"],
-    );
-    has(&sandbox.read("WAKE-UP.md"), &["2026-05-20"], &["YYYY"]);
-    assert!(sandbox.read("CLAUDE.md").split_whitespace().count() < 350);
+}
+
+#[test]
+fn git_ignores_the_settings_that_hold_the_path_of_the_hook() {
+    let sandbox = Sandbox::new();
     sandbox.commit();
-    sandbox.git(&["check-ignore", LOCAL]);
+    assert_eq!(
+        sandbox.git("ls-files --others --ignored --exclude-standard"),
+        LOCAL_SETTINGS.to_owned() + "\n"
+    );
 }
 
 #[test]
-fn uninstall_gives_back_every_byte() {
-    let theirs = "{\"zebra\": 1,\r\n\t\"hooks\": {\"PreToolUse\": [{\"hooks\": [{\"command\": \"lint\"}]}]},\r\n\t\"permissions\": {\"allow\": [\"Bash(memkit log *)\"]}, \"apple\": 2}";
-    for instructions in ["# Ours\n\nBe brief.\n", "No line end", "Windows\r\n\r\n"] {
-        let sandbox = Sandbox::empty();
-        sandbox
-            .write(LOCAL, theirs)
-            .write("CLAUDE.md", instructions)
-            .write("DIARY.md", "## 2026-01-01\nOurs.\n")
-            .ok(&["init"]);
-        let installed = settings(&sandbox, LOCAL);
-        assert_eq!(
-            installed.as_object().unwrap().keys().collect::<Vec<_>>(),
-            ["zebra", "hooks", "permissions", "apple"]
-        );
-        assert_eq!(installed["hooks"]["PreToolUse"][0]["hooks"][0]["command"], "lint");
-        sandbox.ok(&["uninstall"]);
-        assert_eq!(
-            [LOCAL, "CLAUDE.md", "DIARY.md"].map(|file| sandbox.read(file)),
-            [theirs, instructions, "## 2026-01-01\nOurs.\n"]
-        );
-        assert!(
-            sandbox.root.join("memory/MEMORY.md").exists()
-                && !sandbox.root.join(".claude/skills").exists()
-        );
-    }
+fn the_instructions_stay_under_350_words() {
+    assert!(Sandbox::new().read("CLAUDE.md").split_whitespace().count() < 350);
 }
 
 #[test]
-fn uninstall_keeps_what_was_added_since() {
-    let sandbox = Sandbox::new();
-    let mut changed = settings(&sandbox, LOCAL);
-    changed["model"] = json!("opus");
-    sandbox
-        .write(LOCAL, changed.to_string())
-        .write(".claude/skills/memkit-remember/SKILL.md", "Mine now.")
-        .ok(&["uninstall"]);
-    assert_eq!(settings(&sandbox, LOCAL), json!({"model": "opus"}));
-    assert_eq!(sandbox.read(".claude/skills/memkit-remember/SKILL.md"), "Mine now.");
-    assert!(!sandbox.root.join("CLAUDE.md").exists());
-}
-
-#[test]
-fn refusals_leave_everything_untouched() {
-    for (file, content, cause) in [
-        (LOCAL, "{\"a\": 1,}", "not valid JSON"),
-        (LOCAL, "{\"hooks\": []}", "not a list"),
-        ("memory/pool.rs", "fn main() {}", "source code"),
-        ("CLAUDE.md", "<!-- memkit:begin -->\n", "markers"),
-    ] {
-        let sandbox = Sandbox::empty();
-        let before = sandbox.write(file, content).files();
-        sandbox.run(&["init"]).fails(1, cause);
-        assert_eq!(sandbox.files(), before);
-    }
+fn the_settings_of_the_user_stay_and_keep_their_order() {
     let sandbox = Sandbox::empty();
-    sandbox.run(&["init", "--memory", "../elsewhere"]).fails(1, "not a folder inside");
-    sandbox.run(&["init", "--layout", "seed"]).fails(2, "--answers");
-    has(&sandbox.ok(&["init", "--dry-run"]), &["+## Memory", "nothing was written"], &[]);
+    let lint = json!({"hooks": [{"command": "lint"}]});
+    let theirs =
+        json!({"zebra": 1, "hooks": {"PreToolUse": [lint]}, "permissions": {}, "apple": 2});
+    sandbox.write(LOCAL_SETTINGS, theirs.to_string());
+    sandbox.ok("init");
+
+    let ours = Sandbox::new().read_json(LOCAL_SETTINGS);
+    let expected = json!({
+        "zebra": 1,
+        "hooks": {
+            "PreToolUse": [lint, ours["hooks"]["PreToolUse"][0]],
+            "SessionStart": ours["hooks"]["SessionStart"],
+            "UserPromptSubmit": ours["hooks"]["UserPromptSubmit"],
+        },
+        "permissions": ours["permissions"],
+        "apple": 2,
+    });
+    // As text, since equal objects may have their keys in any order.
+    assert_eq!(sandbox.read_json(LOCAL_SETTINGS).to_string(), expected.to_string());
+}
+
+/// `init`, in a repository that has only this file.
+fn init_beside(file: &str, content: &str) -> Scene {
+    let mut scene = Scene::brief(Sandbox::empty());
+    scene.write(file, content);
+    scene.memkit("init");
+    scene
+}
+
+#[test]
+fn settings_that_are_no_json_are_refused() {
+    assert_snapshot!(init_beside(LOCAL_SETTINGS, r#"{"a": 1,}"#));
+}
+
+#[test]
+fn hooks_of_the_wrong_shape_are_refused() {
+    assert_snapshot!(init_beside(LOCAL_SETTINGS, r#"{"hooks": []}"#));
+}
+
+#[test]
+fn a_memory_folder_of_source_code_is_refused() {
+    assert_snapshot!(init_beside("memory/pool.rs", "fn main() {}"));
+}
+
+#[test]
+fn a_marker_without_its_end_is_refused() {
+    assert_snapshot!(init_beside("CLAUDE.md", "<!-- memkit:begin -->\n"));
+}
+
+#[test]
+fn a_memory_folder_outside_the_repository_is_refused() {
+    let mut scene = Scene::brief(Sandbox::empty());
+    assert_snapshot!(scene.memkit("init --memory ../home/elsewhere"));
+}
+
+#[test]
+fn a_dry_run_shows_the_files_and_writes_none() {
+    let sandbox = Sandbox::empty();
+    let preview = sandbox.ok("init --dry-run");
+
     assert!(sandbox.files().is_empty());
+    let outline: Vec<&str> = preview
+        .lines()
+        .filter(|line| line.starts_with("+++ ") || !line.starts_with(['+', '-', '@']))
+        .collect();
+    assert_snapshot!(outline.join("\n"), @r"
+    +++ WAKE-UP.md (after)
+    +++ WAITING.md (after)
+    +++ DIARY.md (after)
+    +++ memory/MEMORY.md (after)
+    +++ memory/_template.md (after)
+    +++ .gitattributes (after)
+    +++ CLAUDE.md (after)
+    +++ .claude/settings.local.json (after)
+    +++ .claude/skills/memkit-wake-up/SKILL.md (after)
+    +++ .claude/skills/memkit-close-session/SKILL.md (after)
+    +++ .claude/skills/memkit-remember/SKILL.md (after)
+    +++ .claude/skills/memkit-search-memory/SKILL.md (after)
+    +++ .claude/skills/memkit-tend-memory/SKILL.md (after)
+    +++ .claude/.gitignore (after)
+    Dry run: nothing was written.
+    ");
+}
+
+/// The lines by which `CLAUDE.md` loads other files.
+fn imports(sandbox: &Sandbox) -> Vec<String> {
+    let instructions = sandbox.read("CLAUDE.md");
+    instructions.lines().filter(|line| line.starts_with('@')).map(str::to_owned).collect()
 }
 
 #[test]
-fn adopts_notes_kept_elsewhere_and_an_agents_file() {
+fn a_new_claude_md_imports_the_agents_file_that_it_would_hide() {
     let sandbox = Sandbox::empty();
-    sandbox
-        .write("docs/notes/port.md", "Staging listens on 6543.")
-        .write("AGENTS.md", "Be brief.")
-        .ok(&["init", "--memory", "docs/notes"]);
-    has(
-        &sandbox.read("CLAUDE.md"),
-        &["\n@AGENTS.md\n", "\n@docs/notes/MEMORY.md\n"],
-        &["`memory/"],
-    );
-    has(&sandbox.ok(&["init"]), &["Nothing to change"], &[]);
-    has(
-        &sandbox.ok(&["-C", "docs/notes", "why", "staging port"]),
-        &["shown           docs/notes/port.md"],
-        &[],
-    );
+    sandbox.write("AGENTS.md", "Be brief.");
+    sandbox.ok("init");
+    assert_eq!(imports(&sandbox), ["@AGENTS.md", "@memory/MEMORY.md"]);
 }
 
-#[test]
-fn the_shared_hook_is_the_example_and_replaces_the_local_one() {
-    let sandbox = Sandbox::new();
-    sandbox.ok(&["init", "--shared"]);
-    assert_eq!(
-        settings(&sandbox, ".claude/settings.json"),
-        settings(&sandbox, source("hooks/settings.example.json").to_str().unwrap())
-    );
-    assert!(settings(&sandbox, LOCAL).get("hooks").is_none());
-    has(&sandbox.ok(&["init"]), &["Nothing to change"], &[]);
-    sandbox.ok(&["doctor"]);
-}
-
-#[test]
-fn the_global_pack_reaches_every_project() {
+fn with_notes_in_docs() -> Sandbox {
     let sandbox = Sandbox::empty();
-    sandbox.ok(&["--global", "init"]);
-    sandbox.ok(&["--global", "note", "Write British English", "--why", "the readers are in Leeds"]);
-    has(&sandbox.read(sandbox.home.join(".claude/settings.json")), &["memkit-recall"], &[]);
-    has(&sandbox.ask("is British English right here?"), &["the readers are in Leeds"], &[]);
-    sandbox.ok(&["--global", "doctor"]);
-    sandbox.run(&["note", "--global", "x"]).fails(2, "--global");
-    sandbox.ok(&["--global", "uninstall"]);
-    assert!(sandbox.files().is_empty() && !sandbox.home.join(".claude/settings.json").exists());
-}
-
-#[test]
-fn adopts_built_in_memory_and_points_it_back() {
-    let sandbox = Sandbox::new();
-    let built_in = sandbox.client_folder(&sandbox.root).join("memory");
+    sandbox.write("docs/notes/port.md", "Staging listens on 6543.");
+    sandbox.ok("init --memory docs/notes");
     sandbox
-        .write(built_in.join("MEMORY.md"), "- [Port](port.md) — staging\n")
-        .write(built_in.join("port.md"), "Staging listens on 6543.");
-    sandbox.write("memory/port.md", "Ships dock in Hull.").ok(&["init", "--adopt-auto-memory"]);
-    assert_eq!(
-        settings(&sandbox, LOCAL)["autoMemoryDirectory"],
-        json!(sandbox.root.join("memory"))
-    );
-    assert_eq!(sandbox.column(&["list"], "source"), ["memory/port-2.md", "memory/port.md"]);
-    has(&sandbox.read("memory/MEMORY.md"), &["[Port](port-2.md)"], &[]);
-    has(&(sandbox.read("CLAUDE.md") + &sandbox.start("startup")), &[], &["@memory", "port-2.md"]);
-    has(&sandbox.ok(&["init", "--adopt-auto-memory"]), &["Nothing to change"], &[]);
-    sandbox.ok(&["uninstall"]);
-    assert!(!sandbox.root.join(LOCAL).exists() && built_in.join("port.md").exists());
 }
 
 #[test]
-fn the_kit_works_when_copied_by_hand() {
+fn notes_kept_elsewhere_are_adopted_and_found_from_their_own_folder() {
+    let mut scene = Scene::brief(with_notes_in_docs());
+    assert_snapshot!(scene.memkit("-C docs/notes list"), @r"
+    $ memkit -C docs/notes list
+    docs/notes/port.md  port  (note)
+    ");
+}
+
+#[test]
+fn a_second_init_remembers_where_the_notes_are() {
+    let sandbox = with_notes_in_docs();
+    let before = sandbox.files();
+    sandbox.ok("init");
+    assert_eq!(sandbox.files(), before);
+}
+
+#[test]
+fn the_shared_settings_are_the_documented_example() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("init --shared");
+
+    let example = sandbox.read_json(source("hooks/settings.example.json"));
+    assert_eq!(sandbox.read_json(".claude/settings.json"), example);
+    sandbox.ok("doctor");
+}
+
+#[test]
+fn a_global_init_installs_the_hook_for_the_user() {
+    let mut scene = Scene::brief(Sandbox::empty());
+    scene.ok("--global init");
+
+    let installed = scene.read_json(scene.home.join(".claude/settings.json"));
+    assert_eq!(installed["hooks"], Sandbox::new().read_json(LOCAL_SETTINGS)["hooks"]);
+    assert!(scene.files().is_empty());
+    assert_snapshot!(scene.memkit("--global doctor"), @r"
+    $ memkit --global doctor
+    The pack costs about … tokens at every start.
+    All is well.
+    ");
+}
+
+#[test]
+fn global_must_come_before_the_command() {
+    let mut scene = Scene::brief(Sandbox::empty());
+    assert_snapshot!(scene.memkit("note --global x"), @r"
+    $ memkit note --global x
+    ! error: unexpected argument '--global' found
+    !
+    !   tip: to pass '--global' as a value, use '-- --global'
+    !
+    ! Usage: memkit note [OPTIONS] <TITLE>
+    !
+    ! For more information, try '--help'.
+    [exit status 2]
+    ");
+}
+
+/// A pack that has adopted a built-in note with the same file name as one of its own.
+pub(crate) fn after_adoption() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write(sandbox.built_in_memory("MEMORY.md"), "- [Port](port.md) — staging\n");
+    sandbox.write(sandbox.built_in_memory("port.md"), "Staging listens on 6543.");
+    sandbox.write("memory/port.md", "Ships dock in Hull.");
+    sandbox.ok("init --adopt-auto-memory");
+    sandbox
+}
+
+#[test]
+fn adopted_memory_is_copied_under_a_free_name() {
+    let sandbox = after_adoption();
+    assert_eq!(sandbox.read("memory/port.md"), "Ships dock in Hull.");
+    assert_eq!(sandbox.read("memory/port-2.md"), "Staging listens on 6543.");
+    assert_eq!(
+        sandbox.read("memory/MEMORY.md").lines().last(),
+        Some("- [Port](port-2.md) — staging")
+    );
+    assert_eq!(sandbox.column("list", "source"), ["memory/port-2.md", "memory/port.md"]);
+}
+
+#[test]
+fn after_adoption_only_the_client_loads_the_index() {
+    let sandbox = after_adoption();
+    let settings = sandbox.read_json(LOCAL_SETTINGS);
+
+    assert_eq!(settings["autoMemoryDirectory"], json!(sandbox.root.join("memory")));
+    assert_lacks(&sandbox.read("CLAUDE.md"), "@memory");
+    assert_lacks(sandbox.start("startup").context(), "port-2.md");
+}
+
+#[test]
+fn a_second_adoption_changes_nothing() {
+    let sandbox = after_adoption();
+    let before = sandbox.files();
+    sandbox.ok("init --adopt-auto-memory");
+    assert_eq!(sandbox.files(), before);
+}
+
+#[test]
+fn the_kit_copied_by_hand_is_an_empty_pack() {
     let sandbox = Sandbox::empty();
     for file in ["memory/MEMORY.md", "memory/_template.md", "DIARY.md", "WAITING.md", "WAKE-UP.md"]
     {
         sandbox.write(file, sandbox.read(source("kit").join(file)));
     }
-    assert_eq!(sandbox.json(&["list"]), json!([]));
-    sandbox.write("CLAUDE.md", sandbox.read(source("kit/CLAUDE.md.snippet.md"))).ok(&["init"]);
-    assert_eq!(sandbox.read("CLAUDE.md"), sandbox.read(source("kit/CLAUDE.md.snippet.md")));
+    assert_eq!(sandbox.json("list"), json!([]));
 }
 
 #[test]
-fn the_demo_runs_the_hook_and_leaves_nothing() {
+fn a_snippet_copied_by_hand_is_not_added_again() {
     let sandbox = Sandbox::empty();
-    let shown = sandbox.ok(&["demo"]);
-    has(
-        &shown,
-        &[
-            "Take a snapshot",
-            "never as floats",
-            "Postmark",
-            "status=\"due\"",
-            "stopped this call once",
-        ],
-        &["one template for each"],
-    );
-    assert_eq!(shown.matches("Claude gets nothing").count(), 1);
-    assert!(!sandbox.own("").exists());
+    let snippet = sandbox.read(source("kit/CLAUDE.md.snippet.md"));
+    sandbox.write("CLAUDE.md", &snippet);
+    sandbox.ok("init");
+    assert_eq!(sandbox.read("CLAUDE.md"), snippet);
+}
+
+#[test]
+fn the_demo_leaves_nothing_behind() {
+    let sandbox = Sandbox::empty();
+    sandbox.ok("demo");
+    assert_eq!(sandbox.home.read_dir().unwrap().count(), 0);
 }
 
 #[cfg(unix)]
-#[test]
-fn the_plugin_says_once_that_the_program_is_missing() {
-    let sandbox = Sandbox::copy_of("example");
-    let plugin = |path: Option<&str>| {
+mod plugin {
+    use std::process::Command;
+
+    use insta::assert_snapshot;
+
+    use crate::output::Output;
+    use crate::reply::{Reply, prompt_event};
+    use crate::sandbox::{BACKUP_NOTE, MIGRATE, Sandbox, source};
+
+    fn script(sandbox: &Sandbox) -> Command {
         let mut command = sandbox.command("/bin/sh");
-        command.arg(source("hooks/recall.sh")).envs(path.map(|path| ("PATH", path)));
-        run(command, br#"{"hook_event_name": "UserPromptSubmit", "prompt": "run the migration on production"}"#).ok()
-    };
-    has(&plugin(Some("/usr/bin:/bin")), &["systemMessage", "cargo install"], &[]);
-    assert_eq!(plugin(Some("/usr/bin:/bin")), "");
-    has(&plugin(None), &["Take a snapshot"], &[]);
+        command.arg(source("hooks/recall.sh"));
+        command
+    }
+
+    fn prompt(script: Command) -> Reply {
+        Reply::from_output(Output::of(script, prompt_event(MIGRATE).to_string()))
+    }
+
+    fn prompt_without_memkit(sandbox: &Sandbox) -> Reply {
+        let mut script = script(sandbox);
+        script.env("PATH", "/usr/bin:/bin");
+        prompt(script)
+    }
+
+    #[test]
+    fn the_plugin_hands_the_event_to_the_hook() {
+        let sandbox = Sandbox::example();
+        assert_eq!(prompt(script(&sandbox)).entries(), [BACKUP_NOTE]);
+    }
+
+    #[test]
+    fn the_plugin_says_once_that_the_program_is_missing() {
+        let sandbox = Sandbox::example();
+        assert_snapshot!(prompt_without_memkit(&sandbox).json);
+        prompt_without_memkit(&sandbox).assert_silent();
+    }
 }

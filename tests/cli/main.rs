@@ -1,11 +1,26 @@
 //! Tests through the two programs, on real files, each in a home folder of its own.
+//!
+//! A test plays one scenario and compares all that came of it. Edge cases of a parser or of the
+//! ranking belong in a table in their crate. `cargo insta review` shows each changed snapshot:
+//! read it before you accept it.
 
+// What the tests are made with.
+mod output;
+mod reply;
+mod sandbox;
+mod scene;
+mod transcript;
+
+// The tests.
 mod bad_input;
+mod briefing;
 mod cache;
+mod closing;
 mod conversations;
 mod docs;
+mod doctor;
+mod guards;
 mod init;
-mod layouts;
 mod mcp;
 #[cfg(feature = "meaning")]
 mod meaning;
@@ -14,9 +29,12 @@ mod profiles;
 mod ranking;
 mod reading;
 mod recall;
-mod sandbox;
-mod scene;
+mod reminders;
+mod seed;
+mod seed_limits;
+mod seven;
 mod tour;
 mod triggers;
+mod uninstall;
 mod upkeep;
 mod writing;

@@ -1,59 +1,71 @@
-//! The embedding model, on the real weights. This is the one test that uses the network.
+//! The embedding model, on the real weights. Only these tests use the network.
 
-use crate::conversations::{exchange, transcript};
-use crate::sandbox::*;
+use insta::assert_snapshot;
+use memkit_meaning::Model;
 
+use crate::sandbox::Sandbox;
+use crate::scene::Scene;
+use crate::transcript::Transcript;
+
+/// The start of the vector of [`SENTENCE`], as the sentence-transformers library gives it.
 const REFERENCE: [f32; 6] = [0.01565, -0.052992, 0.007509, -0.050605, 0.115039, -0.056673];
+const SENTENCE: &str = "Take a snapshot before running a migration on production.";
+
+/// One test from `on` to `off`, so that the model is downloaded once.
+#[test]
+fn search_finds_other_words_while_the_model_is_on() {
+    let sandbox = Sandbox::new();
+    sandbox.write("memory/a.md", "The puppy must be walked before breakfast.");
+    sandbox.write("memory/b.md", "Invoices are rounded per line.");
+    Transcript::on("2026-05-01")
+        .exchange("My automobile won't start.", "Check the battery.")
+        .save(&sandbox, "car");
+    Transcript::on("2026-05-02")
+        .exchange("How long does a sponge bake?", "Half an hour.")
+        .save(&sandbox, "cake");
+    assert_eq!(best_hits(&sandbox), [""; 0]);
+
+    turn_on(&sandbox);
+    assert_vector_is_the_reference(&sandbox);
+    assert_eq!(best_hits(&sandbox), ["memory/a.md", "session/car"]);
+    assert_eq!(best_hits(&sandbox), ["memory/a.md", "session/car"], "from the cache");
+    // The hook never uses the model.
+    sandbox.ask("dog exercise").assert_silent();
+
+    sandbox.ok("meaning off");
+    assert_eq!(best_hits(&sandbox), [""; 0]);
+}
 
 #[test]
-fn search_finds_other_words_and_the_hook_is_unchanged() {
-    let sandbox = Sandbox::new();
-    sandbox
-        .write("memory/a.md", "The puppy must be walked before breakfast.")
-        .write("memory/b.md", "Invoices are rounded per line.");
-    transcript(
-        &sandbox,
-        &sandbox.root,
-        "car",
-        &exchange("2026-05-01", "My automobile won't start.", "Check the battery."),
-    );
-    transcript(
-        &sandbox,
-        &sandbox.root,
-        "cake",
-        &exchange("2026-05-02", "How long does a sponge bake?", "Half an hour."),
-    );
-    let best = || {
-        [&["search", "dog exercise"][..], &["search", "--sessions", "broken vehicle"]]
-            .map(|call| sandbox.column(call, "source").first().cloned().unwrap_or_default())
-    };
-    assert_eq!(best(), ["", ""]);
+fn a_folder_without_a_model_is_refused() {
+    assert_snapshot!(Scene::brief(Sandbox::new()).memkit("meaning on --model ."));
+}
 
-    let mut download = sandbox.command(MEMKIT);
-    download.args(["meaning", "on"]).envs(std::env::vars().filter(|(name, _)| {
-        name == "HF_ENDPOINT"
-            || name.starts_with("SSL_CERT")
-            || name.to_lowercase().ends_with("_proxy")
-    }));
+/// The best note and the best conversation, for words that none of them has.
+fn best_hits(sandbox: &Sandbox) -> Vec<String> {
+    let searches = ["search dog exercise", "search --sessions broken vehicle"];
+    searches
+        .iter()
+        .filter_map(|search| sandbox.column(search, "source").into_iter().next())
+        .collect()
+}
+
+fn turn_on(sandbox: &Sandbox) {
+    let mut download = sandbox.memkit_command("meaning on");
+    download.envs(std::env::vars().filter(|(name, _)| is_for_the_network(name)));
     assert!(download.status().unwrap().success());
-    for _cached in [false, true] {
-        assert_eq!(best(), ["memory/a.md", "session/car"]);
+}
+
+fn is_for_the_network(variable: &str) -> bool {
+    variable == "HF_ENDPOINT"
+        || variable.starts_with("SSL_CERT")
+        || variable.to_lowercase().ends_with("_proxy")
+}
+
+fn assert_vector_is_the_reference(sandbox: &Sandbox) {
+    let folder = sandbox.own("cache/models/sentence-transformers--all-MiniLM-L6-v2");
+    let vector = Model::load(&folder).unwrap().embed(SENTENCE).unwrap();
+    for (ours, theirs) in vector.iter().zip(REFERENCE) {
+        assert!((ours - theirs).abs() < 1e-5, "{:?}", &vector[..REFERENCE.len()]);
     }
-    assert_eq!(sandbox.ask("dog exercise"), "");
-
-    // The start of this sentence's vector, as the sentence-transformers library gives it.
-    let model = memkit_meaning::Model::load(
-        &sandbox.own("cache/models/sentence-transformers--all-MiniLM-L6-v2"),
-    )
-    .unwrap();
-    let vector = model.embed("Take a snapshot before running a migration on production.").unwrap();
-    assert!(
-        vector.iter().zip(REFERENCE).all(|(ours, theirs)| (ours - theirs).abs() < 1e-5),
-        "{:?}",
-        &vector[..6]
-    );
-
-    sandbox.ok(&["meaning", "off"]);
-    assert_eq!(best(), ["", ""]);
-    sandbox.run(&["meaning", "on", "--model", "."]).fails(1, "config.json");
 }

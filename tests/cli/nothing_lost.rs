@@ -1,150 +1,236 @@
 //! Writes keep every byte that they don't mean to change: alone, in a crowd, killed, and merged.
 
+use std::fs;
 use std::process::Stdio;
+use std::time::Duration;
 
-use proptest::prelude::*;
+use insta::assert_snapshot;
+use proptest::prelude::{Strategy, proptest};
+use proptest::{collection, sample};
 use serde_json::Value;
 
-use crate::sandbox::*;
+use crate::output::{assert_has, assert_lacks};
+use crate::sandbox::{Layout, Sandbox, seeded};
+use crate::scene::Scene;
 
-/// Text made of whatever could be taken for structure.
-fn hostile() -> impl Strategy<Value = String> {
-    let pieces = [
-        "word",
-        "ž配",
-        " ",
-        "\n",
-        "\n\n",
-        "\n  ",
-        "## 2026-01-01 10:00",
-        "## seed",
-        "# ",
-        "---",
-        "===",
-        "- [x] ",
-        "- ",
-        "```",
-        "<!--",
-        "-->",
-        "<!-- id:1 -->",
-        "\\",
-        "\"",
-        "(done: 2026-01-01)",
-        "(guard: deny)",
-        "status: superseded",
-        "**2026-01-02**",
-        "3 Sept: ",
-        "~~",
-        "|",
-        "[a](b.md)",
-        "@a/b.md",
-        "provisional",
-        "None",
-    ];
-    prop::collection::vec(prop::sample::select(pieces.to_vec()), 1..9)
-        .prop_map(|pieces| pieces.concat().trim().to_owned())
-        .prop_filter("some text", |text| !text.is_empty())
+/// Whatever could be taken for structure.
+const PIECES: [&str; 30] = [
+    "word",
+    "ž配",
+    " ",
+    "\n",
+    "\n\n",
+    "\n  ",
+    "## 2026-01-01 10:00",
+    "## seed",
+    "# ",
+    "---",
+    "===",
+    "- [x] ",
+    "- ",
+    "```",
+    "<!--",
+    "-->",
+    "<!-- id:1 -->",
+    "\\",
+    "\"",
+    "(done: 2026-01-01)",
+    "(guard: deny)",
+    "status: superseded",
+    "**2026-01-02**",
+    "3 Sept: ",
+    "~~",
+    "|",
+    "[a](b.md)",
+    "@a/b.md",
+    "provisional",
+    "None",
+];
+
+#[derive(Clone, Copy, Debug)]
+enum Writer {
+    Log,
+    Wait,
+    Note,
+    Decision,
 }
 
-fn entries(sandbox: &Sandbox) -> Vec<Value> {
-    let mut entries = sandbox.json(&["list"]).as_array().unwrap().clone();
-    entries.iter_mut().for_each(|entry| entry["line"] = Value::Null);
-    entries
+impl Writer {
+    const ALL: [Self; 4] = [Self::Log, Self::Wait, Self::Note, Self::Decision];
+
+    fn arguments(self) -> &'static str {
+        match self {
+            Self::Log => "log -",
+            Self::Wait => "wait -",
+            Self::Note => "note Title --type project --text -",
+            Self::Decision => "note Title --type decision --why y --text -",
+        }
+    }
+}
+
+fn any_write() -> impl Strategy<Value = (Writer, String)> {
+    let text = collection::vec(sample::select(&PIECES[..]), 1..9)
+        .prop_map(|pieces| pieces.concat().trim().to_owned())
+        .prop_filter("some text", |text| !text.is_empty());
+    (sample::select(&Writer::ALL[..]), text)
 }
 
 proptest! {
     #![proptest_config(seeded(24))]
 
     #[test]
-    fn any_text_reads_back_the_same(layout in prop::sample::select(vec!["five", "seven", "seed"]), steps in prop::collection::vec((0..4, hostile()), 12)) {
+    fn any_text_reads_back_the_same(
+        layout in sample::select(&Layout::ALL[..]),
+        writes in collection::vec(any_write(), 12),
+    ) {
         let sandbox = Sandbox::with_layout(layout);
         let mut before = entries(&sandbox);
-        for (command, text) in steps {
-            let call: &[&str] = [&["log", "-"][..], &["wait", "-"], &["note", "Title", "--type", "project", "--text", "-"], &["note", "Title", "--type", "decision", "--why", "y", "--text", "-"]][command as usize];
-            sandbox.piped(call, &text).ok();
+        for (writer, text) in writes {
+            sandbox.piped(writer.arguments(), &text).ok();
             let after = entries(&sandbox);
-            let mut new = after.clone();
-            for old in &before {
-                new.remove(new.iter().position(|entry| entry == old).unwrap_or_else(|| panic!("{text:?} changed {old}")));
-            }
-            prop_assert_eq!(new.len(), 1, "{:?} gave {:?}", &text, &new);
-            let body = new[0]["body"].as_str().unwrap();
-            let body = body.trim_start_matches("**Title:** ").trim_end_matches("\n\n**Why:** y").trim_end_matches(" **Why:** y");
-            prop_assert_eq!(body, if command == 1 { text.split_whitespace().collect::<Vec<_>>().join(" ") } else { text });
-            assert!(new[0]["status"] == if command == 1 { "open" } else { "final" } && new[0]["triggers"]["guard"].is_null());
+            assert_reads_back(&only_addition(&before, &after), writer, &text);
             before = after;
         }
     }
 }
 
+/// Every entry, without its line, which a write may move.
+fn entries(sandbox: &Sandbox) -> Vec<Value> {
+    let mut entries = sandbox.json("list").as_array().unwrap().clone();
+    for entry in &mut entries {
+        entry["line"] = Value::Null;
+    }
+    entries
+}
+
+/// The one entry that is new. All others must be as they were.
+fn only_addition(before: &[Value], after: &[Value]) -> Value {
+    let mut added = after.to_vec();
+    for old in before {
+        let Some(at) = added.iter().position(|entry| entry == old) else {
+            panic!("{old} has changed");
+        };
+        added.remove(at);
+    }
+    assert_eq!(added.len(), 1, "{added:?}");
+    added.remove(0)
+}
+
+fn assert_reads_back(entry: &Value, writer: Writer, text: &str) {
+    let body = entry["body"].as_str().unwrap().trim_start_matches("**Title:** ");
+    let body = body.trim_end_matches("\n\n**Why:** y").trim_end_matches(" **Why:** y");
+
+    if let Writer::Wait = writer {
+        assert_eq!(body, one_line(text));
+        assert_eq!(entry["status"], "open");
+    } else {
+        assert_eq!(body, text);
+        assert_eq!(entry["status"], "final");
+    }
+    assert_eq!(entry["triggers"]["guard"], Value::Null);
+}
+
+fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
 #[test]
-fn line_ends_and_encodings_are_kept() {
+fn mixed_line_ends_and_a_byte_order_mark_are_kept() {
     let sandbox = Sandbox::new();
-    sandbox
-        .write("WAITING.md", "\u{feff}- [ ] One  \r\n- [ ] Two\n- [ ] Three\r\n- [ ] Four")
-        .ok(&["done", "three"]);
+    sandbox.write("WAITING.md", "\u{feff}- [ ] One  \r\n- [ ] Two\n- [ ] Three\r\n- [ ] Four");
+    sandbox.ok("done three");
     assert_eq!(
         sandbox.read("WAITING.md"),
         "\u{feff}- [ ] One  \r\n- [ ] Two\n- [x] Three (done: 2026-05-20)\r\n- [ ] Four"
     );
-    let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
-    sandbox.write("WAITING.md", utf16("\u{feff}- [ ] Café\r\n")).ok(&["wait", "Thé"]);
+}
+
+fn utf16(text: &str) -> Vec<u8> {
+    text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+}
+
+#[test]
+fn a_file_in_utf_16_stays_in_utf_16() {
+    let sandbox = Sandbox::new();
+    sandbox.write("WAITING.md", utf16("\u{feff}- [ ] Café\r\n"));
+    sandbox.ok("wait Thé");
     assert_eq!(
-        sandbox.files()[std::path::Path::new("WAITING.md")],
+        fs::read(sandbox.root.join("WAITING.md")).unwrap(),
         utf16("\u{feff}- [ ] Café\r\n- [ ] Thé <!-- added 2026-05-20 -->\r\n")
     );
 }
 
 #[cfg(unix)]
 #[test]
-fn permissions_and_symlinks_are_kept_and_a_full_disk_changes_nothing() {
-    use std::os::unix::fs::{PermissionsExt, symlink};
-    let sandbox = Sandbox::empty();
-    let real = sandbox.write("docs/log.md", "## 2026-01-01\nOld.\n").root.join("docs/log.md");
-    std::fs::set_permissions(&real, PermissionsExt::from_mode(0o640)).unwrap();
-    symlink("docs/log.md", sandbox.root.join("DIARY.md")).unwrap();
-    sandbox.ok(&["log", "New."]);
-    assert!(
-        sandbox.root.join("DIARY.md").is_symlink()
-            && sandbox.read(&real).contains("New.")
-            && real.metadata().unwrap().permissions().mode() & 0o777 == 0o640
-    );
+fn permissions_are_kept() {
+    use std::os::unix::fs::PermissionsExt;
 
-    let (before, mut limited) = (sandbox.files(), sandbox.command("sh"));
-    limited.args(["-c", "trap '' XFSZ; ulimit -f 2; memkit close - --yes"]);
-    run(
-        limited,
-        format!(
-            "## Summary\nx\n## Next\ny\n## New items\n- z\n## Narrative\n{}",
-            "word ".repeat(2000)
-        )
-        .as_bytes(),
-    )
-    .fails(1, "nothing was changed");
+    let sandbox = Sandbox::new();
+    let diary = sandbox.root.join("DIARY.md");
+    fs::set_permissions(&diary, PermissionsExt::from_mode(0o640)).unwrap();
+    sandbox.ok("log New.");
+    assert_eq!(diary.metadata().unwrap().permissions().mode() & 0o777, 0o640);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_write_goes_through_a_symlink() {
+    let mut scene = Scene::brief(Sandbox::empty());
+    scene.write("docs/log.md", "## 2026-01-01\nOld.\n");
+    scene.symlink("DIARY.md", "docs/log.md");
+    assert_snapshot!(scene.memkit("log New."), @r"
+    $ memkit log New.
+    Logged in DIARY.md.
+    [changed docs/log.md]
+    | @@ -2 +2,5 @@
+    |  Old.
+    | +
+    | +## 2026-05-20 10:00
+    | +New.
+    | +<!-- id:… -->
+    ");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_full_disk_changes_nothing() {
+    let sandbox = Sandbox::new();
+    let before = sandbox.files();
+
+    // No file may grow past two blocks, which leaves room for all but the diary.
+    let mut shell = sandbox.command("sh");
+    shell.args(["-c", "trap '' XFSZ; ulimit -f 2; memkit close - --yes"]);
+    let narrative = "word ".repeat(2000);
+    let document =
+        format!("## Summary\nx\n## Next\ny\n## New items\n- z\n## Narrative\n{narrative}");
+    let output = crate::output::Output::of(shell, document);
+
+    assert_eq!(output.code, 1);
+    // The rest of the message is in the system's words.
+    assert_has(&output.err, "nothing was changed");
     assert_eq!(sandbox.files(), before);
 }
 
 #[test]
 fn thirty_two_writers_lose_nothing() {
-    for layout in ["five", "seed"] {
+    for layout in [Layout::Five, Layout::Seed] {
         let sandbox = Sandbox::with_layout(layout);
-        let start = |number: usize| {
-            let text = format!("Entry {number}");
-            let call =
-                [&["log", &text][..], &["wait", &text], &["note", "Same title", "--why", &text]]
-                    [number % 3]
-                    .to_vec();
-            sandbox.command(MEMKIT).args(call).stdout(Stdio::null()).spawn().unwrap()
-        };
-        assert!(
-            (0..32)
-                .map(start)
-                .collect::<Vec<_>>()
-                .into_iter()
-                .all(|mut child| child.wait().unwrap().success())
-        );
-        assert_eq!(entries(&sandbox).len(), 32);
-        has(&sandbox.run(&["doctor"]).out, &[], &["missing from the index"]);
+        let mut writers = Vec::new();
+        for number in 0..32 {
+            let start = ["log", "wait", "note 'Same title' --why"][number % 3];
+            let mut command = sandbox.memkit_command(&format!("{start} 'Entry {number}'"));
+            writers.push(command.stdout(Stdio::null()).spawn().unwrap());
+        }
+        for mut writer in writers {
+            assert!(writer.wait().unwrap().success());
+        }
+
+        let bodies = sandbox.column("list", "body");
+        let mut numbers: Vec<usize> =
+            bodies.iter().map(|body| body.rsplit(' ').next().unwrap().parse().unwrap()).collect();
+        numbers.sort();
+        assert_eq!(numbers, Vec::from_iter(0..32), "{layout:?}");
+        assert_lacks(&sandbox.run("doctor").out, "missing from the index");
     }
 }
 
@@ -152,66 +238,84 @@ fn thirty_two_writers_lose_nothing() {
 fn a_killed_move_leaves_no_hole_and_no_lock() {
     let sandbox = Sandbox::new();
     for round in 0..30 {
-        sandbox.write("WAITING.md", format!("- [x] Item{round}x\n- [ ] Stays\n"));
-        let mut child = sandbox.command(MEMKIT).arg("tidy").stdout(Stdio::null()).spawn().unwrap();
-        std::thread::sleep(std::time::Duration::from_micros(round * 600));
-        child.kill().unwrap();
-        child.wait().unwrap();
-        let archived = std::fs::read_to_string(sandbox.root.join("memory/archive/old-items.md"))
-            .unwrap_or_default();
-        has(
-            &(sandbox.read("WAITING.md") + &archived),
-            &[&format!("- [x] Item{round}x\n"), "- [ ] Stays\n"],
-            &[],
-        );
+        let done = format!("- [x] Item{round}x\n");
+        sandbox.write("WAITING.md", format!("{done}- [ ] Stays\n"));
+
+        let mut tidy = sandbox.memkit_command("tidy").stdout(Stdio::null()).spawn().unwrap();
+        // Any moment must do. The pause only varies it.
+        std::thread::sleep(Duration::from_micros(round * 600));
+        tidy.kill().unwrap();
+        tidy.wait().unwrap();
+
+        let waiting = sandbox.read("WAITING.md");
+        let archive = fs::read_to_string(sandbox.root.join("memory/archive/old-items.md"));
+        assert_has(&waiting, "- [ ] Stays\n");
+        assert_has(&(waiting + &archive.unwrap_or_default()), &done);
     }
-    sandbox.write("WAITING.md", "- [x] Last\n").ok(&["tidy"]);
-    assert!(
-        sandbox
-            .files()
-            .keys()
-            .all(|file| file.extension().is_none_or(|extension| extension != "tmp"))
-    );
+
+    sandbox.write("WAITING.md", "- [x] Last\n");
+    sandbox.ok("tidy");
+    assert_lacks(&format!("{:?}", sandbox.files().keys()), ".tmp");
 }
 
 #[test]
 fn two_clones_merge_without_a_conflict_or_a_loss() {
-    for layout in ["five", "seven", "seed"] {
-        let sandbox = Sandbox::with_layout(layout);
-        sandbox.ok(&["wait", "Rotate the key"]);
-        sandbox.ok(&["decide", "Host the queue on RabbitMQ", "--why", "familiar"]);
-        sandbox.commit();
-        sandbox.git(&["branch", "other"]);
-        for side in ["main", "other"] {
-            sandbox.git(&["checkout", side]);
-            // The same minute, and the same last line.
-            sandbox.ok(&["log", &format!("Worked on {side}.\nTests pass.")]);
-            sandbox.ok(&["wait", &format!("Review {side}")]);
-            if side == "main" {
-                sandbox.ok(&["done", "rotate"]);
-                sandbox.ok(&[
-                    "decide",
-                    "Keep jobs in Postgres",
-                    "--why",
-                    "simpler",
-                    "--replaces",
-                    "rabbitmq",
-                ]);
-            } else {
-                sandbox.ok(&["decide", "Paint it green", "--why", "calm"]);
-            }
-            sandbox.commit();
-        }
-        sandbox.git(&["merge", "main"]);
-        let mut diary = sandbox.column(&["list", "--kind", "diary"], "body");
-        diary.sort();
-        assert_eq!(diary, ["Worked on main.\nTests pass.", "Worked on other.\nTests pass."]);
-        has(
-            &sandbox.ok(&["wake", "--all"]),
-            &["Review main", "Review other", "Postgres", "green"],
-            &["Rotate", "RabbitMQ"],
-        );
-        has(&sandbox.ask("restart the RabbitMQ queue"), &["Postgres"], &["RabbitMQ"]);
-        sandbox.ok(&["doctor", "--fix"]);
+    for layout in Layout::ALL {
+        let sandbox = merged_branches(layout);
+
+        let expected = [
+            "Keep jobs in Postgres **Why:** simpler",
+            "Paint it green **Why:** calm",
+            "Review main",
+            "Review other",
+            "Worked on main. Tests pass.",
+            "Worked on other. Tests pass.",
+        ];
+        assert_eq!(bodies_in_force(&sandbox), expected, "{layout:?}");
+
+        // A merge may keep both the old line of an entry and its new one.
+        let briefing = sandbox.ok("wake --all");
+        assert_lacks(&briefing, "Rotate");
+        assert_lacks(&briefing, "RabbitMQ");
+        let recalled = sandbox.ask("restart the RabbitMQ queue");
+        assert_has(recalled.context(), "Postgres");
+        assert_lacks(recalled.context(), "RabbitMQ");
+        sandbox.ok("doctor --fix");
     }
+}
+
+/// The entries that are neither done nor superseded, sorted, and each on one line.
+fn bodies_in_force(sandbox: &Sandbox) -> Vec<String> {
+    let mut bodies = Vec::new();
+    for entry in entries(sandbox) {
+        if entry["status"] != "done" && entry["status"] != "superseded" {
+            bodies.push(one_line(entry["body"].as_str().unwrap()));
+        }
+    }
+    bodies.sort();
+    bodies
+}
+
+/// Both sides write in the same minute, and end their diary entries with the same line.
+fn merged_branches(layout: Layout) -> Sandbox {
+    let sandbox = Sandbox::with_layout(layout);
+    sandbox.ok("wait 'Rotate the key'");
+    sandbox.ok("decide 'Host the queue on RabbitMQ' --why familiar");
+    sandbox.commit();
+    sandbox.git("branch other");
+
+    sandbox.ok("log 'Worked on main.\nTests pass.'");
+    sandbox.ok("wait 'Review main'");
+    sandbox.ok("done rotate");
+    sandbox.ok("decide 'Keep jobs in Postgres' --why simpler --replaces rabbitmq");
+    sandbox.commit();
+
+    sandbox.git("checkout other");
+    sandbox.ok("log 'Worked on other.\nTests pass.'");
+    sandbox.ok("wait 'Review other'");
+    sandbox.ok("decide 'Paint it green' --why calm");
+    sandbox.commit();
+
+    sandbox.git("merge main");
+    sandbox
 }

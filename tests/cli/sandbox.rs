@@ -2,21 +2,332 @@
 
 use std::cell::Cell;
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{env, fs};
 
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
+use walkdir::WalkDir;
 
-pub const MEMKIT: &str = env!("CARGO_BIN_EXE_memkit");
-pub const HOOK: &str = env!("CARGO_BIN_EXE_memkit-recall");
+use crate::output::Output;
+use crate::reply::{Reply, prompt_event, start_event, tool_event, with};
 
-pub fn source(path: &str) -> PathBuf {
+pub(crate) const MEMKIT: &str = env!("CARGO_BIN_EXE_memkit");
+pub(crate) const HOOK: &str = env!("CARGO_BIN_EXE_memkit-recall");
+
+/// A prompt that brings up [`BACKUP_NOTE`] of the example pack, and nothing else.
+pub(crate) const MIGRATE: &str = "run the migration on production";
+pub(crate) const BACKUP_NOTE: &str = "memory/migrations-need-a-backup.md";
+
+/// The settings file in which `init` installs the hook.
+pub(crate) const LOCAL_SETTINGS: &str = ".claude/settings.local.json";
+
+/// What a pack in the seed layout is set up with, and the file that this gives.
+pub(crate) const SEED_ANSWERS: &str = "project = 'A bakery'\nname = 'Ada'\nshort_name = 'ada'\n\
+    owner = 'Sam'\nmandate = 'Keep the books.'\nsections = ['Suppliers']\n";
+pub(crate) const SEED_FILE: &str = "mem_ada.md";
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Layout {
+    Five,
+    Seven,
+    Seed,
+}
+
+impl Layout {
+    pub(crate) const ALL: [Self; 3] = [Self::Five, Self::Seven, Self::Seed];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Five => "five",
+            Self::Seven => "seven",
+            Self::Seed => "seed",
+        }
+    }
+}
+
+pub(crate) struct Sandbox {
+    _scratch: tempfile::TempDir,
+    /// `../home`, as seen from `root`.
+    pub(crate) home: PathBuf,
+    pub(crate) root: PathBuf,
+    /// The time that the programs take it to be.
+    pub(crate) now: Cell<&'static str>,
+    ids_used: Cell<u32>,
+}
+
+/// Making one.
+impl Sandbox {
+    /// A repository with no pack.
+    pub(crate) fn empty() -> Self {
+        let scratch = tempfile::tempdir().unwrap();
+        let base = dunce::canonicalize(scratch.path()).unwrap();
+        let home = base.join("home");
+        let root = base.join("my project");
+        fs::create_dir_all(&home).unwrap();
+        fs::create_dir_all(root.join(".git")).unwrap();
+
+        let now = Cell::new("2026-05-20T10:00:00");
+        Self { _scratch: scratch, home, root, now, ids_used: Cell::new(0) }
+    }
+
+    /// A repository just after `memkit init`.
+    pub(crate) fn new() -> Self {
+        Self::with_layout(Layout::Five)
+    }
+
+    pub(crate) fn with_layout(layout: Layout) -> Self {
+        let sandbox = Self::empty();
+        match layout {
+            Layout::Five => sandbox.ok("init"),
+            Layout::Seven => sandbox.ok("init --layout seven"),
+            Layout::Seed => sandbox.piped("init --layout seed --answers -", SEED_ANSWERS).ok(),
+        };
+        sandbox
+    }
+
+    /// A repository with a copy of the pack in `example/`, and no `CLAUDE.md`.
+    pub(crate) fn example() -> Self {
+        let sandbox = Self::empty();
+        for (path, content) in files_under(&source("example")) {
+            sandbox.write(path, content);
+        }
+        sandbox
+    }
+}
+
+/// Its files. A relative path starts at the repository's root.
+impl Sandbox {
+    pub(crate) fn write(&self, path: impl AsRef<Path>, content: impl AsRef<[u8]>) {
+        let path = self.root.join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+    }
+
+    #[track_caller]
+    pub(crate) fn read(&self, path: impl AsRef<Path>) -> String {
+        fs::read_to_string(self.root.join(path)).unwrap()
+    }
+
+    #[track_caller]
+    pub(crate) fn read_json(&self, path: impl AsRef<Path>) -> Value {
+        serde_json::from_str(&self.read(path)).unwrap()
+    }
+
+    pub(crate) fn append(&self, path: impl AsRef<Path>, text: &str) {
+        self.write(&path, self.read(&path) + text);
+    }
+
+    /// Replaces `old`, which must be there, as a person with an editor would.
+    #[track_caller]
+    pub(crate) fn edit(&self, path: &str, old: &str, new: &str) {
+        let content = self.read(path);
+        assert!(content.contains(old), "`{old}` is not in {path}");
+        self.write(path, content.replace(old, new));
+    }
+
+    #[cfg(unix)]
+    pub(crate) fn symlink(&self, link: &str, target: impl AsRef<Path>) {
+        std::os::unix::fs::symlink(target, self.root.join(link)).unwrap();
+    }
+
+    pub(crate) fn exists(&self, path: impl AsRef<Path>) -> bool {
+        self.root.join(path).exists()
+    }
+
+    /// Every file in the repository.
+    pub(crate) fn files(&self) -> Files {
+        files_under(&self.root)
+    }
+
+    /// One of memkit's own files or folders.
+    pub(crate) fn own(&self, path: &str) -> PathBuf {
+        self.home.join("memkit").join(path)
+    }
+
+    /// The client's folder for a project launched in `folder`.
+    pub(crate) fn client_folder(&self, folder: &Path) -> PathBuf {
+        let slug = folder.to_str().unwrap().replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+        self.home.join(".claude/projects").join(slug)
+    }
+
+    /// A file of the client's built-in memory for this repository.
+    pub(crate) fn built_in_memory(&self, file: &str) -> PathBuf {
+        self.client_folder(&self.root).join("memory").join(file)
+    }
+}
+
+/// Running commands. `arguments` are split as a shell would.
+impl Sandbox {
+    pub(crate) fn command(&self, program: &str) -> Command {
+        let mut path = vec![Path::new(MEMKIT).parent().unwrap().to_owned()];
+        path.extend(env::split_paths(&env::var_os("PATH").unwrap()));
+
+        let mut command = Command::new(program);
+        command
+            .current_dir(&self.root)
+            .env_clear()
+            .env("PATH", env::join_paths(path).unwrap())
+            .env("HOME", &self.home)
+            .env("USERPROFILE", &self.home)
+            .env("TMP", &self.home)
+            .env("MEMKIT_HOME", self.own(""))
+            .env("MEMKIT_NOW", self.now.get())
+            .env("TZ", "UTC");
+        // Windows starts no program without it.
+        if let Some(system_root) = env::var_os("SYSTEMROOT") {
+            command.env("SYSTEMROOT", system_root);
+        }
+        command
+    }
+
+    pub(crate) fn memkit_command(&self, arguments: &str) -> Command {
+        let mut command = self.command(MEMKIT);
+        command.args(shlex::split(arguments).unwrap());
+        command
+    }
+
+    pub(crate) fn piped(&self, arguments: &str, input: &str) -> Output {
+        Output::of(self.memkit_command(arguments), input)
+    }
+
+    pub(crate) fn run(&self, arguments: &str) -> Output {
+        self.piped(arguments, "")
+    }
+
+    #[track_caller]
+    pub(crate) fn ok(&self, arguments: &str) -> String {
+        self.run(arguments).ok()
+    }
+
+    #[track_caller]
+    pub(crate) fn json(&self, arguments: &str) -> Value {
+        serde_json::from_str(&self.ok(&format!("{arguments} --json"))).unwrap()
+    }
+
+    /// One field of each object in the JSON list that a command prints.
+    #[track_caller]
+    pub(crate) fn column(&self, arguments: &str, field: &str) -> Vec<String> {
+        let list = self.json(arguments);
+        let objects = list.as_array().unwrap().iter();
+        objects.map(|object| object[field].as_str().unwrap_or("").to_owned()).collect()
+    }
+
+    /// The names of the commands, as `--help` lists them.
+    pub(crate) fn command_names(&self) -> Vec<String> {
+        let help = self.ok("--help");
+        let words = help.lines().filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
+        words.filter(|word| word.starts_with(char::is_alphabetic)).map(str::to_owned).collect()
+    }
+
+    #[track_caller]
+    pub(crate) fn git(&self, arguments: &str) -> String {
+        let mut command = self.command("git");
+        for setting in ["user.name=Sam", "user.email=sam@example.com", "core.autocrlf=false"] {
+            command.args(["-c", setting]);
+        }
+        command.args(shlex::split(arguments).unwrap());
+        Output::of(command, "").ok()
+    }
+
+    pub(crate) fn commit(&self) {
+        if !self.exists(".git/HEAD") {
+            self.git("init -b main");
+        }
+        self.git("add -A");
+        self.git("commit -m Work");
+    }
+}
+
+/// Running the hook. An event belongs to the running session, `one`, unless it names another.
+impl Sandbox {
+    #[track_caller]
+    pub(crate) fn hook_bytes(&self, payload: impl AsRef<[u8]>) -> Reply {
+        Reply::from_output(Output::of(self.command(HOOK), payload))
+    }
+
+    /// The event gets fresh ids, unless it has its own.
+    #[track_caller]
+    pub(crate) fn hook(&self, event: Value) -> Reply {
+        let id = self.fresh_id();
+        let usual =
+            json!({"session_id": "one", "cwd": self.root, "prompt_id": id, "tool_use_id": id});
+        self.hook_bytes(with(usual, event).to_string())
+    }
+
+    /// Sends `event` as the first of a new session.
+    #[track_caller]
+    pub(crate) fn in_new_session(&self, event: Value) -> Reply {
+        self.hook(with(event, json!({"session_id": self.fresh_id()})))
+    }
+
+    /// A prompt of the running session.
+    #[track_caller]
+    pub(crate) fn say(&self, prompt: &str) -> Reply {
+        self.hook(prompt_event(prompt))
+    }
+
+    /// The first prompt of a new session, to which nothing has been shown.
+    #[track_caller]
+    pub(crate) fn ask(&self, prompt: &str) -> Reply {
+        self.in_new_session(prompt_event(prompt))
+    }
+
+    #[track_caller]
+    pub(crate) fn start(&self, source: &str) -> Reply {
+        self.hook(start_event(source))
+    }
+
+    #[track_caller]
+    pub(crate) fn bash(&self, command: &str) -> Reply {
+        self.hook(tool_event("Bash", json!({"command": command})))
+    }
+
+    /// A call of a tool that takes a file, such as `Read` or `Edit`.
+    #[track_caller]
+    pub(crate) fn file_tool(&self, tool: &str, path: &str) -> Reply {
+        self.hook(tool_event(tool, json!({"file_path": self.root.join(path)})))
+    }
+
+    fn fresh_id(&self) -> String {
+        self.ids_used.set(self.ids_used.get() + 1);
+        format!("id{}", self.ids_used.get())
+    }
+}
+
+/// The contents of files, by their path below some folder.
+pub(crate) type Files = BTreeMap<PathBuf, Vec<u8>>;
+
+/// Every file below `folder`, git's own aside.
+pub(crate) fn files_under(folder: &Path) -> Files {
+    let mut files = Files::new();
+    let walk = WalkDir::new(folder).into_iter().filter_entry(|entry| entry.file_name() != ".git");
+    for entry in walk.flatten().filter(|entry| entry.file_type().is_file()) {
+        let path = entry.path().strip_prefix(folder).unwrap();
+        files.insert(path.to_owned(), fs::read(entry.path()).unwrap());
+    }
+    files
+}
+
+/// All that is stored below `folder`, as one text.
+pub(crate) fn text_under(folder: &Path) -> String {
+    let bytes: Vec<u8> = files_under(folder).into_values().flatten().collect();
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+/// A file or folder of memkit's source tree.
+pub(crate) fn source(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
-pub fn seeded(cases: u32) -> Config {
+/// A line for each number below `count`.
+pub(crate) fn numbered_lines(count: usize, line: impl Fn(usize) -> String) -> String {
+    (0..count).map(|number| line(number) + "\n").collect()
+}
+
+/// Makes a property test try the same cases on every run.
+pub(crate) fn seeded(cases: u32) -> Config {
     Config {
         cases,
         rng_seed: RngSeed::Fixed(7),
@@ -26,288 +337,7 @@ pub fn seeded(cases: u32) -> Config {
     }
 }
 
-/// Made at run time, so that no scanner takes this file for a leak.
-pub fn token() -> String {
+/// A GitHub token, made at run time so that no scanner takes this file for a leak.
+pub(crate) fn token() -> String {
     format!("ghp_{}", "a1B2c3D4e".repeat(4))
-}
-
-pub struct Sandbox {
-    _scratch: tempfile::TempDir,
-    pub home: PathBuf,
-    pub root: PathBuf,
-    pub now: Cell<&'static str>,
-    events: Cell<u32>,
-}
-
-pub struct Output {
-    pub code: i32,
-    pub out: String,
-    pub err: String,
-}
-
-impl Output {
-    #[track_caller]
-    pub fn ok(self) -> String {
-        assert_eq!(self.code, 0, "{}{}", self.out, self.err);
-        self.out
-    }
-
-    #[track_caller]
-    pub fn fails(self, code: i32, cause: &str) {
-        assert!(
-            self.code == code && self.err.contains(cause),
-            "status {}: {}{}",
-            self.code,
-            self.out,
-            self.err
-        );
-    }
-}
-
-#[track_caller]
-pub fn has(text: &str, present: &[&str], absent: &[&str]) {
-    for part in present {
-        assert!(text.contains(part), "`{part}` is missing from:\n{text}");
-    }
-    for part in absent {
-        assert!(!text.contains(part), "`{part}` should not be in:\n{text}");
-    }
-}
-
-pub fn run(command: Command, input: &[u8]) -> Output {
-    let output = assert_cmd::Command::from_std(command)
-        .write_stdin(input)
-        .timeout(std::time::Duration::from_secs(120))
-        .output()
-        .unwrap();
-    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    Output { code: output.status.code().unwrap_or(-1), out, err }
-}
-
-pub fn context(answer: &Value) -> String {
-    answer["hookSpecificOutput"]["additionalContext"].as_str().unwrap_or("").to_owned()
-}
-
-impl Sandbox {
-    /// A repository with no pack.
-    pub fn empty() -> Self {
-        let scratch = tempfile::tempdir().unwrap();
-        let base = dunce::canonicalize(scratch.path()).unwrap();
-        let (home, root) = (base.join("home"), base.join("my project"));
-        fs::create_dir_all(&home).unwrap();
-        fs::create_dir_all(root.join(".git")).unwrap();
-        Self {
-            _scratch: scratch,
-            home,
-            root,
-            now: Cell::new("2026-05-20T10:00:00"),
-            events: Cell::new(0),
-        }
-    }
-
-    pub fn new() -> Self {
-        Self::with_layout("five")
-    }
-
-    pub fn with_layout(layout: &str) -> Self {
-        let sandbox = Self::empty();
-        let answers = "project = 'A bakery'\nname = 'Ada'\nshort_name = 'ada'\nowner = 'Sam'\nmandate = 'Keep the books.'\nsections = ['Suppliers']\n";
-        sandbox
-            .piped(
-                if layout == "seed" {
-                    &["init", "--layout", "seed", "--answers", "-"]
-                } else if layout == "seven" {
-                    &["init", "--layout", "seven"]
-                } else {
-                    &["init"]
-                },
-                answers,
-            )
-            .ok();
-        sandbox
-    }
-
-    /// A repository with a copy of one of the project's own packs.
-    pub fn copy_of(pack: &str) -> Self {
-        let sandbox = Self::empty();
-        for file in walkdir::WalkDir::new(source(pack))
-            .into_iter()
-            .flatten()
-            .filter(|file| file.file_type().is_file())
-        {
-            sandbox.write(
-                file.path().strip_prefix(source(pack)).unwrap(),
-                fs::read(file.path()).unwrap(),
-            );
-        }
-        sandbox
-    }
-
-    pub fn write(&self, path: impl AsRef<Path>, content: impl AsRef<[u8]>) -> &Self {
-        let path = self.root.join(path);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, content).unwrap();
-        self
-    }
-
-    #[track_caller]
-    pub fn read(&self, path: impl AsRef<Path>) -> String {
-        fs::read_to_string(self.root.join(path)).unwrap()
-    }
-
-    /// Every file in the repository, git's own aside.
-    pub fn files(&self) -> BTreeMap<PathBuf, Vec<u8>> {
-        let files = walkdir::WalkDir::new(&self.root)
-            .into_iter()
-            .filter_entry(|entry| entry.file_name() != ".git")
-            .flatten();
-        files
-            .filter(|file| file.file_type().is_file())
-            .map(|file| {
-                (
-                    file.path().strip_prefix(&self.root).unwrap().to_owned(),
-                    fs::read(file.path()).unwrap(),
-                )
-            })
-            .collect()
-    }
-
-    /// One of memkit's own files or folders.
-    pub fn own(&self, path: &str) -> PathBuf {
-        self.home.join("memkit").join(path)
-    }
-
-    /// The client's folder for a project launched in `folder`.
-    pub fn client_folder(&self, folder: &Path) -> PathBuf {
-        self.home
-            .join(".claude/projects")
-            .join(folder.to_str().unwrap().replace(|sign: char| !sign.is_ascii_alphanumeric(), "-"))
-    }
-
-    pub fn command(&self, program: &str) -> Command {
-        let mut command = Command::new(program);
-        let path = std::env::var_os("PATH").unwrap();
-        let path = std::env::join_paths(
-            [Path::new(MEMKIT).parent().unwrap().to_owned()]
-                .into_iter()
-                .chain(std::env::split_paths(&path)),
-        )
-        .unwrap();
-        command
-            .env_clear()
-            .current_dir(&self.root)
-            .env("PATH", path)
-            .envs(std::env::var_os("SYSTEMROOT").map(|root| ("SYSTEMROOT", root)));
-        command
-            .envs(["HOME", "USERPROFILE", "TMP"].map(|name| (name, &self.home)))
-            .env("MEMKIT_HOME", self.own(""))
-            .env("MEMKIT_NOW", self.now.get())
-            .env("TZ", "UTC");
-        command
-    }
-
-    pub fn piped(&self, arguments: &[&str], input: &str) -> Output {
-        let mut command = self.command(MEMKIT);
-        command.args(arguments);
-        run(command, input.as_bytes())
-    }
-
-    pub fn run(&self, arguments: &[&str]) -> Output {
-        self.piped(arguments, "")
-    }
-
-    #[track_caller]
-    pub fn ok(&self, arguments: &[&str]) -> String {
-        self.run(arguments).ok()
-    }
-
-    #[track_caller]
-    pub fn json(&self, arguments: &[&str]) -> Value {
-        let output = self.run(&[arguments, &["--json"]].concat());
-        serde_json::from_str(&output.out).unwrap_or_else(|_| panic!("{}{}", output.out, output.err))
-    }
-
-    /// One field of each object in the JSON list that a command prints.
-    #[track_caller]
-    pub fn column(&self, arguments: &[&str], field: &str) -> Vec<String> {
-        self.json(arguments)
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|entry| entry[field].as_str().unwrap_or("").to_owned())
-            .collect()
-    }
-
-    #[track_caller]
-    pub fn git(&self, arguments: &[&str]) {
-        let mut command = self.command("git");
-        command
-            .args([
-                "-c",
-                "user.name=Sam",
-                "-c",
-                "user.email=sam@example.com",
-                "-c",
-                "core.autocrlf=false",
-            ])
-            .args(arguments);
-        run(command, b"").ok();
-    }
-
-    pub fn commit(&self) {
-        if !self.root.join(".git/HEAD").exists() {
-            self.git(&["init", "-b", "main"]);
-        }
-        self.git(&["add", "-A"]);
-        self.git(&["commit", "-m", "Work"]);
-    }
-
-    /// Runs the hook on any bytes, and holds it to its contract.
-    #[track_caller]
-    pub fn hook_bytes(&self, payload: &[u8]) -> Value {
-        let output = run(self.command(HOOK), payload);
-        assert!(!output.err.contains("a bug in memkit"), "{}", output.err);
-        let out = output.ok();
-        let answer = if out.is_empty() { Value::Null } else { serde_json::from_str(&out).unwrap() };
-        assert!(context(&answer).encode_utf16().count() <= 10_000);
-        answer
-    }
-
-    /// Runs the hook on an event, which gets fresh ids unless it has its own.
-    #[track_caller]
-    pub fn hook(&self, event: Value) -> Value {
-        let id = format!("id{}", self.events.replace(self.events.get() + 1));
-        let mut payload =
-            json!({"session_id": "one", "cwd": self.root, "prompt_id": id, "tool_use_id": id});
-        payload.as_object_mut().unwrap().extend(event.as_object().unwrap().clone());
-        self.hook_bytes(payload.to_string().as_bytes())
-    }
-
-    /// What Claude gets for a prompt in the running session.
-    #[track_caller]
-    pub fn say(&self, prompt: &str) -> String {
-        context(&self.hook(json!({"hook_event_name": "UserPromptSubmit", "prompt": prompt})))
-    }
-
-    /// What Claude gets for the first prompt of a session.
-    #[track_caller]
-    pub fn ask(&self, prompt: &str) -> String {
-        context(&self.hook(json!({"hook_event_name": "UserPromptSubmit", "prompt": prompt, "session_id": format!("new{}", self.events.get())})))
-    }
-
-    #[track_caller]
-    pub fn start(&self, source: &str) -> String {
-        context(&self.hook(json!({"hook_event_name": "SessionStart", "source": source})))
-    }
-
-    /// `what` is a command for Bash, otherwise a file.
-    #[track_caller]
-    pub fn tool(&self, tool: &str, what: &str) -> Value {
-        let input = if tool == "Bash" {
-            json!({"command": what})
-        } else {
-            json!({"file_path": self.root.join(what)})
-        };
-        self.hook(json!({"hook_event_name": "PreToolUse", "tool_name": tool, "tool_input": input}))
-    }
 }

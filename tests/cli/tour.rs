@@ -4,32 +4,34 @@
 use insta::assert_snapshot;
 use serde_json::json;
 
-use crate::sandbox::Sandbox;
+use crate::mcp::Client;
+use crate::sandbox::{Layout, Sandbox};
 use crate::scene::Scene;
 
-const LAYOUTS: [&str; 3] = ["five", "seven", "seed"];
-
-const CLOSE: &str = "## Summary\nAdded VAT.\n## Next\n- Ask Sam to check it.\n## State\nBilling is done.\n\
+const CLOSE: &str = "## Summary\nAdded VAT.\n## Next\n- Ask Sam to check it.\n\
+    ## State\nBilling is done.\n\
     ## Decisions\n- Send receipts by SMS. Why: mail bounces. (major)\n\
     ## New items\n- When Sam replies, ship it. (owner: Kim)\n\
     ## Finished\n- VAT column\n## Narrative\nIt took three tries.\n";
 
 /// The commands that give a pack an entry of each kind.
 const WRITES: [&str; 10] = [
-    "note 'Use pnpm' --text 'Install with pnpm.' --why 'npm rewrites the lock file' --how 'pnpm add' \
-     --cue 'add a package' --command 'npm install' --guard once",
+    "note 'Use pnpm' --text 'Install with pnpm.' --why 'npm rewrites the lock file' \
+     --how 'pnpm add' --cue 'add a package' --command 'npm install' --guard once",
     "note 'Sam is the owner' --type user",
-    "note Levain --text 'Our sourdough starter, see docs/levain.md.' --type reference --keyword starter",
+    "note Levain --text 'Our sourdough starter, see docs/levain.md.' \
+     --type reference --keyword starter",
     "note 'Never edit generated code' --why 'it is overwritten' --path 'gen/**' --guard deny",
     "decide 'Host the queue on RabbitMQ' --why familiar --major",
     "decide 'Keep jobs in Postgres' --why 'one server fewer' --provisional --replaces rabbitmq",
-    "wait 'When we touch the invoice export, add the VAT column.' --path 'src/billing/**' --owner Sam",
+    "wait 'When we touch the invoice export, add the VAT column.' \
+     --path 'src/billing/**' --owner Sam",
     "wait 'Rotate the staging key' --due friday",
     "log 'Moved the kestrel importer to the new queue.'",
     "cue levain 'feed the dough' 'bread will not rise'",
 ];
 
-fn filled(layout: &str) -> Scene {
+fn filled(layout: Layout) -> Scene {
     let mut scene = Scene::new(Sandbox::with_layout(layout));
     for command in WRITES {
         scene.memkit(command);
@@ -39,10 +41,10 @@ fn filled(layout: &str) -> Scene {
 
 /// Plays `steps` on a filled pack of each layout.
 fn in_each_layout(name: &str, steps: impl Fn(&mut Scene)) {
-    for layout in LAYOUTS {
+    for layout in Layout::ALL {
         let mut scene = Scene::new(filled(layout).into_sandbox());
         steps(&mut scene);
-        assert_snapshot!(format!("{name}_{layout}"), scene);
+        assert_snapshot!(format!("{name}_{}", layout.name()), scene);
     }
 }
 
@@ -50,9 +52,7 @@ fn in_each_layout(name: &str, steps: impl Fn(&mut Scene)) {
 fn help() {
     let mut scene = Scene::new(Sandbox::empty());
     scene.memkit("--help");
-    let help = scene.ok(&["--help"]);
-    let commands = help.lines().filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
-    for command in commands.filter(|word| word.starts_with(char::is_alphabetic)) {
+    for command in scene.command_names() {
         scene.memkit(&format!("{command} --help"));
     }
     assert_snapshot!(scene);
@@ -134,7 +134,7 @@ fn with_no_pack() {
 
 #[test]
 fn writing() {
-    for layout in LAYOUTS {
+    for layout in Layout::ALL {
         let mut scene = filled(layout);
         scene.memkit("done 'staging key'").memkit("done 'staging key'").memkit("done nothing");
         scene.memkit("wait 'Rotate the staging key'").memkit("cue levain 'feed the dough'");
@@ -144,7 +144,7 @@ fn writing() {
         scene.memkit("note x --why y --guard sometimes").memkit("note x");
         scene.memkit_with_input("note -", "---\nname: Tabs\ntype: lesson\n---\nIndent with tabs.");
         scene.memkit_with_input("decide -", "Bake at night.\n\n**Why:** power is cheaper.\n");
-        assert_snapshot!(format!("writing_{layout}"), scene);
+        assert_snapshot!(format!("writing_{}", layout.name()), scene);
     }
 }
 
@@ -178,7 +178,7 @@ fn events() {
         let file = |path: &str| json!({"file_path": scene.root.join(path)});
         let [generated, billing, levain] =
             ["gen/a.rs", "src/billing/a.py", "docs/levain.md"].map(file);
-        scene.ok(&["close", "--summary", "Fed the otter.", "--next", "Rest.", "--yes"]);
+        scene.ok("close --summary 'Fed the otter.' --next Rest. --yes");
         scene.now.set("2026-05-23T09:00:00");
 
         scene.session_start("startup").session_start("resume");
@@ -191,7 +191,7 @@ fn events() {
         }
         scene.memkit("stats").memkit("stats --json");
 
-        scene.ok(&["uninstall"]);
+        scene.ok("uninstall");
         scene.remark("With no CLAUDE.md, the briefing carries every file.").session_start("clear");
     });
 }
@@ -199,10 +199,10 @@ fn events() {
 #[test]
 fn upkeep() {
     in_each_layout("upkeep", |scene| {
-        scene.ok(&["done", "VAT column"]);
+        scene.ok("done 'VAT column'");
         for day in ["2026-06-01T10:00:00", "2026-06-02T10:00:00", "2026-06-03T10:00:00"] {
             scene.now.set(day);
-            scene.ok(&["log", "More work."]);
+            scene.ok("log 'More work.'");
         }
         scene.write("memory/MEMORY.md", "- [Gone](gone.md) — the otter\n");
         scene.write("memory/stray.md", "---\ntype: feedback\nguard: ask\n---\nIndent with tabs.\n");
@@ -216,7 +216,7 @@ fn upkeep() {
 
 #[test]
 fn the_seed_commands() {
-    let mut scene = Scene::new(filled("seed").into_sandbox());
+    let mut scene = Scene::new(filled(Layout::Seed).into_sandbox());
     scene.memkit("seed add 'I count twice.'").memkit("cue 'count twice' x");
     scene.memkit("seed lesson 'Ask for the deadline.'").memkit("seed lesson 'Take small steps.'");
     scene.memkit("seed lesson 'Ask for the scope.' --replaces deadline");
@@ -232,7 +232,7 @@ fn the_seed_commands() {
 
 #[test]
 fn profiles() {
-    let mut scene = Scene::new(Sandbox::copy_of("example"));
+    let mut scene = Scene::new(Sandbox::example());
     scene.memkit("profile list").memkit("profile use developer");
     scene.memkit("profile build temporal").memkit("profile build temporal -o out.json");
     scene.prompt("help me debug this failing Kubernetes deployment");
@@ -244,10 +244,17 @@ fn profiles() {
 fn past_conversations() {
     let mut scene = Scene::new(Sandbox::new());
     let record = |kind: &str, content| {
-        let message = json!({"content": content});
-        json!({"type": kind, "timestamp": "2026-05-19T12:00:00Z", "cwd": scene.root, "message": message})
+        json!({
+            "type": kind,
+            "timestamp": "2026-05-19T12:00:00Z",
+            "cwd": scene.root,
+            "message": {"content": content},
+        })
     };
-    let edit = |name: &str| json!({"type": "tool_use", "name": "Edit", "input": {"file_path": scene.root.join(name)}});
+    let edit = |name: &str| {
+        let input = json!({"file_path": scene.root.join(name)});
+        json!({"type": "tool_use", "name": "Edit", "input": input})
+    };
     let records = [
         record("user", json!("Which queue should the kestrel importer use?")),
         record(
@@ -268,18 +275,23 @@ fn past_conversations() {
 
 #[test]
 fn scoring() {
-    let mut scene = Scene::new(Sandbox::copy_of("example"));
-    let labels = r#"{"prompt": "run the migration on production", "kind": "direct", "relevant": ["migrations-need-a-backup.md"]}
-{"prompt": "hello", "relevant": ["a.md"]}
-{"prompt": "thanks", "kind": "none", "relevant": []}"#;
+    let mut scene = Scene::new(Sandbox::example());
+    let labels = concat!(
+        r#"{"prompt": "run the migration on production", "kind": "direct", "#,
+        r#""relevant": ["migrations-need-a-backup.md"]}"#,
+        "\n",
+        r#"{"prompt": "hello", "relevant": ["a.md"]}"#,
+        "\n",
+        r#"{"prompt": "thanks", "kind": "none", "relevant": []}"#,
+    );
     scene.memkit_with_input("eval -", labels).memkit_with_input("eval - --json", labels);
     assert_snapshot!(scene);
 }
 
 #[test]
 fn over_mcp() {
-    let scene = filled("five");
-    let mut server = crate::mcp::Client::start(&scene);
+    let scene = filled(Layout::Five);
+    let mut server = Client::start(&scene);
     let mut record = format!("{:#}\n", server.ask("tools/list", json!({}))["result"]);
     for (tool, arguments) in [
         ("note", json!({"title": "Use tabs"})),

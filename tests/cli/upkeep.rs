@@ -1,160 +1,87 @@
-//! `tidy`, `doctor` and `stats`.
+//! `tidy` and `stats`.
 
-use serde_json::json;
+use insta::assert_snapshot;
 
-use crate::sandbox::*;
+use crate::output::assert_lacks;
+use crate::sandbox::{MIGRATE, Sandbox, text_under};
+use crate::scene::Scene;
 
-fn findings(sandbox: &Sandbox) -> Vec<String> {
-    let described = |found: &serde_json::Value| {
-        format!(
-            "{} {}:{}",
-            found["check"].as_str().unwrap(),
-            found["file"].as_str().unwrap(),
-            found["line"]
-        )
-    };
-    let mut findings: Vec<String> =
-        sandbox.json(&["doctor"])["findings"].as_array().unwrap().iter().map(described).collect();
-    findings.sort();
-    findings
+/// The example pack in September, with a very old diary entry and an item from May.
+fn months_later() -> Scene {
+    let scene = Scene::brief(Sandbox::example());
+    scene.edit("DIARY.md", "# Diary\n", "# Diary\n\n## 2025-01-01\nThe kestrel outage.\n");
+    scene.ok("wait 'Renew the domain'");
+    scene.now.set("2026-09-01T10:00:00");
+    scene
 }
 
 #[test]
-fn tidy_moves_what_is_over_and_the_archive_finds_it() {
-    let sandbox = Sandbox::copy_of("example");
-    sandbox.write(
-        "DIARY.md",
-        format!(
-            "## 2025-01-01\nThe kestrel outage.\n\n{}",
-            sandbox.read("DIARY.md").replace("# Diary\n", "")
-        ),
-    );
-    sandbox.ok(&["wait", "Renew the domain"]);
-    sandbox.now.set("2026-09-01T10:00:00");
-    has(
-        &sandbox.ok(&["tidy"]),
-        &["1 done item, 1 superseded entry, 1 old diary entry", "Stale", "Renew the domain"],
-        &["VAT"],
-    );
-    assert_eq!(
-        sandbox.column(&["list", "--kind", "diary"], "date"),
-        ["2026-04-09", "2026-04-15", "2026-04-16"]
-    );
+fn tidy_moves_what_is_over_and_names_what_is_stale() {
+    assert_snapshot!(months_later().memkit("tidy"));
+}
+
+#[test]
+fn search_finds_in_the_archive_what_tidy_moved() {
+    let scene = months_later();
+    scene.ok("tidy");
+
     for (words, file) in [
-        ("kestrel", "old-diary.md"),
-        ("staging key", "old-items.md"),
-        ("sendgrid", "mail-goes-through-sendgrid.md"),
+        ("kestrel", "memory/archive/old-diary.md"),
+        ("staging key", "memory/archive/old-items.md"),
+        ("sendgrid", "memory/archive/mail-goes-through-sendgrid.md"),
     ] {
-        assert_eq!(
-            sandbox.column(&["search", "--archive", words], "source"),
-            [format!("memory/archive/{file}")]
-        );
+        assert_eq!(scene.column(&format!("search --archive {words}"), "source"), [file]);
     }
-    assert_eq!(sandbox.ask("the kestrel outage"), "");
-    // A merge may bring the archived note's index line back.
-    sandbox.write(
-        "memory/MEMORY.md",
-        sandbox.read("memory/MEMORY.md")
-            + "- [SendGrid](mail-goes-through-sendgrid.md) — mail through SendGrid\n",
-    );
-    has(
-        &(sandbox.ask("does mail go through SendGrid?") + &sandbox.start("startup")),
-        &["Postmark"],
-        &["SendGrid"],
-    );
-    has(&sandbox.ok(&["tidy"]), &["Nothing to move"], &[]);
 }
 
 #[test]
-fn doctor_finds_each_kind_of_trouble_and_mends_the_index() {
-    let sandbox = Sandbox::new();
-    let twin = "Moor the zeppelin in the hangar before any storm arrives.";
-    sandbox
-        .write(
-            "memory/MEMORY.md",
-            "- [A](a.md)\n- [Gone](gone.md) — the kestrel\n- [C](c.md)\n- [D](d.md)\n",
-        )
-        .write("memory/a.md", twin)
-        .write("memory/b.md", format!("{twin} Always."));
-    sandbox
-        .write(
-            "memory/c.md",
-            "---\ntype: feedback\npaths: ['src/[a']\ncommands: [a && b]\nguard: sometimes\n---\nSee `src/old.rs`.",
-        )
-        .write("src/new.rs", "");
-    sandbox
-        .write("memory/d.md", format!("<<<<<<< HEAD\n{}\n", token()))
-        .write("AGENTS.md", "Ours.")
-        .write("WAITING.md", "- Pay (due: soon)");
-    let lasting = [
-        "agents-hidden AGENTS.md:1",
-        "conflict memory/d.md:1",
-        "duplicate memory/b.md:1",
-        "missing-file memory/c.md:7",
-        "no-why memory/c.md:1",
-        "secret memory/d.md:2",
-        "trigger memory/c.md:1",
-        "trigger memory/c.md:1",
-        "unreadable WAITING.md:1",
-        "unreadable memory/c.md:1",
-    ];
-    let mut all =
-        [&lasting[..], &["dead-link memory/MEMORY.md:2", "not-in-index memory/b.md:1"]].concat();
-    all.sort();
-    assert_eq!(findings(&sandbox), all);
-    let fixed = sandbox.run(&["doctor", "--fix"]);
-    assert!(
-        fixed.code == 1
-            && fixed.out.contains("tokens at every start")
-            && !fixed.out.contains(&token())
-    );
-    assert_eq!(findings(&sandbox), lasting);
-    has(&sandbox.ok(&["search", "--archive", "kestrel"]), &["gone.md"], &[]);
+fn the_hook_does_not_recall_from_the_archive() {
+    let scene = months_later();
+    assert_eq!(scene.ask("the kestrel outage").entries(), ["DIARY.md:3"]);
+    scene.ok("tidy");
+    scene.ask("the kestrel outage").assert_silent();
 }
 
 #[test]
-fn doctor_checks_the_installation_and_the_length_of_an_index() {
-    let (sandbox, file) = (Sandbox::new(), ".claude/settings.local.json");
-    let (good, hook) = (sandbox.read(file), json!(HOOK).to_string());
-    let moved = good.replace(&hook, &json!(sandbox.home.join("memkit-recall")).to_string());
-    for (settings, expected) in
-        [("{}", "not installed"), ("{,}", "not valid JSON"), (&moved, "doesn't exist")]
-    {
-        has(&sandbox.write(file, settings).run(&["doctor"]).out, &[expected], &["All is well"]);
+fn an_index_line_that_a_merge_brings_back_does_not_revive_an_archived_note() {
+    let mut scene = Scene::brief(Sandbox::example());
+    scene.ok("tidy");
+    let line = "- [SendGrid](mail-goes-through-sendgrid.md) — mail through SendGrid\n";
+    scene.append("memory/MEMORY.md", line);
+
+    assert_lacks(scene.start("startup").context(), "SendGrid");
+    assert_snapshot!(scene.prompt("does mail go through SendGrid?").memkit("tidy"));
+}
+
+#[test]
+fn stats_add_up_the_prompts_of_all_sessions() {
+    let mut scene = Scene::brief(Sandbox::example());
+    for prompt in [MIGRATE, "thanks", "a migration on production again"] {
+        scene.ask(prompt);
     }
-    sandbox.ok(&["init"]);
-    assert_eq!(sandbox.read(file), good);
-    sandbox.write(".claude/settings.json", sandbox.read(source("hooks/settings.example.json")));
-    sandbox.write(
-        sandbox.client_folder(&sandbox.root).join("memory/MEMORY.md"),
-        (0..201).map(|n| format!("- Fact {n}\n")).collect::<String>(),
-    );
-    has(
-        &sandbox.run(&["doctor"]).out,
-        &["installed twice", "MEMORY.md:201", "the client loads only"],
-        &[],
-    );
+    assert_snapshot!(scene.memkit("stats"), @r"
+    $ memkit stats
+    3 prompts seen; the hook spoke on 2 (66%).
+    About 196 tokens added, counting 0 briefings and 0 tool calls.
+
+    2026-05-20  ██░  2 of 3
+
+    Most recalled
+        2  memory/migrations-need-a-backup.md
+
+    Never recalled: 6
+           memory/mail-goes-through-postmark.md
+           memory/money-is-integer-pence.md
+           memory/never-force-push-main.md
+           memory/product-images-go-to-the-bucket.md
+           memory/staging-listens-on-6543.md
+           memory/tests-use-a-frozen-clock.md
+    ");
 }
 
 #[test]
-fn stats_count_without_keeping_any_prompt() {
-    let sandbox = Sandbox::copy_of("example");
-    ["run the migration on production, kestrel", "thanks", "a migration on production again"]
-        .iter()
-        .for_each(|prompt| _ = sandbox.ask(prompt));
-    let stats = sandbox.json(&["stats"]);
-    assert_eq!(
-        (&stats["prompts"], &stats["spoke"], &stats["most_recalled"]),
-        (
-            &json!(3),
-            &json!(2),
-            &json!([{"source": "memory/migrations-need-a-backup.md", "count": 2}])
-        )
-    );
-    has(&sandbox.ok(&["stats"]), &["2026-05-20  ██░  2 of 3", "Never recalled: 6"], &[]);
-    let kept = walkdir::WalkDir::new(&sandbox.home)
-        .into_iter()
-        .flatten()
-        .filter_map(|file| std::fs::read(file.path()).ok());
-    has(&String::from_utf8_lossy(&kept.flatten().collect::<Vec<u8>>()), &[], &["kestrel"]);
+fn no_prompt_is_kept() {
+    let sandbox = Sandbox::example();
+    sandbox.ask("run the migration on production, kestrel");
+    assert_lacks(&text_under(&sandbox.home), "kestrel");
 }
