@@ -18,7 +18,7 @@ pub(crate) fn append(kit: &Kit, draft: &mut Draft, archive: Archive, text: &str)
         Archive::Notes => "# Old notes\n",
     };
     let path = kit.project.archive().join(archive.file().0);
-    draft.update(&path, title, |old| lines::insert(old, old.len(), text, true))?;
+    draft.update(&path, title, |old| lines::insert(old, old.len(), text, lines::Gap::Blank))?;
     draft.write_first(&path)
 }
 

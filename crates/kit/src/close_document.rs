@@ -27,10 +27,17 @@ impl Closing {
                 body.iter().map(|line| line.text).collect::<Vec<_>>().join("\n").trim().to_owned()
             };
             let items = |kind| {
-                blocks::split(body, kind)
-                    .into_iter()
-                    .map(|block| block.text)
-                    .filter(move |item| memkit_pack::list::read_one(item, kind).is_some())
+                blocks::split(
+                    body,
+                    if kind == Kind::Waiting {
+                        blocks::Holds::OpenItems
+                    } else {
+                        blocks::Holds::Decisions
+                    },
+                )
+                .into_iter()
+                .map(|block| block.text)
+                .filter(move |item| memkit_pack::list::read_one(item, kind).is_some())
             };
             let once = |slot: &mut Option<String>| match slot.replace(whole()) {
                 Some(_) => {

@@ -56,7 +56,7 @@ pub(crate) fn add_to(
             if found.item.entry.id.is_whole_file() {
                 front_matter::extend(&found.text, "cues", &cues)
             } else {
-                list::annotate(&found.text, &found.item, "cues", &cues)
+                list::annotate(&found.text, &found.item, list::Annotation::Cues(&cues))
             },
         )?;
     }

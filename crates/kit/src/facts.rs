@@ -215,16 +215,26 @@ fn add_item(
     }) {
         usage!("--section takes How We Work, Scope or a section of your own, in the seed layout");
     }
-    let (path, item) = (kit.project.file(part), list::render(&entry, fact.major));
+    let (path, item) = (
+        kit.project.file(part),
+        list::render(
+            &entry,
+            if fact.major {
+                memkit_pack::format::Weight::Major
+            } else {
+                memkit_pack::format::Weight::Minor
+            },
+        ),
+    );
     draft.update(&path, &kit.blank(part), |old| match (kit.is_seed(), part, &section) {
         (false, ..) => list::add(old, &lines::scan(old), &item),
         (true, Part::Decisions, _) => SeedFile::new(old).with_item(
             Section::Decisions,
-            if fact.major { "major" } else { "minor" },
+            Some(if fact.major { "major" } else { "minor" }),
             &item,
         ),
-        (true, _, Some(heading)) => SeedFile::new(old).with_item_under(heading, "", &item),
-        (true, _, None) => SeedFile::new(old).with_item(Section::HowWeWork, "", &item),
+        (true, _, Some(heading)) => SeedFile::new(old).with_item_under(heading, &item),
+        (true, _, None) => SeedFile::new(old).with_item(Section::HowWeWork, None, &item),
     })?;
     let title = memkit_pack::parse(Format::List(entry.kind), "", &item)
         .items
@@ -250,7 +260,8 @@ fn supersede(
     });
     let successor = format!("{}{name}", "../".repeat(depth));
     if !found.item.entry.id.is_whole_file() {
-        let marked = list::annotate(&found.text, &found.item, "superseded by", &[successor]);
+        let marked =
+            list::annotate(&found.text, &found.item, list::Annotation::SupersededBy(&successor));
         // The index is loaded into every session, so the old words must leave it.
         if catalog.files[&old.id.path].1 == Format::Index {
             archive::append(

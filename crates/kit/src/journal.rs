@@ -96,11 +96,12 @@ pub fn wait(kit: &Kit, draft: &mut Draft, promise: &Promise) -> Result<String> {
     for twin in &twins {
         crate::archive::append(kit, draft, memkit_pack::Archive::Items, &old[twin.clone()])?;
     }
-    let (old, line) = (lines::remove(&old, twins), list::render(&entry, false));
+    let (old, line) =
+        (lines::remove(&old, twins), list::render(&entry, memkit_pack::format::Weight::Minor));
     draft.write(
         &path,
         if kit.is_seed() {
-            SeedFile::new(&old).with_item(Section::Flags, "open", &line)
+            SeedFile::new(&old).with_item(Section::Flags, Some("open"), &line)
         } else {
             list::add(&old, &lines::scan(&old), &line)
         },
@@ -202,7 +203,7 @@ pub fn done(kit: &Kit, draft: &mut Draft, id: &str) -> Result<String> {
     let found = catalog.locate(draft, entry)?;
     draft.write(
         &found.path,
-        list::annotate(&found.text, &found.item, "done", &[kit.env.today().to_string()]),
+        list::annotate(&found.text, &found.item, list::Annotation::Done(kit.env.today())),
     )?;
     Ok(format!("Done: {}", text::clip(&entry.title, 80)))
 }

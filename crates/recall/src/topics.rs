@@ -115,8 +115,11 @@ impl Gatherer<'_> {
         // Section by section, so that one long log doesn't push out the rest.
         let is_seed =
             matches!(project.layout, Layout::Seed(_)) && file == project.file(Part::Rules);
-        let parts: Vec<(Section, &[lines::Line])> =
-            if is_seed { seed.sections().collect() } else { vec![(Section::Own, &all)] };
+        let parts: Vec<(Section, &[lines::Line])> = if is_seed {
+            seed.sections().map(|one| (one.section, one.lines)).collect()
+        } else {
+            vec![(Section::Own, &all)]
+        };
         for (section, lines) in parts.into_iter().filter(|part| lines::has_text(part.1)) {
             let plays = |part: Part| !is_seed && file == project.file(part);
             let kind = match section {

@@ -124,8 +124,15 @@ impl Answers {
                 };
                 content = SeedFile::new(&content).with_item(
                     section,
-                    "major",
-                    &list::render(&Entry { date, ..read }, kind == Kind::Decision),
+                    Some("major"),
+                    &list::render(
+                        &Entry { date, ..read },
+                        if kind == Kind::Decision {
+                            memkit_pack::format::Weight::Major
+                        } else {
+                            memkit_pack::format::Weight::Minor
+                        },
+                    ),
                 );
             }
         }

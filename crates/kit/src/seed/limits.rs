@@ -23,7 +23,7 @@ const STEPS: [Step; 4] = [
     Step {
         lines: 500,
         section: Section::Decisions,
-        goes: |item| !item.major,
+        goes: |item| item.weight == memkit_pack::format::Weight::Minor,
         archive: Archive::Decisions,
     },
     Step {
@@ -41,21 +41,24 @@ const STEPS: [Step; 4] = [
 ];
 
 /// The lines of each section that count, by its heading. The seed and open flags don't.
-fn by_section(content: &str) -> Vec<(&str, usize)> {
+fn by_section(content: &str) -> Vec<(String, usize)> {
     let file = SeedFile::new(content);
     let open =
         file.items("", Section::Flags).into_iter().filter(|item| item.entry.status == Status::Open);
     let open: usize = open.map(|item| content[item.span].lines().count()).sum();
-    let top =
-        file.sections().next().map_or(content.lines().count(), |section| section.1[0].number - 1);
-    let counted =
-        file.sections().filter(|section| section.0 != Section::Seed).map(|(section, lines)| {
+    let top = file
+        .sections()
+        .next()
+        .map_or(content.lines().count(), |section| section.lines[0].number - 1);
+    let counted = file.sections().filter(|section| section.section != Section::Seed).map(
+        |memkit_pack::seed::SectionLines { section, lines }| {
             (
-                lines[0].title(),
+                lines[0].title().to_owned(),
                 lines.len().saturating_sub(if section == Section::Flags { open } else { 0 }),
             )
-        });
-    counted.chain([("the title", top)]).collect()
+        },
+    );
+    counted.chain([("the title".to_owned(), top)]).collect()
 }
 
 pub(crate) fn counted(content: &str) -> usize {

@@ -43,13 +43,13 @@ fn open(kit: &Kit, draft: &mut Draft) -> Result<(PathBuf, String)> {
 fn dated_item(kit: &Kit, kind: Kind, body: String) -> String {
     list::render(
         &Entry { kind, body, date: Some(kit.env.today().to_string()), ..Entry::default() },
-        false,
+        memkit_pack::format::Weight::Minor,
     )
 }
 
 pub(crate) fn refuse_inside_seed(kit: &Kit, found: &Located) -> Result<()> {
     let file = SeedFile::new(&found.text);
-    let inside = |(section, lines): (Section, &[lines::Line])| {
+    let inside = |memkit_pack::seed::SectionLines { section, lines }| {
         section == Section::Seed && lines.iter().any(|line| line.start == found.item.span.start)
     };
     ensure!(
@@ -69,11 +69,16 @@ pub fn add(kit: &Kit, draft: &mut Draft, words: &str) -> Result<String> {
             &content,
             span.end,
             &item,
-            !file
+            if !file
                 .body(Section::Seed)
                 .lines()
                 .next_back()
-                .is_some_and(|last| last.starts_with("- ")),
+                .is_some_and(|last| last.starts_with("- "))
+            {
+                lines::Gap::Blank
+            } else {
+                lines::Gap::None
+            },
         )
     };
     draft.write(
@@ -122,7 +127,7 @@ pub fn lesson(kit: &Kit, draft: &mut Draft, words: &str, replaces: Option<&str>)
         &path,
         SeedFile::new(&content).with_item(
             Section::Lessons,
-            "",
+            None,
             &dated_item(kit, Kind::Note, words),
         ),
     )?;
@@ -143,12 +148,13 @@ pub fn respawn(kit: &Kit, draft: &mut Draft, keep: &[String]) -> Result<String> 
     kept.dedup_by_key(|item| item.span.start);
     let mut fresh = Answers::default().memory_file(kit)?;
     // The title and whatever else stands above the sections says whose file it is.
-    let top =
-        |text: &str| SeedFile::new(text).sections().next().map_or(0, |section| section.1[0].start);
+    let top = |text: &str| {
+        SeedFile::new(text).sections().next().map_or(0, |section| section.lines[0].start)
+    };
     fresh.replace_range(..top(&fresh), &content[..top(&content)]);
     for lesson in &kept {
         fresh =
-            SeedFile::new(&fresh).with_item(Section::Lessons, "", &content[lesson.span.clone()]);
+            SeedFile::new(&fresh).with_item(Section::Lessons, None, &content[lesson.span.clone()]);
     }
     fresh.truncate(
         SeedFile::new(&fresh)
@@ -158,8 +164,10 @@ pub fn respawn(kit: &Kit, draft: &mut Draft, keep: &[String]) -> Result<String> 
     );
     let seeds = old
         .sections()
-        .filter(|section| section.0 == Section::Seed)
-        .map(|(_, lines)| &content[lines[0].start..lines[lines.len() - 1].end])
+        .filter(|section| section.section == Section::Seed)
+        .map(|memkit_pack::seed::SectionLines { lines, .. }| {
+            &content[lines[0].start..lines[lines.len() - 1].end]
+        })
         .collect::<String>();
     let archived = archive::file(kit, draft, &path, &content)?;
     draft.write(&path, fresh + if seeds.is_empty() { "## seed\n" } else { &seeds })?;
@@ -180,7 +188,8 @@ pub(crate) fn close(kit: &Kit, draft: &mut Draft, new: &Checked) -> Result<()> {
     // What the close doesn't rewrite stays: the phase if none is given, and any line of the user's.
     let rewritten =
         [" next ", " last session ", if new.state.is_some() { " phase " } else { " next " }];
-    let blocks = blocks::split(file.lines(Section::State).get(1..).unwrap_or(&[]), Kind::Note);
+    let blocks =
+        blocks::split(file.lines(Section::State).get(1..).unwrap_or(&[]), blocks::Holds::Notes);
     let (mut kept, mut is_rewritten) = (String::new(), false);
     for block in blocks {
         // A line with no label of its own goes with the one above.
@@ -236,14 +245,14 @@ pub(crate) fn close(kit: &Kit, draft: &mut Draft, new: &Checked) -> Result<()> {
     };
 
     let comp = file.lines(Section::Comp);
-    let at = blocks::split(comp, Kind::Diary)
+    let at = blocks::split(comp, blocks::Holds::Sessions)
         .first()
         .map(|block| block.span.start)
         .or(lines::end_of(comp));
     let line = dated_item(kit, Kind::Diary, text::one_line(&new.summary));
     let content = at.map_or_else(
         || file.with_body(Section::Comp, &line),
-        |at| lines::insert(&content, at, &line, false),
+        |at| lines::insert(&content, at, &line, lines::Gap::None),
     );
     let content =
         SeedFile::new(&content).with_body(Section::Full, &format!("{}\n{CLOSED}", full.trim()));

@@ -198,5 +198,5 @@ pub(super) fn ensure_lines(
         return Ok(());
     }
     let added: Vec<&str> = [comment].into_iter().filter(lacks).chain(missing).collect();
-    draft.write(file, lines::insert(&content, content.len(), &added.join("\n"), false))
+    draft.write(file, lines::insert(&content, content.len(), &added.join("\n"), lines::Gap::None))
 }

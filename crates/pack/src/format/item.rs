@@ -14,8 +14,15 @@ pub struct Item {
     pub points_to: Option<String>,
     /// When a diary entry was written, borrowed from its neighbour if it has no full date.
     pub moment: Moment,
-    /// For a decision, whether it is a major one.
-    pub major: bool,
+    pub weight: Weight,
+}
+
+/// How much a decision matters. When a seed file is full, the minor ones leave it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Weight {
+    #[default]
+    Minor,
+    Major,
 }
 
 #[derive(Debug, Default)]
@@ -26,15 +33,8 @@ pub struct Parsed {
 }
 
 impl Parsed {
-    pub(crate) fn extend(&mut self, other: Self) {
+    pub(super) fn extend(&mut self, other: Self) {
         self.items.extend(other.items);
         self.problems.extend(other.problems);
     }
-}
-
-/// A mark for the end of text that we append. Git's union merge keeps one copy of a last line that
-/// both sides added, so no two additions may end alike.
-pub(crate) fn end_mark() -> String {
-    use std::hash::{BuildHasher, RandomState};
-    format!("<!-- id:{:06x} -->", RandomState::new().hash_one(0) >> 40)
 }

@@ -1,13 +1,14 @@
-//! Text to entries and back, a file for each format. Nothing here does any I/O.
+//! Text to entries and back, a folder for each format. Nothing here does any I/O.
 
+mod apply;
 pub mod diary;
+mod end_mark;
 pub mod index;
 mod item;
 pub mod list;
 pub mod note;
 mod parse;
 pub mod seed;
-mod waiting;
 
-pub use item::{Item, Parsed};
+pub use item::{Item, Parsed, Weight};
 pub use parse::{Format, parse};

@@ -11,10 +11,13 @@ use crate::syntax::lines;
 pub enum Format {
     /// The whole file is one entry.
     Note,
+    /// Links to notes, and facts between them.
     Index,
+    /// Dated entries.
     Diary,
     /// One entry of this kind for each item.
     List(Kind),
+    /// One file with a section for each part of a pack.
     Seed,
 }
 

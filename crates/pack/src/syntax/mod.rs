@@ -1,7 +1,21 @@
 //! Markdown as people write it: lines, blocks, fields and front matter. Nothing here knows what an
 //! entry is.
+//!
+//! Each row uses only the rows above it:
+//!
+//! ```text
+//! bullet, values
+//! dated_line, fields
+//! front_matter_span
+//! lines
+//! blocks, front_matter
+//! ```
 
 pub mod blocks;
+pub(crate) mod bullet;
+pub(crate) mod dated_line;
 pub(crate) mod fields;
 pub mod front_matter;
+mod front_matter_span;
 pub mod lines;
+pub(crate) mod values;

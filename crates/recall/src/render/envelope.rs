@@ -220,7 +220,7 @@ mod tests {
 
         for (budget, expected) in [
             (100, [Named, Named, NoRoom]),
-            (1200, [Shown, Named, NoRoom]),
+            (1000, [Shown, Named, NoRoom]),
             (2400, [Shown, Shown, Shown]),
         ] {
             let keyword = || Reason::Keyword("word".into());

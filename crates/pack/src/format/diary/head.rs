@@ -1,0 +1,64 @@
+//! The line that starts a diary entry, and the date, the time and the title on it.
+
+use chrono::{NaiveDate, NaiveTime};
+use memkit_core::Moment;
+use memkit_core::dates::{self, Found};
+
+/// `2:05 pm`, `14:05:30` and `14:05`. The last would also match the start of the others.
+const CLOCKS: [&str; 3] = ["%I:%M %p", "%H:%M:%S", "%H:%M"];
+
+#[derive(Clone, Default)]
+pub(super) struct Head<'a> {
+    /// The level of the heading. `None` for a dated line, and for the text above the first head.
+    pub level: Option<usize>,
+    /// The words that hold the date and the title.
+    pub words: &'a str,
+    pub date: Option<Found>,
+}
+
+/// What a head holds besides its date.
+pub(super) struct Caption {
+    pub time: Option<NaiveTime>,
+    pub title: String,
+}
+
+impl<'a> Head<'a> {
+    pub(super) fn new(level: Option<usize>, words: &'a str) -> Self {
+        Self { level, words, date: dates::find(words) }
+    }
+
+    pub(super) fn is_dated_heading(&self) -> bool {
+        self.level.is_some() && self.date.is_some()
+    }
+
+    /// `Session (2026-01-09 14:05) retry` has the time 14:05, and the title `Session retry`.
+    pub(super) fn caption(&self) -> Caption {
+        let Some(date) = &self.date else {
+            let title = self.words.trim_start_matches(is_separator).trim_end();
+            return Caption { time: None, title: title.to_owned() };
+        };
+        let before = self.words[..date.range.start].trim_matches(is_separator);
+        let mut after = self.words[date.range.end..].trim_start_matches(is_separator);
+
+        // A `T` joins the two in `2026-01-09T14:05`.
+        let clock = after.strip_prefix('T').unwrap_or(after);
+        let mut time = None;
+        if let Some((found, rest)) =
+            CLOCKS.iter().find_map(|format| NaiveTime::parse_and_remainder(clock, format).ok())
+        {
+            time = Some(found);
+            after = rest.trim_start_matches(is_separator);
+        }
+
+        Caption { time, title: format!("{before} {after}").trim().to_owned() }
+    }
+}
+
+/// With no time, the start of the day.
+pub(super) fn moment(day: NaiveDate, time: Option<NaiveTime>) -> Moment {
+    Moment::at(day.and_time(time.unwrap_or_default()))
+}
+
+fn is_separator(sign: char) -> bool {
+    sign.is_whitespace() || "-—–:,()[]|".contains(sign)
+}

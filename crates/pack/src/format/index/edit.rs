@@ -1,0 +1,61 @@
+//! Writes index lines, adds them and takes them out.
+
+use memkit_core::text;
+
+use super::read::parse;
+use crate::format::item::Item;
+use crate::syntax::bullet::bullet;
+use crate::syntax::lines::{self, Class, Gap};
+
+/// The line for the note in `file`, a path from the index's folder: `- [Tabs](tabs.md) — hint`.
+pub fn line(title: &str, file: &str, hint: &str) -> String {
+    let target = if file.contains([' ', '(', ')']) { format!("<{file}>") } else { file.to_owned() };
+    let link = format!("- [{}]({target})", escaped(title));
+    if hint.is_empty() { link } else { format!("{link} — {}", escaped(hint)) }
+}
+
+/// `words` on one line, such that no link, comment or `@` import can be made of them.
+fn escaped(words: &str) -> String {
+    let mut escaped = String::new();
+    for sign in text::one_line(words).chars() {
+        if "\\[]<@`".contains(sign) {
+            escaped.push('\\');
+        }
+        escaped.push(sign);
+    }
+    escaped
+}
+
+/// `index` with the lines `new` at its end. Only a bullet under a bullet gets no empty line.
+pub fn append(index: &str, new: &str) -> String {
+    let lines = lines::scan(index);
+    let last = lines.iter().rfind(|line| line.class != Class::Blank);
+
+    let follows_item = last.is_some_and(|line| bullet(line.text.trim()).is_some());
+    let gap = if follows_item && bullet(new).is_some() { Gap::None } else { Gap::Blank };
+    lines::insert(index, last.map_or(0, |line| line.end), new, gap)
+}
+
+/// `index`, the text of the file `path`, without its links to the notes that `gone` accepts. A line
+/// with several links keeps the others.
+pub fn remove(path: &str, index: &str, gone: impl Fn(&str) -> bool) -> String {
+    let items = parse(path, &lines::scan(index)).items;
+    let mut edited = index.to_owned();
+
+    // From the bottom up, so that an edit moves no span that is still to come.
+    for on_line in items.chunk_by(|one, other| one.span == other.span).rev() {
+        let span = on_line[0].span.clone();
+        let leaving: Vec<&Item> =
+            on_line.iter().filter(|item| item.points_to.as_deref().is_some_and(&gone)).collect();
+
+        let mut kept = String::new();
+        if leaving.len() < on_line.len() {
+            kept += &index[span.clone()];
+            for item in leaving {
+                kept = kept.replacen(&item.entry.body, "", 1);
+            }
+        }
+        edited.replace_range(span, &kept);
+    }
+    edited
+}

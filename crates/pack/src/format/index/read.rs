@@ -1,0 +1,73 @@
+//! Reads an index: an item for each link to a note, and one for each other line.
+
+use memkit_core::{Entry, EntryId, Extent, Kind, Link, text};
+
+use super::links::{NoteLink, links};
+use crate::format::item::{Item, Parsed};
+use crate::format::{list, note};
+use crate::syntax::blocks::{self, Block, Holds};
+use crate::syntax::lines::{self, Line};
+
+/// With more words than this before its link, a line is a fact that cites a note:
+/// `We never deploy on Fridays, see [the outage](outage.md)`.
+const LEAD_WORDS: usize = 3;
+
+pub(crate) fn parse(path: &str, lines: &[Line]) -> Parsed {
+    let mut parsed = Parsed::default();
+    for block in blocks::split(lines, Holds::Notes) {
+        let links = links(&block.text);
+        if links.first().is_some_and(|link| words_before(link, &block.text) <= LEAD_WORDS) {
+            parsed.items.extend((0..links.len()).map(|at| pointer(path, &block, &links, at)));
+        } else {
+            parsed.items.extend(list::read(path, &block, Kind::Note, &mut parsed.problems));
+        }
+    }
+    parsed
+}
+
+/// An `index.md`, which may list a sub-folder's notes and may be a note about an index. What isn't
+/// a list of links is read as one note.
+pub(crate) fn parse_with_note(path: &str, content: &str) -> Parsed {
+    let mut pointers = parse(path, &lines::scan(content)).items;
+    pointers.retain(|item| item.points_to.is_some());
+
+    let rest = lines::remove(content, pointers.iter().map(|item| item.span.clone()));
+    let is_note = pointers.is_empty() || lines::has_text(&lines::scan(&rest));
+    let mut parsed = if is_note { note::parse(path, &rest) } else { Parsed::default() };
+
+    parsed.items.extend(pointers);
+    parsed
+}
+
+/// Whether an index line names its note with a real link. A name in backticks may be any file.
+pub fn is_link(item: &Item) -> bool {
+    item.entry.body.contains("](")
+}
+
+/// Signs such as `★★` are no words.
+fn words_before(link: &NoteLink, line: &str) -> usize {
+    let lead = line[..link.range.start].split_whitespace();
+    lead.filter(|word| word.contains(char::is_alphanumeric)).count()
+}
+
+/// The item for `links[at]`. Its text runs up to the next link, and the first also has the lead.
+fn pointer(path: &str, block: &Block, links: &[NoteLink], at: usize) -> Item {
+    let link = &links[at];
+    let start = if at == 0 { 0 } else { link.range.start };
+    let end = links.get(at + 1).map_or(block.text.len(), |next| next.range.start);
+    let hint = block.text[link.range.end..end].trim_matches(is_separator);
+
+    let entry = Entry {
+        id: EntryId::new(path, Extent::Lines { first: block.line, last: block.last_line }),
+        title: link.label.clone(),
+        summary: text::one_line(hint),
+        body: block.text[start..end].trim().to_owned(),
+        ..Entry::default()
+    };
+    let points_to = Some(Link::path(path, &link.target));
+    Item { entry, span: block.span.clone(), points_to, ..Item::default() }
+}
+
+fn is_separator(sign: char) -> bool {
+    sign.is_whitespace() || "-—–:*·|".contains(sign)
+}

@@ -1,0 +1,139 @@
+//! Writes an entry as an item that reads back the same.
+
+use memkit_core::{Entry, Kind, Status};
+
+use super::read::parse;
+use super::read_item::opens_with_day;
+use crate::format::end_mark::end_mark;
+use crate::format::item::{Item, Weight};
+use crate::syntax::fields::{self, Field, FieldKey};
+use crate::syntax::lines::{self, Class, Line};
+use crate::syntax::values::quote;
+
+/// How an open item starts.
+pub(super) const OPEN_ITEM: &str = "- [ ]";
+
+/// The lines for `entry`. Where the plain form wouldn't read back the same, the text is written as
+/// a JSON string.
+pub fn render(entry: &Entry, weight: Weight) -> String {
+    let plain = write(entry, weight, Form::Plain);
+    if !has_import(&entry.body) && is_safe(&plain, entry, weight) {
+        return plain;
+    }
+    write(entry, weight, Form::Literal)
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Form {
+    /// `- Use pnpm`
+    Plain,
+    /// `- "Use pnpm"`
+    Literal,
+}
+
+/// Where an item has its date.
+#[derive(Clone, Copy, PartialEq)]
+enum DatePlace {
+    /// `- [ ] Call Sam <!-- added 2026-01-09 -->`
+    Comment,
+    /// `- 2026-01-09: Use Postgres`
+    Start,
+    /// `- Use pnpm (date: 2026-01-09)`
+    Field,
+}
+
+fn write(entry: &Entry, weight: Weight, form: Form) -> String {
+    let place = if entry.kind == Kind::Waiting {
+        DatePlace::Comment
+    } else if form == Form::Plain && opens_with_day(entry) {
+        DatePlace::Start
+    } else {
+        DatePlace::Field
+    };
+    let date = entry.date.as_deref().unwrap_or("");
+    let group = fields::group(&fields_of(entry, weight, place));
+
+    let body = match form {
+        Form::Plain => entry.body.clone(),
+        Form::Literal => quote(&entry.body),
+    };
+    let (first, rest) = body.split_once('\n').unwrap_or((&body, ""));
+    let rest = indented(rest);
+    let mark = if rest.is_empty() { String::new() } else { format!(" {}", end_mark()) };
+
+    match place {
+        DatePlace::Comment => format!("{OPEN_ITEM} {first}{group} <!-- added {date} -->{rest}\n"),
+        DatePlace::Start => format!("- {date}: {first}{group}{rest}{mark}\n"),
+        DatePlace::Field => format!("- {first}{group}{rest}{mark}\n"),
+    }
+}
+
+fn fields_of(entry: &Entry, weight: Weight, place: DatePlace) -> Vec<Field> {
+    let mut fields = Vec::new();
+    if place == DatePlace::Field {
+        fields.push(Field::optional(FieldKey::Date, entry.date.as_ref()));
+    }
+    if entry.kind == Kind::Decision || entry.status == Status::Provisional {
+        fields.push(Field::single(FieldKey::Status, entry.status));
+    }
+    if weight == Weight::Major {
+        fields.push(Field::single(FieldKey::Weight, "major"));
+    }
+
+    let triggers = &entry.triggers;
+    fields.extend([
+        Field::list(FieldKey::Cues, &entry.cues),
+        Field::list(FieldKey::Keywords, &triggers.keywords),
+        Field::list(FieldKey::Paths, &triggers.paths),
+        Field::list(FieldKey::Commands, &triggers.commands),
+        Field::optional(FieldKey::Guard, triggers.guard),
+        Field::optional(FieldKey::Due, triggers.due),
+        Field::optional(FieldKey::Owner, entry.owner.as_ref()),
+    ]);
+    fields
+}
+
+/// The lines of `text` as they stand under a bullet, each with a line end before it.
+fn indented(text: &str) -> String {
+    let mut indented = String::new();
+    for line in text.lines() {
+        indented += if line.is_empty() { "\n" } else { "\n  " };
+        indented += line;
+    }
+    indented
+}
+
+/// The client takes `@some/file` in an imported file for another import.
+fn has_import(text: &str) -> bool {
+    text.split_whitespace().any(|word| word.starts_with('@') && word.contains(['/', '.']))
+}
+
+/// Whether `written` is read as `entry` and nothing else, whatever comes after it in a file.
+fn is_safe(written: &str, entry: &Entry, weight: Weight) -> bool {
+    let lines = lines::scan(written);
+    if lines.iter().any(is_left_open) {
+        return false;
+    }
+    match parse("", &lines, entry.kind).items.as_slice() {
+        [item] => item.weight == weight && says_the_same(item, entry),
+        _ => false,
+    }
+}
+
+/// A fence or a comment that isn't closed, and that a later item could close by accident.
+fn is_left_open(line: &Line) -> bool {
+    let text = line.text.trim();
+    line.class == Class::Text && (lines::fence(text).is_some() || text.starts_with("<!--"))
+}
+
+fn says_the_same(item: &Item, entry: &Entry) -> bool {
+    let read = &item.entry;
+    // An open item gains triggers from its own words when it is read.
+    let same_triggers = entry.kind == Kind::Waiting || read.triggers == entry.triggers;
+    same_triggers
+        && read.body == entry.body
+        && read.date == entry.date
+        && read.status == entry.status
+        && read.cues == entry.cues
+        && read.triggers.guard == entry.triggers.guard
+}

@@ -1,0 +1,13 @@
+//! A note: one fact in a file of its own.
+
+mod name;
+mod read;
+mod reason;
+#[cfg(test)]
+mod tests;
+mod write;
+
+pub use name::{slug, stem};
+pub(super) use read::parse;
+pub use reason::has_reason;
+pub use write::render;

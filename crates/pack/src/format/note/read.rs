@@ -1,0 +1,106 @@
+//! Reads a note, with or without front matter.
+
+use chrono::NaiveDate;
+use memkit_core::{Entry, EntryId, Extent, Kind, NoteType, Problem, dates};
+
+use super::name::stem;
+use crate::format::apply::apply;
+use crate::format::item::{Item, Parsed};
+use crate::syntax::fields::{Field, FieldKey, Fields};
+use crate::syntax::front_matter::{FrontMatter, Key};
+
+/// Keys in which other tools keep a date, the most telling first.
+const STAMPS: [&str; 3] = ["modified", "updated", "created"];
+
+/// The file's one entry, or none if the file is empty.
+pub(crate) fn parse(path: &str, content: &str) -> Parsed {
+    let front = FrontMatter::parse(content).unwrap_or_default();
+    let body = body(content, &front);
+    let mut entry = Entry {
+        id: EntryId::new(path, Extent::File),
+        title: title(path, &front, &body),
+        summary: first_text(&front, &["description", "summary"]).unwrap_or_default(),
+        body,
+        ..Entry::default()
+    };
+
+    let mut parsed = Parsed::default();
+    apply(&fields(&front), &mut entry, &mut parsed.problems);
+    if entry.date.is_none() {
+        entry.date = implied_day(path, &front).map(|day| day.to_string());
+    }
+    if entry.note_type == Some(NoteType::Decision) {
+        entry.kind = Kind::Decision;
+    }
+
+    if front.span.is_empty() && opens_like_front_matter(content) {
+        let message = "the front matter is never closed, so it is read as text";
+        parsed.problems.push(Problem::new(path, 1, message, "end it with a line of ---"));
+    }
+    if !entry.body.is_empty() || !front.keys.is_empty() {
+        parsed.items.push(Item { entry, span: 0..content.len(), ..Item::default() });
+    }
+    parsed
+}
+
+/// All that is no key: a title above the front matter, stray lines in it, and the text below.
+fn body(content: &str, front: &FrontMatter) -> String {
+    let above = content[..front.span.start].trim();
+    let stray = front.stray.join("\n");
+    let below = content[front.span.end..].trim_matches('\n').trim_end();
+
+    let mut parts = vec![above, &stray, below];
+    parts.retain(|part| !part.is_empty());
+    parts.join("\n\n")
+}
+
+/// From a key, or from a heading on the first line, or from the file's name: `my_note.md` gives
+/// `my note`.
+fn title(path: &str, front: &FrontMatter, body: &str) -> String {
+    first_text(front, &["name", "title"])
+        .or_else(|| opening_heading(body).map(str::to_owned))
+        .unwrap_or_else(|| stem(path).replace(['-', '_'], " "))
+}
+
+fn opening_heading(body: &str) -> Option<&str> {
+    let words = body.lines().next()?.strip_prefix('#')?.trim_start_matches('#');
+    Some(words.strip_prefix(' ')?.trim())
+}
+
+/// The text of the first of these keys that has any.
+fn first_text(front: &FrontMatter, names: &[&str]) -> Option<String> {
+    let keys = names.iter().filter_map(|name| front.get(name));
+    keys.map(Key::text).find(|text| !text.is_empty())
+}
+
+/// The keys that are fields. Lists add up, as with `aliases` and `tags`; otherwise the first wins.
+fn fields(front: &FrontMatter) -> Fields {
+    let mut fields = Fields::default();
+    for written in &front.keys {
+        match FieldKey::named(&written.name) {
+            // Only an item of a list comes due.
+            None | Some(FieldKey::Due) => {}
+            Some(key) if key.is_list() => fields.push(Field { key, values: written.list() }),
+            Some(key) if fields.get(key).is_some() => {}
+            Some(key) => fields.push(Field { key, values: vec![written.word()] }),
+        }
+    }
+    fields
+}
+
+/// The day in a name such as `2026-01-09-retro.md`, or in a key such as `updated`.
+fn implied_day(path: &str, front: &FrontMatter) -> Option<NaiveDate> {
+    let mut stamps = STAMPS.iter().filter_map(|name| front.get(name));
+    day_in(stem(path)).or_else(|| stamps.find_map(|key| day_in(&key.word())))
+}
+
+fn day_in(text: &str) -> Option<NaiveDate> {
+    dates::find(text)?.day()
+}
+
+/// Whether `content` starts with `---`, and has `name:` or `description:` in its first four lines.
+fn opens_like_front_matter(content: &str) -> bool {
+    let mut first_lines = content.lines().take(4);
+    content.trim_start().starts_with("---\n")
+        && first_lines.any(|line| line.starts_with("name:") || line.starts_with("description:"))
+}

@@ -1,0 +1,55 @@
+//! Writes a note's file.
+
+use std::fmt::Display;
+
+use memkit_core::{Entry, Status};
+
+use crate::syntax::fields::FieldKey;
+use crate::syntax::front_matter::{flow_list, scalar};
+
+/// The text of the file for `entry`. Keys that would say nothing are left out.
+pub fn render(entry: &Entry) -> String {
+    let mut front = Keys::default();
+    front.add("name", scalar(&entry.title));
+    if !entry.summary.is_empty() {
+        front.add("description", scalar(&entry.summary));
+    }
+    if let Some(note_type) = &entry.note_type {
+        front.add(FieldKey::Type, note_type);
+    }
+    if let Some(day) = entry.day() {
+        front.add(FieldKey::Date, day);
+    } else if let Some(date) = &entry.date {
+        front.add(FieldKey::Date, scalar(date));
+    }
+    if entry.status != Status::Final {
+        front.add(FieldKey::Status, entry.status);
+    }
+
+    front.add_list(FieldKey::Cues, &entry.cues);
+    front.add_list(FieldKey::Keywords, &entry.triggers.keywords);
+    front.add_list(FieldKey::Paths, &entry.triggers.paths);
+    front.add_list(FieldKey::Commands, &entry.triggers.commands);
+    if let Some(guard) = entry.triggers.guard {
+        front.add(FieldKey::Guard, guard);
+    }
+
+    format!("---\n{}---\n{}\n", front.lines, entry.body)
+}
+
+#[derive(Default)]
+struct Keys {
+    lines: String,
+}
+
+impl Keys {
+    fn add(&mut self, key: impl Display, yaml: impl Display) {
+        self.lines += &format!("{key}: {yaml}\n");
+    }
+
+    fn add_list(&mut self, key: FieldKey, values: &[String]) {
+        if !values.is_empty() {
+            self.add(key, flow_list(values));
+        }
+    }
+}

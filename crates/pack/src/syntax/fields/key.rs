@@ -1,0 +1,71 @@
+//! The fields that there are, and the words that people use for each.
+
+/// No name is longer, even with `**` around it, so no more of a word is looked at.
+const NAME_BYTES: usize = 24;
+
+/// A field's name. We write the `to_string` spelling, and read all of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString)]
+pub(crate) enum FieldKey {
+    #[strum(to_string = "paths", serialize = "path")]
+    Paths,
+    #[strum(to_string = "commands", serialize = "command")]
+    Commands,
+    #[strum(to_string = "keywords", serialize = "keyword")]
+    Keywords,
+    #[strum(to_string = "cues", serialize = "cue")]
+    #[strum(serialize = "aliases", serialize = "alias", serialize = "tags", serialize = "tag")]
+    Cues,
+    #[strum(to_string = "guard")]
+    Guard,
+    #[strum(to_string = "due", serialize = "due date", serialize = "deadline")]
+    Due,
+    #[strum(to_string = "owner", serialize = "who", serialize = "assignee")]
+    Owner,
+    #[strum(to_string = "done", serialize = "closed")]
+    Done,
+    #[strum(to_string = "date", serialize = "added")]
+    Date,
+    #[strum(to_string = "status")]
+    Status,
+    #[strum(to_string = "type")]
+    Type,
+    #[strum(to_string = "weight")]
+    Weight,
+    #[strum(to_string = "superseded by", serialize = "replaced by")]
+    SupersededBy,
+}
+
+impl FieldKey {
+    /// The field that `word` names, however it is set: `due`, `**Due date**`, `due_date`.
+    pub(crate) fn named(word: &str) -> Option<Self> {
+        let word = word.get(..word.len().min(NAME_BYTES))?.trim_matches(['*', '_', ' ']);
+        word.to_lowercase().replace(['_', '-'], " ").parse().ok()
+    }
+
+    /// Whether commas in its value part one value from the next.
+    pub(crate) fn is_list(self) -> bool {
+        matches!(self, Self::Paths | Self::Commands | Self::Keywords | Self::Cues)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Field {
+    pub key: FieldKey,
+    /// One at most, unless the key [is a list](FieldKey::is_list).
+    pub values: Vec<String>,
+}
+
+impl Field {
+    pub(crate) fn list(key: FieldKey, values: &[String]) -> Self {
+        Self { key, values: values.to_vec() }
+    }
+
+    pub(crate) fn single(key: FieldKey, value: impl ToString) -> Self {
+        Self { key, values: vec![value.to_string()] }
+    }
+
+    /// With no value, the field is not written.
+    pub(crate) fn optional(key: FieldKey, value: Option<impl ToString>) -> Self {
+        Self { key, values: value.iter().map(ToString::to_string).collect() }
+    }
+}

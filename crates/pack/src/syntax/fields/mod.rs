@@ -1,0 +1,12 @@
+//! The named values of a list item: `(paths: src/**; owner: Sam)` at the end of its line, or
+//! `- owner: Sam` under it.
+
+mod key;
+mod read;
+#[cfg(test)]
+mod tests;
+mod write;
+
+pub(crate) use key::{Field, FieldKey};
+pub(crate) use read::{Fields, is_label};
+pub(crate) use write::group;

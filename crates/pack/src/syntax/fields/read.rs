@@ -1,0 +1,191 @@
+//! Takes the fields out of an item's text.
+
+use super::key::{Field, FieldKey};
+use crate::syntax::bullet::bullet;
+use crate::syntax::values;
+
+/// Labels that belong to an item but stay part of its text.
+const PROSE_LABELS: [&str; 9] = [
+    "why",
+    "reason",
+    "because",
+    "rationale",
+    "how to apply",
+    "decision",
+    "blocked by",
+    "unblocked by",
+    "unblocks",
+];
+
+/// How many `(` are tried as the start of a group. It bounds the work on a line full of brackets.
+const MOST_OPENINGS: usize = 40;
+
+/// The fields of one item, in the order in which they were found. A key may come twice.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Fields {
+    found: Vec<Field>,
+}
+
+impl Fields {
+    /// Takes the fields out of an item's text, and returns the rest.
+    ///
+    /// Any line may end in a group: `Call (due: 2027-01-15)`. Any line but the first may be a field
+    /// as a whole: `- **Due:** 2027-01-15`.
+    pub(crate) fn extract(&mut self, text: &str) -> String {
+        let mut lines = text.split('\n');
+        let mut kept = vec![self.peel(lines.next().unwrap_or(""))];
+        for line in lines {
+            if let Some(label) = Label::of_line(line)
+                && let Some(key) = FieldKey::named(label.word)
+                && !label.value.is_empty()
+            {
+                let value = self.peel(label.value);
+                self.push_written(key, &value);
+            } else {
+                kept.push(self.peel(line));
+            }
+        }
+        kept.join("\n").trim().to_owned()
+    }
+
+    pub(crate) fn push(&mut self, field: Field) {
+        self.found.push(field);
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Field> {
+        self.found.iter()
+    }
+
+    /// The first value of the first field with this key.
+    pub(crate) fn get(&self, key: FieldKey) -> Option<&str> {
+        let field = self.iter().find(|field| field.key == key)?;
+        field.values.first().map(String::as_str)
+    }
+
+    /// Takes the groups of fields and the comments off the end of one line, last first.
+    ///
+    /// What is no field stays: `Call (urgent; owner: Sam) soon` leaves `Call (urgent) soon`.
+    fn peel(&mut self, line: &str) -> String {
+        let mut rest = line;
+        let mut remarks = Vec::new();
+        // Words behind the fields. Only one such run is allowed, for a group between two runs of
+        // words is part of the sentence.
+        let mut tail = "";
+
+        loop {
+            let trimmed = rest.trim_end();
+            if let Some(before) = self.take_comment(trimmed) {
+                rest = before.trim_end();
+                continue;
+            }
+
+            let Some((open, behind)) = trimmed.rsplit_once(')') else { break };
+            if !tail.is_empty() && !behind.is_empty() {
+                break;
+            }
+            let Some(group) = Group::ending(open) else { break };
+            if tail.is_empty() {
+                tail = behind.trim_start_matches('.');
+            }
+            self.take_parts(&group.parts, &mut remarks);
+            rest = group.before.trim_end();
+        }
+
+        if remarks.is_empty() {
+            return [rest, tail].concat();
+        }
+        format!("{rest} ({}){tail}", remarks.join("; "))
+    }
+
+    /// What stands before the comment that ends `line`. `<!-- added 2026-01-09 -->` is a date.
+    fn take_comment<'a>(&mut self, line: &'a str) -> Option<&'a str> {
+        if !line.ends_with("-->") {
+            return None;
+        }
+        let (before, comment) = line.rsplit_once("<!--")?;
+        let words = comment.strip_suffix("-->").unwrap_or("").trim();
+        if let Some(day) = words.strip_prefix("added ") {
+            self.push_written(FieldKey::Date, day);
+        }
+        Some(before)
+    }
+
+    /// Keeps the parts that are fields, and adds the others to `remarks`.
+    fn take_parts<'a>(&mut self, parts: &[&'a str], remarks: &mut Vec<&'a str>) {
+        for part in parts {
+            if let Some((word, value)) = part.split_once(':')
+                && let Some(key) = FieldKey::named(word)
+            {
+                self.push_written(key, value);
+            } else {
+                remarks.push(part.trim());
+            }
+        }
+    }
+
+    fn push_written(&mut self, key: FieldKey, value: &str) {
+        let values = if key.is_list() { values::list(value) } else { vec![values::unquote(value)] };
+        self.push(Field { key, values });
+    }
+}
+
+/// Whether `line` opens with a field's name, or with a label such as `**Why:**`.
+///
+/// `Done: the import` doesn't count, as it more often starts an item of its own.
+pub(crate) fn is_label(line: &str) -> bool {
+    let Some(Label { word, .. }) = Label::of_line(line) else { return false };
+    FieldKey::named(word).is_some_and(|key| key != FieldKey::Done)
+        || PROSE_LABELS.iter().any(|prose| word.trim_matches('*').eq_ignore_ascii_case(prose))
+}
+
+/// A line of the form `word: value`, with or without a bullet.
+struct Label<'a> {
+    word: &'a str,
+    value: &'a str,
+}
+
+impl<'a> Label<'a> {
+    fn of_line(line: &'a str) -> Option<Self> {
+        let line = line.trim();
+        let (word, mut value) = bullet(line).unwrap_or(line).split_once(':')?;
+        // In `**Due:** May` the bold ends behind the colon. In `path: **/a` the stars are a glob.
+        if word.starts_with("**") && !word.ends_with("**") {
+            value = value.strip_prefix("**").unwrap_or(value);
+        }
+        Some(Self { word, value: value.trim() })
+    }
+}
+
+/// Brackets with at least one field in them.
+struct Group<'a> {
+    /// The line up to the `(`.
+    before: &'a str,
+    parts: Vec<&'a str>,
+}
+
+impl<'a> Group<'a> {
+    /// The group that a `)` behind `open` closes.
+    ///
+    /// `Call (due: 2027-01-15)` has one. `Call (closed on Mondays)` has no field, and in
+    /// `load(path: a)` the brackets are part of a word.
+    fn ending(open: &'a str) -> Option<Self> {
+        for (at, _) in open.rmatch_indices('(').take(MOST_OPENINGS) {
+            let Some(parts) = values::split_outside(&open[at + 1..], ends_part) else { continue };
+            let before = &open[..at];
+            let stands_free = before.is_empty() || before.ends_with([' ', ')', '.']);
+            if stands_free && parts.iter().any(|part| is_field(part)) {
+                return Some(Self { before, parts });
+            }
+        }
+        None
+    }
+}
+
+/// A `;` always ends a part, and a `,` only before another field: `paths: a, b, owner: Sam`.
+fn ends_part(rest: &str) -> bool {
+    rest.starts_with(';') || rest.strip_prefix(',').is_some_and(is_field)
+}
+
+fn is_field(part: &str) -> bool {
+    part.split_once(':').is_some_and(|(word, _)| FieldKey::named(word).is_some())
+}

@@ -1,0 +1,27 @@
+//! Writes fields so that they read back the same.
+
+use super::key::Field;
+use crate::syntax::values::quote;
+
+/// Signs that would end a value, a group or a table cell, or start a quote, a comment or an import.
+const SPECIAL: &str = ";,:()[]{}\"'`<@|“";
+
+/// ` (key: value; key: one, two)`, or nothing where there are no values.
+pub(crate) fn group(fields: &[Field]) -> String {
+    let filled = fields.iter().filter(|field| !field.values.is_empty());
+    let parts: Vec<String> = filled.map(part).collect();
+    if parts.is_empty() {
+        return String::new();
+    }
+    format!(" ({})", parts.join("; "))
+}
+
+fn part(field: &Field) -> String {
+    let values: Vec<String> = field.values.iter().map(|value| plain_or_quoted(value)).collect();
+    format!("{}: {}", field.key, values.join(", "))
+}
+
+fn plain_or_quoted(value: &str) -> String {
+    let has_special = value.contains(|sign: char| sign.is_control() || SPECIAL.contains(sign));
+    if has_special || value.trim() != value { quote(value) } else { value.to_owned() }
+}

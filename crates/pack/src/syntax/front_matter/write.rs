@@ -1,0 +1,99 @@
+//! Writes values as YAML, and changes one key while every other byte stays.
+
+use super::key::{Key, uncommented};
+use super::read::FrontMatter;
+use crate::syntax::lines::{self, Gap};
+use crate::syntax::values::quote;
+
+/// Words that YAML reads as something other than text.
+const YAML_WORDS: [&str; 9] = ["null", "true", "false", "yes", "no", "on", "off", "y", "n"];
+
+/// `text` with the key `name` set to `value`, which is YAML already. A new key goes last.
+pub fn set(text: &str, name: &str, value: &str) -> String {
+    let Some(front) = FrontMatter::parse(text) else {
+        return format!("---\n{name}: {value}\n---\n{text}");
+    };
+
+    let span = match front.get(name) {
+        Some(key) => key.span.clone(),
+        None => {
+            let closing = last_line_start(&text[..front.span.end]);
+            closing..closing
+        }
+    };
+    let indent = indent_of(&text[span.clone()]);
+    lines::replace(text, span, &format!("{indent}{name}: {value}\n"))
+}
+
+/// `text` with `new` added to the list under `name`, in the style that the list has.
+pub fn extend(text: &str, name: &str, new: &[String]) -> String {
+    let front = FrontMatter::parse(text).unwrap_or_default();
+    let Some(key) = front.get(name) else { return set(text, name, &flow_list(new)) };
+
+    if let Some(edited) = extend_block_list(text, key, new) {
+        return edited;
+    }
+    if let Some(edited) = extend_flow_list(text, key, new) {
+        return edited;
+    }
+
+    // `a, b` and the like are written anew, in brackets.
+    let mut values = key.list();
+    values.extend_from_slice(new);
+    set(text, name, &flow_list(&values))
+}
+
+/// Adds a line for each value, if the list ends in a line such as `  - old`.
+fn extend_block_list(text: &str, key: &Key, new: &[String]) -> Option<String> {
+    let last = text[key.span.clone()].trim_end().lines().next_back()?;
+    if !key.is_block_list() || !last.trim_start().starts_with("- ") {
+        return None;
+    }
+
+    let indent = indent_of(last);
+    let added: Vec<String> =
+        new.iter().map(|value| format!("{indent}- {}", scalar(value))).collect();
+    Some(lines::insert(text, key.span.end, &added.join("\n"), Gap::None))
+}
+
+/// Adds the values before the `]`, if the list is like `[old] # comment`.
+fn extend_flow_list(text: &str, key: &Key, new: &[String]) -> Option<String> {
+    let open = uncommented(text[key.span.clone()].trim_end()).strip_suffix(']')?;
+    if key.list().is_empty() {
+        return None;
+    }
+
+    let at = key.span.start + open.trim_end().trim_end_matches(',').len();
+    Some(lines::replace(text, at..at, &format!(", {}", flow_items(new))))
+}
+
+/// `value` as YAML and we both read it back: `Use tabs` stays, `Rule: tabs` and `no` get quotes.
+pub fn scalar(value: &str) -> String {
+    let is_plain = value.starts_with(char::is_alphabetic)
+        && value.trim() == value
+        && value.chars().all(|sign| sign.is_alphanumeric() || " -_./()?!".contains(sign))
+        && !YAML_WORDS.contains(&value.to_lowercase().as_str());
+    if is_plain { value.to_owned() } else { quote(value) }
+}
+
+/// `[one, "two, three"]`
+pub fn flow_list(values: &[String]) -> String {
+    format!("[{}]", flow_items(values))
+}
+
+fn flow_items(values: &[String]) -> String {
+    values.iter().map(|value| flow_item(value)).collect::<Vec<_>>().join(", ")
+}
+
+/// Inside a list, brackets could hide a comma from us, and a `?` means something to YAML.
+fn flow_item(value: &str) -> String {
+    if value.contains(['(', ')', '?']) { quote(value) } else { scalar(value) }
+}
+
+fn indent_of(line: &str) -> &str {
+    &line[..line.len() - line.trim_start().len()]
+}
+
+fn last_line_start(text: &str) -> usize {
+    text.trim_end().rfind('\n').map_or(text.len(), |at| at + 1)
+}

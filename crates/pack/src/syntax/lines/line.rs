@@ -1,0 +1,64 @@
+//! A [`Line`] with its [`Class`], and what a reader sees of a run of them.
+
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub enum Class {
+    Blank,
+    Text,
+    /// With its level.
+    Heading(usize),
+    /// Code, and the two fence lines around it.
+    Fenced,
+    /// Comments and front matter, which hold no entries.
+    Hidden,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Line<'a> {
+    /// Without its line end.
+    pub text: &'a str,
+    pub class: Class,
+    /// Counted from 1.
+    pub number: usize,
+    /// Its first byte in the file.
+    pub start: usize,
+    /// The byte after its line end.
+    pub end: usize,
+}
+
+impl<'a> Line<'a> {
+    /// A heading's words: `Plans` for `## Plans` and for `# Plans #`.
+    pub fn title(&self) -> &'a str {
+        self.text.trim().trim_start_matches('#').trim_end_matches(" #").trim()
+    }
+
+    /// Whether a reader sees words on it.
+    pub fn is_content(&self) -> bool {
+        !matches!(self.class, Class::Blank | Class::Hidden)
+    }
+
+    pub(crate) fn is_heading(&self) -> bool {
+        matches!(self.class, Class::Heading(_))
+    }
+}
+
+/// What a reader sees of `lines`, with no two empty lines in a row and none at the ends.
+pub fn visible(lines: &[Line]) -> String {
+    let mut text = String::new();
+    for line in lines {
+        match line.class {
+            Class::Hidden => {}
+            Class::Blank if text.ends_with("\n\n") => {}
+            Class::Blank => text.push('\n'),
+            Class::Text | Class::Heading(_) | Class::Fenced => {
+                text += line.text;
+                text.push('\n');
+            }
+        }
+    }
+    text.trim_matches('\n').to_owned()
+}
+
+/// Whether `lines` hold anything but headings and comments.
+pub fn has_text(lines: &[Line]) -> bool {
+    lines.iter().any(|line| matches!(line.class, Class::Text | Class::Fenced))
+}

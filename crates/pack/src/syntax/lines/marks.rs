@@ -1,0 +1,48 @@
+//! What a line is, as far as the line alone can tell.
+
+/// The start of a heading that `memkit log` writes, with a `0` for any digit.
+const STAMP: &str = "0000-00-00 00:00";
+
+/// The level of `## Plans`. `##Plans` is a heading too, but `#12` and `#tag` are text.
+pub(super) fn heading_level(line: &str) -> Option<usize> {
+    let words = line.trim_start_matches('#');
+    let level = line.len() - words.len();
+    let is_heading = match level {
+        1..=6 if words.starts_with([' ', '\t', '\u{a0}']) => true,
+        2..=6 => words.starts_with(char::is_alphanumeric),
+        _ => false,
+    };
+    is_heading.then_some(level)
+}
+
+/// Whether `line` is `===` or longer, which makes a heading of the text above it.
+pub(super) fn is_underline(line: &str) -> bool {
+    line.len() >= 3 && line.bytes().all(|byte| byte == b'=')
+}
+
+/// The run of backticks or tildes with which `line` opens or closes a fence: `~~~` for `~~~rust`.
+/// A line with the same sign further on, such as `~~~a~~~`, is text.
+pub fn fence(line: &str) -> Option<&str> {
+    let sign = line.chars().next().filter(|sign| matches!(sign, '`' | '~'))?;
+    let rest = line.trim_start_matches(sign);
+    let mark = &line[..line.len() - rest.len()];
+    (mark.len() >= 3 && !rest.contains(sign)).then_some(mark)
+}
+
+/// Whether `line` is a heading as `memkit log` writes them, which no fence or comment may hide:
+/// `## 2026-01-09 14:05 Title`, at level 2 or 3.
+pub fn is_stamped_heading(line: &str) -> bool {
+    let Some(title) = line.strip_prefix("## ").or_else(|| line.strip_prefix("### ")) else {
+        return false;
+    };
+    title.len() >= STAMP.len()
+        && title.bytes().zip(STAMP.bytes()).all(|(byte, shape)| match shape {
+            b'0' => byte.is_ascii_digit(),
+            _ => byte == shape,
+        })
+}
+
+/// Whether `line` opens or closes a merge conflict: `<<<<<<< HEAD`.
+pub fn is_conflict_marker(line: &str) -> bool {
+    line.starts_with("<<<<<<< ") || line.starts_with(">>>>>>> ")
+}

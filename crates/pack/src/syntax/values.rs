@@ -1,0 +1,153 @@
+//! Values as they stand in fields and in front matter: plain, quoted, or in a list.
+
+/// The values of `a, "b, c"` or `[a, b]`. Words behind the brackets are dropped: `[a, b] for now`.
+pub(crate) fn list(value: &str) -> Vec<String> {
+    let value = value.trim();
+    let inner = inside_brackets(value).unwrap_or(value);
+    // Where quotes or brackets don't balance, every comma counts.
+    let parts = split_outside(inner, |rest| rest.starts_with(','))
+        .unwrap_or_else(|| inner.split(',').collect());
+    parts.into_iter().map(unquote).filter(|value| !value.is_empty()).collect()
+}
+
+fn inside_brackets(value: &str) -> Option<&str> {
+    let rest = value.strip_prefix('[')?;
+    rest.strip_suffix(']').or_else(|| rest.rsplit_once("] ").map(|(inner, _)| inner))
+}
+
+/// Splits at each `,` or `;` outside quotes and brackets, if `cuts` accepts the text from that sign
+/// on. `None` if the quotes or the brackets don't balance.
+pub(crate) fn split_outside(text: &str, cuts: impl Fn(&str) -> bool) -> Option<Vec<&str>> {
+    let mut parts = Vec::new();
+    let mut start = 0;
+    let mut depth: usize = 0;
+
+    let mut signs = text.char_indices();
+    while let Some((at, sign)) = signs.next() {
+        match sign {
+            '"' | '`' => skip_quoted(&mut signs, sign)?,
+            // Only at the start of a value, for in `it's` it is an apostrophe.
+            '\'' if text[start..at].trim().is_empty() => skip_quoted(&mut signs, sign)?,
+            '(' | '[' | '{' => depth += 1,
+            ')' | ']' | '}' => depth = depth.checked_sub(1)?,
+            ';' | ',' if depth == 0 && cuts(&text[at..]) => {
+                parts.push(&text[start..at]);
+                start = at + 1;
+            }
+            _ => {}
+        }
+    }
+
+    parts.push(&text[start..]);
+    (depth == 0).then_some(parts)
+}
+
+/// Moves past the closing `quote`, or gives `None`. Only double quotes know escapes: `"a \" b"`.
+fn skip_quoted(signs: &mut std::str::CharIndices, quote: char) -> Option<()> {
+    loop {
+        let (_, sign) = signs.next()?;
+        if sign == quote {
+            return Some(());
+        }
+        if sign == '\\' && quote == '"' {
+            signs.next();
+        }
+    }
+}
+
+/// `value` without the quotes around it: `"a\tb"` is read as JSON, and `'It''s'` as YAML.
+pub(crate) fn unquote(value: &str) -> String {
+    let value = value.replace('\u{a0}', " ");
+    let value = value.trim();
+    if value.starts_with('"')
+        && let Ok(text) = serde_json::from_str(value)
+    {
+        return text;
+    }
+
+    match inside_quotes(value) {
+        Some(inner) => inner.replace("''", "'"),
+        None => value.to_owned(),
+    }
+}
+
+/// What stands between one pair of quotes. `"a" or "b"` has two pairs, and gives `None`.
+fn inside_quotes(value: &str) -> Option<&str> {
+    let open = value.chars().next()?;
+    let close = match open {
+        '"' | '`' | '\'' => open,
+        '“' => '”',
+        _ => return None,
+    };
+    let inner = value.strip_prefix(open)?.strip_suffix(close)?;
+    (!inner.replace("''", "").contains(close)).then_some(inner)
+}
+
+/// `text` as a JSON string, which is valid YAML too, with nothing in it that reads as markup or as
+/// one of the client's `@` imports.
+pub(crate) fn quote(text: &str) -> String {
+    let json = serde_json::Value::from(text).to_string();
+    let json = json.replace("<!--", "\\u003c!--").replace(" @", " \\u0040");
+
+    let mut quoted = String::with_capacity(json.len());
+    for sign in json.chars() {
+        if needs_escape(sign) {
+            quoted += &format!("\\u{:04x}", u32::from(sign));
+        } else {
+            quoted.push(sign);
+        }
+    }
+    quoted
+}
+
+/// Signs that JSON allows in a string, but that YAML or [`unquote`] would refuse or change.
+fn needs_escape(sign: char) -> bool {
+    sign.is_control()
+        || matches!(sign, '\u{a0}' | '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lists() {
+        let cases: &[(&str, &[&str])] = &[
+            ("a, b", &["a", "b"]),
+            ("[a, \"b, c\", `d`]", &["a", "b, c", "d"]),
+            ("[src/*.{js,ts}, 'x']", &["src/*.{js,ts}", "x"]),
+            ("[git\u{a0}push, make] for now", &["git push", "make"]),
+            ("it's, fine", &["it's", "fine"]),
+            ("a (b, c", &["a (b", "c"]),
+            ("[]", &[]),
+        ];
+        for (value, expected) in cases {
+            assert_eq!(list(value), *expected, "{value}");
+        }
+    }
+
+    #[test]
+    fn quotes_come_off() {
+        for (value, expected) in [
+            (r#""a\tb""#, "a\tb"),
+            (r#""C:\dir""#, r"C:\dir"),
+            ("'It''s'", "It's"),
+            ("“curly”", "curly"),
+            (r#""a" or "b""#, r#""a" or "b""#),
+        ] {
+            assert_eq!(unquote(value), expected);
+        }
+    }
+
+    #[test]
+    fn quoted_text_is_inert_and_reads_back() {
+        for (text, expected) in [
+            ("a\n\"b\"", r#""a\n\"b\"""#),
+            ("see @a.md <!-- x", r#""see \u0040a.md \u003c!-- x""#),
+            ("a\u{a0}b", r#""a\u00a0b""#),
+        ] {
+            assert_eq!(quote(text), expected);
+            assert_eq!(unquote(expected), text);
+        }
+    }
+}
