@@ -10,7 +10,7 @@ use memkit_core::text::count;
 use memkit_core::usage;
 use memkit_kit::setup;
 use memkit_pack::draft;
-use memkit_profile::{Library, Settings};
+use memkit_profile::{Library, Placeholders};
 use serde::Serialize;
 
 use crate::context::{Context, DryRun};
@@ -88,7 +88,9 @@ impl Args {
             Action::Build { name, dir, settings, output, dry_run } => {
                 let library = library(dir);
                 let settings = match settings {
-                    Some(file) => Settings::parse(&file.to_string_lossy(), &context.file(&file)?)?,
+                    Some(file) => {
+                        Placeholders::parse(&file.to_string_lossy(), &context.file(&file)?)?
+                    }
                     None => library.settings()?,
                 };
                 let compiled = memkit_profile::compile(&library.chain(&name)?, &settings);
@@ -148,7 +150,7 @@ fn list(context: &Context, library: &Library, format: Format) -> Result<()> {
         };
         let listed = Listed {
             description: profile.description().to_owned(),
-            inherits: profile.parents.iter().map(|parent| parent.0.to_lowercase()).collect(),
+            inherits: profile.parents.iter().map(|parent| parent.name.to_lowercase()).collect(),
             observations: profile.observations(),
             active: context
                 .project

@@ -3,11 +3,19 @@
 //!
 //! Internal to memkit: nothing here is a stable interface.
 
+mod chain;
 mod compile;
 mod entries;
+mod files;
 mod library;
+mod placeholders;
+mod profile;
+#[cfg(test)]
+mod tests;
 mod yaml;
 
-pub use compile::{Settings, compile};
+pub use compile::compile;
 pub use entries::entries;
-pub use library::{Library, Profile};
+pub use library::Library;
+pub use placeholders::Placeholders;
+pub use profile::{Parent, Profile};

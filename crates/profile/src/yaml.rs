@@ -17,7 +17,13 @@ pub(crate) struct Node {
 pub(crate) enum Data {
     Scalar(Value),
     List(Vec<Node>),
-    Map(Vec<(String, Node)>),
+    Map(Vec<Pair>),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Pair {
+    pub key: String,
+    pub value: Node,
 }
 
 /// Reads the file `name`. The parser's own budget refuses alias bombs and deep nesting.
@@ -26,25 +32,22 @@ pub(crate) fn parse(name: &str, text: &str) -> Result<Node, Problem> {
     serde_saphyr::from_str_with_options(text, options).map_err(|error| {
         let line = error.location().map_or(1, |location| location.line() as usize);
         let cause = error.render_with_formatter(&serde_saphyr::UserMessageFormatter);
-        Problem::new(
-            name,
-            line,
-            format!("is not a valid profile: {cause}"),
-            "correct the YAML there",
-        )
-        .hiding()
+        let message = format!("is not a valid profile: {cause}");
+        Problem::new(name, line, message, "correct the YAML there").hiding()
     })
 }
 
 impl Node {
-    pub(crate) fn pairs(&self) -> &[(String, Self)] {
+    /// Empty for anything but a mapping.
+    pub(crate) fn pairs(&self) -> &[Pair] {
         if let Data::Map(pairs) = &self.data { pairs } else { &[] }
     }
 
     pub(crate) fn get(&self, key: &str) -> Option<&Self> {
-        self.pairs().iter().find(|pair| pair.0 == key).map(|pair| &pair.1)
+        self.pairs().iter().find(|pair| pair.key == key).map(|pair| &pair.value)
     }
 
+    /// `None` for anything but a string, such as a number.
     pub(crate) fn text(&self) -> Option<&str> {
         if let Data::Scalar(value) = &self.data { value.as_str() } else { None }
     }
@@ -55,7 +58,7 @@ impl Node {
             Data::Scalar(value) => value.clone(),
             Data::List(items) => items.iter().map(Self::json).collect(),
             Data::Map(pairs) => {
-                Value::Object(pairs.iter().map(|(key, node)| (key.clone(), node.json())).collect())
+                pairs.iter().map(|pair| (pair.key.clone(), pair.value.json())).collect()
             }
         }
     }
@@ -63,8 +66,8 @@ impl Node {
 
 impl<'de> Deserialize<'de> for Node {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Spanned::<Data>::deserialize(deserializer)
-            .map(|spanned| Self { line: spanned.referenced.line() as usize, data: spanned.value })
+        let spanned = Spanned::<Data>::deserialize(deserializer)?;
+        Ok(Self { line: spanned.referenced.line() as usize, data: spanned.value })
     }
 }
 
@@ -74,15 +77,8 @@ impl<'de> Deserialize<'de> for Data {
     }
 }
 
+/// Takes whatever value the parser finds.
 struct AnyData;
-
-macro_rules! scalars {
-    ($($visit:ident($kind:ty)),+) => {
-        $(fn $visit<E: de::Error>(self, value: $kind) -> Result<Data, E> {
-            Ok(Data::Scalar(value.into()))
-        })+
-    };
-}
 
 impl<'de> Visitor<'de> for AnyData {
     type Value = Data;
@@ -91,7 +87,25 @@ impl<'de> Visitor<'de> for AnyData {
         f.write_str("a YAML value")
     }
 
-    scalars!(visit_bool(bool), visit_i64(i64), visit_u64(u64), visit_f64(f64), visit_str(&str));
+    fn visit_bool<E: de::Error>(self, value: bool) -> Result<Data, E> {
+        Ok(Data::Scalar(value.into()))
+    }
+
+    fn visit_i64<E: de::Error>(self, value: i64) -> Result<Data, E> {
+        Ok(Data::Scalar(value.into()))
+    }
+
+    fn visit_u64<E: de::Error>(self, value: u64) -> Result<Data, E> {
+        Ok(Data::Scalar(value.into()))
+    }
+
+    fn visit_f64<E: de::Error>(self, value: f64) -> Result<Data, E> {
+        Ok(Data::Scalar(value.into()))
+    }
+
+    fn visit_str<E: de::Error>(self, value: &str) -> Result<Data, E> {
+        Ok(Data::Scalar(value.into()))
+    }
 
     fn visit_unit<E: de::Error>(self) -> Result<Data, E> {
         Ok(Data::Scalar(Value::Null))
@@ -101,15 +115,19 @@ impl<'de> Visitor<'de> for AnyData {
         self.visit_unit()
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Data, A::Error> {
-        std::iter::from_fn(|| items.next_element().transpose())
-            .collect::<Result<_, _>>()
-            .map(Data::List)
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Data, A::Error> {
+        let mut items = Vec::new();
+        while let Some(item) = list.next_element()? {
+            items.push(item);
+        }
+        Ok(Data::List(items))
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut pairs: A) -> Result<Data, A::Error> {
-        std::iter::from_fn(|| pairs.next_entry().transpose())
-            .collect::<Result<_, _>>()
-            .map(Data::Map)
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Data, A::Error> {
+        let mut pairs = Vec::new();
+        while let Some((key, value)) = map.next_entry()? {
+            pairs.push(Pair { key, value });
+        }
+        Ok(Data::Map(pairs))
     }
 }
