@@ -163,6 +163,31 @@ mod tests {
     #[test]
     fn words_are_compared_plainly() {
         assert_eq!(spaced_words("Don't  e-mail Sam!"), " dont e mail sam ");
-        assert_eq!(fold("Straße, Łódź, ＡＢ, Ёж, й"), "strasse, lodz, ab, еж, й");
+    }
+
+    #[track_caller]
+    fn check_fold(text: &str, expected: &str) {
+        assert_eq!(fold(text), expected);
+    }
+
+    #[test]
+    fn case_and_accents_are_dropped() {
+        check_fold("README", "readme");
+        check_fold("Déjà", "deja");
+        check_fold("de\u{301}ja\u{300}", "deja");
+        check_fold("Straße", "strasse");
+        check_fold("Œuvre", "oeuvre");
+        check_fold("Łódź", "lodz");
+        check_fold("İstanbul ılık", "istanbul ilik");
+        check_fold("Tiếng Việt", "tieng viet");
+        check_fold("Οδός", "οδοσ");
+        check_fold("Ёлка", "елка");
+        check_fold("ＡＰＩ", "api");
+    }
+
+    #[test]
+    fn a_mark_that_makes_another_letter_stays() {
+        check_fold("Мой", "мой");
+        check_fold("バグ", "バグ");
     }
 }

@@ -3,12 +3,13 @@
 use rapidhash::fast::RapidHashMap;
 use rust_stemmers::{Algorithm, Stemmer};
 
+use crate::composing::composed;
 use crate::fields::{Field, Hit, Lengths};
-use crate::folding::{composed, fold};
 use crate::stop::{self, Languages};
 use crate::term::{AFFIX_LETTERS, LONG_WORD, Sigil, TermId, TermWeights};
 use crate::unspaced::{self, Gram};
 use crate::words::{self, Lexeme};
+use memkit_core::text::fold;
 
 /// What a number weighs in a prompt, where a word weighs 1.
 const NUMBER_WEIGHT: f32 = 0.5;

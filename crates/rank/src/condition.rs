@@ -5,9 +5,9 @@ use std::cell::RefCell;
 use rapidhash::fast::RapidHashSet;
 
 use crate::analyzer::{Analyzer, Token};
-use crate::folding::fold;
 use crate::term::TermId;
 use crate::{stop, unspaced};
+use memkit_core::text::fold;
 
 /// This many of a condition's particular terms are enough, however many it has.
 const ENOUGH_TERMS: usize = 4;

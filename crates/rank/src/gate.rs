@@ -15,6 +15,14 @@ const SECOND_SHARE: f32 = 0.65;
 /// The share of the best score that each later entry needs.
 const LATER_SHARE: f32 = 0.7;
 
+/// An observation is one line with no title or cues, so one rare word in it must be enough.
+const OBSERVATION_GATE: f32 = 0.02;
+/// The share of the best observation's score that the others need.
+const OBSERVATION_SHARE: f32 = 0.6;
+
+/// The share of the question that a past passage must hold.
+const PAST_GATE: f32 = 0.45;
+
 #[derive(Clone, Copy, Debug)]
 pub struct Gate {
     /// The score that the best entry needs.
@@ -41,6 +49,16 @@ impl Gate {
         let share_of_best = if place < 2 { SECOND_SHARE } else { LATER_SHARE };
         (self.threshold * FOLLOWER_SHARE).max(best * share_of_best)
     }
+}
+
+/// The score that an observation needs, given the `best` score among them.
+pub fn observation_needs(strictness: f32, best: f32) -> f32 {
+    (OBSERVATION_GATE * strictness).max(best * OBSERVATION_SHARE)
+}
+
+/// The coverage that a passage of a past conversation needs.
+pub fn past_coverage_needed(strictness: f32) -> f32 {
+    PAST_GATE * strictness
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@
 //! 1. [`Query`] turns it into terms, with the [`Analyzer`] that also indexed the entries.
 //! 2. [`Matches`] looks each term up in the corpus, and weighs it by how rare it is.
 //! 3. [`notes::score`] or [`conversations::Turns`] scores the documents that hold the terms.
-//! 4. [`notes::Gate`] decides which scores are worth showing.
+//! 4. [`gate::Gate`] decides which scores are worth showing.
 //! 5. [`passage::Focus`] picks the part of a long text to show.
 //!
 //! Internal to memkit: nothing here is a stable interface. `docs/recall.md` explains the method.
@@ -13,16 +13,16 @@
 mod analyzer;
 mod bm25;
 mod bm25f;
+mod composing;
 pub mod condition;
 pub mod conversations;
 mod corpus;
 mod fields;
-mod folding;
-mod gate;
+pub mod fuse;
+pub mod gate;
 mod matching;
 mod near_miss;
 pub mod notes;
-pub mod other_gates;
 pub mod passage;
 mod paste;
 mod proximity;
@@ -39,7 +39,6 @@ mod words;
 pub use analyzer::Analyzer;
 pub use corpus::Corpus;
 pub use fields::{Field, Hit, Lengths};
-pub use folding::fold;
 pub use matching::Matches;
 pub use query::Query;
 pub use term::{TermId, affixes};

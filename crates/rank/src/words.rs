@@ -6,8 +6,8 @@
 
 use unicode_normalization::char::is_combining_mark;
 
-use crate::folding::fold;
 use crate::unspaced;
+use memkit_core::text::fold;
 
 /// Longer runs are hashes or encoded data, which nobody asks for by name.
 const LONGEST_WORD_BYTES: usize = 80;
@@ -22,7 +22,7 @@ pub(crate) enum Lexeme<'a> {
     Unspaced(&'a str),
 }
 
-/// Calls `emit` with each lexeme of `text`, which must have been through `folding::composed`.
+/// Calls `emit` with each lexeme of `text`, which must have been through `composing::composed`.
 pub(crate) fn split<'a>(text: &'a str, emit: &mut impl FnMut(Lexeme<'a>)) {
     let mut rest = text;
     while let Some(start) = rest.find(|letter| is_word(letter) || unspaced::contains(letter)) {

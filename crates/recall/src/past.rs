@@ -75,7 +75,7 @@ pub(crate) fn passages(store: &Store, prompt: &str, session: Option<&str>) -> Ve
         all.search(&text, POINTING_WORDS, 1, session, None)
     });
 
-    let needed = memkit_rank::other_gates::past_coverage_needed(config.strictness);
+    let needed = memkit_rank::gate::past_coverage_needed(config.strictness);
     let mut picks = Vec::new();
     for passage in found.unwrap_or_default() {
         let coverage = passage.coverage;

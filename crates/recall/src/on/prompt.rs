@@ -75,6 +75,6 @@ fn observations(store: &Store, prompt: &str) -> Result<Vec<Pick>, Problem> {
     let found =
         memkit_store::observations(store.env, store.project, Some(prompt), MOST_OBSERVATIONS)?;
     let best = found.first().map_or(0.0, |best| best.score);
-    let needed = memkit_rank::other_gates::observation_needs(store.project.config.strictness, best);
+    let needed = memkit_rank::gate::observation_needs(store.project.config.strictness, best);
     Ok(Pick::of_ranked(found, |_| needed, MOST_OBSERVATIONS))
 }

@@ -1,0 +1,92 @@
+//! Joins scores by words with an embedding model's similarities, for notes and for conversations.
+//!
+//! A similarity is `None` for a text that has no vector yet, which then counts by its words alone.
+
+use crate::conversations::Fit;
+use crate::notes::Gate;
+
+/// Below this similarity, meaning adds nothing.
+const UNRELATED: f32 = 0.15;
+
+/// The share of a note's score that comes from meaning.
+const MEANING_SHARE: f32 = 0.5;
+/// What a similarity of 1 is worth, in gates: a score of twice the gate is as sure a match as a
+/// similarity of a half.
+const GATES_PER_SIMILARITY: f32 = 4.0;
+
+/// What the passage closest in meaning gains. The best match by words has 1.
+const CLOSEST_PASSAGE_GAIN: f32 = 0.7;
+
+/// Each document that matches by words or by meaning, with its joint score.
+///
+/// `similarities` has a place for every document number, and `size` is how many documents count.
+pub fn notes(
+    by_words: &[(u32, f32)],
+    similarities: &[Option<f32>],
+    size: usize,
+) -> Vec<(u32, f32)> {
+    let scale = GATES_PER_SIMILARITY * Gate::new(size, 1.0).threshold;
+    let mut scores: Vec<f32> = similarities
+        .iter()
+        .map(|&similarity| MEANING_SHARE * scale * relatedness(similarity))
+        .collect();
+
+    for &(document, score) in by_words {
+        scores[document as usize] += (1.0 - MEANING_SHARE) * score;
+    }
+    (0..).zip(scores).filter(|&(_, score)| score > 0.0).collect()
+}
+
+/// Raises the score of each passage by how close it is in meaning, against the closest of all.
+pub fn conversations(fits: &mut [Fit], similarities: &[Option<f32>]) {
+    // With a floor under the best, a passage that is barely related can't get the whole gain.
+    let best = similarities.iter().flatten().copied().fold(2.0 * UNRELATED, f32::max);
+
+    for (fit, &similarity) in fits.iter_mut().zip(similarities) {
+        fit.score += CLOSEST_PASSAGE_GAIN * relatedness(similarity) / (best - UNRELATED);
+    }
+}
+
+/// How far a similarity is above that of unrelated texts.
+fn relatedness(similarity: Option<f32>) -> f32 {
+    (similarity.unwrap_or(0.0) - UNRELATED).max(0.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[track_caller]
+    fn check(found: &[f32], expected: &[f32]) {
+        let is_near = found.iter().zip(expected).all(|(one, other)| (one - other).abs() < 1e-5);
+        assert!(is_near && found.len() == expected.len(), "{found:?} is not {expected:?}");
+    }
+
+    #[test]
+    fn a_note_counts_by_words_and_by_meaning() {
+        // With 60 entries the gate is 0.057.
+        for (by_words, similarity, expected) in [
+            (&[(0, 0.2)][..], None, &[0.1][..]),
+            (&[(0, 0.2)], Some(0.1), &[0.1]),
+            (&[(0, 0.2)], Some(0.65), &[0.157]),
+            (&[], Some(0.65), &[0.057]),
+            (&[], Some(0.15), &[]),
+        ] {
+            let fused = notes(by_words, &[similarity], 60);
+            check(&fused.iter().map(|&(_, score)| score).collect::<Vec<_>>(), expected);
+        }
+    }
+
+    #[test]
+    fn a_passage_gains_against_the_closest() {
+        for (similarities, expected) in [
+            ([Some(0.75), Some(0.45)], [1.2, 0.85]),
+            ([Some(0.225), Some(0.1)], [0.85, 0.5]),
+            ([None, None], [0.5, 0.5]),
+        ] {
+            let mut fits = [Fit { score: 0.5, coverage: 0.0 }; 2];
+            conversations(&mut fits, &similarities);
+            check(&fits.map(|fit| fit.score), &expected);
+        }
+    }
+}
