@@ -19,10 +19,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn observations(context: &Context) -> Result<Vec<Entry>> {
-    Ok(memkit_store::observations(&context.env, &context.project, None, usize::MAX)?
-        .into_iter()
-        .map(|ranked| ranked.entry)
-        .collect())
+    Ok(memkit_store::all_observations(&context.env, &context.project)?)
 }
 
 /// `nothing` is what to say where there are no entries.

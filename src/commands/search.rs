@@ -77,7 +77,13 @@ pub(crate) fn find(
         );
         let found = output::with_progress("Indexing conversations", |progress| {
             Conversations::with(env, project, Effort::All(progress), |all| {
-                all.search(query, "", most, None, model.as_deref())
+                all.search(&memkit_store::Question {
+                    text: query,
+                    idle_words: "",
+                    most,
+                    current_session: None,
+                    meaning: model.as_deref(),
+                })
             })
         })?;
         return Ok(found
@@ -90,13 +96,20 @@ pub(crate) fn find(
             })
             .collect());
     }
-    let mut ranking = context
-        .read(if within.archive { Scope::Archive } else { Scope::Live }, |store| {
-            store.search(query, most, model.as_deref())
+    let mut ranking =
+        context.read(if within.archive { Scope::Archive } else { Scope::Live }, |store| {
+            let closeness =
+                model.as_deref().map(|model| store.closeness(query, model)).transpose()?;
+            anyhow::Ok(store.search(&memkit_store::Search {
+                text: query,
+                most,
+                among: memkit_store::Among::All,
+                closeness: closeness.as_ref(),
+            }))
         })?;
     if !within.archive {
         ranking.entries.extend(
-            memkit_store::observations(env, project, Some(query), most)
+            memkit_store::observations(env, project, query, most)
                 .inspect_err(|problem| output::warn(&problem.to_string()))
                 .unwrap_or_default(),
         );

@@ -100,10 +100,11 @@ impl Closing {
             for sentence in
                 self.texts().flat_map(str::lines).flat_map(|line| line.split(". ")).take(200)
             {
-                let decisions =
-                    store.rank(sentence, 20).entries.into_iter().filter(|found| {
-                        found.entry.kind == Kind::Decision && found.score >= TOUCHES
-                    });
+                let decisions = store
+                    .search(&memkit_store::Search::recallable(sentence, 20))
+                    .entries
+                    .into_iter()
+                    .filter(|found| found.entry.kind == Kind::Decision && found.score >= TOUCHES);
                 touched.extend(
                     decisions
                         .map(|found| found.entry)

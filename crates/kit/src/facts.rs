@@ -138,7 +138,9 @@ fn checked(kit: &Kit, fact: &Fact) -> Result<Entry> {
 
 fn close_to(kit: &Kit, new: &Entry) -> Option<Entry> {
     let whole = |entry: &Entry| format!("{} {}", entry.title, text::clip(&entry.body, 4000));
-    let found = Store::with(kit.env, kit.project, Scope::Live, |store| store.rank(&whole(new), 5));
+    let found = Store::with(kit.env, kit.project, Scope::Live, |store| {
+        store.search(&memkit_store::Search::recallable(&whole(new), 5))
+    });
     let is_close = |old: &Entry| {
         old.is_fact()
             && (similarity::between(&whole(old), &whole(new)) >= ALIKE.0

@@ -140,7 +140,7 @@ impl Gatherer<'_> {
 
     fn index(&mut self, pack: &Project, label: &'static str) {
         let Some(file) = pack.index().filter(|file| !self.is_loaded(file)) else { return };
-        let (source, superseded) = (pack.shown(&file), self.store.superseded_sources());
+        let (source, superseded) = (pack.shown(&file), self.store.superseded_paths());
         let content = self.reported(pack.read(&file)).flatten().unwrap_or_default();
         let content = index::remove(&source, &content, |note| {
             superseded.iter().any(|gone| gone == note) || self.store.is_archived(note)

@@ -1,29 +1,30 @@
 //! Every source as one searchable whole: the cache behind it, and what each session was shown.
 //!
 //! Internal to memkit: nothing here is a stable interface.
+//!
+//! There are three indexes, each with a cache of its own: the [`Store`] of notes, a profile's
+//! [`observations`], and past [`Conversations`].
 
 mod cache;
 pub mod client;
 mod conversations;
+mod documents;
 mod files;
 mod folders;
-
+mod freshness;
 mod profiles;
-mod ranking;
+mod scoring;
+mod search;
 mod sources;
 pub mod state;
 mod store;
-mod transcripts;
-mod when;
 
-pub use conversations::{Conversations, Passage};
-pub use files::LONGEST_FILE_NAME;
+pub use conversations::{Conversations, Effort, Passage, Question};
+pub use documents::LONGEST_FILE_NAME;
 pub use folders::{cache_folder, clean_up};
-
 pub use memkit_rank::passage::Focus;
-pub use profiles::{chain_line, observations};
-pub use ranking::{Ranked, Ranking};
-
+pub use profiles::{all_observations, chain_line, observations};
+pub use scoring::Ranked;
+pub use search::{Among, Closeness, Ranking, Search};
 pub use sources::{Scope, project_transcripts};
 pub use store::{Fired, Store};
-pub use transcripts::Effort;

@@ -1,30 +1,139 @@
 //! The active profile's observations. They have an index of their own, so that a thousand of them
 //! don't change how the project's notes rank.
 
-use memkit_core::disk;
 use std::collections::HashSet;
 use std::time::UNIX_EPOCH;
 
-use memkit_core::{Entry, Env, Problem, hash, limits, text};
+use memkit_core::{Entry, Env, Problem, disk, hash, limits, text};
 use memkit_pack::Project;
-use memkit_pack::scan::Stamp;
 use memkit_profile::Library;
 use memkit_rank::{Field, Matches, Query};
 
-use crate::cache::{self, Builder, Doc, Index};
-use crate::files::{self, Source};
-use crate::{Ranked, folders, ranking};
+use crate::cache::{self, Builder, Doc, Document, Index, ObservationDoc};
+use crate::folders;
+use crate::freshness::{self, Indexed, Input, Stamp};
+use crate::scoring::{self, Ranked};
 
-/// Each step up the chain of inheritance takes this much off a score, down to the third step.
-const DISTANCE: f32 = 0.08;
+/// Each step up the chain of inheritance takes this share off a score.
+const COST_OF_STEP: f32 = 0.08;
+/// Steps past this many cost no more.
+const MOST_STEPS: usize = 3;
 
+/// The best `most` observations for `prompt`.
+pub fn observations(
+    env: &Env,
+    project: &Project,
+    prompt: &str,
+    most: usize,
+) -> Result<Vec<Ranked>, Problem> {
+    with_index(env, project, |index| best(index, prompt, most))
+}
+
+/// Every observation: the active profile's, then those of its ancestors.
+pub fn all_observations(env: &Env, project: &Project) -> Result<Vec<Entry>, Problem> {
+    with_index(env, project, |index| {
+        index.numbers().filter_map(|number| index.entry(number)).collect()
+    })
+}
+
+/// The active profile and its ancestors, as one line.
+pub fn chain_line(env: &Env, project: &Project) -> Result<Option<String>, Problem> {
+    let Some(name) = &project.config.profile else { return Ok(None) };
+    let chain = library(env, project).chain(name)?;
+
+    let names: Vec<_> = chain.iter().map(|profile| text::one_line(&profile.name)).collect();
+    Ok(Some(names.join(" → ")))
+}
+
+fn library(env: &Env, project: &Project) -> Library {
+    Library::of_project(env, &project.root, &project.fence)
+}
+
+/// What `read` finds in the index of the active profile. With no such profile, nothing.
+fn with_index<T>(
+    env: &Env,
+    project: &Project,
+    read: impl Fn(&Index) -> Vec<T>,
+) -> Result<Vec<T>, Problem> {
+    let Some(name) = &project.config.profile else { return Ok(Vec::new()) };
+    let folder = folders::of_project(&env.cache, &project.root, "profile");
+
+    cache::with(&folder, &project.root, |cache| {
+        let chain = Chain::new(env, name, library(env, project));
+        let index = freshness::refresh(cache, &[chain]);
+        let found = match index.problems().next() {
+            Some(problem) => Err(problem.clone()),
+            None => Ok(read(&index)),
+        };
+        index.answer(found)
+    })
+}
+
+fn best(index: &Index, prompt: &str, most: usize) -> Vec<Ranked> {
+    // One word is enough to bring an observation up, so the general ones must not count.
+    let query = Query::new(prompt).particular();
+    let matches = Matches::find(&query, index);
+
+    let mut scores = scoring::score(index, &matches);
+    for (number, score) in &mut scores {
+        *score *= 1.0 - COST_OF_STEP * f32::from(index.doc(*number).observation_distance());
+    }
+
+    let mut best = Vec::new();
+    let mut seen = HashSet::new();
+    for (number, score) in scoring::best_first(index, scores) {
+        if best.len() == most {
+            break;
+        }
+        let Some(entry) = index.entry(number) else { continue };
+        if seen.insert(entry.fingerprint()) {
+            best.push(Ranked { entry, score, words: matches.words_in(number), replaces: false });
+        }
+    }
+    best
+}
+
+/// A profile and its ancestors, as one record of the cache. Which profiles those are isn't known
+/// until they are read, so a change to any file of the library counts as a change to the chain.
 struct Chain<'a> {
     name: &'a str,
     library: Library,
     stamp: Stamp,
 }
 
-impl Source for Chain<'_> {
+impl<'a> Chain<'a> {
+    fn new(env: &Env, name: &'a str, library: Library) -> Self {
+        let built_in = env.profiles.iter().fold(0, |digest, (_, yaml)| digest ^ hash(yaml));
+        let mut stamp = Stamp { digest: built_in, changed: UNIX_EPOCH };
+
+        for path in library.paths() {
+            let Ok(metadata) = path.metadata() else { continue };
+            let own = Stamp::of(&metadata);
+            let path_digest = hash(path.as_os_str().as_encoded_bytes());
+            stamp.digest = stamp.digest.rotate_left(1) ^ own.digest ^ path_digest;
+            stamp.changed = stamp.changed.max(own.changed);
+        }
+        Self { name, library, stamp }
+    }
+
+    fn add_observations(&self, builder: &mut Builder) -> Result<(), Problem> {
+        let chain = self.library.chain(self.name)?;
+        let settings = self.library.settings()?;
+
+        let mut order = 0;
+        for (steps, profile) in chain.iter().enumerate() {
+            let distance = steps.min(MOST_STEPS) as u8;
+            for entry in memkit_profile::entries(profile, &settings) {
+                let doc = Doc::of_observation(ObservationDoc { kind: entry.kind, distance, order });
+                add_observation(builder, doc, entry);
+                order += 1;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Input for Chain<'_> {
     fn key(&self) -> u64 {
         hash(self.name)
     }
@@ -34,108 +143,33 @@ impl Source for Chain<'_> {
     }
 
     fn content(&self) -> u64 {
-        self.library.paths().fold(0, |digest, path| {
-            digest.rotate_left(1) ^ disk::read_bytes(path, limits::NOTE_BYTES).map_or(0, hash)
-        })
-    }
-
-    fn index(&self, builder: &mut Builder) -> (u64, Vec<Problem>) {
-        let content = self.content();
-        let (chain, settings) = match self
-            .library
-            .chain(self.name)
-            .and_then(|chain| Ok((chain, self.library.settings()?)))
-        {
-            Ok(read) => read,
-            Err(problem) => return (content, vec![problem]),
-        };
-        let entries = chain.iter().zip(0u32..).flat_map(|(profile, step)| {
-            memkit_profile::entries(profile, &settings)
-                .into_iter()
-                .map(move |entry| (entry, step.min(3) as u8))
-        });
-        for ((mut entry, step), order) in entries.zip((0..u32::MAX).rev()) {
-            entry.mask_secrets();
-            // The first key only repeats the profile's name.
-            let place = entry
-                .title
-                .split_once(" > ")
-                .map_or(&*entry.title, |parts| parts.1)
-                .replace('_', " ");
-            builder.document(
-                Doc { kind: entry.kind as u8, origin: step, order, ..Doc::default() },
-                &[(Field::Summary, &place), (Field::Body, &entry.body)],
-                &[],
-                Some(&entry),
-            );
+        let mut digest: u64 = 0;
+        for path in self.library.paths() {
+            let own = disk::read_bytes(path, limits::NOTE_BYTES).map_or(0, hash);
+            digest = digest.rotate_left(1) ^ own;
         }
-        (content, Vec::new())
+        digest
+    }
+
+    fn index(&self, builder: &mut Builder) -> Indexed {
+        // Taken first, so that an edit in between makes the record stale and not wrong.
+        let content = self.content();
+        match self.add_observations(builder) {
+            Ok(()) => Indexed { content, problems: Vec::new() },
+            Err(problem) => Indexed { content, problems: vec![problem] },
+        }
     }
 }
 
-fn with<T>(env: &Env, project: &Project, read: impl Fn(&Index) -> T) -> Result<Option<T>, Problem> {
-    let Some(name) = &project.config.profile else { return Ok(None) };
-    cache::with(
-        &folders::of_project(&env.cache, &project.root, "profile"),
-        &project.root,
-        |cache| {
-            let library = Library::of_project(env, &project.root, &project.fence);
-            let mut stamp = Stamp {
-                digest: env.profiles.iter().fold(0, |digest, profile| digest ^ hash(profile.1)),
-                changed: UNIX_EPOCH,
-            };
-            for (path, own) in
-                library.paths().filter_map(|path| Some((path, Stamp::of(&path.metadata().ok()?))))
-            {
-                stamp = Stamp {
-                    digest: stamp.digest.rotate_left(1)
-                        ^ own.digest
-                        ^ hash(path.as_os_str().as_encoded_bytes()),
-                    changed: stamp.changed.max(own.changed),
-                };
-            }
-            let index = files::refresh(cache, &[Chain { name, library, stamp }]);
-            let problem = index.problems().next().cloned();
-            (problem.map_or_else(|| Ok(Some(read(&index))), Err), index.is_damaged())
-        },
-    )
-}
+fn add_observation(builder: &mut Builder, doc: Doc, mut entry: Entry) {
+    entry.mask_secrets();
 
-/// The best `most` observations for `prompt`, or with `None` all of them in order.
-pub fn observations(
-    env: &Env,
-    project: &Project,
-    prompt: Option<&str>,
-    most: usize,
-) -> Result<Vec<Ranked>, Problem> {
-    let ranked = |entry: Entry, score, words| Ranked { entry, score, words, replaces: false };
-    let found = with(env, project, |index| {
-        // One word is enough to bring an observation up, so the general ones must not count.
-        let Some(query) = prompt.map(|prompt| Query::new(prompt).particular()) else {
-            return index
-                .numbers()
-                .filter_map(|number| index.entry(number))
-                .map(|entry| ranked(entry, 0.0, Vec::new()))
-                .collect();
-        };
-        let (matches, mut seen) = (Matches::find(&query, index), HashSet::new());
-        let mut scores = ranking::score(index, &matches);
-        scores.iter_mut().for_each(|(number, score)| {
-            *score *= 1.0 - DISTANCE * f32::from(index.docs[*number as usize].origin)
-        });
-        let found = ranking::in_order(index, scores).filter_map(|(number, score)| {
-            Some(ranked(index.entry(number)?, score, matches.words_in(number)))
-        });
-        found.filter(|found| seen.insert(found.entry.fingerprint())).take(most).collect::<Vec<_>>()
+    // In the title `developer > code_review > tone`, the first key only repeats the profile's name.
+    let keys = entry.title.split_once(" > ").map_or(entry.title.as_str(), |(_, rest)| rest);
+    builder.add(Document {
+        doc,
+        fields: &[(Field::Summary, &keys.replace('_', " ")), (Field::Body, &entry.body)],
+        labels: &[],
+        entry: Some(&entry),
     });
-    found.map(Option::unwrap_or_default)
-}
-
-/// The active profile and its ancestors, as one line.
-pub fn chain_line(env: &Env, project: &Project) -> Result<Option<String>, Problem> {
-    let Some(name) = &project.config.profile else { return Ok(None) };
-    let chain = Library::of_project(env, &project.root, &project.fence).chain(name)?;
-    Ok(Some(
-        chain.iter().map(|profile| text::one_line(&profile.name)).collect::<Vec<_>>().join(" → "),
-    ))
 }

@@ -1,30 +1,44 @@
 //! The [`Store`]: the entries of all of a project's sources, as the files have them now.
+//!
+//! Ranking them is left to `search.rs`.
 
-use memkit_core::SourceId;
-use memkit_core::{Entry, Env, Kind, Problem, Triggers, text};
-use memkit_pack::Project;
+use std::cmp::Ordering;
+
+use memkit_core::{Entry, Env, Kind, Moment, Problem, SourceId, Status, Triggers, text};
 use memkit_pack::scan::{File, Scan};
+use memkit_pack::{Format, Project};
 use memkit_rank::Corpus;
 
-use crate::cache::{self, Doc, Index, flag};
-use crate::sources::{Scope, scan};
-use crate::{files, folders};
+use crate::cache::{self, Flags, Index, Pointer};
+use crate::sources::{self, Scope};
+use crate::{documents, folders, freshness};
+
+#[cfg(test)]
+mod tests;
 
 /// A chain of successors longer than this is a loop.
 const MOST_SUCCESSORS: usize = 100;
 
-pub struct Fired<T> {
-    pub entry: Entry,
-    pub reason: T,
-    pub replaces: bool,
-}
+/// A term is common if more than one entry in this many holds it.
+const COMMON_ONE_IN: usize = 5;
+/// But however small the store is, a term in no more entries than this is not.
+const NEVER_COMMON: usize = 4;
 
 pub struct Store<'a> {
     pub env: &'a Env,
     pub project: &'a Project,
-    pub(crate) scope: Scope,
-    pub(crate) index: Index,
+    scope: Scope,
+    index: Index,
     scan: Scan,
+}
+
+/// An entry that one of its triggers brought up.
+#[derive(Clone, Debug)]
+pub struct Fired<T> {
+    pub entry: Entry,
+    pub reason: T,
+    /// Whether the trigger belongs to an entry that this one superseded.
+    pub replaces: bool,
 }
 
 impl<'a> Store<'a> {
@@ -36,16 +50,17 @@ impl<'a> Store<'a> {
         scope: Scope,
         mut read: impl FnMut(&Self) -> T,
     ) -> T {
-        let folder = folders::of_project(
-            &env.cache,
-            &project.root,
-            if scope == Scope::Live { "notes" } else { "archive" },
-        );
+        let name = match scope {
+            Scope::Live => "notes",
+            Scope::Archive => "archive",
+        };
+        let folder = folders::of_project(&env.cache, &project.root, name);
+
         cache::with(&folder, &project.root, |cache| {
-            let scan = scan(env, project, scope);
-            let store =
-                Self { env, project, scope, index: files::refresh(cache, &scan.files), scan };
-            (read(&store), store.index.is_damaged())
+            let scan = sources::scan(env, project, scope);
+            let index = freshness::refresh(cache, &scan.files);
+            let store = Self { env, project, scope, index, scan };
+            store.index.answer(read(&store))
         })
     }
 
@@ -55,133 +70,128 @@ impl<'a> Store<'a> {
 
     /// What is wrong with the settings and the files, in a fixed order.
     pub fn problems(&self) -> Vec<Problem> {
-        let mut problems: Vec<Problem> = self
-            .project
-            .config
-            .problems
-            .iter()
-            .chain(&self.scan.problems)
-            .chain(self.index.problems())
-            .cloned()
-            .collect();
+        let mut problems = self.project.config.problems.clone();
+        problems.extend_from_slice(&self.scan.problems);
+        problems.extend(self.index.problems().cloned());
+
         problems.sort_by(|one, other| {
             (&one.file, one.line, &one.message).cmp(&(&other.file, other.line, &other.message))
         });
         problems
     }
 
-    /// Every entry of one kind or of all, by source and line.
+    /// Every entry of one kind or of all, by source, path and line.
     pub fn entries(&self, kind: Option<Kind>) -> Vec<Entry> {
-        let wanted = self.index.numbers().filter(|&number| {
-            kind.is_none_or(|kind| self.index.docs[number as usize].kind == kind as u8)
-        });
-        let mut lines: Vec<(u32, u32)> =
-            self.index.pointers().map(|(line, note)| (note, line)).collect();
-        lines.sort_by_key(|&(note, line)| (note, self.index.docs[line as usize].order));
-        let entries = wanted.filter_map(|number| {
-            let own = lines[lines.partition_point(|line| line.0 < number)..]
-                .iter()
-                .take_while(|line| line.0 == number)
-                .map(|line| line.1);
-            Some((self.index.docs[number as usize].origin, self.entry_with(number, own)?))
-        });
-        let mut entries: Vec<(u8, Entry)> = entries.collect();
-        entries.sort_by(|one, other| {
-            (one.0, &one.1.id.path, one.1.id.line()).cmp(&(
-                other.0,
-                &other.1.id.path,
-                other.1.id.line(),
-            ))
-        });
-        entries.into_iter().map(|(_, entry)| entry).collect()
-    }
+        // Sorted by note, so that each note's lines are found without going through all.
+        let mut pointers: Vec<Pointer> = self.index.pointers().collect();
+        pointers.sort_by_key(|pointer| (pointer.note, self.index.doc(pointer.line).entry_order()));
 
-    /// The project's diary entries, each with its number.
-    fn diary(&self) -> impl Iterator<Item = (u32, &Doc)> {
-        self.index.numbers().map(|number| (number, &self.index.docs[number as usize])).filter(
-            |(_, doc)| doc.kind == Kind::Diary as u8 && doc.origin == SourceId::Project as u8,
-        )
+        let mut entries = Vec::new();
+        for number in self.index.numbers() {
+            if kind.is_some_and(|kind| !self.index.doc(number).is_kind(kind)) {
+                continue;
+            }
+            let first = pointers.partition_point(|pointer| pointer.note < number);
+            let own = pointers[first..].iter().take_while(|pointer| pointer.note == number);
+            entries.extend(self.entry_with(number, own));
+        }
+
+        entries.sort_by(|one, other| {
+            one.id.source.cmp(&other.id.source).then_with(|| by_path_and_line(one, other))
+        });
+        entries
     }
 
     /// The project's `count` newest diary entries, oldest first.
     pub fn newest_diary(&self, count: usize) -> Vec<Entry> {
-        let mut diary: Vec<_> = self.diary().collect();
-        diary.sort_by_key(|(_, doc)| (doc.moment, doc.order, doc.name));
-        diary[diary.len().saturating_sub(count)..]
-            .iter()
-            .filter_map(|&(number, _)| self.index.entry(number))
-            .collect()
+        let mut diary: Vec<u32> = self.diary().collect();
+        diary.sort_by_key(|&number| self.index.doc(number).precedence());
+
+        let newest = &diary[diary.len().saturating_sub(count)..];
+        newest.iter().filter_map(|&number| self.index.entry(number)).collect()
     }
 
-    /// When each of the project's diary entries was written, in minutes since 1970.
-    pub fn diary_moments(&self) -> impl Iterator<Item = memkit_core::Moment> {
-        self.diary().map(|(_, doc)| memkit_core::Moment(doc.moment))
+    /// When each of the project's diary entries was written.
+    pub fn diary_moments(&self) -> impl Iterator<Item = Moment> {
+        self.diary().map(|number| self.index.doc(number).moment())
     }
 
-    /// The entries in force whose triggers `fires` accepts, each with what it returned. A superseded
-    /// one gives its successor, and `true` to say so.
+    fn diary(&self) -> impl Iterator<Item = u32> {
+        self.index.numbers().filter(|&number| {
+            let doc = self.index.doc(number);
+            doc.is_kind(Kind::Diary) && doc.is_entry_from(SourceId::Project)
+        })
+    }
+
+    /// The entries for whose triggers `fires` gives a reason: open items first, then by path and
+    /// line. A superseded entry gives its successor, and a finished item nothing.
     pub fn triggered<T>(&self, mut fires: impl FnMut(&Triggers) -> Option<T>) -> Vec<Fired<T>> {
-        let fired = self.index.triggers().filter_map(|(number, triggers)| {
-            let reason = fires(&triggers)?;
-            let current = self.in_force(number)?;
-            Some((self.entry(current)?, reason, current != number))
-        });
-        let mut fired: Vec<(Entry, T, bool)> =
-            fired.filter(|fired| fired.0.status != memkit_core::Status::Done).collect();
+        let mut fired = Vec::new();
+        for (number, triggers) in self.index.triggers() {
+            let Some(reason) = fires(&triggers) else { continue };
+            let Some(current) = self.in_force(number) else { continue };
+            let Some(entry) = self.entry(current) else { continue };
+            if entry.status != Status::Done {
+                fired.push(Fired { entry, reason, replaces: current != number });
+            }
+        }
+
         fired.sort_by(|one, other| {
-            (one.0.kind != Kind::Waiting, &one.0.id.path, one.0.id.line(), one.2).cmp(&(
-                other.0.kind != Kind::Waiting,
-                &other.0.id.path,
-                other.0.id.line(),
-                other.2,
-            ))
+            items_first(&one.entry, &other.entry)
+                .then_with(|| by_path_and_line(&one.entry, &other.entry))
+                .then(one.replaces.cmp(&other.replaces))
         });
         fired
-            .into_iter()
-            .map(|(entry, reason, replaces)| Fired { entry, reason, replaces })
-            .collect()
     }
 
     /// The notes whose text names `file` in just this way, unless more than `most` do.
     pub fn naming(&self, file: &str, most: usize) -> Option<Vec<Entry>> {
-        let mut numbers: Vec<u32> =
-            self.index.hits(&files::file_term(file)).into_iter().map(|hit| hit.0).collect();
-        numbers.dedup();
-        (numbers.len() <= most)
-            .then(|| numbers.into_iter().filter_map(|number| self.entry(number)).collect())
+        let numbers = self.index.numbers_holding(&documents::file_term(file));
+        if numbers.len() > most {
+            return None;
+        }
+        Some(numbers.into_iter().filter_map(|number| self.entry(number)).collect())
     }
 
     /// Whether `term` stands in so many entries that it says little.
     pub fn is_common(&self, term: &str) -> bool {
-        self.index.hits(term).chunk_by(|one, other| one.0 == other.0).count()
-            > 4.max(self.index.size() / 5)
+        self.index.numbers_holding(term).len() > NEVER_COMMON.max(self.index.size() / COMMON_ONE_IN)
     }
 
-    /// The notes that an index line must no longer bring up.
-    pub fn superseded_sources(&self) -> Vec<String> {
-        let superseded = self
-            .index
-            .numbers()
-            .filter(|&number| self.index.docs[number as usize].flags & flag::SUPERSEDED != 0);
-        superseded
-            .filter_map(|number| self.index.entry(number))
-            .map(|entry| entry.id.path)
-            .collect()
+    /// The paths of the superseded entries, which an index line must no longer bring up.
+    pub fn superseded_paths(&self) -> Vec<String> {
+        let superseded = self.index.numbers_with(Flags::SUPERSEDED);
+        let entries = superseded.filter_map(|number| self.index.entry(number));
+        entries.map(|entry| entry.id.path).collect()
     }
 
-    /// Whether `source`, which an index line names, has moved to the archive. A union merge can
-    /// bring such a line back.
-    pub fn is_archived(&self, source: &str) -> bool {
-        let name = source.rsplit('/').next().unwrap_or(source);
-        !self.project.root.join(source).exists() && self.project.archive().join(name).exists()
+    /// Whether the note at `path`, which an index line names, has moved to the archive. A union
+    /// merge can bring such a line back.
+    pub fn is_archived(&self, path: &str) -> bool {
+        let name = path.rsplit('/').next().unwrap_or(path);
+        !self.project.root.join(path).exists() && self.project.archive().join(name).exists()
+    }
+
+    pub(crate) fn index(&self) -> &Index {
+        &self.index
+    }
+
+    pub(crate) fn scope(&self) -> Scope {
+        self.scope
+    }
+
+    pub(crate) fn strictness(&self) -> f32 {
+        self.project.config.strictness
     }
 
     /// The entry itself, or the last of its successors. `None` if it is superseded and has none.
     pub(crate) fn in_force(&self, mut number: u32) -> Option<u32> {
+        // The archive is searched for what once held, so there each entry stands for itself.
+        if self.scope == Scope::Archive {
+            return Some(number);
+        }
         for _ in 0..MOST_SUCCESSORS {
-            if self.scope == Scope::Archive
-                || self.index.docs[number as usize].flags & flag::SUPERSEDED == 0
-            {
+            if !self.index.doc(number).has(Flags::SUPERSEDED) {
                 return Some(number);
             }
             number = self.index.linked(number)?;
@@ -189,41 +199,63 @@ impl<'a> Store<'a> {
         None
     }
 
+    /// An entry as it is shown, with the hints of its index lines.
     pub(crate) fn entry(&self, number: u32) -> Option<Entry> {
-        let mut lines: Vec<u32> = self
-            .index
-            .pointers()
-            .filter(|pointer| pointer.1 == number)
-            .map(|pointer| pointer.0)
-            .collect();
-        lines.sort_by_key(|&line| {
-            (self.index.docs[line as usize].order, self.index.docs[line as usize].name)
+        let mut pointers: Vec<Pointer> =
+            self.index.pointers().filter(|pointer| pointer.note == number).collect();
+        pointers.sort_by_key(|pointer| {
+            let line = self.index.doc(pointer.line);
+            (line.entry_order(), line.entry_name())
         });
-        self.entry_with(number, lines.into_iter())
+        self.entry_with(number, pointers.iter())
     }
 
-    /// An entry, with what its index lines say added to its summary.
-    fn entry_with(&self, number: u32, lines: impl Iterator<Item = u32>) -> Option<Entry> {
+    /// An entry with the hints of the index lines `pointers`. `None` for an index line whose note
+    /// is in the archive.
+    fn entry_with<'p>(
+        &self,
+        number: u32,
+        pointers: impl Iterator<Item = &'p Pointer>,
+    ) -> Option<Entry> {
         let mut entry = self.index.entry(number)?;
-        for hint in lines
-            .filter_map(|line| self.index.entry(line))
-            .map(|line| line.summary.replace('\\', ""))
-        {
-            if !text::spaced_words(&entry.summary).contains(text::spaced_words(&hint).trim()) {
-                entry.summary = if entry.summary.is_empty() {
-                    hint
-                } else {
-                    format!("{} — {hint}", entry.summary)
-                };
-            }
+        for line in pointers.filter_map(|pointer| self.index.entry(pointer.line)) {
+            add_hint(&mut entry, &line.summary);
         }
-        let is_line = self.index.docs[number as usize].flags & flag::POINTER != 0;
-        let target = || {
-            memkit_pack::parse(memkit_pack::Format::Index, &entry.id.path, &entry.body)
-                .items
-                .pop()?
-                .points_to
-        };
-        (!is_line || !target().is_some_and(|target| self.is_archived(&target))).then_some(entry)
+
+        if self.index.doc(number).has(Flags::POINTER) && self.names_archived_note(&entry) {
+            return None;
+        }
+        Some(entry)
     }
+
+    fn names_archived_note(&self, line: &Entry) -> bool {
+        // The cache keeps only a digest of the path, so the line is parsed again.
+        let mut parsed = memkit_pack::parse(Format::Index, &line.id.path, &line.body);
+        let note = parsed.items.pop().and_then(|item| item.points_to);
+        note.is_some_and(|note| self.is_archived(&note))
+    }
+}
+
+/// Adds an index line's hint, as it is written there, to a summary that doesn't say it already.
+/// `Use pnpm` and the hint `not npm` give `Use pnpm — not npm`.
+fn add_hint(entry: &mut Entry, hint: &str) {
+    // Backslashes are Markdown's escapes.
+    let hint = hint.replace('\\', "");
+    if text::spaced_words(&entry.summary).contains(text::spaced_words(&hint).trim()) {
+        return;
+    }
+
+    if !entry.summary.is_empty() {
+        entry.summary.push_str(" — ");
+    }
+    entry.summary.push_str(&hint);
+}
+
+fn by_path_and_line(one: &Entry, other: &Entry) -> Ordering {
+    one.id.path.cmp(&other.id.path).then(one.id.line().cmp(&other.id.line()))
+}
+
+/// Puts items of the waiting list before all else.
+fn items_first(one: &Entry, other: &Entry) -> Ordering {
+    (other.kind == Kind::Waiting).cmp(&(one.kind == Kind::Waiting))
 }

@@ -30,7 +30,7 @@ pub(super) struct Survey {
 impl Survey {
     pub(super) fn of(kit: &Kit, store: &Store, catalog: &Catalog) -> Self {
         let (mut survey, mut texts, mut listed) = (Self::default(), String::new(), HashSet::new());
-        let superseded = store.superseded_sources();
+        let superseded = store.superseded_paths();
         let mut indexes: Vec<_> =
             catalog.files.iter().filter(|file| file.1.1 == Format::Index).collect();
         indexes.sort_by_key(|file| file.0);

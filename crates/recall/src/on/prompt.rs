@@ -6,7 +6,7 @@ use memkit_agent::{Agent, Event};
 use memkit_core::{Problem, Triggers};
 use memkit_rank::condition::Prompt;
 use memkit_store::state::session::Session;
-use memkit_store::{Focus, Ranking, Store};
+use memkit_store::{Focus, Ranking, Search, Store};
 
 use crate::answer::Answer;
 use crate::delivery::Delivery;
@@ -29,7 +29,7 @@ pub(crate) fn answer(
     let config = &store.project.config;
     let fired = fired(store, prompt);
     let most = config.max_entries.saturating_add(fired.len() + NEAR_MISSES);
-    let Ranking { mut entries, focus, gate } = store.rank(prompt, most);
+    let Ranking { mut entries, focus, gate } = store.search(&Search::recallable(prompt, most));
 
     // An entry that fired still sets the standard for the others, but takes none of their places.
     let best = entries.first().map_or(0.0, |best| best.score);
@@ -72,8 +72,7 @@ fn fired(store: &Store, prompt: &str) -> Vec<Pick> {
 }
 
 fn observations(store: &Store, prompt: &str) -> Result<Vec<Pick>, Problem> {
-    let found =
-        memkit_store::observations(store.env, store.project, Some(prompt), MOST_OBSERVATIONS)?;
+    let found = memkit_store::observations(store.env, store.project, prompt, MOST_OBSERVATIONS)?;
     let best = found.first().map_or(0.0, |best| best.score);
     let needed = memkit_rank::gate::observation_needs(store.project.config.strictness, best);
     Ok(Pick::of_ranked(found, |_| needed, MOST_OBSERVATIONS))

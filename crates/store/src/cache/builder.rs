@@ -1,168 +1,141 @@
 //! Gathers records and documents in memory, and writes them as one segment.
 
 use std::path::PathBuf;
+use std::time::SystemTime;
 
 use memkit_core::{Entry, Problem, Triggers};
-use memkit_rank::{Analyzer, Field, Hit, TermId, affixes};
-use rapidhash::fast::RapidHashMap;
-use serde::{Serialize, Serializer};
+use memkit_rank::{Analyzer, Field, Hit};
 
-use super::segment::{self, Doc, Header, Record, Segment};
+use super::block;
+use super::doc::Doc;
+use super::record::Record;
+use super::segment::{DocTriggers, Header, RecordProblem, Segment};
+use super::terms::{self, HitLists, Term};
 
-/// A builder is full at about this many bytes or terms, which bounds memory, and what a killed
-/// process loses.
-const FULL: (usize, usize) = (24 << 20, 250_000);
-const TERMS_PER_BUCKET: usize = 8;
-const MOST_BUCKETS: usize = 4096;
+/// A builder is full at about this many bytes, which bounds memory and what a killed process loses.
+const FULL_BYTES: usize = 24 << 20;
+/// It is also full with this many different terms.
+const FULL_TERMS: usize = 250_000;
 
+/// Something to be found by a search.
+pub(crate) struct Document<'a> {
+    pub doc: Doc,
+    /// The texts whose words find it.
+    pub fields: &'a [(Field, &'a str)],
+    /// Further terms, which are stored just as they are.
+    pub labels: &'a [String],
+    /// What to store and give back when it is found.
+    pub entry: Option<&'a Entry>,
+}
+
+/// Add the documents of a file, end them with its record, and go on to the next file.
 #[derive(Default)]
 pub(crate) struct Builder {
     analyzer: Analyzer,
-    lists: Lists,
+    hits: HitLists,
+    /// The segment's bytes so far, which are the entries.
     file: Vec<u8>,
+    docs: Vec<Doc>,
     header: Header,
-    triggers: Vec<(u32, Triggers)>,
+    triggers: Vec<DocTriggers>,
     /// How many documents the finished records hold.
     recorded: usize,
 }
 
-/// The hits of each term, and the last document in them.
-#[derive(Default)]
-struct Lists {
-    lists: Vec<(Vec<u8>, u32)>,
-    bytes: usize,
-}
-
-impl Lists {
-    fn push(&mut self, term: TermId, doc: u32, hit: Hit) {
-        if self.lists.len() <= term as usize {
-            self.lists.resize_with(term as usize + 1, Default::default);
-        }
-        let ((list, last), mut buffer) = (&mut self.lists[term as usize], [0; 10]);
-        let encoded = postcard::to_slice(&(doc - std::mem::replace(last, doc), hit.0), &mut buffer)
-            .expect("two numbers fit in ten bytes");
-        list.extend_from_slice(encoded);
-        self.bytes += encoded.len();
-    }
-}
-
 impl Builder {
-    pub(crate) fn is_empty(&self) -> bool {
-        self.header.records.is_empty()
-    }
+    /// Adds a document to the record being built.
+    pub(crate) fn add(&mut self, document: Document) {
+        let Document { mut doc, fields, labels, entry } = document;
+        let number = self.next_doc();
 
-    pub(crate) fn is_full(&self) -> bool {
-        self.lists.bytes + self.file.len() + self.header.docs.len() * size_of::<Doc>() > FULL.0
-            || self.lists.lists.len() > FULL.1
-    }
-
-    /// Adds a document to the record being built. `labels` are terms that are stored as they are.
-    pub(crate) fn document(
-        &mut self,
-        mut doc: Doc,
-        fields: &[(Field, &str)],
-        labels: &[String],
-        entry: Option<&Entry>,
-    ) {
-        let number = self.header.docs.len() as u32;
-        doc.lengths =
-            self.analyzer.document(fields, |term, hit| self.lists.push(term, number, hit));
+        doc.lengths = self.analyzer.document(fields, |term, hit| self.hits.push(term, number, hit));
         for label in labels {
-            self.lists.push(self.analyzer.intern(label), number, Hit::new(Field::Body, 0));
+            self.hits.push(self.analyzer.intern(label), number, Hit::new(Field::Body, 0));
         }
-        self.push(doc, entry);
-    }
-
-    fn push(&mut self, mut doc: Doc, entry: Option<&Entry>) {
-        if let Some(entry) = entry {
-            doc.entry = segment::append(&mut self.file, entry);
-            if entry.triggers != Triggers::default() {
-                self.triggers.push((self.header.docs.len() as u32, entry.triggers.clone()));
-            }
-        }
-        self.header.docs.push(doc);
+        self.store(doc, entry);
     }
 
     /// Ends a record, which owns the documents added since the last.
-    pub(crate) fn record(&mut self, record: Record, problems: impl IntoIterator<Item = Problem>) {
+    pub(crate) fn end_record(
+        &mut self,
+        mut record: Record,
+        problems: impl IntoIterator<Item = Problem>,
+    ) {
         let number = self.header.records.len() as u32;
-        self.header.problems.extend(problems.into_iter().map(|problem| (number, problem)));
-        let docs =
-            self.header.docs.len() - std::mem::replace(&mut self.recorded, self.header.docs.len());
-        self.header.records.push(Record { docs: docs as u32, ..record });
+        for problem in problems {
+            self.header.problems.push(RecordProblem { record: number, problem });
+        }
+
+        record.docs = (self.docs.len() - self.recorded) as u32;
+        self.recorded = self.docs.len();
+        self.header.records.push(record);
+    }
+
+    pub(crate) fn is_full(&self) -> bool {
+        let bytes = self.hits.bytes() + self.file.len() + self.docs.len() * size_of::<Doc>();
+        bytes > FULL_BYTES || self.hits.term_count() > FULL_TERMS
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.header.records.is_empty()
     }
 
     /// Adds the live records of `segment`, without reading their files again.
-    pub(crate) fn copy_live(&mut self, segment: &Segment) {
-        let (mut numbers, mut docs) = (Vec::new(), segment.header.docs.iter());
-        for ((number, record), &live) in (0..).zip(&segment.header.records).zip(&segment.live) {
-            for doc in docs.by_ref().take(record.docs as usize) {
-                numbers.push(live.then_some(self.header.docs.len() as u32));
-                if live {
-                    self.push(
-                        *doc,
-                        (doc.entry[1] > 0).then(|| segment.entry(doc.entry)).flatten().as_ref(),
-                    );
-                }
+    pub(super) fn copy_live(&mut self, segment: &Segment) {
+        let mut new_numbers = vec![None; segment.docs().len()];
+        for live in segment.live_records() {
+            for number in live.docs {
+                let doc = segment.docs()[number as usize];
+                new_numbers[number as usize] = Some(self.next_doc());
+                self.store(doc, segment.entry(&doc).as_ref());
             }
-            if live {
-                self.record(
-                    *record,
-                    segment
-                        .header
-                        .problems
-                        .iter()
-                        .filter(|problem| problem.0 == number)
-                        .map(|problem| problem.1.clone()),
-                );
-            }
+            let problems = segment.live_problems().filter(|found| found.record == live.number);
+            self.end_record(*live.record, problems.map(|found| found.problem.clone()));
         }
-        for bucket in 0..segment.header.buckets.len() - 1 {
-            segment.bucket(bucket, |name, list| {
-                // Lists of words by their affix are made anew.
-                if !name.starts_with(['^', '$']) {
-                    let term = self.analyzer.intern(name);
-                    segment::hits(list)
-                        .filter_map(|(doc, hit)| Some((numbers[doc as usize]?, hit)))
-                        .for_each(|(doc, hit)| self.lists.push(term, doc, hit));
-                }
-            });
+
+        segment.visit_terms(|term| self.copy_hits(term, &new_numbers));
+    }
+
+    /// `new_numbers` has the number here of each document that was copied from the term's segment.
+    fn copy_hits(&mut self, term: Term, new_numbers: &[Option<u32>]) {
+        // Affixes are made anew from the terms that remain.
+        if term.is_affix() {
+            return;
+        }
+        let id = self.analyzer.intern(term.name);
+        for (doc, hit) in terms::hits(term.value) {
+            if let Some(number) = new_numbers[doc as usize] {
+                self.hits.push(id, number, hit);
+            }
         }
     }
 
-    pub(crate) fn finish(mut self, path: PathBuf, verified: u64) -> Segment {
-        let mut terms: Vec<(&str, Bytes)> = (0..)
-            .zip(&self.lists.lists)
-            .filter(|(_, list)| !list.0.is_empty())
-            .map(|(term, list)| (self.analyzer.name(term), Bytes(&list.0)))
-            .collect();
-        let mut filed: RapidHashMap<String, String> = RapidHashMap::default();
-        for (name, _) in &terms {
-            affixes(name)
-                .into_iter()
-                .flatten()
-                .for_each(|affix| filed.entry(affix).or_default().extend([*name, "\n"]));
-        }
-        terms.extend(filed.iter().map(|(affix, names)| (affix.as_str(), Bytes(names.as_bytes()))));
-        let mut buckets: Vec<Vec<&(&str, Bytes)>> =
-            vec![Vec::new(); (terms.len() / TERMS_PER_BUCKET).clamp(1, MOST_BUCKETS)];
-        let count = buckets.len();
-        terms.iter().for_each(|term| buckets[segment::bucket_of(term.0, count)].push(term));
+    /// Writes the segment to `path`. Its records matched their files at the time `verified`.
+    pub(super) fn finish(mut self, path: PathBuf, verified: SystemTime) -> Segment {
         if !self.triggers.is_empty() {
-            self.header.triggers = segment::append(&mut self.file, &self.triggers);
+            self.header.triggers = block::append(&mut self.file, &self.triggers);
         }
-        self.header.buckets =
-            buckets.iter().map(|bucket| segment::append(&mut self.file, bucket)[0]).collect();
-        self.header.buckets.push(self.file.len() as u32);
-        Segment::create(path, self.file, self.header, verified)
+
+        let lists = self.hits.encoded();
+        let terms: Vec<Term> =
+            lists.map(|(id, value)| Term { name: self.analyzer.name(id), value }).collect();
+        self.header.buckets = terms::append_buckets(&mut self.file, &terms);
+
+        Segment::create(path, self.file, self.docs, self.header, verified)
     }
-}
 
-/// Serialises in one copy, where a plain slice would go byte by byte.
-struct Bytes<'a>(&'a [u8]);
+    fn next_doc(&self) -> u32 {
+        self.docs.len() as u32
+    }
 
-impl Serialize for Bytes<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_bytes(self.0)
+    fn store(&mut self, mut doc: Doc, entry: Option<&Entry>) {
+        if let Some(entry) = entry {
+            doc.entry = block::append(&mut self.file, entry);
+            if entry.triggers != Triggers::default() {
+                let triggers = entry.triggers.clone();
+                self.triggers.push(DocTriggers { doc: self.next_doc(), triggers });
+            }
+        }
+        self.docs.push(doc);
     }
 }

@@ -1,157 +1,188 @@
 //! The live documents of all segments as one corpus, with each index line joined to its note.
+//!
+//! Documents are numbered through all segments, dead ones included. A number means something only
+//! to the index that gave it.
 
 use std::ops::Range;
 
 use memkit_core::{Entry, Problem, Triggers};
 use memkit_rank::{Corpus, Field, Hit};
-use rapidhash::fast::RapidHashMap;
 
-use super::Cache;
-use super::segment::{self, Doc, Record, Segment, flag};
+use super::doc::{Doc, Flags};
+use super::links::Links;
+use super::record::Record;
+use super::segment::Segment;
+use super::terms;
 
+/// The owner of a document whose file has changed or gone.
 const DEAD: u32 = u32::MAX;
 
 pub(crate) struct Index {
-    pub segments: Vec<Segment>,
+    segments: Vec<Segment>,
     /// The number of each segment's first document.
     starts: Vec<u32>,
-    pub docs: Vec<Doc>,
-    /// Whose terms each document's count as: its own, its note's, or with `DEAD` nobody's.
+    docs: Vec<Doc>,
+    /// For each document, the one that its terms count for: itself, its note, or [`DEAD`].
     owners: Vec<u32>,
-    /// The document that each name stands for, kept only for names that are linked to.
-    names: RapidHashMap<u64, u32>,
+    links: Links,
+    /// How many documents stand for themselves.
     size: usize,
 }
 
+/// An index line that was joined to its note.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Pointer {
+    pub line: u32,
+    pub note: u32,
+}
+
+/// What was read from an index, and whether it can be trusted.
+pub(crate) enum Answer<T> {
+    Sound(T),
+    /// Part of the cache couldn't be read, so something may be missing from it.
+    Damaged(T),
+}
+
 impl Index {
-    pub(crate) fn new(cache: Cache) -> Self {
-        let mut index = Self {
-            segments: cache.segments,
-            starts: Vec::new(),
-            docs: Vec::new(),
-            owners: Vec::new(),
-            names: <_>::default(),
-            size: 0,
-        };
-        let count = index.segments.iter().map(|segment| segment.header.docs.len()).sum();
-        index.owners = vec![DEAD; count];
-        for segment in &mut index.segments {
-            let start = index.docs.len() as u32;
-            index.starts.push(start);
-            let docs = std::mem::take(&mut segment.header.docs);
-            if start == 0 {
-                index.docs = docs;
-                index.docs.reserve_exact(count - index.docs.len());
-            } else {
-                index.docs.extend(docs);
+    pub(super) fn new(mut segments: Vec<Segment>) -> Self {
+        let mut starts = Vec::with_capacity(segments.len());
+        let mut count = 0;
+        for segment in &segments {
+            starts.push(count as u32);
+            count += segment.docs().len();
+        }
+
+        let mut owners = vec![DEAD; count];
+        for (segment, &start) in segments.iter().zip(&starts) {
+            for live in segment.live_records() {
+                for number in start + live.docs.start..start + live.docs.end {
+                    owners[number as usize] = number;
+                }
             }
         }
-        for number in
-            index.live_records().map(|record| record.1).collect::<Vec<_>>().into_iter().flatten()
-        {
-            index.owners[number as usize] = number;
-        }
-        index.link();
+
+        let docs = take_docs(&mut segments, count);
+        let mut index = Self { segments, starts, docs, owners, links: Links::default(), size: 0 };
+        index.follow_links();
         index.size = index.numbers().count();
         index
     }
 
-    fn link(&mut self) {
-        let links = |number: &u32| {
-            self.docs[*number as usize].flags & (flag::POINTER | flag::SUPERSEDED) != 0
-        };
-        let linking: Vec<u32> = self.numbers().filter(links).collect();
+    fn follow_links(&mut self) {
+        let linking: Vec<u32> = self.numbers_with(Flags::POINTER | Flags::SUPERSEDED).collect();
         if linking.is_empty() {
             return;
         }
-        let mut names: RapidHashMap<u64, u32> =
-            linking.iter().map(|&number| (self.docs[number as usize].link, DEAD)).collect();
-        // Of two with one name, the one in force wins, then the later in its file.
-        let standing = |number: u32| {
-            self.docs
-                .get(number as usize)
-                .map(|doc| (doc.flags & flag::SUPERSEDED == 0, doc.order, doc.lengths))
-        };
-        for number in
-            self.numbers().filter(|&number| self.docs[number as usize].flags & flag::POINTER == 0)
-        {
-            if let Some(named) = names
-                .get_mut(&self.docs[number as usize].name)
-                .filter(|named| standing(**named) < standing(number))
-            {
-                *named = number;
+        self.links = Links::resolve(&self.docs, &linking, self.numbers());
+
+        for number in linking {
+            if self.doc(number).has(Flags::POINTER) {
+                self.join_to_note(number);
             }
-        }
-        self.names = names;
-        for number in linking
-            .into_iter()
-            .filter(|&number| self.docs[number as usize].flags & flag::POINTER != 0)
-            .collect::<Vec<_>>()
-        {
-            let words =
-                std::mem::take(&mut self.docs[number as usize].lengths[Field::IndexLine as usize]);
-            // A line whose note is missing is all that is left of the fact, so it is its own body.
-            let (owner, field) =
-                self.linked(number).map_or((number, Field::Body), |note| (note, Field::IndexLine));
-            self.owners[number as usize] = owner;
-            self.docs[owner as usize].lengths[field as usize] += words;
         }
     }
 
-    /// The documents that stand for themselves.
+    /// Makes the words of an index line count for its note.
+    fn join_to_note(&mut self, line: u32) {
+        let lengths = &mut self.docs[line as usize].lengths;
+        let words = std::mem::take(&mut lengths[Field::IndexLine as usize]);
+
+        match self.linked(line) {
+            Some(note) => {
+                self.owners[line as usize] = note;
+                self.docs[note as usize].lengths[Field::IndexLine as usize] += words;
+            }
+            // A line whose note is missing is all that is left of the fact, so it is its own body.
+            None => self.docs[line as usize].lengths[Field::Body as usize] += words,
+        }
+    }
+
+    /// Says whether `value`, which was read from this index, met any damage.
+    pub(crate) fn answer<T>(&self, value: T) -> Answer<T> {
+        if self.segments.iter().any(Segment::is_damaged) {
+            return Answer::Damaged(value);
+        }
+        Answer::Sound(value)
+    }
+
+    /// One more than the highest number, which is the length of a table by document.
+    pub(crate) fn slots(&self) -> usize {
+        self.docs.len()
+    }
+
+    pub(crate) fn doc(&self, number: u32) -> &Doc {
+        &self.docs[number as usize]
+    }
+
+    /// The documents that stand for themselves: the live ones, less the joined index lines.
     pub(crate) fn numbers(&self) -> impl Iterator<Item = u32> {
         (0..).zip(&self.owners).filter(|(number, owner)| number == *owner).map(|(number, _)| number)
     }
 
-    /// The records that still match their files, each with the numbers of its documents.
-    pub(crate) fn live_records(&self) -> impl Iterator<Item = (&Record, Range<u32>)> {
-        let records = self
-            .segments
-            .iter()
-            .flat_map(|segment| segment.header.records.iter().zip(&segment.live));
-        let numbered = records.scan(0, |next, (record, live)| {
-            Some((record, std::mem::replace(next, *next + record.docs)..*next, live))
-        });
-        numbered.filter(|record| *record.2).map(|(record, docs, _)| (record, docs))
+    /// Those of [`Self::numbers`] that have any of `flags`.
+    pub(crate) fn numbers_with(&self, flags: Flags) -> impl Iterator<Item = u32> {
+        self.numbers().filter(move |&number| self.doc(number).has(flags))
     }
 
-    /// The index lines that were joined to a note, each with that note.
-    pub(crate) fn pointers(&self) -> impl Iterator<Item = (u32, u32)> {
-        (0..)
-            .zip(self.owners.iter().copied())
-            .filter(|&(number, owner)| owner != DEAD && owner != number)
+    pub(crate) fn pointers(&self) -> impl Iterator<Item = Pointer> {
+        let owned = (0..).zip(&self.owners).map(|(line, &note)| Pointer { line, note });
+        owned.filter(|pointer| pointer.note != DEAD && pointer.note != pointer.line)
     }
 
     /// An index line's note, or a superseded entry's successor.
     pub(crate) fn linked(&self, number: u32) -> Option<u32> {
-        self.names.get(&self.docs[number as usize].link).copied().filter(|&named| named != DEAD)
+        self.links.target_of(self.doc(number))
     }
 
+    /// The entry as it was stored.
     pub(crate) fn entry(&self, number: u32) -> Option<Entry> {
-        self.segments[self.starts.partition_point(|&start| start <= number) - 1]
-            .entry(self.docs[number as usize].entry)
+        let segment = self.starts.partition_point(|&start| start <= number) - 1;
+        self.segments[segment].entry(self.doc(number))
     }
 
+    /// Each live document that has triggers, with them.
     pub(crate) fn triggers(&self) -> impl Iterator<Item = (u32, Triggers)> {
-        let all = self.segments.iter().zip(&self.starts).flat_map(|(segment, &start)| {
-            segment.triggers().into_iter().map(move |(number, triggers)| (start + number, triggers))
+        let all = self.segments_with_starts().flat_map(|(segment, start)| {
+            segment.triggers().into_iter().map(move |found| (start + found.doc, found.triggers))
         });
-        all.filter(|(number, _)| self.owners[*number as usize] != DEAD)
+        all.filter(|&(number, _)| self.owners[number as usize] != DEAD)
     }
 
-    pub(crate) fn problems(&self) -> impl Iterator<Item = &Problem> {
-        self.segments.iter().flat_map(|segment| {
-            segment
-                .header
-                .problems
-                .iter()
-                .filter(|problem| segment.live[problem.0 as usize])
-                .map(|problem| &problem.1)
+    /// The records that still match their files, each with the numbers of its documents.
+    pub(crate) fn live_records(&self) -> impl Iterator<Item = (&Record, Range<u32>)> {
+        self.segments_with_starts().flat_map(|(segment, start)| {
+            let records = segment.live_records();
+            records.map(move |live| (live.record, start + live.docs.start..start + live.docs.end))
         })
     }
 
-    pub(crate) fn is_damaged(&self) -> bool {
-        self.segments.iter().any(Segment::is_damaged)
+    /// What was wrong with the files when they were read.
+    pub(crate) fn problems(&self) -> impl Iterator<Item = &Problem> {
+        self.segments.iter().flat_map(Segment::live_problems).map(|found| &found.problem)
+    }
+
+    /// The documents that hold `term`, in order.
+    pub(crate) fn numbers_holding(&self, term: &str) -> Vec<u32> {
+        let mut numbers: Vec<u32> = self.hits(term).into_iter().map(|(number, _)| number).collect();
+        numbers.dedup();
+        numbers
+    }
+
+    fn segments_with_starts(&self) -> impl Iterator<Item = (&Segment, u32)> {
+        self.segments.iter().zip(self.starts.iter().copied())
+    }
+
+    /// A hit in the document `number`, as it counts for that document's owner.
+    fn credit(&self, number: u32, hit: Hit) -> Option<(u32, Hit)> {
+        let owner = self.owners[number as usize];
+        if owner == DEAD {
+            return None;
+        }
+        // An index line that wasn't joined to a note is its own body.
+        if hit.field() == Field::IndexLine as usize && owner == number {
+            return Some((owner, Hit::new(Field::Body, hit.position())));
+        }
+        Some((owner, hit))
     }
 }
 
@@ -162,24 +193,15 @@ impl Corpus for Index {
 
     fn hits(&self, term: &str) -> Vec<(u32, Hit)> {
         let mut hits = Vec::new();
-        for (segment, &start) in self.segments.iter().zip(&self.starts) {
+        for (segment, start) in self.segments_with_starts() {
             segment.lookup(term, |list| {
+                // A hit takes two bytes at least.
                 hits.reserve(list.len() / 2);
-                hits.extend(segment::hits(list).filter_map(|(number, hit)| {
-                    match self.owners[(start + number) as usize] {
-                        DEAD => None,
-                        owner
-                            if hit.field() == Field::IndexLine as usize
-                                && owner == start + number =>
-                        {
-                            Some((owner, Hit::new(Field::Body, hit.position())))
-                        }
-                        owner => Some((owner, hit)),
-                    }
-                }));
+                let stored = terms::hits(list);
+                hits.extend(stored.filter_map(|(doc, hit)| self.credit(start + doc, hit)));
             });
         }
-        hits.sort_by_key(|hit| hit.0);
+        hits.sort_by_key(|&(number, _)| number);
         hits
     }
 
@@ -187,11 +209,24 @@ impl Corpus for Index {
         let mut terms = Vec::new();
         for segment in &self.segments {
             segment.lookup(affix, |names| {
-                terms.extend(String::from_utf8_lossy(names).lines().map(str::to_owned))
+                terms.extend(String::from_utf8_lossy(names).lines().map(str::to_owned));
             });
         }
         terms.sort_unstable();
         terms.dedup();
         terms
     }
+}
+
+/// Moves the documents of all segments, `count` in all, into one list.
+fn take_docs(segments: &mut [Segment], count: usize) -> Vec<Doc> {
+    let [first, others @ ..] = segments else { return Vec::new() };
+
+    // The first segment usually holds nearly all, so its list is extended and not copied.
+    let mut docs = first.take_docs();
+    docs.reserve_exact(count - docs.len());
+    for segment in others {
+        docs.extend(segment.take_docs());
+    }
+    docs
 }

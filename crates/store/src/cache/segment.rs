@@ -1,315 +1,313 @@
-//! One file of the cache: blocks that each end in a checksum, and that are read only when needed.
+//! One file of the cache, of which only the header and the documents are read at once.
 //!
-//! In order: the entries, the triggers, the buckets of terms, the documents, the [`Header`], and a
-//! footer with the header's length and the time up to which the records are known good.
+//! In order it holds the entries, the triggers, the buckets of terms, the documents, the [`Header`]
+//! and the [`Footer`]. Only the footer is ever rewritten.
 
-use std::cell::Cell;
 use std::fs::{self, File, OpenOptions};
-use std::io::{Seek, SeekFrom, Write};
-use std::path::PathBuf;
+use std::io::{self, Seek, SeekFrom, Write};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use bytemuck::{Pod, Zeroable};
-use memkit_core::{Entry, Problem, Triggers, hash};
-use memkit_rank::{Hit, Lengths};
-use serde::de::DeserializeOwned;
+use bytemuck::Zeroable;
+use memkit_core::{Entry, Problem, Triggers};
 use serde::{Deserialize, Serialize};
 
-/// Seeds every checksum, so that another version's file reads as damaged. Raise the number with any
-/// change to this format, or to how files become entries and terms.
-const FORMAT: &str = concat!(env!("CARGO_PKG_VERSION"), "/4");
-const CHECKSUM: usize = 8;
-const FOOTER: u64 = 16 + CHECKSUM as u64;
+use super::block::{self, CHECKSUM_BYTES, Checksum, Content, Place, Reader};
+use super::doc::Doc;
+use super::record::Record;
+use super::terms::{self, Term};
 
-/// One file, or one stretch of a transcript.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Record {
-    #[serde(with = "postcard::fixint::le")]
-    pub key: u64,
-    #[serde(with = "postcard::fixint::le")]
-    pub stamp: u64,
-    /// A digest of the bytes read. For a transcript, of the last of them.
-    #[serde(with = "postcard::fixint::le")]
-    pub content: u64,
-    /// How many documents it gave.
-    pub docs: u32,
-    /// For a transcript: the `content` of the stretch before, or 0, and where this one ends.
-    pub previous: u64,
-    pub end: (u64, u32),
+const FOOTER_BYTES: u64 = (size_of::<Footer>() + CHECKSUM_BYTES) as u64;
+
+pub(crate) struct Segment {
+    path: PathBuf,
+    bytes: u64,
+    reader: Reader,
+    header: Header,
+    footer: Footer,
+    docs: Vec<Doc>,
+    /// For each record, whether it still matches its file. Each process finds that out anew.
+    live: Vec<bool>,
+    /// Whether it holds a record that a later process could wrongly take for live.
+    must_go: bool,
 }
-
-pub(crate) mod flag {
-    /// An index line that names a note.
-    pub(crate) const POINTER: u16 = 1;
-    pub(crate) const SUPERSEDED: u16 = 2;
-    /// An open item that comes up by its triggers only, or one that is done.
-    pub(crate) const UNRANKED: u16 = 4;
-    pub(crate) const BY_USER: u16 = 8;
-    pub(crate) const COMPACTION: u16 = 16;
-}
-
-/// What is kept in memory of each entry or message. Every process reads them all, so they are
-/// stored just as they lie in memory.
-#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Doc {
-    /// What links call it. For a message, its id.
-    pub name: u64,
-    /// The name of its note or its successor. For a message, its offset in the transcript.
-    pub link: u64,
-    /// A [`memkit_core::Kind`], as a number.
-    pub kind: u8,
-    pub origin: u8,
-    pub flags: u16,
-    /// Minutes since 1970.
-    pub moment: u32,
-    /// Its place among the entries of its file. For a message, its line.
-    pub order: u32,
-    pub lengths: Lengths,
-    pub entry: Place,
-}
-
-/// The offset and the length of a block.
-pub(super) type Place = [u32; 2];
 
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Header {
+pub(super) struct Header {
     pub records: Vec<Record>,
-    #[serde(skip)]
-    pub docs: Vec<Doc>,
     /// The checksum of the documents, which follow the last bucket.
-    docs_checksum: [u8; CHECKSUM],
-    /// Each with the number of its record.
-    pub problems: Vec<(u32, Problem)>,
+    docs_checksum: Checksum,
+    pub problems: Vec<RecordProblem>,
+    /// A list of [`DocTriggers`], where any document has triggers.
     pub triggers: Place,
     /// The offset of each bucket, and the end of the last.
     pub buckets: Vec<u32>,
 }
 
-enum Content {
-    File(File),
-    Memory(Vec<u8>),
-}
-
-pub(crate) struct Segment {
-    pub path: PathBuf,
-    pub bytes: u64,
-    pub header: Header,
-    /// Which records still match their files.
-    pub live: Vec<bool>,
-    /// Whether it holds a record that looks current and isn't.
-    pub must_go: bool,
-    /// When its records were last compared with their files, in nanoseconds.
-    pub verified: u64,
+/// Of a fixed size, so that it can be found from the end of the file.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Footer {
+    #[serde(with = "postcard::fixint::le")]
     header_length: u64,
-    content: Content,
-    damaged: Cell<bool>,
+    /// When the records were last known to match their files, in nanoseconds since 1970.
+    #[serde(with = "postcard::fixint::le")]
+    verified: u64,
 }
 
-fn checksum(block: &[u8]) -> [u8; CHECKSUM] {
-    (hash(block) ^ hash(FORMAT)).to_le_bytes()
+/// What was wrong with the file of a record.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct RecordProblem {
+    pub record: u32,
+    pub problem: Problem,
 }
 
-/// Appends `value` to `file` as a block.
-pub(super) fn append(file: &mut Vec<u8>, value: &impl Serialize) -> Place {
-    let start = file.len();
-    *file =
-        postcard::to_extend(value, std::mem::take(file)).expect("cache types can be serialised");
-    file.extend(checksum(&file[start..]));
-    [start as u32, (file.len() - start) as u32]
+/// An entry's triggers, kept apart so that all can be tried without reading any entry.
+#[derive(Serialize, Deserialize)]
+pub(super) struct DocTriggers {
+    pub doc: u32,
+    pub triggers: Triggers,
 }
 
-pub(super) fn bucket_of(term: &str, buckets: usize) -> usize {
-    hash(term) as usize % buckets
+/// A record that still matches its file.
+pub(super) struct LiveRecord<'a> {
+    pub number: u32,
+    pub record: &'a Record,
+    /// The numbers of its documents within the segment.
+    pub docs: Range<u32>,
 }
 
-fn footer(header_length: u64, verified: u64) -> Vec<u8> {
-    let mut footer = Vec::new();
-    append(&mut footer, &[header_length, verified].map(u64::to_le_bytes));
-    footer
-}
-
+/// The file.
 impl Segment {
-    /// Reads the header. A file that isn't a whole segment is deleted; if another process is still
-    /// writing it, that costs the next one a little time and nothing else.
-    pub(crate) fn open(path: PathBuf) -> Option<Self> {
+    /// Opens a segment, with no record live yet.
+    ///
+    /// A file that isn't a whole segment is deleted. If another process is still writing it, that
+    /// costs the next one a little time and nothing else.
+    pub(super) fn open(path: PathBuf) -> Option<Self> {
         let bytes = path.metadata().ok().filter(fs::Metadata::is_file)?.len();
-        let mut segment = Self::new(Content::File(File::open(&path).ok()?), path, bytes);
-        let read = |segment: &Self| {
-            let [length, verified] = segment
-                .decode::<[[u8; 8]; 2]>(bytes.checked_sub(FOOTER)?, FOOTER)?
-                .map(u64::from_le_bytes);
-            let mut header: Header =
-                segment.decode((bytes - FOOTER).checked_sub(length)?, length)?;
-            header.docs =
-                vec![Doc::zeroed(); header.records.iter().map(|record| record.docs as usize).sum()];
-            let docs = bytemuck::cast_slice_mut(&mut header.docs);
-            segment.read((*header.buckets.last()?).into(), docs)?;
-            (checksum(docs) == header.docs_checksum).then_some((header, length, verified))
+        let reader = Reader::new(Content::File(File::open(&path).ok()?));
+
+        let Some(Tail { docs, header, footer }) = Tail::read(&reader, bytes) else {
+            delete(&path);
+            return None;
         };
-        let Some(parts) = read(&segment) else { return segment.delete().then_some(segment) };
-        (segment.header, segment.header_length, segment.verified) = parts;
-        segment.live = vec![false; segment.header.records.len()];
-        Some(segment)
+        let live = vec![false; header.records.len()];
+        Some(Self { path, bytes, reader, header, footer, docs, live, must_go: false })
     }
 
-    /// Ends `file` with its documents and its header, and tries to save it.
-    pub(crate) fn create(
+    /// Ends `file` with the documents, the header and a footer, and tries to save it. Where it
+    /// can't be saved, it still serves this process. All its records are live.
+    pub(super) fn create(
         path: PathBuf,
         mut file: Vec<u8>,
+        docs: Vec<Doc>,
         mut header: Header,
-        verified: u64,
+        verified: SystemTime,
     ) -> Self {
-        let docs = bytemuck::cast_slice(&header.docs);
-        file.extend_from_slice(docs);
-        header.docs_checksum = checksum(docs);
-        let header_length = append(&mut file, &header)[1].into();
-        file.extend(footer(header_length, verified));
+        let doc_bytes = bytemuck::cast_slice(&docs);
+        file.extend_from_slice(doc_bytes);
+        header.docs_checksum = block::checksum(doc_bytes);
+
+        let header_length = block::append(&mut file, &header).length.into();
+        let footer = Footer { header_length, verified: nanoseconds(verified) };
+        block::append(&mut file, &footer);
+
         let bytes = file.len() as u64;
-        let saved = OpenOptions::new()
-            .read(true)
-            .write(true)
-            .create_new(true)
-            .open(&path)
-            .and_then(|mut saved| saved.write_all(&file).map(|()| saved));
-        let content = saved.map_or(Content::Memory(file), Content::File);
-        Self {
-            live: vec![true; header.records.len()],
-            header,
-            header_length,
-            verified,
-            ..Self::new(content, path, bytes)
+        let reader = Reader::new(match save(&path, &file) {
+            Ok(saved) => Content::File(saved),
+            Err(_) => Content::Memory(file),
+        });
+        let live = vec![true; header.records.len()];
+        Self { path, bytes, reader, header, footer, docs, live, must_go: false }
+    }
+
+    pub(super) fn delete(self) {
+        delete(&self.path);
+    }
+
+    pub(super) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub(super) fn bytes(&self) -> u64 {
+        self.bytes
+    }
+
+    /// Whether any block that was read so far was damaged.
+    pub(super) fn is_damaged(&self) -> bool {
+        self.reader.is_damaged()
+    }
+}
+
+/// Which records still hold.
+impl Segment {
+    pub(crate) fn records(&self) -> &[Record] {
+        &self.header.records
+    }
+
+    /// Says that the record with this number still matches its file.
+    pub(crate) fn keep(&mut self, number: usize) {
+        self.live[number] = true;
+    }
+
+    /// The records that weren't kept.
+    pub(crate) fn dead_records(&self) -> impl Iterator<Item = &Record> {
+        let records = self.header.records.iter().zip(&self.live);
+        records.filter(|(_, is_live)| !**is_live).map(|(record, _)| record)
+    }
+
+    pub(super) fn live_records(&self) -> impl Iterator<Item = LiveRecord<'_>> {
+        let numbered = (0..).zip(&self.header.records).scan(0, |next_doc, (number, record)| {
+            let docs = *next_doc..*next_doc + record.docs;
+            *next_doc = docs.end;
+            Some(LiveRecord { number, record, docs })
+        });
+        numbered.filter(|record| self.live[record.number as usize])
+    }
+
+    pub(super) fn has_live_records(&self) -> bool {
+        self.live.contains(&true)
+    }
+
+    /// How much of it is dead, from 0 to 1. Each record and each document counts as one.
+    pub(super) fn dead_share(&self) -> f32 {
+        let dead: u32 = self.dead_records().map(|record| record.docs + 1).sum();
+        let all: u32 = self.records().iter().map(|record| record.docs + 1).sum();
+        dead as f32 / all as f32
+    }
+
+    /// Has the next compaction rewrite it without its dead records, however few they are.
+    pub(crate) fn condemn(&mut self) {
+        self.must_go = true;
+    }
+
+    pub(crate) fn is_condemned(&self) -> bool {
+        self.must_go
+    }
+
+    /// When its records were last known to match the content of their files.
+    pub(crate) fn verified(&self) -> SystemTime {
+        UNIX_EPOCH + Duration::from_nanos(self.footer.verified)
+    }
+
+    /// Tells later processes that the records matched the content of their files at `time`.
+    pub(crate) fn mark_verified(&self, time: SystemTime) {
+        // If this fails, the next process only compares the files again.
+        _ = self.write_footer(Footer { verified: nanoseconds(time), ..self.footer });
+    }
+
+    fn write_footer(&self, footer: Footer) -> io::Result<()> {
+        let mut bytes = Vec::new();
+        block::append(&mut bytes, &footer);
+
+        let mut file = OpenOptions::new().write(true).open(&self.path)?;
+        file.seek(SeekFrom::Start(self.bytes - FOOTER_BYTES))?;
+        file.write_all(&bytes)
+    }
+}
+
+/// What it holds. Whatever is damaged reads as missing.
+impl Segment {
+    /// The documents of all its records, dead ones too.
+    pub(super) fn docs(&self) -> &[Doc] {
+        &self.docs
+    }
+
+    /// Hands the documents over, which saves the index a copy.
+    pub(super) fn take_docs(&mut self) -> Vec<Doc> {
+        std::mem::take(&mut self.docs)
+    }
+
+    pub(super) fn entry(&self, doc: &Doc) -> Option<Entry> {
+        if doc.entry.is_empty() {
+            return None;
         }
+        self.reader.value(doc.entry)
     }
 
-    fn new(content: Content, path: PathBuf, bytes: u64) -> Self {
-        Self {
-            path,
-            bytes,
-            header: Header::default(),
-            live: Vec::new(),
-            must_go: false,
-            verified: 0,
-            header_length: 0,
-            content,
-            damaged: Cell::new(false),
+    pub(super) fn triggers(&self) -> Vec<DocTriggers> {
+        if self.header.triggers.is_empty() {
+            return Vec::new();
         }
+        self.reader.value(self.header.triggers).unwrap_or_default()
     }
 
-    /// Always `false`, for use where a segment is being dropped.
-    pub(crate) fn delete(&self) -> bool {
-        drop(fs::remove_file(&self.path));
-        false
+    pub(super) fn live_problems(&self) -> impl Iterator<Item = &RecordProblem> {
+        self.header.problems.iter().filter(|problem| self.live[problem.record as usize])
     }
 
-    /// Records that every live record matched its file at `time`.
-    pub(crate) fn mark_verified(&self, time: u64) {
-        if let Ok(mut file) = OpenOptions::new().write(true).open(&self.path) {
-            drop(
-                file.seek(SeekFrom::Start(self.bytes - FOOTER))
-                    .and_then(|_| file.write_all(&footer(self.header_length, time))),
-            );
-        }
-    }
-
-    pub(crate) fn is_damaged(&self) -> bool {
-        self.damaged.get()
-    }
-
-    pub(crate) fn dead_share(&self) -> f32 {
-        let weight = |dead_only: bool| {
-            self.header
-                .records
-                .iter()
-                .zip(&self.live)
-                .filter(|(_, live)| !(dead_only && **live))
-                .map(|(record, _)| record.docs + 1)
-                .sum::<u32>() as f32
-        };
-        weight(true) / weight(false)
-    }
-
-    pub(crate) fn entry(&self, place: Place) -> Option<Entry> {
-        self.decode(place[0].into(), place[1].into())
-    }
-
-    pub(crate) fn triggers(&self) -> Vec<(u32, Triggers)> {
-        let [offset, length] = self.header.triggers;
-        if length == 0 {
-            Vec::new()
-        } else {
-            self.decode(offset.into(), length.into()).unwrap_or_default()
-        }
-    }
-
-    /// Calls `read` with what is stored under `term`, if anything is.
-    pub(crate) fn lookup(&self, term: &str, mut read: impl FnMut(&[u8])) {
-        self.bucket(bucket_of(term, self.header.buckets.len() - 1), |name, value| {
-            if name == term {
-                read(value);
+    /// Calls `read` with what is stored under a term or an affix, if anything is.
+    pub(super) fn lookup(&self, name: &str, mut read: impl FnMut(&[u8])) {
+        self.visit_bucket(terms::bucket_of(name, self.bucket_count()), |term| {
+            if term.name == name {
+                read(term.value);
             }
         });
     }
 
-    pub(crate) fn bucket(&self, number: usize, mut each: impl FnMut(&str, &[u8])) {
-        let (start, end) = (self.header.buckets[number], self.header.buckets[number + 1]);
-        let block = self.block(start.into(), (end - start).into()).unwrap_or_default();
-        postcard::from_bytes::<Vec<(&str, &[u8])>>(&block)
-            .unwrap_or_default()
-            .into_iter()
-            .for_each(|(name, value)| each(name, value));
-    }
-
-    fn decode<T: DeserializeOwned>(&self, offset: u64, length: u64) -> Option<T> {
-        postcard::from_bytes(&self.block(offset, length)?)
-            .inspect_err(|_| self.damaged.set(true))
-            .ok()
-    }
-
-    fn block(&self, offset: u64, length: u64) -> Option<Vec<u8>> {
-        let read = || {
-            let mut block = vec![0; length as usize];
-            self.read(offset, &mut block)?;
-            let end = block
-                .len()
-                .checked_sub(CHECKSUM)
-                .filter(|&end| checksum(&block[..end]) == block[end..])?;
-            block.truncate(end);
-            Some(block)
-        };
-        let block = read();
-        self.damaged.set(self.damaged.get() || block.is_none());
-        block
-    }
-
-    fn read(&self, offset: u64, bytes: &mut [u8]) -> Option<()> {
-        match &self.content {
-            Content::Memory(all) => {
-                bytes.copy_from_slice(all.get(offset as usize..)?.get(..bytes.len())?)
-            }
-            Content::File(file) => read_at(file, offset, bytes).ok()?,
+    /// Calls `visit` with every term and affix.
+    pub(super) fn visit_terms(&self, mut visit: impl FnMut(Term)) {
+        for bucket in 0..self.bucket_count() {
+            self.visit_bucket(bucket, &mut visit);
         }
-        Some(())
+    }
+
+    fn bucket_count(&self) -> usize {
+        self.header.buckets.len() - 1
+    }
+
+    fn visit_bucket(&self, bucket: usize, mut visit: impl FnMut(Term)) {
+        let start = self.header.buckets[bucket];
+        let length = self.header.buckets[bucket + 1] - start;
+        let Some(block) = self.reader.block(start.into(), length.into()) else { return };
+
+        for term in postcard::from_bytes::<Vec<Term>>(&block).unwrap_or_default() {
+            visit(term);
+        }
     }
 }
 
-pub(crate) fn read_at(file: &File, offset: u64, bytes: &mut [u8]) -> std::io::Result<()> {
-    #[cfg(unix)]
-    std::os::unix::fs::FileExt::read_exact_at(file, bytes, offset)?;
-    #[cfg(not(unix))]
-    {
-        let mut file = file;
-        file.seek(SeekFrom::Start(offset))?;
-        std::io::Read::read_exact(&mut file, bytes)?;
-    }
-    Ok(())
+/// The parts at the end of a segment, which every process reads.
+struct Tail {
+    docs: Vec<Doc>,
+    header: Header,
+    footer: Footer,
 }
 
-/// The hits in a stored list, where each document is given as the step from the one before.
-pub(super) fn hits(mut list: &[u8]) -> impl Iterator<Item = (u32, Hit)> {
-    let mut doc = 0;
-    std::iter::from_fn(move || {
-        let ((step, hit), rest) = postcard::take_from_bytes::<(u32, u32)>(list).ok()?;
-        (list, doc) = (rest, doc + step);
-        Some((doc, Hit(hit)))
-    })
+impl Tail {
+    /// Reads backwards from the end of a file of `bytes`, since each part places the one before.
+    fn read(reader: &Reader, bytes: u64) -> Option<Self> {
+        let footer_start = bytes.checked_sub(FOOTER_BYTES)?;
+        let footer: Footer = reader.value_at(footer_start, FOOTER_BYTES)?;
+
+        let header_start = footer_start.checked_sub(footer.header_length)?;
+        let header: Header = reader.value_at(header_start, footer.header_length)?;
+
+        let docs_start = *header.buckets.last()?;
+        let count = header.records.iter().map(|record| record.docs as usize).sum();
+        let mut docs = vec![Doc::zeroed(); count];
+        let doc_bytes = bytemuck::cast_slice_mut(&mut docs);
+        reader.fill(docs_start.into(), doc_bytes)?;
+        if block::checksum(doc_bytes) != header.docs_checksum {
+            return None;
+        }
+        Some(Self { docs, header, footer })
+    }
+}
+
+/// Writes a new file, and keeps it open so that it can be read even if another process deletes it.
+fn save(path: &Path, bytes: &[u8]) -> io::Result<File> {
+    let mut file = OpenOptions::new().read(true).write(true).create_new(true).open(path)?;
+    file.write_all(bytes)?;
+    Ok(file)
+}
+
+pub(super) fn delete(path: &Path) {
+    // Another process may have been first. A file that stays is judged again by the next one.
+    _ = fs::remove_file(path);
+}
+
+/// Since 1970.
+pub(super) fn nanoseconds(time: SystemTime) -> u64 {
+    time.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_nanos() as u64)
 }

@@ -1,0 +1,13 @@
+//! Past conversations: an index of their transcripts, a search of it, and the exchange at a hit.
+
+mod exchange;
+mod history;
+mod indexing;
+mod messages;
+mod quote;
+mod search;
+mod when;
+
+pub use history::Conversations;
+pub use indexing::Effort;
+pub use search::{Passage, Question};

@@ -1,0 +1,59 @@
+//! Turns messages of a transcript into the text of an entry.
+
+use memkit_agent::transcript::{Message, Speaker, Transcript};
+use memkit_core::{Entry, EntryId, Extent, Kind};
+use memkit_rank::passage::Focus;
+
+/// How much of a passage is quoted.
+const PASSAGE_UNITS: usize = 700;
+
+/// A message, and the line of the transcript that holds it.
+pub(super) struct Said {
+    pub line: usize,
+    pub message: Message,
+}
+
+impl Said {
+    pub(super) fn date(&self) -> Option<String> {
+        self.message.time.map(|time| time.date().to_string())
+    }
+
+    /// `words` with the speaker before them: `User: Why did it fail?`
+    pub(super) fn attribute(&self, transcript: &Transcript, words: &str) -> String {
+        let speaker = match self.message.speaker {
+            Speaker::User => "User",
+            _ => transcript.keeper.speaker(),
+        };
+        format!("{speaker}: {words}")
+    }
+}
+
+/// An entry for a line of a transcript, with no text yet. Its summary is the command that resumes
+/// the conversation.
+pub(super) fn entry_at(transcript: &Transcript, line: usize) -> Entry {
+    Entry {
+        id: EntryId::of_session(&transcript.id, Extent::line(line)),
+        kind: Kind::Conversation,
+        summary: transcript.keeper.resume_command(transcript),
+        ..Entry::default()
+    }
+}
+
+/// The part of a passage that bears on the question, with the line and date at which it starts.
+pub(super) fn best_part(transcript: &Transcript, passage: &[Said], focus: &Focus) -> Option<Entry> {
+    let mut whole = String::new();
+    let mut ends = Vec::with_capacity(passage.len());
+    for said in passage {
+        whole += &said.attribute(transcript, &said.message.text);
+        whole.push('\n');
+        ends.push(whole.len());
+    }
+
+    let part = focus.best(&whole, PASSAGE_UNITS);
+    let first = &passage[ends.iter().position(|&end| end > part.start)?];
+
+    let before = if part.start > 0 { "… " } else { "" };
+    let after = if part.end < whole.len() { " …" } else { "" };
+    let body = format!("{before}{}{after}", whole[part].trim());
+    Some(Entry { body, date: first.date(), ..entry_at(transcript, first.line) })
+}

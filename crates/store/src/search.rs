@@ -1,0 +1,122 @@
+//! Ranks the store's entries for a prompt or a query.
+
+use std::collections::HashSet;
+
+use anyhow::Result;
+use memkit_core::{Entry, Meaning, hash};
+use memkit_rank::notes::Gate;
+use memkit_rank::passage::Focus;
+use memkit_rank::{Corpus, Matches, Query, fuse};
+
+use crate::cache::Flags;
+use crate::scoring::{self, Ranked};
+use crate::sources::Scope;
+use crate::store::Store;
+
+#[derive(Clone, Copy)]
+pub struct Search<'a> {
+    /// A prompt, or the words of a query.
+    pub text: &'a str,
+    /// How many entries are wanted.
+    pub most: usize,
+    pub among: Among,
+    /// With this, meaning counts as well as words. It must be from the store that is searched.
+    pub closeness: Option<&'a Closeness>,
+}
+
+impl<'a> Search<'a> {
+    /// The hook's search: by words alone, among the entries that a prompt may bring up.
+    pub fn recallable(text: &'a str, most: usize) -> Self {
+        Self { text, most, among: Among::Recallable, closeness: None }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Among {
+    /// Leaves out the items that are done, or that wait for a trigger.
+    Recallable,
+    All,
+}
+
+/// How close in meaning each entry of one [`Store`] is to a text. It holds only within the call
+/// of [`Store::with`] that made it.
+pub struct Closeness {
+    /// By document.
+    similarities: Vec<Option<f32>>,
+}
+
+pub struct Ranking {
+    /// The best first.
+    pub entries: Vec<Ranked>,
+    pub focus: Focus,
+    /// What the hook asks of a score. It has not been applied to `entries`.
+    pub gate: Gate,
+}
+
+impl Store<'_> {
+    pub fn search(&self, search: &Search) -> Ranking {
+        let index = self.index();
+        let query = Query::new(search.text);
+        let matches = Matches::find(&query, index);
+
+        let mut scores = scoring::score(index, &matches);
+        if let Some(closeness) = search.closeness {
+            scores = fuse::notes(&scores, &closeness.similarities, index.size());
+        }
+        if search.among == Among::Recallable {
+            scores.retain(|&(number, _)| !index.doc(number).has(Flags::UNRANKED));
+        }
+
+        Ranking {
+            entries: self.best(scores, &matches, search.most),
+            focus: Focus::new(&matches),
+            gate: Gate::new(index.size(), self.strictness()),
+        }
+    }
+
+    /// Asks `model` how close each entry is to `text`.
+    pub fn closeness(&self, text: &str, model: &dyn Meaning) -> Result<Closeness> {
+        let index = self.index();
+        let mut numbers = Vec::new();
+        let mut texts = Vec::new();
+        for number in index.numbers() {
+            if let Some(entry) = index.entry(number) {
+                numbers.push(number);
+                texts.push(text_for_model(entry));
+            }
+        }
+
+        let keys: Vec<u64> = texts.iter().map(hash).collect();
+        let found = model.similarities(text, &keys, &|at| texts[at].clone())?;
+
+        let mut similarities = vec![None; index.slots()];
+        for (number, similarity) in numbers.into_iter().zip(found) {
+            similarities[number as usize] = similarity;
+        }
+        Ok(Closeness { similarities })
+    }
+
+    /// The best `most`. A superseded entry gives way to its successor, and of two copies one is
+    /// kept, except in the archive, which shows all that it has.
+    fn best(&self, scores: Vec<(u32, f32)>, matches: &Matches, most: usize) -> Vec<Ranked> {
+        let mut best = Vec::new();
+        let mut seen = HashSet::new();
+
+        for (number, score) in scoring::best_first(self.index(), scores) {
+            if best.len() == most {
+                break;
+            }
+            let Some(current) = self.in_force(number) else { continue };
+            let Some(entry) = self.entry(current) else { continue };
+            if self.scope() == Scope::Archive || seen.insert(entry.fingerprint()) {
+                let words = matches.words_in(number);
+                best.push(Ranked { entry, score, words, replaces: current != number });
+            }
+        }
+        best
+    }
+}
+
+fn text_for_model(entry: Entry) -> String {
+    [entry.title, entry.summary, entry.cues.join(". "), entry.body].join("\n")
+}

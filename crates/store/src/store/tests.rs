@@ -1,0 +1,143 @@
+//! The store of a project in a temporary folder.
+
+use std::fs;
+use std::path::PathBuf;
+
+use memkit_core::{Entry, Env, Meaning};
+use memkit_pack::Project;
+use tempfile::TempDir;
+
+use super::{Store, add_hint};
+use crate::search::{Among, Search};
+use crate::sources::Scope;
+
+struct Sandbox {
+    folder: TempDir,
+    env: Env,
+}
+
+impl Sandbox {
+    fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let env = Env::confined(folder.path(), "2026-03-02T14:05:00".parse().unwrap());
+        let sandbox = Self { folder, env };
+        // The search for a pack stops at the top of a repository.
+        sandbox.write(".git/HEAD", "");
+        sandbox.write("memory/MEMORY.md", "- [Database](db.md) — ask before a migration\n");
+        sandbox.write("memory/db.md", "Staging listens on 5432. See `config/db.toml`.\n");
+        sandbox
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join("project").join(name)
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), text).unwrap();
+    }
+
+    fn read<T>(&self, read: impl FnMut(&Store) -> T) -> T {
+        let project = Project::find(&self.env, &self.path(""));
+        Store::with(&self.env, &project, Scope::Live, read)
+    }
+
+    /// Checks the ids of the entries that `text` finds.
+    #[track_caller]
+    fn check(&self, among: Among, text: &str, expected: &[&str]) {
+        let search = Search { text, most: 5, among, closeness: None };
+        let found = self.read(|store| store.search(&search)).entries;
+        let ids: Vec<String> = found.iter().map(|ranked| ranked.entry.id.to_string()).collect();
+        assert_eq!(ids, expected, "{text}");
+    }
+}
+
+#[test]
+fn a_note_is_found_by_its_words_its_index_line_and_the_files_it_names() {
+    let sandbox = Sandbox::new();
+    sandbox.check(Among::Recallable, "staging", &["memory/db.md"]);
+    sandbox.check(Among::Recallable, "migration", &["memory/db.md"]);
+    sandbox.check(Among::Recallable, "kafka", &[]);
+
+    let naming = sandbox.read(|store| store.naming("config/db.toml", 1)).unwrap();
+    assert_eq!(naming[0].id.path, "memory/db.md");
+    assert_eq!(sandbox.read(|store| store.naming("config/db.toml", 0)), None);
+}
+
+#[test]
+fn an_edit_and_a_deletion_are_seen_at_once() {
+    let sandbox = Sandbox::new();
+    sandbox.check(Among::All, "5432", &["memory/db.md"]);
+
+    sandbox.write("memory/db.md", "Staging listens on 6543. See `config/db.toml`.\n");
+    sandbox.check(Among::All, "5432", &[]);
+    sandbox.check(Among::All, "6543", &["memory/db.md"]);
+
+    fs::remove_file(sandbox.path("memory/db.md")).unwrap();
+    sandbox.check(Among::All, "6543", &[]);
+    sandbox.check(Among::All, "migration", &["memory/MEMORY.md"]);
+}
+
+#[test]
+fn an_item_that_waits_for_its_day_is_not_recallable() {
+    let sandbox = Sandbox::new();
+    sandbox.write("WAITING.md", "- [ ] Renew the certificate (due: 2027-01-15)\n");
+
+    sandbox.check(Among::Recallable, "certificate", &[]);
+    sandbox.check(Among::All, "certificate", &["WAITING.md"]);
+}
+
+#[test]
+fn a_superseded_note_gives_way_to_its_successor() {
+    let sandbox = Sandbox::new();
+    let old = "---\nstatus: superseded\nsuperseded_by: db.md\nkeywords: [mysql]\n---\nUse MySQL.\n";
+    sandbox.write("memory/old.md", old);
+
+    sandbox.check(Among::Recallable, "mysql", &["memory/db.md"]);
+    assert_eq!(sandbox.read(|store| store.superseded_paths()), ["memory/old.md"]);
+
+    let fired =
+        sandbox.read(|store| store.triggered(|triggers| triggers.keywords.first().cloned()));
+    let [fired] = &fired[..] else { panic!("{fired:?}") };
+    assert_eq!(fired.entry.id.path, "memory/db.md");
+    assert_eq!(fired.reason, "mysql");
+    assert!(fired.replaces);
+}
+
+/// Takes every text for close to every query.
+struct Agreeable;
+
+impl Meaning for Agreeable {
+    fn similarities(
+        &self,
+        _query: &str,
+        keys: &[u64],
+        _text: &dyn Fn(usize) -> String,
+    ) -> anyhow::Result<Vec<Option<f32>>> {
+        Ok(vec![Some(0.9); keys.len()])
+    }
+}
+
+#[test]
+fn meaning_finds_a_note_that_shares_no_word() {
+    let found = Sandbox::new().read(|store| {
+        let closeness = store.closeness("kafka", &Agreeable).unwrap();
+        store.search(&Search { closeness: Some(&closeness), ..Search::recallable("kafka", 5) })
+    });
+    assert_eq!(found.entries[0].entry.id.path, "memory/db.md");
+}
+
+#[test]
+fn a_hint_is_added_unless_the_summary_says_it() {
+    for (summary, hint, expected) in [
+        ("", "not npm", "not npm"),
+        ("Use pnpm", "not npm", "Use pnpm — not npm"),
+        ("Use pnpm, not npm", "Not npm.", "Use pnpm, not npm"),
+        ("Use pnpm", "", "Use pnpm"),
+        ("", r"see \[1\]", "see [1]"),
+    ] {
+        let mut entry = Entry { summary: summary.into(), ..Entry::default() };
+        add_hint(&mut entry, hint);
+        assert_eq!(entry.summary, expected);
+    }
+}
