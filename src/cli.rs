@@ -5,8 +5,12 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::commands::*;
-use crate::context::Context;
+use crate::commands::{
+    close, cue, decide, demo, doctor, done, eval, init, list, log, mcp, meaning, note, profile,
+    prompt, search, seed, show, stats, tidy, uninstall, wait, wake, why,
+};
+use crate::context::{Context, Target};
+use crate::output::BOLD;
 
 /// Memory for Claude Code, kept in plain Markdown files
 #[derive(Parser)]
@@ -22,6 +26,12 @@ struct Cli {
     command: Command,
 }
 
+/// Commands that stand together in the help.
+struct Group {
+    title: &'static str,
+    commands: &'static [&'static str],
+}
+
 /// Declares each command once: its group in the help, its variant and its module.
 macro_rules! commands {
     ($($group:literal: $($variant:ident $module:ident),+;)+) => {
@@ -30,7 +40,8 @@ macro_rules! commands {
             $($($variant($module::Args),)+)+
         }
 
-        const GROUPS: &[(&str, &[&str])] = &[$(($group, &[$(stringify!($module)),+])),+];
+        const GROUPS: &[Group] =
+            &[$(Group { title: $group, commands: &[$(stringify!($module)),+] }),+];
 
         impl Command {
             fn run(self, context: &Context) -> Result<()> {
@@ -50,34 +61,58 @@ commands! {
     "More": Prompt prompt, Seed seed, Profile profile, Meaning meaning, Mcp mcp;
 }
 
+pub(crate) fn run() -> Result<()> {
+    let cli = Cli::from_arg_matches(&definition().get_matches())?;
+
+    let target = if cli.global { Target::Global } else { Target::Project };
+    let folder = cli.folder.unwrap_or_else(|| ".".into());
+    cli.command.run(&Context::new(&folder, target)?)
+}
+
 /// The command, with its help grouped by task.
-pub(crate) fn command() -> clap::Command {
+fn definition() -> clap::Command {
     let command = Cli::command();
-    let bold = anstyle::Style::new().bold();
-    let heading = bold.underline();
-    let about = |name: &str| {
-        command
-            .find_subcommand(name)
-            .and_then(|own| own.get_about())
-            .map(ToString::to_string)
-            .unwrap_or_default()
-    };
-    let group = |(title, names): &(&str, &[&str])| {
-        format!(
-            "{heading}{title}:{heading:#}\n{}\n",
-            names
-                .iter()
-                .map(|name| format!("  {bold}{name:<13}{bold:#}{}\n", about(name)))
-                .collect::<String>()
-        )
-    };
-    let groups: String = GROUPS.iter().map(group).collect();
+    let heading = BOLD.underline();
+    let mut groups = String::new();
+    for Group { title, commands } in GROUPS {
+        groups += &format!("{heading}{title}:{heading:#}\n");
+        for name in *commands {
+            let about = command.find_subcommand(name).and_then(|own| own.get_about());
+            let about = about.map(ToString::to_string).unwrap_or_default();
+            groups += &format!("  {BOLD}{name:<13}{BOLD:#}{about}\n");
+        }
+        groups.push('\n');
+    }
+
     command.help_template(format!(
-        "{{about}}\n\n{{usage-heading}} {{usage}}\n\n{groups}{heading}Options, before the command:{heading:#}\n{{options}}\n\nStart with `memkit demo`, then `memkit init`. `memkit COMMAND --help` has an example.\n"
+        "{{about}}\n\n{{usage-heading}} {{usage}}\n\n{groups}\
+        {heading}Options, before the command:{heading:#}\n{{options}}\n\n\
+        Start with `memkit demo`, then `memkit init`. `memkit COMMAND --help` has an example.\n"
     ))
 }
 
-pub(crate) fn run() -> Result<()> {
-    let cli = Cli::from_arg_matches(&command().get_matches())?;
-    cli.command.run(&Context::new(cli.folder, cli.global)?)
+/// The one command that isn't under `commands/`, since it needs all the others.
+mod completions {
+    use anyhow::Result;
+
+    use super::definition;
+    use crate::context::Context;
+    use crate::output;
+
+    /// Print completions for a shell
+    #[derive(clap::Args)]
+    #[command(after_help = "Example:
+  memkit completions bash > ~/.local/share/bash-completion/completions/memkit")]
+    pub(crate) struct Args {
+        shell: clap_complete::Shell,
+    }
+
+    impl Args {
+        pub(super) fn run(self, _: &Context) -> Result<()> {
+            let mut script = Vec::new();
+            clap_complete::generate(self.shell, &mut definition(), "memkit", &mut script);
+            output::text(&String::from_utf8(script)?);
+            Ok(())
+        }
+    }
 }

@@ -2,53 +2,62 @@
 
 use anyhow::Result;
 use dialoguer::Input;
-use memkit_kit::seed::Answers;
+use memkit_kit::setup::Answers;
+use memkit_pack::format::note;
 
-fn required(question: &str) -> Result<String> {
-    Ok(Input::new().with_prompt(question).interact_text()?)
-}
-
-/// The parts of an answer that may be left empty.
-fn list(question: &str, separators: &[char]) -> Result<Vec<String>> {
-    let answer: String = Input::new().with_prompt(question).allow_empty(true).interact_text()?;
-    Ok(answer
-        .split(separators)
-        .map(str::trim)
-        .filter(|part| !part.is_empty())
-        .map(str::to_owned)
-        .collect())
-}
+/// A job with one of these in it may be several.
+const JOINTS: [&str; 5] = [" and ", ",", ";", "/", " & "];
 
 pub(crate) fn ask() -> Result<Answers> {
     let project = required("1/6 The project, in one line")?;
     let name = required("2/6 The assistant's name")?;
     let short_name = Input::new()
         .with_prompt("    A short name for its file")
-        .default(memkit_pack::note::slug(&name))
+        .default(note::slug(&name))
         .interact_text()?;
-    let owner = required("    Your name, as its owner")?;
-    let mut mandate = required("3/6 Its job, in one sentence")?;
-    if [" and ", ",", ";", "/", " & "].iter().any(|joint| mandate.contains(joint)) {
-        let first =
-            list("    If that is several roles, which one wins? (Enter if it is one)", &[])?.pop();
-        mandate = first.map_or(mandate.clone(), |first| {
-            format!(
-                "{}. Where these roles conflict, this one wins: {first}.",
-                mandate.trim_end_matches('.')
-            )
-        });
-    }
+
     Ok(Answers {
         project,
         name,
         short_name,
-        owner,
-        mandate,
+        owner: required("    Your name, as its owner")?,
+        mandate: mandate()?,
         access: list("4/6 What it has access to (Enter to skip)", &[';'])?,
         sections: list("5/6 Reference sections it should have, with commas between", &[',', ';'])?,
-        phase: list("6/6 What is known already. The phase", &[])?.pop().unwrap_or_default(),
+        phase: optional("6/6 What is known already. The phase")?,
         scope: list("    The scope, with ; between items", &[';'])?,
         flags: list("    Open flags", &[';'])?,
         decisions: list("    Decisions", &[';'])?,
     })
+}
+
+fn mandate() -> Result<String> {
+    let job = required("3/6 Its job, in one sentence")?;
+    if !JOINTS.iter().any(|joint| job.contains(joint)) {
+        return Ok(job);
+    }
+    let first = optional("    If that is several roles, which one wins? (Enter if it is one)")?;
+    if first.is_empty() {
+        return Ok(job);
+    }
+    Ok(format!(
+        "{}. Where these roles conflict, this one wins: {first}.",
+        job.trim_end_matches('.')
+    ))
+}
+
+fn required(question: &str) -> Result<String> {
+    Ok(Input::new().with_prompt(question).interact_text()?)
+}
+
+fn optional(question: &str) -> Result<String> {
+    let answer: String = Input::new().with_prompt(question).allow_empty(true).interact_text()?;
+    Ok(answer.trim().to_owned())
+}
+
+/// The parts of an answer that may be left empty.
+fn list(question: &str, separators: &[char]) -> Result<Vec<String>> {
+    let answer = optional(question)?;
+    let parts = answer.split(separators).map(str::trim).filter(|part| !part.is_empty());
+    Ok(parts.map(str::to_owned).collect())
 }

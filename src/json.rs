@@ -4,6 +4,8 @@ use chrono::NaiveDate;
 use memkit_core::{Entry, Guard, Kind, Status};
 use serde::Serialize;
 
+use crate::lookup::Found;
+
 /// An entry as `--json` and the MCP server give it. `docs/commands.md` lists the fields.
 #[derive(Serialize)]
 pub(crate) struct EntryJson<'a> {
@@ -31,6 +33,16 @@ struct TriggersJson<'a> {
     guard: Option<Guard>,
     due: Option<NaiveDate>,
     condition: Option<&'a str>,
+}
+
+/// A result of `search`.
+#[derive(Serialize)]
+pub(crate) struct FoundJson<'a> {
+    #[serde(flatten)]
+    entry: EntryJson<'a>,
+    score: f32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    resume: Option<&'a str>,
 }
 
 impl<'a> From<&'a Entry> for EntryJson<'a> {
@@ -65,6 +77,13 @@ pub(crate) fn entries(entries: &[Entry]) -> Vec<EntryJson<'_>> {
     entries.iter().map(EntryJson::from).collect()
 }
 
-pub(crate) fn entry<S: serde::Serializer>(entry: &Entry, to: S) -> Result<S::Ok, S::Error> {
-    EntryJson::from(entry).serialize(to)
+pub(crate) fn found(found: &[Found]) -> Vec<FoundJson<'_>> {
+    found
+        .iter()
+        .map(|one| FoundJson {
+            entry: EntryJson::from(&one.entry),
+            score: one.score,
+            resume: one.resume.as_deref(),
+        })
+        .collect()
 }

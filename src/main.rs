@@ -1,12 +1,15 @@
 //! The `memkit` command: parse, run, and turn the result into an exit status.
 
+mod arguments;
 mod cli;
 mod commands;
 mod context;
 mod embedded;
 mod interview;
 mod json;
+mod lookup;
 mod mcp;
+mod meaning;
 mod output;
 mod profiles;
 
@@ -14,10 +17,12 @@ use std::process::ExitCode;
 
 use memkit_core::Usage;
 
+use crate::commands::doctor::Findings;
+
 fn main() -> ExitCode {
     match cli::run() {
         Ok(()) => ExitCode::SUCCESS,
-        Err(error) if error.is::<output::Findings>() => ExitCode::FAILURE,
+        Err(error) if error.is::<Findings>() => ExitCode::FAILURE,
         Err(error) => {
             output::error(&format!("{error:#}"));
             ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })

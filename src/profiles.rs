@@ -1,13 +1,28 @@
 //! The built-in profiles, embedded in both programs.
 
+use memkit_core::BuiltInProfile;
+
+/// The profile `$name`, from `$folder` under `kit/`.
 macro_rules! embedded {
-    ($($folder:literal $name:literal),+) => {
-        &[$(($name, include_str!(concat!("../kit/profiles/", $folder, $name, ".yaml")))),+]
+    ($folder:literal, $name:literal) => {
+        BuiltInProfile {
+            name: $name,
+            yaml: include_str!(concat!("../kit/", $folder, "/", $name, ".yaml")),
+        }
     };
 }
 
-pub(crate) const BUILT_IN: &[(&str, &str)] = embedded![
-    "" "creative", "" "developer", "" "engineer", "" "humanist", "" "researcher", "" "translator",
-    "common/" "collaboration", "common/" "infrastructure", "common/" "initialization",
-    "common/" "memory", "common/" "monitoring", "common/" "temporal"
+pub(crate) const BUILT_IN: &[BuiltInProfile] = &[
+    embedded!("profiles", "creative"),
+    embedded!("profiles", "developer"),
+    embedded!("profiles", "engineer"),
+    embedded!("profiles", "humanist"),
+    embedded!("profiles", "researcher"),
+    embedded!("profiles", "translator"),
+    embedded!("profiles/common", "collaboration"),
+    embedded!("profiles/common", "infrastructure"),
+    embedded!("profiles/common", "initialization"),
+    embedded!("profiles/common", "memory"),
+    embedded!("profiles/common", "monitoring"),
+    embedded!("profiles/common", "temporal"),
 ];

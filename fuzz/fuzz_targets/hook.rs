@@ -2,44 +2,52 @@
 #![no_main]
 
 use std::fs;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use memkit_core::{Env, limits, text};
-use serde_json::{Value, json};
+use memkit_agent::{Action, Event, EventKind, StartCause, TextEdit};
+use memkit_core::{Env, text};
+use tempfile::TempDir;
 
-static SCRATCH: LazyLock<tempfile::TempDir> = LazyLock::new(|| tempfile::tempdir().unwrap());
+const NOTE: &str = "---\ncommands: [git push -f]\npaths: [src/**]\nkeywords: [alter table]\n---\n\
+    Mind the notification.";
+
+static SCRATCH: LazyLock<TempDir> = LazyLock::new(|| tempfile::tempdir().unwrap());
+static PROJECT: LazyLock<PathBuf> = LazyLock::new(|| project_in(SCRATCH.path()));
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let mut env = Env::from_process(&[]).unwrap().confined_to(SCRATCH.path());
-    let project = SCRATCH.path().join("project");
-    if !project.exists() {
-        fs::create_dir_all(project.join("memory")).unwrap();
-        fs::write(project.join("memory/MEMORY.md"), "- [Push](push.md) — 数据库 migration\n")
-            .unwrap();
-        fs::write(
-            project.join("memory/push.md"),
-            "---\ncommands: [git push -f]\npaths: [src/**]\nkeywords: [alter table]\n---\nMind the notification.",
-        )
-        .unwrap();
-        fs::write(project.join("WAITING.md"), "- When we touch the export, add VAT.\n").unwrap();
-    }
-    env.launch = Some(project.clone());
-    let (words, transcript) = (String::from_utf8_lossy(bytes), SCRATCH.path().join("one.jsonl"));
+    let env = Env::confined(SCRATCH.path(), Default::default());
+    let agent = memkit_agent::DEFAULT;
+    let transcript = SCRATCH.path().join("one.jsonl");
     fs::write(&transcript, bytes).unwrap();
-    let events = [
-        json!({"hook_event_name": "UserPromptSubmit", "prompt": words}),
-        json!({"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": words}}),
-        json!({"hook_event_name": "PreToolUse", "tool_name": "Edit", "tool_input": {"file_path": words}}),
-        json!({"hook_event_name": "SessionStart", "source": "compact", "transcript_path": transcript}),
-    ];
-    for payload in [bytes.to_vec(), events[bytes.len() % events.len()].to_string().into_bytes()] {
-        if let Ok((Some(answer), _)) = memkit_recall::respond(&env, &payload) {
-            let answer: Value = serde_json::from_str(&answer).unwrap();
-            assert!(
-                text::units(
-                    answer["hookSpecificOutput"]["additionalContext"].as_str().unwrap_or("")
-                ) <= limits::CLIENT_UNITS
-            );
-        }
+
+    let mut kinds = vec![kind_of(bytes)];
+    kinds.extend(agent.decode(&env, bytes).ok().flatten().map(|event| event.kind));
+    for kind in kinds {
+        let event =
+            Event { transcript: Some(transcript.clone()), ..Event::new(kind, PROJECT.clone()) };
+        let reply = memkit_recall::respond(&env, agent, &event).reply;
+        agent.encode(&event, &reply);
+        let size = reply.context.as_deref().map_or(0, text::units);
+        assert!(size <= agent.capabilities().context_units);
     }
 });
+
+fn kind_of(bytes: &[u8]) -> EventKind {
+    let words = String::from_utf8_lossy(bytes).into_owned();
+    match bytes.len() % 4 {
+        0 => EventKind::Prompt(words),
+        1 => EventKind::before(Action::Run(words)),
+        2 => EventKind::before(Action::Change { path: words.into(), edit: TextEdit::default() }),
+        _ => EventKind::Start(StartCause::Compact),
+    }
+}
+
+fn project_in(scratch: &Path) -> PathBuf {
+    let project = scratch.join("project");
+    fs::create_dir_all(project.join("memory")).unwrap();
+    fs::write(project.join("memory/MEMORY.md"), "- [Push](push.md) — 数据库 migration\n").unwrap();
+    fs::write(project.join("memory/push.md"), NOTE).unwrap();
+    fs::write(project.join("WAITING.md"), "- When we touch the export, add VAT.\n").unwrap();
+    project
+}

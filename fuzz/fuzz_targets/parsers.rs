@@ -1,35 +1,50 @@
 //! Every reader of Markdown, and the editors that rely on what it reports.
 #![no_main]
 
-use memkit_core::disk;
-use memkit_core::{Kind, secrets, text};
-use memkit_pack::seed::{Section, SeedFile};
-use memkit_pack::{Format, diary, front_matter, imports, index, list, lines};
+use memkit_core::{Kind, disk, secrets};
+use memkit_pack::format::list::Annotation;
+use memkit_pack::format::seed::{Section, SeedFile};
+use memkit_pack::format::{self, Format, diary, index, list};
+use memkit_pack::syntax::{front_matter, imports, lines};
 use memkit_rank::{Analyzer, Field};
+
+const FORMATS: [Format; 7] = [
+    Format::Note,
+    Format::Index,
+    Format::Diary,
+    Format::Seed,
+    Format::List(Kind::Note),
+    Format::List(Kind::Decision),
+    Format::List(Kind::Waiting),
+];
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let content = disk::decode(bytes);
-    let lists = [Kind::Note, Kind::Decision, Kind::Waiting].map(Format::List);
-    for role in [Format::Note, Format::Index, Format::Diary, Format::Seed].into_iter().chain(lists) {
-        let parsed = memkit_pack::parse(role, "memory/a.md", &content);
-        for item in parsed.items.iter().take(3) {
-            list::annotate(&content, item, "done", &["2026-01-01".into()]);
-        }
-        lines::remove(&content, parsed.items.into_iter().map(|item| item.span));
-    }
-    front_matter::extend(
-        &front_matter::set(&content, "status", "final"),
-        "cues",
-        &["a cue".into()],
-    );
-    index::remove("MEMORY.md", &content, |note| note.len() % 2 == 0);
-    diary::add(&content, "## 2026-01-01 10:00\nText\n");
-    SeedFile::new(&content).with_item(Section::Decisions, "minor", "- Text\n");
+    read_and_edit_entries(&content);
+    edit_files(&content);
+
     imports::named(&secrets::mask(&content));
     Analyzer::default().document(&[(Field::Body, &content)], |_, _| {});
+
     let plain = content.trim();
-    assert_eq!(
-        lines::escape(plain).split('\n').map(lines::unescape).collect::<Vec<_>>().join("\n"),
-        plain
-    );
+    let escaped = lines::escape(plain);
+    assert_eq!(escaped.split('\n').map(lines::unescape).collect::<Vec<_>>().join("\n"), plain);
 });
+
+fn read_and_edit_entries(content: &str) {
+    for format in FORMATS {
+        let parsed = format::parse(format, "memory/a.md", content);
+        for item in parsed.items.iter().take(3) {
+            list::annotate(content, item, Annotation::Done(Default::default()));
+        }
+        lines::remove(content, parsed.items.into_iter().map(|item| item.span));
+    }
+}
+
+fn edit_files(content: &str) {
+    let marked = front_matter::set(content, "status", "final");
+    front_matter::extend(&marked, "cues", &["a cue".into()]);
+    index::remove("MEMORY.md", content, |note| note.len() % 2 == 0);
+    diary::add(content, "## 2026-01-01 10:00\nText\n");
+    SeedFile::new(content).with_item(Section::Decisions, Some("minor"), "- Text\n");
+}

@@ -3,10 +3,11 @@
 use std::io::IsTerminal;
 
 use anyhow::Result;
-use memkit_core::text;
-use memkit_kit::close::{self, Closing};
+use memkit_core::{Entry, text};
+use memkit_kit::ops::close::{self, Closing};
 
-use crate::context::{self, Approval, Context};
+use crate::arguments::{self, Approval};
+use crate::context::{Approved, Context};
 use crate::output;
 
 /// End a session: show the new handoff, and write it on approval
@@ -44,47 +45,48 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
-        let is_piped =
-            self.summary.is_none() && self.next.is_none() && !std::io::stdin().is_terminal();
-        let read = if self.document.is_some() || is_piped {
-            Closing::from_document(&context::stdin()?)?
-        } else {
-            Closing::default()
-        };
-        let [summary, next, state] = [self.summary, self.next, self.state]
-            .map(|part| part.map(context::text_or_stdin).transpose());
-        let closing = Closing {
-            summary: summary?.or(read.summary),
-            next: next?.or(read.next),
-            state: state?.or(read.state),
-            ..read
-        };
-        let (kit, session) = (context.kit(), context.agent.shell_session(&context.env));
-        let known = close::known_handoff(&kit, session.as_deref());
-        let touched: String = closing
-            .touched_decisions(&kit)
-            .iter()
-            .map(|entry| {
-                format!(
-                    "  {} ({}): {}\n",
-                    entry.id.to_string(),
-                    output::about(entry),
-                    text::headline(entry.text(), 200)
-                )
-            })
-            .collect();
-        let notes = if touched.is_empty() {
-            touched
-        } else {
-            format!(
-                "\nRecorded decisions that this touches; check that it doesn't contradict them:\n{touched}\n"
-            )
-        };
-        if context.write_approved(self.approval, &notes, |kit, draft| {
-            close::close(kit, draft, &closing, known)
-        })? {
-            close::adopt_handoff(&kit, session.as_deref());
+        let approval = self.approval;
+        let closing = self.closing()?;
+        let kit = context.kit();
+        let known = close::known_handoff(&kit);
+        let notes = contradiction_warning(&closing.touched_decisions(&kit));
+
+        let approved = context.write_approved(approval, &notes, |kit, transaction| {
+            close::close(kit, transaction, &closing, known)
+        })?;
+        if approved == Approved::Written {
+            close::adopt_handoff(&kit);
         }
         Ok(())
     }
+
+    /// The document, with the parts that options give in place of its own.
+    fn closing(self) -> Result<Closing> {
+        // A document that is piped in needs no `-`.
+        let is_piped =
+            self.summary.is_none() && self.next.is_none() && !std::io::stdin().is_terminal();
+        let mut closing = Closing::default();
+        if self.document.is_some() || is_piped {
+            closing = close::from_document(&arguments::stdin()?)?;
+        }
+
+        closing.summary = arguments::optional_text(self.summary)?.or(closing.summary);
+        closing.next = arguments::optional_text(self.next)?.or(closing.next);
+        closing.state = arguments::optional_text(self.state)?.or(closing.state);
+        Ok(closing)
+    }
+}
+
+fn contradiction_warning(touched: &[Entry]) -> String {
+    if touched.is_empty() {
+        return String::new();
+    }
+    let mut warning =
+        "\nRecorded decisions that this touches; check that it doesn't contradict them:\n"
+            .to_owned();
+    for decision in touched {
+        let said = text::headline(decision.text(), 200);
+        warning += &format!("  {} ({}): {said}\n", decision.id, output::about(decision));
+    }
+    warning + "\n"
 }

@@ -1,17 +1,18 @@
 //! `memkit decide`.
 
 use anyhow::Result;
-use memkit_core::{Entry, text};
-use memkit_kit::facts::{self, Fact};
+use memkit_core::{Entry, NoteType, text};
+use memkit_kit::ops::fact::{self, Fact};
+use memkit_pack::format::Weight;
 
 use super::note::Common;
-use crate::context::{self, Context};
+use crate::arguments;
+use crate::context::Context;
 
 /// Record a decision and its reason
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  memkit decide \"Send mail through Postmark\" --why \"fewer bounces\" --replaces sendgrid"
-)]
+#[command(after_help = "Example:
+  memkit decide \"Send mail through Postmark\" --why \"fewer bounces\" --replaces sendgrid")]
 pub(crate) struct Args {
     /// The decision, or - for a whole note on standard input
     text: String,
@@ -24,21 +25,15 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
-        let entry = match self.text.as_str() {
-            "-" => facts::from_document(&context::stdin()?)?,
-            said => Entry {
-                title: text::headline(said, 100).trim_end_matches('…').to_owned(),
-                body: self.text,
-                ..Entry::default()
-            },
+        let mut entry = if self.text == arguments::STDIN {
+            fact::from_document(&arguments::stdin()?)?
+        } else {
+            let title = text::headline(&self.text, 100).trim_end_matches('…').to_owned();
+            Entry { title, body: self.text, ..Entry::default() }
         };
-        self.common.write(
-            context,
-            Fact {
-                entry: Entry { note_type: Some(memkit_core::NoteType::Decision), ..entry },
-                major: self.major,
-                ..Fact::default()
-            },
-        )
+        entry.note_type = Some(NoteType::Decision);
+
+        let weight = if self.major { Weight::Major } else { Weight::Minor };
+        self.common.write(context, Fact { entry, weight, ..Fact::default() })
     }
 }

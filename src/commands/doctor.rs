@@ -1,13 +1,18 @@
 //! `memkit doctor`.
 
+use std::fmt;
+
 use anyhow::Result;
+use memkit_agent::{Event, EventKind, StartCause};
 use memkit_core::text;
-use memkit_kit::doctor::{self, Report};
-use memkit_store::state::{activity, session::Session};
+use memkit_kit::doctor::{self, Finding, Report};
+use memkit_store::state::activity;
+use memkit_store::state::session::Session;
 use memkit_store::{Scope, Store};
 
-use crate::context::{Context, DryRun};
-use crate::output::{self, BOLD, DIM, Format, PLAIN};
+use crate::arguments::{DryRun, Format};
+use crate::context::Context;
+use crate::output::{self, BOLD, DIM, PLAIN};
 
 /// Of one kind of finding, the report shows this many.
 const SHOWN_OF_A_KIND: usize = 5;
@@ -28,73 +33,103 @@ pub(crate) struct Args {
     format: Format,
 }
 
+/// The failure of a check that has already said what is wrong.
+#[derive(Debug)]
+pub(crate) struct Findings;
+
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
         if self.fix {
-            let ((), changes) = context.edit(self.dry_run, doctor::fix)?;
-            if !self.dry_run.dry_run {
-                activity::clear_faults(&context.env);
-                memkit_store::clean_up(&context.env);
-            }
-            match (self.format.json, self.dry_run.dry_run) {
-                (true, _) => {}
-                (false, true) => output::dry_run(&changes),
-                (false, false) => output::changes(&changes),
-            }
+            self.mend(context)?;
         }
-        let start = memkit_agent::Event::new(
-            memkit_agent::EventKind::Start(memkit_agent::StartCause::Resume),
-            context.project.root.clone(),
-        );
         let report = output::busy("Checking", || {
-            let briefing = Store::with(&context.env, &context.project, Scope::Live, |store| {
-                memkit_recall::decide(store, &Session::default(), context.agent, &start).answer
-            });
-            doctor::examine(&context.kit(), &context.hook()?, &briefing.context.unwrap_or_default())
+            doctor::examine(&context.kit(), &context.hook()?, &briefing(context))
         })?;
+
         if self.format.json {
-            output::json(&report)?
+            output::json(&report)?;
         } else {
-            self.print(&report)
+            self.print(&report);
         }
-        if report.findings.is_empty() { Ok(()) } else { Err(output::Findings.into()) }
+        if report.findings.is_empty() { Ok(()) } else { Err(Findings.into()) }
+    }
+
+    fn mend(&self, context: &Context) -> Result<()> {
+        let changes = context.edit(self.dry_run, doctor::fix)?.changes;
+        if !self.dry_run.is_on() {
+            activity::clear_faults(&context.env);
+            memkit_store::clean_up(&context.env);
+        }
+
+        if self.format.json {
+            return Ok(());
+        }
+        if self.dry_run.is_on() {
+            output::dry_run(&changes);
+        } else {
+            output::changes(&changes);
+        }
+        Ok(())
     }
 
     fn print(&self, report: &Report) {
-        let mut findings: Vec<_> = report.findings.iter().collect();
-        findings.sort_by_key(|finding| {
+        // By kind, with the kinds in the order of their first finding.
+        let mut findings: Vec<&Finding> = report.findings.iter().collect();
+        findings.sort_by_cached_key(|finding| {
             report.findings.iter().position(|first| first.check == finding.check)
         });
         for kind in findings.chunk_by(|one, other| one.check == other.check) {
-            let shown = if self.all { kind.len() } else { kind.len().min(SHOWN_OF_A_KIND) };
-            for finding in &kind[..shown] {
-                output::styled(&[
-                    (BOLD, &format!("{}:{}: ", finding.file, finding.line)),
-                    (PLAIN, &finding.message),
-                    (DIM, &format!("; {}", finding.remedy)),
-                ]);
-            }
-            if shown < kind.len() {
-                output::styled(&[(
-                    DIM,
-                    &format!("  and {} more of this kind; --all lists them", kind.len() - shown),
-                )]);
-            }
+            print_kind(kind, if self.all { kind.len() } else { SHOWN_OF_A_KIND });
         }
-        report.remarks.iter().for_each(|remark| output::line(&format!("Note: {remark}")));
+
+        for remark in &report.remarks {
+            output::line(&format!("Note: {remark}"));
+        }
         output::line(&format!(
             "The pack costs about {} tokens at every start.",
             report.start_tokens
         ));
-        output::line(&match (
-            findings.len(),
-            findings.iter().filter(|finding| finding.fixable).count(),
-        ) {
-            (0, _) => "All is well.".into(),
-            (all, 0) => format!("{}.", text::count(all, "finding")),
-            (all, fixable) => {
-                format!("{}; `memkit doctor --fix` mends {fixable}.", text::count(all, "finding"))
-            }
-        });
+        output::line(&verdict(&report.findings));
     }
 }
+
+/// What the hook would give a session that starts here. One that is resumed has no lost work to
+/// be told of, which would be no lasting cost.
+fn briefing(context: &Context) -> String {
+    let event = Event::new(EventKind::Start(StartCause::Resume), context.project.root.clone());
+    let decision = Store::with(&context.env, &context.project, Scope::Live, |store| {
+        memkit_recall::decide(store, &Session::default(), context.agent, &event)
+    });
+    decision.answer.context.unwrap_or_default()
+}
+
+fn print_kind(findings: &[&Finding], most: usize) {
+    for finding in findings.iter().take(most) {
+        output::styled(&[
+            (BOLD, &format!("{}:{}: ", finding.file, finding.line)),
+            (PLAIN, &finding.message),
+            (DIM, &format!("; {}", finding.remedy)),
+        ]);
+    }
+    if findings.len() > most {
+        let more = findings.len() - most;
+        output::styled(&[(DIM, &format!("  and {more} more of this kind; --all lists them"))]);
+    }
+}
+
+fn verdict(findings: &[Finding]) -> String {
+    let all = text::count(findings.len(), "finding");
+    match findings.iter().filter(|finding| finding.fixable).count() {
+        _ if findings.is_empty() => "All is well.".into(),
+        0 => format!("{all}."),
+        fixable => format!("{all}; `memkit doctor --fix` mends {fixable}."),
+    }
+}
+
+impl fmt::Display for Findings {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("there are findings")
+    }
+}
+
+impl std::error::Error for Findings {}

@@ -1,9 +1,11 @@
 //! `memkit done`.
 
 use anyhow::Result;
-use memkit_kit::journal;
+use memkit_core::Selector;
+use memkit_kit::ops::done;
 
-use crate::context::{self, Context, DryRun};
+use crate::arguments::{self, DryRun};
+use crate::context::Context;
 
 /// Tick an open item
 #[derive(clap::Args)]
@@ -18,7 +20,7 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
-        let id = context::text_or_stdin(self.id.join(" "))?;
-        context.write(self.dry_run, |kit, draft| journal::done(kit, draft, &id))
+        let item = Selector::new(&arguments::text_or_stdin(self.id.join(" "))?);
+        context.write(self.dry_run, |kit, transaction| done::done(kit, transaction, &item))
     }
 }

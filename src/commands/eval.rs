@@ -4,17 +4,20 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use memkit_core::text;
-use memkit_recall::eval;
+use memkit_recall::eval::{self, Miss, Scores};
 use memkit_store::Scope;
 
+use crate::arguments::Format;
 use crate::context::Context;
-use crate::output::{self, BOLD, Format};
+use crate::output::{self, BOLD};
 
 /// Score recall on labelled prompts
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  memkit eval prompts.jsonl\n\nOne object a line, with paths from the notes folder:\n  {\"prompt\": \"…\", \"kind\": \"direct\", \"relevant\": [\"a.md\"], \"acceptable\": []}"
-)]
+#[command(after_help = "Example:
+  memkit eval prompts.jsonl
+
+One object a line, with paths from the notes folder:
+  {\"prompt\": \"…\", \"kind\": \"direct\", \"relevant\": [\"a.md\"], \"acceptable\": []}")]
 pub(crate) struct Args {
     /// The labels
     file: PathBuf,
@@ -24,41 +27,53 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
-        context.kit().require_pack()?;
+        context.project.require_pack()?;
         let labels = eval::labels(&self.file.to_string_lossy(), &context.file(&self.file)?)?;
         let report = context.read(Scope::Live, |store| eval::run(store, context.agent, &labels));
         if self.format.json {
             return output::json(&report);
         }
-        output::styled(&[(
-            BOLD,
-            &format!("{:<14}{:>8}{:>7}{:>7}{:>11}", "kind", "prompts", "hit", "quiet", "precision"),
-        )]);
-        for (kind, scores) in report
-            .by_kind
-            .iter()
-            .map(|(kind, scores)| (kind.as_str(), scores))
-            .chain([("all", &report.all)])
-        {
-            let [hit, quiet, precision] = [scores.hit, scores.quiet, scores.precision]
-                .map(|share| share.map_or("-".into(), |share| format!("{share:.2}")));
-            output::line(&format!(
-                "{kind:<14}{:>8}{hit:>7}{quiet:>7}{precision:>11}",
-                scores.prompts
-            ));
+
+        output::styled(&[(BOLD, &row(["kind", "prompts", "hit", "quiet", "precision"]))]);
+        for (kind, scores) in &report.by_kind {
+            print_scores(kind, scores);
         }
+        print_scores("all", &report.all);
+
         if !report.misses.is_empty() {
             output::styled(&[(BOLD, "\nMisses")]);
         }
         for miss in &report.misses {
-            let [wanted, shown] = [&miss.relevant, &miss.shown]
-                .map(|notes| if notes.is_empty() { "nothing".into() } else { notes.join(", ") });
-            output::line(&format!(
-                "[{}] {}\n    wanted {wanted}; got {shown}",
-                miss.kind,
-                text::clip(&text::one_line(&miss.prompt), 90)
-            ));
+            print_miss(miss);
         }
         Ok(())
     }
+}
+
+fn row([kind, prompts, hit, quiet, precision]: [&str; 5]) -> String {
+    format!("{kind:<14}{prompts:>8}{hit:>7}{quiet:>7}{precision:>11}")
+}
+
+fn print_scores(kind: &str, scores: &Scores) {
+    let prompts = scores.prompts.to_string();
+    output::line(&row([
+        kind,
+        &prompts,
+        &share(scores.hit),
+        &share(scores.quiet),
+        &share(scores.precision),
+    ]));
+}
+
+fn share(share: Option<f64>) -> String {
+    share.map_or("-".into(), |share| format!("{share:.2}"))
+}
+
+fn print_miss(miss: &Miss) {
+    output::line(&format!("[{}] {}", miss.kind, text::clip(&text::one_line(&miss.prompt), 90)));
+    output::line(&format!("    wanted {}; got {}", names(&miss.relevant), names(&miss.shown)));
+}
+
+fn names(notes: &[String]) -> String {
+    if notes.is_empty() { "nothing".into() } else { notes.join(", ") }
 }

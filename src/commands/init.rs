@@ -1,25 +1,28 @@
 //! `memkit init`.
 
-use std::io::IsTerminal;
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use anyhow::Result;
-use memkit_kit::seed::Answers;
-use memkit_kit::{doctor, setup};
-use memkit_pack::Layout;
+use memkit_core::text;
+use memkit_kit::setup::{self, Answers, Hook, Options};
+use memkit_pack::transaction::Change;
+use memkit_pack::{Layout, layout};
 use memkit_store::{Conversations, Effort, Scope, Store};
 
-use crate::context::{Context, DryRun};
-use crate::{interview, output};
+use crate::arguments::DryRun;
+use crate::context::{Context, Target};
+use crate::{embedded, interview, output};
 
 /// Start or adopt a pack here, and install the hook
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  memkit init\n  memkit init --memory docs/memory\n  memkit init --layout seed --answers answers.toml"
-)]
+#[command(after_help = "Examples:
+  memkit init
+  memkit init --memory docs/memory
+  memkit init --layout seed --answers answers.toml")]
 pub(crate) struct Args {
     /// The shape of the pack [default: the one that is there, or five]
-    #[arg(long, value_parser = ["five", "seven", "seed"])]
+    #[arg(long, value_parser = layout::names())]
     layout: Option<String>,
     /// The notes folder, from the project's root [default: memory]
     #[arg(long, value_name = "DIR")]
@@ -42,76 +45,102 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
-        let is_new_seed = self.layout.as_deref() == Some("seed")
-            && !matches!(context.project.layout, Layout::Seed(_));
-        let answers = match &self.answers {
-            Some(file) => Some(Answers::parse(&file.to_string_lossy(), &context.file(file)?)?),
-            None if is_new_seed
-                && std::io::stdin().is_terminal()
-                && std::io::stderr().is_terminal() =>
-            {
-                Some(interview::ask()?)
-            }
-            None => None,
-        };
-        let Self { layout, memory, shared, no_hooks, adopt_auto_memory, dry_run, .. } = self;
-        let options = setup::Options {
-            layout,
-            memory,
-            shared,
-            no_hooks,
-            adopt_auto_memory,
-            answers,
-            hook: context.hook()?,
-        };
-        let ((), changes) =
-            context.edit(dry_run, |kit, draft| setup::init(kit, draft, &options))?;
-        if dry_run.dry_run {
+        let options = self.options(context)?;
+        let changes = context
+            .edit(self.dry_run, |kit, transaction| setup::init(kit, transaction, &options))?
+            .changes;
+        if self.dry_run.is_on() {
             output::dry_run(&changes);
             return Ok(());
         }
-        let context = &Context::new(Some(context.project.root.clone()), context.project.global)?;
+
+        // The project is found again, now that it has a pack.
+        let context = &Context::new(&context.project.root, context.target)?;
         setup::remember(&context.kit(), &options, &changes);
-        output::line(&format!(
-            "{} in {}.",
-            if changes.is_empty() {
-                "Nothing to change: memkit is up to date"
-            } else {
-                "Set up memkit"
-            },
-            context.project.root.display()
-        ));
-        output::changes(&changes);
-        // The first index is built here, so that no prompt has to wait for it.
-        output::busy("Reading the notes", || {
-            Store::with(&context.env, &context.project, Scope::Live, |_| ())
-        });
-        if !context.project.global {
-            let count = output::with_progress("Indexing past conversations", |progress| {
-                Conversations::with(
-                    &context.env,
-                    &context.project,
-                    Effort::All(progress),
-                    Conversations::count,
-                )
-            });
-            output::text(&if count > 0 {
-                format!(
-                    "  indexed  {}, for `memkit search --sessions`\n",
-                    memkit_core::text::count(count, "past conversation")
-                )
-            } else {
-                String::new()
-            });
+        print_changes(context, &changes);
+        build_indexes(context);
+        if options.hook != Hook::Omitted {
+            for warning in setup::path_warnings(&context.kit(), &options.program) {
+                output::warn(&warning);
+            }
         }
-        doctor::path_warnings(&options.hook)
-            .iter()
-            .filter(|_| !no_hooks)
-            .for_each(|warning| output::warn(warning));
-        let memkit = if context.project.global { "memkit --global" } else { "memkit" };
-        output::line(&format!(
-            "\nTry next:\n  {memkit} note \"Migrations need a backup\" --why \"we once lost a day of orders\"\n  {memkit} why \"run the migration\"\nThen start a new Claude Code session. `{memkit} doctor` checks the set-up."
-        ));
+        print_next_steps(context);
         Ok(())
     }
+
+    fn options(&self, context: &Context) -> Result<Options> {
+        let layout = self.layout.as_deref().and_then(layout::named);
+        let hook = if self.no_hooks {
+            Hook::Omitted
+        } else if self.shared {
+            Hook::Shared
+        } else {
+            Hook::Personal
+        };
+        Ok(Options {
+            answers: self.answers(context, layout.as_ref())?,
+            layout,
+            memory: self.memory.clone(),
+            hook,
+            program: context.hook()?,
+            skills: embedded::SKILLS,
+            adopt_own_memory: self.adopt_auto_memory,
+        })
+    }
+
+    /// From the file, or for a new seed pack from the user.
+    fn answers(&self, context: &Context, layout: Option<&Layout>) -> Result<Option<Answers>> {
+        if let Some(file) = &self.answers {
+            return Answers::parse(&file.to_string_lossy(), &context.file(file)?).map(Some);
+        }
+        let is_new_seed = layout.is_some_and(Layout::has_seed)
+            && !context.project.pack_or_default().layout.has_seed();
+        if is_new_seed && io::stdin().is_terminal() && io::stderr().is_terminal() {
+            return interview::ask().map(Some);
+        }
+        Ok(None)
+    }
+}
+
+fn print_changes(context: &Context, changes: &[Change]) {
+    let what = if changes.is_empty() {
+        "Nothing to change: memkit is up to date"
+    } else {
+        "Set up memkit"
+    };
+    output::line(&format!("{what} in {}.", context.project.root.display()));
+    output::changes(changes);
+}
+
+/// They are built here, so that no prompt has to wait for them.
+fn build_indexes(context: &Context) {
+    let Context { env, project, .. } = context;
+    output::busy("Reading the notes", || Store::with(env, project, Scope::Live, |_| ()));
+    if context.target == Target::Global {
+        return;
+    }
+
+    let count = output::with_progress("Indexing past conversations", |progress| {
+        Conversations::with(env, project, Effort::All(progress), Conversations::count)
+    });
+    if count > 0 {
+        let conversations = text::count(count, "past conversation");
+        output::line(&format!("  indexed  {conversations}, for `memkit search --sessions`"));
+    }
+}
+
+fn print_next_steps(context: &Context) {
+    let memkit = match context.target {
+        Target::Project => "memkit",
+        Target::Global => "memkit --global",
+    };
+    output::line("\nTry next:");
+    output::line(&format!(
+        r#"  {memkit} note "Migrations need a backup" --why "we once lost a day of orders""#
+    ));
+    output::line(&format!(r#"  {memkit} why "run the migration""#));
+    let agent = context.agent.product();
+    output::line(&format!(
+        "Then start a new {agent} session. `{memkit} doctor` checks the set-up."
+    ));
 }

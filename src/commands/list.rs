@@ -1,11 +1,12 @@
 //! `memkit list`.
 
 use anyhow::Result;
-use memkit_core::{Entry, Kind, usage};
+use memkit_core::{Kind, usage};
 use memkit_store::Scope;
 
+use crate::arguments::Format;
 use crate::context::Context;
-use crate::output::{self, Format};
+use crate::{json, output};
 
 /// List the entries of every source
 #[derive(clap::Args)]
@@ -18,24 +19,12 @@ pub(crate) struct Args {
     format: Format,
 }
 
-pub(crate) fn observations(context: &Context) -> Result<Vec<Entry>> {
-    Ok(memkit_store::all_observations(&context.env, &context.project)?)
-}
-
-/// `nothing` is what to say where there are no entries.
-pub(crate) fn print(entries: &[Entry], format: Format, nothing: &str) -> Result<()> {
-    match entries {
-        _ if format.json => output::json(&crate::json::entries(entries))?,
-        [] => output::line(nothing),
-        _ => entries.iter().for_each(output::heading),
-    }
-    Ok(())
-}
-
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
         let entries = match self.kind {
-            Some(Kind::Observation) => observations(context)?,
+            Some(Kind::Observation) => {
+                memkit_store::all_observations(&context.env, &context.project)?
+            }
             Some(Kind::Conversation) => {
                 usage!(
                     "conversations are searched, not listed; use `memkit search --sessions WORDS`"
@@ -43,6 +32,11 @@ impl Args {
             }
             kind => context.read(Scope::Live, |store| store.entries(kind)),
         };
-        print(&entries, self.format, "No entries yet.")
+
+        if self.format.json {
+            return output::json(&json::entries(&entries));
+        }
+        output::headings(&entries, "No entries yet.");
+        Ok(())
     }
 }

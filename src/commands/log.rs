@@ -1,15 +1,15 @@
 //! `memkit log`.
 
 use anyhow::Result;
-use memkit_kit::journal;
+use memkit_kit::ops::log;
 
-use crate::context::{self, Context, DryRun};
+use crate::arguments::{self, DryRun};
+use crate::context::Context;
 
 /// Add a diary entry
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  memkit log \"Moved the queue to Redis; retries still untested.\""
-)]
+#[command(after_help = "Example:
+  memkit log \"Moved the queue to Redis; retries still untested.\"")]
 pub(crate) struct Args {
     /// The entry, or - for standard input
     #[arg(allow_hyphen_values = true)]
@@ -20,7 +20,7 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
-        let text = context::free_text(self.text)?;
-        context.write(self.dry_run, |kit, draft| journal::log(kit, draft, &text))
+        let text = arguments::free_text(self.text)?;
+        context.write(self.dry_run, |kit, transaction| log::log(kit, transaction, &text))
     }
 }

@@ -1,7 +1,7 @@
 //! One file for each command: its arguments, its help and its `run`.
 
 pub(crate) mod close;
-pub(crate) mod completions;
+
 pub(crate) mod cue;
 pub(crate) mod decide;
 pub(crate) mod demo;

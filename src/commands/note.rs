@@ -1,10 +1,12 @@
 //! `memkit note`.
 
 use anyhow::Result;
-use memkit_core::{Entry, Guard, Status};
-use memkit_kit::facts::{self, Fact};
+use memkit_core::{Entry, Guard, NoteType, Selector, Status};
+use memkit_kit::ops::fact::{self, Fact};
+use memkit_kit::ops::note;
 
-use crate::context::{self, Context, DryRun};
+use crate::arguments::{self, DryRun, Matching};
+use crate::context::Context;
 
 /// Save one fact or rule, with its index line
 #[derive(clap::Args)]
@@ -32,7 +34,7 @@ pub(crate) struct Args {
     #[arg(long, allow_hyphen_values = true)]
     how: Option<String>,
     /// The type of note [default: feedback, which is a rule]
-    #[arg(long = "type", value_name = "TYPE", value_parser = facts::TYPES)]
+    #[arg(long = "type", value_name = "TYPE", value_parser = NoteType::KNOWN)]
     note_type: Option<String>,
     /// Words that always bring it up. Repeatable
     #[arg(long = "keyword", value_name = "WORDS")]
@@ -47,17 +49,6 @@ pub(crate) struct Args {
     section: Option<String>,
     #[command(flatten)]
     common: Common,
-}
-
-/// The triggers that notes and open items share.
-#[derive(clap::Args)]
-pub(crate) struct Matching {
-    /// Files that bring it up, such as 'src/billing/**'. Repeatable
-    #[arg(long = "path", value_name = "GLOB")]
-    pub paths: Vec<String>,
-    /// A command that brings it up, such as 'git push'. Repeatable
-    #[arg(long = "command", value_name = "COMMAND")]
-    pub commands: Vec<String>,
 }
 
 /// What `note` and `decide` share.
@@ -79,40 +70,35 @@ pub(crate) struct Common {
     dry_run: DryRun,
 }
 
+impl Args {
+    pub(crate) fn run(self, context: &Context) -> Result<()> {
+        let mut entry = if self.title == arguments::STDIN {
+            fact::from_document(&arguments::stdin()?)?
+        } else {
+            Entry { title: self.title, ..Entry::default() }
+        };
+
+        // Options add to what a document says, or take its place.
+        entry.body = arguments::optional_text(self.text.or(self.bare_text))?.unwrap_or(entry.body);
+        entry.note_type = self.note_type.as_deref().map(NoteType::from).or(entry.note_type);
+        entry.triggers.keywords.extend(self.keywords);
+        entry.triggers.paths.extend(self.matching.paths);
+        entry.triggers.commands.extend(self.matching.commands);
+        entry.triggers.guard = self.guard.or(entry.triggers.guard);
+
+        let fact = Fact { entry, how: self.how, section: self.section, ..Fact::default() };
+        self.common.write(context, fact)
+    }
+}
+
 impl Common {
     pub(crate) fn write(self, context: &Context, mut fact: Fact) -> Result<()> {
         fact.entry.cues.extend(self.cues);
         if self.provisional {
             fact.entry.status = Status::Provisional;
         }
-        let fact = Fact {
-            why: self.why.map(context::text_or_stdin).transpose()?,
-            replaces: self.replaces,
-            ..fact
-        };
-        context.write(self.dry_run, |kit, draft| facts::write(kit, draft, &fact))
-    }
-}
-
-impl Args {
-    pub(crate) fn run(self, context: &Context) -> Result<()> {
-        let mut entry = if self.title == "-" {
-            facts::from_document(&context::stdin()?)?
-        } else {
-            Entry { title: self.title, ..Entry::default() }
-        };
-        entry.body = self
-            .text
-            .or(self.bare_text)
-            .map(context::text_or_stdin)
-            .transpose()?
-            .unwrap_or(entry.body);
-        entry.note_type = self.note_type.and_then(|word| word.parse().ok()).or(entry.note_type);
-        entry.triggers.keywords.extend(self.keywords);
-        entry.triggers.paths.extend(self.matching.paths);
-        entry.triggers.commands.extend(self.matching.commands);
-        entry.triggers.guard = self.guard.or(entry.triggers.guard);
-        self.common
-            .write(context, Fact { entry, how: self.how, section: self.section, ..Fact::default() })
+        fact.why = arguments::optional_text(self.why)?;
+        fact.replaces = self.replaces.as_deref().map(Selector::new);
+        context.write(self.dry_run, |kit, transaction| note::note(kit, transaction, &fact))
     }
 }

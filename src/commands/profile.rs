@@ -1,20 +1,18 @@
 //! `memkit profile`.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use memkit_core::config::PROJECT_FILE;
-use memkit_core::paths::Fence;
-use memkit_core::text::count;
-use memkit_core::usage;
-use memkit_kit::setup;
-use memkit_pack::draft;
-use memkit_profile::{Library, Placeholders};
+use memkit_core::config::{Key, PROJECT_FILE};
+use memkit_core::{text, usage};
+use memkit_kit::ops::config;
+use memkit_profile::{Library, Placeholders, Profile};
 use serde::Serialize;
 
-use crate::context::{Context, DryRun};
-use crate::output::{self, BOLD, DIM, Format, PLAIN};
+use crate::arguments::{DryRun, Format};
+use crate::context::Context;
+use crate::output::{self, BOLD, DIM, PLAIN};
 
 /// Behaviour profiles: inherited rules, recalled when they apply
 #[derive(clap::Args)]
@@ -64,6 +62,7 @@ enum Action {
     },
 }
 
+/// A profile as `profile list --json` gives it.
 #[derive(Serialize)]
 struct Listed {
     name: String,
@@ -74,137 +73,139 @@ struct Listed {
     active: bool,
 }
 
+/// Draws each profile above those that it inherits from.
+struct Tree<'a> {
+    all: &'a BTreeMap<String, Listed>,
+    drawn: Vec<&'a str>,
+}
+
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
-        let project = &context.project;
-        let library = |folder: Option<PathBuf>| {
-            folder.map_or_else(
-                || Library::of_project(&context.env, &project.root, &project.fence),
-                |folder| Library::in_folder(&context.folder.join(folder), &context.folder),
-            )
-        };
         match self.action {
-            Action::List { dir, format } => list(context, &library(dir), format),
+            Action::List { dir, format } => list(context, &library(context, dir), format),
             Action::Build { name, dir, settings, output, dry_run } => {
-                let library = library(dir);
-                let settings = match settings {
-                    Some(file) => {
-                        Placeholders::parse(&file.to_string_lossy(), &context.file(&file)?)?
-                    }
-                    None => library.settings()?,
-                };
-                let compiled = memkit_profile::compile(&library.chain(&name)?, &settings);
+                let compiled = compile(context, &library(context, dir), &name, settings)?;
                 match output {
                     Some(file) => save(context, &context.folder.join(file), &compiled, dry_run)?,
                     None => output::exact(&compiled),
                 }
                 Ok(())
             }
-            Action::Use { .. } if project.global => {
-                usage!("a profile is turned on for one project; leave out --global")
-            }
-            Action::Use { name, dry_run, .. } => {
-                let chain = name.as_deref().map(|name| library(None).chain(name)).transpose()?;
-                let names = chain.map(|chain| {
-                    chain.into_iter().map(|profile| profile.name).collect::<Vec<_>>().join(" → ")
-                });
-                context.write(dry_run, |_, draft| {
-                    setup::set_config(
-                        draft,
-                        &project.root.join(PROJECT_FILE),
-                        "profile",
-                        name.as_ref().map(|name| name.to_lowercase()).as_deref(),
-                    )?;
-                    Ok(names
-                        .as_ref()
-                        .map_or("No profile is in use.".into(), |names| format!("Using {names}.")))
-                })
-            }
+            Action::Use { name, dry_run, .. } => turn_on(context, name.as_deref(), dry_run),
         }
     }
 }
 
-/// The user named this file, so it may be anywhere.
-fn save(context: &Context, file: &std::path::Path, compiled: &str, dry_run: DryRun) -> Result<()> {
-    let mut anywhere = context.project.clone();
-    anywhere.fence = Fence::Open;
-    let edit = |draft: &mut draft::Draft| draft.write(file, compiled.to_owned());
-    match dry_run.dry_run {
-        true => output::dry_run(&draft::preview(&anywhere, edit)?.1),
-        false => draft::apply(&anywhere, edit)
-            .map(|_| output::line(&format!("Wrote {}.", anywhere.shown(file))))?,
+/// The profiles in `folder` alone, or with `None` all that the project sees.
+fn library(context: &Context, folder: Option<PathBuf>) -> Library {
+    let site = context.project.site();
+    match folder {
+        Some(folder) => Library::in_folder(&context.folder.join(folder), &context.folder),
+        None => Library::of_project(&context.env, &site.root, &site.fence),
     }
-    Ok(())
+}
+
+fn compile(
+    context: &Context,
+    library: &Library,
+    name: &str,
+    settings: Option<PathBuf>,
+) -> Result<String> {
+    let placeholders = match settings {
+        Some(file) => Placeholders::parse(&file.to_string_lossy(), &context.file(&file)?)?,
+        None => library.settings()?,
+    };
+    Ok(memkit_profile::compile(&library.chain(name)?, &placeholders))
+}
+
+fn save(context: &Context, file: &Path, compiled: &str, dry_run: DryRun) -> Result<()> {
+    context.write(dry_run, |kit, transaction| {
+        transaction.lift_fence();
+        transaction.write(file, compiled.to_owned())?;
+        Ok(format!("Wrote {}.", kit.project.site().shown(file)))
+    })
+}
+
+/// With `None`, no profile is in use afterwards.
+fn turn_on(context: &Context, name: Option<&str>, dry_run: DryRun) -> Result<()> {
+    let Some(root) = context.project.tree() else {
+        usage!("a profile is turned on for one project; leave out --global")
+    };
+    let reply = match name {
+        Some(name) => {
+            let chain = library(context, None).chain(name)?;
+            let names: Vec<&str> = chain.iter().map(|profile| profile.name.as_str()).collect();
+            format!("Using {}.", names.join(" → "))
+        }
+        None => "No profile is in use.".into(),
+    };
+
+    let name = name.map(str::to_lowercase);
+    context.write(dry_run, |_, transaction| {
+        config::set(transaction, &root.join(PROJECT_FILE), Key::Profile, name.as_deref())?;
+        Ok(&reply)
+    })
 }
 
 fn list(context: &Context, library: &Library, format: Format) -> Result<()> {
     let mut all = BTreeMap::new();
     for name in library.names() {
-        let Some(profile) = library
-            .chain(&name)
-            .inspect_err(|problem| output::warn(&problem.to_string()))
-            .ok()
-            .and_then(|chain| chain.into_iter().next())
-        else {
-            continue;
-        };
-        let listed = Listed {
-            description: profile.description().to_owned(),
-            inherits: profile.parents.iter().map(|parent| parent.name.to_lowercase()).collect(),
-            observations: profile.observations(),
-            active: context
-                .project
-                .config
-                .profile
-                .as_ref()
-                .is_some_and(|active| active.eq_ignore_ascii_case(&name)),
-            source: profile.source,
-            name: name.clone(),
-        };
-        all.insert(name, listed);
+        match library.chain(&name) {
+            Ok(chain) => _ = all.insert(name.clone(), listed(context, name, &chain[0])),
+            Err(problem) => output::warn(&problem.to_string()),
+        }
     }
     if format.json {
         return output::json(&all.values().collect::<Vec<_>>());
     }
-    let mut drawn = Vec::new();
-    for top in all
-        .values()
-        .filter(|profile| all.values().all(|other| !other.inherits.contains(&profile.name)))
-    {
-        draw(&all, top, ("", ""), &mut drawn);
+
+    let mut tree = Tree { all: &all, drawn: Vec::new() };
+    for profile in all.values() {
+        let is_inherited = all.values().any(|other| other.inherits.contains(&profile.name));
+        if !is_inherited {
+            tree.draw(profile, "", "");
+        }
     }
     Ok(())
 }
 
-/// Draws a profile, and under it what it inherits from. `indents` are its own and its parents'.
-fn draw<'a>(
-    all: &'a BTreeMap<String, Listed>,
-    profile: &'a Listed,
-    indents: (&str, &str),
-    drawn: &mut Vec<&'a str>,
-) {
-    let is_repeat = drawn.contains(&profile.name.as_str());
-    let about = if is_repeat { "as above" } else { &profile.source };
-    let counted = format!(
-        "  {}{}  ",
-        count(profile.observations, "observation"),
-        if profile.active { ", in use" } else { "" }
-    );
-    output::styled(&[(DIM, indents.0), (BOLD, &profile.name), (PLAIN, &counted), (DIM, about)]);
-    drawn.push(&profile.name);
-    let parents: Vec<&Listed> =
-        profile.inherits.iter().filter(|_| !is_repeat).filter_map(|name| all.get(name)).collect();
-    for (index, parent) in parents.iter().enumerate() {
-        let (own, below) = if index + 1 == parents.len() {
-            ("└── ", "    ")
-        } else {
-            ("├── ", "│   ")
-        };
-        draw(
-            all,
-            parent,
-            (&format!("{}{own}", indents.1), &format!("{}{below}", indents.1)),
-            drawn,
-        );
+fn listed(context: &Context, name: String, profile: &Profile) -> Listed {
+    let in_use = context.project.config.profile.as_deref();
+    Listed {
+        description: profile.description().to_owned(),
+        source: profile.source.clone(),
+        inherits: profile.parents.iter().map(|parent| parent.name.to_lowercase()).collect(),
+        observations: profile.observations(),
+        active: in_use.is_some_and(|in_use| in_use.eq_ignore_ascii_case(&name)),
+        name,
+    }
+}
+
+impl<'a> Tree<'a> {
+    /// `branch` stands before the profile's own line, and `trunk` before those of its parents.
+    fn draw(&mut self, profile: &'a Listed, branch: &str, trunk: &str) {
+        let is_repeat = self.drawn.contains(&profile.name.as_str());
+        let observations = text::count(profile.observations, "observation");
+        let in_use = if profile.active { ", in use" } else { "" };
+        output::styled(&[
+            (DIM, branch),
+            (BOLD, &profile.name),
+            (PLAIN, &format!("  {observations}{in_use}  ")),
+            (DIM, if is_repeat { "as above" } else { &profile.source }),
+        ]);
+        if is_repeat {
+            return;
+        }
+
+        self.drawn.push(&profile.name);
+        let parents: Vec<&Listed> =
+            profile.inherits.iter().filter_map(|name| self.all.get(name)).collect();
+        for (index, parent) in parents.iter().enumerate() {
+            if index + 1 == parents.len() {
+                self.draw(parent, &format!("{trunk}└── "), &format!("{trunk}    "));
+            } else {
+                self.draw(parent, &format!("{trunk}├── "), &format!("{trunk}│   "));
+            }
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! `memkit prompt`.
 
 use anyhow::Result;
-use memkit_kit::prompts;
+use memkit_kit::reports::prompts;
 
 use crate::context::Context;
 use crate::output;
@@ -33,11 +33,13 @@ enum Which {
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
-        output::text(&match self.which {
-            Which::Open { task } => prompts::open(&context.kit(), task.as_deref()),
-            Which::Close => prompts::close(&context.kit()),
-            Which::Paste => prompts::paste(&context.kit()),
-        }?);
+        let kit = context.kit();
+        let prompt = match self.which {
+            Which::Open { task } => prompts::open(&kit, task.as_deref())?,
+            Which::Close => prompts::close(&kit)?,
+            Which::Paste => prompts::paste(&kit)?,
+        };
+        output::text(&prompt);
         Ok(())
     }
 }

@@ -3,13 +3,16 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use memkit_kit::seed;
+use memkit_core::Selector;
+use memkit_kit::ops::seed;
 
-use crate::context::{self, Approval, Context, DryRun};
+use crate::arguments::{self, Approval, DryRun};
+use crate::context::Context;
 
 /// The seed layout's own parts: the seed, lessons, respawn and import
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  memkit seed lesson \"Ask for the deadline before the scope.\"")]
+#[command(after_help = "Example:
+  memkit seed lesson \"Ask for the deadline before the scope.\"")]
 pub(crate) struct Args {
     #[command(subcommand)]
     action: Action,
@@ -27,9 +30,8 @@ enum Action {
         dry_run: DryRun,
     },
     /// Add a lesson: five lines at most, and ten lessons in all
-    #[command(
-        after_help = "Example:\n  memkit seed lesson \"Ask for the deadline first.\" --replaces scope"
-    )]
+    #[command(after_help = "Example:
+  memkit seed lesson \"Ask for the deadline first.\" --replaces scope")]
     Lesson {
         /// The lesson, or - for standard input
         #[arg(allow_hyphen_values = true)]
@@ -66,25 +68,26 @@ impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
         match self.action {
             Action::Add { text, dry_run } => {
-                let text = context::free_text(text)?;
-                context.write(dry_run, |kit, draft| seed::add(kit, draft, &text))
+                let text = arguments::free_text(text)?;
+                context.write(dry_run, |kit, transaction| seed::add(kit, transaction, &text))
             }
             Action::Lesson { text, replaces, dry_run } => {
-                let text = context::free_text(text)?;
-                context.write(dry_run, |kit, draft| {
-                    seed::lesson(kit, draft, &text, replaces.as_deref())
+                let text = arguments::free_text(text)?;
+                let replaces = replaces.as_deref().map(Selector::new);
+                context.write(dry_run, |kit, transaction| {
+                    seed::lesson(kit, transaction, &text, replaces.as_ref())
                 })
             }
             Action::Respawn { lessons, dry_run, .. } => {
-                context.write(dry_run, |kit, draft| seed::respawn(kit, draft, &lessons))
+                let keep: Vec<Selector> = lessons.iter().map(|id| Selector::new(id)).collect();
+                context.write(dry_run, |kit, transaction| seed::respawn(kit, transaction, &keep))
             }
             Action::Import { file, approval } => {
                 let reply = context.file(&file)?;
-                context
-                    .write_approved(approval, "", |kit, draft| {
-                        seed::import(kit, draft, &file.to_string_lossy(), &reply)
-                    })
-                    .map(drop)
+                context.write_approved(approval, "", |kit, transaction| {
+                    seed::import(kit, transaction, &file.to_string_lossy(), &reply)
+                })?;
+                Ok(())
             }
         }
     }

@@ -2,9 +2,11 @@
 
 use anyhow::Result;
 use memkit_core::text::count;
+use memkit_kit::reports::stats::{self, Stats};
 
+use crate::arguments::Format;
 use crate::context::Context;
-use crate::output::{self, BOLD, DIM, Format, GOOD, PLAIN};
+use crate::output::{self, BOLD, DIM, GOOD, PLAIN};
 
 const DAYS: usize = 14;
 const BAR: usize = 30;
@@ -20,51 +22,59 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
-        let stats = output::busy("Reading the notes", || memkit_kit::stats::stats(&context.kit()));
+        let stats = output::busy("Reading the notes", || stats::stats(&context.kit()));
         if self.format.json {
             return output::json(&stats);
         }
-        let total = &stats.total;
-        output::line(&format!(
-            "{} seen; the hook spoke on {} ({}%).",
-            count(total.prompts, "prompt"),
-            total.spoke,
-            total.spoke * 100 / total.prompts.max(1)
-        ));
-        output::line(&format!(
-            "About {} tokens added, counting {} and {}.",
-            total.tokens,
-            count(stats.briefings, "briefing"),
-            count(stats.tool_calls, "tool call")
-        ));
-        let days: Vec<_> =
-            stats.by_day.iter().skip(stats.by_day.len().saturating_sub(DAYS)).collect();
-        let busiest = days.iter().map(|day| day.1.prompts).max().unwrap_or(0).max(BAR);
-        output::text(if days.is_empty() { "" } else { "\n" });
-        for (day, tally) in days {
-            let [spoke, all] =
-                [tally.spoke, tally.prompts].map(|number| (number * BAR).div_ceil(busiest));
-            output::styled(&[
-                (PLAIN, &format!("{day}  ")),
-                (GOOD, &"█".repeat(spoke)),
-                (DIM, &"░".repeat(all - spoke)),
-                (PLAIN, &format!("  {} of {}", tally.spoke, tally.prompts)),
-            ]);
-        }
-        if !stats.most_recalled.is_empty() {
-            output::styled(&[(BOLD, "\nMost recalled")]);
-            stats.most_recalled.iter().for_each(|recalled| {
-                output::line(&format!("{:>5}  {}", recalled.count, recalled.source))
-            });
-        }
-        if !stats.never_recalled.is_empty() {
-            output::styled(&[(BOLD, &format!("\nNever recalled: {}", stats.never_recalled.len()))]);
-            stats
-                .never_recalled
-                .iter()
-                .take(NEVER_SHOWN)
-                .for_each(|source| output::line(&format!("       {source}")));
-        }
+        print_totals(&stats);
+        print_days(&stats);
+        print_notes(&stats);
         Ok(())
+    }
+}
+
+fn print_totals(stats: &Stats) {
+    let total = &stats.total;
+    let percent = total.spoke * 100 / total.prompts.max(1);
+    let prompts = count(total.prompts, "prompt");
+    output::line(&format!("{prompts} seen; the hook spoke on {} ({percent}%).", total.spoke));
+    output::line(&format!(
+        "About {} tokens added, counting {} and {}.",
+        total.tokens,
+        count(stats.briefings, "briefing"),
+        count(stats.tool_calls, "tool call")
+    ));
+}
+
+/// A bar for each day: a block for each prompt, or fewer where that would be too long.
+fn print_days(stats: &Stats) {
+    let days: Vec<_> = stats.by_day.iter().skip(stats.by_day.len().saturating_sub(DAYS)).collect();
+    let Some(busiest) = days.iter().map(|(_, tally)| tally.prompts).max() else { return };
+    let blocks = |prompts: usize| (prompts * BAR).div_ceil(busiest.max(BAR));
+
+    output::line("");
+    for (day, tally) in days {
+        output::styled(&[
+            (PLAIN, &format!("{day}  ")),
+            (GOOD, &"█".repeat(blocks(tally.spoke))),
+            (DIM, &"░".repeat(blocks(tally.prompts) - blocks(tally.spoke))),
+            (PLAIN, &format!("  {} of {}", tally.spoke, tally.prompts)),
+        ]);
+    }
+}
+
+fn print_notes(stats: &Stats) {
+    if !stats.most_recalled.is_empty() {
+        output::styled(&[(BOLD, "\nMost recalled")]);
+    }
+    for recalled in &stats.most_recalled {
+        output::line(&format!("{:>5}  {}", recalled.count, recalled.source));
+    }
+
+    if !stats.never_recalled.is_empty() {
+        output::styled(&[(BOLD, &format!("\nNever recalled: {}", stats.never_recalled.len()))]);
+    }
+    for note in stats.never_recalled.iter().take(NEVER_SHOWN) {
+        output::line(&format!("       {note}"));
     }
 }

@@ -1,11 +1,13 @@
 //! `memkit tidy`.
 
 use anyhow::Result;
-use memkit_core::text::count;
-use memkit_kit::tidy;
+use memkit_kit::ops::tidy;
+use memkit_pack::transaction::Applied;
+use serde_json::json;
 
-use crate::context::{Context, DryRun};
-use crate::output::{self, Format};
+use crate::arguments::{DryRun, Format};
+use crate::context::Context;
+use crate::{json, output};
 
 /// Move what is finished or old to the archive, and list stale open items
 #[derive(clap::Args)]
@@ -25,37 +27,29 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
-        let (tidied, changes) =
-            context.edit(self.dry_run, |kit, draft| tidy::tidy(kit, draft, self.days))?;
+        let Applied { outcome: tidied, changes } = context
+            .edit(self.dry_run, |kit, transaction| tidy::tidy(kit, transaction, self.days))?;
         if self.format.json {
-            return output::json(
-                &serde_json::json!({"done_items": tidied.done_items, "superseded": tidied.superseded, "diary_entries": tidied.diary_entries, "stale": crate::json::entries(&tidied.stale)}),
-            );
+            return output::json(&json!({
+                "done_items": tidied.done_items,
+                "superseded": tidied.superseded,
+                "diary_entries": tidied.diary_entries,
+                "stale": json::entries(&tidied.stale),
+            }));
         }
-        let moved = [
-            (tidied.done_items, "done item"),
-            (tidied.superseded, "superseded entry"),
-            (tidied.diary_entries, "old diary entry"),
-        ];
-        match moved
-            .into_iter()
-            .filter(|kind| kind.0 > 0)
-            .map(|(number, noun)| count(number, noun))
-            .collect::<Vec<_>>()
-            .join(", ")
-        {
-            _ if self.dry_run.dry_run => output::dry_run(&changes),
-            moved if moved.is_empty() => output::line("Nothing to move."),
-            moved => output::line(&format!(
-                "Moved to {}: {moved}.",
-                context.project.shown(&context.project.archive())
-            )),
+
+        if self.dry_run.is_on() {
+            output::dry_run(&changes);
+        } else {
+            output::line(&tidied.to_string());
         }
         if !tidied.stale.is_empty() {
             output::line(
                 "Stale open items; do them, give them a new date, or tick them with `memkit done`:",
             );
-            tidied.stale.iter().for_each(output::heading);
+        }
+        for item in &tidied.stale {
+            output::heading(item);
         }
         Ok(())
     }

@@ -3,8 +3,9 @@
 use anyhow::Result;
 use memkit_kit::setup;
 
-use crate::context::{Context, DryRun};
-use crate::output;
+use crate::arguments::DryRun;
+use crate::context::Context;
+use crate::{embedded, output};
 
 /// Take out the hook, the snippet and the skills. The memory stays
 #[derive(clap::Args)]
@@ -16,18 +17,21 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
-        let ((), changes) = context.edit(self.dry_run, setup::uninstall)?;
-        if self.dry_run.dry_run {
-            output::dry_run(&changes);
+        let applied = context.edit(self.dry_run, |kit, transaction| {
+            setup::uninstall(kit, transaction, embedded::SKILLS)
+        })?;
+        if self.dry_run.is_on() {
+            output::dry_run(&applied.changes);
             return Ok(());
         }
+
         setup::forget(&context.kit());
-        output::line(if changes.is_empty() {
-            "Nothing to take out."
+        if applied.changes.is_empty() {
+            output::line("Nothing to take out.");
         } else {
-            "Took memkit out. The memory files stay."
-        });
-        output::changes(&changes);
+            output::line("Took memkit out. The memory files stay.");
+            output::changes(&applied.changes);
+        }
         Ok(())
     }
 }

@@ -1,16 +1,16 @@
 //! `memkit wait`.
 
 use anyhow::Result;
-use memkit_kit::journal::{self, Promise};
+use memkit_kit::ops::wait::{self, Promise};
 
-use super::note::Matching;
-use crate::context::{self, Context, DryRun};
+use crate::arguments::{self, DryRun, Matching};
+use crate::context::Context;
 
 /// Put a promise on the waiting list. It comes up when its time has come
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  memkit wait \"When we touch the invoice export, add the VAT column.\" --path 'src/billing/**'\n  memkit wait \"Rotate the staging key\" --due \"in 2 weeks\""
-)]
+#[command(after_help = "Examples:
+  memkit wait \"When we touch the invoice export, add the VAT column.\" --path 'src/billing/**'
+  memkit wait \"Rotate the staging key\" --due \"in 2 weeks\"")]
 pub(crate) struct Args {
     /// Best as "When X, do Y". With -, standard input
     #[arg(allow_hyphen_values = true)]
@@ -30,12 +30,12 @@ pub(crate) struct Args {
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
         let promise = Promise {
-            text: context::free_text(self.text)?,
+            text: arguments::free_text(self.text)?,
             paths: self.matching.paths,
             commands: self.matching.commands,
             due: self.due,
             owner: self.owner,
         };
-        context.write(self.dry_run, |kit, draft| journal::wait(kit, draft, &promise))
+        context.write(self.dry_run, |kit, transaction| wait::wait(kit, transaction, &promise))
     }
 }

@@ -4,11 +4,11 @@ use anyhow::{Context as _, Result};
 use memkit_core::secrets;
 use memkit_pack::Part;
 use memkit_pack::handoff::Handoff;
-use memkit_store::Scope;
 use serde_json::json;
 
+use crate::arguments::Format;
 use crate::context::Context;
-use crate::output::{self, Format};
+use crate::{lookup, output};
 
 /// Print the wake-up note
 #[derive(clap::Args)]
@@ -21,30 +21,24 @@ pub(crate) struct Args {
     format: Format,
 }
 
-pub(crate) fn briefing(context: &Context) -> Result<String> {
-    let answer = context.read(Scope::Live, memkit_recall::whole_briefing);
-    answer.problems.iter().for_each(|problem| output::warn(&problem.to_string()));
-    answer.context.map_or_else(
-        || context.kit().require_pack().map(|()| String::new()),
-        |briefing| Ok(briefing + "\n"),
-    )
-}
-
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
-        let project = &context.project;
-        let source = project.shown(&project.file(Part::Handoff));
+        let pack = context.project.pack_or_default();
+        let file = pack.site().shown(&pack.path(Part::Handoff));
         let (text, date) = if self.all {
-            (briefing(context)?, None)
+            (lookup::briefing(context)?, None)
         } else {
-            context.kit().require_pack()?;
-            let handoff = Handoff::read(project)?.with_context(|| {
-                format!("there is no {source} yet; `memkit close` writes one, and `memkit wake --all` shows the rest")
+            let handoff = Handoff::read(context.project.require_pack()?)?.with_context(|| {
+                format!(
+                    "there is no {file} yet; `memkit close` writes one, and `memkit wake --all` \
+                    shows the rest"
+                )
             })?;
-            (secrets::mask(&handoff.text).into_owned(), handoff.written(project))
+            (secrets::mask(&handoff.text).into_owned(), handoff.written())
         };
+
         if self.format.json {
-            return output::json(&json!({"source": source, "date": date, "body": text}));
+            return output::json(&json!({"source": file, "date": date, "body": text}));
         }
         output::text(&text);
         Ok(())

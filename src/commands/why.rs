@@ -10,8 +10,9 @@ use memkit_store::Scope;
 use memkit_store::state::session::Session;
 use serde_json::{Value, json};
 
-use crate::context::{self, Context};
-use crate::output::{self, BOLD, DIM, Format, GOOD, PLAIN};
+use crate::arguments::{self, Format};
+use crate::context::Context;
+use crate::output::{self, BOLD, DIM, GOOD, PLAIN};
 
 /// Explain what the hook would show, what it would not, and why
 #[derive(clap::Args)]
@@ -41,7 +42,7 @@ impl Args {
         } else if let Some(command) = self.command {
             EventKind::before(Action::Run(command))
         } else {
-            EventKind::Prompt(context::text_or_stdin(self.prompt.join(" "))?)
+            EventKind::Prompt(arguments::text_or_stdin(self.prompt.join(" "))?)
         };
         let event = Event::new(kind, context.folder.clone());
         let answer = context.read(Scope::Live, |store| {

@@ -1,5 +1,5 @@
-//! All that memkit knows of coding agents: what each sends to a hook and expects back, how it is set
-//! up, and how it records its conversations. No other crate names one.
+//! All that memkit knows of coding agents: what each sends to a hook and expects back, how it is
+//! set up, and how it records its conversations. No other crate names one.
 //!
 //! Each agent is a folder that implements [`Agent`], and a line in [`ALL`].
 //!

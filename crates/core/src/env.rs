@@ -18,13 +18,19 @@ pub struct Env {
     pub state: PathBuf,
     /// Local time.
     pub now: NaiveDateTime,
-    /// The built-in profiles, as (name, YAML).
-    pub profiles: &'static [(&'static str, &'static str)],
+    pub profiles: &'static [BuiltInProfile],
     variables: BTreeMap<OsString, OsString>,
 }
 
+/// A profile that is embedded in the programs.
+#[derive(Clone, Copy, Debug)]
+pub struct BuiltInProfile {
+    pub name: &'static str,
+    pub yaml: &'static str,
+}
+
 impl Env {
-    pub fn from_process(profiles: &'static [(&'static str, &'static str)]) -> Result<Self> {
+    pub fn from_process(profiles: &'static [BuiltInProfile]) -> Result<Self> {
         let base = etcetera::choose_base_strategy().context("there is no home folder; set HOME")?;
         let now = match std::env::var("MEMKIT_NOW") {
             Ok(time) => time.parse().context("MEMKIT_NOW must look like 2026-03-02T14:05:00")?,

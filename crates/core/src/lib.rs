@@ -22,7 +22,7 @@ pub mod text;
 
 pub use digest::hash;
 pub use entry::{Entry, Fingerprint, Guard, Kind, NoteType, Status, Triggers, Version};
-pub use env::{Env, private_folder};
+pub use env::{BuiltInProfile, Env, private_folder};
 pub use id::{EntryId, Extent, SourceId};
 pub use link::Link;
 pub use meaning::Meaning;

@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::id::EntryId;
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Problem {
     pub file: String,
@@ -28,6 +30,11 @@ impl Problem {
             remedy: remedy.into(),
             hides_memory: false,
         }
+    }
+
+    /// A problem with an entry.
+    pub fn at(id: &EntryId, message: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Self::new(&id.path, id.line(), message, remedy)
     }
 
     /// A problem that keeps a whole file from being used.

@@ -1,25 +1,38 @@
-//! Checks the text that a command is given, before any of it is written.
+//! Checks the text that a command is given, before any of it is written. In each function, `what`
+//! names the text in an error.
 
-use anyhow::{Result, bail};
-use memkit_core::{limits, secrets, text, usage};
+use anyhow::{Result, bail, ensure};
+use memkit_core::{Triggers, limits, secrets, text, usage};
 
-/// `value` without control characters or space at its ends. `what` names it in an error.
+use crate::triggers;
+
+/// Left free in a note's file for its front matter.
+const FRONT_MATTER_BYTES: u64 = 4096;
+
+/// `value` without control characters or space at its ends. It is an error if it holds a secret.
 pub(crate) fn clean(what: &str, value: &str) -> Result<String> {
-    if value.len() as u64 > limits::NOTE_BYTES - 4096 {
-        bail!(
-            "{what} is larger than the limit of 4 MiB; keep the fact, and leave the bulk in a file of its own"
-        );
-    }
+    ensure!(
+        value.len() as u64 <= limits::NOTE_BYTES - FRONT_MATTER_BYTES,
+        "{what} is larger than the limit of 4 MiB; keep the fact, and leave the bulk in a file of \
+        its own"
+    );
     let value = text::inert(&text::unix_lines(value)).trim().to_owned();
     if let Some(secret) = secrets::find(&value).first() {
         bail!(
-            "{what} holds a secret ({}), so nothing was written; say where it is kept, not what it is",
+            "{what} holds a secret ({}), so nothing was written; say where it is kept, not what it \
+            is",
             secret.kind
         );
     }
     Ok(value)
 }
 
+/// Like [`clean`], on one line.
+pub(crate) fn line(what: &str, value: &str) -> Result<String> {
+    clean(what, &text::one_line(value))
+}
+
+/// Like [`clean`], for text that may not be empty.
 pub(crate) fn required(what: &str, value: &str) -> Result<String> {
     let value = clean(what, value)?;
     if value.is_empty() {
@@ -32,21 +45,24 @@ pub(crate) fn required(what: &str, value: &str) -> Result<String> {
 pub(crate) fn list(what: &str, values: &[String]) -> Result<Vec<String>> {
     let mut cleaned = Vec::new();
     for value in values {
-        let value = clean(what, &text::one_line(value))?;
-        cleaned.extend((!value.is_empty() && !cleaned.contains(&value)).then_some(value));
+        let value = line(what, value)?;
+        if !value.is_empty() && !cleaned.contains(&value) {
+            cleaned.push(value);
+        }
     }
     Ok(cleaned)
 }
 
-pub(crate) fn triggers(triggers: &memkit_core::Triggers) -> Result<memkit_core::Triggers> {
-    let cleaned = memkit_core::Triggers {
-        keywords: list("a keyword", &triggers.keywords)?,
-        paths: list("a path", &triggers.paths)?,
-        commands: list("a command", &triggers.commands)?,
-        ..triggers.clone()
+/// It is an error if one of them could never match.
+pub(crate) fn triggers(given: &Triggers) -> Result<Triggers> {
+    let cleaned = Triggers {
+        keywords: list("a keyword", &given.keywords)?,
+        paths: list("a path", &given.paths)?,
+        commands: list("a command", &given.commands)?,
+        ..given.clone()
     };
-    if let Some((cause, remedy)) = crate::doctor::trigger_faults(&cleaned).into_iter().next() {
-        usage!("{cause}; {remedy}");
+    if let Some(fault) = triggers::faults(&cleaned).first() {
+        usage!("{}; {}", fault.message, fault.remedy);
     }
     Ok(cleaned)
 }

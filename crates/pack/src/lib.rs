@@ -1,18 +1,36 @@
-//! Markdown to entries and back: find the pack, read each layout, edit in place, write atomically.
+//! A project's memory as files: finding them, reading them as entries, and changing them.
 //!
-//! Internal to memkit: nothing here is a stable interface. Readers and editors work on text with
-//! `\n` line ends; [`draft`] restores each file's own on the way out.
+//! From the bottom up, each part using only those before it:
+//!
+//! - [`syntax`] is Markdown as people write it, and [`format`] turns that into entries and back.
+//! - [`layout`] says which file of a [`Pack`] plays which [`Part`].
+//! - A [`Project`] has a pack, and lists the [`Source`]s of its entries, which [`scan`] finds.
+//! - [`transaction`] is the one way to change a user's file.
+//!
+//! Internal to memkit: nothing here is a stable interface. All text has `\n` line ends; a
+//! transaction restores each file's own on the way out.
 
-pub mod draft;
+mod archive;
+pub mod catalog;
 pub mod format;
+mod git;
 pub mod handoff;
-pub mod imports;
-mod layout;
+pub mod layout;
+mod listing;
+mod pack;
 mod project;
 pub mod scan;
+mod site;
+pub mod source;
+mod stamp;
 pub mod syntax;
+pub mod transaction;
 
-pub use format::{Format, Item, Parsed, diary, index, list, note, parse, seed};
-pub use layout::{Archive, Layout, Part, SEVEN};
-pub use project::{Checkout, Project};
-pub use syntax::{blocks, front_matter, lines};
+pub use archive::Archive;
+pub use git::Checkout;
+pub use layout::{Layout, Part, Slot};
+pub use pack::Pack;
+pub use project::Project;
+pub use site::Site;
+pub use source::Source;
+pub use stamp::Stamp;

@@ -1,40 +1,36 @@
-//! Finds the [`Project`]: its root, its layout, its notes folder and the repository around it.
+//! Finds the [`Project`]: its root, its settings, its pack and the repository around it.
 
-use memkit_core::disk;
-use std::fs;
 use std::path::{Path, PathBuf};
 
+use anyhow::{Result, ensure};
 use memkit_core::config::{Config, PROJECT_FILE};
 use memkit_core::paths::{self, Fence};
-use memkit_core::{Env, Problem, limits};
+use memkit_core::{Env, Problem, SourceId};
 
-use crate::layout::{Layout, Part, SEVEN};
-use crate::seed;
+use crate::git::Checkout;
+use crate::listing::Listing;
+use crate::pack::{self, Pack};
+use crate::site::Site;
+use crate::source::{Keeper, Source};
 
 #[derive(Clone, Debug)]
 pub struct Project {
     /// The pack's folder, or where `init` would put one.
     pub root: PathBuf,
-    /// Whether there is a pack.
-    pub exists: bool,
-    /// Whether this is the user's global pack.
-    pub global: bool,
-    pub layout: Layout,
-    /// The notes folder, where there is one.
-    pub memory: Option<PathBuf>,
     pub checkout: Option<Checkout>,
     pub config: Config,
-    pub fence: Fence,
-    /// The names in `root` that could belong to a pack.
-    names: Vec<String>,
+    pack: Pack,
+    standing: Standing,
 }
 
-#[derive(Clone, Debug)]
-pub struct Checkout {
-    /// The top of the working tree in use.
-    pub top: PathBuf,
-    /// The top of the main one, which differs in a worktree.
-    pub main: PathBuf,
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Standing {
+    /// A folder with a pack, or with a `.memkit.toml`.
+    SetUp,
+    /// A folder that `init` hasn't been run in.
+    Bare,
+    /// The user's own pack, as `--global` gives it. It is made when it is first written to.
+    Global,
 }
 
 impl Project {
@@ -42,296 +38,192 @@ impl Project {
     /// the main checkout's.
     pub fn find(env: &Env, start: &Path) -> Self {
         let start = paths::real(start).unwrap_or_else(|| start.to_owned());
-        let (checkout, config) = (Checkout::find(&start), Config::of_user(env));
-        let mut folders: Vec<PathBuf> = Vec::new();
-        match &checkout {
-            Some(Checkout { top, main }) => {
-                let inside: Vec<&Path> =
-                    start.strip_prefix(top).unwrap_or("".as_ref()).ancestors().collect();
-                let tops = [top].into_iter().chain((main != top).then_some(main));
-                folders.extend(tops.flat_map(|top| {
-                    inside.iter().map(|inside| top.join(inside).components().collect::<PathBuf>())
-                }));
-            }
-            None => folders.extend(
-                start
-                    .ancestors()
-                    .take_while(|folder| *folder == start || !is_shared(folder))
-                    .map(Path::to_owned),
-            ),
-        }
-        let at = |folder: &Path| Self::at(env, folder, checkout.clone(), config.clone(), false);
-        let mut packs = folders.iter().map(|folder| at(folder)).filter(|project| project.exists);
-        let Some(nearest) = packs.next() else {
+        let checkout = Checkout::find(&start);
+        let config = Config::of_user(env);
+        let at = |folder: &Path| Self::at(env, folder, checkout.clone(), config.clone());
+
+        let folders = candidates(&start, checkout.as_ref());
+        let mut set_up =
+            folders.iter().map(|folder| at(folder)).filter(|one| one.standing == Standing::SetUp);
+        let Some(nearest) = set_up.next() else {
             return at(checkout.as_ref().map_or(&start, |checkout| &checkout.top));
         };
+
         // From inside `docs/memory`, or beside a stray diary, the pack further up is the one meant.
-        let is_lone =
-            nearest.layout == Layout::Five && nearest.memory.is_none() && nearest.names.len() < 2;
-        let holds_nearest = |outer: &Self| {
-            outer.memory.as_ref().is_some_and(|memory| {
-                Some(memory) == nearest.memory.as_ref() || nearest.root.starts_with(memory)
-            })
-        };
-        packs.next().filter(|outer| is_lone || holds_nearest(outer)).unwrap_or(nearest)
+        match set_up.next() {
+            Some(outer) if nearest.pack.is_doubtful() || nearest.is_notes_of(&outer) => outer,
+            _ => nearest,
+        }
     }
 
-    /// The user's own pack, which every project searches too.
-    pub fn global(env: &Env, config: Config) -> Self {
-        Self::at(env, &env.config, None, config, true)
+    pub fn global(env: &Env) -> Self {
+        Self {
+            root: env.config.clone(),
+            checkout: None,
+            config: Config::of_user(env),
+            pack: Pack::global(env),
+            standing: Standing::Global,
+        }
     }
 
-    fn at(
-        env: &Env,
-        root: &Path,
-        checkout: Option<Checkout>,
-        mut config: Config,
-        global: bool,
-    ) -> Self {
-        let is_ours = |name: &String| {
-            let name = plain(name);
-            name.starts_with(['0', '.', 'm', 'd', 'w'])
-                && (["memory", PROJECT_FILE, "diary.md", "waiting.md", "wakeup.md"]
-                    .contains(&name.as_str())
-                    || name.ends_with(".md") && (name.starts_with("mem") || name.starts_with('0')))
-        };
-        let mut names: Vec<String> = fs::read_dir(root)
-            .into_iter()
-            .flatten()
-            .flatten()
-            .filter_map(|entry| entry.file_name().into_string().ok())
-            .filter(is_ours)
-            .collect();
-        names.sort_unstable();
-        let bound = checkout
-            .iter()
-            .flat_map(|checkout| [&checkout.top, &checkout.main])
-            .find(|top| root.starts_with(top))
-            .map_or(root, PathBuf::as_path);
-        let fence = if global {
-            Fence::Open
-        } else {
-            Fence::Around(
-                config
-                    .trust
-                    .iter()
-                    .filter_map(|folder| paths::real(folder))
-                    .chain([bound.to_owned()])
-                    .collect(),
-            )
-        };
-        let configured = !global && names.iter().any(|name| name == PROJECT_FILE);
-        if configured {
-            match fence.resolve(&root.join(PROJECT_FILE)) {
+    fn at(env: &Env, root: &Path, checkout: Option<Checkout>, mut config: Config) -> Self {
+        let top = checkout.as_ref().and_then(|checkout| checkout.top_of(root)).unwrap_or(root);
+        let trusted = config.trust.iter().filter_map(|folder| paths::real(folder));
+        let fence = Fence::Around(trusted.chain([top.to_owned()]).collect());
+        let listing = Pack::list(Site::of_project(root, fence));
+
+        let is_configured = listing.names().any(|name| name == PROJECT_FILE);
+        if is_configured {
+            match listing.site.fence.resolve(&root.join(PROJECT_FILE)) {
                 Ok(file) => config.overlay_project(env, &file),
                 Err(cause) => config.problems.push(cause.problem(PROJECT_FILE)),
             }
         }
-        let mut project = Self {
-            root: root.to_owned(),
-            exists: false,
-            global,
-            layout: Layout::Five,
-            memory: None,
-            checkout,
-            config,
-            fence,
-            names,
-        };
-        project.memory = project.find_memory();
-        project.layout = project.find_layout();
-        let has_file = [Part::Handoff, Part::Diary, Part::Waiting]
-            .into_iter()
-            .any(|part| project.named(project.layout.file(part)).is_some());
-        project.exists =
-            configured || has_file || project.memory.is_some() || project.layout != Layout::Five;
-        project
+
+        let notes = find_notes(&listing, &mut config);
+        let pack = Pack::new(listing, notes);
+        let standing =
+            if is_configured || pack.is_found() { Standing::SetUp } else { Standing::Bare };
+        Self { root: root.to_owned(), checkout, config, pack, standing }
     }
 
-    fn find_memory(&mut self) -> Option<PathBuf> {
-        let Some(setting) = self.config.memory.clone() else {
-            let folder = self.named("memory")?;
-            return (self.global || index_in(&folder).exists()).then_some(folder);
-        };
-        let folder = paths::normalize(&self.root.join(&setting));
-        if folder.starts_with(&self.root) && folder != self.root {
-            return Some(folder);
+    /// Whether this is no pack of its own, but a part of the notes folder of `outer`.
+    fn is_notes_of(&self, outer: &Self) -> bool {
+        let Some(notes) = &outer.pack.notes else { return false };
+        self.pack.notes.as_ref() == Some(notes) || self.root.starts_with(notes)
+    }
+
+    /// The pack, if there is one.
+    pub fn pack(&self) -> Option<&Pack> {
+        let is_there = self.standing == Standing::SetUp || self.pack.is_found();
+        is_there.then_some(&self.pack)
+    }
+
+    /// The pack, for a command that has no use without one.
+    pub fn require_pack(&self) -> Result<&Pack> {
+        ensure!(
+            self.standing != Standing::Bare,
+            "there is no memory pack in {}; run `memkit init` there first",
+            self.root.display()
+        );
+        Ok(&self.pack)
+    }
+
+    /// The pack, or the default one that `init` would make.
+    pub fn pack_or_default(&self) -> &Pack {
+        &self.pack
+    }
+
+    pub fn site(&self) -> &Site {
+        self.pack.site()
+    }
+
+    /// The folder of the work that the memory is about. The global pack is about none.
+    pub fn tree(&self) -> Option<&Path> {
+        (self.standing != Standing::Global).then_some(&self.root)
+    }
+
+    /// The user's own pack, unless that is this one.
+    pub fn global_pack(&self, env: &Env) -> Option<Pack> {
+        let is_there = self.tree().is_some() && env.config.join(pack::NOTES).exists();
+        is_there.then(|| Pack::global(env))
+    }
+
+    /// All that the hook searches, by precedence. `agent_memory` are the folders of the agents' own
+    /// notes on the project.
+    pub fn sources(&self, env: &Env, agent_memory: &[PathBuf]) -> Vec<Source> {
+        let mut sources = Vec::new();
+        sources.extend(self.pack().map(|pack| Source::of_pack(SourceId::Project, pack)));
+        sources.extend(self.global_pack(env).map(|pack| Source::of_pack(SourceId::Global, &pack)));
+
+        let site = self.site();
+        for folder in agent_memory {
+            sources.push(Source::of_folder(SourceId::AgentMemory, folder, site, Keeper::Agent));
         }
-        let message =
-            format!("`memory = {setting:?}` is ignored: it is not a folder inside the project");
-        self.config.problems.push(Problem::unreadable(
-            PROJECT_FILE,
-            message,
-            "name outside folders under `sources` in your own config.toml",
-        ));
-        None
-    }
-
-    fn find_layout(&self) -> Layout {
-        let is_seed = |name: &&String| {
-            let Some(short) = name.get(4..).filter(|_| name[..4].eq_ignore_ascii_case("mem_"))
-            else {
-                return false;
-            };
-            let content = self
-                .fence
-                .resolve(&self.root.join(name))
-                .ok()
-                .and_then(|file| disk::read_bytes(&file, limits::LIST_BYTES).ok());
-            // Beside its standing prompt a damaged file still counts, so that the damage is reported.
-            content.is_some_and(|bytes| seed::is_seed(&disk::decode(&bytes)))
-                || self.root.join(format!("prompt_{short}")).exists()
-        };
-        match self.names.iter().filter(|name| name.is_char_boundary(4)).find(is_seed) {
-            Some(name) => Layout::Seed(name.clone()),
-            None if SEVEN.iter().any(|file| self.named(file.1).is_some()) => Layout::Seven,
-            None => Layout::Five,
+        for folder in &self.config.sources {
+            sources.push(Source::of_folder(SourceId::Listed, folder, site, Keeper::User));
         }
+        sources
     }
 
-    /// The file in the root with this name, in any letter case and with `_` or nothing for `-`.
-    fn named(&self, wanted: &str) -> Option<PathBuf> {
-        let exact = self.names.iter().find(|name| *name == wanted);
-        exact
-            .or_else(|| self.names.iter().find(|name| plain(name) == plain(wanted)))
-            .map(|name| self.root.join(name))
-    }
-
-    /// The file that plays `part`, or where it would go. Some people keep it with their notes.
-    pub fn file(&self, part: Part) -> PathBuf {
-        let name = self.layout.file(part);
-        let with_notes =
-            || self.memory.as_ref().map(|folder| folder.join(name)).filter(|file| file.exists());
-        self.named(name).or_else(with_notes).unwrap_or_else(|| self.root.join(name))
-    }
-
-    /// The files that a session starts from, in reading order, the notes folder aside.
-    pub fn reading_order(&self) -> Vec<PathBuf> {
-        match &self.layout {
-            Layout::Five => {
-                [Part::Handoff, Part::Waiting, Part::Diary].map(|part| self.file(part)).into()
-            }
-            Layout::Seven => SEVEN.map(|(part, _)| self.file(part)).into(),
-            Layout::Seed(name) => {
-                vec![self.root.join(format!("prompt_{}", &name[4..])), self.root.join(name)]
-            }
-        }
-    }
-
-    pub fn seed_file(&self) -> Option<PathBuf> {
-        matches!(self.layout, Layout::Seed(_)).then(|| self.file(Part::Rules))
-    }
-
-    /// Whether `file` is one of the pack's own.
-    pub fn is_memory(&self, file: &Path) -> bool {
-        self.memory.as_ref().is_some_and(|memory| file.starts_with(memory))
-            || self.reading_order().iter().any(|own| own == file)
-            || self.file(Part::Diary) == file
-    }
-
-    pub fn index(&self) -> Option<PathBuf> {
-        self.memory.as_deref().map(index_in)
-    }
-
-    /// The notes folder, or where it would go. `None` if `memory/` is somebody's source code.
-    pub fn notes_folder(&self) -> Option<PathBuf> {
-        let folder = self.root.join("memory");
-        let is_code = |entry: fs::DirEntry| {
-            entry.file_name() != "archive" && !entry.file_name().to_string_lossy().starts_with('.')
-        };
-        let taken = folder.is_file()
-            || fs::read_dir(&folder).is_ok_and(|entries| entries.flatten().any(is_code));
-        self.memory.clone().or((!taken).then_some(folder))
-    }
-
-    pub fn archive(&self) -> PathBuf {
-        self.notes_folder()
-            .map_or_else(|| self.root.join("memory-archive"), |folder| folder.join("archive"))
-    }
-
-    /// `path` as entries and messages give it.
-    pub fn shown(&self, path: &Path) -> String {
-        if self.global { paths::slashed(path) } else { paths::shown(&self.root, path) }
-    }
-
-    /// The text of one of the project's files, or `None` if there is no such file.
-    pub fn read(&self, path: &Path) -> Result<Option<String>, Problem> {
-        if path.symlink_metadata().is_err() {
-            return Ok(None);
-        }
-        let name = self.shown(path);
-        let real = self.fence.resolve(path).map_err(|cause| cause.problem(&name))?;
-        let bytes = disk::read_bytes(&real, limits::LIST_BYTES)
-            .map_err(|error| disk::read_problem(&name, &error))?;
-        Ok(Some(disk::decode_text(&bytes, &name)?.text))
+    /// The top of the working tree in use, or with no repository the project's root.
+    pub fn top(&self) -> &Path {
+        self.checkout.as_ref().map_or(&self.root, |checkout| &checkout.top)
     }
 
     /// The project's root in the working tree in use, which differs from `root` where a worktree
     /// borrows the main checkout's pack.
     pub fn working_root(&self) -> PathBuf {
-        let borrowed =
-            self.checkout.as_ref().filter(|checkout| !self.root.starts_with(&checkout.top));
-        borrowed
-            .and_then(|checkout| {
-                Some(checkout.top.join(self.root.strip_prefix(&checkout.main).ok()?))
-            })
-            .unwrap_or_else(|| self.root.clone())
+        if let Some(Checkout { top, main }) = &self.checkout
+            && !self.root.starts_with(top)
+            && let Ok(inside) = self.root.strip_prefix(main)
+        {
+            return top.join(inside);
+        }
+        self.root.clone()
+    }
+
+    /// The project's root in each of the repository's working trees. `None` for the global pack.
+    pub fn all_roots(&self) -> Option<Vec<PathBuf>> {
+        let mut roots = vec![self.tree()?.to_owned()];
+        if let Some(checkout) = &self.checkout {
+            let own_top = checkout.top_of(&self.root).unwrap_or(&self.root);
+            let inside = self.root.strip_prefix(own_top).unwrap_or(Path::new(""));
+            roots.extend(checkout.worktrees().iter().map(|top| joined(top, inside)));
+        }
+        Some(roots)
     }
 }
 
-impl Checkout {
-    fn find(start: &Path) -> Option<Self> {
-        let top =
-            start.ancestors().find(|folder| folder.join(".git").symlink_metadata().is_ok())?;
-        let main = || {
-            let own = top.join(pointer(&top.join(".git"))?.strip_prefix("gitdir:")?.trim());
-            // Git's own record must point back, or any folder could claim to be a worktree.
-            let recorded = paths::real(&own.join(pointer(&own.join("gitdir"))?))?;
-            let common = paths::real(&own.join(pointer(&own.join("commondir"))?))?;
-            (recorded == top.join(".git")
-                && common.ends_with(".git")
-                && paths::real(&own)?.starts_with(&common))
-            .then(|| common.parent().map(Path::to_owned))?
-        };
-        Some(Self { top: top.to_owned(), main: main().unwrap_or_else(|| top.to_owned()) })
+/// The folders that may hold the pack for `start`, the nearest first.
+fn candidates(start: &Path, checkout: Option<&Checkout>) -> Vec<PathBuf> {
+    let Some(Checkout { top, main }) = checkout else {
+        let own = start.ancestors().take_while(|folder| *folder == start || !is_shared(folder));
+        return own.map(Path::to_owned).collect();
+    };
+
+    let inside = start.strip_prefix(top).unwrap_or(Path::new(""));
+    let mut folders: Vec<PathBuf> = inside.ancestors().map(|above| joined(top, above)).collect();
+    if main != top {
+        folders.extend(inside.ancestors().map(|above| joined(main, above)));
+    }
+    folders
+}
+
+/// Like `join`, with no slash at the end where `inside` is empty.
+fn joined(top: &Path, inside: &Path) -> PathBuf {
+    top.join(inside).components().collect()
+}
+
+/// The folder that the settings name, or else a `memory/` with an index. One without may be code.
+fn find_notes(listing: &Listing, config: &mut Config) -> Option<PathBuf> {
+    let Some(setting) = &config.memory else {
+        return listing.named(pack::NOTES).filter(|folder| pack::index_in(folder).exists());
+    };
+    let root = &listing.site.root;
+    let folder = paths::normalize(&root.join(setting));
+    if folder.starts_with(root) && folder != *root {
+        return Some(folder);
     }
 
-    /// The tops of all the repository's working trees.
-    pub fn worktrees(&self) -> Vec<PathBuf> {
-        let records =
-            fs::read_dir(self.main.join(".git/worktrees")).into_iter().flatten().flatten();
-        let linked = records.filter_map(|record| {
-            Some(
-                paths::normalize(&record.path().join(pointer(&record.path().join("gitdir"))?))
-                    .parent()?
-                    .to_owned(),
-            )
-        });
-        [self.main.clone()].into_iter().chain(linked).collect()
-    }
-}
-
-/// The one line of a file in which git points at another.
-fn pointer(file: &Path) -> Option<String> {
-    Some(disk::decode(&disk::read_bytes(file, 4096).ok()?).trim().to_owned())
-}
-
-/// The index of a notes folder in any letter case, or where it would go.
-pub(crate) fn index_in(folder: &Path) -> PathBuf {
-    let spellings =
-        ["MEMORY.md", "memory.md", "Memory.md", "MEMORY.MD"].map(|name| folder.join(name));
-    spellings.iter().find(|file| file.symlink_metadata().is_ok()).unwrap_or(&spellings[0]).clone()
-}
-
-fn plain(name: &str) -> String {
-    name.to_ascii_lowercase().replace(['-', '_', ' '], "")
+    config.problems.push(Problem::unreadable(
+        PROJECT_FILE,
+        format!("`memory = {setting:?}` is ignored: it is not a folder inside the project"),
+        "name outside folders under `sources` in your own config.toml",
+    ));
+    None
 }
 
 /// Whether anybody may put files in `folder`, as in `/tmp`. A pack there is not the user's.
+#[cfg(unix)]
 fn is_shared(folder: &Path) -> bool {
-    #[cfg(unix)]
-    return fs::metadata(folder)
-        .is_ok_and(|metadata| std::os::unix::fs::MetadataExt::mode(&metadata) & 0o1002 == 0o1002);
-    #[cfg(not(unix))]
-    return folder.parent().is_none();
+    use std::os::unix::fs::MetadataExt;
+
+    const STICKY_AND_OPEN: u32 = 0o1002;
+    folder.metadata().is_ok_and(|metadata| metadata.mode() & STICKY_AND_OPEN == STICKY_AND_OPEN)
+}
+
+#[cfg(not(unix))]
+fn is_shared(folder: &Path) -> bool {
+    folder.parent().is_none()
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use memkit_core::paths::Fence;
-use memkit_core::{Env, Problem, disk, limits};
+use memkit_core::{BuiltInProfile, Env, Problem, disk, limits};
 
 use crate::files::{self, File};
 use crate::placeholders::Placeholders;
@@ -15,7 +15,7 @@ const SETTINGS: &str = "settings";
 pub struct Library {
     files: Vec<File>,
     /// As (name, YAML).
-    built_in: &'static [(&'static str, &'static str)],
+    built_in: &'static [BuiltInProfile],
 }
 
 /// The text of a file in the library.
@@ -46,7 +46,7 @@ impl Library {
     /// The name of each profile, in lower case and in order.
     pub fn names(&self) -> Vec<String> {
         let on_disk = self.files.iter().map(|file| file.stem.as_str());
-        let built_in = self.built_in.iter().map(|&(name, _)| name);
+        let built_in = self.built_in.iter().map(|profile| profile.name);
         let stems = on_disk.chain(built_in).filter(|&stem| stem != SETTINGS);
 
         let mut names: Vec<String> = stems.map(str::to_owned).collect();
@@ -75,7 +75,7 @@ impl Library {
     }
 
     fn read_built_in(&self, stem: &str) -> Option<Document> {
-        let &(_, yaml) = self.built_in.iter().find(|&&(name, _)| name == stem)?;
+        let yaml = self.built_in.iter().find(|profile| profile.name == stem)?.yaml;
         Some(Document { source: format!("built-in/{stem}.yaml"), content: yaml.to_owned() })
     }
 }

@@ -55,7 +55,7 @@ pub fn respond(env: &Env, agent: &dyn Agent, event: &Event) -> Response {
 /// The event's folder follows the agent's `cd`, which may have left the project.
 fn find_project(env: &Env, event: &Event) -> Project {
     let project = Project::find(env, &event.folder);
-    if project.exists || event.launch == event.folder {
+    if project.pack().is_some() || event.launch == event.folder {
         project
     } else {
         Project::find(env, &event.launch)
@@ -66,7 +66,7 @@ fn consult(env: &Env, project: &Project, agent: &dyn Agent, event: &Event) -> Co
     let is_tool_call = matches!(event.kind, EventKind::BeforeTool(_));
     Store::with(env, project, Scope::Live, |store| {
         // With no memory of any kind there is nothing to keep track of.
-        let is_idle = is_tool_call && !project.exists && store.files().is_empty();
+        let is_idle = is_tool_call && project.pack().is_none() && store.files().is_empty();
         let id = if is_idle { None } else { event.session.as_deref() };
         let file = SessionFile::lock(env, id);
 
@@ -136,7 +136,8 @@ fn record(env: &Env, project: &Project, event: &Event, decision: &Decision, repl
         EventKind::BeforeTool(_) => Occasion::Tool,
     };
     let tokens = reply.context.as_deref().map_or(0, text::tokens);
-    let is_counted_prompt = on == Occasion::Prompt && !decision.is_repeat && project.exists;
+    let is_counted_prompt =
+        on == Occasion::Prompt && !decision.is_repeat && project.pack().is_some();
     if tokens == 0 && !is_counted_prompt {
         return;
     }

@@ -102,8 +102,8 @@ fn shown_for(store: &Store, agent: &dyn Agent, prompt: &str) -> Vec<String> {
     let event = Event::new(EventKind::Prompt(prompt.to_owned()), project.root.clone());
     let answer = decide(store, &Session::default(), agent, &event).answer;
 
-    let folder =
-        project.memory.as_ref().map(|notes| project.shown(notes) + "/").unwrap_or_default();
+    let notes = project.pack_or_default().notes.as_ref();
+    let folder = notes.map(|notes| project.site().shown(notes) + "/").unwrap_or_default();
     answer
         .shown()
         .map(|pick| &pick.entry)

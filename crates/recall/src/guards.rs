@@ -112,11 +112,11 @@ fn once(
 
 /// Refuses an edit that would change the seed.
 pub(crate) fn keep_seed(project: &Project, call: &Call) -> Option<Verdict> {
-    let file = project.seed_file()?;
+    let file = project.pack()?.seed_file()?;
     let real = paths::real(&file)?;
     let edit = call.files.iter().find(|touched| touched.target.real == real)?.edit?;
 
-    let before = project.read(&file).ok()??;
+    let before = project.site().read(&file).ok()??;
     let after = edit.apply(&before);
     let is_changed = SeedFile::new(&before).seed() != SeedFile::new(&after).seed();
     is_changed.then(|| Verdict::Deny(CHANGES_SEED.to_owned()))

@@ -55,7 +55,10 @@ fn mentions<'a>(store: &Store, target: &'a Target) -> Option<Vec<Mention<'a>>> {
     }
 
     let texts: HashSet<_> = mentions.iter().map(|mention| mention.note.fingerprint()).collect();
-    if texts.is_empty() || texts.len() > MOST_NAMING || store.project.is_memory(&target.real) {
+    if texts.is_empty()
+        || texts.len() > MOST_NAMING
+        || store.project.pack_or_default().holds(&target.real)
+    {
         return None;
     }
     Some(mentions)

@@ -56,7 +56,7 @@ fn before_compaction(store: &Store, agent: &dyn Agent, event: &Event) -> Option<
         "Work in this session since the last diary entry, which the compaction may have lost:";
     let now = Moment::at(store.env.now);
     let last_entry = store.diary_moments().filter(|&at| at <= now).max().unwrap_or_default();
-    let diary = store.project.file(Part::Diary);
+    let diary = store.project.pack_or_default().path(Part::Diary);
 
     let work = Work::since(agent.transcripts()?, event.transcript.as_ref()?, |message| {
         runs(message, LOGGING)
@@ -74,7 +74,7 @@ fn of_previous_session(store: &Store, event: &Event) -> Option<Unrecorded> {
 
     for transcript in ended.take(LOOK_BACK) {
         let work = Work::since(transcript.keeper, &transcript.path, |message| {
-            let is_memory = |file: &String| store.project.is_memory(Path::new(file));
+            let is_memory = |file: &String| store.project.pack_or_default().holds(Path::new(file));
             runs(message, WRITING) || message.changed_files.iter().any(is_memory)
         });
         if work.follows_record {

@@ -1,18 +1,31 @@
-//! Gathers the topics of a briefing.
+//! Gathers the topics of a briefing from the pack's files.
 
 use std::path::{Path, PathBuf};
 
-use memkit_core::{Entry, Kind, Problem, Status, paths, text};
+use memkit_core::{Entry, EntryId, Extent, Kind, Problem, Status, paths, text};
+use memkit_pack::format::seed::{Section, SeedFile};
+use memkit_pack::format::{Format, index, list};
 use memkit_pack::handoff::Handoff;
-use memkit_pack::seed::{Section, SeedFile};
-use memkit_pack::{Layout, Part, Project, index, lines};
+use memkit_pack::layout::{AtStart, PackFile};
+use memkit_pack::syntax::lines::{self, Line};
+use memkit_pack::{Pack, Part};
 use memkit_store::Store;
 
 use crate::render::{self, Topic};
 
 const DIARY_ENTRIES: usize = 3;
+const ITEM_UNITS: usize = 400;
 
+const HANDOFF: &str = "The wake-up note:";
+const WHOLE_FILES: &str = "The memory files, in reading order:";
+const OPEN_ITEMS: &str = "Open items:";
+const DIARY: &str = "The latest diary entries:";
+const INDEX: &str = "The index of notes:";
+const GLOBAL_INDEX: &str = "The index of the user's global notes:";
+
+#[derive(Default)]
 pub(crate) struct Gathered {
+    /// The handoff, whether or not it is among the topics.
     pub handoff: Option<Handoff>,
     pub topics: Vec<Topic>,
     pub problems: Vec<Problem>,
@@ -20,154 +33,164 @@ pub(crate) struct Gathered {
 
 struct Gatherer<'a> {
     store: &'a Store<'a>,
+    /// The real paths of what the agent has loaded.
     loaded: &'a [PathBuf],
-    topics: Vec<Topic>,
-    problems: Vec<Problem>,
+    /// The files that the agent has whole, from us or by itself, as ids have them.
+    covered: Vec<String>,
+    gathered: Gathered,
 }
 
+/// `loaded` are the real paths of the files that the agent has read by itself.
 pub(crate) fn gather(store: &Store, loaded: &[PathBuf]) -> Gathered {
-    let mut gatherer = Gatherer { store, loaded, topics: Vec::new(), problems: Vec::new() };
-    let handoff = gatherer.reported(Handoff::read(store.project)).flatten();
-    gatherer.gather(handoff.as_ref().filter(|handoff| !handoff.is_blank()));
-    Gathered { handoff, topics: gatherer.topics, problems: gatherer.problems }
+    let mut gatherer =
+        Gatherer { store, loaded, covered: Vec::new(), gathered: Gathered::default() };
+    let pack = store.project.pack_or_default();
+
+    gatherer.add_start_files(pack);
+    gatherer.add_open_items();
+    gatherer.add_diary();
+    gatherer.add_index(pack, INDEX);
+    if let Some(global) = store.project.global_pack(store.env) {
+        gatherer.add_index(&global, GLOBAL_INDEX);
+    }
+    gatherer.gathered
 }
 
 impl Gatherer<'_> {
-    fn gather(&mut self, handoff: Option<&Handoff>) {
-        let (store, project) = (self.store, self.store.project);
-        // The files that the client loads, or that are given whole, need no summary.
-        let mut covered = Vec::new();
-        match project.layout {
-            Layout::Five => {
-                if let Some(handoff) =
-                    handoff.filter(|_| !self.is_loaded(&project.file(Part::Handoff)))
+    fn add_start_files(&mut self, pack: &Pack) {
+        let handoff = self.reported(Handoff::read(pack));
+        match pack.layout.at_start {
+            AtStart::Briefed => {
+                if let Some(handoff) = &handoff
+                    && !handoff.is_blank()
+                    && !self.is_loaded(&pack.path(Part::Handoff))
                 {
-                    self.add(
-                        "The wake-up note:",
-                        &handoff.source,
-                        handoff.line,
-                        Kind::Diary,
-                        handoff.visible(),
-                    );
+                    self.add(HANDOFF, &handoff.shown, handoff.line, Kind::Diary, handoff.visible());
                 }
             }
-            _ => {
-                for file in project.reading_order() {
-                    self.whole_file(&file);
-                    covered.push(project.shown(&file));
+            AtStart::Imported => {
+                for file in pack.layout.files.iter().filter(|file| file.is_read_at_start) {
+                    self.add_whole_file(pack, file);
                 }
             }
         }
-        covered.extend(
-            [Part::Waiting, Part::Diary]
-                .map(|part| project.file(part))
-                .iter()
-                .filter(|file| self.is_loaded(file))
-                .map(|file| project.shown(file)),
-        );
+        self.gathered.handoff = handoff;
 
-        let mut open = store.entries(Some(Kind::Waiting));
-        open.retain(|item| item.status == Status::Open && !covered.contains(&item.id.path));
-        for items in open.chunk_by_mut(|one, other| one.id.path == other.id.path) {
-            let first_line = items[0].id.line();
-            items.sort_by_key(|item| item.triggers.due.is_none_or(|due| due > store.env.today()));
-            let line = |item: &Entry| {
-                format!(
-                    "- {}{}",
-                    text::clip(&text::one_line(&item.body), 400),
-                    render::details(item)
-                        .iter()
-                        .map(|detail| format!(" ({detail})"))
-                        .collect::<String>()
-                )
-            };
-            self.add(
-                "Open items:",
-                &items[0].id.path,
-                first_line,
-                Kind::Waiting,
-                items.iter().map(line).collect::<Vec<_>>().join("\n"),
-            );
-        }
-        let diary = store
-            .newest_diary(DIARY_ENTRIES)
-            .into_iter()
-            .filter(|entry| !covered.contains(&entry.id.path));
-        self.topics.extend(diary.map(|entry| Topic::entry("The latest diary entries:", entry)));
-        self.index(project, "The index of notes:");
-        if !project.global {
-            self.index(
-                &Project::global(store.env, project.config.clone()),
-                "The index of the user's global notes:",
-            );
+        for path in [pack.path(Part::Waiting), pack.path(Part::Diary)] {
+            if self.is_loaded(&path) {
+                self.covered.push(pack.site().shown(&path));
+            }
         }
     }
 
-    fn whole_file(&mut self, file: &Path) {
-        let project = self.store.project;
-        let Some(content) =
-            self.reported(project.read(file)).flatten().filter(|_| !self.is_loaded(file))
-        else {
+    fn add_whole_file(&mut self, pack: &Pack, file: &PackFile) {
+        let path = pack.path_of(file);
+        let shown = pack.site().shown(&path);
+        self.covered.push(shown.clone());
+        let Some(content) = self.reported(pack.site().read(&path)) else { return };
+        if self.is_loaded(&path) {
             return;
-        };
-        let (label, source) = ("The memory files, in reading order:", project.shown(file));
-        let (all, seed) = (lines::scan(&content), SeedFile::new(&content));
-        // Section by section, so that one long log doesn't push out the rest.
-        let is_seed =
-            matches!(project.layout, Layout::Seed(_)) && file == project.file(Part::Rules);
-        let parts: Vec<(Section, &[lines::Line])> = if is_seed {
-            seed.sections().map(|one| (one.section, one.lines)).collect()
-        } else {
-            vec![(Section::Own, &all)]
-        };
-        for (section, lines) in parts.into_iter().filter(|part| lines::has_text(part.1)) {
-            let plays = |part: Part| !is_seed && file == project.file(part);
-            let kind = match section {
-                _ if plays(Part::Decisions) || section == Section::Decisions => Kind::Decision,
-                _ if plays(Part::Waiting) || section == Section::Flags => Kind::Waiting,
-                _ => Kind::Note,
-            };
-            // What is over stays out, as it does everywhere else.
-            let over: Vec<_> = memkit_pack::list::over(lines, kind);
-            let kept: Vec<lines::Line> = lines
-                .iter()
-                .filter(|line| !over.iter().any(|span| span.contains(&line.start)))
-                .copied()
-                .collect();
-            self.add(label, &source, lines[0].number, kind, lines::visible(&kept));
+        }
+
+        match file.format {
+            // Section by section, so that one long log doesn't push out the rest.
+            Some(Format::Seed) => {
+                for one in SeedFile::new(&content).sections() {
+                    self.add_in_force(&shown, one.lines, kind_in(one.section));
+                }
+            }
+            Some(Format::List(kind)) => self.add_in_force(&shown, &lines::scan(&content), kind),
+            _ => self.add_in_force(&shown, &lines::scan(&content), Kind::Note),
         }
     }
 
-    fn index(&mut self, pack: &Project, label: &'static str) {
+    /// Adds `lines` without their finished and superseded items, which could mislead.
+    fn add_in_force(&mut self, path: &str, lines: &[Line], kind: Kind) {
+        if !lines::has_text(lines) {
+            return;
+        }
+        let over = list::over(lines, kind);
+        let mut kept = lines.to_vec();
+        kept.retain(|line| !over.iter().any(|span| span.contains(&line.start)));
+        self.add(WHOLE_FILES, path, lines[0].number, kind, lines::visible(&kept));
+    }
+
+    /// A topic for each file that has any, with those that are due first.
+    fn add_open_items(&mut self) {
+        let today = self.store.env.today();
+        let mut open = self.store.entries(Some(Kind::Waiting));
+        open.retain(|item| item.status == Status::Open && !self.covered.contains(&item.id.path));
+
+        for items in open.chunk_by_mut(|one, other| one.id.path == other.id.path) {
+            let first = items[0].id.clone();
+            items.sort_by_key(|item| item.triggers.due.is_none_or(|due| due > today));
+            let lines: Vec<String> = items.iter().map(item_line).collect();
+            self.add(OPEN_ITEMS, &first.path, first.line(), Kind::Waiting, lines.join("\n"));
+        }
+    }
+
+    fn add_diary(&mut self) {
+        for entry in self.store.newest_diary(DIARY_ENTRIES) {
+            if !self.covered.contains(&entry.id.path) {
+                self.gathered.topics.push(Topic::entry(DIARY, entry));
+            }
+        }
+    }
+
+    /// Adds a pack's index, without the lines of notes that are superseded or archived.
+    fn add_index(&mut self, pack: &Pack, label: &'static str) {
         let Some(file) = pack.index().filter(|file| !self.is_loaded(file)) else { return };
-        let (source, superseded) = (pack.shown(&file), self.store.superseded_paths());
-        let content = self.reported(pack.read(&file)).flatten().unwrap_or_default();
-        let content = index::remove(&source, &content, |note| {
-            superseded.iter().any(|gone| gone == note) || self.store.is_archived(note)
+        let Some(content) = self.reported(pack.site().read(&file)) else { return };
+
+        let shown = pack.site().shown(&file);
+        let superseded = self.store.superseded_paths();
+        let own_pack = self.store.project.pack_or_default();
+        let content = index::remove(&shown, &content, |note| {
+            superseded.iter().any(|gone| gone == note) || own_pack.has_archived(note)
         });
+
         let lines = lines::scan(&content);
         if lines::has_text(&lines) {
-            self.add(label, &source, 1, Kind::Note, lines::visible(&lines));
+            self.add(label, &shown, 1, Kind::Note, lines::visible(&lines));
         }
     }
 
-    fn add(&mut self, label: &'static str, source: &str, line: usize, kind: Kind, body: String) {
-        self.topics.push(Topic::lines(
-            label,
-            Entry {
-                id: memkit_core::EntryId::new(source, memkit_core::Extent::line(line)),
-                kind,
-                body,
-                ..Entry::default()
-            },
-        ));
+    fn add(&mut self, label: &'static str, path: &str, line: usize, kind: Kind, body: String) {
+        let id = EntryId::new(path, Extent::line(line));
+        self.gathered
+            .topics
+            .push(Topic::lines(label, Entry { id, kind, body, ..Entry::default() }));
     }
 
     fn is_loaded(&self, file: &Path) -> bool {
         paths::real(file).is_some_and(|real| self.loaded.contains(&real))
     }
 
-    fn reported<T>(&mut self, result: Result<T, Problem>) -> Option<T> {
-        result.map_err(|problem| self.problems.push(problem)).ok()
+    /// What was read, if anything. A failure is kept as a problem.
+    fn reported<T>(&mut self, read: Result<Option<T>, Problem>) -> Option<T> {
+        match read {
+            Ok(value) => value,
+            Err(problem) => {
+                self.gathered.problems.push(problem);
+                None
+            }
+        }
     }
+}
+
+fn kind_in(section: Section) -> Kind {
+    match section {
+        Section::Decisions => Kind::Decision,
+        Section::Flags => Kind::Waiting,
+        _ => Kind::Note,
+    }
+}
+
+/// Such as `- Order the trays (due: 2027-01-15) (owner: Sam)`.
+fn item_line(item: &Entry) -> String {
+    let mut line = format!("- {}", text::clip(&text::one_line(&item.body), ITEM_UNITS));
+    for detail in render::details(item) {
+        line += &format!(" ({detail})");
+    }
+    line
 }

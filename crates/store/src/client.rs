@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use memkit_agent::Agent;
 use memkit_agent::wiring::Instructions;
 use memkit_core::{Env, paths};
-use memkit_pack::{Project, imports};
+use memkit_pack::Project;
+use memkit_pack::syntax::imports;
 
 /// The folders of the agents' own notes that are searched with the project's.
 pub(crate) fn searched_memory(env: &Env, project: &Project) -> Vec<PathBuf> {
-    if !project.config.auto_memory {
+    if !project.config.auto_memory || project.tree().is_none() {
         return Vec::new();
     }
     let apart =
@@ -26,7 +27,7 @@ pub fn usual_memory(agent: &dyn Agent, env: &Env, project: &Project) -> Vec<Path
 
 /// Whether `agent` has been pointed at the pack's notes folder, and so loads its index.
 pub fn keeps_notes_in_pack(agent: &dyn Agent, env: &Env, project: &Project) -> bool {
-    let (Some(memory), Some(notes)) = (agent.own_memory(), project.memory.as_deref()) else {
+    let (Some(memory), Some(notes)) = (agent.own_memory(), &project.pack_or_default().notes) else {
         return false;
     };
     let chosen = memory.chosen_folder(env, &project.root);
@@ -38,8 +39,8 @@ pub fn keeps_notes_in_pack(agent: &dyn Agent, env: &Env, project: &Project) -> b
 pub fn loaded_files(agent: &dyn Agent, project: &Project, launch: &Path) -> Vec<PathBuf> {
     let instructions = agent.instructions();
     let launch = paths::real(launch).unwrap_or_else(|| launch.to_owned());
-    let top = project.checkout.as_ref().map_or(&project.root, |checkout| &checkout.top);
-    let folders = launch.ancestors().take_while(|folder| folder.starts_with(top));
+
+    let folders = launch.ancestors().take_while(|folder| folder.starts_with(project.top()));
 
     let mut latest: Vec<PathBuf> =
         folders.flat_map(|folder| instruction_files(instructions, folder)).collect();
@@ -63,7 +64,7 @@ fn instruction_files(instructions: Instructions, folder: &Path) -> Vec<PathBuf> 
 
 /// Real paths. A file that can't be read imports nothing.
 fn imported_by(project: &Project, file: &Path) -> Vec<PathBuf> {
-    let (Ok(Some(content)), Some(folder)) = (project.read(file), file.parent()) else {
+    let (Ok(Some(content)), Some(folder)) = (project.site().read(file), file.parent()) else {
         return Vec::new();
     };
     imports::named(&content).iter().filter_map(|name| paths::real(&folder.join(name))).collect()

@@ -3,7 +3,7 @@
 //! The cache keeps what this file makes, so a change here needs a new `FORMAT` in `cache/block.rs`.
 
 use memkit_core::{Entry, Kind, Link, Moment, SourceId, Status};
-use memkit_pack::Item;
+use memkit_pack::format::Item;
 use memkit_rank::Field;
 
 use crate::cache::{Builder, Doc, Document, EntryDoc, Flags, Name};
@@ -82,7 +82,7 @@ fn add_index_line(builder: &mut Builder, doc: Doc, line: &Entry) {
 }
 
 fn add_entry(builder: &mut Builder, doc: Doc, entry: &Entry) {
-    let file_name = memkit_pack::note::stem(&entry.id.path).replace(['_', '-'], " ");
+    let file_name = memkit_pack::format::note::stem(&entry.id.path).replace(['_', '-'], " ");
     let mut fields = vec![(Field::Summary, entry.summary.as_str()), (Field::Body, &entry.body)];
 
     if entry.id.is_whole_file() {

@@ -1,6 +1,7 @@
 //! Reads a Markdown file into the cache.
 
 use memkit_core::{disk, hash};
+use memkit_pack::format;
 use memkit_pack::scan::File;
 
 use crate::cache::Builder;
@@ -30,15 +31,15 @@ impl Input for File {
         };
         let content = hash(&bytes);
 
-        let path = self.source();
+        let path = self.shown();
         let decoded = match disk::decode_text(&bytes, &path) {
             Ok(decoded) => decoded,
             Err(problem) => return Indexed { content, problems: vec![problem] },
         };
 
-        let mut parsed = memkit_pack::parse(self.role, &path, &decoded.text);
+        let mut parsed = format::parse(self.format, &path, &decoded.text);
         parsed.problems.extend(decoded.damage);
-        documents::add_items(builder, parsed.items, self.origin());
+        documents::add_items(builder, parsed.items, self.source());
         Indexed { content, problems: parsed.problems }
     }
 }

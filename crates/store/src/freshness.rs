@@ -10,7 +10,7 @@ use std::thread;
 use std::time::{Duration, SystemTime};
 
 use memkit_core::Problem;
-pub(crate) use memkit_pack::scan::Stamp;
+pub(crate) use memkit_pack::Stamp;
 use rapidhash::fast::RapidHashMap;
 
 use crate::cache::{Builder, Cache, Compaction, Index, Record, Segment, Target};

@@ -46,7 +46,7 @@ pub fn chain_line(env: &Env, project: &Project) -> Result<Option<String>, Proble
 }
 
 fn library(env: &Env, project: &Project) -> Library {
-    Library::of_project(env, &project.root, &project.fence)
+    Library::of_project(env, &project.root, &project.site().fence)
 }
 
 /// What `read` finds in the index of the active profile. With no such profile, nothing.
@@ -103,7 +103,7 @@ struct Chain<'a> {
 
 impl<'a> Chain<'a> {
     fn new(env: &Env, name: &'a str, library: Library) -> Self {
-        let built_in = env.profiles.iter().fold(0, |digest, (_, yaml)| digest ^ hash(yaml));
+        let built_in = env.profiles.iter().fold(0, |digest, profile| digest ^ hash(profile.yaml));
         let mut stamp = Stamp { digest: built_in, changed: UNIX_EPOCH };
 
         for path in library.paths() {

@@ -4,9 +4,10 @@
 
 use std::cmp::Ordering;
 
-use memkit_core::{Entry, Env, Kind, Moment, Problem, SourceId, Status, Triggers, text};
+use memkit_core::{Entry, Env, Kind, Moment, Problem, SourceId, Status, Triggers};
+use memkit_pack::Project;
+use memkit_pack::format::{self, Format, index};
 use memkit_pack::scan::{File, Scan};
-use memkit_pack::{Format, Project};
 use memkit_rank::Corpus;
 
 use crate::cache::{self, Flags, Index, Pointer};
@@ -165,13 +166,6 @@ impl<'a> Store<'a> {
         entries.map(|entry| entry.id.path).collect()
     }
 
-    /// Whether the note at `path`, which an index line names, has moved to the archive. A union
-    /// merge can bring such a line back.
-    pub fn is_archived(&self, path: &str) -> bool {
-        let name = path.rsplit('/').next().unwrap_or(path);
-        !self.project.root.join(path).exists() && self.project.archive().join(name).exists()
-    }
-
     pub(crate) fn index(&self) -> &Index {
         &self.index
     }
@@ -219,7 +213,7 @@ impl<'a> Store<'a> {
     ) -> Option<Entry> {
         let mut entry = self.index.entry(number)?;
         for line in pointers.filter_map(|pointer| self.index.entry(pointer.line)) {
-            add_hint(&mut entry, &line.summary);
+            index::add_hint(&mut entry, &line.summary);
         }
 
         if self.index.doc(number).has(Flags::POINTER) && self.names_archived_note(&entry) {
@@ -230,25 +224,10 @@ impl<'a> Store<'a> {
 
     fn names_archived_note(&self, line: &Entry) -> bool {
         // The cache keeps only a digest of the path, so the line is parsed again.
-        let mut parsed = memkit_pack::parse(Format::Index, &line.id.path, &line.body);
+        let mut parsed = format::parse(Format::Index, &line.id.path, &line.body);
         let note = parsed.items.pop().and_then(|item| item.points_to);
-        note.is_some_and(|note| self.is_archived(&note))
+        note.is_some_and(|note| self.project.pack_or_default().has_archived(&note))
     }
-}
-
-/// Adds an index line's hint, as it is written there, to a summary that doesn't say it already.
-/// `Use pnpm` and the hint `not npm` give `Use pnpm — not npm`.
-fn add_hint(entry: &mut Entry, hint: &str) {
-    // Backslashes are Markdown's escapes.
-    let hint = hint.replace('\\', "");
-    if text::spaced_words(&entry.summary).contains(text::spaced_words(&hint).trim()) {
-        return;
-    }
-
-    if !entry.summary.is_empty() {
-        entry.summary.push_str(" — ");
-    }
-    entry.summary.push_str(&hint);
 }
 
 fn by_path_and_line(one: &Entry, other: &Entry) -> Ordering {

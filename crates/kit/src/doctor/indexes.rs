@@ -1,176 +1,199 @@
 //! Whether the index and the notes agree, and whether the index is short enough to load.
 
-use memkit_core::SourceId;
-use memkit_core::disk;
 use std::collections::HashSet;
 
 use anyhow::Result;
-use memkit_core::{Entry, Status, paths, text};
-use memkit_pack::draft::Draft;
-use memkit_pack::{Archive, Format, Item, index, note};
-use memkit_store::Store;
+use memkit_core::{Entry, Problem, SourceId, paths, text};
+use memkit_pack::catalog::Catalog;
+use memkit_pack::format::{self, Format, Item, index, note};
+use memkit_pack::scan::File;
+use memkit_pack::source::Keeper;
+use memkit_pack::transaction::Transaction;
+use memkit_pack::{Archive, Pack};
+use memkit_store::{Store, client};
 
-use super::Report;
-use crate::catalog::Catalog;
-use crate::{Kit, archive, facts};
+use super::report::{Check, Report};
+use crate::kit::Kit;
 
-/// The lines and the characters that the client loads of its own memory's index. Past them, ours
-/// costs more at every start than it gives.
-const LONGEST: (usize, usize) = (200, 25_000);
+/// How much the client loads of its own memory's index. Past that, ours costs more at every start
+/// than it gives.
+const MOST_LINES: usize = 200;
+const MOST_CHARACTERS: usize = 25_000;
+const HINT_UNITS: usize = 160;
 
 /// Where the index and the notes disagree.
-#[derive(Default)]
-pub(super) struct Survey {
-    unlisted: Vec<Entry>,
+pub(super) struct Survey<'a> {
+    pack: &'a Pack,
+    unlisted: Vec<&'a Entry>,
     /// Lines that name a note which is superseded or archived.
-    outdated: Vec<Item>,
-    dead: Vec<Item>,
+    outdated: Vec<IndexLine>,
+    /// Lines that link to a file which isn't there.
+    dead: Vec<IndexLine>,
 }
 
-impl Survey {
-    pub(super) fn of(kit: &Kit, store: &Store, catalog: &Catalog) -> Self {
-        let (mut survey, mut texts, mut listed) = (Self::default(), String::new(), HashSet::new());
+struct IndexLine {
+    line: Entry,
+    /// The path of the note that it names.
+    note: String,
+}
+
+/// The notes that the indexes speak of, all in lower case.
+#[derive(Default)]
+struct Mentions {
+    linked: HashSet<String>,
+    /// All their other words, among which a note may be named too.
+    text: String,
+}
+
+impl<'a> Survey<'a> {
+    pub(super) fn of(pack: &'a Pack, store: &Store, catalog: &'a Catalog) -> Self {
+        let mut survey =
+            Self { pack, unlisted: Vec::new(), outdated: Vec::new(), dead: Vec::new() };
         let superseded = store.superseded_paths();
-        let mut indexes: Vec<_> =
-            catalog.files.iter().filter(|file| file.1.1 == Format::Index).collect();
-        indexes.sort_by_key(|file| file.0);
-        for (source, (path, role)) in indexes {
-            let content = kit.project.read(path).ok().flatten().unwrap_or_default();
-            for item in memkit_pack::parse(*role, source, &content).items {
-                let Some(target) = item.points_to.clone() else {
-                    texts += &item.entry.body.to_lowercase();
-                    continue;
-                };
-                texts += &item.entry.summary.to_lowercase();
-                listed.insert(target.to_lowercase());
-                // A link that leaves the repository isn't followed, even to see if it is there.
-                let is_missing = kit
-                    .project
-                    .fence
-                    .resolve(&kit.project.root.join(&target))
-                    .is_ok_and(|real| !real.exists());
-                if superseded.contains(&target) || store.is_archived(&target) {
-                    survey.outdated.push(item);
-                } else if is_missing && index::is_link(&item) {
-                    survey.dead.push(item);
-                }
+        let mut mentions = Mentions::default();
+        for (shown, file) in catalog.files.iter().filter(|(_, file)| file.format == Format::Index) {
+            let content = pack.site().text_or_empty(&file.path);
+            let items = format::parse(Format::Index, shown, &content).items;
+            mentions.add(&content, &items);
+            for item in items {
+                survey.sort_line(item, &superseded);
             }
-            texts += &content
-                .lines()
-                .filter(|line| line.contains("](") && !line.trim_start().starts_with("- ["))
-                .collect::<String>()
-                .to_lowercase();
         }
-        let is_unlisted = |entry: &&Entry| {
-            let (source, stem) =
-                (entry.id.path.to_lowercase(), note::stem(&entry.id.path).to_lowercase());
-            catalog.files[&entry.id.path].1 == Format::Note
-                && entry.status != Status::Superseded
-                && !listed.contains(&source)
-                && !texts.contains(&format!("{stem}.md"))
-                && !texts.contains(&format!("[[{stem}]]"))
-        };
-        survey.unlisted = catalog.entries.iter().filter(is_unlisted).cloned().collect();
+
+        for entry in &catalog.entries {
+            let is_note = catalog.file_of(entry).format == Format::Note;
+            if is_note && !entry.is_over() && !mentions.include(&entry.id.path) {
+                survey.unlisted.push(entry);
+            }
+        }
         survey
     }
 
-    pub(super) fn mend(&self, kit: &Kit, draft: &mut Draft, catalog: &Catalog) -> Result<()> {
-        let (Some(file), Some(folder)) = (kit.project.index(), &kit.project.memory) else {
-            return Ok(());
-        };
-        // Such a line may be all that is left of a fact, so it is kept in the archive.
-        let dead: Vec<&Item> = self.dead.iter().filter(|item| is_note_link(kit, item)).collect();
-        for item in &dead {
-            archive::append(kit, draft, Archive::Notes, &format!("- {}", item.entry.body))?;
-        }
-        facts::unlist(draft, catalog, |note| {
-            self.outdated
-                .iter()
-                .chain(dead.iter().copied())
-                .any(|item| item.points_to.as_deref() == Some(note))
-        })?;
-        let lines = self.unlisted.iter().map(|note| {
-            index::line(
-                &note.title,
-                &paths::shown(folder, &catalog.files[&note.id.path].0),
-                &text::clip(&note.summary, 160),
-            )
-        });
-        match lines.collect::<Vec<_>>().join("\n") {
-            lines if lines.is_empty() => Ok(()),
-            lines => draft.update(&file, "", |old| index::append(old, &lines)),
+    fn sort_line(&mut self, item: Item, superseded: &[String]) {
+        let is_link = index::is_link(&item);
+        let Some(note) = item.points_to else { return };
+        // A link that leaves the repository isn't followed, even to see if it is there.
+        let site = self.pack.site();
+        let is_missing =
+            site.fence.resolve(&site.root.join(&note)).is_ok_and(|real| !real.exists());
+
+        if superseded.contains(&note) || self.pack.has_archived(&note) {
+            self.outdated.push(IndexLine { line: item.entry, note });
+        } else if is_missing && is_link {
+            self.dead.push(IndexLine { line: item.entry, note });
         }
     }
-}
 
-fn is_note_link(kit: &Kit, item: &Item) -> bool {
-    kit.project
-        .memory
-        .as_ref()
-        .zip(item.points_to.as_ref())
-        .is_some_and(|(folder, target)| kit.project.root.join(target).starts_with(folder))
-}
-
-pub(super) fn check(kit: &Kit, store: &Store, catalog: &Catalog, report: &mut Report) {
-    let survey = Survey::of(kit, store, catalog);
-    let target = |item: &Item| item.points_to.clone().unwrap_or_default();
-    for item in &survey.dead {
-        report
-            .add(
-                "dead-link",
-                &item.entry.id.path,
-                item.entry.id.line(),
-                format!("links to {}, which doesn't exist", target(item)),
-                "correct the link, or remove the line",
-            )
-            .fixable = is_note_link(kit, item);
-    }
-    for item in &survey.outdated {
-        report
-            .add(
-                "outdated-line",
-                &item.entry.id.path,
-                item.entry.id.line(),
-                format!("still lists {}, which is superseded or archived", target(item)),
-                "remove the line",
-            )
-            .fixable = true;
-    }
-    for note in &survey.unlisted {
-        report
-            .add(
-                "not-in-index",
-                &note.id.path,
-                1,
-                "is missing from the index",
-                "add a line for it to MEMORY.md",
-            )
-            .fixable = true;
-    }
-    for file in store.files().iter().filter(|file| {
-        file.role == Format::Index
-            && note::stem(&file.source()).eq_ignore_ascii_case("memory")
-            && file.origin() != SourceId::Listed
-    }) {
-        let content = disk::decode(&file.bytes().unwrap_or_default());
-        let (lines, characters) = (content.lines().count(), text::units(&content));
-        if lines > LONGEST.0 || characters > LONGEST.1 {
-            let is_cut = file.origin() == SourceId::AgentMemory
-                || file.origin() == SourceId::Project
-                    && memkit_store::client::keeps_notes_in_pack(kit.agent, kit.env, kit.project);
-            let effect = if is_cut {
-                "the client loads only the first 200 lines or 25,000 characters"
+    pub(super) fn report(&self, report: &mut Report) {
+        for dead in &self.dead {
+            let message = format!("links to {}, which doesn't exist", dead.note);
+            let problem =
+                Problem::at(&dead.line.id, message, "correct the link, or remove the line");
+            if self.is_to_notes(dead) {
+                report.add_fixable(Check::DeadLink, problem);
             } else {
-                "past 200 lines or 25,000 characters it costs more at every start than it gives"
-            };
-            let remedy = "shorten its lines, and move groups of them to an index.md in a sub-folder; recall finds a note either way";
-            report.add(
-                "index-too-long",
-                &file.source(),
-                lines.min(LONGEST.0 + 1),
-                format!("is too long, at {lines} lines and {characters} characters: {effect}"),
-                remedy,
+                report.add(Check::DeadLink, problem);
+            }
+        }
+        for IndexLine { line, note } in &self.outdated {
+            let message = format!("still lists {note}, which is superseded or archived");
+            report.add_fixable(
+                Check::OutdatedLine,
+                Problem::at(&line.id, message, "remove the line"),
             );
         }
+        for note in &self.unlisted {
+            let remedy = "add a line for it to MEMORY.md";
+            let problem = Problem::at(&note.id, "is missing from the index", remedy);
+            report.add_fixable(Check::NotInIndex, problem);
+        }
     }
+
+    pub(super) fn mend(&self, transaction: &mut Transaction, catalog: &Catalog) -> Result<()> {
+        let (Some(folder), Some(index_file)) = (&self.pack.notes, self.pack.index()) else {
+            return Ok(());
+        };
+        let mut gone: HashSet<&str> = self.outdated.iter().map(|one| one.note.as_str()).collect();
+        for dead in self.dead.iter().filter(|dead| self.is_to_notes(dead)) {
+            // Such a line may be all that is left of a fact.
+            transaction.archive_entries(Archive::Notes, &format!("- {}", dead.line.body))?;
+            gone.insert(&dead.note);
+        }
+        transaction.unlist(catalog, |note| gone.contains(note))?;
+
+        let mut lines = Vec::new();
+        for note in &self.unlisted {
+            let file = paths::shown(folder, &catalog.file_of(note).path);
+            lines.push(index::line(&note.title, &file, &text::clip(&note.summary, HINT_UNITS)));
+        }
+        if lines.is_empty() {
+            return Ok(());
+        }
+        transaction.update(&index_file, "", |old| index::append(old, &lines.join("\n")))
+    }
+
+    /// A link to anywhere else, such as `../docs/setup.md`, is the user's to mend.
+    fn is_to_notes(&self, line: &IndexLine) -> bool {
+        let note = self.pack.site().root.join(&line.note);
+        self.pack.notes.as_ref().is_some_and(|folder| note.starts_with(folder))
+    }
+}
+
+impl Mentions {
+    fn add(&mut self, content: &str, items: &[Item]) {
+        for item in items {
+            if let Some(note) = &item.points_to {
+                self.linked.insert(note.to_lowercase());
+                self.text += &item.entry.summary.to_lowercase();
+            } else {
+                self.text += &item.entry.body.to_lowercase();
+            }
+        }
+        // A link in a heading or a comment is no item, but the note is listed all the same.
+        for line in content.lines() {
+            if line.contains("](") && !line.trim_start().starts_with("- [") {
+                self.text += &line.to_lowercase();
+            }
+        }
+    }
+
+    fn include(&self, note: &str) -> bool {
+        let stem = note::stem(note).to_lowercase();
+        self.linked.contains(&note.to_lowercase())
+            || self.text.contains(&format!("{stem}.md"))
+            || self.text.contains(&format!("[[{stem}]]"))
+    }
+}
+
+/// Checks each `MEMORY.md` that a session may start with.
+pub(super) fn check_lengths(kit: &Kit, store: &Store, report: &mut Report) {
+    let indexes = store.files().iter().filter(|file| file.format == Format::Index);
+    for file in indexes.filter(|file| file.keeper() != Keeper::User) {
+        if note::stem(&file.shown()).eq_ignore_ascii_case("memory") {
+            check_length(kit, file, report);
+        }
+    }
+}
+
+fn check_length(kit: &Kit, file: &File, report: &mut Report) {
+    let content = file.text_or_empty();
+    let lines = content.lines().count();
+    let characters = text::units(&content);
+    if lines <= MOST_LINES && characters <= MOST_CHARACTERS {
+        return;
+    }
+
+    let is_cut = file.keeper() == Keeper::Agent
+        || file.source() == SourceId::Project
+            && client::keeps_notes_in_pack(kit.agent, kit.env, kit.project);
+    let effect = if is_cut {
+        "the client loads only the first 200 lines or 25,000 characters"
+    } else {
+        "past 200 lines or 25,000 characters it costs more at every start than it gives"
+    };
+    let message = format!("is too long, at {lines} lines and {characters} characters: {effect}");
+    let remedy = "shorten its lines, and move groups of them to an index.md in a sub-folder; \
+        recall finds a note either way";
+    let line = lines.min(MOST_LINES + 1);
+    report.add(Check::IndexTooLong, Problem::new(file.shown(), line, message, remedy));
 }

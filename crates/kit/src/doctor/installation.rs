@@ -1,217 +1,89 @@
-//! Whether the hook is there, runs, is current and isn't doubled, and what else the client needs.
+//! Whether the agent is set up to use the pack, and whether the hook has been failing.
 
-use memkit_core::disk;
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::path::Path;
 
 use chrono::Days;
-use memkit_core::{limits, paths, text};
+use memkit_agent::wiring::Wiring;
+use memkit_core::{Problem, disk, limits, paths, text};
+use memkit_store::client;
 use memkit_store::state::activity;
-use serde_json::Value;
 
-use super::Report;
-use crate::Kit;
-use crate::setup::settings::{EVENTS, PROGRAM, Settings};
-use crate::setup::{self, Receipt};
+use super::hooks;
+use super::report::{Check, Report};
+use crate::kit::Kit;
+use crate::setup;
+use crate::setup::settings::SettingsFile;
 
 /// A fault older than this is no longer reported.
 const FAULT_DAYS: u64 = 7;
-const INIT: &str = "run `memkit init`";
 
-/// What the user should know about where the programs are. `hook` is the one beside this one.
-pub fn path_warnings(hook: &Path) -> Vec<String> {
-    let folder = hook.parent().unwrap_or(hook);
-    let is_build = folder.ancestors().take(3).any(|above| above.join("CACHEDIR.TAG").exists())
-        || folder.ends_with("target/debug")
-        || folder.ends_with("target/release");
-    let warnings = [
-        which::which("memkit").is_err().then(|| format!("`memkit` is not on the PATH, so Claude can't run it; add {} to the PATH.", folder.display())),
-        is_build.then(|| format!("{} is a build folder, which `cargo clean` empties; install with `cargo install --locked --path .`, then run `memkit init` again.", folder.display())),
-    ];
-    warnings.into_iter().flatten().collect()
-}
+/// `hook` is the `memkit-recall` beside this program.
+pub(super) fn check(kit: &Kit, hook: &Path, report: &mut Report) {
+    let wiring = kit.wiring();
+    let mut paths = vec![&wiring.personal_settings, &wiring.shared_settings, &wiring.user_settings];
+    paths.dedup();
 
-pub(super) fn check(kit: &Kit, own: &Path, report: &mut Report) {
-    let mut files = setup::settings_files(kit).to_vec();
-    files.push(kit.wiring().user_settings);
-    files.dedup();
-    let mut all: Vec<(String, Settings)> = Vec::new();
-    for (index, file) in files.iter().enumerate().filter(|(_, file)| file.exists()) {
-        let name = kit.project.shown(file);
-        let content = if index < 2 {
-            kit.project.read(file).map(Option::unwrap_or_default)
-        } else {
-            disk::read(file, &name, limits::NOTE_BYTES)
-        };
-        match content.map(|content| {
-            (Settings::parse(name.clone(), &content), serde_json::from_str::<Value>(&content).err())
-        }) {
-            Ok((Ok(settings), _)) => all.push((name, settings)),
-            Ok((Err(_), error)) => {
-                _ = report.add(
-                    "settings",
-                    &name,
-                    error.map_or(1, |error| error.line()),
-                    "is not valid JSON settings, so the client runs none of its hooks",
-                    "correct it: no comments, no trailing commas",
-                )
-            }
-            Err(problem) => report.add_problem("settings", problem),
+    let mut files = Vec::new();
+    for path in paths.into_iter().filter(|path| path.exists()) {
+        match read_settings(kit, &wiring, path) {
+            Ok(file) => files.push(file),
+            Err(problem) => report.add(Check::Settings, problem),
         }
     }
-    hooks(kit, own, &all, report);
-    let recent: Vec<_> = activity::faults(kit.env)
-        .into_iter()
-        .filter(|fault| fault.time.date() + Days::new(FAULT_DAYS) >= kit.env.today())
-        .collect();
-    if let Some(last) = recent.last() {
-        let message = format!(
-            "the hook had {} in the last week, last on {}: {}",
-            text::count(recent.len(), "fault"),
-            last.time.format("%Y-%m-%d %H:%M"),
-            last.message
-        );
-        report
-            .add(
-                "fault",
-                &paths::slashed(&activity::fault_log(kit.env)),
-                1,
-                message,
-                "if it keeps happening, report it as a bug; --fix clears the log",
-            )
-            .fixable = true;
-    }
-    let agents = kit.project.root.join("AGENTS.md");
-    if !kit.project.global
-        && paths::real(&agents).is_some_and(|real| {
-            real.is_file()
-                && !memkit_store::client::loaded_files(kit.agent, kit.project, &kit.project.root)
-                    .contains(&real)
-        })
-    {
-        report.add(
-            "agents-hidden",
-            "AGENTS.md",
-            1,
-            "is hidden from Claude Code, which reads it only where there is no CLAUDE.md",
-            "add a line `@AGENTS.md` to CLAUDE.md",
-        );
-    }
-    report.remarks.extend(path_warnings(own));
+
+    hooks::check(kit, &wiring, hook, &files, report);
+    check_faults(kit, report);
+    check_fallback(kit, &wiring, report);
+    report.remarks.extend(setup::path_warnings(kit, hook));
 }
 
-fn hooks(kit: &Kit, own: &Path, all: &[(String, Settings)], report: &mut Report) {
-    let is_on = |(name, on): (&String, &Value)| name.starts_with("memkit@") && on == true;
-    let has_plugin = all.iter().any(|(_, settings)| {
-        settings
-            .values
-            .get("enabledPlugins")
-            .and_then(Value::as_object)
-            .is_some_and(|plugins| plugins.iter().any(is_on))
-    });
-    let handlers: Vec<(&str, &str, &Value)> = all
-        .iter()
-        .flat_map(|(name, settings)| {
-            settings
-                .our_handlers()
-                .into_iter()
-                .map(move |(event, handler)| (name.as_str(), event, handler))
-        })
-        .collect();
-    if let Some((name, _)) = all
-        .iter()
-        .find(|(_, settings)| settings.values.get("disableAllHooks") == Some(&Value::Bool(true)))
-    {
-        report.add("hook", name, 1, "`disableAllHooks` turns the hook off", "remove that key");
-    }
-    let Some(&(file, ..)) = handlers.first() else {
-        match has_plugin || Receipt::load(kit.env, &kit.project.root).no_hooks {
-            true => report.remarks.extend(
-                (!has_plugin).then(|| "The hook is not installed, as --no-hooks asked.".to_owned()),
-            ),
-            false => {
-                _ = report.add(
-                    "hook",
-                    &kit.project.shown(&setup::settings_files(kit)[0]),
-                    1,
-                    "the hook is not installed",
-                    INIT,
-                )
-            }
-        }
+fn read_settings(kit: &Kit, wiring: &Wiring, path: &Path) -> Result<SettingsFile, Problem> {
+    let name = kit.shown(path);
+    // Only those that came with the project are behind its fence.
+    let content = if path.starts_with(&wiring.folder) {
+        kit.project.site().read(path)?.unwrap_or_default()
+    } else {
+        disk::read(path, &name, limits::NOTE_BYTES)?
+    };
+
+    SettingsFile::parse(path, &name, &content).map_err(|error| {
+        let line = if error.is_data() { 1 } else { error.line() };
+        let message = "is not valid JSON settings, so the client runs none of its hooks";
+        Problem::new(name, line, message, "correct it: no comments, no trailing commas")
+    })
+}
+
+fn check_faults(kit: &Kit, report: &mut Report) {
+    let mut recent = activity::faults(kit.env);
+    recent.retain(|fault| fault.time.date() + Days::new(FAULT_DAYS) >= kit.env.today());
+    let Some(last) = recent.last() else { return };
+
+    let message = format!(
+        "the hook had {} in the last week, last on {}: {}",
+        text::count(recent.len(), "fault"),
+        last.time.format("%Y-%m-%d %H:%M"),
+        last.message
+    );
+    let remedy = "if it keeps happening, report it as a bug; --fix clears the log";
+    let log = paths::slashed(&activity::fault_log(kit.env));
+    report.add_fixable(Check::Fault, Problem::new(log, 1, message, remedy));
+}
+
+/// The instruction file that holds our snippet may hide one that the project had before.
+fn check_fallback(kit: &Kit, wiring: &Wiring, report: &mut Report) {
+    let (Some(root), Some(fallback)) = (kit.project.tree(), kit.agent.instructions().fallback)
+    else {
         return;
     };
-    let on = |event: &'static str| handlers.iter().filter(move |handler| handler.1 == event);
-    if let Some(event) = EVENTS.into_iter().find(|event| on(event).count() == 0) {
-        report.add("hook", file, 1, format!("the hook is not installed for {event}"), INIT);
-    }
-    // The client runs one command only once, though two files name it.
-    let distinct = |event, part: fn(&(&str, &str, &Value)) -> String| {
-        on(event).map(part).collect::<BTreeSet<_>>().len()
+    let Some(real) = paths::real(&root.join(fallback)).filter(|real| real.is_file()) else {
+        return;
     };
-    let is_doubled = |event: &&'static str| {
-        distinct(event, |handler| handler.2["command"].to_string()) > 1
-            || distinct(event, |handler| handler.0.to_owned()) < on(event).count()
-    };
-    if has_plugin || EVENTS.iter().any(is_doubled) {
-        let places: BTreeSet<&str> = handlers
-            .iter()
-            .map(|handler| handler.0)
-            .chain(has_plugin.then_some("the plugin"))
-            .collect();
-        report.add(
-            "hook-doubled",
-            file,
-            1,
-            format!("the hook is installed twice, in {}", Vec::from_iter(places).join(" and ")),
-            "keep one: run `memkit init` again, or `memkit uninstall` for the other",
-        );
+    if client::loaded_files(kit.agent, kit.project, root).contains(&real) {
+        return;
     }
-    let mut seen = BTreeSet::new();
-    for (file, command) in handlers
-        .iter()
-        .filter_map(|handler| Some((handler.0, handler.2["command"].as_str()?)))
-        .filter(|found| seen.insert(found.1))
-    {
-        let named = Some(PathBuf::from(command.trim_matches(['"', '\''])))
-            .filter(|path| path.is_absolute());
-        if let Err(trouble) = named
-            .or_else(|| which::which(PROGRAM).ok())
-            .ok_or(format!("{PROGRAM} is not on the PATH"))
-            .and_then(|program| runs(kit, own, &program))
-        {
-            report.add("hook", file, 1, format!("the hook can't be used: {trouble}"), INIT);
-        }
-    }
-}
 
-fn runs(kit: &Kit, own: &Path, program: &Path) -> Result<(), String> {
-    let name = program.display();
-    let real = paths::real(program)
-        .filter(|real| real.is_file())
-        .ok_or(format!("{name} doesn't exist"))?;
-    // Settings may come with a clone, and must not get a program of the repository's run.
-    if Some(&real) != paths::real(own).as_ref()
-        && (real.starts_with(
-            kit.project.checkout.as_ref().map_or(&kit.project.root, |checkout| &checkout.top),
-        ) || real.file_stem() != own.file_stem())
-    {
-        return Err(format!("{name} is not the installed {PROGRAM}"));
-    }
-    let output = Command::new(&real)
-        .arg("--version")
-        .stdin(Stdio::null())
-        .output()
-        .map_err(|error| format!("{name} doesn't run: {error}"))?;
-    match serde_json::from_slice::<Value>(&output.stdout)
-        .ok()
-        .and_then(|answer| Some(answer["version"].as_str()?.to_owned()))
-    {
-        Some(version) if version == env!("CARGO_PKG_VERSION") => Ok(()),
-        Some(version) => {
-            Err(format!("{name} is version {version}, and this is {}", env!("CARGO_PKG_VERSION")))
-        }
-        None => Err(format!("{name} doesn't answer as {PROGRAM} does")),
-    }
+    let (agent, own) = (kit.agent.product(), kit.shown(&wiring.instructions));
+    let message = format!("is hidden from {agent}, which reads it only where there is no {own}");
+    let remedy = format!("add a line `@{fallback}` to {own}");
+    report.add(Check::AgentsHidden, Problem::new(fallback, 1, message, remedy));
 }

@@ -1,130 +1,173 @@
-//! The snippet in `CLAUDE.md`, between markers.
+//! Our snippet in the agent's instruction file, between markers.
 
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::Path;
 
 use anyhow::{Result, bail};
-use memkit_pack::draft::Draft;
-use memkit_pack::imports;
-use memkit_pack::lines::{self, Class};
+use memkit_pack::Pack;
+use memkit_pack::layout::AtStart;
+use memkit_pack::syntax::imports;
+use memkit_pack::syntax::lines::{self, Class, Line};
+use memkit_pack::transaction::Transaction;
+use serde_json::json;
 
-use super::scaffold::Pack;
-use crate::Kit;
+use crate::kit::Kit;
+use crate::templates;
 
 const BEGIN: &str = "<!-- memkit:begin";
 const END: &str = "<!-- memkit:end";
-const AGENTS: &str = "@AGENTS.md";
+const GLOBAL_SNIPPET: &str = "global/snippet.md";
 
-pub(crate) fn instructions_file(kit: &Kit) -> PathBuf {
-    kit.wiring().instructions
+/// How the agent comes to read the index of notes.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum IndexLoading {
+    ByImport,
+    /// It has been pointed at the notes folder, so an import would load the index twice.
+    AsOwnMemory,
+}
+
+/// An instruction file in two parts.
+struct Instructions<'a> {
+    /// The snippet that it has, or nothing.
+    ours: &'a str,
+    theirs: String,
+}
+
+/// `pack` is as it will be once `init` has written.
+pub(super) fn install(
+    kit: &Kit,
+    transaction: &mut Transaction,
+    pack: &Pack,
+    index: IndexLoading,
+) -> Result<()> {
+    let file = kit.wiring().instructions;
+    let content = transaction.text(&file)?;
+    let span = find(kit, &file, &content)?;
+    let old = Instructions {
+        ours: &content[span.clone().unwrap_or_default()],
+        theirs: lines::replace(&content, span.clone().unwrap_or_default(), ""),
+    };
+
+    let mut snippet = format!("{BEGIN} -->\n{}\n", text(kit, pack)?);
+    for path in imported_paths(kit, pack, &file, &old, index) {
+        snippet += &imports::word(&path);
+        snippet.push('\n');
+    }
+    snippet += &format!("{END} -->");
+
+    // Whether the file ended in a line end can be told from the result, so `remove` is exact.
+    let written = match span {
+        Some(span) => lines::replace(&content, span, &snippet),
+        None if content.is_empty() => snippet + "\n",
+        None if content.ends_with('\n') => format!("{content}\n{snippet}\n"),
+        None => format!("{content}\n\n{snippet}"),
+    };
+    transaction.write(&file, written)
+}
+
+pub(super) fn remove(kit: &Kit, transaction: &mut Transaction) -> Result<()> {
+    let file = kit.wiring().instructions;
+    let content = transaction.text(&file)?;
+    let Some(span) = find(kit, &file, &content)? else { return Ok(()) };
+
+    // The line ends that `install` added go too.
+    let (before, after) = (&content[..span.start], &content[span.end..]);
+    let rest = match after.strip_prefix('\n') {
+        Some(after) if before.ends_with("\n\n") => [&before[..before.len() - 1], after].concat(),
+        Some(after) => [before, after].concat(),
+        None => [before.strip_suffix("\n\n").unwrap_or(before), after].concat(),
+    };
+    if rest.is_empty() && !file.is_symlink() {
+        transaction.remove(&file)
+    } else {
+        transaction.write(&file, rest)
+    }
+}
+
+/// What stands between the markers in `content`, for counting its tokens.
+pub(crate) fn snippet_in(content: &str) -> Option<&str> {
+    let (_, from_begin) = content.split_once(BEGIN)?;
+    let (snippet, _) = from_begin.split_once(END)?;
+    Some(snippet)
 }
 
 /// The bytes of the snippet, both markers included.
-fn find(kit: &Kit, content: &str) -> Result<Option<Range<usize>>> {
+fn find(kit: &Kit, file: &Path, content: &str) -> Result<Option<Range<usize>>> {
     let lines = lines::scan(content);
-    let marker = |mark: &str| {
-        lines
-            .iter()
-            .filter(|line| line.class != Class::Fenced && line.text.trim_start().starts_with(mark))
-            .collect::<Vec<_>>()
+    let marked = |mark: &str| -> Vec<&Line> {
+        let unfenced = lines.iter().filter(|line| line.class != Class::Fenced);
+        unfenced.filter(|line| line.text.trim_start().starts_with(mark)).collect()
     };
-    match (&marker(BEGIN)[..], &marker(END)[..]) {
+    match (&marked(BEGIN)[..], &marked(END)[..]) {
         ([], []) => Ok(None),
         ([begin], [end]) if begin.start < end.start => {
             Ok(Some(begin.start..end.start + end.text.len()))
         }
         _ => bail!(
-            "{}: the memkit:begin and memkit:end markers are not one pair, so the file was left as it is; remove the stray one",
-            kit.project.shown(&instructions_file(kit))
+            "{}: the memkit:begin and memkit:end markers are not one pair, so the file was left as \
+            it is; remove the stray one",
+            kit.shown(file)
         ),
     }
 }
 
-/// With `adopted`, the client loads the index as its own memory, so the snippet doesn't import it.
-pub(super) fn install(kit: &Kit, draft: &mut Draft, pack: &Pack, adopted: bool) -> Result<()> {
-    let file = instructions_file(kit);
-    let content = draft.read(&file)?.unwrap_or_default();
-    let span = find(kit, &content)?;
-    let (old, rest) = span.clone().map_or(("", content.clone()), |span| {
-        (&content[span.clone()], lines::replace(&content, span, ""))
-    });
-    let folder = pack.notes.as_deref().map(|notes| kit.project.shown(notes));
-    let index = folder
-        .as_ref()
-        .map(|folder| format!("@{}/MEMORY.md", folder.replace(' ', "\\ ")))
-        .filter(|import| {
-            let names = |text: &str| {
-                imports::named(text).iter().any(|name| {
-                    name.to_lowercase().ends_with("memory.md")
-                        && import
-                            .replace('\\', "")
-                            .to_lowercase()
-                            .ends_with(&name.trim_start_matches("./").to_lowercase())
-                })
-            };
-            // A teammate's snippet without the import stays so: the briefing carries the index then.
-            let was_dropped = old.contains("/MEMORY.md")
-                && !old.lines().any(|line| line.starts_with('@') && line.ends_with("MEMORY.md"));
-            !adopted && !kit.project.global && !names(&rest) && !was_dropped
-        });
-    let snippet = match pack.layout {
-        _ if kit.project.global => kit.template("global/CLAUDE.md.snippet.md"),
-        "five" => kit
-            .template("CLAUDE.md.snippet.md")
-            .replace("\n@memory/MEMORY.md\n", "")
-            .replace("`memory/", &format!("`{}/", folder.unwrap_or_default())),
-        layout => kit.template(&format!("{layout}/CLAUDE.md.snippet.md")),
-    };
-    // The kit's imports give way to the files as this pack spells them.
-    let own = snippet
-        .lines()
-        .filter(|line| !line.starts_with('@') && !line.starts_with(END))
-        .collect::<Vec<_>>()
-        .join("\n");
-    // The client reads AGENTS.md only while there is no CLAUDE.md.
-    let hides_agents = !kit.project.global
-        && rest.trim().is_empty()
-        && kit.project.root.join("AGENTS.md").exists()
-        && !file.is_symlink();
-    let agents =
-        (hides_agents || old.lines().any(|line| line == AGENTS)).then(|| AGENTS.to_owned());
-    let files = pack
-        .imported
-        .iter()
-        .filter(|name| !imports::named(&rest).contains(name))
-        .map(|name| format!("@{}", name.replace(' ', "\\ ")));
-    let imported: String =
-        agents.into_iter().chain(files).chain(index).map(|import| format!("\n{import}")).collect();
-    let block = format!("{}\n{imported}\n{END} -->", own.trim_end());
-    // Whether the file ended in a line end can be told from the result, so `remove` is exact.
-    let written = match span {
-        Some(span) => lines::replace(&content, span, &block),
-        None if content.is_empty() => block + "\n",
-        None if content.ends_with('\n') => format!("{content}\n{block}\n"),
-        None => format!("{content}\n\n{block}"),
-    };
-    draft.write(&file, written)
+fn text(kit: &Kit, pack: &Pack) -> Result<String> {
+    if kit.project.tree().is_none() {
+        return kit.render(GLOBAL_SNIPPET, json!({}));
+    }
+    let notes = pack.notes.as_deref().map(|notes| kit.shown(notes));
+    kit.render(&templates::of_layout(&pack.layout, "snippet.md"), json!({"notes": notes}))
 }
 
-pub(super) fn remove(kit: &Kit, draft: &mut Draft) -> Result<()> {
-    let file = instructions_file(kit);
-    let content = draft.read(&file)?.unwrap_or_default();
-    let Some(span) = find(kit, &content)? else { return Ok(()) };
-    let (before, after) = (&content[..span.start], &content[span.end..]);
-    let rest = match after.strip_prefix('\n') {
-        Some(after) => {
-            before
-                .strip_suffix('\n')
-                .filter(|before| before.ends_with('\n'))
-                .unwrap_or(before)
-                .to_owned()
-                + after
-        }
-        None => before.strip_suffix("\n\n").unwrap_or(before).to_owned() + after,
-    };
-    if rest.is_empty() && !file.is_symlink() {
-        draft.remove(&file)
-    } else {
-        draft.write(&file, rest)
+/// What the snippet imports: only what the user's own text doesn't.
+fn imported_paths(
+    kit: &Kit,
+    pack: &Pack,
+    file: &Path,
+    old: &Instructions,
+    index: IndexLoading,
+) -> Vec<String> {
+    let mut paths = Vec::new();
+    paths.extend(hidden_fallback(kit, file, old).map(str::to_owned));
+
+    let theirs = imports::named(&old.theirs);
+    if pack.layout.at_start == AtStart::Imported {
+        let files = pack.reading_order().into_iter().map(|file| kit.shown(&file));
+        paths.extend(files.filter(|file| !theirs.contains(file)));
     }
+
+    if let Some(notes) = &pack.notes
+        && index == IndexLoading::ByImport
+        && kit.project.tree().is_some()
+    {
+        let index = format!("{}/MEMORY.md", kit.shown(notes));
+        if !theirs.iter().any(|path| is_index(path, &index)) && !has_dropped_index(old.ours) {
+            paths.push(index);
+        }
+    }
+    paths
+}
+
+/// The agent reads its fallback, such as `AGENTS.md`, only while `file` isn't there. If that is
+/// there for our snippet's sake alone, the snippet imports the fallback, then and ever after.
+fn hidden_fallback(kit: &Kit, file: &Path, old: &Instructions) -> Option<&'static str> {
+    let fallback = kit.agent.instructions().fallback?;
+    let is_imported = old.ours.lines().any(|line| line == imports::word(fallback));
+    let would_hide = kit.project.tree().is_some_and(|root| root.join(fallback).exists())
+        && old.theirs.trim().is_empty()
+        && !file.is_symlink();
+    (is_imported || would_hide).then_some(fallback)
+}
+
+/// Whether the import `path`, such as `./Memory/MEMORY.md`, is taken to mean `index`.
+fn is_index(path: &str, index: &str) -> bool {
+    let path = path.trim_start_matches("./").to_lowercase();
+    path.ends_with("memory.md") && index.to_lowercase().ends_with(&path)
+}
+
+/// A teammate's snippet that speaks of the index and doesn't import it stays so. The briefing
+/// carries the index then.
+fn has_dropped_index(snippet: &str) -> bool {
+    let is_import = |line: &str| line.starts_with('@') && line.ends_with("MEMORY.md");
+    snippet.contains("/MEMORY.md") && !snippet.lines().any(is_import)
 }

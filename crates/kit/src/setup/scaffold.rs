@@ -1,202 +1,157 @@
 //! Creates the files that a pack lacks. No file that is there is ever overwritten.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
-use memkit_core::config::PROJECT_FILE;
+use anyhow::{Result, ensure};
 use memkit_core::{paths, usage};
-use memkit_pack::draft::Draft;
-use memkit_pack::{Layout, Part, SEVEN, lines};
+use memkit_pack::syntax::lines::{self, Gap};
+use memkit_pack::transaction::Transaction;
+use memkit_pack::{Archive, Layout, Pack, Part, layout};
+use serde_json::json;
 
-use super::Options;
-use crate::Kit;
+use super::answers::Answers;
+use super::notes_folder;
+use super::options::Options;
+use crate::kit::Kit;
+use crate::templates;
 
-/// Where people keep notes, besides `memory/`.
-const USUAL_FOLDERS: [&str; 3] = [".claude/memory", "docs/memory", ".memory"];
-/// What may stand among notes without making their folder source code.
-const DOCUMENTS: [&str; 10] =
-    ["md", "markdown", "txt", "png", "jpg", "jpeg", "gif", "svg", "pdf", "canvas"];
+const MERGE_COMMENT: &str = "# memkit: what two clones add merges without a conflict";
 
-/// The pack as it will be once `init` has written.
-pub(super) struct Pack {
-    pub layout: &'static str,
-    pub notes: Option<PathBuf>,
-    /// The files that `CLAUDE.md` imports, the index aside.
-    pub imported: Vec<String>,
+/// Returns the pack as it will be once that is written.
+pub(super) fn pack(kit: &Kit, transaction: &mut Transaction, options: &Options) -> Result<Pack> {
+    let mut pack = kit.project.pack_or_default().clone();
+    pack.layout = choose_layout(kit, options)?;
+    let wants_notes =
+        pack.layout.keeps_notes() || options.memory.is_some() || options.adopt_own_memory;
+    if wants_notes {
+        pack.notes = Some(notes_folder::choose(kit, transaction, options.memory.as_deref())?);
+    }
+
+    // The global pack has only notes, until something else is written to it.
+    let is_project = kit.project.tree().is_some();
+    if is_project && pack.layout.has_seed() {
+        create_seed_files(kit, transaction, &mut pack, options.answers.as_ref())?;
+    } else if is_project {
+        for file in pack.layout.files.iter().filter(|file| file.is_read_at_start) {
+            let text = kit.render(&templates::of_layout(&pack.layout, &file.name), json!({}))?;
+            create(transaction, &pack.path_of(file), text)?;
+        }
+    }
+    if wants_notes {
+        create_notes(kit, transaction, &pack)?;
+    }
+    if is_project {
+        let attributes = kit.project.root.join(".gitattributes");
+        ensure_lines(transaction, &attributes, Some(MERGE_COMMENT), &merge_rules(&pack))?;
+    }
+    Ok(pack)
 }
 
-pub(super) fn pack(kit: &Kit, draft: &mut Draft, options: &Options) -> Result<Pack> {
-    let project = kit.project;
-    let layout = layout(kit, options)?;
-    let wants_notes = layout == "five" || options.memory.is_some() || options.adopt_auto_memory;
-    let notes =
-        if wants_notes { Some(notes_folder(kit, draft, options)?) } else { project.memory.clone() };
-    let mut planned = project.clone();
-    planned.memory.clone_from(&notes);
-    let mut files: Vec<(PathBuf, String)> = Vec::new();
-    match (layout, &options.answers) {
-        _ if project.global => {}
-        ("five", _) => files.extend(
-            planned
-                .reading_order()
-                .into_iter()
-                .zip(["WAKE-UP.md", "WAITING.md", "DIARY.md"].map(|name| kit.template(name))),
-        ),
-        ("seven", _) => {
-            planned.layout = Layout::Seven;
-            files.extend(
-                SEVEN.map(|(part, name)| {
-                    (planned.file(part), kit.template(&format!("seven/{name}")))
-                }),
-            );
-        }
-        (_, Some(answers)) => {
-            let made = answers.files(kit)?;
-            ensure!(
-                !kit.is_seed() || project.layout == Layout::Seed(made[0].0.clone()),
-                "this project has a seed pack under another name; leave out --answers to keep it"
-            );
-            planned.layout = Layout::Seed(made[0].0.clone());
-            files.extend(made.map(|(name, content)| (project.root.join(name), content)));
-        }
-        (_, None) if kit.is_seed() => {}
-        (_, None) => usage!(
-            "the seed layout starts with an interview; run it in a terminal, or give --answers FILE"
-        ),
-    }
-    if let Some(notes) = notes.as_ref().filter(|_| wants_notes) {
-        files.extend(planned.index().map(|index| (index, kit.template("memory/MEMORY.md"))));
-        files.extend(
-            (!notes.exists())
-                .then(|| (notes.join("_template.md"), kit.template("memory/_template.md"))),
-        );
-    }
-    for (path, content) in files.into_iter().filter(|file| file.0.symlink_metadata().is_err()) {
-        draft.write(&path, content)?;
-    }
-    if !project.global {
-        // Files that only grow merge by keeping both sides.
-        let growing = planned
-            .layout
-            .roles()
-            .iter()
-            .filter(|role| role.0 != Part::State)
-            .map(|role| planned.file(role.0))
-            .chain(planned.index());
-        let patterns = growing.chain([planned.archive().join("old-*.md")]).map(|file| {
-            format!("/{} merge=union", planned.shown(&file).replace(' ', "[[:space:]]"))
-        });
-        ensure_lines(
-            draft,
-            &project.root.join(".gitattributes"),
-            "# memkit: what two clones add merges without a conflict",
-            &patterns.collect::<Vec<_>>(),
-        )?;
-    }
-    let imported = planned
-        .reading_order()
-        .iter()
-        .filter(|_| layout != "five")
-        .map(|file| planned.shown(file))
-        .collect();
-    Ok(Pack { layout, notes, imported })
-}
+fn choose_layout(kit: &Kit, options: &Options) -> Result<Layout> {
+    let present = kit.project.pack_or_default();
+    let wanted = match (&options.layout, &options.answers) {
+        (Some(layout), _) => layout.clone(),
+        (None, Some(answers)) => layout::seed_named(&answers.short_name),
+        (None, None) => present.layout.clone(),
+    };
 
-fn layout(kit: &Kit, options: &Options) -> Result<&'static str> {
-    let (project, present) = (kit.project, kit.project.layout.name());
-    let wanted = ["five", "seven", "seed"]
-        .into_iter()
-        .find(|name| options.layout.as_deref() == Some(name))
-        .unwrap_or(if options.answers.is_some() { "seed" } else { present });
-    let is_used = present != "five"
-        || [Part::Handoff, Part::Waiting].into_iter().any(|part| project.file(part).exists());
-    if wanted != present && is_used {
-        bail!(
-            "{} has a pack in the {present} layout, which {wanted} would hide; leave out --layout, or move its files away first",
-            project.root.display()
-        );
-    }
-    if project.global
-        && (wanted != present || options.memory.is_some() || options.adopt_auto_memory)
+    let is_other = wanted.name != present.layout.name;
+    ensure!(
+        !is_other || !is_in_use(present),
+        "{} has a pack in the {} layout, which {} would hide; leave out --layout, or move its \
+        files away first",
+        kit.project.root.display(),
+        present.layout.name,
+        wanted.name
+    );
+    if kit.project.tree().is_none()
+        && (is_other || options.memory.is_some() || options.adopt_own_memory)
     {
         usage!(
-            "--layout, --memory and --adopt-auto-memory are for a project; leave them out with --global"
+            "--layout, --memory and --adopt-auto-memory are for a project; leave them out with \
+            --global"
         );
     }
-    if options.answers.is_some() && wanted != "seed" {
+    if options.answers.is_some() && !wanted.has_seed() {
         usage!("--answers is for the seed layout; leave it out, or use --layout seed");
     }
-    Ok(wanted)
+    Ok(if is_other { wanted } else { present.layout.clone() })
 }
 
-fn notes_folder(kit: &Kit, draft: &mut Draft, options: &Options) -> Result<PathBuf> {
-    let (project, root) = (kit.project, &kit.project.root);
-    let usual = || {
-        USUAL_FOLDERS
-            .iter()
-            .map(|name| root.join(name))
-            .find(|folder| folder.join("MEMORY.md").exists())
+/// Whether the pack has files of its layout. Notes and a diary alone may go with another.
+fn is_in_use(pack: &Pack) -> bool {
+    !pack.layout.has_common_names
+        || [Part::Handoff, Part::Waiting].into_iter().any(|part| pack.path(part).exists())
+}
+
+/// The answers give the files their names, and so `pack` its layout.
+fn create_seed_files(
+    kit: &Kit,
+    transaction: &mut Transaction,
+    pack: &mut Pack,
+    answers: Option<&Answers>,
+) -> Result<()> {
+    let present = &kit.project.pack_or_default().layout;
+    let Some(answers) = answers else {
+        if !present.has_seed() {
+            usage!(
+                "the seed layout starts with an interview; run it in a terminal, or give --answers \
+                FILE"
+            );
+        }
+        return Ok(());
     };
-    let folder = options
-        .memory
-        .as_ref()
-        .map(|folder| paths::normalize(&root.join(folder)))
-        .or(project.memory.clone())
-        .or_else(usual)
-        .unwrap_or_else(|| root.join("memory"));
-    let name = project.shown(&folder);
+
+    let made = answers.files(kit)?;
+    pack.layout = layout::seed_named(&made.short_name);
     ensure!(
-        folder.starts_with(root) && folder != *root,
-        "--memory {name} is not a folder inside {}; choose one that is, or list it under `sources` in your config.toml",
-        root.display()
+        !present.has_seed() || *present == pack.layout,
+        "this project has a seed pack under another name; leave out --answers to keep it"
     );
-    ensure!(
-        !name.contains(['\n', '`']),
-        "--memory {name:?} can't be named in CLAUDE.md; choose a plainer name"
-    );
-    if Some(&folder) == project.memory.as_ref() {
-        return Ok(folder);
-    }
-    let is_visible = |entry: &walkdir::DirEntry| {
-        entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.')
+    let [prompt, memory] = &pack.reading_order()[..] else {
+        unreachable!("a seed pack is two files")
     };
-    let is_code = |entry: &walkdir::DirEntry| {
-        !entry.file_type().is_dir()
-            && !entry
-                .path()
-                .extension()
-                .is_some_and(|own| DOCUMENTS.iter().any(|known| own.eq_ignore_ascii_case(known)))
-    };
-    let mut inside = walkdir::WalkDir::new(&folder)
-        .into_iter()
-        .filter_entry(is_visible)
-        .flatten()
-        .filter(|entry| entry.depth() > 0 || entry.path().is_file());
-    if let Some(code) = inside.find(is_code).filter(|_| !folder.join("MEMORY.md").exists()) {
-        bail!(
-            "{name} holds source code ({}), so it was left alone; keep the notes elsewhere, as in `memkit init --memory docs/memory`",
-            project.shown(code.path())
-        );
+    create(transaction, memory, made.memory)?;
+    create(transaction, prompt, made.prompt)
+}
+
+fn create_notes(kit: &Kit, transaction: &mut Transaction, pack: &Pack) -> Result<()> {
+    let (Some(notes), Some(index)) = (&pack.notes, pack.index()) else { return Ok(()) };
+    create(transaction, &index, kit.render(templates::INDEX, json!({}))?)?;
+    // Whoever has notes already needs no example.
+    if !notes.exists() {
+        create(transaction, &notes.join("_template.md"), kit.render(templates::NOTE, json!({}))?)?;
     }
-    if !project.global && (name != "memory" || project.config.memory.is_some()) {
-        super::set_config(draft, &root.join(PROJECT_FILE), "memory", Some(&name))?;
-    }
-    Ok(folder)
+    Ok(())
+}
+
+fn create(transaction: &mut Transaction, path: &Path, text: String) -> Result<()> {
+    if paths::is_present(path) { Ok(()) } else { transaction.write(path, text) }
+}
+
+/// The lines of `.gitattributes` by which the files that only grow merge by keeping both sides.
+fn merge_rules(pack: &Pack) -> Vec<String> {
+    let growing =
+        pack.layout.files.iter().filter(|file| file.grows()).map(|file| pack.path_of(file));
+    let all = growing.chain(pack.index()).chain([pack.archive().join(Archive::PATTERN)]);
+    all.map(|file| format!("/{} merge=union", pack.site().shown(&file).replace(' ', "[[:space:]]")))
+        .collect()
 }
 
 /// Appends those of `wanted` that the file lacks, under `comment`.
 pub(super) fn ensure_lines(
-    draft: &mut Draft,
+    transaction: &mut Transaction,
     file: &Path,
-    comment: &str,
+    comment: Option<&str>,
     wanted: &[String],
 ) -> Result<()> {
-    let content = draft.read(file)?.unwrap_or_default();
-    let lacks = |line: &&str| !line.is_empty() && !content.lines().any(|own| own.trim() == *line);
-    let missing: Vec<&str> = wanted.iter().map(String::as_str).filter(lacks).collect();
+    let content = transaction.text(file)?;
+    let is_missing = |line: &&str| !content.lines().any(|own| own.trim() == *line);
+    let missing: Vec<&str> = wanted.iter().map(String::as_str).filter(is_missing).collect();
     if missing.is_empty() {
         return Ok(());
     }
-    let added: Vec<&str> = [comment].into_iter().filter(lacks).chain(missing).collect();
-    draft.write(file, lines::insert(&content, content.len(), &added.join("\n"), lines::Gap::None))
+
+    let added: Vec<&str> = comment.into_iter().filter(is_missing).chain(missing).collect();
+    transaction.write(file, lines::insert(&content, content.len(), &added.join("\n"), Gap::None))
 }

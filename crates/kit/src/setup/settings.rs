@@ -1,23 +1,23 @@
-//! Our part of the client's settings. Everything else in the file keeps its value and its order.
+//! Our part of an agent's settings file. Everything else in it stays as it is written.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
-use memkit_core::paths;
-use memkit_pack::draft::Draft;
-use serde::Serialize;
+use memkit_agent::wiring::{HookCommand, ListPath, Permissions, Wiring};
+use memkit_pack::transaction::Transaction;
 use serde_json::{Map, Value, json};
 
-use crate::Kit;
+use super::json;
+use crate::kit::Kit;
 
 pub(crate) const PROGRAM: &str = "memkit-recall";
-pub(crate) const EVENTS: [&str; 3] = ["SessionStart", "UserPromptSubmit", "PreToolUse"];
-const TOOLS: &str = "Bash|Read|Edit|MultiEdit|Write|NotebookEdit";
-const TIMEOUT_SECONDS: u32 = 10;
 /// Silent where memkit isn't installed, and never exit status 2.
-const PORTABLE: &str = "command -v memkit-recall >/dev/null 2>&1 && memkit-recall || true";
-/// What Claude may run unasked: whatever reads or only adds. Never `close` or `tidy`.
-const ALLOWED: [&str; 16] = [
+pub(super) const PORTABLE: &str =
+    "command -v memkit-recall >/dev/null 2>&1 && memkit-recall || true";
+const HOOKS: &str = "hooks";
+
+/// What the agent may run unasked: whatever reads or only adds. Never `close` or `tidy`.
+const ALLOWED: &[&str] = &[
     "note *",
     "log *",
     "wait *",
@@ -35,203 +35,210 @@ const ALLOWED: [&str; 16] = [
     "stats *",
     "doctor",
 ];
-pub(crate) const AUTO_MEMORY: &str = "autoMemoryDirectory";
 
-pub(crate) enum Handler<'a> {
-    At(&'a Path),
-    Portable,
-}
-
-#[derive(Clone)]
-pub(crate) struct Settings {
-    pub values: Map<String, Value>,
+pub(crate) struct SettingsFile {
+    pub path: PathBuf,
+    /// Its path as messages give it.
+    pub name: String,
+    values: Map<String, Value>,
+    /// Its text, and its values, as they were read.
+    text: String,
     original: Map<String, Value>,
-    name: String,
-    indent: String,
 }
 
-fn rules() -> impl Iterator<Item = Value> {
-    ALLOWED.iter().map(|command| json!(format!("Bash(memkit {command})")))
+/// One place where the settings run our hook.
+pub(crate) struct Handler<'a> {
+    pub event: &'a str,
+    pub command: &'a str,
 }
 
-fn is_ours(handler: &Value) -> bool {
-    let command = handler["command"].as_str().unwrap_or("").trim().trim_matches(['"', '\'']);
-    command == PORTABLE
-        || command.trim_end_matches(".exe").rsplit(['/', '\\']).next() == Some(PROGRAM)
-        || command.starts_with("command -v memkit-recall")
-}
-
-impl Settings {
-    pub(crate) fn open(kit: &Kit, draft: &mut Draft, file: &Path) -> Result<Self> {
-        Self::parse(kit.project.shown(file), &draft.read(file)?.unwrap_or_default())
-    }
-
-    pub(crate) fn parse(name: String, content: &str) -> Result<Self> {
-        let values: Map<String, Value> = serde_json::from_str(if content.trim().is_empty() { "{}" } else { content })
-            .map_err(|error| anyhow!("{name}:{}: is not valid JSON settings ({error}), so it was left as it is; correct it (no comments or trailing commas), then run this again", error.line()))?;
-        let indent = content.lines().find_map(|line| {
-            line.split_once('"')
-                .map(|parts| parts.0)
-                .filter(|start| !start.is_empty() && start.trim().is_empty())
-        });
-        Ok(Self {
-            original: values.clone(),
-            values,
-            name,
-            indent: indent.unwrap_or("  ").to_owned(),
+impl SettingsFile {
+    pub(super) fn open(kit: &Kit, transaction: &mut Transaction, path: &Path) -> Result<Self> {
+        let name = kit.shown(path);
+        Self::parse(path, &name, &transaction.text(path)?).map_err(|error| {
+            anyhow!(
+                "{name}:{}: is not valid JSON settings ({error}), so it was left as it is; correct \
+                it (no comments or trailing commas), then run this again",
+                error.line()
+            )
         })
     }
 
-    pub(crate) fn save(&self, draft: &mut Draft, file: &Path) -> Result<()> {
-        if self.values == self.original {
+    pub(crate) fn parse(path: &Path, name: &str, text: &str) -> serde_json::Result<Self> {
+        let values = if text.trim().is_empty() { Map::new() } else { serde_json::from_str(text)? };
+        Ok(Self {
+            path: path.to_owned(),
+            name: name.to_owned(),
+            original: values.clone(),
+            values,
+            text: text.to_owned(),
+        })
+    }
+
+    /// The same file, with the `text` that it once had.
+    pub(super) fn as_it_was(&self, text: &str) -> Result<Self> {
+        Ok(Self::parse(&self.path, &self.name, text)?)
+    }
+
+    pub(super) fn save(&self, transaction: &mut Transaction) -> Result<()> {
+        if !self.is_changed() {
             return Ok(());
         }
-        let mut bytes = Vec::new();
-        self.values.serialize(&mut serde_json::Serializer::with_formatter(
-            &mut bytes,
-            serde_json::ser::PrettyFormatter::with_indent(self.indent.as_bytes()),
-        ))?;
-        draft.write(file, String::from_utf8(bytes)? + "\n")
+        transaction.write(&self.path, json::rewrite(&self.text, &self.values)?)
     }
 
-    /// Each of our handlers, with its event.
-    pub(crate) fn our_handlers(&self) -> Vec<(&str, &Value)> {
-        let events = self.values.get("hooks").and_then(Value::as_object).into_iter().flatten();
-        let groups = events.flat_map(|(event, groups)| {
-            groups.as_array().into_iter().flatten().map(move |group| (event.as_str(), group))
-        });
-        groups
-            .flat_map(|(event, group)| {
-                group["hooks"].as_array().into_iter().flatten().map(move |handler| (event, handler))
-            })
-            .filter(|found| is_ours(found.1))
-            .collect()
+    pub(super) fn is_changed(&self) -> bool {
+        self.values != self.original
     }
 
-    pub(crate) fn install(&mut self, handler: &Handler) -> Result<()> {
-        let handler = match handler {
-            Handler::At(path) => {
-                json!({"type": "command", "command": path.to_string_lossy(), "args": [], "timeout": TIMEOUT_SECONDS})
-            }
-            Handler::Portable => {
-                json!({"type": "command", "command": PORTABLE, "timeout": TIMEOUT_SECONDS})
-            }
-        };
-        for event in EVENTS {
-            let group = if event == "PreToolUse" {
-                json!({"matcher": TOOLS, "hooks": [handler]})
-            } else {
-                json!({"hooks": [handler]})
+    pub(super) fn is_empty(&self) -> bool {
+        self.values.is_empty()
+    }
+
+    /// Whether the two differ in nothing but empty lists and objects.
+    pub(super) fn says_the_same(&self, other: &Self) -> bool {
+        without_empty(&self.values) == without_empty(&other.values)
+    }
+
+    pub(crate) fn get(&self, key: &str) -> Option<&Value> {
+        self.values.get(key)
+    }
+
+    /// With `None`, the key is removed.
+    pub(super) fn set(&mut self, key: &str, value: Option<Value>) {
+        match value {
+            Some(value) => _ = self.values.insert(key.to_owned(), value),
+            None => _ = self.values.shift_remove(key),
+        }
+    }
+
+    pub(crate) fn our_handlers(&self) -> Vec<Handler<'_>> {
+        let mut found = Vec::new();
+        for (event, groups) in self.get(HOOKS).and_then(Value::as_object).into_iter().flatten() {
+            let handlers = items(groups).flat_map(|group| items(&group[HOOKS]));
+            found
+                .extend(handlers.filter_map(our_command).map(|command| Handler { event, command }));
+        }
+        found
+    }
+
+    /// Makes `command` our one handler for each event, and allows the agent our harmless commands.
+    pub(super) fn install(&mut self, wiring: &Wiring, command: HookCommand) -> Result<()> {
+        let handler = (wiring.handler)(command);
+        for hook in wiring.hooks {
+            let group = match hook.matcher {
+                Some(matcher) => json!({"matcher": matcher, HOOKS: [handler]}),
+                None => json!({HOOKS: [handler]}),
             };
-            let is_single =
-                self.our_handlers().iter().filter(|found| found.0 == event).count() == 1;
-            let groups = self.list("hooks", event)?;
-            if !is_single || !groups.contains(&group) {
+            let count = self.our_handlers().iter().filter(|one| one.event == hook.event).count();
+            let groups = self.list(ListPath { object: HOOKS, key: hook.event })?;
+            if count != 1 || !groups.contains(&group) {
                 remove_ours(groups);
                 groups.push(group);
             }
         }
-        let allowed = self.list("permissions", "allow")?;
-        allowed.extend(rules().filter(|rule| !allowed.contains(rule)).collect::<Vec<_>>());
+
+        if let Some(permissions) = wiring.permissions {
+            let allowed = self.list(permissions.list)?;
+            for rule in our_rules(permissions) {
+                if !allowed.contains(&rule) {
+                    allowed.push(rule);
+                }
+            }
+        }
         Ok(())
     }
 
-    /// The list at `outer.inner`, added if it is missing.
-    fn list(&mut self, outer: &str, inner: &str) -> Result<&mut Vec<Value>> {
-        let list = self
-            .values
-            .entry(outer)
-            .or_insert(json!({}))
-            .as_object_mut()
-            .and_then(|object| object.entry(inner).or_insert(json!([])).as_array_mut());
-        list.with_context(|| format!("{}: `{outer}.{inner}` is not a list inside an object, so the file was left as it is; correct it, then run this again", self.name))
+    pub(super) fn remove_hooks(&mut self) {
+        let events: Vec<String> = self.our_handlers().iter().map(|one| one.event.into()).collect();
+        for event in events {
+            self.shrink(ListPath { object: HOOKS, key: &event }, remove_ours);
+        }
     }
 
-    /// Changes the list at `outer.inner`, and removes the keys that this leaves empty.
-    fn shrink(&mut self, outer: &str, inner: &str, change: impl FnOnce(&mut Vec<Value>)) {
-        let Some(object) = self.values.get_mut(outer).and_then(Value::as_object_mut) else {
+    /// Takes out our rules, except those that the user had in `old` already.
+    pub(super) fn remove_permissions(&mut self, wiring: &Wiring, old: &Self) {
+        let Some(permissions) = wiring.permissions else { return };
+        let ListPath { object, key } = permissions.list;
+        let theirs: Vec<&Value> =
+            old.get(object).into_iter().flat_map(|all| items(&all[key])).collect();
+
+        let mut added = our_rules(permissions);
+        added.retain(|rule| !theirs.contains(&rule));
+        self.shrink(permissions.list, |allowed| allowed.retain(|rule| !added.contains(rule)));
+    }
+
+    /// The list at `path`, which is added if it is missing.
+    fn list(&mut self, path: ListPath) -> Result<&mut Vec<Value>> {
+        let ListPath { object, key } = path;
+        let outer = self.values.entry(object).or_insert(json!({})).as_object_mut();
+        let list = outer.and_then(|outer| outer.entry(key).or_insert(json!([])).as_array_mut());
+        list.with_context(|| {
+            format!(
+                "{}: `{object}.{key}` is not a list inside an object, so the file was left as it \
+                is; correct it, then run this again",
+                self.name
+            )
+        })
+    }
+
+    /// Changes the list at `path`, and removes the keys that this leaves empty.
+    fn shrink(&mut self, path: ListPath, change: impl FnOnce(&mut Vec<Value>)) {
+        let Some(Value::Object(object)) = self.values.get_mut(path.object) else { return };
+        let Some(Value::Array(list)) = object.get_mut(path.key) else { return };
+        if list.is_empty() {
             return;
-        };
-        let Some(list) =
-            object.get_mut(inner).and_then(Value::as_array_mut).filter(|list| !list.is_empty())
-        else {
-            return;
-        };
+        }
+
         change(list);
-        if list.is_empty() && object.shift_remove(inner).is_some() && object.is_empty() {
-            self.values.shift_remove(outer);
+        if list.is_empty() {
+            object.shift_remove(path.key);
         }
-    }
-
-    pub(crate) fn remove_hooks(&mut self) {
-        for event in self.our_handlers().iter().map(|found| found.0.to_owned()).collect::<Vec<_>>()
-        {
-            self.shrink("hooks", &event, remove_ours);
-        }
-    }
-
-    /// Takes out what `init` put in. `before` is the file as `init` found it, where that is known.
-    pub(crate) fn uninstall(
-        mut self,
-        kit: &Kit,
-        draft: &mut Draft,
-        file: &Path,
-        before: Option<&Option<String>>,
-    ) -> Result<()> {
-        let found = Self::parse(String::new(), before.and_then(Option::as_deref).unwrap_or(""))?;
-        if before.is_some() || !self.our_handlers().is_empty() {
-            let theirs = found
-                .values
-                .get("permissions")
-                .and_then(|permissions| permissions["allow"].as_array());
-            self.shrink("permissions", "allow", |allowed| {
-                allowed.retain(|rule| {
-                    !rules().any(|ours| ours == *rule)
-                        || theirs.is_some_and(|theirs| theirs.contains(rule))
-                })
-            });
-        }
-        self.remove_hooks();
-        let pointed = self
-            .values
-            .get(AUTO_MEMORY)
-            .and_then(Value::as_str)
-            .and_then(|folder| paths::real(folder.as_ref()));
-        if pointed.is_some() && pointed == kit.project.memory.as_deref().and_then(paths::real) {
-            match found.values.get(AUTO_MEMORY) {
-                Some(previous) => self.values.insert(AUTO_MEMORY.into(), previous.clone()),
-                None => self.values.shift_remove(AUTO_MEMORY),
-            };
-        }
-        match before {
-            _ if self.values == self.original => Ok(()),
-            // With nothing else changed since, the file gets back its very bytes.
-            Some(Some(text)) if without_empty(&self.values) == without_empty(&found.values) => {
-                draft.write(file, text.clone())
-            }
-            _ if self.values.is_empty() => draft.remove(file),
-            _ => self.save(draft, file),
+        if object.is_empty() {
+            self.values.shift_remove(path.object);
         }
     }
 }
 
-/// Takes our handlers out of an event's groups, and the groups that this empties.
+fn our_rules(permissions: Permissions) -> Vec<Value> {
+    ALLOWED.iter().map(|command| json!((permissions.rule)(&format!("memkit {command}")))).collect()
+}
+
+/// A handler's command, if it runs our hook: by any path, or in the portable form.
+fn our_command(handler: &Value) -> Option<&str> {
+    let command = handler["command"].as_str()?;
+    let bare = command.trim().trim_matches(['"', '\'']);
+    let program = bare.trim_end_matches(".exe").rsplit(['/', '\\']).next();
+    (program == Some(PROGRAM) || bare.starts_with("command -v memkit-recall")).then_some(command)
+}
+
+/// Takes our handlers out of an event's groups, and the groups that held nothing else.
 fn remove_ours(groups: &mut Vec<Value>) {
-    groups.retain_mut(|group| match group.get_mut("hooks").and_then(Value::as_array_mut) {
-        Some(handlers) if handlers.iter().any(is_ours) => {
+    let is_ours = |handler: &Value| our_command(handler).is_some();
+    groups
+        .retain(|group| !(items(&group[HOOKS]).any(is_ours) && items(&group[HOOKS]).all(is_ours)));
+    for group in groups {
+        if let Some(Value::Array(handlers)) = group.get_mut(HOOKS) {
             handlers.retain(|handler| !is_ours(handler));
-            !handlers.is_empty()
         }
-        _ => true,
-    });
+    }
+}
+
+/// The items of a list. Anything else has none.
+fn items(list: &Value) -> impl Iterator<Item = &Value> {
+    list.as_array().into_iter().flatten()
 }
 
 fn without_empty(values: &Map<String, Value>) -> Map<String, Value> {
-    let pruned = values.iter().map(|(key, value)| {
-        (
-            key.clone(),
-            value.as_object().map_or_else(|| value.clone(), |object| without_empty(object).into()),
-        )
-    });
-    pruned.filter(|(_, value)| *value != json!({}) && *value != json!([])).collect()
+    let mut kept = Map::new();
+    for (key, value) in values {
+        let value = match value {
+            Value::Object(object) => Value::Object(without_empty(object)),
+            other => other.clone(),
+        };
+        if value != json!({}) && value != json!([]) {
+            kept.insert(key.clone(), value);
+        }
+    }
+    kept
 }

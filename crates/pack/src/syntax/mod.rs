@@ -17,5 +17,6 @@ pub(crate) mod dated_line;
 pub(crate) mod fields;
 pub mod front_matter;
 mod front_matter_span;
+pub mod imports;
 pub mod lines;
 pub(crate) mod values;

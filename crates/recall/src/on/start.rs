@@ -31,7 +31,7 @@ pub(crate) fn answer(
 
     let mut delivery = Delivery::new(session, None, BUDGET);
     let mut recovered = None;
-    if store.project.exists
+    if store.project.pack().is_some()
         && delivery.claim(cause.into())
         && let Some(unrecorded) = recovery::unrecorded(store, agent, event, cause)
     {
@@ -51,7 +51,7 @@ pub fn whole_briefing(store: &Store) -> Answer {
 fn loaded_by(agent: &dyn Agent, store: &Store, event: &Event) -> Vec<PathBuf> {
     let mut loaded = client::loaded_files(agent, store.project, &event.launch);
     if client::keeps_notes_in_pack(agent, store.env, store.project) {
-        loaded.extend(store.project.index().as_deref().and_then(paths::real));
+        loaded.extend(store.project.pack_or_default().index().as_deref().and_then(paths::real));
     }
     loaded
 }
@@ -66,7 +66,7 @@ fn brief(store: &Store, mut delivery: Delivery, gathered: Gathered) -> Answer {
     }
     lines.extend(handoff.and_then(|handoff| age_line(store, &handoff)));
 
-    if store.project.exists || !topics.is_empty() {
+    if store.project.pack().is_some() || !topics.is_empty() {
         delivery.brief(&lines, topics);
     }
     Answer { problems, ..delivery.finish() }
@@ -76,10 +76,10 @@ fn age_line(store: &Store, handoff: &Handoff) -> Option<String> {
     if handoff.is_blank() {
         return None;
     }
-    let day = handoff.written(store.project)?;
+    let day = handoff.written()?;
     let age = match (store.env.today() - day).num_days() {
         ..=0 => "today".to_owned(),
         days => format!("{} ago", text::count(days as usize, "day")),
     };
-    Some(format!("The wake-up note ({}) was written {age}, on {day}.", handoff.source))
+    Some(format!("The wake-up note ({}) was written {age}, on {day}.", handoff.shown))
 }

@@ -44,7 +44,7 @@ pub(crate) fn answer(
     let answer = Answer { verdict, ..delivery.finish() };
 
     for target in call.changed() {
-        if target.is_in_project() && !store.project.is_memory(&target.real) {
+        if target.is_in_project() && !store.project.pack_or_default().holds(&target.real) {
             reminders::count_change(store, session, target.key());
         }
     }

@@ -1,7 +1,7 @@
 //! When a reminder is due.
 
 use memkit_pack::Part;
-use memkit_pack::scan::Stamp;
+use memkit_pack::Stamp;
 use memkit_store::Store;
 use memkit_store::state::session::Session;
 
@@ -19,7 +19,7 @@ const SHORT_PAUSE: u32 = 2;
 /// The reminder for this prompt, if one is due.
 pub(crate) fn due(store: &Store, session: &mut Session, prompt: &str) -> Option<String> {
     let since = session.reminded_at.map_or(u32::MAX, |at| session.prompts.saturating_sub(at));
-    if !store.project.exists || !store.project.config.remind || since < SHORT_PAUSE {
+    if store.project.pack().is_none() || !store.project.config.remind || since < SHORT_PAUSE {
         return None;
     }
     if !session.changed_files.is_empty() {
@@ -56,7 +56,7 @@ pub(crate) fn count_change(store: &Store, session: &mut Session, file: u64) {
 }
 
 fn forget_if_logged(store: &Store, session: &mut Session) {
-    let diary = store.project.file(Part::Diary).metadata();
+    let diary = store.project.pack_or_default().path(Part::Diary).metadata();
     let stamp = diary.map_or(0, |metadata| Stamp::of(&metadata).digest);
     if session.diary != stamp {
         session.diary = stamp;

@@ -3,11 +3,11 @@
 use std::fs;
 use std::path::PathBuf;
 
-use memkit_core::{Entry, Env, Meaning};
+use memkit_core::{Env, Meaning};
 use memkit_pack::Project;
 use tempfile::TempDir;
 
-use super::{Store, add_hint};
+use super::Store;
 use crate::search::{Among, Search};
 use crate::sources::Scope;
 
@@ -125,19 +125,4 @@ fn meaning_finds_a_note_that_shares_no_word() {
         store.search(&Search { closeness: Some(&closeness), ..Search::recallable("kafka", 5) })
     });
     assert_eq!(found.entries[0].entry.id.path, "memory/db.md");
-}
-
-#[test]
-fn a_hint_is_added_unless_the_summary_says_it() {
-    for (summary, hint, expected) in [
-        ("", "not npm", "not npm"),
-        ("Use pnpm", "not npm", "Use pnpm — not npm"),
-        ("Use pnpm, not npm", "Not npm.", "Use pnpm, not npm"),
-        ("Use pnpm", "", "Use pnpm"),
-        ("", r"see \[1\]", "see [1]"),
-    ] {
-        let mut entry = Entry { summary: summary.into(), ..Entry::default() };
-        add_hint(&mut entry, hint);
-        assert_eq!(entry.summary, expected);
-    }
 }

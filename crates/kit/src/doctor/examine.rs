@@ -1,0 +1,68 @@
+//! Runs every check.
+
+use std::path::Path;
+
+use anyhow::Result;
+use memkit_core::text;
+use memkit_pack::Pack;
+use memkit_pack::catalog::{Catalog, Wanted};
+use memkit_pack::syntax::lines;
+use memkit_pack::transaction::Transaction;
+use memkit_store::{Scope, Store, client};
+
+use super::indexes::{self, Survey};
+use super::report::{Check, Report};
+use super::{content, installation, lengths, named_files, triggers};
+use crate::kit::Kit;
+use crate::setup::instructions;
+
+/// `hook` is the `memkit-recall` beside this program, and `briefing` the text of a session's start.
+pub fn examine(kit: &Kit, hook: &Path, briefing: &str) -> Result<Report> {
+    let pack = kit.pack()?;
+    let catalog = Catalog::read(pack, Wanted::Everything);
+    let mut report = Store::with(kit.env, kit.project, Scope::Live, |store| {
+        let mut report = Report::default();
+        for problem in store.problems() {
+            report.add(Check::Unreadable, problem);
+        }
+        content::check(pack, store, &catalog, &mut report);
+        named_files::check(kit, &catalog, &mut report);
+        lengths::check(pack, &mut report);
+        Survey::of(pack, store, &catalog).report(&mut report);
+        indexes::check_lengths(kit, store, &mut report);
+        triggers::check(kit, &catalog, &mut report);
+        report
+    });
+
+    if let Err(problem) = memkit_store::chain_line(kit.env, kit.project) {
+        report.add(Check::Profile, problem);
+    }
+    installation::check(kit, hook, &mut report);
+    report.start_tokens = instruction_tokens(kit, pack) + text::tokens(briefing);
+    Ok(report)
+}
+
+/// Brings the index into line with the notes.
+pub fn fix(kit: &Kit, transaction: &mut Transaction) -> Result<()> {
+    let pack = kit.pack()?;
+    let catalog = transaction.entries(Wanted::Everything);
+    let survey =
+        Store::with(kit.env, kit.project, Scope::Live, |store| Survey::of(pack, store, &catalog));
+    survey.mend(transaction, &catalog)
+}
+
+/// Those of our snippet, and of the pack's files that the agent imports.
+fn instruction_tokens(kit: &Kit, pack: &Pack) -> usize {
+    let site = pack.site();
+    let instructions = site.text_or_empty(&kit.wiring().instructions);
+    let mut tokens = instructions::snippet_in(&instructions).map_or(0, text::tokens);
+
+    let mut own = pack.reading_order();
+    own.extend(pack.index());
+    for file in client::loaded_files(kit.agent, kit.project, &kit.project.root) {
+        if own.contains(&file) {
+            tokens += text::tokens(&lines::visible(&lines::scan(&site.text_or_empty(&file))));
+        }
+    }
+    tokens
+}

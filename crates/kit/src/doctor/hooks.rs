@@ -1,0 +1,143 @@
+//! Whether the hook is there, runs, is current and isn't doubled.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, bail, ensure};
+use memkit_agent::wiring::Wiring;
+use memkit_core::{Problem, paths};
+use memkit_store::state::receipt::Receipt;
+use serde_json::Value;
+
+use super::report::{Check, Report};
+use crate::kit::Kit;
+use crate::setup::settings::{Handler, PROGRAM, SettingsFile};
+
+const RUN_INIT: &str = "run `memkit init`";
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// One of our handlers, and the settings file that has it.
+struct Installed<'a> {
+    file: &'a str,
+    event: &'a str,
+    command: &'a str,
+}
+
+/// `own` is the `memkit-recall` beside this program.
+pub(super) fn check(
+    kit: &Kit,
+    wiring: &Wiring,
+    own: &Path,
+    files: &[SettingsFile],
+    report: &mut Report,
+) {
+    if let Some(key) = wiring.off_key
+        && let Some(file) = files.iter().find(|file| file.get(key) == Some(&Value::Bool(true)))
+    {
+        let message = format!("`{key}` turns the hook off");
+        report.add(Check::Hook, Problem::new(&file.name, 1, message, "remove that key"));
+    }
+
+    let installed = installed(files);
+    let has_plugin = files.iter().any(|file| enables_plugin(wiring, file));
+    let Some(first) = installed.first() else {
+        if !has_plugin {
+            report_missing(kit, wiring, report);
+        }
+        return;
+    };
+
+    let mut events = wiring.hooks.iter().map(|hook| hook.event);
+    if let Some(event) = events.find(|event| installed.iter().all(|one| one.event != *event)) {
+        let message = format!("the hook is not installed for {event}");
+        report.add(Check::Hook, Problem::new(first.file, 1, message, RUN_INIT));
+    }
+    if has_plugin || wiring.hooks.iter().any(|hook| is_doubled(&installed, hook.event)) {
+        let mut places: BTreeSet<&str> = installed.iter().map(|one| one.file).collect();
+        if has_plugin {
+            places.insert("the plugin");
+        }
+        let message =
+            format!("the hook is installed twice, in {}", Vec::from_iter(places).join(" and "));
+        let remedy = "keep one: run `memkit init` again, or `memkit uninstall` for the other";
+        report.add(Check::HookDoubled, Problem::new(first.file, 1, message, remedy));
+    }
+    check_commands(kit, own, &installed, report);
+}
+
+fn installed(files: &[SettingsFile]) -> Vec<Installed<'_>> {
+    let mut installed = Vec::new();
+    for file in files {
+        for Handler { event, command } in file.our_handlers() {
+            installed.push(Installed { file: &file.name, event, command });
+        }
+    }
+    installed
+}
+
+fn enables_plugin(wiring: &Wiring, file: &SettingsFile) -> bool {
+    let Some(Value::Object(plugins)) = wiring.plugins_key.and_then(|key| file.get(key)) else {
+        return false;
+    };
+    plugins.iter().any(|(name, is_on)| name.starts_with("memkit@") && is_on == true)
+}
+
+fn report_missing(kit: &Kit, wiring: &Wiring, report: &mut Report) {
+    if Receipt::load(kit.env, &kit.project.root).no_hooks {
+        report.remarks.push("The hook is not installed, as --no-hooks asked.".into());
+    } else {
+        let file = kit.shown(&wiring.personal_settings);
+        report.add(Check::Hook, Problem::new(file, 1, "the hook is not installed", RUN_INIT));
+    }
+}
+
+/// The client runs one command only once, though two files name it.
+fn is_doubled(installed: &[Installed], event: &str) -> bool {
+    let handlers: Vec<&Installed> = installed.iter().filter(|one| one.event == event).collect();
+    let commands: BTreeSet<&str> = handlers.iter().map(|one| one.command).collect();
+    let files: BTreeSet<&str> = handlers.iter().map(|one| one.file).collect();
+    commands.len() > 1 || files.len() < handlers.len()
+}
+
+fn check_commands(kit: &Kit, own: &Path, installed: &[Installed], report: &mut Report) {
+    let mut tried = BTreeSet::new();
+    for Installed { file, command, .. } in installed {
+        if tried.insert(command)
+            && let Err(trouble) = try_command(kit, own, command)
+        {
+            let message = format!("the hook can't be used: {trouble:#}");
+            report.add(Check::Hook, Problem::new(*file, 1, message, RUN_INIT));
+        }
+    }
+}
+
+/// Asks the program that `command` would run for its version.
+fn try_command(kit: &Kit, own: &Path, command: &str) -> Result<()> {
+    let program = program_of(command)?;
+    let name = program.display();
+    let real = paths::real(&program).filter(|real| real.is_file());
+    let real = real.with_context(|| format!("{name} doesn't exist"))?;
+
+    // Settings may come with a clone, and must not get a program of the repository's run.
+    let is_ours = Some(&real) == paths::real(own).as_ref();
+    let is_plausible = !real.starts_with(kit.project.top()) && real.file_stem() == own.file_stem();
+    ensure!(is_ours || is_plausible, "{name} is not the installed {PROGRAM}");
+
+    let output = Command::new(&real).arg("--version").stdin(Stdio::null()).output();
+    let output = output.with_context(|| format!("{name} doesn't run"))?;
+    let answer: Value = serde_json::from_slice(&output.stdout).unwrap_or_default();
+    match answer["version"].as_str() {
+        Some(VERSION) => Ok(()),
+        Some(version) => bail!("{name} is version {version}, and this is {VERSION}"),
+        None => bail!("{name} doesn't answer as {PROGRAM} does"),
+    }
+}
+
+fn program_of(command: &str) -> Result<PathBuf> {
+    let named = PathBuf::from(command.trim_matches(['"', '\'']));
+    if named.is_absolute() {
+        return Ok(named);
+    }
+    which::which(PROGRAM).ok().with_context(|| format!("{PROGRAM} is not on the PATH"))
+}

@@ -1,0 +1,67 @@
+//! What `doctor` found. These types are also what `doctor --json` prints.
+
+use memkit_core::Problem;
+use serde::Serialize;
+
+#[derive(Debug, Default, Serialize)]
+pub struct Report {
+    pub findings: Vec<Finding>,
+    /// Worth knowing, but no fault.
+    pub remarks: Vec<String>,
+    /// An estimate of what the pack adds to every session, by its imports and the briefing.
+    pub start_tokens: usize,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Finding {
+    pub check: Check,
+    pub file: String,
+    pub line: usize,
+    pub message: String,
+    pub remedy: String,
+    /// Whether `--fix` mends it.
+    pub fixable: bool,
+}
+
+/// The kinds of finding. Programs rely on their names.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Check {
+    Unreadable,
+    Secret,
+    Conflict,
+    NoWhy,
+    Duplicate,
+    DeadLink,
+    MissingFile,
+    TooLong,
+    SeedChanged,
+    OutdatedLine,
+    NotInIndex,
+    IndexTooLong,
+    Trigger,
+    Profile,
+    Settings,
+    Hook,
+    HookDoubled,
+    Fault,
+    AgentsHidden,
+}
+
+impl Report {
+    pub(super) fn add(&mut self, check: Check, problem: Problem) {
+        self.findings.push(Finding::new(check, problem));
+    }
+
+    /// Adds what `--fix` mends.
+    pub(super) fn add_fixable(&mut self, check: Check, problem: Problem) {
+        self.findings.push(Finding { fixable: true, ..Finding::new(check, problem) });
+    }
+}
+
+impl Finding {
+    fn new(check: Check, problem: Problem) -> Self {
+        let Problem { file, line, message, remedy, .. } = problem;
+        Self { check, file, line, message, remedy, fixable: false }
+    }
+}

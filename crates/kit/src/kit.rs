@@ -1,0 +1,95 @@
+//! The [`Kit`]: what every operation is given besides its request.
+
+use anyhow::Result;
+use memkit_agent::Agent;
+use memkit_agent::wiring::{Reach, Wiring};
+use memkit_core::Env;
+use memkit_pack::format::note;
+use memkit_pack::transaction::{self, Appended, Applied, Conventions, NewEntry, Plan, Transaction};
+use memkit_pack::{Pack, Part, Project};
+use serde_json::{Value, json};
+
+use crate::templates;
+
+pub struct Kit<'a> {
+    pub env: &'a Env,
+    pub project: &'a Project,
+    pub agent: &'a dyn Agent,
+}
+
+impl Kit<'_> {
+    /// Runs an operation, and writes its changes.
+    pub fn apply<T>(
+        &self,
+        operation: impl Fn(&Self, &mut Transaction) -> Result<T>,
+    ) -> Result<Applied<T>> {
+        let pack = self.project.pack_or_default();
+        transaction::apply(pack, self.env.now, |transaction| operation(self, transaction))
+    }
+
+    /// Runs an operation, and returns its outcome and what it would change.
+    pub fn preview<T>(
+        &self,
+        operation: impl Fn(&Self, &mut Transaction) -> Result<T>,
+    ) -> Result<(T, Plan)> {
+        let pack = self.project.pack_or_default();
+        transaction::preview(pack, self.env.now, |transaction| operation(self, transaction))
+    }
+
+    /// The pack, or an error that says how to start one.
+    pub(crate) fn pack(&self) -> Result<&Pack> {
+        self.project.require_pack()
+    }
+
+    /// `path` as entries and messages give it.
+    pub(crate) fn shown(&self, path: &std::path::Path) -> String {
+        self.project.site().shown(path)
+    }
+
+    /// How the agent is set up for this project, or for the global pack for every project.
+    pub(crate) fn wiring(&self) -> Wiring {
+        self.agent.wiring(self.env, self.project.tree().map_or(Reach::User, Reach::Project))
+    }
+
+    /// The template `name`, filled in with `values`, which is an object, and with `today`.
+    pub(crate) fn render(&self, name: &str, mut values: Value) -> Result<String> {
+        values["today"] = json!(self.env.today());
+        templates::render(name, &values)
+    }
+
+    /// Adds an entry wherever the layout keeps those of `part`.
+    pub(crate) fn append(
+        &self,
+        transaction: &mut Transaction,
+        part: Part,
+        new: &NewEntry,
+    ) -> Result<Appended> {
+        let pack = self.pack()?;
+        let conventions =
+            Conventions { blank: self.blank(pack, part)?, reserved: reserved_names() };
+        transaction.append(&pack.slot(part), new, &conventions)
+    }
+
+    /// What the file that plays `part` starts with, if it has to be created.
+    fn blank(&self, pack: &Pack, part: Part) -> Result<String> {
+        match pack.layout.file_of(part) {
+            None => self.render(templates::INDEX, json!({})),
+            // A seed file is what makes its pack, so it is there.
+            Some(_) if pack.layout.has_seed() => Ok(String::new()),
+            // The template has a first entry, to be filled in by hand.
+            Some(_) if part == Part::Diary => Ok("# Diary\n".into()),
+            Some(file) => self.render(&templates::of_layout(&pack.layout, &file.name), json!({})),
+        }
+    }
+}
+
+/// An agent would take a note with the name of one of its instruction files for instructions.
+fn reserved_names() -> Vec<String> {
+    let mut names = Vec::new();
+    for agent in memkit_agent::ALL {
+        let instructions = agent.instructions();
+        let files = instructions.names.iter().copied().chain(instructions.fallback);
+        names.extend(files.map(|file| note::stem(file).to_lowercase()));
+    }
+    names
+}

@@ -1,0 +1,118 @@
+//! The part of a close that rewrites a seed file's Current State, Full and Comp.
+
+use anyhow::Result;
+use chrono::NaiveDate;
+use memkit_core::{Kind, text};
+use memkit_pack::Archive;
+use memkit_pack::format::diary;
+use memkit_pack::format::seed::{Section, SeedFile};
+use memkit_pack::syntax::blocks::{self, Holds, Shape};
+use memkit_pack::syntax::lines::{self, Gap};
+use memkit_pack::transaction::Transaction;
+
+use super::closing::NewHandoff;
+use crate::kit::Kit;
+use crate::ops::seed::{file, limits};
+
+/// Ends the narrative of the session that was closed last. What follows it is this session's.
+const CLOSED: &str = "<!-- session closed -->";
+
+pub(super) fn write(kit: &Kit, transaction: &mut Transaction, new: &NewHandoff) -> Result<()> {
+    let file::Opened { path, content } = file::open(kit, transaction)?;
+    let state = new_state(&content, new, kit.env.today());
+    let narrative = new_narrative(kit, transaction, &content, new)?;
+
+    let summary = file::dated_item(kit, Kind::Diary, text::one_line(&new.summary));
+    let content = with_newest_session(&content, &summary);
+    let content = SeedFile::new(&content).with_body(Section::Full, &narrative);
+    let content = SeedFile::new(&content).with_body(Section::State, &state);
+
+    let content = limits::hold(transaction, content)?;
+    transaction.write(&path, content)
+}
+
+/// What the close doesn't rewrite stays: the phase if none is given, and any line of the user's.
+fn new_state(content: &str, new: &NewHandoff, today: NaiveDate) -> String {
+    let mut state = String::new();
+    let mut rewritten = vec![" next ", " last session "];
+    if let Some(phase) = &new.state {
+        state += &labelled("Phase", phase);
+        rewritten.push(" phase ");
+    }
+
+    let file = SeedFile::new(content);
+    let body = file.lines(Section::State).get(1..).unwrap_or(&[]);
+    let mut is_rewritten = false;
+    for block in blocks::split(body, Holds::Notes) {
+        // A line with no label of its own goes with the one above.
+        if block.text.lines().next().is_some_and(|first| first.contains(':')) {
+            let words = text::spaced_words(&block.text);
+            is_rewritten = rewritten.iter().any(|label| words.starts_with(label));
+        }
+        if !is_rewritten {
+            let bullet = if block.shape == Shape::Plain { "- " } else { "" };
+            state += &format!("{bullet}{}\n", content[block.span].trim_end());
+        }
+    }
+
+    state += &labelled("Next action", &new.next);
+    state + &labelled(&format!("Last session ({today})"), &new.summary)
+}
+
+fn labelled(label: &str, value: &str) -> String {
+    format!("- **{label}:** {}\n", lines::escape(value).replace('\n', "\n  "))
+}
+
+/// The body of Full: what this session has logged, and its narrative. The session before it goes
+/// to the archive.
+fn new_narrative(
+    kit: &Kit,
+    transaction: &mut Transaction,
+    content: &str,
+    new: &NewHandoff,
+) -> Result<String> {
+    let full = SeedFile::new(content).body(Section::Full);
+    let (previous, logged) = full.split_at(start_of_this_session(full));
+    archive_previous(transaction, previous)?;
+
+    let has_no_story = new.narrative.is_empty() && logged.trim().is_empty();
+    let told = if has_no_story { &new.summary } else { &new.narrative };
+    let mut narrative = logged.to_owned();
+    if !told.is_empty() {
+        narrative = diary::add(logged.trim_start(), &diary::render(kit.env.now, "", told, 3));
+    }
+    Ok(format!("{}\n{CLOSED}", narrative.trim()))
+}
+
+/// After the mark of the last close. In a file that we never closed, at the first `log`.
+fn start_of_this_session(full: &str) -> usize {
+    let lines = lines::scan(full);
+    if let Some(mark) = lines.iter().rfind(|line| line.text.trim() == CLOSED) {
+        return mark.end;
+    }
+    let first_logged = lines.iter().find(|line| lines::is_stamped_heading(line.text));
+    first_logged.map_or(full.len(), |line| line.start)
+}
+
+fn archive_previous(transaction: &mut Transaction, previous: &str) -> Result<()> {
+    if !lines::has_text(&lines::scan(previous)) {
+        return Ok(());
+    }
+    let previous = previous.replace(CLOSED, "");
+    if lines::is_stamped_heading(previous.trim_start()) {
+        transaction.archive_entries(Archive::Diary, previous.trim())
+    } else {
+        transaction.archive_text(Archive::Diary, "Earlier narrative", &previous)
+    }
+}
+
+/// `content` with `item` at the top of Comp.
+fn with_newest_session(content: &str, item: &str) -> String {
+    let file = SeedFile::new(content);
+    let comp = file.lines(Section::Comp);
+    let first = blocks::split(comp, Holds::Sessions).first().map(|block| block.span.start);
+    match first.or(lines::end_of(comp)) {
+        Some(at) => lines::insert(content, at, item, Gap::None),
+        None => file.with_body(Section::Comp, item),
+    }
+}

@@ -1,0 +1,43 @@
+//! Sets one key in a TOML file, keeping its comments and everything else.
+
+use std::path::Path;
+
+use anyhow::{Result, anyhow};
+use memkit_core::config::Key;
+use memkit_core::text;
+use memkit_pack::transaction::Transaction;
+use toml_edit::{DocumentMut, TomlError};
+
+/// With `None`, the key is removed, and the file too if that leaves it empty.
+pub fn set(
+    transaction: &mut Transaction,
+    file: &Path,
+    key: Key,
+    value: Option<&str>,
+) -> Result<()> {
+    let content = transaction.text(file)?;
+    let mut document: DocumentMut = content.parse().map_err(|error: TomlError| {
+        let line = text::line_at(&content, error.span().map_or(0, |span| span.start));
+        anyhow!(
+            "{}:{line}: is not valid TOML ({}); correct it, then run this again",
+            file.display(),
+            error.message()
+        )
+    })?;
+
+    // The key keeps the letter case that it has in the file.
+    let key = key.to_string();
+    let written =
+        document.iter().map(|(name, _)| name).find(|name| name.eq_ignore_ascii_case(&key));
+    let key = written.unwrap_or(&key).to_owned();
+    if document.get(&key).and_then(|item| item.as_str()) == value {
+        return Ok(());
+    }
+
+    match value {
+        Some(value) => document[&key] = toml_edit::value(value),
+        None => _ = document.remove(&key),
+    }
+    let content = document.to_string();
+    if content.is_empty() { transaction.remove(file) } else { transaction.write(file, content) }
+}

@@ -1,0 +1,132 @@
+//! A note or a decision as it is asked for, and the entry that is made of it.
+
+use anyhow::Result;
+use chrono::NaiveDate;
+use memkit_core::{Entry, Kind, NoteType, Selector, Status, text, usage};
+use memkit_pack::format::{self, Format, Weight};
+use memkit_pack::{Part, Slot};
+
+use crate::input;
+
+const TITLE_UNITS: usize = 200;
+const SUMMARY_UNITS: usize = 110;
+
+#[derive(Clone, Debug, Default)]
+pub struct Fact {
+    /// Its id and its kind are not used. With no type, it is a rule.
+    pub entry: Entry,
+    pub why: Option<String>,
+    pub how: Option<String>,
+    pub weight: Weight,
+    pub replaces: Option<Selector>,
+    /// In the `seed` layout, the heading to put it under.
+    pub section: Option<String>,
+}
+
+/// Reads a whole note, as it would stand in a file. With no name, its first line is its title.
+pub fn from_document(document: &str) -> Result<Entry> {
+    let mut parsed = format::parse(Format::Note, "", &text::unix_lines(document));
+    if let Some(problem) = parsed.problems.first() {
+        usage!("standard input: {}; {}", problem.message, problem.remedy);
+    }
+    let Some(item) = parsed.items.pop() else {
+        usage!("standard input is empty; send the note in a quoted heredoc")
+    };
+
+    let mut entry = item.entry;
+    if entry.title.is_empty() {
+        entry.title = text::headline(&entry.body, 80).trim_end_matches(['…', '.']).to_owned();
+    }
+    Ok(entry)
+}
+
+impl Fact {
+    fn note_type(&self) -> &NoteType {
+        self.entry.note_type.as_ref().unwrap_or(&NoteType::Feedback)
+    }
+
+    /// The part of the pack that it belongs to.
+    pub(super) fn part(&self) -> Part {
+        match self.note_type() {
+            NoteType::Decision => Part::Decisions,
+            NoteType::User => Part::Identity,
+            NoteType::Project | NoteType::Reference => Part::Glossary,
+            NoteType::Feedback | NoteType::Other(_) => Part::Rules,
+        }
+    }
+
+    /// The entry to write to `slot`, with its why and its how in its body.
+    pub(super) fn checked(&self, slot: &Slot, today: NaiveDate) -> Result<Entry> {
+        self.check_type_and_status()?;
+        let given = &self.entry;
+        let title = input::required("the title", &text::one_line(&given.title))?;
+        let mut said = input::clean("the text", &given.body)?;
+        if said.is_empty() {
+            said.clone_from(&title);
+        }
+        let mut summary = input::line("the description", &given.summary)?;
+        if summary.is_empty() && said != title {
+            summary = text::headline(&said, SUMMARY_UNITS);
+        }
+
+        let body = self.with_why_and_how(said, slot)?;
+        self.check_reason(&body)?;
+        Ok(Entry {
+            kind: if self.part() == Part::Decisions { Kind::Decision } else { Kind::Note },
+            title: text::clip(&title, TITLE_UNITS),
+            summary,
+            body: input::clean("the note", &body)?,
+            date: given.date.clone().or(Some(today.to_string())),
+            status: given.status,
+            cues: input::list("a cue", &given.cues)?,
+            triggers: input::triggers(&given.triggers)?,
+            note_type: Some(self.note_type().clone()),
+            ..Entry::default()
+        })
+    }
+
+    fn check_type_and_status(&self) -> Result<()> {
+        if let NoteType::Other(word) = self.note_type() {
+            usage!("`{word}` is no type of note; use one of: {}", NoteType::KNOWN.join(", "));
+        }
+        if self.entry.status == Status::Superseded {
+            usage!(
+                "a new note can't be superseded; leave out `status` and `superseded_by`, and use \
+                --replaces on its successor"
+            );
+        }
+        Ok(())
+    }
+
+    fn with_why_and_how(&self, mut body: String, slot: &Slot) -> Result<String> {
+        // An item of a list stays on one line where it can.
+        let has_paragraphs = matches!(slot, Slot::NoteFiles(_)) || body.contains('\n');
+        let gap = if has_paragraphs { "\n\n" } else { " " };
+
+        for (label, value) in [("Why", &self.why), ("How to apply", &self.how)] {
+            let what = format!("the {}", label.to_lowercase());
+            let value = input::clean(&what, value.as_deref().unwrap_or(""))?;
+            if !value.is_empty() {
+                body += &format!("{gap}**{label}:** {value}");
+            }
+        }
+        Ok(body)
+    }
+
+    /// A reason is `**Why:** …`, a line such as `Why this matters: …`, or `… because …`.
+    fn check_reason(&self, body: &str) -> Result<()> {
+        let is_why =
+            |line: &str| text::spaced_words(line).starts_with(" why ") && line.contains(':');
+        let has_reason = body.contains("**Why:**")
+            || body.lines().any(is_why)
+            || self.why.is_none() && text::spaced_words(body).contains(" because ");
+
+        if self.note_type().needs_reason() && !has_reason {
+            let noun = if self.part() == Part::Decisions { "decision" } else { "rule" };
+            usage!(
+                "a {noun} needs its reason; add --why, or on standard input a `**Why:**` paragraph"
+            );
+        }
+        Ok(())
+    }
+}

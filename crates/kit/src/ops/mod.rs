@@ -1,0 +1,17 @@
+//! The operations that change a pack, a file for each.
+//!
+//! An operation is `fn(&Kit, &mut Transaction, request) -> Result<Outcome>`. It has no effect but
+//! on the transaction, so it can be previewed, or run again if a file changed meanwhile. Its
+//! outcome is a value whose `Display` is the reply, on the command line and over MCP alike.
+
+pub mod close;
+pub mod config;
+pub mod cue;
+pub mod done;
+mod due;
+pub mod fact;
+pub mod log;
+pub mod note;
+pub mod seed;
+pub mod tidy;
+pub mod wait;

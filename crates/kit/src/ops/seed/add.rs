@@ -1,0 +1,37 @@
+//! `seed add`: appends to the seed. Nothing else may change it.
+
+use std::fmt;
+
+use anyhow::Result;
+use memkit_core::Kind;
+use memkit_pack::format::seed::{Section, SeedFile};
+use memkit_pack::syntax::lines::{self, Gap};
+use memkit_pack::transaction::Transaction;
+
+use super::file::{self, Opened};
+use crate::input;
+use crate::kit::Kit;
+
+#[derive(Debug)]
+pub struct Added;
+
+pub fn add(kit: &Kit, transaction: &mut Transaction, words: &str) -> Result<Added> {
+    let Opened { path, content } = file::open(kit, transaction)?;
+    let item = file::dated_item(kit, Kind::Note, input::required("the text", words)?);
+
+    let file = SeedFile::new(&content);
+    let last_line = file.body(Section::Seed).lines().next_back().unwrap_or("");
+    let gap = if last_line.starts_with("- ") { Gap::None } else { Gap::Blank };
+    let added = match file.span(Section::Seed) {
+        Some(seed) => lines::insert(&content, seed.end, &item, gap),
+        None => file.with_body(Section::Seed, &item),
+    };
+    transaction.write(&path, added)?;
+    Ok(Added)
+}
+
+impl fmt::Display for Added {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("Added to the seed.")
+    }
+}

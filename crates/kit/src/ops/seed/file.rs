@@ -1,0 +1,33 @@
+//! What the operations on a seed file share.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use memkit_core::{Entry, Kind};
+use memkit_pack::format::{Weight, list};
+use memkit_pack::transaction::Transaction;
+
+use crate::kit::Kit;
+
+/// The seed file, with its drafted text.
+pub(crate) struct Opened {
+    pub path: PathBuf,
+    pub content: String,
+}
+
+pub(crate) fn open(kit: &Kit, transaction: &mut Transaction) -> Result<Opened> {
+    let path = kit.project.pack_or_default().seed_file().with_context(|| {
+        let root = kit.project.root.display();
+        format!("there is no seed pack in {root}; `memkit init --layout seed` starts one")
+    })?;
+    let content = transaction.read(&path)?;
+    let content =
+        content.with_context(|| format!("{} is gone; restore it from git", path.display()))?;
+    Ok(Opened { path, content })
+}
+
+/// The lines of an item with today's date.
+pub(crate) fn dated_item(kit: &Kit, kind: Kind, body: String) -> String {
+    let date = Some(kit.env.today().to_string());
+    list::render(&Entry { kind, body, date, ..Entry::default() }, Weight::Minor)
+}

@@ -1,0 +1,71 @@
+//! `seed lesson`: keeps a lesson, of which there are ten at most.
+
+use std::fmt;
+
+use anyhow::{Result, ensure};
+use memkit_core::{Entry, Kind, Selector, Sought};
+use memkit_pack::Archive;
+use memkit_pack::format::Item;
+use memkit_pack::format::seed::{Section, SeedFile};
+use memkit_pack::syntax::lines;
+use memkit_pack::transaction::Transaction;
+
+use super::file::{self, Opened};
+use crate::input;
+use crate::kit::Kit;
+
+pub(crate) const MOST_LESSONS: usize = 10;
+const MOST_LINES: usize = 5;
+
+#[derive(Debug)]
+pub struct Learned {
+    /// How many lessons there are now.
+    pub count: usize,
+}
+
+pub fn lesson(
+    kit: &Kit,
+    transaction: &mut Transaction,
+    words: &str,
+    replaces: Option<&Selector>,
+) -> Result<Learned> {
+    let Opened { path, mut content } = file::open(kit, transaction)?;
+    let words = input::required("the lesson", words)?;
+    let length = words.lines().count();
+    ensure!(
+        length <= MOST_LINES,
+        "the lesson has {length} lines, and {MOST_LINES} is the most; shorten it"
+    );
+
+    let lessons = SeedFile::new(&content).items(&kit.shown(&path), Section::Lessons);
+    let mut count = lessons.len();
+    if let Some(old) = replaces {
+        let old = select(&lessons, old)?;
+        transaction.archive_entries(Archive::Notes, &content[old.span.clone()])?;
+        content = lines::remove(&content, [old.span.clone()]);
+    } else {
+        ensure!(
+            count < MOST_LESSONS,
+            "there are {count} lessons, and {MOST_LESSONS} is the most; name the one to give up \
+            with --replaces"
+        );
+        count += 1;
+    }
+
+    let item = file::dated_item(kit, Kind::Note, words);
+    transaction.write(&path, SeedFile::new(&content).with_item(Section::Lessons, None, &item))?;
+    Ok(Learned { count })
+}
+
+pub(super) fn select<'a>(lessons: &'a [Item], selector: &Selector) -> Result<&'a Item> {
+    let entries: Vec<Entry> = lessons.iter().map(|item| item.entry.clone()).collect();
+    let sought = Sought { noun: "lesson", listing: "memkit list --kind note" };
+    let id = &selector.select(&entries, sought)?.id;
+    Ok(lessons.iter().find(|item| item.entry.id == *id).expect("it was selected from these"))
+}
+
+impl fmt::Display for Learned {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "Saved lesson {} of {MOST_LESSONS}.", self.count)
+    }
+}

@@ -1,0 +1,130 @@
+//! `wait`: puts a promise on the waiting list.
+
+use std::fmt;
+
+use anyhow::Result;
+use memkit_core::{Entry, Kind, Problem, Status, Triggers, text};
+use memkit_pack::format::{self, list};
+use memkit_pack::syntax::lines;
+use memkit_pack::transaction::{NewEntry, Transaction};
+use memkit_pack::{Archive, Pack, Part};
+
+use super::due;
+use crate::input;
+use crate::kit::Kit;
+
+/// An open item as it is asked for.
+#[derive(Clone, Debug, Default)]
+pub struct Promise {
+    pub text: String,
+    pub paths: Vec<String>,
+    pub commands: Vec<String>,
+    /// A date, or words such as "friday".
+    pub due: Option<String>,
+    pub owner: Option<String>,
+}
+
+#[derive(Debug)]
+pub struct Promised {
+    pub path: String,
+    /// Those that were given, and those in its own words.
+    pub triggers: Triggers,
+    /// What is wrong with a date in its words.
+    pub problem: Option<Problem>,
+}
+
+pub fn wait(kit: &Kit, transaction: &mut Transaction, promise: &Promise) -> Result<Promised> {
+    let pack = kit.pack()?;
+    let entry = checked(kit, promise)?;
+    archive_ticked_twins(pack, transaction, &entry)?;
+
+    let added =
+        kit.append(transaction, Part::Waiting, &NewEntry { entry, ..NewEntry::default() })?;
+    let problem = added.problems.into_iter().next();
+    Ok(Promised { path: added.path, triggers: added.entry.triggers, problem })
+}
+
+fn checked(kit: &Kit, promise: &Promise) -> Result<Entry> {
+    let words = text::one_line(&input::required("the item", &promise.text)?);
+    let mut entry = with_typed_fields(&words).unwrap_or(Entry { body: words, ..Entry::default() });
+    entry.kind = Kind::Waiting;
+    entry.status = Status::Open;
+    entry.date = Some(kit.env.today().to_string());
+
+    entry.triggers.paths.extend_from_slice(&promise.paths);
+    entry.triggers.commands.extend_from_slice(&promise.commands);
+    entry.triggers = input::triggers(&entry.triggers)?;
+    if let Some(words) = &promise.due {
+        entry.triggers.due = Some(due::day(words, kit.env.now)?);
+    }
+    entry.owner = input::list("the owner", promise.owner.as_slice())?.pop().or(entry.owner);
+    Ok(entry)
+}
+
+/// `Ship it (owner: Kim; due: 2027-01-15)`, typed as the file would have it, is taken as meant.
+/// Nothing else is: a status, a date or a guard in the brackets leaves them as text.
+fn with_typed_fields(words: &str) -> Option<Entry> {
+    let typed = list::read_one(words, Kind::Waiting)?;
+    let is_plain =
+        typed.status == Status::Open && typed.date.is_none() && typed.triggers.guard.is_none();
+    if !words.ends_with(')') || typed.body == words || !is_plain {
+        return None;
+    }
+
+    // What its own words say, such as a path in backticks, needs no field.
+    let said = list::read_one(&typed.body, Kind::Waiting).unwrap_or_default().triggers;
+    let mut triggers = Triggers { condition: None, ..typed.triggers };
+    triggers.paths.retain(|path| !said.paths.contains(path));
+    triggers.commands.retain(|command| !said.commands.contains(command));
+
+    if triggers == Triggers::default() && typed.owner.is_none() {
+        return None;
+    }
+    Some(Entry { body: typed.body, owner: typed.owner, triggers, ..Entry::default() })
+}
+
+/// An open line that is just like a ticked one is read as what a merge left behind. So where the
+/// same promise is made again on the day that it was first made, the ticked one goes.
+fn archive_ticked_twins(pack: &Pack, transaction: &mut Transaction, new: &Entry) -> Result<()> {
+    let Some(format) = pack.layout.file_of(Part::Waiting).and_then(|file| file.format) else {
+        return Ok(());
+    };
+    let path = pack.path(Part::Waiting);
+    let content = transaction.text(&path)?;
+
+    let mut twins = format::parse(format, "", &content).items;
+    twins.retain(|item| {
+        let old = &item.entry;
+        old.status == Status::Done && old.date == new.date && old.fingerprint() == new.fingerprint()
+    });
+    if twins.is_empty() {
+        return Ok(());
+    }
+
+    for twin in &twins {
+        transaction.archive_entries(Archive::Items, &content[twin.span.clone()])?;
+    }
+    transaction.write(&path, lines::remove(&content, twins.into_iter().map(|twin| twin.span)))
+}
+
+impl fmt::Display for Promised {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Self { path, triggers, problem } = self;
+        if let Some(problem) = problem {
+            return write!(f, "Added to {path}, but {}: give --due.", problem.message);
+        }
+
+        let mut fires_on = Vec::new();
+        fires_on.extend(
+            triggers.condition.iter().map(|words| format!("\"{}\"", text::clip(words, 50))),
+        );
+        fires_on.extend_from_slice(&triggers.paths);
+        fires_on.extend_from_slice(&triggers.commands);
+        fires_on.extend(triggers.due.map(|due| due.to_string()));
+        if fires_on.is_empty() {
+            write!(f, "Added to {path}.")
+        } else {
+            write!(f, "Added to {path}; fires on {}.", text::clip(&fires_on.join(", "), 120))
+        }
+    }
+}

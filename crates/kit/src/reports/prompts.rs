@@ -1,0 +1,134 @@
+//! `prompt`: the opener, the closer, and the whole memory as one text for a chat without hooks.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use memkit_core::{Entry, Kind, Status, secrets, text};
+use memkit_pack::catalog::{Catalog, Wanted};
+use memkit_pack::format::Format;
+use memkit_pack::handoff::Handoff;
+use memkit_pack::syntax::lines;
+use memkit_pack::{Pack, Part, Slot};
+use serde::Serialize;
+use serde_json::json;
+
+use crate::kit::Kit;
+use crate::ops::seed::reply;
+
+/// How many diary entries a paste carries.
+const PASTED_ENTRIES: usize = 10;
+
+/// A file's text, in a fence that nothing in it can close.
+#[derive(Serialize)]
+struct Pasted {
+    name: String,
+    fence: String,
+    text: String,
+}
+
+pub fn open(kit: &Kit, task: Option<&str>) -> Result<String> {
+    let pack = kit.pack()?;
+    let files: Vec<_> = start_files(pack)
+        .iter()
+        .map(|path| json!({"name": kit.shown(path), "trouble": trouble(pack, path)}))
+        .collect();
+    let task = task.map(|task| secrets::mask(task.trim()));
+    let values = json!({"files": files, "task": task, "has_seed": pack.layout.has_seed()});
+    kit.render("prompts/open.md", values)
+}
+
+pub fn close(kit: &Kit) -> Result<String> {
+    let pack = kit.pack()?;
+    let values = json!({
+        "has_seed": pack.layout.has_seed(),
+        "handoff": kit.shown(&pack.path(Part::Handoff)),
+        "state": kit.shown(&pack.path(Part::State)),
+        "waiting": kit.shown(&pack.path(Part::Waiting)),
+    });
+    kit.render("prompts/close.md", values)
+}
+
+pub fn paste(kit: &Kit) -> Result<String> {
+    let pack = kit.pack()?;
+    let seed_file = pack.seed_file();
+    let diary = pack.slot(Part::Diary);
+
+    let mut files = Vec::new();
+    for path in start_files(pack) {
+        // Of a diary, only the end is pasted.
+        if diary == Slot::File(path.clone()) {
+            continue;
+        }
+        let Some(content) = pack.site().read(&path)? else { continue };
+        let text = if Some(&path) == seed_file.as_ref() {
+            // The chat gives this file back, so it goes out whole and marked.
+            format!("{}\n{content}", reply::copy_mark(&content))
+        } else {
+            lines::visible(&lines::scan(&content))
+        };
+        files.push(Pasted::new(&kit.shown(&path), &text));
+    }
+
+    let catalog = Catalog::read(pack, Wanted::Current);
+    if seed_file.is_none() {
+        files.extend(end_of_diary(&catalog));
+    }
+    let notes =
+        catalog.entries.iter().filter(|entry| catalog.file_of(entry).format == Format::Note);
+    files.extend(notes.map(pasted_note));
+
+    let memory = seed_file.map(|path| kit.shown(&path));
+    kit.render("prompts/paste.md", json!({"files": files, "memory": memory}))
+}
+
+fn start_files(pack: &Pack) -> Vec<PathBuf> {
+    pack.reading_order().into_iter().chain(pack.index()).collect()
+}
+
+/// Why the agent will learn nothing from a file.
+fn trouble(pack: &Pack, path: &Path) -> Option<String> {
+    let content = match pack.site().read(path) {
+        Ok(Some(content)) => content,
+        Ok(None) => return Some("missing".into()),
+        Err(problem) => return Some(problem.message),
+    };
+    let is_empty = if pack.slot(Part::Handoff) == Slot::File(path.to_owned()) {
+        Handoff::in_text(pack, &content).is_blank()
+    } else {
+        !lines::has_text(&lines::scan(&content))
+    };
+    is_empty.then(|| "empty".into())
+}
+
+fn end_of_diary(catalog: &Catalog) -> Option<Pasted> {
+    let mut diary: Vec<&Entry> =
+        catalog.entries.iter().filter(|entry| entry.kind == Kind::Diary).collect();
+    diary.sort_by_key(|entry| entry.day());
+    let name = &diary.first()?.id.path;
+
+    let mut entries = Vec::new();
+    for entry in &diary[diary.len().saturating_sub(PASTED_ENTRIES)..] {
+        let heading = entry.date.as_ref().unwrap_or(&entry.title);
+        entries.push(format!("## {heading}\n{}", entry.text()));
+    }
+    Some(Pasted::new(name, &entries.join("\n\n")))
+}
+
+/// With a line in place of its front matter.
+fn pasted_note(note: &Entry) -> Pasted {
+    let status = if note.status == Status::Provisional { "provisional" } else { "" };
+    let mut about = vec![&note.title, note.date.as_deref().unwrap_or(""), status, &note.summary];
+    about.retain(|part| !part.is_empty());
+    Pasted::new(&note.id.path, &format!("{}\n\n{}", about.join(" — "), note.body))
+}
+
+impl Pasted {
+    fn new(name: &str, content: &str) -> Self {
+        let longest = content.split(|sign| sign != '`').map(str::len).max().unwrap_or(0);
+        Self {
+            name: text::one_line(name),
+            fence: "`".repeat(longest.max(2) + 1),
+            text: secrets::mask(content.trim_end()).into_owned(),
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! `stats`: what the hook recalled in this project, and what that cost. These types are also what
+//! `stats --json` prints.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use chrono::NaiveDate;
+use memkit_pack::catalog::{Catalog, Wanted};
+use memkit_store::state::activity::{self, Activity, Occasion};
+use serde::Serialize;
+
+use crate::kit::Kit;
+
+const MOST_RECALLED: usize = 10;
+
+#[derive(Debug, Default, Serialize)]
+pub struct Stats {
+    #[serde(flatten)]
+    pub total: Tally,
+    pub briefings: usize,
+    /// Tool calls to which something was added.
+    pub tool_calls: usize,
+    pub most_recalled: Vec<Recalled>,
+    pub never_recalled: Vec<String>,
+    pub by_day: BTreeMap<NaiveDate, Tally>,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct Tally {
+    pub prompts: usize,
+    /// Prompts to which something was added.
+    pub spoke: usize,
+    /// An estimate, for prompts, briefings and tool calls together.
+    pub tokens: usize,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Recalled {
+    pub source: String,
+    pub count: usize,
+}
+
+pub fn stats(kit: &Kit) -> Stats {
+    let mut stats = Stats::default();
+    let mut counts = BTreeMap::<String, usize>::new();
+    for activity in activity::recorded(kit.env, &kit.project.root) {
+        stats.add(&activity);
+        // What a briefing gives, it gives whether it matters or not.
+        if activity.on != Occasion::Start {
+            for label in activity.shown {
+                *counts.entry(label).or_default() += 1;
+            }
+        }
+    }
+
+    if let Some(pack) = kit.project.pack() {
+        let facts = Catalog::read(pack, Wanted::CurrentFacts).entries;
+        stats.never_recalled = facts.iter().map(activity::label).collect();
+        stats.never_recalled.retain(|label| !counts.contains_key(label));
+    }
+    stats.most_recalled =
+        counts.into_iter().map(|(source, count)| Recalled { source, count }).collect();
+    stats.most_recalled.sort_by_key(|recalled| Reverse(recalled.count));
+    stats.most_recalled.truncate(MOST_RECALLED);
+    stats
+}
+
+impl Stats {
+    fn add(&mut self, activity: &Activity) {
+        self.total.add(activity);
+        self.by_day.entry(activity.day).or_default().add(activity);
+        match activity.on {
+            Occasion::Start => self.briefings += 1,
+            Occasion::Tool => self.tool_calls += 1,
+            Occasion::Prompt => {}
+        }
+    }
+}
+
+impl Tally {
+    fn add(&mut self, activity: &Activity) {
+        self.tokens += activity.tokens;
+        if activity.on == Occasion::Prompt {
+            self.prompts += 1;
+            self.spoke += usize::from(activity.tokens > 0);
+        }
+    }
+}

@@ -1,0 +1,41 @@
+//! What `init` is asked to do.
+
+use std::path::PathBuf;
+
+use memkit_pack::Layout;
+
+use super::answers::Answers;
+
+#[derive(Debug)]
+pub struct Options {
+    /// With `None`, the layout that is there, or the default.
+    pub layout: Option<Layout>,
+    /// The notes folder, from the project's root.
+    pub memory: Option<PathBuf>,
+    pub hook: Hook,
+    /// The `memkit-recall` to install.
+    pub program: PathBuf,
+    pub skills: &'static [Skill],
+    /// Whether to copy the agent's own notes into the pack, and point it there.
+    pub adopt_own_memory: bool,
+    pub answers: Option<Answers>,
+}
+
+/// Where the hook goes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Hook {
+    /// Into the user's own settings, unless the team's have it.
+    Personal,
+    /// Into the team's settings, in a form that works on every machine.
+    Shared,
+    /// Nowhere, and neither do the permissions and the skills.
+    Omitted,
+}
+
+/// One of the plugin's skills.
+#[derive(Clone, Copy, Debug)]
+pub struct Skill {
+    pub name: &'static str,
+    /// Its `SKILL.md`.
+    pub text: &'static str,
+}

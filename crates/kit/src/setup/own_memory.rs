@@ -1,0 +1,109 @@
+//! `init --adopt-auto-memory`: copies the agent's own notes into the pack, and points it there. The
+//! originals stay where they are.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+use memkit_core::{disk, limits, paths, secrets, text};
+use memkit_pack::Pack;
+use memkit_pack::format::{self, Format, index, note};
+use memkit_pack::transaction::Transaction;
+use memkit_store::client;
+use walkdir::WalkDir;
+
+use super::settings::SettingsFile;
+use crate::kit::Kit;
+
+const INDEX: &str = "MEMORY.md";
+
+/// A note's path from its folder, before and after it was copied. They differ if the name is taken.
+struct Copied {
+    from: String,
+    to: String,
+}
+
+/// `pack` is as it will be once `init` has written.
+pub(super) fn adopt(kit: &Kit, transaction: &mut Transaction, pack: &Pack) -> Result<()> {
+    let wiring = kit.wiring();
+    let key = wiring.memory_key.with_context(|| {
+        format!("{} keeps no notes of its own; leave out --adopt-auto-memory", kit.agent.product())
+    })?;
+    let (Some(notes), Some(index)) = (&pack.notes, pack.index()) else {
+        bail!("there is no notes folder; give --memory DIR");
+    };
+
+    let mut settings = SettingsFile::open(kit, transaction, &wiring.personal_settings)?;
+    if !client::keeps_notes_in_pack(kit.agent, kit.env, kit.project) {
+        if let Some(other) = settings.get(key) {
+            bail!(
+                "{} already points {key} at {other}; copy those notes into {} yourself, remove the \
+                key, and run this again",
+                settings.name,
+                kit.shown(notes)
+            );
+        }
+        for folder in client::usual_memory(kit.agent, kit.env, kit.project) {
+            copy_folder(transaction, &folder, notes, &index)?;
+        }
+    }
+    settings.set(key, Some(notes.to_string_lossy().into()));
+    settings.save(transaction)
+}
+
+fn copy_folder(transaction: &mut Transaction, from: &Path, to: &Path, index: &Path) -> Result<()> {
+    let mut their_index = String::new();
+    let mut copied = Vec::new();
+    for file in WalkDir::new(from).sort_by_file_name().into_iter().flatten() {
+        let is_markdown = file.path().extension().is_some_and(|own| own.eq_ignore_ascii_case("md"));
+        if !file.file_type().is_file() || !is_markdown {
+            continue;
+        }
+
+        let name = paths::shown(from, file.path());
+        let content = read_without_secrets(file.path())?;
+        let target = to.join(&name);
+        if name == INDEX {
+            their_index = content;
+        } else if transaction.read(&target)?.as_ref() != Some(&content) {
+            let target = transaction.free_name(target.parent().unwrap_or(to), note::stem(&name));
+            transaction.write(&target, content)?;
+            copied.push(Copied { from: name, to: paths::shown(to, &target) });
+        }
+    }
+
+    let ours = transaction.text(index)?;
+    transaction.write(index, with_lines_of(&their_index, ours, &copied))
+}
+
+/// The notes are about to go into git.
+fn read_without_secrets(file: &Path) -> Result<String> {
+    let shown = paths::slashed(file);
+    let content = disk::read(file, &shown, limits::LIST_BYTES)?;
+    if let Some(secret) = secrets::find(&content).first() {
+        bail!(
+            "{shown}:{}: holds a secret ({}), so nothing was copied; remove it, then run this \
+            again",
+            text::line_at(&content, secret.range.start),
+            secret.kind
+        );
+    }
+    Ok(content)
+}
+
+/// The index `ours` with the lines of `theirs` that it lacks, their links following the copies.
+fn with_lines_of(theirs: &str, mut ours: String, copied: &[Copied]) -> String {
+    let items = format::parse(Format::Index, INDEX, theirs).items;
+    let mut spans: Vec<_> = items.into_iter().map(|item| item.span).collect();
+    spans.dedup();
+
+    for span in spans {
+        let mut line = theirs[span].trim_end().to_owned();
+        for Copied { from, to } in copied {
+            line = line.replace(&format!("]({from})"), &format!("]({to})"));
+        }
+        if !ours.contains(&line) {
+            ours = index::append(&ours, &line);
+        }
+    }
+    ours
+}

@@ -1,0 +1,61 @@
+//! Every file that memkit writes from a pattern. They are Jinja templates, embedded from
+//! `templates/`.
+//!
+//! Each layout has a folder there, with a template named for each file that `init` creates,
+//! `snippet.md` for the agent's instructions and `handoff.md` for `close`.
+
+use anyhow::{Context, Result};
+use include_dir::{Dir, include_dir};
+use memkit_pack::Layout;
+use minijinja::Environment;
+use minijinja::syntax::SyntaxConfig;
+use minijinja::value::Serde;
+use serde_json::Value;
+
+static TEMPLATES: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates");
+
+pub(crate) const INDEX: &str = "notes/MEMORY.md";
+pub(crate) const NOTE: &str = "notes/_template.md";
+pub(crate) const SEED_MEMORY: &str = "seed/mem.md";
+pub(crate) const SEED_PROMPT: &str = "seed/prompt.md";
+
+/// The name of a layout's template `file`.
+pub(crate) fn of_layout(layout: &Layout, file: &str) -> String {
+    format!("{}/{file}", layout.name)
+}
+
+pub(crate) fn render(name: &str, values: &Value) -> Result<String> {
+    let template = TEMPLATES.get_file(name).and_then(|file| file.contents_utf8());
+    let template = template.with_context(|| format!("there is no template {name}"))?;
+
+    let syntax = SyntaxConfig::builder().trim_blocks(true).keep_trailing_newline(true).build()?;
+    let mut jinja = Environment::new();
+    jinja.set_syntax(syntax);
+    jinja
+        .render_str(template, Serde(values))
+        .with_context(|| format!("can't fill in the template {name}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use memkit_pack::layout;
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn every_layout_has_its_templates() {
+        for layout in layout::names().into_iter().filter_map(layout::named) {
+            let mut names = vec!["snippet.md"];
+            // The interview makes the files of a seed pack, and `close` edits them in place.
+            if !layout.has_seed() {
+                names.push("handoff.md");
+                let created = layout.files.iter().filter(|file| file.is_read_at_start);
+                names.extend(created.map(|file| file.name.as_str()));
+            }
+            for name in names {
+                render(&of_layout(&layout, name), &json!({})).unwrap();
+            }
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! The files of the archive that gather entries. An archived note keeps a file of its own.
+
+use memkit_core::Kind;
+use strum::VariantArray;
+
+use crate::format::Format;
+
+#[derive(Clone, Copy, Debug, PartialEq, VariantArray)]
+pub enum Archive {
+    Diary,
+    Handoffs,
+    Items,
+    Decisions,
+    Notes,
+}
+
+impl Archive {
+    /// Matches the name of each, in `.gitattributes`.
+    pub const PATTERN: &str = "old-*.md";
+
+    pub fn file_name(self) -> &'static str {
+        match self {
+            Self::Diary => "old-diary.md",
+            Self::Handoffs => "old-handoffs.md",
+            Self::Items => "old-items.md",
+            Self::Decisions => "old-decisions.md",
+            Self::Notes => "old-notes.md",
+        }
+    }
+
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        Self::VARIANTS.iter().copied().find(|archive| archive.file_name() == name)
+    }
+
+    pub(crate) fn format(self) -> Format {
+        match self {
+            Self::Diary | Self::Handoffs => Format::Diary,
+            Self::Items => Format::List(Kind::Waiting),
+            Self::Decisions => Format::List(Kind::Decision),
+            Self::Notes => Format::List(Kind::Note),
+        }
+    }
+
+    /// What a new file starts with.
+    pub(crate) fn heading(self) -> &'static str {
+        match self {
+            Self::Diary => "# Old diary entries\n",
+            Self::Handoffs => "# Old handoffs\n",
+            Self::Items => "# Old items\n\n## Done\n",
+            Self::Decisions => "# Old decisions\n",
+            Self::Notes => "# Old notes\n",
+        }
+    }
+}

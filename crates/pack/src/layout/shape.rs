@@ -1,0 +1,159 @@
+//! What a layout consists of.
+
+use std::path::{Path, PathBuf};
+
+use memkit_core::Kind;
+
+use crate::format::Format;
+use crate::format::seed::Section;
+use crate::listing::Listing;
+
+/// A job that some file of a pack does.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Part {
+    /// Who the user is.
+    Identity,
+    Rules,
+    /// Terms, and facts about the project.
+    Glossary,
+    /// Where the work stands.
+    State,
+    Decisions,
+    /// The open items.
+    Waiting,
+    /// What the last session left for the next.
+    Handoff,
+    Diary,
+}
+
+/// Where the entries of a [`Part`] go.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Slot {
+    /// Each gets a file in this folder, and a line in its index.
+    NoteFiles(PathBuf),
+    File(PathBuf),
+    /// A section of a seed file.
+    Section(PathBuf, Section),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Layout {
+    /// What `init --layout` calls it. Its templates are in a folder of this name.
+    pub name: &'static str,
+    /// In reading order. A part that none of them plays is kept as notes.
+    pub files: Vec<PackFile>,
+    pub at_start: AtStart,
+    /// Whether any folder might have a file with one of its names, such as `DIARY.md`.
+    pub has_common_names: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct PackFile {
+    /// As we spell it. People's own spellings are found too.
+    pub name: String,
+    pub parts: &'static [Part],
+    /// How its entries are read. `None` for a file that is only ever shown whole.
+    pub format: Option<Format>,
+    /// Whether a session starts from it. `init` creates the files that it does.
+    pub is_read_at_start: bool,
+}
+
+/// How the files reach the agent when a session starts.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum AtStart {
+    /// The hook gives the handoff, and the gist of the rest.
+    Briefed,
+    /// The agent's instructions import each file. Where they don't, the hook gives it whole.
+    Imported,
+}
+
+/// How a layout is recognised. Each has one, which `known.rs` lists.
+pub(super) struct Definition {
+    /// The layout of a pack that is yet to be made.
+    pub new: fn() -> Layout,
+    /// Whether a name could be one of its files, in lower case and without `-`, `_` and spaces.
+    pub claims: fn(&str) -> bool,
+    /// The layout of the pack in a folder, if it is this one.
+    pub find: fn(&Listing) -> Option<Layout>,
+}
+
+impl Layout {
+    /// `locate` gives the path of a file from its name, and `notes` that of the notes folder.
+    pub(crate) fn slot(
+        &self,
+        part: Part,
+        locate: impl FnOnce(&str) -> PathBuf,
+        notes: impl FnOnce() -> PathBuf,
+    ) -> Slot {
+        match self.file_of(part) {
+            None => Slot::NoteFiles(notes()),
+            Some(file) if file.format == Some(Format::Seed) => {
+                Slot::Section(locate(&file.name), section_of(part))
+            }
+            Some(file) => Slot::File(locate(&file.name)),
+        }
+    }
+
+    pub fn file_of(&self, part: Part) -> Option<&PackFile> {
+        self.files.iter().find(|file| file.parts.contains(&part))
+    }
+
+    /// Whether it needs a notes folder.
+    pub fn keeps_notes(&self) -> bool {
+        self.file_of(Part::Rules).is_none()
+    }
+
+    /// Whether the state has a file to itself, and isn't a part of the handoff.
+    pub fn has_state_file(&self) -> bool {
+        self.files.iter().any(|file| file.parts == [Part::State])
+    }
+
+    /// Whether one of its files is a seed file.
+    pub fn has_seed(&self) -> bool {
+        self.files.iter().any(|file| file.format == Some(Format::Seed))
+    }
+
+    /// `self`, if the folder has any of the files that a session starts from.
+    pub(super) fn if_any_file_in(self, listing: &Listing) -> Option<Self> {
+        let mut own = self.files.iter().filter(|file| file.is_read_at_start);
+        own.any(|file| listing.named(&file.name).is_some()).then_some(self)
+    }
+}
+
+fn section_of(part: Part) -> Section {
+    match part {
+        Part::Identity | Part::Rules | Part::Glossary => Section::HowWeWork,
+        Part::State | Part::Handoff => Section::State,
+        Part::Decisions => Section::Decisions,
+        Part::Waiting => Section::Flags,
+        Part::Diary => Section::Full,
+    }
+}
+
+impl PackFile {
+    pub(super) fn new(name: &str, parts: &'static [Part], format: Format) -> Self {
+        Self { format: Some(format), ..Self::shown_whole(name, parts) }
+    }
+
+    /// A file with an entry of `kind` in each list item.
+    pub(super) fn list(name: &str, parts: &'static [Part], kind: Kind) -> Self {
+        Self::new(name, parts, Format::List(kind))
+    }
+
+    pub(super) fn shown_whole(name: &str, parts: &'static [Part]) -> Self {
+        Self { name: name.to_owned(), parts, format: None, is_read_at_start: true }
+    }
+
+    /// Whether it is added to, and not rewritten. Two clones' versions then merge by keeping both.
+    pub fn grows(&self) -> bool {
+        self.format.is_some() && self.parts != [Part::State]
+    }
+}
+
+impl Slot {
+    /// The file, or for notes their folder.
+    pub fn path(&self) -> &Path {
+        let (Self::NoteFiles(path) | Self::File(path) | Self::Section(path, _)) = self;
+        path
+    }
+}

@@ -1,0 +1,141 @@
+//! A [`Pack`]: the files of one memory, and where each is or would go.
+
+use std::fs::{self, DirEntry};
+use std::path::{Path, PathBuf};
+
+use memkit_core::config::PROJECT_FILE;
+use memkit_core::{Env, paths};
+
+use crate::layout::{self, Layout, PackFile, Part, Slot};
+use crate::listing::Listing;
+use crate::site::Site;
+
+/// The usual name of the notes folder.
+pub(crate) const NOTES: &str = "memory";
+pub(crate) const ARCHIVE: &str = "archive";
+
+#[derive(Clone, Debug)]
+pub struct Pack {
+    pub layout: Layout,
+    /// The notes folder, where there is one.
+    pub notes: Option<PathBuf>,
+    /// Whether any of its files is there.
+    is_found: bool,
+    listing: Listing,
+}
+
+impl Pack {
+    /// The user's own, which every project searches too.
+    pub fn global(env: &Env) -> Self {
+        let listing = Self::list(Site::of_user(&env.config));
+        let notes = listing.named(NOTES);
+        Self::new(listing, notes)
+    }
+
+    /// The names in the site's root that tell whether it has a pack, and of which layout.
+    pub(crate) fn list(site: Site) -> Listing {
+        Listing::read(site, |name| name == NOTES || name == PROJECT_FILE || layout::claims(name))
+    }
+
+    pub(crate) fn new(listing: Listing, notes: Option<PathBuf>) -> Self {
+        let layout = layout::find(&listing);
+        let is_found = layout.is_some() || notes.is_some();
+        Self { layout: layout.unwrap_or_else(layout::default), notes, is_found, listing }
+    }
+
+    pub(crate) fn is_found(&self) -> bool {
+        self.is_found
+    }
+
+    /// Whether all that speaks for it is one file that any folder might have.
+    pub(crate) fn is_doubtful(&self) -> bool {
+        self.layout.has_common_names && self.notes.is_none() && self.listing.names().count() < 2
+    }
+
+    pub fn site(&self) -> &Site {
+        &self.listing.site
+    }
+
+    pub fn slot(&self, part: Part) -> Slot {
+        let notes = || self.notes.clone().unwrap_or_else(|| self.site().root.join(NOTES));
+        self.layout.slot(part, |name| self.locate(name), notes)
+    }
+
+    /// The file that plays `part`, or where it would go.
+    pub fn path(&self, part: Part) -> PathBuf {
+        self.slot(part).path().to_owned()
+    }
+
+    /// Where one of its layout's files is, or would go.
+    pub fn path_of(&self, file: &PackFile) -> PathBuf {
+        self.locate(&file.name)
+    }
+
+    fn locate(&self, name: &str) -> PathBuf {
+        if let Some(found) = self.listing.named(name) {
+            return found;
+        }
+        // Some people keep the file with their notes.
+        let with_notes = self.notes.as_ref().map(|folder| folder.join(name));
+        with_notes.filter(|file| file.exists()).unwrap_or_else(|| self.site().root.join(name))
+    }
+
+    /// The files that a session starts from, in reading order, the notes folder aside.
+    pub fn reading_order(&self) -> Vec<PathBuf> {
+        let files = self.layout.files.iter().filter(|file| file.is_read_at_start);
+        files.map(|file| self.path_of(file)).collect()
+    }
+
+    /// The one file that holds all of the memory, in a layout that has one.
+    pub fn seed_file(&self) -> Option<PathBuf> {
+        self.layout.has_seed().then(|| self.path(Part::Rules))
+    }
+
+    /// Whether `path` is one of the pack's own files.
+    pub fn holds(&self, path: &Path) -> bool {
+        self.notes.as_ref().is_some_and(|notes| path.starts_with(notes))
+            || self.layout.files.iter().any(|file| self.path_of(file) == path)
+    }
+
+    pub fn index(&self) -> Option<PathBuf> {
+        self.notes.as_deref().map(index_in)
+    }
+
+    /// The notes folder, or where it would go. `None` if `memory/` is somebody's source code.
+    pub(crate) fn notes_folder(&self) -> Option<PathBuf> {
+        if self.notes.is_some() {
+            return self.notes.clone();
+        }
+        let folder = self.site().root.join(NOTES);
+        let mut entries = fs::read_dir(&folder).into_iter().flatten().flatten();
+        let is_taken = folder.is_file() || entries.any(|entry| is_somebody_elses(&entry));
+        (!is_taken).then_some(folder)
+    }
+
+    /// The folder for what is over.
+    pub fn archive(&self) -> PathBuf {
+        match self.notes_folder() {
+            Some(notes) => notes.join(ARCHIVE),
+            None => self.site().root.join("memory-archive"),
+        }
+    }
+
+    /// Whether the note at `path`, which an index line names, has moved to the archive. A union
+    /// merge can bring such a line back.
+    pub fn has_archived(&self, path: &str) -> bool {
+        let name = path.rsplit('/').next().unwrap_or(path);
+        !self.site().root.join(path).exists() && self.archive().join(name).exists()
+    }
+}
+
+fn is_somebody_elses(entry: &DirEntry) -> bool {
+    let name = entry.file_name();
+    name != ARCHIVE && !name.to_string_lossy().starts_with('.')
+}
+
+/// The index of a notes folder in any letter case, or where it would go.
+pub(crate) fn index_in(folder: &Path) -> PathBuf {
+    let spellings = ["MEMORY.md", "memory.md", "Memory.md", "MEMORY.MD"];
+    let found = spellings.iter().map(|name| folder.join(name)).find(|file| paths::is_present(file));
+    found.unwrap_or_else(|| folder.join(spellings[0]))
+}

@@ -1,0 +1,154 @@
+//! A [`Source`] is a place that entries come from, as data: its files, and what we may do there.
+
+use std::path::{Path, PathBuf};
+
+use memkit_core::{Kind, SourceId};
+
+use crate::archive::Archive;
+use crate::format::Format;
+use crate::pack::{ARCHIVE, Pack};
+use crate::site::Site;
+
+#[derive(Clone, Debug)]
+pub struct Source {
+    pub id: SourceId,
+    pub site: Site,
+    pub files: Vec<FileSet>,
+    pub keeper: Keeper,
+}
+
+#[derive(Clone, Debug)]
+pub enum FileSet {
+    File {
+        path: PathBuf,
+        format: Format,
+    },
+    /// The Markdown files in a folder and below. The name of each decides its format.
+    Folder {
+        path: PathBuf,
+        contents: Contents,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Contents {
+    Notes,
+    /// Notes, and the files that gather old entries.
+    Archive,
+}
+
+/// Who writes a source's files.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Keeper {
+    Memkit,
+    /// The agent, which loads only the start of their index.
+    Agent,
+    /// The user, for purposes of their own. `doctor` has no say in them.
+    User,
+}
+
+impl Source {
+    /// A pack's layout's files and its notes folder.
+    pub fn of_pack(id: SourceId, pack: &Pack) -> Self {
+        let mut files = Vec::new();
+        for file in &pack.layout.files {
+            let Some(format) = file.format else { continue };
+            let path = pack.path_of(file);
+            // One that is kept with the notes is listed with them.
+            if path.parent() == Some(&pack.site().root) {
+                files.push(FileSet::File { path, format });
+            }
+        }
+        if let Some(notes) = &pack.notes {
+            files.push(FileSet::Folder { path: notes.clone(), contents: Contents::Notes });
+        }
+        Self { id, site: pack.site().clone(), files, keeper: Keeper::Memkit }
+    }
+
+    pub fn of_archive(pack: &Pack) -> Self {
+        Self {
+            id: SourceId::Archive,
+            site: pack.site().clone(),
+            files: vec![FileSet::Folder { path: pack.archive(), contents: Contents::Archive }],
+            keeper: Keeper::Memkit,
+        }
+    }
+
+    /// A folder of notes that isn't the repository's to name, and so has no fence.
+    pub(crate) fn of_folder(id: SourceId, path: &Path, seen_from: &Site, keeper: Keeper) -> Self {
+        let files = vec![FileSet::Folder { path: path.to_owned(), contents: Contents::Notes }];
+        Self { id, site: seen_from.unfenced(), files, keeper }
+    }
+}
+
+impl FileSet {
+    /// How a file at `file` would be read, if it would belong to this set.
+    pub(crate) fn format_of(&self, file: &Path) -> Option<Format> {
+        match self {
+            Self::File { path, format } => (path == file).then_some(*format),
+            Self::Folder { path, contents } => {
+                let inside = file.strip_prefix(path).ok()?;
+                let mut names = inside.iter().map(|name| name.to_string_lossy()).enumerate();
+                if names.any(|(depth, name)| is_skipped(&name, depth)) {
+                    return None;
+                }
+                contents.format_of(&file.file_name()?.to_string_lossy())
+            }
+        }
+    }
+}
+
+impl Contents {
+    /// How a file with this name is read, if it is.
+    pub(crate) fn format_of(self, name: &str) -> Option<Format> {
+        let (stem, extension) = name.rsplit_once('.')?;
+        let is_markdown = ["md", "markdown"].iter().any(|own| extension.eq_ignore_ascii_case(own));
+        let is = |word: &str| stem.eq_ignore_ascii_case(word);
+        if !is_markdown || is("_template") || stem == "WAKE-UP" {
+            return None;
+        }
+
+        Some(match (self, stem) {
+            _ if is("memory") || is("index") => Format::Index,
+            (_, "DIARY") => Format::Diary,
+            (_, "WAITING") => Format::List(Kind::Waiting),
+            (Self::Archive, _) if stem.starts_with("mem_") => Format::Seed,
+            (Self::Archive, _) => Archive::named(name).map_or(Format::Note, Archive::format),
+            (Self::Notes, _) => Format::Note,
+        })
+    }
+}
+
+/// Whether a file or a folder, `depth` folders below the top of a set, is left out of it.
+pub(crate) fn is_skipped(name: &str, depth: usize) -> bool {
+    name.starts_with('.')
+        || name == "node_modules"
+        || depth == 0 && name.eq_ignore_ascii_case(ARCHIVE)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_files_place_decides_its_format() {
+        for (contents, file, expected) in [
+            (Contents::Notes, "memory/sub/a.Markdown", Some(Format::Note)),
+            (Contents::Notes, "memory/sub/INDEX.md", Some(Format::Index)),
+            (Contents::Notes, "memory/DIARY.md", Some(Format::Diary)),
+            (Contents::Notes, "memory/diary.md", Some(Format::Note)),
+            (Contents::Notes, "memory/old-diary.md", Some(Format::Note)),
+            (Contents::Notes, "memory/sub/archive/a.md", Some(Format::Note)),
+            (Contents::Notes, "memory/archive/a.md", None),
+            (Contents::Notes, "memory/.trash/a.md", None),
+            (Contents::Notes, "memory/_template.md", None),
+            (Contents::Notes, "memory/a.png", None),
+            (Contents::Notes, "docs/a.md", None),
+            (Contents::Archive, "memory/old-diary.md", Some(Format::Diary)),
+            (Contents::Archive, "memory/mem_ada.md", Some(Format::Seed)),
+        ] {
+            let set = FileSet::Folder { path: "memory".into(), contents };
+            assert_eq!(set.format_of(Path::new(file)), expected, "{file}");
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! Adds an entry to a [`Slot`], in whatever form that slot keeps its entries.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use memkit_core::{Entry, Extent, Kind, Link, Problem, Status, paths, text};
+
+use super::draft::Transaction;
+use crate::format::seed::{Section, SeedFile};
+use crate::format::{self, Format, Weight, diary, index, list, note};
+use crate::layout::Slot;
+use crate::pack;
+use crate::syntax::lines;
+
+/// File names that mean something to us or to Windows. So do `com1` and `lpt1`.
+const RESERVED: [&str; 11] = [
+    "memory", "index", "diary", "waiting", "wake-up", "readme", "archive", "con", "prn", "aux",
+    "nul",
+];
+const HINT_UNITS: usize = 160;
+
+#[derive(Clone, Debug, Default)]
+pub struct NewEntry {
+    /// Its id is not used.
+    pub entry: Entry,
+    pub weight: Weight,
+    /// In a seed file, the heading to put it under instead of its slot's.
+    pub heading: Option<String>,
+}
+
+/// What the caller knows about new files.
+#[derive(Clone, Debug, Default)]
+pub struct Conventions {
+    /// What the slot's file starts with if it has to be created. For notes, that is their index.
+    pub blank: String,
+    /// More names that no note may have, in lower case and without `.md`.
+    pub reserved: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Appended {
+    /// The file that it is in, as ids have it.
+    pub path: String,
+    /// What leads to it.
+    pub link: Link,
+    /// The entry as it reads back, with whatever its own words say about when it comes up.
+    pub entry: Entry,
+    pub problems: Vec<Problem>,
+    /// How many lines of that file stay where they were, and how many are new after those.
+    lines_above: usize,
+    lines_added: usize,
+}
+
+impl Transaction<'_> {
+    pub fn append(
+        &mut self,
+        slot: &Slot,
+        new: &NewEntry,
+        conventions: &Conventions,
+    ) -> Result<Appended> {
+        let (path, section) = match slot {
+            Slot::NoteFiles(folder) => return self.append_note(folder, &new.entry, conventions),
+            Slot::File(path) => (path, None),
+            Slot::Section(path, section) => (path, Some(*section)),
+        };
+        let old = self.read(path)?.unwrap_or_else(|| conventions.blank.clone());
+
+        let (format, text, after) = if new.entry.kind == Kind::Diary {
+            let level = if section.is_some() { 3 } else { 2 };
+            let text = diary::render(self.now, "", &new.entry.body, level);
+            let after = with_diary_entry(&old, section, &text);
+            (Format::Diary, text, after)
+        } else {
+            let text = list::render(&new.entry, new.weight);
+            let after = with_item(&old, section, new, &text);
+            (Format::List(new.entry.kind), text, after)
+        };
+
+        let mut appended = Appended::read_back(format, self.pack.site().shown(path), &text, new);
+        appended.lines_above = old.lines().zip(after.lines()).take_while(|(a, b)| a == b).count();
+        appended.lines_added = after.lines().count().saturating_sub(old.lines().count());
+        self.write(path, after)?;
+        Ok(appended)
+    }
+
+    /// Writes a note and its index line.
+    fn append_note(
+        &mut self,
+        folder: &Path,
+        entry: &Entry,
+        conventions: &Conventions,
+    ) -> Result<Appended> {
+        ensure!(
+            self.pack.notes_folder().is_some(),
+            "memory/ holds other files and no MEMORY.md; choose a folder for notes with \
+            `memkit init --memory DIR`"
+        );
+        let slug = note::slug(&entry.title);
+        let path = if is_reserved(&slug) || conventions.reserved.contains(&slug) {
+            self.numbered_name(folder, &slug)
+        } else {
+            self.free_name(folder, &slug)
+        };
+        let text = note::render(entry);
+        self.write(&path, text.clone())?;
+
+        let line = index::line(&entry.title, &paths::shown(folder, &path), &hint(entry));
+        self.update(&pack::index_in(folder), &conventions.blank, |old| index::append(old, &line))?;
+
+        let new = NewEntry { entry: entry.clone(), ..NewEntry::default() };
+        Ok(Appended::read_back(Format::Note, self.pack.site().shown(&path), &text, &new))
+    }
+}
+
+impl Appended {
+    fn read_back(format: Format, path: String, text: &str, new: &NewEntry) -> Self {
+        let mut parsed = format::parse(format, &path, text);
+        let entry = parsed.items.pop().map_or_else(|| new.entry.clone(), |item| item.entry);
+        let link = Link::to(&entry);
+        Self { path, link, entry, problems: parsed.problems, lines_above: 0, lines_added: 0 }
+    }
+
+    /// `earlier`, an entry from before this one was added, at the lines where it is now.
+    pub fn moved(&self, mut earlier: Entry) -> Entry {
+        if let Extent::Lines { first, last } = &mut earlier.id.extent
+            && earlier.id.path == self.path
+            && *first > self.lines_above
+        {
+            *first += self.lines_added;
+            *last += self.lines_added;
+        }
+        earlier
+    }
+}
+
+fn with_diary_entry(old: &str, section: Option<Section>, entry: &str) -> String {
+    let Some(section) = section else { return diary::add(old, entry) };
+    let file = SeedFile::new(old);
+    file.with_body(section, &diary::add(file.body(section), entry))
+}
+
+fn with_item(old: &str, section: Option<Section>, new: &NewEntry, item: &str) -> String {
+    let Some(section) = section else { return list::add(old, &lines::scan(old), item) };
+    let file = SeedFile::new(old);
+    match (section, new.weight, &new.heading) {
+        (Section::Decisions, Weight::Major, _) => file.with_item(section, Some("major"), item),
+        (Section::Decisions, Weight::Minor, _) => file.with_item(section, Some("minor"), item),
+        (Section::Flags, ..) => file.with_item(section, Some("open"), item),
+        (.., Some(heading)) => file.with_item_under(heading, item),
+        (.., None) => file.with_item(section, None, item),
+    }
+}
+
+fn is_reserved(slug: &str) -> bool {
+    let port = slug.strip_prefix("com").or(slug.strip_prefix("lpt"));
+    RESERVED.contains(&slug) || port.is_some_and(|port| matches!(port.as_bytes(), [b'0'..=b'9']))
+}
+
+/// What the index says of a note.
+fn hint(entry: &Entry) -> String {
+    let mark = if entry.status == Status::Provisional { "(provisional) " } else { "" };
+    text::clip(&format!("{mark}{}", entry.summary), HINT_UNITS).trim().to_owned()
+}

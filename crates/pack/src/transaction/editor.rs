@@ -1,0 +1,116 @@
+//! Changes one entry where it stands, be it a note or an item, and no line but those it must.
+
+use anyhow::{Context, Result, ensure};
+use chrono::NaiveDate;
+use memkit_core::{Entry, Link};
+
+use super::draft::Transaction;
+use crate::archive::Archive;
+use crate::catalog::{Catalog, CatalogFile};
+use crate::format::list::{self, Annotation};
+use crate::format::seed::{Section, SeedFile};
+use crate::format::{self, Format, Item};
+use crate::syntax::{front_matter, lines};
+
+/// An entry in the drafted text of its file. Each change uses it up, since that text is then old.
+pub struct Editor<'e, 'a> {
+    transaction: &'e mut Transaction<'a>,
+    catalog: &'e Catalog,
+    file: &'e CatalogFile,
+    text: String,
+    item: Item,
+}
+
+impl<'a> Transaction<'a> {
+    /// Opens an entry of `catalog`. It is an error if something else is in its place by now.
+    pub fn edit<'e>(&'e mut self, catalog: &'e Catalog, entry: &Entry) -> Result<Editor<'e, 'a>> {
+        let file = catalog.file_of(entry);
+        let text = self.text(&file.path)?;
+        let items = format::parse(file.format, &entry.id.path, &text).items;
+        let item = items.into_iter().find(|item| is_still(entry, item)).with_context(|| {
+            let id = &entry.id;
+            format!("{id} has changed meanwhile, or is named twice; look again with `memkit list`")
+        })?;
+
+        ensure!(
+            file.format != Format::Seed || !is_in_seed(&text, &item),
+            "{} is in the seed, which nothing may change; `memkit seed add` can add a correction",
+            entry.id
+        );
+        Ok(Editor { transaction: self, catalog, file, text, item })
+    }
+}
+
+impl Editor<'_, '_> {
+    /// Marks an open item as done.
+    pub fn tick(self, day: NaiveDate) -> Result<()> {
+        let ticked = list::annotate(&self.text, &self.item, Annotation::Done(day));
+        self.transaction.write(&self.file.path, ticked)
+    }
+
+    /// Adds those of `cues` that the entry lacks, and returns how many they were.
+    pub fn add_cues(self, mut cues: Vec<String>) -> Result<usize> {
+        let old: Vec<String> = self.item.entry.cues.iter().map(|cue| cue.to_lowercase()).collect();
+        cues.retain(|cue| !old.contains(&cue.to_lowercase()));
+        if cues.is_empty() {
+            return Ok(0);
+        }
+
+        let edited = if self.item.entry.id.is_whole_file() {
+            front_matter::extend(&self.text, "cues", &cues)
+        } else {
+            list::annotate(&self.text, &self.item, Annotation::Cues(&cues))
+        };
+        self.transaction.write(&self.file.path, edited)?;
+        Ok(cues.len())
+    }
+
+    /// Marks a fact as superseded. An index is loaded into every session, so the fact leaves it.
+    pub fn supersede(self, successor: &Link) -> Result<()> {
+        let Self { transaction, catalog, file, text, item } = self;
+        let id = &item.entry.id;
+        let successor = written_from(&id.path, successor);
+
+        if id.is_whole_file() {
+            let marked = front_matter::set(&text, "status", "superseded");
+            let name = front_matter::scalar(&successor);
+            transaction.write(&file.path, front_matter::set(&marked, "superseded_by", &name))?;
+            transaction.unlist(catalog, |note| note == id.path)
+        } else if file.format == Format::Index {
+            transaction.archive_entries(Archive::Notes, &text[item.span.clone()])?;
+            transaction.write(&file.path, lines::remove(&text, [item.span]))
+        } else {
+            let marked = list::annotate(&text, &item, Annotation::SupersededBy(&successor));
+            transaction.write(&file.path, marked)
+        }
+    }
+}
+
+/// Whether `item` is in the place of `entry`, and still says the same.
+fn is_still(entry: &Entry, item: &Item) -> bool {
+    if item.entry.id.extent != entry.id.extent || item.entry.status != entry.status {
+        return false;
+    }
+    let mut masked = item.entry.clone();
+    masked.mask_secrets();
+    entry.id.is_whole_file() || masked.fingerprint() == entry.fingerprint()
+}
+
+fn is_in_seed(text: &str, item: &Item) -> bool {
+    let file = SeedFile::new(text);
+    let mut seed =
+        file.sections().filter(|one| one.section == Section::Seed).flat_map(|one| one.lines);
+    seed.any(|line| line.start == item.span.start)
+}
+
+/// `link` as the file `from` would write it. A new note is at the top of the notes folder, so from
+/// `memory/db/old.md` it is `../new.md`.
+fn written_from(from: &str, link: &Link) -> String {
+    match link {
+        Link::Title(title) => title.clone(),
+        Link::File(path) => {
+            let depth = from.matches('/').count().saturating_sub(path.matches('/').count());
+            format!("{}{}", "../".repeat(depth), path.rsplit('/').next().unwrap_or(path))
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! Makes memkit's own writers take turns.
+
+use std::fs::{File, TryLockError};
+use std::io;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail};
+use memkit_core::{hash, paths, private_folder};
+
+const PATIENCE: Duration = Duration::from_secs(60);
+const PAUSE: Duration = Duration::from_millis(3);
+
+/// Held until it is dropped. The system drops it when the process ends, however it ends.
+pub(super) struct Lock {
+    _handle: File,
+}
+
+impl Lock {
+    /// The lock on the pack at `root`.
+    pub(super) fn take(root: &Path) -> Result<Self> {
+        let handle = open(root).with_context(|| format!("can't lock {}", root.display()))?;
+        let started = Instant::now();
+        loop {
+            match handle.try_lock() {
+                Ok(()) => return Ok(Self { _handle: handle }),
+                Err(TryLockError::WouldBlock) if started.elapsed() < PATIENCE => {
+                    std::thread::sleep(PAUSE);
+                }
+                Err(error) => bail!(
+                    "can't lock {}: {error}; wait for the other memkit command to end",
+                    root.display()
+                ),
+            }
+        }
+    }
+}
+
+fn open(root: &Path) -> io::Result<File> {
+    // The global pack's folder is made when it is first written to.
+    if !root.exists() {
+        private_folder(root)?;
+    }
+    // Locking the folder itself leaves no file behind. Windows can lock only files.
+    if cfg!(unix) {
+        return File::open(root);
+    }
+    File::create(std::env::temp_dir().join(format!("memkit-{:x}.lock", hash(paths::slashed(root)))))
+}

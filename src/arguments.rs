@@ -1,0 +1,84 @@
+//! The options that several commands share, and text that may come from standard input.
+
+use std::io::{self, Read};
+
+use anyhow::{Context, Result, ensure};
+use memkit_core::{disk, limits, usage};
+
+/// The argument that stands for standard input.
+pub(crate) const STDIN: &str = "-";
+
+#[derive(clap::Args, Clone, Copy)]
+pub(crate) struct DryRun {
+    /// Show what would change, and write nothing
+    #[arg(long)]
+    pub dry_run: bool,
+}
+
+#[derive(clap::Args, Clone, Copy)]
+pub(crate) struct Approval {
+    /// Write without asking
+    #[arg(long, short)]
+    pub yes: bool,
+    #[command(flatten)]
+    pub dry_run: DryRun,
+}
+
+#[derive(clap::Args, Clone, Copy)]
+pub(crate) struct Format {
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+/// The triggers that notes and open items share.
+#[derive(clap::Args)]
+pub(crate) struct Matching {
+    /// Files that bring it up, such as 'src/billing/**'. Repeatable
+    #[arg(long = "path", value_name = "GLOB")]
+    pub paths: Vec<String>,
+    /// A command that brings it up, such as 'git push'. Repeatable
+    #[arg(long = "command", value_name = "COMMAND")]
+    pub commands: Vec<String>,
+}
+
+impl DryRun {
+    pub(crate) fn is_on(self) -> bool {
+        self.dry_run
+    }
+}
+
+/// `argument`, or standard input where it is `-`.
+pub(crate) fn text_or_stdin(argument: String) -> Result<String> {
+    if argument == STDIN { stdin() } else { Ok(argument) }
+}
+
+pub(crate) fn optional_text(argument: Option<String>) -> Result<Option<String>> {
+    argument.map(text_or_stdin).transpose()
+}
+
+/// Like [`text_or_stdin`], for text that may start with a dash. `--dryrun` is a slip all the same.
+pub(crate) fn free_text(argument: String) -> Result<String> {
+    if let Some(flag) = argument.strip_prefix("--")
+        && flag.starts_with(char::is_alphabetic)
+        && !flag.contains(char::is_whitespace)
+    {
+        usage!(
+            "unexpected option `{argument}`; see --help, or give such text with `-` on standard \
+            input"
+        );
+    }
+    text_or_stdin(argument)
+}
+
+pub(crate) fn stdin() -> Result<String> {
+    let mut bytes = Vec::new();
+    let mut limited = io::stdin().take(limits::NOTE_BYTES + 1);
+    limited.read_to_end(&mut bytes).context("can't read standard input")?;
+    ensure!(
+        bytes.len() as u64 <= limits::NOTE_BYTES,
+        "standard input is larger than the limit of 4 MiB; keep the fact, and leave the bulk in a \
+        file of its own"
+    );
+    Ok(disk::decode_whole(&bytes, "standard input")?)
+}

@@ -1,0 +1,130 @@
+//! Reading the memory, for the commands and the MCP tools alike: `search`, `show` and `wake`.
+
+use anyhow::{Result, ensure};
+use memkit_core::selector::Form;
+use memkit_core::{Entry, Selector, Sought};
+use memkit_store::{Among, Conversations, Effort, Focus, Question, Ranking, Scope, Search};
+
+use crate::context::Context;
+use crate::{meaning, output};
+
+/// What a search goes through.
+#[derive(Clone, Copy)]
+pub(crate) enum Within {
+    Memory,
+    Archive,
+    Conversations,
+}
+
+pub(crate) struct Found {
+    pub entry: Entry,
+    pub score: f32,
+    /// For a conversation, the command that resumes it.
+    pub resume: Option<String>,
+    focus: Focus,
+}
+
+/// The best `most` results, the best first.
+pub(crate) fn search(
+    context: &Context,
+    query: &str,
+    most: usize,
+    within: Within,
+) -> Result<Vec<Found>> {
+    let Ranking { entries, focus, .. } = match within {
+        Within::Conversations => return search_conversations(context, query, most),
+        Within::Archive => search_store(context, Scope::Archive, query, most)?,
+        Within::Memory => {
+            let ranking = search_store(context, Scope::Live, query, most)?;
+            with_observations(context, ranking, query, most)
+        }
+    };
+
+    let mut found = Vec::new();
+    for ranked in entries.into_iter().take(most) {
+        let focus = focus.clone();
+        found.push(Found { entry: ranked.entry, score: ranked.score, resume: None, focus });
+    }
+    Ok(found)
+}
+
+fn search_store(context: &Context, scope: Scope, text: &str, most: usize) -> Result<Ranking> {
+    let model = meaning::load(context);
+    context.read(scope, |store| {
+        let closeness = model.as_deref().map(|model| store.closeness(text, model)).transpose()?;
+        Ok(store.search(&Search { text, most, among: Among::All, closeness: closeness.as_ref() }))
+    })
+}
+
+fn with_observations(context: &Context, mut ranking: Ranking, query: &str, most: usize) -> Ranking {
+    match memkit_store::observations(&context.env, &context.project, query, most) {
+        Ok(observations) => ranking.entries.extend(observations),
+        Err(problem) => output::warn(&problem.to_string()),
+    }
+    ranking.entries.sort_by(|one, other| other.score.total_cmp(&one.score));
+    ranking
+}
+
+fn search_conversations(context: &Context, text: &str, most: usize) -> Result<Vec<Found>> {
+    let Context { env, project, .. } = context;
+    let model = meaning::load(context);
+    ensure!(
+        project.config.sessions,
+        "reading transcripts is turned off; remove `sessions = false` from your config.toml"
+    );
+
+    let question =
+        Question { text, idle_words: "", most, current_session: None, meaning: model.as_deref() };
+    let passages = output::with_progress("Indexing conversations", |progress| {
+        Conversations::with(env, project, Effort::All(progress), |all| all.search(&question))
+    })?;
+    let found = passages.into_iter().map(|passage| Found {
+        entry: passage.entry,
+        score: passage.score,
+        resume: Some(passage.resume),
+        focus: Focus::default(),
+    });
+    Ok(found.collect())
+}
+
+impl Found {
+    /// The part of the text that matched, in about `limit` UTF-16 units.
+    pub(crate) fn passage(&self, limit: usize) -> String {
+        let whole = self.entry.text();
+        let range = self.focus.best(whole, limit);
+        let before = if range.start > 0 { "… " } else { "" };
+        let after = if range.end < whole.len() { " …" } else { "" };
+        format!("{before}{}{after}", whole[range].trim())
+    }
+}
+
+/// The one entry that `selector` names, in whichever source its path lies.
+pub(crate) fn entry(context: &Context, selector: &Selector) -> Result<Entry> {
+    let Context { env, project, .. } = context;
+    if let Form::Session { id, line } = &selector.form {
+        return Conversations::exchange(env, project, id, *line);
+    }
+
+    let typed = selector.as_str();
+    let entries = if typed.contains(".yaml") || typed.contains(".yml") {
+        memkit_store::all_observations(env, project)?
+    } else if project.root.join(typed).starts_with(project.pack_or_default().archive()) {
+        context.read(Scope::Archive, |store| store.entries(None))
+    } else {
+        context.read(Scope::Live, |store| store.entries(None))
+    };
+    selector.select(&entries, Sought { noun: "entry", listing: "memkit list" }).cloned()
+}
+
+/// The whole briefing, whatever an agent would load by itself.
+pub(crate) fn briefing(context: &Context) -> Result<String> {
+    let answer = context.read(Scope::Live, memkit_recall::whole_briefing);
+    for problem in &answer.problems {
+        output::warn(&problem.to_string());
+    }
+    if let Some(briefing) = answer.context {
+        return Ok(briefing + "\n");
+    }
+    context.project.require_pack()?;
+    Ok(String::new())
+}

@@ -1,0 +1,123 @@
+//! The arguments of each tool. A field's comment is its description in the tool's schema.
+
+use anyhow::{Error, Result};
+use memkit_core::{Entry, NoteType, Selector, Status, Triggers};
+use memkit_kit::ops::fact::Fact;
+use memkit_kit::ops::wait::Promise;
+use rmcp::schemars;
+use serde::Deserialize;
+
+use crate::lookup::Within;
+
+#[derive(Deserialize, schemars::JsonSchema)]
+pub(super) struct Search {
+    pub query: String,
+    /// How many results. Default: 5.
+    pub limit: Option<usize>,
+    /// Search the archive instead.
+    #[serde(default)]
+    archive: bool,
+    /// Search past conversations instead.
+    #[serde(default)]
+    sessions: bool,
+}
+
+#[derive(Deserialize, schemars::JsonSchema)]
+pub(super) struct Id {
+    /// A source path, path:line, or words that match just one entry.
+    pub id: String,
+}
+
+#[derive(Deserialize, schemars::JsonSchema)]
+pub(super) struct Log {
+    pub text: String,
+}
+
+#[derive(Default, Deserialize, schemars::JsonSchema)]
+#[serde(default)]
+pub(super) struct Matching {
+    /// Globs of files that bring it up, such as src/billing/**.
+    paths: Vec<String>,
+    /// Commands that bring it up, such as "git push".
+    commands: Vec<String>,
+}
+
+#[derive(Deserialize, schemars::JsonSchema)]
+pub(super) struct Note {
+    title: String,
+    /// The fact. Default: the title.
+    text: Option<String>,
+    /// The reason. A rule or a decision needs one.
+    why: Option<String>,
+    /// How to apply it.
+    how: Option<String>,
+    /// user, feedback (the default), project, reference or decision.
+    #[serde(rename = "type")]
+    note_type: Option<String>,
+    /// Five things the user might type when it matters, in words the note doesn't use.
+    #[serde(default)]
+    cues: Vec<String>,
+    /// Words that always bring it up.
+    #[serde(default)]
+    keywords: Vec<String>,
+    #[serde(flatten)]
+    matching: Matching,
+    /// Stops a matching tool call: once, ask or deny.
+    guard: Option<String>,
+    #[serde(default)]
+    provisional: bool,
+    /// The id of the note that this one supersedes.
+    replaces: Option<String>,
+}
+
+#[derive(Deserialize, schemars::JsonSchema)]
+pub(super) struct Wait {
+    /// Best as "When X, do Y": the words of X bring it up.
+    text: String,
+    #[serde(flatten)]
+    matching: Matching,
+    /// A date, or "friday", or "in 2 weeks".
+    due: Option<String>,
+    owner: Option<String>,
+}
+
+impl Search {
+    pub(super) fn within(&self) -> Within {
+        if self.sessions {
+            Within::Conversations
+        } else if self.archive {
+            Within::Archive
+        } else {
+            Within::Memory
+        }
+    }
+}
+
+impl Note {
+    pub(super) fn into_fact(self) -> Result<Fact> {
+        let triggers = Triggers {
+            keywords: self.keywords,
+            paths: self.matching.paths,
+            commands: self.matching.commands,
+            guard: self.guard.map(|guard| guard.parse()).transpose().map_err(Error::msg)?,
+            ..Triggers::default()
+        };
+        let entry = Entry {
+            title: self.title,
+            body: self.text.unwrap_or_default(),
+            note_type: self.note_type.as_deref().map(NoteType::from),
+            cues: self.cues,
+            status: if self.provisional { Status::Provisional } else { Status::Final },
+            triggers,
+            ..Entry::default()
+        };
+        let replaces = self.replaces.as_deref().map(Selector::new);
+        Ok(Fact { entry, why: self.why, how: self.how, replaces, ..Fact::default() })
+    }
+}
+
+impl From<Wait> for Promise {
+    fn from(Wait { text, matching, due, owner }: Wait) -> Self {
+        Self { text, paths: matching.paths, commands: matching.commands, due, owner }
+    }
+}

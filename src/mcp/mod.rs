@@ -1,0 +1,6 @@
+//! The MCP server. Each tool calls the same operation or look-up as the command with its name.
+
+mod arguments;
+mod server;
+
+pub(crate) use server::Server;

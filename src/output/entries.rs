@@ -1,0 +1,56 @@
+//! Entries as people read them.
+
+use memkit_core::{Entry, Status, text};
+
+use super::print::{BOLD, DIM, PLAIN, line, styled};
+
+/// Each entry on a line, or `nothing` if there are none.
+pub(crate) fn headings(entries: &[Entry], nothing: &str) {
+    if entries.is_empty() {
+        line(nothing);
+    }
+    for entry in entries {
+        heading(entry);
+    }
+}
+
+/// An entry on one line.
+pub(crate) fn heading(entry: &Entry) {
+    styled(&[
+        (BOLD, &entry.id.to_string()),
+        (PLAIN, &format!("  {}  ", text::one_line(&entry.title))),
+        (DIM, &format!("({})", about(entry))),
+    ]);
+}
+
+/// Such as `waiting, 2026-05-20, open, owner Sam`.
+pub(crate) fn about(entry: &Entry) -> String {
+    let mut parts = vec![entry.kind.to_string()];
+    parts.extend(entry.date.clone());
+    if entry.status != Status::Final {
+        parts.push(entry.status.to_string());
+    }
+    parts.extend(entry.triggers.due.map(|due| format!("due {due}")));
+    parts.extend(entry.owner.as_ref().map(|owner| format!("owner {owner}")));
+    parts.join(", ")
+}
+
+/// An entry with all its fields and its body.
+pub(crate) fn whole(entry: &Entry) -> String {
+    let triggers = &entry.triggers;
+    let mut text = format!("{}  {}  ({})\n", entry.id, entry.title, about(entry));
+    for (name, value) in [
+        ("summary", entry.summary.clone()),
+        ("cues", entry.cues.join("; ")),
+        ("keywords", triggers.keywords.join("; ")),
+        ("paths", triggers.paths.join("; ")),
+        ("commands", triggers.commands.join("; ")),
+        ("guard", triggers.guard.map(|guard| guard.to_string()).unwrap_or_default()),
+        ("superseded by", entry.superseded_by.clone().unwrap_or_default()),
+    ] {
+        if !value.is_empty() {
+            text += &format!("{name}: {value}\n");
+        }
+    }
+    format!("{text}\n{}\n", entry.body)
+}
