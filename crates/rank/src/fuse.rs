@@ -3,7 +3,7 @@
 //! A similarity is `None` for a text that has no vector yet, which then counts by its words alone.
 
 use crate::conversations::Fit;
-use crate::notes::Gate;
+use crate::notes::{Gate, Scored};
 
 /// Below this similarity, meaning adds nothing.
 const UNRELATED: f32 = 0.15;
@@ -20,21 +20,17 @@ const CLOSEST_PASSAGE_GAIN: f32 = 0.7;
 /// Each document that matches by words or by meaning, with its joint score.
 ///
 /// `similarities` has a place for every document number, and `size` is how many documents count.
-pub fn notes(
-    by_words: &[(u32, f32)],
-    similarities: &[Option<f32>],
-    size: usize,
-) -> Vec<(u32, f32)> {
+pub fn notes(by_words: &[Scored], similarities: &[Option<f32>], size: usize) -> Vec<Scored> {
     let scale = GATES_PER_SIMILARITY * Gate::new(size, 1.0).threshold;
     let mut scores: Vec<f32> = similarities
         .iter()
         .map(|&similarity| MEANING_SHARE * scale * relatedness(similarity))
         .collect();
 
-    for &(document, score) in by_words {
+    for &Scored { document, score } in by_words {
         scores[document as usize] += (1.0 - MEANING_SHARE) * score;
     }
-    (0..).zip(scores).filter(|&(_, score)| score > 0.0).collect()
+    Scored::above_zero(scores)
 }
 
 /// Raises the score of each passage by how close it is in meaning, against the closest of all.
@@ -64,16 +60,17 @@ mod tests {
 
     #[test]
     fn a_note_counts_by_words_and_by_meaning() {
+        let matched = [Scored { document: 0, score: 0.2 }];
         // With 60 entries the gate is 0.057.
         for (by_words, similarity, expected) in [
-            (&[(0, 0.2)][..], None, &[0.1][..]),
-            (&[(0, 0.2)], Some(0.1), &[0.1]),
-            (&[(0, 0.2)], Some(0.65), &[0.157]),
+            (&matched[..], None, &[0.1][..]),
+            (&matched, Some(0.1), &[0.1]),
+            (&matched, Some(0.65), &[0.157]),
             (&[], Some(0.65), &[0.057]),
             (&[], Some(0.15), &[]),
         ] {
             let fused = notes(by_words, &[similarity], 60);
-            check(&fused.iter().map(|&(_, score)| score).collect::<Vec<_>>(), expected);
+            check(&fused.iter().map(|scored| scored.score).collect::<Vec<_>>(), expected);
         }
     }
 

@@ -37,8 +37,8 @@ mod unspaced;
 mod words;
 
 pub use analyzer::Analyzer;
-pub use corpus::Corpus;
+pub use corpus::{Corpus, Posting};
 pub use fields::{Field, Hit, Lengths};
 pub use matching::Matches;
 pub use query::Query;
-pub use term::{TermId, affixes};
+pub use term::{TermId, affixes, is_affix};

@@ -2,7 +2,7 @@
 
 use crate::analyzer::Analyzer;
 use crate::bm25::idf;
-use crate::corpus::{Corpus, Posting, by_document, postings};
+use crate::corpus::{Corpus, Posting, by_document};
 use crate::near_miss::Sought;
 use crate::query::{Query, Term, ViewTerm};
 
@@ -38,7 +38,7 @@ impl<'a> Matches<'a> {
 
         let mut terms = Vec::with_capacity(query.terms.len());
         for (index, term) in query.terms.iter().enumerate() {
-            let mut postings = postings(corpus, &term.text);
+            let mut postings = corpus.postings(&term.text);
             let mut forms = vec![term.text.clone()];
             if index < MOST_FORGIVEN
                 && let Some(word) = &term.spelling
@@ -88,7 +88,7 @@ fn add_near_misses(
     for word in sought.near_misses(corpus) {
         let stem = analyzer.stem(&word);
         if !forms.contains(&stem) {
-            found.extend(postings(corpus, &stem));
+            found.extend(corpus.postings(&stem));
             forms.push(stem);
         }
     }

@@ -3,7 +3,7 @@
 //! There are two kinds: a slip of the keyboard (`thumbnials` for `thumbnails`), and another form of
 //! a word in a language that we have no stemmer for (`zalohy` for `zalohu`).
 
-use crate::corpus::{Corpus, by_document, postings};
+use crate::corpus::{Corpus, by_document};
 use crate::term::{AFFIX_LETTERS, LONG_WORD, Sigil, Spelling, prefix_key, suffix_key};
 
 /// A slip is forgiven only for a word in a quarter of the documents at most, or in this many.
@@ -36,7 +36,7 @@ impl Sought<'_> {
             let Some(spelling) = Spelling::parse(term) else { continue };
             let Some(most) = self.most_documents(&spelling, corpus) else { continue };
             // An index may still list a word whose documents are all gone.
-            let documents = by_document(&postings(corpus, term)).count();
+            let documents = by_document(&corpus.postings(term)).count();
             if (1..=most).contains(&documents) {
                 words.push(spelling.word.to_owned());
             }

@@ -1,4 +1,4 @@
 //! Ranking notes and other entries: [`score`] them, then ask the [`Gate`] which are worth showing.
 
 pub use crate::gate::Gate;
-pub use crate::scoring::{Shape, score};
+pub use crate::scoring::{Scored, Shape, score};

@@ -34,11 +34,25 @@ pub struct Shape {
     pub prior: f32,
 }
 
-/// The number and score of every entry that shares a term with the prompt, in no order.
+#[derive(Clone, Copy, Debug)]
+pub struct Scored {
+    pub document: u32,
+    pub score: f32,
+}
+
+impl Scored {
+    /// The documents that scored at all, from a list with a place for every document number.
+    pub(crate) fn above_zero(scores: Vec<f32>) -> Vec<Self> {
+        let all = (0..).zip(scores).map(|(document, score)| Self { document, score });
+        all.filter(|scored| scored.score > 0.0).collect()
+    }
+}
+
+/// Every entry that shares a term with the prompt, in no order.
 ///
 /// Every document's number is below `slots`. An entry gets the score of the view that suits it
 /// best.
-pub fn score(matches: &Matches, slots: usize, shape: impl Fn(u32) -> Shape) -> Vec<(u32, f32)> {
+pub fn score(matches: &Matches, slots: usize, shape: impl Fn(u32) -> Shape) -> Vec<Scored> {
     let mut best = vec![0.0f32; slots];
     for view in &matches.query.views {
         let sums = bm25f_sums(matches, view, slots, &shape);
@@ -59,7 +73,7 @@ pub fn score(matches: &Matches, slots: usize, shape: impl Fn(u32) -> Shape) -> V
             best[document as usize] = best[document as usize].max(score);
         }
     }
-    (0..).zip(best).filter(|&(_, score)| score > 0.0).collect()
+    Scored::above_zero(best)
 }
 
 /// The weight that each document earns by how often it holds the terms of `view`.

@@ -23,12 +23,16 @@ pub fn between(one: &str, other: &str) -> f32 {
     overlap(&terms(&mut analyzer, one), &terms(&mut analyzer, other))
 }
 
-/// The index of each text that is at least `least` alike with an earlier one, and the index of the
-/// first such.
-pub fn near_duplicates<'a>(
-    texts: impl Iterator<Item = &'a str>,
-    least: f32,
-) -> Vec<(usize, usize)> {
+/// Two texts, by their indexes.
+#[derive(Debug, PartialEq)]
+pub struct Duplicate {
+    pub copy: usize,
+    /// The first text that it is like.
+    pub original: usize,
+}
+
+/// Each text that is at least `least` alike with an earlier one.
+pub fn near_duplicates<'a>(texts: impl Iterator<Item = &'a str>, least: f32) -> Vec<Duplicate> {
     let mut analyzer = Analyzer::default();
     let mut sets = Vec::new();
     let mut holders = Holders::default();
@@ -44,7 +48,7 @@ pub fn near_duplicates<'a>(
     for (index, set) in sets.iter().enumerate().filter(|(_, set)| set.len() >= FEWEST_TERMS) {
         let earlier = candidates(set, &holders).filter(|&other| other < index);
         if let Some(original) = earlier.filter(|&other| overlap(set, &sets[other]) >= least).min() {
-            duplicates.push((index, original));
+            duplicates.push(Duplicate { copy: index, original });
         }
     }
     duplicates

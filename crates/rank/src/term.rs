@@ -80,6 +80,11 @@ pub fn affixes(term: &str) -> Option<[String; 2]> {
     Some([prefix_key(word), suffix_key(word)])
 }
 
+/// Whether `term` is one of the keys that [`affixes`] gives.
+pub fn is_affix(term: &str) -> bool {
+    term.starts_with([Sigil::Prefix.sign(), Sigil::Suffix.sign()])
+}
+
 pub(crate) fn prefix_key(word: &str) -> String {
     Sigil::Prefix.term(word.chars().take(AFFIX_LETTERS))
 }

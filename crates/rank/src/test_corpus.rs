@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use crate::analyzer::Analyzer;
-use crate::corpus::Corpus;
-use crate::fields::{Field, Hit, Lengths};
+use crate::corpus::{Corpus, Posting};
+use crate::fields::{Field, Lengths};
 use crate::term::affixes;
 
 #[derive(Default)]
 pub(crate) struct TestCorpus {
     analyzer: Analyzer,
-    hits: BTreeMap<String, Vec<(u32, Hit)>>,
+    hits: BTreeMap<String, Vec<Posting>>,
     /// The lengths of each document, by its number.
     pub lengths: Vec<Lengths>,
 }
@@ -32,7 +32,7 @@ impl TestCorpus {
 
         for (term, hit) in found {
             let name = self.analyzer.name(term).to_owned();
-            self.hits.entry(name).or_default().push((document, hit));
+            self.hits.entry(name).or_default().push(Posting { document, hit });
         }
     }
 }
@@ -42,7 +42,7 @@ impl Corpus for TestCorpus {
         self.lengths.len()
     }
 
-    fn hits(&self, term: &str) -> Vec<(u32, Hit)> {
+    fn postings(&self, term: &str) -> Vec<Posting> {
         self.hits.get(term).cloned().unwrap_or_default()
     }
 

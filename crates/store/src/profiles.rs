@@ -7,6 +7,7 @@ use std::time::UNIX_EPOCH;
 use memkit_core::{Entry, Env, Problem, disk, hash, limits, text};
 use memkit_pack::Project;
 use memkit_profile::Library;
+use memkit_rank::notes::Scored;
 use memkit_rank::{Field, Matches, Query};
 
 use crate::cache::{self, Builder, Doc, Document, Index, ObservationDoc};
@@ -75,19 +76,19 @@ fn best(index: &Index, prompt: &str, most: usize) -> Vec<Ranked> {
     let matches = Matches::find(&query, index);
 
     let mut scores = scoring::score(index, &matches);
-    for (number, score) in &mut scores {
-        *score *= 1.0 - COST_OF_STEP * f32::from(index.doc(*number).observation_distance());
+    for Scored { document, score } in &mut scores {
+        *score *= 1.0 - COST_OF_STEP * f32::from(index.doc(*document).observation_distance());
     }
 
     let mut best = Vec::new();
     let mut seen = HashSet::new();
-    for (number, score) in scoring::best_first(index, scores) {
+    for Scored { document, score } in scoring::best_first(index, scores) {
         if best.len() == most {
             break;
         }
-        let Some(entry) = index.entry(number) else { continue };
+        let Some(entry) = index.entry(document) else { continue };
         if seen.insert(entry.fingerprint()) {
-            best.push(Ranked { entry, score, words: matches.words_in(number), replaces: false });
+            best.push(Ranked { entry, score, words: matches.words_in(document), replaces: false });
         }
     }
     best

@@ -4,7 +4,7 @@ use std::collections::BinaryHeap;
 
 use memkit_core::{Entry, Kind};
 use memkit_rank::Matches;
-use memkit_rank::notes::{self, Shape};
+use memkit_rank::notes::{self, Scored, Shape};
 
 use crate::cache::{Index, Precedence};
 
@@ -21,8 +21,8 @@ pub struct Ranked {
     pub replaces: bool,
 }
 
-/// The number and the score of every document that matches, in no order.
-pub(crate) fn score(index: &Index, matches: &Matches) -> Vec<(u32, f32)> {
+/// Every document that matches, in no order.
+pub(crate) fn score(index: &Index, matches: &Matches) -> Vec<Scored> {
     notes::score(matches, index.slots(), |number| {
         let doc = index.doc(number);
         let prior = if doc.is_kind(Kind::Diary) { DIARY_PRIOR } else { 1.0 };
@@ -31,18 +31,17 @@ pub(crate) fn score(index: &Index, matches: &Matches) -> Vec<(u32, f32)> {
 }
 
 /// Gives `scores` back with the best first. Few are usually wanted, so the rest are never sorted.
-pub(crate) fn best_first(
-    index: &Index,
-    scores: Vec<(u32, f32)>,
-) -> impl Iterator<Item = (u32, f32)> {
-    let standings = scores.into_iter().map(|(number, score)| Standing {
+pub(crate) fn best_first(index: &Index, scores: Vec<Scored>) -> impl Iterator<Item = Scored> {
+    let standings = scores.into_iter().map(|Scored { document, score }| Standing {
         score_bits: score.to_bits(),
-        precedence: index.doc(number).precedence(),
-        number,
+        precedence: index.doc(document).precedence(),
+        document,
     });
     let mut heap: BinaryHeap<Standing> = standings.collect();
-    std::iter::from_fn(move || heap.pop())
-        .map(|standing| (standing.number, f32::from_bits(standing.score_bits)))
+    std::iter::from_fn(move || heap.pop()).map(|standing| Scored {
+        document: standing.document,
+        score: f32::from_bits(standing.score_bits),
+    })
 }
 
 /// Compared field by field, and the greatest goes first.
@@ -51,5 +50,5 @@ struct Standing {
     /// Scores are positive, and the bits of positive floats are in the order of their values.
     score_bits: u32,
     precedence: Precedence,
-    number: u32,
+    document: u32,
 }

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use anyhow::Result;
 use memkit_core::{Entry, Meaning, hash};
 use memkit_rank::notes::Gate;
+use memkit_rank::notes::Scored;
 use memkit_rank::passage::Focus;
 use memkit_rank::{Corpus, Matches, Query, fuse};
 
@@ -64,7 +65,7 @@ impl Store<'_> {
             scores = fuse::notes(&scores, &closeness.similarities, index.size());
         }
         if search.among == Among::Recallable {
-            scores.retain(|&(number, _)| !index.doc(number).has(Flags::UNRANKED));
+            scores.retain(|scored| !index.doc(scored.document).has(Flags::UNRANKED));
         }
 
         Ranking {
@@ -98,11 +99,11 @@ impl Store<'_> {
 
     /// The best `most`. A superseded entry gives way to its successor, and of two copies one is
     /// kept, except in the archive, which shows all that it has.
-    fn best(&self, scores: Vec<(u32, f32)>, matches: &Matches, most: usize) -> Vec<Ranked> {
+    fn best(&self, scores: Vec<Scored>, matches: &Matches, most: usize) -> Vec<Ranked> {
         let mut best = Vec::new();
         let mut seen = HashSet::new();
 
-        for (number, score) in scoring::best_first(self.index(), scores) {
+        for Scored { document: number, score } in scoring::best_first(self.index(), scores) {
             if best.len() == most {
                 break;
             }

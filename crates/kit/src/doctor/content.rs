@@ -23,11 +23,11 @@ pub(super) fn check(pack: &Pack, store: &Store, catalog: &Catalog, report: &mut 
     for fact in &facts {
         check_reason(fact, report);
     }
-    for (later, earlier) in
+    for similarity::Duplicate { copy, original } in
         similarity::near_duplicates(facts.iter().map(|fact| fact.text()), DUPLICATE)
     {
-        let message = format!("is a near-duplicate of {}", facts[earlier].id);
-        report.add(Check::Duplicate, Problem::at(&facts[later].id, message, "merge them into one"));
+        let message = format!("is a near-duplicate of {}", facts[original].id);
+        report.add(Check::Duplicate, Problem::at(&facts[copy].id, message, "merge them into one"));
     }
     for entry in catalog.entries.iter().filter(|entry| entry.status == Status::Superseded) {
         check_successor(catalog, entry, report);

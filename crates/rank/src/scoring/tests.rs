@@ -18,7 +18,7 @@ fn scores(corpus: &TestCorpus, prompt: &str) -> Vec<f32> {
     });
 
     let mut scores = vec![0.0; corpus.size()];
-    for (document, score) in scored {
+    for super::Scored { document, score } in scored {
         scores[document as usize] = score;
     }
     scores

@@ -1,6 +1,6 @@
 //! How alike texts are.
 
-use super::{between, near_duplicates};
+use super::{Duplicate, between, near_duplicates};
 
 #[track_caller]
 fn check(one: &str, other: &str, expected: f32) {
@@ -30,8 +30,9 @@ fn a_duplicate_is_paired_with_the_first_like_it() {
         "Yearly, rotate the signing key",
         "Rotate the signing certificate monthly",
     ];
-    assert_eq!(near_duplicates(texts.into_iter(), 0.8), [(2, 0), (3, 0)]);
-    assert_eq!(near_duplicates(texts.into_iter(), 0.5), [(2, 0), (3, 0), (4, 0)]);
+    let of_the_first = |copy| Duplicate { copy, original: 0 };
+    assert_eq!(near_duplicates(texts.into_iter(), 0.8), [2, 3].map(of_the_first));
+    assert_eq!(near_duplicates(texts.into_iter(), 0.5), [2, 3, 4].map(of_the_first));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::SystemTime;
 
 use memkit_core::{Entry, Problem, Triggers};
-use memkit_rank::{Analyzer, Field, Hit};
+use memkit_rank::{Analyzer, Field, Hit, Posting};
 
 use super::block;
 use super::doc::Doc;
@@ -99,12 +99,12 @@ impl Builder {
     /// `new_numbers` has the number here of each document that was copied from the term's segment.
     fn copy_hits(&mut self, term: Term, new_numbers: &[Option<u32>]) {
         // Affixes are made anew from the terms that remain.
-        if term.is_affix() {
+        if memkit_rank::is_affix(term.name) {
             return;
         }
         let id = self.analyzer.intern(term.name);
-        for (doc, hit) in terms::hits(term.value) {
-            if let Some(number) = new_numbers[doc as usize] {
+        for Posting { document, hit } in terms::hits(term.value) {
+            if let Some(number) = new_numbers[document as usize] {
                 self.hits.push(id, number, hit);
             }
         }

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use memkit_core::{Entry, Problem, Triggers};
-use memkit_rank::{Corpus, Field, Hit};
+use memkit_rank::{Corpus, Field, Hit, Posting};
 
 use super::doc::{Doc, Flags};
 use super::links::Links;
@@ -163,7 +163,8 @@ impl Index {
 
     /// The documents that hold `term`, in order.
     pub(crate) fn numbers_holding(&self, term: &str) -> Vec<u32> {
-        let mut numbers: Vec<u32> = self.hits(term).into_iter().map(|(number, _)| number).collect();
+        let mut numbers: Vec<u32> =
+            self.postings(term).iter().map(|posting| posting.document).collect();
         numbers.dedup();
         numbers
     }
@@ -173,16 +174,16 @@ impl Index {
     }
 
     /// A hit in the document `number`, as it counts for that document's owner.
-    fn credit(&self, number: u32, hit: Hit) -> Option<(u32, Hit)> {
+    fn credit(&self, number: u32, hit: Hit) -> Option<Posting> {
         let owner = self.owners[number as usize];
         if owner == DEAD {
             return None;
         }
         // An index line that wasn't joined to a note is its own body.
         if hit.field() == Field::IndexLine as usize && owner == number {
-            return Some((owner, Hit::new(Field::Body, hit.position())));
+            return Some(Posting { document: owner, hit: Hit::new(Field::Body, hit.position()) });
         }
-        Some((owner, hit))
+        Some(Posting { document: owner, hit })
     }
 }
 
@@ -191,17 +192,17 @@ impl Corpus for Index {
         self.size
     }
 
-    fn hits(&self, term: &str) -> Vec<(u32, Hit)> {
+    fn postings(&self, term: &str) -> Vec<Posting> {
         let mut hits = Vec::new();
         for (segment, start) in self.segments_with_starts() {
             segment.lookup(term, |list| {
                 // A hit takes two bytes at least.
                 hits.reserve(list.len() / 2);
                 let stored = terms::hits(list);
-                hits.extend(stored.filter_map(|(doc, hit)| self.credit(start + doc, hit)));
+                hits.extend(stored.filter_map(|own| self.credit(start + own.document, own.hit)));
             });
         }
-        hits.sort_by_key(|&(number, _)| number);
+        hits.sort_by_key(|posting| posting.document);
         hits
     }
 

@@ -4,7 +4,7 @@
 //! are no hits but the terms that have it, one a line.
 
 use memkit_core::hash;
-use memkit_rank::{Hit, TermId, affixes};
+use memkit_rank::{Hit, Posting, TermId, affixes};
 use rapidhash::fast::RapidHashMap;
 use serde::{Deserialize, Serialize, Serializer};
 
@@ -21,12 +21,6 @@ pub(super) struct Term<'a> {
     pub name: &'a str,
     #[serde(serialize_with = "in_one_copy")]
     pub value: &'a [u8],
-}
-
-impl Term<'_> {
-    pub(super) fn is_affix(&self) -> bool {
-        self.name.starts_with(['^', '$'])
-    }
 }
 
 /// A plain slice would be serialised byte by byte.
@@ -78,13 +72,13 @@ struct StoredHit {
 }
 
 /// The hits in a stored list, each with its document's number within the segment.
-pub(super) fn hits(mut list: &[u8]) -> impl Iterator<Item = (u32, Hit)> {
+pub(super) fn hits(mut list: &[u8]) -> impl Iterator<Item = Posting> {
     let mut doc = 0;
     std::iter::from_fn(move || {
         let (stored, rest) = postcard::take_from_bytes::<StoredHit>(list).ok()?;
         list = rest;
         doc += stored.step;
-        Some((doc, Hit(stored.hit)))
+        Some(Posting { document: doc, hit: Hit(stored.hit) })
     })
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, UNIX_EPOCH};
 
 use memkit_core::{Entry, Kind, Link, Moment, Problem, SourceId, Triggers};
-use memkit_rank::{Corpus, Field, Hit};
+use memkit_rank::{Corpus, Field, Hit, Posting};
 use tempfile::tempdir;
 
 use super::builder::{Builder, Document};
@@ -105,7 +105,7 @@ fn a_segment_gives_back_what_was_kept_of_it() {
 
     assert_eq!(index.size(), 1);
     assert_eq!(titles_holding(&index, "kafka"), ["kafka"]);
-    assert!(index.hits("redi").is_empty());
+    assert!(index.postings("redi").is_empty());
     let keywords: Vec<_> = index.triggers().flat_map(|(_, triggers)| triggers.keywords).collect();
     assert_eq!(keywords, ["kafka"]);
     assert_eq!(index.problems().map(|problem| &problem.file).collect::<Vec<_>>(), ["kafka"]);
@@ -185,7 +185,10 @@ fn an_index_line_counts_for_its_note() {
 
     assert_eq!(index.numbers().collect::<Vec<_>>(), [1]);
     assert_eq!(index.pointers().collect::<Vec<_>>(), [Pointer { line: 0, note: 1 }]);
-    assert_eq!(index.hits("kafka"), [(1, Hit::new(Field::IndexLine, 0))]);
+    assert_eq!(
+        index.postings("kafka"),
+        [Posting { document: 1, hit: Hit::new(Field::IndexLine, 0) }]
+    );
     assert_eq!(index.doc(1).words_in(Field::IndexLine), 1);
 }
 
@@ -194,7 +197,7 @@ fn an_index_line_with_no_note_is_its_own_body() {
     let index = index_of(&[line("kafka", "queue")]);
 
     assert_eq!(index.numbers().collect::<Vec<_>>(), [0]);
-    assert_eq!(index.hits("kafka"), [(0, Hit::new(Field::Body, 0))]);
+    assert_eq!(index.postings("kafka"), [Posting { document: 0, hit: Hit::new(Field::Body, 0) }]);
     assert_eq!(index.doc(0).words_in(Field::Body), 1);
 }
 
