@@ -81,6 +81,20 @@ fn the_settings_of_the_user_stay_and_keep_their_order() {
     assert_eq!(sandbox.read_json(LOCAL_SETTINGS).to_string(), expected.to_string());
 }
 
+#[test]
+fn the_settings_keep_their_formatting_through_init_and_uninstall() {
+    let sandbox = Sandbox::empty();
+    let theirs = "{\n\t\"env\": {\"A\": \"1\",   \"B\": \"\\u00e9\"},\n\n\t\"limit\": 1.50\n}\n";
+    sandbox.write(LOCAL_SETTINGS, theirs);
+
+    sandbox.ok("init");
+    let kept = theirs.trim_end_matches(['\n', '}']);
+    assert!(sandbox.read(LOCAL_SETTINGS).starts_with(&format!("{kept},\n\t\"")));
+
+    sandbox.ok("uninstall");
+    assert_eq!(sandbox.read(LOCAL_SETTINGS), theirs);
+}
+
 /// `init`, in a repository that has only this file.
 fn init_beside(file: &str, content: &str) -> Scene {
     let mut scene = Scene::brief(Sandbox::empty());
@@ -271,6 +285,22 @@ fn the_kit_copied_by_hand_is_an_empty_pack() {
         sandbox.write(file, sandbox.read(source("kit").join(file)));
     }
     assert_eq!(sandbox.json("list"), json!([]));
+}
+
+#[test]
+fn the_kit_to_copy_by_hand_is_what_init_writes() {
+    let sandbox = Sandbox::new();
+    let by_hand = |file: &str| sandbox.read(source("kit").join(file));
+
+    for file in ["memory/MEMORY.md", "memory/_template.md", "DIARY.md", "WAITING.md", "WAKE-UP.md"]
+    {
+        assert_eq!(
+            by_hand(file).replace("YYYY-MM-DD", "2026-05-20"),
+            sandbox.read(file).replace("YYYY-MM-DD", "2026-05-20"),
+            "{file}"
+        );
+    }
+    assert_eq!(by_hand("CLAUDE.md.snippet.md"), sandbox.read("CLAUDE.md"));
 }
 
 #[test]

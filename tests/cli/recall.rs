@@ -194,6 +194,15 @@ fn the_global_pack_is_a_source() {
     assert_eq!(sandbox.ask(ABOUT_HERONS).entries(), [shown(&note)]);
 }
 
+#[test]
+fn the_global_pack_is_a_source_wherever_the_project_keeps_its_notes() {
+    let sandbox = Sandbox::empty();
+    sandbox.ok("init --memory docs/memory");
+    let note = sandbox.own("memory/herons.md");
+    sandbox.write(&note, HERONS);
+    assert_eq!(sandbox.ask(ABOUT_HERONS).entries(), [shown(&note)]);
+}
+
 /// How a file outside the repository is named.
 fn shown(path: &Path) -> String {
     path.to_str().unwrap().replace('\\', "/")

@@ -2,7 +2,7 @@
 
 use insta::assert_snapshot;
 
-use crate::output::assert_lacks;
+use crate::output::{assert_has, assert_lacks};
 use crate::sandbox::{MIGRATE, Sandbox, text_under};
 use crate::scene::Scene;
 
@@ -18,6 +18,21 @@ fn months_later() -> Scene {
 #[test]
 fn tidy_moves_what_is_over_and_names_what_is_stale() {
     assert_snapshot!(months_later().memkit("tidy"));
+}
+
+#[test]
+fn tidy_hands_the_old_words_to_the_successor_however_it_is_named() {
+    for link in ["new.md", "new", "\"[[new]]\"", "New.md"] {
+        let sandbox = Sandbox::new();
+        let old = format!(
+            "---\nname: Kestrel port\nstatus: superseded\nsuperseded_by: {link}\n---\nIt was 5432.\n"
+        );
+        sandbox.write("memory/old.md", old);
+        sandbox.write("memory/new.md", "---\nname: Staging\n---\nIt listens on 6543.\n");
+
+        sandbox.ok("tidy");
+        assert_has(&sandbox.read("memory/new.md"), "Kestrel port");
+    }
 }
 
 #[test]

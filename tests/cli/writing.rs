@@ -237,6 +237,14 @@ fn a_due_date_that_could_be_two_is_refused() {
 }
 
 #[test]
+fn an_item_on_the_first_line_is_not_taken_for_the_whole_file() {
+    let scene = fresh();
+    scene.write("WAITING.md", "- [ ] Add VAT to the export\n- [ ] Export the logo\n");
+    scene.ok("done WAITING.md:2");
+    assert_eq!(scene.column("list", "status"), ["open", "done"]);
+}
+
+#[test]
 fn done_refuses_words_that_fit_two_items() {
     let mut scene = fresh();
     scene.write("WAITING.md", "- [ ] Add VAT to the export\n- [ ] Export the logo\n");
