@@ -5,10 +5,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::commands::{
-    close, cue, decide, demo, doctor, done, eval, init, list, log, mcp, meaning, note, profile,
-    prompt, search, seed, show, stats, tidy, uninstall, wait, wake, why,
-};
+#[expect(clippy::wildcard_imports, reason = "the table below names each command")]
+use crate::commands::*;
 use crate::context::{Context, Target};
 use crate::output::BOLD;
 

@@ -1,7 +1,6 @@
 //! One file for each command: its arguments, its help and its `run`.
 
 pub(crate) mod close;
-
 pub(crate) mod cue;
 pub(crate) mod decide;
 pub(crate) mod demo;
