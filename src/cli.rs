@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-#[expect(clippy::wildcard_imports, reason = "the table below names each command")]
+#[allow(clippy::wildcard_imports, reason = "the table below names each command")]
 use crate::commands::*;
 use crate::context::{Context, Target};
 use crate::output::BOLD;
