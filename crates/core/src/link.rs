@@ -26,7 +26,8 @@ impl Link {
     /// What `superseded_by` names. In a note, `new.md`, `new` and `[[new]]` are all the file
     /// `new.md` beside it. Anything else, such as `Keep jobs in Postgres`, is a title.
     pub fn to_successor(entry: &Entry) -> Option<Self> {
-        let written = entry.superseded_by.as_deref()?.trim_matches(['[', ']']);
+        let written = entry.superseded_by.as_deref()?;
+        let written = without_brackets(written);
         let from = &entry.id.path;
         Some(if written.to_ascii_lowercase().ends_with(".md") {
             Self::File(Self::path(from, written))
@@ -50,6 +51,13 @@ impl Link {
     }
 }
 
+/// `[[new]]` gives `new`, and so does `[new]`. `[db] Use pnpm` is a title, and stays as it is.
+fn without_brackets(written: &str) -> &str {
+    let inside = written.trim_matches(['[', ']']);
+    let is_enclosed = written.starts_with('[') && written.ends_with(']');
+    if is_enclosed && !inside.contains(['[', ']']) { inside } else { written }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -66,6 +74,8 @@ mod tests {
             (Extent::File, "../New.MD", file("memory/New.MD")),
             (Extent::File, "Keep jobs", title("Keep jobs")),
             (Extent::line(1), "Postgres", title("Postgres")),
+            (Extent::line(1), "[db] Use pnpm", title("[db] Use pnpm")),
+            (Extent::line(1), "[db] Use pnpm [v9]", title("[db] Use pnpm [v9]")),
             (Extent::line(3), "new.md", file("memory/sub/new.md")),
         ] {
             let entry = Entry {
