@@ -66,7 +66,7 @@ impl Kit<'_> {
     ) -> Result<Appended> {
         let pack = self.pack()?;
         let conventions =
-            Conventions { blank: self.blank(pack, part)?, reserved: reserved_names() };
+            Conventions { blank: self.blank(pack, part)?, reserved: reserved_names(pack) };
         transaction.append(&pack.slot(part), new, &conventions)
     }
 
@@ -83,9 +83,11 @@ impl Kit<'_> {
     }
 }
 
-/// An agent would take a note with the name of one of its instruction files for instructions.
-fn reserved_names() -> Vec<String> {
-    let mut names = Vec::new();
+/// An agent would take a note with the name of one of its instruction files for instructions, and
+/// we would take one that is named like a file of the layout for that file.
+fn reserved_names(pack: &Pack) -> Vec<String> {
+    let own = pack.layout.files.iter();
+    let mut names: Vec<String> = own.map(|file| note::stem(&file.name).to_lowercase()).collect();
     for agent in memkit_agent::ALL {
         let instructions = agent.instructions();
         let files = instructions.names.iter().copied().chain(instructions.fallback);

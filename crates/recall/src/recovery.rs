@@ -60,6 +60,7 @@ fn before_compaction(store: &Store, agent: &dyn Agent, event: &Event) -> Option<
 
     let work = Work::since(agent.transcripts()?, event.transcript.as_ref()?, |message| {
         runs(message, LOGGING)
+            || appends_to_diary(store, message)
             || message.changed_files.iter().any(|file| Path::new(file) == diary)
             || message.time.is_some_and(|time| Moment::at(time) < last_entry)
     });
@@ -75,7 +76,9 @@ fn of_previous_session(store: &Store, event: &Event) -> Option<Unrecorded> {
     for transcript in ended.take(LOOK_BACK) {
         let work = Work::since(transcript.keeper, &transcript.path, |message| {
             let is_memory = |file: &String| store.project.pack_or_default().holds(Path::new(file));
-            runs(message, WRITING) || message.changed_files.iter().any(is_memory)
+            runs(message, WRITING)
+                || appends_to_diary(store, message)
+                || message.changed_files.iter().any(is_memory)
         });
         if work.follows_record {
             return None;
@@ -117,10 +120,21 @@ fn runs(message: &Message, commands: &[&str]) -> bool {
     message.calls.iter().any(|call| commands.iter().any(|command| is_call_of(call, command)))
 }
 
+/// Such as `echo … >> DIARY.md`.
+fn appends_to_diary(store: &Store, message: &Message) -> bool {
+    let Some(diary) = store.project.pack_or_default().layout.file_of(Part::Diary) else {
+        return false;
+    };
+    let redirection = format!(">> {}", diary.name);
+    message
+        .calls
+        .iter()
+        .any(|call| matches!(call, Call::Shell(line) if line.contains(&redirection)))
+}
+
 fn is_call_of(call: &Call, command: &str) -> bool {
     match call {
         Call::Mcp { server, tool } => server.ends_with("memkit") && tool == command,
-        Call::Shell(line) if command == "log" && line.contains(">> DIARY.md") => true,
         Call::Shell(line) if line.contains("memkit") && !line.contains("--dry-run") => {
             shell::matches(&format!("memkit {command}"), &Commands::parse(line))
         }

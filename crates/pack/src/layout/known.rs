@@ -4,7 +4,7 @@ use super::shape::{Definition, Layout};
 use super::{five, seed, seven};
 use crate::listing::Listing;
 
-/// The first is the default. Where a folder has the files of two, the later one counts.
+/// The first is the default.
 const ALL: &[Definition] = &[five::DEFINITION, seven::DEFINITION, seed::DEFINITION];
 
 pub fn default() -> Layout {
@@ -19,9 +19,15 @@ pub fn names() -> Vec<&'static str> {
     all().map(|layout| layout.name).collect()
 }
 
-/// The layout of the files in a folder.
+/// The layout of the files in a folder. Of several, it is the last whose names are its own. Where
+/// all have common names, a stray `TODO.md` must not decide, so it is the one with the most files.
 pub(crate) fn find(listing: &Listing) -> Option<Layout> {
-    ALL.iter().rev().find_map(|definition| (definition.find)(listing))
+    let mut found: Vec<Layout> = ALL.iter().rev().filter_map(|one| (one.find)(listing)).collect();
+    if let Some(distinct) = found.iter().position(|layout| !layout.has_common_names) {
+        return Some(found.swap_remove(distinct));
+    }
+    // Of equals this takes the last, which is the first in `ALL`.
+    found.into_iter().max_by_key(|layout| layout.files_in(listing))
 }
 
 /// Whether some layout could have a file with this plain name.

@@ -100,7 +100,8 @@ impl Layout {
 
     /// Whether it needs a notes folder.
     pub fn keeps_notes(&self) -> bool {
-        self.file_of(Part::Rules).is_none()
+        let facts = [Part::Identity, Part::Rules, Part::Glossary, Part::Decisions];
+        facts.into_iter().any(|part| self.file_of(part).is_none())
     }
 
     /// Whether the state has a file to itself, and isn't a part of the handoff.
@@ -115,8 +116,13 @@ impl Layout {
 
     /// `self`, if the folder has any of the files that a session starts from.
     pub(super) fn if_any_file_in(self, listing: &Listing) -> Option<Self> {
-        let mut own = self.files.iter().filter(|file| file.is_read_at_start);
-        own.any(|file| listing.named(&file.name).is_some()).then_some(self)
+        (self.files_in(listing) > 0).then_some(self)
+    }
+
+    /// How many of the files that a session starts from are in a folder.
+    pub(super) fn files_in(&self, listing: &Listing) -> usize {
+        let own = self.files.iter().filter(|file| file.is_read_at_start);
+        own.filter(|file| listing.named(&file.name).is_some()).count()
     }
 }
 

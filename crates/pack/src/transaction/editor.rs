@@ -22,7 +22,8 @@ pub struct Editor<'e, 'a> {
 }
 
 impl<'a> Transaction<'a> {
-    /// Opens an entry of `catalog`. It is an error if something else is in its place by now.
+    /// Opens an entry of `catalog`. It is an error if something else is in its place by now, so
+    /// after an append to the same file, pass the entry through [`super::Appended::moved`].
     pub fn edit<'e>(&'e mut self, catalog: &'e Catalog, entry: &Entry) -> Result<Editor<'e, 'a>> {
         let file = catalog.file_of(entry);
         let text = self.text(&file.path)?;

@@ -14,7 +14,7 @@ use super::{encoding, staging};
 pub struct Plan {
     /// The folder whose lock is held for writing.
     root: PathBuf,
-    /// Every file that the change was made from.
+    /// Every file that the transaction opened.
     files: Vec<PlannedFile>,
     /// The indexes of those that change, in the order of writing.
     order: Vec<usize>,
@@ -62,7 +62,7 @@ impl Plan {
         self.changed().map(|file| file.change.clone()).collect()
     }
 
-    /// Writes it, unless any file that it was made from has changed since.
+    /// Writes it, unless any file that the transaction opened has changed since.
     pub fn commit(&self) -> Result<(), CommitError> {
         self.commit_with(&Lock::take(&self.root).map_err(CommitError::Failed)?)
     }
