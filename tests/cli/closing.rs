@@ -27,13 +27,28 @@ fn before_the_close(layout: Layout) -> Sandbox {
 /// What comes of [`DOCUMENT`] with `old` replaced by `new`. It must be the same in every layout.
 #[track_caller]
 fn close_with(old: &str, new: &str) -> String {
-    let [five, seven, seed] = Layout::ALL.map(|layout| {
+    let [first, others @ ..] = Layout::ALL.map(|layout| {
         let mut scene = Scene::brief(before_the_close(layout));
         scene.memkit_with_input("close - --yes", &DOCUMENT.replace(old, new)).to_string()
     });
-    assert_eq!(seven, five);
-    assert_eq!(seed, five);
-    five
+    for other in others {
+        assert_eq!(other, first);
+    }
+    first
+}
+
+#[test]
+fn the_state_outlasts_a_close_that_gives_none() {
+    for layout in Layout::ALL {
+        let sandbox = Sandbox::with_layout(layout);
+        sandbox.ok("close --summary First. --next Go. --state 'Billing is done.' --yes");
+        sandbox.ok("close --summary Planted. --next Water. --yes");
+
+        let briefing = sandbox.ok("wake --all");
+        for said in ["Billing is done.", "Planted.", "Water."] {
+            assert!(briefing.contains(said), "{layout:?} lacks {said}: {briefing}");
+        }
+    }
 }
 
 #[test]

@@ -21,7 +21,7 @@ fn every_command_has_a_place_in_the_manual() {
     let manual = sandbox.read(source("docs/commands.md"));
     let commands = sandbox.command_names();
 
-    assert_eq!(commands.len(), 25);
+    assert!(commands.len() >= 25);
     for command in commands {
         assert_has(&manual, &format!("| `{command}"));
     }

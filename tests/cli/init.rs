@@ -8,6 +8,11 @@ use crate::sandbox::{LOCAL_SETTINGS, Layout, Sandbox, source};
 use crate::scene::Scene;
 
 #[test]
+fn the_tests_know_every_layout() {
+    assert_eq!(memkit_pack::layout::names(), Layout::ALL.map(Layout::name));
+}
+
+#[test]
 fn a_second_init_changes_nothing() {
     for layout in Layout::ALL {
         let sandbox = Sandbox::with_layout(layout);

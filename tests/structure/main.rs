@@ -119,6 +119,28 @@ fn the_parts_of_pack_and_kit_use_only_those_below_them() {
 }
 
 #[test]
+fn a_crate_uses_only_those_below_it() {
+    let layers = [
+        &["core"][..],
+        &["pack", "agent", "profile", "rank", "meaning"],
+        &["store"],
+        &["recall", "kit"],
+    ];
+    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
+
+    for (height, layer) in layers.iter().enumerate() {
+        let below = layers[..height].concat();
+        for name in *layer {
+            let manifest = std::fs::read_to_string(root.join(format!("crates/{name}/Cargo.toml")));
+            for line in manifest.unwrap().lines().filter_map(|line| line.strip_prefix("memkit-")) {
+                assert!(below.iter().any(|lower| line.starts_with(lower)), "{name} uses {line}");
+            }
+        }
+    }
+    assert_eq!(root.join("crates").read_dir().unwrap().count(), layers.concat().len());
+}
+
+#[test]
 fn every_file_says_what_it_is_for() {
     let silent = sources().iter().filter(|source| !source.code.starts_with("//! "));
     assert_none(&silent.map(|source| source.path.clone()).collect::<Vec<_>>());
