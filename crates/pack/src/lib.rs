@@ -2,7 +2,7 @@
 //!
 //! From the bottom up, each part using only those before it:
 //!
-//! - [`syntax`] is Markdown as people write it, and [`format`] turns that into entries and back.
+//! - [`syntax`] is Markdown as people write it, and [`mod@format`] turns it into entries and back.
 //! - [`layout`] says which file of a [`Pack`] plays which [`Part`].
 //! - A [`Project`] has a pack, and lists the [`Source`]s of its entries, which [`scan`] finds.
 //! - [`transaction`] is the one way to change a user's file.

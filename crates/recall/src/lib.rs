@@ -1,6 +1,6 @@
 //! The hook: an event in, a reply out. Triggers, guards, the briefing, budgets and rendering.
 //!
-//! [`respond`] is the whole hook. [`decide`] is its thinking alone, for `why`, `eval` and `doctor`.
+//! [`respond`] is the whole hook. [`decide()`] is its thinking alone, for `why` and `eval`.
 //!
 //! Internal to memkit: nothing here is a stable interface.
 
