@@ -5,6 +5,7 @@ import json
 import os
 import random
 import shlex
+import shutil
 import subprocess
 from pathlib import Path
 from typing import Any
@@ -23,6 +24,13 @@ def environment(home: Path) -> dict[str, str]:
 def memkit(home: Path, project: Path, *arguments: str) -> str:
     command = [str(BIN / "memkit"), "-C", str(project), *arguments]
     return subprocess.run(command, env=environment(home), check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def copy_pack(pack: Path, project: Path) -> None:
+    """Makes a copy that can be written to, even of a read-only folder."""
+    shutil.copytree(pack, project, copy_function=shutil.copyfile)
+    for folder in [project, *filter(Path.is_dir, project.rglob("*"))]:
+        folder.chmod(0o755)
 
 
 def transcript_folder(home: Path, project: Path) -> Path:

@@ -4,13 +4,12 @@ Usage: quality.py FOLDER. Each of its sub-folders holds memory/, prompts.jsonl a
 """
 
 import json
-import shutil
 import sys
 import tempfile
 from pathlib import Path
 from typing import Any
 
-from common import memkit
+from common import copy_pack, memkit
 
 OWN = ["direct", "paraphrase", "noisy", "none"]
 COLUMNS = [("hit", OWN), ("quiet", OWN), ("precision", OWN), ("quiet", ["far noisy"]), ("quiet", ["far direct"])]
@@ -24,9 +23,7 @@ def score(pack: Path, others: list[Path], cued: bool) -> Any:
     """The counts by kind. The other packs' prompts are added as ones that should get silence."""
     with tempfile.TemporaryDirectory() as scratch:
         home, project = Path(scratch, "home"), Path(scratch, "project")
-        shutil.copytree(pack, project, copy_function=shutil.copyfile)
-        for folder in [project, *filter(Path.is_dir, project.rglob("*"))]:
-            folder.chmod(0o755)
+        copy_pack(pack, project)
         if cued:
             memkit(home, project, "cue", "--from", "cues.json")
         far = [{"prompt": p["prompt"], "kind": f"far {p['kind']}", "relevant": []} for o in others for p in labels(o)]

@@ -27,6 +27,7 @@ pub(crate) struct EntryJson<'a> {
 
 #[derive(Serialize)]
 struct TriggersJson<'a> {
+    always: bool,
     keywords: &'a [String],
     paths: &'a [String],
     commands: &'a [String],
@@ -59,6 +60,7 @@ impl<'a> From<&'a Entry> for EntryJson<'a> {
             status: entry.status,
             cues: &entry.cues,
             triggers: TriggersJson {
+                always: triggers.always,
                 keywords: &triggers.keywords,
                 paths: &triggers.paths,
                 commands: &triggers.commands,

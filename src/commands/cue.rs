@@ -1,34 +1,59 @@
 //! `memkit cue`.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result};
-use memkit_core::Selector;
-use memkit_kit::ops::cue::{self, Cues};
+use memkit_core::{Entry, Guard, Selector, Triggers, When, text};
+use memkit_kit::ops::cue::{self, Request};
+use memkit_pack::syntax::mentions;
+use serde::Deserialize;
+use serde_json::{Map, Value};
 
-use crate::arguments::{self, DryRun, Format};
+use crate::arguments::{self, DryRun, Format, Matching};
 use crate::context::Context;
 use crate::{json, output};
 
-/// Add cues to notes: what the user might type when a note matters
+const FORM: &str = concat!(
+    r#"{"a.md": {"cues": ["…"], "commands": ["git push"], "paths": ["db/**"], "guard": "once"}, "#,
+    r#""b.md": {"always": true}, "c.md": ["a cue", "another"]}"#
+);
+
+/// `--missing` stops at about this many bytes, since an agent's shell cuts longer output.
+const PAGE_BYTES: usize = 26_000;
+/// How much of each note it gives.
+const TEXT_UNITS: usize = 500;
+const MOST_MENTIONS: usize = 6;
+
+/// Say when notes apply: on cues, at commands or paths, or always
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   memkit cue memory/use-pnpm.md \"add a package\" \"install the dependencies\"
-  memkit cue --from cues.json
-  memkit cue --missing")]
+  memkit cue memory/use-pnpm.md --command \"npm install\" --guard once
+  memkit cue --missing
+  memkit cue --from upkeep.json")]
 pub(crate) struct Args {
     /// The note: its path, or words that match only it
-    #[arg(required_unless_present_any = ["from", "missing"], requires = "cues")]
+    #[arg(required_unless_present_any = ["from", "missing"])]
     id: Option<String>,
-    /// The cues, or - for one a line on standard input
+    /// What the user might type when it matters, or - for one a line on standard input
     #[arg(value_name = "CUE")]
     cues: Vec<String>,
-    /// A JSON object that gives a list of cues for each ID, or - for standard input
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["id", "missing"])]
+    #[command(flatten)]
+    matching: Matching,
+    /// Words that always bring it up. Repeatable
+    #[arg(long = "keyword", value_name = "WORDS")]
+    keywords: Vec<String>,
+    /// Stop the first matching call, so that the note is read before it. Only once is taken
+    #[arg(long)]
+    guard: Option<Guard>,
+    /// Make it a standing rule: every session and every subagent starts with it
+    #[arg(long)]
+    always: bool,
+    /// A JSON object that says for each ID when it applies, or - for standard input
+    #[arg(long, value_name = "FILE", conflicts_with_all = OF_ONE_NOTE, conflicts_with = "missing")]
     from: Option<PathBuf>,
-    /// List the notes that have no cues
-    #[arg(long, conflicts_with = "id")]
+    /// Show the notes that have no cues, and the form that --from takes
+    #[arg(long, conflicts_with_all = OF_ONE_NOTE)]
     missing: bool,
     #[command(flatten)]
     dry_run: DryRun,
@@ -36,36 +61,122 @@ pub(crate) struct Args {
     format: Format,
 }
 
+const OF_ONE_NOTE: [&str; 6] = ["id", "paths", "commands", "keywords", "guard", "always"];
+
+/// One note's object in a file for `--from`. A `null` is as good as no key.
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Given {
+    cues: Option<Vec<String>>,
+    keywords: Option<Vec<String>>,
+    paths: Option<Vec<String>>,
+    commands: Option<Vec<String>>,
+    guard: Option<Guard>,
+    always: Option<bool>,
+}
+
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
+        let Matching { paths, commands } = self.matching;
+        let Self { always, keywords, guard, .. } = self;
+        let triggers = Triggers { always, keywords, paths, commands, guard, ..Triggers::default() };
+
         let requests = match (self.id, self.from) {
-            (Some(id), _) => vec![Cues { note: Selector::new(&id), cues: given(self.cues)? }],
+            (Some(id), _) => {
+                let when = When { cues: typed(self.cues)?, triggers };
+                vec![Request { note: Selector::new(&id), when }]
+            }
             (None, Some(file)) => in_file(context, &file)?,
-            (None, None) => return list_missing(context, self.format),
+            (None, None) => return show_missing(context, self.format),
         };
         context.write(self.dry_run, |kit, transaction| cue::cue(kit, transaction, &requests))
     }
 }
 
-fn given(cues: Vec<String>) -> Result<Vec<String>> {
+fn typed(cues: Vec<String>) -> Result<Vec<String>> {
     if cues != [arguments::STDIN] {
         return Ok(cues);
     }
     Ok(arguments::stdin()?.lines().map(str::to_owned).collect())
 }
 
-fn in_file(context: &Context, file: &Path) -> Result<Vec<Cues>> {
-    const FORM: &str = r#"{"a.md": ["one cue", "another"]}"#;
-    let by_id: BTreeMap<String, Vec<String>> = serde_json::from_str(&context.file(file)?)
-        .with_context(|| format!("{} is not a file of cues; write it as {FORM}", file.display()))?;
-    Ok(by_id.into_iter().map(|(id, cues)| Cues { note: Selector::new(&id), cues }).collect())
+fn in_file(context: &Context, file: &Path) -> Result<Vec<Request>> {
+    let name = file.display();
+    let by_id: Map<String, Value> = serde_json::from_str(&context.file(file)?)
+        .with_context(|| format!("{name} is not a file of cues; write it as {FORM}"))?;
+
+    let mut requests = Vec::new();
+    for (id, value) in by_id {
+        let when = when_of(value)
+            .with_context(|| format!("{name}: `{id}` can't be read; write the file as {FORM}"))?;
+        requests.push(Request { note: Selector::new(&id), when });
+    }
+    Ok(requests)
 }
 
-fn list_missing(context: &Context, format: Format) -> Result<()> {
+fn when_of(value: Value) -> serde_json::Result<When> {
+    if value.is_array() {
+        return serde_json::from_value(value).map(When::of_cues);
+    }
+    let given: Given = serde_json::from_value(value)?;
+    let triggers = Triggers {
+        always: given.always == Some(true),
+        keywords: given.keywords.unwrap_or_default(),
+        paths: given.paths.unwrap_or_default(),
+        commands: given.commands.unwrap_or_default(),
+        guard: given.guard,
+        ..Triggers::default()
+    };
+    Ok(When { cues: given.cues.unwrap_or_default(), triggers })
+}
+
+fn show_missing(context: &Context, format: Format) -> Result<()> {
     let entries = cue::missing(&context.kit())?;
     if format.json {
         return output::json(&json::entries(&entries));
     }
-    output::headings(&entries, "Every note has cues.");
+    if entries.is_empty() {
+        output::line("Every note has cues.");
+        return Ok(());
+    }
+
+    let mut bytes = 0;
+    let mut rest = entries.iter();
+    while bytes < PAGE_BYTES
+        && let Some(entry) = rest.next()
+    {
+        let details = details(entry);
+        bytes += entry.id.path.len() + entry.title.len() + details.len();
+        output::heading(entry);
+        output::text(&details);
+    }
+
+    output::line(&format!("\nSay when each applies with `memkit cue --from -`, in this form:\n{FORM}"));
+    if rest.len() > 0 {
+        let more = text::count(rest.len(), "more note");
+        output::line(&format!("Then run this again, for {more}."));
+    }
     Ok(())
+}
+
+/// What the note is about, and what its triggers could be.
+fn details(entry: &Entry) -> String {
+    let mut said = text::one_line(&entry.body);
+    if !said.starts_with(entry.summary.trim_end_matches('…')) {
+        said = format!("{} | {said}", text::one_line(&entry.summary));
+    }
+    let mut details = format!("    {}\n", text::clip(&said, TEXT_UNITS));
+
+    for (label, mut values) in [
+        ("names the commands", mentions::commands(&entry.body)),
+        ("names the paths", mentions::paths(&entry.body)),
+        ("has the commands", entry.triggers.commands.clone()),
+        ("has the paths", entry.triggers.paths.clone()),
+    ] {
+        values.truncate(MOST_MENTIONS);
+        if !values.is_empty() {
+            details += &format!("    {label}: {}\n", values.join(", "));
+        }
+    }
+    details
 }

@@ -11,13 +11,15 @@ use crate::arguments::Format;
 use crate::context::Context;
 use crate::output::{self, BOLD};
 
-/// Score recall on labelled prompts
+/// Score recall on labelled prompts or conversations
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   memkit eval prompts.jsonl
 
 One object a line, with paths from the notes folder:
-  {\"prompt\": \"…\", \"kind\": \"direct\", \"relevant\": [\"a.md\"], \"acceptable\": []}")]
+  {\"prompt\": \"…\", \"kind\": \"direct\", \"relevant\": [\"a.md\"], \"acceptable\": []}
+The turns of a conversation stand in a row, and also have:
+  \"session\": \"s1\", \"calls\": [{\"read\": \"a.rs\"}, {\"edit\": \"a.rs\"}, {\"run\": \"git push\"}]")]
 pub(crate) struct Args {
     /// The labels
     file: PathBuf,
@@ -34,7 +36,11 @@ impl Args {
             return output::json(&report);
         }
 
-        output::styled(&[(BOLD, &row(["kind", "prompts", "hit", "quiet", "precision"]))]);
+        let titles = match report.all.tokens {
+            Some(_) => ["kind", "turns", "delivered", "quiet", "precision", "tokens"],
+            None => ["kind", "prompts", "hit", "quiet", "precision", ""],
+        };
+        output::styled(&[(BOLD, &row(titles))]);
         for (kind, scores) in &report.by_kind {
             print_scores(kind, scores);
         }
@@ -50,8 +56,9 @@ impl Args {
     }
 }
 
-fn row([kind, prompts, hit, quiet, precision]: [&str; 5]) -> String {
-    format!("{kind:<14}{prompts:>8}{hit:>7}{quiet:>7}{precision:>11}")
+fn row([kind, prompts, hit, quiet, precision, tokens]: [&str; 6]) -> String {
+    let row = format!("{kind:<14}{prompts:>8}{hit:>11}{quiet:>7}{precision:>11}{tokens:>8}");
+    row.trim_end().to_owned()
 }
 
 fn print_scores(kind: &str, scores: &Scores) {
@@ -62,6 +69,7 @@ fn print_scores(kind: &str, scores: &Scores) {
         &share(scores.hit),
         &share(scores.quiet),
         &share(scores.precision),
+        &scores.tokens.map(|tokens| format!("{tokens:.0}")).unwrap_or_default(),
     ]));
 }
 

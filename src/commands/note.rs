@@ -41,7 +41,7 @@ pub(crate) struct Args {
     keywords: Vec<String>,
     #[command(flatten)]
     matching: Matching,
-    /// Stop a matching tool call: once, ask or deny
+    /// Stop a matching tool call: once, so that the note is read first, or ask, or deny
     #[arg(long)]
     guard: Option<Guard>,
     /// In the seed layout, the section to put it in [default: How We Work]
@@ -60,6 +60,9 @@ pub(crate) struct Common {
     /// What the user might type when it matters, in other words than its own. Give five
     #[arg(long = "cue", value_name = "CUE", allow_hyphen_values = true)]
     cues: Vec<String>,
+    /// A standing rule: every session and every subagent starts with it
+    #[arg(long)]
+    always: bool,
     /// It holds for now, and may yet change
     #[arg(long)]
     provisional: bool,
@@ -94,6 +97,7 @@ impl Args {
 impl Common {
     pub(crate) fn write(self, context: &Context, mut fact: Fact) -> Result<()> {
         fact.entry.cues.extend(self.cues);
+        fact.entry.triggers.always |= self.always;
         if self.provisional {
             fact.entry.status = Status::Provisional;
         }

@@ -62,8 +62,11 @@ pub(super) struct Note {
     keywords: Vec<String>,
     #[serde(flatten)]
     matching: Matching,
-    /// Stops a matching tool call: once, ask or deny.
+    /// Stops a matching tool call. once: so that the note is read before the call. Or ask, or deny.
     guard: Option<String>,
+    /// A standing rule, shown to every session and subagent. Only for what bears on all work.
+    #[serde(default)]
+    always: bool,
     #[serde(default)]
     provisional: bool,
     /// The id of the note that this one supersedes.
@@ -96,6 +99,7 @@ impl Search {
 impl Note {
     pub(super) fn into_fact(self) -> Result<Fact> {
         let triggers = Triggers {
+            always: self.always,
             keywords: self.keywords,
             paths: self.matching.paths,
             commands: self.matching.commands,

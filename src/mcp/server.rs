@@ -67,7 +67,8 @@ impl Server {
     }
 
     #[tool(
-        description = "Save one fact, rule or decision, with its why and its cues",
+        description = "Save one fact, rule or decision, with its why. Say when it applies: always, \
+            at commands, at paths, or on cues",
         annotations(destructive_hint = false)
     )]
     fn note(&self, Parameters(note): Parameters<Note>) -> Answer {

@@ -19,6 +19,7 @@ pub struct Event {
     pub launch: PathBuf,
     /// The transcript of whoever acts.
     pub transcript: Option<PathBuf>,
+    pub last_reply: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -84,7 +85,7 @@ impl Event {
     /// An event outside any session, in `folder`.
     pub fn new(kind: EventKind, folder: PathBuf) -> Self {
         let launch = folder.clone();
-        Self { kind, session: None, turn: None, subagent: None, folder, launch, transcript: None }
+        Self { kind, session: None, turn: None, subagent: None, folder, launch, transcript: None, last_reply: None }
     }
 }
 

@@ -34,6 +34,8 @@ pub struct Entry {
 /// What brings an entry up whatever its score.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Triggers {
+    /// A standing rule, which every session and every subagent starts with.
+    pub always: bool,
     pub keywords: Vec<String>,
     pub paths: Vec<String>,
     pub commands: Vec<String>,
@@ -128,6 +130,11 @@ impl Entry {
     /// Whether this is a standing fact: a note or a decision.
     pub fn is_fact(&self) -> bool {
         matches!(self.kind, Kind::Note | Kind::Decision)
+    }
+
+    /// Whether it has cues or a trigger. Otherwise only the words of its text can bring it up.
+    pub fn says_when(&self) -> bool {
+        !self.cues.is_empty() || self.triggers != Triggers::default()
     }
 
     /// Whether it no longer holds: a finished item, or a superseded fact.

@@ -19,6 +19,7 @@ mod problem;
 pub mod secrets;
 pub mod selector;
 pub mod text;
+mod when;
 
 pub use digest::hash;
 pub use entry::{Entry, Fingerprint, Guard, Kind, NoteType, Status, Triggers, Version};
@@ -29,3 +30,4 @@ pub use meaning::Meaning;
 pub use moment::Moment;
 pub use problem::{Problem, Usage};
 pub use selector::{Selector, Sought};
+pub use when::When;

@@ -1,4 +1,4 @@
-//! The pack's own entries, read from its files. They are the only ones that commands change.
+//! The entries that a command may change, read from their files. As a rule they are the pack's own.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -12,8 +12,10 @@ use crate::scan::{File, Scan};
 use crate::source::Source;
 
 pub struct Catalog {
-    /// By path and line, with their secrets masked.
+    /// By source, path and line, with their secrets masked.
     pub entries: Vec<Entry>,
+    /// How many of them are the pack's.
+    own: usize,
     /// By the path that ids have.
     pub files: BTreeMap<String, CatalogFile>,
     /// The notes folder, as ids start with it.
@@ -47,48 +49,78 @@ pub(crate) struct Drafted<'a> {
 
 impl Catalog {
     pub fn read(pack: &Pack, wanted: Wanted) -> Self {
-        Self::read_with(pack, wanted, &[])
+        Self::read_with(pack, &[], wanted, &[])
+    }
+
+    /// The pack's entries and those of the `others`.
+    pub fn read_also(pack: &Pack, others: &[Source], wanted: Wanted) -> Self {
+        Self::read_with(pack, others, wanted, &[])
     }
 
     /// The entries as they will be once `drafts` are written.
-    pub(crate) fn read_with(pack: &Pack, wanted: Wanted, drafts: &[Drafted]) -> Self {
-        let source = Source::of_pack(SourceId::Project, pack);
+    pub(crate) fn read_with(
+        pack: &Pack,
+        others: &[Source],
+        wanted: Wanted,
+        drafts: &[Drafted],
+    ) -> Self {
+        let mut sources = vec![Source::of_pack(SourceId::Project, pack)];
+        sources.extend_from_slice(others);
         let mut files = BTreeMap::new();
         let mut items = Vec::new();
-        let mut add = |path: PathBuf, format: Format, text: &dyn Fn() -> String| {
+        let mut add = |source, path: PathBuf, format: Format, text: &dyn Fn() -> String| {
             let shown = pack.site().shown(&path);
             if wanted.may_be_in(format) {
-                items.extend(format::parse(format, &shown, &text()).items);
+                for mut item in format::parse(format, &shown, &text()).items {
+ item.entry.id.source = source;
+ items.push(item);
+}
             }
             files.insert(shown, CatalogFile { path, format });
         };
 
         let drafted: HashSet<&Path> = drafts.iter().map(|draft| draft.path).collect();
-        for file in Scan::of(std::slice::from_ref(&source)).files {
+        for file in Scan::of(&sources).files {
             if !drafted.contains(&*file.path()) {
-                add(file.path(), file.format, &|| readable_text(&file));
+                add(file.source(), file.path(), file.format, &|| readable_text(&file));
             }
         }
         for Drafted { path, text } in drafts {
-            let format = source.files.iter().find_map(|set| set.format_of(path));
+            let format = sources[0].files.iter().find_map(|set| set.format_of(path));
             if let (Some(format), Some(text)) = (format, text) {
-                add(path.to_path_buf(), format, &|| (*text).to_owned());
+                add(SourceId::Project, path.to_path_buf(), format, &|| (*text).to_owned());
             }
         }
 
         let mut entries = join_index_lines(pack, items);
         entries.retain(|entry| wanted.accepts(entry));
         let notes = pack.notes.as_ref().map(|notes| pack.site().shown(notes)).unwrap_or_default();
-        Self { entries: in_order_once(entries), files, notes }
+        let entries = in_order_once(entries);
+        let own = entries.partition_point(|entry| entry.id.source == SourceId::Project);
+        Self { entries, own, files, notes }
     }
 
     /// The one entry that `selector` names. A path may also start from the notes folder.
     pub fn select(&self, selector: &Selector, sought: Sought) -> Result<&Entry> {
+        self.select_among(&self.entries, selector, sought)
+    }
+
+    /// Like [`Self::select`], among the pack's own entries.
+    pub fn select_own(&self, selector: &Selector, sought: Sought) -> Result<&Entry> {
+        self.select_among(&self.entries[..self.own], selector, sought)
+    }
+
+    fn select_among<'a>(
+        &self,
+        entries: &'a [Entry],
+        selector: &Selector,
+        sought: Sought,
+    ) -> Result<&'a Entry> {
         let from_notes = format!("{}/{selector}", self.notes);
         if self.files.contains_key(&from_notes) {
-            return Selector::new(&from_notes).select(&self.entries, sought);
+            return Selector::new(&from_notes).select(entries, sought);
         }
-        selector.select(&self.entries, sought)
+        selector.select(entries, sought)
     }
 
     pub fn file_of(&self, entry: &Entry) -> &CatalogFile {
@@ -157,10 +189,10 @@ fn join_index_lines(pack: &Pack, items: Vec<Item>) -> Vec<Entry> {
     entries
 }
 
-/// By path and line. Of a line that a merge has left twice, the first is kept.
+/// By source, path and line. Of a line that a merge has left twice, the first is kept.
 fn in_order_once(mut entries: Vec<Entry>) -> Vec<Entry> {
-    entries.sort_by(|one, other| {
-        one.id.path.cmp(&other.id.path).then(one.id.line().cmp(&other.id.line()))
+    entries.sort_by(|Entry { id: one, .. }, Entry { id: other, .. }| {
+        (one.source, &one.path, one.line()).cmp(&(other.source, &other.path, other.line()))
     });
     let mut seen = HashSet::new();
     let mut kept = Vec::new();

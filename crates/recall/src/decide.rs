@@ -23,6 +23,16 @@ pub struct Decision {
     pub is_repeat: bool,
 }
 
+impl Decision {
+    /// All the text for the agent.
+    pub fn context(&self) -> Option<String> {
+        match (&self.answer.context, &self.reminder) {
+            (Some(entries), Some(reminder)) => Some(format!("{entries}\n{reminder}")),
+            (entries, reminder) => entries.clone().or(reminder.clone()),
+        }
+    }
+}
+
 pub fn decide(store: &Store, session: &Session, agent: &dyn Agent, event: &Event) -> Decision {
     let mut session = session.clone();
     let is_repeat = note_event(&mut session, event, store.env.now.and_utc().timestamp());

@@ -91,17 +91,12 @@ fn take_untold(decision: &mut Decision) -> Vec<Problem> {
 
 fn reply(project: &Project, event: &Event, decision: &Decision, problems: &[Problem]) -> Reply {
     let answer = &decision.answer;
-    let context = match (&answer.context, &decision.reminder) {
-        (Some(entries), Some(reminder)) => Some(format!("{entries}\n{reminder}")),
-        (entries, reminder) => entries.clone().or(reminder.clone()),
-    };
-
     let mut notices = Vec::new();
     if project.config.notify && !matches!(event.kind, EventKind::Start(_)) {
         notices.extend(recalled_notice(answer));
     }
     notices.extend(problem_notices(problems));
-    Reply { context, verdict: answer.verdict.clone(), notices }
+    Reply { context: decision.context(), verdict: answer.verdict.clone(), notices }
 }
 
 fn recalled_notice(answer: &Answer) -> Option<String> {

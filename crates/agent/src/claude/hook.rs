@@ -81,6 +81,7 @@ pub(super) fn decode(env: &Env, payload: &[u8]) -> Result<Option<Event>> {
         launch: launch.unwrap_or_else(|| folder.clone()),
         folder,
         transcript,
+        last_reply: None,
     }))
 }
 

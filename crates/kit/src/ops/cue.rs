@@ -1,65 +1,159 @@
-//! `cue`: adds cues to notes, and changes nothing else in their files.
+//! `cue`: adds to notes when they apply, and changes nothing else in their files.
+//!
+//! An agent may run it unasked. So it only adds, and leaves every guard that stops a call for good
+//! to the user.
 
 use std::fmt;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use memkit_core::text::count;
-use memkit_core::{Entry, EntryId, Selector, Sought, usage};
+use memkit_core::{Entry, EntryId, Guard, Selector, Sought, Triggers, When, usage};
 use memkit_pack::catalog::{Catalog, Wanted};
 use memkit_pack::transaction::Transaction;
 
 use crate::input;
 use crate::kit::Kit;
 
-/// The cues that one note should have.
-pub struct Cues {
+/// What one note should say.
+pub struct Request {
     pub note: Selector,
-    pub cues: Vec<String>,
+    pub when: When,
 }
 
 #[derive(Debug, Default)]
 pub struct Cued {
     /// How many of the cues were new.
-    pub added: usize,
+    pub cues: usize,
+    /// How many keywords, paths and commands were.
+    pub triggers: usize,
     pub changed: Vec<EntryId>,
+    pub standing_rules: Vec<EntryId>,
+    pub guards: Vec<EntryId>,
+    /// The notes whose guard would have changed.
+    pub left_guarded: Vec<EntryId>,
 }
 
-pub fn cue(kit: &Kit, transaction: &mut Transaction, requests: &[Cues]) -> Result<Cued> {
-    kit.pack()?;
-    let catalog = transaction.entries(Wanted::Facts);
+pub fn cue(kit: &Kit, transaction: &mut Transaction, requests: &[Request]) -> Result<Cued> {
+    let catalog = catalog(kit, Wanted::Facts)?;
+    // The agent's own notes are outside the repository. A catalog holds no file that a link in the
+    // repository leads out to.
+    transaction.lift_fence();
+
     let mut cued = Cued::default();
     for request in requests {
-        let entry =
-            catalog.select(&request.note, Sought { noun: "note", listing: "memkit list" })?;
-        let cues = input::list("a cue", &request.cues)?;
+        let entry = select(&catalog, &request.note)?;
         // In a file of cues, a note may well have none.
-        if cues.is_empty() && requests.len() == 1 {
+        let mut when = checked(&request.when, entry).with_context(|| entry.id.to_string())?;
+        if when.is_empty() && requests.len() == 1 {
             usage!("no cue given; add what the user might type when {} matters", entry.id);
         }
-
-        let added = transaction.edit(&catalog, entry)?.add_cues(cues)?;
-        if added > 0 {
-            cued.added += added;
-            cued.changed.push(entry.id.clone());
+        if keep_guard(&mut when, entry) {
+            cued.left_guarded.push(entry.id.clone());
         }
+
+        let added = transaction.edit(&catalog, entry)?.add(when)?;
+        cued.count(&entry.id, &added);
     }
     Ok(cued)
 }
 
-/// The current notes and decisions that have no cues.
+/// The current notes and decisions that have no cues, and are no standing rules.
 pub fn missing(kit: &Kit) -> Result<Vec<Entry>> {
-    let mut entries = Catalog::read(kit.pack()?, Wanted::CurrentFacts).entries;
-    entries.retain(|entry| entry.cues.is_empty());
+    let mut entries = catalog(kit, Wanted::CurrentFacts)?.entries;
+    entries.retain(|entry| entry.cues.is_empty() && !entry.triggers.always);
     Ok(entries)
+}
+
+/// The pack's entries, and the agent's own notes.
+fn catalog(kit: &Kit, wanted: Wanted) -> Result<Catalog> {
+    let others = memkit_store::agent_memory(kit.env, kit.project);
+    let catalog = Catalog::read_also(kit.project.pack_or_default(), &others, wanted);
+    if catalog.entries.is_empty() {
+        kit.pack()?;
+    }
+    Ok(catalog)
+}
+
+/// Words that fit one of the pack's notes mean that one, whatever the agent's own notes say.
+fn select<'a>(catalog: &'a Catalog, note: &Selector) -> Result<&'a Entry> {
+    let sought = Sought { noun: "note", listing: "memkit list" };
+    catalog.select_own(note, sought).or_else(|_| catalog.select(note, sought))
+}
+
+fn checked(when: &When, entry: &Entry) -> Result<When> {
+    let guard = when.triggers.guard;
+    if let Some(guard) = guard
+        && guard != Guard::Once
+        && entry.triggers.guard != Some(guard)
+    {
+        usage!("`cue` sets no guard but once; for `guard: {guard}`, ask the user to edit the note");
+    }
+
+    let triggers = input::triggers(&Triggers { guard: None, ..when.triggers.clone() })?;
+    let has_target = |own: &Triggers| !own.paths.is_empty() || !own.commands.is_empty();
+    if guard.is_some() && !has_target(&triggers) && !has_target(&entry.triggers) {
+        usage!("the guard has no path or command, so it can never match; add one");
+    }
+    Ok(When { cues: input::list("a cue", &when.cues)?, triggers: Triggers { guard, ..triggers } })
+}
+
+/// Takes out of `when` what would change a guard that asks or denies, and tells whether there was
+/// any. A new path or command would make it stop more calls.
+fn keep_guard(when: &mut When, entry: &Entry) -> bool {
+    if entry.triggers.guard.is_none_or(|guard| guard == Guard::Once) {
+        return false;
+    }
+    let new = when.clone().missing_from(entry).triggers;
+    let is_other_guard = when.triggers.guard == Some(Guard::Once);
+    when.triggers.paths.clear();
+    when.triggers.commands.clear();
+    is_other_guard || !new.paths.is_empty() || !new.commands.is_empty()
+}
+
+impl Cued {
+    fn count(&mut self, id: &EntryId, added: &When) {
+        let When { cues, triggers } = added;
+        self.cues += cues.len();
+        self.triggers += triggers.keywords.len() + triggers.paths.len() + triggers.commands.len();
+        if !added.is_empty() {
+            self.changed.push(id.clone());
+        }
+        if triggers.always {
+            self.standing_rules.push(id.clone());
+        }
+        if triggers.guard.is_some() {
+            self.guards.push(id.clone());
+        }
+    }
+
+    fn summary(&self) -> Option<String> {
+        let mut added = Vec::new();
+        for (number, noun) in [(self.cues, "cue"), (self.triggers, "trigger")] {
+            if number > 0 {
+                added.push(count(number, noun));
+            }
+        }
+        let notes = match &self.changed[..] {
+            [] if self.left_guarded.is_empty() => {
+                return Some("Nothing to add: those cues are there already.".into());
+            }
+            [id] => id.to_string(),
+            several => count(several.len(), "note"),
+        };
+        (!added.is_empty()).then(|| format!("Added {} to {notes}.", added.join(" and ")))
+    }
 }
 
 impl fmt::Display for Cued {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let cues = count(self.added, "cue");
-        match &self.changed[..] {
-            [] => f.write_str("Nothing to add: those cues are there already."),
-            [id] => write!(f, "Added {cues} to {id}."),
-            several => write!(f, "Added {cues} to {}.", count(several.len(), "note")),
+        let mut lines = Vec::from_iter(self.summary());
+        for (ids, remark) in [
+            (&self.standing_rules, "is now a standing rule."),
+            (&self.guards, "now stops a matching call once."),
+            (&self.left_guarded, "keeps its guard, paths and commands: only the user changes those."),
+        ] {
+            lines.extend(ids.iter().map(|id| format!("{id} {remark}")));
         }
+        f.write_str(&lines.join("\n"))
     }
 }

@@ -3,10 +3,11 @@
 use std::fmt;
 
 use anyhow::{Result, ensure};
-use memkit_core::{Entry, EntryId, Link, Selector, Sought, Status, text, usage};
+use memkit_core::{Entry, EntryId, Link, Selector, Sought, Status, Triggers, text, usage};
 use memkit_pack::Slot;
 use memkit_pack::catalog::{Catalog, Wanted};
 use memkit_pack::format::seed::Section;
+use memkit_pack::syntax::mentions;
 use memkit_pack::transaction::{NewEntry, Transaction};
 use memkit_rank::similarity;
 use memkit_store::{Scope, Search, Store};
@@ -20,6 +21,8 @@ const ALIKE_TEXTS: f32 = 0.45;
 const ALIKE_TITLES: f32 = 0.75;
 /// How many of the best matches are compared.
 const COMPARED: usize = 5;
+/// The reply suggests this many commands, and as many paths.
+const MOST_SUGGESTED: usize = 2;
 
 #[derive(Debug)]
 pub struct Saved {
@@ -30,7 +33,11 @@ pub struct Saved {
     pub replaced: Option<EntryId>,
     /// An older entry that says much the same.
     pub close_to: Option<EntryId>,
-    pub has_cues: bool,
+    /// Whether cues would help: it has none, and is no standing rule.
+    pub wants_cues: bool,
+    pub triggers: Triggers,
+    /// For a note with no trigger, options for `cue` with the commands and paths that it names.
+    pub suggested: Vec<String>,
 }
 
 /// The entry that a new one supersedes, and the catalog that it was found in.
@@ -57,8 +64,24 @@ pub fn note(kit: &Kit, transaction: &mut Transaction, fact: &Fact) -> Result<Sav
         status: new.entry.status,
         replaced: replaced.map(|replaced| replaced.entry.id),
         close_to,
-        has_cues: !new.entry.cues.is_empty(),
+        wants_cues: new.entry.cues.is_empty() && !new.entry.triggers.always,
+        suggested: suggested_options(&new.entry),
+        triggers: new.entry.triggers,
     })
+}
+
+fn suggested_options(entry: &Entry) -> Vec<String> {
+    if entry.triggers != Triggers::default() {
+        return Vec::new();
+    }
+    let text = format!("{}.\n{}", entry.title, entry.body);
+    let mut options = Vec::new();
+    for (option, named) in [("command", mentions::commands(&text)), ("path", mentions::paths(&text))] {
+        for value in named.iter().take(MOST_SUGGESTED) {
+            options.push(format!("--{option} {}", shlex::try_quote(value).unwrap_or_default()));
+        }
+    }
+    options
 }
 
 fn replaceable(transaction: &Transaction, old: &Selector) -> Result<Replaced> {
@@ -123,14 +146,26 @@ impl fmt::Display for Saved {
         if let Some(close) = &self.close_to {
             write!(f, " Close to {close}: if this supersedes it, that takes --replaces.")?;
         }
-        if !self.has_cues {
-            let id = match &self.link {
-                Link::File(path) => path.clone(),
-                Link::Title(title) => text::clip(title, 40).trim_end_matches('…').to_owned(),
-            };
-            let id = shlex::try_quote(&id).unwrap_or_default();
+        if self.triggers.always {
+            f.write_str(" It is a standing rule.")?;
+        }
+
+        let id = match &self.link {
+            Link::File(path) => path.clone(),
+            Link::Title(title) => text::clip(title, 40).trim_end_matches('…').to_owned(),
+        };
+        let id = shlex::try_quote(&id).unwrap_or_default();
+        if self.wants_cues {
             let advice = "five things the user might type when it matters";
             write!(f, " Add cues ({advice}): memkit cue {id} CUE…")?;
+        }
+        if !self.suggested.is_empty() {
+            write!(
+                f,
+                "\nIf it applies at what it names, add that, with --guard once if it must be read \
+                before the call: memkit cue {id} {}",
+                self.suggested.join(" ")
+            )?;
         }
         Ok(())
     }

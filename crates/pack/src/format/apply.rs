@@ -4,6 +4,7 @@ use memkit_core::dates::{self, Date, Found};
 use memkit_core::{Entry, Kind, Problem, Status};
 
 use crate::syntax::fields::{Field, FieldKey, Fields};
+use crate::syntax::values;
 
 /// What a `status` may start with, for an open item and for a fact.
 const DONE: [&str; 6] = ["done", "closed", "resolved", "complete", "✅", "✓"];
@@ -42,12 +43,22 @@ fn set(field: &Field, value: &str, entry: &mut Entry) -> Result<(), Fault> {
         FieldKey::Owner => entry.owner = Some(value.to_owned()),
         FieldKey::Type => entry.note_type = value.to_lowercase().parse().ok(),
         FieldKey::SupersededBy => entry.superseded_by = Some(value.to_owned()),
+        FieldKey::Always => set_always(value, entry)?,
         FieldKey::Guard => set_guard(value, entry)?,
         FieldKey::Due => set_due(value, entry)?,
         FieldKey::Date => set_date(value, entry)?,
         // `stated_status` reads the first two, and the reader of lists the weight.
         FieldKey::Status | FieldKey::Done | FieldKey::Weight => {}
     }
+    Ok(())
+}
+
+fn set_always(value: &str, entry: &mut Entry) -> Result<(), Fault> {
+    let Some(always) = values::truth(value) else {
+        let cause = "is neither true nor false, so this is no standing rule".to_owned();
+        return Err(Fault { cause, remedy: "write `always: true`" });
+    };
+    entry.triggers.always = always && entry.is_fact();
     Ok(())
 }
 

@@ -13,10 +13,12 @@
 
 pub mod blocks;
 pub(crate) mod bullet;
+pub mod code;
 pub(crate) mod dated_line;
 pub(crate) mod fields;
 pub mod front_matter;
 mod front_matter_span;
 pub mod imports;
 pub mod lines;
+pub mod mentions;
 pub(crate) mod values;

@@ -83,6 +83,15 @@ fn inside_quotes(value: &str) -> Option<&str> {
     (!inner.replace("''", "").contains(close)).then_some(inner)
 }
 
+/// `true`, `Yes` and `on`, or their opposites.
+pub(crate) fn truth(value: &str) -> Option<bool> {
+    match value.trim().to_lowercase().as_str() {
+        "true" | "yes" | "on" => Some(true),
+        "false" | "no" | "off" => Some(false),
+        _ => None,
+    }
+}
+
 /// `text` as a JSON string, which is valid YAML too, with nothing in it that reads as markup or as
 /// one of the client's `@` imports.
 pub(crate) fn quote(text: &str) -> String {

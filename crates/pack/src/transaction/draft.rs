@@ -49,7 +49,7 @@ impl<'a> Transaction<'a> {
             .iter()
             .map(|file| Drafted { path: &file.path, text: file.change.after.as_deref() })
             .collect();
-        Catalog::read_with(self.pack, wanted, &drafts)
+        Catalog::read_with(self.pack, &[], wanted, &drafts)
     }
 
     /// The file's text as drafted so far, or `None` if it isn't there.

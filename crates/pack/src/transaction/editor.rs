@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 use chrono::NaiveDate;
-use memkit_core::{Entry, Link};
+use memkit_core::{Entry, Link, When};
 
 use super::draft::Transaction;
 use crate::archive::Archive;
@@ -10,7 +10,8 @@ use crate::catalog::{Catalog, CatalogFile};
 use crate::format::list::{self, Annotation};
 use crate::format::seed::{Section, SeedFile};
 use crate::format::{self, Format, Item};
-use crate::syntax::{front_matter, lines};
+use crate::syntax::front_matter::{self, FrontMatter};
+use crate::syntax::lines;
 
 /// An entry in the drafted text of its file. Each change uses it up, since that text is then old.
 pub struct Editor<'e, 'a> {
@@ -49,21 +50,26 @@ impl Editor<'_, '_> {
         self.transaction.write(&self.file.path, ticked)
     }
 
-    /// Adds those of `cues` that the entry lacks, and returns how many they were.
-    pub fn add_cues(self, mut cues: Vec<String>) -> Result<usize> {
-        let old: Vec<String> = self.item.entry.cues.iter().map(|cue| cue.to_lowercase()).collect();
-        cues.retain(|cue| !old.contains(&cue.to_lowercase()));
-        if cues.is_empty() {
-            return Ok(0);
+    /// Adds the part of `when` that the entry lacks, and returns that part.
+    pub fn add(self, when: When) -> Result<When> {
+        let mut new = when.missing_from(&self.item.entry);
+        // Somebody has written `always: false`.
+        if FrontMatter::parse(&self.text).is_some_and(|front| front.get("always").is_some())
+            && self.item.entry.id.is_whole_file()
+        {
+            new.triggers.always = false;
+        }
+        if new.is_empty() {
+            return Ok(new);
         }
 
         let edited = if self.item.entry.id.is_whole_file() {
-            front_matter::extend(&self.text, "cues", &cues)
+            format::note::with_when(&self.text, &new)
         } else {
-            list::annotate(&self.text, &self.item, Annotation::Cues(&cues))
+            list::annotate(&self.text, &self.item, Annotation::When(&new))
         };
         self.transaction.write(&self.file.path, edited)?;
-        Ok(cues.len())
+        Ok(new)
     }
 
     /// Marks a fact as superseded. An index is loaded into every session, so the fact leaves it.

@@ -1,9 +1,10 @@
 //! Adds an item to a list, and a field to an item.
 
 use chrono::NaiveDate;
+use memkit_core::When;
 
 use super::headings::{Heading, MORE};
-use super::write::OPEN_ITEM;
+use super::write::{OPEN_ITEM, when_fields};
 use crate::format::item::Item;
 use crate::syntax::blocks::{self, Holds, Shape};
 use crate::syntax::bullet::{EMPTY_BOXES, bullet};
@@ -69,7 +70,7 @@ fn level_below_title(line: &Line) -> Option<usize> {
 pub enum Annotation<'a> {
     /// This also ticks the item's box.
     Done(NaiveDate),
-    Cues(&'a [String]),
+    When(&'a When),
     SupersededBy(&'a str),
 }
 
@@ -85,12 +86,13 @@ pub fn annotate(text: &str, item: &Item, annotation: Annotation) -> String {
         words = words.replacen(empty_box, "[x]", 1);
     }
 
-    let field = match annotation {
-        Annotation::Done(day) => Field::single(FieldKey::Done, day),
-        Annotation::Cues(cues) => Field::list(FieldKey::Cues, cues),
-        Annotation::SupersededBy(successor) => Field::single(FieldKey::SupersededBy, successor),
+    words += &match annotation {
+        Annotation::Done(day) => fields::group(&[Field::single(FieldKey::Done, day)]),
+        Annotation::When(when) => fields::group(&when_fields(&when.cues, &when.triggers)),
+        Annotation::SupersededBy(successor) => {
+            fields::group(&[Field::single(FieldKey::SupersededBy, successor)])
+        }
     };
-    words += &fields::group(&[field]);
     lines::replace(text, item.span.start..item.span.start + end, &words)
 }
 

@@ -1,6 +1,6 @@
 //! Writes an entry as an item that reads back the same.
 
-use memkit_core::{Entry, Kind, Status};
+use memkit_core::{Entry, Kind, Status, Triggers};
 
 use super::read::parse;
 use super::read_item::opens_with_day;
@@ -80,17 +80,22 @@ fn fields_of(entry: &Entry, weight: Weight, place: DatePlace) -> Vec<Field> {
         fields.push(Field::single(FieldKey::Weight, "major"));
     }
 
-    let triggers = &entry.triggers;
-    fields.extend([
-        Field::list(FieldKey::Cues, &entry.cues),
+    fields.extend(when_fields(&entry.cues, &entry.triggers));
+    fields.push(Field::optional(FieldKey::Owner, entry.owner.as_ref()));
+    fields
+}
+
+/// The fields that say when an entry applies.
+pub(super) fn when_fields(cues: &[String], triggers: &Triggers) -> [Field; 7] {
+    [
+        Field::optional(FieldKey::Always, triggers.always.then_some(true)),
+        Field::list(FieldKey::Cues, cues),
         Field::list(FieldKey::Keywords, &triggers.keywords),
         Field::list(FieldKey::Paths, &triggers.paths),
         Field::list(FieldKey::Commands, &triggers.commands),
         Field::optional(FieldKey::Guard, triggers.guard),
         Field::optional(FieldKey::Due, triggers.due),
-        Field::optional(FieldKey::Owner, entry.owner.as_ref()),
-    ]);
-    fields
+    ]
 }
 
 /// The lines of `text` as they stand under a bullet, each with a line end before it.

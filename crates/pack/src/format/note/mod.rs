@@ -11,3 +11,4 @@ pub use name::{slug, stem};
 pub(super) use read::parse;
 pub use reason::has_reason;
 pub use write::render;
+pub(crate) use write::with_when;

@@ -2,10 +2,10 @@
 
 use std::fmt::Display;
 
-use memkit_core::{Entry, Status};
+use memkit_core::{Entry, Status, When};
 
 use crate::syntax::fields::FieldKey;
-use crate::syntax::front_matter::{flow_list, scalar};
+use crate::syntax::front_matter::{self, flow_list, scalar};
 
 /// The text of the file for `entry`. Keys that would say nothing are left out.
 pub fn render(entry: &Entry) -> String {
@@ -26,6 +26,9 @@ pub fn render(entry: &Entry) -> String {
         front.add(FieldKey::Status, entry.status);
     }
 
+    if entry.triggers.always {
+        front.add(FieldKey::Always, true);
+    }
     front.add_list(FieldKey::Cues, &entry.cues);
     front.add_list(FieldKey::Keywords, &entry.triggers.keywords);
     front.add_list(FieldKey::Paths, &entry.triggers.paths);
@@ -35,6 +38,29 @@ pub fn render(entry: &Entry) -> String {
     }
 
     format!("---\n{}---\n{}\n", front.lines, entry.body)
+}
+
+/// A note's `text`, with `when` added to its front matter.
+pub(crate) fn with_when(text: &str, when: &When) -> String {
+    let When { cues, triggers } = when;
+    let mut text = text.to_owned();
+    if triggers.always {
+        text = front_matter::set(&text, "always", "true");
+    }
+    for (key, values) in [
+        ("cues", cues),
+        ("keywords", &triggers.keywords),
+        ("paths", &triggers.paths),
+        ("commands", &triggers.commands),
+    ] {
+        if !values.is_empty() {
+            text = front_matter::extend(&text, key, values);
+        }
+    }
+    if let Some(guard) = triggers.guard {
+        text = front_matter::set(&text, "guard", &guard.to_string());
+    }
+    text
 }
 
 #[derive(Default)]

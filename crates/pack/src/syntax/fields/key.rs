@@ -1,5 +1,7 @@
 //! The fields that there are, and the words that people use for each.
 
+use crate::syntax::values;
+
 /// No name is longer, even with `**` around it, so no more of a word is looked at.
 const NAME_BYTES: usize = 24;
 
@@ -15,6 +17,8 @@ pub(crate) enum FieldKey {
     #[strum(to_string = "cues", serialize = "cue")]
     #[strum(serialize = "aliases", serialize = "alias", serialize = "tags", serialize = "tag")]
     Cues,
+    #[strum(to_string = "always")]
+    Always,
     #[strum(to_string = "guard")]
     Guard,
     #[strum(to_string = "due", serialize = "due date", serialize = "deadline")]
@@ -40,6 +44,12 @@ impl FieldKey {
     pub(crate) fn named(word: &str) -> Option<Self> {
         let word = word.get(..word.len().min(NAME_BYTES))?.trim_matches(['*', '_', ' ']);
         word.to_lowercase().replace(['_', '-'], " ").parse().ok()
+    }
+
+    /// Whether, in an item's text, this name and `value` are a field. `Always: run the tests` is a
+    /// sentence.
+    pub(crate) fn takes(self, value: &str) -> bool {
+        self != Self::Always || values::truth(value).is_some()
     }
 
     /// Whether commas in its value part one value from the next.

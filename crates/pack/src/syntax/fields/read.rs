@@ -38,6 +38,7 @@ impl Fields {
             if let Some(label) = Label::of_line(line)
                 && let Some(key) = FieldKey::named(label.word)
                 && !label.value.is_empty()
+                && key.takes(label.value)
             {
                 let value = self.peel(label.value);
                 self.push_written(key, &value);
@@ -115,6 +116,7 @@ impl Fields {
         for part in parts {
             if let Some((word, value)) = part.split_once(':')
                 && let Some(key) = FieldKey::named(word)
+                && key.takes(value)
             {
                 self.push_written(key, value);
             } else {

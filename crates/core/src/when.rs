@@ -1,0 +1,35 @@
+//! [`When`] an entry applies, apart from any entry: what is to be added to one.
+
+use crate::entry::{Entry, Triggers};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct When {
+    pub cues: Vec<String>,
+    pub triggers: Triggers,
+}
+
+impl When {
+    pub fn of_cues(cues: Vec<String>) -> Self {
+        Self { cues, ..Self::default() }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// The part that `entry` lacks. A guard that it has stays as it is.
+    pub fn missing_from(mut self, entry: &Entry) -> Self {
+        let (new, old) = (&mut self.triggers, &entry.triggers);
+        drop_known(&mut self.cues, &entry.cues);
+        drop_known(&mut new.keywords, &old.keywords);
+        new.paths.retain(|path| !old.paths.contains(path));
+        new.commands.retain(|command| !old.commands.contains(command));
+        new.always &= !old.always;
+        new.guard = new.guard.filter(|_| old.guard.is_none());
+        self
+    }
+}
+
+fn drop_known(new: &mut Vec<String>, old: &[String]) {
+    new.retain(|words| old.iter().all(|known| known.to_lowercase() != words.to_lowercase()));
+}

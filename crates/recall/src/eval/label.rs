@@ -1,0 +1,55 @@
+//! A file of labels: prompts that stand alone, or the turns of conversations.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+
+/// One line. The notes are given by their paths from the notes folder.
+#[derive(Debug, Deserialize)]
+pub struct Label {
+    pub(super) prompt: String,
+    pub(super) kind: Option<String>,
+    /// One of these should be shown. With none, the prompt should get silence.
+    pub(super) relevant: Vec<String>,
+    /// Showing these does no harm.
+    #[serde(default)]
+    acceptable: Vec<String>,
+
+    /// Lines in a row that have the same one are the turns of a conversation.
+    pub(super) session: Option<serde_json::Value>,
+    /// The agent's last message.
+    pub(super) before: Option<String>,
+    /// What the agent then did in that turn.
+    #[serde(default)]
+    pub(super) calls: Vec<Call>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Call {
+    Read(PathBuf),
+    Edit(PathBuf),
+    Run(String),
+}
+
+/// Reads the labels in the file `name`: one JSON object a line.
+pub fn labels(name: &str, content: &str) -> Result<Vec<Label>> {
+    const FORM: &str =
+        r#"write one object a line, as {"prompt": "…", "relevant": ["a.md"], "acceptable": []}"#;
+    let mut labels = Vec::new();
+    for (line, number) in content.lines().zip(1..) {
+        if !line.trim().is_empty() {
+            let label = serde_json::from_str(line);
+            labels.push(label.with_context(|| format!("{name}:{number}: not a label; {FORM}"))?);
+        }
+    }
+    ensure!(!labels.is_empty(), "{name} holds no labels; {FORM}");
+    Ok(labels)
+}
+
+impl Label {
+    pub(super) fn allows(&self, note: &String) -> bool {
+        self.relevant.contains(note) || self.acceptable.contains(note)
+    }
+}
