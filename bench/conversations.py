@@ -25,12 +25,15 @@ def score(pack: Path) -> Reports:
     with tempfile.TemporaryDirectory() as scratch:
         home, project = Path(scratch, "home"), Path(scratch, "project")
         copy_pack(pack, project)
+        memkit(home, project, "init", "--no-hooks", "--memory", "memory")
         for state in QUIET_GOALS:
             if state == "tended":
                 memkit(home, project, "cue", "--from", "upkeep.json")
             for strictness in STRICTNESSES:
                 (project / ".memkit.toml").write_text(f'memory = "memory"\nstrictness = {strictness}\n')
-                reports[state, pack.name, strictness] = json.loads(memkit(home, project, "eval", "turns.jsonl", "--json"))
+                reports[state, pack.name, strictness] = json.loads(
+                    memkit(home, project, "eval", "turns.jsonl", "--json")
+                )
     return reports
 
 

@@ -3,7 +3,9 @@
 use anyhow::{Result, ensure};
 use memkit_core::selector::Form;
 use memkit_core::{Entry, Selector, Sought};
-use memkit_store::{Among, Conversations, Effort, Focus, Question, Ranking, Scope, Search};
+use memkit_store::{
+    Among, Conversations, Effort, Focus, Purpose, Question, Ranking, Scope, Search,
+};
 
 use crate::context::Context;
 use crate::{meaning, output};
@@ -52,7 +54,13 @@ fn search_store(context: &Context, scope: Scope, text: &str, most: usize) -> Res
     let model = meaning::load(context);
     context.read(scope, |store| {
         let closeness = model.as_deref().map(|model| store.closeness(text, model)).transpose()?;
-        Ok(store.search(&Search { text, most, among: Among::All, closeness: closeness.as_ref() }))
+        Ok(store.search(&Search {
+            purpose: Purpose::Search,
+            text,
+            most,
+            among: Among::All,
+            closeness: closeness.as_ref(),
+        }))
     })
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, anyhow};
 use memkit_core::{Entry, Guard, Selector, Triggers, When, text};
 use memkit_kit::ops::cue::{self, Request};
 use memkit_pack::syntax::mentions;
@@ -101,14 +101,16 @@ fn typed(cues: Vec<String>) -> Result<Vec<String>> {
 }
 
 fn in_file(context: &Context, file: &Path) -> Result<Vec<Request>> {
-    let name = file.display();
+    let name =
+        if file == arguments::STDIN { "standard input".into() } else { file.to_string_lossy() };
     let by_id: Map<String, Value> = serde_json::from_str(&context.file(file)?)
         .with_context(|| format!("{name} is not a file of cues; write it as {FORM}"))?;
 
     let mut requests = Vec::new();
     for (id, value) in by_id {
-        let when = when_of(value)
-            .with_context(|| format!("{name}: `{id}` can't be read; write the file as {FORM}"))?;
+        let when = when_of(value).map_err(|error| {
+            anyhow!("{name}: `{id}` can't be read: {error}; write it as {FORM}")
+        })?;
         requests.push(Request { note: Selector::new(&id), when });
     }
     Ok(requests)
@@ -151,7 +153,9 @@ fn show_missing(context: &Context, format: Format) -> Result<()> {
         output::text(&details);
     }
 
-    output::line(&format!("\nSay when each applies with `memkit cue --from -`, in this form:\n{FORM}"));
+    output::line(&format!(
+        "\nSay when each applies with `memkit cue --from -`, in this form:\n{FORM}"
+    ));
     if rest.len() > 0 {
         let more = text::count(rest.len(), "more note");
         output::line(&format!("Then run this again, for {more}."));

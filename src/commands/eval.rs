@@ -19,7 +19,8 @@ use crate::output::{self, BOLD};
 One object a line, with paths from the notes folder:
   {\"prompt\": \"…\", \"kind\": \"direct\", \"relevant\": [\"a.md\"], \"acceptable\": []}
 The turns of a conversation stand in a row, and also have:
-  \"session\": \"s1\", \"calls\": [{\"read\": \"a.rs\"}, {\"edit\": \"a.rs\"}, {\"run\": \"git push\"}]")]
+  \"session\": \"s1\",
+  \"calls\": [{\"read\": \"a.rs\"}, {\"edit\": \"a.rs\"}, {\"run\": \"git push\"}]")]
 pub(crate) struct Args {
     /// The labels
     file: PathBuf,

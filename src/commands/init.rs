@@ -115,11 +115,25 @@ fn print_changes(context: &Context, changes: &[Change]) {
 /// They are built here, so that no prompt has to wait for them.
 fn build_indexes(context: &Context) {
     let Context { env, project, .. } = context;
-    output::busy("Reading the notes", || Store::with(env, project, Scope::Live, |_| ()));
-    if context.target == Target::Global {
-        return;
+    let untended = output::busy("Reading the notes", || {
+        Store::with(env, project, Scope::Live, Store::untended)
+    });
+    if context.target == Target::Project {
+        index_conversations(context);
     }
 
+    if untended > 0 {
+        let what =
+            if untended == 1 { "doesn't say when it applies" } else { "don't say when they apply" };
+        output::line(&format!(
+            "\n{} {what}, and will often be missed. Have {} run the memkit-tend-memory skill.",
+            text::count(untended, "note"),
+            context.agent.name()
+        ));
+    }
+}
+
+fn index_conversations(Context { env, project, .. }: &Context) {
     let count = output::with_progress("Indexing past conversations", |progress| {
         Conversations::with(env, project, Effort::All(progress), Conversations::count)
     });
@@ -138,7 +152,7 @@ fn print_next_steps(context: &Context) {
     output::line(&format!(
         r#"  {memkit} note "Migrations need a backup" --why "we once lost a day of orders""#
     ));
-    output::line(&format!(r#"  {memkit} why "run the migration""#));
+    output::line(&format!(r#"  {memkit} why "is there a backup before this migration?""#));
     let agent = context.agent.product();
     output::line(&format!(
         "Then start a new {agent} session. `{memkit} doctor` checks the set-up."

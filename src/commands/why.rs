@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use memkit_agent::{Action, Event, EventKind, TextEdit, Verdict};
-use memkit_core::text;
-use memkit_recall::{Answer, Outcome, Pick, Reason};
+use memkit_core::{Kind, text};
+use memkit_recall::{Answer, Gate, Outcome, Pick, Reason};
 use memkit_store::Scope;
 use memkit_store::state::session::Session;
 use serde_json::{Value, json};
@@ -17,7 +17,7 @@ use crate::output::{self, BOLD, DIM, GOOD, PLAIN};
 /// Explain what the hook would show, what it would not, and why
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  memkit why \"run the migration\"
+  memkit why \"run the migration on production\"
   memkit why --path src/billing/export.py
   memkit why --command \"git push -f\"")]
 pub(crate) struct Args {
@@ -56,7 +56,7 @@ impl Args {
             return output::json(&answer_json(&answer));
         }
         for pick in &answer.picks {
-            print_pick(pick);
+            print_pick(pick, Gate::follow_up(context.project.config.strictness));
         }
         output::line(&conclusion(context.agent.name(), &answer));
         Ok(())
@@ -74,7 +74,8 @@ fn outcome(pick: &Pick) -> &'static str {
     }
 }
 
-fn print_pick(pick: &Pick) {
+/// `later` is the gate for the prompts that follow the first.
+fn print_pick(pick: &Pick, later: Gate) {
     let style = if pick.outcome == Outcome::Shown { GOOD } else { DIM };
     output::styled(&[
         (style, &format!("{:<16}", outcome(pick))),
@@ -87,6 +88,13 @@ fn print_pick(pick: &Pick) {
         && matches!(pick.reason, Reason::Path(_) | Reason::Command(_))
     {
         reason += &format!("; guard: {guard}");
+    }
+    if let Reason::Score { score, .. } = pick.reason
+        && pick.outcome == Outcome::Shown
+        && pick.entry.kind != Kind::Observation
+        && score < later.threshold
+    {
+        reason += &format!("; after a session's first prompt it needs {:.3}", later.threshold);
     }
     if pick.replaces {
         reason += "; in place of an entry that it superseded";
@@ -104,7 +112,7 @@ fn conclusion(name: &str, answer: &Answer) -> String {
             format!("{name} would get about {} tokens.", text::tokens(context))
         }
         (None, None) if answer.picks.is_empty() => {
-            format!("{name} would get nothing: no entry matches.")
+            format!("{name} would get nothing: no entry matches by more than everyday words.")
         }
         (None, None) => {
             format!("{name} would get nothing. A cue or a keyword makes a note easier to find.")

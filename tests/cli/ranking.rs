@@ -1,6 +1,7 @@
 //! What is found, in packs and notes of any size.
 
 use insta::assert_snapshot;
+use serde_json::{Value, json};
 
 use crate::sandbox::{BACKUP_NOTE, Sandbox, numbered_lines, source};
 use crate::scene::Scene;
@@ -14,6 +15,44 @@ fn the_labelled_pack_keeps_its_scores() {
     for (score, least) in [("hit", 0.9), ("quiet", 0.95), ("precision", 0.9)] {
         assert!(report[score].as_f64().unwrap() >= least, "{score}: {report:#}");
     }
+}
+
+#[test]
+fn eval_plays_the_turns_of_a_session_in_order() {
+    let turn = |session: &str, prompt: &str, calls: Value| {
+        let relevant = ["migrations-need-a-backup.md"];
+        json!({"session": session, "prompt": prompt, "calls": calls, "relevant": relevant})
+    };
+    let turns = [
+        turn("s1", "yes", json!([{"read": "README.md"}, {"run": "alembic upgrade head"}])),
+        turn("s1", "again", json!([])),
+        turn("s2", "yes", json!([{"edit": "README.md"}])),
+        json!({"session": "s2", "prompt": "add a column to the orders table", "relevant": []}),
+    ];
+    let lines = turns.map(|turn| turn.to_string()).join("\n");
+    assert_snapshot!(Scene::brief(Sandbox::example()).memkit_with_input("eval -", &lines));
+}
+
+#[test]
+fn an_everyday_word_brings_no_diary_entry_item_or_observation() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("profile use developer");
+    sandbox.ok("note 'Create indexes concurrently' --why 'a plain one locks the table'");
+    sandbox.ok("log 'Kept going; had a look, and saved it.'");
+    sandbox.ok("wait 'Take a look, and save it'");
+    sandbox.ok("wait 'When we touch the tests, add a fixture'");
+
+    for prompt in ["create a PR", "keep going", "save it", "take a look", "run the tests"] {
+        assert_eq!(sandbox.ask(prompt).context(), "", "{prompt}");
+    }
+}
+
+#[test]
+fn a_prompt_on_two_subjects_gets_a_note_for_each() {
+    let sandbox = Sandbox::example();
+    sandbox.write("memory/zeppelin.md", "# Zeppelin hangar\nMoor the zeppelin in the hangar.");
+    let reply = sandbox.ask("add a column to the orders table, and moor the zeppelin");
+    assert_eq!(reply.entries().len(), 2, "{}", reply.context());
 }
 
 #[test]

@@ -16,6 +16,12 @@ pub(crate) fn start_event(source: &str) -> Value {
     json!({"hook_event_name": "SessionStart", "source": source})
 }
 
+/// After a call that printed `output`.
+pub(crate) fn result_event(tool: &str, command: &str, output: &str) -> Value {
+    let fields = json!({"hook_event_name": "PostToolUse", "tool_response": {"stdout": output}});
+    with(tool_event(tool, json!({"command": command})), fields)
+}
+
 pub(crate) fn tool_event(tool: &str, input: Value) -> Value {
     json!({"hook_event_name": "PreToolUse", "tool_name": tool, "tool_input": input})
 }

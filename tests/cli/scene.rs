@@ -194,7 +194,10 @@ fn describe(event: &Value) -> String {
     if let Some(tool) = event["tool_name"].as_str() {
         return format!("{tool}: {}", event["tool_input"]);
     }
-    format!("session start: {}", event["source"].as_str().unwrap())
+    match event["source"].as_str() {
+        Some(source) => format!("session start: {source}"),
+        None => event["hook_event_name"].as_str().unwrap().to_owned(),
+    }
 }
 
 fn diff(old: &[u8], new: &[u8]) -> String {

@@ -150,3 +150,40 @@ def test_mcp_in_the_python_sdk(place):
     place.with_example()
     listed, briefing = asyncio.run(talk())
     assert len(listed.tools) == 7 and "Fed the kestrel" in briefing.content[0].text
+
+
+def test_a_subagent_gets_the_standing_rules_and_the_notes_for_its_task(place):
+    place.with_example().run("memkit", "note", "Feed the kestrel", "--why", "it is hungry", "--always")
+    task = {"description": "Look", "prompt": MIGRATE, "subagent_type": "Explore", "run_in_background": False}
+    (turn,) = place.talk("have a look around", script=[[("Agent", task)]])
+    subagent = next(request for request in turn.requests if MIGRATE in request)
+    assert (subagent.count("Take a snapshot before running"), subagent.count("it is hungry")) == (1, 1)
+
+
+@pytest.mark.parametrize("command", ["sh fail.sh", "sh fail.sh 2>&1 | tail -5"])
+def test_an_error_brings_its_note_before_the_next_step(place, command):
+    (place.with_example().project / "fail.sh").write_text("echo 'sorry, too many clients already' >&2; exit 1")
+    place.run("memkit", "note", "Raise the pool size", "--why", "or it says `too many clients already`")
+    (turn,) = place.talk("have a look around", script=[[bash(command)]], flags=["--allowedTools=Bash"])
+    assert "or it says" in turn.requests[1]
+
+
+def test_a_note_written_by_hand_is_asked_when_it_applies(place):
+    write = ("Write", {"file_path": str(place.with_example().project / "memory/lint.md"), "content": "Lint first."})
+    (turn,) = place.talk("hi", script=[[write]], flags=["--permission-mode=acceptEdits"])
+    assert "memkit cue memory/lint.md" in turn.requests[1]
+
+
+def test_a_note_comes_again_after_a_blocked_prompt_and_after_a_rewind(place):
+    block = {"type": "command", "command": "! grep -q STOP || exit 2"}
+    settings = {"hooks": {"UserPromptSubmit": [{"hooks": [block]}]}}
+    (place.with_example().project / ".claude/settings.json").write_text(json.dumps(settings))
+    _, _, allowed, again = place.talk("hi", f"STOP {MIGRATE}", MIGRATE, MIGRATE)
+    assert "Take a snapshot" in allowed.saw and "Take a snapshot" not in again.saw
+
+    (transcript,) = place.home.glob(".claude/projects/*/*.jsonl")
+    records = map(json.loads, transcript.read_text().splitlines())
+    first_reply = next(record["uuid"] for record in records if record["type"] == "assistant")
+    rewind = [f"--resume={transcript.stem}", f"--resume-session-at={first_reply}"]
+    _, after = place.talk("thanks", MIGRATE, flags=rewind)
+    assert "Take a snapshot" in after.saw

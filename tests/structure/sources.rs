@@ -25,7 +25,7 @@ fn read_all() -> Vec<Source> {
     for file in files.flatten() {
         let path = file.path().strip_prefix(root).unwrap().to_string_lossy().replace('\\', "/");
         let is_test = file.file_name().to_string_lossy().starts_with("test");
-        if path.ends_with(".rs") && !is_test {
+        if path.contains("src/") && path.ends_with(".rs") && !is_test {
             let text = std::fs::read_to_string(file.path()).unwrap().replace('\r', "");
             let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap().to_owned();
             sources.push(Source { path, code });

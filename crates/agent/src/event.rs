@@ -19,7 +19,6 @@ pub struct Event {
     pub launch: PathBuf,
     /// The transcript of whoever acts.
     pub transcript: Option<PathBuf>,
-    pub last_reply: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -28,6 +27,29 @@ pub enum EventKind {
     /// With what the user typed.
     Prompt(String),
     BeforeTool(ToolCall),
+    AfterTool(ToolResult),
+    /// The agent is about to start a subagent. The reply's context goes to that subagent.
+    Delegate(Task),
+    /// The event's subagent has just been started.
+    SubagentStart,
+    /// The user has approved this plan, and the work is about to start.
+    Plan(String),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ToolResult {
+    pub call: ToolCall,
+    /// What a command printed. Empty for any other call.
+    pub output: String,
+    /// Whether the agent reports it as failed. `make 2>&1 | tail` never is.
+    pub is_failure: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Task {
+    pub text: String,
+    /// All of the call's input, for an agent that wants it back with the changed text.
+    pub(crate) input: serde_json::Value,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, strum::IntoStaticStr)]
@@ -85,7 +107,7 @@ impl Event {
     /// An event outside any session, in `folder`.
     pub fn new(kind: EventKind, folder: PathBuf) -> Self {
         let launch = folder.clone();
-        Self { kind, session: None, turn: None, subagent: None, folder, launch, transcript: None, last_reply: None }
+        Self { kind, session: None, turn: None, subagent: None, folder, launch, transcript: None }
     }
 }
 

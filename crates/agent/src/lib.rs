@@ -14,6 +14,8 @@ pub mod transcript;
 pub mod wiring;
 
 pub use agent::{Agent, Capabilities, OwnMemory};
-pub use event::{Action, Event, EventKind, Replacement, StartCause, TextEdit, ToolCall};
+pub use event::{
+    Action, Event, EventKind, Replacement, StartCause, Task, TextEdit, ToolCall, ToolResult,
+};
 pub use known::{ALL, DEFAULT};
 pub use reply::{Reply, Verdict};

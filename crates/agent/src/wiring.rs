@@ -49,6 +49,8 @@ pub struct Hook {
     pub event: &'static str,
     /// The tools that it is for.
     pub matcher: Option<&'static str>,
+    /// Whether settings without it are at fault. Those of an older `init` lack the others.
+    pub is_essential: bool,
 }
 
 /// How the hook is started.

@@ -12,3 +12,5 @@ pub const FILES: usize = 120_000;
 pub const PAYLOAD_BYTES: u64 = 64 * MIB;
 /// One line of a transcript. Longer ones hold tool output or images, and are skipped.
 pub const RECORD_BYTES: u64 = 16 * MIB;
+/// All standing rules together, in UTF-16 units.
+pub const STANDING_RULE_UNITS: usize = 4000;

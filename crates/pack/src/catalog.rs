@@ -72,9 +72,9 @@ impl Catalog {
             let shown = pack.site().shown(&path);
             if wanted.may_be_in(format) {
                 for mut item in format::parse(format, &shown, &text()).items {
- item.entry.id.source = source;
- items.push(item);
-}
+                    item.entry.id.source = source;
+                    items.push(item);
+                }
             }
             files.insert(shown, CatalogFile { path, format });
         };

@@ -98,6 +98,11 @@ impl File {
         format!("{}{}", self.folder.prefix, self.name)
     }
 
+    /// Whether its name is that of `other`, which is cheaper to tell than its whole path.
+    pub fn has_name_of(&self, other: &Path) -> bool {
+        other.file_name() == Some(self.name.as_ref())
+    }
+
     pub fn source(&self) -> SourceId {
         self.folder.source
     }

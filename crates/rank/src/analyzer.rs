@@ -30,6 +30,8 @@ pub(crate) struct Token {
     pub weights: TermWeights,
     /// The folded word before stemming, where it is made of letters.
     pub spelling: Option<TermId>,
+    /// In a text that stands alone, the same for all the tokens of one path, URL or identifier.
+    pub unit: u32,
     /// The languages in which it is a stop word.
     stop_in: Languages,
     /// How far it moves the position on. 0 for a compound, which stands where its first part does.
@@ -106,6 +108,10 @@ impl Analyzer {
             next_positions[index] = assign_positions(&mut tokens, next_positions[index]) + GAP;
             lengths[index] += length_in_words(&tokens);
 
+            if let (Field::Cues, [only]) = (field, &tokens[..]) {
+                let term = Sigil::WholeCue.term(self.name(only.term).chars());
+                emit(self.intern(&term), Hit::new(Field::Cues, 0));
+            }
             for token in &tokens {
                 emit(token.term, Hit::new(field, token.position));
                 if let Some(term) = self.spelling_term(token, foreign) {
@@ -119,7 +125,18 @@ impl Analyzer {
 
     /// The tokens of a text that stands alone, such as a prompt.
     pub(crate) fn analyze(&mut self, text: &str) -> Analyzed {
-        let mut tokens = self.split(text);
+        let mut tokens = Vec::new();
+        let mut unit = 0;
+        for chunk in text.split_whitespace() {
+            for token in self.split(chunk) {
+                // A script without spaces parts the words that stand in it, as a space would.
+                let is_unspaced = self.name(token.term).starts_with(unspaced::contains);
+                unit += u32::from(is_unspaced);
+                tokens.push(Token { unit, ..token });
+                unit += u32::from(is_unspaced);
+            }
+            unit += 1;
+        }
         let foreign = foreign_languages(tokens.iter());
         drop_stop_words(&mut tokens, foreign);
         assign_positions(&mut tokens, 0);
@@ -195,6 +212,7 @@ impl Analyzer {
             stride: width,
             weights: TermWeights::both(if is_number { NUMBER_WEIGHT } else { 1.0 }),
             spelling: if is_letters { Some(self.intern(&folded)) } else { None },
+            unit: 0,
             stop_in: stop_languages(&folded),
             advance: width,
         };
@@ -209,6 +227,7 @@ impl Analyzer {
             stride: gram.stride,
             weights: gram.weights,
             spelling: None,
+            unit: 0,
             stop_in: Languages::NONE,
             advance: gram.advance,
         }

@@ -1,10 +1,11 @@
 //! BM25F: how much of a term's weight an entry earns, by how often each of its fields holds it.
 
+use crate::common::Discount;
 use crate::corpus::Posting;
 use crate::fields::{Field, Lengths};
 
 /// A shorter body counts as this long, or any one word of a one-line entry would bring it up.
-const SHORTEST_BODY: u32 = 50;
+const SHORTEST_BODY: u32 = 100;
 /// The weighted count at which a term gives half of its weight.
 const SATURATION: f32 = 7.0;
 
@@ -19,30 +20,47 @@ pub(crate) struct FieldParams {
 
 pub(crate) fn params(field: Field) -> FieldParams {
     match field {
-        Field::Title => FieldParams { weight: 1.0, b: 0.5, usual_words: 7.0 },
+        Field::Title => FieldParams { weight: 2.0, b: 0.5, usual_words: 7.0 },
         Field::Cues => FieldParams { weight: 5.0, b: 0.5, usual_words: 15.0 },
-        Field::IndexLine => FieldParams { weight: 1.0, b: 0.5, usual_words: 15.0 },
-        Field::Summary => FieldParams { weight: 1.0, b: 0.5, usual_words: 13.0 },
+        Field::IndexLine => FieldParams { weight: 2.0, b: 0.5, usual_words: 15.0 },
+        Field::Summary => FieldParams { weight: 2.0, b: 0.5, usual_words: 13.0 },
         Field::Body => FieldParams { weight: 1.0, b: 0.95, usual_words: 280.0 },
     }
 }
 
 /// The count of one term in one entry, with each occurrence at its [`worth`].
-///
-/// It is added up field by field, so the order of `postings` can't change even its last bit.
-pub(crate) fn weighted_count(postings: &[Posting], lengths: &Lengths) -> f32 {
-    let mut counts = [0u32; Field::ALL.len()];
-    for posting in postings {
-        counts[posting.hit.field()] += 1;
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Count {
+    /// In every field but the body.
+    pub head: f32,
+    pub body: f32,
+}
+
+impl Count {
+    /// It is added up field by field, so the order of `postings` can't change even its last bit.
+    pub(crate) fn of(postings: &[Posting], lengths: &Lengths) -> Self {
+        let mut times = [0u32; Field::ALL.len()];
+        for posting in postings {
+            times[posting.hit.field()] += 1;
+        }
+
+        let mut count = Self::default();
+        for (field, times) in Field::ALL.into_iter().zip(times).filter(|&(_, times)| times > 0) {
+            let part = if field == Field::Body { &mut count.body } else { &mut count.head };
+            *part += times as f32 * worth(field, lengths);
+        }
+        count
     }
 
-    let mut total = 0.0;
-    for (field, count) in Field::ALL.into_iter().zip(counts) {
-        if count > 0 {
-            total += count as f32 * worth(field, lengths);
-        }
+    pub(crate) fn total(self) -> f32 {
+        self.head + self.body
     }
-    total
+
+    /// The share of the term's weight that it earns. The head goes first, and the body adds to it.
+    pub(crate) fn share(self, discount: Discount) -> f32 {
+        let by_head = saturate(self.head);
+        discount.head * by_head + discount.body * (saturate(self.total()) - by_head)
+    }
 }
 
 /// What one occurrence counts in `field`, in an entry with these `lengths`.

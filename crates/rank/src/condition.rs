@@ -5,6 +5,7 @@ use std::cell::RefCell;
 use rapidhash::fast::RapidHashSet;
 
 use crate::analyzer::{Analyzer, Token};
+use crate::common::Discount;
 use crate::term::TermId;
 use crate::{stop, unspaced};
 use memkit_core::text::fold;
@@ -14,8 +15,7 @@ const ENOUGH_TERMS: usize = 4;
 
 /// A prompt, read once for all the triggers that are tried on it.
 pub struct Prompt {
-    /// Its text, [`squeezed`].
-    text: String,
+    pub wording: Wording,
     /// Conditions go through the same analyzer, so that their terms get the same ids.
     analyzer: RefCell<Analyzer>,
     terms: RapidHashSet<TermId>,
@@ -25,24 +25,16 @@ impl Prompt {
     pub fn new(text: &str) -> Self {
         let mut analyzer = Analyzer::default();
         let terms = analyzer.analyze(text).tokens.iter().map(|token| token.term).collect();
-        Self { text: squeezed(text), analyzer: RefCell::new(analyzer), terms }
-    }
-
-    /// Whether `keyword` stands in the prompt as whole words, in any letter case. `Refunds` says
-    /// `refund`, but `refunded` does not.
-    pub fn says(&self, keyword: &str) -> bool {
-        let keyword = squeezed(keyword);
-        if keyword.is_empty() {
-            return false;
-        }
-        self.text.match_indices(&keyword).any(|(start, _)| self.stands_alone(&keyword, start))
+        Self { wording: Wording::new(text), analyzer: RefCell::new(analyzer), terms }
     }
 
     /// Whether the prompt holds most of what is particular to `condition`. In "when we upgrade
     /// Postgres", `Postgres` is particular and `upgrade` is general.
     ///
-    /// `is_common` says whether a term is all over the pack, which makes it weak evidence.
+    /// `is_common` says whether a term is all over the pack, which makes it weak evidence, as
+    /// an everyday word is.
     pub fn meets(&self, condition: &str, is_common: impl Fn(&str) -> bool) -> bool {
+        let is_common = |term: &str| Discount::of(term).is_everyday() || is_common(term);
         let mut analyzer = self.analyzer.borrow_mut();
         let (general, particular): (Vec<TermId>, Vec<TermId>) =
             condition_terms(&mut analyzer, condition)
@@ -66,6 +58,28 @@ impl Prompt {
                 is_enough && found.iter().any(|&term| !is_common(analyzer.name(term)))
             }
         }
+    }
+}
+
+/// A text in which keywords are looked for.
+pub struct Wording {
+    /// [`squeezed`].
+    text: String,
+}
+
+impl Wording {
+    pub fn new(text: &str) -> Self {
+        Self { text: squeezed(text) }
+    }
+
+    /// Whether `keyword` stands in the text as whole words, in any letter case. `Refunds` says
+    /// `refund`, but `refunded` does not.
+    pub fn says(&self, keyword: &str) -> bool {
+        let keyword = squeezed(keyword);
+        if keyword.is_empty() {
+            return false;
+        }
+        self.text.match_indices(&keyword).any(|(start, _)| self.stands_alone(&keyword, start))
     }
 
     /// Whether the `keyword` at byte `start` is no part of a longer word, but for a plural `s`.

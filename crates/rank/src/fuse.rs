@@ -3,28 +3,26 @@
 //! A similarity is `None` for a text that has no vector yet, which then counts by its words alone.
 
 use crate::conversations::Fit;
-use crate::notes::{Gate, Scored};
+use crate::notes::Scored;
 
 /// Below this similarity, meaning adds nothing.
 const UNRELATED: f32 = 0.15;
 
 /// The share of a note's score that comes from meaning.
 const MEANING_SHARE: f32 = 0.5;
-/// What a similarity of 1 is worth, in gates: a score of twice the gate is as sure a match as a
-/// similarity of a half.
-const GATES_PER_SIMILARITY: f32 = 4.0;
+/// The score by words that is as sure a match as a similarity of 1.
+const SCORE_PER_SIMILARITY: f32 = 0.17;
 
 /// What the passage closest in meaning gains. The best match by words has 1.
 const CLOSEST_PASSAGE_GAIN: f32 = 0.7;
 
 /// Each document that matches by words or by meaning, with its joint score.
 ///
-/// `similarities` has a place for every document number, and `size` is how many documents count.
-pub fn notes(by_words: &[Scored], similarities: &[Option<f32>], size: usize) -> Vec<Scored> {
-    let scale = GATES_PER_SIMILARITY * Gate::new(size, 1.0).threshold;
+/// `similarities` has a place for every document number.
+pub fn notes(by_words: &[Scored], similarities: &[Option<f32>]) -> Vec<Scored> {
     let mut scores: Vec<f32> = similarities
         .iter()
-        .map(|&similarity| MEANING_SHARE * scale * relatedness(similarity))
+        .map(|&similarity| MEANING_SHARE * SCORE_PER_SIMILARITY * relatedness(similarity))
         .collect();
 
     for &Scored { document, score } in by_words {
@@ -61,15 +59,14 @@ mod tests {
     #[test]
     fn a_note_counts_by_words_and_by_meaning() {
         let matched = [Scored { document: 0, score: 0.2 }];
-        // With 60 entries the gate is 0.057.
         for (by_words, similarity, expected) in [
             (&matched[..], None, &[0.1][..]),
             (&matched, Some(0.1), &[0.1]),
-            (&matched, Some(0.65), &[0.157]),
-            (&[], Some(0.65), &[0.057]),
+            (&matched, Some(0.65), &[0.1425]),
+            (&[], Some(0.65), &[0.0425]),
             (&[], Some(0.15), &[]),
         ] {
-            let fused = notes(by_words, &[similarity], 60);
+            let fused = notes(by_words, &[similarity]);
             check(&fused.iter().map(|scored| scored.score).collect::<Vec<_>>(), expected);
         }
     }

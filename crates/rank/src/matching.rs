@@ -2,9 +2,12 @@
 
 use crate::analyzer::Analyzer;
 use crate::bm25::idf;
+use crate::common::Discount;
 use crate::corpus::{Corpus, Posting, by_document};
+use crate::fields::Field;
 use crate::near_miss::Sought;
 use crate::query::{Query, Term, ViewTerm};
+use crate::term::Sigil;
 
 /// Counts as if the pack had this many more entries, so that in a pack of five a word that two
 /// notes share is not taken for a common one.
@@ -29,6 +32,9 @@ pub(crate) struct Match {
     pub forms: Vec<String>,
     /// The term's own weight times its rarity.
     pub weight: f32,
+    pub discount: Discount,
+    /// For an everyday word, the documents in which it is a whole cue, in order.
+    whole_cue_of: Vec<u32>,
 }
 
 impl<'a> Matches<'a> {
@@ -49,7 +55,8 @@ impl<'a> Matches<'a> {
             }
 
             let weight = weigh(term, &postings, size);
-            terms.push(Match { postings, forms, weight });
+            let whole_cue_of = whole_cue_of(term, &postings, corpus);
+            terms.push(Match { postings, forms, weight, discount: term.discount, whole_cue_of });
         }
         Self { query, terms }
     }
@@ -67,14 +74,33 @@ impl<'a> Matches<'a> {
     pub(crate) fn weight(&self, term: ViewTerm) -> f32 {
         self.terms[term.index].weight * term.emphasis
     }
+
+    /// The same, where it stands in a body.
+    pub(crate) fn body_weight(&self, term: ViewTerm) -> f32 {
+        self.weight(term) * self.terms[term.index].discount.body
+    }
 }
 
 impl Match {
+    /// Whoever makes a word a cue by itself means that word, however common it is.
+    pub(crate) fn discount_in(&self, document: u32) -> Discount {
+        let is_whole_cue = self.whole_cue_of.binary_search(&document).is_ok();
+        if is_whole_cue { Discount::NONE } else { self.discount }
+    }
+
     pub(crate) fn in_document(&self, document: u32) -> &[Posting] {
         let start = self.postings.partition_point(|posting| posting.document < document);
         let rest = &self.postings[start..];
         &rest[..rest.partition_point(|posting| posting.document == document)]
     }
+}
+
+fn whole_cue_of(term: &Term, postings: &[Posting], corpus: &impl Corpus) -> Vec<u32> {
+    if !term.discount.is_everyday() || !postings.iter().any(|one| one.hit.is_in(Field::Cues)) {
+        return Vec::new();
+    }
+    let marks = corpus.postings(&Sigil::WholeCue.term(term.text.chars()));
+    marks.into_iter().map(|posting| posting.document).collect()
 }
 
 /// Adds the stem of each near miss to `forms`, and its places to `found`.

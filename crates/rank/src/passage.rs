@@ -45,7 +45,10 @@ impl Focus {
     /// A focus on the prompt's terms that the corpus holds.
     pub fn new(matches: &Matches) -> Self {
         let known = matches.terms.iter().filter(|term| !term.postings.is_empty());
-        let terms = known.map(|term| FocusTerm { forms: term.forms.clone(), weight: term.weight });
+        let terms = known.map(|term| FocusTerm {
+            forms: term.forms.clone(),
+            weight: term.weight * term.discount.body,
+        });
         Self { terms: terms.collect() }
     }
 
@@ -59,6 +62,15 @@ impl Focus {
     /// The best passage of `text` that is at most `limit` UTF-16 units long: the one that holds the
     /// most weight, and the first of equals.
     pub fn best(&self, text: &str, limit: usize) -> Range<usize> {
+        self.best_passage(text, limit).map_or(0..0, |best| best.range)
+    }
+
+    /// How much of the focus that passage holds.
+    pub fn weight_of_best(&self, text: &str, limit: usize) -> f32 {
+        self.best_passage(text, limit).map_or(0.0, |best| best.weight)
+    }
+
+    fn best_passage(&self, text: &str, limit: usize) -> Option<Passage> {
         let sentences = self.sentences(text, limit);
 
         let mut best: Option<Passage> = None;
@@ -77,7 +89,7 @@ impl Focus {
                 best = Some(passage);
             }
         }
-        best.map_or(0..0, |best| best.range)
+        best
     }
 
     /// Whether `text` holds a term of the focus that `other` lacks.

@@ -1,5 +1,7 @@
 //! Tells what the user typed from what they pasted, and finds the request around a long paste.
 
+use std::slice;
+
 /// What the client puts around pasted text, each up to its `>`.
 const OPENING_TAG: &str = "<pasted_content";
 const CLOSING_TAG: &str = "</pasted_content";
@@ -66,6 +68,14 @@ pub(crate) fn likely_requests(parts: &[Part]) -> Vec<String> {
         requests.push(texts.join("\n"));
     }
     requests
+}
+
+/// The lines of a plan that may each be a step. Its code is left to the whole.
+pub(crate) fn steps<'a>(parts: &[Part<'a>]) -> Vec<&'a str> {
+    let typed = parts.iter().filter(|part| part.origin == Origin::Typed);
+    let mut lines: Vec<&str> = typed.flat_map(|part| short_lines(slice::from_ref(part))).collect();
+    lines.retain(|line| !line.starts_with('#'));
+    lines
 }
 
 /// The lines that are not blank, with each long one split into its sentences.

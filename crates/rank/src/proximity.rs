@@ -1,6 +1,6 @@
 //! What an entry earns by where the prompt's words stand in it, on top of how often they do.
 
-use crate::bm25f::{saturate, weighted_count, worth};
+use crate::bm25f::{Count, saturate, worth};
 use crate::fields::{Field, Hit, Lengths};
 use crate::matching::Matches;
 use crate::query::{Pair, View};
@@ -43,7 +43,11 @@ pub(crate) fn bonus(matches: &Matches, view: &View, document: u32, lengths: &Len
 
 fn pair_bonus(matches: &Matches, view: &View, document: u32) -> f32 {
     let shared = view.pairs.iter().filter(|pair| holds_pair(matches, pair, document));
-    PAIR_BONUS * shared.take(MOST_PAIRS).count() as f32
+    let discount = |term: usize| matches.terms[term].discount.body;
+    let mut shares: Vec<f32> =
+        shared.map(|pair| f32::midpoint(discount(pair.first), discount(pair.second))).collect();
+    shares.sort_unstable_by(|one, other| other.total_cmp(one));
+    PAIR_BONUS * shares.iter().take(MOST_PAIRS).sum::<f32>()
 }
 
 fn holds_pair(matches: &Matches, pair: &Pair, document: u32) -> bool {
@@ -77,8 +81,8 @@ fn body_bonus(matches: &Matches, view: &View, document: u32, lengths: &Lengths) 
             continue;
         }
 
-        let weight = matches.weight(term);
-        let count = weighted_count(postings, lengths);
+        let weight = matches.body_weight(term);
+        let count = Count::of(postings, lengths).total();
         weights.push(weight);
         gains.push(weight * (saturate(count + shortfall) - saturate(count)));
     }

@@ -5,9 +5,10 @@ use std::borrow::Cow;
 use rapidhash::fast::RapidHashMap;
 
 use crate::analyzer::{Analyzer, Token};
+use crate::common::Discount;
 use crate::paste::{self, Origin, Part};
-use crate::stop;
 use crate::term::{TermId, TermWeights};
+use crate::{places, stop, unspaced};
 
 /// Only this much of each end of a prompt is read.
 const END_BYTES: usize = 16 * 1024;
@@ -21,7 +22,27 @@ const LONG_PROMPT_BYTES: usize = 1500;
 /// A likely request is one of several tries, so it counts a little less than the whole prompt.
 const REQUEST_FACTOR: f32 = 0.9;
 
+/// Where one path, URL or identifier gives n terms, each counts n to the power of minus this.
+const UNIT_EXPONENT: f32 = 0.3;
+/// Each step of a plan or a task is one of many tries, so it counts less still.
+const STEP_FACTOR: f32 = 0.6;
+const MOST_STEPS: usize = 40;
+/// A prompt is in a script without spaces if more than one of its terms in this many is.
+const UNSPACED_ONE_IN: usize = 5;
+
+/// Why a text was written, which decides how much each of its words is trusted.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Purpose {
+    /// To find something. Every word is meant.
+    Search,
+    /// To get work done. Everyday words count little, and a path counts as about one word.
+    Prompt,
+    /// Like a prompt, with many steps that may each need a note: a plan, or a subagent's task.
+    Plan,
+}
+
 pub struct Query {
+    pub(crate) purpose: Purpose,
     /// The distinct terms of all the views.
     pub(crate) terms: Vec<Term>,
     /// The readings of the prompt. The last one is the whole of it.
@@ -36,6 +57,7 @@ pub(crate) struct Term {
     /// The first word that gave this term, such as `migrations`, if it is made of letters.
     pub spelling: Option<String>,
     pub weights: TermWeights,
+    pub discount: Discount,
 }
 
 /// One reading of a prompt: the whole of it, or a part that may be the request.
@@ -50,7 +72,7 @@ pub(crate) struct View {
 pub(crate) struct ViewTerm {
     /// An index into [`Query::terms`].
     pub index: usize,
-    /// A factor on its weight, which is less than 1 if it was only pasted.
+    /// A factor on its weight, which is less than 1 if it was only pasted, or is part of a path.
     pub emphasis: f32,
 }
 
@@ -64,15 +86,28 @@ pub(crate) struct Pair {
 }
 
 impl Query {
-    pub fn new(prompt: &str) -> Self {
-        let prompt = without_middle(prompt);
+    /// A query for [`Purpose::Search`].
+    pub fn new(words: &str) -> Self {
+        Self::with_purpose(words, Purpose::Search)
+    }
+
+    pub fn with_purpose(prompt: &str, purpose: Purpose) -> Self {
+        let mut prompt = without_middle(prompt);
+        if purpose != Purpose::Search {
+            prompt = Cow::Owned(places::without_roots(&prompt));
+        }
         let parts = paste::parts(&prompt);
 
         // The requests go first, so that a huge paste can't crowd their terms out.
-        let mut builder = Builder::new();
+        let mut builder = Builder::new(purpose);
         if prompt.lines().count() >= LONG_PROMPT_LINES || prompt.len() >= LONG_PROMPT_BYTES {
             for request in paste::likely_requests(&parts) {
                 builder.add_view(REQUEST_FACTOR, &[Part { text: &request, origin: Origin::Typed }]);
+            }
+        }
+        if purpose == Purpose::Plan {
+            for text in paste::steps(&parts).into_iter().take(MOST_STEPS) {
+                builder.add_view(STEP_FACTOR, &[Part { text, origin: Origin::Typed }]);
             }
         }
         builder.add_view(1.0, &parts);
@@ -93,6 +128,13 @@ impl Query {
     /// The same prompt without words such as "add", "change" and "help".
     pub fn particular(self) -> Self {
         self.keeping(|text| !stop::is_general(text))
+    }
+
+    /// Whether the table of common words covers its language.
+    pub(crate) fn is_english(&self) -> bool {
+        let unspaced = self.terms.iter().filter(|term| term.text.starts_with(unspaced::contains));
+        // A name or a quoted label in another script doesn't make it that language.
+        !self.is_foreign && unspaced.count() * UNSPACED_ONE_IN <= self.terms.len()
     }
 
     /// The terms of the whole prompt.
@@ -143,14 +185,15 @@ struct PairStart {
     stride: u32,
     /// The position at which the second term would stand.
     next_position: u32,
+    unit: u32,
 }
 
 impl Builder {
-    fn new() -> Self {
+    fn new(purpose: Purpose) -> Self {
         Self {
             analyzer: Analyzer::default(),
             indexes: RapidHashMap::default(),
-            query: Query { terms: Vec::new(), views: Vec::new(), is_foreign: false },
+            query: Query { purpose, terms: Vec::new(), views: Vec::new(), is_foreign: false },
         }
     }
 
@@ -180,16 +223,20 @@ impl Builder {
 
         // Groups of characters overlap, so several pairs may be open at once.
         let mut starts: Vec<PairStart> = Vec::new();
-        for token in &analyzed.tokens {
+        let is_search = self.query.purpose == Purpose::Search;
+        let units = analyzed.tokens.chunk_by(|one, next| one.unit == next.unit);
+        for (token, siblings) in units.flat_map(|unit| unit.iter().map(|one| (one, unit.len()))) {
             let Some(index) = self.index_of(token) else { continue };
-            view.terms.push(ViewTerm { index, emphasis });
+            let share = if is_search { 1.0 } else { (siblings as f32).powf(-UNIT_EXPONENT) };
+            view.terms.push(ViewTerm { index, emphasis: emphasis * share });
             if token.stride == 0 {
                 continue;
             }
 
             starts.retain(|start| start.next_position >= token.position);
             for start in &starts {
-                if start.next_position == token.position && start.index != index {
+                let may_pair = start.index != index && (is_search || start.unit != token.unit);
+                if may_pair && start.next_position == token.position {
                     view.pairs.push(Pair {
                         first: start.index,
                         second: index,
@@ -198,7 +245,7 @@ impl Builder {
                 }
             }
             let next_position = token.position + token.stride;
-            starts.push(PairStart { index, stride: token.stride, next_position });
+            starts.push(PairStart { index, stride: token.stride, next_position, unit: token.unit });
         }
     }
 
@@ -212,8 +259,11 @@ impl Builder {
             return None;
         }
 
+        let text = self.analyzer.name(token.term);
+        let is_search = self.query.purpose == Purpose::Search;
         self.query.terms.push(Term {
-            text: self.analyzer.name(token.term).to_owned(),
+            text: text.to_owned(),
+            discount: if is_search { Discount::NONE } else { Discount::of(text) },
             spelling: token.spelling.map(|spelling| self.analyzer.name(spelling).to_owned()),
             weights: token.weights,
         });

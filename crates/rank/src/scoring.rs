@@ -3,19 +3,24 @@
 //! A score is the weight that an entry earns, by BM25F and by where the words stand, as a share of
 //! the weight of the whole prompt. So one threshold serves short and long prompts alike.
 
-use crate::bm25f::{self, saturate, weighted_count};
+use crate::bm25f::{self, Count};
 use crate::corpus::by_document;
+use crate::evidence::Evidence;
 use crate::fields::{Field, Lengths};
 use crate::matching::Matches;
 use crate::proximity;
-use crate::query::View;
+use crate::query::{Purpose, View};
 
 /// Added to the prompt's weight, so that a word or two is not enough by itself.
-const DOUBT: f32 = 6.0;
+const DOUBT: f32 = 9.0;
 /// Chance matches grow a little faster than a prompt does, so its weight is raised to this power.
 const GROWTH_EXPONENT: f32 = 1.1;
 /// The weight of a usual prompt, which [`GROWTH_EXPONENT`] leaves unchanged.
 const USUAL_PROMPT_WEIGHT: f32 = 12.0;
+
+/// Only English has a table of common words, so a prompt in another language scores too high.
+/// Without its table, English is as quiet with this factor as it is with the table.
+const OTHER_LANGUAGE_FACTOR: f32 = 0.7;
 
 /// Positions are looked at for about this many of the best entries.
 const SHORTLIST: usize = 40;
@@ -53,6 +58,10 @@ impl Scored {
 /// Every document's number is below `slots`. An entry gets the score of the view that suits it
 /// best.
 pub fn score(matches: &Matches, slots: usize, shape: impl Fn(u32) -> Shape) -> Vec<Scored> {
+    let query = matches.query;
+    let is_undiscounted = query.purpose != Purpose::Search && !query.is_english();
+    let language_factor = if is_undiscounted { OTHER_LANGUAGE_FACTOR } else { 1.0 };
+
     let mut best = vec![0.0f32; slots];
     for view in &matches.query.views {
         let sums = bm25f_sums(matches, view, slots, &shape);
@@ -69,37 +78,39 @@ pub fn score(matches: &Matches, slots: usize, shape: impl Fn(u32) -> Shape) -> V
             };
 
             let share = (sum + bonus) / prompt_weight;
-            let score = share * view.factor * prior / cue_handicap(&lengths);
+            let score = share * view.factor * language_factor * prior / cue_handicap(&lengths);
             best[document as usize] = best[document as usize].max(score);
         }
     }
     Scored::above_zero(best)
 }
 
-/// The weight that each document earns by how often it holds the terms of `view`.
+/// The weight that each document earns by how often it holds the terms of `view`. Everyday words
+/// alone earn nothing.
 fn bm25f_sums(
     matches: &Matches,
     view: &View,
     slots: usize,
     shape: &impl Fn(u32) -> Shape,
 ) -> Vec<f32> {
-    let mut sums = vec![0.0; slots];
+    let mut evidence = vec![Evidence::default(); slots];
     for &term in &view.terms {
         let weight = matches.weight(term);
-        for postings in by_document(&matches.terms[term.index].postings) {
+        let found = &matches.terms[term.index];
+        for postings in by_document(&found.postings) {
             let document = postings[0].document;
-            let count = weighted_count(postings, &shape(document).lengths);
-            sums[document as usize] += weight * saturate(count);
+            let count = Count::of(postings, &shape(document).lengths);
+            evidence[document as usize].add(weight, found.discount_in(document), count, postings);
         }
     }
-    sums
+    evidence.iter().map(|one| if one.is_telling() { one.earned } else { 0.0 }).collect()
 }
 
 /// What an entry's earnings are measured against.
 fn prompt_weight(matches: &Matches, view: &View) -> f32 {
     let mut total = DOUBT;
     for &term in &view.terms {
-        total += matches.weight(term);
+        total += matches.body_weight(term);
     }
     USUAL_PROMPT_WEIGHT * (total / USUAL_PROMPT_WEIGHT).powf(GROWTH_EXPONENT)
 }

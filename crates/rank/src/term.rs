@@ -37,6 +37,8 @@ pub(crate) enum Sigil {
     Prefix,
     /// `$sli`: the key for spellings that end with these letters, last letter first.
     Suffix,
+    /// `=merg`: a word that is a cue all by itself.
+    WholeCue,
 }
 
 impl Sigil {
@@ -46,6 +48,7 @@ impl Sigil {
             Self::Foreign => '!',
             Self::Prefix => '^',
             Self::Suffix => '$',
+            Self::WholeCue => '=',
         }
     }
 

@@ -11,6 +11,9 @@ use crate::pick::Reason;
 use crate::triggers::globs::Target;
 use crate::triggers::shell::{self, Commands};
 
+/// A longer line is a script or a file, and is parsed only for a trigger.
+const LONGEST_NAMED_LINE: usize = 2000;
+
 pub(crate) struct Call<'a> {
     pub id: &'a str,
     pub files: Vec<Touched<'a>>,
@@ -26,7 +29,7 @@ pub(crate) struct Touched<'a> {
 
 struct ShellLine<'a> {
     text: &'a str,
-    /// Parsed only once a trigger names one of its programs.
+    /// Parsed only when needed.
     commands: OnceCell<Commands>,
 }
 
@@ -59,6 +62,12 @@ impl<'a> Call<'a> {
         Some(Reason::Path(pattern.clone()))
     }
 
+    /// What a note may call each command that it runs: `gh pr merge` and `gh pr`.
+    pub(crate) fn command_names(&self) -> Vec<String> {
+        let short = self.lines.iter().filter(|line| line.text.len() <= LONGEST_NAMED_LINE);
+        short.flat_map(|line| line.commands().names()).collect()
+    }
+
     /// The files that it changes.
     pub(crate) fn changed(&self) -> impl Iterator<Item = &Target> {
         self.files.iter().filter(|file| file.edit.is_some()).map(|file| &file.target)
@@ -70,8 +79,13 @@ impl<'a> Call<'a> {
 
     fn runs(&self, pattern: &str) -> bool {
         self.lines.iter().any(|line| {
-            shell::may_match(pattern, line.text)
-                && shell::matches(pattern, line.commands.get_or_init(|| Commands::parse(line.text)))
+            shell::may_match(pattern, line.text) && shell::matches(pattern, line.commands())
         })
+    }
+}
+
+impl ShellLine<'_> {
+    fn commands(&self) -> &Commands {
+        self.commands.get_or_init(|| Commands::parse(self.text))
     }
 }

@@ -4,18 +4,22 @@
 use memkit_agent::{Agent, Event, EventKind};
 use memkit_core::hash;
 use memkit_store::Store;
-use memkit_store::state::session::{Context, LastEvent, Session};
+use memkit_store::state::context::Context;
+use memkit_store::state::session::{LastEvent, Session};
 
 use crate::answer::Answer;
-use crate::{on, reminders};
+use crate::{on, reminders, rule_news, tending, undone};
 
 /// The same event within this many seconds comes from a hook that is installed twice.
 const DOUBLED_WITHIN: i64 = 10;
 
+#[derive(Default)]
 pub struct Decision {
     pub answer: Answer,
     /// A line that asks the agent to write something down.
     pub reminder: Option<String>,
+    /// What the user must hear of, whatever the settings.
+    pub notices: Vec<String>,
     /// The session as it is once this has been said.
     pub session: Session,
     /// Whether another copy of the hook has had this event. It is still answered, but everything
@@ -37,24 +41,41 @@ pub fn decide(store: &Store, session: &Session, agent: &dyn Agent, event: &Event
     let mut session = session.clone();
     let is_repeat = note_event(&mut session, event, store.env.now.and_utc().timestamp());
 
-    let mut reminder = None;
-    let answer = match &event.kind {
+    let rewound_prompt = if is_repeat { None } else { undone::settle(&mut session, agent, event) };
+
+    let mut decision = Decision { is_repeat, session, ..Decision::default() };
+    let Decision { session, reminder, notices, .. } = &mut decision;
+    decision.answer = match &event.kind {
         EventKind::Start(cause) => {
             if !is_repeat && !cause.keeps_context() {
                 *session.context(None) = Context::default();
+                session.turns.clear();
             }
-            on::start::answer(store, &mut session, agent, event, *cause)
+            rule_news::take_stock(store, session);
+            *reminder = tending::suggestion(store, event).filter(|_| !is_repeat);
+            on::start::answer(store, session, agent, event, *cause)
         }
         EventKind::Prompt(prompt) => {
             if !is_repeat {
                 session.prompts += 1;
+                undone::start_turn(session, event);
             }
-            reminder = reminders::due(store, &mut session, prompt);
-            on::prompt::answer(store, &mut session, agent, event, prompt)
+            *reminder = reminders::due(store, session, prompt);
+            on::prompt::answer(store, session, agent, event, prompt)
         }
-        EventKind::BeforeTool(call) => on::tool::answer(store, &mut session, agent, event, call),
+        EventKind::BeforeTool(call) => {
+            on::tool::answer(store, session, agent, event, call, rewound_prompt.as_deref())
+        }
+        EventKind::AfterTool(result) => {
+            *notices = rule_news::after(store, session, result);
+            *reminder = tending::request(store, session, event, result);
+            on::result::answer(store, session, event, result, rewound_prompt.as_deref())
+        }
+        EventKind::Delegate(task) => on::task::delegate(store, agent, task),
+        EventKind::SubagentStart => on::task::start_subagent(store, session, agent, event),
+        EventKind::Plan(plan) => on::task::plan(store, session, agent, event, plan),
     };
-    Decision { answer, reminder, session, is_repeat }
+    decision
 }
 
 /// Makes a start or a prompt the session's last event, and tells whether it was that already.
@@ -63,7 +84,7 @@ fn note_event(session: &mut Session, event: &Event, now: i64) -> bool {
         EventKind::Start(cause) => (<&str>::from(cause), true),
         // With no id, the user may really have sent the same words twice.
         EventKind::Prompt(prompt) => (prompt.as_str(), event.turn.is_some()),
-        EventKind::BeforeTool(_) => return false,
+        _ => return false,
     };
     let digest =
         hash(format!("{:?}", (std::mem::discriminant(&event.kind), hash(what), &event.turn)));

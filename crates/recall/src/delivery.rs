@@ -1,17 +1,20 @@
 //! The one way by which anything reaches the agent: skip what its context holds, fit the rest into
 //! the budget, and mark what went in as shown.
 
-use memkit_store::Focus;
-use memkit_store::state::session::{Context, Session};
+use std::ops::Range;
+
+use memkit_store::state::context::Context;
+use memkit_store::state::session::Session;
+use memkit_store::{Focus, StandingRules};
 
 use crate::answer::Answer;
 use crate::pick::{Outcome, Pick, Reason};
-use crate::render::{Envelope, Topic};
+use crate::render::{self, Envelope, Topic};
 
 pub(crate) struct Delivery<'a> {
     context: &'a mut Context,
     /// The number of the latest prompt.
-    now: u32,
+    pub now: u32,
     envelope: Envelope,
     picks: Vec<Pick>,
 }
@@ -32,10 +35,34 @@ impl<'a> Delivery<'a> {
     pub(crate) fn offer(&mut self, mut picks: Vec<Pick>, focus: &Focus) -> &[Pick] {
         for pick in &mut picks {
             if pick.outcome == Outcome::Wanted && self.holds(pick) {
-                pick.outcome = Outcome::AlreadyShown;
+                pick.part = self.unseen_part(pick, focus);
+                if pick.part.is_none() {
+                    pick.outcome = Outcome::AlreadyShown;
+                }
             }
         }
         self.insist(picks, focus)
+    }
+
+    /// Of an entry that was cut, the part that has more for `focus` than all the agent has seen.
+    fn unseen_part(&self, pick: &Pick, focus: &Focus) -> Option<Range<usize>> {
+        let seen = self.context.passages(&pick.entry, self.now)?;
+        render::unseen_part(&pick.entry, &seen, focus)
+    }
+
+    /// Adds the standing rules that are news. None is cut, and those with no room are named.
+    pub(crate) fn give_rules(&mut self, rules: StandingRules) {
+        let StandingRules { mut fitting, mut left_out, .. } = rules;
+        fitting.retain(|rule| self.context.passages(rule, self.now).is_some());
+        left_out.retain(|rule| self.claim(&rule.id.to_string()));
+
+        let picks = fitting.into_iter().map(|rule| Pick::new(rule, Reason::Always)).collect();
+        self.picks.extend(self.envelope.add_rules(picks, &left_out));
+    }
+
+    /// Gives all that follows no more than `units`.
+    pub(crate) fn limit(&mut self, units: usize) {
+        self.envelope.limit(units);
     }
 
     /// Like [`Self::offer`], even if the agent has seen them.
@@ -46,14 +73,17 @@ impl<'a> Delivery<'a> {
         &self.picks[start..]
     }
 
-    /// Adds the `lines` and the `topics` of a briefing that are news.
-    pub(crate) fn brief(&mut self, lines: &[String], topics: Vec<Topic>) {
+    /// Adds the lines of a briefing that are news.
+    pub(crate) fn add_lines(&mut self, lines: &[String]) {
         for line in lines {
             if self.claim(line) {
                 self.envelope.add_line(line);
             }
         }
+    }
 
+    /// Adds the topics of a briefing that are news.
+    pub(crate) fn add_topics(&mut self, topics: Vec<Topic>) {
         let mut news = Vec::new();
         for topic in topics {
             if self.claim(&format!("{}{}", topic.entry.id.path, topic.entry.text())) {
@@ -74,7 +104,7 @@ impl<'a> Delivery<'a> {
     pub(crate) fn holds(&self, pick: &Pick) -> bool {
         match pick.reason {
             // A date stays due, so it doesn't fade: once a session is enough.
-            Reason::Date(_) => self.context.shown_at(&pick.entry).is_some(),
+            Reason::Date(_) => self.context.was_shown(&pick.entry),
             _ => self.context.holds(&pick.entry, self.now),
         }
     }
@@ -92,7 +122,7 @@ impl<'a> Delivery<'a> {
         let answer =
             Answer { context: self.envelope.finish(), picks: self.picks, ..Answer::default() };
         for pick in answer.shown() {
-            self.context.mark_shown(&pick.entry, self.now);
+            self.context.mark_shown(&pick.entry, pick.part.clone(), self.now);
         }
         answer
     }

@@ -5,6 +5,7 @@ use memkit_core::{Env, Problem, hash, text};
 use memkit_pack::Project;
 use memkit_store::state::activity::{self, Activity, Occasion};
 use memkit_store::state::session::{self, SessionFile};
+use memkit_store::state::tending;
 use memkit_store::{Conversations, Effort, Scope, Store};
 
 use crate::answer::Answer;
@@ -46,6 +47,9 @@ pub fn respond(env: &Env, agent: &dyn Agent, event: &Event) -> Response {
     let reply = reply(&project, event, &decision, &problems);
     record(env, &project, event, &decision, &reply);
     if matches!(event.kind, EventKind::Start(_)) && !decision.is_repeat {
+        if decision.reminder.is_some() {
+            tending::mark_suggested(env, &project.root);
+        }
         memkit_store::clean_up(env);
         Conversations::with(env, &project, Effort::AtMost(CATCH_UP_BYTES), |_| ());
     }
@@ -63,7 +67,7 @@ fn find_project(env: &Env, event: &Event) -> Project {
 }
 
 fn consult(env: &Env, project: &Project, agent: &dyn Agent, event: &Event) -> Consulted {
-    let is_tool_call = matches!(event.kind, EventKind::BeforeTool(_));
+    let is_tool_call = !matches!(event.kind, EventKind::Start(_) | EventKind::Prompt(_));
     Store::with(env, project, Scope::Live, |store| {
         // With no memory of any kind there is nothing to keep track of.
         let is_idle = is_tool_call && project.pack().is_none() && store.files().is_empty();
@@ -91,8 +95,9 @@ fn take_untold(decision: &mut Decision) -> Vec<Problem> {
 
 fn reply(project: &Project, event: &Event, decision: &Decision, problems: &[Problem]) -> Reply {
     let answer = &decision.answer;
-    let mut notices = Vec::new();
-    if project.config.notify && !matches!(event.kind, EventKind::Start(_)) {
+    let mut notices = decision.notices.clone();
+    let is_briefing = matches!(event.kind, EventKind::Start(_) | EventKind::SubagentStart);
+    if project.config.notify && !is_briefing {
         notices.extend(recalled_notice(answer));
     }
     notices.extend(problem_notices(problems));
@@ -128,7 +133,11 @@ fn record(env: &Env, project: &Project, event: &Event, decision: &Decision, repl
     let on = match event.kind {
         EventKind::Start(_) => Occasion::Start,
         EventKind::Prompt(_) => Occasion::Prompt,
-        EventKind::BeforeTool(_) => Occasion::Tool,
+        EventKind::SubagentStart
+        | EventKind::BeforeTool(_)
+        | EventKind::AfterTool(_)
+        | EventKind::Delegate(_)
+        | EventKind::Plan(_) => Occasion::Tool,
     };
     let tokens = reply.context.as_deref().map_or(0, text::tokens);
     let is_counted_prompt =

@@ -4,7 +4,8 @@ use memkit_agent::{Agent, Event, Verdict};
 use memkit_core::{Entry, Guard, paths, text};
 use memkit_pack::Project;
 use memkit_pack::format::seed::SeedFile;
-use memkit_store::state::session::{Refusal, Session};
+use memkit_store::state::context::Refusal;
+use memkit_store::state::session::Session;
 
 use crate::call::Call;
 use crate::pick::{Outcome, Pick, Reason};
@@ -90,9 +91,11 @@ fn once(
     if session.is_forgetful {
         return Some(Guard::Ask);
     }
+    let at = session.prompts;
     let refusals = &mut session.context(event.subagent.as_deref()).refusals;
     let Some(refusal) = refusals.get_mut(&note.fingerprint()) else {
-        refusals.insert(note.fingerprint(), Refusal { call: call.id.to_owned(), lifted: false });
+        refusals
+            .insert(note.fingerprint(), Refusal { call: call.id.to_owned(), at, lifted: false });
         return Some(Guard::Once);
     };
 

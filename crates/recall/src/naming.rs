@@ -1,10 +1,13 @@
-//! Brings a note to the first call that opens a file which its text names.
+//! Brings a note to the first call that opens a file, or runs a command, which its text names.
+//!
+//! That is a guess, so a session gets few such notes.
 
 use std::collections::HashSet;
 
-use memkit_core::Entry;
-use memkit_store::{Focus, LONGEST_FILE_NAME, Store};
+use memkit_core::{Entry, hash};
+use memkit_store::{Focus, LONGEST_FILE_NAME, Named, Store};
 
+use crate::call::Call;
 use crate::delivery::Delivery;
 use crate::pick::{self, Outcome, Pick, Reason};
 use crate::triggers::globs::Target;
@@ -13,6 +16,11 @@ use crate::triggers::globs::Target;
 const MOST_NAMING: usize = 4;
 /// How many notes a session gets merely for naming a file.
 const NAMED_PER_SESSION: usize = 3;
+/// The same two limits for commands.
+const MOST_NAMING_COMMAND: usize = 2;
+const COMMANDS_PER_SESSION: usize = 1;
+/// How much of a note comes for a command that it names.
+const COMMAND_UNITS: usize = 700;
 /// Names that many folders have, so that a note must give the whole path.
 const COMMON_STEMS: [&str; 14] = [
     "index", "main", "mod", "lib", "__init__", "readme", "utils", "types", "config", "page",
@@ -26,20 +34,49 @@ struct Mention<'a> {
 }
 
 /// Offers the shortest note that names `target` most fully, and that the agent doesn't have.
-pub(crate) fn offer(store: &Store, delivery: &mut Delivery, target: &Target) {
+pub(crate) fn offer_for_file(store: &Store, delivery: &mut Delivery, target: &Target) {
     let named = &delivery.context().named_files;
-    if named.len() >= NAMED_PER_SESSION || named.contains(&target.key()) {
+    if named.len() >= NAMED_PER_SESSION || named.contains_key(&target.key()) {
         return;
     }
 
     for Mention { note, name } in mentions(store, target).unwrap_or_default() {
-        let pick = Pick::new(note, Reason::NamesFile(name.to_owned()));
+        let pick = Pick::new(note, Reason::Names(name.to_owned()));
         if delivery.holds(&pick) || pick::has_copy(delivery.picks(), &pick.entry) {
             continue;
         }
         let offered = delivery.offer(vec![pick], &Focus::on(name));
         if offered[0].outcome == Outcome::Shown {
-            delivery.context().named_files.insert(target.key());
+            let now = delivery.now;
+            delivery.context().named_files.insert(target.key(), now);
+        }
+        return;
+    }
+}
+
+/// Offers the shortest note that has one of the call's commands in backticks.
+pub(crate) fn offer_for_commands(store: &Store, delivery: &mut Delivery, call: &Call) {
+    if delivery.context().named_commands.len() >= COMMANDS_PER_SESSION {
+        return;
+    }
+    for command in call.command_names() {
+        if delivery.context().named_commands.contains_key(&hash(&command)) {
+            continue;
+        }
+        let notes = store.naming(Named::Command(&command), MOST_NAMING_COMMAND);
+        let picks =
+            notes.into_iter().flatten().map(|note| Pick::new(note, Reason::Names(command.clone())));
+        let news = picks
+            .filter(|pick| !delivery.holds(pick) && !pick::has_copy(delivery.picks(), &pick.entry));
+        let Some(pick) = news.min_by_key(|pick| (pick.entry.body.len(), pick.entry.id.clone()))
+        else {
+            continue;
+        };
+
+        delivery.limit(COMMAND_UNITS);
+        if delivery.offer(vec![pick], &Focus::on(&command))[0].outcome == Outcome::Shown {
+            let now = delivery.now;
+            delivery.context().named_commands.insert(hash(&command), now);
         }
         return;
     }
@@ -49,7 +86,7 @@ pub(crate) fn offer(store: &Store, delivery: &mut Delivery, target: &Target) {
 fn mentions<'a>(store: &Store, target: &'a Target) -> Option<Vec<Mention<'a>>> {
     let mut mentions = Vec::new();
     for name in names_of(store, target.relative.first()?) {
-        let mut notes = store.naming(name, MOST_NAMING)?;
+        let mut notes = store.naming(Named::File(name), MOST_NAMING)?;
         notes.sort_by_key(|note| (note.body.len(), note.id.to_string()));
         mentions.extend(notes.into_iter().map(|note| Mention { note, name }));
     }

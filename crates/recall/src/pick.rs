@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::fmt;
+use std::ops::Range;
 
 use chrono::NaiveDate;
 use memkit_core::{Entry, Kind};
@@ -17,18 +18,32 @@ pub struct Pick {
     /// Whether the match was on an entry that this one superseded.
     pub replaces: bool,
     pub outcome: Outcome,
+    /// The bytes of its text to choose a passage from, where the agent has had others. Once it is
+    /// shown, the bytes that were. `None` is all of it.
+    pub(crate) part: Option<Range<usize>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Reason {
-    Score { score: f32, needed: f32, words: Vec<String> },
+    Score {
+        score: f32,
+        needed: f32,
+        words: Vec<String>,
+    },
     Condition(String),
     Date(NaiveDate),
     Keyword(String),
     Path(String),
     Command(String),
-    NamesFile(String),
-    Past { coverage: f32, needed: f32 },
+    /// A file or a command of the call, as its text has it.
+    Names(String),
+    /// A part of a command's output.
+    Quotes(String),
+    Always,
+    Past {
+        coverage: f32,
+        needed: f32,
+    },
     Briefing,
 }
 
@@ -48,7 +63,7 @@ pub enum Outcome {
 
 impl Pick {
     pub(crate) fn new(entry: Entry, reason: Reason) -> Self {
-        Self { entry, reason, replaces: false, outcome: Outcome::Wanted }
+        Self { entry, reason, replaces: false, outcome: Outcome::Wanted, part: None }
     }
 
     /// The entries that a trigger fired. Of two with one text, the first is kept.
@@ -57,31 +72,33 @@ impl Pick {
         let mut picks = Vec::new();
         for Fired { entry, reason, replaces } in fired {
             if seen.insert(entry.fingerprint()) {
-                picks.push(Self { entry, reason, replaces, outcome: Outcome::Wanted });
+                picks.push(Self { replaces, ..Self::new(entry, reason) });
             }
         }
         picks
     }
 
-    /// The entries of a ranking. Those of the first `most` that have the score which their place
-    /// `needs` are wanted.
+    /// The entries of a ranking. The first `most` that have the score which they `need` are wanted.
     pub(crate) fn of_ranked(
         ranked: Vec<Ranked>,
-        needs: impl Fn(usize) -> f32,
+        need: impl Fn(&Ranked) -> f32,
         most: usize,
     ) -> Vec<Self> {
         let mut picks = Vec::new();
-        for (place, Ranked { entry, score, words, replaces }) in ranked.into_iter().enumerate() {
-            let needed = needs(place);
+        let mut wanted = 0;
+        for one in ranked {
+            let needed = need(&one);
+            let Ranked { entry, score, words, replaces } = one;
             let outcome = if score < needed {
                 Outcome::BelowGate
-            } else if place >= most {
+            } else if wanted >= most {
                 Outcome::Outranked
             } else {
+                wanted += 1;
                 Outcome::Wanted
             };
             let reason = Reason::Score { score, needed, words };
-            picks.push(Self { entry, reason, replaces, outcome });
+            picks.push(Self { replaces, outcome, ..Self::new(entry, reason) });
         }
         picks
     }
@@ -93,9 +110,11 @@ impl Pick {
             | Reason::Date(_)
             | Reason::Keyword(_)
             | Reason::Path(_)
+            | Reason::Always
             | Reason::Command(_) => true,
             Reason::Score { .. }
-            | Reason::NamesFile(_)
+            | Reason::Names(_)
+            | Reason::Quotes(_)
             | Reason::Past { .. }
             | Reason::Briefing => false,
         }
@@ -128,7 +147,9 @@ impl fmt::Display for Reason {
             Self::Keyword(keyword) => write!(f, "keyword `{keyword}`"),
             Self::Path(pattern) => write!(f, "path `{pattern}`"),
             Self::Command(pattern) => write!(f, "command `{pattern}`"),
-            Self::NamesFile(file) => write!(f, "it names `{file}`"),
+            Self::Names(name) => write!(f, "it names `{name}`"),
+            Self::Quotes(quote) => write!(f, "it quotes `{quote}`"),
+            Self::Always => f.write_str("a standing rule"),
             Self::Past { coverage, needed } => write!(
                 f,
                 "holds {:.0}% of the question, needs {:.0}%",

@@ -7,13 +7,7 @@ use memkit_pack::format::Item;
 use memkit_rank::Field;
 
 use crate::cache::{Builder, Doc, Document, EntryDoc, Flags, Name};
-
-/// A word of this many bytes or more is not taken for the name of a file.
-pub const LONGEST_FILE_NAME: usize = 200;
-/// Nor is a shorter one than this, such as `e.g`.
-const SHORTEST_FILE_NAME: usize = 4;
-/// A shorter word than this that ends in `file` is no name like `Makefile`.
-const SHORTEST_BARE_FILE_NAME: usize = 7;
+use crate::labels;
 
 /// Adds the items of one file.
 pub(crate) fn add_items(builder: &mut Builder, items: Vec<Item>, source: SourceId) {
@@ -47,6 +41,9 @@ fn doc_of(item: &Item, order: u32) -> Doc {
     flags.set(Flags::POINTER, item.points_to.is_some());
     flags.set(Flags::SUPERSEDED, entry.status == Status::Superseded);
     flags.set(Flags::UNRANKED, entry.status == Status::Done || waits_for_trigger(entry));
+
+    let is_note = entry.is_fact() && entry.id.is_whole_file() && !entry.is_over();
+    flags.set(Flags::UNTENDED, is_note && !entry.says_when());
 
     Doc::of_entry(EntryDoc {
         name: Name::new(&Link::to(entry), source),
@@ -96,38 +93,5 @@ fn add_entry(builder: &mut Builder, doc: Doc, entry: &Entry) {
         fields.push((Field::Cues, cue));
     }
 
-    builder.add(Document { doc, fields: &fields, labels: &file_terms(entry), entry: Some(entry) });
-}
-
-/// The term under which the notes that name `file` are found.
-pub(crate) fn file_term(file: &str) -> String {
-    format!("@{file}")
-}
-
-/// A term for each file that a fact in force names. `Edit ./src/app.rs.` names `src/app.rs`.
-fn file_terms(entry: &Entry) -> Vec<String> {
-    if !entry.is_fact() || entry.status == Status::Superseded {
-        return Vec::new();
-    }
-    [&entry.summary, &entry.body]
-        .into_iter()
-        .flat_map(|text| text.split(|sign: char| !may_be_in_path(sign)))
-        .map(|word| word.trim_end_matches('.').trim_start_matches("./"))
-        .filter(|word| looks_like_file(word))
-        .map(file_term)
-        .collect()
-}
-
-fn may_be_in_path(sign: char) -> bool {
-    sign.is_alphanumeric() || "/._-@".contains(sign)
-}
-
-/// `app.rs`, `src/bin` and `Makefile` do; `v1.2` and `file` don't.
-fn looks_like_file(word: &str) -> bool {
-    if !(SHORTEST_FILE_NAME..LONGEST_FILE_NAME).contains(&word.len()) {
-        return false;
-    }
-    word.rsplit_once('.').is_some_and(|(_, extension)| extension.starts_with(char::is_alphabetic))
-        || word.contains('/')
-        || (word.len() >= SHORTEST_BARE_FILE_NAME && word.ends_with("file"))
+    builder.add(Document { doc, fields: &fields, labels: &labels::of(entry), entry: Some(entry) });
 }

@@ -8,7 +8,7 @@ use memkit_core::{Entry, Env, Problem, disk, hash, limits, text};
 use memkit_pack::Project;
 use memkit_profile::Library;
 use memkit_rank::notes::Scored;
-use memkit_rank::{Field, Matches, Query};
+use memkit_rank::{Field, Matches, Purpose, Query};
 
 use crate::cache::{self, Builder, Doc, Document, Index, ObservationDoc};
 use crate::folders;
@@ -72,7 +72,7 @@ fn with_index<T>(
 
 fn best(index: &Index, prompt: &str, most: usize) -> Vec<Ranked> {
     // One word is enough to bring an observation up, so the general ones must not count.
-    let query = Query::new(prompt).particular();
+    let query = Query::with_purpose(prompt, Purpose::Prompt).particular();
     let matches = Matches::find(&query, index);
 
     let mut scores = scoring::score(index, &matches);

@@ -4,10 +4,9 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 use memkit_core::{Entry, Meaning, hash};
-use memkit_rank::notes::Gate;
 use memkit_rank::notes::Scored;
 use memkit_rank::passage::Focus;
-use memkit_rank::{Corpus, Matches, Query, fuse};
+use memkit_rank::{Matches, Purpose, Query, fuse};
 
 use crate::cache::Flags;
 use crate::scoring::{self, Ranked};
@@ -21,6 +20,7 @@ pub struct Search<'a> {
     /// How many entries are wanted.
     pub most: usize,
     pub among: Among,
+    pub purpose: Purpose,
     /// With this, meaning counts as well as words. It must be from the store that is searched.
     pub closeness: Option<&'a Closeness>,
 }
@@ -28,7 +28,7 @@ pub struct Search<'a> {
 impl<'a> Search<'a> {
     /// The hook's search: by words alone, among the entries that a prompt may bring up.
     pub fn recallable(text: &'a str, most: usize) -> Self {
-        Self { text, most, among: Among::Recallable, closeness: None }
+        Self { text, most, among: Among::Recallable, purpose: Purpose::Prompt, closeness: None }
     }
 }
 
@@ -50,29 +50,23 @@ pub struct Ranking {
     /// The best first.
     pub entries: Vec<Ranked>,
     pub focus: Focus,
-    /// What the hook asks of a score. It has not been applied to `entries`.
-    pub gate: Gate,
 }
 
 impl Store<'_> {
     pub fn search(&self, search: &Search) -> Ranking {
         let index = self.index();
-        let query = Query::new(search.text);
+        let query = Query::with_purpose(search.text, search.purpose);
         let matches = Matches::find(&query, index);
 
         let mut scores = scoring::score(index, &matches);
         if let Some(closeness) = search.closeness {
-            scores = fuse::notes(&scores, &closeness.similarities, index.size());
+            scores = fuse::notes(&scores, &closeness.similarities);
         }
         if search.among == Among::Recallable {
             scores.retain(|scored| !index.doc(scored.document).has(Flags::UNRANKED));
         }
 
-        Ranking {
-            entries: self.best(scores, &matches, search.most),
-            focus: Focus::new(&matches),
-            gate: Gate::new(index.size(), self.strictness()),
-        }
+        Ranking { entries: self.best(scores, &matches, search.most), focus: Focus::new(&matches) }
     }
 
     /// Asks `model` how close each entry is to `text`.

@@ -12,7 +12,7 @@ use memkit_rank::Corpus;
 
 use crate::cache::{self, Flags, Index, Pointer};
 use crate::sources::{self, Scope};
-use crate::{documents, folders, freshness};
+use crate::{folders, freshness};
 
 #[cfg(test)]
 mod tests;
@@ -145,13 +145,11 @@ impl<'a> Store<'a> {
         fired
     }
 
-    /// The notes whose text names `file` in just this way, unless more than `most` do.
-    pub fn naming(&self, file: &str, most: usize) -> Option<Vec<Entry>> {
-        let numbers = self.index.numbers_holding(&documents::file_term(file));
-        if numbers.len() > most {
-            return None;
-        }
-        Some(numbers.into_iter().filter_map(|number| self.entry(number)).collect())
+    /// How many notes, of the pack and of the agent's own, don't say when they apply.
+    pub fn untended(&self) -> usize {
+        let docs = self.index.numbers_with(Flags::UNTENDED).map(|number| self.index.doc(number));
+        let sources = [SourceId::Project, SourceId::AgentMemory];
+        docs.filter(|doc| sources.iter().any(|&source| doc.is_entry_from(source))).count()
     }
 
     /// Whether `term` stands in so many entries that it says little.
@@ -172,10 +170,6 @@ impl<'a> Store<'a> {
 
     pub(crate) fn scope(&self) -> Scope {
         self.scope
-    }
-
-    pub(crate) fn strictness(&self) -> f32 {
-        self.project.config.strictness
     }
 
     /// The entry itself, or the last of its successors. `None` if it is superseded and has none.

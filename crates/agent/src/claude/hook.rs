@@ -8,13 +8,16 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value, json};
 
-use super::folders;
-use crate::event::{Action, Event, EventKind, Replacement, StartCause, TextEdit, ToolCall};
+use super::{folders, tools};
+use crate::event::{Event, EventKind, StartCause, ToolCall, ToolResult};
 use crate::reply::{Reply, Verdict};
 
 pub(super) const SESSION_START: &str = "SessionStart";
 pub(super) const USER_PROMPT_SUBMIT: &str = "UserPromptSubmit";
 pub(super) const PRE_TOOL_USE: &str = "PreToolUse";
+pub(super) const POST_TOOL_USE: &str = "PostToolUse";
+pub(super) const POST_TOOL_USE_FAILURE: &str = "PostToolUseFailure";
+pub(super) const SUBAGENT_START: &str = "SubagentStart";
 
 #[derive(Deserialize)]
 struct Payload {
@@ -30,28 +33,8 @@ struct Payload {
     tool_use_id: Option<String>,
     /// Each tool has a shape of its own, so one that we can't read must not spoil the rest.
     tool_input: Option<Box<RawValue>>,
-}
-
-#[derive(Default, Deserialize)]
-struct ToolInput {
-    command: Option<String>,
-    #[serde(alias = "notebook_path")]
-    file_path: Option<PathBuf>,
-    /// From `Write`.
-    content: Option<String>,
-    /// From `Edit`.
-    #[serde(flatten)]
-    edit: Edit,
-    /// From `MultiEdit`.
-    #[serde(default)]
-    edits: Vec<Edit>,
-}
-
-#[derive(Default, Deserialize)]
-struct Edit {
-    old_string: Option<String>,
-    new_string: Option<String>,
-    replace_all: Option<bool>,
+    tool_response: Option<Box<RawValue>>,
+    error: Option<Box<RawValue>>,
 }
 
 pub(super) fn decode(env: &Env, payload: &[u8]) -> Result<Option<Event>> {
@@ -67,7 +50,7 @@ pub(super) fn decode(env: &Env, payload: &[u8]) -> Result<Option<Event>> {
     // The payload always names the main transcript, even for a subagent's call.
     let subagent = payload.agent_id.filter(|id| !id.is_empty());
     let transcript = match (payload.transcript_path, &subagent, &kind) {
-        (Some(main), Some(id), EventKind::BeforeTool(_)) => {
+        (Some(main), Some(id), EventKind::BeforeTool(_) | EventKind::AfterTool(_)) => {
             Some(folders::of_subagents(&main).join(format!("agent-{id}.jsonl")))
         }
         (main, ..) => main,
@@ -81,7 +64,6 @@ pub(super) fn decode(env: &Env, payload: &[u8]) -> Result<Option<Event>> {
         launch: launch.unwrap_or_else(|| folder.clone()),
         folder,
         transcript,
-        last_reply: None,
     }))
 }
 
@@ -89,21 +71,9 @@ fn parse(payload: &[u8]) -> Result<Payload> {
     let json = disk::decode(payload);
     serde_json::from_str(&json).or_else(|error| {
         // The error's own text could quote the prompt, which must stay out of the log.
-        serde_json::from_str(&without_surrogates(&json))
+        serde_json::from_str(&tools::without_surrogates(&json))
             .map_err(|_| anyhow!("{:?} error at byte {}", error.classify(), error.column()))
     })
-}
-
-/// The client cuts long text by UTF-16 units, which can leave half of an emoji, such as `\ud83d`.
-/// Every such escape becomes `\ufffd`.
-fn without_surrogates(json: &str) -> String {
-    let mut parts = json.split("\\ud");
-    let mut mended = parts.next().unwrap_or("").to_owned();
-    for part in parts {
-        mended += "\\ufffd";
-        mended += part.get(3..).unwrap_or("");
-    }
-    mended
 }
 
 fn take_kind(payload: &mut Payload) -> Option<EventKind> {
@@ -115,14 +85,41 @@ fn take_kind(payload: &mut Payload) -> Option<EventKind> {
             let is_typed = !prompt.trim_start().starts_with("<task-notification>");
             is_typed.then_some(EventKind::Prompt(prompt))
         }
-        PRE_TOOL_USE => {
-            let input = payload.tool_input.as_ref().map_or("", |input| input.get());
-            let input = serde_json::from_str(input).unwrap_or_default();
-            let action = action(payload.tool_name.as_deref().unwrap_or(""), input);
-            let id = payload.tool_use_id.take().unwrap_or_default();
-            Some(EventKind::BeforeTool(ToolCall { id, actions: action.into_iter().collect() }))
+        PRE_TOOL_USE => match tools::task(payload.tool(), payload.tool_input.as_deref()) {
+            Some(task) => Some(EventKind::Delegate(task)),
+            None => Some(EventKind::BeforeTool(payload.call())),
+        },
+        POST_TOOL_USE if payload.tool() == "ExitPlanMode" => {
+            let plan = tools::plan(payload.tool_response.as_deref(), payload.tool_input.as_deref());
+            plan.map(EventKind::Plan)
         }
+        POST_TOOL_USE | POST_TOOL_USE_FAILURE => Some(EventKind::AfterTool(payload.result())),
+        SUBAGENT_START => Some(EventKind::SubagentStart),
         _ => None,
+    }
+}
+
+impl Payload {
+    fn tool(&self) -> &str {
+        self.tool_name.as_deref().unwrap_or("")
+    }
+
+    fn call(&self) -> ToolCall {
+        let action = tools::action(self.tool(), self.tool_input.as_deref());
+        ToolCall {
+            id: self.tool_use_id.clone().unwrap_or_default(),
+            actions: Vec::from_iter(action),
+        }
+    }
+
+    fn result(&self) -> ToolResult {
+        let output = if self.tool() == "Bash" {
+            tools::output(self.tool_response.as_deref(), self.error.as_deref())
+        } else {
+            String::new()
+        };
+        let is_failure = self.hook_event_name == POST_TOOL_USE_FAILURE;
+        ToolResult { call: self.call(), output, is_failure }
     }
 }
 
@@ -135,24 +132,6 @@ fn start_cause(source: Option<&str>) -> StartCause {
         Some("compact") => StartCause::Compact,
         Some(_) => StartCause::Other,
     }
-}
-
-fn action(tool: &str, input: ToolInput) -> Option<Action> {
-    match (tool, input.file_path) {
-        ("Edit" | "MultiEdit" | "Write" | "NotebookEdit", Some(path)) => {
-            let edits = [input.edit].into_iter().chain(input.edits);
-            let replacements = edits.filter_map(replacement).collect();
-            Some(Action::Change { path, edit: TextEdit { content: input.content, replacements } })
-        }
-        (_, Some(path)) => Some(Action::Read(path)),
-        ("Bash", None) => input.command.map(Action::Run),
-        (_, None) => None,
-    }
-}
-
-fn replacement(edit: Edit) -> Option<Replacement> {
-    let everywhere = edit.replace_all == Some(true);
-    Some(Replacement { old: edit.old_string?, new: edit.new_string?, everywhere })
 }
 
 pub(super) fn encode(event: &Event, reply: &Reply) -> Option<String> {
@@ -169,10 +148,13 @@ pub(super) fn encode(event: &Event, reply: &Reply) -> Option<String> {
 }
 
 fn for_the_model(event: &Event, reply: &Reply) -> Value {
-    let name = match event.kind {
+    let name = match &event.kind {
         EventKind::Start(_) => SESSION_START,
         EventKind::Prompt(_) => USER_PROMPT_SUBMIT,
-        EventKind::BeforeTool(_) => PRE_TOOL_USE,
+        EventKind::BeforeTool(_) | EventKind::Delegate(_) => PRE_TOOL_USE,
+        EventKind::AfterTool(result) if result.is_failure => POST_TOOL_USE_FAILURE,
+        EventKind::AfterTool(_) | EventKind::Plan(_) => POST_TOOL_USE,
+        EventKind::SubagentStart => SUBAGENT_START,
     };
     let mut output = json!({"hookEventName": name});
 
@@ -183,8 +165,13 @@ fn for_the_model(event: &Event, reply: &Reply) -> Value {
         };
         output["permissionDecisionReason"] = json!(verdict.reason());
     }
-    if let Some(context) = &reply.context {
-        output["additionalContext"] = json!(context);
+    match (&reply.context, &event.kind) {
+        // Context would go to the parent, and only once the subagent has ended.
+        (Some(context), EventKind::Delegate(task)) => {
+            output["updatedInput"] = tools::with_context(task, context);
+        }
+        (Some(context), _) => output["additionalContext"] = json!(context),
+        (None, _) => {}
     }
     output
 }

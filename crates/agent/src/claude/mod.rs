@@ -2,11 +2,13 @@
 
 mod agent;
 mod calls;
+mod fate;
 mod folders;
 mod hook;
 mod memory;
 mod record;
 mod running;
+mod tools;
 mod transcripts;
 mod wiring;
 

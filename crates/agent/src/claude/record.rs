@@ -47,6 +47,10 @@ pub(super) struct Record<'a> {
     is_compact_summary: Option<bool>,
     is_api_error_message: Option<bool>,
     uuid: Option<&'a str>,
+    pub parent_uuid: Option<&'a str>,
+    pub prompt_id: Option<&'a str>,
+    /// On the notice of a prompt that a hook has blocked.
+    pub prevent_continuation: Option<bool>,
     timestamp: Option<&'a str>,
     pub cwd: Option<Cow<'a, str>>,
 }
@@ -118,7 +122,7 @@ pub(super) fn message(line: &[u8]) -> Option<Message> {
 
 /// Most of a transcript is the client's log of its requests, and the output of tools. Both can be
 /// told from the start of the line, without parsing it.
-fn is_bulk(line: &[u8]) -> bool {
+pub(super) fn is_bulk(line: &[u8]) -> bool {
     let start = &line[..line.len().min(400)];
     start.starts_with(br#"{"type":"api-"#)
         || memchr::memmem::find(start, br#""content":[{"tool_use_id":"#).is_some()

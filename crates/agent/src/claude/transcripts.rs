@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use memkit_core::Env;
 
 use super::record::{self, Record};
-use super::{calls, folders, running};
-use crate::transcript::{Message, Position, Transcript, Transcripts, reader};
+use super::{calls, fate, folders, running};
+use crate::transcript::{Fate, Message, Position, Transcript, Transcripts, reader};
 
 /// A session's first record with a folder is looked for in this much of its start.
 const HEAD_BYTES: u64 = 4 << 20;
@@ -60,6 +60,10 @@ impl Transcripts for ClaudeTranscripts {
 
     fn in_same_reply(&self, path: &Path, earlier: &str, later: &str) -> bool {
         calls::in_same_reply(path, earlier, later)
+    }
+
+    fn fate(&self, path: &Path, id: Option<&str>, start: u64) -> Fate {
+        fate::of_prompt(path, id, start)
     }
 }
 

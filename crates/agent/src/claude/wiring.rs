@@ -3,8 +3,7 @@
 use memkit_core::Env;
 use serde_json::{Value, json};
 
-use super::folders;
-use super::hook::{PRE_TOOL_USE, SESSION_START, USER_PROMPT_SUBMIT};
+use super::{folders, hook};
 use crate::wiring::{Hook, HookCommand, Instructions, ListPath, Permissions, Reach, Wiring};
 
 pub(super) const MEMORY_KEY: &str = "autoMemoryDirectory";
@@ -16,10 +15,16 @@ pub(super) const INSTRUCTIONS: Instructions = Instructions {
     import_depth: 4,
 };
 
-const HOOKS: [Hook; 3] = [
-    Hook { event: SESSION_START, matcher: None },
-    Hook { event: USER_PROMPT_SUBMIT, matcher: None },
-    Hook { event: PRE_TOOL_USE, matcher: Some("Bash|Read|Edit|MultiEdit|Write|NotebookEdit") },
+const BEFORE: &str = "Bash|Read|Edit|MultiEdit|Write|NotebookEdit|Agent|Task";
+const AFTER: &str = "^(Bash|Edit|MultiEdit|Write|ExitPlanMode|mcp__.*memkit__note)$";
+
+const HOOKS: [Hook; 6] = [
+    Hook { event: hook::SESSION_START, matcher: None, is_essential: true },
+    Hook { event: hook::USER_PROMPT_SUBMIT, matcher: None, is_essential: true },
+    Hook { event: hook::PRE_TOOL_USE, matcher: Some(BEFORE), is_essential: true },
+    Hook { event: hook::POST_TOOL_USE, matcher: Some(AFTER), is_essential: false },
+    Hook { event: hook::POST_TOOL_USE_FAILURE, matcher: Some("Bash"), is_essential: false },
+    Hook { event: hook::SUBAGENT_START, matcher: None, is_essential: false },
 ];
 
 pub(super) fn wiring(env: &Env, reach: Reach) -> Wiring {

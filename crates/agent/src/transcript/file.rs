@@ -33,6 +33,23 @@ pub trait Transcripts: Sync {
     /// Whether the call `later` was sent before the model could read the result of `earlier`.
     /// Where the transcript doesn't tell, the answer is no.
     fn in_same_reply(&self, path: &Path, earlier: &str, later: &str) -> bool;
+
+    /// What became of the prompt `id`, which was sent when the transcript had `start` bytes.
+    fn fate(&self, path: &Path, id: Option<&str>, start: u64) -> Fate;
+}
+
+/// What the agent did with a prompt, and so with the context that the hook gave it.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Fate {
+    /// The transcript doesn't tell yet.
+    Unknown,
+    /// It was sent, and the transcript doesn't tell after what.
+    Sent,
+    /// Another hook stopped it.
+    Blocked,
+    /// It goes on from the record at the byte `after`. If any turn started later than that, a
+    /// rewind has taken it out.
+    Continues { after: u64, prompt: String },
 }
 
 #[derive(Clone)]

@@ -5,7 +5,7 @@ mod message;
 pub(crate) mod reader;
 mod work;
 
-pub use file::{Transcript, Transcripts};
+pub use file::{Fate, Transcript, Transcripts};
 pub use message::{Call, Message, Speaker};
 pub use reader::Position;
 pub use work::Work;

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 use std::path::Path;
 
 use memkit_core::limits;
@@ -65,6 +65,31 @@ pub(crate) fn last_lines(path: &Path, bytes: u64, mut each: impl FnMut(&[u8])) {
         each(line);
         ControlFlow::Continue(())
     });
+}
+
+/// The byte at which `needle` last starts within `range`. It reads backwards, a little at first,
+/// since what is sought is nearly always close to the end.
+pub(crate) fn last_place_of(path: &Path, needle: &str, range: Range<u64>) -> Option<u64> {
+    let mut file = File::open(path).ok()?;
+    let mut block = Vec::new();
+    let mut size = SMALLEST_BUFFER;
+    let mut end = range.end;
+
+    while end > range.start {
+        let start = end.saturating_sub(size).max(range.start);
+        // Blocks overlap, for a needle that lies across two.
+        let length = (end + needle.len() as u64).min(range.end) - start;
+        block.resize(length as usize, 0);
+        file.seek(SeekFrom::Start(start)).ok()?;
+        file.read_exact(&mut block).ok()?;
+
+        if let Some(at) = memchr::memmem::rfind(&block, needle.as_bytes()) {
+            return Some(start + at as u64);
+        }
+        end = start;
+        size = (size * 2).min(LARGEST_BUFFER);
+    }
+    None
 }
 
 fn is_json(line: &[u8]) -> bool {

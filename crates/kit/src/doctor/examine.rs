@@ -31,6 +31,7 @@ pub fn examine(kit: &Kit, hook: &Path, briefing: &str) -> Result<Report> {
         Survey::of(pack, store, &catalog).report(&mut report);
         indexes::check_lengths(kit, store, &mut report);
         triggers::check(kit, &catalog, &mut report);
+        triggers::check_standing_rules(store, &mut report);
         report
     });
 

@@ -48,11 +48,7 @@ pub(super) fn check(
         return;
     };
 
-    let mut events = wiring.hooks.iter().map(|hook| hook.event);
-    if let Some(event) = events.find(|event| installed.iter().all(|one| one.event != *event)) {
-        let message = format!("the hook is not installed for {event}");
-        report.add(Check::Hook, Problem::new(first.file, 1, message, RUN_INIT));
-    }
+    check_events(wiring, &installed, first.file, report);
     if has_plugin || wiring.hooks.iter().any(|hook| is_doubled(&installed, hook.event)) {
         let mut places: BTreeSet<&str> = installed.iter().map(|one| one.file).collect();
         if has_plugin {
@@ -64,6 +60,23 @@ pub(super) fn check(
         report.add(Check::HookDoubled, Problem::new(first.file, 1, message, remedy));
     }
     check_commands(kit, own, &installed, report);
+}
+
+fn check_events(wiring: &Wiring, installed: &[Installed], file: &str, report: &mut Report) {
+    let mut missing = wiring.hooks.to_vec();
+    missing.retain(|hook| installed.iter().all(|one| one.event != hook.event));
+
+    if let Some(hook) = missing.iter().find(|hook| hook.is_essential) {
+        let message = format!("the hook is not installed for {}", hook.event);
+        report.add(Check::Hook, Problem::new(file, 1, message, RUN_INIT));
+    } else if !missing.is_empty() {
+        let events: Vec<&str> = missing.iter().map(|hook| hook.event).collect();
+        report.remarks.push(format!(
+            "`memkit init` would add the hook for {}: notes then also reach subagents, plans and \
+            failed commands.",
+            events.join(", ")
+        ));
+    }
 }
 
 fn installed(files: &[SettingsFile]) -> Vec<Installed<'_>> {

@@ -40,6 +40,7 @@ pub enum Check {
     NotInIndex,
     IndexTooLong,
     Trigger,
+    TooManyAlways,
     Profile,
     Settings,
     Hook,

@@ -1,7 +1,9 @@
 //! Triggers that can't be read, or that can't match in this project.
 
+use memkit_core::limits;
 use memkit_core::{Entry, Problem};
 use memkit_pack::catalog::Catalog;
+use memkit_store::{StandingRules, Store};
 
 use super::report::{Check, Report};
 use crate::kit::Kit;
@@ -13,6 +15,20 @@ pub(super) fn check(kit: &Kit, catalog: &Catalog, report: &mut Report) {
             report.add(Check::Trigger, Problem::at(&entry.id, message, remedy));
         }
     }
+}
+
+pub(super) fn check_standing_rules(store: &Store, report: &mut Report) {
+    let StandingRules { fitting, left_out, .. } = store.standing_rules();
+    let Some(first) = left_out.first() else { return };
+    let message = format!(
+        "there are too many standing rules for their {} characters: {} of {}, from this one on, \
+        are only named in the briefing",
+        limits::STANDING_RULE_UNITS,
+        left_out.len(),
+        fitting.len() + left_out.len()
+    );
+    let remedy = "shorten them, or give some `commands`, `paths` or `cues` instead of `always`";
+    report.add(Check::TooManyAlways, Problem::at(&first.id, message, remedy));
 }
 
 fn faults(kit: &Kit, entry: &Entry) -> Vec<Fault> {

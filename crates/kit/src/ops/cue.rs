@@ -31,6 +31,8 @@ pub struct Cued {
     pub guards: Vec<EntryId>,
     /// The notes whose guard would have changed.
     pub left_guarded: Vec<EntryId>,
+    /// Those that say `always: false`.
+    pub left_occasional: Vec<EntryId>,
 }
 
 pub fn cue(kit: &Kit, transaction: &mut Transaction, requests: &[Request]) -> Result<Cued> {
@@ -51,7 +53,11 @@ pub fn cue(kit: &Kit, transaction: &mut Transaction, requests: &[Request]) -> Re
             cued.left_guarded.push(entry.id.clone());
         }
 
-        let added = transaction.edit(&catalog, entry)?.add(when)?;
+        let asks_for_rule = when.triggers.always && !entry.triggers.always;
+        let added = transaction.edit(&catalog, entry)?.add_when(when)?;
+        if asks_for_rule && !added.triggers.always {
+            cued.left_occasional.push(entry.id.clone());
+        }
         cued.count(&entry.id, &added);
     }
     Ok(cued)
@@ -134,7 +140,7 @@ impl Cued {
             }
         }
         let notes = match &self.changed[..] {
-            [] if self.left_guarded.is_empty() => {
+            [] if self.left_guarded.is_empty() && self.left_occasional.is_empty() => {
                 return Some("Nothing to add: those cues are there already.".into());
             }
             [id] => id.to_string(),
@@ -149,8 +155,12 @@ impl fmt::Display for Cued {
         let mut lines = Vec::from_iter(self.summary());
         for (ids, remark) in [
             (&self.standing_rules, "is now a standing rule."),
+            (&self.left_occasional, "keeps its own `always`: only the user changes that."),
             (&self.guards, "now stops a matching call once."),
-            (&self.left_guarded, "keeps its guard, paths and commands: only the user changes those."),
+            (
+                &self.left_guarded,
+                "keeps its guard, paths and commands: only the user changes those.",
+            ),
         ] {
             lines.extend(ids.iter().map(|id| format!("{id} {remark}")));
         }

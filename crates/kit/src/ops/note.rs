@@ -76,7 +76,9 @@ fn suggested_options(entry: &Entry) -> Vec<String> {
     }
     let text = format!("{}.\n{}", entry.title, entry.body);
     let mut options = Vec::new();
-    for (option, named) in [("command", mentions::commands(&text)), ("path", mentions::paths(&text))] {
+    for (option, named) in
+        [("command", mentions::commands(&text)), ("path", mentions::paths(&text))]
+    {
         for value in named.iter().take(MOST_SUGGESTED) {
             options.push(format!("--{option} {}", shlex::try_quote(value).unwrap_or_default()));
         }

@@ -6,7 +6,7 @@ use std::fmt;
 
 use anyhow::Result;
 use chrono::{Days, NaiveDate};
-use memkit_core::{When, Entry, Kind, Moment, Status, text};
+use memkit_core::{Entry, Kind, Moment, Status, When, text};
 use memkit_pack::Archive;
 use memkit_pack::catalog::{Catalog, CatalogFile, Wanted};
 use memkit_pack::format::seed::{Section, SeedFile};
@@ -86,7 +86,7 @@ fn hand_down_words(transaction: &mut Transaction, catalog: &Catalog, old: &Entry
 
     let mut cues = vec![text::clip(&old.title, 80)];
     cues.extend_from_slice(&old.cues);
-    transaction.edit(catalog, current)?.add(When::of_cues(cues))?;
+    transaction.edit(catalog, current)?.add_when(When::of_cues(cues))?;
     Ok(())
 }
 

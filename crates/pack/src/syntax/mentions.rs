@@ -19,7 +19,11 @@ pub fn commands(text: &str) -> Vec<String> {
     for pair in words.windows(2) {
         let next = pair[1].trim_end_matches(['.', ',', ';', ':', ')']);
         if has(TOOLS, pair[0]) && is_plain(next) && !has(NO_SUBCOMMANDS, next) {
-            found.push(format!("{} {next}", pair[0]));
+            let command = format!("{} {next}", pair[0]);
+            // In code, it may have been found with more of its words.
+            if !found.iter().any(|longer| longer.starts_with(&command)) {
+                found.push(command);
+            }
         }
     }
     without_repeats(found)
@@ -56,7 +60,8 @@ fn command(code: &str) -> Option<String> {
 pub fn paths(text: &str) -> Vec<String> {
     let spans = code::all(text).into_iter().map(code::Code::text);
     let words = text.split_whitespace().map(|word| {
-        word.trim_start_matches(['(', '"', '`']).trim_end_matches(['.', ',', ';', ':', ')', '"', '`'])
+        word.trim_start_matches(['(', '"', '`'])
+            .trim_end_matches(['.', ',', ';', ':', ')', '"', '`'])
     });
     let candidates = spans.chain(words.filter(|word| word.contains('/')));
     without_repeats(candidates.filter_map(path).collect())
@@ -121,7 +126,10 @@ mod tests {
         for (text, expected) in [
             ("Edit ./src/app.rs, not `gen/`.", &["gen/**", "src/app.rs"][..]),
             ("`schema.sql` and `db/**`", &["schema.sql", "db/**"]),
-            ("Yes and/or no, e.g. `v1.2`, `user.fullName`, https://a.example/b.html, /etc/hosts", &[]),
+            (
+                "Yes and/or no, e.g. `v1.2`, `user.fullName`, https://a.example/b.html, /etc/hosts",
+                &[],
+            ),
         ] {
             assert_eq!(paths(text), expected, "{text}");
         }

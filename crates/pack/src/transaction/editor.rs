@@ -51,7 +51,7 @@ impl Editor<'_, '_> {
     }
 
     /// Adds the part of `when` that the entry lacks, and returns that part.
-    pub fn add(self, when: When) -> Result<When> {
+    pub fn add_when(self, when: When) -> Result<When> {
         let mut new = when.missing_from(&self.item.entry);
         // Somebody has written `always: false`.
         if FrontMatter::parse(&self.text).is_some_and(|front| front.get("always").is_some())

@@ -3,7 +3,8 @@
 use super::Analyzer;
 use crate::fields::Field;
 
-/// `expected` has each term with its position, as in `disk@0`, and each spelling without one.
+/// `expected` has each term with its position, as in `disk@0`, and each spelling and whole cue
+/// without one.
 #[track_caller]
 fn check(cues: &[&str], expected: &str) {
     let fields: Vec<(Field, &str)> = cues.iter().map(|&cue| (Field::Cues, cue)).collect();
@@ -14,7 +15,7 @@ fn check(cues: &[&str], expected: &str) {
     let mut shown = Vec::new();
     for (term, hit) in hits {
         let name = analyzer.name(term);
-        if hit.is_in(Field::Cues) {
+        if hit.is_in(Field::Cues) && !name.starts_with('=') {
             shown.push(format!("{name}@{}", hit.position()));
         } else {
             shown.push(name.to_owned());
@@ -26,9 +27,9 @@ fn check(cues: &[&str], expected: &str) {
 #[test]
 fn words_are_stemmed_and_stop_words_take_no_position() {
     check(&["The disks are failing"], "disk@0 fail@1 ~failing");
-    check(&["plan B"], "plan@0");
+    check(&["plan B"], "=plan plan@0");
     check(&["ok, thanks"], "");
-    check(&["ＤＩＳＫ"], "disk@0");
+    check(&["ＤＩＳＫ"], "=disk disk@0");
 }
 
 #[test]
@@ -38,15 +39,15 @@ fn a_compound_stands_where_its_first_part_does() {
 
 #[test]
 fn two_texts_of_a_field_are_not_adjacent() {
-    check(&["disk", "host"], "disk@0 host@3");
+    check(&["disk", "host"], "=disk disk@0 =host host@3");
 }
 
 #[test]
 fn the_language_decides_on_stop_words_and_spellings() {
     check(&["the jobs die"], "job@0 die@1");
     check(&["die Uhr ist weg"], "uhr@0 !uhr weg@1 !weg");
-    check(&["die Uhr", "ist nicht da"], "uhr@0 !uhr");
-    check(&["копия"], "копия@0 !копия");
+    check(&["die Uhr", "ist nicht da"], "=uhr uhr@0 !uhr");
+    check(&["копия"], "=копия копия@0 !копия");
 }
 
 #[test]

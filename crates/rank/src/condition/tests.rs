@@ -3,7 +3,7 @@
 use super::Prompt;
 
 fn says(prompt: &str, keyword: &str) -> bool {
-    Prompt::new(prompt).says(keyword)
+    Prompt::new(prompt).wording.says(keyword)
 }
 
 /// In this pack, `server` and `test` are common.

@@ -10,7 +10,7 @@ use crate::test_corpus::{TestCorpus, filler, log};
 
 /// The score of every document, by its number.
 fn scores(corpus: &TestCorpus, prompt: &str) -> Vec<f32> {
-    let query = Query::new(prompt);
+    let query = Query::with_purpose(prompt, crate::Purpose::Prompt);
     let matches = Matches::find(&query, corpus);
     let scored = score(&matches, corpus.size(), |document| Shape {
         lengths: corpus.lengths[document as usize],
@@ -28,7 +28,7 @@ fn scores(corpus: &TestCorpus, prompt: &str) -> Vec<f32> {
 /// does for those in `silent`.
 #[track_caller]
 fn check(corpus: &TestCorpus, found: &[&str], silent: &[&str]) {
-    let threshold = Gate::new(corpus.size(), 1.0).threshold;
+    let threshold = Gate::opening(1.0).threshold;
     for prompt in found {
         let score = scores(corpus, prompt)[0];
         assert!(score >= threshold, "{prompt}: {score} is below {threshold}");
@@ -58,7 +58,7 @@ fn pack(note: &str, size: usize) -> TestCorpus {
 fn chinese() {
     check(
         &pack("数据库迁移之前必须先备份。API配置放在环境变量里，不要提交。", 30),
-        &["帮我做一下数据库迁移", "API配置在哪里", "备份"],
+        &["帮我做一下数据库迁移", "API配置在哪里", "先备份数据库"],
         &["好的，继续吧", "谢谢你", "帮我写一个排序函数"],
     );
 }
@@ -129,9 +129,44 @@ fn names_in_code() {
         "is 1.0.21 out?",
         "rename loadCatalog",
         "get_user_name fails",
-        "the user name",
+        "load the catalog",
     ];
     check(&pack(note, 30), &found, &["is 10.2.1 out?"]);
+}
+
+#[test]
+fn an_everyday_word_is_not_enough_in_a_pack_of_any_size() {
+    for size in [1, 30, 2000] {
+        let mut corpus = TestCorpus::default();
+        corpus.add(&[
+            (Field::Title, "Create indexes concurrently, and save the plan"),
+            (Field::Cues, "keep the table unlocked"),
+            (Field::Body, "Create it, keep going, run it and take a look. Save it. Create it."),
+        ]);
+        for seed in 1..size {
+            corpus.add(&[(Field::Body, &filler(seed, 60))]);
+        }
+        let silent = ["create a PR", "keep going", "save it", "run the linter and take a look"];
+        check(&corpus, &["create an index on orders"], &silent);
+    }
+}
+
+#[test]
+fn an_everyday_word_is_enough_as_a_whole_cue() {
+    let mut corpus = TestCorpus::default();
+    corpus.add(&[
+        (Field::Cues, "merge it"),
+        (Field::Cues, "fix the history"),
+        (Field::Body, "Squash."),
+    ]);
+    check(&corpus, &["ok, merge it", "merge"], &["fix it"]);
+}
+
+#[test]
+fn a_path_counts_less_than_as_many_words() {
+    let corpus = pack("The kestrel importer and the heron exporter share a lock.", 30);
+    let as_words = scores(&corpus, "kestrel importer heron")[0];
+    assert!(scores(&corpus, "kestrel/importer/heron")[0] < as_words * 0.6);
 }
 
 #[test]
@@ -148,7 +183,7 @@ fn the_gate_works_at_any_size() {
 #[test]
 fn a_request_is_heard_at_either_end_of_a_log() {
     let log = log(200);
-    let request = "can you run the migration on production after this?";
+    let request = "can you take a snapshot and run the migration on production?";
     check(
         &pack("Take a snapshot before you run a migration on production.", 30),
         &[

@@ -18,8 +18,6 @@ pub struct Label {
 
     /// Lines in a row that have the same one are the turns of a conversation.
     pub(super) session: Option<serde_json::Value>,
-    /// The agent's last message.
-    pub(super) before: Option<String>,
     /// What the agent then did in that turn.
     #[serde(default)]
     pub(super) calls: Vec<Call>,

@@ -1,4 +1,4 @@
-//! Scores recall on labelled prompts or whole conversations, through the code that answers the hook.
+//! Scores recall on labelled prompts or conversations, through the hook's own code.
 
 mod label;
 mod replay;

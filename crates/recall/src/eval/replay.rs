@@ -41,9 +41,7 @@ pub fn run(store: &Store, agent: &dyn Agent, labels: &[Label]) -> Report {
 
 impl Player<'_> {
     fn play(&mut self, label: &Label) -> Played {
-        let mut prompt = self.event(EventKind::Prompt(label.prompt.clone()));
-        prompt.last_reply.clone_from(&label.before);
-        let on_prompt = self.send(&prompt);
+        let on_prompt = self.send(&self.event(EventKind::Prompt(label.prompt.clone())));
 
         for call in &label.calls {
             self.calls += 1;

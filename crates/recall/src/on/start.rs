@@ -1,5 +1,5 @@
-//! A session's start gets the briefing: today's date, unrecorded work, the handoff, open items, the
-//! last diary entries and the index, less whatever the agent loads by itself.
+//! A session's start gets the briefing: today's date, standing rules, unrecorded work, the
+//! handoff, open items, the last diary entries and the index, less what the agent loads by itself.
 
 use std::path::PathBuf;
 
@@ -7,7 +7,7 @@ use memkit_agent::{Agent, Event, StartCause};
 use memkit_core::{paths, text};
 use memkit_pack::handoff::Handoff;
 use memkit_store::state::session::Session;
-use memkit_store::{Store, client};
+use memkit_store::{StandingRules, Store, client};
 
 use crate::answer::Answer;
 use crate::delivery::Delivery;
@@ -15,6 +15,8 @@ use crate::recovery;
 use crate::topics::{self, Gathered};
 
 const BUDGET: usize = 9000;
+/// How far standing rules may take a briefing past that. The rest is for a reminder.
+const MOST_WITH_RULES: usize = 9700;
 
 pub(crate) fn answer(
     store: &Store,
@@ -29,7 +31,8 @@ pub(crate) fn answer(
         session.handoff = gathered.handoff.as_ref().map(Handoff::digest);
     }
 
-    let mut delivery = Delivery::new(session, None, BUDGET);
+    let rules = store.standing_rules();
+    let mut delivery = Delivery::new(session, None, budget(&rules));
     let mut recovered = None;
     if store.project.pack().is_some()
         && delivery.claim(cause.into())
@@ -38,13 +41,19 @@ pub(crate) fn answer(
         gathered.topics.insert(0, unrecorded.topic);
         recovered = unrecorded.earlier_session;
     }
-    Answer { recovered, ..brief(store, delivery, gathered) }
+    Answer { recovered, ..brief(store, delivery, rules, gathered) }
 }
 
 /// The briefing for a reader who has loaded nothing, and is in no session.
 pub fn whole_briefing(store: &Store) -> Answer {
     let mut session = Session::default();
-    brief(store, Delivery::new(&mut session, None, BUDGET), topics::gather(store, &[]))
+    let rules = store.standing_rules();
+    let delivery = Delivery::new(&mut session, None, budget(&rules));
+    brief(store, delivery, rules, topics::gather(store, &[]))
+}
+
+fn budget(rules: &StandingRules) -> usize {
+    (BUDGET + rules.units).min(MOST_WITH_RULES)
 }
 
 /// The real paths of the files that the agent has read without us.
@@ -56,7 +65,12 @@ fn loaded_by(agent: &dyn Agent, store: &Store, event: &Event) -> Vec<PathBuf> {
     loaded
 }
 
-fn brief(store: &Store, mut delivery: Delivery, gathered: Gathered) -> Answer {
+fn brief(
+    store: &Store,
+    mut delivery: Delivery,
+    rules: StandingRules,
+    gathered: Gathered,
+) -> Answer {
     let Gathered { handoff, topics, mut problems } = gathered;
     let mut lines = vec![format!("Today is {}.", store.env.today().format("%A %Y-%m-%d"))];
     match memkit_store::chain_line(store.env, store.project) {
@@ -67,8 +81,10 @@ fn brief(store: &Store, mut delivery: Delivery, gathered: Gathered) -> Answer {
     lines.extend(handoff.and_then(|handoff| age_line(store, &handoff)));
 
     if store.project.pack().is_some() || !topics.is_empty() {
-        delivery.brief(&lines, topics);
+        delivery.add_lines(&lines);
     }
+    delivery.give_rules(rules);
+    delivery.add_topics(topics);
     Answer { problems, ..delivery.finish() }
 }
 

@@ -1,5 +1,5 @@
 //! A tool call gets the entries whose `paths` or `commands` match it, and a note that names its
-//! file. A guard may stop it instead.
+//! file or its command. A guard may stop it instead.
 
 use std::cmp::Reverse;
 
@@ -13,7 +13,7 @@ use crate::call::Call;
 use crate::delivery::Delivery;
 use crate::guards::{self, Ruling};
 use crate::pick::Pick;
-use crate::{naming, reminders};
+use crate::{naming, ranked, reminders};
 
 const BUDGET: usize = 1200;
 
@@ -23,6 +23,7 @@ pub(crate) fn answer(
     agent: &dyn Agent,
     event: &Event,
     call: &ToolCall,
+    rewound_prompt: Option<&str>,
 ) -> Answer {
     let call = Call::new(store, &event.folder, call);
     let mut picks = fired(store, &call);
@@ -39,8 +40,10 @@ pub(crate) fn answer(
     let mut delivery = Delivery::new(session, event.subagent.as_deref(), BUDGET);
     delivery.offer(picks, &Focus::default());
     for file in &call.files {
-        naming::offer(store, &mut delivery, &file.target);
+        naming::offer_for_file(store, &mut delivery, &file.target);
     }
+    ranked::offer_again(store, &mut delivery, rewound_prompt);
+    naming::offer_for_commands(store, &mut delivery, &call);
     let answer = Answer { verdict, ..delivery.finish() };
 
     for target in call.changed() {

@@ -1,5 +1,7 @@
 //! One `<entry>` element, whole or cut.
 
+use std::ops::Range;
+
 use memkit_core::text::{self, units};
 use memkit_core::{Entry, Kind, Status, secrets};
 use memkit_store::Focus;
@@ -15,6 +17,10 @@ const SLACK: usize = 32;
 const LEAST_TEXT: usize = 80;
 /// With this much room, a passage from the middle is introduced by the entry's first line.
 const ROOM_FOR_OPENING: usize = 500;
+/// Passages of this length are compared, to see whether a cut entry has more to say.
+const COMPARED_UNITS: usize = 600;
+/// An unseen passage must be this many times as good as those that were seen.
+const UNSEEN_ADVANTAGE: f32 = 1.5;
 
 pub(super) struct Element {
     tag: String,
@@ -22,6 +28,15 @@ pub(super) struct Element {
     /// A remark after the text, which stays when that is cut.
     remark: String,
     cut: Cut,
+    /// Where `text` is in the entry's, if it is only a part of that.
+    part: Option<Range<usize>>,
+}
+
+/// An element, ready to be sent.
+pub(super) struct Fitted {
+    pub text: String,
+    /// The bytes of the entry's text that it has, unless it has all.
+    pub part: Option<Range<usize>>,
 }
 
 /// What is kept of a text that doesn't fit.
@@ -41,16 +56,22 @@ impl Element {
             text: safe(&secrets::mask(entry.text())),
             remark: String::new(),
             cut: Cut::ToFirstLines,
+            part: None,
         }
     }
 
     /// The store has masked a pick's secrets already.
     pub(super) fn of_pick(pick: &Pick, focus: &Focus) -> Self {
         let entry = &pick.entry;
+        let mut text = safe(entry.text());
+        if let Some(part) = &pick.part {
+            text = text[part.clone()].to_owned();
+        }
         let is_due = entry.kind == Kind::Waiting && pick.has_fired();
         Self {
             tag: tag(entry, if is_due { Some("due".into()) } else { status(entry) }),
-            text: safe(entry.text()),
+            text,
+            part: pick.part.clone(),
             remark: remark(pick, focus),
             cut: Cut::ToPassage,
         }
@@ -62,27 +83,69 @@ impl Element {
     }
 
     pub(super) fn size(&self) -> usize {
-        self.frame() + units(&self.text)
+        let text = units(&self.text);
+        match self.part {
+            Some(_) => self.frame() + text.max(LEAST_TEXT) + units(CUT_MARK) + SLACK,
+            None => self.frame() + text,
+        }
     }
 
     /// The element in at most `limit` units, or `None` if too little of it would be left.
-    pub(super) fn within(&self, limit: usize, focus: &Focus) -> Option<String> {
+    pub(super) fn within(&self, limit: usize, focus: &Focus) -> Option<Fitted> {
         let room = limit.checked_sub(self.frame())?;
-        let text =
-            if units(&self.text) <= room { &self.text } else { &self.shortened(room, focus)? };
-        Some([&self.tag, text, &self.remark, END].concat())
+        let Fitted { text, part } = if units(&self.text) <= room && self.part.is_none() {
+            Fitted { text: self.text.clone(), part: None }
+        } else {
+            self.shortened(room, focus)?
+        };
+        Some(Fitted { text: [&self.tag, &text, &self.remark, END].concat(), part })
     }
 
-    fn shortened(&self, room: usize, focus: &Focus) -> Option<String> {
+    fn shortened(&self, room: usize, focus: &Focus) -> Option<Fitted> {
         let room = room.saturating_sub(units(CUT_MARK) + SLACK);
         if room < LEAST_TEXT {
             return None;
         }
-        Some(match self.cut {
-            Cut::ToPassage => passage(&self.text, room, focus) + CUT_MARK,
-            Cut::ToFirstLines => first_lines(&self.text, room),
-        })
+        if self.cut == Cut::ToFirstLines {
+            return Some(Fitted { text: first_lines(&self.text, room), part: None });
+        }
+
+        let Some(part) = &self.part else { return Some(passage(&self.text, room, focus)) };
+        let best = focus.best(&self.text, room);
+        let text = format!("… {}{CUT_MARK}", self.text[best.clone()].trim());
+        Some(Fitted { text, part: Some(part.start + best.start..part.start + best.end) })
     }
+}
+
+/// The stretch between the `seen` passages of `entry` that has clearly more for `focus` than they.
+pub(crate) fn unseen_part(
+    entry: &Entry,
+    seen: &[Range<usize>],
+    focus: &Focus,
+) -> Option<Range<usize>> {
+    let text = safe(entry.text());
+    // A copy in another file may be spaced differently, and then the ranges don't fit.
+    let weight =
+        |part: &Range<usize>| Some(focus.weight_of_best(text.get(part.clone())?, COMPARED_UNITS));
+
+    let mut to_beat = 0.0f32;
+    let mut gaps = Vec::new();
+    let mut end = 0;
+    for passage in seen {
+        to_beat = to_beat.max(UNSEEN_ADVANTAGE * weight(passage)?);
+        gaps.push(end..passage.start);
+        end = end.max(passage.end);
+    }
+    gaps.push(end..text.len());
+
+    let mut best = None;
+    for gap in gaps {
+        if let Some(own) = weight(&gap).filter(|&own| own > to_beat) {
+            to_beat = own;
+            best = Some(gap);
+        }
+    }
+    best
 }
 
 fn first_lines(whole: &str, room: usize) -> String {
@@ -93,16 +156,21 @@ fn first_lines(whole: &str, room: usize) -> String {
 }
 
 /// The best stretch of `whole`, after its first line if there is room: a note opens with its point.
-fn passage(whole: &str, room: usize, focus: &Focus) -> String {
+fn passage(whole: &str, room: usize, focus: &Focus) -> Fitted {
     let best = focus.best(whole, room);
     if best.start == 0 {
-        return whole[best].trim_end().to_owned();
+        return Fitted {
+            text: whole[best.clone()].trim_end().to_owned() + CUT_MARK,
+            part: Some(best),
+        };
     }
 
     let opening = if room >= ROOM_FOR_OPENING { text::headline(whole, 140) } else { String::new() };
-    let rest = &whole[whole.find('\n').unwrap_or(0).min(best.start)..];
-    let stretch = &rest[focus.best(rest, room - units(&opening))];
-    format!("{opening}\n… {}", stretch.trim()).trim_start().to_owned()
+    let skipped = whole.find('\n').unwrap_or(0).min(best.start);
+    let stretch = focus.best(&whole[skipped..], room - units(&opening));
+    let part = skipped + stretch.start..skipped + stretch.end;
+    let text = format!("{opening}\n… {}{CUT_MARK}", whole[part.clone()].trim());
+    Fitted { text: text.trim_start().to_owned(), part: Some(part) }
 }
 
 /// What the agent should know of an entry besides its text, in brackets.

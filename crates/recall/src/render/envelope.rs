@@ -4,7 +4,7 @@ use memkit_core::text::{self, units};
 use memkit_core::{Entry, secrets};
 use memkit_store::Focus;
 
-use super::entry::{Cut, Element};
+use super::entry::{Cut, Element, Fitted};
 use super::escape::safe;
 use crate::pick::{Outcome, Pick, Reason};
 
@@ -19,6 +19,7 @@ const LEAST_CUT: usize = 600;
 /// Kept back for naming the fired entries that don't fit, and the topics that don't.
 const ROOM_FOR_PICK_NAMES: usize = 320;
 const ROOM_FOR_TOPIC_NAMES: usize = 300;
+const ROOM_FOR_RULE_NAMES: usize = 600;
 const MOST_NAMES: usize = 40;
 
 pub(crate) struct Envelope {
@@ -78,9 +79,10 @@ impl Envelope {
         for ((pick, element), limit) in
             wanted.into_iter().zip(&elements).zip(limits(&elements, room))
         {
-            if let Some(text) = element.within(limit, focus)
+            if let Some(Fitted { text, part }) = element.within(limit, focus)
                 && self.push(&text)
             {
+                pick.part = part;
                 pick.outcome = Outcome::Shown;
             } else if pick.has_fired() {
                 pick.outcome = Outcome::Named;
@@ -90,6 +92,34 @@ impl Envelope {
             }
         }
         self.add_names("Also due, with no room here; read", &named);
+    }
+
+    /// Adds standing rules, each whole or not at all, and returns them with their outcomes.
+    pub(crate) fn add_rules(&mut self, mut rules: Vec<Pick>, left_out: &[Entry]) -> Vec<Pick> {
+        if !rules.is_empty() {
+            self.add_line("The standing rules:");
+        }
+        let mut named: Vec<String> = left_out.iter().map(|rule| rule.id.to_string()).collect();
+        for rule in &mut rules {
+            let element = Element::of_pick(rule, &Focus::default());
+            let whole = element.within(element.size(), &Focus::default());
+            if whole.is_some_and(|whole| self.push(&whole.text)) {
+                rule.outcome = Outcome::Shown;
+            } else {
+                rule.outcome = Outcome::Named;
+                named.push(rule.entry.id.to_string());
+            }
+        }
+        // The rest of a briefing must not be crowded out by names.
+        let spare = self.room.saturating_sub(ROOM_FOR_RULE_NAMES);
+        self.room -= spare;
+        self.add_names("Standing rules with no room here; read", &named);
+        self.room += spare;
+        rules
+    }
+
+    pub(crate) fn limit(&mut self, units: usize) {
+        self.room = self.room.min(units);
     }
 
     /// Adds the topics, which matter alike. Returns the store's entries that went in whole: the
@@ -104,7 +134,7 @@ impl Envelope {
         let mut left_out = Vec::new();
         let mut whole = Vec::new();
         for ((topic, element), limit) in topics.iter().zip(&elements).zip(limits) {
-            let Some(text) = element.within(limit, &Focus::default()) else {
+            let Some(Fitted { text, .. }) = element.within(limit, &Focus::default()) else {
                 left_out.push(topic.entry.id.to_string());
                 continue;
             };
@@ -153,6 +183,11 @@ impl Envelope {
         self.text += text;
         true
     }
+}
+
+/// Whether `text` ends with an element that we wrote.
+pub(crate) fn ends_in_envelope(text: &str) -> bool {
+    text.contains(OPENING) && text.ends_with(CLOSING)
 }
 
 fn useful_size(element: &Element) -> usize {
@@ -224,7 +259,7 @@ mod tests {
             (2400, [Shown, Shown, Shown]),
         ] {
             let keyword = || Reason::Keyword("word".into());
-            let mut picks = [keyword(), keyword(), Reason::NamesFile("a".into())].map(|reason| {
+            let mut picks = [keyword(), keyword(), Reason::Names("a".into())].map(|reason| {
                 let id = EntryId::new("a.md", Extent::File);
                 Pick::new(Entry { id, body: "Word 😀. ".repeat(200), ..Entry::default() }, reason)
             });

@@ -7,5 +7,7 @@ mod envelope;
 mod escape;
 
 pub(crate) use entry::details;
+pub(crate) use entry::unseen_part;
+pub(crate) use envelope::ends_in_envelope;
 pub(crate) use envelope::{Envelope, Topic};
 pub(crate) use escape::safe;

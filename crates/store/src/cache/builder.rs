@@ -23,9 +23,15 @@ pub(crate) struct Document<'a> {
     /// The texts whose words find it.
     pub fields: &'a [(Field, &'a str)],
     /// Further terms, which are stored just as they are.
-    pub labels: &'a [String],
+    pub labels: &'a [Label],
     /// What to store and give back when it is found.
     pub entry: Option<&'a Entry>,
+}
+
+pub(crate) struct Label {
+    pub term: String,
+    /// Comes back as the position of its hit, which has 29 bits.
+    pub value: u32,
 }
 
 /// Add the documents of a file, end them with its record, and go on to the next file.
@@ -50,7 +56,11 @@ impl Builder {
 
         doc.lengths = self.analyzer.document(fields, |term, hit| self.hits.push(term, number, hit));
         for label in labels {
-            self.hits.push(self.analyzer.intern(label), number, Hit::new(Field::Body, 0));
+            self.hits.push(
+                self.analyzer.intern(&label.term),
+                number,
+                Hit::new(Field::Body, label.value),
+            );
         }
         self.store(doc, entry);
     }

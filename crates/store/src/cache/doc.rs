@@ -48,6 +48,8 @@ bitflags::bitflags! {
         const BY_USER = 1 << 3;
         /// No message, but the point at which the client compacted the conversation.
         const COMPACTION = 1 << 4;
+        /// A note in force that has neither cues nor a trigger.
+        const UNTENDED = 1 << 5;
     }
 }
 

@@ -21,7 +21,7 @@ mod terms;
 mod tests;
 
 pub(crate) use block::read_at;
-pub(crate) use builder::{Builder, Document};
+pub(crate) use builder::{Builder, Document, Label};
 pub(crate) use compaction::Compaction;
 pub(crate) use doc::{Doc, EntryDoc, Flags, MessageDoc, Name, ObservationDoc, Precedence};
 pub(crate) use folder::{Cache, RecordId, Target, with};

@@ -1,5 +1,7 @@
 //! What memkit remembers outside the repository. All of it may be lost without harm to the memory.
 
 pub mod activity;
+pub mod context;
 pub mod receipt;
 pub mod session;
+pub mod tending;

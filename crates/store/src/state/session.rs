@@ -9,13 +9,12 @@ use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use memkit_core::{Entry, Env, Fingerprint, Version, hash, private_folder};
+use memkit_core::{Env, hash, private_folder};
 use serde::{Deserialize, Serialize};
 
+use super::context::Context;
 use crate::folders;
 
-/// After this many prompts an entry has faded, and may be shown again.
-const FADES_AFTER: u32 = 30;
 /// A hook that can't get the lock in this time goes on without the state.
 const LOCK_WAIT: Duration = Duration::from_secs(3);
 const FILE_BYTES: u64 = 16 << 20;
@@ -37,6 +36,10 @@ pub struct Session {
     pub diary: u64,
     /// A digest of the handoff that this session started from, or last wrote.
     pub handoff: Option<u64>,
+    /// The latest prompts, oldest first.
+    pub turns: Vec<Turn>,
+    /// Digests of the standing rules and guards that are no news to the user.
+    pub known_rules: Option<BTreeSet<u64>>,
     /// Whether it has no file, so that the next event will know nothing of this one.
     #[serde(skip)]
     pub is_forgetful: bool,
@@ -50,70 +53,22 @@ pub struct LastEvent {
     pub time: i64,
 }
 
-/// What is in the context of the main conversation, or of one subagent.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Context {
-    shown: BTreeMap<Fingerprint, Shown>,
-    /// Digests of the parts of the briefing that it holds.
-    briefed: BTreeSet<u64>,
-    /// Digests of the paths for which a note was shown because it names them.
-    pub named_files: BTreeSet<u64>,
-    /// For each note with `guard: once` that has stopped a call.
-    pub refusals: BTreeMap<Fingerprint, Refusal>,
-}
-
+/// Where a prompt stands in the transcript, by which a rewind is traced to the turns that it undid.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Shown {
-    /// A digest of the entry's path.
-    path: u64,
-    version: Version,
-    /// The number of the prompt.
-    at: u32,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Refusal {
-    /// The id of the call that was stopped.
-    pub call: String,
-    /// Whether a retry has been let through.
-    pub lifted: bool,
+pub struct Turn {
+    /// The number of its prompt.
+    pub number: u32,
+    pub id: Option<String>,
+    /// The transcript's length when the prompt was sent.
+    pub start: u64,
+    /// Whether the transcript has told what became of the prompt.
+    pub is_settled: bool,
 }
 
 impl Session {
     /// The context of a subagent, or with `None` of the main conversation.
     pub fn context(&mut self, subagent: Option<&str>) -> &mut Context {
         self.contexts.entry(subagent.unwrap_or("").to_owned()).or_default()
-    }
-}
-
-impl Context {
-    /// Whether the entry was shown, and hasn't faded by the prompt `now`.
-    pub fn holds(&self, entry: &Entry, now: u32) -> bool {
-        self.shown_at(entry).is_some_and(|at| now < at + FADES_AFTER)
-    }
-
-    /// The prompt at which the entry was shown as it is now, or a copy from another file was.
-    pub fn shown_at(&self, entry: &Entry) -> Option<u32> {
-        let shown = self.shown.get(&entry.fingerprint())?;
-        let is_edited = shown.path == hash(&entry.id.path) && shown.version != entry.version();
-        (!is_edited).then_some(shown.at)
-    }
-
-    pub fn mark_shown(&mut self, entry: &Entry, now: u32) {
-        let path = hash(&entry.id.path);
-        // A note's new text displaces the old, so an edit that is undone is news again.
-        if entry.id.is_whole_file() {
-            self.shown.retain(|_, shown| shown.path != path);
-        }
-        self.shown.insert(entry.fingerprint(), Shown { path, version: entry.version(), at: now });
-    }
-
-    pub fn was_briefed(&self, part: &str) -> bool {
-        self.briefed.contains(&hash(part))
-    }
-
-    pub fn mark_briefed(&mut self, part: &str) {
-        self.briefed.insert(hash(part));
     }
 }
 
@@ -208,40 +163,4 @@ pub fn claim_recovery(env: &Env, id: &str) -> bool {
 
 fn recovery_mark(env: &Env, id: &str) -> PathBuf {
     folders::sessions(env).join(format!("{:016x}-told", hash(id)))
-}
-
-#[cfg(test)]
-mod tests {
-    use memkit_core::{EntryId, Extent};
-
-    use super::*;
-
-    fn note(path: &str, body: &str) -> Entry {
-        Entry { id: EntryId::new(path, Extent::File), body: body.into(), ..Entry::default() }
-    }
-
-    #[test]
-    fn what_was_shown_is_held_until_it_fades_or_changes() {
-        let mut context = Context::default();
-        let shown = note("a.md", "Port 5432.");
-        context.mark_shown(&shown, 5);
-
-        for (entry, now, expected) in [
-            (shown.clone(), 34, true),
-            (shown.clone(), 35, false),
-            (note("copy.md", "Port  5432."), 6, true),
-            (note("a.md", "Port 6543."), 6, false),
-            (Entry { title: "Staging".into(), ..shown }, 6, false),
-        ] {
-            assert_eq!(context.holds(&entry, now), expected, "{entry:?} at {now}");
-        }
-    }
-
-    #[test]
-    fn an_edit_that_is_undone_is_news() {
-        let mut context = Context::default();
-        context.mark_shown(&note("a.md", "Port 5432."), 1);
-        context.mark_shown(&note("a.md", "Port 6543."), 2);
-        assert!(!context.holds(&note("a.md", "Port 5432."), 3));
-    }
 }

@@ -45,7 +45,8 @@ impl Sandbox {
     /// Checks the ids of the entries that `text` finds.
     #[track_caller]
     fn check(&self, among: Among, text: &str, expected: &[&str]) {
-        let search = Search { text, most: 5, among, closeness: None };
+        let search =
+            Search { among, purpose: crate::Purpose::Search, ..Search::recallable(text, 5) };
         let found = self.read(|store| store.search(&search)).entries;
         let ids: Vec<String> = found.iter().map(|ranked| ranked.entry.id.to_string()).collect();
         assert_eq!(ids, expected, "{text}");
@@ -59,9 +60,10 @@ fn a_note_is_found_by_its_words_its_index_line_and_the_files_it_names() {
     sandbox.check(Among::Recallable, "migration", &["memory/db.md"]);
     sandbox.check(Among::Recallable, "kafka", &[]);
 
-    let naming = sandbox.read(|store| store.naming("config/db.toml", 1)).unwrap();
+    let naming =
+        sandbox.read(|store| store.naming(crate::Named::File("config/db.toml"), 1)).unwrap();
     assert_eq!(naming[0].id.path, "memory/db.md");
-    assert_eq!(sandbox.read(|store| store.naming("config/db.toml", 0)), None);
+    assert_eq!(sandbox.read(|store| store.naming(crate::Named::File("config/db.toml"), 0)), None);
 }
 
 #[test]

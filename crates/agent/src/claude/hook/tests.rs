@@ -1,6 +1,7 @@
 use std::path::Path;
 
 use super::*;
+use crate::event::{Action, TextEdit};
 
 fn decoded(payload: &str) -> Option<Event> {
     let env = Env::confined(Path::new("/nowhere"), chrono::NaiveDateTime::default());
@@ -30,14 +31,14 @@ fn starts_and_prompts() {
     }
 }
 
+fn actions(tool: &str, input: Value) -> Vec<Action> {
+    let payload = json!({"hook_event_name": "PreToolUse", "tool_name": tool, "tool_input": input});
+    let Some(EventKind::BeforeTool(call)) = kind(&payload.to_string()) else { panic!() };
+    call.actions
+}
+
 #[test]
 fn tool_calls() {
-    let actions = |tool: &str, input: Value| {
-        let payload =
-            json!({"hook_event_name": "PreToolUse", "tool_name": tool, "tool_input": input});
-        let Some(EventKind::BeforeTool(call)) = kind(&payload.to_string()) else { panic!() };
-        call.actions
-    };
     assert_eq!(actions("Bash", json!({"command": "ls"})), [Action::Run("ls".into())]);
     assert_eq!(actions("Read", json!({"file_path": "a"})), [Action::Read("a".into())]);
     assert_eq!(
@@ -51,16 +52,15 @@ fn tool_calls() {
 #[test]
 fn an_edit_gives_the_new_text() {
     let replace = |old, new| json!({"old_string": old, "new_string": new});
-    for (input, expected) in [
+    for (mut input, expected) in [
         (replace("a", "x"), "x b\na"),
         (replace("b\r\na", "x"), "a x"),
         (json!({"old_string": "a", "new_string": "x", "replace_all": true}), "x b\nx"),
         (json!({"edits": [replace("a", "x"), replace("x b", "y")]}), "y\na"),
         (json!({"content": "new\r\n"}), "new\n"),
     ] {
-        let mut input: ToolInput = serde_json::from_value(input).unwrap();
-        input.file_path = Some("a".into());
-        let Some(Action::Change { edit, .. }) = action("Edit", input) else { panic!() };
+        input["file_path"] = "a".into();
+        let [Action::Change { edit, .. }] = &actions("Edit", input)[..] else { panic!() };
         assert_eq!(edit.apply("a b\na"), expected);
     }
 }

@@ -204,13 +204,13 @@ fn adding() {
 
 #[test]
 fn annotating() {
-    let cues = ["a, b".to_owned()];
+    let cues = memkit_core::When::of_cues(vec!["a, b".to_owned()]);
     let done = Annotation::Done(day("2026-01-09"));
     for (text, annotation, expected) in [
         ("- [ ] Call\n  Sam\n", done, "- [x] Call (done: 2026-01-09)\n  Sam\n"),
         ("## ☐ Call <!-- a -->", done, "## [x] Call (done: 2026-01-09) <!-- a -->"),
         ("| Call | Sam |", done, "| Call | Sam (done: 2026-01-09) |"),
-        ("- [ ] Call", Annotation::Cues(&cues), "- [ ] Call (cues: \"a, b\")"),
+        ("- [ ] Call", Annotation::When(&cues), "- [ ] Call (cues: \"a, b\")"),
         ("- Gas", Annotation::SupersededBy("Wood"), "- Gas (superseded by: Wood)"),
     ] {
         assert_eq!(annotate(text, &items(Kind::Waiting, text)[0], annotation), expected);

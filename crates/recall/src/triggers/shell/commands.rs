@@ -61,6 +61,17 @@ impl Commands {
         commands
     }
 
+    /// Each program with its first two arguments, and with its first.
+    pub(crate) fn names(&self) -> Vec<String> {
+        let mut names = Vec::new();
+        for Command { program, arguments } in &self.all {
+            for first in [arguments.get(..2), arguments.get(..1)].into_iter().flatten() {
+                names.push(format!("{program} {}", first.join(" ")));
+            }
+        }
+        names
+    }
+
     fn add_line(&mut self, line: &str, depth: usize) {
         let Some(tree) = syntax_tree(line) else { return };
         let mut cursor = tree.walk();

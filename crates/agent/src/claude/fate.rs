@@ -1,0 +1,51 @@
+//! Tells that a prompt was blocked, or followed a rewind. Neither fires a hook.
+//!
+//! Each record names its parent. After a rewind the old records stay in the file, and the next
+//! prompt names one from further back. That prompt is written only after its own hook has run.
+
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use super::record::{self, Record};
+use crate::transcript::{Fate, Position, Speaker, reader};
+
+/// A prompt's record starts within this many bytes of where the file ended when it was sent.
+const AHEAD_BYTES: u64 = 256 << 10;
+/// Its parent is looked for this far back at most.
+const BACK_BYTES: u64 = 256 << 20;
+
+pub(super) fn of_prompt(path: &Path, id: Option<&str>, start: u64) -> Fate {
+    let mut fate = Fate::Unknown;
+    let from = Position { offset: start, lines: 0 };
+    _ = reader::lines(path, from, start + AHEAD_BYTES, |at, line| {
+        fate = told_by(path, line, id, at.offset);
+        if fate == Fate::Unknown { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    });
+    fate
+}
+
+/// `line` starts at the byte `offset`.
+fn told_by(path: &Path, line: &[u8], id: Option<&str>, offset: u64) -> Fate {
+    if record::is_bulk(line) {
+        return Fate::Unknown;
+    }
+    let Some(record) = Record::parse(line) else { return Fate::Unknown };
+    if record.kind == "system" && record.prevent_continuation == Some(true) {
+        return Fate::Blocked;
+    }
+
+    let is_another = id.is_some() && record.prompt_id.is_some() && record.prompt_id != id;
+    if record.kind != "user" || is_another {
+        return Fate::Unknown;
+    }
+    // Only a parent that is found counts. Whatever else the file holds is no sign of a rewind.
+    let Some(parent) = record.parent_uuid else { return Fate::Sent };
+    let searched = offset.saturating_sub(BACK_BYTES)..offset;
+    let Some(after) = reader::last_place_of(path, &format!(r#""uuid":"{parent}""#), searched)
+    else {
+        return Fate::Sent;
+    };
+
+    let said = record::message(line).filter(|message| message.speaker == Speaker::User);
+    Fate::Continues { after, prompt: said.map(|message| message.text).unwrap_or_default() }
+}

@@ -1,0 +1,89 @@
+//! A command's output gets the notes whose keywords it holds, or that quote a part of it.
+//!
+//! Only literal matches count. Ranked like a prompt, most failures would bring some note, and few
+//! have one.
+
+use std::cell::LazyCell;
+
+use memkit_agent::{Action, Event, ToolResult};
+use memkit_core::{Entry, text};
+use memkit_rank::condition::Wording;
+use memkit_store::state::session::Session;
+use memkit_store::{Focus, Quoting, Store};
+
+use crate::answer::Answer;
+use crate::delivery::Delivery;
+use crate::pick::{self, Pick, Reason};
+use crate::ranked;
+
+const BUDGET: usize = 1600;
+/// Only this much of each end of the output is read.
+const END_BYTES: usize = 32 << 10;
+const MOST_QUOTING: usize = 2;
+/// An output with this much of a note's opening is that note, printed.
+const OPENING_UNITS: usize = 80;
+
+pub(crate) fn answer(
+    store: &Store,
+    session: &mut Session,
+    event: &Event,
+    result: &ToolResult,
+    rewound_prompt: Option<&str>,
+) -> Answer {
+    let mut delivery = Delivery::new(session, event.subagent.as_deref(), BUDGET);
+    // Our own commands print notes and their keywords.
+    if let [Action::Run(command)] = &result.call.actions[..]
+        && command.split_whitespace().next() != Some("memkit")
+    {
+        offer(store, &mut delivery, command, &result.output);
+    }
+    ranked::offer_again(store, &mut delivery, rewound_prompt);
+    delivery.finish()
+}
+
+fn offer(store: &Store, delivery: &mut Delivery, command: &str, output: &str) {
+    let output = anstream::adapter::strip_str(&ends_of(output)).to_string();
+
+    let mut picks = by_keyword(store, &output);
+    let spaced_command = text::one_line(command);
+    // A command that echoes or searches for the words has not met the error.
+    let quoting = store.quoting(&output, |quote| !spaced_command.contains(quote));
+    for Quoting { entry, quote } in quoting.into_iter().take(MOST_QUOTING) {
+        if !pick::has_copy(&picks, &entry) {
+            picks.push(Pick::new(entry, Reason::Quotes(quote)));
+        }
+    }
+    picks.retain(|pick| !is_printed(&pick.entry, &output));
+
+    let focus = Focus::on(&picks.iter().filter_map(matched).collect::<Vec<_>>().join("\n"));
+    delivery.offer(picks, &focus);
+}
+
+fn ends_of(output: &str) -> String {
+    if output.len() <= 2 * END_BYTES {
+        return output.to_owned();
+    }
+    let head = &output[..output.floor_char_boundary(END_BYTES)];
+    let tail = &output[output.ceil_char_boundary(output.len() - END_BYTES)..];
+    format!("{head}\n{tail}")
+}
+
+fn by_keyword(store: &Store, output: &str) -> Vec<Pick> {
+    let wording = LazyCell::new(|| Wording::new(output));
+    Pick::of_fired(store.triggered(|triggers| {
+        triggers.keywords.iter().find(|keyword| wording.says(keyword)).cloned().map(Reason::Keyword)
+    }))
+}
+
+fn matched(pick: &Pick) -> Option<&str> {
+    match &pick.reason {
+        Reason::Keyword(words) | Reason::Quotes(words) => Some(words),
+        _ => None,
+    }
+}
+
+/// Whether the output has the whole of a short note, or all the first lines of a long one.
+fn is_printed(note: &Entry, output: &str) -> bool {
+    let opening = text::clip(note.text(), OPENING_UNITS);
+    opening.trim_end_matches('…').lines().all(|line| output.contains(line.trim()))
+}

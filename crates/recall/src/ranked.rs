@@ -1,0 +1,88 @@
+//! The entries that a text brings up by its words: a prompt, a plan, or a subagent's task.
+
+use std::cell::LazyCell;
+
+use memkit_core::Triggers;
+use memkit_rank::condition::Prompt;
+use memkit_rank::gate::Gate;
+use memkit_store::{Purpose, Ranked, Ranking, Search, Store};
+
+use crate::delivery::Delivery;
+use crate::pick::{self, Pick, Reason};
+
+/// How many entries that missed are kept, for `why` to show.
+const NEAR_MISSES: usize = 4;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Text<'a> {
+    pub words: &'a str,
+    pub purpose: Purpose,
+    pub gate: Gate,
+}
+
+impl<'a> Text<'a> {
+    /// The prompt with this `number` in its session.
+    pub(crate) fn of_prompt(store: &Store, words: &'a str, number: u32) -> Self {
+        let gate = if number > 1 { Gate::follow_up } else { Gate::opening };
+        Self { words, purpose: Purpose::Prompt, gate: gate(store.project.config.strictness) }
+    }
+
+    pub(crate) fn of_plan(store: &Store, words: &'a str) -> Self {
+        Self { words, purpose: Purpose::Plan, gate: Gate::opening(store.project.config.strictness) }
+    }
+}
+
+/// Offers what the text's words fire, and then what ranks high enough.
+pub(crate) fn offer(store: &Store, delivery: &mut Delivery, text: Text) {
+    let most_shown = store.project.config.max_entries;
+    let fired = fired(store, text);
+    let most = most_shown.saturating_add(fired.len() + NEAR_MISSES);
+    let search = Search { purpose: text.purpose, ..Search::recallable(text.words, most) };
+    let Ranking { mut entries, focus } = store.search(&search);
+
+    // An entry that fired still sets the standard for the others, but takes none of their places.
+    let all = entries.clone();
+    entries.retain(|ranked| !pick::has_copy(&fired, &ranked.entry));
+    let ranked = Pick::of_ranked(entries, |one| needed(one, &all, text.gate), most_shown);
+
+    delivery.offer(fired, &focus);
+    delivery.offer(ranked, &focus);
+}
+
+/// Makes up for what a prompt was denied, since the session didn't know of the rewind before it.
+pub(crate) fn offer_again(store: &Store, delivery: &mut Delivery, prompt: Option<&str>) {
+    if let Some(prompt) = prompt {
+        offer(store, delivery, Text::of_prompt(store, prompt, 1));
+    }
+}
+
+/// An entry must come close to a better one with which it shares a word of the text. One that is
+/// there for another part of the text competes with none.
+fn needed(one: &Ranked, all: &[Ranked], gate: Gate) -> f32 {
+    let mut better = all.iter().take_while(|other| other.score > one.score);
+    let rival = better.find(|other| one.words.iter().any(|word| other.words.contains(word)));
+    rival.map_or(gate.threshold, |rival| gate.needed_behind(rival.score))
+}
+
+fn fired(store: &Store, text: Text) -> Vec<Pick> {
+    // Most packs have no keyword and no condition, and then the text needn't be read for them.
+    let prompt = LazyCell::new(|| Prompt::new(text.words));
+    let fired = store.triggered(|triggers: &Triggers| {
+        if let Some(keyword) = triggers.keywords.iter().find(|word| prompt.wording.says(word)) {
+            return Some(Reason::Keyword(keyword.clone()));
+        }
+        if let Some(condition) = &triggers.condition
+            && prompt.meets(condition, |term| store.is_common(term))
+        {
+            return Some(Reason::Condition(condition.clone()));
+        }
+        // What is merely due is for the user to hear of, and no subagent's business.
+        let due = triggers.due.filter(|_| text.purpose == Purpose::Prompt);
+        due.filter(|&due| due <= store.env.today()).map(Reason::Date)
+    });
+
+    // What the text touches goes before what is merely due.
+    let mut picks = Pick::of_fired(fired);
+    picks.sort_by_key(|pick| matches!(pick.reason, Reason::Date(_)));
+    picks
+}

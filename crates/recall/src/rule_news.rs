@@ -1,0 +1,65 @@
+//! Tells the user of each standing rule and guard that appears during a session.
+//!
+//! The agent may add both unasked, and the terminal folds away what its commands print.
+
+use std::collections::BTreeSet;
+
+use memkit_agent::{Action, ToolResult};
+use memkit_core::{Entry, hash};
+use memkit_store::Store;
+use memkit_store::state::session::Session;
+
+/// The user is told of this many by name.
+const MOST_NAMED: usize = 12;
+
+/// Takes those that there are for known, unless the session has done so before.
+pub(crate) fn take_stock(store: &Store, session: &mut Session) {
+    if session.known_rules.is_none() {
+        session.known_rules = Some(all(store).iter().map(hash).collect());
+    }
+}
+
+/// A notice for each that is new.
+pub(crate) fn after(store: &Store, session: &mut Session, result: &ToolResult) -> Vec<String> {
+    let runs_memkit =
+        |action: &Action| matches!(action, Action::Run(line) if line.contains("memkit"));
+    if !result.call.actions.iter().any(runs_memkit) {
+        take_stock(store, session);
+    }
+    let known = session.known_rules.get_or_insert_with(BTreeSet::new);
+    let mut news = all(store);
+    news.retain(|rule| known.insert(hash(rule)));
+
+    let unnamed = news.len().saturating_sub(MOST_NAMED);
+    news.truncate(MOST_NAMED);
+    let mut notices: Vec<String> = news.iter().map(|rule| format!("new {rule}")).collect();
+    if unnamed > 0 {
+        notices.push(format!("and {unnamed} more"));
+    }
+    notices
+}
+
+/// Each in a few words, such as `standing rule: memory/be-brief.md`.
+fn all(store: &Store) -> Vec<String> {
+    let marked =
+        store.triggered(|triggers| (triggers.always || triggers.guard.is_some()).then_some(()));
+
+    let mut rules = Vec::new();
+    for entry in marked.iter().filter(|fired| !fired.replaces).map(|fired| &fired.entry) {
+        if entry.triggers.always {
+            rules.push(format!("standing rule: {}", name(entry)));
+        }
+        if let Some(guard) = entry.triggers.guard {
+            rules.push(format!("guard ({guard}): {}", name(entry)));
+        }
+    }
+    rules
+}
+
+/// An item's line changes with every line above it, so it goes by its title.
+fn name(entry: &Entry) -> String {
+    if entry.id.is_whole_file() {
+        return entry.id.path.clone();
+    }
+    format!("\"{}\" in {}", memkit_core::text::clip(&entry.title, 60), entry.id.path)
+}

@@ -1,0 +1,47 @@
+//! Takes out of the session what the agent no longer has: the entries of a prompt that another hook
+//! blocked, and of the turns that a rewind undid.
+//!
+//! Only the transcript tells of either, and only after the prompt's own event.
+
+use memkit_agent::transcript::Fate;
+use memkit_agent::{Agent, Event};
+use memkit_store::state::session::{Session, Turn};
+
+/// A rewind past this many turns is taken to go back to the oldest of them.
+const MOST_TURNS: usize = 64;
+
+/// Notes where the session's latest prompt starts.
+pub(crate) fn start_turn(session: &mut Session, event: &Event) {
+    let Some(transcript) = &event.transcript else { return };
+    let start = transcript.metadata().map_or(0, |metadata| metadata.len());
+    if session.turns.len() == MOST_TURNS {
+        session.turns.remove(0);
+    }
+    let id = event.turn.clone();
+    session.turns.push(Turn { number: session.prompts, id, start, is_settled: false });
+}
+
+/// Looks up what became of the latest prompt, unless that is known. If it followed a rewind, it may
+/// have been denied entries that were gone, and its text is returned.
+pub(crate) fn settle(session: &mut Session, agent: &dyn Agent, event: &Event) -> Option<String> {
+    let latest = session.turns.last().filter(|turn| !turn.is_settled)?.clone();
+    if event.subagent.is_some() || !session.context(None).has_entries() {
+        return None;
+    }
+    let transcript = event.transcript.as_ref()?;
+    let fate = agent.transcripts()?.fate(transcript, latest.id.as_deref(), latest.start);
+    session.turns.last_mut()?.is_settled = fate != Fate::Unknown;
+
+    match fate {
+        Fate::Unknown | Fate::Sent => None,
+        Fate::Blocked => {
+            session.context(None).forget(&(latest.number..));
+            None
+        }
+        Fate::Continues { after, prompt } => {
+            let first = session.turns.iter().find(|turn| turn.start > after)?.number;
+            session.context(None).forget(&(first..latest.number));
+            (first < latest.number).then_some(prompt)
+        }
+    }
+}

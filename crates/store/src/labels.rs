@@ -1,0 +1,157 @@
+//! Finds a fact by what its text names or quotes: a file, a command, an error.
+//!
+//! The cache keeps these labels, so a change here needs a new `FORMAT` in `cache/block.rs`.
+
+use std::collections::{BTreeSet, HashSet};
+
+use memkit_core::{Entry, hash, text};
+use memkit_pack::syntax::code::{self, Code};
+use memkit_pack::syntax::mentions;
+use memkit_rank::Corpus;
+
+use crate::cache::Label;
+use crate::store::Store;
+
+/// A word of this many bytes or more is not taken for the name of a file.
+pub const LONGEST_FILE_NAME: usize = 200;
+/// Nor is a shorter one than this, such as `e.g`.
+const SHORTEST_FILE_NAME: usize = 4;
+/// A shorter word than this that ends in `file` is no name like `Makefile`.
+const SHORTEST_BARE_FILE_NAME: usize = 7;
+
+/// The one term for all quotes. Each hit holds a digest of how its quote starts.
+const QUOTE_TERM: &str = "\"";
+/// That start has this many bytes, and so has the shortest quote.
+const QUOTE_START_BYTES: usize = 10;
+/// Of a note with more quotes, the first count.
+const MOST_QUOTES: usize = 200;
+
+/// Something that a note's text names.
+#[derive(Clone, Copy)]
+pub enum Named<'a> {
+    File(&'a str),
+    /// A program and its subcommand, such as `git push`.
+    Command(&'a str),
+}
+
+pub struct Quoting {
+    pub entry: Entry,
+    /// The longest of its quotes that was found.
+    pub quote: String,
+}
+
+impl Store<'_> {
+    /// The notes whose text names something in just this way, unless more than `most` do.
+    pub fn naming(&self, named: Named, most: usize) -> Option<Vec<Entry>> {
+        let numbers = self.index().numbers_holding(&named.term());
+        if numbers.len() > most {
+            return None;
+        }
+        Some(numbers.into_iter().filter_map(|number| self.entry(number)).collect())
+    }
+
+    /// The facts that quote a part of `output` to the letter, but for its spacing. A quote that
+    /// `is_telling` refuses doesn't count.
+    pub fn quoting(&self, output: &str, is_telling: impl Fn(&str) -> bool) -> Vec<Quoting> {
+        let stored = self.index().postings(QUOTE_TERM);
+        if stored.is_empty() {
+            return Vec::new();
+        }
+        let output = text::one_line(output);
+        let starts: HashSet<u32> = word_starts(&output).filter_map(digest_of_start).collect();
+        let likely = stored.iter().filter(|posting| starts.contains(&posting.hit.position()));
+        let numbers: BTreeSet<u32> = likely.map(|posting| posting.document).collect();
+
+        let mut found = Vec::new();
+        for entry in numbers.into_iter().filter_map(|number| self.entry(number)) {
+            let held = quotes(&entry).filter(|quote| output.contains(quote) && is_telling(quote));
+            if let Some(quote) = held.max_by_key(String::len) {
+                found.push(Quoting { entry, quote });
+            }
+        }
+        found.sort_by_key(|one| (std::cmp::Reverse(one.quote.len()), one.entry.id.clone()));
+        found
+    }
+}
+
+impl Named<'_> {
+    fn term(self) -> String {
+        match self {
+            Self::File(file) => format!("@{file}"),
+            Self::Command(command) => format!(">{command}"),
+        }
+    }
+}
+
+/// Only a fact in force has any.
+pub(crate) fn of(entry: &Entry) -> Vec<Label> {
+    if !entry.is_fact() || entry.is_over() {
+        return Vec::new();
+    }
+    let label = |named: Named| Label { term: named.term(), value: 0 };
+    let mut labels: Vec<Label> = files(entry).map(Named::File).map(label).collect();
+    if !entry.body.contains(['`', '~']) {
+        return labels;
+    }
+
+    // Whoever has given a note its commands has chosen among those that it names.
+    if entry.triggers.commands.is_empty() {
+        let commands = mentions::commands_in_code(&entry.body);
+        labels.extend(commands.iter().map(|command| label(Named::Command(command))));
+    }
+    for quote in quotes(entry) {
+        let value = word_starts(&quote).next().and_then(digest_of_start);
+        labels.extend(value.map(|value| Label { term: QUOTE_TERM.into(), value }));
+    }
+    labels
+}
+
+/// The code spans of three words or more, and the lines of fences. A line such as `done` or `});`
+/// is in all sorts of output.
+fn quotes(entry: &Entry) -> impl Iterator<Item = String> {
+    let is_long = |code: &Code| match code {
+        Code::Span(span) => span.split_whitespace().count() >= 3,
+        Code::FenceLine(line) => word_starts(line).count() >= 2 || !line.is_ascii(),
+    };
+    let long = code::all(&entry.body).into_iter().filter(is_long);
+    long.take(MOST_QUOTES).map(|code| text::one_line(code.text()))
+}
+
+/// `text` from the start of each of its words on.
+fn word_starts(text: &str) -> impl Iterator<Item = &str> {
+    let before = std::iter::once(' ').chain(text.chars());
+    text.char_indices()
+        .zip(before)
+        .filter(|&((_, letter), before)| {
+            letter.is_alphanumeric() && !before.is_ascii_alphanumeric()
+        })
+        .map(|((at, _), _)| &text[at..])
+}
+
+fn digest_of_start(text: &str) -> Option<u32> {
+    let start = text.as_bytes().get(..QUOTE_START_BYTES)?;
+    Some(hash(start) as u32 >> 3)
+}
+
+/// `Edit ./src/app.rs.` names `src/app.rs`.
+fn files(entry: &Entry) -> impl Iterator<Item = &str> {
+    [&entry.summary, &entry.body]
+        .into_iter()
+        .flat_map(|text| text.split(|sign: char| !may_be_in_path(sign)))
+        .map(|word| word.trim_end_matches('.').trim_start_matches("./"))
+        .filter(|word| looks_like_file(word))
+}
+
+fn may_be_in_path(sign: char) -> bool {
+    sign.is_alphanumeric() || "/._-@".contains(sign)
+}
+
+/// `app.rs`, `src/bin` and `Makefile` do; `v1.2` and `file` don't.
+fn looks_like_file(word: &str) -> bool {
+    if !(SHORTEST_FILE_NAME..LONGEST_FILE_NAME).contains(&word.len()) {
+        return false;
+    }
+    word.rsplit_once('.').is_some_and(|(_, extension)| extension.starts_with(char::is_alphabetic))
+        || word.contains('/')
+        || (word.len() >= SHORTEST_BARE_FILE_NAME && word.ends_with("file"))
+}

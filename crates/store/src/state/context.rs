@@ -1,0 +1,169 @@
+//! What is in the context of a session's main conversation, or of one subagent.
+//!
+//! Each thing has the number of the prompt at which it went in, so that a turn can be taken out.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::{Range, RangeBounds};
+
+use memkit_core::{Entry, Fingerprint, Version, hash};
+use serde::{Deserialize, Serialize};
+
+/// After this many prompts an entry has faded, and may be shown again.
+const FADES_AFTER: u32 = 30;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Context {
+    shown: BTreeMap<Fingerprint, Shown>,
+    /// Digests of the parts of the briefing that it holds.
+    briefed: BTreeSet<u64>,
+    /// The paths for which a note was shown because it names them, by their digests.
+    pub named_files: BTreeMap<u64, u32>,
+    /// The same for commands.
+    pub named_commands: BTreeMap<u64, u32>,
+    /// For each note with `guard: once` that has stopped a call.
+    pub refusals: BTreeMap<Fingerprint, Refusal>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Shown {
+    /// A digest of the entry's path.
+    path: u64,
+    version: Version,
+    /// Each time that it went in, oldest first. There is at least one.
+    times: Vec<Showing>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Showing {
+    at: u32,
+    /// The bytes of its text that went in, unless all did.
+    passage: Option<Range<usize>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Refusal {
+    /// The id of the call that was stopped.
+    pub call: String,
+    pub at: u32,
+    /// Whether a retry has been let through.
+    pub lifted: bool,
+}
+
+impl Context {
+    /// Whether the entry was shown, if only in part, and hasn't faded by the prompt `now`.
+    pub fn holds(&self, entry: &Entry, now: u32) -> bool {
+        self.showings(entry).iter().any(|showing| showing.lasts_to(now))
+    }
+
+    /// Whether the entry was ever shown as it is now, or a copy from another file was.
+    pub fn was_shown(&self, entry: &Entry) -> bool {
+        !self.showings(entry).is_empty()
+    }
+
+    /// The passages of the entry that it holds, in order. `None` if it holds all of it.
+    pub fn passages(&self, entry: &Entry, now: u32) -> Option<Vec<Range<usize>>> {
+        let held = self.showings(entry).iter().filter(|showing| showing.lasts_to(now));
+        let mut passages: Vec<_> = held.map(|one| one.passage.clone()).collect::<Option<_>>()?;
+        passages.sort_by_key(|passage| passage.start);
+        Some(passages)
+    }
+
+    fn showings(&self, entry: &Entry) -> &[Showing] {
+        let Some(shown) = self.shown.get(&entry.fingerprint()) else { return &[] };
+        let is_edited = shown.path == hash(&entry.id.path) && shown.version != entry.version();
+        if is_edited { &[] } else { &shown.times }
+    }
+
+    pub fn mark_shown(&mut self, entry: &Entry, passage: Option<Range<usize>>, now: u32) {
+        let mut times = self.showings(entry).to_vec();
+        times.retain(|showing| showing.lasts_to(now));
+        times.push(Showing { at: now, passage });
+
+        let path = hash(&entry.id.path);
+        // A note's new text displaces the old, so an edit that is undone is news again.
+        if entry.id.is_whole_file() {
+            self.shown.retain(|_, shown| shown.path != path);
+        }
+        self.shown.insert(entry.fingerprint(), Shown { path, version: entry.version(), times });
+    }
+
+    /// Takes out what went in at these `prompts`.
+    pub fn forget(&mut self, prompts: &impl RangeBounds<u32>) {
+        for shown in self.shown.values_mut() {
+            shown.times.retain(|showing| !prompts.contains(&showing.at));
+        }
+        self.shown.retain(|_, shown| !shown.times.is_empty());
+        self.named_files.retain(|_, at| !prompts.contains(at));
+        self.named_commands.retain(|_, at| !prompts.contains(at));
+        self.refusals.retain(|_, refusal| !prompts.contains(&refusal.at));
+    }
+
+    pub fn has_entries(&self) -> bool {
+        !self.shown.is_empty()
+    }
+
+    pub fn was_briefed(&self, part: &str) -> bool {
+        self.briefed.contains(&hash(part))
+    }
+
+    pub fn mark_briefed(&mut self, part: &str) {
+        self.briefed.insert(hash(part));
+    }
+}
+
+impl Showing {
+    fn lasts_to(&self, now: u32) -> bool {
+        now < self.at + FADES_AFTER
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use memkit_core::{EntryId, Extent};
+
+    use super::*;
+
+    fn note(path: &str, body: &str) -> Entry {
+        Entry { id: EntryId::new(path, Extent::File), body: body.into(), ..Entry::default() }
+    }
+
+    #[test]
+    fn what_was_shown_is_held_until_it_fades_or_changes() {
+        let mut context = Context::default();
+        let shown = note("a.md", "Port 5432.");
+        context.mark_shown(&shown, None, 5);
+
+        for (entry, now, expected) in [
+            (shown.clone(), 34, true),
+            (shown.clone(), 35, false),
+            (note("copy.md", "Port  5432."), 6, true),
+            (note("a.md", "Port 6543."), 6, false),
+            (Entry { title: "Staging".into(), ..shown }, 6, false),
+        ] {
+            assert_eq!(context.holds(&entry, now), expected, "{entry:?} at {now}");
+        }
+    }
+
+    #[test]
+    fn an_edit_that_is_undone_is_news() {
+        let mut context = Context::default();
+        context.mark_shown(&note("a.md", "Port 5432."), None, 1);
+        context.mark_shown(&note("a.md", "Port 6543."), None, 2);
+        assert!(!context.holds(&note("a.md", "Port 5432."), 3));
+    }
+
+    #[test]
+    fn passages_add_up_and_go_with_their_turn() {
+        let mut context = Context::default();
+        let long = note("a.md", "A long note.");
+        context.mark_shown(&long, Some(6..9), 1);
+        context.mark_shown(&long, Some(0..2), 2);
+        context.mark_shown(&long, None, 3);
+        assert_eq!(context.passages(&long, 3), None);
+
+        context.forget(&(3..));
+        assert_eq!(context.passages(&long, 3), Some(vec![0..2, 6..9]));
+        context.forget(&(1..));
+        assert!(!context.holds(&long, 3));
+    }
+}
