@@ -60,6 +60,19 @@ fn a_note_comes_again_after_a_rewind_past_it() {
 }
 
 #[test]
+fn a_rewind_is_seen_through_the_clients_own_records_and_back_to_the_first_prompt() {
+    let talk = Talk(Sandbox::example());
+    talk.0.write(TRANSCRIPT, "");
+    talk.send(prompt_event(MIGRATE), "a");
+    talk.record(&json!({"parentUuid": null, "type": "attachment", "uuid": "start"}));
+    talk.record(&json!({"parentUuid": "start", "type": "user", "promptId": "a", "uuid": "a"}));
+
+    talk.record(&json!({"parentUuid": "start", "type": "attachment", "uuid": "resumed"}));
+    talk.turn("b", "thanks", "resumed");
+    assert_eq!(talk.turn("c", MIGRATE, "b"), [BACKUP_NOTE]);
+}
+
+#[test]
 fn a_rewind_that_stops_short_of_a_note_leaves_it() {
     let talk = Talk::new();
     talk.turn("a", MIGRATE, "first");
@@ -73,10 +86,11 @@ fn the_first_call_after_a_rewind_makes_up_for_its_prompt() {
     let talk = Talk::new();
     talk.turn("a", MIGRATE, "first");
     talk.turn("b", MIGRATE, "first");
-    assert_eq!(
-        talk.send(tool_event("Bash", json!({"command": "ls"})), "b").entries(),
-        [BACKUP_NOTE]
-    );
+    talk.0.write("memory/no.md", "---\ncommands: [rm]\nguard: deny\n---\nNever remove.");
+
+    let run = |command| talk.send(tool_event("Bash", json!({"command": command})), "b");
+    assert_eq!(run("rm a").decision(), Some("deny"));
+    assert_eq!(run("ls").entries(), [BACKUP_NOTE]);
 }
 
 #[test]
@@ -85,6 +99,17 @@ fn a_note_comes_again_after_a_prompt_that_another_hook_blocked() {
     assert_eq!(talk.send(prompt_event(MIGRATE), "a").entries(), [BACKUP_NOTE]);
     talk.record(&json!({"type": "system", "uuid": "no", "preventContinuation": true}));
     assert_eq!(talk.turn("b", MIGRATE, "no"), [BACKUP_NOTE]);
+}
+
+#[test]
+fn a_due_item_is_no_cut_note_once_it_has_faded() {
+    let sandbox = Sandbox::new();
+    sandbox.write("WAITING.md", "- [ ] Renew the heron certificate (due: 2026-01-01)\n");
+    sandbox.write("memory/heron.md", "The heron certificate is in the vault.");
+    for _ in 0..31 {
+        sandbox.say("ok");
+    }
+    assert_lacks(sandbox.say("the heron certificate").context(), "Renew");
 }
 
 #[test]

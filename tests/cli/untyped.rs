@@ -61,6 +61,10 @@ fn output_brings_a_note_by_a_literal_match_only() {
         ("npm start", "Error: listen EADDRINUSE :::3000", &["memory/port.md"]),
         ("make", "pool full\n}\ntoo many clients are waiting already", &[]),
         ("grep -r 'too many clients already' .", "a.go: too many clients already", &[]),
+        ("echo EADDRINUSE >&2; exit 1", "EADDRINUSE", &["memory/port.md"]),
+        ("make 2>&1 | grep E", "EADDRINUSE", &["memory/port.md"]),
+        ("tail server.log", "EADDRINUSE", &["memory/port.md"]),
+        ("cd api && git diff", "+ EADDRINUSE", &[]),
         ("cat memory/pool.md", POOL, &[]),
     ] {
         let reply = sandbox.in_new_session(result_event("Bash", command, output));

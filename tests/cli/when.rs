@@ -110,6 +110,32 @@ fn cue_sets_no_guard_but_once_and_changes_none() {
 }
 
 #[test]
+fn cue_leaves_a_mistyped_guard_and_an_item_that_is_not_always() {
+    let sandbox = Sandbox::with_layout(Layout::Seven);
+    sandbox.append(
+        "02-rules.md",
+        "\n- Use tabs (always: false)\n- Ask (commands: rm; guard: denny)\n",
+    );
+    let before = sandbox.files();
+    sandbox.ok("cue tabs --always");
+    sandbox.ok("cue Ask --guard once");
+    assert_eq!(sandbox.files(), before);
+}
+
+#[cfg(unix)]
+#[test]
+fn cue_follows_no_link_out_of_the_built_in_memory() {
+    let sandbox = Sandbox::new();
+    let outside = sandbox.home.join("private.md");
+    sandbox.write(&outside, PLAIN);
+    sandbox.write(sandbox.built_in_memory("MEMORY.md"), "");
+    std::os::unix::fs::symlink(&outside, sandbox.built_in_memory("lint.md")).unwrap();
+
+    assert_eq!(sandbox.run("cue lint.md 'ship it'").code, 1);
+    assert_eq!(sandbox.read(&outside), PLAIN);
+}
+
+#[test]
 fn cue_missing_pages_a_large_pack_within_what_a_shell_shows() {
     let sandbox = Sandbox::new();
     for number in 0..200 {

@@ -64,6 +64,8 @@ pub(crate) struct Term {
 pub(crate) struct View {
     /// A factor on the scores that this view gives.
     pub factor: f32,
+    /// Whether it is one step of many, which gets a quicker look.
+    pub is_step: bool,
     pub terms: Vec<ViewTerm>,
     pub pairs: Vec<Pair>,
 }
@@ -107,7 +109,8 @@ impl Query {
         }
         if purpose == Purpose::Plan {
             for text in paste::steps(&parts).into_iter().take(MOST_STEPS) {
-                builder.add_view(STEP_FACTOR, &[Part { text, origin: Origin::Typed }]);
+                let step = [Part { text, origin: Origin::Typed }];
+                builder.add_view(STEP_FACTOR, &step).is_step = true;
             }
         }
         builder.add_view(1.0, &parts);
@@ -197,8 +200,8 @@ impl Builder {
         }
     }
 
-    fn add_view(&mut self, factor: f32, parts: &[Part]) {
-        let mut view = View { factor, terms: Vec::new(), pairs: Vec::new() };
+    fn add_view(&mut self, factor: f32, parts: &[Part]) -> &mut View {
+        let mut view = View { factor, is_step: false, terms: Vec::new(), pairs: Vec::new() };
         for part in parts {
             self.add_part(part, &mut view);
         }
@@ -210,7 +213,7 @@ impl Builder {
         view.terms.dedup_by_key(|term| term.index);
         view.pairs.sort_unstable();
         view.pairs.dedup();
-        self.query.views.push(view);
+        self.query.views.push_mut(view)
     }
 
     fn add_part(&mut self, part: &Part, view: &mut View) {

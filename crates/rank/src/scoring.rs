@@ -24,6 +24,8 @@ const OTHER_LANGUAGE_FACTOR: f32 = 0.7;
 
 /// Positions are looked at for about this many of the best entries.
 const SHORTLIST: usize = 40;
+/// The same for each step of a plan.
+const STEP_SHORTLIST: usize = 4;
 /// A body is long when it has more than this many times the usual number of words.
 const LONG_BODY: f32 = 3.0;
 
@@ -66,12 +68,13 @@ pub fn score(matches: &Matches, slots: usize, shape: impl Fn(u32) -> Shape) -> V
     for view in &matches.query.views {
         let sums = bm25f_sums(matches, view, slots, &shape);
         let prompt_weight = prompt_weight(matches, view);
-        let least_shortlisted = least_shortlisted(&sums);
+        let least_shortlisted =
+            least_shortlisted(&sums, if view.is_step { STEP_SHORTLIST } else { SHORTLIST });
 
         for (document, &sum) in (0..).zip(&sums).filter(|&(_, &sum)| sum > 0.0) {
             let Shape { lengths, prior } = shape(document);
             // A long body scores little by its counts, so it always gets a look at its passages.
-            let bonus = if sum >= least_shortlisted || has_long_body(&lengths) {
+            let bonus = if sum >= least_shortlisted || (has_long_body(&lengths) && !view.is_step) {
                 proximity::bonus(matches, view, document, &lengths)
             } else {
                 0.0
@@ -116,13 +119,13 @@ fn prompt_weight(matches: &Matches, view: &View) -> f32 {
 }
 
 /// The lowest sum that is on the shortlist.
-fn least_shortlisted(sums: &[f32]) -> f32 {
+fn least_shortlisted(sums: &[f32], length: usize) -> f32 {
     let mut matched: Vec<f32> = sums.iter().copied().filter(|&sum| sum > 0.0).collect();
-    if matched.len() <= SHORTLIST {
+    if matched.len() <= length {
         return 0.0;
     }
-    matched.select_nth_unstable_by(SHORTLIST, |one, other| other.total_cmp(one));
-    matched[SHORTLIST]
+    matched.select_nth_unstable_by(length, |one, other| other.total_cmp(one));
+    matched[length]
 }
 
 fn has_long_body(lengths: &Lengths) -> bool {

@@ -1,7 +1,7 @@
 //! What to say to an event. Deciding changes nothing but caches, so it may be done twice, or for a
 //! session that doesn't exist.
 
-use memkit_agent::{Agent, Event, EventKind};
+use memkit_agent::{Agent, Event, EventKind, Verdict};
 use memkit_core::hash;
 use memkit_store::Store;
 use memkit_store::state::context::Context;
@@ -75,6 +75,10 @@ pub fn decide(store: &Store, session: &Session, agent: &dyn Agent, event: &Event
         EventKind::SubagentStart => on::task::start_subagent(store, session, agent, event),
         EventKind::Plan(plan) => on::task::plan(store, session, agent, event, plan),
     };
+
+    if rewound_prompt.is_some() && matches!(decision.answer.verdict, Some(Verdict::Deny(_))) {
+        undone::postpone(&mut decision.session);
+    }
     decision
 }
 

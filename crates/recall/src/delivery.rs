@@ -46,7 +46,7 @@ impl<'a> Delivery<'a> {
 
     /// Of an entry that was cut, the part that has more for `focus` than all the agent has seen.
     fn unseen_part(&self, pick: &Pick, focus: &Focus) -> Option<Range<usize>> {
-        let seen = self.context.passages(&pick.entry, self.now)?;
+        let seen = self.context.passages(&pick.entry, self.now).filter(|seen| !seen.is_empty())?;
         render::unseen_part(&pick.entry, &seen, focus)
     }
 

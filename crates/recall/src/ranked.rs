@@ -52,7 +52,8 @@ pub(crate) fn offer(store: &Store, delivery: &mut Delivery, text: Text) {
 /// Makes up for what a prompt was denied, since the session didn't know of the rewind before it.
 pub(crate) fn offer_again(store: &Store, delivery: &mut Delivery, prompt: Option<&str>) {
     if let Some(prompt) = prompt {
-        offer(store, delivery, Text::of_prompt(store, prompt, 1));
+        let text = Text::of_prompt(store, prompt, delivery.now);
+        offer(store, delivery, text);
     }
 }
 

@@ -12,10 +12,16 @@ use memkit_store::state::session::Session;
 /// The user is told of this many by name.
 const MOST_NAMED: usize = 12;
 
+struct Rule {
+    /// Such as `standing rule: memory/be-brief.md`.
+    words: String,
+    digest: u64,
+}
+
 /// Takes those that there are for known, unless the session has done so before.
 pub(crate) fn take_stock(store: &Store, session: &mut Session) {
     if session.known_rules.is_none() {
-        session.known_rules = Some(all(store).iter().map(hash).collect());
+        session.known_rules = Some(all(store).iter().map(|rule| rule.digest).collect());
     }
 }
 
@@ -28,29 +34,32 @@ pub(crate) fn after(store: &Store, session: &mut Session, result: &ToolResult) -
     }
     let known = session.known_rules.get_or_insert_with(BTreeSet::new);
     let mut news = all(store);
-    news.retain(|rule| known.insert(hash(rule)));
+    news.retain(|rule| known.insert(rule.digest));
 
     let unnamed = news.len().saturating_sub(MOST_NAMED);
     news.truncate(MOST_NAMED);
-    let mut notices: Vec<String> = news.iter().map(|rule| format!("new {rule}")).collect();
+    let mut notices: Vec<String> = news.iter().map(|rule| format!("new {}", rule.words)).collect();
     if unnamed > 0 {
         notices.push(format!("and {unnamed} more"));
     }
     notices
 }
 
-/// Each in a few words, such as `standing rule: memory/be-brief.md`.
-fn all(store: &Store) -> Vec<String> {
+fn all(store: &Store) -> Vec<Rule> {
     let marked =
         store.triggered(|triggers| (triggers.always || triggers.guard.is_some()).then_some(()));
 
     let mut rules = Vec::new();
     for entry in marked.iter().filter(|fired| !fired.replaces).map(|fired| &fired.entry) {
         if entry.triggers.always {
-            rules.push(format!("standing rule: {}", name(entry)));
+            let words = format!("standing rule: {}", name(entry));
+            rules.push(Rule { digest: hash(&words), words });
         }
         if let Some(guard) = entry.triggers.guard {
-            rules.push(format!("guard ({guard}): {}", name(entry)));
+            let words = format!("guard ({guard}): {}", name(entry));
+            // A guard that stops more calls than it did is news too.
+            let reach = [&entry.triggers.paths[..], &entry.triggers.commands].concat().join("\n");
+            rules.push(Rule { digest: hash(format!("{words}{reach}")), words });
         }
     }
     rules

@@ -14,6 +14,8 @@ use memkit_store::Store;
 use crate::render::{self, Topic};
 
 const DIARY_ENTRIES: usize = 3;
+/// No briefing has room for more of an index than this, so the rest is only counted.
+const INDEX_CHARACTERS: usize = 12_000;
 const ITEM_UNITS: usize = 400;
 
 const HANDOFF: &str = "The wake-up note:";
@@ -143,23 +145,32 @@ impl Gatherer<'_> {
         let Some(content) = self.reported(pack.site().read(&file)) else { return };
 
         let shown = pack.site().shown(&file);
+        let (content, unread) = content.split_at(end_of_line_at(&content, INDEX_CHARACTERS));
         let superseded = self.store.superseded_paths();
         let own_pack = self.store.project.pack_or_default();
-        let content = index::remove(&shown, &content, |note| {
+        let content = index::remove(&shown, content, |note| {
             superseded.iter().any(|gone| gone == note) || own_pack.has_archived(note)
         });
 
         let lines = lines::scan(&content);
         if lines::has_text(&lines) {
-            self.add(label, &shown, 1, Kind::Note, lines::visible(&lines));
+            let more_lines = unread.lines().count();
+            self.add(label, &shown, 1, Kind::Note, lines::visible(&lines)).more_lines = more_lines;
         }
     }
 
-    fn add(&mut self, label: &'static str, path: &str, line: usize, kind: Kind, body: String) {
+    fn add(
+        &mut self,
+        label: &'static str,
+        path: &str,
+        line: usize,
+        kind: Kind,
+        body: String,
+    ) -> &mut Topic {
         let id = EntryId::new(path, Extent::line(line));
         self.gathered
             .topics
-            .push(Topic::lines(label, Entry { id, kind, body, ..Entry::default() }));
+            .push_mut(Topic::lines(label, Entry { id, kind, body, ..Entry::default() }))
     }
 
     fn is_loaded(&self, file: &Path) -> bool {
@@ -176,6 +187,12 @@ impl Gatherer<'_> {
             }
         }
     }
+}
+
+/// The end of the line that has the character with this number, or else of `text`.
+fn end_of_line_at(text: &str, character: usize) -> usize {
+    let Some((at, _)) = text.char_indices().nth(character) else { return text.len() };
+    text[at..].find('\n').map_or(text.len(), |length| at + length + 1)
 }
 
 fn kind_in(section: Section) -> Kind {

@@ -4,7 +4,7 @@
 //! Only the transcript tells of either, and only after the prompt's own event.
 
 use memkit_agent::transcript::Fate;
-use memkit_agent::{Agent, Event};
+use memkit_agent::{Agent, Event, EventKind};
 use memkit_store::state::session::{Session, Turn};
 
 /// A rewind past this many turns is taken to go back to the oldest of them.
@@ -25,7 +25,9 @@ pub(crate) fn start_turn(session: &mut Session, event: &Event) {
 /// have been denied entries that were gone, and its text is returned.
 pub(crate) fn settle(session: &mut Session, agent: &dyn Agent, event: &Event) -> Option<String> {
     let latest = session.turns.last().filter(|turn| !turn.is_settled)?.clone();
-    if event.subagent.is_some() || !session.context(None).has_entries() {
+    // These could not make up for anything.
+    let is_aside = matches!(event.kind, EventKind::Delegate(_) | EventKind::Plan(_));
+    if is_aside || event.subagent.is_some() || !session.context(None).has_entries() {
         return None;
     }
     let transcript = event.transcript.as_ref()?;
@@ -38,10 +40,18 @@ pub(crate) fn settle(session: &mut Session, agent: &dyn Agent, event: &Event) ->
             session.context(None).forget(&(latest.number..));
             None
         }
-        Fate::Continues { after, prompt } => {
-            let first = session.turns.iter().find(|turn| turn.start > after)?.number;
+        Fate::Continues { at, after, prompt } => {
+            session.turns.last_mut()?.start = at;
+            let first = session.turns.iter().find(|turn| turn.start >= after)?.number;
             session.context(None).forget(&(first..latest.number));
             (first < latest.number).then_some(prompt)
         }
+    }
+}
+
+/// Has the next event look at the latest prompt again, since this one made up for nothing.
+pub(crate) fn postpone(session: &mut Session) {
+    if let Some(latest) = session.turns.last_mut() {
+        latest.is_settled = false;
     }
 }

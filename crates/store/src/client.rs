@@ -9,7 +9,7 @@ use memkit_pack::Project;
 use memkit_pack::syntax::imports;
 
 /// The folders of the agents' own notes that are searched with the project's.
-pub(crate) fn searched_memory(env: &Env, project: &Project) -> Vec<PathBuf> {
+pub fn searched_memory(env: &Env, project: &Project) -> Vec<PathBuf> {
     if !project.config.auto_memory || project.tree().is_none() {
         return Vec::new();
     }

@@ -50,9 +50,8 @@ impl Store<'_> {
         Some(numbers.into_iter().filter_map(|number| self.entry(number)).collect())
     }
 
-    /// The facts that quote a part of `output` to the letter, but for its spacing. A quote that
-    /// `is_telling` refuses doesn't count.
-    pub fn quoting(&self, output: &str, is_telling: impl Fn(&str) -> bool) -> Vec<Quoting> {
+    /// The facts that quote a part of `output` to the letter, but for its spacing.
+    pub fn quoting(&self, output: &str) -> Vec<Quoting> {
         let stored = self.index().postings(QUOTE_TERM);
         if stored.is_empty() {
             return Vec::new();
@@ -64,7 +63,7 @@ impl Store<'_> {
 
         let mut found = Vec::new();
         for entry in numbers.into_iter().filter_map(|number| self.entry(number)) {
-            let held = quotes(&entry).filter(|quote| output.contains(quote) && is_telling(quote));
+            let held = quotes(&entry).filter(|quote| output.contains(quote));
             if let Some(quote) = held.max_by_key(String::len) {
                 found.push(Quoting { entry, quote });
             }

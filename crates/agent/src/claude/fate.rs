@@ -13,6 +13,8 @@ use crate::transcript::{Fate, Position, Speaker, reader};
 const AHEAD_BYTES: u64 = 256 << 10;
 /// Its parent is looked for this far back at most.
 const BACK_BYTES: u64 = 256 << 20;
+/// How many records that are no messages may stand before a prompt.
+const MOST_STEPS: usize = 100;
 
 pub(super) fn of_prompt(path: &Path, id: Option<&str>, start: u64) -> Fate {
     let mut fate = Fate::Unknown;
@@ -38,14 +40,35 @@ fn told_by(path: &Path, line: &[u8], id: Option<&str>, offset: u64) -> Fate {
     if record.kind != "user" || is_another {
         return Fate::Unknown;
     }
-    // Only a parent that is found counts. Whatever else the file holds is no sign of a rewind.
-    let Some(parent) = record.parent_uuid else { return Fate::Sent };
-    let searched = offset.saturating_sub(BACK_BYTES)..offset;
-    let Some(after) = reader::last_place_of(path, &format!(r#""uuid":"{parent}""#), searched)
-    else {
-        return Fate::Sent;
+    // Only a chain that is found counts. Whatever else the file holds is no sign of a rewind.
+    let after = match record.parent_uuid {
+        Some(parent) => end_of_last_message(path, parent, offset),
+        None => (id.is_some() && record.prompt_id == id).then_some(0),
     };
+    let Some(after) = after else { return Fate::Sent };
 
     let said = record::message(line).filter(|message| message.speaker == Speaker::User);
-    Fate::Continues { after, prompt: said.map(|message| message.text).unwrap_or_default() }
+    let prompt = said.map(|message| message.text).unwrap_or_default();
+    Fate::Continues { at: offset, after, prompt }
+}
+
+/// Where the message ends that the record `id` is, or else follows. 0 if it follows none. The
+/// client's own records between two messages may have been written after a rewind.
+fn end_of_last_message(path: &Path, id: &str, mut before: u64) -> Option<u64> {
+    let mut id = id.to_owned();
+    for _ in 0..MOST_STEPS {
+        let searched = before.saturating_sub(BACK_BYTES)..before;
+        let inside = reader::last_place_of(path, &format!(r#""uuid":"{id}""#), searched)?;
+        let start = reader::last_place_of(path, "\n", 0..inside).map_or(0, |end| end + 1);
+        let line = reader::line_at(path, start)?;
+
+        let record = Record::parse(&line)?;
+        if matches!(&*record.kind, "user" | "assistant") {
+            return Some(start + line.len() as u64);
+        }
+        let Some(parent) = record.parent_uuid else { return Some(0) };
+        id = parent.to_owned();
+        before = start;
+    }
+    None
 }

@@ -47,9 +47,9 @@ pub enum Fate {
     Sent,
     /// Another hook stopped it.
     Blocked,
-    /// It goes on from the record at the byte `after`. If any turn started later than that, a
-    /// rewind has taken it out.
-    Continues { after: u64, prompt: String },
+    /// Its record is at the byte `at`, and goes on from the message that ends at `after`. A rewind
+    /// has taken out any turn between the two.
+    Continues { at: u64, after: u64, prompt: String },
 }
 
 #[derive(Clone)]

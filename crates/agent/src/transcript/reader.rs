@@ -67,6 +67,16 @@ pub(crate) fn last_lines(path: &Path, bytes: u64, mut each: impl FnMut(&[u8])) {
     });
 }
 
+/// The line that starts at the byte `offset`, with its line end.
+pub(crate) fn line_at(path: &Path, offset: u64) -> Option<Vec<u8>> {
+    let mut found = None;
+    _ = lines(path, Position { offset, lines: 0 }, offset + 1, |_, line| {
+        found = Some(line.to_vec());
+        ControlFlow::Break(())
+    });
+    found
+}
+
 /// The byte at which `needle` last starts within `range`. It reads backwards, a little at first,
 /// since what is sought is nearly always close to the end.
 pub(crate) fn last_place_of(path: &Path, needle: &str, range: Range<u64>) -> Option<u64> {

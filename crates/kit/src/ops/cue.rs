@@ -4,10 +4,11 @@
 //! to the user.
 
 use std::fmt;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use memkit_core::text::count;
-use memkit_core::{Entry, EntryId, Guard, Selector, Sought, Triggers, When, usage};
+use memkit_core::{Entry, EntryId, Guard, Selector, Sought, Triggers, When, paths, usage};
 use memkit_pack::catalog::{Catalog, Wanted};
 use memkit_pack::transaction::Transaction;
 
@@ -37,9 +38,7 @@ pub struct Cued {
 
 pub fn cue(kit: &Kit, transaction: &mut Transaction, requests: &[Request]) -> Result<Cued> {
     let catalog = catalog(kit, Wanted::Facts)?;
-    // The agent's own notes are outside the repository. A catalog holds no file that a link in the
-    // repository leads out to.
-    transaction.lift_fence();
+    transaction.reach_also(agent_folders(kit));
 
     let mut cued = Cued::default();
     for request in requests {
@@ -48,6 +47,11 @@ pub fn cue(kit: &Kit, transaction: &mut Transaction, requests: &[Request]) -> Re
         let mut when = checked(&request.when, entry).with_context(|| entry.id.to_string())?;
         if when.is_empty() && requests.len() == 1 {
             usage!("no cue given; add what the user might type when {} matters", entry.id);
+        }
+        if entry.is_over() {
+            // Its words and its triggers still lead to its successor, but it rules nothing.
+            when.triggers.always = false;
+            when.triggers.guard = None;
         }
         if keep_guard(&mut when, entry) {
             cued.left_guarded.push(entry.id.clone());
@@ -78,6 +82,12 @@ fn catalog(kit: &Kit, wanted: Wanted) -> Result<Catalog> {
         kit.pack()?;
     }
     Ok(catalog)
+}
+
+/// The real paths of the folders of the agent's own notes.
+fn agent_folders(kit: &Kit) -> Vec<PathBuf> {
+    let folders = memkit_store::client::searched_memory(kit.env, kit.project);
+    folders.iter().filter_map(|folder| paths::real(folder)).collect()
 }
 
 /// Words that fit one of the pack's notes mean that one, whatever the agent's own notes say.

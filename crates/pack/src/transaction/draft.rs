@@ -17,7 +17,7 @@ pub struct Transaction<'a> {
     pub(super) pack: &'a Pack,
     /// The time that dated entries get.
     pub(super) now: NaiveDateTime,
-    fence: &'a Fence,
+    fence: Fence,
     /// Every file that was read or changed.
     files: Vec<PlannedFile>,
     /// Indexes into `files`, in the order of their first change, which is the order of writing.
@@ -30,7 +30,7 @@ impl<'a> Transaction<'a> {
         Self {
             pack,
             now,
-            fence: &pack.site().fence,
+            fence: pack.site().fence.clone(),
             files: Vec::new(),
             order: Vec::new(),
             folders_to_prune: Vec::new(),
@@ -39,7 +39,14 @@ impl<'a> Transaction<'a> {
 
     /// Lets it reach outside the repository, for a file that the user has named.
     pub fn lift_fence(&mut self) {
-        self.fence = &Fence::Open;
+        self.fence = Fence::Open;
+    }
+
+    /// Lets it reach into these folders too, which are real paths.
+    pub fn reach_also(&mut self, folders: Vec<PathBuf>) {
+        if let Fence::Around(inside) = &mut self.fence {
+            inside.extend(folders);
+        }
     }
 
     /// The pack's entries, with this transaction's changes so far.

@@ -10,6 +10,7 @@ use crate::catalog::{Catalog, CatalogFile};
 use crate::format::list::{self, Annotation};
 use crate::format::seed::{Section, SeedFile};
 use crate::format::{self, Format, Item};
+use crate::syntax::fields::{FieldKey, Fields};
 use crate::syntax::front_matter::{self, FrontMatter};
 use crate::syntax::lines;
 
@@ -53,12 +54,9 @@ impl Editor<'_, '_> {
     /// Adds the part of `when` that the entry lacks, and returns that part.
     pub fn add_when(self, when: When) -> Result<When> {
         let mut new = when.missing_from(&self.item.entry);
-        // Somebody has written `always: false`.
-        if FrontMatter::parse(&self.text).is_some_and(|front| front.get("always").is_some())
-            && self.item.entry.id.is_whole_file()
-        {
-            new.triggers.always = false;
-        }
+        // What somebody has written stays, be it `always: false` or a guard that can't be read.
+        new.triggers.always &= !self.has_field(FieldKey::Always);
+        new.triggers.guard = new.triggers.guard.filter(|_| !self.has_field(FieldKey::Guard));
         if new.is_empty() {
             return Ok(new);
         }
@@ -70,6 +68,16 @@ impl Editor<'_, '_> {
         };
         self.transaction.write(&self.file.path, edited)?;
         Ok(new)
+    }
+
+    fn has_field(&self, key: FieldKey) -> bool {
+        if self.item.entry.id.is_whole_file() {
+            let front = FrontMatter::parse(&self.text).unwrap_or_default();
+            return front.get(&key.to_string()).is_some_and(|written| !written.word().is_empty());
+        }
+        let mut fields = Fields::default();
+        fields.extract(self.text[self.item.span.clone()].trim_end());
+        fields.get(key).is_some()
     }
 
     /// Marks a fact as superseded. An index is loaded into every session, so the fact leaves it.

@@ -15,10 +15,31 @@ use crate::answer::Answer;
 use crate::delivery::Delivery;
 use crate::pick::{self, Pick, Reason};
 use crate::ranked;
+use crate::triggers::shell::Commands;
 
 const BUDGET: usize = 1600;
 /// Only this much of each end of the output is read.
 const END_BYTES: usize = 32 << 10;
+/// Commands that show files or notes, or that go with those. A log is a record of what happened,
+/// and is no such file.
+const LOOKING: &[&str] = &[
+    "memkit",
+    "grep",
+    "rg",
+    "git grep",
+    "git diff",
+    "git show",
+    "git log",
+    "git status",
+    "ls",
+    "find",
+    "cd",
+    "head",
+    "tail",
+    "sort",
+    "wc",
+];
+const LOGS: [&str; 3] = [".log", ".out", "/tmp/"];
 const MOST_QUOTING: usize = 2;
 /// An output with this much of a note's opening is that note, printed.
 const OPENING_UNITS: usize = 80;
@@ -31,10 +52,7 @@ pub(crate) fn answer(
     rewound_prompt: Option<&str>,
 ) -> Answer {
     let mut delivery = Delivery::new(session, event.subagent.as_deref(), BUDGET);
-    // Our own commands print notes and their keywords.
-    if let [Action::Run(command)] = &result.call.actions[..]
-        && command.split_whitespace().next() != Some("memkit")
-    {
+    if let [Action::Run(command)] = &result.call.actions[..] {
         offer(store, &mut delivery, command, &result.output);
     }
     ranked::offer_again(store, &mut delivery, rewound_prompt);
@@ -45,18 +63,26 @@ fn offer(store: &Store, delivery: &mut Delivery, command: &str, output: &str) {
     let output = anstream::adapter::strip_str(&ends_of(output)).to_string();
 
     let mut picks = by_keyword(store, &output);
-    let spaced_command = text::one_line(command);
-    // A command that echoes or searches for the words has not met the error.
-    let quoting = store.quoting(&output, |quote| !spaced_command.contains(quote));
-    for Quoting { entry, quote } in quoting.into_iter().take(MOST_QUOTING) {
+    let quoting = store.quoting(&output).into_iter().take(MOST_QUOTING);
+    for Quoting { entry, quote } in quoting {
         if !pick::has_copy(&picks, &entry) {
             picks.push(Pick::new(entry, Reason::Quotes(quote)));
         }
     }
     picks.retain(|pick| !is_printed(&pick.entry, &output));
+    if picks.is_empty() || only_looks(command) {
+        return;
+    }
 
     let focus = Focus::on(&picks.iter().filter_map(matched).collect::<Vec<_>>().join("\n"));
     delivery.offer(picks, &focus);
+}
+
+/// Whether the command only prints what stands in files, so that nothing has happened to the agent.
+/// In `make 2>&1 | grep error`, something has.
+fn only_looks(command: &str) -> bool {
+    let commands = Commands::parse(command);
+    commands.each_is(LOOKING) && !LOGS.iter().any(|mark| command.contains(mark))
 }
 
 fn ends_of(output: &str) -> String {

@@ -17,6 +17,7 @@ const SLACK: usize = 32;
 const LEAST_TEXT: usize = 80;
 /// With this much room, a passage from the middle is introduced by the entry's first line.
 const ROOM_FOR_OPENING: usize = 500;
+const OPENING_UNITS: usize = 140;
 /// Passages of this length are compared, to see whether a cut entry has more to say.
 const COMPARED_UNITS: usize = 600;
 /// An unseen passage must be this many times as good as those that were seen.
@@ -30,6 +31,7 @@ pub(super) struct Element {
     cut: Cut,
     /// Where `text` is in the entry's, if it is only a part of that.
     part: Option<Range<usize>>,
+    more_lines: usize,
 }
 
 /// An element, ready to be sent.
@@ -49,14 +51,15 @@ pub(super) enum Cut {
 }
 
 impl Element {
-    /// For lines that come straight from a file.
-    pub(super) fn of_lines(entry: &Entry) -> Self {
+    /// For lines that come straight from a file, which has `more_lines` after them.
+    pub(super) fn of_lines(entry: &Entry, more_lines: usize) -> Self {
         Self {
             tag: tag(entry, status(entry)),
             text: safe(&secrets::mask(entry.text())),
             remark: String::new(),
             cut: Cut::ToFirstLines,
             part: None,
+            more_lines,
         }
     }
 
@@ -72,6 +75,7 @@ impl Element {
             tag: tag(entry, if is_due { Some("due".into()) } else { status(entry) }),
             text,
             part: pick.part.clone(),
+            more_lines: 0,
             remark: remark(pick, focus),
             cut: Cut::ToPassage,
         }
@@ -84,16 +88,19 @@ impl Element {
 
     pub(super) fn size(&self) -> usize {
         let text = units(&self.text);
-        match self.part {
-            Some(_) => self.frame() + text.max(LEAST_TEXT) + units(CUT_MARK) + SLACK,
-            None => self.frame() + text,
-        }
+        let cut = text.max(LEAST_TEXT) + units(CUT_MARK) + SLACK;
+        self.frame() + if self.is_excerpt() { cut } else { text }
+    }
+
+    /// Whether it is marked as cut even if all of `text` fits.
+    fn is_excerpt(&self) -> bool {
+        self.part.is_some() || self.more_lines > 0
     }
 
     /// The element in at most `limit` units, or `None` if too little of it would be left.
     pub(super) fn within(&self, limit: usize, focus: &Focus) -> Option<Fitted> {
         let room = limit.checked_sub(self.frame())?;
-        let Fitted { text, part } = if units(&self.text) <= room && self.part.is_none() {
+        let Fitted { text, part } = if units(&self.text) <= room && !self.is_excerpt() {
             Fitted { text: self.text.clone(), part: None }
         } else {
             self.shortened(room, focus)?
@@ -107,7 +114,10 @@ impl Element {
             return None;
         }
         if self.cut == Cut::ToFirstLines {
-            return Some(Fitted { text: first_lines(&self.text, room), part: None });
+            return Some(Fitted {
+                text: first_lines(&self.text, room, self.more_lines),
+                part: None,
+            });
         }
 
         let Some(part) = &self.part else { return Some(passage(&self.text, room, focus)) };
@@ -131,7 +141,9 @@ pub(crate) fn unseen_part(
     let mut to_beat = 0.0f32;
     let mut gaps = Vec::new();
     let mut end = 0;
-    for passage in seen {
+    // The opening comes with any passage.
+    let opening = 0..text.floor_char_boundary(text.find('\n').unwrap_or(0).min(OPENING_UNITS));
+    for passage in [&opening].into_iter().chain(seen) {
         to_beat = to_beat.max(UNSEEN_ADVANTAGE * weight(passage)?);
         gaps.push(end..passage.start);
         end = end.max(passage.end);
@@ -148,10 +160,10 @@ pub(crate) fn unseen_part(
     best
 }
 
-fn first_lines(whole: &str, room: usize) -> String {
+fn first_lines(whole: &str, room: usize, more_lines: usize) -> String {
     let start = text::clip(whole, room);
     let kept = start.rsplit_once('\n').map_or(&*start, |(lines, _cut_line)| lines);
-    let left_out = (whole.lines().count() - kept.lines().count()).max(1);
+    let left_out = (whole.lines().count() - kept.lines().count() + more_lines).max(1);
     format!("{kept}\n[cut: {} left out, see the file]", text::count(left_out, "more line"))
 }
 
@@ -165,7 +177,8 @@ fn passage(whole: &str, room: usize, focus: &Focus) -> Fitted {
         };
     }
 
-    let opening = if room >= ROOM_FOR_OPENING { text::headline(whole, 140) } else { String::new() };
+    let opening =
+        if room >= ROOM_FOR_OPENING { text::headline(whole, OPENING_UNITS) } else { String::new() };
     let skipped = whole.find('\n').unwrap_or(0).min(best.start);
     let stretch = focus.best(&whole[skipped..], room - units(&opening));
     let part = skipped + stretch.start..skipped + stretch.end;

@@ -31,23 +31,25 @@ pub(crate) struct Envelope {
 pub(crate) struct Topic {
     pub label: &'static str,
     pub entry: Entry,
+    /// How many lines of its file follow those in `entry`.
+    pub more_lines: usize,
     cut: Cut,
 }
 
 impl Topic {
     /// One entry of the store.
     pub(crate) fn entry(label: &'static str, entry: Entry) -> Self {
-        Self { label, entry, cut: Cut::ToPassage }
+        Self { label, entry, more_lines: 0, cut: Cut::ToPassage }
     }
 
     /// Lines of a file, or of our own making, as the body of `entry`.
     pub(crate) fn lines(label: &'static str, entry: Entry) -> Self {
-        Self { label, entry, cut: Cut::ToFirstLines }
+        Self { label, entry, more_lines: 0, cut: Cut::ToFirstLines }
     }
 
     fn element(&self) -> Element {
         match self.cut {
-            Cut::ToFirstLines => Element::of_lines(&self.entry),
+            Cut::ToFirstLines => Element::of_lines(&self.entry, self.more_lines),
             Cut::ToPassage => Element::of_pick(&self.pick(), &Focus::default()),
         }
     }

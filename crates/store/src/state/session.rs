@@ -59,7 +59,7 @@ pub struct Turn {
     /// The number of its prompt.
     pub number: u32,
     pub id: Option<String>,
-    /// The transcript's length when the prompt was sent.
+    /// Where its record is in the transcript, or until that is known, the length that this had.
     pub start: u64,
     /// Whether the transcript has told what became of the prompt.
     pub is_settled: bool,

@@ -61,6 +61,16 @@ impl Commands {
         commands
     }
 
+    /// Whether there are some, and each is one of `known`: a program, or one with its subcommand.
+    pub(crate) fn each_is(&self, known: &[&str]) -> bool {
+        let is_known = |Command { program, arguments }: &Command| {
+            let with_subcommand =
+                format!("{program} {}", arguments.first().map_or("", |first| first));
+            known.contains(&program.as_str()) || known.contains(&with_subcommand.as_str())
+        };
+        !self.all.is_empty() && self.all.iter().all(is_known)
+    }
+
     /// Each program with its first two arguments, and with its first.
     pub(crate) fn names(&self) -> Vec<String> {
         let mut names = Vec::new();
