@@ -63,7 +63,7 @@ pub(crate) struct Args {
 
 const OF_ONE_NOTE: [&str; 6] = ["id", "paths", "commands", "keywords", "guard", "always"];
 
-/// One note's object in a file for `--from`. A `null` is as good as no key.
+/// One note's object in a file for `--from`. A `null`, a `false` or a `""` is as good as no key.
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Given {
@@ -116,9 +116,12 @@ fn in_file(context: &Context, file: &Path) -> Result<Vec<Request>> {
     Ok(requests)
 }
 
-fn when_of(value: Value) -> serde_json::Result<When> {
+fn when_of(mut value: Value) -> serde_json::Result<When> {
     if value.is_array() {
         return serde_json::from_value(value).map(When::of_cues);
+    }
+    if let Some(object) = value.as_object_mut() {
+        object.retain(|_, value| *value != false && *value != "");
     }
     let given: Given = serde_json::from_value(value)?;
     let triggers = Triggers {

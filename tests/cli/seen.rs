@@ -102,6 +102,21 @@ fn a_note_comes_again_after_a_prompt_that_another_hook_blocked() {
 }
 
 #[test]
+fn a_guard_stops_a_call_again_once_its_refusal_is_rewound() {
+    let talk = Talk::new();
+    talk.0.write("memory/push.md", "---\ncommands: [git push]\nguard: once\n---\nLint first.");
+    let push = |turn: &str| {
+        let call = tool_event("Bash", json!({"command": "git push"}));
+        talk.send(with(call, json!({"tool_use_id": turn})), turn)
+    };
+
+    talk.turn("a", "go", "first");
+    assert_eq!(push("a").decision(), Some("deny"));
+    talk.turn("b", "go", "first");
+    assert_eq!(push("b").decision(), Some("deny"));
+}
+
+#[test]
 fn a_due_item_is_no_cut_note_once_it_has_faded() {
     let sandbox = Sandbox::new();
     sandbox.write("WAITING.md", "- [ ] Renew the heron certificate (due: 2026-01-01)\n");

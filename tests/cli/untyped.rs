@@ -41,7 +41,7 @@ fn one_step_of_a_long_plan_brings_its_note() {
 }
 
 const POOL: &str = "Raise the pool size in the settings.\n\nIt shows as `too many clients already`, \
-    or as `pool full`, or:\n\n```\nFATAL:  remaining slots are reserved\n}\n```\n";
+    or as `pool full`, despite `docker compose up -d` and `pool_size = 100`, or:\n\n```\nFATAL:  remaining slots are reserved\n}\n```\n";
 
 fn with_errors() -> Sandbox {
     let sandbox = Sandbox::new();
@@ -65,6 +65,7 @@ fn output_brings_a_note_by_a_literal_match_only() {
         ("make 2>&1 | grep E", "EADDRINUSE", &["memory/port.md"]),
         ("tail server.log", "EADDRINUSE", &["memory/port.md"]),
         ("cd api && git diff", "+ EADDRINUSE", &[]),
+        ("cat README.md", "docker compose up -d\npool_size = 100", &[]),
         ("cat memory/pool.md", POOL, &[]),
     ] {
         let reply = sandbox.in_new_session(result_event("Bash", command, output));

@@ -87,7 +87,7 @@ fn cue_takes_objects_and_lists_from_a_file() {
     scene.write("memory/port.md", "Staging listens on 6543.\n");
     let upkeep = json!({
         "lint.md": {"cues": ["ship it"], "commands": ["git push"], "paths": [], "guard": "once"},
-        "brief.md": {"always": true, "guard": null},
+        "brief.md": {"always": true, "guard": false, "cues": null},
         "port.md": ["connect to staging"],
     });
     scene.memkit("cue --missing").memkit_with_input("cue --from -", &upkeep.to_string());
@@ -133,6 +133,18 @@ fn cue_follows_no_link_out_of_the_built_in_memory() {
 
     assert_eq!(sandbox.run("cue lint.md 'ship it'").code, 1);
     assert_eq!(sandbox.read(&outside), PLAIN);
+}
+
+#[test]
+fn an_index_line_takes_cues_unless_its_note_is_missing() {
+    let sandbox = Sandbox::new();
+    sandbox.write("memory/MEMORY.md", "- [Gone](gone.md) — a hint\n- Staging listens on 6543\n");
+    assert_eq!(sandbox.column("cue --missing", "title"), ["Staging listens on 6543"]);
+    assert_has(&sandbox.run("cue MEMORY.md:1 lost").err, "whose note is missing");
+
+    sandbox.ok("cue staging 'connect to it' --command psql");
+    assert_eq!(sandbox.ok("cue --missing"), "Every note has cues.\n");
+    assert_eq!(sandbox.bash("psql").entries(), ["memory/MEMORY.md:2"]);
 }
 
 #[test]

@@ -123,6 +123,13 @@ impl Catalog {
         selector.select(entries, sought)
     }
 
+    /// Whether `entry` is an index line whose note is missing.
+    pub fn is_dead_link(&self, entry: &Entry) -> bool {
+        let lines = || format::parse(Format::Index, &entry.id.path, &entry.body).items;
+        self.file_of(entry).format == Format::Index
+            && lines().iter().any(|line| line.points_to.is_some())
+    }
+
     pub fn file_of(&self, entry: &Entry) -> &CatalogFile {
         &self.files[&entry.id.path]
     }

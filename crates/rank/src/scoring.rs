@@ -18,7 +18,7 @@ const GROWTH_EXPONENT: f32 = 1.1;
 /// The weight of a usual prompt, which [`GROWTH_EXPONENT`] leaves unchanged.
 const USUAL_PROMPT_WEIGHT: f32 = 12.0;
 
-/// Only English has a table of common words, so a prompt in another language scores too high.
+/// Only English has a full table of common words, so a prompt in another language scores too high.
 /// Without its table, English is as quiet with this factor as it is with the table.
 const OTHER_LANGUAGE_FACTOR: f32 = 0.7;
 

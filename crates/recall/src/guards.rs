@@ -9,7 +9,7 @@ use memkit_store::state::session::Session;
 
 use crate::call::Call;
 use crate::pick::{Outcome, Pick, Reason};
-use crate::render;
+use crate::{render, undone};
 
 const DENIED: &str =
     "memkit refused this call: a note guards against it. Don't work around it; tell the user.";
@@ -92,6 +92,12 @@ fn once(
         return Some(Guard::Ask);
     }
     let at = session.prompts;
+    // A refusal in an earlier turn counts only if no rewind has taken it out.
+    let earlier = session.context(event.subagent.as_deref()).refusals.get(&note.fingerprint());
+    if earlier.is_some_and(|refusal| refusal.at < at) {
+        undone::settle_patiently(session, agent, event);
+    }
+
     let refusals = &mut session.context(event.subagent.as_deref()).refusals;
     let Some(refusal) = refusals.get_mut(&note.fingerprint()) else {
         refusals

@@ -38,7 +38,8 @@ pub(crate) fn request(
     if edit.content.is_none() || result.is_failure || !store.project.config.remind {
         return None;
     }
-    let real = paths::real(&event.folder.join(path))?;
+    let is_readme = path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("readme"));
+    let real = paths::real(&event.folder.join(path)).filter(|_| !is_readme)?;
     let file = store.files().iter().find(|file| {
         file.format == Format::Note
             && file.has_name_of(&real)

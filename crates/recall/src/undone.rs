@@ -3,12 +3,16 @@
 //!
 //! Only the transcript tells of either, and only after the prompt's own event.
 
+use std::time::{Duration, Instant};
+
 use memkit_agent::transcript::Fate;
 use memkit_agent::{Agent, Event, EventKind};
 use memkit_store::state::session::{Session, Turn};
 
 /// A rewind past this many turns is taken to go back to the oldest of them.
 const MOST_TURNS: usize = 64;
+const PATIENCE: Duration = Duration::from_millis(400);
+const PAUSE: Duration = Duration::from_millis(20);
 
 /// Notes where the session's latest prompt starts.
 pub(crate) fn start_turn(session: &mut Session, event: &Event) {
@@ -45,6 +49,24 @@ pub(crate) fn settle(session: &mut Session, agent: &dyn Agent, event: &Event) ->
             let first = session.turns.iter().find(|turn| turn.start >= after)?.number;
             session.context(None).forget(&(first..latest.number));
             (first < latest.number).then_some(prompt)
+        }
+    }
+}
+
+/// Like [`settle`], but gives the agent a moment to write its transcript. It waits once a turn.
+pub(crate) fn settle_patiently(session: &mut Session, agent: &dyn Agent, event: &Event) {
+    let is_there = event.transcript.as_ref().is_some_and(|transcript| transcript.is_file());
+    if !is_there || event.subagent.is_some() {
+        return;
+    }
+    let started = Instant::now();
+    while session.turns.last().is_some_and(|latest| !latest.is_settled) {
+        std::thread::sleep(PAUSE);
+        if settle(session, agent, event).is_some() {
+            return postpone(session);
+        }
+        if let Some(latest) = session.turns.last_mut() {
+            latest.is_settled |= started.elapsed() > PATIENCE;
         }
     }
 }

@@ -23,6 +23,9 @@ const SHORTEST_BARE_FILE_NAME: usize = 7;
 const QUOTE_TERM: &str = "\"";
 /// That start has this many bytes, and so has the shortest quote.
 const QUOTE_START_BYTES: usize = 10;
+/// A quote with one of these is a message, whatever else it looks like.
+const TROUBLE: [&str; 9] =
+    ["error", "fail", "fatal", "not ", "invalid", "unknown", "denied", "reject", "warning"];
 /// Of a note with more quotes, the first count.
 const MOST_QUOTES: usize = 200;
 
@@ -113,7 +116,20 @@ fn quotes(entry: &Entry) -> impl Iterator<Item = String> {
         Code::FenceLine(line) => word_starts(line).count() >= 2 || !line.is_ascii(),
     };
     let long = code::all(&entry.body).into_iter().filter(is_long);
-    long.take(MOST_QUOTES).map(|code| text::one_line(code.text()))
+    let messages = long.map(Code::text).filter(|quote| may_be_message(quote));
+    messages.take(MOST_QUOTES).map(text::one_line)
+}
+
+/// Notes also quote code and commands, which any listing of the source would print:
+/// `} catch (error) {`, `enabled = false`, `git checkout main`.
+fn may_be_message(quote: &str) -> bool {
+    if quote.starts_with(['}', ')']) || quote.ends_with(['{', ';']) {
+        return false;
+    }
+    let is_code =
+        quote.contains(" = ") || quote.contains("==") || mentions::command(quote).is_some();
+    let words = quote.to_lowercase();
+    !is_code || TROUBLE.iter().any(|word| words.contains(word))
 }
 
 /// `text` from the start of each of its words on.

@@ -69,9 +69,9 @@ pub fn cue(kit: &Kit, transaction: &mut Transaction, requests: &[Request]) -> Re
 
 /// The current notes and decisions that have no cues, and are no standing rules.
 pub fn missing(kit: &Kit) -> Result<Vec<Entry>> {
-    let mut entries = catalog(kit, Wanted::CurrentFacts)?.entries;
-    entries.retain(|entry| entry.cues.is_empty() && !entry.triggers.always);
-    Ok(entries)
+    let catalog = catalog(kit, Wanted::CurrentFacts)?;
+    let lacking = catalog.entries.iter().filter(|one| one.cues.is_empty() && !one.triggers.always);
+    Ok(lacking.filter(|entry| !catalog.is_dead_link(entry)).cloned().collect())
 }
 
 /// The pack's entries, and the agent's own notes.

@@ -82,7 +82,7 @@ fn hand_down_words(transaction: &mut Transaction, catalog: &Catalog, old: &Entry
     let successors =
         std::iter::successors(catalog.successor(old), |entry| catalog.successor(entry));
     let current = successors.take(MOST_SUCCESSORS).find(|entry| entry.status != Status::Superseded);
-    let Some(current) = current else { return Ok(()) };
+    let Some(current) = current.filter(|entry| !catalog.is_dead_link(entry)) else { return Ok(()) };
 
     let mut cues = vec![text::clip(&old.title, 80)];
     cues.extend_from_slice(&old.cues);

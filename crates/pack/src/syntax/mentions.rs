@@ -36,7 +36,7 @@ pub fn commands_in_code(text: &str) -> Vec<String> {
 }
 
 /// `gh pr merge --squash` gives `gh pr merge`, and `./deploy.sh prod` gives `./deploy.sh`.
-fn command(code: &str) -> Option<String> {
+pub fn command(code: &str) -> Option<String> {
     let words: Vec<&str> = code.trim().trim_start_matches("$ ").split_whitespace().collect();
     let (&program, rest) = words.split_first()?;
     if program.ends_with(".sh") {

@@ -53,6 +53,11 @@ impl Editor<'_, '_> {
 
     /// Adds the part of `when` that the entry lacks, and returns that part.
     pub fn add_when(self, when: When) -> Result<When> {
+        ensure!(
+            self.item.points_to.is_none(),
+            "{} is an index line whose note is missing; `memkit doctor --fix` takes it out",
+            self.item.entry.id
+        );
         let mut new = when.missing_from(&self.item.entry);
         // What somebody has written stays, be it `always: false` or a guard that can't be read.
         new.triggers.always &= !self.has_field(FieldKey::Always);

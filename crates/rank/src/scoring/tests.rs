@@ -152,6 +152,18 @@ fn an_everyday_word_is_not_enough_in_a_pack_of_any_size() {
 }
 
 #[test]
+fn nor_is_one_in_french_or_german() {
+    let mut corpus = TestCorpus::default();
+    for title in
+        ["Créer les index en parallèle, et les sauvegarder", "Indizes erstellen und speichern"]
+    {
+        corpus.add(&[(Field::Title, title), (Field::Body, title)]);
+    }
+    let silent = ["crée une PR", "créer une PR", "sauvegarde ça", "erstelle einen PR", "speichern"];
+    check(&corpus, &["crée un index en parallèle sur la table"], &silent);
+}
+
+#[test]
 fn an_everyday_word_is_enough_as_a_whole_cue() {
     let mut corpus = TestCorpus::default();
     corpus.add(&[
