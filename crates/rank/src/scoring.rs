@@ -24,7 +24,7 @@ const OTHER_LANGUAGE_FACTOR: f32 = 0.7;
 
 /// Positions are looked at for about this many of the best entries.
 const SHORTLIST: usize = 40;
-/// The same for each step of a plan.
+/// Of each step of a plan, only this many are scored at all.
 const STEP_SHORTLIST: usize = 4;
 /// A body is long when it has more than this many times the usual number of words.
 const LONG_BODY: f32 = 3.0;
@@ -72,9 +72,12 @@ pub fn score(matches: &Matches, slots: usize, shape: impl Fn(u32) -> Shape) -> V
             least_shortlisted(&sums, if view.is_step { STEP_SHORTLIST } else { SHORTLIST });
 
         for (document, &sum) in (0..).zip(&sums).filter(|&(_, &sum)| sum > 0.0) {
+            if view.is_step && sum < least_shortlisted {
+                continue;
+            }
             let Shape { lengths, prior } = shape(document);
             // A long body scores little by its counts, so it always gets a look at its passages.
-            let bonus = if sum >= least_shortlisted || (has_long_body(&lengths) && !view.is_step) {
+            let bonus = if sum >= least_shortlisted || has_long_body(&lengths) {
                 proximity::bonus(matches, view, document, &lengths)
             } else {
                 0.0

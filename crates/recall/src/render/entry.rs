@@ -209,22 +209,26 @@ fn remark(pick: &Pick, focus: &Focus) -> String {
 /// Each where the text alone wouldn't show why the entry is here.
 fn title_and_summary(entry: &Entry, focus: &Focus) -> Vec<String> {
     let opening = text::clip(entry.text(), 2000);
+    let opening_words = text::spaced_words(&opening);
+    let path_words = text::spaced_words(&entry.id.path);
     let mut parts = Vec::new();
-    if !has_words(&entry.id.path, &entry.title) && !has_words(&opening, &entry.title) {
+    if !has_words(&path_words, &entry.title) && !has_words(&opening_words, &entry.title) {
         parts.push(text::clip(&entry.title, 120));
     }
 
     // An item's summary is its heading, which may turn its sense around: "Never".
     let is_item = !entry.id.is_whole_file();
-    if !has_words(&opening, &entry.summary) && (is_item || focus.adds_to(&entry.summary, &opening))
+    if !has_words(&opening_words, &entry.summary)
+        && (is_item || focus.adds_to(&entry.summary, &opening))
     {
         parts.push(text::clip(&entry.summary, 300));
     }
     parts
 }
 
-fn has_words(text: &str, words: &str) -> bool {
-    text::spaced_words(text).contains(text::spaced_words(words).trim())
+/// `spaced` is a text as [`text::spaced_words`] gives it.
+fn has_words(spaced: &str, words: &str) -> bool {
+    spaced.contains(text::spaced_words(words).trim())
 }
 
 /// An open item's fields that its text doesn't give, such as `owner: Sam`.
