@@ -151,7 +151,7 @@ impl Entry {
         // "Tests pass" on two days is two diary entries.
         let date = if self.kind == Kind::Diary { self.date.as_deref() } else { None };
         let mut digest: u64 = 0;
-        for word in self.text().split_ascii_whitespace().chain(date) {
+        for word in self.text().split_whitespace().chain(date) {
             digest = digest.rotate_left(5).wrapping_mul(3) ^ hash(word);
         }
         Fingerprint(digest)
