@@ -8,6 +8,7 @@ use memkit_store::state::context::Context;
 use memkit_store::state::session::{LastEvent, Session};
 
 use crate::answer::Answer;
+use crate::pick::Outcome;
 use crate::{on, reminders, rule_news, tending, undone};
 
 /// The same event within this many seconds comes from a hook that is installed twice.
@@ -38,7 +39,18 @@ impl Decision {
 }
 
 pub fn decide(store: &Store, session: &Session, agent: &dyn Agent, event: &Event) -> Decision {
+    let decision = decide_on(store, session.clone(), agent, event);
+    let withholds = decision.answer.picks.iter().any(|pick| pick.outcome == Outcome::AlreadyShown);
+    if !withholds || decision.is_repeat || !undone::is_outrun(store.env, session, agent, event) {
+        return decision;
+    }
+
     let mut session = session.clone();
+    undone::settle_patiently(&mut session, agent, event);
+    decide_on(store, session, agent, event)
+}
+
+fn decide_on(store: &Store, mut session: Session, agent: &dyn Agent, event: &Event) -> Decision {
     let is_repeat = note_event(&mut session, event, store.env.now.and_utc().timestamp());
 
     let rewound_prompt = if is_repeat { None } else { undone::settle(&mut session, agent, event) };

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use memkit_agent::transcript::Fate;
 use memkit_agent::{Agent, Event, EventKind};
+use memkit_core::Env;
 use memkit_store::state::session::{Session, Turn};
 
 /// A rewind past this many turns is taken to go back to the oldest of them.
@@ -53,21 +54,35 @@ pub(crate) fn settle(session: &mut Session, agent: &dyn Agent, event: &Event) ->
     }
 }
 
-/// Like [`settle`], but gives the agent a moment to write its transcript. It waits once a turn.
+/// Whether this prompt follows the last so closely, as a script's does, that the running agent may
+/// not have written that one down yet.
+pub(crate) fn is_outrun(env: &Env, session: &Session, agent: &dyn Agent, event: &Event) -> bool {
+    let seconds = env.now.and_utc().timestamp() - session.last_event.time;
+    matches!(event.kind, EventKind::Prompt(_))
+        && seconds <= 1
+        && agent.shell_session(env).is_some()
+        && session.turns.last().is_some_and(|latest| !latest.is_settled)
+}
+
+/// Like [`settle`], but gives the agent a moment to write its transcript. If that was in vain once,
+/// the session doesn't wait again.
 pub(crate) fn settle_patiently(session: &mut Session, agent: &dyn Agent, event: &Event) {
-    let is_there = event.transcript.as_ref().is_some_and(|transcript| transcript.is_file());
-    if !is_there || event.subagent.is_some() {
+    if session.has_waited_in_vain || event.subagent.is_some() {
         return;
     }
     let started = Instant::now();
-    while session.turns.last().is_some_and(|latest| !latest.is_settled) {
-        std::thread::sleep(PAUSE);
+    loop {
         if settle(session, agent, event).is_some() {
             return postpone(session);
         }
-        if let Some(latest) = session.turns.last_mut() {
-            latest.is_settled |= started.elapsed() > PATIENCE;
+        if session.turns.last().is_none_or(|latest| latest.is_settled) {
+            return;
         }
+        if started.elapsed() > PATIENCE {
+            session.has_waited_in_vain = true;
+            return;
+        }
+        std::thread::sleep(PAUSE);
     }
 }
 

@@ -38,6 +38,8 @@ pub struct Session {
     pub handoff: Option<u64>,
     /// The latest prompts, oldest first.
     pub turns: Vec<Turn>,
+    /// Whether the transcript has failed to tell of a prompt in good time.
+    pub has_waited_in_vain: bool,
     /// Digests of the standing rules and guards that are no news to the user.
     pub known_rules: Option<BTreeSet<u64>>,
     /// Whether it has no file, so that the next event will know nothing of this one.
