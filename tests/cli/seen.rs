@@ -102,6 +102,16 @@ fn a_note_comes_again_after_a_prompt_that_another_hook_blocked() {
 }
 
 #[test]
+fn a_block_is_seen_though_it_was_written_down_before_the_hook_ran() {
+    let talk = Talk::new();
+    talk.record(&json!({"type": "system", "uuid": "no", "preventContinuation": true}));
+    talk.send(prompt_event(MIGRATE), "a");
+
+    assert_eq!(talk.send(prompt_event(MIGRATE), "b").entries(), [BACKUP_NOTE]);
+    talk.send(prompt_event(MIGRATE), "c").assert_silent();
+}
+
+#[test]
 fn a_guard_stops_a_call_again_once_its_refusal_is_rewound() {
     let talk = Talk::new();
     talk.0.write("memory/push.md", "---\ncommands: [git push]\nguard: once\n---\nLint first.");

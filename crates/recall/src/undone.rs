@@ -36,12 +36,14 @@ pub(crate) fn settle(session: &mut Session, agent: &dyn Agent, event: &Event) ->
         return None;
     }
     let transcript = event.transcript.as_ref()?;
-    let fate = agent.transcripts()?.fate(transcript, latest.id.as_deref(), latest.start);
+    let previous = session.turns.iter().nth_back(1).map_or(0, |turn| turn.start);
+    let fate = agent.transcripts()?.fate(transcript, latest.id.as_deref(), latest.start, previous);
     session.turns.last_mut()?.is_settled = fate != Fate::Unknown;
 
     match fate {
         Fate::Unknown | Fate::Sent => None,
-        Fate::Blocked => {
+        Fate::Blocked { end } => {
+            session.turns.last_mut()?.start = end;
             session.context(None).forget(&(latest.number..));
             None
         }

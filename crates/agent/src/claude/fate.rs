@@ -11,19 +11,31 @@ use crate::transcript::{Fate, Position, Speaker, reader};
 
 /// A prompt's record starts within this many bytes of where the file ended when it was sent.
 const AHEAD_BYTES: u64 = 256 << 10;
-/// Its parent is looked for this far back at most.
+/// A blocked prompt's notice, from its mark on, and the few short records after it.
+const NOTICE_BYTES: u64 = 4 << 10;
+/// A parent is looked for this far back at most.
 const BACK_BYTES: u64 = 256 << 20;
 /// How many records that are no messages may stand before a prompt.
 const MOST_STEPS: usize = 100;
 
-pub(super) fn of_prompt(path: &Path, id: Option<&str>, start: u64) -> Fate {
+pub(super) fn of_prompt(path: &Path, id: Option<&str>, start: u64, previous: u64) -> Fate {
     let mut fate = Fate::Unknown;
     let from = Position { offset: start, lines: 0 };
     _ = reader::lines(path, from, start + AHEAD_BYTES, |at, line| {
         fate = told_by(path, line, id, at.offset);
         if fate == Fate::Unknown { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     });
-    fate
+    if fate != Fate::Unknown {
+        return fate;
+    }
+
+    // Once one hook has blocked a prompt, the client waits for no other. Its notice may have been
+    // written before ours ran.
+    let just_before = start.saturating_sub(NOTICE_BYTES).max(previous)..start;
+    match reader::last_place_of(path, r#""preventContinuation":true"#, just_before) {
+        Some(_) => Fate::Blocked { end: start },
+        None => Fate::Unknown,
+    }
 }
 
 /// `line` starts at the byte `offset`.
@@ -33,7 +45,7 @@ fn told_by(path: &Path, line: &[u8], id: Option<&str>, offset: u64) -> Fate {
     }
     let Some(record) = Record::parse(line) else { return Fate::Unknown };
     if record.kind == "system" && record.prevent_continuation == Some(true) {
-        return Fate::Blocked;
+        return Fate::Blocked { end: offset + line.len() as u64 };
     }
 
     let is_another = id.is_some() && record.prompt_id.is_some() && record.prompt_id != id;

@@ -62,8 +62,8 @@ impl Transcripts for ClaudeTranscripts {
         calls::in_same_reply(path, earlier, later)
     }
 
-    fn fate(&self, path: &Path, id: Option<&str>, start: u64) -> Fate {
-        fate::of_prompt(path, id, start)
+    fn fate(&self, path: &Path, id: Option<&str>, start: u64, previous: u64) -> Fate {
+        fate::of_prompt(path, id, start, previous)
     }
 }
 

@@ -35,7 +35,8 @@ pub trait Transcripts: Sync {
     fn in_same_reply(&self, path: &Path, earlier: &str, later: &str) -> bool;
 
     /// What became of the prompt `id`, which was sent when the transcript had `start` bytes.
-    fn fate(&self, path: &Path, id: Option<&str>, start: u64) -> Fate;
+    /// Nothing before the byte `previous` is about it.
+    fn fate(&self, path: &Path, id: Option<&str>, start: u64, previous: u64) -> Fate;
 }
 
 /// What the agent did with a prompt, and so with the context that the hook gave it.
@@ -45,8 +46,8 @@ pub enum Fate {
     Unknown,
     /// It was sent, and the transcript doesn't tell after what.
     Sent,
-    /// Another hook stopped it.
-    Blocked,
+    /// Another hook stopped it. The notice of that ends by the byte `end`.
+    Blocked { end: u64 },
     /// Its record is at the byte `at`, and goes on from the message that ends at `after`. A rewind
     /// has taken out any turn between the two.
     Continues { at: u64, after: u64, prompt: String },
