@@ -20,25 +20,7 @@ use crate::triggers::shell::Commands;
 const BUDGET: usize = 1600;
 /// Only this much of each end of the output is read.
 const END_BYTES: usize = 32 << 10;
-/// Commands that show files or notes, or that go with those. A log is a record of what happened,
-/// and is no such file.
-const LOOKING: &[&str] = &[
-    "memkit",
-    "grep",
-    "rg",
-    "git grep",
-    "git diff",
-    "git show",
-    "git log",
-    "git status",
-    "ls",
-    "find",
-    "cd",
-    "head",
-    "tail",
-    "sort",
-    "wc",
-];
+/// Signs that a command reads a log, which is a record of what happened.
 const LOGS: [&str; 3] = [".log", ".out", "/tmp/"];
 const MOST_QUOTING: usize = 2;
 /// An output with this much of a note's opening is that note, printed.
@@ -82,7 +64,7 @@ fn offer(store: &Store, delivery: &mut Delivery, command: &str, output: &str) {
 /// In `make 2>&1 | grep error`, something has.
 fn only_looks(command: &str) -> bool {
     let commands = Commands::parse(command);
-    commands.each_is(LOOKING) && !LOGS.iter().any(|mark| command.contains(mark))
+    commands.only_look() && !LOGS.iter().any(|mark| command.contains(mark))
 }
 
 fn ends_of(output: &str) -> String {

@@ -42,6 +42,11 @@ const WRAPPERS: &[Wrapper] = &[
     Wrapper { words: &["dash"], valued: &[] },
 ];
 
+/// Programs that show files or notes, or that go with those.
+const LOOKING: [&str; 10] =
+    ["memkit", "grep", "rg", "ls", "find", "cd", "head", "tail", "sort", "wc"];
+const LOOKING_IN_GIT: [&str; 5] = ["grep", "diff", "show", "log", "status"];
+
 /// Every simple command in a shell line.
 pub(crate) struct Commands {
     pub(super) all: Vec<Command>,
@@ -61,20 +66,16 @@ impl Commands {
         commands
     }
 
-    /// Whether there are some, and each is one of `known`: a program, or one with its subcommand.
-    pub(crate) fn each_is(&self, known: &[&str]) -> bool {
-        let is_known = |Command { program, arguments }: &Command| {
-            let with_subcommand =
-                format!("{program} {}", arguments.first().map_or("", |first| first));
-            known.contains(&program.as_str()) || known.contains(&with_subcommand.as_str())
-        };
-        !self.all.is_empty() && self.all.iter().all(is_known)
+    /// Whether there are some, and none does more than look.
+    pub(crate) fn only_look(&self) -> bool {
+        !self.all.is_empty() && self.all.iter().all(Command::only_looks)
     }
 
-    /// Each program with its first two arguments, and with its first.
+    /// Each program with its first two arguments, and with its first. Those that only look are left
+    /// out: an agent runs them all the time, and notes name them in passing.
     pub(crate) fn names(&self) -> Vec<String> {
         let mut names = Vec::new();
-        for Command { program, arguments } in &self.all {
+        for Command { program, arguments } in self.all.iter().filter(|one| !one.only_looks()) {
             for first in [arguments.get(..2), arguments.get(..1)].into_iter().flatten() {
                 names.push(format!("{program} {}", first.join(" ")));
             }
@@ -110,6 +111,14 @@ impl Commands {
             self.add_command(inner, depth);
         }
         self.all.push(Command { program: program.to_owned(), arguments: arguments.to_vec() });
+    }
+}
+
+impl Command {
+    fn only_looks(&self) -> bool {
+        let subcommand = self.arguments.first().map_or("", String::as_str);
+        LOOKING.contains(&self.program.as_str())
+            || self.program == "git" && LOOKING_IN_GIT.contains(&subcommand)
     }
 }
 
