@@ -116,20 +116,15 @@ fn print_changes(context: &Context, changes: &[Change]) {
 fn build_indexes(context: &Context) {
     let Context { env, project, .. } = context;
     let untended = output::busy("Reading the notes", || {
-        Store::with(env, project, Scope::Live, Store::untended)
+        Store::with(env, project, Scope::Live, memkit_recall::untended_notes)
     });
     if context.target == Target::Project {
         index_conversations(context);
     }
 
-    if untended > 0 {
-        let what =
-            if untended == 1 { "doesn't say when it applies" } else { "don't say when they apply" };
-        output::line(&format!(
-            "\n{} {what}, and will often be missed. Have {} run the memkit-tend-memory skill.",
-            text::count(untended, "note"),
-            context.agent.name()
-        ));
+    if let Some(notes) = untended {
+        let agent = context.agent.name();
+        output::line(&format!("\n{notes}. Have {agent} run the memkit-tend-memory skill."));
     }
 }
 

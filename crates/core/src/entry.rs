@@ -137,6 +137,11 @@ impl Entry {
         !self.cues.is_empty() || self.triggers != Triggers::default()
     }
 
+    /// Whether cues would help: it has none, and is no standing rule.
+    pub fn wants_cues(&self) -> bool {
+        self.cues.is_empty() && !self.triggers.always
+    }
+
     /// Whether it no longer holds: a finished item, or a superseded fact.
     pub fn is_over(&self) -> bool {
         matches!(self.status, Status::Done | Status::Superseded)

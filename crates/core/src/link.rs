@@ -14,6 +14,9 @@ pub enum Link {
 }
 
 impl Link {
+    /// A chain of successors longer than this is a loop.
+    pub const MOST_SUCCESSORS: usize = 100;
+
     /// The link that leads to `entry`.
     pub fn to(entry: &Entry) -> Self {
         if entry.id.is_whole_file() {

@@ -33,6 +33,16 @@ pub fn tokens(text: &str) -> usize {
     text.chars().map(|letter| if letter.is_ascii() { 1 } else { 4 }).sum::<usize>().div_ceil(4)
 }
 
+/// The first and the last `end_bytes` of a huge text, or all of any other.
+pub fn without_middle(text: &str, end_bytes: usize) -> Cow<'_, str> {
+    if text.len() <= 2 * end_bytes {
+        return Cow::Borrowed(text);
+    }
+    let head = &text[..text.floor_char_boundary(end_bytes)];
+    let tail = &text[text.ceil_char_boundary(text.len() - end_bytes)..];
+    Cow::Owned(format!("{head}\n{tail}"))
+}
+
 /// At most `limit` units of `text`, cut between words where it can be, and ending in `…` if cut.
 pub fn clip(text: &str, limit: usize) -> String {
     let mut used = 0;

@@ -125,9 +125,7 @@ impl Catalog {
 
     /// Whether `entry` is an index line whose note is missing.
     pub fn is_dead_link(&self, entry: &Entry) -> bool {
-        let lines = || format::parse(Format::Index, &entry.id.path, &entry.body).items;
-        self.file_of(entry).format == Format::Index
-            && lines().iter().any(|line| line.points_to.is_some())
+        self.file_of(entry).format == Format::Index && format::note_named_by(entry).is_some()
     }
 
     pub fn file_of(&self, entry: &Entry) -> &CatalogFile {

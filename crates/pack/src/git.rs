@@ -1,6 +1,5 @@
 //! The repository around a project, read from git's own files. Running git would be too slow.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use memkit_core::{disk, paths};
@@ -29,8 +28,7 @@ impl Checkout {
     /// The tops of all the repository's working trees.
     pub(crate) fn worktrees(&self) -> Vec<PathBuf> {
         let mut tops = vec![self.main.clone()];
-        for record in fs::read_dir(self.main.join(".git/worktrees")).into_iter().flatten().flatten()
-        {
+        for record in disk::entries(&self.main.join(".git/worktrees")) {
             if let Some(dot_git) = follow(&record.path(), "gitdir") {
                 tops.extend(paths::normalize(&dot_git).parent().map(Path::to_owned));
             }

@@ -33,4 +33,4 @@ pub use pack::Pack;
 pub use project::Project;
 pub use site::Site;
 pub use source::Source;
-pub use stamp::Stamp;
+pub use stamp::{Stamp, nanoseconds};

@@ -1,7 +1,8 @@
 //! The names in a folder that could belong to a pack, read once for all the questions about them.
 
-use std::fs;
 use std::path::PathBuf;
+
+use memkit_core::disk;
 
 use crate::site::Site;
 
@@ -15,7 +16,7 @@ pub(crate) struct Listing {
 impl Listing {
     /// Keeps the names in the site's root whose [`plain`] form is `wanted`.
     pub(crate) fn read(site: Site, wanted: impl Fn(&str) -> bool) -> Self {
-        let entries = fs::read_dir(&site.root).into_iter().flatten().flatten();
+        let entries = disk::entries(&site.root);
         let mut names: Vec<String> = entries
             .filter_map(|entry| entry.file_name().into_string().ok())
             .filter(|name| wanted(&plain(name)))

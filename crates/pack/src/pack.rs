@@ -1,10 +1,10 @@
 //! A [`Pack`]: the files of one memory, and where each is or would go.
 
-use std::fs::{self, DirEntry};
+use std::fs::DirEntry;
 use std::path::{Path, PathBuf};
 
 use memkit_core::config::PROJECT_FILE;
-use memkit_core::{Env, paths};
+use memkit_core::{Env, disk, paths};
 
 use crate::layout::{self, Layout, PackFile, Part, Slot};
 use crate::listing::Listing;
@@ -107,7 +107,7 @@ impl Pack {
             return self.notes.clone();
         }
         let folder = self.site().root.join(NOTES);
-        let mut entries = fs::read_dir(&folder).into_iter().flatten().flatten();
+        let mut entries = disk::entries(&folder);
         let is_taken = folder.is_file() || entries.any(|entry| is_somebody_elses(&entry));
         (!is_taken).then_some(folder)
     }

@@ -22,7 +22,8 @@ impl Stamp {
     }
 }
 
-fn nanoseconds(time: SystemTime) -> u64 {
+/// Since 1970.
+pub fn nanoseconds(time: SystemTime) -> u64 {
     time.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_nanos() as u64)
 }
 

@@ -1,4 +1,3 @@
-//! Ranking notes and other entries: [`score`] them, then ask the [`Gate`] which are worth showing.
+//! Ranking notes and other entries. The [`gate`](crate::gate) says which scores are worth showing.
 
-pub use crate::gate::Gate;
 pub use crate::scoring::{Scored, Shape, score};

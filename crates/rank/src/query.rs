@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use memkit_core::text::without_middle;
 use rapidhash::fast::RapidHashMap;
 
 use crate::analyzer::{Analyzer, Token};
@@ -94,7 +95,7 @@ impl Query {
     }
 
     pub fn with_purpose(prompt: &str, purpose: Purpose) -> Self {
-        let mut prompt = without_middle(prompt);
+        let mut prompt = without_middle(prompt, END_BYTES);
         if purpose != Purpose::Search {
             prompt = Cow::Owned(places::without_roots(&prompt));
         }
@@ -163,16 +164,6 @@ impl Term {
     pub(crate) fn word(&self) -> &str {
         self.spelling.as_ref().unwrap_or(&self.text)
     }
-}
-
-/// The two ends of a huge prompt, or all of any other.
-fn without_middle(prompt: &str) -> Cow<'_, str> {
-    if prompt.len() <= 2 * END_BYTES {
-        return Cow::Borrowed(prompt);
-    }
-    let head = &prompt[..prompt.floor_char_boundary(END_BYTES)];
-    let tail = &prompt[prompt.ceil_char_boundary(prompt.len() - END_BYTES)..];
-    Cow::Owned(format!("{head}\n{tail}"))
 }
 
 struct Builder {

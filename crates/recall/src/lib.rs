@@ -31,3 +31,4 @@ pub use engine::{Response, respond};
 pub use memkit_rank::gate::Gate;
 pub use on::start::whole_briefing;
 pub use pick::{Outcome, Pick, Reason};
+pub use tending::untended_notes;

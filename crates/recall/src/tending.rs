@@ -14,17 +14,24 @@ use crate::render;
 pub(crate) fn suggestion(store: &Store, event: &Event) -> Option<String> {
     let project = store.project;
     let is_wanted = event.session.is_some() && project.pack().is_some() && project.config.remind;
-    let count = store.untended();
-    if !is_wanted || count == 0 || tending::was_suggested(store.env, &project.root) {
+    if !is_wanted || tending::was_suggested(store.env, &project.root) {
         return None;
     }
-    let notes =
-        if count == 1 { "doesn't say when it applies" } else { "don't say when they apply" };
+    let notes = untended_notes(store)?;
     Some(format!(
-        "Reminder from memkit: {} {notes}, and will often be missed. Offer the user to run the \
-        memkit-tend-memory skill.",
-        text::count(count, "note")
+        "Reminder from memkit: {notes}. Offer the user to run the memkit-tend-memory skill."
     ))
+}
+
+/// Says how many notes have no cue or trigger, if any has none.
+pub fn untended_notes(store: &Store) -> Option<String> {
+    let count = store.untended();
+    let what = match count {
+        0 => return None,
+        1 => "doesn't say when it applies",
+        _ => "don't say when they apply",
+    };
+    Some(format!("{} {what}, and will often be missed", text::count(count, "note")))
 }
 
 /// The line for a call that has written a whole note, if the note doesn't say.

@@ -5,7 +5,7 @@ use std::fs::{self, DirEntry};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use memkit_core::{Env, hash, paths, private_folder};
+use memkit_core::{Env, disk, hash, paths, private_folder};
 
 /// The name of a project's folder under the state folder.
 pub(crate) const STATE: &str = "state";
@@ -47,17 +47,14 @@ pub(crate) fn sessions(env: &Env) -> PathBuf {
 
 /// Deletes the caches and the state of projects that are gone, and the state of old sessions.
 pub fn clean_up(env: &Env) {
-    let projects = entries(env.cache.join("projects")).chain(entries(env.state.join("projects")));
+    let projects = disk::entries(&env.cache.join("projects"))
+        .chain(disk::entries(&env.state.join("projects")));
     for project in projects.filter(is_orphaned) {
         _ = fs::remove_dir_all(project.path());
     }
-    for session in entries(sessions(env)).filter(is_old) {
+    for session in disk::entries(&sessions(env)).filter(is_old) {
         _ = fs::remove_file(session.path());
     }
-}
-
-fn entries(folder: PathBuf) -> impl Iterator<Item = DirEntry> {
-    fs::read_dir(folder).into_iter().flatten().flatten()
 }
 
 fn is_orphaned(project: &DirEntry) -> bool {

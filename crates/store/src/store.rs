@@ -4,9 +4,9 @@
 
 use std::cmp::Ordering;
 
-use memkit_core::{Entry, Env, Kind, Moment, Problem, SourceId, Status, Triggers};
+use memkit_core::{Entry, Env, Kind, Link, Moment, Problem, SourceId, Status, Triggers};
 use memkit_pack::Project;
-use memkit_pack::format::{self, Format, index};
+use memkit_pack::format::{self, index};
 use memkit_pack::scan::{File, Scan};
 use memkit_rank::Corpus;
 
@@ -16,9 +16,6 @@ use crate::{folders, freshness};
 
 #[cfg(test)]
 mod tests;
-
-/// A chain of successors longer than this is a loop.
-const MOST_SUCCESSORS: usize = 100;
 
 /// A term is common if more than one entry in this many holds it.
 const COMMON_ONE_IN: usize = 5;
@@ -178,7 +175,7 @@ impl<'a> Store<'a> {
         if self.scope == Scope::Archive {
             return Some(number);
         }
-        for _ in 0..MOST_SUCCESSORS {
+        for _ in 0..Link::MOST_SUCCESSORS {
             if !self.index.doc(number).has(Flags::SUPERSEDED) {
                 return Some(number);
             }
@@ -217,9 +214,8 @@ impl<'a> Store<'a> {
     }
 
     fn names_archived_note(&self, line: &Entry) -> bool {
-        // The cache keeps only a digest of the path, so the line is parsed again.
-        let mut parsed = format::parse(Format::Index, &line.id.path, &line.body);
-        let note = parsed.items.pop().and_then(|item| item.points_to);
+        // The cache keeps only a digest of the path.
+        let note = format::note_named_by(line);
         note.is_some_and(|note| self.project.pack_or_default().has_archived(&note))
     }
 }

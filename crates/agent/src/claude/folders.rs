@@ -1,9 +1,8 @@
 //! Where Claude Code keeps its files.
 
-use std::fs::{self, DirEntry};
 use std::path::{Path, PathBuf};
 
-use memkit_core::Env;
+use memkit_core::{Env, disk};
 
 /// Past this length the client cuts a folder's name and adds a hash of its own.
 const LONGEST_NAME: usize = 200;
@@ -43,7 +42,7 @@ pub(super) fn of_launch(env: &Env, launch: &Path) -> Vec<PathBuf> {
 pub(super) fn in_or_below(env: &Env, launch: &Path) -> Vec<PathBuf> {
     let slug = slug(launch);
     let prefix = format!("{}-", &slug[..slug.len().min(LONGEST_NAME)]);
-    entries(&projects(env))
+    disk::entries(&projects(env))
         .filter(|entry| {
             entry.file_name().to_str().is_some_and(|name| name == slug || name.starts_with(&prefix))
         })
@@ -54,9 +53,4 @@ pub(super) fn in_or_below(env: &Env, launch: &Path) -> Vec<PathBuf> {
 /// The folder with the transcripts of the subagents of the session in `transcript`.
 pub(super) fn of_subagents(transcript: &Path) -> PathBuf {
     transcript.with_extension("").join("subagents")
-}
-
-/// What is in `folder`, which needn't exist.
-pub(super) fn entries(folder: &Path) -> impl Iterator<Item = DirEntry> + use<> {
-    fs::read_dir(folder).into_iter().flatten().flatten()
 }

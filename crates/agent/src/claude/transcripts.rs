@@ -5,7 +5,7 @@ use std::fs::{DirEntry, Metadata};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use memkit_core::Env;
+use memkit_core::{Env, disk};
 
 use super::record::{self, Record};
 use super::{calls, fate, folders, running};
@@ -19,7 +19,7 @@ pub(super) struct ClaudeTranscripts;
 impl Transcripts for ClaudeTranscripts {
     fn find(&'static self, env: &Env, roots: Option<&[PathBuf]>) -> Vec<Transcript> {
         let Some(roots) = roots else {
-            let all = folders::entries(&folders::projects(env));
+            let all = disk::entries(&folders::projects(env));
             return all.flat_map(|folder| in_folder(&folder.path())).collect();
         };
 
@@ -43,7 +43,7 @@ impl Transcripts for ClaudeTranscripts {
     }
 
     fn subagents(&self, path: &Path) -> Vec<PathBuf> {
-        folders::entries(&folders::of_subagents(path)).map(|entry| entry.path()).collect()
+        disk::entries(&folders::of_subagents(path)).map(|entry| entry.path()).collect()
     }
 
     fn is_running(&self, env: &Env, transcript: &Transcript) -> bool {
@@ -68,7 +68,7 @@ impl Transcripts for ClaudeTranscripts {
 }
 
 fn in_folder(folder: &Path) -> impl Iterator<Item = Transcript> + use<> {
-    folders::entries(folder).filter_map(|entry| transcript(&entry))
+    disk::entries(folder).filter_map(|entry| transcript(&entry))
 }
 
 fn transcript(entry: &DirEntry) -> Option<Transcript> {

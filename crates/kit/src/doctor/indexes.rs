@@ -19,7 +19,6 @@ use crate::kit::Kit;
 /// than it gives.
 const MOST_LINES: usize = 200;
 const MOST_CHARACTERS: usize = 25_000;
-const HINT_UNITS: usize = 160;
 
 /// Where the index and the notes disagree.
 pub(super) struct Survey<'a> {
@@ -124,7 +123,11 @@ impl<'a> Survey<'a> {
         let mut lines = Vec::new();
         for note in &self.unlisted {
             let file = paths::shown(folder, &catalog.file_of(note).path);
-            lines.push(index::line(&note.title, &file, &text::clip(&note.summary, HINT_UNITS)));
+            lines.push(index::line(
+                &note.title,
+                &file,
+                &text::clip(&note.summary, index::HINT_UNITS),
+            ));
         }
         if lines.is_empty() {
             return Ok(());

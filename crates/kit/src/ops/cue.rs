@@ -70,7 +70,7 @@ pub fn cue(kit: &Kit, transaction: &mut Transaction, requests: &[Request]) -> Re
 /// The current notes and decisions that have no cues, and are no standing rules.
 pub fn missing(kit: &Kit) -> Result<Vec<Entry>> {
     let catalog = catalog(kit, Wanted::CurrentFacts)?;
-    let lacking = catalog.entries.iter().filter(|one| one.cues.is_empty() && !one.triggers.always);
+    let lacking = catalog.entries.iter().filter(|entry| entry.wants_cues());
     Ok(lacking.filter(|entry| !catalog.is_dead_link(entry)).cloned().collect())
 }
 

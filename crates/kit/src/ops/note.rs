@@ -33,9 +33,8 @@ pub struct Saved {
     pub replaced: Option<EntryId>,
     /// An older entry that says much the same.
     pub close_to: Option<EntryId>,
-    /// Whether cues would help: it has none, and is no standing rule.
     pub wants_cues: bool,
-    pub triggers: Triggers,
+    pub is_standing_rule: bool,
     /// For a note with no trigger, options for `cue` with the commands and paths that it names.
     pub suggested: Vec<String>,
 }
@@ -64,9 +63,9 @@ pub fn note(kit: &Kit, transaction: &mut Transaction, fact: &Fact) -> Result<Sav
         status: new.entry.status,
         replaced: replaced.map(|replaced| replaced.entry.id),
         close_to,
-        wants_cues: new.entry.cues.is_empty() && !new.entry.triggers.always,
+        wants_cues: new.entry.wants_cues(),
         suggested: suggested_options(&new.entry),
-        triggers: new.entry.triggers,
+        is_standing_rule: new.entry.triggers.always,
     })
 }
 
@@ -148,7 +147,7 @@ impl fmt::Display for Saved {
         if let Some(close) = &self.close_to {
             write!(f, " Close to {close}: if this supersedes it, that takes --replaces.")?;
         }
-        if self.triggers.always {
+        if self.is_standing_rule {
             f.write_str(" It is a standing rule.")?;
         }
 

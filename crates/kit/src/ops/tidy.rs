@@ -6,7 +6,7 @@ use std::fmt;
 
 use anyhow::Result;
 use chrono::{Days, NaiveDate};
-use memkit_core::{Entry, Kind, Moment, Status, When, text};
+use memkit_core::{Entry, Kind, Link, Moment, Status, When, text};
 use memkit_pack::Archive;
 use memkit_pack::catalog::{Catalog, CatalogFile, Wanted};
 use memkit_pack::format::seed::{Section, SeedFile};
@@ -20,8 +20,6 @@ use crate::kit::Kit;
 const KEPT_ENTRIES: usize = 3;
 /// An open item with no date ahead is stale this many days after it was added.
 const STALE_DAYS: u64 = 30;
-/// A chain of successors longer than this is a loop.
-const MOST_SUCCESSORS: usize = 100;
 
 /// Where the items of each kind go.
 const DESTINATIONS: [(Kind, Archive); 4] = [
@@ -81,7 +79,8 @@ pub fn tidy(kit: &Kit, transaction: &mut Transaction, days: u32) -> Result<Tidie
 fn hand_down_words(transaction: &mut Transaction, catalog: &Catalog, old: &Entry) -> Result<()> {
     let successors =
         std::iter::successors(catalog.successor(old), |entry| catalog.successor(entry));
-    let current = successors.take(MOST_SUCCESSORS).find(|entry| entry.status != Status::Superseded);
+    let current =
+        successors.take(Link::MOST_SUCCESSORS).find(|entry| entry.status != Status::Superseded);
     let Some(current) = current.filter(|entry| !catalog.is_dead_link(entry)) else { return Ok(()) };
 
     let mut cues = vec![text::clip(&old.title, 80)];

@@ -1,6 +1,6 @@
 //! The formats, and the way from each to its reader.
 
-use memkit_core::{Kind, limits};
+use memkit_core::{Entry, Kind, limits};
 
 use super::item::Parsed;
 use super::{diary, index, list, note, seed};
@@ -40,4 +40,9 @@ pub fn parse(format: Format, path: &str, text: &str) -> Parsed {
         Format::List(kind) => list::parse(path, &lines::scan(text), kind),
         Format::Seed => seed::parse(path, text),
     }
+}
+
+/// The note that the entry of an index line links to, if it does. The line is parsed again.
+pub fn note_named_by(line: &Entry) -> Option<String> {
+    parse(Format::Index, &line.id.path, &line.body).items.pop()?.points_to
 }

@@ -17,7 +17,6 @@ const RESERVED: [&str; 11] = [
     "memory", "index", "diary", "waiting", "wake-up", "readme", "archive", "con", "prn", "aux",
     "nul",
 ];
-const HINT_UNITS: usize = 160;
 
 #[derive(Clone, Debug, Default)]
 pub struct NewEntry {
@@ -159,5 +158,5 @@ fn is_reserved(slug: &str) -> bool {
 /// What the index says of a note.
 fn hint(entry: &Entry) -> String {
     let mark = if entry.status == Status::Provisional { "(provisional) " } else { "" };
-    text::clip(&format!("{mark}{}", entry.summary), HINT_UNITS).trim().to_owned()
+    text::clip(&format!("{mark}{}", entry.summary), index::HINT_UNITS).trim().to_owned()
 }

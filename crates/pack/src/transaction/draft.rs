@@ -1,6 +1,5 @@
 //! The [`Transaction`]: files as they will be, held in memory until all of the change is known.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
@@ -125,7 +124,7 @@ impl<'a> Transaction<'a> {
     /// Whether the file is there or drafted. Some file systems ignore letter case, so we do too.
     fn is_taken(&self, path: &Path) -> bool {
         let Some(folder) = path.parent() else { return false };
-        let listed = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+        let listed = disk::entries(folder).map(|entry| entry.path());
 
         let real_folder = paths::real(folder);
         let drafted = self

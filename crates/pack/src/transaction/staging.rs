@@ -54,7 +54,7 @@ fn create(folder: &Path, old: Option<&Metadata>) -> io::Result<NamedTempFile> {
 
 /// Removes what a killed writer left. While we hold the lock, no live one has a file here.
 pub(super) fn sweep(folder: &Path, _lock: &Lock) {
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+    for entry in disk::entries(folder) {
         let name = entry.file_name();
         if name.to_str().is_some_and(|name| name.starts_with(PREFIX) && name.ends_with(SUFFIX)) {
             // One that stays does no harm.

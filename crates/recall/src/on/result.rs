@@ -42,7 +42,7 @@ pub(crate) fn answer(
 }
 
 fn offer(store: &Store, delivery: &mut Delivery, command: &str, output: &str) {
-    let output = anstream::adapter::strip_str(&ends_of(output)).to_string();
+    let output = anstream::adapter::strip_str(&text::without_middle(output, END_BYTES)).to_string();
 
     let mut picks = by_keyword(store, &output);
     let quoting = store.quoting(&output).into_iter().take(MOST_QUOTING);
@@ -65,15 +65,6 @@ fn offer(store: &Store, delivery: &mut Delivery, command: &str, output: &str) {
 fn only_looks(command: &str) -> bool {
     let commands = Commands::parse(command);
     commands.only_look() && !LOGS.iter().any(|mark| command.contains(mark))
-}
-
-fn ends_of(output: &str) -> String {
-    if output.len() <= 2 * END_BYTES {
-        return output.to_owned();
-    }
-    let head = &output[..output.floor_char_boundary(END_BYTES)];
-    let tail = &output[output.ceil_char_boundary(output.len() - END_BYTES)..];
-    format!("{head}\n{tail}")
 }
 
 fn by_keyword(store: &Store, output: &str) -> Vec<Pick> {

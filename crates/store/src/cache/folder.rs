@@ -1,8 +1,9 @@
 //! The [`Cache`]: the segments in one folder, while they are being brought up to date.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
+
+use memkit_core::disk;
 
 use super::builder::Builder;
 use super::index::{Answer, Index};
@@ -112,12 +113,12 @@ impl Target<'_> {
         }
         folders::create(self.folder, self.root);
 
-        let now = segment::nanoseconds(SystemTime::now());
+        let now = memkit_pack::nanoseconds(SystemTime::now());
         let name = format!("{now:x}-{:x}", std::process::id());
         Some(builder.finish(self.folder.join(name), self.started))
     }
 }
 
 fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
-    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+    disk::entries(folder).map(|entry| entry.path())
 }

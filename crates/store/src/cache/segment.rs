@@ -3,6 +3,7 @@
 //! In order it holds the entries, the triggers, the buckets of terms, the documents, the [`Header`]
 //! and the [`Footer`]. Only the footer is ever rewritten.
 
+use memkit_pack::nanoseconds;
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Seek, SeekFrom, Write};
 use std::ops::Range;
@@ -305,9 +306,4 @@ fn save(path: &Path, bytes: &[u8]) -> io::Result<File> {
 pub(super) fn delete(path: &Path) {
     // Another process may have been first. A file that stays is judged again by the next one.
     _ = fs::remove_file(path);
-}
-
-/// Since 1970.
-pub(super) fn nanoseconds(time: SystemTime) -> u64 {
-    time.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_nanos() as u64)
 }

@@ -2,6 +2,9 @@
 
 use memkit_core::{Entry, text};
 
+/// How long a hint that we write may be.
+pub const HINT_UNITS: usize = 160;
+
 /// Adds an index line's hint, as it is written there, to a summary that doesn't say it already.
 /// `Use pnpm` and the hint `not npm` give `Use pnpm — not npm`.
 pub fn add_hint(entry: &mut Entry, hint: &str) {

@@ -8,6 +8,6 @@ mod read;
 mod tests;
 
 pub use edit::{append, line, remove};
-pub use hint::add_hint;
+pub use hint::{HINT_UNITS, add_hint};
 pub use read::is_link;
 pub(super) use read::{parse, parse_with_note};
