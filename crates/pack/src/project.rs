@@ -136,14 +136,19 @@ impl Project {
         sources.extend(self.pack().map(|pack| Source::of_pack(SourceId::Project, pack)));
         sources.extend(self.global_pack(env).map(|pack| Source::of_pack(SourceId::Global, &pack)));
 
-        let site = self.site();
-        for folder in agent_memory {
-            sources.push(Source::of_folder(SourceId::AgentMemory, folder, site, Keeper::Agent));
-        }
+        sources.extend(self.agent_sources(agent_memory));
         for folder in &self.config.sources {
-            sources.push(Source::of_folder(SourceId::Listed, folder, site, Keeper::User));
+            sources.push(Source::of_folder(SourceId::Listed, folder, self.site(), Keeper::User));
         }
         sources
+    }
+
+    /// The agents' own notes on the project, which are in `folders`.
+    pub fn agent_sources(&self, folders: &[PathBuf]) -> Vec<Source> {
+        let source = |folder: &PathBuf| {
+            Source::of_folder(SourceId::AgentMemory, folder, self.site(), Keeper::Agent)
+        };
+        folders.iter().map(source).collect()
     }
 
     /// The top of the working tree in use, or with no repository the project's root.

@@ -59,6 +59,10 @@ impl Focus {
         Self { terms: terms.collect() }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.terms.is_empty()
+    }
+
     /// The best passage of `text` that is at most `limit` UTF-16 units long: the one that holds the
     /// most weight, and the first of equals.
     pub fn best(&self, text: &str, limit: usize) -> Range<usize> {

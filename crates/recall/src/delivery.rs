@@ -46,6 +46,9 @@ impl<'a> Delivery<'a> {
 
     /// Of an entry that was cut, the part that has more for `focus` than all the agent has seen.
     fn unseen_part(&self, pick: &Pick, focus: &Focus) -> Option<Range<usize>> {
+        if focus.is_empty() {
+            return None;
+        }
         let seen = self.context.passages(&pick.entry, self.now).filter(|seen| !seen.is_empty())?;
         render::unseen_part(&pick.entry, &seen, focus)
     }

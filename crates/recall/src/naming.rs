@@ -56,7 +56,8 @@ pub(crate) fn offer_for_file(store: &Store, delivery: &mut Delivery, target: &Ta
 
 /// Offers the shortest note that has one of the call's commands in backticks.
 pub(crate) fn offer_for_commands(store: &Store, delivery: &mut Delivery, call: &Call) {
-    if delivery.context().named_commands.len() >= COMMANDS_PER_SESSION {
+    // The hook may be installed for every project, and one with no notes needs no shell parser.
+    if store.files().is_empty() || delivery.context().named_commands.len() >= COMMANDS_PER_SESSION {
         return;
     }
     for command in call.command_names() {

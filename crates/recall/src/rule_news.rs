@@ -29,8 +29,9 @@ pub(crate) fn take_stock(store: &Store, session: &mut Session) {
 pub(crate) fn after(store: &Store, session: &mut Session, result: &ToolResult) -> Vec<String> {
     let runs_memkit =
         |action: &Action| matches!(action, Action::Run(line) if line.contains("memkit"));
-    if !result.call.actions.iter().any(runs_memkit) {
+    if session.known_rules.is_none() && !result.call.actions.iter().any(runs_memkit) {
         take_stock(store, session);
+        return Vec::new();
     }
     let known = session.known_rules.get_or_insert_with(BTreeSet::new);
     let mut news = all(store);

@@ -37,7 +37,8 @@ pub(crate) fn settle(session: &mut Session, agent: &dyn Agent, event: &Event) ->
     }
     let transcript = event.transcript.as_ref()?;
     let previous = session.turns.iter().nth_back(1).map_or(0, |turn| turn.start);
-    let fate = agent.transcripts()?.fate(transcript, latest.id.as_deref(), latest.start, previous);
+    let keeper = agent.transcripts()?;
+    let fate = keeper.fate(transcript, latest.id.as_deref(), latest.start, previous);
     session.turns.last_mut()?.is_settled = fate != Fate::Unknown;
 
     match fate {
@@ -47,11 +48,14 @@ pub(crate) fn settle(session: &mut Session, agent: &dyn Agent, event: &Event) ->
             session.context(None).forget(&(latest.number..));
             None
         }
-        Fate::Continues { at, after, prompt } => {
+        Fate::Continues { at, after } => {
             session.turns.last_mut()?.start = at;
             let first = session.turns.iter().find(|turn| turn.start >= after)?.number;
+            if first == latest.number {
+                return None;
+            }
             session.context(None).forget(&(first..latest.number));
-            (first < latest.number).then_some(prompt)
+            Some(keeper.message_at(transcript, at).map(|said| said.text).unwrap_or_default())
         }
     }
 }

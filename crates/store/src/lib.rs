@@ -29,6 +29,6 @@ pub use memkit_rank::passage::Focus;
 pub use profiles::{all_observations, chain_line, observations};
 pub use scoring::Ranked;
 pub use search::{Among, Closeness, Ranking, Search};
-pub use sources::{Scope, agent_memory, project_transcripts};
+pub use sources::{Scope, project_transcripts};
 pub use standing::StandingRules;
 pub use store::{Fired, Store};

@@ -3,7 +3,6 @@
 use memkit_agent::transcript::Transcript;
 use memkit_core::Env;
 use memkit_pack::scan::Scan;
-use memkit_pack::source::Keeper;
 use memkit_pack::{Project, Source};
 
 use crate::client;
@@ -20,13 +19,6 @@ pub(crate) fn scan(env: &Env, project: &Project, scope: Scope) -> Scan {
         Scope::Live => Scan::of(&project.sources(env, &client::searched_memory(env, project))),
         Scope::Archive => Scan::of(&[Source::of_archive(project.pack_or_default())]),
     }
-}
-
-/// The notes that the agents keep on the project by themselves.
-pub fn agent_memory(env: &Env, project: &Project) -> Vec<Source> {
-    let mut sources = project.sources(env, &client::searched_memory(env, project));
-    sources.retain(|source| source.keeper == Keeper::Agent);
-    sources
 }
 
 /// The project's transcripts, those of its sub-folders and worktrees too, oldest first. For the

@@ -7,7 +7,7 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use super::record::{self, Record};
-use crate::transcript::{Fate, Position, Speaker, reader};
+use crate::transcript::{Fate, Position, reader};
 
 /// A prompt's record starts within this many bytes of where the file ended when it was sent.
 const AHEAD_BYTES: u64 = 256 << 10;
@@ -57,11 +57,7 @@ fn told_by(path: &Path, line: &[u8], id: Option<&str>, offset: u64) -> Fate {
         Some(parent) => end_of_last_message(path, parent, offset),
         None => (id.is_some() && record.prompt_id == id).then_some(0),
     };
-    let Some(after) = after else { return Fate::Sent };
-
-    let said = record::message(line).filter(|message| message.speaker == Speaker::User);
-    let prompt = said.map(|message| message.text).unwrap_or_default();
-    Fate::Continues { at: offset, after, prompt }
+    after.map_or(Fate::Sent, |after| Fate::Continues { at: offset, after })
 }
 
 /// Where the message ends that the record `id` is, or else follows. 0 if it follows none. The

@@ -19,6 +19,11 @@ pub trait Transcripts: Sync {
     /// The message on one line, unless the line is about something else.
     fn message(&self, line: &[u8]) -> Option<Message>;
 
+    /// The message on the line that starts at the byte `offset`.
+    fn message_at(&self, path: &Path, offset: u64) -> Option<Message> {
+        self.message(&reader::line_at(path, offset)?)
+    }
+
     /// What the agent's messages are labelled with.
     fn speaker(&self) -> &'static str;
 
@@ -50,7 +55,7 @@ pub enum Fate {
     Blocked { end: u64 },
     /// Its record is at the byte `at`, and goes on from the message that ends at `after`. A rewind
     /// has taken out any turn between the two.
-    Continues { at: u64, after: u64, prompt: String },
+    Continues { at: u64, after: u64 },
 }
 
 #[derive(Clone)]

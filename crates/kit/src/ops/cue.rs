@@ -11,6 +11,7 @@ use memkit_core::text::count;
 use memkit_core::{Entry, EntryId, Guard, Selector, Sought, Triggers, When, paths, usage};
 use memkit_pack::catalog::{Catalog, Wanted};
 use memkit_pack::transaction::Transaction;
+use memkit_store::client;
 
 use crate::input;
 use crate::kit::Kit;
@@ -37,8 +38,9 @@ pub struct Cued {
 }
 
 pub fn cue(kit: &Kit, transaction: &mut Transaction, requests: &[Request]) -> Result<Cued> {
-    let catalog = catalog(kit, Wanted::Facts)?;
-    transaction.reach_also(agent_folders(kit));
+    let folders = client::searched_memory(kit.env, kit.project);
+    let catalog = catalog(kit, &folders, Wanted::Facts)?;
+    transaction.reach_also(folders.iter().filter_map(|folder| paths::real(folder)).collect());
 
     let mut cued = Cued::default();
     for request in requests {
@@ -69,25 +71,20 @@ pub fn cue(kit: &Kit, transaction: &mut Transaction, requests: &[Request]) -> Re
 
 /// The current notes and decisions that have no cues, and are no standing rules.
 pub fn missing(kit: &Kit) -> Result<Vec<Entry>> {
-    let catalog = catalog(kit, Wanted::CurrentFacts)?;
+    let folders = client::searched_memory(kit.env, kit.project);
+    let catalog = catalog(kit, &folders, Wanted::CurrentFacts)?;
     let lacking = catalog.entries.iter().filter(|entry| entry.wants_cues());
     Ok(lacking.filter(|entry| !catalog.is_dead_link(entry)).cloned().collect())
 }
 
-/// The pack's entries, and the agent's own notes.
-fn catalog(kit: &Kit, wanted: Wanted) -> Result<Catalog> {
-    let others = memkit_store::agent_memory(kit.env, kit.project);
+/// The pack's entries, and the agent's own notes in `folders`.
+fn catalog(kit: &Kit, folders: &[PathBuf], wanted: Wanted) -> Result<Catalog> {
+    let others = kit.project.agent_sources(folders);
     let catalog = Catalog::read_also(kit.project.pack_or_default(), &others, wanted);
     if catalog.entries.is_empty() {
         kit.pack()?;
     }
     Ok(catalog)
-}
-
-/// The real paths of the folders of the agent's own notes.
-fn agent_folders(kit: &Kit) -> Vec<PathBuf> {
-    let folders = memkit_store::client::searched_memory(kit.env, kit.project);
-    folders.iter().filter_map(|folder| paths::real(folder)).collect()
 }
 
 /// Words that fit one of the pack's notes mean that one, whatever the agent's own notes say.
