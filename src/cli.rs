@@ -4,11 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use memkit_kit::Input;
 
 #[allow(clippy::wildcard_imports, reason = "the table below names each command")]
 use crate::commands::*;
 use crate::context::{Context, Target};
-use crate::output::BOLD;
+use crate::output::{self, BOLD};
 
 /// Memory for Claude Code, kept in plain Markdown files
 #[derive(Parser)]
@@ -20,6 +21,9 @@ struct Cli {
     /// Use your own pack, which every project searches
     #[arg(long)]
     global: bool,
+    /// Write text that only looks like a secret
+    #[arg(long)]
+    not_secret: bool,
     #[command(subcommand)]
     command: Command,
 }
@@ -55,7 +59,7 @@ commands! {
     "Set up": Init init, Demo demo, Doctor doctor, Uninstall uninstall, Completions completions;
     "Write": Note note, Cue cue, Log log, Wait wait, Done done, Decide decide, Close close;
     "Read": Wake wake, Search search, Show show, List list, Why why;
-    "Look after": Tidy tidy, Stats stats, Eval eval;
+    "Look after": Undo undo, Tidy tidy, Stats stats, Eval eval;
     "More": Prompt prompt, Seed seed, Profile profile, Meaning meaning, Mcp mcp;
 }
 
@@ -64,7 +68,17 @@ pub(crate) fn run() -> Result<()> {
 
     let target = if cli.global { Target::Global } else { Target::Project };
     let folder = cli.folder.unwrap_or_else(|| ".".into());
-    cli.command.run(&Context::new(&folder, target)?)
+    let mut context = Context::new(&folder, target)?;
+    if cli.not_secret {
+        context.input = Input::NotSecret;
+    }
+
+    let outcome = cli.command.run(&context);
+    // A command that writes has mended it by now.
+    if let Some(warning) = context.kit().unfinished() {
+        output::warn(&warning);
+    }
+    outcome
 }
 
 /// The command, with its help grouped by task.

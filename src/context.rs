@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, Result, ensure};
 use memkit_agent::Agent;
 use memkit_core::{Env, Problem, disk, limits, paths};
-use memkit_kit::Kit;
+use memkit_kit::{Input, Kit};
 use memkit_pack::Project;
 use memkit_pack::transaction::{Applied, CommitError, Transaction};
 use memkit_store::{Scope, Store};
@@ -25,6 +25,7 @@ pub(crate) struct Context {
     /// What relative paths in arguments start from.
     pub folder: PathBuf,
     pub target: Target,
+    pub input: Input,
 }
 
 /// Which pack a command works on.
@@ -52,11 +53,19 @@ impl Context {
             Target::Project => Project::find(&env, &folder),
             Target::Global => Project::global(&env),
         };
-        Ok(Self { env, project, agent: memkit_agent::DEFAULT, folder, target })
+        Ok(Self {
+            env,
+            project,
+            agent: memkit_agent::DEFAULT,
+            folder,
+            target,
+            input: Input::Checked,
+        })
     }
 
     pub(crate) fn kit(&self) -> Kit<'_> {
-        Kit { env: &self.env, project: &self.project, agent: self.agent }
+        let Self { env, project, agent, input, .. } = self;
+        Kit { env, project, agent: *agent, input: *input, warn: &output::warn }
     }
 
     /// The hook that was installed with this program.
@@ -149,7 +158,7 @@ impl Context {
             output::text(notes);
             ask_for_approval()?;
 
-            match plan.commit() {
+            match self.kit().commit(&plan) {
                 Ok(()) => {
                     output::line(&outcome.to_string());
                     return Ok(Approved::Written);

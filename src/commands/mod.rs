@@ -20,6 +20,7 @@ pub(crate) mod seed;
 pub(crate) mod show;
 pub(crate) mod stats;
 pub(crate) mod tidy;
+pub(crate) mod undo;
 pub(crate) mod uninstall;
 pub(crate) mod wait;
 pub(crate) mod wake;

@@ -121,6 +121,7 @@ fn compile(
 fn save(context: &Context, file: &Path, compiled: &str, dry_run: DryRun) -> Result<()> {
     context.write(dry_run, |kit, transaction| {
         transaction.lift_fence();
+        transaction.describe("profile build", "");
         transaction.write(file, compiled.to_owned())?;
         Ok(format!("Wrote {}.", kit.project.site().shown(file)))
     })

@@ -1,7 +1,6 @@
 //! `memkit wake`.
 
 use anyhow::{Context as _, Result};
-use memkit_core::secrets;
 use memkit_pack::Part;
 use memkit_pack::handoff::Handoff;
 use serde_json::json;
@@ -34,7 +33,7 @@ impl Args {
                     shows the rest"
                 )
             })?;
-            (secrets::mask(&handoff.text).into_owned(), handoff.written())
+            (handoff.masked(), handoff.written())
         };
 
         if self.format.json {

@@ -1,5 +1,6 @@
 //! The tools, and serving them on standard input and output.
 
+use std::cell::RefCell;
 use std::fmt::Display;
 use std::path::PathBuf;
 
@@ -129,7 +130,12 @@ impl Server {
     }
 
     fn write<T: Display>(&self, operation: impl Fn(&Kit, &mut Transaction) -> Result<T>) -> Answer {
-        self.answer(|context| Ok(context.kit().apply(operation)?.outcome.to_string()))
+        self.answer(|context| {
+            let warnings = RefCell::new(String::new());
+            let warn = |warning: &str| *warnings.borrow_mut() += &format!("\nWarning: {warning}");
+            let applied = Kit { warn: &warn, ..context.kit() }.apply(operation)?;
+            Ok(format!("{}{}", applied.outcome, warnings.take()))
+        })
     }
 }
 

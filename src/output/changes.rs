@@ -32,8 +32,8 @@ pub(crate) fn dry_run(changes: &[Change]) {
 /// A unified diff, with secrets masked.
 pub(crate) fn diff(changes: &[Change]) {
     for Change { name, before, after } in changes {
-        let old = secrets::mask(before.as_deref().unwrap_or(""));
-        let new = secrets::mask(after.as_deref().unwrap_or(""));
+        let old = secrets::mask_file(before.as_deref().unwrap_or(""));
+        let new = secrets::mask_file(after.as_deref().unwrap_or(""));
         let old_label = if before.is_some() { "before" } else { "no such file" };
         let new_label = if after.is_some() { "after" } else { "no such file" };
 

@@ -36,6 +36,7 @@ mod seen;
 mod seven;
 mod tour;
 mod triggers;
+mod undo;
 mod uninstall;
 mod untyped;
 mod upkeep;

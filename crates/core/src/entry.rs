@@ -10,7 +10,7 @@ use strum::VariantArray;
 
 use crate::digest::hash;
 use crate::id::EntryId;
-use crate::secrets;
+use crate::secrets::Cleared;
 
 /// The cache stores this as it is. What `--json` prints is a type of the command line's.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -167,11 +167,20 @@ impl Entry {
         Version(hash(format!("{:?}", (title, summary, body, date, status, cues, triggers))))
     }
 
-    pub fn mask_secrets(&mut self) {
+    /// `cleared` is what the entry's file clears.
+    pub fn mask_secrets(&mut self, cleared: &Cleared) {
+        let Triggers { keywords, paths, commands, condition, .. } = &mut self.triggers;
+        for pattern in paths.iter_mut().chain(commands) {
+            if let Cow::Owned(masked) = cleared.mask_pattern(pattern) {
+                *pattern = masked;
+            }
+        }
+
         let always = [&mut self.title, &mut self.summary, &mut self.body];
-        let optional = [&mut self.triggers.condition, &mut self.owner, &mut self.date];
-        for text in always.into_iter().chain(&mut self.cues).chain(optional.into_iter().flatten()) {
-            if let Cow::Owned(masked) = secrets::mask(text) {
+        let optional = [condition, &mut self.owner, &mut self.date, &mut self.superseded_by];
+        let lists = self.cues.iter_mut().chain(keywords);
+        for text in always.into_iter().chain(lists).chain(optional.into_iter().flatten()) {
+            if let Cow::Owned(masked) = cleared.mask(text) {
                 *text = masked;
             }
         }

@@ -2,10 +2,12 @@
 //!
 //! To recognize a new kind of secret, add a rule to `rules.rs` and a case to `tests.rs`.
 
+mod cleared;
 mod rules;
 mod scan;
 #[cfg(test)]
 mod tests;
 mod values;
 
+pub use cleared::{Cleared, mask_file};
 pub use scan::{Secret, find, mask};

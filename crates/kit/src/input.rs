@@ -9,60 +9,74 @@ use crate::triggers;
 /// Left free in a note's file for its front matter.
 const FRONT_MATTER_BYTES: u64 = 4096;
 
-/// `value` without control characters or space at its ends. It is an error if it holds a secret.
-pub(crate) fn clean(what: &str, value: &str) -> Result<String> {
-    ensure!(
-        value.len() as u64 <= limits::NOTE_BYTES - FRONT_MATTER_BYTES,
-        "{what} is larger than the limit of 4 MiB; keep the fact, and leave the bulk in a file of \
-        its own"
-    );
-    let value = text::inert(&text::unix_lines(value)).trim().to_owned();
-    if let Some(secret) = secrets::find(&value).first() {
-        bail!(
-            "{what} holds a secret ({}), so nothing was written; say where it is kept, not what it \
-            is",
-            secret.kind
+/// How far that text is trusted.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Input {
+    Checked,
+    /// The user has said that what looks like a secret in it is none.
+    NotSecret,
+}
+
+impl Input {
+    /// `value` without control characters or space at its ends. It is an error if it holds a
+    /// secret.
+    pub(crate) fn clean(self, what: &str, value: &str) -> Result<String> {
+        ensure!(
+            value.len() as u64 <= limits::NOTE_BYTES - FRONT_MATTER_BYTES,
+            "{what} is larger than the limit of 4 MiB; keep the fact, and leave the bulk in a file \
+            of its own"
         );
-    }
-    Ok(value)
-}
-
-/// Like [`clean`], on one line.
-pub(crate) fn line(what: &str, value: &str) -> Result<String> {
-    clean(what, &text::one_line(value))
-}
-
-/// Like [`clean`], for text that may not be empty.
-pub(crate) fn required(what: &str, value: &str) -> Result<String> {
-    let value = clean(what, value)?;
-    if value.is_empty() {
-        usage!("{what} is empty; give it as an argument, or with `-` on standard input");
-    }
-    Ok(value)
-}
-
-/// Each value on one line, without empty ones and repeats.
-pub(crate) fn list(what: &str, values: &[String]) -> Result<Vec<String>> {
-    let mut cleaned = Vec::new();
-    for value in values {
-        let value = line(what, value)?;
-        if !value.is_empty() && !cleaned.contains(&value) {
-            cleaned.push(value);
+        let value = text::inert(&text::unix_lines(value)).trim().to_owned();
+        if self == Self::Checked
+            && let Some(secret) = secrets::find(&value).first()
+        {
+            bail!(
+                "{what} holds a secret ({}), so nothing was written; say where it is kept, not \
+                what it is. If it is none, the user can write it with `memkit --not-secret \
+                COMMAND`",
+                secret.kind
+            );
         }
+        Ok(value)
     }
-    Ok(cleaned)
-}
 
-/// It is an error if one of them could never match.
-pub(crate) fn triggers(given: &Triggers) -> Result<Triggers> {
-    let cleaned = Triggers {
-        keywords: list("a keyword", &given.keywords)?,
-        paths: list("a path", &given.paths)?,
-        commands: list("a command", &given.commands)?,
-        ..given.clone()
-    };
-    if let Some(fault) = triggers::faults(&cleaned).first() {
-        usage!("{}; {}", fault.message, fault.remedy);
+    /// Like [`Self::clean`], on one line.
+    pub(crate) fn line(self, what: &str, value: &str) -> Result<String> {
+        self.clean(what, &text::one_line(value))
     }
-    Ok(cleaned)
+
+    /// Like [`Self::clean`], for text that may not be empty.
+    pub(crate) fn required(self, what: &str, value: &str) -> Result<String> {
+        let value = self.clean(what, value)?;
+        if value.is_empty() {
+            usage!("{what} is empty; give it as an argument, or with `-` on standard input");
+        }
+        Ok(value)
+    }
+
+    /// Each value on one line, without empty ones and repeats.
+    pub(crate) fn list(self, what: &str, values: &[String]) -> Result<Vec<String>> {
+        let mut cleaned = Vec::new();
+        for value in values {
+            let value = self.line(what, value)?;
+            if !value.is_empty() && !cleaned.contains(&value) {
+                cleaned.push(value);
+            }
+        }
+        Ok(cleaned)
+    }
+
+    /// It is an error if one of them could never match.
+    pub(crate) fn triggers(self, given: &Triggers) -> Result<Triggers> {
+        let cleaned = Triggers {
+            keywords: self.list("a keyword", &given.keywords)?,
+            paths: self.list("a path", &given.paths)?,
+            commands: self.list("a command", &given.commands)?,
+            ..given.clone()
+        };
+        if let Some(fault) = triggers::faults(&cleaned).first() {
+            usage!("{}; {}", fault.message, fault.remedy);
+        }
+        Ok(cleaned)
+    }
 }

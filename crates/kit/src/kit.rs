@@ -5,35 +5,80 @@ use memkit_agent::Agent;
 use memkit_agent::wiring::{Reach, Wiring};
 use memkit_core::Env;
 use memkit_pack::format::note;
-use memkit_pack::transaction::{self, Appended, Applied, Conventions, NewEntry, Plan, Transaction};
+use memkit_pack::transaction::{
+    self, Appended, Applied, CommitError, Conventions, Journal, NewEntry, Plan, Transaction, Writer,
+};
 use memkit_pack::{Pack, Part, Project};
 use serde_json::{Value, json};
 
+use crate::input::Input;
 use crate::templates;
 
+#[derive(Clone, Copy)]
 pub struct Kit<'a> {
     pub env: &'a Env,
     pub project: &'a Project,
     pub agent: &'a dyn Agent,
+    pub input: Input,
+    /// Hears of what the user should know, though the command goes on.
+    pub warn: &'a dyn Fn(&str),
 }
 
 impl Kit<'_> {
     /// Runs an operation, and writes its changes.
     pub fn apply<T>(
         &self,
-        operation: impl Fn(&Self, &mut Transaction) -> Result<T>,
+        operation: impl Fn(&Kit, &mut Transaction) -> Result<T>,
     ) -> Result<Applied<T>> {
-        let pack = self.project.pack_or_default();
-        transaction::apply(pack, self.env.now, |transaction| operation(self, transaction))
+        let writer = self.writer()?;
+        let mended = writer.has_recovered.then(|| self.project.as_it_is_now(self.env));
+        let kit = Kit { project: mended.as_ref().unwrap_or(self.project), ..*self };
+        let pack = kit.project.pack_or_default();
+        writer.apply(pack, self.env.now, |transaction| kit.run(&operation, transaction))
     }
 
     /// Runs an operation, and returns its outcome and what it would change.
     pub fn preview<T>(
         &self,
-        operation: impl Fn(&Self, &mut Transaction) -> Result<T>,
+        operation: impl Fn(&Kit, &mut Transaction) -> Result<T>,
     ) -> Result<(T, Plan)> {
         let pack = self.project.pack_or_default();
-        transaction::preview(pack, self.env.now, |transaction| operation(self, transaction))
+        transaction::preview(pack, self.env.now, |transaction| self.run(&operation, transaction))
+    }
+
+    /// Writes what [`Self::preview`] gave.
+    pub fn commit(&self, plan: &Plan) -> Result<(), CommitError> {
+        self.writer()?.commit(plan)
+    }
+
+    /// A warning, if a change was cut short and its files may be half old and half new.
+    pub fn unfinished(&self) -> Option<String> {
+        let description = transaction::unfinished(self.project.pack_or_default(), &self.journal())?;
+        Some(format!(
+            "a change was cut short ({description}), so some files may be out of step; the next \
+            command that writes mends that, as does `memkit doctor --fix`"
+        ))
+    }
+
+    fn run<T>(
+        &self,
+        operation: impl Fn(&Kit, &mut Transaction) -> Result<T>,
+        transaction: &mut Transaction,
+    ) -> Result<T> {
+        let outcome = operation(self, transaction)?;
+        if self.input == Input::NotSecret {
+            transaction.clear_new_secrets();
+        }
+        Ok(outcome)
+    }
+
+    fn writer(&self) -> Result<Writer<'_>> {
+        let journal = memkit_store::create_journal_folder(self.env, &self.project.root);
+        Writer::open(self.project.pack_or_default(), Journal::in_folder(journal), self.warn)
+    }
+
+    pub(crate) fn journal(&self) -> Journal {
+        Journal::in_folder(memkit_store::journal_folder(self.env, &self.project.root))
     }
 
     /// The pack, or an error that says how to start one.

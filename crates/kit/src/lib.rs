@@ -13,4 +13,5 @@ pub mod setup;
 mod templates;
 mod triggers;
 
+pub use input::Input;
 pub use kit::Kit;

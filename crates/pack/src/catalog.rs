@@ -71,7 +71,7 @@ impl Catalog {
         let mut add = |source, path: PathBuf, format: Format, text: &dyn Fn() -> String| {
             let shown = pack.site().shown(&path);
             if wanted.may_be_in(format) {
-                for mut item in format::parse(format, &shown, &text()).items {
+                for mut item in format::parse_masked(format, &shown, &text()).items {
                     item.entry.id.source = source;
                     items.push(item);
                 }
@@ -174,8 +174,7 @@ fn readable_text(file: &File) -> String {
 fn join_index_lines(pack: &Pack, items: Vec<Item>) -> Vec<Entry> {
     let mut entries = Vec::new();
     let mut lines = Vec::new();
-    for Item { mut entry, points_to, .. } in items {
-        entry.mask_secrets();
+    for Item { entry, points_to, .. } in items {
         match points_to {
             Some(note) => lines.push((entry, note)),
             None => entries.push(entry),

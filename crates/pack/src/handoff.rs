@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use chrono::{DateTime, Local, NaiveDate};
+use memkit_core::secrets::Cleared;
 use memkit_core::{Problem, dates, hash, text};
 
 use crate::format::seed::SeedFile;
@@ -16,7 +17,6 @@ const STAMP_LABELS: [&str; 6] =
 /// A heading with one of these is over the state: `## Status`, `## Where we are`.
 const STATE_WORDS: [&str; 3] = [" state ", " status ", " where "];
 
-#[derive(Debug)]
 pub struct Handoff {
     /// Its file, as entries and messages give it.
     pub shown: String,
@@ -24,6 +24,7 @@ pub struct Handoff {
     /// As it stands in the file.
     pub text: String,
     path: PathBuf,
+    cleared: Cleared,
 }
 
 impl Handoff {
@@ -38,13 +39,14 @@ impl Handoff {
         let slot = pack.slot(Part::Handoff);
         let path = slot.path().to_owned();
         let shown = pack.site().shown(&path);
+        let cleared = Cleared::by(content);
         let Slot::Section(_, section) = slot else {
-            return Self { shown, line: 1, text: content.to_owned(), path };
+            return Self { shown, line: 1, text: content.to_owned(), path, cleared };
         };
 
         let file = SeedFile::new(content);
         let line = file.lines(section).first().map_or(1, |heading| heading.number);
-        Self { shown, line, text: file.body(section).trim_start().to_owned(), path }
+        Self { shown, line, text: file.body(section).trim_start().to_owned(), path, cleared }
     }
 
     /// Whether nobody has written anything in it yet.
@@ -55,7 +57,11 @@ impl Handoff {
 
     /// What the agent is shown of it.
     pub fn visible(&self) -> String {
-        lines::visible(&lines::scan(&self.text))
+        lines::visible(&lines::scan(&self.masked()))
+    }
+
+    pub fn masked(&self) -> String {
+        self.cleared.mask(&self.text).into_owned()
     }
 
     pub fn digest(&self) -> u64 {
@@ -110,7 +116,13 @@ mod tests {
     use super::*;
 
     fn handoff(text: &str) -> Handoff {
-        Handoff { shown: String::new(), line: 1, text: text.into(), path: PathBuf::new() }
+        Handoff {
+            shown: String::new(),
+            line: 1,
+            text: text.into(),
+            path: PathBuf::new(),
+            cleared: Cleared::default(),
+        }
     }
 
     #[test]

@@ -56,6 +56,14 @@ impl Project {
         }
     }
 
+    /// The same folder's project, after its files have changed.
+    pub fn as_it_is_now(&self, env: &Env) -> Self {
+        match self.standing {
+            Standing::Global => Self::global(env),
+            _ => Self::at(env, &self.root, self.checkout.clone(), Config::of_user(env)),
+        }
+    }
+
     pub fn global(env: &Env) -> Self {
         Self {
             root: env.config.clone(),

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use memkit_core::{Entry, EntryId, Extent, Kind, Problem, Status, paths, text};
+use memkit_core::{Entry, EntryId, Extent, Kind, Problem, Status, paths, secrets, text};
 use memkit_pack::format::seed::{Section, SeedFile};
 use memkit_pack::format::{Format, index, list};
 use memkit_pack::handoff::Handoff;
@@ -94,6 +94,7 @@ impl Gatherer<'_> {
             return;
         }
 
+        let content = secrets::mask_file(&content);
         match file.format {
             // Section by section, so that one long log doesn't push out the rest.
             Some(Format::Seed) => {
@@ -152,6 +153,7 @@ impl Gatherer<'_> {
             superseded.iter().any(|gone| gone == note) || own_pack.has_archived(note)
         });
 
+        let content = secrets::mask_file(&content);
         let lines = lines::scan(&content);
         if lines::has_text(&lines) {
             let more_lines = unread.lines().count();

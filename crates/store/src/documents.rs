@@ -9,10 +9,9 @@ use memkit_rank::Field;
 use crate::cache::{Builder, Doc, Document, EntryDoc, Flags, Name};
 use crate::labels;
 
-/// Adds the items of one file.
+/// Adds the items of one file, whose secrets must be masked.
 pub(crate) fn add_items(builder: &mut Builder, items: Vec<Item>, source: SourceId) {
     for (order, mut item) in (0..).zip(items) {
-        item.entry.mask_secrets();
         item.entry.id.source = source;
 
         let doc = doc_of(&item, order);

@@ -37,7 +37,7 @@ impl Input for File {
             Err(problem) => return Indexed { content, problems: vec![problem] },
         };
 
-        let mut parsed = format::parse(self.format, &path, &decoded.text);
+        let mut parsed = format::parse_masked(self.format, &path, &decoded.text);
         parsed.problems.extend(decoded.damage);
         documents::add_items(builder, parsed.items, self.source());
         Indexed { content, problems: parsed.problems }

@@ -40,6 +40,18 @@ pub(crate) fn state_folder(env: &Env, root: &Path) -> PathBuf {
     folder
 }
 
+/// Where the journal of a project's changes is, or would be.
+pub fn journal_folder(env: &Env, root: &Path) -> PathBuf {
+    of_project(&env.state, root, "journal")
+}
+
+/// The same, created if it can be.
+pub fn create_journal_folder(env: &Env, root: &Path) -> PathBuf {
+    let folder = journal_folder(env, root);
+    create(&folder, root);
+    folder
+}
+
 /// The folder with a file for each session, of whatever project.
 pub(crate) fn sessions(env: &Env) -> PathBuf {
     env.state.join("sessions")

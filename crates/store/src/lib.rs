@@ -22,7 +22,7 @@ pub mod state;
 mod store;
 
 pub use conversations::{Conversations, Effort, Passage, Question};
-pub use folders::{cache_folder, clean_up};
+pub use folders::{cache_folder, clean_up, create_journal_folder, journal_folder};
 pub use labels::{LONGEST_FILE_NAME, Named, Quoting};
 pub use memkit_rank::Purpose;
 pub use memkit_rank::passage::Focus;

@@ -44,7 +44,19 @@ pub fn find(text: &str) -> Vec<Secret> {
 
 /// `text` with each secret replaced by `[masked: its kind]`.
 pub fn mask(text: &str) -> Cow<'_, str> {
-    let secrets = find(text);
+    replace(text, find(text), label)
+}
+
+pub(super) fn label(kind: &str) -> String {
+    format!("[masked: {kind}]")
+}
+
+/// `text` with what `stand_in` gives for its kind in place of each of `secrets`.
+pub(super) fn replace(
+    text: &str,
+    secrets: Vec<Secret>,
+    stand_in: fn(&str) -> String,
+) -> Cow<'_, str> {
     if secrets.is_empty() {
         return Cow::Borrowed(text);
     }
@@ -53,7 +65,7 @@ pub fn mask(text: &str) -> Cow<'_, str> {
     let mut copied = 0;
     for Secret { range, kind } in secrets {
         masked.push_str(&text[copied..range.start]);
-        masked.push_str(&format!("[masked: {kind}]"));
+        masked.push_str(&stand_in(kind));
         copied = range.end;
     }
     masked.push_str(&text[copied..]);

@@ -57,10 +57,11 @@ fn check_files(pack: &Pack, store: &Store, catalog: &Catalog, report: &mut Repor
 }
 
 fn check_text(file: &str, content: &str, report: &mut Report) {
-    for secret in secrets::find(content) {
+    for secret in secrets::Cleared::by(content).find(content) {
         let line = text::line_at(content, secret.range.start);
         let message = format!("holds a secret ({})", secret.kind);
-        let remedy = "remove it, and replace the secret itself if the file was ever shared";
+        let remedy = "remove it, and replace the secret itself if the file was ever shared. If it \
+            is none, the user can add a line `<!-- not-secret: THAT TEXT -->`";
         report.add(Check::Secret, Problem::new(file, line, message, remedy));
     }
 

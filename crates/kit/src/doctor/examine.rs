@@ -49,6 +49,7 @@ pub fn fix(kit: &Kit, transaction: &mut Transaction) -> Result<()> {
     let catalog = transaction.entries(Wanted::Everything);
     let survey =
         Store::with(kit.env, kit.project, Scope::Live, |store| Survey::of(pack, store, &catalog));
+    transaction.describe("doctor --fix", "");
     survey.mend(transaction, &catalog)
 }
 

@@ -115,7 +115,11 @@ impl<'a> Survey<'a> {
         let mut gone: HashSet<&str> = self.outdated.iter().map(|one| one.note.as_str()).collect();
         for dead in self.dead.iter().filter(|dead| self.is_to_notes(dead)) {
             // Such a line may be all that is left of a fact.
-            transaction.archive_entries(Archive::Notes, &format!("- {}", dead.line.body))?;
+            transaction.archive_entries(
+                &index_file,
+                Archive::Notes,
+                &format!("- {}", dead.line.body),
+            )?;
             gone.insert(&dead.note);
         }
         transaction.unlist(catalog, |note| gone.contains(note))?;

@@ -38,6 +38,7 @@ pub fn set(
         Some(value) => document[&key] = toml_edit::value(value),
         None => _ = document.remove(&key),
     }
+    transaction.describe("setting", &format!("{key} = {}", value.unwrap_or("none")));
     let content = document.to_string();
     if content.is_empty() { transaction.remove(file) } else { transaction.write(file, content) }
 }

@@ -13,7 +13,7 @@ use memkit_pack::catalog::{Catalog, Wanted};
 use memkit_pack::transaction::Transaction;
 use memkit_store::client;
 
-use crate::input;
+use crate::input::Input;
 use crate::kit::Kit;
 
 /// What one note should say.
@@ -46,7 +46,8 @@ pub fn cue(kit: &Kit, transaction: &mut Transaction, requests: &[Request]) -> Re
     for request in requests {
         let entry = select(&catalog, &request.note)?;
         // In a file of cues, a note may well have none.
-        let mut when = checked(&request.when, entry).with_context(|| entry.id.to_string())?;
+        let mut when =
+            checked(kit.input, &request.when, entry).with_context(|| entry.id.to_string())?;
         if when.is_empty() && requests.len() == 1 {
             usage!("no cue given; add what the user might type when {} matters", entry.id);
         }
@@ -66,6 +67,7 @@ pub fn cue(kit: &Kit, transaction: &mut Transaction, requests: &[Request]) -> Re
         }
         cued.count(&entry.id, &added);
     }
+    transaction.describe("cue", &cued.notes());
     Ok(cued)
 }
 
@@ -93,7 +95,7 @@ fn select<'a>(catalog: &'a Catalog, note: &Selector) -> Result<&'a Entry> {
     catalog.select_own(note, sought).or_else(|_| catalog.select(note, sought))
 }
 
-fn checked(when: &When, entry: &Entry) -> Result<When> {
+fn checked(input: Input, when: &When, entry: &Entry) -> Result<When> {
     let guard = when.triggers.guard;
     if let Some(guard) = guard
         && guard != Guard::Once
@@ -102,12 +104,12 @@ fn checked(when: &When, entry: &Entry) -> Result<When> {
         usage!("`cue` sets no guard but once; for `guard: {guard}`, ask the user to edit the note");
     }
 
-    let triggers = input::triggers(&Triggers { guard: None, ..when.triggers.clone() })?;
+    let triggers = input.triggers(&Triggers { guard: None, ..when.triggers.clone() })?;
     let has_target = |own: &Triggers| !own.paths.is_empty() || !own.commands.is_empty();
     if guard.is_some() && !has_target(&triggers) && !has_target(&entry.triggers) {
         usage!("the guard has no path or command, so it can never match; add one");
     }
-    Ok(When { cues: input::list("a cue", &when.cues)?, triggers: Triggers { guard, ..triggers } })
+    Ok(When { cues: input.list("a cue", &when.cues)?, triggers: Triggers { guard, ..triggers } })
 }
 
 /// Takes out of `when` what would change a guard that asks or denies, and tells whether there was
@@ -146,14 +148,19 @@ impl Cued {
                 added.push(count(number, noun));
             }
         }
-        let notes = match &self.changed[..] {
-            [] if self.left_guarded.is_empty() && self.left_occasional.is_empty() => {
-                return Some("Nothing to add: those cues are there already.".into());
-            }
+        if [&self.changed, &self.left_guarded, &self.left_occasional].into_iter().all(Vec::is_empty)
+        {
+            return Some("Nothing to add: those cues are there already.".into());
+        }
+        (!added.is_empty()).then(|| format!("Added {} to {}.", added.join(" and "), self.notes()))
+    }
+
+    /// The note that changed, or how many did.
+    fn notes(&self) -> String {
+        match &self.changed[..] {
             [id] => id.to_string(),
             several => count(several.len(), "note"),
-        };
-        (!added.is_empty()).then(|| format!("Added {} to {notes}.", added.join(" and ")))
+        }
     }
 }
 

@@ -43,6 +43,7 @@ impl Items {
     ) -> Result<Ticked> {
         let entry = self.select(item)?;
         transaction.edit(&self.open, entry)?.tick(kit.env.today())?;
+        transaction.describe("done", &entry.title);
         Ok(Ticked { title: entry.title.clone() })
     }
 

@@ -6,7 +6,7 @@ use memkit_core::{Entry, Kind, NoteType, Selector, Status, text, usage};
 use memkit_pack::format::{self, Format, Weight};
 use memkit_pack::{Part, Slot};
 
-use crate::input;
+use crate::input::Input;
 
 const TITLE_UNITS: usize = 200;
 const SUMMARY_UNITS: usize = 110;
@@ -56,30 +56,30 @@ impl Fact {
     }
 
     /// The entry to write to `slot`, with its why and its how in its body.
-    pub(super) fn checked(&self, slot: &Slot, today: NaiveDate) -> Result<Entry> {
+    pub(super) fn checked(&self, input: Input, slot: &Slot, today: NaiveDate) -> Result<Entry> {
         self.check_type_and_status()?;
         let given = &self.entry;
-        let title = input::required("the title", &text::one_line(&given.title))?;
-        let mut said = input::clean("the text", &given.body)?;
+        let title = input.required("the title", &text::one_line(&given.title))?;
+        let mut said = input.clean("the text", &given.body)?;
         if said.is_empty() {
             said.clone_from(&title);
         }
-        let mut summary = input::line("the description", &given.summary)?;
+        let mut summary = input.line("the description", &given.summary)?;
         if summary.is_empty() && said != title {
             summary = text::headline(&said, SUMMARY_UNITS);
         }
 
-        let body = self.with_why_and_how(said, slot)?;
+        let body = self.with_why_and_how(input, said, slot)?;
         self.check_reason(&body)?;
         Ok(Entry {
             kind: if self.part() == Part::Decisions { Kind::Decision } else { Kind::Note },
             title: text::clip(&title, TITLE_UNITS),
             summary,
-            body: input::clean("the note", &body)?,
+            body: input.clean("the note", &body)?,
             date: given.date.clone().or(Some(today.to_string())),
             status: given.status,
-            cues: input::list("a cue", &given.cues)?,
-            triggers: input::triggers(&given.triggers)?,
+            cues: input.list("a cue", &given.cues)?,
+            triggers: input.triggers(&given.triggers)?,
             note_type: Some(self.note_type().clone()),
             ..Entry::default()
         })
@@ -98,14 +98,14 @@ impl Fact {
         Ok(())
     }
 
-    fn with_why_and_how(&self, mut body: String, slot: &Slot) -> Result<String> {
+    fn with_why_and_how(&self, input: Input, mut body: String, slot: &Slot) -> Result<String> {
         // An item of a list stays on one line where it can.
         let has_paragraphs = matches!(slot, Slot::NoteFiles(_)) || body.contains('\n');
         let gap = if has_paragraphs { "\n\n" } else { " " };
 
         for (label, value) in [("Why", &self.why), ("How to apply", &self.how)] {
             let what = format!("the {}", label.to_lowercase());
-            let value = input::clean(&what, value.as_deref().unwrap_or(""))?;
+            let value = input.clean(&what, value.as_deref().unwrap_or(""))?;
             if !value.is_empty() {
                 body += &format!("{gap}**{label}:** {value}");
             }

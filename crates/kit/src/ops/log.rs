@@ -7,7 +7,6 @@ use memkit_core::{Entry, Kind};
 use memkit_pack::Part;
 use memkit_pack::transaction::{NewEntry, Transaction};
 
-use crate::input;
 use crate::kit::Kit;
 
 #[derive(Debug)]
@@ -17,7 +16,8 @@ pub struct Logged {
 
 pub fn log(kit: &Kit, transaction: &mut Transaction, words: &str) -> Result<Logged> {
     kit.pack()?;
-    let body = input::required("the entry", words)?;
+    let body = kit.input.required("the entry", words)?;
+    transaction.describe("log", &body);
     let entry = Entry { kind: Kind::Diary, body, ..Entry::default() };
     let added = kit.append(transaction, Part::Diary, &NewEntry { entry, ..NewEntry::default() })?;
     Ok(Logged { path: added.path })

@@ -14,4 +14,5 @@ pub mod log;
 pub mod note;
 pub mod seed;
 pub mod tidy;
+pub mod undo;
 pub mod wait;

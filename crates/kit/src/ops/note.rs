@@ -3,7 +3,7 @@
 use std::fmt;
 
 use anyhow::{Result, ensure};
-use memkit_core::{Entry, EntryId, Link, Selector, Sought, Status, Triggers, text, usage};
+use memkit_core::{Entry, EntryId, Kind, Link, Selector, Sought, Status, Triggers, text, usage};
 use memkit_pack::Slot;
 use memkit_pack::catalog::{Catalog, Wanted};
 use memkit_pack::format::seed::Section;
@@ -13,7 +13,7 @@ use memkit_rank::similarity;
 use memkit_store::{Scope, Search, Store};
 
 use super::fact::Fact;
-use crate::input;
+use crate::input::Input;
 use crate::kit::Kit;
 
 /// How alike two notes' texts, or their titles, must be for the reply to say so.
@@ -47,11 +47,13 @@ struct Replaced {
 
 pub fn note(kit: &Kit, transaction: &mut Transaction, fact: &Fact) -> Result<Saved> {
     let slot = kit.pack()?.slot(fact.part());
-    let entry = fact.checked(&slot, kit.env.today())?;
+    let entry = fact.checked(kit.input, &slot, kit.env.today())?;
     let replaced = fact.replaces.as_ref().map(|old| replaceable(transaction, old)).transpose()?;
     let close_to = if replaced.is_none() { close_to(kit, &entry) } else { None };
 
-    let new = for_slot(entry, fact, &slot)?;
+    transaction
+        .describe(if entry.kind == Kind::Decision { "decide" } else { "note" }, &entry.title);
+    let new = for_slot(kit.input, entry, fact, &slot)?;
     let added = kit.append(transaction, fact.part(), &new)?;
     if let Some(Replaced { catalog, entry }) = &replaced {
         transaction.edit(catalog, &added.moved(entry.clone()))?.supersede(&added.link)?;
@@ -113,7 +115,7 @@ fn close_to(kit: &Kit, new: &Entry) -> Option<EntryId> {
     Some(close.id)
 }
 
-fn for_slot(mut entry: Entry, fact: &Fact, slot: &Slot) -> Result<NewEntry> {
+fn for_slot(input: Input, mut entry: Entry, fact: &Fact, slot: &Slot) -> Result<NewEntry> {
     if matches!(slot, Slot::NoteFiles(_)) {
         return Ok(NewEntry { entry, ..NewEntry::default() });
     }
@@ -121,12 +123,12 @@ fn for_slot(mut entry: Entry, fact: &Fact, slot: &Slot) -> Result<NewEntry> {
     if !entry.body.starts_with(&entry.title) {
         entry.body = format!("**{}:** {}", entry.title, entry.body);
     }
-    let heading = fact.section.as_deref().map(|heading| checked_heading(heading, slot));
+    let heading = fact.section.as_deref().map(|heading| checked_heading(input, heading, slot));
     Ok(NewEntry { entry, weight: fact.weight, heading: heading.transpose()? })
 }
 
-fn checked_heading(heading: &str, slot: &Slot) -> Result<String> {
-    let heading = input::required("the section", &text::one_line(heading))?;
+fn checked_heading(input: Input, heading: &str, slot: &Slot) -> Result<String> {
+    let heading = input.required("the section", &text::one_line(heading))?;
     let takes_notes =
         matches!(Section::named(&heading), Section::Own | Section::HowWeWork | Section::Scope);
     if !takes_notes || !matches!(slot, Slot::Section(..)) {

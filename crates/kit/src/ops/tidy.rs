@@ -71,6 +71,7 @@ pub fn tidy(kit: &Kit, transaction: &mut Transaction, days: u32) -> Result<Tidie
     tidied.superseded += notes.len();
     remove_notes(transaction, &catalog, &notes)?;
     tidied.stale = catalog.entries.iter().filter(|entry| is_stale(entry, today)).cloned().collect();
+    transaction.describe("tidy", "");
     Ok(tidied)
 }
 
@@ -145,7 +146,7 @@ fn move_items(
         let texts: Vec<&str> = of_kind.map(|item| content[item.span.clone()].trim_end()).collect();
         if !texts.is_empty() {
             let between = if kind == Kind::Diary { "\n\n" } else { "\n" };
-            transaction.archive_entries(archive, &texts.join(between))?;
+            transaction.archive_entries(&file.path, archive, &texts.join(between))?;
         }
     }
     transaction.write(&file.path, lines::remove(content, items.into_iter().map(|item| item.span)))

@@ -10,7 +10,6 @@ use memkit_pack::transaction::{NewEntry, Transaction};
 use memkit_pack::{Archive, Pack, Part};
 
 use super::due;
-use crate::input;
 use crate::kit::Kit;
 
 /// An open item as it is asked for.
@@ -40,12 +39,13 @@ pub fn wait(kit: &Kit, transaction: &mut Transaction, promise: &Promise) -> Resu
 
     let added =
         kit.append(transaction, Part::Waiting, &NewEntry { entry, ..NewEntry::default() })?;
+    transaction.describe("wait", &added.entry.body);
     let problem = added.problems.into_iter().next();
     Ok(Promised { path: added.path, triggers: added.entry.triggers, problem })
 }
 
 fn checked(kit: &Kit, promise: &Promise) -> Result<Entry> {
-    let words = text::one_line(&input::required("the item", &promise.text)?);
+    let words = text::one_line(&kit.input.required("the item", &promise.text)?);
     let mut entry = with_typed_fields(&words).unwrap_or(Entry { body: words, ..Entry::default() });
     entry.kind = Kind::Waiting;
     entry.status = Status::Open;
@@ -53,11 +53,11 @@ fn checked(kit: &Kit, promise: &Promise) -> Result<Entry> {
 
     entry.triggers.paths.extend_from_slice(&promise.paths);
     entry.triggers.commands.extend_from_slice(&promise.commands);
-    entry.triggers = input::triggers(&entry.triggers)?;
+    entry.triggers = kit.input.triggers(&entry.triggers)?;
     if let Some(words) = &promise.due {
         entry.triggers.due = Some(due::day(words, kit.env.now)?);
     }
-    entry.owner = input::list("the owner", promise.owner.as_slice())?.pop().or(entry.owner);
+    entry.owner = kit.input.list("the owner", promise.owner.as_slice())?.pop().or(entry.owner);
     Ok(entry)
 }
 
@@ -102,7 +102,7 @@ fn archive_ticked_twins(pack: &Pack, transaction: &mut Transaction, new: &Entry)
     }
 
     for twin in &twins {
-        transaction.archive_entries(Archive::Items, &content[twin.span.clone()])?;
+        transaction.archive_entries(&path, Archive::Items, &content[twin.span.clone()])?;
     }
     transaction.write(&path, lines::remove(&content, twins.into_iter().map(|twin| twin.span)))
 }

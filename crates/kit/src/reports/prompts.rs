@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use memkit_core::secrets::Cleared;
 use memkit_core::{Entry, Kind, Status, secrets, text};
 use memkit_pack::catalog::{Catalog, Wanted};
 use memkit_pack::format::Format;
@@ -66,7 +67,7 @@ pub fn paste(kit: &Kit) -> Result<String> {
         } else {
             lines::visible(&lines::scan(&content))
         };
-        files.push(Pasted::new(&kit.shown(&path), &text));
+        files.push(Pasted::new(&kit.shown(&path), &Cleared::by(&content).mask(&text)));
     }
 
     let catalog = Catalog::read(pack, Wanted::Current);
@@ -123,12 +124,13 @@ fn pasted_note(note: &Entry) -> Pasted {
 }
 
 impl Pasted {
+    /// The secrets in `content` must be masked.
     fn new(name: &str, content: &str) -> Self {
         let longest = content.split(|sign| sign != '`').map(str::len).max().unwrap_or(0);
         Self {
             name: text::one_line(name),
             fence: "`".repeat(longest.max(2) + 1),
-            text: secrets::mask(content.trim_end()).into_owned(),
+            text: content.trim_end().to_owned(),
         }
     }
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::json;
 
 use crate::kit::Kit;
-use crate::{input, templates};
+use crate::templates;
 
 const LONGEST_SHORT_NAME: usize = 60;
 
@@ -66,18 +66,18 @@ impl Answers {
             ("owner", &self.owner),
             ("mandate", &self.mandate),
         ] {
-            let answer = input::line(key, answer)?;
+            let answer = kit.input.line(key, answer)?;
             ensure!(!answer.is_empty(), "the answer for `{key}` is empty; give one");
             values[key] = json!(answer);
         }
 
         let short_name = self.file_name()?;
         values["short_name"] = json!(short_name);
-        values["access"] = json!(input::list("access", &self.access)?.join("; "));
-        let mut sections = input::list("a section", &self.sections)?;
+        values["access"] = json!(kit.input.list("access", &self.access)?.join("; "));
+        let mut sections = kit.input.list("a section", &self.sections)?;
         sections.retain(|heading| Section::named(heading) == Section::Own);
         values["sections"] = json!(sections);
-        values["phase"] = json!(input::line("an answer", &self.phase)?);
+        values["phase"] = json!(kit.input.line("an answer", &self.phase)?);
 
         let memory =
             self.with_what_is_known(kit, kit.render(templates::SEED_MEMORY, values.clone())?)?;
@@ -103,7 +103,7 @@ impl Answers {
             (Section::Decisions, Kind::Decision, &self.decisions),
         ] {
             let weight = if kind == Kind::Decision { Weight::Major } else { Weight::Minor };
-            for answer in input::list("an answer", answers)? {
+            for answer in kit.input.list("an answer", answers)? {
                 let item = list::render(&entry_of(kit, answer, kind), weight);
                 memory = SeedFile::new(&memory).with_item(section, Some("major"), &item);
             }

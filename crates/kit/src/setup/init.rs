@@ -32,6 +32,7 @@ pub fn init(kit: &Kit, transaction: &mut Transaction, options: &Options) -> Resu
     if kit.project.tree().is_some() {
         keep_out_of_git(transaction, &wiring)?;
     }
+    transaction.describe("init", "");
     Ok(())
 }
 

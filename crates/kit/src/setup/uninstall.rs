@@ -20,6 +20,7 @@ pub fn uninstall(kit: &Kit, transaction: &mut Transaction, skills: &[Skill]) -> 
         let before = receipt.before.get(&paths::shown(&kit.project.root, path));
         take_out(kit, transaction, &wiring, file, before)?;
     }
+    transaction.describe("uninstall", "");
     instructions::remove(kit, transaction)?;
     skills::remove(transaction, &wiring, skills)
 }

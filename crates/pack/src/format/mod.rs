@@ -11,4 +11,4 @@ mod parse;
 pub mod seed;
 
 pub use item::{Item, Parsed, Weight};
-pub use parse::{Format, note_named_by, parse};
+pub use parse::{Format, note_named_by, parse, parse_masked};

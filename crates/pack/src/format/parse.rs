@@ -1,5 +1,6 @@
 //! The formats, and the way from each to its reader.
 
+use memkit_core::secrets::Cleared;
 use memkit_core::{Entry, Kind, limits};
 
 use super::item::Parsed;
@@ -40,6 +41,19 @@ pub fn parse(format: Format, path: &str, text: &str) -> Parsed {
         Format::List(kind) => list::parse(path, &lines::scan(text), kind),
         Format::Seed => seed::parse(path, text),
     }
+}
+
+/// Like [`parse`], for entries that are to be shown or stored: their secrets are masked.
+pub fn parse_masked(format: Format, path: &str, text: &str) -> Parsed {
+    let mut parsed = parse(format, path, text);
+    let cleared = Cleared::by(text);
+    for item in &mut parsed.items {
+        item.entry.mask_secrets(&cleared);
+    }
+    for problem in &mut parsed.problems {
+        problem.message = cleared.mask(&problem.message).into_owned();
+    }
+    parsed
 }
 
 /// The note that the entry of an index line links to, if it does. The line is parsed again.

@@ -96,7 +96,7 @@ impl Transaction<'_> {
         );
         let slug = note::slug(&entry.title);
         let path = if is_reserved(&slug) || conventions.reserved.contains(&slug) {
-            self.numbered_name(folder, &slug)
+            self.names.numbered(folder, &slug)
         } else {
             self.free_name(folder, &slug)
         };

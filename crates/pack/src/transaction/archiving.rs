@@ -11,18 +11,24 @@ use crate::format::{Format, diary, index, note};
 use crate::syntax::lines::{self, Gap};
 
 impl Transaction<'_> {
-    /// Appends `text`, which is whole entries, to one of the archive's files.
-    pub fn archive_entries(&mut self, archive: Archive, text: &str) -> Result<()> {
+    /// Appends `text`, which is whole entries of the file `from`, to one of the archive's files.
+    pub fn archive_entries(&mut self, from: &Path, archive: Archive, text: &str) -> Result<()> {
         let path = self.pack.archive().join(archive.file_name());
         self.update(&path, archive.heading(), |old| {
             lines::insert(old, old.len(), text, Gap::Blank)
         })?;
-        self.write_first(&path)
+        self.note_move(from, &path)
     }
 
     /// Keeps free text in the archive, as a dated entry.
-    pub fn archive_text(&mut self, archive: Archive, title: &str, text: &str) -> Result<()> {
-        self.archive_entries(archive, &diary::render(self.now, title, text.trim(), 2))
+    pub fn archive_text(
+        &mut self,
+        from: &Path,
+        archive: Archive,
+        title: &str,
+        text: &str,
+    ) -> Result<()> {
+        self.archive_entries(from, archive, &diary::render(self.now, title, text.trim(), 2))
     }
 
     /// Copies a file to the archive, under its own name or the next that is free, and returns that.
@@ -30,14 +36,14 @@ impl Transaction<'_> {
         let name = file.file_name().unwrap_or_default().to_string_lossy();
         let folder = self.pack.archive();
         let copy = if Archive::named(&name.to_ascii_lowercase()).is_some() {
-            self.numbered_name(&folder, note::stem(&name))
+            self.names.numbered(&folder, note::stem(&name))
         } else {
             self.free_name(&folder, note::stem(&name))
         };
 
         let content = self.text(file)?;
         self.write(&copy, content)?;
-        self.write_first(&copy)?;
+        self.note_move(file, &copy)?;
         Ok(copy)
     }
 

@@ -1,27 +1,66 @@
 //! The [`Transaction`]: files as they will be, held in memory until all of the change is known.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use chrono::NaiveDateTime;
-use memkit_core::disk;
 use memkit_core::paths::{self, Fence, OutOfBounds};
+use memkit_core::{disk, secrets, text};
 
-use super::plan::{Change, Plan, PlannedFile};
-use super::staging;
+use super::content::Content;
+use super::names::Names;
+use super::plan::Plan;
+use super::staging::Rewrite;
+use super::{encoding, system};
 use crate::catalog::{Catalog, Drafted, Wanted};
 use crate::pack::Pack;
+
+const DESCRIPTION_UNITS: usize = 70;
 
 pub struct Transaction<'a> {
     pub(super) pack: &'a Pack,
     /// The time that dated entries get.
     pub(super) now: NaiveDateTime,
     fence: Fence,
+    description: String,
     /// Every file that was read or changed.
-    files: Vec<PlannedFile>,
-    /// Indexes into `files`, in the order of their first change, which is the order of writing.
-    order: Vec<usize>,
+    pub(super) files: Vec<Draft>,
+    /// Indexes into `files`, by real path.
+    opened: HashMap<PathBuf, usize>,
+    /// How many files have been given their turn.
+    turns: usize,
+    pub(super) names: Names,
+    /// What an undo puts back, and the number of the operation that it undoes.
+    pub(super) restored: Vec<Rewrite>,
+    pub(super) undoes: Option<u64>,
     folders_to_prune: Vec<PathBuf>,
+}
+
+pub(super) struct Draft {
+    /// Its path from the pack's root.
+    name: String,
+    /// As it was named.
+    pub path: PathBuf,
+    /// Where any symlink leads.
+    real: PathBuf,
+    original: Content,
+    /// Its text as it was read, and as it is drafted. `None` means that it isn't there.
+    pub before: Option<String>,
+    pub after: Option<String>,
+    turn: Turn,
+    /// The files whose text has moved into this one, as indexes.
+    origins: Vec<usize>,
+}
+
+/// When a file is written. Without a journal, a crash may then leave what was moved in both places,
+/// but never in neither.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Turn {
+    First,
+    /// In the order of the first change to each.
+    Then(usize),
+    Unchanged,
 }
 
 impl<'a> Transaction<'a> {
@@ -30,10 +69,23 @@ impl<'a> Transaction<'a> {
             pack,
             now,
             fence: pack.site().fence.clone(),
+            description: String::new(),
             files: Vec::new(),
-            order: Vec::new(),
+            opened: HashMap::new(),
+            turns: 0,
+            names: Names::default(),
+            restored: Vec::new(),
+            undoes: None,
             folders_to_prune: Vec::new(),
         }
+    }
+
+    /// Says what `undo` is to call the change: the command, and what it was about, if anything.
+    /// An operation that is made of others calls this last.
+    pub fn describe(&mut self, command: &str, subject: &str) {
+        let subject = text::headline(&secrets::mask(subject), DESCRIPTION_UNITS);
+        self.description =
+            if subject.is_empty() { command.to_owned() } else { format!("{command}: {subject}") };
     }
 
     /// Lets it reach outside the repository, for a file that the user has named.
@@ -50,18 +102,16 @@ impl<'a> Transaction<'a> {
 
     /// The pack's entries, with this transaction's changes so far.
     pub fn entries(&self, wanted: Wanted) -> Catalog {
-        let drafts: Vec<Drafted> = self
-            .files
-            .iter()
-            .map(|file| Drafted { path: &file.path, text: file.change.after.as_deref() })
-            .collect();
+        let files = self.files.iter();
+        let drafts: Vec<Drafted> =
+            files.map(|file| Drafted { path: &file.path, text: file.after.as_deref() }).collect();
         Catalog::read_with(self.pack, &[], wanted, &drafts)
     }
 
     /// The file's text as drafted so far, or `None` if it isn't there.
     pub fn read(&mut self, path: &Path) -> Result<Option<String>> {
         let index = self.open(path)?;
-        Ok(self.files[index].change.after.clone())
+        Ok(self.files[index].after.clone())
     }
 
     /// Like [`Self::read`], for a file that is as good as empty if it isn't there.
@@ -70,7 +120,11 @@ impl<'a> Transaction<'a> {
     }
 
     pub fn write(&mut self, path: &Path, content: String) -> Result<()> {
-        self.change(path)?.change.after = Some(content);
+        let file = self.change(path)?;
+        let is_new = file.after.replace(content).is_none();
+        if is_new && let (Some(folder), Some(name)) = (path.parent(), path.file_name()) {
+            self.names.take(folder, name.to_string_lossy().into_owned());
+        }
         Ok(())
     }
 
@@ -87,10 +141,14 @@ impl<'a> Transaction<'a> {
 
     pub fn remove(&mut self, path: &Path) -> Result<()> {
         let file = self.change(path)?;
-        file.change.after = None;
+        file.after = None;
         // The link goes, and what it points at stays.
-        if path.is_symlink() {
-            file.real = path.to_owned();
+        if path.is_symlink()
+            && let (Some(folder), Some(name)) =
+                (path.parent().and_then(paths::real), path.file_name())
+        {
+            file.real = folder.join(name);
+            file.original = Content::read(&file.real)?;
         }
         Ok(())
     }
@@ -100,55 +158,69 @@ impl<'a> Transaction<'a> {
         self.folders_to_prune.push(folder);
     }
 
-    /// Has `path` written before every other file. What is moved there may then be left in both
-    /// places by a crash, but never in neither.
-    pub(super) fn write_first(&mut self, path: &Path) -> Result<()> {
-        let index = self.open(path)?;
-        self.order.retain(|&other| other != index);
-        self.order.insert(0, index);
+    /// `STEM.md` in `folder`, or `STEM-2.md` and so on where that is taken.
+    pub fn free_name(&mut self, folder: &Path, stem: &str) -> PathBuf {
+        self.names.free(folder, stem)
+    }
+
+    /// Says that text has moved `from` one file `to` another. That one is written first, is no more
+    /// open to other users, and if it is new takes the same encoding and line ends.
+    pub(super) fn note_move(&mut self, from: &Path, to: &Path) -> Result<()> {
+        let (from, to) = (self.open(from)?, self.open(to)?);
+        let file = &mut self.files[to];
+        file.turn = Turn::First;
+        if !file.origins.contains(&from) {
+            file.origins.push(from);
+        }
         Ok(())
     }
 
-    /// `STEM.md` in `folder`, or `STEM-2.md` and so on where that is taken.
-    pub fn free_name(&self, folder: &Path, stem: &str) -> PathBuf {
-        let plain = folder.join(format!("{stem}.md"));
-        if self.is_taken(&plain) { self.numbered_name(folder, stem) } else { plain }
-    }
+    pub(super) fn finish(self) -> Result<Plan> {
+        let (mut changed, same): (Vec<&Draft>, Vec<&Draft>) =
+            self.files.iter().partition(|file| file.before != file.after);
+        changed.sort_by_key(|file| file.turn);
+        let mut rewrites: Vec<Rewrite> = changed.iter().map(|file| self.rewrite(file)).collect();
+        let consulted =
+            same.iter().map(|file| (file.real.clone(), file.original.clone())).collect();
 
-    /// The first that is free of `STEM-2.md`, `STEM-3.md` and so on.
-    pub(super) fn numbered_name(&self, folder: &Path, stem: &str) -> PathBuf {
-        let mut names = (2u64..).map(|number| folder.join(format!("{stem}-{number}.md")));
-        names.find(|path| !self.is_taken(path)).expect("the numbers never run out")
-    }
-
-    /// Whether the file is there or drafted. Some file systems ignore letter case, so we do too.
-    fn is_taken(&self, path: &Path) -> bool {
-        let Some(folder) = path.parent() else { return false };
-        let listed = disk::entries(folder).map(|entry| entry.path());
-
-        let real_folder = paths::real(folder);
-        let drafted = self
-            .files
-            .iter()
-            .filter(|file| file.change.after.is_some())
-            .filter(|file| file.real.parent() == real_folder.as_deref())
-            .map(|file| file.real.clone());
-
-        let wanted = lower_name(path);
-        listed.chain(drafted).any(|other| lower_name(&other) == wanted)
-    }
-
-    pub(super) fn finish(self) -> Plan {
-        Plan::new(&self.pack.site().root, self.files, self.order, self.folders_to_prune)
-    }
-
-    /// The file at `path`, which gets its place in the order of writing.
-    fn change(&mut self, path: &Path) -> Result<&mut PlannedFile> {
-        let index = self.open(path)?;
-        if !self.order.contains(&index) {
-            self.order.push(index);
+        rewrites.extend(self.restored);
+        for Rewrite { name, path, .. } in &rewrites {
+            ensure!(
+                !path.symlink_metadata().is_ok_and(|file| file.permissions().readonly()),
+                "{name} is read-only, so nothing was written; make it writable first"
+            );
         }
-        Ok(&mut self.files[index])
+        Ok(Plan {
+            time: self.now,
+            description: self.description,
+            undoes: self.undoes,
+            rewrites,
+            consulted,
+            folders_to_prune: self.folders_to_prune,
+        })
+    }
+
+    fn rewrite(&self, file: &Draft) -> Rewrite {
+        let origins = || file.origins.iter().map(|&index| &self.files[index]);
+        let model = if file.original.is_there() { file } else { origins().next().unwrap_or(file) };
+        let (after, mode) = match &file.after {
+            Some(text) => (
+                Content::file(encoding::encode_like(&model.original.bytes, text)),
+                origins().filter_map(Draft::mode).reduce(|one, other| one & other),
+            ),
+            None => (Content::default(), file.mode()),
+        };
+        let (name, path) = (file.name.clone(), file.real.clone());
+        Rewrite { name, path, before: file.original.clone(), after, mode }
+    }
+
+    /// The file at `path`, which gets its turn to be written.
+    fn change(&mut self, path: &Path) -> Result<&mut Draft> {
+        let index = self.open(path)?;
+        self.turns += 1;
+        let file = &mut self.files[index];
+        file.turn = file.turn.min(Turn::Then(self.turns));
+        Ok(file)
     }
 
     /// The index of the file in `files`. It is read if this is the first time.
@@ -158,19 +230,33 @@ impl<'a> Transaction<'a> {
             .fence
             .resolve(path)
             .map_err(|cause| anyhow!("{name} is not written: {cause}; {}", OutOfBounds::REMEDY))?;
-        if let Some(index) = self.files.iter().position(|file| file.real == real) {
+        if let Some(&index) = self.opened.get(&real) {
             return Ok(index);
         }
 
-        let original =
-            staging::on_disk(&real).map_err(|error| disk::read_problem(&name, &error))?;
-        let before = original.as_ref().map(|bytes| disk::decode_whole(bytes, &name)).transpose()?;
-        let change = Change { name, after: before.clone(), before };
-        self.files.push(PlannedFile { change, path: path.to_owned(), real, original });
+        let original = Content::read(&real).map_err(|error| disk::read_problem(&name, &error))?;
+        let before = if original.is_there() {
+            Some(disk::decode_whole(&original.bytes, &name)?)
+        } else {
+            None
+        };
+        self.opened.insert(real.clone(), self.files.len());
+        self.files.push(Draft {
+            name,
+            path: path.to_owned(),
+            real,
+            original,
+            after: before.clone(),
+            before,
+            turn: Turn::Unchanged,
+            origins: Vec::new(),
+        });
         Ok(self.files.len() - 1)
     }
 }
 
-fn lower_name(path: &Path) -> Option<String> {
-    Some(path.file_name()?.to_string_lossy().to_lowercase())
+impl Draft {
+    fn mode(&self) -> Option<u32> {
+        system::mode_of(&self.real.metadata().ok()?)
+    }
 }

@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 use chrono::NaiveDate;
+use memkit_core::secrets::Cleared;
 use memkit_core::{Entry, Link, When};
 
 use super::draft::Transaction;
@@ -30,10 +31,14 @@ impl<'a> Transaction<'a> {
         let file = catalog.file_of(entry);
         let text = self.text(&file.path)?;
         let items = format::parse(file.format, &entry.id.path, &text).items;
-        let item = items.into_iter().find(|item| is_still(entry, item)).with_context(|| {
-            let id = &entry.id;
-            format!("{id} has changed meanwhile, or is named twice; look again with `memkit list`")
-        })?;
+        let cleared = Cleared::by(&text);
+        let item =
+            items.into_iter().find(|item| is_still(entry, item, &cleared)).with_context(|| {
+                let id = &entry.id;
+                format!(
+                    "{id} has changed meanwhile, or is named twice; look again with `memkit list`"
+                )
+            })?;
 
         ensure!(
             file.format != Format::Seed || !is_in_seed(&text, &item),
@@ -97,7 +102,7 @@ impl Editor<'_, '_> {
             transaction.write(&file.path, front_matter::set(&marked, "superseded_by", &name))?;
             transaction.unlist(catalog, |note| note == id.path)
         } else if file.format == Format::Index {
-            transaction.archive_entries(Archive::Notes, &text[item.span.clone()])?;
+            transaction.archive_entries(&file.path, Archive::Notes, &text[item.span.clone()])?;
             transaction.write(&file.path, lines::remove(&text, [item.span]))
         } else {
             let marked = list::annotate(&text, &item, Annotation::SupersededBy(&successor));
@@ -107,12 +112,12 @@ impl Editor<'_, '_> {
 }
 
 /// Whether `item` is in the place of `entry`, and still says the same.
-fn is_still(entry: &Entry, item: &Item) -> bool {
+fn is_still(entry: &Entry, item: &Item, cleared: &Cleared) -> bool {
     if item.entry.id.extent != entry.id.extent || item.entry.status != entry.status {
         return false;
     }
     let mut masked = item.entry.clone();
-    masked.mask_secrets();
+    masked.mask_secrets(cleared);
     entry.id.is_whole_file() || masked.fingerprint() == entry.fingerprint()
 }
 

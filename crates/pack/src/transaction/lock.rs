@@ -17,6 +17,13 @@ pub(super) struct Lock {
 }
 
 impl Lock {
+    /// `None` while another process is writing.
+    pub(super) fn if_free(root: &Path) -> Option<Self> {
+        let handle = open(root).ok()?;
+        handle.try_lock().ok()?;
+        Some(Self { _handle: handle })
+    }
+
     /// The lock on the pack at `root`.
     pub(super) fn take(root: &Path) -> Result<Self> {
         let handle = open(root).with_context(|| format!("can't lock {}", root.display()))?;

@@ -1,59 +1,94 @@
-//! Temporary files, each of which is ready to take another's place in one step.
+//! Replaces files: all new ones are written beside the old, and then each takes its place in one
+//! step. So a full disk changes nothing.
 
-use std::fs::{self, Metadata};
-use std::io::{self, Write};
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::fs::{self, File, Metadata};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
 
+use anyhow::Context;
 use memkit_core::{disk, limits};
-use tempfile::{NamedTempFile, TempPath};
+use tempfile::TempPath;
 
-use super::lock::Lock;
+use super::content::{Content, Form};
+use super::{delta, system};
 
 const PREFIX: &str = ".memkit-";
 const SUFFIX: &str = ".tmp";
+/// How often a late edit is merged anew with a file that keeps changing.
+const ATTEMPTS: usize = 10;
 
-/// Writes `bytes` to a file beside `target`, with the owner and the permissions that `target` has.
-pub(super) fn stage(target: &Path, bytes: &[u8]) -> io::Result<TempPath> {
-    if bytes.len() as u64 > limits::LIST_BYTES {
-        return Err(io::Error::other(
-            "it would pass the limit of 64 MiB; run `memkit tidy`, or move part of it to another \
-            file",
-        ));
+/// One file before and after, byte for byte.
+#[derive(Clone)]
+pub(super) struct Rewrite {
+    /// Its path as messages give it.
+    pub name: String,
+    /// Its real path.
+    pub path: PathBuf,
+    pub before: Content,
+    pub after: Content,
+    /// The permissions that it gets if it is new, and the most that it keeps otherwise.
+    pub mode: Option<u32>,
+}
+
+#[derive(Debug)]
+pub enum CommitError {
+    /// A file is no longer as it was read. Editors take no lock.
+    Outdated,
+    Failed(anyhow::Error),
+}
+
+impl From<anyhow::Error> for CommitError {
+    fn from(error: anyhow::Error) -> Self {
+        Self::Failed(error)
     }
-    let folder = target.parent().ok_or(io::ErrorKind::IsADirectory)?;
-    fs::create_dir_all(folder)?;
+}
 
-    let old = fs::metadata(target).ok();
-    let mut temporary = create(folder, old.as_ref())?;
-    temporary.as_file_mut().write_all(bytes)?;
-    let file = temporary.as_file();
-    if let Some(old) = old {
-        #[cfg(unix)]
-        {
-            use std::os::unix::fs::{MetadataExt, fchown};
-            // Only root may give a file away, and only root needs to.
-            _ = fchown(file, Some(old.uid()), Some(old.gid()));
+/// Why not all files were written, and how many were.
+pub(super) struct Stopped {
+    pub error: CommitError,
+    pub written: usize,
+}
+
+/// Writes each in turn, unless `is_current` says no once all are ready.
+pub(super) fn write_all(
+    rewrites: &[Rewrite],
+    is_current: impl FnOnce() -> bool,
+) -> Result<(), Stopped> {
+    let staged = stage_all(rewrites)
+        .map_err(|error| Stopped { error: CommitError::Failed(error), written: 0 })?;
+    if !is_current() {
+        return Err(Stopped { error: CommitError::Outdated, written: 0 });
+    }
+
+    for (written, (rewrite, staged)) in rewrites.iter().zip(staged).enumerate() {
+        match put_in_place(rewrite, staged).with_context(|| rewrite.failure()) {
+            Ok(true) => system::crash_point(),
+            Ok(false) => return Err(Stopped { error: CommitError::Outdated, written }),
+            Err(error) => return Err(Stopped { error: CommitError::Failed(error), written }),
         }
-        file.set_permissions(old.permissions())?;
     }
-    file.sync_all()?;
-    Ok(temporary.into_temp_path())
+    for folder in folders_of(rewrites.iter().map(|rewrite| rewrite.path.as_path())) {
+        // Only Unix can sync a folder.
+        _ = File::open(folder).and_then(|folder| folder.sync_all());
+    }
+    Ok(())
 }
 
-/// A stand-in for the `old` file is private until it has that file's permissions. A new file gets
-/// what the user's umask gives.
-fn create(folder: &Path, old: Option<&Metadata>) -> io::Result<NamedTempFile> {
-    let mut builder = tempfile::Builder::new();
-    let mode = if old.is_some() { 0o600 } else { 0o666 };
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(mode));
-    #[cfg(not(unix))]
-    let _: u32 = mode;
-    builder.prefix(PREFIX).suffix(SUFFIX).tempfile_in(folder)
+fn stage_all(rewrites: &[Rewrite]) -> anyhow::Result<Vec<Option<TempPath>>> {
+    let mut staged = Vec::new();
+    for rewrite in rewrites {
+        staged.push(stage(rewrite).with_context(|| rewrite.failure())?);
+        system::crash_point();
+    }
+    let files = rewrites.iter().zip(&staged).filter(|(one, _)| one.after.form == Form::File);
+    let files: Vec<&Path> = files.filter_map(|(_, file)| file.as_deref()).collect();
+    system::sync_files(&files).context("can't write to the disk")?;
+    Ok(staged)
 }
 
-/// Removes what a killed writer left. While we hold the lock, no live one has a file here.
-pub(super) fn sweep(folder: &Path, _lock: &Lock) {
+/// Removes what a killed writer left in `folder`. Call it only while holding the lock.
+pub(super) fn sweep(folder: &Path) {
     for entry in disk::entries(folder) {
         let name = entry.file_name();
         if name.to_str().is_some_and(|name| name.starts_with(PREFIX) && name.ends_with(SUFFIX)) {
@@ -63,11 +98,88 @@ pub(super) fn sweep(folder: &Path, _lock: &Lock) {
     }
 }
 
-/// The bytes of a file, or `None` if there is no such file.
-pub(super) fn on_disk(path: &Path) -> io::Result<Option<Vec<u8>>> {
-    match disk::read_bytes(path, limits::LIST_BYTES) {
-        Ok(bytes) => Ok(Some(bytes)),
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-        Err(error) => Err(error),
+/// Removes those of `folders` that are empty.
+pub(super) fn prune(folders: &[PathBuf]) {
+    for folder in folders {
+        _ = fs::remove_dir(folder);
     }
+}
+
+pub(super) fn folders_of<'a>(files: impl Iterator<Item = &'a Path>) -> BTreeSet<&'a Path> {
+    files.filter_map(Path::parent).collect()
+}
+
+impl Rewrite {
+    fn failure(&self) -> String {
+        format!("can't write {}", self.name)
+    }
+}
+
+/// The new content under a temporary name, or `None` if the file is to go.
+fn stage(rewrite: &Rewrite) -> io::Result<Option<TempPath>> {
+    let Rewrite { path, after, mode, .. } = rewrite;
+    if !after.is_there() {
+        return Ok(None);
+    }
+    if after.bytes.len() as u64 > limits::LIST_BYTES {
+        return Err(io::Error::other(
+            "it would pass the limit of 64 MiB; run `memkit tidy`, or move part of it to another \
+            file",
+        ));
+    }
+    let folder = path.parent().ok_or(io::ErrorKind::IsADirectory)?;
+    fs::create_dir_all(folder)?;
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(PREFIX).suffix(SUFFIX);
+    if after.form == Form::Link {
+        let target = String::from_utf8_lossy(&after.bytes);
+        let link = builder.make_in(folder, |link| system::symlink(Path::new(&*target), link))?;
+        return Ok(Some(link.into_temp_path()));
+    }
+
+    let old: Option<Metadata> = fs::metadata(path).ok();
+    let mut temporary =
+        builder.make_in(folder, |name| system::create_like(name, old.as_ref(), *mode))?;
+    temporary.as_file_mut().write_all(&after.bytes)?;
+    Ok(Some(temporary.into_temp_path()))
+}
+
+/// Gives `false`, and does nothing, if the file is no longer as it was read.
+fn put_in_place(rewrite: &Rewrite, staged: Option<TempPath>) -> io::Result<bool> {
+    let Rewrite { path, before, .. } = rewrite;
+    let old = if before.form == Form::File { File::open(path).ok() } else { None };
+    if !before.is_at(path) {
+        return Ok(false);
+    }
+    match staged {
+        Some(mut temporary) => {
+            system::patiently(|| fs::rename(&temporary, path))?;
+            temporary.disable_cleanup(true);
+        }
+        None => system::patiently(|| fs::remove_file(path))?,
+    }
+
+    // Between our last look and the rename, somebody may have added to the file that was replaced.
+    if let Some(mut old) = old
+        && old.metadata()?.len() != before.bytes.len() as u64
+    {
+        let mut late = Vec::new();
+        old.read_to_end(&mut late)?;
+        keep_late_edit(rewrite, &Content::file(late))?;
+    }
+    Ok(true)
+}
+
+/// Merges the edit into the new file. Where that can't be done, the person's version wins.
+fn keep_late_edit(rewrite: &Rewrite, edited: &Content) -> io::Result<()> {
+    for _ in 0..ATTEMPTS {
+        let before = Content::read(&rewrite.path)?;
+        let after =
+            delta::merge(&rewrite.before, edited, &before).unwrap_or_else(|| edited.clone());
+        let again = Rewrite { before, after, ..rewrite.clone() };
+        if put_in_place(&again, stage(&again)?)? {
+            return Ok(());
+        }
+    }
+    Err(io::Error::other("another program keeps changing it"))
 }

@@ -24,6 +24,11 @@ fn project(files: &[(&str, &str)]) -> (TempDir, Project) {
     (folder, project)
 }
 
+fn writer(project: &Project) -> Writer<'static> {
+    let journal = Journal::in_folder(project.root.join(".git/journal"));
+    Writer::open(project.pack().unwrap(), journal, &|warning| panic!("{warning}")).unwrap()
+}
+
 fn fact(kind: Kind, title: &str) -> NewEntry {
     let entry = Entry { kind, title: title.into(), body: title.into(), ..Entry::default() };
     NewEntry { entry, ..NewEntry::default() }
@@ -85,7 +90,7 @@ fn a_plan_is_not_written_over_a_later_edit() {
     let ((), plan) = preview(project.pack().unwrap(), NOW, write).unwrap();
 
     fs::write(&diary, "By hand.").unwrap();
-    assert!(matches!(plan.commit(), Err(CommitError::Outdated)));
+    assert!(matches!(writer(&project).commit(&plan), Err(CommitError::Outdated)));
     assert_eq!(fs::read_to_string(&diary).unwrap(), "By hand.");
 }
 
@@ -95,14 +100,15 @@ fn an_operation_runs_again_after_an_edit_meanwhile() {
     let diary = project.root.join("DIARY.md");
     let is_first = Cell::new(true);
 
-    apply(project.pack().unwrap(), NOW, |transaction| {
-        transaction.update(&diary, "", |old| format!("{old} Ours."))?;
-        if is_first.replace(false) {
-            fs::write(&diary, "By hand.")?;
-        }
-        Ok(())
-    })
-    .unwrap();
+    writer(&project)
+        .apply(project.pack().unwrap(), NOW, |transaction| {
+            transaction.update(&diary, "", |old| format!("{old} Ours."))?;
+            if is_first.replace(false) {
+                fs::write(&diary, "By hand.")?;
+            }
+            Ok(())
+        })
+        .unwrap();
 
     assert_eq!(fs::read_to_string(&diary).unwrap(), "By hand. Ours.");
 }

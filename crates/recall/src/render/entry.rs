@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use memkit_core::text::{self, units};
-use memkit_core::{Entry, Kind, Status, secrets};
+use memkit_core::{Entry, Kind, Status};
 use memkit_store::Focus;
 
 use super::escape::{attribute, safe};
@@ -51,11 +51,11 @@ pub(super) enum Cut {
 }
 
 impl Element {
-    /// For lines that come straight from a file, which has `more_lines` after them.
+    /// For lines of a file, with their secrets masked, which has `more_lines` after them.
     pub(super) fn of_lines(entry: &Entry, more_lines: usize) -> Self {
         Self {
             tag: tag(entry, status(entry)),
-            text: safe(&secrets::mask(entry.text())),
+            text: safe(entry.text()),
             remark: String::new(),
             cut: Cut::ToFirstLines,
             part: None,

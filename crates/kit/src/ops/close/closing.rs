@@ -5,7 +5,7 @@ use memkit_core::{Entry, Kind, text, usage};
 use memkit_pack::syntax::blocks;
 use memkit_store::{Scope, Search, Store};
 
-use crate::input;
+use crate::input::Input;
 use crate::kit::Kit;
 use crate::ops::fact::Fact;
 
@@ -74,7 +74,7 @@ impl Closing {
         })
     }
 
-    pub(super) fn checked(&self) -> Result<NewHandoff> {
+    pub(super) fn checked(&self, input: Input) -> Result<NewHandoff> {
         if let Some(line) = self.lines().find(|line| has_check_mark(line)) {
             bail!(
                 "`{}` still has a [CHECK] mark, so nothing was written; settle it with the user, \
@@ -89,13 +89,13 @@ impl Closing {
             );
         };
 
-        let next = NEXT.check(next)?;
+        let next = NEXT.check(input, next)?;
         let state = self.state.as_deref().filter(|state| !state.trim().is_empty());
         Ok(NewHandoff {
-            summary: SUMMARY.check(summary)?,
+            summary: SUMMARY.check(input, summary)?,
             next: blocks::bullet(&next).unwrap_or(&next).to_owned(),
-            state: state.map(|state| STATE.check(state)).transpose()?,
-            narrative: input::clean("the narrative", self.narrative.as_deref().unwrap_or(""))?,
+            state: state.map(|state| STATE.check(input, state)).transpose()?,
+            narrative: input.clean("the narrative", self.narrative.as_deref().unwrap_or(""))?,
         })
     }
 
@@ -118,8 +118,8 @@ fn has_check_mark(line: &str) -> bool {
 }
 
 impl Limit {
-    fn check(&self, value: &str) -> Result<String> {
-        let value = input::required(self.what, value)?;
+    fn check(&self, input: Input, value: &str) -> Result<String> {
+        let value = input.required(self.what, value)?;
         let count = value.lines().filter(|line| !line.trim().is_empty()).count();
         ensure!(count <= self.lines, "{} has {count} lines, and {}", self.what, self.remedy);
         Ok(value)

@@ -1,5 +1,7 @@
 //! The part of a close that rewrites a seed file's Current State, Full and Comp.
 
+use std::path::Path;
+
 use anyhow::Result;
 use chrono::NaiveDate;
 use memkit_core::{Kind, text};
@@ -20,14 +22,14 @@ const CLOSED: &str = "<!-- session closed -->";
 pub(super) fn write(kit: &Kit, transaction: &mut Transaction, new: &NewHandoff) -> Result<()> {
     let file::Opened { path, content } = file::open(kit, transaction)?;
     let state = new_state(&content, new, kit.env.today());
-    let narrative = new_narrative(kit, transaction, &content, new)?;
+    let narrative = new_narrative(kit, transaction, &path, &content, new)?;
 
     let summary = file::dated_item(kit, Kind::Diary, text::one_line(&new.summary));
     let content = with_newest_session(&content, &summary);
     let content = SeedFile::new(&content).with_body(Section::Full, &narrative);
     let content = SeedFile::new(&content).with_body(Section::State, &state);
 
-    let content = limits::hold(transaction, content)?;
+    let content = limits::hold(transaction, &path, content)?;
     transaction.write(&path, content)
 }
 
@@ -68,12 +70,13 @@ fn labelled(label: &str, value: &str) -> String {
 fn new_narrative(
     kit: &Kit,
     transaction: &mut Transaction,
+    path: &Path,
     content: &str,
     new: &NewHandoff,
 ) -> Result<String> {
     let full = SeedFile::new(content).body(Section::Full);
     let (previous, logged) = full.split_at(start_of_this_session(full));
-    archive_previous(transaction, previous)?;
+    archive_previous(transaction, path, previous)?;
 
     let has_no_story = new.narrative.is_empty() && logged.trim().is_empty();
     let told = if has_no_story { &new.summary } else { &new.narrative };
@@ -94,15 +97,15 @@ fn start_of_this_session(full: &str) -> usize {
     first_logged.map_or(full.len(), |line| line.start)
 }
 
-fn archive_previous(transaction: &mut Transaction, previous: &str) -> Result<()> {
+fn archive_previous(transaction: &mut Transaction, path: &Path, previous: &str) -> Result<()> {
     if !lines::has_text(&lines::scan(previous)) {
         return Ok(());
     }
     let previous = previous.replace(CLOSED, "");
     if lines::is_stamped_heading(previous.trim_start()) {
-        transaction.archive_entries(Archive::Diary, previous.trim())
+        transaction.archive_entries(path, Archive::Diary, previous.trim())
     } else {
-        transaction.archive_text(Archive::Diary, "Earlier narrative", &previous)
+        transaction.archive_text(path, Archive::Diary, "Earlier narrative", &previous)
     }
 }
 

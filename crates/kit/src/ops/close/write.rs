@@ -43,7 +43,7 @@ pub fn close(
     known: Option<u64>,
 ) -> Result<Closed> {
     let pack = kit.pack()?;
-    let new = closing.checked()?;
+    let new = closing.checked(kit.input)?;
     let slot = pack.slot(Part::Handoff);
     let old = Handoff::in_text(pack, &transaction.text(slot.path())?);
 
@@ -53,13 +53,15 @@ pub fn close(
         log::log(kit, transaction, &new.narrative)?;
     }
     if !old.is_blank() {
-        transaction.archive_text(Archive::Handoffs, "Replaced handoff", &old.text)?;
+        transaction.archive_text(slot.path(), Archive::Handoffs, "Replaced handoff", &old.text)?;
     }
     if is_in_seed {
         in_seed::write(kit, transaction, &new)?;
     } else {
         write_handoff(kit, transaction, &new, &old)?;
     }
+
+    transaction.describe("close", &new.summary);
 
     let previous = match known {
         _ if old.is_blank() => Previous::Blank,
@@ -115,7 +117,7 @@ fn replace_state(pack: &Pack, transaction: &mut Transaction, state: &str) -> Res
     let old = transaction.text(&path)?;
     let lines = lines::scan(&old);
     if lines::has_text(&lines) {
-        transaction.archive_text(Archive::Handoffs, "Replaced state", &old)?;
+        transaction.archive_text(&path, Archive::Handoffs, "Replaced state", &old)?;
     }
 
     let title =

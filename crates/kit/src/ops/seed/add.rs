@@ -9,7 +9,6 @@ use memkit_pack::syntax::lines::{self, Gap};
 use memkit_pack::transaction::Transaction;
 
 use super::file::{self, Opened};
-use crate::input;
 use crate::kit::Kit;
 
 #[derive(Debug)]
@@ -17,7 +16,7 @@ pub struct Added;
 
 pub fn add(kit: &Kit, transaction: &mut Transaction, words: &str) -> Result<Added> {
     let Opened { path, content } = file::open(kit, transaction)?;
-    let item = file::dated_item(kit, Kind::Note, input::required("the text", words)?);
+    let item = file::dated_item(kit, Kind::Note, kit.input.required("the text", words)?);
 
     let file = SeedFile::new(&content);
     let last_line = file.body(Section::Seed).lines().next_back().unwrap_or("");
@@ -26,6 +25,7 @@ pub fn add(kit: &Kit, transaction: &mut Transaction, words: &str) -> Result<Adde
         Some(seed) => lines::insert(&content, seed.end, &item, gap),
         None => file.with_body(Section::Seed, &item),
     };
+    transaction.describe("seed add", words);
     transaction.write(&path, added)?;
     Ok(Added)
 }

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::fmt;
+use std::path::Path;
 
 use anyhow::{Result, ensure};
 use memkit_core::{secrets, text};
@@ -13,7 +14,7 @@ use memkit_pack::transaction::Transaction;
 use super::file::{self, Opened};
 use super::lesson::MOST_LESSONS;
 use super::{limits, reply};
-use crate::input;
+use crate::input::Input;
 use crate::kit::Kit;
 
 #[derive(Debug)]
@@ -30,7 +31,7 @@ pub fn import(
 ) -> Result<Imported> {
     let Opened { path, content: current } = file::open(kit, transaction)?;
     let returned = reply::returned_file(reply);
-    let new = with_secrets_of(&current, &cleaned(name, &returned.text, &current)?);
+    let new = with_secrets_of(&current, &cleaned(kit.input, name, &returned.text, &current)?);
     ensure!(
         seed::is_seed(&new),
         "{name} holds no memory file: it lacks the `##` sections; save the whole file that the \
@@ -51,20 +52,21 @@ pub fn import(
     );
     check_seed_and_lessons(name, &before, &after)?;
 
-    archive_dropped_lines(transaction, &current, &new)?;
+    archive_dropped_lines(transaction, &path, &current, &new)?;
     // The seed keeps its very bytes, whatever the chat did to spaces at the ends of lines.
     let new = match after.span(Section::Seed) {
         Some(span) => lines::replace(&new, span, before.body(Section::Seed)),
         None => new.clone(),
     };
-    let new = limits::hold(transaction, new)?;
+    let new = limits::hold(transaction, &path, new)?;
     transaction.write(&path, new)?;
+    transaction.describe("seed import", name);
     Ok(Imported { path: kit.shown(&path) })
 }
 
 /// A secret in the reply is refused, unless the file has one already, which the reply may repeat.
-fn cleaned(name: &str, returned: &str, current: &str) -> Result<String> {
-    match input::clean(name, returned) {
+fn cleaned(input: Input, name: &str, returned: &str, current: &str) -> Result<String> {
+    match input.clean(name, returned) {
         Err(_) if !secrets::find(current).is_empty() => Ok(returned.to_owned()),
         cleaned => cleaned,
     }
@@ -107,7 +109,12 @@ fn check_seed_and_lessons(name: &str, before: &SeedFile, after: &SeedFile) -> Re
     Ok(())
 }
 
-fn archive_dropped_lines(transaction: &mut Transaction, current: &str, new: &str) -> Result<()> {
+fn archive_dropped_lines(
+    transaction: &mut Transaction,
+    path: &Path,
+    current: &str,
+    new: &str,
+) -> Result<()> {
     let kept: HashSet<&str> = new.lines().map(str::trim).collect();
     let dropped: Vec<&str> = current
         .lines()
@@ -118,6 +125,7 @@ fn archive_dropped_lines(transaction: &mut Transaction, current: &str, new: &str
         return Ok(());
     }
     transaction.archive_text(
+        path,
         Archive::Handoffs,
         "Lines that an import replaced",
         &dropped.join("\n"),

@@ -11,7 +11,6 @@ use memkit_pack::syntax::lines;
 use memkit_pack::transaction::Transaction;
 
 use super::file::{self, Opened};
-use crate::input;
 use crate::kit::Kit;
 
 pub(crate) const MOST_LESSONS: usize = 10;
@@ -30,7 +29,7 @@ pub fn lesson(
     replaces: Option<&Selector>,
 ) -> Result<Learned> {
     let Opened { path, mut content } = file::open(kit, transaction)?;
-    let words = input::required("the lesson", words)?;
+    let words = kit.input.required("the lesson", words)?;
     let length = words.lines().count();
     ensure!(
         length <= MOST_LINES,
@@ -41,7 +40,7 @@ pub fn lesson(
     let mut count = lessons.len();
     if let Some(old) = replaces {
         let old = select(&lessons, old)?;
-        transaction.archive_entries(Archive::Notes, &content[old.span.clone()])?;
+        transaction.archive_entries(&path, Archive::Notes, &content[old.span.clone()])?;
         content = lines::remove(&content, [old.span.clone()]);
     } else {
         ensure!(
@@ -52,6 +51,7 @@ pub fn lesson(
         count += 1;
     }
 
+    transaction.describe("seed lesson", &words);
     let item = file::dated_item(kit, Kind::Note, words);
     transaction.write(&path, SeedFile::new(&content).with_item(Section::Lessons, None, &item))?;
     Ok(Learned { count })

@@ -1,6 +1,7 @@
 //! Keeps the seed file within its line limits, by moving the oldest of what matters least.
 
 use std::cmp::Reverse;
+use std::path::Path;
 
 use anyhow::{Result, bail};
 use memkit_core::Status;
@@ -49,13 +50,17 @@ struct Size {
 }
 
 /// `content` without what the limits move to the archive. It is an error if that is too long still.
-pub(crate) fn hold(transaction: &mut Transaction, mut content: String) -> Result<String> {
+pub(crate) fn hold(
+    transaction: &mut Transaction,
+    path: &Path,
+    mut content: String,
+) -> Result<String> {
     for step in &STEPS {
         let excess = counted(&content).saturating_sub(step.lines);
         if excess == 0 {
             break;
         }
-        content = step.take(transaction, &content, excess)?;
+        content = step.take(transaction, path, &content, excess)?;
     }
 
     let count = counted(&content);
@@ -79,6 +84,7 @@ impl Step {
     fn take(
         &self,
         transaction: &mut Transaction,
+        path: &Path,
         content: &str,
         mut excess: usize,
     ) -> Result<String> {
@@ -88,7 +94,7 @@ impl Step {
 
         let mut spans = Vec::new();
         for item in items {
-            self.archive(transaction, content, &item)?;
+            self.archive(transaction, path, content, &item)?;
             excess = excess.saturating_sub(lines_freed(content, &item));
             spans.push(item.span);
             if excess == 0 {
@@ -99,17 +105,23 @@ impl Step {
     }
 
     /// A session's line becomes a diary entry. Any other item stays as it is.
-    fn archive(&self, transaction: &mut Transaction, content: &str, item: &Item) -> Result<()> {
+    fn archive(
+        &self,
+        transaction: &mut Transaction,
+        path: &Path,
+        content: &str,
+        item: &Item,
+    ) -> Result<()> {
         let body = &item.entry.body;
         match (self.archive, item.entry.day()) {
             (Archive::Diary, Some(day)) => {
                 let entry = format!("## {day}\n{}", lines::escape(body));
-                transaction.archive_entries(self.archive, &entry)
+                transaction.archive_entries(path, self.archive, &entry)
             }
             (Archive::Diary, None) => {
-                transaction.archive_text(self.archive, "Earlier session", body)
+                transaction.archive_text(path, self.archive, "Earlier session", body)
             }
-            _ => transaction.archive_entries(self.archive, &content[item.span.clone()]),
+            _ => transaction.archive_entries(path, self.archive, &content[item.span.clone()]),
         }
     }
 }

@@ -41,6 +41,7 @@ pub fn respawn(kit: &Kit, transaction: &mut Transaction, keep: &[Selector]) -> R
 
     let archived = transaction.archive_copy(&path)?;
     transaction.write(&path, with_seed_of(&content, fresh))?;
+    transaction.describe("seed respawn", "");
     Ok(Respawned { lessons: kept.len(), archived: kit.shown(&archived) })
 }
 

@@ -1,6 +1,7 @@
 //! Reads a note, with or without front matter.
 
 use chrono::NaiveDate;
+use memkit_core::secrets::Cleared;
 use memkit_core::{Entry, EntryId, Extent, Kind, NoteType, Problem, dates};
 
 use super::name::stem;
@@ -47,11 +48,19 @@ pub(crate) fn parse(path: &str, content: &str) -> Parsed {
 fn body(content: &str, front: &FrontMatter) -> String {
     let above = content[..front.span.start].trim();
     let stray = front.stray.join("\n");
-    let below = content[front.span.end..].trim_matches('\n').trim_end();
+    let below = without_marks(&content[front.span.end..]).trim_matches('\n').trim_end();
 
     let mut parts = vec![above, &stray, below];
     parts.retain(|part| !part.is_empty());
     parts.join("\n\n")
+}
+
+/// `text` from below the lines that say what is no secret.
+fn without_marks(mut text: &str) -> &str {
+    while Cleared::is_mark(text) {
+        text = text.split_once('\n').map_or("", |(_, rest)| rest);
+    }
+    text
 }
 
 /// From a key, or from a heading on the first line, or from the file's name: `my_note.md` gives

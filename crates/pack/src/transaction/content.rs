@@ -1,0 +1,65 @@
+//! What is at a path, byte for byte.
+
+use std::path::Path;
+use std::{fs, io};
+
+use memkit_core::{disk, hash, limits};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Content {
+    pub form: Form,
+    /// A file's bytes, or the path that a symlink holds.
+    #[serde(with = "serde_bytes")]
+    pub bytes: Vec<u8>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) enum Form {
+    #[default]
+    Absent,
+    File,
+    Link,
+}
+
+/// Enough of a [`Content`] to know it again.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Digest {
+    pub form: Form,
+    hash: u64,
+}
+
+impl Content {
+    /// A symlink is not followed.
+    pub(super) fn read(path: &Path) -> io::Result<Self> {
+        if path.is_symlink() {
+            let bytes = fs::read_link(path)?.into_os_string().into_encoded_bytes();
+            return Ok(Self { form: Form::Link, bytes });
+        }
+        match disk::read_bytes(path, limits::LIST_BYTES) {
+            Ok(bytes) => Ok(Self::file(bytes)),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Self::default()),
+            Err(error) => Err(error),
+        }
+    }
+
+    pub(super) fn file(bytes: Vec<u8>) -> Self {
+        Self { form: Form::File, bytes }
+    }
+
+    pub(super) fn digest(&self) -> Digest {
+        Digest { form: self.form, hash: hash(&self.bytes) }
+    }
+
+    pub(super) fn is_there(&self) -> bool {
+        self.form != Form::Absent
+    }
+
+    pub(super) fn is_at(&self, path: &Path) -> bool {
+        Self::read(path).is_ok_and(|found| found == *self)
+    }
+
+    pub(super) fn text(&self) -> Option<String> {
+        self.is_there().then(|| disk::decode(&self.bytes))
+    }
+}

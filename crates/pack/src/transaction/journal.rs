@@ -1,0 +1,127 @@
+//! The [`Journal`]: a pack's recent changes, kept outside the repository.
+//!
+//! It is a folder that only the user can enter, with a file for each operation, named by its
+//! number. While one is being written, the file `pending` holds all that is needed to take it back.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use memkit_core::{disk, hash, private_folder};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::content::Content;
+use super::operation::Operation;
+
+/// Past either of these the oldest operations are dropped. The latest stays, however large it is.
+const MOST_OPERATIONS: usize = 200;
+const MOST_BYTES: u64 = 32 << 20;
+
+const PENDING: &str = "pending";
+/// Starts each file. One that starts otherwise is from another release, and is passed over.
+const FORMAT: &[u8] = b"memkit journal 1\n";
+
+pub struct Journal {
+    folder: PathBuf,
+}
+
+/// An operation that has begun and isn't known to have ended.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Pending {
+    pub operation: Operation,
+    /// Each step's file as it was, whole, so that a later hand edit can be told from our change.
+    pub before: Vec<Content>,
+}
+
+impl Journal {
+    pub fn in_folder(folder: PathBuf) -> Self {
+        Self { folder }
+    }
+
+    /// The newest first.
+    pub fn operations(&self) -> Vec<Operation> {
+        self.numbers().into_iter().filter_map(|number| self.load(&number.to_string())).collect()
+    }
+
+    pub(super) fn next_number(&self) -> u64 {
+        self.numbers().first().map_or(1, |latest| latest + 1)
+    }
+
+    pub(super) fn has_pending(&self) -> bool {
+        self.folder.join(PENDING).exists()
+    }
+
+    /// One that can't be read was cut off while it was written, before any file was touched.
+    pub(super) fn pending(&self) -> Option<Pending> {
+        self.load(PENDING)
+    }
+
+    /// It is on disk when this returns.
+    pub(super) fn begin(&self, pending: &Pending) -> io::Result<()> {
+        private_folder(&self.folder)?;
+        self.save(PENDING, pending)?;
+        _ = File::open(&self.folder).and_then(|folder| folder.sync_all());
+        Ok(())
+    }
+
+    /// Records that the pending operation is whole.
+    pub(super) fn finish(&self, operation: &Operation) -> io::Result<()> {
+        let saved = self.save(&operation.number.to_string(), operation);
+        self.abandon();
+        self.drop_oldest();
+        saved
+    }
+
+    /// Forgets the pending operation.
+    pub(super) fn abandon(&self) {
+        // One that stays is looked at again by the next writer, which finds nothing to mend.
+        _ = fs::remove_file(self.folder.join(PENDING));
+    }
+
+    fn drop_oldest(&self) {
+        let mut bytes = 0;
+        for (newer, number) in self.numbers().into_iter().enumerate() {
+            let file = self.folder.join(number.to_string());
+            bytes += file.metadata().map_or(0, |metadata| metadata.len());
+            if newer >= MOST_OPERATIONS || newer > 0 && bytes > MOST_BYTES {
+                _ = fs::remove_file(file);
+            }
+        }
+    }
+
+    /// The highest first.
+    fn numbers(&self) -> Vec<u64> {
+        let files = disk::entries(&self.folder);
+        let mut numbers: Vec<u64> =
+            files.filter_map(|file| file.file_name().to_str()?.parse().ok()).collect();
+        numbers.sort_unstable_by(|one, other| other.cmp(one));
+        numbers
+    }
+
+    /// A file that is cut off fails its checksum, so no temporary file is needed.
+    fn save(&self, name: &str, value: &impl Serialize) -> io::Result<()> {
+        let mut bytes = postcard::to_extend(value, FORMAT.to_vec()).map_err(io::Error::other)?;
+        bytes.extend(hash(&bytes).to_le_bytes());
+
+        let path = self.folder.join(name);
+        let mut options = File::options();
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        let mut file = options.write(true).create(true).truncate(true).open(&path)?;
+        let written = file.write_all(&bytes).and_then(|()| file.sync_all());
+        if written.is_err() {
+            _ = fs::remove_file(path);
+        }
+        written
+    }
+
+    fn load<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
+        let bytes = fs::read(self.folder.join(name)).ok()?;
+        let (body, checksum) = bytes.split_last_chunk()?;
+        if hash(body).to_le_bytes() != *checksum {
+            return None;
+        }
+        postcard::from_bytes(body.strip_prefix(FORMAT)?).ok()
+    }
+}

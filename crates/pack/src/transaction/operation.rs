@@ -1,0 +1,73 @@
+//! An [`Operation`]: one command's change, as the journal keeps it.
+
+use std::path::PathBuf;
+
+use chrono::NaiveDateTime;
+use serde::{Deserialize, Serialize};
+
+use super::content::{Content, Digest};
+use super::delta::Delta;
+use super::staging::Rewrite;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Operation {
+    /// It counts up from 1, and stays the same whatever happens later.
+    pub number: u64,
+    pub time: NaiveDateTime,
+    /// Such as `log: Moved the queue.`
+    pub description: String,
+    /// The number of the operation that this one took back.
+    pub undoes: Option<u64>,
+    /// In the order of writing.
+    pub(super) steps: Vec<Step>,
+    /// The folders that it made, the innermost first.
+    pub(super) folders: Vec<PathBuf>,
+}
+
+/// What became of one file.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Step {
+    pub name: String,
+    pub path: PathBuf,
+    pub before: Digest,
+    pub after: Digest,
+    delta: Delta,
+    pub mode: Option<u32>,
+}
+
+impl Operation {
+    /// The files that it changed, as messages give them.
+    pub fn files(&self) -> Vec<&str> {
+        self.steps.iter().map(|step| step.name.as_str()).collect()
+    }
+}
+
+impl Step {
+    pub(super) fn of(rewrite: &Rewrite) -> Self {
+        let Rewrite { name, path, before, after, mode } = rewrite;
+        Self {
+            name: name.clone(),
+            path: path.clone(),
+            before: before.digest(),
+            after: after.digest(),
+            delta: Delta::between(&before.bytes, &after.bytes),
+            mode: *mode,
+        }
+    }
+
+    /// The file after this step, given the file before it.
+    pub(super) fn forward(&self, before: &Content) -> Option<Content> {
+        let after = Content { form: self.after.form, bytes: self.delta.apply(&before.bytes)? };
+        (after.digest() == self.after).then_some(after)
+    }
+
+    /// The file before this step. `None` if `after` is not what the step left.
+    pub(super) fn backward(&self, after: &Content) -> Option<Content> {
+        if after.digest() != self.after {
+            return None;
+        }
+        let bytes = self.delta.reversed().apply(&after.bytes)?;
+        let before = Content { form: self.before.form, bytes };
+        (before.digest() == self.before).then_some(before)
+    }
+}

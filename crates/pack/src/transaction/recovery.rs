@@ -1,0 +1,129 @@
+//! Makes an operation that was cut short all old or all new, and keeps what was edited since.
+
+use std::fmt;
+
+use anyhow::{Context, Result, bail};
+
+use super::content::Content;
+use super::delta::{self, Delta};
+use super::journal::Pending;
+use super::operation::Step;
+use super::staging::{self, CommitError, Rewrite};
+
+const ATTEMPTS: usize = 10;
+
+/// What became of an operation that was cut short.
+#[derive(Debug)]
+pub struct Recovered {
+    description: String,
+    pub(super) end: End,
+}
+
+#[derive(Debug, PartialEq)]
+pub(super) enum End {
+    TakenBack,
+    /// With the files that a hand edit kept it out of.
+    Finished {
+        except: Vec<String>,
+    },
+}
+
+/// One of the operation's files.
+struct Found<'a> {
+    step: &'a Step,
+    before: &'a Content,
+    after: Content,
+    now: Content,
+    is_written: bool,
+}
+
+/// Takes the operation back, so that its command can be run again. It is finished instead if every
+/// file was written, or if somebody has since edited the very lines that it wrote.
+///
+/// `written` is how many of its files were written, where that is known.
+pub(super) fn recover(pending: &Pending, written: Option<usize>) -> Result<Recovered> {
+    let operation = &pending.operation;
+    for folder in staging::folders_of(operation.steps.iter().map(|step| step.path.as_path())) {
+        staging::sweep(folder);
+    }
+
+    for _ in 0..ATTEMPTS {
+        let files = operation.steps.iter().zip(&pending.before);
+        let mut files: Vec<Found> =
+            files.map(|(step, before)| Found::look(step, before)).collect::<Result<_>>()?;
+        for file in files.iter_mut().skip(written.unwrap_or(usize::MAX)) {
+            file.is_written = false;
+        }
+        let (rewrites, end) = match way_back(&files) {
+            Some(rewrites) => (rewrites, End::TakenBack),
+            None => way_forward(&files),
+        };
+        match staging::write_all(&rewrites, || true).map_err(|stopped| stopped.error) {
+            Ok(()) => {}
+            Err(CommitError::Outdated) => continue,
+            Err(CommitError::Failed(error)) => return Err(error),
+        }
+        if end == End::TakenBack {
+            staging::prune(&operation.folders);
+        }
+        return Ok(Recovered { description: operation.description.clone(), end });
+    }
+    bail!("another program keeps changing its files")
+}
+
+fn way_back(files: &[Found]) -> Option<Vec<Rewrite>> {
+    if files.iter().all(|file| file.is_written) {
+        return None;
+    }
+    let written = files.iter().rev().filter(|file| file.is_written);
+    written.map(|file| file.moved(&file.after, file.before)).collect()
+}
+
+fn way_forward(files: &[Found]) -> (Vec<Rewrite>, End) {
+    let mut rewrites = Vec::new();
+    let mut except = Vec::new();
+    for file in files.iter().filter(|file| !file.is_written) {
+        match file.moved(file.before, &file.after) {
+            Some(rewrite) => rewrites.push(rewrite),
+            None => except.push(file.step.name.clone()),
+        }
+    }
+    (rewrites, End::Finished { except })
+}
+
+impl<'a> Found<'a> {
+    fn look(step: &'a Step, before: &'a Content) -> Result<Self> {
+        let after = step.forward(before).context("the journal is damaged")?;
+        let now = Content::read(&step.path).with_context(|| format!("can't read {}", step.name))?;
+        // A file that was edited by hand is closer to the version that the person had before them.
+        let distance = |from: &Content| {
+            (from.form != now.form, Delta::between(&from.bytes, &now.bytes).size())
+        };
+        let is_written = now != *before && (now == after || distance(&after) < distance(before));
+        Ok(Self { step, before, after, now, is_written })
+    }
+
+    /// Makes the change `from` one version `to` another in the file as it is now.
+    fn moved(&self, from: &Content, to: &Content) -> Option<Rewrite> {
+        Some(Rewrite {
+            name: self.step.name.clone(),
+            path: self.step.path.clone(),
+            before: self.now.clone(),
+            after: delta::merge(from, &self.now, to)?,
+            mode: self.step.mode,
+        })
+    }
+}
+
+impl fmt::Display for Recovered {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "an earlier change was cut short ({}), and is now ", self.description)?;
+        match &self.end {
+            End::TakenBack => f.write_str("taken back"),
+            End::Finished { except } if except.is_empty() => f.write_str("finished"),
+            End::Finished { except } => {
+                write!(f, "finished, except in what you edited since: {}", except.join(", "))
+            }
+        }
+    }
+}

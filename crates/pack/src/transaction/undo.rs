@@ -1,0 +1,131 @@
+//! Takes an operation back. That is one more operation, so it can be taken back in its turn.
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, bail};
+use memkit_core::paths;
+
+use super::content::Content;
+use super::delta;
+use super::draft::Transaction;
+use super::journal::Journal;
+use super::operation::{Operation, Step};
+use super::staging::Rewrite;
+use super::system;
+
+const LISTING: &str = "`memkit undo --list`";
+
+/// The journal's operations, and which of them are in force.
+pub struct History {
+    /// The newest first.
+    pub operations: Vec<Operation>,
+    undone: HashSet<u64>,
+}
+
+impl History {
+    pub fn of(journal: &Journal) -> Self {
+        let operations = journal.operations();
+        let mut undone = HashSet::new();
+        for operation in &operations {
+            if !undone.contains(&operation.number) {
+                undone.extend(operation.undoes);
+            }
+        }
+        Self { operations, undone }
+    }
+
+    pub fn is_undone(&self, operation: &Operation) -> bool {
+        self.undone.contains(&operation.number)
+    }
+
+    /// The operation with this number. With `None`, the latest in force that is no undo.
+    pub fn select(&self, number: Option<u64>) -> Result<&Operation> {
+        let mut all = self.operations.iter();
+        let Some(number) = number else {
+            let latest = all.find(|one| one.undoes.is_none() && !self.is_undone(one));
+            return latest.with_context(|| {
+                format!("there is nothing to undo; {LISTING} shows what was done")
+            });
+        };
+        let found = all.find(|one| one.number == number);
+        let found =
+            found.with_context(|| format!("there is no change {number}; {LISTING} shows them"))?;
+        if self.is_undone(found) {
+            bail!("change {number} is undone already; {LISTING} shows what is not");
+        }
+        Ok(found)
+    }
+
+    /// The steps that came after `operation`, by file, the newest first.
+    fn steps_after(&self, operation: &Operation) -> HashMap<&Path, Vec<&Step>> {
+        let mut steps: HashMap<&Path, Vec<&Step>> = HashMap::new();
+        let later = self.operations.iter().take_while(|one| one.number > operation.number);
+        for step in later.flat_map(|one| &one.steps) {
+            steps.entry(&step.path).or_default().push(step);
+        }
+        steps
+    }
+}
+
+impl Transaction<'_> {
+    /// Puts back every byte that `operation` changed. What memkit has written since stays.
+    pub fn take_back(&mut self, history: &History, operation: &Operation) -> Result<()> {
+        let later = history.steps_after(operation);
+        for step in operation.steps.iter().rev() {
+            let later = later.get(step.path.as_path()).map_or(&[][..], Vec::as_slice);
+            let rewrite = reversed(step, later).map_err(|cause| {
+                let Operation { number, description, .. } = operation;
+                anyhow!("change {number} ({description}) was not undone: {cause}")
+            })?;
+            if rewrite.before != rewrite.after {
+                self.restored.push(rewrite);
+            }
+        }
+        for folder in &operation.folders {
+            self.remove_if_empty(folder.clone());
+        }
+        self.undoes = Some(operation.number);
+        Ok(())
+    }
+}
+
+/// What takes `step` out of its file, which has had the `later` steps since.
+fn reversed(step: &Step, later: &[&Step]) -> Result<Rewrite> {
+    let Step { name, path, .. } = step;
+    // A pull may have made a symlink of one of its folders.
+    if path.parent().and_then(paths::real).as_deref() != path.parent() {
+        bail!("{name} leads elsewhere now; put it back by hand");
+    }
+    let now = Content::read(path).with_context(|| format!("can't read {name}"))?;
+    let after = if now.digest() == step.before { now.clone() } else { without(step, later, &now)? };
+
+    // A file that goes keeps its permissions in the journal, and one that comes back gets them.
+    let mode = match path.metadata() {
+        Ok(_) if after.is_there() => None,
+        Ok(metadata) => system::mode_of(&metadata),
+        Err(_) => step.mode,
+    };
+    Ok(Rewrite { name: name.clone(), path: path.clone(), before: now, after, mode })
+}
+
+fn without(step: &Step, later: &[&Step], now: &Content) -> Result<Content> {
+    let name = &step.name;
+    let edited = || {
+        anyhow!(
+            "{name} has been edited since, and that edit would be lost; take the change out by \
+            hand, or choose another from {LISTING}"
+        )
+    };
+    let mut then = now.clone();
+    for later in later {
+        if then.digest() == step.after {
+            break;
+        }
+        then = later.backward(&then).ok_or_else(edited)?;
+    }
+    let before = step.backward(&then).ok_or_else(edited)?;
+    delta::merge(&then, now, &before).with_context(|| {
+        format!("a later change to {name} builds on it; undo that first, as {LISTING} shows")
+    })
+}

@@ -1,0 +1,155 @@
+//! The [`Writer`] holds a pack's lock, and writes each plan whole or not at all.
+
+use std::io;
+
+use anyhow::{Context, Result, anyhow, bail};
+use chrono::NaiveDateTime;
+
+use super::draft::Transaction;
+use super::journal::{Journal, Pending};
+use super::lock::Lock;
+use super::plan::{Change, Plan};
+use super::recovery::{self, End, Recovered};
+use super::staging::{self, CommitError, Stopped};
+use super::system::crash_point;
+use crate::pack::Pack;
+
+/// How often an operation starts over because somebody else changed one of its files.
+const ATTEMPTS: usize = 10;
+
+pub struct Writer<'a> {
+    journal: Journal,
+    /// Hears of what the user should know, though the command goes on.
+    warn: &'a dyn Fn(&str),
+    /// Whether files changed as an earlier operation was mended, so that the pack may be another.
+    pub has_recovered: bool,
+    _lock: Lock,
+}
+
+/// What an operation returned, and what it changed.
+pub struct Applied<T> {
+    pub outcome: T,
+    pub changes: Vec<Change>,
+}
+
+/// Runs `operation`, and returns its outcome and its plan. Nothing is written.
+pub fn preview<T>(
+    pack: &Pack,
+    now: NaiveDateTime,
+    operation: impl Fn(&mut Transaction) -> Result<T>,
+) -> Result<(T, Plan)> {
+    let mut transaction = Transaction::new(pack, now);
+    let outcome = operation(&mut transaction)?;
+    Ok((outcome, transaction.finish()?))
+}
+
+/// The description of an operation that was cut short, and that no writer has mended yet.
+pub fn unfinished(pack: &Pack, journal: &Journal) -> Option<String> {
+    if !journal.has_pending() {
+        return None;
+    }
+    let _lock = Lock::if_free(&pack.site().root)?;
+    Some(journal.pending()?.operation.description)
+}
+
+impl<'a> Writer<'a> {
+    /// Waits for the lock, and mends whatever a killed writer has left.
+    pub fn open(pack: &Pack, journal: Journal, warn: &'a dyn Fn(&str)) -> Result<Self> {
+        let root = &pack.site().root;
+        let mut writer = Self { _lock: Lock::take(root)?, journal, warn, has_recovered: false };
+        if let Some(pending) = writer.journal.pending() {
+            let recovered = writer.recover(&pending, None).with_context(|| {
+                let description = &pending.operation.description;
+                format!("an earlier change was cut short ({description}), and can't be mended yet")
+            })?;
+            warn(&recovered.to_string());
+            writer.has_recovered = true;
+        }
+        writer.journal.abandon();
+
+        // A writer that had no journal has left no word of where it was.
+        for folder in pack.notes.iter().chain([root, &pack.archive()]) {
+            if pack.site().fence.resolve(folder).is_ok() {
+                staging::sweep(folder);
+            }
+        }
+        Ok(writer)
+    }
+
+    /// Runs `operation` and writes its changes. If an editor changes one of the files meanwhile,
+    /// `operation` runs again on the new text.
+    pub fn apply<T>(
+        &self,
+        pack: &Pack,
+        now: NaiveDateTime,
+        operation: impl Fn(&mut Transaction) -> Result<T>,
+    ) -> Result<Applied<T>> {
+        for _ in 0..ATTEMPTS {
+            let (outcome, plan) = preview(pack, now, &operation)?;
+            match self.commit(&plan) {
+                Ok(()) => return Ok(Applied { outcome, changes: plan.changes() }),
+                Err(CommitError::Outdated) => {}
+                Err(CommitError::Failed(error)) => return Err(error),
+            }
+        }
+        bail!(
+            "another program keeps changing the files in {}; nothing was written, so try again",
+            pack.site().root.display()
+        )
+    }
+
+    /// Writes `plan`, unless any file that it was made from has changed since.
+    pub fn commit(&self, plan: &Plan) -> Result<(), CommitError> {
+        if plan.rewrites.is_empty() && plan.undoes.is_none() {
+            staging::prune(&plan.folders_to_prune);
+            return Ok(());
+        }
+        for folder in plan.folders() {
+            staging::sweep(folder);
+        }
+
+        let pending = plan.pending(self.journal.next_number());
+        crash_point();
+        let begun = self.journal.begin(&pending);
+        crash_point();
+        if let Err(stopped) = staging::write_all(&plan.rewrites, || plan.is_current()) {
+            return self.after_failure(&pending, stopped);
+        }
+        staging::prune(&plan.folders_to_prune);
+        self.record(begun.and_then(|()| self.journal.finish(&pending.operation)));
+        crash_point();
+        Ok(())
+    }
+
+    fn after_failure(&self, pending: &Pending, stopped: Stopped) -> Result<(), CommitError> {
+        let recovered = self.recover(pending, Some(stopped.written)).context(
+            "the change was cut short, and the next command that writes will take it back",
+        )?;
+        match (&recovered.end, stopped.error) {
+            (End::TakenBack, CommitError::Outdated) => Err(CommitError::Outdated),
+            (End::TakenBack, CommitError::Failed(error)) => {
+                Err(anyhow!("{error:#}; nothing was changed").into())
+            }
+            (End::Finished { except }, _) if except.is_empty() => Ok(()),
+            (End::Finished { .. }, _) => Err(anyhow!("{recovered}").into()),
+        }
+    }
+
+    fn recover(&self, pending: &Pending, written: Option<usize>) -> Result<Recovered> {
+        let recovered = recovery::recover(pending, written)?;
+        match recovered.end {
+            End::TakenBack => self.journal.abandon(),
+            End::Finished { .. } => self.record(self.journal.finish(&pending.operation)),
+        }
+        Ok(recovered)
+    }
+
+    /// A sandbox may allow no writing outside the repository, and that must not stop a note.
+    fn record(&self, outcome: io::Result<()>) {
+        if let Err(error) = outcome {
+            (self.warn)(&format!(
+                "this can't be undone, since the journal can't be written: {error}"
+            ));
+        }
+    }
+}

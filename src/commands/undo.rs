@@ -1,0 +1,97 @@
+//! `memkit undo`.
+
+use anyhow::Result;
+use memkit_core::text;
+use memkit_kit::ops::undo;
+use memkit_pack::transaction::{Applied, History, Operation};
+use serde_json::{Value, json};
+
+use crate::arguments::DryRun;
+use crate::context::Context;
+use crate::output::{self, BOLD, DIM, PLAIN};
+
+/// The list shows this many changes, and names this many files of each.
+const MOST_CHANGES: usize = 30;
+const MOST_FILES: usize = 3;
+
+/// Take back the last change that memkit made. Again, it goes further back
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  memkit undo
+  memkit undo --list
+  memkit undo 12
+An undo is a change too: to bring something back, undo that by its number.")]
+pub(crate) struct Args {
+    /// The change, by its number in --list [default: the latest that is no undo]
+    #[arg(value_name = "N", conflicts_with = "list")]
+    number: Option<u64>,
+    /// Show the recent changes, the newest first
+    #[arg(long)]
+    list: bool,
+    /// With --list, print all that the journal has, as JSON
+    #[arg(long, requires = "list")]
+    json: bool,
+    #[command(flatten)]
+    dry_run: DryRun,
+}
+
+impl Args {
+    pub(crate) fn run(self, context: &Context) -> Result<()> {
+        if self.list {
+            let history = undo::history(&context.kit());
+            if self.json {
+                return output::json(&history_json(&history));
+            }
+            print_history(&history);
+            return Ok(());
+        }
+
+        let Applied { outcome, changes } = context
+            .edit(self.dry_run, |kit, transaction| undo::undo(kit, transaction, self.number))?;
+        if self.dry_run.is_on() {
+            output::dry_run(&changes);
+        } else {
+            output::line(&outcome.to_string());
+            output::changes(&changes);
+        }
+        Ok(())
+    }
+}
+
+fn print_history(history: &History) {
+    if history.operations.is_empty() {
+        output::line("No changes yet.");
+    }
+    for operation in history.operations.iter().take(MOST_CHANGES) {
+        let undone = if history.is_undone(operation) { "undone; " } else { "" };
+        let time = operation.time.format("%Y-%m-%d %H:%M");
+        output::styled(&[
+            (BOLD, &format!("{:<3}", operation.number)),
+            (PLAIN, &format!(" {time}  {}  ", operation.description)),
+            (DIM, &format!("({undone}{})", files(operation))),
+        ]);
+    }
+    if let Some(older @ 1..) = history.operations.len().checked_sub(MOST_CHANGES) {
+        output::line(&format!("and {}; --json lists them", text::count(older, "older change")));
+    }
+}
+
+fn files(operation: &Operation) -> String {
+    match operation.files() {
+        few if (1..=MOST_FILES).contains(&few.len()) => few.join(", "),
+        many => text::count(many.len(), "file"),
+    }
+}
+
+fn history_json(history: &History) -> Value {
+    let operation_json = |operation: &Operation| {
+        json!({
+            "number": operation.number,
+            "time": operation.time,
+            "description": operation.description,
+            "files": operation.files(),
+            "undone": history.is_undone(operation),
+        })
+    };
+    history.operations.iter().map(operation_json).collect()
+}
