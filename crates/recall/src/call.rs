@@ -78,9 +78,7 @@ impl<'a> Call<'a> {
     }
 
     fn runs(&self, pattern: &str) -> bool {
-        self.lines.iter().any(|line| {
-            shell::may_match(pattern, line.text) && shell::matches(pattern, line.commands())
-        })
+        self.lines.iter().any(|line| shell::matches(pattern, line.commands()))
     }
 }
 

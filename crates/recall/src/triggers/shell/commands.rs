@@ -1,46 +1,16 @@
 //! Finds the commands in a shell line, those behind `sudo` or inside `bash -c` too.
 
-use tree_sitter::{Node, Parser, Tree};
+use super::options::{has, is_option};
+use super::split::{Simple, split};
+use super::wrappers::{self, Runs};
 
-/// How deep `bash -c` and `eval` are followed.
-const NESTING: usize = 3;
-/// Past either of these, wrappers are no longer looked behind. That bounds the work on a huge line.
-const MOST_COMMANDS: usize = 10_000;
-const MOST_WORDS: usize = 1000;
+/// How deep one command is followed into another.
+const NESTING: usize = 10;
+/// Once this many bytes of words have been gone through, wrappers are no longer looked behind. That
+/// bounds the work on a huge line.
+const MOST_BYTES: usize = 4 << 20;
 
-const SHELLS: [&str; 4] = ["sh", "bash", "zsh", "dash"];
-
-/// A program that runs the command after its own options.
-struct Wrapper {
-    words: &'static [&'static str],
-    /// Its options that take a value.
-    valued: &'static [&'static str],
-}
-
-const WRAPPERS: &[Wrapper] = &[
-    Wrapper { words: &["sudo"], valued: &["-u", "-g"] },
-    Wrapper { words: &["doas"], valued: &["-u"] },
-    Wrapper { words: &["env"], valued: &["-u", "-C"] },
-    Wrapper { words: &["time"], valued: &[] },
-    Wrapper { words: &["nohup"], valued: &[] },
-    Wrapper { words: &["nice"], valued: &["-n"] },
-    Wrapper { words: &["command"], valued: &[] },
-    Wrapper { words: &["exec"], valued: &[] },
-    Wrapper { words: &["timeout"], valued: &["-s", "-k"] },
-    Wrapper { words: &["xargs"], valued: &["-I", "-n", "-P", "-L"] },
-    Wrapper { words: &["npx"], valued: &["-p"] },
-    Wrapper { words: &["uvx"], valued: &[] },
-    Wrapper { words: &["uv", "run"], valued: &["--with"] },
-    Wrapper { words: &["poetry", "run"], valued: &[] },
-    Wrapper { words: &["bundle", "exec"], valued: &[] },
-    Wrapper { words: &["python", "-m"], valued: &[] },
-    Wrapper { words: &["python3", "-m"], valued: &[] },
-    // As in `bash deploy.sh`.
-    Wrapper { words: &["sh"], valued: &[] },
-    Wrapper { words: &["bash"], valued: &[] },
-    Wrapper { words: &["zsh"], valued: &[] },
-    Wrapper { words: &["dash"], valued: &[] },
-];
+const SHELLS: &str = "sh bash zsh dash ksh ash fish";
 
 /// Programs that show files or notes, or that go with those.
 const LOOKING: [&str; 10] =
@@ -50,6 +20,8 @@ const LOOKING_IN_GIT: [&str; 5] = ["grep", "diff", "show", "log", "status"];
 /// Every simple command in a shell line.
 pub(crate) struct Commands {
     pub(super) all: Vec<Command>,
+    /// The size of all their words.
+    bytes: usize,
 }
 
 pub(super) struct Command {
@@ -61,7 +33,7 @@ pub(super) struct Command {
 
 impl Commands {
     pub(crate) fn parse(line: &str) -> Self {
-        let mut commands = Self { all: Vec::new() };
+        let mut commands = Self { all: Vec::new(), bytes: 0 };
         commands.add_line(line, NESTING);
         commands
     }
@@ -84,33 +56,84 @@ impl Commands {
     }
 
     fn add_line(&mut self, line: &str, depth: usize) {
-        let Some(tree) = syntax_tree(line) else { return };
-        let mut cursor = tree.walk();
-        let mut pending = vec![tree.root_node()];
-        while let Some(node) = pending.pop() {
-            if node.kind() == "command" {
-                self.add_command(&words_of(node, line), depth);
+        let all = split(line);
+        for simple in &all {
+            let input = simple.input.clone().or_else(|| printed_by(&all[simple.fed_by?]));
+            self.add_command(&simple.words, input.as_deref(), depth);
+
+            if let Some(body) = simple.input.as_ref().filter(|_| simple.expands_input && depth > 0)
+                && (body.contains("$(") || body.contains('`'))
+            {
+                // In such a heredoc, as in double quotes, only the substitutions run.
+                self.add_line(&format!("text=\"{}\"", body.replace('"', "")), depth - 1);
             }
-            pending.extend(node.named_children(&mut cursor));
         }
     }
 
-    fn add_command(&mut self, words: &[String], depth: usize) {
+    /// `input` is what it reads, where the line shows that.
+    fn add_command(&mut self, words: &[String], input: Option<&str>, depth: usize) {
         let Some((first, arguments)) = words.split_first() else { return };
-        let program = program_name(first);
+        let command = Command { program: program_name(first), arguments: arguments.to_vec() };
+        if command.is_rehearsal() {
+            return;
+        }
+        // The first is always looked behind, however long it is.
+        if depth > 0 && self.bytes < MOST_BYTES {
+            self.bytes += words.iter().map(|word| word.len() + 1).sum::<usize>();
+            self.add_inner(&command, input, depth - 1);
+        }
+        self.all.push(command);
+    }
 
-        if depth > 0
-            && let Some(script) = inline_script(program, arguments)
-        {
-            self.add_line(&script, depth - 1);
+    /// Adds what `outer` runs.
+    fn add_inner(&mut self, outer: &Command, input: Option<&str>, depth: usize) {
+        let Command { program, arguments } = outer;
+        if let Some(line) = outer.inline_script() {
+            return self.add_line(&line, depth);
         }
-        if self.all.len() < MOST_COMMANDS
-            && words.len() < MOST_WORDS
-            && let Some(inner) = wrapped(program, arguments)
-        {
-            self.add_command(inner, depth);
+        if has(SHELLS, program) {
+            let script =
+                outer.first_operand().filter(|_| !arguments.iter().any(|word| word == "-s"));
+            return match script {
+                Some(at) => self.add_command(&arguments[at..], None, depth),
+                None => self.add_script(input, depth),
+            };
         }
-        self.all.push(Command { program: program.to_owned(), arguments: arguments.to_vec() });
+        for inner in outer.embedded() {
+            self.add_command(inner, None, depth);
+        }
+
+        for wrapper in wrappers::named(program) {
+            for inner in wrapper.starts(arguments).into_iter().map(|at| &arguments[at..]) {
+                match (wrapper.runs, inner.first()) {
+                    (Runs::Line, None) => self.add_script(input, depth),
+                    (Runs::Line, Some(first)) if !has(SHELLS, first) || input.is_none() => {
+                        self.add_line(&inner.join(" "), depth);
+                    }
+                    (Runs::Script, Some(file)) if !file.contains('.') => {}
+                    _ => self.add_command(inner, input, depth),
+                }
+            }
+        }
+    }
+
+    fn add_script(&mut self, input: Option<&str>, depth: usize) {
+        if let Some(script) = input {
+            self.bytes += script.len();
+            self.add_line(script, depth);
+        }
+    }
+}
+
+/// What `echo git push` or `cat <<EOF` gives the next command of a pipe.
+fn printed_by(simple: &Simple) -> Option<String> {
+    let (program, arguments) = simple.words.split_first()?;
+    match program.as_str() {
+        "echo" | "printf" => {
+            Some(arguments.join(" ").trim_start_matches("-e ").replace("\\n", "\n"))
+        }
+        "cat" => simple.input.clone(),
+        _ => None,
     }
 }
 
@@ -120,71 +143,69 @@ impl Command {
         LOOKING.contains(&self.program.as_str())
             || self.program == "git" && LOOKING_IN_GIT.contains(&subcommand)
     }
-}
 
-/// `/usr/bin/git` and `git.exe` are `git`.
-pub(super) fn program_name(word: &str) -> &str {
-    word.rsplit('/').next().unwrap_or(word).trim_end_matches(".exe")
-}
-
-fn syntax_tree(line: &str) -> Option<Tree> {
-    let mut parser = Parser::new();
-    parser.set_language(&tree_sitter_bash::LANGUAGE.into()).ok()?;
-    parser.parse(line, None)
-}
-
-fn words_of(command: Node, line: &str) -> Vec<String> {
-    let mut cursor = command.walk();
-    let mut parts: Vec<Node> = command.child_by_field_name("name").into_iter().collect();
-    parts.extend(command.children_by_field_name("argument", &mut cursor));
-
-    // In `git >log push`, the grammar gives the redirection the words after its file.
-    if let Some(parent) = command.parent() {
-        for redirect in parent.children_by_field_name("redirect", &mut parent.walk()) {
-            parts.extend(redirect.children_by_field_name("destination", &mut cursor).skip(1));
+    /// Whether it only checks or looks up what it names: `bash -n deploy.sh`, `command -v git`.
+    fn is_rehearsal(&self) -> bool {
+        let own = &self.arguments[..self.first_operand().unwrap_or(self.arguments.len())];
+        let has_any = |words: &[String], wanted| words.iter().any(|word| has(wanted, word));
+        match self.program.as_str() {
+            "command" => has_any(own, "-v -V"),
+            "make" => has_any(&self.arguments, "-n --dry-run --just-print"),
+            program => has(SHELLS, program) && own.iter().any(|word| is_short_with(word, 'n')),
         }
     }
-    parts.into_iter().map(|part| unquoted(&line[part.byte_range()])).collect()
+
+    /// The line that `bash -lc 'git push'` or `pwsh -Command git push` runs.
+    fn inline_script(&self) -> Option<String> {
+        let mut words = self.arguments.iter();
+        if has(SHELLS, &self.program) || self.program == "su" {
+            words.find(|word| is_short_with(word, 'c'))?;
+            return words.find(|word| !is_option(word)).cloned();
+        }
+        if !has("pwsh powershell cmd", &self.program) {
+            return None;
+        }
+        words.find(|word| has("-c -command /c", &word.to_lowercase()))?;
+        Some(words.cloned().collect::<Vec<_>>().join(" "))
+    }
+
+    /// The commands of `find -exec … ;`, and the module of `python -m pytest`.
+    fn embedded(&self) -> Vec<&[String]> {
+        let openers = match self.program.as_str() {
+            "find" => "-exec -execdir -ok -okdir",
+            "fd" => "-x -X --exec --exec-batch",
+            "python" => "-m",
+            _ => return Vec::new(),
+        };
+        let parts = self.arguments.split(|word| word == ";" || word == "+");
+        parts
+            .filter_map(|part| Some(&part[part.iter().position(|word| has(openers, word))? + 1..]))
+            .collect()
+    }
+
+    /// The index of a shell's first argument that is neither an option nor the `pipefail` of `-o`.
+    fn first_operand(&self) -> Option<usize> {
+        (0..self.arguments.len()).find(|&at| {
+            let is_value = at > 0 && is_short_with(&self.arguments[at - 1], 'o');
+            !self.arguments[at].starts_with('-') && !is_value
+        })
+    }
 }
 
-fn unquoted(word: &str) -> String {
-    shlex::split(word).map_or_else(|| word.to_owned(), |parts| parts.join(" "))
+/// `-lc` has `c`.
+fn is_short_with(word: &str, letter: char) -> bool {
+    word.starts_with('-') && !word.starts_with("--") && word.contains(letter)
 }
 
-/// The line that `bash -lc 'git push'` or `eval git push` runs.
-fn inline_script(program: &str, arguments: &[String]) -> Option<String> {
-    if program == "eval" {
-        return Some(arguments.join(" "));
+/// `/usr/bin/git`, `Git.exe` and `git@latest` are `git`, and `python3.12` is `python`.
+pub(super) fn program_name(word: &str) -> String {
+    let name = word.rsplit('/').next().unwrap_or(word).to_lowercase();
+    let name = name.split_once('@').map_or(&*name, |(name, _version)| name);
+    let name = name.trim_end_matches(".exe").trim_end_matches(".cmd");
+    match name.trim_end_matches(|sign: char| sign.is_ascii_digit() || sign == '.') {
+        "py" => "python",
+        unversioned @ ("python" | "pip") => unversioned,
+        _ => name,
     }
-    if !SHELLS.contains(&program) {
-        return None;
-    }
-    let is_c =
-        |word: &String| word.starts_with('-') && !word.starts_with("--") && word.contains('c');
-    arguments.get(arguments.iter().position(is_c)? + 1).cloned()
-}
-
-/// The `git push` of `sudo -u ci git push`, `timeout 5 git push` or `env A=1 git push`.
-fn wrapped<'a>(program: &str, arguments: &'a [String]) -> Option<&'a [String]> {
-    // `command -v git` only looks it up.
-    if program == "command" && arguments.first()?.starts_with('-') {
-        return None;
-    }
-    let wrapper = WRAPPERS.iter().find(|wrapper| wrapper.words[0] == program)?;
-    let mut at = wrapper.words.len() - 1;
-    if arguments.get(..at)? != &wrapper.words[1..] {
-        return None;
-    }
-
-    while let Some(word) = arguments.get(at)
-        && is_wrappers_own(word)
-    {
-        at += if wrapper.valued.contains(&word.as_str()) { 2 } else { 1 };
-    }
-    arguments.get(at..)
-}
-
-/// An option, a number or a variable.
-fn is_wrappers_own(word: &str) -> bool {
-    word.starts_with(|first: char| first == '-' || first.is_ascii_digit()) || word.contains('=')
+    .to_owned()
 }

@@ -1,9 +1,12 @@
 //! Matches a `commands` trigger against the commands that a shell line would really run.
 
 mod commands;
+mod options;
 mod pattern;
+mod split;
 #[cfg(test)]
 mod tests;
+mod wrappers;
 
 pub(crate) use commands::Commands;
-pub(crate) use pattern::{matches, may_match};
+pub(crate) use pattern::matches;

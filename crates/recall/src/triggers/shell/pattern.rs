@@ -1,15 +1,8 @@
 //! What a pattern such as `git push --force` asks of a command.
 
-use super::commands::{Commands, program_name};
-
-/// Whether `pattern` could match `line` at all, which spares most calls the parser.
-pub(crate) fn may_match(pattern: &str, line: &str) -> bool {
-    let Some(program) = pattern.split_whitespace().next() else { return false };
-    // Quotes and backslashes can hide a name, as in `g'it'`.
-    program.contains(['*', '"', '\''])
-        || line.contains(['\\', '"', '\''])
-        || line.contains(program_name(program))
-}
+use super::commands::{Command, Commands, program_name};
+use super::options::{has, is_option, may_take_value};
+use super::split::is_assignment;
 
 /// Whether one of `commands` is the program of `pattern`, with the pattern's other words first and
 /// its options anywhere.
@@ -22,22 +15,45 @@ pub(crate) fn matches(pattern: &str, commands: &Commands) -> bool {
         .filter(|word| *word != "*")
         .partition(|word| is_option(word));
 
+    let program = program_name(program);
+    let is_about_help = options.contains(&"--help") || options.contains(&"-h");
     commands.all.iter().any(|command| {
-        fits(program_name(program), &command.program)
+        fits(&program, &command.program)
+            && (is_about_help || !asks_for_help(command))
             && options.iter().all(|option| has_option(&command.arguments, option))
-            && starts_with(&command.arguments, &operands)
+            && has_operands(command, &operands)
     })
 }
 
-/// A `*` in `wanted` stands for anything, slashes too.
-fn fits(wanted: &str, word: &str) -> bool {
-    wanted == word
-        || wanted.contains('*')
-            && fast_glob::glob_match(wanted.replace('/', "\0"), word.replace('/', "\0"))
+/// `git push --help`, but not `git commit -m --help`. To most programs `-h` means something else.
+fn asks_for_help(Command { program, arguments }: &Command) -> bool {
+    let own = arguments.split(|word| word == "--").next().unwrap_or_default();
+    let is_help =
+        |at: usize| own[at] == "--help" || own[at] == "-h" && has("git npm cargo", program);
+    (0..own.len()).any(|at| is_help(at) && (at == 0 || !has("-m -e -c --message", &own[at - 1])))
 }
 
-fn is_option(word: &str) -> bool {
-    word.len() > 1 && word.starts_with('-')
+/// `make` runs each of its targets, so there they may stand anywhere.
+fn has_operands(Command { program, arguments }: &Command, operands: &[&str]) -> bool {
+    if program == "make" {
+        let is_target = |at: usize| at == 0 || !has("-C -f", &arguments[at - 1]);
+        let has_one = |wanted: &&str| {
+            (0..arguments.len()).any(|at| is_target(at) && fits(wanted, &arguments[at]))
+        };
+        return operands.iter().all(has_one);
+    }
+    starts_with(arguments, operands)
+}
+
+/// A `*` in `wanted` stands for anything, slashes too. `prisma` fits `prisma@latest`.
+fn fits(wanted: &str, word: &str) -> bool {
+    let is_version = |rest: &str| {
+        rest.strip_prefix('@')
+            .is_some_and(|tag| has("latest next", tag) || tag.starts_with(char::is_numeric))
+    };
+    word.strip_prefix(wanted).is_some_and(|rest| rest.is_empty() || is_version(rest))
+        || wanted.contains('*')
+            && fast_glob::glob_match(wanted.replace('/', "\0"), word.replace('/', "\0"))
 }
 
 /// The letters of up to four short options in one word, such as `-rf`.
@@ -78,14 +94,17 @@ fn starts_with(arguments: &[String], operands: &[&str]) -> bool {
 
         if fits(operands[found], word) {
             found += 1;
-        } else if !may_take_value(previous) {
+        } else if !may_stand_between(word, previous) {
             return false;
         }
     }
     found == operands.len()
 }
 
-/// The word after `--git-dir` may be its value. That after `--git-dir=x` or `--no-pager` isn't.
-fn may_take_value(word: &str) -> bool {
-    is_option(word) && !word.contains('=') && !word.starts_with("--no-")
+/// An option's value, `ENV=prod`, or the `+nightly` of cargo. `run` is a subcommand after any
+/// option.
+fn may_stand_between(word: &str, previous: &str) -> bool {
+    may_take_value(previous) && !has("run run-script help", word)
+        || is_assignment(word)
+        || word.starts_with('+')
 }

@@ -1,4 +1,4 @@
-use super::{Commands, matches, may_match};
+use super::{Commands, matches};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Expect {
@@ -8,7 +8,7 @@ enum Expect {
 
 fn check(pattern: &str, expected: Expect, lines: &[&str]) {
     for line in lines {
-        let found = may_match(pattern, line) && matches(pattern, &Commands::parse(line));
+        let found = matches(pattern, &Commands::parse(line));
         assert_eq!(found, expected == Expect::Match, "`{pattern}` in `{line}`");
     }
 }
@@ -91,4 +91,75 @@ fn stars_and_values() {
     check("deploy --env", Expect::Match, &["deploy --env=prod", "deploy x --env prod"]);
     check("npm run *", Expect::Match, &["npm run", "npm run build"]);
     check("rm -rf", Expect::NoMatch, &["rm -r x", "rm --force -r x"]);
+}
+
+#[test]
+fn sees_through_the_ordinary_ways_of_running_a_command() {
+    check(
+        "git push",
+        Expect::Match,
+        &[
+            "npm test | grep -v ok | tail -5\ngit push 2>&1",
+            r"find . -name .git -execdir git push \; -print",
+            "bash <<EOF\ncd x\ngit push\nEOF",
+            "bash -euo pipefail <<-'EOF'\n\tgit push\n\tEOF",
+            "cat <<EOF\n$(git push)\nEOF",
+            "cat <<'EOF' >notes\nit's\nEOF\ngit push",
+            "sh <<< 'git push'",
+            "echo 'git push' | bash",
+            "ssh -p 22 prod 'cd app && git push'",
+            "ssh prod git push",
+            "ssh prod <<EOF\ngit push\nEOF",
+            "ssh prod bash -s <<EOF\ngit push\nEOF",
+            "docker exec -it -u ci app git push",
+            "docker compose -f a.yml exec web sh -c 'git push'",
+            "kubectl -n prod exec web -- git push",
+            "watch -n 5 git push",
+            "pwsh -NoProfile -Command git push",
+            "for a in 1 2; do git push; done",
+            "case $a in b) git push;; esac",
+            "echo $((1 << 2))\ngit push",
+            "x=$(git push) && { echo \"$x\"; }",
+            "diff <(git push) b",
+            "git commit -m --help && git push",
+        ],
+    );
+    check(
+        "prisma migrate",
+        Expect::Match,
+        &[
+            "pnpm exec prisma migrate",
+            "npx -y prisma@latest migrate",
+            "yarn prisma migrate dev",
+            "pnpm --filter api exec prisma migrate",
+        ],
+    );
+    check("alembic upgrade", Expect::Match, &["uv run --env-file .env alembic upgrade head"]);
+    check("make deploy", Expect::Match, &["make ENV=prod deploy", "make -j4 build deploy"]);
+    check("python manage.py migrate", Expect::Match, &["python3.12 manage.py migrate"]);
+    check("deploy.sh", Expect::Match, &["source deploy.sh", ". ./deploy.sh", "bash -x deploy.sh"]);
+    check("cargo publish", Expect::Match, &["cargo +nightly publish"]);
+}
+
+#[test]
+fn stops_nothing_else() {
+    check(
+        "git push",
+        Expect::NoMatch,
+        &[
+            "git push --help",
+            "git push -h",
+            "git help push",
+            "echo 'git push' | tee log",
+            "python <<EOF\ngit push\nEOF",
+            "cat <<'EOF'\n$(git push)\nEOF",
+            "ssh prod echo git push",
+            "docker exec app echo git push",
+            "steps=(git push)",
+            "find . -name 'git push'",
+        ],
+    );
+    check("npm install", Expect::NoMatch, &["npm --silent run install", "npm -s run install"]);
+    check("deploy.sh", Expect::NoMatch, &["bash -n deploy.sh", "cat deploy.sh"]);
+    check("make deploy", Expect::NoMatch, &["make -n deploy", "make -C deploy test"]);
 }

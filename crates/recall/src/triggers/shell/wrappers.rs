@@ -1,0 +1,154 @@
+//! Programs that run another command, and where among their arguments that command starts.
+
+use std::collections::BTreeSet;
+
+use super::options::{has, is_option, may_take_value};
+use super::split::is_assignment;
+
+/// A wrapper's own words are looked through this far.
+const MOST_OWN_WORDS: usize = 200;
+
+pub(super) struct Wrapper {
+    /// Its program and its subcommands, with a `_` for each operand such as a host or a container.
+    words: &'static str,
+    /// Its short options that take a value. A long one may, unless it is known not to.
+    valued: &'static str,
+    pub runs: Runs,
+}
+
+/// What a wrapper does with the words behind its own.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Runs {
+    Command,
+    /// It joins them into a line, and gives that to a shell.
+    Line,
+    /// The first is a file, which it runs if the name has an extension: `python deploy.py`.
+    Script,
+}
+
+const fn command(words: &'static str, valued: &'static str) -> Wrapper {
+    Wrapper { words, valued, runs: Runs::Command }
+}
+
+const fn line(words: &'static str, valued: &'static str) -> Wrapper {
+    Wrapper { words, valued, runs: Runs::Line }
+}
+
+const fn script(words: &'static str) -> Wrapper {
+    Wrapper { words, valued: "", runs: Runs::Script }
+}
+
+const IN_CONTAINER: &str = "-e -u -w -v -p -f -l -m -h -H";
+
+const ALL: &[Wrapper] = &[
+    command("sudo", "-u -g -C -D"),
+    command("doas", "-u"),
+    command("env", "-u -C"),
+    command("time", "-o -f"),
+    command("nohup", ""),
+    command("setsid", ""),
+    command("nice", "-n"),
+    command("ionice", "-c -n"),
+    command("stdbuf", "-i -o -e"),
+    command("caffeinate", "-t -w"),
+    command("command", ""),
+    command("builtin", ""),
+    command("exec", "-a"),
+    command("timeout _", "-s -k"),
+    command("flock _", "-w"),
+    command("xargs", "-I -n -P -L -d -a -s -E"),
+    command("source", ""),
+    command(".", ""),
+    command("start-process", ""),
+    // The runners of each language's packages.
+    command("npx", "-p"),
+    command("pnpx", ""),
+    command("bunx", "-p"),
+    command("npm exec", "-p -w"),
+    command("pnpm", "-C -F"),
+    command("pnpm exec", "-C -F"),
+    command("pnpm dlx", "-C"),
+    command("yarn", ""),
+    command("yarn exec", ""),
+    command("yarn dlx", "-p"),
+    command("bun x", ""),
+    command("corepack", ""),
+    command("cross-env", ""),
+    command("dotenv", "-e -f"),
+    command("uvx", "-p -w"),
+    command("uv run", "-p -w"),
+    command("uv tool run", "-p -w"),
+    command("poetry run", "-C"),
+    command("pipenv run", ""),
+    command("pipx run", ""),
+    command("pdm run", ""),
+    command("hatch run", ""),
+    command("conda run", "-n -p"),
+    command("bundle exec", ""),
+    command("mise exec", ""),
+    command("direnv exec _", ""),
+    // Elsewhere.
+    command("docker exec _", IN_CONTAINER),
+    command("docker run _", IN_CONTAINER),
+    command("docker container exec _", IN_CONTAINER),
+    command("docker compose exec _", IN_CONTAINER),
+    command("docker compose run _", IN_CONTAINER),
+    command("docker-compose exec _", IN_CONTAINER),
+    command("docker-compose run _", IN_CONTAINER),
+    command("podman exec _", IN_CONTAINER),
+    command("podman run _", IN_CONTAINER),
+    command("kubectl exec _", "-n -c"),
+    command("wsl", "-d -u"),
+    line("ssh _", "-p -i -l -o -F -J -L -R -D -E -b -c -m -S -W"),
+    line("watch", "-n"),
+    line("eval", ""),
+    line("invoke-expression", ""),
+    line("iex", ""),
+    script("python"),
+    script("node"),
+    script("ruby"),
+    script("perl"),
+    script("php"),
+    script("tsx"),
+    script("bun"),
+    script("pwsh"),
+    script("powershell"),
+];
+
+/// The wrappers that `program` can be.
+pub(super) fn named(program: &str) -> impl Iterator<Item = &'static Wrapper> {
+    ALL.iter().filter(move |wrapper| wrapper.words.split(' ').next() == Some(program))
+}
+
+impl Wrapper {
+    /// Each place among `arguments` at which the inner command may start. There are several where
+    /// an option may or may not take a value.
+    pub(super) fn starts(&self, arguments: &[String]) -> Vec<usize> {
+        let expected: Vec<&str> = self.words.split(' ').skip(1).collect();
+        let mut starts = Vec::new();
+        // The next argument, and how many of the expected words have been seen.
+        let mut pending = BTreeSet::from([(0, 0)]);
+        while let Some((at, seen)) = pending.pop_first().filter(|&(at, _)| at < MOST_OWN_WORDS) {
+            match (arguments.get(at), expected.get(seen)) {
+                (Some(word), _) if is_option(word) => {
+                    let is_valued = has(self.valued, word);
+                    if is_valued || word.starts_with("--") && may_take_value(word) {
+                        pending.insert((at + 2, seen));
+                    }
+                    if !is_valued {
+                        pending.insert((at + 1, seen));
+                    }
+                }
+                (Some(word), Some(&wanted)) if wanted == "_" || wanted == word => {
+                    pending.insert((at + 1, seen + 1));
+                }
+                (Some(word), None) if self.runs == Runs::Command && is_assignment(word) => {
+                    pending.insert((at + 1, seen));
+                }
+                (_, None) if at <= arguments.len() => starts.push(at),
+                _ => {}
+            }
+        }
+        starts
+    }
+}
