@@ -17,7 +17,6 @@ pub(super) enum Before {
     Anything,
     /// No letter or digit: the `sk-` in `task-…` starts no key.
     WordBoundary,
-    AnythingBut(char),
 }
 
 impl Before {
@@ -25,8 +24,11 @@ impl Before {
     pub(super) fn allows(self, text: &str) -> bool {
         match self {
             Self::Anything => true,
-            Self::WordBoundary => !text.ends_with(|letter: char| letter.is_ascii_alphanumeric()),
-            Self::AnythingBut(letter) => !text.ends_with(letter),
+            Self::WordBoundary => {
+                // In a string or an address, `\n` and `%3D` are no letters.
+                let is_escape = matches!(text.as_bytes(), [.., b'\\', _] | [.., b'%', _, _]);
+                is_escape || !text.ends_with(|letter: char| letter.is_ascii_alphanumeric())
+            }
         }
     }
 }
@@ -34,16 +36,18 @@ impl Before {
 /// Which part of a match is the secret, and how far to trust it.
 #[derive(Clone, Copy)]
 pub(super) enum Value {
-    /// All of the match, whose shape is proof enough.
+    /// All of the match, whose shape is proof enough unless it is made of words.
     Whole,
     /// The pattern's group, unless that is a placeholder such as `$PASSWORD`.
     Group,
     /// The pattern's group, which is given to a name: `api_key = …`. It must also look random. If
     /// another rule knows it, as in `TOKEN=ghp_…`, it takes that rule's kind.
     Assigned {
-        /// After this one of the literals, the value was chosen by a person and may be short.
-        password_literal: &'static str,
+        /// After these of the literals, the value was chosen by a person and may be short.
+        password_literals: &'static [&'static str],
     },
+    /// The pattern's group, unless the address has a login that every local database comes with.
+    Login,
 }
 
 pub(super) const RULES: &[Rule] = &[
@@ -79,7 +83,7 @@ pub(super) const RULES: &[Rule] = &[
         kind: "GitLab token",
         literals: &["glpat-"],
         pattern: r"glpat-[\w-]{20,}",
-        before: Before::Anything,
+        before: Before::WordBoundary,
         value: Value::Whole,
     },
     Rule {
@@ -98,17 +102,17 @@ pub(super) const RULES: &[Rule] = &[
     },
     Rule {
         kind: "Stripe key",
-        literals: &["k_live_", "k_test_", "whsec_"],
-        pattern: r"(?:k_live|k_test|whsec)_[A-Za-z0-9]{16,}",
-        // `sk_live_…` and `rk_live_…` are secret, but `pk_live_…` is the publishable key.
-        before: Before::AnythingBut('p'),
+        literals: &["sk_live_", "sk_test_", "rk_live_", "rk_test_", "whsec_"],
+        pattern: r"(?:[sr]k_live|[sr]k_test|whsec)_[A-Za-z0-9]{16,}",
+        // `pk_live_…` is the publishable key.
+        before: Before::WordBoundary,
         value: Value::Whole,
     },
     Rule {
         kind: "Slack token",
         literals: &["xox", "xapp-"],
         pattern: r"(?:xox[abeprs]|xapp)-[\w-]{10,}",
-        before: Before::Anything,
+        before: Before::WordBoundary,
         value: Value::Whole,
     },
     Rule {
@@ -136,22 +140,22 @@ pub(super) const RULES: &[Rule] = &[
         kind: "SendGrid key",
         literals: &["SG."],
         pattern: r"SG\.[\w-]{16,}\.[\w-]{16,}",
-        before: Before::Anything,
+        before: Before::WordBoundary,
         value: Value::Whole,
     },
     Rule {
         kind: "JSON web token",
         literals: &["eyJ"],
         pattern: r"eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,}",
-        before: Before::Anything,
+        before: Before::WordBoundary,
         value: Value::Whole,
     },
     Rule {
         kind: "password in a URL",
         literals: &["://"],
-        pattern: r"://[^\s/:@]*:([^\s/]{1,200})@[\w\[]",
+        pattern: r"://[^\s/:@]*:([^\s/]{1,200})@[\w\[][\w.-]*",
         before: Before::Anything,
-        value: Value::Group,
+        value: Value::Login,
     },
     Rule {
         kind: "bearer token",
@@ -168,17 +172,90 @@ pub(super) const RULES: &[Rule] = &[
         value: Value::Group,
     },
     Rule {
-        kind: "password or key",
-        literals: &["passw", "secret", "token", "_key", "-key", "apikey", "api key", "accountkey"],
+        kind: "token in a header",
+        literals: &["authorization"],
         pattern: concat!(
-            // The literal and the rest of its word: `password`, `_KEY`.
-            r"[\w -]{3}[A-Za-z]{0,7}",
+            r#"(?i:authorization["']?: *["']?(?:(?:token|apikey|api-key|key|bot|ssws|oauth) +)?"#,
+            r#")([\w.~+/=-]{16,})"#
+        ),
+        before: Before::WordBoundary,
+        value: Value::Assigned { password_literals: &[] },
+    },
+    Rule {
+        kind: "password in a command",
+        literals: &["curl ", "wget "],
+        pattern: concat!(
+            r"\w+[^|;\n]{0,200}? (?:-u ?|--user[ =]|--proxy-user[ =])",
+            r#"["']?[^\s:"']{0,80}:([^\s"']{4,200})"#
+        ),
+        before: Before::WordBoundary,
+        value: Value::Group,
+    },
+    Rule {
+        kind: "password in a command",
+        literals: &["mysql", "mariadb", "sshpass", "redis-cli", "docker login"],
+        pattern: concat!(
+            r"(?:(?:mysql|mariadb)[^|;\n]{0,200}? -p|(?:sshpass|docker login)[^|;\n]{0,80}? -p ?",
+            r#"|redis-cli[^|;\n]{0,200}? -a )["']?([^\s"'`]{6,200})"#,
+        ),
+        before: Before::WordBoundary,
+        value: Value::Assigned {
+            password_literals: &["mysql", "mariadb", "sshpass", "redis-cli", "docker login"],
+        },
+    },
+    Rule {
+        kind: "password or key",
+        literals: &[
+            "--pass",
+            "--token",
+            "--secret",
+            "--api-key",
+            "--apikey",
+            "--access-",
+            "--client-secret",
+            "--auth-token",
+        ],
+        // `--password V`, but not `--password-file F`.
+        pattern: concat!(
+            r#"--(?:[a-z]+-)?(?:pass|password|passwd|passphrase|token|secret|key|apikey)[ =]+"#,
+            r#"["']?([^\s"'`;,]{8,200})"#
+        ),
+        before: Before::Anything,
+        value: Value::Assigned { password_literals: &["--pass"] },
+    },
+    Rule {
+        kind: "password or key",
+        literals: &["_pass", "_pw", "pwd"],
+        // `DB_PASS=V`. With spaces, as in `render_pass = shadow2map`, it is code.
+        pattern: concat!(
+            r#"(?:(?i:_pass|_pw|pwd)=|(?:_PASS|_PW|PWD)["']? ?[:=] ?)"#,
+            r#"["'`]?([^\s"'`;,]{8,200})"#
+        ),
+        before: Before::Anything,
+        value: Value::Assigned { password_literals: &["_pass", "_pw", "pwd"] },
+    },
+    Rule {
+        kind: "password or key",
+        literals: &[
+            "passw",
+            "passphrase",
+            "secret",
+            "token",
+            "_key",
+            "-key",
+            "apikey",
+            "api key",
+            "accountkey",
+        ],
+        pattern: concat!(
+            // The literal and the rest of its name: `password`, `_KEY`, `SECRET_KEY_BASE`.
+            r"[\w -]{3}[A-Za-z]{0,7}(?:_[A-Za-z0-9]{1,12}){0,3}",
             // ` is `, `=`, `": ` or `:** `.
             r#"(?: is |["'*]{0,2} ?[:=]\*{0,2} ?)"#,
             // The value, perhaps in quotes.
             r#"["'`]?([^\s"'`;,]{8,200})"#,
         ),
         before: Before::Anything,
-        value: Value::Assigned { password_literal: "passw" },
+        value: Value::Assigned { password_literals: &["passw", "passphrase"] },
     },
 ];

@@ -11,10 +11,14 @@ use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use regex_lite::Regex;
 
 use super::rules::{RULES, Value};
-use super::values::{is_placeholder, looks_like_key, looks_like_password};
+use super::values::{
+    is_default_login, is_placeholder, is_words, looks_like_key, looks_like_password, names_a_place,
+};
 
 /// A pattern sees this much of the text, which is enough for the longest private key.
 const LONGEST_SECRET_BYTES: usize = 16 * 1024;
+
+const LONGEST_NAME_BYTES: usize = 64;
 
 static LITERALS: LazyLock<Literals> = LazyLock::new(Literals::new);
 /// The compiled pattern of each rule.
@@ -30,16 +34,31 @@ pub struct Secret {
 /// The secrets in `text`, in order. They never overlap.
 pub fn find(text: &str) -> Vec<Secret> {
     let mut secrets: Vec<Secret> = Vec::new();
+    // For each rule, how far the text is known to hold nothing for it. Without this, a blob that is
+    // full of one literal would be read to its end from each.
+    let mut tried_to = [0; RULES.len()];
     for literal in LITERALS.searcher.find_overlapping_iter(text) {
-        if secrets.last().is_some_and(|last| literal.start() < last.range.end) {
+        let rule_index = LITERALS.rule_indexes[literal.pattern().as_usize()];
+        let taken_to = secrets.last().map_or(0, |last| last.range.end);
+        if literal.start() < taken_to.max(tried_to[rule_index])
+            || !RULES[rule_index].before.allows(&text[..literal.start()])
+        {
             continue;
         }
-        let rule_index = LITERALS.rule_indexes[literal.pattern().as_usize()];
-        if let Some(secret) = apply_rule(rule_index, text, literal.range()) {
-            secrets.push(secret);
+        match apply_rule(rule_index, text, literal.range()) {
+            Some(secret) => secrets.push(secret),
+            None => tried_to[rule_index] = end_of_blob(text, literal.end()),
         }
     }
     secrets
+}
+
+/// Where the unbroken base64 from `start` on ends, if there is more of it than any name has.
+/// Otherwise 0.
+fn end_of_blob(text: &str, start: usize) -> usize {
+    let is_base64 = |byte: &u8| byte.is_ascii_alphanumeric() || b"_-".contains(byte);
+    let length = text.as_bytes()[start..].iter().take_while(|byte| is_base64(byte)).count();
+    if length > LONGEST_NAME_BYTES { start + length - LONGEST_NAME_BYTES } else { 0 }
 }
 
 /// `text` with each secret replaced by `[masked: its kind]`.
@@ -76,17 +95,14 @@ pub(super) fn replace(
 fn apply_rule(rule_index: usize, text: &str, literal: Range<usize>) -> Option<Secret> {
     let rule = &RULES[rule_index];
     let start = literal.start;
-    if !rule.before.allows(&text[..start]) {
-        return None;
-    }
 
     let rest = &text[start..text.floor_char_boundary(start + LONGEST_SECRET_BYTES)];
     let groups = pattern(rule_index).captures(rest)?;
     let found = match rule.value {
         Value::Whole => groups.get(0)?,
-        Value::Group | Value::Assigned { .. } => groups.get(1)?,
+        Value::Group | Value::Login | Value::Assigned { .. } => groups.get(1)?,
     };
-    if !is_secret(rule.value, &text[literal], found.as_str()) {
+    if !is_secret(rule.value, &text[literal], groups.get(0)?.as_str(), found.as_str()) {
         return None;
     }
 
@@ -99,15 +115,19 @@ fn apply_rule(rule_index: usize, text: &str, literal: Range<usize>) -> Option<Se
     Some(Secret { range: start + found.start()..start + found.end(), kind })
 }
 
-/// Whether the text `found` after `literal` passes the test that its rule's `value` asks for.
-fn is_secret(value: Value, literal: &str, found: &str) -> bool {
+/// Whether the text `found`, which is part of the `whole` match at `literal`, passes the test that
+/// its rule's `value` asks for.
+fn is_secret(value: Value, literal: &str, whole: &str, found: &str) -> bool {
     match value {
-        Value::Whole => true,
-        Value::Group => !is_placeholder(found),
-        Value::Assigned { password_literal } if literal.eq_ignore_ascii_case(password_literal) => {
-            !is_placeholder(found) && looks_like_password(found)
+        Value::Whole => !is_words(found),
+        _ if is_placeholder(found) => false,
+        Value::Group => !is_words(found),
+        Value::Login => !is_default_login(whole),
+        Value::Assigned { .. } if names_a_place(&whole[..whole.len() - found.len()]) => false,
+        Value::Assigned { password_literals } => {
+            let is_password = password_literals.iter().any(|own| own.eq_ignore_ascii_case(literal));
+            if is_password { looks_like_password(found) } else { looks_like_key(found) }
         }
-        Value::Assigned { .. } => !is_placeholder(found) && looks_like_key(found),
     }
 }
 

@@ -97,3 +97,53 @@ fn talk_about_secrets_passes() {
     check_passes("api_key = os.environ['KEY_2']");
     check_passes("commit 9c1d2aa77be31041f0c9e9c1d2aa77be31041f0c");
 }
+
+#[test]
+fn ordinary_words_pass() {
+    for text in [
+        "docs/walkthroughs_for_new_contributors.md",
+        "inboxapp-production-eu and xapp-production-eu-2",
+        "sk-admin-dashboard-redesign-plan",
+        "task_test_somethingVeryLongIndeed",
+        "the bearer authentication-middleware",
+        "password: 1Password.",
+        "passwords: argon2id-hashed",
+        "password: DB_PASSWORD_V2",
+        "Secret: arn:aws:secretsmanager:eu-west-1:123456789012:secret:db",
+        "SECRET_NAME=billingprod2026database",
+        "postgres://postgres:postgres@localhost:5432/app",
+        "amqp://guest:guest@rabbit/",
+        "render_pass = shadow2map",
+        "--password-file secrets2.txt",
+        "curl -u admin:$PASSWORD",
+        "mysql -u root -p shop2026 --port 3306",
+    ] {
+        check_passes(text);
+    }
+}
+
+#[test]
+fn a_secret_is_known_by_its_context() {
+    for start in [
+        "SECRET_KEY_BASE=",
+        "DB_PASS=",
+        "MYSQL_PWD=",
+        "SMTP_PASS: ",
+        "API_TOKEN_PROD=",
+        "psql --password ",
+        "deploy --api-key ",
+        "curl -s https://a.example -u a:",
+        "mysql -u root -p",
+        "sshpass -p ",
+        "Authorization: Token ",
+        "\"Authorization\": \"",
+        "postgres://postgres:",
+    ] {
+        let masked = mask(&with_random(&format!("{start}…@db"))).into_owned();
+        assert!(masked.starts_with(&format!("{start}[masked: ")), "{masked}");
+    }
+    check(
+        "postgres://admin:admin@db.shop.com",
+        "postgres://admin:[masked: password in a URL]@db.shop.com",
+    );
+}

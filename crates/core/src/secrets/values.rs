@@ -17,6 +17,7 @@ pub(super) fn is_placeholder(value: &str) -> bool {
 /// Whether `value` mixes letters and digits, and is no path, address or piece of code.
 pub(super) fn looks_like_password(value: &str) -> bool {
     !is_code(value)
+        && !is_name_of_tool(value)
         && value.bytes().any(|byte| byte.is_ascii_digit())
         && value.bytes().any(|byte| byte.is_ascii_alphabetic())
 }
@@ -30,7 +31,72 @@ pub(super) fn looks_like_key(value: &str) -> bool {
 
 /// `read_key(2)`, `https://vault/v1` and `~/.keys/v2` say where a secret is, and not what it is.
 fn is_code(value: &str) -> bool {
+    const LOOK_UPS: [&str; 7] =
+        ["arn:", "env:", "vault:", "ssm:", "process.env.", "secrets.", "env."];
+    // `DB_PASSWORD_V2`
+    let is_variable = !value.contains(char::is_lowercase) && is_words(&value.to_lowercase());
     value.contains(['(', '{', '<', '['])
         || value.contains("://")
         || value.starts_with(['/', '~', '.'])
+        || LOOK_UPS.iter().any(|start| value.starts_with(start))
+        || is_variable && value.contains('_')
+}
+
+/// Where a password is kept, or how: `1Password`, `argon2id-hashed`.
+fn is_name_of_tool(value: &str) -> bool {
+    const TOOLS: [&str; 12] = [
+        "1password",
+        "keepass2",
+        "argon2",
+        "argon2id",
+        "pbkdf2",
+        "sha1",
+        "sha256",
+        "sha512",
+        "md5",
+        "base64",
+        "oauth2",
+        "auth0",
+    ];
+    let lower = value.to_lowercase();
+    let mut words = lower.split(|sign: char| !sign.is_alphanumeric());
+    words.next().is_some_and(|first| TOOLS.contains(&first))
+        && words.all(|word| TOOLS.contains(&word) || !word.contains(char::is_numeric))
+}
+
+/// `ghs_for_new_contributors` and `xapp-production-eu-2` only start like tokens.
+pub(super) fn is_words(value: &str) -> bool {
+    const LONGEST_WORD: usize = 15;
+    const LONGEST_NUMBER: usize = 4;
+    let is_word = |part: &str| {
+        let letters = part.trim_end_matches(|sign: char| sign.is_ascii_digit());
+        letters.len() <= LONGEST_WORD
+            && part.len() - letters.len() <= LONGEST_NUMBER
+            && letters.bytes().all(|byte| byte.is_ascii_lowercase())
+    };
+    let parts = || value.split(['-', '_', '.']);
+    parts().count() >= 2 && parts().all(is_word)
+}
+
+/// Whether the `name` that is given a value asks where a secret is: `SECRET_NAME=`, `token_url: `.
+pub(super) fn names_a_place(name: &str) -> bool {
+    const ENDINGS: [&str; 11] =
+        ["name", "id", "url", "uri", "path", "file", "arn", "type", "version", "ref", "env"];
+    let name = name.trim_end_matches(|sign: char| !sign.is_alphanumeric()).to_lowercase();
+    name.rsplit_once('_').is_some_and(|(_, last)| ENDINGS.contains(&last))
+}
+
+/// `://postgres:postgres@localhost`, as in every read-me. A host with no dot is a container's.
+pub(super) fn is_default_login(address: &str) -> bool {
+    const DEFAULTS: [&str; 10] = [
+        "postgres", "root", "admin", "guest", "secret", "changeme", "example", "test", "dev",
+        "mysql",
+    ];
+    let Some((login, host)) = address.trim_start_matches("://").rsplit_once('@') else {
+        return false;
+    };
+    let Some((user, password)) = login.split_once(':') else { return false };
+    let is_local =
+        !host.contains('.') || ["127.0.0.1", "0.0.0.0", "host.docker.internal"].contains(&host);
+    is_local && (password == user || DEFAULTS.contains(&password))
 }
