@@ -1,22 +1,27 @@
 //! Fetches a model from the Hugging Face hub. This is the product's only use of the network.
 
+use std::fs;
 use std::io::{Read, Write};
 use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use memkit_core::{Env, private_folder};
+use sha2::{Digest, Sha256};
 use tempfile::NamedTempFile;
 use ureq::tls::{RootCerts, TlsConfig};
 
-use crate::files;
+use crate::model::Model;
+use crate::{files, pinned};
 
 const DEFAULT_HUB: &str = "https://huggingface.co";
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(30);
-const RESPONSE_TIMEOUT: Duration = Duration::from_secs(300);
+/// Enough for the largest model on a slow line.
+const TOTAL_TIMEOUT: Duration = Duration::from_secs(3 * 60 * 60);
 const BUFFER_BYTES: usize = 64 * 1024;
 
-/// Gets those of the model's files that are missing. `progress` is told the bytes done and in all.
+/// Gets the model's files, unless they are there and sound. `progress` is told the bytes done and
+/// in all.
 pub fn download(env: &Env, name: &str, progress: &dyn Fn(u64, u64)) -> Result<()> {
     if files::is_local(name) {
         return Ok(());
@@ -29,19 +34,40 @@ pub fn download(env: &Env, name: &str, progress: &dyn Fn(u64, u64)) -> Result<()
     let folder = files::folder(env, name);
     private_folder(&folder).with_context(|| format!("can't create {}", folder.display()))?;
 
-    let hub = hub();
+    let pinned = pinned::named(name);
+    if pinned.is_none() && Model::load(&folder).is_ok() {
+        return Ok(());
+    }
+
+    // Any other model is taken as it is now. It gets its files only once all have come and it
+    // loads.
+    let revision = pinned.map_or("main", |pinned| pinned.revision);
+    let incoming = tempfile::tempdir_in(&folder)?;
     let client = http_client();
-    for file in files::ALL {
-        if folder.join(file).exists() {
+    for (index, file) in files::ALL.into_iter().enumerate() {
+        let checksum = pinned.map(|pinned| pinned.checksums[index]);
+        let is_sound = |wanted| {
+            fs::read(folder.join(file))
+                .is_ok_and(|bytes| format!("{:x}", Sha256::digest(bytes)) == wanted)
+        };
+        if checksum.is_some_and(is_sound) {
             continue;
         }
-        let address = format!("{hub}/{name}/resolve/main/{file}");
-        fetch(&client, &address, &folder, file, progress).with_context(|| {
+        let address = format!("{}/{name}/resolve/{revision}/{file}", hub());
+        let target = if pinned.is_some() { &folder } else { incoming.path() }.join(file);
+        fetch(&client, &address, &target, checksum, progress).with_context(|| {
             format!(
                 "can't download {address} \
                  (check the name and HF_ENDPOINT, or give a folder with --model)"
             )
         })?;
+    }
+    if pinned.is_none() {
+        Model::load(incoming.path())
+            .with_context(|| format!("what came for `{name}` is no usable model"))?;
+        for file in files::ALL {
+            fs::rename(incoming.path().join(file), folder.join(file))?;
+        }
     }
     Ok(())
 }
@@ -71,24 +97,30 @@ fn http_client() -> ureq::Agent {
     ureq::Agent::config_builder()
         .tls_config(tls)
         .timeout_connect(Some(CONNECT_TIMEOUT))
-        .timeout_recv_response(Some(RESPONSE_TIMEOUT))
+        .timeout_global(Some(TOTAL_TIMEOUT))
         .build()
         .new_agent()
 }
 
-/// Saves `address` as `file` in `folder`. The file gets its name only once it is whole.
+/// Saves `address` as `target`, which gets its name only once it is whole and has the `checksum`.
+/// With none, it must have the one that the hub gives for a large file, if it does.
 fn fetch(
     client: &ureq::Agent,
     address: &str,
-    folder: &Path,
-    file: &str,
+    target: &Path,
+    checksum: Option<&str>,
     progress: &dyn Fn(u64, u64),
 ) -> Result<()> {
-    let body = client.get(address).call()?.into_body();
+    let response = client.get(address).call()?;
+    let header = response.headers().get("x-linked-etag").and_then(|value| value.to_str().ok());
+    let stated = header.map(|value| value.trim_matches('"')).filter(|value| value.len() == 64);
+    let checksum = checksum.or(stated).map(str::to_owned);
+    let body = response.into_body();
     let total = body.content_length();
     let mut reader = body.into_reader();
 
-    let mut temporary = NamedTempFile::new_in(folder)?;
+    let mut temporary = NamedTempFile::new_in(target.parent().unwrap_or(target))?;
+    let mut digest = Sha256::new();
     let mut buffer = vec![0; BUFFER_BYTES];
     let mut done = 0;
     loop {
@@ -97,10 +129,16 @@ fn fetch(
             break;
         }
         temporary.write_all(&buffer[..length])?;
+        digest.update(&buffer[..length]);
         done += length as u64;
         progress(done, total.unwrap_or(done));
     }
 
-    temporary.persist(folder.join(file))?;
+    let found = format!("{:x}", digest.finalize());
+    ensure!(
+        checksum.is_none_or(|wanted| wanted == found),
+        "it has the wrong checksum, so it was not kept"
+    );
+    temporary.persist(target)?;
     Ok(())
 }

@@ -6,6 +6,7 @@ mod download;
 mod embedder;
 mod files;
 mod model;
+mod pinned;
 mod vectors;
 
 pub use download::download;
