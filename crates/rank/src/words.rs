@@ -37,6 +37,11 @@ pub(crate) fn split<'a>(text: &'a str, emit: &mut impl FnMut(Lexeme<'a>)) {
         }
 
         let after_compound = skip_joined_words(after_word);
+        if let Some(after_name) = after_signed_name(before(rest, after_word), after_word) {
+            emit(Lexeme::Word(before(rest, after_name)));
+            rest = after_name;
+            continue;
+        }
         if after_compound.len() == after_word.len() {
             split_case(before(rest, after_word), emit);
         } else {
@@ -61,6 +66,16 @@ fn is_word(letter: char) -> bool {
         return letter.is_ascii_alphanumeric();
     }
     (letter.is_alphanumeric() || is_combining_mark(letter)) && !unspaced::contains(letter)
+}
+
+/// What follows `C++`, `g++`, `C#` or `F#`, given their letter and the `rest`. Without its signs
+/// such a name would be one letter, which says nothing.
+fn after_signed_name<'a>(word: &str, rest: &'a str) -> Option<&'a str> {
+    match word {
+        "c" | "C" | "g" | "G" if rest.starts_with("++") => rest.strip_prefix("++"),
+        "c" | "C" | "f" | "F" => rest.strip_prefix('#'),
+        _ => None,
+    }
 }
 
 /// Whether `sign` makes a compound of the words on either side of it.
