@@ -3,10 +3,15 @@
 use std::io::{self, Read};
 
 use anyhow::{Context, Result, ensure};
-use memkit_core::{disk, limits, usage};
+use memkit_core::{disk, limits, text, usage};
 
 /// The argument that stands for standard input.
 pub(crate) const STDIN: &str = "-";
+/// What other tools have as subcommands.
+const SUBCOMMANDS: [&str; 14] = [
+    "list", "ls", "show", "view", "status", "help", "all", "tail", "last", "recent", "search",
+    "add", "edit", "undo",
+];
 
 #[derive(clap::Args, Clone, Copy)]
 pub(crate) struct DryRun {
@@ -57,7 +62,8 @@ pub(crate) fn optional_text(argument: Option<String>) -> Result<Option<String>> 
     argument.map(text_or_stdin).transpose()
 }
 
-/// Like [`text_or_stdin`], for text that may start with a dash. `--dryrun` is a slip all the same.
+/// Like [`text_or_stdin`], for text that may start with a dash. `--dryrun` is a slip all the same,
+/// and so is `memkit wait list`.
 pub(crate) fn free_text(argument: String) -> Result<String> {
     if let Some(flag) = argument.strip_prefix("--")
         && flag.starts_with(char::is_alphabetic)
@@ -66,6 +72,12 @@ pub(crate) fn free_text(argument: String) -> Result<String> {
         usage!(
             "unexpected option `{argument}`; see --help, or give such text with `-` on standard \
             input"
+        );
+    }
+    if SUBCOMMANDS.contains(&argument.to_lowercase().as_str()) {
+        usage!(
+            "`{argument}` would be saved as the text. To look, use `memkit list` or `memkit show`; \
+            to save just that word, give it with `-` on standard input"
         );
     }
     text_or_stdin(argument)
@@ -80,5 +92,13 @@ pub(crate) fn stdin() -> Result<String> {
         "standard input is larger than the limit of 4 MiB; keep the fact, and leave the bulk in a \
         file of its own"
     );
-    Ok(disk::decode_whole(&bytes, "standard input")?)
+    Ok(out_of_heredoc(&disk::decode_whole(&bytes, "standard input")?))
+}
+
+/// A heredoc that is run as it stands in a list or in our help is indented. So is its `EOF`, which
+/// the shell then takes for one more line of it.
+fn out_of_heredoc(input: &str) -> String {
+    let (above, last) = input.trim_end().rsplit_once('\n').unwrap_or_default();
+    let has_end_mark = last.trim_start() == "EOF" && last != "EOF" && !above.contains("<<");
+    text::unindented(if has_end_mark { above } else { input })
 }

@@ -63,6 +63,15 @@ impl Context {
         })
     }
 
+    /// For setting up: a submodule is then a project of its own.
+    pub(crate) fn of_own_checkout(&self) -> Self {
+        let project = match self.target {
+            Target::Project => Project::find_in_checkout(&self.env, &self.folder),
+            Target::Global => self.project.clone(),
+        };
+        Self { env: self.env.clone(), project, folder: self.folder.clone(), ..*self }
+    }
+
     pub(crate) fn kit(&self) -> Kit<'_> {
         let Self { env, project, agent, input, .. } = self;
         Kit { env, project, agent: *agent, input: *input, warn: &output::warn }

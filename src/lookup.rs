@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use memkit_core::selector::Form;
 use memkit_core::{Entry, Selector, Sought};
 use memkit_store::{
-    Among, Conversations, Effort, Focus, Purpose, Question, Ranking, Scope, Search,
+    Among, Conversations, Effort, Focus, Purpose, Question, Ranked, Ranking, Scope, Search, Store,
 };
 
 use crate::context::Context;
@@ -37,7 +37,8 @@ pub(crate) fn search(
         Within::Conversations => return search_conversations(context, query, most),
         Within::Archive => search_store(context, Scope::Archive, query, most)?,
         Within::Memory => {
-            let ranking = search_store(context, Scope::Live, query, most)?;
+            let mut ranking = search_store(context, Scope::Live, query, most)?;
+            ranking.entries.extend(search_handoff(context, query));
             with_observations(context, ranking, query, most)
         }
     };
@@ -62,6 +63,12 @@ fn search_store(context: &Context, scope: Scope, text: &str, most: usize) -> Res
             closeness: closeness.as_ref(),
         }))
     })
+}
+
+fn search_handoff(Context { env, project, .. }: &Context, text: &str) -> Vec<Ranked> {
+    let search =
+        Search { purpose: Purpose::Search, text, most: 1, among: Among::All, closeness: None };
+    Store::with(env, project, Scope::Handoff, |store| store.search(&search).entries)
 }
 
 fn with_observations(context: &Context, mut ranking: Ranking, query: &str, most: usize) -> Ranking {
@@ -114,14 +121,24 @@ pub(crate) fn entry(context: &Context, selector: &Selector) -> Result<Entry> {
     }
 
     let typed = selector.as_str();
-    let entries = if typed.contains(".yaml") || typed.contains(".yml") {
-        memkit_store::all_observations(env, project)?
-    } else if project.root.join(typed).starts_with(project.pack_or_default().archive()) {
-        context.read(Scope::Archive, |store| store.entries(None))
+    let path = project.root.join(typed);
+    let scope = if path.starts_with(project.pack_or_default().archive()) {
+        Scope::Archive
     } else {
-        context.read(Scope::Live, |store| store.entries(None))
+        Scope::Live
     };
-    selector.select(&entries, Sought { noun: "entry", listing: "memkit list" }).cloned()
+    let sought = Sought { noun: "entry", listing: "memkit list" };
+    let entries = context.read(scope, |store| store.entries(None));
+
+    selector.select(&entries, sought).cloned().or_else(|error| {
+        // Those that `list` leaves out are named by their place alone.
+        let mut others = Store::with(env, project, Scope::Handoff, |store| store.entries(None));
+        if typed.contains(".yaml") || typed.contains(".yml") {
+            others.extend(memkit_store::all_observations(env, project)?);
+        }
+        others.retain(|entry| entry.id.path.ends_with(selector.path()));
+        selector.select(&others, sought).cloned().map_err(|_| error)
+    })
 }
 
 /// The whole briefing, whatever an agent would load by itself.

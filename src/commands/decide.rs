@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use memkit_core::{Entry, NoteType, text};
-use memkit_kit::ops::fact::{self, Fact};
+use memkit_kit::ops::fact::Fact;
 use memkit_pack::format::Weight;
 
 use super::note::Common;
@@ -25,15 +25,16 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
-        let mut entry = if self.text == arguments::STDIN {
-            fact::from_document(&arguments::stdin()?)?
-        } else {
-            let title = text::headline(&self.text, 100).trim_end_matches('…').to_owned();
-            Entry { title, body: self.text, ..Entry::default() }
-        };
-        entry.note_type = Some(NoteType::Decision);
-
         let weight = if self.major { Weight::Major } else { Weight::Minor };
-        self.common.write(context, Fact { entry, weight, ..Fact::default() })
+        let mut fact = Fact { weight, ..Fact::default() };
+        if self.text == arguments::STDIN {
+            fact.read_document(&arguments::stdin()?)?;
+        } else {
+            let body = arguments::free_text(self.text)?;
+            let title = text::headline(&body, 100).trim_end_matches('…').to_owned();
+            fact.entry = Entry { title, body, ..Entry::default() };
+        }
+        fact.entry.note_type = Some(NoteType::Decision);
+        self.common.write(context, fact)
     }
 }

@@ -1,6 +1,7 @@
 //! `memkit doctor`.
 
 use std::fmt;
+use std::time::Duration;
 
 use anyhow::Result;
 use memkit_agent::{Event, EventKind, StartCause};
@@ -58,7 +59,7 @@ impl Args {
         let changes = context.edit(self.dry_run, doctor::fix)?.changes;
         if !self.dry_run.is_on() {
             activity::clear_faults(&context.env);
-            memkit_store::clean_up(&context.env);
+            memkit_store::clean_up(&context.env, Duration::from_secs(60));
         }
 
         if self.format.json {

@@ -45,6 +45,7 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
+        let context = &context.of_own_checkout();
         let options = self.options(context)?;
         let changes = context
             .edit(self.dry_run, |kit, transaction| setup::init(kit, transaction, &options))?

@@ -1,8 +1,8 @@
 //! `memkit note`.
 
 use anyhow::Result;
-use memkit_core::{Entry, Guard, NoteType, Selector, Status};
-use memkit_kit::ops::fact::{self, Fact};
+use memkit_core::{Guard, NoteType, Selector, Status, usage};
+use memkit_kit::ops::fact::Fact;
 use memkit_kit::ops::note;
 
 use crate::arguments::{self, DryRun, Matching};
@@ -75,21 +75,27 @@ pub(crate) struct Common {
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
-        let mut entry = if self.title == arguments::STDIN {
-            fact::from_document(&arguments::stdin()?)?
+        let mut fact = Fact { how: self.how, section: self.section, ..Fact::default() };
+        if self.title == arguments::STDIN {
+            fact.read_document(&arguments::stdin()?)?;
         } else {
-            Entry { title: self.title, ..Entry::default() }
-        };
+            fact.entry.title = arguments::free_text(self.title)?;
+        }
+        let entry = &mut fact.entry;
 
         // Options add to what a document says, or take its place.
-        entry.body = arguments::optional_text(self.text.or(self.bare_text))?.unwrap_or(entry.body);
-        entry.note_type = self.note_type.as_deref().map(NoteType::from).or(entry.note_type);
+        if let Some(text) = arguments::optional_text(self.text.or(self.bare_text))? {
+            if !entry.body.is_empty() {
+                usage!("the note on standard input has a text already; leave out --text");
+            }
+            entry.body = text;
+        }
+        entry.note_type = self.note_type.as_deref().map(NoteType::from).or(entry.note_type.take());
         entry.triggers.keywords.extend(self.keywords);
         entry.triggers.paths.extend(self.matching.paths);
         entry.triggers.commands.extend(self.matching.commands);
         entry.triggers.guard = self.guard.or(entry.triggers.guard);
 
-        let fact = Fact { entry, how: self.how, section: self.section, ..Fact::default() };
         self.common.write(context, fact)
     }
 }

@@ -17,6 +17,7 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
+        let context = &context.of_own_checkout();
         let applied = context.edit(self.dry_run, |kit, transaction| {
             setup::uninstall(kit, transaction, embedded::SKILLS)
         })?;

@@ -33,6 +33,9 @@ impl Args {
                     shows the rest"
                 )
             })?;
+            if let Some(problem) = handoff.problem() {
+                output::warn(&problem.to_string());
+            }
             (handoff.masked(), handoff.written())
         };
 

@@ -52,7 +52,9 @@ pub(super) struct Note {
     /// How to apply it.
     how: Option<String>,
     /// user, feedback (the default), project, reference or decision.
-    #[serde(rename = "type")]
+    #[serde(rename = "type", default)]
+    #[schemars(with = "String", skip_serializing_if = "Option::is_none")]
+    #[schemars(extend("enum" = NoteType::KNOWN))]
     note_type: Option<String>,
     /// Five things the user might type when it matters, in words the note doesn't use.
     #[serde(default)]
@@ -63,6 +65,9 @@ pub(super) struct Note {
     #[serde(flatten)]
     matching: Matching,
     /// Stops a matching tool call. once: so that the note is read before the call. Or ask, or deny.
+    #[serde(default)]
+    #[schemars(with = "String", skip_serializing_if = "Option::is_none")]
+    #[schemars(extend("enum" = ["once", "ask", "deny"]))]
     guard: Option<String>,
     /// A standing rule, shown to every session and subagent. Only for what bears on all work.
     #[serde(default)]
@@ -103,7 +108,12 @@ impl Note {
             keywords: self.keywords,
             paths: self.matching.paths,
             commands: self.matching.commands,
-            guard: self.guard.map(|guard| guard.parse()).transpose().map_err(Error::msg)?,
+            guard: self
+                .guard
+                .filter(|guard| !guard.is_empty())
+                .map(|guard| guard.parse())
+                .transpose()
+                .map_err(Error::msg)?,
             ..Triggers::default()
         };
         let entry = Entry {

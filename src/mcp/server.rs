@@ -5,16 +5,21 @@ use std::fmt::Display;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use memkit_core::{Selector, secrets};
+use memkit_core::{Selector, secrets, text};
+use memkit_kit::ops::note::Saved;
 use memkit_kit::ops::wait::Promise;
 use memkit_kit::{Kit, ops};
 use memkit_pack::transaction::Transaction;
 use rmcp::handler::server::wrapper::Parameters;
-use rmcp::model::{Implementation, ServerCapabilities, ServerConfig};
+use rmcp::model::{CallToolResult, Implementation, IntoContents, ServerCapabilities, ServerConfig};
 use rmcp::service::ServerInitializeError;
 use rmcp::{ServerHandler, ServiceExt, tool, tool_handler, tool_router};
 
+use serde_json::{Value, json};
+use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, DuplexStream};
+
 use super::arguments::{Id, Log, Note, Search, Wait};
+use super::lenient::Given;
 use crate::context::{Context, Target};
 use crate::{json, lookup, output};
 
@@ -39,63 +44,110 @@ pub(crate) struct Server {
 #[tool_router]
 impl Server {
     #[tool(
+        title = "Read the briefing",
         description = "The briefing: handoff, open items, latest diary entries and the index of \
             notes",
-        annotations(read_only_hint = true)
+        annotations(read_only_hint = true, open_world_hint = false)
     )]
     fn wake(&self) -> Answer {
         self.answer(lookup::briefing)
     }
 
     #[tool(
+        title = "Search the memory",
         description = "Search the memory. Returns entries as JSON, the best first",
-        annotations(read_only_hint = true)
+        annotations(read_only_hint = true, open_world_hint = false)
     )]
-    fn search(&self, Parameters(asked): Parameters<Search>) -> Answer {
-        self.answer(|context| {
+    fn search(
+        &self,
+        Parameters(given): Parameters<Given<Search>>,
+    ) -> Result<CallToolResult, String> {
+        let text = self.answer(|context| {
+            let asked = given.read()?;
             let most = asked.limit.unwrap_or(DEFAULT_RESULTS);
             let mut found = lookup::search(context, &asked.query, most, asked.within())?;
             for one in &mut found {
                 one.entry.body = one.passage(PASSAGE_UNITS);
             }
             Ok(serde_json::to_string(&json::found(&found))?)
-        })
+        })?;
+
+        // Where there is no structured content, a client may make it of the text, and then fail
+        // because it is no object.
+        let results: Value = serde_json::from_str(&text).map_err(|error| message(error.into()))?;
+        let mut result = CallToolResult::success(text.into_contents());
+        result.structured_content = Some(json!({"results": results}));
+        Ok(result)
     }
 
-    #[tool(description = "Read one entry whole", annotations(read_only_hint = true))]
-    fn show(&self, Parameters(Id { id }): Parameters<Id>) -> Answer {
+    #[tool(
+        title = "Read an entry",
+        description = "Read one entry whole",
+        annotations(read_only_hint = true, open_world_hint = false)
+    )]
+    fn show(&self, Parameters(given): Parameters<Given<Id>>) -> Answer {
+        let Id { id } = given.read().map_err(message)?;
         self.answer(|context| Ok(output::whole(&lookup::entry(context, &Selector::new(&id))?)))
     }
 
     #[tool(
+        title = "Save a note",
         description = "Save one fact, rule or decision, with its why. Say when it applies: always, \
             at commands, at paths, or on cues",
-        annotations(destructive_hint = false)
+        annotations(
+            read_only_hint = false,
+            destructive_hint = false,
+            idempotent_hint = true,
+            open_world_hint = false
+        )
     )]
-    fn note(&self, Parameters(note): Parameters<Note>) -> Answer {
-        let fact = note.into_fact().map_err(message)?;
-        self.write(|kit, transaction| ops::note::note(kit, transaction, &fact))
+    fn note(&self, Parameters(given): Parameters<Given<Note>>) -> Answer {
+        let fact = given.read_all().and_then(Note::into_fact).map_err(message)?;
+        self.write(|kit, transaction| ops::note::note(kit, transaction, &fact).map(note_reply))
     }
 
     #[tool(
+        title = "Add a diary entry",
         description = "Add a diary entry: what was done or learned",
-        annotations(destructive_hint = false)
+        annotations(
+            read_only_hint = false,
+            destructive_hint = false,
+            idempotent_hint = false,
+            open_world_hint = false
+        )
     )]
-    fn log(&self, Parameters(Log { text }): Parameters<Log>) -> Answer {
+    fn log(&self, Parameters(given): Parameters<Given<Log>>) -> Answer {
+        let Log { text } = given.read_all().map_err(message)?;
         self.write(|kit, transaction| ops::log::log(kit, transaction, &text))
     }
 
     #[tool(
+        title = "Add an open item",
         description = "Put a promise on the waiting list",
-        annotations(destructive_hint = false)
+        annotations(
+            read_only_hint = false,
+            destructive_hint = false,
+            idempotent_hint = true,
+            open_world_hint = false
+        )
     )]
-    fn wait(&self, Parameters(wait): Parameters<Wait>) -> Answer {
-        let promise = Promise::from(wait);
+    fn wait(&self, Parameters(given): Parameters<Given<Wait>>) -> Answer {
+        let promise = Promise::from(given.read_all().map_err(message)?);
         self.write(|kit, transaction| ops::wait::wait(kit, transaction, &promise))
     }
 
-    #[tool(description = "Tick an open item", annotations(destructive_hint = false))]
-    fn done(&self, Parameters(Id { id }): Parameters<Id>) -> Answer {
+    #[tool(
+        title = "Tick an open item",
+        description = "Tick an open item",
+        annotations(
+            read_only_hint = false,
+            destructive_hint = false,
+            idempotent_hint = true,
+            open_world_hint = false
+        )
+    )]
+    fn done(&self, Parameters(given): Parameters<Given<Id>>) -> Answer {
+        let Id { id } = given.read_all().map_err(message)?;
         self.write(|kit, transaction| ops::done::done(kit, transaction, &Selector::new(&id)))
     }
 }
@@ -113,20 +165,24 @@ impl Server {
     /// Serves until the client goes.
     pub(crate) fn run(self) -> Result<()> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
-        runtime.block_on(async {
-            let service = match self.serve(rmcp::transport::stdio()).await {
+        let outcome = runtime.block_on(async {
+            let service = match self.serve((mended_input(), tokio::io::stdout())).await {
                 // It went before it said hello.
                 Err(ServerInitializeError::ConnectionClosed(_)) => return Ok(()),
                 service => service?,
             };
             service.waiting().await?;
             Ok(())
-        })
+        });
+        // A read of standard input can't be cancelled.
+        runtime.shutdown_background();
+        outcome
     }
 
     /// The project is found anew for each call, since its files may have changed.
     fn answer(&self, work: impl FnOnce(&Context) -> Result<String>) -> Answer {
-        Context::new(&self.folder, self.target).and_then(|context| work(&context)).map_err(message)
+        let text = Context::new(&self.folder, self.target).and_then(|context| work(&context));
+        Ok(text::inert(&text.map_err(message)?).into_owned())
     }
 
     fn write<T: Display>(&self, operation: impl Fn(&Kit, &mut Transaction) -> Result<T>) -> Answer {
@@ -134,11 +190,55 @@ impl Server {
             let warnings = RefCell::new(String::new());
             let warn = |warning: &str| *warnings.borrow_mut() += &format!("\nWarning: {warning}");
             let applied = Kit { warn: &warn, ..context.kit() }.apply(operation)?;
-            Ok(format!("{}{}", applied.outcome, warnings.take()))
+            Ok(format!("{}{}", in_terms_of_tools(&applied.outcome.to_string()), warnings.take()))
         })
     }
 }
 
+/// Standard input without halves of emoji, for which the parser would drop the whole request.
+fn mended_input() -> DuplexStream {
+    let (input, mut pipe) = tokio::io::duplex(1 << 16);
+    tokio::spawn(async move {
+        let mut lines = BufReader::new(tokio::io::stdin()).split(b'\n');
+        while let Ok(Some(line)) = lines.next_segment().await {
+            let line = text::without_half_characters(&String::from_utf8_lossy(&line)) + "\n";
+            if pipe.write_all(line.as_bytes()).await.is_err() {
+                break;
+            }
+        }
+    });
+    input
+}
+
+/// There is no tool for cues, but the same note again adds them.
+fn note_reply(saved: Saved) -> String {
+    let mut reply = saved.facts();
+    if let Some(close) = &saved.close_to {
+        reply += &format!(
+            " Close to {close}: if this supersedes it, send it again with that as `replaces`."
+        );
+    }
+    if saved.entry.wants_cues() {
+        reply += " Send it again with `cues`: five things the user might type when it matters.";
+    }
+    reply
+}
+
+/// The operations speak of the command line.
+fn in_terms_of_tools(reply: &str) -> String {
+    let mut reply = reply.to_owned();
+    for (command_line, tool) in [
+        ("`memkit list --kind waiting` shows them all", "`wake` shows them all"),
+        ("`memkit list` shows them all", "`search` finds them"),
+        ("add --why, or on standard input a `**Why:**` paragraph", "add `why`"),
+        ("; give it as an argument, or with `-` on standard input", ""),
+        ("--due", "`due`"),
+    ] {
+        reply = reply.replace(command_line, tool);
+    }
+    reply
+}
+
 fn message(error: anyhow::Error) -> String {
-    secrets::mask(&format!("{error:#}")).into_owned()
+    in_terms_of_tools(&secrets::mask(&text::inert(&format!("{error:#}"))))
 }

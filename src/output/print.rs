@@ -37,7 +37,7 @@ pub(crate) fn styled(parts: &[(Style, &str)]) {
 }
 
 pub(crate) fn json(value: &impl serde::Serialize) -> Result<()> {
-    exact(&(serde_json::to_string_pretty(value)? + "\n"));
+    line(&serde_json::to_string_pretty(value)?);
     Ok(())
 }
 

@@ -14,7 +14,7 @@ use crate::reply::{prompt_event, with};
 use crate::sandbox::{BACKUP_NOTE, Files, HOOK, MIGRATE, Sandbox, files_under, seeded};
 
 /// The cache merges its files before there are more than this.
-const MOST_CACHE_FILES: usize = 8;
+const MOST_CACHE_FILES: usize = 9;
 
 const WORDS: [&str; 10] = [
     "zeppelin",
@@ -36,6 +36,8 @@ fn cache_files(sandbox: &Sandbox) -> Files {
 /// What a command prints with a cache of its own, built from nothing.
 fn uncached(sandbox: &Sandbox, arguments: &str) -> String {
     let home = tempfile::tempdir().unwrap();
+    // The settings come along, if there are any.
+    _ = fs::copy(sandbox.own("config.toml"), home.path().join("config.toml"));
     let mut command = sandbox.memkit_command(arguments);
     command.env("MEMKIT_HOME", home.path());
     Output::of(command, "").ok()
@@ -44,12 +46,34 @@ fn uncached(sandbox: &Sandbox, arguments: &str) -> String {
 /// Something that happens to the pack. A note is given by its file name.
 #[derive(Clone, Debug)]
 enum Change {
-    Write { note: String },
-    Remove { note: String },
-    Rename { from: String, to: String },
-    Supersede { note: String, by: String },
-    Index { first: String, second: String },
+    Write {
+        note: String,
+    },
+    Remove {
+        note: String,
+    },
+    Rename {
+        from: String,
+        to: String,
+    },
+    Supersede {
+        note: String,
+        by: String,
+    },
+    Index {
+        first: String,
+        second: String,
+    },
     Log,
+    /// Makes this the notes folder, and lists that one under `sources`.
+    Settings {
+        notes: &'static str,
+        listed: &'static str,
+    },
+    BuiltIn {
+        note: String,
+    },
+    WaitDoneAndTidy,
 }
 
 impl Change {
@@ -61,6 +85,9 @@ impl Change {
             1 => (any_note(), any_note()).prop_map(|(note, by)| Self::Supersede { note, by }),
             1 => (any_note(), any_note()).prop_map(|(first, second)| Self::Index { first, second }),
             1 => proptest::strategy::Just(Self::Log),
+            3 => (any_folder(), any_folder()).prop_map(|(notes, listed)| Self::Settings { notes, listed }),
+            1 => any_note().prop_map(|note| Self::BuiltIn { note }),
+            1 => proptest::strategy::Just(Self::WaitDoneAndTidy),
         ]
     }
 
@@ -79,12 +106,34 @@ impl Change {
                 sandbox.write(memory.join("MEMORY.md"), index);
             }
             Self::Log => _ = sandbox.piped("log -", text).ok(),
+            Self::Settings { notes, listed } => {
+                sandbox.write("docs/n0.md", text);
+                sandbox.write(".memkit.toml", format!("memory = '{notes}'\n"));
+                let listed = sandbox.root.join(listed).display().to_string();
+                let built_in = text.len().is_multiple_of(2);
+                sandbox.write(
+                    sandbox.own("config.toml"),
+                    format!("sources = ['{listed}']\nauto_memory = {built_in}\n"),
+                );
+            }
+            Self::BuiltIn { note } => sandbox.write(sandbox.built_in_memory(&note), text),
+            Self::WaitDoneAndTidy => {
+                sandbox.piped("wait -", text).ok();
+                let as_a_merge_brings_it_back = sandbox.read("WAITING.md");
+                sandbox.piped("done -", text);
+                sandbox.ok("tidy");
+                sandbox.write("WAITING.md", as_a_merge_brings_it_back);
+            }
         }
     }
 }
 
 fn any_note() -> impl Strategy<Value = String> {
     (0..6).prop_map(|number| format!("n{number}.md"))
+}
+
+fn any_folder() -> impl Strategy<Value = &'static str> {
+    sample::select(&["memory", "memory", "docs", "other"][..])
 }
 
 fn any_text() -> impl Strategy<Value = String> {
@@ -104,9 +153,38 @@ proptest! {
             // The slip of the pen makes it go through the cache's list of words as well.
             let search = format!("search --json {text} notifcation zeppelin");
             prop_assert_eq!(sandbox.ok(&search), uncached(&sandbox, &search));
+            prop_assert_eq!(sandbox.ok("list --json"), uncached(&sandbox, "list --json"));
         }
         prop_assert!(cache_files(&sandbox).len() <= MOST_CACHE_FILES);
     }
+}
+
+#[test]
+fn a_long_diary_is_read_in_pieces_and_keeps_its_line_numbers() {
+    let entry = |number: usize| {
+        let day = chrono::NaiveDate::from_yo_opt(2025, 365 - number as u32 / 10).unwrap();
+        format!("## {day} Entry{number}x\n{}\n", "The kestrel hovers over the quarry. ".repeat(25))
+    };
+    let sandbox = Sandbox::new();
+    sandbox.write("DIARY.md", crate::sandbox::numbered_lines(3000, entry));
+    let line_of_last = || sandbox.json("search entry2999x")[0]["line"].clone();
+    assert_eq!(line_of_last(), 2999 * 3 + 1);
+    let size = || {
+        cache_files(&sandbox)
+            .into_iter()
+            .map(|(path, bytes)| (path, bytes.len()))
+            .collect::<Vec<_>>()
+    };
+    let before = size();
+
+    // It grows at the top, so every old line moves.
+    sandbox.ok("log 'A zeppelin.'");
+    assert_eq!(line_of_last(), 2999 * 3 + 5);
+    assert_eq!(sandbox.column("search zeppelin", "body"), ["A zeppelin."]);
+    let written: usize =
+        size().iter().filter(|file| !before.contains(file)).map(|(_, bytes)| bytes).sum();
+    assert!(written * 2 < before.iter().map(|(_, bytes)| bytes).sum());
+    assert_eq!(sandbox.ok("search quarry"), uncached(&sandbox, "search quarry"));
 }
 
 #[test]

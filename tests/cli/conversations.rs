@@ -72,7 +72,7 @@ fn a_secret_in_a_conversation_is_masked() {
     assert_lacks(&scene.ok("search --sessions kestrel --json"), &token());
     assert_snapshot!(scene.memkit("show session/first:1"), @r"
     $ memkit show session/first:1
-    session/first    (conversation, 2026-05-01)
+    session/first:1    (conversation, 2026-05-01)
     summary: cd '$ROOT' && claude --resume first
 
     User: The kestrel key is [masked: GitHub token]

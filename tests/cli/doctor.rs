@@ -148,10 +148,11 @@ fn fix_mends_the_index_and_keeps_the_dead_line_in_the_archive() {
     [created memory/archive/old-notes.md]
     | # Old notes
     |
+    | <!-- from memory/MEMORY.md -->
     | - [Gone](gone.md) — the kestrel
 
     $ memkit search --archive kestrel
-    memory/archive/old-notes.md:3  [Gone](gone.md) — the kestrel  (note)
+    memory/archive/old-notes.md:4  [Gone](gone.md) — the kestrel  (note)
         [Gone](gone.md) — the kestrel
     ");
 }

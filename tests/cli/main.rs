@@ -17,9 +17,13 @@ mod briefing;
 mod cache;
 mod closing;
 mod conversations;
+#[cfg(debug_assertions)]
+mod crashes;
 mod docs;
 mod doctor;
+mod faults;
 mod guards;
+mod hand_kept;
 mod init;
 mod mcp;
 #[cfg(feature = "meaning")]

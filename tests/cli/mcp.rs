@@ -34,6 +34,14 @@ impl Client {
 
     pub(crate) fn ask(&mut self, method: &str, params: Value) -> Value {
         let request = json!({"jsonrpc": "2.0", "id": method, "method": method, "params": params});
+        self.send(&request.to_string())
+    }
+
+    fn call(&mut self, tool: &str, arguments: Value) -> Value {
+        self.ask("tools/call", json!({"name": tool, "arguments": arguments}))["result"].clone()
+    }
+
+    fn send(&mut self, request: &str) -> Value {
         writeln!(self.server.stdin.as_mut().unwrap(), "{request}").unwrap();
         serde_json::from_str(&self.answers.next().unwrap().unwrap()).unwrap()
     }
@@ -53,4 +61,45 @@ fn the_server_ends_when_the_client_goes() {
     let mut client = Client::start(&sandbox);
     client.server.stdin = None;
     assert!(client.server.wait().unwrap().success());
+}
+
+#[test]
+fn an_argument_that_would_be_lost_is_refused_with_the_right_one() {
+    let sandbox = Sandbox::new();
+    let mut client = Client::start(&sandbox);
+    for (wrong, right) in
+        [("body", "`text`"), ("path", "`paths`"), ("cue", "`cues`"), ("colour", "`title`")]
+    {
+        let result = client.call("note", json!({"title": "Tabs", "why": "habit", wrong: "x"}));
+        assert_eq!(result["isError"], true);
+        assert!(result["content"][0]["text"].as_str().unwrap().contains(right), "{result}");
+    }
+    assert_eq!(sandbox.json("list"), json!([]));
+}
+
+#[test]
+fn a_value_in_another_form_is_taken() {
+    let sandbox = Sandbox::new();
+    let mut client = Client::start(&sandbox);
+    let note = json!({
+        "title": "Tabs", "why": "habit", "keywords": null, "always": "false",
+        "cues": "[\"indent\", \"format\"]", "commands": "make fmt",
+    });
+    client.call("note", note);
+
+    let result = client.call("search", json!({"query": "tabs", "limit": "5"}));
+    let found: Value =
+        serde_json::from_str(result["content"][0]["text"].as_str().unwrap()).unwrap();
+    assert_eq!(result["structuredContent"], json!({"results": found}));
+    assert_eq!(found[0]["cues"], json!(["indent", "format"]));
+    assert_eq!(found[0]["triggers"]["commands"], json!(["make fmt"]));
+}
+
+#[test]
+fn half_an_emoji_gets_an_answer() {
+    let sandbox = Sandbox::new();
+    let call = r#"{"name":"log","arguments":{"text":"C:\\udir \ud83d\ude00 \ud83d"}}"#;
+    Client::start(&sandbox)
+        .send(&format!(r#"{{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{call}}}"#));
+    assert_eq!(sandbox.column("list", "body"), ["C:\\udir 😀 \u{fffd}"]);
 }

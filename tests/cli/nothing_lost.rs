@@ -86,7 +86,10 @@ proptest! {
         let sandbox = Sandbox::with_layout(layout);
         let mut before = entries(&sandbox);
         for (writer, text) in writes {
-            sandbox.piped(writer.arguments(), &text).ok();
+            if sandbox.piped(writer.arguments(), &text).ok().starts_with("Already") {
+                assert_eq!(entries(&sandbox), before);
+                continue;
+            }
             let after = entries(&sandbox);
             assert_reads_back(&only_addition(&before, &after), writer, &text);
             before = after;

@@ -38,11 +38,11 @@ fn the_words_of_an_index_line_bring_up_its_note() {
     scene.write("memory/tabs.md", "Indent with one character.");
     assert_snapshot!(scene.memkit("search zeppelin hangar").memkit("show tabs.md"), @r"
     $ memkit search zeppelin hangar
-    memory/tabs.md  tabs  (note)
+    memory/tabs.md  Tabs  (note)
         Indent with one character.
 
     $ memkit show tabs.md
-    memory/tabs.md  tabs  (note)
+    memory/tabs.md  Tabs  (note)
     summary: zeppelin hangar
 
     Indent with one character.
@@ -59,7 +59,7 @@ fn an_index_line_whose_note_is_gone_is_recalled_itself() {
     [Gone](gone.md) — the zeppelin hangar
     </entry>
     </memory>
-    [to the user] memkit: recalled memory/MEMORY.md
+    [to the user] memkit: recalled memory/MEMORY.md:1
     "#);
 }
 
@@ -159,7 +159,7 @@ fn an_uncertain_date_is_shown_as_written_or_reported() {
     let diary = "- 3 Sept: alpha\n- 03/04/2026: beta\n\n## Day 2\n```\n## 2026-01-01\n```\n";
     assert_snapshot!(with_file("DIARY.md", diary).memkit("list"), @r"
     $ memkit list
-    DIARY.md  alpha  (diary, 3 Sept)
+    DIARY.md:1  alpha  (diary, 3 Sept)
     DIARY.md:2  beta  (diary, 03/04/2026)
     DIARY.md:4  Day 2  (diary)
     ! warning: DIARY.md:2: `03/04/2026` could be two dates; write it as YYYY-MM-DD
@@ -193,7 +193,7 @@ const WAITING: &str = "Things we owe people.\n\n\
 fn a_waiting_list_may_mix_its_forms() {
     assert_snapshot!(with_file("WAITING.md", WAITING).memkit("list"), @r"
     $ memkit list
-    WAITING.md  Things we owe people.  (note)
+    WAITING.md:1  Things we owe people.  (note)
     WAITING.md:3  One  (waiting, open, due 2027-01-15, owner Sam)
     WAITING.md:4  Two  (waiting, open)
     WAITING.md:7  ~~Three~~  (waiting, done)

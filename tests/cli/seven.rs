@@ -25,7 +25,7 @@ fn each_plain_line_of_the_decisions_is_a_decision() {
     3 Sept: switch flour supplier to Alder Mill, because of price; provisional until May
     </entry>
     </memory>
-    [to the user] memkit: recalled 05-decisions.md
+    [to the user] memkit: recalled 05-decisions.md:1
     "#);
 }
 
@@ -35,7 +35,7 @@ fn each_line_of_the_glossary_is_a_note() {
         seven_with("03-glossary.md", "The early: the 04:30 bake.\nLevain: our starter.");
     assert_snapshot!(scene.memkit("list"), @r"
     $ memkit list
-    03-glossary.md  The early: the 04:30 bake.  (note)
+    03-glossary.md:1  The early: the 04:30 bake.  (note)
     03-glossary.md:2  Levain: our starter.  (note)
     ");
 }
@@ -70,6 +70,7 @@ fn a_plain_open_loop_can_be_finished_and_archived() {
     |
     | ## Done
     |
+    | <!-- from 06-open-loops.md -->
     | confirm the invoice terms, owner: you, blocked until their reply (done: 2026-05-20)
     ");
 }
@@ -83,7 +84,7 @@ fn a_loop_that_is_only_partly_finished_is_not_archived() {
     Nothing to move.
 
     $ memkit list
-    06-open-loops.md  ~~Ask Bob~~ Ask Carla  (waiting, open)
+    06-open-loops.md:1  ~~Ask Bob~~ Ask Carla  (waiting, open)
     06-open-loops.md:2  Migrate  (waiting, done)
     06-open-loops.md:3  Drop the old tables  (waiting, open)
     ");
@@ -149,7 +150,7 @@ const DECISIONS: &str = "## Use Vite for bundling\nIt is quick.\n\n### Turned do
 fn a_heading_and_all_below_it_are_one_decision() {
     assert_snapshot!(seven_with("05-decisions.md", DECISIONS).memkit("list"), @r"
     $ memkit list
-    05-decisions.md  Use Vite for bundling  (decision)
+    05-decisions.md:1  Use Vite for bundling  (decision)
     05-decisions.md:7  Use Jest  (decision, superseded)
     ");
 }

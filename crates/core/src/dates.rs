@@ -6,6 +6,7 @@
 mod date;
 mod digits;
 mod months;
+mod order;
 mod search;
 #[cfg(test)]
 mod tests;
@@ -14,4 +15,5 @@ mod words;
 
 pub use date::{Date, Found, REMEDY};
 pub use months::month_named;
+pub use order::Order;
 pub use search::{all, find};

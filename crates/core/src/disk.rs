@@ -64,7 +64,7 @@ pub struct Decoded {
 pub fn decode_text(bytes: &[u8], name: &str) -> Result<Decoded, Problem> {
     let (text, _, has_replaced) = encoding_rs::UTF_8.decode(bytes);
     let text = text::unix_lines(&text).into_owned();
-    if text.contains('\0') {
+    if text.contains('\0') && (has_replaced || is_full_of_nuls(&text)) {
         let message = "is binary, or UTF-16 with no byte-order mark";
         return Err(Problem::unreadable(name, message, ENCODING_REMEDY));
     }
@@ -75,6 +75,12 @@ pub fn decode_text(bytes: &[u8], name: &str) -> Result<Decoded, Problem> {
         damage = Some(Problem::new(name, text::line_at(&text, at), message, ENCODING_REMEDY));
     }
     Ok(Decoded { text, damage })
+}
+
+/// UTF-16 has one beside each ASCII letter. A crash or a slip leaves them in one place or a few.
+fn is_full_of_nuls(text: &str) -> bool {
+    let stretches = text.split('\0').filter(|stretch| !stretch.is_empty()).count();
+    stretches == 0 || stretches > 2 && stretches * 8 > text.len()
 }
 
 /// Like [`decode`], but refuses any bytes that aren't text. Writing them back would lose them.

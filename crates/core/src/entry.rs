@@ -11,6 +11,7 @@ use strum::VariantArray;
 use crate::digest::hash;
 use crate::id::EntryId;
 use crate::secrets::Cleared;
+use crate::text;
 
 /// The cache stores this as it is. What `--json` prints is a type of the command line's.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -29,6 +30,12 @@ pub struct Entry {
     pub owner: Option<String>,
     /// The successor as written. [`Link::to_successor`](crate::Link::to_successor) reads it.
     pub superseded_by: Option<String>,
+    /// For a part of a file, what it stands under: its headings, and the items that it is nested
+    /// in.
+    pub group: String,
+    /// How many finished items there were just like it when it was written. Without this it would
+    /// be taken for a copy of theirs.
+    pub repeat: u32,
 }
 
 /// What brings an entry up whatever its score.
@@ -114,7 +121,10 @@ impl NoteType {
     }
 }
 
-/// The same for two copies of an entry's text, wherever they are kept.
+/// The same for two copies of an entry, wherever they are kept and whether or not they are over.
+///
+/// Two notes are copies if they have one title and one text. Two items must also agree in their
+/// group and their fields: those are what a merge leaves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Fingerprint(u64);
 
@@ -153,13 +163,30 @@ impl Entry {
     }
 
     pub fn fingerprint(&self) -> Fingerprint {
-        // "Tests pass" on two days is two diary entries.
-        let date = if self.kind == Kind::Diary { self.date.as_deref() } else { None };
-        let mut digest: u64 = 0;
-        for word in self.text().split_whitespace().chain(date) {
+        self.fingerprint_under(&self.group)
+    }
+
+    /// The fingerprint that it would have in another `group`.
+    pub fn fingerprint_under(&self, group: &str) -> Fingerprint {
+        let Self { date, owner, triggers, repeat, .. } = self;
+        let particulars = match self.kind {
+            Kind::Observation | Kind::Conversation => String::new(),
+            _ if self.id.is_whole_file() => text::spaced_words(&self.title),
+            Kind::Waiting => format!("{:?}", (group, date, owner, triggers, repeat, &self.cues)),
+            // `cue` adds to a fact in place, and it is the same fact afterwards.
+            _ => format!("{:?}", (group, date, owner, triggers, repeat)),
+        };
+
+        let mut digest = hash(text::one_line(&particulars));
+        for word in self.text().split_whitespace() {
             digest = digest.rotate_left(5).wrapping_mul(3) ^ hash(word);
         }
         Fingerprint(digest)
+    }
+
+    /// What it states: its text up to the reason for it.
+    pub fn claim(&self) -> &str {
+        text::before_reason(self.text())
     }
 
     pub fn version(&self) -> Version {
@@ -176,7 +203,7 @@ impl Entry {
             }
         }
 
-        let always = [&mut self.title, &mut self.summary, &mut self.body];
+        let always = [&mut self.title, &mut self.summary, &mut self.body, &mut self.group];
         let optional = [condition, &mut self.owner, &mut self.date, &mut self.superseded_by];
         let lists = self.cues.iter_mut().chain(keywords);
         for text in always.into_iter().chain(lists).chain(optional.into_iter().flatten()) {
@@ -184,6 +211,18 @@ impl Entry {
                 *text = masked;
             }
         }
+    }
+}
+
+impl Kind {
+    pub fn status_when_over(self) -> Status {
+        if self == Self::Waiting { Status::Done } else { Status::Superseded }
+    }
+}
+
+impl Fingerprint {
+    pub fn digest(self) -> u64 {
+        self.0
     }
 }
 

@@ -82,12 +82,12 @@ impl Extent {
     }
 }
 
-/// As a command takes it: `memory/use-pnpm.md`, or below the top of a file `DIARY.md:12`.
+/// As a command takes it: `memory/use-pnpm.md`, or for a part of a file `DIARY.md:12`.
 impl fmt::Display for EntryId {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self.line() {
-            0 | 1 => f.write_str(&self.path),
-            line => write!(f, "{}:{line}", self.path),
+        match self.extent {
+            Extent::File | Extent::Lines { first: 0, .. } => f.write_str(&self.path),
+            Extent::Lines { first, .. } => write!(f, "{}:{first}", self.path),
         }
     }
 }

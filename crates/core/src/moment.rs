@@ -15,6 +15,11 @@ impl Moment {
         Self::at(day.into())
     }
 
+    /// The first minute that is no longer that day.
+    pub fn end_of(day: NaiveDate) -> Self {
+        Self::start_of(day).minutes_later(24 * 60)
+    }
+
     pub fn day(self) -> NaiveDate {
         let time = DateTime::from_timestamp(i64::from(self.0) * 60, 0);
         time.unwrap_or_default().date_naive()

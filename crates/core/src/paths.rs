@@ -81,7 +81,8 @@ impl Fence {
             return Err(OutOfBounds::InGit);
         }
         // A committed `x.md` that points at `.env` would bring in a file that was never shared.
-        if real.extension() != path.extension() && real.is_file() {
+        let kind = |path: &Path| path.extension().or(path.file_name()).map(ToOwned::to_owned);
+        if kind(&real) != kind(path) && real.is_file() {
             return Err(OutOfBounds::OtherKind);
         }
         Ok(real)

@@ -20,7 +20,7 @@ pub struct Selector {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Form {
-    /// `memory/use-pnpm.md` or `DIARY.md:12`. It is never taken for words.
+    /// `memory/use-pnpm.md` or `DIARY.md:12`. It is taken for words only by a title that has it.
     Path,
     /// `session/99378f58` or `session/99378f58:40`. The id may be cut short.
     Session { id: String, line: Option<usize> },
@@ -52,6 +52,19 @@ const BY_PLACE: [Test; 2] = [Test::Path, Test::FileName];
 const BY_WORDS: [Test; 4] =
     [Test::WholeTitle, Test::PhraseInTitle, Test::WordsInTitle, Test::WordsAnywhere];
 
+/// How closely words must fit.
+#[derive(Clone, Copy, PartialEq)]
+enum Fit {
+    /// For reading: `migrat` finds "Migrations", in any part of an entry.
+    Loose,
+    /// For changing: whole words, in what the entry states. `ticket 47` is not "ticket 4711", and a
+    /// decision is not named by what its reason mentions.
+    Exact,
+}
+
+/// What an entry's word may have behind the typed one, and still be that word.
+const ENDINGS: [&str; 6] = ["", "s", "es", "d", "ed", "ing"];
+
 /// A selector taken apart once, for trying on every entry.
 struct Matcher<'a> {
     path: &'a str,
@@ -60,6 +73,7 @@ struct Matcher<'a> {
     file: String,
     /// As [`spaced`] gives them.
     words: String,
+    fit: Fit,
 }
 
 impl Selector {
@@ -76,32 +90,77 @@ impl Selector {
         Self { typed: trimmed.to_owned(), form }
     }
 
-    /// The one of `entries` that this names. It is an error if none matches, or several do.
+    /// The one of `entries` that this names, for reading. It is an error if none matches, or
+    /// several do.
     pub fn select<'a>(&self, entries: &'a [Entry], sought: Sought) -> Result<&'a Entry> {
-        let found = self.matches(entries);
-        match found[..] {
+        let mut found = self.matches(entries, Fit::Loose);
+        if found.is_empty() && self.form == Form::Path {
+            // `README.md`, for a note "Never edit README.md".
+            found = entries.iter().filter(|entry| entry.title.contains(&self.typed)).collect();
+        }
+        self.only(&found, sought)
+    }
+
+    /// The one of `entries` that this names, for a change that only those can have which `is_fit`
+    /// accepts. If it names one of the others best, it doesn't fall to the next best.
+    pub fn select_exactly<'a>(
+        &self,
+        entries: &'a [Entry],
+        sought: Sought,
+        is_fit: impl Fn(&Entry) -> bool,
+    ) -> Result<&'a Entry> {
+        let named = self.matches(entries, Fit::Exact);
+        let fit: Vec<&Entry> = named.iter().copied().filter(|entry| is_fit(entry)).collect();
+        if self.form == Form::Path && named.len() > 1 {
+            return self.only(&named, sought);
+        }
+        if !fit.is_empty() {
+            return self.only(&fit, sought);
+        }
+
+        let loose = Matcher::new(&self.typed, Fit::Loose);
+        let mut near: Vec<&Entry> = entries.iter().filter(|entry| is_fit(entry)).collect();
+        near.retain(|entry| self.form == Form::Words && loose.passes(Test::WordsAnywhere, entry));
+        let advice = match near[..] {
+            [] => format!("`{}` shows them all", sought.listing),
+            _ => format!("if you mean one of these, name it: {}", candidates(&near)),
+        };
+        match named.first() {
+            Some(over) => {
+                bail!("`{}` is {} already; {advice}", text::clip(&over.title, 60), over.status)
+            }
+            None => bail!("no {} matches `{self}`; {advice}", sought.noun),
+        }
+    }
+
+    /// Whether it names any of `entries` as [`Self::select_exactly`] takes names, and all that it
+    /// names are over.
+    pub fn names_only_what_is_over(&self, entries: &[Entry]) -> bool {
+        let named = self.matches(entries, Fit::Exact);
+        !named.is_empty() && named.iter().all(|entry| entry.is_over())
+    }
+
+    /// The file, if it is the path of one.
+    pub fn path(&self) -> &str {
+        split_line(&self.typed).0
+    }
+
+    fn only<'a>(&self, found: &[&'a Entry], sought: Sought) -> Result<&'a Entry> {
+        match found {
             [entry] => Ok(entry),
             [] => bail!("no {} matches `{self}`; `{}` shows them all", sought.noun, sought.listing),
-            _ => {
-                let candidates: Vec<String> = found
-                    .iter()
-                    .take(CANDIDATES_SHOWN)
-                    .map(|entry| format!("{} ({})", entry.id, text::clip(&entry.title, 50)))
-                    .collect();
-                bail!(
-                    "`{self}` matches {}; add words, or name one: {}",
-                    text::count(found.len(), sought.noun),
-                    candidates.join(", ")
-                )
-            }
+            _ => bail!(
+                "`{self}` matches {}; add words, or name one: {}",
+                text::count(found.len(), sought.noun),
+                candidates(found)
+            ),
         }
     }
 
     /// The entries that pass the surest test that any passes.
-    pub fn matches<'a>(&self, entries: &'a [Entry]) -> Vec<&'a Entry> {
-        let matcher = Matcher::new(&self.typed);
+    fn matches<'a>(&self, entries: &'a [Entry], fit: Fit) -> Vec<&'a Entry> {
+        let matcher = Matcher::new(&self.typed, fit);
         let passing = |test| entries.iter().filter(|entry| matcher.passes(test, entry)).collect();
-
         for test in BY_PLACE {
             let mut found: Vec<&Entry> = passing(test);
             if let Some(line) = matcher.line {
@@ -113,7 +172,6 @@ impl Selector {
                 return found;
             }
         }
-
         if self.form == Form::Path {
             return Vec::new();
         }
@@ -132,10 +190,10 @@ impl fmt::Display for Selector {
 }
 
 impl<'a> Matcher<'a> {
-    fn new(typed: &'a str) -> Self {
+    fn new(typed: &'a str, fit: Fit) -> Self {
         let (path, line) = split_line(typed);
         let file = format!("{}.md", path.trim_end_matches(".md"));
-        Self { path, line, file, words: spaced(typed) }
+        Self { path, line, file, words: spaced(typed), fit }
     }
 
     fn passes(&self, test: Test, entry: &Entry) -> bool {
@@ -146,21 +204,47 @@ impl<'a> Matcher<'a> {
                 folder.is_some_and(|folder| folder.is_empty() || folder.ends_with('/'))
             }
             Test::WholeTitle => spaced(&entry.title) == self.words,
-            Test::PhraseInTitle => spaced(&entry.title).contains(&self.words),
-            Test::WordsInTitle => self.all_words_are_in(&entry.title),
+            Test::PhraseInTitle => spaced(self.part_of(&entry.title)).contains(&self.words),
+            Test::WordsInTitle => self.all_words_are_in(self.part_of(&entry.title)),
             Test::WordsAnywhere => {
-                self.all_words_are_in(&format!("{} {} {}", entry.title, entry.summary, entry.body))
+                // An item's summary is its heading, which all the items under it share.
+                let has_own_summary = self.fit == Fit::Loose || entry.id.is_whole_file();
+                let summary = if has_own_summary { &entry.summary } else { "" };
+                let parts = [&entry.title, summary, &entry.body].map(|part| self.part_of(part));
+                self.all_words_are_in(&parts.join(" "))
             }
         }
     }
 
-    /// `migrat` is in "Migrations". In a script with no spaces, a word may start anywhere.
+    fn part_of<'t>(&self, text: &'t str) -> &'t str {
+        if self.fit == Fit::Exact { text::before_reason(text) } else { text }
+    }
+
     fn all_words_are_in(&self, text: &str) -> bool {
         let text = spaced(text);
-        self.words.split_whitespace().all(|word| {
-            text.contains(&format!(" {word}")) || !word.is_ascii() && text.contains(word)
+        self.words.split_whitespace().all(|word| self.is_in(word, &text))
+    }
+
+    fn is_in(&self, word: &str, text: &str) -> bool {
+        // In a script with no spaces, a word may start anywhere.
+        let is_unspaced = |letter: char| letter >= '\u{e00}';
+        if word.starts_with(is_unspaced) && word.ends_with(is_unspaced) {
+            return text.contains(word);
+        }
+        text.match_indices(word).any(|(at, _)| {
+            let is_break = |sign: char| sign == ' ' || is_unspaced(sign);
+            let ending = text[at + word.len()..].split(is_break).next().unwrap_or("");
+            let is_inflected = word.ends_with(char::is_alphabetic) && ENDINGS.contains(&ending);
+            text[..at].ends_with(is_break)
+                && (self.fit == Fit::Loose || ending.is_empty() || is_inflected)
         })
     }
+}
+
+fn candidates(entries: &[&Entry]) -> String {
+    let first = entries.iter().take(CANDIDATES_SHOWN);
+    let named = first.map(|entry| format!("{} ({})", entry.id, text::clip(&entry.title, 50)));
+    named.collect::<Vec<_>>().join(", ")
 }
 
 fn is_path(typed: &str) -> bool {
@@ -219,7 +303,7 @@ mod tests {
             ("迁移", &["Café hours"]),
             ("???", &[]),
         ] {
-            let found = Selector::new(typed).matches(&entries);
+            let found = Selector::new(typed).matches(&entries, Fit::Loose);
             let titles: Vec<&str> = found.iter().map(|entry| entry.title.as_str()).collect();
             assert_eq!(titles, expected, "{typed}");
         }

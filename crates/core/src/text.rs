@@ -79,9 +79,53 @@ pub fn headline(text: &str, limit: usize) -> String {
     clip(first.unwrap_or(text.trim()), limit)
 }
 
+/// `Use Postgres` of `Use Postgres, because Redis lost jobs`, and of the same with `**Why:**`.
+pub fn before_reason(text: &str) -> &str {
+    const OPENINGS: [&str; 8] = [
+        "why:",
+        "**why**",
+        "reason:",
+        "rationale",
+        " because ",
+        "how to apply",
+        "# context",
+        "# why",
+    ];
+    let lower = text.to_ascii_lowercase();
+    let start = OPENINGS.iter().filter_map(|words| lower.find(words)).min();
+    &text[..start.unwrap_or(text.len())]
+}
+
 /// Drops what would steer a terminal or hide text from a reader.
 pub fn inert(text: &str) -> Cow<'_, str> {
-    if text.contains(is_active) { text.replace(is_active, "").into() } else { text.into() }
+    if text.contains(is_active) {
+        without_codes(text).replace(is_active, "").into()
+    } else {
+        text.into()
+    }
+}
+
+/// Drops what gets into a file by accident: a terminal's colour codes, and NUL bytes.
+pub fn without_codes(text: &str) -> Cow<'_, str> {
+    if !text.as_bytes().contains(&0x1b) && !text.as_bytes().contains(&0) {
+        return text.into();
+    }
+    let mut parts = text.split("\x1b[");
+    let mut plain = parts.next().unwrap_or("").to_owned();
+    for part in parts {
+        let end =
+            part.trim_start_matches(|sign: char| sign.is_ascii_digit() || ";?".contains(sign));
+        plain += end.strip_prefix(|sign: char| sign.is_ascii_alphabetic()).unwrap_or(part);
+    }
+    plain.replace(['\0', '\x1b'], "").into()
+}
+
+/// `text` moved left by the indent that all its lines share.
+pub fn unindented(text: &str) -> String {
+    let indent = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
+    let filled = text.lines().filter(|line| !line.trim().is_empty());
+    let shared = filled.map(indent).min().unwrap_or(0);
+    text.split_inclusive('\n').map(|line| &line[shared.min(indent(line))..]).collect()
 }
 
 /// Control characters, direction overrides and invisible tag characters.
@@ -91,6 +135,26 @@ fn is_active(letter: char) -> bool {
         '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{e0000}'..='\u{e007f}' => true,
         _ => letter.is_control(),
     }
+}
+
+/// JSON with `\ufffd` for each half of an emoji, such as `\ud83d`, that lacks its other half.
+/// Clients cut text by UTF-16 units, and a parser would refuse the whole message.
+pub fn without_half_characters(json: &str) -> String {
+    let unit = |text: &str| u16::from_str_radix(text.strip_prefix("\\u")?.get(..4)?, 16).ok();
+    let mut mended = String::with_capacity(json.len());
+    let mut rest = json;
+    while let Some(at) = rest.find('\\') {
+        let (before, escape) = rest.split_at(at);
+        mended += before;
+        let length = match (unit(escape), escape.get(6..).and_then(unit)) {
+            (Some(0xd800..=0xdbff), Some(0xdc00..=0xdfff)) => 12,
+            (Some(0xd800..=0xdfff), _) => 6,
+            _ => escape.ceil_char_boundary(2),
+        };
+        mended += if length == 6 { "\\ufffd" } else { &escape[..length] };
+        rest = &escape[length..];
+    }
+    mended + rest
 }
 
 /// "1 note", "2 notes", "2 entries".
@@ -167,7 +231,7 @@ mod tests {
 
     #[test]
     fn inert_text_keeps_only_line_ends_and_tabs() {
-        assert_eq!(inert("a\u{1b}[2J\tb\u{202e}\n\u{e0041}c"), "a[2J\tb\nc");
+        assert_eq!(inert("a\u{1b}[2J\tb\u{202e}\n\u{e0041}c"), "a\tb\nc");
     }
 
     #[test]

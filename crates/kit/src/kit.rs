@@ -116,7 +116,7 @@ impl Kit<'_> {
     }
 
     /// What the file that plays `part` starts with, if it has to be created.
-    fn blank(&self, pack: &Pack, part: Part) -> Result<String> {
+    pub(crate) fn blank(&self, pack: &Pack, part: Part) -> Result<String> {
         match pack.layout.file_of(part) {
             None => self.render(templates::INDEX, json!({})),
             // A seed file is what makes its pack, so it is there.

@@ -3,9 +3,13 @@
 //!
 //! Each layout has a folder there, with a template named for each file that `init` creates,
 //! `snippet.md` for the agent's instructions and `handoff.md` for `close`.
+//!
+//! Before you change a snippet that has been released, copy it to `earlier/`. That is how `init`
+//! tells our old lines from those that a user has added.
 
 use anyhow::{Context, Result};
 use include_dir::{Dir, include_dir};
+use memkit_core::paths;
 use memkit_pack::Layout;
 use minijinja::Environment;
 use minijinja::syntax::SyntaxConfig;
@@ -22,6 +26,12 @@ pub(crate) const SEED_PROMPT: &str = "seed/prompt.md";
 /// The name of a layout's template `file`.
 pub(crate) fn of_layout(layout: &Layout, file: &str) -> String {
     format!("{}/{file}", layout.name)
+}
+
+/// The names of all the snippets that any release has written.
+pub(crate) fn snippets() -> Vec<String> {
+    let files = TEMPLATES.dirs().flat_map(Dir::files).map(|file| paths::slashed(file.path()));
+    files.filter(|name| name.starts_with("earlier/") || name.ends_with("/snippet.md")).collect()
 }
 
 pub(crate) fn render(name: &str, values: &Value) -> Result<String> {

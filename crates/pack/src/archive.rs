@@ -28,6 +28,16 @@ impl Archive {
         }
     }
 
+    /// Where the entries of a kind go.
+    pub fn of(kind: Kind) -> Self {
+        match kind {
+            Kind::Waiting => Self::Items,
+            Kind::Decision => Self::Decisions,
+            Kind::Diary => Self::Diary,
+            Kind::Note | Kind::Observation | Kind::Conversation => Self::Notes,
+        }
+    }
+
     pub(crate) fn named(name: &str) -> Option<Self> {
         Self::VARIANTS.iter().copied().find(|archive| archive.file_name() == name)
     }

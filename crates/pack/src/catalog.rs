@@ -1,11 +1,14 @@
 //! The entries that a command may change, read from their files. As a rule they are the pack's own.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use memkit_core::{Entry, Kind, Link, Selector, Sought, SourceId, Status, disk};
+use memkit_core::{Entry, Kind, Link, Problem, Selector, Sought, SourceId, Status, disk};
 
+use crate::format::finished::Finished;
 use crate::format::{self, Format, Item, index};
 use crate::pack::Pack;
 use crate::scan::{File, Scan};
@@ -18,6 +21,13 @@ pub struct Catalog {
     own: usize,
     /// By the path that ids have.
     pub files: BTreeMap<String, CatalogFile>,
+    /// The lines whose reading is a guess.
+    pub doubts: Vec<Problem>,
+    /// What the archive has as finished.
+    pub finished: Finished,
+    /// Indexes into `entries`: those of each file, and the one that each link leads to.
+    by_path: HashMap<String, Range<usize>>,
+    by_link: OnceCell<HashMap<String, usize>>,
     /// The notes folder, as ids start with it.
     notes: String,
 }
@@ -92,35 +102,36 @@ impl Catalog {
             }
         }
 
+        let finished = read_finished(pack);
+        finished.close_copies(&mut items);
+        let doubts = items.iter_mut().filter_map(|item| item.doubt.take()).collect();
+
         let mut entries = join_index_lines(pack, items);
         entries.retain(|entry| wanted.accepts(entry));
         let notes = pack.notes.as_ref().map(|notes| pack.site().shown(notes)).unwrap_or_default();
         let entries = in_order_once(entries);
         let own = entries.partition_point(|entry| entry.id.source == SourceId::Project);
-        Self { entries, own, files, notes }
+        let by_path = ranges_by_path(&entries);
+        Self { entries, own, files, doubts, finished, by_path, by_link: OnceCell::new(), notes }
     }
 
-    /// The one entry that `selector` names. A path may also start from the notes folder.
-    pub fn select(&self, selector: &Selector, sought: Sought) -> Result<&Entry> {
-        self.select_among(&self.entries, selector, sought)
-    }
-
-    /// Like [`Self::select`], among the pack's own entries.
-    pub fn select_own(&self, selector: &Selector, sought: Sought) -> Result<&Entry> {
-        self.select_among(&self.entries[..self.own], selector, sought)
-    }
-
-    fn select_among<'a>(
+    /// The one entry that `selector` names for a change, which `is_fit` must accept. A path may
+    /// also start from the notes folder. Words that fit one of the pack's own entries mean that
+    /// one.
+    pub fn select(
         &self,
-        entries: &'a [Entry],
         selector: &Selector,
         sought: Sought,
-    ) -> Result<&'a Entry> {
-        let from_notes = format!("{}/{selector}", self.notes);
-        if self.files.contains_key(&from_notes) {
-            return Selector::new(&from_notes).select(entries, sought);
+        is_fit: impl Fn(&Entry) -> bool,
+    ) -> Result<&Entry> {
+        let from_notes = Selector::new(&format!("{}/{selector}", self.notes));
+        for selector in [selector, &from_notes] {
+            if let Some(range) = self.by_path.get(selector.path()) {
+                return selector.select_exactly(&self.entries[range.clone()], sought, is_fit);
+            }
         }
-        selector.select(entries, sought)
+        let own = selector.select_exactly(&self.entries[..self.own], sought, &is_fit);
+        own.or_else(|_| selector.select_exactly(&self.entries, sought, is_fit))
     }
 
     /// Whether `entry` is an index line whose note is missing.
@@ -134,11 +145,16 @@ impl Catalog {
 
     /// The entry that took the place of a superseded one. It may be superseded in its turn.
     pub fn successor(&self, entry: &Entry) -> Option<&Entry> {
-        let key = Link::to_successor(entry)?.key();
+        let by_link = self.by_link.get_or_init(|| self.links());
+        Some(&self.entries[*by_link.get(&Link::to_successor(entry)?.key())?])
+    }
+
+    fn links(&self) -> HashMap<String, usize> {
         // Items may share a title, so one that is superseded is never taken for the successor.
-        let may_follow =
-            |other: &&Entry| other.id.is_whole_file() || other.status != Status::Superseded;
-        self.entries.iter().filter(may_follow).find(|other| Link::to(other).key() == key)
+        let all = self.entries.iter().enumerate().rev();
+        let possible =
+            all.filter(|(_, one)| one.id.is_whole_file() || one.status != Status::Superseded);
+        possible.map(|(at, entry)| (Link::to(entry).key(), at)).collect()
     }
 }
 
@@ -163,6 +179,24 @@ impl Wanted {
     }
 }
 
+fn read_finished(pack: &Pack) -> Finished {
+    let mut finished = Finished::default();
+    for file in Scan::of(&[Source::of_finished(pack)]).files {
+        finished.extend(format::parse_masked(file.format, "", &readable_text(&file)).items);
+    }
+    finished
+}
+
+fn ranges_by_path(entries: &[Entry]) -> HashMap<String, Range<usize>> {
+    let mut ranges = HashMap::new();
+    let mut start = 0;
+    for own in entries.chunk_by(|one, other| one.id.path == other.id.path) {
+        ranges.insert(own[0].id.path.clone(), start..start + own.len());
+        start += own.len();
+    }
+    ranges
+}
+
 /// A file that is binary or can't be read has no entries. The store reports it.
 fn readable_text(file: &File) -> String {
     let decoded = file.bytes().and_then(|bytes| disk::decode_text(&bytes, &file.shown()));
@@ -185,7 +219,7 @@ fn join_index_lines(pack: &Pack, items: Vec<Item>) -> Vec<Entry> {
         entries.iter().enumerate().map(|(at, entry)| (Link::to(entry).key(), at)).collect();
     for (line, note) in lines {
         if let Some(&at) = notes.get(&Link::File(note.clone()).key()) {
-            index::add_hint(&mut entries[at], &line.summary);
+            index::join(&mut entries[at], &line);
         } else if !pack.has_archived(&note) {
             entries.push(line);
         }
@@ -201,7 +235,7 @@ fn in_order_once(mut entries: Vec<Entry>) -> Vec<Entry> {
     let mut seen = HashSet::new();
     let mut kept = Vec::new();
     for entry in entries {
-        if seen.insert((entry.id.path.clone(), entry.fingerprint(), entry.date.clone())) {
+        if seen.insert((entry.id.path.clone(), entry.fingerprint())) {
             kept.push(entry);
         }
     }

@@ -12,12 +12,33 @@ pub struct Checkout {
     pub top: PathBuf,
     /// The top of the main one, which differs in a worktree.
     pub main: PathBuf,
+    /// Git's own folder, which all the working trees share.
+    common: PathBuf,
 }
 
 impl Checkout {
     pub(crate) fn find(start: &Path) -> Option<Self> {
         let top = start.ancestors().find(|folder| paths::is_present(&folder.join(".git")))?;
-        Some(Self { top: top.to_owned(), main: main_of(top).unwrap_or_else(|| top.to_owned()) })
+        let common = common_folder(top).unwrap_or_else(|| top.join(".git"));
+        // A bare repository has no main working tree.
+        let main = common.parent().filter(|_| common.ends_with(".git")).unwrap_or(top).to_owned();
+        Some(Self { top: top.to_owned(), main, common })
+    }
+
+    /// The folder that stands for the repository in all its working trees.
+    pub fn home(&self) -> &Path {
+        if self.common.ends_with(".git") { &self.main } else { &self.common }
+    }
+
+    /// The folder above it, if it is a part of what is there: a submodule, or no repository at all
+    /// but the empty `.git` that a sandbox shows in its working folder.
+    pub(crate) fn folder_around(&self) -> Option<&Path> {
+        let dot_git = self.top.join(".git");
+        let is_part = match pointer(&dot_git) {
+            Some(pointer) => pointer.is_empty() || pointer.replace('\\', "/").contains("/modules/"),
+            None => disk::entries(&dot_git).next().is_none(),
+        };
+        self.top.parent().filter(|_| is_part)
     }
 
     /// The one of its two tops that holds `path`.
@@ -28,7 +49,7 @@ impl Checkout {
     /// The tops of all the repository's working trees.
     pub(crate) fn worktrees(&self) -> Vec<PathBuf> {
         let mut tops = vec![self.main.clone()];
-        for record in disk::entries(&self.main.join(".git/worktrees")) {
+        for record in disk::entries(&self.common.join("worktrees")) {
             if let Some(dot_git) = follow(&record.path(), "gitdir") {
                 tops.extend(paths::normalize(&dot_git).parent().map(Path::to_owned));
             }
@@ -37,9 +58,9 @@ impl Checkout {
     }
 }
 
-/// The main working tree, if `top` is a linked one. There `.git` is a file that names git's record
-/// of it, in `MAIN/.git/worktrees/NAME`.
-fn main_of(top: &Path) -> Option<PathBuf> {
+/// Git's shared folder, if `top` is a linked working tree. There `.git` is a file that names git's
+/// record of it, in `MAIN/.git/worktrees/NAME`.
+fn common_folder(top: &Path) -> Option<PathBuf> {
     let dot_git = top.join(".git");
     let record = top.join(pointer(&dot_git)?.strip_prefix("gitdir:")?.trim());
 
@@ -48,10 +69,7 @@ fn main_of(top: &Path) -> Option<PathBuf> {
         return None;
     }
     let common = paths::real(&follow(&record, "commondir")?)?;
-    if !common.ends_with(".git") || !paths::real(&record)?.starts_with(&common) {
-        return None;
-    }
-    common.parent().map(Path::to_owned)
+    paths::real(&record)?.starts_with(&common).then_some(common)
 }
 
 /// Where the file `name` in `folder` points.

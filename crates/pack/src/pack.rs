@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use memkit_core::config::PROJECT_FILE;
 use memkit_core::{Env, disk, paths};
 
+use crate::format::{self, Format, Item};
 use crate::layout::{self, Layout, PackFile, Part, Slot};
 use crate::listing::Listing;
 use crate::site::Site;
@@ -47,9 +48,38 @@ impl Pack {
         self.is_found
     }
 
-    /// Whether all that speaks for it is one file that any folder might have.
+    /// Whether all that speaks for it is less than half of a layout's files, or a `memory.md` that
+    /// is a page and no index.
     pub(crate) fn is_doubtful(&self) -> bool {
-        self.layout.has_common_names && self.notes.is_none() && self.listing.names().count() < 2
+        let files = self.layout.files.iter();
+        let found = files.filter(|file| self.listing.named(&file.name).is_some()).count();
+        let is_configured = self.listing.named(PROJECT_FILE).is_some();
+        !is_configured
+            && found * 2 <= self.layout.files.len()
+            && !self.layout.has_seed()
+            && !self.has_real_index()
+    }
+
+    /// Whether it is doubtful, and has no file with a name such as `WAITING.md` either.
+    pub(crate) fn is_one_page(&self) -> bool {
+        let has_common_file = self.layout.has_common_names && self.notes.is_none();
+        self.listing.names().count() == 1 && !has_common_file && self.is_doubtful()
+    }
+
+    /// As we spell it, or else with lines that name notes beside it.
+    fn has_real_index(&self) -> bool {
+        let Some(index) = self.index() else { return false };
+        let names_note =
+            |item: &Item| item.points_to.as_ref().is_some_and(|note| !note.contains('/'));
+        // Some file systems ignore letter case, so only the listing tells the spelling.
+        let folder = index.parent().unwrap_or(&index);
+        let is_only_lower_case = index.with_file_name("memory.md").exists()
+            && disk::entries(folder).all(|entry| entry.file_name() != "MEMORY.md");
+        index.ends_with("MEMORY.md") && !is_only_lower_case
+            || format::parse(Format::Index, "MEMORY.md", &self.site().text_or_empty(&index))
+                .items
+                .iter()
+                .any(names_note)
     }
 
     pub fn site(&self) -> &Site {

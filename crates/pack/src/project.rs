@@ -35,25 +35,54 @@ enum Standing {
 
 impl Project {
     /// Walks up from `start`, no further than the repository's top. A worktree with no pack uses
-    /// the main checkout's.
+    /// the main checkout's, and a submodule that of the repository around it.
     pub fn find(env: &Env, start: &Path) -> Self {
+        let own = Self::find_in_checkout(env, start);
+        let around = own.checkout.as_ref().and_then(Checkout::folder_around);
+        match around.filter(|_| !own.is_certain()).map(|folder| Self::find(env, folder)) {
+            Some(outer) if outer.standing == Standing::SetUp && outer.checkout.is_some() => outer,
+            _ => own,
+        }
+    }
+
+    /// Like [`Self::find`], but a submodule is a project of its own.
+    pub fn find_in_checkout(env: &Env, start: &Path) -> Self {
         let start = paths::real(start).unwrap_or_else(|| start.to_owned());
         let checkout = Checkout::find(&start);
         let config = Config::of_user(env);
         let at = |folder: &Path| Self::at(env, folder, checkout.clone(), config.clone());
 
-        let folders = candidates(&start, checkout.as_ref());
-        let mut set_up =
-            folders.iter().map(|folder| at(folder)).filter(|one| one.standing == Standing::SetUp);
-        let Some(nearest) = set_up.next() else {
-            return at(checkout.as_ref().map_or(&start, |checkout| &checkout.top));
-        };
-
-        // From inside `docs/memory`, or beside a stray diary, the pack further up is the one meant.
-        match set_up.next() {
-            Some(outer) if nearest.pack.is_doubtful() || nearest.is_notes_of(&outer) => outer,
-            _ => nearest,
+        let mut found: Option<Self> = None;
+        for folder in candidates(&start, checkout.as_ref()) {
+            let outer = at(&folder);
+            let Some(nearer) = &found else {
+                found =
+                    Some(outer).filter(|one| one.standing == Standing::SetUp && !one.is_stray());
+                continue;
+            };
+            // From inside `docs/memory`, or beside a stray diary, the pack further up is meant.
+            if outer.standing == Standing::SetUp
+                && !outer.is_stray()
+                && (!nearer.is_certain() || nearer.is_notes_of(&outer))
+            {
+                found = Some(outer);
+            }
         }
+        found.unwrap_or_else(|| at(checkout.as_ref().map_or(&start, |checkout| &checkout.top)))
+    }
+
+    /// Whether it is set up with more than what any folder might have.
+    fn is_certain(&self) -> bool {
+        self.standing == Standing::SetUp && !self.pack.is_doubtful()
+    }
+
+    /// Whether it is only a page such as `docs/03-glossary.md`, somewhere inside a repository.
+    fn is_stray(&self) -> bool {
+        let is_inside = self
+            .checkout
+            .as_ref()
+            .is_some_and(|checkout| checkout.top_of(&self.root) != Some(&self.root));
+        is_inside && self.pack.is_one_page()
     }
 
     /// The same folder's project, after its files have changed.
@@ -145,6 +174,7 @@ impl Project {
         sources.extend(self.global_pack(env).map(|pack| Source::of_pack(SourceId::Global, &pack)));
 
         sources.extend(self.agent_sources(agent_memory));
+        sources.extend(self.pack().map(Source::of_finished));
         for folder in &self.config.sources {
             sources.push(Source::of_folder(SourceId::Listed, folder, self.site(), Keeper::User));
         }
@@ -167,13 +197,20 @@ impl Project {
     /// The project's root in the working tree in use, which differs from `root` where a worktree
     /// borrows the main checkout's pack.
     pub fn working_root(&self) -> PathBuf {
-        if let Some(Checkout { top, main }) = &self.checkout
+        if let Some(Checkout { top, main, .. }) = &self.checkout
             && !self.root.starts_with(top)
             && let Ok(inside) = self.root.strip_prefix(main)
         {
             return top.join(inside);
         }
         self.root.clone()
+    }
+
+    /// The project's root in the main checkout, if it is in another working tree.
+    pub fn main_root(&self) -> Option<PathBuf> {
+        let Checkout { top, main, .. } =
+            self.checkout.as_ref().filter(|one| one.top != one.main)?;
+        Some(joined(main, self.root.strip_prefix(top).ok()?))
     }
 
     /// The project's root in each of the repository's working trees. `None` for the global pack.
@@ -190,7 +227,7 @@ impl Project {
 
 /// The folders that may hold the pack for `start`, the nearest first.
 fn candidates(start: &Path, checkout: Option<&Checkout>) -> Vec<PathBuf> {
-    let Some(Checkout { top, main }) = checkout else {
+    let Some(Checkout { top, main, .. }) = checkout else {
         let own = start.ancestors().take_while(|folder| *folder == start || !is_shared(folder));
         return own.map(Path::to_owned).collect();
     };

@@ -111,9 +111,9 @@ impl File {
         self.folder.keeper
     }
 
-    /// Tells this file from every other, and from itself in another source.
+    /// Tells this file from every other, and from itself in another source or another format.
     pub fn key(&self) -> u64 {
-        hash(&self.name) ^ self.folder.key
+        hash(&self.name) ^ self.folder.key ^ self.format.number().rotate_left(40)
     }
 
     pub fn bytes(&self) -> Result<Vec<u8>, Problem> {
@@ -131,7 +131,10 @@ impl Walk<'_> {
     fn add_set(&mut self, set: &FileSet) {
         match set {
             FileSet::File { path, format } => {
-                if let (Some(parent), Some(name)) = (path.parent(), path.file_name()) {
+                if let (Some(parent), Some(name)) = (path.parent(), path.file_name())
+                    && (parent == self.source.site.root
+                        || self.source.site.fence.resolve(parent).is_ok())
+                {
                     let name = name.to_string_lossy().into_owned();
                     self.add_checked(&self.folder(parent), name, *format);
                 }
@@ -169,13 +172,16 @@ impl Walk<'_> {
     }
 
     fn list(&mut self, path: &Path, contents: Contents, depth: usize) {
-        let Children { files, mut folders } = match children(path, contents, depth) {
+        let Children { mut files, mut folders } = match children(path, contents, depth) {
             Ok(children) => children,
             Err(error) => {
                 let message = format!("can't be listed: {error}");
                 return self.report(path, message, "make it a readable folder");
             }
         };
+        for file in self.source.not_notes.iter().filter(|file| file.parent() == Some(path)) {
+            files.retain(|child| !file.ends_with(&child.name));
+        }
         if self.scan.files.len() + files.len() > self.most {
             let most = limits::FILES;
             let message =

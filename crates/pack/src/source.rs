@@ -3,9 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use memkit_core::{Kind, SourceId};
+use strum::VariantArray;
 
 use crate::archive::Archive;
 use crate::format::Format;
+use crate::layout::Part;
 use crate::pack::{ARCHIVE, Pack};
 use crate::site::Site;
 
@@ -14,6 +16,8 @@ pub struct Source {
     pub id: SourceId,
     pub site: Site,
     pub files: Vec<FileSet>,
+    /// The layout's files that somebody keeps in the notes folder.
+    pub not_notes: Vec<PathBuf>,
     pub keeper: Keeper,
 }
 
@@ -51,33 +55,55 @@ impl Source {
     /// A pack's layout's files and its notes folder.
     pub fn of_pack(id: SourceId, pack: &Pack) -> Self {
         let mut files = Vec::new();
+        let mut not_notes = Vec::new();
         for file in &pack.layout.files {
-            let Some(format) = file.format else { continue };
             let path = pack.path_of(file);
-            // One that is kept with the notes is listed with them.
-            if path.parent() == Some(&pack.site().root) {
-                files.push(FileSet::File { path, format });
+            files.extend(file.format.map(|format| FileSet::File { path: path.clone(), format }));
+            if path.parent() != Some(&pack.site().root) {
+                not_notes.push(path);
             }
         }
         if let Some(notes) = &pack.notes {
             files.push(FileSet::Folder { path: notes.clone(), contents: Contents::Notes });
         }
-        Self { id, site: pack.site().clone(), files, keeper: Keeper::Memkit }
+        Self { not_notes, ..Self::ours(id, pack, files) }
+    }
+
+    /// The pack's handoff, which only `search` and `show` take for an entry.
+    pub fn of_handoff(pack: &Pack) -> Self {
+        let format = if pack.layout.has_seed() { Format::HandoffInSeed } else { Format::Handoff };
+        let file = FileSet::File { path: pack.path(Part::Handoff), format };
+        Self::ours(SourceId::Project, pack, vec![file])
+    }
+
+    /// The archive's lists, which tell the items that a merge has brought back.
+    pub fn of_finished(pack: &Pack) -> Self {
+        let folder = pack.archive();
+        let mut files = Vec::new();
+        if folder.exists() && pack.site().fence.resolve(&folder).is_ok() {
+            for archive in Archive::VARIANTS {
+                if let Format::List(kind) = archive.format() {
+                    let path = folder.join(archive.file_name());
+                    files.push(FileSet::File { path, format: Format::Finished(kind) });
+                }
+            }
+        }
+        Self::ours(SourceId::Archive, pack, files)
+    }
+
+    fn ours(id: SourceId, pack: &Pack, files: Vec<FileSet>) -> Self {
+        Self { id, site: pack.site().clone(), files, not_notes: Vec::new(), keeper: Keeper::Memkit }
     }
 
     pub fn of_archive(pack: &Pack) -> Self {
-        Self {
-            id: SourceId::Archive,
-            site: pack.site().clone(),
-            files: vec![FileSet::Folder { path: pack.archive(), contents: Contents::Archive }],
-            keeper: Keeper::Memkit,
-        }
+        let folder = FileSet::Folder { path: pack.archive(), contents: Contents::Archive };
+        Self::ours(SourceId::Archive, pack, vec![folder])
     }
 
     /// A folder of notes that isn't the repository's to name, and so has no fence.
     pub(crate) fn of_folder(id: SourceId, path: &Path, seen_from: &Site, keeper: Keeper) -> Self {
         let files = vec![FileSet::Folder { path: path.to_owned(), contents: Contents::Notes }];
-        Self { id, site: seen_from.unfenced(), files, keeper }
+        Self { id, site: seen_from.unfenced(), files, not_notes: Vec::new(), keeper }
     }
 }
 

@@ -11,6 +11,7 @@ pub struct Stamp {
     pub digest: u64,
     /// When anything about the file last changed. Unlike its modification time, no tool sets this.
     pub changed: SystemTime,
+    pub bytes: u64,
 }
 
 impl Stamp {
@@ -18,7 +19,11 @@ impl Stamp {
         let modified = metadata.modified().unwrap_or(UNIX_EPOCH);
         let changed = changed(metadata);
         let parts = [metadata.len(), nanoseconds(modified), nanoseconds(changed), inode(metadata)];
-        Self { digest: hash(parts.map(u64::to_le_bytes).as_flattened()), changed }
+        Self {
+            digest: hash(parts.map(u64::to_le_bytes).as_flattened()),
+            changed,
+            bytes: metadata.len(),
+        }
     }
 }
 

@@ -24,7 +24,8 @@ pub(crate) fn list(folder: &Path, root: &Path, fence: &Fence) -> Vec<File> {
 fn list_one(folder: &Path, root: &Path, fence: &Fence) -> Vec<File> {
     let Ok(entries) = fs::read_dir(folder) else { return Vec::new() };
     // Resolved once, which does for every file in it that is no link.
-    let real_folder = fence.resolve(folder);
+    // Of a folder outside the fence, not even the names are told.
+    let Ok(real_folder) = fence.resolve(folder) else { return Vec::new() };
 
     let mut files = Vec::new();
     for entry in entries.flatten() {
@@ -35,7 +36,7 @@ fn list_one(folder: &Path, root: &Path, fence: &Fence) -> Vec<File> {
         let real = if file_type.is_symlink() {
             fence.resolve(&path)
         } else {
-            real_folder.clone().map(|folder| folder.join(entry.file_name()))
+            Ok(real_folder.join(entry.file_name()))
         };
         files.push(File { stem, source: paths::shown(root, &path), real });
     }

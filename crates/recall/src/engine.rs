@@ -1,6 +1,9 @@
 //! Everything that the hook does about an event: find the project, decide, and remember.
 
-use memkit_agent::{Agent, Event, EventKind, Reply};
+use std::path::Path;
+use std::time::Duration;
+
+use memkit_agent::{Action, Agent, Event, EventKind, Reply, Verdict};
 use memkit_core::{Env, Problem, hash, text};
 use memkit_pack::Project;
 use memkit_store::state::activity::{self, Activity, Occasion};
@@ -10,17 +13,27 @@ use memkit_store::{Conversations, Effort, Scope, Store};
 
 use crate::answer::Answer;
 use crate::decide::{Decision, decide};
+use crate::triggers::globs;
 
 /// How much unread transcript a session's start may index.
 const CATCH_UP_BYTES: u64 = 16 << 20;
 /// The user is told of this many unreadable files by name.
 const PROBLEMS_NAMED: usize = 3;
+/// How long a session's start may spend on deleting what is old.
+const CLEAN_UP_TIME: Duration = Duration::from_millis(60);
 const NOTICE_UNITS: usize = 300;
 
 pub struct Response {
     pub reply: Reply,
     /// Those that are news to this session.
     pub problems: Vec<Problem>,
+}
+
+/// Whether the session's state can be kept.
+#[derive(Clone, Copy, PartialEq)]
+enum Memory {
+    Kept,
+    Lost,
 }
 
 /// A decision, and the lock on the session that it was made for.
@@ -31,27 +44,44 @@ struct Consulted {
 
 pub fn respond(env: &Env, agent: &dyn Agent, event: &Event) -> Response {
     let project = find_project(env, event);
-    let mut consulted = consult(env, &project, agent, event);
+    let mut response = respond_in(env, &project, agent, event);
+    for other in other_projects(env, &project, event) {
+        if matches!(response.reply.verdict, Some(Verdict::Deny(_))) {
+            break;
+        }
+        let consulted = consult(env, &other, agent, event, Memory::Kept);
+        if consulted.decision.answer.verdict.is_some() {
+            let verdict = remember(env, &other, agent, event, consulted).answer.verdict;
+            if matches!(verdict, Some(Verdict::Deny(_))) {
+                response.reply.context = None;
+            }
+            response.reply.verdict = verdict;
+        }
+    }
+    response
+}
+
+fn respond_in(env: &Env, project: &Project, agent: &dyn Agent, event: &Event) -> Response {
+    let mut consulted = consult(env, project, agent, event, Memory::Kept);
     if let Some(id) = &consulted.decision.answer.recovered
         && !session::claim_recovery(env, id)
     {
         // Another session, starting just now, tells of that work instead.
         drop(consulted);
-        consulted = consult(env, &project, agent, event);
+        consulted = consult(env, project, agent, event, Memory::Kept);
     }
 
-    let Consulted { mut decision, file } = consulted;
-    let problems = take_untold(&mut decision);
-    file.save(&decision.session);
+    let problems = take_untold(&mut consulted.decision);
+    let decision = remember(env, project, agent, event, consulted);
 
-    let reply = reply(&project, event, &decision, &problems);
-    record(env, &project, event, &decision, &reply);
+    let reply = reply(project, event, &decision, &problems);
+    record(env, project, event, &decision, &reply);
     if matches!(event.kind, EventKind::Start(_)) && !decision.is_repeat {
         if decision.reminder.is_some() {
             tending::mark_suggested(env, &project.root);
         }
-        memkit_store::clean_up(env);
-        Conversations::with(env, &project, Effort::AtMost(CATCH_UP_BYTES), |_| ());
+        memkit_store::clean_up(env, CLEAN_UP_TIME);
+        Conversations::with(env, project, Effort::AtMost(CATCH_UP_BYTES), |_| ());
     }
     Response { reply, problems }
 }
@@ -66,12 +96,60 @@ fn find_project(env: &Env, event: &Event) -> Project {
     }
 }
 
-fn consult(env: &Env, project: &Project, agent: &dyn Agent, event: &Event) -> Consulted {
+/// A project's guards hold wherever the agent has gone. So a call is also put to the project that
+/// the session was launched in, and to that of each file that it changes.
+fn other_projects(env: &Env, own: &Project, event: &Event) -> Vec<Project> {
+    let EventKind::BeforeTool(call) = &event.kind else { return Vec::new() };
+    let mut folders = vec![event.launch.clone()];
+    for action in &call.actions {
+        if let Action::Change { path, .. } = action {
+            let file = globs::within_limit(&event.folder.join(path));
+            folders.extend(
+                file.ancestors().skip(1).find(|folder| folder.is_dir()).map(Path::to_owned),
+            );
+        }
+    }
+
+    let mut others: Vec<Project> = Vec::new();
+    for folder in folders.iter().filter(|folder| **folder != event.folder && **folder != own.root) {
+        let project = Project::find(env, folder);
+        if project.pack().is_some()
+            && others.iter().chain([own]).all(|known| known.root != project.root)
+        {
+            others.push(project);
+        }
+    }
+    others
+}
+
+/// Saves the session. If that fails, as on a full disk, a `once` guard would refuse every retry, so
+/// the call is decided again as one of which nothing can be kept.
+fn remember(
+    env: &Env,
+    project: &Project,
+    agent: &dyn Agent,
+    event: &Event,
+    consulted: Consulted,
+) -> Decision {
+    let Consulted { decision, file } = consulted;
+    if file.save(&decision.session) || decision.answer.verdict.is_none() {
+        return decision;
+    }
+    consult(env, project, agent, event, Memory::Lost).decision
+}
+
+fn consult(
+    env: &Env,
+    project: &Project,
+    agent: &dyn Agent,
+    event: &Event,
+    memory: Memory,
+) -> Consulted {
     let is_tool_call = !matches!(event.kind, EventKind::Start(_) | EventKind::Prompt(_));
     Store::with(env, project, Scope::Live, |store| {
         // With no memory of any kind there is nothing to keep track of.
         let is_idle = is_tool_call && project.pack().is_none() && store.files().is_empty();
-        let id = if is_idle { None } else { event.session.as_deref() };
+        let id = if is_idle || memory == Memory::Lost { None } else { event.session.as_deref() };
         let file = SessionFile::lock(env, id);
 
         let mut decision = decide(store, &file.session, agent, event);

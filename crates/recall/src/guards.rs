@@ -1,7 +1,7 @@
 //! Stops a tool call before it runs: for a note's `guard`, and to keep the seed as it is.
 
 use memkit_agent::{Agent, Event, Verdict};
-use memkit_core::{Entry, Guard, paths, text};
+use memkit_core::{Entry, Guard, hash, paths, text};
 use memkit_pack::Project;
 use memkit_pack::format::seed::SeedFile;
 use memkit_store::state::context::Refusal;
@@ -92,16 +92,17 @@ fn once(
         return Some(Guard::Ask);
     }
     let at = session.prompts;
+    // Two notes with one text may guard different calls.
+    let key = note.fingerprint().digest() ^ hash(format!("{:?}", note.triggers));
     // A refusal in an earlier turn counts only if no rewind has taken it out.
-    let earlier = session.context(event.subagent.as_deref()).refusals.get(&note.fingerprint());
+    let earlier = session.context(event.subagent.as_deref()).refusals.get(&key);
     if earlier.is_some_and(|refusal| refusal.at < at) {
         undone::settle_patiently(session, agent, event);
     }
 
     let refusals = &mut session.context(event.subagent.as_deref()).refusals;
-    let Some(refusal) = refusals.get_mut(&note.fingerprint()) else {
-        refusals
-            .insert(note.fingerprint(), Refusal { call: call.id.to_owned(), at, lifted: false });
+    let Some(refusal) = refusals.get_mut(&key) else {
+        refusals.insert(key, Refusal { call: call.id.to_owned(), at, lifted: false });
         return Some(Guard::Once);
     };
 

@@ -5,7 +5,7 @@
 use std::collections::BTreeSet;
 
 use memkit_agent::{Action, ToolResult};
-use memkit_core::{Entry, hash};
+use memkit_core::{Entry, Guard, hash, text};
 use memkit_store::Store;
 use memkit_store::state::session::Session;
 
@@ -15,6 +15,8 @@ const MOST_NAMED: usize = 12;
 struct Rule {
     /// Such as `standing rule: memory/be-brief.md`.
     words: String,
+    /// For a guard that asks or denies, what it stops.
+    effect: String,
     digest: u64,
 }
 
@@ -39,9 +41,13 @@ pub(crate) fn after(store: &Store, session: &mut Session, result: &ToolResult) -
 
     let unnamed = news.len().saturating_sub(MOST_NAMED);
     news.truncate(MOST_NAMED);
-    let mut notices: Vec<String> = news.iter().map(|rule| format!("new {}", rule.words)).collect();
+    let mut notices: Vec<String> =
+        news.iter().map(|rule| format!("new {}{}", rule.words, rule.effect)).collect();
     if unnamed > 0 {
         notices.push(format!("and {unnamed} more"));
+    }
+    if news.iter().any(|rule| !rule.effect.is_empty()) {
+        notices.push("to take it back, run `memkit undo` (see --list), or edit the note".into());
     }
     notices
 }
@@ -54,13 +60,17 @@ fn all(store: &Store) -> Vec<Rule> {
     for entry in marked.iter().filter(|fired| !fired.replaces).map(|fired| &fired.entry) {
         if entry.triggers.always {
             let words = format!("standing rule: {}", name(entry));
-            rules.push(Rule { digest: hash(&words), words });
+            rules.push(Rule { digest: hash(&words), words, effect: String::new() });
         }
         if let Some(guard) = entry.triggers.guard {
             let words = format!("guard ({guard}): {}", name(entry));
             // A guard that stops more calls than it did is news too.
-            let reach = [&entry.triggers.paths[..], &entry.triggers.commands].concat().join("\n");
-            rules.push(Rule { digest: hash(format!("{words}{reach}")), words });
+            let reach = [&entry.triggers.paths[..], &entry.triggers.commands].concat().join("`, `");
+            let effect = match guard {
+                Guard::Once => String::new(),
+                Guard::Ask | Guard::Deny => format!(", which stops `{}`", text::clip(&reach, 100)),
+            };
+            rules.push(Rule { digest: hash(format!("{words}{reach}")), words, effect });
         }
     }
     rules
@@ -71,5 +81,5 @@ fn name(entry: &Entry) -> String {
     if entry.id.is_whole_file() {
         return entry.id.path.clone();
     }
-    format!("\"{}\" in {}", memkit_core::text::clip(&entry.title, 60), entry.id.path)
+    format!("\"{}\" in {}", text::clip(&entry.title, 60), entry.id.path)
 }

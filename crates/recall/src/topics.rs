@@ -1,5 +1,6 @@
 //! Gathers the topics of a briefing from the pack's files.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use memkit_core::{Entry, EntryId, Extent, Kind, Problem, Status, paths, secrets, text};
@@ -112,9 +113,18 @@ impl Gatherer<'_> {
         if !lines::has_text(lines) {
             return;
         }
-        let over = list::over(lines, kind);
+        let mut over: HashSet<usize> = list::over(lines, kind).into_iter().flatten().collect();
+        // Only the store knows those that a merge has brought back from the archive.
+        for entry in self.store.entries(Some(kind)) {
+            if let Extent::Lines { first, last } = entry.id.extent
+                && entry.is_over()
+                && entry.id.path == path
+            {
+                over.extend(first..=last);
+            }
+        }
         let mut kept = lines.to_vec();
-        kept.retain(|line| !over.iter().any(|span| span.contains(&line.start)));
+        kept.retain(|line| !over.contains(&line.number));
         self.add(WHOLE_FILES, path, lines[0].number, kind, lines::visible(&kept));
     }
 

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use memkit_agent::Agent;
 use memkit_agent::wiring::Instructions;
 use memkit_core::{Env, paths};
-use memkit_pack::Project;
 use memkit_pack::syntax::imports;
+use memkit_pack::{Checkout, Project};
 
 /// The folders of the agents' own notes that are searched with the project's.
 pub fn searched_memory(env: &Env, project: &Project) -> Vec<PathBuf> {
@@ -21,7 +21,7 @@ pub fn searched_memory(env: &Env, project: &Project) -> Vec<PathBuf> {
 /// Where `agent` keeps its own notes, unless it has been pointed at the pack.
 pub fn usual_memory(agent: &dyn Agent, env: &Env, project: &Project) -> Vec<PathBuf> {
     let Some(memory) = agent.own_memory() else { return Vec::new() };
-    let top = project.checkout.as_ref().map_or(&project.root, |checkout| &checkout.main);
+    let top = project.checkout.as_ref().map_or(project.root.as_path(), Checkout::home);
     memory.usual_folders(env, top)
 }
 

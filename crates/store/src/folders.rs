@@ -3,7 +3,7 @@
 
 use std::fs::{self, DirEntry};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use memkit_core::{Env, disk, hash, paths, private_folder};
 
@@ -57,15 +57,22 @@ pub(crate) fn sessions(env: &Env) -> PathBuf {
     env.state.join("sessions")
 }
 
-/// Deletes the caches and the state of projects that are gone, and the state of old sessions.
-pub fn clean_up(env: &Env) {
+/// Deletes the caches and the state of projects that are gone, and the state of old sessions. What
+/// it has no time for within `patience` waits for the next call.
+pub fn clean_up(env: &Env, patience: Duration) {
+    let started = Instant::now();
+    let in_time = |_: &DirEntry| started.elapsed() < patience;
+    for session in disk::entries(&sessions(env))
+        .take_while(|_| started.elapsed() < patience / 2)
+        .filter(is_old)
+    {
+        _ = fs::remove_file(session.path());
+    }
+
     let projects = disk::entries(&env.cache.join("projects"))
         .chain(disk::entries(&env.state.join("projects")));
-    for project in projects.filter(is_orphaned) {
+    for project in projects.take_while(in_time).filter(is_orphaned) {
         _ = fs::remove_dir_all(project.path());
-    }
-    for session in disk::entries(&sessions(env)).filter(is_old) {
-        _ = fs::remove_file(session.path());
     }
 }
 

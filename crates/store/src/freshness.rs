@@ -16,10 +16,14 @@ use rapidhash::fast::RapidHashMap;
 use crate::cache::{Builder, Cache, Compaction, Index, Record, Segment, Target};
 
 /// For this long after a file changed, it may change again under the same stamp.
-const UNSETTLED: Duration = Duration::from_secs(2);
+pub(crate) const UNSETTLED: Duration = Duration::from_secs(2);
 
-/// With this many files to read, a second thread takes some of them.
+/// With this many files or bytes to read, a second thread takes some of them.
 const SHARED_FROM: usize = 50;
+const SHARED_FROM_BYTES: u64 = 4 << 20;
+
+/// The digest of what can't be read.
+pub(crate) const UNREADABLE: u64 = 0;
 
 /// What one record of the cache is made from: a file, or a chain of profiles.
 pub(crate) trait Input: Sync {
@@ -84,7 +88,9 @@ fn match_records(
 
         let settles = stamp.changed + UNSETTLED;
         last_settles = last_settles.max(Some(settles));
-        if settles <= verified || input.content() == record.content {
+        // What couldn't be read may be readable now, under the same stamp.
+        let is_vouched_for = settles <= verified && record.content != UNREADABLE;
+        if is_vouched_for || input.content() == record.content {
             segment.keep(number);
             unmatched.remove(&record.key);
         } else {
@@ -115,7 +121,8 @@ fn verify(segment: &mut Segment, inputs: &[impl Input], time: SystemTime) {
 /// Reads `inputs` into new segments.
 fn index_all(inputs: &[&impl Input], target: Target) -> Vec<Segment> {
     let next = AtomicUsize::new(0);
-    if inputs.len() < SHARED_FROM {
+    let bytes: u64 = inputs.iter().map(|input| input.stamp().bytes).sum();
+    if inputs.len() < SHARED_FROM && bytes < SHARED_FROM_BYTES {
         return index_share(inputs, &next, target);
     }
 

@@ -1,16 +1,12 @@
-//! Finds a fact by what its text names or quotes: a file, a command, an error.
+//! Labels a fact with what its text names or quotes: a file, a command, an error.
 //!
 //! The cache keeps these labels, so a change here needs a new `FORMAT` in `cache/block.rs`.
-
-use std::collections::{BTreeSet, HashSet};
 
 use memkit_core::{Entry, hash, text};
 use memkit_pack::syntax::code::{self, Code};
 use memkit_pack::syntax::mentions;
-use memkit_rank::Corpus;
 
 use crate::cache::Label;
-use crate::store::Store;
 
 /// A word of this many bytes or more is not taken for the name of a file.
 pub const LONGEST_FILE_NAME: usize = 200;
@@ -20,7 +16,7 @@ const SHORTEST_FILE_NAME: usize = 4;
 const SHORTEST_BARE_FILE_NAME: usize = 7;
 
 /// The one term for all quotes. Each hit holds a digest of how its quote starts.
-const QUOTE_TERM: &str = "\"";
+pub(crate) const QUOTE_TERM: &str = "\"";
 /// That start has this many bytes, and so has the shortest quote.
 const QUOTE_START_BYTES: usize = 10;
 /// A quote with one of these is a message, whatever else it looks like.
@@ -37,47 +33,8 @@ pub enum Named<'a> {
     Command(&'a str),
 }
 
-pub struct Quoting {
-    pub entry: Entry,
-    /// The longest of its quotes that was found.
-    pub quote: String,
-}
-
-impl Store<'_> {
-    /// The notes whose text names something in just this way, unless more than `most` do.
-    pub fn naming(&self, named: Named, most: usize) -> Option<Vec<Entry>> {
-        let numbers = self.index().numbers_holding(&named.term());
-        if numbers.len() > most {
-            return None;
-        }
-        Some(numbers.into_iter().filter_map(|number| self.entry(number)).collect())
-    }
-
-    /// The facts that quote a part of `output` to the letter, but for its spacing.
-    pub fn quoting(&self, output: &str) -> Vec<Quoting> {
-        let stored = self.index().postings(QUOTE_TERM);
-        if stored.is_empty() {
-            return Vec::new();
-        }
-        let output = text::one_line(output);
-        let starts: HashSet<u32> = word_starts(&output).filter_map(digest_of_start).collect();
-        let likely = stored.iter().filter(|posting| starts.contains(&posting.hit.position()));
-        let numbers: BTreeSet<u32> = likely.map(|posting| posting.document).collect();
-
-        let mut found = Vec::new();
-        for entry in numbers.into_iter().filter_map(|number| self.entry(number)) {
-            let held = quotes(&entry).filter(|quote| output.contains(quote));
-            if let Some(quote) = held.max_by_key(String::len) {
-                found.push(Quoting { entry, quote });
-            }
-        }
-        found.sort_by_key(|one| (std::cmp::Reverse(one.quote.len()), one.entry.id.clone()));
-        found
-    }
-}
-
 impl Named<'_> {
-    fn term(self) -> String {
+    pub(crate) fn term(self) -> String {
         match self {
             Self::File(file) => format!("@{file}"),
             Self::Command(command) => format!(">{command}"),
@@ -110,7 +67,7 @@ pub(crate) fn of(entry: &Entry) -> Vec<Label> {
 
 /// The code spans of three words or more, and the lines of fences. A line such as `done` or `});`
 /// is in all sorts of output.
-fn quotes(entry: &Entry) -> impl Iterator<Item = String> {
+pub(crate) fn quotes(entry: &Entry) -> impl Iterator<Item = String> {
     let is_long = |code: &Code| match code {
         Code::Span(span) => span.split_whitespace().count() >= 3,
         Code::FenceLine(line) => word_starts(line).count() >= 2 || !line.is_ascii(),
@@ -133,7 +90,7 @@ fn may_be_message(quote: &str) -> bool {
 }
 
 /// `text` from the start of each of its words on.
-fn word_starts(text: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn word_starts(text: &str) -> impl Iterator<Item = &str> {
     let before = std::iter::once(' ').chain(text.chars());
     text.char_indices()
         .zip(before)
@@ -143,7 +100,7 @@ fn word_starts(text: &str) -> impl Iterator<Item = &str> {
         .map(|((at, _), _)| &text[at..])
 }
 
-fn digest_of_start(text: &str) -> Option<u32> {
+pub(crate) fn digest_of_start(text: &str) -> Option<u32> {
     let start = text.as_bytes().get(..QUOTE_START_BYTES)?;
     Some(hash(start) as u32 >> 3)
 }

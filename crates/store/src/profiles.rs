@@ -105,7 +105,7 @@ struct Chain<'a> {
 impl<'a> Chain<'a> {
     fn new(env: &Env, name: &'a str, library: Library) -> Self {
         let built_in = env.profiles.iter().fold(0, |digest, profile| digest ^ hash(profile.yaml));
-        let mut stamp = Stamp { digest: built_in, changed: UNIX_EPOCH };
+        let mut stamp = Stamp { digest: built_in, changed: UNIX_EPOCH, bytes: 0 };
 
         for path in library.paths() {
             let Ok(metadata) = path.metadata() else { continue };

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use anyhow::Result;
-use memkit_core::{Entry, Meaning, hash};
+use memkit_core::{Entry, Meaning, Status, hash};
 use memkit_rank::notes::Scored;
 use memkit_rank::passage::Focus;
 use memkit_rank::{Matches, Purpose, Query, fuse};
@@ -66,7 +66,7 @@ impl Store<'_> {
             scores.retain(|scored| !index.doc(scored.document).has(Flags::UNRANKED));
         }
 
-        Ranking { entries: self.best(scores, &matches, search.most), focus: Focus::new(&matches) }
+        Ranking { entries: self.best(scores, &matches, search), focus: Focus::new(&matches) }
     }
 
     /// Asks `model` how close each entry is to `text`.
@@ -93,17 +93,20 @@ impl Store<'_> {
 
     /// The best `most`. A superseded entry gives way to its successor, and of two copies one is
     /// kept, except in the archive, which shows all that it has.
-    fn best(&self, scores: Vec<Scored>, matches: &Matches, most: usize) -> Vec<Ranked> {
+    fn best(&self, scores: Vec<Scored>, matches: &Matches, search: &Search) -> Vec<Ranked> {
         let mut best = Vec::new();
         let mut seen = HashSet::new();
 
         for Scored { document: number, score } in scoring::best_first(self.index(), scores) {
-            if best.len() == most {
+            if best.len() == search.most {
                 break;
             }
             let Some(current) = self.in_force(number) else { continue };
             let Some(entry) = self.entry(current) else { continue };
-            if self.scope() == Scope::Archive || seen.insert(entry.fingerprint()) {
+            // It may be over only by what the archive says, which the index's flags don't show.
+            let is_wanted = entry.status != Status::Superseded
+                && (entry.status != Status::Done || search.among == Among::All);
+            if self.scope() == Scope::Archive || is_wanted && seen.insert(entry.fingerprint()) {
                 let words = matches.words_in(number);
                 best.push(Ranked { entry, score, words, replaces: current != number });
             }

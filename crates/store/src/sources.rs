@@ -12,12 +12,15 @@ pub enum Scope {
     /// What the hook searches.
     Live,
     Archive,
+    /// The handoff alone. The briefing carries it, so the hook doesn't search it.
+    Handoff,
 }
 
 pub(crate) fn scan(env: &Env, project: &Project, scope: Scope) -> Scan {
     match scope {
         Scope::Live => Scan::of(&project.sources(env, &client::searched_memory(env, project))),
         Scope::Archive => Scan::of(&[Source::of_archive(project.pack_or_default())]),
+        Scope::Handoff => Scan::of(&Vec::from_iter(project.pack().map(Source::of_handoff))),
     }
 }
 

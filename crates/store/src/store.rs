@@ -2,17 +2,19 @@
 //!
 //! Ranking them is left to `search.rs`.
 
+use std::cell::OnceCell;
 use std::cmp::Ordering;
+use std::collections::HashSet;
 
-use memkit_core::{Entry, Env, Kind, Link, Moment, Problem, SourceId, Status, Triggers};
+use memkit_core::{Entry, Env, Kind, Link, Moment, Problem, SourceId, Triggers};
 use memkit_pack::Project;
-use memkit_pack::format::{self, index};
+use memkit_pack::format::{self, Format, index};
 use memkit_pack::scan::{File, Scan};
 use memkit_rank::Corpus;
 
 use crate::cache::{self, Flags, Index, Pointer};
 use crate::sources::{self, Scope};
-use crate::{folders, freshness};
+use crate::{files, finished, folders};
 
 #[cfg(test)]
 mod tests;
@@ -28,6 +30,9 @@ pub struct Store<'a> {
     scope: Scope,
     index: Index,
     scan: Scan,
+    has_finished: bool,
+    /// The index lines, by note and then in their order.
+    pointers: OnceCell<Vec<Pointer>>,
 }
 
 /// An entry that one of its triggers brought up.
@@ -51,13 +56,17 @@ impl<'a> Store<'a> {
         let name = match scope {
             Scope::Live => "notes",
             Scope::Archive => "archive",
+            Scope::Handoff => "handoff",
         };
         let folder = folders::of_project(&env.cache, &project.root, name);
 
         cache::with(&folder, &project.root, |cache| {
             let scan = sources::scan(env, project, scope);
-            let index = freshness::refresh(cache, &scan.files);
-            let store = Self { env, project, scope, index, scan };
+            let index = files::refresh(cache, &scan.files, &folder.with_file_name("cuts"));
+            let has_finished =
+                scan.files.iter().rev().any(|file| matches!(file.format, Format::Finished(_)));
+            let store =
+                Self { env, project, scope, index, scan, has_finished, pointers: OnceCell::new() };
             store.index.answer(read(&store))
         })
     }
@@ -70,7 +79,7 @@ impl<'a> Store<'a> {
     pub fn problems(&self) -> Vec<Problem> {
         let mut problems = self.project.config.problems.clone();
         problems.extend_from_slice(&self.scan.problems);
-        problems.extend(self.index.problems().cloned());
+        problems.extend(self.index.problems());
 
         problems.sort_by(|one, other| {
             (&one.file, one.line, &one.message).cmp(&(&other.file, other.line, &other.message))
@@ -80,22 +89,19 @@ impl<'a> Store<'a> {
 
     /// Every entry of one kind or of all, by source, path and line.
     pub fn entries(&self, kind: Option<Kind>) -> Vec<Entry> {
-        // Sorted by note, so that each note's lines are found without going through all.
-        let mut pointers: Vec<Pointer> = self.index.pointers().collect();
-        pointers.sort_by_key(|pointer| (pointer.note, self.index.doc(pointer.line).entry_order()));
-
-        let mut entries = Vec::new();
-        for number in self.index.numbers() {
-            if kind.is_some_and(|kind| !self.index.doc(number).is_kind(kind)) {
-                continue;
-            }
-            let first = pointers.partition_point(|pointer| pointer.note < number);
-            let own = pointers[first..].iter().take_while(|pointer| pointer.note == number);
-            entries.extend(self.entry_with(number, own));
-        }
-
+        let numbers = self.index.numbers();
+        let wanted =
+            numbers.filter(|&number| kind.is_none_or(|kind| self.index.doc(number).is_kind(kind)));
+        let mut entries: Vec<Entry> = wanted.filter_map(|number| self.entry(number)).collect();
         entries.sort_by(|one, other| {
             one.id.source.cmp(&other.id.source).then_with(|| by_path_and_line(one, other))
+        });
+
+        // A line that a merge has left twice is one item.
+        let mut seen = HashSet::new();
+        let is_item = |entry: &Entry| !entry.id.is_whole_file() && entry.kind != Kind::Diary;
+        entries.retain(|entry| {
+            !is_item(entry) || seen.insert((entry.id.path.clone(), entry.fingerprint()))
         });
         entries
     }
@@ -103,9 +109,13 @@ impl<'a> Store<'a> {
     /// The project's `count` newest diary entries, oldest first.
     pub fn newest_diary(&self, count: usize) -> Vec<Entry> {
         let mut diary: Vec<u32> = self.diary().collect();
-        diary.sort_by_key(|&number| self.index.doc(number).precedence());
-
-        let newest = &diary[diary.len().saturating_sub(count)..];
+        let precedence = |&number: &u32| self.index.doc(number).precedence();
+        let older = diary.len().saturating_sub(count);
+        if older > 0 && count > 0 {
+            diary.select_nth_unstable_by_key(older, precedence);
+        }
+        let newest = &mut diary[older..];
+        newest.sort_by_key(precedence);
         newest.iter().filter_map(|&number| self.index.entry(number)).collect()
     }
 
@@ -114,10 +124,14 @@ impl<'a> Store<'a> {
         self.diary().map(|number| self.index.doc(number).moment())
     }
 
+    /// One that is dated after today is a plan or a slip, and tells nothing of the work so far.
     fn diary(&self) -> impl Iterator<Item = u32> {
-        self.index.numbers().filter(|&number| {
+        let tomorrow = Moment::end_of(self.env.today());
+        self.index.numbers().filter(move |&number| {
             let doc = self.index.doc(number);
-            doc.is_kind(Kind::Diary) && doc.is_entry_from(SourceId::Project)
+            doc.is_kind(Kind::Diary)
+                && doc.is_entry_from(SourceId::Project)
+                && doc.moment() < tomorrow
         })
     }
 
@@ -129,7 +143,7 @@ impl<'a> Store<'a> {
             let Some(reason) = fires(&triggers) else { continue };
             let Some(current) = self.in_force(number) else { continue };
             let Some(entry) = self.entry(current) else { continue };
-            if entry.status != Status::Done {
+            if !entry.is_over() {
                 fired.push(Fired { entry, reason, replaces: current != number });
             }
         }
@@ -184,33 +198,37 @@ impl<'a> Store<'a> {
         None
     }
 
-    /// An entry as it is shown, with the hints of its index lines.
+    /// An entry as it is shown, with what its index lines and the archive say of it. `None` for an
+    /// index line whose note is in the archive.
     pub(crate) fn entry(&self, number: u32) -> Option<Entry> {
-        let mut pointers: Vec<Pointer> =
-            self.index.pointers().filter(|pointer| pointer.note == number).collect();
-        pointers.sort_by_key(|pointer| {
-            let line = self.index.doc(pointer.line);
-            (line.entry_order(), line.entry_name())
-        });
-        self.entry_with(number, pointers.iter())
-    }
-
-    /// An entry with the hints of the index lines `pointers`. `None` for an index line whose note
-    /// is in the archive.
-    fn entry_with<'p>(
-        &self,
-        number: u32,
-        pointers: impl Iterator<Item = &'p Pointer>,
-    ) -> Option<Entry> {
         let mut entry = self.index.entry(number)?;
-        for line in pointers.filter_map(|pointer| self.index.entry(pointer.line)) {
-            index::add_hint(&mut entry, &line.summary);
+        if entry.id.is_whole_file() {
+            for line in self.lines_naming(number).filter_map(|line| self.index.entry(line)) {
+                index::join(&mut entry, &line);
+            }
+        } else if self.has_finished {
+            finished::close_if_copy(&self.index, &mut entry);
         }
-
         if self.index.doc(number).has(Flags::POINTER) && self.names_archived_note(&entry) {
             return None;
         }
         Some(entry)
+    }
+
+    fn lines_naming(&self, note: u32) -> impl Iterator<Item = u32> {
+        let pointers = self.pointers.get_or_init(|| {
+            let mut pointers: Vec<Pointer> = self.index.pointers().collect();
+            pointers.sort_unstable_by(|one, other| {
+                let place = |pointer: &Pointer| {
+                    let line = self.index.doc(pointer.line);
+                    (line.entry_order(), line.entry_name())
+                };
+                one.note.cmp(&other.note).then_with(|| place(one).cmp(&place(other)))
+            });
+            pointers
+        });
+        let own = &pointers[pointers.partition_point(|pointer| pointer.note < note)..];
+        own.iter().take_while(move |pointer| pointer.note == note).map(|pointer| pointer.line)
     }
 
     fn names_archived_note(&self, line: &Entry) -> bool {

@@ -30,12 +30,23 @@ pub(super) fn slug(launch: &Path) -> String {
 
 /// The sub-folders for sessions launched in `launch`. A name that was cut may match several.
 pub(super) fn of_launch(env: &Env, launch: &Path) -> Vec<PathBuf> {
+    if let Some(named) = named_by_user(env) {
+        return vec![named];
+    }
     let slug = slug(launch);
     if slug.len() <= LONGEST_NAME {
         vec![projects(env).join(slug)]
     } else {
         in_or_below(env, launch)
     }
+}
+
+/// The sub-folder that takes the place of any slug. The client heeds it only in a folder of its
+/// own.
+pub(super) fn named_by_user(env: &Env) -> Option<PathBuf> {
+    env.variable("CLAUDE_CONFIG_DIR")?;
+    let name = Path::new(env.variable("CLAUDE_CODE_PROJECT_DIR_NAME")?).file_name()?;
+    Some(projects(env).join(name))
 }
 
 /// The sub-folders for `launch`, and for what may be folders inside it.

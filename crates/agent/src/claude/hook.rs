@@ -71,7 +71,7 @@ fn parse(payload: &[u8]) -> Result<Payload> {
     let json = disk::decode(payload);
     serde_json::from_str(&json).or_else(|error| {
         // The error's own text could quote the prompt, which must stay out of the log.
-        serde_json::from_str(&tools::without_surrogates(&json))
+        serde_json::from_str(&text::without_half_characters(&json))
             .map_err(|_| anyhow!("{:?} error at byte {}", error.classify(), error.column()))
     })
 }
@@ -113,7 +113,7 @@ impl Payload {
     }
 
     fn result(&self) -> ToolResult {
-        let output = if self.tool() == "Bash" {
+        let output = if matches!(self.tool(), "Bash" | "PowerShell") {
             tools::output(self.tool_response.as_deref(), self.error.as_deref())
         } else {
             String::new()

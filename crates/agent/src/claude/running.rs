@@ -59,6 +59,8 @@ fn is_alive(pid: i32) -> bool {
 }
 
 #[cfg(not(unix))]
-fn is_alive(_pid: i32) -> bool {
-    true
+fn is_alive(pid: i32) -> bool {
+    let mut tasklist = std::process::Command::new("tasklist");
+    let listed = tasklist.args(["/NH", "/FO", "CSV", "/FI", &format!("PID eq {pid}")]).output();
+    listed.map_or(true, |listed| disk::decode(&listed.stdout).contains(&format!("\"{pid}\"")))
 }

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use memkit_core::text;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -52,9 +53,19 @@ pub(super) fn action(tool: &str, input: Option<&RawValue>) -> Option<Action> {
             Some(Action::Change { path, edit: TextEdit { content: input.content, replacements } })
         }
         (_, Some(path)) => Some(Action::Read(path)),
-        ("Bash", None) => input.command.map(Action::Run),
+        ("Bash" | "Monitor", None) => input.command.map(Action::Run),
+        ("PowerShell", None) => input.command.map(|line| Action::Run(as_shell_line(&line))),
         (_, None) => None,
     }
+}
+
+/// A line of PowerShell, as far as a POSIX shell would run the same programs. There a backtick
+/// escapes, a backslash parts a path, and braces hold commands.
+fn as_shell_line(line: &str) -> String {
+    let line = text::unix_lines(line).replace("`\n", " ").replace('\\', "/").replace("`\"", "\\\"");
+    let line = line.replace('`', "").replace(['{', '}'], ";");
+    // `$out = git push`
+    line.replace(" = ", " ; ")
 }
 
 fn replacement(edit: Edit) -> Option<Replacement> {
@@ -92,18 +103,6 @@ pub(super) fn output(response: Option<&RawValue>, error: Option<&RawValue>) -> S
 /// Whatever is missing or of another shape counts as empty.
 fn read<T: DeserializeOwned + Default>(json: Option<&RawValue>) -> T {
     let Some(json) = json.map(RawValue::get) else { return T::default() };
-    let mended = || serde_json::from_str(&without_surrogates(json));
+    let mended = || serde_json::from_str(&text::without_half_characters(json));
     serde_json::from_str(json).or_else(|_| mended()).unwrap_or_default()
-}
-
-/// The client cuts long text by UTF-16 units, which can leave half of an emoji, such as `\ud83d`.
-/// Every such escape becomes `\ufffd`.
-pub(super) fn without_surrogates(json: &str) -> String {
-    let mut parts = json.split("\\ud");
-    let mut mended = parts.next().unwrap_or("").to_owned();
-    for part in parts {
-        mended += "\\ufffd";
-        mended += part.get(3..).unwrap_or("");
-    }
-    mended
 }

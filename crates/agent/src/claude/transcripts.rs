@@ -23,13 +23,22 @@ impl Transcripts for ClaudeTranscripts {
             return all.flat_map(|folder| in_folder(&folder.path())).collect();
         };
 
-        let candidates: BTreeSet<PathBuf> =
+        let mut candidates: BTreeSet<PathBuf> =
             roots.iter().flat_map(|root| folders::in_or_below(env, root)).collect();
+        let named = folders::named_by_user(env);
+        candidates.extend(named.clone());
+
         let mut found = Vec::new();
         for folder in candidates {
             let is_exact = roots.iter().any(|root| folder.ends_with(folders::slug(root)));
-            // `app/web` and `app-web` get the same name, so only the transcript can tell.
-            found.extend(in_folder(&folder).filter(|own| is_exact || is_launched_in(own, roots)));
+            let is_ours = |transcript: &Transcript| match launch_folder(&transcript.path) {
+                Some(launch) if roots.iter().any(|root| launch.starts_with(root)) => true,
+                // `app/web` and `app-web` get the same name, and so do `客户甲` and `客户乙`. But a
+                // folder that was renamed after a move holds sessions of the old place.
+                Some(launch) => is_exact && !folder.ends_with(folders::slug(&launch)),
+                None => is_exact || named.as_ref() == Some(&folder),
+            };
+            found.extend(in_folder(&folder).filter(is_ours));
         }
         found
     }
@@ -81,11 +90,6 @@ fn transcript(entry: &DirEntry) -> Option<Transcript> {
         metadata: entry.metadata().ok().filter(Metadata::is_file)?,
         keeper: &ClaudeTranscripts,
     })
-}
-
-fn is_launched_in(transcript: &Transcript, roots: &[PathBuf]) -> bool {
-    let Some(launch) = launch_folder(&transcript.path) else { return false };
-    roots.iter().any(|root| launch.starts_with(root))
 }
 
 fn launch_folder(transcript: &Path) -> Option<PathBuf> {

@@ -15,15 +15,19 @@ pub(super) const INSTRUCTIONS: Instructions = Instructions {
     import_depth: 4,
 };
 
-const BEFORE: &str = "Bash|Read|Edit|MultiEdit|Write|NotebookEdit|Agent|Task";
-const AFTER: &str = "^(Bash|Edit|MultiEdit|Write|ExitPlanMode|mcp__.*memkit__note)$";
+const BEFORE: &str = "Bash|PowerShell|Read|Edit|MultiEdit|Write|NotebookEdit|Agent|Task";
+const AFTER: &str = "^(Bash|PowerShell|Edit|MultiEdit|Write|ExitPlanMode|mcp__.*memkit__note)$";
 
 const HOOKS: [Hook; 6] = [
     Hook { event: hook::SESSION_START, matcher: None, is_essential: true },
     Hook { event: hook::USER_PROMPT_SUBMIT, matcher: None, is_essential: true },
     Hook { event: hook::PRE_TOOL_USE, matcher: Some(BEFORE), is_essential: true },
     Hook { event: hook::POST_TOOL_USE, matcher: Some(AFTER), is_essential: false },
-    Hook { event: hook::POST_TOOL_USE_FAILURE, matcher: Some("Bash"), is_essential: false },
+    Hook {
+        event: hook::POST_TOOL_USE_FAILURE,
+        matcher: Some("Bash|PowerShell"),
+        is_essential: false,
+    },
     Hook { event: hook::SUBAGENT_START, matcher: None, is_essential: false },
 ];
 

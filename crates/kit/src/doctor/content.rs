@@ -6,7 +6,7 @@ use memkit_pack::Pack;
 use memkit_pack::catalog::Catalog;
 use memkit_pack::format::{Format, note};
 use memkit_pack::source::Keeper;
-use memkit_pack::syntax::lines::{self, Class};
+use memkit_pack::syntax::lines;
 use memkit_rank::similarity;
 use memkit_store::Store;
 
@@ -65,11 +65,10 @@ fn check_text(file: &str, content: &str, report: &mut Report) {
         report.add(Check::Secret, Problem::new(file, line, message, remedy));
     }
 
-    let mut unfenced = lines::scan(content).into_iter().filter(|line| line.class != Class::Fenced);
-    if let Some(marker) = unfenced.find(|line| lines::is_conflict_marker(line.text)) {
+    if let Some(marker) = lines::first_conflict(content) {
         let message = "has a merge conflict marker";
         let remedy = "keep what holds of each side, and remove the markers";
-        report.add(Check::Conflict, Problem::new(file, marker.number, message, remedy));
+        report.add(Check::Conflict, Problem::new(file, marker, message, remedy));
     }
 }
 

@@ -12,7 +12,7 @@ use memkit_store::{Scope, Store, client};
 
 use super::indexes::{self, Survey};
 use super::report::{Check, Report};
-use super::{content, installation, lengths, named_files, triggers};
+use super::{content, installation, lengths, merges, named_files, triggers};
 use crate::kit::Kit;
 use crate::setup::instructions;
 
@@ -26,6 +26,10 @@ pub fn examine(kit: &Kit, hook: &Path, briefing: &str) -> Result<Report> {
             report.add(Check::Unreadable, problem);
         }
         content::check(pack, store, &catalog, &mut report);
+        merges::check(pack, &catalog, &mut report);
+        for doubt in &catalog.doubts {
+            report.add(Check::Unclear, doubt.clone());
+        }
         named_files::check(kit, &catalog, &mut report);
         lengths::check(pack, &mut report);
         Survey::of(pack, store, &catalog).report(&mut report);

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail, ensure};
-use memkit_agent::wiring::Wiring;
+use memkit_agent::wiring::{Hook, Wiring};
 use memkit_core::{Problem, paths};
 use memkit_store::state::receipt::Receipt;
 use serde_json::Value;
@@ -22,6 +22,8 @@ struct Installed<'a> {
     file: &'a str,
     event: &'a str,
     command: &'a str,
+    matcher: Option<&'a str>,
+    is_wrapped: bool,
 }
 
 /// `own` is the `memkit-recall` beside this program.
@@ -76,14 +78,23 @@ fn check_events(wiring: &Wiring, installed: &[Installed], file: &str, report: &m
             failed commands.",
             events.join(", ")
         ));
+    } else if wiring.hooks.iter().any(|hook| is_narrower(installed, hook)) {
+        report
+            .remarks
+            .push("The hook misses some tools; `memkit init` would widen its matchers.".into());
     }
+}
+
+fn is_narrower(installed: &[Installed], hook: &Hook) -> bool {
+    let mut own = installed.iter().filter(|one| one.event == hook.event);
+    own.all(|one| one.matcher != hook.matcher && !matches!(one.matcher, None | Some("" | "*")))
 }
 
 fn installed(files: &[SettingsFile]) -> Vec<Installed<'_>> {
     let mut installed = Vec::new();
     for file in files {
-        for Handler { event, command } in file.our_handlers() {
-            installed.push(Installed { file: &file.name, event, command });
+        for Handler { event, command, matcher, is_wrapped } in file.handlers_running_us() {
+            installed.push(Installed { file: &file.name, event, command, matcher, is_wrapped });
         }
     }
     installed
@@ -107,7 +118,8 @@ fn report_missing(kit: &Kit, wiring: &Wiring, report: &mut Report) {
 
 /// The client runs one command only once, though two files name it.
 fn is_doubled(installed: &[Installed], event: &str) -> bool {
-    let handlers: Vec<&Installed> = installed.iter().filter(|one| one.event == event).collect();
+    let handlers: Vec<&Installed> =
+        installed.iter().filter(|one| one.event == event && !one.is_wrapped).collect();
     let commands: BTreeSet<&str> = handlers.iter().map(|one| one.command).collect();
     let files: BTreeSet<&str> = handlers.iter().map(|one| one.file).collect();
     commands.len() > 1 || files.len() < handlers.len()
@@ -115,7 +127,7 @@ fn is_doubled(installed: &[Installed], event: &str) -> bool {
 
 fn check_commands(kit: &Kit, own: &Path, installed: &[Installed], report: &mut Report) {
     let mut tried = BTreeSet::new();
-    for Installed { file, command, .. } in installed {
+    for Installed { file, command, .. } in installed.iter().filter(|one| !one.is_wrapped) {
         if tried.insert(command)
             && let Err(trouble) = try_command(kit, own, command)
         {

@@ -1,15 +1,15 @@
 //! Whether the index and the notes agree, and whether the index is short enough to load.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use anyhow::Result;
 use memkit_core::{Entry, Problem, SourceId, paths, text};
+use memkit_pack::Pack;
 use memkit_pack::catalog::Catalog;
 use memkit_pack::format::{self, Format, Item, index, note};
 use memkit_pack::scan::File;
 use memkit_pack::source::Keeper;
 use memkit_pack::transaction::Transaction;
-use memkit_pack::{Archive, Pack};
 use memkit_store::{Store, client};
 
 use super::report::{Check, Report};
@@ -28,6 +28,8 @@ pub(super) struct Survey<'a> {
     outdated: Vec<IndexLine>,
     /// Lines that link to a file which isn't there.
     dead: Vec<IndexLine>,
+    /// Lines that have a word where their note now has another.
+    stale: Vec<IndexLine>,
 }
 
 struct IndexLine {
@@ -46,16 +48,22 @@ struct Mentions {
 
 impl<'a> Survey<'a> {
     pub(super) fn of(pack: &'a Pack, store: &Store, catalog: &'a Catalog) -> Self {
-        let mut survey =
-            Self { pack, unlisted: Vec::new(), outdated: Vec::new(), dead: Vec::new() };
-        let superseded = store.superseded_paths();
+        let mut survey = Self {
+            pack,
+            unlisted: Vec::new(),
+            outdated: Vec::new(),
+            dead: Vec::new(),
+            stale: Vec::new(),
+        };
+        let superseded: HashSet<String> = store.superseded_paths().into_iter().collect();
+        let notes = notes_by_path(catalog);
         let mut mentions = Mentions::default();
         for (shown, file) in catalog.files.iter().filter(|(_, file)| file.format == Format::Index) {
             let content = pack.site().text_or_empty(&file.path);
             let items = format::parse(Format::Index, shown, &content).items;
             mentions.add(&content, &items);
             for item in items {
-                survey.sort_line(item, &superseded);
+                survey.sort_line(item, &superseded, &notes);
             }
         }
 
@@ -68,7 +76,12 @@ impl<'a> Survey<'a> {
         survey
     }
 
-    fn sort_line(&mut self, item: Item, superseded: &[String]) {
+    fn sort_line(
+        &mut self,
+        item: Item,
+        superseded: &HashSet<String>,
+        notes: &HashMap<&str, &Entry>,
+    ) {
         let is_link = index::is_link(&item);
         let Some(note) = item.points_to else { return };
         // A link that leaves the repository isn't followed, even to see if it is there.
@@ -80,6 +93,8 @@ impl<'a> Survey<'a> {
             self.outdated.push(IndexLine { line: item.entry, note });
         } else if is_missing && is_link {
             self.dead.push(IndexLine { line: item.entry, note });
+        } else if notes.get(note.as_str()).is_some_and(|own| index::is_stale(own, &item.entry)) {
+            self.stale.push(IndexLine { line: item.entry, note });
         }
     }
 
@@ -101,6 +116,13 @@ impl<'a> Survey<'a> {
                 Problem::at(&line.id, message, "remove the line"),
             );
         }
+        for IndexLine { line, note } in &self.stale {
+            let message = format!("says other than {note} does now");
+            report.add_fixable(
+                Check::StaleLine,
+                Problem::at(&line.id, message, "correct the one that is wrong"),
+            );
+        }
         for note in &self.unlisted {
             let remedy = "add a line for it to MEMORY.md";
             let problem = Problem::at(&note.id, "is missing from the index", remedy);
@@ -112,20 +134,15 @@ impl<'a> Survey<'a> {
         let (Some(folder), Some(index_file)) = (&self.pack.notes, self.pack.index()) else {
             return Ok(());
         };
-        let mut gone: HashSet<&str> = self.outdated.iter().map(|one| one.note.as_str()).collect();
-        for dead in self.dead.iter().filter(|dead| self.is_to_notes(dead)) {
-            // Such a line may be all that is left of a fact.
-            transaction.archive_entries(
-                &index_file,
-                Archive::Notes,
-                &format!("- {}", dead.line.body),
-            )?;
-            gone.insert(&dead.note);
-        }
+        let dead = self.dead.iter().filter(|dead| self.is_to_notes(dead));
+        let leaving = self.outdated.iter().chain(dead).chain(&self.stale);
+        let gone: HashSet<&str> = leaving.map(|one| one.note.as_str()).collect();
         transaction.unlist(catalog, |note| gone.contains(note))?;
 
         let mut lines = Vec::new();
-        for note in &self.unlisted {
+        let notes = notes_by_path(catalog);
+        let renewed: BTreeSet<&str> = self.stale.iter().map(|stale| stale.note.as_str()).collect();
+        for note in self.unlisted.iter().chain(renewed.into_iter().map(|note| &notes[note])) {
             let file = paths::shown(folder, &catalog.file_of(note).path);
             lines.push(index::line(
                 &note.title,
@@ -136,7 +153,7 @@ impl<'a> Survey<'a> {
         if lines.is_empty() {
             return Ok(());
         }
-        transaction.update(&index_file, "", |old| index::append(old, &lines.join("\n")))
+        transaction.update(&index_file, "", |old| index::add(old, &lines.join("\n")))
     }
 
     /// A link to anywhere else, such as `../docs/setup.md`, is the user's to mend.
@@ -144,6 +161,11 @@ impl<'a> Survey<'a> {
         let note = self.pack.site().root.join(&line.note);
         self.pack.notes.as_ref().is_some_and(|folder| note.starts_with(folder))
     }
+}
+
+fn notes_by_path(catalog: &Catalog) -> HashMap<&str, &Entry> {
+    let notes = catalog.entries.iter().filter(|entry| entry.id.is_whole_file());
+    notes.map(|note| (note.id.path.as_str(), note)).collect()
 }
 
 impl Mentions {

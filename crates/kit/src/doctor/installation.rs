@@ -1,12 +1,13 @@
 //! Whether the agent is set up to use the pack, and whether the hook has been failing.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use chrono::Days;
-use memkit_agent::wiring::Wiring;
+use memkit_agent::wiring::{Reach, Wiring};
 use memkit_core::{Problem, disk, limits, paths, text};
 use memkit_store::client;
 use memkit_store::state::activity;
+use memkit_store::state::receipt::Receipt;
 
 use super::hooks;
 use super::report::{Check, Report};
@@ -21,6 +22,11 @@ const FAULT_DAYS: u64 = 7;
 pub(super) fn check(kit: &Kit, hook: &Path, report: &mut Report) {
     let wiring = kit.wiring();
     let mut paths = vec![&wiring.personal_settings, &wiring.shared_settings, &wiring.user_settings];
+    // In a worktree the client also runs the hooks of the main checkout's personal settings.
+    let main = kit.project.main_root().map(|root| kit.agent.wiring(kit.env, Reach::Project(&root)));
+    if !wiring.personal_settings.exists() {
+        paths.extend(main.iter().map(|main| &main.personal_settings));
+    }
     paths.dedup();
 
     let mut files = Vec::new();
@@ -32,6 +38,7 @@ pub(super) fn check(kit: &Kit, hook: &Path, report: &mut Report) {
     }
 
     hooks::check(kit, &wiring, hook, &files, report);
+    check_snippet(kit, &wiring, &files, report);
     check_faults(kit, report);
     check_fallback(kit, &wiring, report);
     report.remarks.extend(setup::path_warnings(kit, hook));
@@ -51,6 +58,28 @@ fn read_settings(kit: &Kit, wiring: &Wiring, path: &Path) -> Result<SettingsFile
         let message = "is not valid JSON settings, so the client runs none of its hooks";
         Problem::new(name, line, message, "correct it: no comments, no trailing commas")
     })
+}
+
+/// A tool that generates the instruction file overwrites our snippet, and then nothing tells the
+/// agent to write anything down.
+fn check_snippet(kit: &Kit, wiring: &Wiring, settings: &[SettingsFile], report: &mut Report) {
+    let Some(root) = kit.project.tree() else { return };
+    let mut own = settings.iter().filter(|file| file.path.starts_with(&wiring.folder));
+    let is_set_up =
+        own.any(|file| !file.our_handlers().is_empty()) || Receipt::load(kit.env, root).no_hooks;
+    let mut loaded = client::loaded_files(kit.agent, kit.project, root).into_iter();
+    let has_snippet = |file: PathBuf| {
+        let text = kit.project.site().text_or_empty(&file);
+        text.contains("memkit:begin") || text.contains("`memkit ")
+    };
+    if is_set_up && !loaded.any(has_snippet) {
+        let message =
+            format!("lacks memkit's snippet, so {} isn't told to save anything", kit.agent.name());
+        let remedy =
+            "run `memkit init`; if a tool generates this file, put the snippet into its source";
+        report
+            .add(Check::Snippet, Problem::new(kit.shown(&wiring.instructions), 1, message, remedy));
+    }
 }
 
 fn check_faults(kit: &Kit, report: &mut Report) {

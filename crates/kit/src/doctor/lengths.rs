@@ -1,9 +1,10 @@
-//! The limits on a state file and on a seed file, which hand edits can pass.
+//! The limits on a handoff, on a state file and on a seed file, which hand edits can pass.
 
 use std::process::Command;
 
-use memkit_core::{Problem, disk};
+use memkit_core::{Problem, disk, text};
 use memkit_pack::format::seed::{Section, SeedFile};
+use memkit_pack::handoff::Handoff;
 use memkit_pack::syntax::lines::{self, Class};
 use memkit_pack::{Pack, Part};
 
@@ -12,9 +13,14 @@ use crate::ops::seed::lesson::MOST_LESSONS;
 use crate::ops::seed::limits::{self, MOST_LINES};
 
 const STATE_UNDER: usize = 15;
+/// About half of a briefing, which the handoff shares with the open items and the diary.
+const HANDOFF_UNITS: usize = 4000;
 
 pub(super) fn check(pack: &Pack, report: &mut Report) {
     let site = pack.site();
+    if let Ok(Some(handoff)) = Handoff::read(pack) {
+        check_handoff(&handoff, report);
+    }
     if pack.layout.has_state_file() {
         let path = pack.path(Part::State);
         check_state(&site.shown(&path), &site.text_or_empty(&path), report);
@@ -23,6 +29,17 @@ pub(super) fn check(pack: &Pack, report: &mut Report) {
         && let Ok(Some(content)) = site.read(&path)
     {
         check_seed_file(pack, &site.shown(&path), &content, report);
+    }
+}
+
+fn check_handoff(handoff: &Handoff, report: &mut Report) {
+    let length = text::units(&handoff.visible());
+    if length > HANDOFF_UNITS {
+        let message = format!(
+            "is too long, at {length} characters: past {HANDOFF_UNITS} the briefing may cut it"
+        );
+        let remedy = "move what lasts into notes, and what happened into the diary";
+        report.add(Check::TooLong, Problem::new(&handoff.shown, handoff.line, message, remedy));
     }
 }
 

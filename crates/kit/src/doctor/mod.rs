@@ -7,6 +7,7 @@ mod hooks;
 mod indexes;
 mod installation;
 mod lengths;
+mod merges;
 mod named_files;
 mod report;
 mod triggers;

@@ -1,9 +1,14 @@
 //! Files that a note names, and that the project no longer has.
 
-use std::path::Path;
+use std::cell::LazyCell;
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 
 use memkit_core::{Entry, Problem, text};
 use memkit_pack::catalog::Catalog;
+
+use walkdir::{DirEntry, WalkDir};
 
 use super::report::{Check, Report};
 use crate::kit::Kit;
@@ -19,12 +24,38 @@ struct Missing<'a> {
     is_in_known_folder: bool,
 }
 
+/// The files of a working tree, by their names.
+struct Tree(HashMap<OsString, Vec<PathBuf>>);
+
+impl Tree {
+    fn of(top: &Path) -> Self {
+        const SKIPPED: [&str; 5] = [".git", "node_modules", "target", ".venv", "worktrees"];
+        const MOST_FILES: usize = 300_000;
+        let is_own = |entry: &DirEntry| {
+            entry.depth() == 0 || !SKIPPED.iter().any(|name| entry.file_name() == *name)
+        };
+        let mut files: HashMap<OsString, Vec<PathBuf>> = HashMap::new();
+        for entry in WalkDir::new(top).into_iter().filter_entry(is_own).flatten().take(MOST_FILES) {
+            files.entry(entry.file_name().to_owned()).or_default().push(entry.into_path());
+        }
+        Self(files)
+    }
+
+    /// A note may leave out the start of a path: `src/App.tsx` for `frontend/src/App.tsx`.
+    fn has(&self, end: &str) -> bool {
+        let alike = Path::new(end).file_name().and_then(|name| self.0.get(name));
+        alike.is_some_and(|paths| paths.iter().any(|path| path.ends_with(end)))
+    }
+}
+
 pub(super) fn check(kit: &Kit, catalog: &Catalog, report: &mut Report) {
     let Some(root) = kit.project.tree() else { return };
     let notes = catalog.entries.iter().filter(|entry| {
         entry.is_fact() && !entry.is_over() && !entry.id.path.to_lowercase().ends_with("memory.md")
     });
-    let mut missing: Vec<Missing> = notes.filter_map(|note| first_missing(kit, note)).collect();
+    let tree = LazyCell::new(|| Tree::of(kit.project.top()));
+    let mut missing: Vec<Missing> =
+        notes.filter_map(|note| first_missing(kit, note, |file| tree.has(file))).collect();
 
     let foreign = missing.iter().filter(|one| !one.is_in_known_folder).count();
     if foreign > FOREIGN_TREE {
@@ -46,14 +77,18 @@ pub(super) fn check(kit: &Kit, catalog: &Catalog, report: &mut Report) {
 }
 
 /// The first in a known folder, or else the first of all. A path may start from the note's folder.
-fn first_missing<'a>(kit: &Kit, note: &'a Entry) -> Option<Missing<'a>> {
+fn first_missing<'a>(
+    kit: &Kit,
+    note: &'a Entry,
+    is_deeper: impl Fn(&str) -> bool,
+) -> Option<Missing<'a>> {
     let root = &kit.project.root;
     let beside = root.join(&note.id.path).with_file_name("");
     let words = note.body.split(|sign: char| sign.is_whitespace() || "`\"'(),;".contains(sign));
     words
         .map(|word| word.trim_end_matches(['.', ':']).trim_start_matches("./"))
         .filter(|word| looks_like_file(word) && !starts_with_host(root, word))
-        .filter(|file| !root.join(file).exists() && !beside.join(file).exists())
+        .filter(|file| !root.join(file).exists() && !beside.join(file).exists() && !is_deeper(file))
         .map(|file| Missing { note, file, is_in_known_folder: is_in_known_folder(kit, file) })
         .min_by_key(|missing| !missing.is_in_known_folder)
 }

@@ -1,6 +1,6 @@
 //! What `doctor` found. These types are also what `doctor --json` prints.
 
-use memkit_core::Problem;
+use memkit_core::{EntryId, Problem};
 use serde::Serialize;
 
 #[derive(Debug, Default, Serialize)]
@@ -47,11 +47,24 @@ pub enum Check {
     HookDoubled,
     Fault,
     AgentsHidden,
+    Unclear,
+    Merged,
+    StaleLine,
+    Snippet,
 }
 
 impl Report {
     pub(super) fn add(&mut self, check: Check, problem: Problem) {
         self.findings.push(Finding::new(check, problem));
+    }
+
+    /// Whether there is a finding of a duplicate or of a merge for that entry.
+    pub(super) fn names(&self, id: &EntryId) -> bool {
+        let mut twice = self
+            .findings
+            .iter()
+            .filter(|one| matches!(one.check, Check::Duplicate | Check::Merged));
+        twice.any(|one| one.file == id.path && one.line == id.line())
     }
 
     /// Adds what `--fix` mends.

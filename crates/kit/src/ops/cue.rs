@@ -16,6 +16,8 @@ use memkit_store::client;
 use crate::input::Input;
 use crate::kit::Kit;
 
+const NOTE: Sought = Sought { noun: "note", listing: "memkit list" };
+
 /// What one note should say.
 pub struct Request {
     pub note: Selector,
@@ -44,7 +46,7 @@ pub fn cue(kit: &Kit, transaction: &mut Transaction, requests: &[Request]) -> Re
 
     let mut cued = Cued::default();
     for request in requests {
-        let entry = select(&catalog, &request.note)?;
+        let entry = catalog.select(&request.note, NOTE, |_| true)?;
         // In a file of cues, a note may well have none.
         let mut when =
             checked(kit.input, &request.when, entry).with_context(|| entry.id.to_string())?;
@@ -87,12 +89,6 @@ fn catalog(kit: &Kit, folders: &[PathBuf], wanted: Wanted) -> Result<Catalog> {
         kit.pack()?;
     }
     Ok(catalog)
-}
-
-/// Words that fit one of the pack's notes mean that one, whatever the agent's own notes say.
-fn select<'a>(catalog: &'a Catalog, note: &Selector) -> Result<&'a Entry> {
-    let sought = Sought { noun: "note", listing: "memkit list" };
-    catalog.select_own(note, sought).or_else(|_| catalog.select(note, sought))
 }
 
 fn checked(input: Input, when: &When, entry: &Entry) -> Result<When> {

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use anyhow::{Result, bail};
-use memkit_core::{Entry, Selector, Sought, Status, text};
+use anyhow::Result;
+use memkit_core::{Selector, Sought, text};
 use memkit_pack::catalog::{Catalog, Wanted};
 use memkit_pack::transaction::Transaction;
 
@@ -16,47 +16,24 @@ pub struct Ticked {
     pub title: String,
 }
 
-/// The waiting list at one moment. Ticking several items from one keeps a name that is given twice
-/// from falling to another item once the first is ticked.
-pub(super) struct Items {
-    open: Catalog,
-    finished: Vec<Entry>,
-}
-
 pub fn done(kit: &Kit, transaction: &mut Transaction, item: &Selector) -> Result<Ticked> {
     kit.pack()?;
-    Items::read(transaction).tick(kit, transaction, item)
+    let items = transaction.entries(Wanted::Items);
+    tick(kit, transaction, &items, item)
 }
 
-impl Items {
-    pub(super) fn read(transaction: &Transaction) -> Self {
-        let mut open = transaction.entries(Wanted::Items);
-        let finished = open.entries.extract_if(.., |entry| entry.status == Status::Done).collect();
-        Self { open, finished }
-    }
-
-    pub(super) fn tick(
-        &self,
-        kit: &Kit,
-        transaction: &mut Transaction,
-        item: &Selector,
-    ) -> Result<Ticked> {
-        let entry = self.select(item)?;
-        transaction.edit(&self.open, entry)?.tick(kit.env.today())?;
-        transaction.describe("done", &entry.title);
-        Ok(Ticked { title: entry.title.clone() })
-    }
-
-    fn select(&self, item: &Selector) -> Result<&Entry> {
-        let open = self.open.select(item, OPEN_ITEM);
-        if open.is_err()
-            && let [finished] = item.matches(&self.finished)[..]
-        {
-            let title = text::clip(&finished.title, 60);
-            bail!("`{title}` is done already; `{}` shows what is open", OPEN_ITEM.listing);
-        }
-        open
-    }
+/// Ticking several items from one catalog keeps a name that is given twice from falling to another
+/// item once the first is ticked.
+pub(super) fn tick(
+    kit: &Kit,
+    transaction: &mut Transaction,
+    items: &Catalog,
+    item: &Selector,
+) -> Result<Ticked> {
+    let entry = items.select(item, OPEN_ITEM, |entry| !entry.is_over())?;
+    transaction.edit(items, entry)?.tick(kit.env.today())?;
+    transaction.describe("done", &entry.title);
+    Ok(Ticked { title: entry.title.clone() })
 }
 
 impl fmt::Display for Ticked {

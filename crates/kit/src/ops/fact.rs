@@ -3,12 +3,11 @@
 use anyhow::Result;
 use chrono::NaiveDate;
 use memkit_core::{Entry, Kind, NoteType, Selector, Status, text, usage};
-use memkit_pack::format::{self, Format, Weight};
+use memkit_pack::format::{self, Format, Weight, note};
 use memkit_pack::{Part, Slot};
 
 use crate::input::Input;
 
-const TITLE_UNITS: usize = 200;
 const SUMMARY_UNITS: usize = 110;
 
 #[derive(Clone, Debug, Default)]
@@ -21,26 +20,31 @@ pub struct Fact {
     pub replaces: Option<Selector>,
     /// In the `seed` layout, the heading to put it under.
     pub section: Option<String>,
-}
-
-/// Reads a whole note, as it would stand in a file. With no name, its first line is its title.
-pub fn from_document(document: &str) -> Result<Entry> {
-    let mut parsed = format::parse(Format::Note, "", &text::unix_lines(document));
-    if let Some(problem) = parsed.problems.first() {
-        usage!("standard input: {}; {}", problem.message, problem.remedy);
-    }
-    let Some(item) = parsed.items.pop() else {
-        usage!("standard input is empty; send the note in a quoted heredoc")
-    };
-
-    let mut entry = item.entry;
-    if entry.title.is_empty() {
-        entry.title = text::headline(&entry.body, 80).trim_end_matches(['…', '.']).to_owned();
-    }
-    Ok(entry)
+    /// Lines of front matter that mean nothing to us, and are kept as they are.
+    pub other_keys: String,
 }
 
 impl Fact {
+    /// Reads a whole note, as it would stand in a file. With no name, its first line is its title.
+    pub fn read_document(&mut self, document: &str) -> Result<()> {
+        let document = text::unix_lines(document);
+        let mut parsed = format::parse(Format::Note, "", &document);
+        if let Some(problem) = parsed.problems.first() {
+            usage!("standard input: {}; {}", problem.message, problem.remedy);
+        }
+        let Some(item) = parsed.items.pop() else {
+            usage!("standard input is empty; send the note in a quoted heredoc")
+        };
+
+        self.entry = item.entry;
+        if self.entry.title.is_empty() {
+            let opening = text::headline(&self.entry.body, 80);
+            opening.trim_end_matches(['…', '.']).clone_into(&mut self.entry.title);
+        }
+        self.other_keys = note::other_keys(&document);
+        Ok(())
+    }
+
     fn note_type(&self) -> &NoteType {
         self.entry.note_type.as_ref().unwrap_or(&NoteType::Feedback)
     }
@@ -73,7 +77,7 @@ impl Fact {
         self.check_reason(&body)?;
         Ok(Entry {
             kind: if self.part() == Part::Decisions { Kind::Decision } else { Kind::Note },
-            title: text::clip(&title, TITLE_UNITS),
+            title,
             summary,
             body: input.clean("the note", &body)?,
             date: given.date.clone().or(Some(today.to_string())),

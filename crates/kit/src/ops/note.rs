@@ -3,17 +3,19 @@
 use std::fmt;
 
 use anyhow::{Result, ensure};
-use memkit_core::{Entry, EntryId, Kind, Link, Selector, Sought, Status, Triggers, text, usage};
-use memkit_pack::Slot;
+use memkit_core::{
+    Entry, EntryId, Guard, Kind, Link, Selector, Sought, Status, Triggers, When, text, usage,
+};
 use memkit_pack::catalog::{Catalog, Wanted};
-use memkit_pack::format::seed::Section;
+use memkit_pack::format::Weight;
+use memkit_pack::format::seed::{Section, SeedFile};
 use memkit_pack::syntax::mentions;
 use memkit_pack::transaction::{NewEntry, Transaction};
+use memkit_pack::{Part, Slot};
 use memkit_rank::similarity;
 use memkit_store::{Scope, Search, Store};
 
 use super::fact::Fact;
-use crate::input::Input;
 use crate::kit::Kit;
 
 /// How alike two notes' texts, or their titles, must be for the reply to say so.
@@ -24,51 +26,79 @@ const COMPARED: usize = 5;
 /// The reply suggests this many commands, and as many paths.
 const MOST_SUGGESTED: usize = 2;
 
+/// A section whose heading is this much like one that the file has is taken for a slip.
+const ALIKE_HEADINGS: f64 = 0.7;
+
 #[derive(Debug)]
 pub struct Saved {
     /// The file that it is in.
     pub path: String,
     pub link: Link,
-    pub status: Status,
+    /// As it stands there.
+    pub entry: Entry,
+    /// Whether the pack had it already, so that no second copy was written.
+    pub was_there: bool,
     pub replaced: Option<EntryId>,
     /// An older entry that says much the same.
     pub close_to: Option<EntryId>,
-    pub wants_cues: bool,
-    pub is_standing_rule: bool,
     /// For a note with no trigger, options for `cue` with the commands and paths that it names.
     pub suggested: Vec<String>,
-}
-
-/// The entry that a new one supersedes, and the catalog that it was found in.
-struct Replaced {
-    catalog: Catalog,
-    entry: Entry,
 }
 
 pub fn note(kit: &Kit, transaction: &mut Transaction, fact: &Fact) -> Result<Saved> {
     let slot = kit.pack()?.slot(fact.part());
     let entry = fact.checked(kit.input, &slot, kit.env.today())?;
-    let replaced = fact.replaces.as_ref().map(|old| replaceable(transaction, old)).transpose()?;
-    let close_to = if replaced.is_none() { close_to(kit, &entry) } else { None };
-
     transaction
         .describe(if entry.kind == Kind::Decision { "decide" } else { "note" }, &entry.title);
-    let new = for_slot(kit.input, entry, fact, &slot)?;
-    let added = kit.append(transaction, fact.part(), &new)?;
-    if let Some(Replaced { catalog, entry }) = &replaced {
-        transaction.edit(catalog, &added.moved(entry.clone()))?.supersede(&added.link)?;
+    let catalog = transaction.entries(Wanted::Facts);
+    let replaced = fact.replaces.as_ref().map(|old| replaceable(&catalog, old)).transpose()?;
+    let mut close_to = if replaced.is_none() { close_to(kit, &entry) } else { None };
+    let suggested = suggested_options(&entry);
+    let new = for_slot(kit, transaction, entry, fact, &slot)?;
+
+    let mut old = replaced.cloned();
+    let copy =
+        catalog.entries.iter().find(|one| is_copy(one, &new.entry) && Some(*one) != replaced);
+    let (path, link) = if let Some(copy) = copy {
+        let when = When { cues: new.entry.cues.clone(), triggers: new.entry.triggers.clone() };
+        transaction.edit(&catalog, copy)?.add_when(when)?;
+        close_to = None;
+        (copy.id.path.clone(), Link::to(copy))
+    } else {
+        let added = kit.append(transaction, fact.part(), &new)?;
+        old = old.map(|old| added.moved(old));
+        close_to = close_to.map(|close| added.moved(close));
+        (added.path, added.link)
+    };
+    if let Some(old) = &old {
+        transaction.edit(&catalog, old)?.supersede(&link)?;
     }
 
+    let mut entry = new.entry;
+    entry.cues.extend(copy.into_iter().flat_map(|copy| copy.cues.clone()));
     Ok(Saved {
-        path: added.path,
-        link: added.link,
-        status: new.entry.status,
-        replaced: replaced.map(|replaced| replaced.entry.id),
-        close_to,
-        wants_cues: new.entry.wants_cues(),
-        suggested: suggested_options(&new.entry),
-        is_standing_rule: new.entry.triggers.always,
+        path,
+        link,
+        entry,
+        was_there: copy.is_some(),
+        replaced: replaced.map(|replaced| replaced.id.clone()),
+        close_to: close_to.map(|close| close.id),
+        suggested,
     })
+}
+
+/// Whether `old` is in force and says all that `new` does, but for when it applies. A guard that it
+/// has is the user's, and gains nothing from a repeat.
+fn is_copy(old: &Entry, new: &Entry) -> bool {
+    let is_same_note = || {
+        old.title == new.title
+            && old.note_type == new.note_type
+            && old.summary.starts_with(&new.summary)
+    };
+    old.body == new.body
+        && (old.kind, old.status) == (new.kind, new.status)
+        && (!old.id.is_whole_file() || is_same_note())
+        && (old.triggers.guard.is_none() || old.triggers == new.triggers)
 }
 
 fn suggested_options(entry: &Entry) -> Vec<String> {
@@ -87,20 +117,19 @@ fn suggested_options(entry: &Entry) -> Vec<String> {
     options
 }
 
-fn replaceable(transaction: &Transaction, old: &Selector) -> Result<Replaced> {
-    let catalog = transaction.entries(Wanted::CurrentFacts);
+fn replaceable<'a>(catalog: &'a Catalog, old: &Selector) -> Result<&'a Entry> {
     let sought = Sought { noun: "current note", listing: "memkit list" };
-    let entry = catalog.select(old, sought)?.clone();
+    let entry = catalog.select(old, sought, |entry| !entry.is_over())?;
     // Otherwise an agent could lift a guard with a command that it may run unasked.
     ensure!(
         entry.triggers.guard.is_none(),
         "{} has a guard, so it is replaced only by hand; ask the user to edit it",
         entry.id
     );
-    Ok(Replaced { catalog, entry })
+    Ok(entry)
 }
 
-fn close_to(kit: &Kit, new: &Entry) -> Option<EntryId> {
+fn close_to(kit: &Kit, new: &Entry) -> Option<Entry> {
     let whole = |entry: &Entry| format!("{} {}", entry.title, text::clip(&entry.body, 4000));
     let text = whole(new);
     let found = Store::with(kit.env, kit.project, Scope::Live, |store| {
@@ -108,49 +137,111 @@ fn close_to(kit: &Kit, new: &Entry) -> Option<EntryId> {
     });
 
     let mut facts = found.entries.into_iter().map(|ranked| ranked.entry).filter(Entry::is_fact);
-    let close = facts.find(|old| {
+    facts.find(|old| {
         similarity::between(&whole(old), &text) >= ALIKE_TEXTS
             || similarity::between(&old.title, &new.title) >= ALIKE_TITLES
-    })?;
-    Some(close.id)
+    })
 }
 
-fn for_slot(input: Input, mut entry: Entry, fact: &Fact, slot: &Slot) -> Result<NewEntry> {
+fn for_slot(
+    kit: &Kit,
+    transaction: &mut Transaction,
+    mut entry: Entry,
+    fact: &Fact,
+    slot: &Slot,
+) -> Result<NewEntry> {
+    let mut other_keys = kit.input.clean("the front matter", &fact.other_keys)?;
+    let heading = checked_heading(kit, transaction, fact, slot)?;
     if matches!(slot, Slot::NoteFiles(_)) {
-        return Ok(NewEntry { entry, ..NewEntry::default() });
+        if fact.weight == Weight::Major {
+            other_keys += "\nweight: major";
+        }
+        let other_keys =
+            other_keys.trim_start().lines().map(|line| line.to_owned() + "\n").collect();
+        return Ok(NewEntry { entry, other_keys, ..NewEntry::default() });
     }
-    // An item has no front matter, so its title opens its text.
+
+    // An item has no front matter, so all of that goes into its text.
     if !entry.body.starts_with(&entry.title) {
         entry.body = format!("**{}:** {}", entry.title, entry.body);
     }
-    let heading = fact.section.as_deref().map(|heading| checked_heading(input, heading, slot));
-    Ok(NewEntry { entry, weight: fact.weight, heading: heading.transpose()? })
+    let description = if fact.entry.summary.is_empty() { "" } else { &entry.summary };
+    for more in [description, &text::one_line(&other_keys.replace('\n', "; "))] {
+        if !entry.body.contains(more) {
+            entry.body += &format!(" ({more})");
+        }
+    }
+    Ok(NewEntry { entry, weight: fact.weight, heading, ..NewEntry::default() })
 }
 
-fn checked_heading(input: Input, heading: &str, slot: &Slot) -> Result<String> {
-    let heading = input.required("the section", &text::one_line(heading))?;
-    let takes_notes =
-        matches!(Section::named(&heading), Section::Own | Section::HowWeWork | Section::Scope);
-    if !takes_notes || !matches!(slot, Slot::Section(..)) {
-        usage!("--section takes How We Work, Scope or a section of your own, in the seed layout");
+fn checked_heading(
+    kit: &Kit,
+    transaction: &mut Transaction,
+    fact: &Fact,
+    slot: &Slot,
+) -> Result<Option<String>> {
+    let Some(heading) = &fact.section else { return Ok(None) };
+    let heading = kit.input.required("the section", &text::one_line(heading))?;
+    let section = Section::named(&heading);
+    let takes_notes = matches!(section, Section::Own | Section::HowWeWork | Section::Scope);
+    if !takes_notes || !matches!(slot, Slot::Section(..)) || fact.part() == Part::Decisions {
+        usage!(
+            "--section is for a note in the seed layout, and takes How We Work, Scope or a section \
+            of your own"
+        );
     }
-    Ok(heading)
+
+    let content = transaction.text(slot.path())?;
+    let file = SeedFile::new(&content);
+    let titles: Vec<&str> = file.sections().map(|one| one.lines[0].title()).collect();
+    let is_alike = |title: &&&str| {
+        let (title, heading) = (title.to_lowercase(), heading.to_lowercase());
+        title.starts_with(&heading)
+            || strsim::normalized_damerau_levenshtein(&title, &heading) >= ALIKE_HEADINGS
+    };
+    let is_new =
+        section == Section::Own && !titles.iter().any(|own| own.eq_ignore_ascii_case(&heading));
+    if is_new && let Some(meant) = titles.iter().find(is_alike) {
+        usage!(
+            "there is no section `{heading}`; if you don't mean `{meant}`, add its heading by hand"
+        );
+    }
+    Ok(Some(heading))
+}
+
+impl Saved {
+    /// What happened, in words that name no command.
+    pub fn facts(&self) -> String {
+        let verb = if self.was_there { "Already saved" } else { "Saved" };
+        let status = if self.entry.status == Status::Provisional { "as provisional: " } else { "" };
+        let inside = if matches!(self.link, Link::Title(_)) { "in " } else { "" };
+        let mut facts = format!("{verb} {status}{inside}{}.", self.path);
+
+        if let Some(old) = &self.replaced {
+            facts += &format!(" It replaces {old}.");
+        }
+        if self.entry.triggers.always {
+            facts += " It is a standing rule.";
+        }
+        if let Some(guard @ (Guard::Ask | Guard::Deny)) = self.entry.triggers.guard {
+            facts += &format!(
+                " It is a guard ({guard}): tell the user, who can take it back with `memkit undo`."
+            );
+        }
+        facts
+    }
 }
 
 impl fmt::Display for Saved {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let status = if self.status == Status::Provisional { "as provisional: " } else { "" };
-        let inside = if matches!(self.link, Link::Title(_)) { "in " } else { "" };
-        write!(f, "Saved {status}{inside}{}.", self.path)?;
-
-        if let Some(old) = &self.replaced {
-            write!(f, " It replaces {old}.")?;
-        }
+        f.write_str(&self.facts())?;
         if let Some(close) = &self.close_to {
-            write!(f, " Close to {close}: if this supersedes it, that takes --replaces.")?;
-        }
-        if self.is_standing_rule {
-            f.write_str(" It is a standing rule.")?;
+            let close = close.to_string();
+            let id = shlex::try_quote(&close).unwrap_or_default();
+            write!(
+                f,
+                " Close to {close}: if this supersedes it, run the same with --replaces {id}."
+            )?;
         }
 
         let id = match &self.link {
@@ -158,7 +249,7 @@ impl fmt::Display for Saved {
             Link::Title(title) => text::clip(title, 40).trim_end_matches('…').to_owned(),
         };
         let id = shlex::try_quote(&id).unwrap_or_default();
-        if self.wants_cues {
+        if self.entry.wants_cues() {
             let advice = "five things the user might type when it matters";
             write!(f, " Add cues ({advice}): memkit cue {id} CUE…")?;
         }

@@ -1,16 +1,18 @@
 //! `tidy`: moves what is finished or old to the archive, and finds open items that have gone stale.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::fmt;
+use std::ops::Range;
 
 use anyhow::Result;
 use chrono::{Days, NaiveDate};
-use memkit_core::{Entry, Kind, Link, Moment, Status, When, text};
+use memkit_core::{Entry, Fingerprint, Kind, Link, Moment, Status, When, text};
 use memkit_pack::Archive;
 use memkit_pack::catalog::{Catalog, CatalogFile, Wanted};
 use memkit_pack::format::seed::{Section, SeedFile};
 use memkit_pack::format::{self, Format, Item};
+use memkit_pack::syntax::blocks::EMPTY_LIST;
 use memkit_pack::syntax::lines;
 use memkit_pack::transaction::Transaction;
 
@@ -21,14 +23,6 @@ const KEPT_ENTRIES: usize = 3;
 /// An open item with no date ahead is stale this many days after it was added.
 const STALE_DAYS: u64 = 30;
 
-/// Where the items of each kind go.
-const DESTINATIONS: [(Kind, Archive); 4] = [
-    (Kind::Waiting, Archive::Items),
-    (Kind::Decision, Archive::Decisions),
-    (Kind::Note, Archive::Notes),
-    (Kind::Diary, Archive::Diary),
-];
-
 #[derive(Debug, Default)]
 pub struct Tidied {
     /// The archive's folder.
@@ -37,6 +31,8 @@ pub struct Tidied {
     pub superseded: usize,
     pub diary_entries: usize,
     pub stale: Vec<Entry>,
+    /// Files in which the rest would be read differently without what is old.
+    pub left_alone: Vec<String>,
 }
 
 /// Diary entries older than `days` are moved.
@@ -57,17 +53,30 @@ pub fn tidy(kit: &Kit, transaction: &mut Transaction, days: u32) -> Result<Tidie
     for path in paths {
         let file = &catalog.files[path];
         let content = transaction.text(&file.path)?;
-        let items = format::parse(file.format, path, &content).items;
+        let mut items = format::parse_masked(file.format, path, &content).items;
         if items.iter().any(|item| item.entry.id.is_whole_file() && item.entry.is_over()) {
             transaction.archive_copy(&file.path)?;
             notes.insert(path);
-        } else {
-            let leaving = leaving(items, file.format, &content, oldest.unwrap_or_default());
-            tidied.count(&leaving);
-            move_items(transaction, file, &content, leaving)?;
+            continue;
+        }
+
+        let as_written = items.clone();
+        catalog.finished.close_copies(&mut items);
+        let leaving = leaving(
+            items,
+            file.format,
+            &content,
+            oldest.unwrap_or_default()..Moment::end_of(today),
+        );
+        match remainder(file.format, path, &content, &as_written, &leaving) {
+            Some(remainder) => {
+                tidied.count(&leaving);
+                archive(transaction, file, &content, &leaving)?;
+                transaction.write(&file.path, remainder)?;
+            }
+            None => tidied.left_alone.push(path.to_owned()),
         }
     }
-
     tidied.superseded += notes.len();
     remove_notes(transaction, &catalog, &notes)?;
     tidied.stale = catalog.entries.iter().filter(|entry| is_stale(entry, today)).cloned().collect();
@@ -85,71 +94,114 @@ fn hand_down_words(transaction: &mut Transaction, catalog: &Catalog, old: &Entry
     let Some(current) = current.filter(|entry| !catalog.is_dead_link(entry)) else { return Ok(()) };
 
     let mut cues = vec![text::clip(&old.title, 80)];
+    cues.retain(|title| *title != current.title);
     cues.extend_from_slice(&old.cues);
     transaction.edit(catalog, current)?.add_when(When::of_cues(cues))?;
     Ok(())
 }
 
-/// Those of a file's `items` that go to the archive, oldest first.
-fn leaving(mut items: Vec<Item>, format: Format, content: &str, oldest: Moment) -> Vec<Item> {
-    let newest = newest_moments(&items);
-    let parents = starts_of_open_parents(&items, content);
+/// Those of a file's `items` that go to the archive, oldest first. Diary entries from `recent`
+/// stay.
+fn leaving(items: Vec<Item>, format: Format, content: &str, recent: Range<Moment>) -> Vec<Item> {
+    let newest = newest_moments(&items, recent.end);
     // A seed file's narrative has limits of its own, and its seed never changes.
     let seed =
         if format == Format::Seed { SeedFile::new(content).span(Section::Seed) } else { None };
     let seed = seed.unwrap_or_default();
-
-    items.retain(|item| {
+    let may_leave = |item: &Item| {
         let is_old = format == Format::Diary
             && item.entry.day().is_some()
-            && item.moment < oldest
+            && item.moment < recent.start
             && !newest.contains(&item.moment);
-        let must_stay = seed.contains(&item.span.start) || parents.contains(&item.span.start);
-        (item.entry.is_over() || is_old) && !must_stay
-    });
-    items.sort_by_key(|item| (item.moment, item.span.start));
-    items
+        (item.entry.is_over() || is_old) && item.doubt.is_none() && !seed.contains(&item.span.start)
+    };
+
+    // From the bottom up, so that whatever stays keeps all the items that it is nested in.
+    let mut needed = HashSet::new();
+    let mut leaving = Vec::new();
+    for item in items.into_iter().rev() {
+        if may_leave(&item) && !needed.contains(&item.span.start) {
+            leaving.push(item);
+        } else {
+            needed.extend(item.parent);
+        }
+    }
+    leaving.sort_by_key(|item| (item.moment, item.span.start));
+    leaving
 }
 
-fn newest_moments(items: &[Item]) -> Vec<Moment> {
-    let diary = items.iter().filter(|item| item.entry.kind == Kind::Diary);
+/// An entry that is dated after `now` is a plan or a slip, and takes no place in the briefing.
+fn newest_moments(items: &[Item], now: Moment) -> Vec<Moment> {
+    let diary = items.iter().filter(|item| item.entry.kind == Kind::Diary && item.moment < now);
     let mut moments: Vec<Moment> = diary.map(|item| item.moment).collect();
     moments.sort_by_key(|&moment| Reverse(moment));
     moments.truncate(KEPT_ENTRIES);
     moments
 }
 
-/// Where the items start that have an open one nested under them.
-fn starts_of_open_parents(items: &[Item], content: &str) -> BTreeSet<usize> {
-    let indent = |item: &Item| item.span.len() - content[item.span.clone()].trim_start().len();
-    let mut in_order: Vec<&Item> = items.iter().collect();
-    in_order.sort_by_key(|item| item.span.start);
-
-    let mut starts = BTreeSet::new();
-    for (at, item) in in_order.iter().enumerate() {
-        let mut nested = in_order[at + 1..].iter().take_while(|next| indent(next) > indent(item));
-        if nested.any(|next| next.entry.status == Status::Open) {
-            starts.insert(item.span.start);
-        }
+/// `content` without the `leaving` items. `None` if the others would then be read differently, as
+/// `02-03-2026` would be without the `27-02-2026` that settles it.
+fn remainder(
+    format: Format,
+    path: &str,
+    content: &str,
+    all: &[Item],
+    leaving: &[Item],
+) -> Option<String> {
+    if leaving.is_empty() {
+        return Some(content.to_owned());
     }
-    starts
+    let gone: HashSet<usize> = leaving.iter().map(|item| item.span.start).collect();
+    let expected = readings(all.iter().filter(|item| !gone.contains(&item.span.start)));
+    let reads_the_same =
+        |text: &String| readings(format::parse_masked(format, path, text).items.iter()) == expected;
+
+    let plain = lines::remove(content, leaving.iter().map(|item| item.span.clone()));
+    Some(plain)
+        .filter(reads_the_same)
+        .or_else(|| Some(with_placeholders(content, leaving)).filter(reads_the_same))
 }
 
-fn move_items(
+fn readings<'a>(items: impl Iterator<Item = &'a Item>) -> Vec<(Fingerprint, Kind, bool)> {
+    let entries = items.map(|item| &item.entry);
+    let mut readings: Vec<_> =
+        entries.map(|entry| (entry.fingerprint(), entry.kind, entry.is_over())).collect();
+    readings.sort_unstable();
+    readings
+}
+
+/// `content` with a comment in place of each list of open items that leaves.
+fn with_placeholders(content: &str, leaving: &[Item]) -> String {
+    let mut in_order: Vec<&Item> = leaving.iter().collect();
+    in_order.sort_by_key(|item| item.span.start);
+    let mut text = String::new();
+    let mut done = 0;
+    for item in in_order {
+        text += &content[done..item.span.start];
+        done = item.span.end;
+        if item.entry.kind == Kind::Waiting && !text.trim_end().ends_with(EMPTY_LIST) {
+            text += &format!("{EMPTY_LIST}\n");
+        }
+    }
+    text + &content[done..]
+}
+
+fn archive(
     transaction: &mut Transaction,
     file: &CatalogFile,
     content: &str,
-    items: Vec<Item>,
+    items: &[Item],
 ) -> Result<()> {
-    for (kind, archive) in DESTINATIONS {
-        let of_kind = items.iter().filter(|item| item.entry.kind == kind);
-        let texts: Vec<&str> = of_kind.map(|item| content[item.span.clone()].trim_end()).collect();
-        if !texts.is_empty() {
-            let between = if kind == Kind::Diary { "\n\n" } else { "\n" };
-            transaction.archive_entries(&file.path, archive, &texts.join(between))?;
-        }
+    for kind in [Kind::Waiting, Kind::Decision, Kind::Note] {
+        let of_kind: Vec<&Item> = items.iter().filter(|item| item.entry.kind == kind).collect();
+        transaction.archive_items(&file.path, Archive::of(kind), content, &of_kind)?;
     }
-    transaction.write(&file.path, lines::remove(content, items.into_iter().map(|item| item.span)))
+    let diary = items.iter().filter(|item| item.entry.kind == Kind::Diary);
+    let entries: Vec<&str> = diary.map(|item| content[item.span.clone()].trim_end()).collect();
+    if entries.is_empty() {
+        return Ok(());
+    }
+    transaction.archive_entries(&file.path, Archive::Diary, &entries.join("\n\n"))
 }
 
 /// The index lines go before the files, so that a crash leaves no dead link.
@@ -197,8 +249,17 @@ impl fmt::Display for Tidied {
             }
         }
         if moved.is_empty() {
-            return f.write_str("Nothing to move.");
+            f.write_str("Nothing to move.")?;
+        } else {
+            write!(f, "Moved to {}: {}.", self.archive, moved.join(", "))?;
         }
-        write!(f, "Moved to {}: {}.", self.archive, moved.join(", "))
+        for file in &self.left_alone {
+            write!(
+                f,
+                "\n{file} was left alone: without its old entries, the others would be read \
+                differently. Move them by hand."
+            )?;
+        }
+        Ok(())
     }
 }

@@ -4,10 +4,10 @@ use std::fmt;
 
 use anyhow::Result;
 use memkit_core::{Entry, Kind, Problem, Status, Triggers, text};
-use memkit_pack::format::{self, list};
-use memkit_pack::syntax::lines;
+use memkit_pack::Part;
+use memkit_pack::catalog::Wanted;
+use memkit_pack::format::list;
 use memkit_pack::transaction::{NewEntry, Transaction};
-use memkit_pack::{Archive, Pack, Part};
 
 use super::due;
 use crate::kit::Kit;
@@ -26,6 +26,8 @@ pub struct Promise {
 #[derive(Debug)]
 pub struct Promised {
     pub path: String,
+    /// Whether the list had it already, so that no second copy was written.
+    pub was_there: bool,
     /// Those that were given, and those in its own words.
     pub triggers: Triggers,
     /// What is wrong with a date in its words.
@@ -33,15 +35,23 @@ pub struct Promised {
 }
 
 pub fn wait(kit: &Kit, transaction: &mut Transaction, promise: &Promise) -> Result<Promised> {
-    let pack = kit.pack()?;
+    kit.pack()?;
     let entry = checked(kit, promise)?;
-    archive_ticked_twins(pack, transaction, &entry)?;
+    let mut items = transaction.entries(Wanted::Items).entries.into_iter();
+    if let Some(old) = items.find(|old| is_same(old, &entry)) {
+        return Ok(Promised {
+            path: old.id.path,
+            was_there: true,
+            triggers: old.triggers,
+            problem: None,
+        });
+    }
 
     let added =
         kit.append(transaction, Part::Waiting, &NewEntry { entry, ..NewEntry::default() })?;
     transaction.describe("wait", &added.entry.body);
     let problem = added.problems.into_iter().next();
-    Ok(Promised { path: added.path, triggers: added.entry.triggers, problem })
+    Ok(Promised { path: added.path, was_there: false, triggers: added.entry.triggers, problem })
 }
 
 fn checked(kit: &Kit, promise: &Promise) -> Result<Entry> {
@@ -83,33 +93,25 @@ fn with_typed_fields(words: &str) -> Option<Entry> {
     Some(Entry { body: typed.body, owner: typed.owner, triggers, ..Entry::default() })
 }
 
-/// An open line that is just like a ticked one is read as what a merge left behind. So where the
-/// same promise is made again on the day that it was first made, the ticked one goes.
-fn archive_ticked_twins(pack: &Pack, transaction: &mut Transaction, new: &Entry) -> Result<()> {
-    let Some(format) = pack.layout.file_of(Part::Waiting).and_then(|file| file.format) else {
-        return Ok(());
-    };
-    let path = pack.path(Part::Waiting);
-    let content = transaction.text(&path)?;
-
-    let mut twins = format::parse(format, "", &content).items;
-    twins.retain(|item| {
-        let old = &item.entry;
-        old.status == Status::Done && old.date == new.date && old.fingerprint() == new.fingerprint()
-    });
-    if twins.is_empty() {
-        return Ok(());
-    }
-
-    for twin in &twins {
-        transaction.archive_entries(&path, Archive::Items, &content[twin.span.clone()])?;
-    }
-    transaction.write(&path, lines::remove(&content, twins.into_iter().map(|twin| twin.span)))
+/// Whether `old` is open, and is the very promise that `new` would be.
+fn is_same(old: &Entry, new: &Entry) -> bool {
+    let (had, asked) = (&old.triggers, &new.triggers);
+    let said = list::read_one(&new.body, Kind::Waiting).unwrap_or_default();
+    old.status == Status::Open
+        && (&old.body, &old.date) == (&new.body, &new.date)
+        && old.owner == new.owner.clone().or(said.owner)
+        && had.due == asked.due.or(said.triggers.due)
+        && had.paths == [&asked.paths[..], &said.triggers.paths].concat()
+        && had.commands == [&asked.commands[..], &said.triggers.commands].concat()
+        && had.keywords == asked.keywords
 }
 
 impl fmt::Display for Promised {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Self { path, triggers, problem } = self;
+        let Self { path, was_there, triggers, problem } = self;
+        if *was_there {
+            return write!(f, "Already in {path}.");
+        }
         if let Some(problem) = problem {
             return write!(f, "Added to {path}, but {}: give --due.", problem.message);
         }

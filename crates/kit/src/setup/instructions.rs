@@ -10,6 +10,7 @@ use memkit_pack::syntax::imports;
 use memkit_pack::syntax::lines::{self, Class, Line};
 use memkit_pack::transaction::Transaction;
 use serde_json::json;
+use similar::{Algorithm, DiffTag};
 
 use crate::kit::Kit;
 use crate::templates;
@@ -43,10 +44,10 @@ pub(super) fn install(
     let file = kit.wiring().instructions;
     let content = transaction.text(&file)?;
     let span = find(kit, &file, &content)?;
-    let old = Instructions {
-        ours: &content[span.clone().unwrap_or_default()],
-        theirs: lines::replace(&content, span.clone().unwrap_or_default(), ""),
-    };
+    let ours = &content[span.clone().unwrap_or_default()];
+    let added = users_lines(kit, pack, ours)?;
+    let theirs = lines::replace(&content, span.clone().unwrap_or_default(), &added);
+    let old = Instructions { ours, theirs };
 
     let mut snippet = format!("{BEGIN} -->\n{}\n", text(kit, pack)?);
     for path in imported_paths(kit, pack, &file, &old, index) {
@@ -54,6 +55,13 @@ pub(super) fn install(
         snippet.push('\n');
     }
     snippet += &format!("{END} -->");
+    if !added.is_empty() {
+        snippet += &format!("\n\n{added}");
+        (kit.warn)(&format!(
+            "your own lines in the snippet of {} now stand below it",
+            kit.shown(&file)
+        ));
+    }
 
     // Whether the file ended in a line end can be told from the result, so `remove` is exact.
     let written = match span {
@@ -69,6 +77,11 @@ pub(super) fn remove(kit: &Kit, transaction: &mut Transaction) -> Result<()> {
     let file = kit.wiring().instructions;
     let content = transaction.text(&file)?;
     let Some(span) = find(kit, &file, &content)? else { return Ok(()) };
+
+    let added = users_lines(kit, kit.project.pack_or_default(), &content[span.clone()])?;
+    if !added.is_empty() {
+        return transaction.write(&file, lines::replace(&content, span, &added));
+    }
 
     // The line ends that `install` added go too.
     let (before, after) = (&content[..span.start], &content[span.end..]);
@@ -109,6 +122,36 @@ fn find(kit: &Kit, file: &Path, content: &str) -> Result<Option<Range<usize>>> {
             kit.shown(file)
         ),
     }
+}
+
+/// The lines of `snippet` that no release of ours has written.
+fn users_lines(kit: &Kit, pack: &Pack, snippet: &str) -> Result<String> {
+    let inside: Vec<&str> = snippet.lines().skip(1).map(str::trim_end).collect();
+    let Some((_end, inside)) = inside.split_last() else { return Ok(String::new()) };
+    // It may be from before the notes had another folder.
+    let notes = snippet.split_once("/MEMORY.md`").and_then(|(before, _)| before.rsplit('`').next());
+
+    let filled = |lines: &[&str]| lines.iter().filter(|line| !line.is_empty()).count();
+    let mut fewest = inside.to_vec();
+    for name in templates::snippets() {
+        let known = kit.render(&name, json!({"notes": notes}))?;
+        let known: Vec<&str> = known.lines().collect();
+        let steps = similar::capture_diff_slices(Algorithm::Myers, &known, inside);
+        let new = steps.iter().filter(|step| step.tag() != DiffTag::Equal);
+        let added: Vec<&str> = new.flat_map(|step| &inside[step.new_range()]).copied().collect();
+        if filled(&added) < filled(&fewest) {
+            fewest = added;
+        }
+    }
+    fewest.retain(|line| !is_our_import(kit, pack, line));
+    Ok(fewest.join("\n").trim_matches('\n').to_owned())
+}
+
+fn is_our_import(kit: &Kit, pack: &Pack, line: &str) -> bool {
+    let mut paths: Vec<String> = pack.reading_order().iter().map(|file| kit.shown(file)).collect();
+    paths.extend(kit.agent.instructions().fallback.map(str::to_owned));
+    line.starts_with('@') && line.ends_with("/MEMORY.md")
+        || paths.iter().any(|path| imports::word(path) == line)
 }
 
 fn text(kit: &Kit, pack: &Pack) -> Result<String> {

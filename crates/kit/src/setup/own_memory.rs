@@ -6,7 +6,8 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 use memkit_core::{disk, limits, paths, secrets, text};
 use memkit_pack::Pack;
-use memkit_pack::format::{self, Format, index, note};
+use memkit_pack::format::{index, note};
+use memkit_pack::syntax::lines::{self, Class, Line};
 use memkit_pack::transaction::Transaction;
 use memkit_store::client;
 use walkdir::WalkDir;
@@ -90,20 +91,40 @@ fn read_without_secrets(file: &Path) -> Result<String> {
     Ok(content)
 }
 
-/// The index `ours` with the lines of `theirs` that it lacks, their links following the copies.
+/// The index `ours` with what it lacks of `theirs`, the links following the copies. Each heading
+/// comes along, since it may turn the sense of its lines around: `## Never do`.
 fn with_lines_of(theirs: &str, mut ours: String, copied: &[Copied]) -> String {
-    let items = format::parse(Format::Index, INDEX, theirs).items;
-    let mut spans: Vec<_> = items.into_iter().map(|item| item.span).collect();
-    spans.dedup();
+    let mut theirs = theirs.to_owned();
+    for Copied { from, to } in copied {
+        theirs = theirs.replace(&format!("]({from})"), &format!("]({to})"));
+    }
 
-    for span in spans {
-        let mut line = theirs[span].trim_end().to_owned();
-        for Copied { from, to } in copied {
-            line = line.replace(&format!("]({from})"), &format!("]({to})"));
-        }
-        if !ours.contains(&line) {
-            ours = index::append(&ours, &line);
+    let all = lines::scan(&theirs);
+    let mut added = String::new();
+    for (index, section) in
+        all.chunk_by(|_, next| !matches!(next.class, Class::Heading(_))).enumerate()
+    {
+        let is_heading = matches!(section[0].class, Class::Heading(_));
+        let (heading, body) = section.split_at(usize::from(is_heading));
+        let is_new =
+            |line: &&Line| line.class == Class::Blank || !ours.lines().any(|own| own == line.text);
+        let new: Vec<&str> = body.iter().filter(is_new).map(|line| line.text).collect();
+        let new = new.join("\n");
+
+        let is_title =
+            index == 0 && section[0].class == Class::Heading(1) && is_about_memory(&section[0]);
+        match heading.first().filter(|_| !is_title) {
+            None if !new.trim().is_empty() => ours = index::add(&ours, new.trim_matches('\n')),
+            Some(heading) if !new.trim().is_empty() || !ours.contains(heading.text) => {
+                added += &format!("{}\n{}\n\n", heading.text, new.trim_end());
+            }
+            _ => {}
         }
     }
-    ours
+    if added.is_empty() { ours } else { index::append(&ours, added.trim_end()) }
+}
+
+fn is_about_memory(title: &Line) -> bool {
+    let words = text::spaced_words(title.title());
+    [" memory ", " index ", " notes "].iter().any(|word| words.contains(word))
 }

@@ -50,6 +50,9 @@ pub(crate) struct SettingsFile {
 pub(crate) struct Handler<'a> {
     pub event: &'a str,
     pub command: &'a str,
+    pub matcher: Option<&'a str>,
+    /// Whether the command is the user's own, and runs ours among other things.
+    pub is_wrapped: bool,
 }
 
 impl SettingsFile {
@@ -112,12 +115,25 @@ impl SettingsFile {
         }
     }
 
+    /// Those that run our hook and nothing else.
     pub(crate) fn our_handlers(&self) -> Vec<Handler<'_>> {
+        let mut found = self.handlers_running_us();
+        found.retain(|handler| !handler.is_wrapped);
+        found
+    }
+
+    pub(crate) fn handlers_running_us(&self) -> Vec<Handler<'_>> {
         let mut found = Vec::new();
         for (event, groups) in self.get(HOOKS).and_then(Value::as_object).into_iter().flatten() {
-            let handlers = items(groups).flat_map(|group| items(&group[HOOKS]));
-            found
-                .extend(handlers.filter_map(our_command).map(|command| Handler { event, command }));
+            for group in items(groups) {
+                for handler in items(&group[HOOKS]) {
+                    let command = handler["command"].as_str().unwrap_or("");
+                    if command.contains(PROGRAM) {
+                        let (matcher, is_wrapped) = (group["matcher"].as_str(), !is_ours(handler));
+                        found.push(Handler { event, command, matcher, is_wrapped });
+                    }
+                }
+            }
         }
         found
     }
@@ -126,13 +142,21 @@ impl SettingsFile {
     pub(super) fn install(&mut self, wiring: &Wiring, command: HookCommand) -> Result<()> {
         let handler = (wiring.handler)(command);
         for hook in wiring.hooks {
+            let mut running = self.handlers_running_us();
+            running.retain(|one| one.event == hook.event);
+            let is_covered =
+                running.iter().any(|one| one.is_wrapped && one.matcher == hook.matcher);
+            let count = running.iter().filter(|one| !one.is_wrapped).count();
+
+            let groups = self.list(ListPath { object: HOOKS, key: hook.event })?;
+            let handler = with_users_keys(&handler, groups);
             let group = match hook.matcher {
                 Some(matcher) => json!({"matcher": matcher, HOOKS: [handler]}),
                 None => json!({HOOKS: [handler]}),
             };
-            let count = self.our_handlers().iter().filter(|one| one.event == hook.event).count();
-            let groups = self.list(ListPath { object: HOOKS, key: hook.event })?;
-            if count != 1 || !groups.contains(&group) {
+            if is_covered {
+                remove_ours(groups);
+            } else if count != 1 || !groups.contains(&group) {
                 remove_ours(groups);
                 groups.push(group);
             }
@@ -204,17 +228,34 @@ fn our_rules(permissions: Permissions) -> Vec<Value> {
     ALLOWED.iter().map(|command| json!((permissions.rule)(&format!("memkit {command}")))).collect()
 }
 
-/// A handler's command, if it runs our hook: by any path, or in the portable form.
-fn our_command(handler: &Value) -> Option<&str> {
-    let command = handler["command"].as_str()?;
-    let bare = command.trim().trim_matches(['"', '\'']);
+/// Whether a handler runs our hook and nothing else: by any path, or in the portable form. One such
+/// as `./audit.sh && memkit-recall` is the user's.
+fn is_ours(handler: &Value) -> bool {
+    let command = handler["command"].as_str().unwrap_or("").trim();
+    let bare = command.trim_matches(['"', '\'']);
     let program = bare.trim_end_matches(".exe").rsplit(['/', '\\']).next();
-    (program == Some(PROGRAM) || bare.starts_with("command -v memkit-recall")).then_some(command)
+    let is_quoted = bare != command && !bare.contains(['"', '\'']);
+    // With `args` the client uses no shell, so a space is part of the path.
+    let is_one_word = handler["args"].is_array()
+        || is_quoted
+        || !bare.replace("\\ ", "").contains([' ', ';', '&', '|', '\n']);
+    program == Some(PROGRAM) && is_one_word || command == PORTABLE
+}
+
+/// `handler`, with what the user has set on the one that it replaces, such as a longer `timeout`.
+fn with_users_keys(handler: &Value, groups: &[Value]) -> Value {
+    let mut handler = handler.clone();
+    let old = groups.iter().flat_map(|group| items(&group[HOOKS])).find(|old| is_ours(old));
+    for (key, value) in old.and_then(Value::as_object).into_iter().flatten() {
+        if !matches!(key.as_str(), "type" | "command" | "args") {
+            handler[key] = value.clone();
+        }
+    }
+    handler
 }
 
 /// Takes our handlers out of an event's groups, and the groups that held nothing else.
 fn remove_ours(groups: &mut Vec<Value>) {
-    let is_ours = |handler: &Value| our_command(handler).is_some();
     groups
         .retain(|group| !(items(&group[HOOKS]).any(is_ours) && items(&group[HOOKS]).all(is_ours)));
     for group in groups {

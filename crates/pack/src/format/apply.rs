@@ -1,29 +1,28 @@
 //! Puts the fields of an item or a note into its entry.
 
-use memkit_core::dates::{self, Date, Found};
+use std::collections::HashSet;
+
+use memkit_core::dates::{self, Date, Found, Order};
 use memkit_core::{Entry, Kind, Problem, Status};
 
+use super::status_words::{DONE, PROVISIONAL, Says, WITHDRAWN};
 use crate::syntax::fields::{Field, FieldKey, Fields};
 use crate::syntax::values;
 
-/// What a `status` may start with, for an open item and for a fact.
-const DONE: [&str; 6] = ["done", "closed", "resolved", "complete", "✅", "✓"];
-const SUPERSEDED: [&str; 6] =
-    ["superseded", "reversed", "replaced", "deprecated", "obsolete", "rejected"];
-const PROVISIONAL: [&str; 2] = ["provisional", "tentative"];
+/// A status, and the words that may have meant that the entry is over though it is read as not.
+pub(super) struct Reading {
+    pub status: Status,
+    pub doubt: Option<String>,
+}
 
-/// Puts `fields` into `entry`, and reports those that can't be read.
-pub(super) fn apply(fields: &Fields, entry: &mut Entry, problems: &mut Vec<Problem>) {
+/// Puts `fields` into `entry`, the status aside, and reports those that can't be read.
+pub(super) fn apply(fields: &Fields, order: Order, entry: &mut Entry, problems: &mut Vec<Problem>) {
     for field in fields.iter() {
         let Some(value) = field.values.first().filter(|value| !value.is_empty()) else { continue };
-        if let Err(Fault { cause, remedy }) = set(field, value, entry) {
+        if let Err(Fault { cause, remedy }) = set(field, value, order, entry) {
             let message = format!("`{}: {value}` {cause}", field.key);
             problems.push(Problem::new(&entry.id.path, entry.id.line(), message, remedy));
         }
-    }
-
-    if let Some(status) = stated_status(fields, entry) {
-        entry.status = status;
     }
 }
 
@@ -34,23 +33,32 @@ struct Fault {
 }
 
 /// `value` is the field's first.
-fn set(field: &Field, value: &str, entry: &mut Entry) -> Result<(), Fault> {
+fn set(field: &Field, value: &str, order: Order, entry: &mut Entry) -> Result<(), Fault> {
     match field.key {
-        FieldKey::Paths => entry.triggers.paths.extend_from_slice(&field.values),
-        FieldKey::Commands => entry.triggers.commands.extend_from_slice(&field.values),
-        FieldKey::Keywords => entry.triggers.keywords.extend_from_slice(&field.values),
-        FieldKey::Cues => entry.cues.extend_from_slice(&field.values),
+        FieldKey::Paths => add_new(&mut entry.triggers.paths, field),
+        FieldKey::Commands => add_new(&mut entry.triggers.commands, field),
+        FieldKey::Keywords => add_new(&mut entry.triggers.keywords, field),
+        FieldKey::Cues => add_new(&mut entry.cues, field),
         FieldKey::Owner => entry.owner = Some(value.to_owned()),
         FieldKey::Type => entry.note_type = value.to_lowercase().parse().ok(),
-        FieldKey::SupersededBy => entry.superseded_by = Some(value.to_owned()),
+        FieldKey::SupersededBy => entry.superseded_by = Some(successor(value)),
         FieldKey::Always => set_always(value, entry)?,
         FieldKey::Guard => set_guard(value, entry)?,
-        FieldKey::Due => set_due(value, entry)?,
-        FieldKey::Date => set_date(value, entry)?,
+        FieldKey::Due => set_due(order.find(value), entry)?,
+        FieldKey::Date => set_date(value, order.find(value), entry)?,
+        FieldKey::Status if entry.kind != Kind::Waiting && entry.superseded_by.is_none() => {
+            entry.superseded_by = successor_in_status(value);
+        }
         // `stated_status` reads the first two, and the reader of lists the weight.
         FieldKey::Status | FieldKey::Done | FieldKey::Weight => {}
     }
     Ok(())
+}
+
+/// Two keys may give one value, as `tags` and `cues` do.
+fn add_new(values: &mut Vec<String>, field: &Field) {
+    let known: HashSet<String> = values.iter().cloned().collect();
+    values.extend(field.values.iter().filter(|value| !known.contains(*value)).cloned());
 }
 
 fn set_always(value: &str, entry: &mut Entry) -> Result<(), Fault> {
@@ -72,8 +80,7 @@ fn set_guard(value: &str, entry: &mut Entry) -> Result<(), Fault> {
 }
 
 /// A due date must name one day: `15 Jan 2027`, not `15 Jan`.
-fn set_due(value: &str, entry: &mut Entry) -> Result<(), Fault> {
-    let found = dates::find(value);
+fn set_due(found: Option<Found>, entry: &mut Entry) -> Result<(), Fault> {
     let Some(day) = found.as_ref().and_then(Found::day) else {
         let cause = format!("{}, so it never fires", why_no_day(found.as_ref()));
         return Err(Fault { cause, remedy: dates::REMEDY });
@@ -83,8 +90,7 @@ fn set_due(value: &str, entry: &mut Entry) -> Result<(), Fault> {
 }
 
 /// The date is kept in any case. `3 Sept` will do, but `soon` and `03/04/2026` are reported.
-fn set_date(value: &str, entry: &mut Entry) -> Result<(), Fault> {
-    let found = dates::find(value);
+fn set_date(value: &str, found: Option<Found>, entry: &mut Entry) -> Result<(), Fault> {
     entry.date = Some(found.as_ref().map_or_else(|| value.to_owned(), |found| found.shown(value)));
 
     if found.as_ref().is_none_or(|found| found.date == Date::Ambiguous) {
@@ -100,27 +106,67 @@ fn why_no_day(found: Option<&Found>) -> &'static str {
     }
 }
 
-/// The status that the fields give, if any: `status: Resolved on Monday`, `done: 2026-01-09`,
-/// `superseded by: new.md`.
-fn stated_status(fields: &Fields, entry: &Entry) -> Option<Status> {
-    let status = fields.get(FieldKey::Status).unwrap_or("").to_lowercase();
-
-    if entry.kind == Kind::Waiting {
-        let is_ticked = !matches!(fields.get(FieldKey::Done), None | Some("no" | "false"));
-        return (is_ticked || starts_with_any(&status, &DONE)).then_some(Status::Done);
-    }
-
-    if entry.superseded_by.is_some() || starts_with_any(&status, &SUPERSEDED) {
-        Some(Status::Superseded)
-    } else if starts_with_any(&status, &PROVISIONAL) {
-        Some(Status::Provisional)
-    } else if status.starts_with("final") {
-        Some(Status::Final)
-    } else {
-        None
-    }
+/// `0003-rsync.md` of `[3. Ship by rsync](0003-rsync.md)`. Anything else stays as it is.
+fn successor(written: &str) -> String {
+    let target = written.split_once("](").and_then(|(_, rest)| rest.split([')', '#']).next());
+    target.map_or_else(|| written.to_owned(), values::link_target)
 }
 
-fn starts_with_any(text: &str, words: &[&str]) -> bool {
-    words.iter().any(|word| text.starts_with(word))
+/// The X of `Superseded by X`, or of `Replaced by [X](x.md)`.
+fn successor_in_status(status: &str) -> Option<String> {
+    let (word, named) = status.split_once(" by ")?;
+    let is_sure = WITHDRAWN.said_by(status) == Says::Yes
+        || WITHDRAWN.said_by(word) == Says::Yes && named.contains(".md");
+    is_sure.then(|| successor(named.trim_matches([' ', '*']).trim_end_matches('.')))
+}
+
+/// The status that the fields give, if any: `status: Resolved on Monday`, `done: 2026-01-09`,
+/// `superseded by: new.md`. They must have been applied to `entry`.
+pub(super) fn stated_status(fields: &Fields, entry: &Entry) -> Option<Reading> {
+    let is_waiting = entry.kind == Kind::Waiting;
+    let done = fields.get(FieldKey::Done).map(|value| values::truth(value) != Some(false));
+    if is_waiting && done == Some(true) {
+        return Some(Reading::sure(Status::Done));
+    }
+    if !is_waiting && entry.superseded_by.is_some() {
+        return Some(Reading::sure(Status::Superseded));
+    }
+    let Some(stated) = fields.get(FieldKey::Status).filter(|value| !value.is_empty()) else {
+        return (is_waiting && done.is_some()).then(|| Reading::sure(Status::Open));
+    };
+
+    let in_force = match PROVISIONAL.said_by(stated) {
+        _ if is_waiting => Status::Open,
+        Says::No => Status::Final,
+        Says::Perhaps | Says::Yes => Status::Provisional,
+    };
+    Some(match if is_waiting { DONE } else { WITHDRAWN }.said_by(stated) {
+        Says::Yes => Reading::sure(entry.kind.status_when_over()),
+        Says::Perhaps => Reading { status: in_force, doubt: Some(format!("status: {stated}")) },
+        Says::No => Reading::sure(in_force),
+    })
+}
+
+impl Reading {
+    pub(super) fn sure(status: Status) -> Self {
+        Self { status, doubt: None }
+    }
+
+    /// Gives `entry` the status, and returns what `doctor` is to say of it.
+    pub(super) fn settle(self, entry: &mut Entry) -> Option<Problem> {
+        entry.status = self.status;
+        let words = memkit_core::text::clip(&self.doubt?, 60);
+        let (message, remedy) = if entry.kind == Kind::Waiting {
+            (
+                format!("is read as open, though `{words}` may mean that it is done"),
+                "if so, tick it with `memkit done`; if not, give it a `[ ]` or other words",
+            )
+        } else {
+            (
+                format!("is read as in force, though `{words}` may mean that it is not"),
+                "give it `status: superseded` or `status: final`",
+            )
+        };
+        Some(Problem::at(&entry.id, message, remedy))
+    }
 }

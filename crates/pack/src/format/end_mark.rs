@@ -5,16 +5,14 @@
 
 use std::hash::{BuildHasher, RandomState};
 
-use crate::syntax::lines::{Class, Line};
-
-const OPENING: &str = "<!-- id:";
+use crate::syntax::lines::{Class, END_MARK, Line};
 
 pub(super) fn end_mark() -> String {
     // The standard library seeds each `RandomState` differently, which is random enough.
     let six_digits = RandomState::new().hash_one(0) >> 40;
-    format!("{OPENING}{six_digits:06x} -->")
+    format!("{END_MARK}{six_digits:06x} -->")
 }
 
 pub(super) fn is_end_mark(line: &Line) -> bool {
-    line.class == Class::Hidden && line.text.starts_with(OPENING)
+    line.class == Class::Hidden && line.text.starts_with(END_MARK)
 }

@@ -15,6 +15,12 @@ pub struct Item {
     /// When a diary entry was written, borrowed from its neighbour if it has no full date.
     pub moment: Moment,
     pub weight: Weight,
+    /// For a row, the bytes of its table's two header lines.
+    pub header: Option<Range<usize>>,
+    /// The first byte of the item that it is nested in.
+    pub parent: Option<usize>,
+    /// Why its reading is a guess. `tidy` then leaves it alone, and `doctor` names it.
+    pub doubt: Option<Problem>,
 }
 
 /// How much a decision matters. When a seed file is full, the minor ones leave it.

@@ -3,12 +3,16 @@
 mod apply;
 pub mod diary;
 mod end_mark;
+pub mod finished;
+pub mod handoff;
 pub mod index;
 mod item;
 pub mod list;
 pub mod note;
 mod parse;
+mod record;
 pub mod seed;
+mod status_words;
 
 pub use item::{Item, Parsed, Weight};
 pub use parse::{Format, note_named_by, parse, parse_masked};

@@ -4,7 +4,8 @@ use memkit_core::secrets::Cleared;
 use memkit_core::{Entry, Kind, limits};
 
 use super::item::Parsed;
-use super::{diary, index, list, note, seed};
+use super::seed::{Section, SeedFile};
+use super::{diary, finished, handoff, index, list, note, seed};
 use crate::syntax::lines;
 
 /// How a file is read.
@@ -20,9 +21,29 @@ pub enum Format {
     List(Kind),
     /// One file with a section for each part of a pack.
     Seed,
+    /// The whole file is what the last session left.
+    Handoff,
+    /// The same, in its section of a seed file.
+    HandoffInSeed,
+    /// A file of the archive, for the items of this kind that it has as finished.
+    Finished(Kind),
 }
 
 impl Format {
+    /// Differs from one format to the next.
+    pub(crate) fn number(self) -> u64 {
+        match self {
+            Self::Note => 0,
+            Self::Index => 1,
+            Self::Diary => 2,
+            Self::Seed => 3,
+            Self::Handoff => 4,
+            Self::HandoffInSeed => 5,
+            Self::List(kind) => 0x10 + kind as u64,
+            Self::Finished(kind) => 0x20 + kind as u64,
+        }
+    }
+
     /// The most bytes that such a file may have.
     pub fn limit(self) -> u64 {
         if self == Self::Note { limits::NOTE_BYTES } else { limits::LIST_BYTES }
@@ -40,6 +61,9 @@ pub fn parse(format: Format, path: &str, text: &str) -> Parsed {
         Format::Diary => diary::parse(path, &lines::scan(text)),
         Format::List(kind) => list::parse(path, &lines::scan(text), kind),
         Format::Seed => seed::parse(path, text),
+        Format::Handoff => handoff::parse(path, &lines::scan(text)),
+        Format::HandoffInSeed => handoff::parse(path, SeedFile::new(text).lines(Section::State)),
+        Format::Finished(kind) => finished::parse(path, text, kind),
     }
 }
 

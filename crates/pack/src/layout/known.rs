@@ -19,15 +19,15 @@ pub fn names() -> Vec<&'static str> {
     all().map(|layout| layout.name).collect()
 }
 
-/// The layout of the files in a folder. Of several, it is the last whose names are its own. Where
-/// all have common names, a stray `TODO.md` must not decide, so it is the one with the most files.
+/// The layout of the files in a folder. Of several it is the one with the most files there, so that
+/// a stray `03-glossary.md` decides nothing. A seed file outweighs all.
 pub(crate) fn find(listing: &Listing) -> Option<Layout> {
-    let mut found: Vec<Layout> = ALL.iter().rev().filter_map(|one| (one.find)(listing)).collect();
-    if let Some(distinct) = found.iter().position(|layout| !layout.has_common_names) {
-        return Some(found.swap_remove(distinct));
-    }
-    // Of equals this takes the last, which is the first in `ALL`.
-    found.into_iter().max_by_key(|layout| layout.files_in(listing))
+    let found: Vec<Layout> = ALL.iter().filter_map(|one| (one.find)(listing)).collect();
+    let weight = |layout: &Layout| {
+        let there = layout.files.iter().filter(|file| listing.named(&file.name).is_some());
+        (layout.has_seed(), there.count(), layout.has_common_names)
+    };
+    found.into_iter().max_by_key(weight)
 }
 
 /// Whether some layout could have a file with this plain name.

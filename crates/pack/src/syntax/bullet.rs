@@ -6,8 +6,37 @@ const BULLETS: [char; 12] = ['-', '*', '+', '•', '◦', '▪', '‣', '·', '�
 /// Bullets that are never part of a word, and so need no space after them: `•Milk`.
 const TIGHT_BULLETS: [char; 2] = ['•', '・'];
 
-pub(crate) const EMPTY_BOXES: [&str; 3] = ["[ ]", "[]", "☐"];
-const TICKED_BOXES: [&str; 9] = ["[x]", "[X]", "[ x]", "[x ]", "[✓]", "[✔]", "[-]", "☑", "☒"];
+/// Besides the empty ones, those that say "in progress", "put off", "urgent" or "unsure".
+const OPEN_BOXES: [&str; 12] =
+    ["[ ]", "[]", "[  ]", "[\u{a0}]", "☐", "⬜", "🔲", "[~]", "[/]", "[>]", "[!]", "[?]"];
+/// The last two have the Cyrillic letter.
+const TICKED_BOXES: [&str; 15] = [
+    "[x]",
+    "[X]",
+    "[ x]",
+    "[x ]",
+    "[ x ]",
+    "[v]",
+    "[√]",
+    "[✓]",
+    "[✔]",
+    "[✔\u{fe0f}]",
+    "[✅]",
+    "☑",
+    "☒",
+    "[х]",
+    "[Х]",
+];
+const UNCLEAR_BOXES: [&str; 1] = ["[-]"];
+
+/// What a check box says.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Tick {
+    Open,
+    Ticked,
+    /// `[-]` is "cancelled" to some, and "in progress" to others.
+    Unclear,
+}
 
 /// What follows the bullet or the number that `line` starts with.
 ///
@@ -38,63 +67,32 @@ pub(crate) fn opens_with_date(line: &str) -> bool {
 /// An item's text, taken apart at its check box.
 pub(crate) struct Boxed<'a> {
     /// `None` if it has no box.
-    pub ticked: Option<bool>,
+    pub tick: Option<Tick>,
+    /// The box as it is written.
+    pub mark: &'a str,
     pub text: &'a str,
 }
 
 /// Takes the box off `[x] Milk`. `[x](x.md)` is a link, and keeps all its text.
 pub(crate) fn check_box(text: &str) -> Boxed<'_> {
-    if let Some(text) = after_box(text, &EMPTY_BOXES) {
-        return Boxed { ticked: Some(false), text };
-    }
-    if let Some(text) = after_box(text, &TICKED_BOXES) {
-        return Boxed { ticked: Some(true), text };
-    }
-    Boxed { ticked: None, text }
-}
-
-fn after_box<'a>(text: &'a str, boxes: &[&str]) -> Option<&'a str> {
-    let rest = boxes.iter().find_map(|mark| text.strip_prefix(mark))?;
-    (!rest.starts_with('(')).then(|| rest.trim_start())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn bullets() {
-        for (line, expected) in [
-            ("- Milk", Some("Milk")),
-            ("*\tMilk", Some("Milk")),
-            ("— Milk", Some("Milk")),
-            ("•Milk", Some("Milk")),
-            ("12. Milk", Some("Milk")),
-            ("2) Milk", Some("Milk")),
-            ("-[ ] Milk", Some("[ ] Milk")),
-            ("-", Some("")),
-            ("-5 degrees", None),
-            ("**Milk**", None),
-            ("1.5 litres", None),
-            ("2026. A year", None),
-            ("3. September", None),
-        ] {
-            assert_eq!(bullet(line), expected, "{line}");
+    let kinds = [
+        (Tick::Open, &OPEN_BOXES[..]),
+        (Tick::Ticked, &TICKED_BOXES),
+        (Tick::Unclear, &UNCLEAR_BOXES),
+    ];
+    for (tick, marks) in kinds {
+        if let Some(mark) = marks.iter().find(|mark| text.starts_with(**mark))
+            && !text[mark.len()..].starts_with('(')
+        {
+            let rest = text[mark.len()..].trim_start_matches('\u{fe0f}').trim_start();
+            return Boxed { tick: Some(tick), mark, text: rest };
         }
     }
+    Boxed { tick: None, mark: "", text }
+}
 
-    #[test]
-    fn check_boxes() {
-        for (item, ticked, text) in [
-            ("[ ] Milk", Some(false), "Milk"),
-            ("[]Milk", Some(false), "Milk"),
-            ("[X] Milk", Some(true), "Milk"),
-            ("☑ Milk", Some(true), "Milk"),
-            ("[x](x.md)", None, "[x](x.md)"),
-            ("Milk [x]", None, "Milk [x]"),
-        ] {
-            let found = check_box(item);
-            assert_eq!((found.ticked, found.text), (ticked, text), "{item}");
-        }
-    }
+/// Whether `line` opens with a box, behind a bullet or not.
+pub(crate) fn has_box(line: &str) -> bool {
+    let line = line.trim_start();
+    check_box(bullet(line).unwrap_or(line)).tick.is_some()
 }

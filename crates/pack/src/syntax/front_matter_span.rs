@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::fields::FieldKey;
+use super::yaml;
 
 /// The first key must come within this many lines of the opening `---`, empty ones aside.
 const LINES_TO_FIRST_KEY: usize = 4;
@@ -18,21 +19,25 @@ pub fn locate(text: &str) -> Option<Range<usize>> {
     if is_under_title {
         opening = lines.next().filter(|line| text[line.clone()].trim() == "---")?;
     }
+    let dashes = text[opening.clone()].trim_end();
+    let indent = &dashes[..dashes.len() - "---".len()];
 
     let mut has_key = false;
+    // Whether it looks like a page of Markdown, so that only a YAML parser can vouch for it.
+    let mut is_doubtful = false;
     for (index, span) in lines.enumerate() {
         let line = &text[span.clone()];
-        if matches!(line.trim_end(), "---" | "...") {
-            let is_empty_at_top = index == 0 && !is_under_title;
-            return (has_key || is_empty_at_top).then_some(opening.start..span.end);
+        if matches!(line.strip_prefix(indent).unwrap_or(line).trim_end(), "---" | "...") {
+            let is_sure = has_key && !is_doubtful || index == 0 && !is_under_title;
+            let is_yaml =
+                || !is_under_title && yaml::mapping(&text[opening.end..span.start]).is_some();
+            return (is_sure || is_yaml()).then_some(opening.start..span.end);
         }
-
         // Under a title, `---` is more often a rule, so there it takes a key that we know.
-        has_key |= key_of(line).is_some_and(|name| !is_under_title || is_known(name));
-        let key_is_overdue = !has_key && index + 1 >= LINES_TO_FIRST_KEY;
-        if key_is_overdue || line.starts_with("## ") {
-            return None;
-        }
+        has_key |= key_of(line.trim_start()).is_some_and(|name| !is_under_title || is_known(name));
+        let is_heading =
+            line.starts_with("## ") && (!has_key || text[..span.start].ends_with("\n\n"));
+        is_doubtful |= is_heading || !has_key && index + 1 >= LINES_TO_FIRST_KEY;
     }
     None
 }
@@ -52,17 +57,17 @@ fn filled_lines(text: &str) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
-/// The `name` of `name: value`. `- a: b`, `two words: c` and `https://host` have none.
+/// The `name` of `name: value` or `"name": value`. `- a: b`, `two words: c` and `https://host` have
+/// none.
 pub(super) fn key_of(line: &str) -> Option<&str> {
     let (name, value) = line.split_once(':')?;
-    let is_name = !name.is_empty()
-        && !name.starts_with(['-', ' '])
-        && name.trim_end().bytes().all(is_name_byte);
-    (is_name && !value.starts_with("//")).then_some(name.trim_end())
-}
-
-fn is_name_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'-'
+    let name = name.trim_end();
+    let quoted =
+        ['"', '\''].iter().find_map(|&quote| name.strip_prefix(quote)?.strip_suffix(quote));
+    let is_word = !name.is_empty()
+        && !name.starts_with('-')
+        && name.chars().all(|sign| sign.is_alphanumeric() || "_-".contains(sign));
+    quoted.or((is_word && !value.starts_with("//")).then_some(name))
 }
 
 fn is_known(name: &str) -> bool {

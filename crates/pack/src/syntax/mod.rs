@@ -4,8 +4,8 @@
 //! Each row uses only the rows above it:
 //!
 //! ```text
-//! bullet, values
-//! dated_line, fields
+//! bullet, values, yaml
+//! dated_line, fields, record
 //! front_matter_span
 //! lines
 //! blocks, front_matter
@@ -21,4 +21,6 @@ mod front_matter_span;
 pub mod imports;
 pub mod lines;
 pub mod mentions;
+pub(crate) mod record;
 pub(crate) mod values;
+mod yaml;

@@ -83,6 +83,11 @@ fn inside_quotes(value: &str) -> Option<&str> {
     (!inner.replace("''", "").contains(close)).then_some(inner)
 }
 
+/// The file that a link names: `café.md` for `caf%C3%A9.md`.
+pub(crate) fn link_target(url: &str) -> String {
+    percent_encoding::percent_decode_str(url).decode_utf8_lossy().into_owned()
+}
+
 /// `true`, `Yes` and `on`, or their opposites.
 pub(crate) fn truth(value: &str) -> Option<bool> {
     match value.trim().to_lowercase().as_str() {
@@ -96,7 +101,7 @@ pub(crate) fn truth(value: &str) -> Option<bool> {
 /// one of the client's `@` imports.
 pub(crate) fn quote(text: &str) -> String {
     let json = serde_json::Value::from(text).to_string();
-    let json = json.replace("<!--", "\\u003c!--").replace(" @", " \\u0040");
+    let json = json.replace("<!--", "\\u003c!--").replace('@', "\\u0040");
 
     let mut quoted = String::with_capacity(json.len());
     for sign in json.chars() {

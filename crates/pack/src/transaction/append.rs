@@ -6,11 +6,12 @@ use anyhow::{Result, ensure};
 use memkit_core::{Entry, Extent, Kind, Link, Problem, Status, paths, text};
 
 use super::draft::Transaction;
+use crate::archive::Archive;
 use crate::format::seed::{Section, SeedFile};
 use crate::format::{self, Format, Weight, diary, index, list, note};
 use crate::layout::Slot;
 use crate::pack;
-use crate::syntax::lines;
+use crate::syntax::{imports, lines};
 
 /// File names that mean something to us or to Windows. So do `com1` and `lpt1`.
 const RESERVED: [&str; 11] = [
@@ -25,6 +26,8 @@ pub struct NewEntry {
     pub weight: Weight,
     /// In a seed file, the heading to put it under instead of its slot's.
     pub heading: Option<String>,
+    /// For a note's file, more lines of front matter.
+    pub other_keys: String,
 }
 
 /// What the caller knows about new files.
@@ -58,7 +61,7 @@ impl Transaction<'_> {
         conventions: &Conventions,
     ) -> Result<Appended> {
         let (path, section) = match slot {
-            Slot::NoteFiles(folder) => return self.append_note(folder, &new.entry, conventions),
+            Slot::NoteFiles(folder) => return self.append_note(folder, new, conventions),
             Slot::File(path) => (path, None),
             Slot::Section(path, section) => (path, Some(*section)),
         };
@@ -66,11 +69,15 @@ impl Transaction<'_> {
 
         let (format, text, after) = if new.entry.kind == Kind::Diary {
             let level = if section.is_some() { 3 } else { 2 };
-            let text = diary::render(self.now, "", &new.entry.body, level);
+            let mut text = diary::render(self.now, "", &new.entry.body, level);
+            if section.is_some() {
+                text = imports::defused(&text);
+            }
             let after = with_diary_entry(&old, section, &text);
             (Format::Diary, text, after)
         } else {
-            let text = list::render(&new.entry, new.weight);
+            let repeat = self.repeat_of(&new.entry, &old, section);
+            let text = list::render(&Entry { repeat, ..new.entry.clone() }, new.weight);
             let after = with_item(&old, section, new, &text);
             (Format::List(new.entry.kind), text, after)
         };
@@ -82,13 +89,31 @@ impl Transaction<'_> {
         Ok(appended)
     }
 
+    /// An item that is just like a finished one would be read as a copy that a merge has left. So
+    /// where the same promise is made again on the same day, it gets a number.
+    fn repeat_of(&self, new: &Entry, list: &str, section: Option<Section>) -> u32 {
+        let format = if section.is_some() { Format::Seed } else { Format::List(new.kind) };
+        let mut earlier = format::parse(format, "", list).items;
+        earlier.retain(|item| item.entry.is_over());
+        let archive = self.pack.archive().join(Archive::of(new.kind).file_name());
+        let archived = self.pack.site().text_or_empty(&archive);
+        earlier.extend(format::parse(Format::Finished(new.kind), "", &archived).items);
+
+        let alike = earlier
+            .iter()
+            .map(|item| &item.entry)
+            .filter(|old| old.date == new.date && old.body == new.body);
+        alike.map(|old| old.repeat.saturating_add(1)).max().unwrap_or(0)
+    }
+
     /// Writes a note and its index line.
     fn append_note(
         &mut self,
         folder: &Path,
-        entry: &Entry,
+        new: &NewEntry,
         conventions: &Conventions,
     ) -> Result<Appended> {
+        let entry = &new.entry;
         ensure!(
             self.pack.notes_folder().is_some(),
             "memory/ holds other files and no MEMORY.md; choose a folder for notes with \
@@ -100,14 +125,13 @@ impl Transaction<'_> {
         } else {
             self.free_name(folder, &slug)
         };
-        let text = note::render(entry);
+        let text = note::render(entry, &new.other_keys);
         self.write(&path, text.clone())?;
 
         let line = index::line(&entry.title, &paths::shown(folder, &path), &hint(entry));
-        self.update(&pack::index_in(folder), &conventions.blank, |old| index::append(old, &line))?;
+        self.update(&pack::index_in(folder), &conventions.blank, |old| index::add(old, &line))?;
 
-        let new = NewEntry { entry: entry.clone(), ..NewEntry::default() };
-        Ok(Appended::read_back(Format::Note, self.pack.site().shown(&path), &text, &new))
+        Ok(Appended::read_back(Format::Note, self.pack.site().shown(&path), &text, new))
     }
 }
 

@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use memkit_core::{secrets, text};
 
 use super::draft::Transaction;
 use crate::archive::Archive;
 use crate::catalog::Catalog;
-use crate::format::{Format, diary, index, note};
+use crate::format::{Format, Item, diary, finished, index, note};
 use crate::syntax::lines::{self, Gap};
 
 impl Transaction<'_> {
@@ -18,6 +19,34 @@ impl Transaction<'_> {
             lines::insert(old, old.len(), text, Gap::Blank)
         })?;
         self.note_move(from, &path)
+    }
+
+    /// Copies `items` of the file `from`, whose text is `content`, to one of the archive's lists.
+    /// A comment says where they stood, and a row keeps its table's header.
+    pub fn archive_items(
+        &mut self,
+        from: &Path,
+        archive: Archive,
+        content: &str,
+        items: &[&Item],
+    ) -> Result<()> {
+        let name = self.pack.site().shown(from);
+        let mut runs = Vec::new();
+        for run in items.chunk_by(|one, other| {
+            one.entry.group == other.entry.group && one.header == other.header
+        }) {
+            let mut lines = vec![finished::origin(&name, &secrets::mask(&run[0].entry.group))];
+            lines.extend(
+                run[0].header.clone().map(|header| format!("\n{}", content[header].trim_end())),
+            );
+            lines.extend(run.iter().map(|item| content[item.span.clone()].trim_end().to_owned()));
+            runs.push(lines.join("\n"));
+        }
+        if runs.is_empty() {
+            Ok(())
+        } else {
+            self.archive_entries(from, archive, &runs.join("\n\n"))
+        }
     }
 
     /// Keeps free text in the archive, as a dated entry.
@@ -47,13 +76,36 @@ impl Transaction<'_> {
         Ok(copy)
     }
 
-    /// Takes the notes whose paths `is_gone` accepts out of every index.
+    /// Takes the notes whose paths `is_gone` accepts out of every index. A line with anything that
+    /// its note doesn't say goes to the archive.
     pub fn unlist(&mut self, catalog: &Catalog, is_gone: impl Fn(&str) -> bool) -> Result<()> {
         for (shown, file) in catalog.files.iter().filter(|(_, file)| file.format == Format::Index) {
-            if let Some(content) = self.read(&file.path)? {
-                self.write(&file.path, index::remove(shown, &content, &is_gone))?;
-            }
+            let Some(content) = self.read(&file.path)? else { continue };
+            let mut worth_keeping = index::naming(shown, &content, &is_gone);
+            worth_keeping.retain(|line| !self.is_said_by_note(catalog, line));
+            worth_keeping.dedup_by_key(|line| line.span.clone());
+
+            self.archive_items(
+                &file.path,
+                Archive::Notes,
+                &content,
+                &Vec::from_iter(&worth_keeping),
+            )?;
+            self.write(&file.path, index::remove(shown, &content, &is_gone))?;
         }
         Ok(())
+    }
+
+    fn is_said_by_note(&mut self, catalog: &Catalog, line: &Item) -> bool {
+        let Some(note) = line.points_to.as_ref().and_then(|note| catalog.files.get(note)) else {
+            // What a merge has brought back was looked at when it first left.
+            return line.points_to.as_ref().is_some_and(|note| self.pack.has_archived(note))
+                && !line.entry.body.contains('\n');
+        };
+        let said =
+            self.text(&note.path).unwrap_or_default() + note::stem(&note.path.to_string_lossy());
+        let said = text::spaced_words(&format!("{said} md provisional"));
+        let words = text::spaced_words(&line.entry.body);
+        words.split_whitespace().all(|word| said.contains(word))
     }
 }

@@ -76,8 +76,29 @@ impl Editor<'_, '_> {
         } else {
             list::annotate(&self.text, &self.item, Annotation::When(&new))
         };
+        self.check_reads_back(&edited, &new)?;
         self.transaction.write(&self.file.path, edited)?;
         Ok(new)
+    }
+
+    /// Front matter can be written in more ways than we can add to, such as all in `{…}`.
+    fn check_reads_back(&self, edited: &str, new: &When) -> Result<()> {
+        let old = &self.item.entry;
+        if !old.id.is_whole_file() {
+            return Ok(());
+        }
+        let items = format::parse(self.file.format, &old.id.path, edited).items;
+        let had = When { cues: old.cues.clone(), triggers: old.triggers.clone() };
+        let is_right = |now: &Entry| {
+            now.body == old.body
+                && [&had, new].iter().all(|&when| when.clone().missing_from(now).is_empty())
+        };
+        ensure!(
+            items.first().is_some_and(|item| is_right(&item.entry)),
+            "the front matter of {} is in a form that can't be added to safely; edit it by hand",
+            old.id
+        );
+        Ok(())
     }
 
     fn has_field(&self, key: FieldKey) -> bool {
@@ -102,7 +123,7 @@ impl Editor<'_, '_> {
             transaction.write(&file.path, front_matter::set(&marked, "superseded_by", &name))?;
             transaction.unlist(catalog, |note| note == id.path)
         } else if file.format == Format::Index {
-            transaction.archive_entries(&file.path, Archive::Notes, &text[item.span.clone()])?;
+            transaction.archive_items(&file.path, Archive::Notes, &text, &[&item])?;
             transaction.write(&file.path, lines::remove(&text, [item.span]))
         } else {
             let marked = list::annotate(&text, &item, Annotation::SupersededBy(&successor));
@@ -113,7 +134,7 @@ impl Editor<'_, '_> {
 
 /// Whether `item` is in the place of `entry`, and still says the same.
 fn is_still(entry: &Entry, item: &Item, cleared: &Cleared) -> bool {
-    if item.entry.id.extent != entry.id.extent || item.entry.status != entry.status {
+    if item.entry.id.extent != entry.id.extent || item.entry.is_over() && !entry.is_over() {
         return false;
     }
     let mut masked = item.entry.clone();

@@ -14,7 +14,7 @@ const ATTEMPTS: usize = 10;
 
 /// What became of an operation that was cut short.
 #[derive(Debug)]
-pub struct Recovered {
+pub(super) struct Recovered {
     description: String,
     pub(super) end: End,
 }

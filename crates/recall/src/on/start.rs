@@ -78,7 +78,11 @@ fn brief(
         Ok(None) => {}
         Err(problem) => problems.push(problem),
     }
-    lines.extend(handoff.and_then(|handoff| age_line(store, &handoff)));
+    lines.extend(handoff.as_ref().and_then(|handoff| age_line(store, handoff)));
+    if let Some(problem) = handoff.and_then(|handoff| handoff.problem()) {
+        lines.push(format!("{} {}: ask the user which one holds.", problem.file, problem.message));
+        problems.push(problem);
+    }
 
     if store.project.pack().is_some() || !topics.is_empty() {
         delivery.add_lines(&lines);

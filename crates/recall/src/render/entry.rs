@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use memkit_core::text::{self, units};
 use memkit_core::{Entry, Kind, Status};
+use memkit_pack::format::handoff;
 use memkit_store::Focus;
 
 use super::escape::{attribute, safe};
@@ -17,6 +18,7 @@ const SLACK: usize = 32;
 const LEAST_TEXT: usize = 80;
 /// With this much room, a passage from the middle is introduced by the entry's first line.
 const ROOM_FOR_OPENING: usize = 500;
+const VITAL_UNITS: usize = 1000;
 const OPENING_UNITS: usize = 140;
 /// Passages of this length are compared, to see whether a cut entry has more to say.
 const COMPARED_UNITS: usize = 600;
@@ -28,6 +30,8 @@ pub(super) struct Element {
     text: String,
     /// A remark after the text, which stays when that is cut.
     remark: String,
+    /// A handoff's next action, which stays when the lines around it are cut.
+    vital: Option<String>,
     cut: Cut,
     /// Where `text` is in the entry's, if it is only a part of that.
     part: Option<Range<usize>>,
@@ -57,6 +61,8 @@ impl Element {
             tag: tag(entry, status(entry)),
             text: safe(entry.text()),
             remark: String::new(),
+            vital: handoff::next_action(entry.text())
+                .map(|next| safe(&text::clip(next, VITAL_UNITS))),
             cut: Cut::ToFirstLines,
             part: None,
             more_lines,
@@ -77,6 +83,7 @@ impl Element {
             part: pick.part.clone(),
             more_lines: 0,
             remark: remark(pick, focus),
+            vital: None,
             cut: Cut::ToPassage,
         }
     }
@@ -114,16 +121,22 @@ impl Element {
             return None;
         }
         if self.cut == Cut::ToFirstLines {
-            return Some(Fitted {
-                text: first_lines(&self.text, room, self.more_lines),
-                part: None,
-            });
+            return Some(Fitted { text: self.first_lines_and_vital(room), part: None });
         }
 
         let Some(part) = &self.part else { return Some(passage(&self.text, room, focus)) };
         let best = focus.best(&self.text, room);
         let text = format!("… {}{CUT_MARK}", self.text[best.clone()].trim());
         Some(Fitted { text, part: Some(part.start + best.start..part.start + best.end) })
+    }
+
+    fn first_lines_and_vital(&self, room: usize) -> String {
+        let start = first_lines(&self.text, room, self.more_lines);
+        let Some(vital) = self.vital.as_ref().filter(|vital| !start.contains(*vital)) else {
+            return start;
+        };
+        let vital = text::clip(vital, room * 2 / 3);
+        format!("{}\n{vital}", first_lines(&self.text, room - units(&vital) - 1, self.more_lines))
     }
 }
 
@@ -163,7 +176,7 @@ pub(crate) fn unseen_part(
 fn first_lines(whole: &str, room: usize, more_lines: usize) -> String {
     let start = text::clip(whole, room);
     let kept = start.rsplit_once('\n').map_or(&*start, |(lines, _cut_line)| lines);
-    let left_out = (whole.lines().count() - kept.lines().count() + more_lines).max(1);
+    let left_out = (whole.lines().count().saturating_sub(kept.lines().count()) + more_lines).max(1);
     format!("{kept}\n[cut: {} left out, see the file]", text::count(left_out, "more line"))
 }
 

@@ -2,24 +2,36 @@
 
 use memkit_core::text;
 
-/// Tags with a meaning to us or to the client. So has any with `-`, `_` or `:` in its name.
-const TAGS: [&str; 14] = [
-    "memory",
-    "entry",
-    "system",
-    "user",
-    "assistant",
-    "human",
-    "summary",
-    "thinking",
-    "invoke",
-    "parameter",
-    "result",
-    "output",
-    "error",
-    "instructions",
+/// Tags with a meaning to us or to a client.
+const TAGS: [&str; 8] =
+    ["memory", "entry", "system", "assistant", "human", "thinking", "invoke", "parameter"];
+/// How the names of the clients' other tags start, with `-` for `_` and `:`.
+const FAMILIES: [&str; 22] = [
+    "system-",
+    "function-",
+    "antml",
+    "tool-",
+    "command-",
+    "local-command",
+    "bash-",
+    "ide-",
+    "task-notification",
+    "user-prompt",
+    "user-memory",
+    "user-instructions",
+    "user-message",
+    "session-",
+    "hook-",
+    "persisted-output",
+    "teammate-",
+    "new-diagnostics",
+    "environment-",
+    "memory-",
+    "mcp-",
+    "automated-",
 ];
-const JOINERS: [char; 3] = ['-', '_', ':'];
+/// What people put in angle brackets to mean "fill this in", though it starts like one of those.
+const PLACEHOLDERS: [&str; 4] = ["function-name", "session-id", "tool-name", "hook-name"];
 
 /// `text` with nothing that could open or close a tag that matters. `Vec<String>` stays as it is.
 pub(crate) fn safe(text: &str) -> String {
@@ -27,25 +39,35 @@ pub(crate) fn safe(text: &str) -> String {
     let mut parts = plain.split('<');
     let mut safe = parts.next().unwrap_or("").to_owned();
     for part in parts {
-        safe += if starts_tag(part) { "&lt;" } else { "<" };
+        safe += if starts_tag(&safe, part) { "&lt;" } else { "<" };
         safe += part;
     }
     safe
 }
 
-/// Whether a `<` before `rest` would start a tag that matters.
-fn starts_tag(rest: &str) -> bool {
+/// Whether a `<` between `before` and `rest` would open or close a tag that matters.
+fn starts_tag(before: &str, rest: &str) -> bool {
     let start = rest.trim_start_matches(|sign| sign == '/' || is_unseen(sign));
-    let after = start
-        .trim_start_matches(|sign: char| sign.is_ascii_alphanumeric() || JOINERS.contains(&sign));
-    let name = &start[..start.len() - after.len()];
+    let after =
+        start.trim_start_matches(|sign: char| sign.is_ascii_alphanumeric() || "-_:".contains(sign));
+    let written = &start[..start.len() - after.len()];
+    let name = written.to_ascii_lowercase().replace(['_', ':'], "-");
+    let matters = TAGS.contains(&name.as_str())
+        || FAMILIES.iter().any(|family| name.starts_with(family))
+            && !PLACEHOLDERS.contains(&name.as_str());
+    let lead = &rest[..rest.len() - start.len()];
+    if !matters || lead.contains('/') {
+        return matters;
+    }
 
-    // `<system-reminder>`, but neither `a < b-1` nor `<https://example.com>`.
-    let is_compound = name.starts_with(|sign: char| sign.is_ascii_alphabetic())
-        && name.contains(JOINERS)
-        && !rest.starts_with(' ')
-        && !after.starts_with("//");
-    is_compound || TAGS.iter().any(|tag| tag.eq_ignore_ascii_case(name))
+    // Neither `Vec<Entry>` nor `n < memory` nor `i<entry.len()` is a tag.
+    let is_type =
+        before.ends_with(char::is_alphanumeric) && written.starts_with(char::is_uppercase);
+    let is_comparison =
+        lead.contains(' ') && !after.trim_start().starts_with('>') && !after.contains("=\"");
+    let name_ends =
+        after.is_empty() || after.starts_with(|sign| matches!(sign, '>' | '/') || is_unseen(sign));
+    name_ends && !is_comparison && !(is_type && !written.contains('-')) && !written.contains("::")
 }
 
 fn is_unseen(sign: char) -> bool {
@@ -81,7 +103,23 @@ mod tests {
 
     #[test]
     fn code_stays_as_written() {
-        for text in ["Vec<String>", "a < b-1", "<https://example.com>", "<div>", "a <<"] {
+        for text in [
+            "Vec<String>",
+            "a < b-1",
+            "<https://example.com>",
+            "<div>",
+            "a <<",
+            "Vec<std::path::PathBuf>",
+            "n < result",
+            "used < memory && ok",
+            "i<entry.len()",
+            "Option<Entry>",
+            "Result<User, Error>",
+            "ssh <user>@<host-name>",
+            "<my-button>",
+            "<summary>",
+            "<session_id>",
+        ] {
             assert_eq!(safe(text), text);
         }
     }

@@ -1,10 +1,23 @@
 //! Matches a file against a `paths` trigger, much as `.gitignore` would.
 
+use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
 use fast_glob::glob_match;
 use memkit_core::{Env, hash, paths};
 use memkit_pack::Project;
+
+/// No system has longer paths.
+const MOST_PARTS: usize = 256;
+const MOST_PART_BYTES: usize = 1024;
+
+/// `file` tidied, and without the middle if no file could have so long a path.
+pub(crate) fn within_limit(file: &Path) -> PathBuf {
+    let file = paths::normalize(file);
+    let mut parts = file.iter().filter(|part| part.len() <= MOST_PART_BYTES);
+    let last = parts.next_back();
+    parts.take(MOST_PARTS - 1).chain(last).collect()
+}
 
 /// A file that a tool call names.
 pub(crate) struct Target {
@@ -17,14 +30,17 @@ pub(crate) struct Target {
 
 impl Target {
     pub(crate) fn new(env: &Env, project: &Project, file: &Path) -> Self {
-        let named = paths::normalize(file);
+        let named = within_limit(file);
         let real = paths::real(&named).unwrap_or_else(|| named.clone());
 
-        let roots = [project.working_root(), project.root.clone()];
+        // A worktree may lie inside the main checkout, so the deepest root comes first.
+        let mut roots = vec![project.working_root(), project.root.clone()];
+        roots.extend(project.all_roots().into_iter().flatten());
+        roots.sort_by_key(|root| Reverse(root.as_os_str().len()));
         let mut relative = Vec::new();
         for path in [&named, &real] {
-            let inside = roots.iter().find_map(|root| path.strip_prefix(root).ok());
-            relative.extend(inside.map(paths::slashed));
+            let mut inside = roots.iter().filter_map(|root| path.strip_prefix(root).ok());
+            relative.extend(inside.next().map(paths::slashed));
         }
         relative.dedup();
         Self { real, relative, absolute: paths::slashed(&named), home: paths::slashed(&env.home) }
@@ -64,17 +80,13 @@ impl Target {
 
 /// Whether `pattern` matches `path`, or a folder that holds it.
 fn covers(pattern: &str, path: &str) -> bool {
-    // Compared as text too, since `app/[id]/page.tsx` and `app/[id]/**` hold no character class.
     let is_itself_or_inside =
         path.strip_prefix(pattern).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
-    let is_below = pattern
-        .strip_suffix("**")
-        .is_some_and(|folder| folder.ends_with('/') && path.starts_with(folder));
-
+    let fits = |glob: &str| glob_match(glob, path) || glob_match(format!("{glob}/**"), path);
+    // In `app/[id]/*.tsx` the brackets are part of a folder's name, and no character class.
     is_itself_or_inside
-        || is_below
-        || glob_match(pattern, path)
-        || glob_match(format!("{pattern}/**"), path)
+        || fits(pattern)
+        || pattern.contains('[') && fits(&pattern.replace('[', "\\["))
 }
 
 #[cfg(test)]

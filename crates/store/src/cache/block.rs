@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::fs::File;
 use std::io;
+use std::path::Path;
 
 use bytemuck::{Pod, Zeroable};
 use memkit_core::hash;
@@ -11,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 /// Seeds every checksum, so that another version's file reads as damaged. Raise the number with any
 /// change to the cache's format, or to how files become entries and terms.
-const FORMAT: &str = concat!(env!("CARGO_PKG_VERSION"), "/8");
+const FORMAT: &str = concat!(env!("CARGO_PKG_VERSION"), "/9");
 
 pub(super) const CHECKSUM_BYTES: usize = 8;
 pub(super) type Checksum = [u8; CHECKSUM_BYTES];
@@ -38,6 +39,22 @@ pub(super) fn append(file: &mut Vec<u8>, value: &impl Serialize) -> Place {
         postcard::to_extend(value, std::mem::take(file)).expect("cache types can be serialised");
     file.extend(checksum(&file[start..]));
     Place { offset: start as u32, length: (file.len() - start) as u32 }
+}
+
+/// Keeps `value` in a file of its own, if that can be written.
+pub(crate) fn save_value(path: &Path, value: &impl Serialize) {
+    let mut bytes = Vec::new();
+    append(&mut bytes, value);
+    if path.parent().is_some_and(|folder| memkit_core::private_folder(folder).is_ok()) {
+        _ = std::fs::write(path, bytes);
+    }
+}
+
+/// What [`save_value`] kept, unless it is damaged or from another version.
+pub(crate) fn load_value<T: DeserializeOwned>(path: &Path) -> Option<T> {
+    let bytes = std::fs::read(path).ok()?;
+    let length = bytes.len() as u64;
+    Reader::new(Content::Memory(bytes)).value_at(0, length)
 }
 
 pub(super) fn checksum(bytes: &[u8]) -> Checksum {

@@ -14,6 +14,9 @@ const MOST_SEGMENTS: usize = 6;
 /// A merge takes no more bytes than this into memory.
 const MERGE_BYTES: u64 = 16 << 20;
 
+/// A segment of this size is merged in no time.
+const SMALL_BYTES: u64 = 1 << 20;
+
 /// Which segments are rewritten without their dead records.
 #[derive(Clone, Copy)]
 pub(crate) enum Compaction {
@@ -86,13 +89,13 @@ impl Cache<'_> {
     }
 }
 
-/// How many segments to merge, given their sizes from the smallest up. Past the first two, one
+/// How many segments to merge, given their sizes from the smallest up. Past the small ones, one
 /// joins only if it is at most twice all those before it, so a large one is seldom rewritten.
 fn count_to_merge(sizes: impl Iterator<Item = u64>) -> usize {
     let mut count = 0;
     let mut total = 0;
     for bytes in sizes {
-        let is_small = count < 2 || bytes <= 2 * total;
+        let is_small = count == 0 || bytes <= SMALL_BYTES.max(2 * total);
         if !is_small || total + bytes > MERGE_BYTES {
             break;
         }

@@ -50,11 +50,13 @@ bitflags::bitflags! {
         const COMPACTION = 1 << 4;
         /// A note in force that has neither cues nor a trigger.
         const UNTENDED = 1 << 5;
+        /// No entry, but word that the archive has an item as finished.
+        const FINISHED = 1 << 6;
     }
 }
 
 /// What links call an entry.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Name(u64);
 
 impl Name {

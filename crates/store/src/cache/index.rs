@@ -3,9 +3,10 @@
 //! Documents are numbered through all segments, dead ones included. A number means something only
 //! to the index that gave it.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
-use memkit_core::{Entry, Problem, Triggers};
+use memkit_core::{Entry, Extent, Problem, Triggers};
 use memkit_rank::{Corpus, Field, Hit, Posting};
 
 use super::doc::{Doc, Flags};
@@ -27,6 +28,10 @@ pub(crate) struct Index {
     links: Links,
     /// How many documents stand for themselves.
     size: usize,
+    /// For a record that is a piece of its file, by its key: how many lines stand before it.
+    lines_before: HashMap<u64, usize>,
+    /// The same for the documents of those records, in order.
+    shifts: Vec<(Range<u32>, usize)>,
 }
 
 /// An index line that was joined to its note.
@@ -62,7 +67,16 @@ impl Index {
         }
 
         let docs = take_docs(&mut segments, count);
-        let mut index = Self { segments, starts, docs, owners, links: Links::default(), size: 0 };
+        let mut index = Self {
+            segments,
+            starts,
+            docs,
+            owners,
+            links: Links::default(),
+            size: 0,
+            lines_before: HashMap::new(),
+            shifts: Vec::new(),
+        };
         index.follow_links();
         index.size = index.numbers().count();
         index
@@ -97,6 +111,18 @@ impl Index {
         }
     }
 
+    /// A piece of a file counts its lines from its own start, so that it needn't be read again when
+    /// it moves. This says, by the key of each, how many lines stand before it now.
+    pub(crate) fn place_pieces(&mut self, lines_before: HashMap<u64, usize>) {
+        if !lines_before.is_empty() {
+            let shifts = self
+                .live_records()
+                .filter_map(|(record, docs)| Some((docs, *lines_before.get(&record.key)?)));
+            self.shifts = shifts.collect();
+            self.lines_before = lines_before;
+        }
+    }
+
     /// Says whether `value`, which was read from this index, met any damage.
     pub(crate) fn answer<T>(&self, value: T) -> Answer<T> {
         if self.segments.iter().any(Segment::is_damaged) {
@@ -116,7 +142,10 @@ impl Index {
 
     /// The documents that stand for themselves: the live ones, less the joined index lines.
     pub(crate) fn numbers(&self) -> impl Iterator<Item = u32> {
-        (0..).zip(&self.owners).filter(|(number, owner)| number == *owner).map(|(number, _)| number)
+        let all = (0..).zip(self.owners.iter().zip(&self.docs));
+        let own =
+            all.filter(|(number, (owner, doc))| number == *owner && !doc.has(Flags::FINISHED));
+        own.map(|(number, _)| number)
     }
 
     /// Those of [`Self::numbers`] that have any of `flags`.
@@ -137,7 +166,16 @@ impl Index {
     /// The entry as it was stored.
     pub(crate) fn entry(&self, number: u32) -> Option<Entry> {
         let segment = self.starts.partition_point(|&start| start <= number) - 1;
-        self.segments[segment].entry(self.doc(number))
+        let mut entry = self.segments[segment].entry(self.doc(number))?;
+
+        let next = self.shifts.get(self.shifts.partition_point(|(docs, _)| docs.end <= number));
+        if let Some((_, lines)) = next.filter(|(docs, _)| docs.contains(&number))
+            && let Extent::Lines { first, last } = &mut entry.id.extent
+        {
+            *first += lines;
+            *last += lines;
+        }
+        Some(entry)
     }
 
     /// Each live document that has triggers, with them.
@@ -157,8 +195,14 @@ impl Index {
     }
 
     /// What was wrong with the files when they were read.
-    pub(crate) fn problems(&self) -> impl Iterator<Item = &Problem> {
-        self.segments.iter().flat_map(Segment::live_problems).map(|found| &found.problem)
+    pub(crate) fn problems(&self) -> impl Iterator<Item = Problem> {
+        self.segments.iter().flat_map(|segment| {
+            segment.live_problems().map(|found| {
+                let key = segment.records()[found.record as usize].key;
+                let line = found.problem.line + self.lines_before.get(&key).unwrap_or(&0);
+                Problem { line, ..found.problem.clone() }
+            })
+        })
     }
 
     /// The documents that hold `term`, in order.

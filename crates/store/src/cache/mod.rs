@@ -20,7 +20,7 @@ mod terms;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use block::read_at;
+pub(crate) use block::{load_value, read_at, save_value};
 pub(crate) use builder::{Builder, Document, Label};
 pub(crate) use compaction::Compaction;
 pub(crate) use doc::{Doc, EntryDoc, Flags, MessageDoc, Name, ObservationDoc, Precedence};

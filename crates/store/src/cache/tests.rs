@@ -108,7 +108,7 @@ fn a_segment_gives_back_what_was_kept_of_it() {
     assert!(index.postings("redi").is_empty());
     let keywords: Vec<_> = index.triggers().flat_map(|(_, triggers)| triggers.keywords).collect();
     assert_eq!(keywords, ["kafka"]);
-    assert_eq!(index.problems().map(|problem| &problem.file).collect::<Vec<_>>(), ["kafka"]);
+    assert_eq!(index.problems().map(|problem| problem.file).collect::<Vec<_>>(), ["kafka"]);
     assert!(matches!(index.answer(()), Answer::Sound(())));
 }
 

@@ -20,8 +20,8 @@ pub struct Context {
     pub named_files: BTreeMap<u64, u32>,
     /// The same for commands.
     pub named_commands: BTreeMap<u64, u32>,
-    /// For each note with `guard: once` that has stopped a call.
-    pub refusals: BTreeMap<Fingerprint, Refusal>,
+    /// For each note with `guard: once` that has stopped a call, by a digest of it.
+    pub refusals: BTreeMap<u64, Refusal>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

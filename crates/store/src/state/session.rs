@@ -96,11 +96,9 @@ impl SessionFile {
         Self { session, file, length: bytes.len() }
     }
 
-    /// Replaces the state, and gives up the lock.
-    pub fn save(mut self, session: &Session) {
-        if *session != self.session {
-            _ = self.write(session);
-        }
+    /// Replaces the state, and gives up the lock. Tells whether the next event will find it.
+    pub fn save(mut self, session: &Session) -> bool {
+        *session == self.session || self.write(session).is_ok()
     }
 
     /// Written in place: a torn write fails its checksum, and no temporary file can be left.

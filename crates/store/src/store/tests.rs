@@ -77,7 +77,7 @@ fn an_edit_and_a_deletion_are_seen_at_once() {
 
     fs::remove_file(sandbox.path("memory/db.md")).unwrap();
     sandbox.check(Among::All, "6543", &[]);
-    sandbox.check(Among::All, "migration", &["memory/MEMORY.md"]);
+    sandbox.check(Among::All, "migration", &["memory/MEMORY.md:1"]);
 }
 
 #[test]
@@ -86,7 +86,7 @@ fn an_item_that_waits_for_its_day_is_not_recallable() {
     sandbox.write("WAITING.md", "- [ ] Renew the certificate (due: 2027-01-15)\n");
 
     sandbox.check(Among::Recallable, "certificate", &[]);
-    sandbox.check(Among::All, "certificate", &["WAITING.md"]);
+    sandbox.check(Among::All, "certificate", &["WAITING.md:1"]);
 }
 
 #[test]

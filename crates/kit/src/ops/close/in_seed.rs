@@ -7,8 +7,10 @@ use chrono::NaiveDate;
 use memkit_core::{Kind, text};
 use memkit_pack::Archive;
 use memkit_pack::format::diary;
+use memkit_pack::format::handoff::{self, Role};
 use memkit_pack::format::seed::{Section, SeedFile};
-use memkit_pack::syntax::blocks::{self, Holds, Shape};
+use memkit_pack::syntax::blocks::{self, Holds};
+use memkit_pack::syntax::imports;
 use memkit_pack::syntax::lines::{self, Gap};
 use memkit_pack::transaction::Transaction;
 
@@ -35,34 +37,36 @@ pub(super) fn write(kit: &Kit, transaction: &mut Transaction, new: &NewHandoff) 
 
 /// What the close doesn't rewrite stays: the phase if none is given, and any line of the user's.
 fn new_state(content: &str, new: &NewHandoff, today: NaiveDate) -> String {
+    let old = SeedFile::new(content).body(Section::State);
+    let mut replaced = handoff::labelled(&lines::scan(old));
+    replaced.retain(|(role, _)| *role != Role::State || new.state.is_some());
+    let kept = lines::remove(old, replaced.into_iter().map(|(_, span)| span));
+
+    let phase = new.state.as_deref().map(|phase| labelled("Phase", phase));
+    let last = labelled("Next action", &new.next)
+        + &labelled(&format!("Last session ({today})"), &new.summary);
     let mut state = String::new();
-    let mut rewritten = vec![" next ", " last session "];
-    if let Some(phase) = &new.state {
-        state += &labelled("Phase", phase);
-        rewritten.push(" phase ");
-    }
-
-    let file = SeedFile::new(content);
-    let body = file.lines(Section::State).get(1..).unwrap_or(&[]);
-    let mut is_rewritten = false;
-    for block in blocks::split(body, Holds::Notes) {
-        // A line with no label of its own goes with the one above.
-        if block.text.lines().next().is_some_and(|first| first.contains(':')) {
-            let words = text::spaced_words(&block.text);
-            is_rewritten = rewritten.iter().any(|label| words.starts_with(label));
-        }
-        if !is_rewritten {
-            let bullet = if block.shape == Shape::Plain { "- " } else { "" };
-            state += &format!("{bullet}{}\n", content[block.span].trim_end());
+    for part in [phase.as_deref().unwrap_or(""), kept.trim_matches('\n'), &last] {
+        // Only bullets may follow each other with no empty line.
+        let is_listed = |line: Option<&str>| line.is_none_or(|line| line.starts_with(['-', ' ']));
+        let is_tight = is_listed(state.lines().next_back()) && is_listed(part.lines().next());
+        if !part.is_empty() {
+            state = lines::insert(
+                &state,
+                state.len(),
+                part,
+                if is_tight { Gap::None } else { Gap::Blank },
+            );
         }
     }
-
-    state += &labelled("Next action", &new.next);
-    state + &labelled(&format!("Last session ({today})"), &new.summary)
+    state
 }
 
 fn labelled(label: &str, value: &str) -> String {
-    format!("- **{label}:** {}\n", lines::escape(value).replace('\n', "\n  "))
+    let value = imports::defused(&lines::escape(value));
+    // A fence or a table must have its lines to itself.
+    let gap = if value.starts_with(['`', '~', '|']) && value.contains('\n') { "\n" } else { " " };
+    format!("- **{label}:**{}\n", format!("{gap}{value}").replace('\n', "\n  "))
 }
 
 /// The body of Full: what this session has logged, and its narrative. The session before it goes
@@ -82,7 +86,10 @@ fn new_narrative(
     let told = if has_no_story { &new.summary } else { &new.narrative };
     let mut narrative = logged.to_owned();
     if !told.is_empty() {
-        narrative = diary::add(logged.trim_start(), &diary::render(kit.env.now, "", told, 3));
+        narrative = diary::add(
+            logged.trim_start(),
+            &imports::defused(&diary::render(kit.env.now, "", told, 3)),
+        );
     }
     Ok(format!("{}\n{CLOSED}", narrative.trim()))
 }

@@ -2,9 +2,13 @@
 
 use std::fmt;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use memkit_core::Selector;
+use memkit_pack::catalog::Wanted;
+use memkit_pack::format::handoff;
 use memkit_pack::handoff::Handoff;
+use memkit_pack::layout::AtStart;
+use memkit_pack::syntax::imports;
 use memkit_pack::syntax::lines::{self, Class};
 use memkit_pack::transaction::Transaction;
 use memkit_pack::{Archive, Pack, Part, Slot};
@@ -13,9 +17,8 @@ use serde_json::json;
 use super::closing::{Closing, NewHandoff};
 use super::in_seed;
 use crate::kit::Kit;
-use crate::ops::done::Items;
 use crate::ops::wait::{self, Promise};
-use crate::ops::{log, note};
+use crate::ops::{done, log, note};
 use crate::templates;
 
 #[derive(Debug)]
@@ -33,6 +36,8 @@ enum Previous {
     Known,
     /// It was written after this session started.
     Unknown,
+    /// A merge had joined two.
+    Doubled,
 }
 
 /// `known` is from [`known_handoff`](super::known_handoff).
@@ -47,6 +52,7 @@ pub fn close(
     let slot = pack.slot(Part::Handoff);
     let old = Handoff::in_text(pack, &transaction.text(slot.path())?);
 
+    refuse_conflict(&old.shown, old.line, &old.text)?;
     record_entries(kit, transaction, closing)?;
     let is_in_seed = matches!(slot, Slot::Section(..));
     if !is_in_seed && !new.narrative.is_empty() {
@@ -65,6 +71,7 @@ pub fn close(
 
     let previous = match known {
         _ if old.is_blank() => Previous::Blank,
+        _ if old.problem().is_some() => Previous::Doubled,
         Some(known) if known != old.digest() => Previous::Unknown,
         _ => Previous::Known,
     };
@@ -73,9 +80,12 @@ pub fn close(
 }
 
 fn record_entries(kit: &Kit, transaction: &mut Transaction, closing: &Closing) -> Result<()> {
-    let items = Items::read(transaction);
-    for item in &closing.finished {
-        items.tick(kit, transaction, &Selector::new(item))?;
+    let items = transaction.entries(Wanted::Items);
+    for item in closing.finished.iter().map(|words| Selector::new(words)) {
+        // It may have been ticked during the session, or by a close that was cut short.
+        if !item.names_only_what_is_over(&items.entries) {
+            done::tick(kit, transaction, &items, &item)?;
+        }
     }
     for text in &closing.opened {
         wait::wait(kit, transaction, &Promise { text: text.clone(), ..Promise::default() })?;
@@ -94,7 +104,11 @@ fn write_handoff(
     old: &Handoff,
 ) -> Result<()> {
     let pack = kit.pack()?;
-    let state = new.state.as_deref().map(lines::escape);
+    let as_text = |words: &str| match pack.layout.at_start {
+        AtStart::Imported => imports::defused(&lines::escape(words)),
+        AtStart::Briefed => lines::escape(words),
+    };
+    let state = new.state.as_deref().map(as_text);
     if pack.layout.has_state_file()
         && let Some(state) = &state
     {
@@ -103,18 +117,43 @@ fn write_handoff(
 
     let values = json!({
         "now": kit.env.now.format("%Y-%m-%d %H:%M").to_string(),
-        "state": state.unwrap_or_else(|| old.state()),
-        "summary": lines::escape(&new.summary),
-        "next": lines::escape(&new.next),
+        "state": state,
+        "summary": as_text(&new.summary),
+        "next": as_text(&new.next),
     });
-    let handoff = kit.render(&templates::of_layout(&pack.layout, "handoff.md"), values)?;
-    transaction.write(&pack.path(Part::Handoff), handoff)
+    let parts = kit.render(&templates::of_layout(&pack.layout, "handoff.md"), values)?;
+    let old = without_help(&old.text, &kit.blank(pack, Part::Handoff)?);
+    transaction.write(&pack.path(Part::Handoff), handoff::rewritten(&old, &parts))
+}
+
+/// The comments of the `blank` file have done their job once it is first filled in.
+fn without_help(text: &str, blank: &str) -> String {
+    let mut help = lines::scan(blank);
+    help.retain(|line| line.class == Class::Hidden);
+    let mut own = lines::scan(text);
+    own.retain(|line| {
+        line.class == Class::Hidden && help.iter().any(|ours| ours.text == line.text)
+    });
+    lines::remove(text, own.iter().map(|line| line.start..line.end))
+}
+
+/// Half of a conflict would be carried on as if it held. `text` starts at `first_line` of `file`.
+fn refuse_conflict(file: &str, first_line: usize, text: &str) -> Result<()> {
+    if let Some(marker) = lines::first_conflict(text) {
+        bail!(
+            "{file}:{}: has a merge conflict marker, so nothing was written; keep what holds of \
+            each side, remove the markers, and close again",
+            first_line + marker - 1
+        );
+    }
+    Ok(())
 }
 
 /// The file keeps its title.
 fn replace_state(pack: &Pack, transaction: &mut Transaction, state: &str) -> Result<()> {
     let path = pack.path(Part::State);
     let old = transaction.text(&path)?;
+    refuse_conflict(&pack.site().shown(&path), 1, &old)?;
     let lines = lines::scan(&old);
     if lines::has_text(&lines) {
         transaction.archive_text(&path, Archive::Handoffs, "Replaced state", &old)?;
@@ -134,6 +173,11 @@ impl fmt::Display for Closed {
             Previous::Known => write!(
                 f,
                 "Session closed; the handoff is in {handoff}, and the one before it in {archive}."
+            ),
+            Previous::Doubled => write!(
+                f,
+                "Session closed. A merge had left two handoffs in {handoff}; both are kept in \
+                {archive}."
             ),
             Previous::Unknown => write!(
                 f,

@@ -1,6 +1,7 @@
 //! `seed import`: takes back the file that a chat without hooks has updated.
 
-use std::collections::{HashMap, HashSet};
+use std::borrow::Cow;
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::fmt;
 use std::path::Path;
 
@@ -8,7 +9,7 @@ use anyhow::{Result, ensure};
 use memkit_core::{secrets, text};
 use memkit_pack::Archive;
 use memkit_pack::format::seed::{self, Section, SeedFile};
-use memkit_pack::syntax::lines;
+use memkit_pack::syntax::lines::{self, Class};
 use memkit_pack::transaction::Transaction;
 
 use super::file::{self, Opened};
@@ -31,7 +32,9 @@ pub fn import(
 ) -> Result<Imported> {
     let Opened { path, content: current } = file::open(kit, transaction)?;
     let returned = reply::returned_file(reply);
-    let new = with_secrets_of(&current, &cleaned(kit.input, name, &returned.text, &current)?);
+    let new =
+        with_secrets_of(name, &current, &cleaned(kit.input, name, &returned.text, &current)?)?;
+    let new = with_comments_of(&current, new);
     ensure!(
         seed::is_seed(&new),
         "{name} holds no memory file: it lacks the `##` sections; save the whole file that the \
@@ -72,16 +75,58 @@ fn cleaned(input: Input, name: &str, returned: &str, current: &str) -> Result<St
     }
 }
 
-/// `new` with the secrets put back that were masked when `current` was pasted.
-fn with_secrets_of(current: &str, new: &str) -> String {
-    let originals: HashMap<String, &str> =
-        current.lines().map(|line| (secrets::mask(line).into_owned(), line)).collect();
+/// `new` with the secrets put back that were masked when `current` was pasted. Lines that look
+/// alike when they are masked are told apart by their order.
+fn with_secrets_of(name: &str, current: &str, new: &str) -> Result<String> {
+    let cleared = secrets::Cleared::by(current);
+    let mut originals: HashMap<String, VecDeque<&str>> = HashMap::new();
+    for line in current.lines() {
+        if let Cow::Owned(masked) = cleared.mask(line) {
+            originals.entry(masked).or_default().push_back(line);
+        }
+    }
+    for (masked, own) in &originals {
+        let returned = new.lines().filter(|line| line == masked).count();
+        ensure!(
+            returned == 0 || returned == own.len(),
+            "{name} has the line `{masked}` {returned} times, and the file {} times, so its \
+            secrets can't be put back; take them out of the file, and paste it again",
+            own.len()
+        );
+    }
+
     let mut restored = String::new();
     for line in new.lines() {
-        restored += originals.get(line).copied().unwrap_or(line);
+        restored += originals.get_mut(line).and_then(VecDeque::pop_front).unwrap_or(line);
         restored.push('\n');
     }
-    restored
+    Ok(restored)
+}
+
+/// `new` with the comments of `current` that it lacks, each under the line that it stood under. A
+/// chat that is copied from its rendered page has none.
+fn with_comments_of(current: &str, mut new: String) -> String {
+    let old = lines::scan(current);
+    let mut done = 0;
+    for run in old.chunk_by(|one, other| one.class == Class::Hidden && other.class == Class::Hidden)
+    {
+        let text = &current[run[0].start..run[run.len() - 1].end];
+        let is_comment = run[0].class == Class::Hidden && text.trim_start().starts_with("<!--");
+        if run[0].class == Class::Blank {
+            continue;
+        }
+        let found = new[done..]
+            .match_indices(text)
+            .find(|(at, _)| *at == 0 || new[..done + at].ends_with('\n'));
+        if let Some((at, _)) = found {
+            done += at + text.len();
+        } else if is_comment && !new.contains(text.trim()) {
+            let comment = format!("{}\n", text.trim_end());
+            new.insert_str(done, &comment);
+            done += comment.len();
+        }
+    }
+    new
 }
 
 /// A copy with no mark is old if it lacks a session, a decision or a flag that the file has.
@@ -118,7 +163,7 @@ fn archive_dropped_lines(
     let kept: HashSet<&str> = new.lines().map(str::trim).collect();
     let dropped: Vec<&str> = current
         .lines()
-        .filter(|line| !line.trim().is_empty() && !line.starts_with("<!--"))
+        .filter(|line| !line.trim().is_empty())
         .filter(|line| !kept.contains(line.trim()))
         .collect();
     if dropped.is_empty() {

@@ -40,7 +40,7 @@ pub fn lesson(
     let mut count = lessons.len();
     if let Some(old) = replaces {
         let old = select(&lessons, old)?;
-        transaction.archive_entries(&path, Archive::Notes, &content[old.span.clone()])?;
+        transaction.archive_items(&path, Archive::Notes, &content, &[old])?;
         content = lines::remove(&content, [old.span.clone()]);
     } else {
         ensure!(
@@ -60,7 +60,7 @@ pub fn lesson(
 pub(super) fn select<'a>(lessons: &'a [Item], selector: &Selector) -> Result<&'a Item> {
     let entries: Vec<Entry> = lessons.iter().map(|item| item.entry.clone()).collect();
     let sought = Sought { noun: "lesson", listing: "memkit list --kind note" };
-    let id = &selector.select(&entries, sought)?.id;
+    let id = &selector.select_exactly(&entries, sought, |_| true)?.id;
     Ok(lessons.iter().find(|item| item.entry.id == *id).expect("it was selected from these"))
 }
 

@@ -89,7 +89,7 @@ impl Step {
         mut excess: usize,
     ) -> Result<String> {
         let mut items = SeedFile::new(content).items("", self.section);
-        items.retain(self.goes);
+        items.retain(|item| (self.goes)(item) && item.doubt.is_none());
         items.sort_by_key(|item| item.entry.day());
 
         let mut spans = Vec::new();
@@ -121,7 +121,7 @@ impl Step {
             (Archive::Diary, None) => {
                 transaction.archive_text(path, self.archive, "Earlier session", body)
             }
-            _ => transaction.archive_entries(path, self.archive, &content[item.span.clone()]),
+            _ => transaction.archive_items(path, self.archive, content, &[item]),
         }
     }
 }

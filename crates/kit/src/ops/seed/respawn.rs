@@ -3,8 +3,9 @@
 use std::fmt;
 
 use anyhow::Result;
-use memkit_core::{Selector, text};
+use memkit_core::{Entry, Kind, Selector, text};
 use memkit_pack::format::seed::{Section, SeedFile};
+use memkit_pack::format::{self, Format, Weight};
 use memkit_pack::transaction::Transaction;
 use serde_json::json;
 
@@ -18,6 +19,8 @@ pub struct Respawned {
     pub lessons: usize,
     /// Where the old file is.
     pub archived: String,
+    /// The open flags and the major decisions that went with it.
+    pub left: Vec<Entry>,
 }
 
 /// `keep` names the lessons to carry over.
@@ -42,7 +45,20 @@ pub fn respawn(kit: &Kit, transaction: &mut Transaction, keep: &[Selector]) -> R
     let archived = transaction.archive_copy(&path)?;
     transaction.write(&path, with_seed_of(&content, fresh))?;
     transaction.describe("seed respawn", "");
-    Ok(Respawned { lessons: kept.len(), archived: kit.shown(&archived) })
+    Ok(Respawned {
+        lessons: kept.len(),
+        archived: kit.shown(&archived),
+        left: still_in_force(&content),
+    })
+}
+
+fn still_in_force(content: &str) -> Vec<Entry> {
+    let mut items = format::parse_masked(Format::Seed, "", content).items;
+    items.retain(|item| {
+        let is_major = item.entry.kind == Kind::Decision && item.weight == Weight::Major;
+        (is_major || item.entry.kind == Kind::Waiting) && !item.entry.is_over()
+    });
+    items.into_iter().map(|item| item.entry).collect()
 }
 
 /// The byte at which the first `##` heading starts.
@@ -68,6 +84,14 @@ fn with_seed_of(old: &str, mut fresh: String) -> String {
 impl fmt::Display for Respawned {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let lessons = text::count(self.lessons, "lesson");
-        write!(f, "Respawned with the seed and {lessons}; the old file is {}.", self.archived)
+        write!(f, "Respawned with the seed and {lessons}; the old file is {}.", self.archived)?;
+        if !self.left.is_empty() {
+            write!(f, "\nThese left with it. Add them again, or run `memkit undo`:")?;
+        }
+        for entry in &self.left {
+            let what = if entry.kind == Kind::Waiting { "open flag" } else { "major decision" };
+            write!(f, "\n  {what}: {}", entry.title)?;
+        }
+        Ok(())
     }
 }

@@ -1,11 +1,16 @@
 //! The line that starts a diary entry, and the date, the time and the title on it.
 
-use chrono::{NaiveDate, NaiveTime};
-use memkit_core::Moment;
+use chrono::{NaiveDate, NaiveTime, Weekday};
 use memkit_core::dates::{self, Found};
+use memkit_core::{Moment, text};
 
 /// `2:05 pm`, `14:05:30` and `14:05`. The last would also match the start of the others.
 const CLOCKS: [&str; 3] = ["%I:%M %p", "%H:%M:%S", "%H:%M"];
+
+/// With this many words before it, the last of which is one of these, a date is part of a sentence.
+const SENTENCE_WORDS: usize = 3;
+const PREPOSITIONS: [&str; 11] =
+    ["on", "since", "from", "of", "by", "until", "in", "to", "as", "like", "the"];
 
 #[derive(Clone, Default)]
 pub(super) struct Head<'a> {
@@ -25,6 +30,30 @@ pub(super) struct Caption {
 impl<'a> Head<'a> {
     pub(super) fn new(level: Option<usize>, words: &'a str) -> Self {
         Self { level, words, date: dates::find(words) }
+    }
+
+    pub(super) fn day(&self) -> Option<NaiveDate> {
+        self.date.as_ref()?.day()
+    }
+
+    /// Whether the date is the first thing that it says, a weekday or a number aside.
+    pub(super) fn opens_with_date(&self) -> bool {
+        let is_lead = |word: &String| {
+            word == "day" || word.parse::<Weekday>().is_ok() || word.parse::<u32>().is_ok()
+        };
+        self.date.is_some() && self.words_before_date().iter().all(is_lead)
+    }
+
+    /// Whether the date is only what it talks about: `Same cause as on 2024-03-02`.
+    pub(super) fn mentions_date(&self) -> bool {
+        let words = self.words_before_date();
+        words.len() >= SENTENCE_WORDS
+            && words.last().is_some_and(|word| PREPOSITIONS.contains(&word.as_str()))
+    }
+
+    fn words_before_date(&self) -> Vec<String> {
+        let before = self.date.as_ref().map_or("", |date| &self.words[..date.range.start]);
+        text::spaced_words(before).split_whitespace().map(str::to_owned).collect()
     }
 
     pub(super) fn is_dated_heading(&self) -> bool {

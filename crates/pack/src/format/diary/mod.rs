@@ -1,5 +1,6 @@
 //! The diary: dated entries, in a file that may grow down or up.
 
+mod cut;
 mod direction;
 mod head;
 mod read;
@@ -8,5 +9,6 @@ mod split;
 mod tests;
 mod write;
 
+pub use cut::cuts;
 pub(super) use read::parse;
 pub use write::{add, render};

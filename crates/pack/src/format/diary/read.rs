@@ -31,7 +31,13 @@ pub(crate) fn parse(path: &str, lines: &[Line]) -> Parsed {
         }
 
         parsed.problems.extend(ambiguous_date(path, entry));
-        parsed.items.extend(item(path, entry, title, latest));
+        let Some(mut item) = item(path, entry, title, latest) else { continue };
+        if head.mentions_date() && parsed.items.last().is_some_and(|last| last.moment > latest) {
+            let message = "is out of order, and its heading may only mention that date";
+            let remedy = "start the heading with the entry's own date, or make it a sub-heading";
+            item.doubt = Some(Problem::at(&item.entry.id, message, remedy));
+        }
+        parsed.items.push(item);
     }
     parsed
 }
@@ -65,6 +71,7 @@ fn item(path: &str, source: &EntryLines, title: String, moment: Moment) -> Optio
     let entry = Entry {
         id: EntryId::new(path, Extent::Lines { first: first.number, last: last.number }),
         kind: Kind::Diary,
+        group: head.words.to_owned(),
         title: if title.is_empty() { text::headline(&body, TITLE_LENGTH) } else { title },
         body,
         date: head.date.as_ref().map(|found| found.shown(head.words)),
@@ -84,7 +91,7 @@ fn body(source: &EntryLines, last: &Line) -> String {
     }
     for line in rest.iter().filter(|line| line.class != Class::Hidden) {
         text.push('\n');
-        text += lines::unescape(line.text);
+        text += &text::without_codes(lines::unescape(line.text));
     }
 
     let text = text.trim_end().trim_start_matches('\n');

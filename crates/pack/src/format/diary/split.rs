@@ -1,9 +1,17 @@
 //! Cuts a diary into the lines of each entry.
 
+use memkit_core::dates::{Date, Found, Order};
+
 use super::head::Head;
 use crate::format::end_mark::is_end_mark;
 use crate::syntax::dated_line::{DatedLine, PARAGRAPH_BYTES};
-use crate::syntax::lines::{Class, Line};
+use crate::syntax::fields::{self, FieldKey};
+use crate::syntax::lines::{self, Class, Line};
+
+/// A `Date:` counts in this many lines under a heading.
+const LABEL_LINES: usize = 3;
+/// Under `## Week of 5 Jan 2026`, a heading with a date this close starts an entry.
+const NEAR_DAYS: i64 = 31;
 
 /// The lines of one entry, or of the title and introduction above the entries.
 pub(super) struct EntryLines<'a> {
@@ -21,7 +29,18 @@ pub(super) struct Opening<'a> {
     pub lead: Option<&'a str>,
 }
 
-impl EntryLines<'_> {
+impl<'a> EntryLines<'a> {
+    /// The value of a `Date:` right under a heading with no date.
+    fn date_label(&self) -> Option<&'a str> {
+        let head = &self.opening.head;
+        if head.date.is_some() || head.level.is_none() {
+            return None;
+        }
+        let under = self.lines[1..].iter().filter(|line| line.is_content()).take(LABEL_LINES);
+        let mut labels = under.filter_map(|line| fields::of_line(line.text));
+        labels.find(|&(key, _)| key == FieldKey::Date).map(|(_, value)| value)
+    }
+
     /// Whether it has neither a date nor a heading below the level of the file's title.
     fn is_introduction(&self) -> bool {
         let head = &self.opening.head;
@@ -48,7 +67,31 @@ pub(super) fn split<'a>(lines: &'a [Line<'a>]) -> Vec<EntryLines<'a>> {
 
     entries.push(EntryLines { lines: &lines[current.start..], opening: current.opening });
     entries.retain(|entry| !entry.lines.is_empty());
+    settle_dates(&mut entries);
     entries
+}
+
+/// Dates an entry by a line such as `**Date:** 2026-03-05` under its heading, and reads
+/// `02-03-2026` in the order of the other dates.
+fn settle_dates(entries: &mut [EntryLines]) {
+    let is_ambiguous = |found: &Found| found.date == Date::Ambiguous;
+    let is_unsettled = |entry: &EntryLines| {
+        entry.opening.head.date.as_ref().map_or_else(|| entry.date_label().is_some(), is_ambiguous)
+    };
+    if !entries.iter().any(is_unsettled) {
+        return;
+    }
+
+    let order = Order::of(
+        entries.iter().map(|entry| entry.date_label().unwrap_or(entry.opening.head.words)),
+    );
+    for entry in entries {
+        let stated = entry.date_label().and_then(|value| order.find(value)?.day());
+        let head = &mut entry.opening.head;
+        head.date = order
+            .find(head.words)
+            .or(stated.map(|day| Found { date: Date::Day(day), range: 0..0 }));
+    }
 }
 
 /// The entry whose lines are being gathered.
@@ -90,8 +133,27 @@ impl<'a> Current<'a> {
         };
 
         let head = Head::new(Some(level), line.title());
-        let is_subheading = is_below_own && head.date.is_none() && !self.has_ended;
+        let is_subheading = match head.date {
+            _ if self.has_ended || lines::is_stamped_heading(line.text) => false,
+            // Dashes under a short line are more often a rule between entries.
+            None => is_below_own || line.is_underlined() && level == 2 && own.date.is_some(),
+            Some(_) => is_below_own && self.only_refers_to(&head),
+        };
         (!is_subheading).then_some(Opening { head, lead: Some("") })
+    }
+
+    /// Whether the date of a heading within this entry is one that the entry speaks of.
+    fn only_refers_to(&self, inner: &Head) -> bool {
+        let own = &self.opening.head;
+        // `# Diary, updated 1 May 2026` and `## January 2026` stand over entries.
+        let is_title = own.level == Some(1) && self.start == 0 && !own.opens_with_date();
+        let is_month = matches!(own.date, Some(Found { date: Date::Month { .. }, .. }));
+        if own.date.is_none() || is_title || is_month {
+            return inner.mentions_date();
+        }
+        let distance =
+            own.day().zip(inner.day()).map(|(own, inner)| (inner - own).num_days().abs());
+        !inner.opens_with_date() || distance.is_some_and(|days| days > NEAR_DAYS)
     }
 
     /// A dated line starts an entry. But under a dated heading, `- 3 Sept: we ship` is part of the
@@ -106,6 +168,13 @@ impl<'a> Current<'a> {
         if is_under_date && !dated.is_set_apart && !self.has_ended {
             return None;
         }
-        Some(Opening { head: Head::new(None, dated.head), lead: Some(dated.lead) })
+        let head = Head::new(None, dated.head);
+        let age =
+            self.opening.head.day().zip(head.day()).map(|(own, inner)| (own - inner).num_days());
+        let recalls_the_past = head.mentions_date() || age.is_some_and(|days| days > NEAR_DAYS);
+        if is_under_date && recalls_the_past && !self.has_ended {
+            return None;
+        }
+        Some(Opening { head, lead: Some(dated.lead) })
     }
 }

@@ -4,13 +4,20 @@ use memkit_core::text;
 
 use super::read::parse;
 use crate::format::item::Item;
+use crate::format::list::MORE;
+use crate::syntax::blocks::{self, Holds};
 use crate::syntax::bullet::bullet;
 use crate::syntax::lines::{self, Class, Gap};
 
+const NEUTRAL_HEADINGS: [&str; 7] = [MORE, "Notes", "Index", "Memory", "Memories", "Other", "Misc"];
+/// How much of a title its line has.
+const LABEL_UNITS: usize = 200;
+
 /// The line for the note in `file`, a path from the index's folder: `- [Tabs](tabs.md) — hint`.
 pub fn line(title: &str, file: &str, hint: &str) -> String {
+    let file = &file.replace('%', "%25").replace('#', "%23");
     let target = if file.contains([' ', '(', ')']) { format!("<{file}>") } else { file.to_owned() };
-    let link = format!("- [{}]({target})", escaped(title));
+    let link = format!("- [{}]({target})", escaped(&text::clip(title, LABEL_UNITS)));
     if hint.is_empty() { link } else { format!("{link} — {}", escaped(hint)) }
 }
 
@@ -36,14 +43,32 @@ pub fn append(index: &str, new: &str) -> String {
     lines::insert(index, last.map_or(0, |line| line.end), new, gap)
 }
 
+/// Like [`append`], but not under a heading of the user's, which may be `## Outdated, ignore`.
+pub fn add(index: &str, new: &str) -> String {
+    let lines = lines::scan(index);
+    let mut above = blocks::above_end(&lines, Holds::Notes).to_vec();
+    above.retain(|title| !NEUTRAL_HEADINGS.iter().any(|own| title.eq_ignore_ascii_case(own)));
+    if above.is_empty() {
+        return append(index, new);
+    }
+    let has_chapters = lines.iter().filter(|line| line.class == Class::Heading(1)).count() > 1;
+    append(index, &format!("{} {MORE}\n\n{new}", if has_chapters { "#" } else { "##" }))
+}
+
+/// The items of `index` that link to the notes that `gone` accepts.
+pub(crate) fn naming(path: &str, index: &str, gone: impl Fn(&str) -> bool) -> Vec<Item> {
+    let mut items = parse(path, &lines::scan(index)).items;
+    items.retain(|item| item.points_to.as_deref().is_some_and(&gone));
+    items
+}
+
 /// `index`, the text of the file `path`, without its links to the notes that `gone` accepts. A line
 /// with several links keeps the others.
 pub fn remove(path: &str, index: &str, gone: impl Fn(&str) -> bool) -> String {
     let items = parse(path, &lines::scan(index)).items;
-    let mut edited = index.to_owned();
-
-    // From the bottom up, so that an edit moves no span that is still to come.
-    for on_line in items.chunk_by(|one, other| one.span == other.span).rev() {
+    let mut edited = String::new();
+    let mut done = 0;
+    for on_line in items.chunk_by(|one, other| one.span == other.span) {
         let span = on_line[0].span.clone();
         let leaving: Vec<&Item> =
             on_line.iter().filter(|item| item.points_to.as_deref().is_some_and(&gone)).collect();
@@ -55,7 +80,9 @@ pub fn remove(path: &str, index: &str, gone: impl Fn(&str) -> bool) -> String {
                 kept = kept.replacen(&item.entry.body, "", 1);
             }
         }
-        edited.replace_range(span, &kept);
+        edited += &index[done..span.start];
+        edited += &kept;
+        done = span.end;
     }
-    edited
+    edited + &index[done..]
 }

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
 
+use crate::syntax::values;
+
 /// A name in backticks counts if it starts within this many bytes, which leaves room for `**`.
 const CODE_OFFSET: usize = 4;
 
@@ -73,7 +75,7 @@ fn markdown_links(line: &str) -> Vec<NoteLink> {
 
 /// The file that a link leads to: `my note.md` for `my%20note.md#part`, and for `[[my note]]`.
 fn target(link_type: LinkType, url: &str) -> String {
-    let mut target = url.split('#').next().unwrap_or("").replace("%20", " ");
+    let mut target = values::link_target(url.split('#').next().unwrap_or(""));
     if is_wiki(link_type) && !is_note(&target) {
         target += ".md";
     }

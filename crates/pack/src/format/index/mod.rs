@@ -7,7 +7,8 @@ mod read;
 #[cfg(test)]
 mod tests;
 
-pub use edit::{append, line, remove};
-pub use hint::{HINT_UNITS, add_hint};
+pub(crate) use edit::naming;
+pub use edit::{add, append, line, remove};
+pub use hint::{HINT_UNITS, is_stale, join};
 pub use read::is_link;
 pub(super) use read::{parse, parse_with_note};

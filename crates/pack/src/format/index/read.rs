@@ -19,7 +19,7 @@ pub(crate) fn parse(path: &str, lines: &[Line]) -> Parsed {
         if links.first().is_some_and(|link| words_before(link, &block.text) <= LEAD_WORDS) {
             parsed.items.extend((0..links.len()).map(|at| pointer(path, &block, &links, at)));
         } else {
-            parsed.items.extend(list::read(path, &block, Kind::Note, &mut parsed.problems));
+            parsed.items.extend(list::read_alone(path, &block, Kind::Note, &mut parsed.problems));
         }
     }
     parsed

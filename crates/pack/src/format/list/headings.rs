@@ -1,39 +1,69 @@
-//! Headings that say something about the items under them.
+//! What headings say about the items under them.
 
 use memkit_core::text;
 
+use crate::format::status_words::{DONE, OPEN, Says, WITHDRAWN};
+
 /// The heading for items that we add below headings of the user's own. It says nothing.
-pub(super) const MORE: &str = "More";
+pub(crate) const MORE: &str = "More";
 
-const DONE: [&str; 5] = [" done ", " closed ", " completed ", " finished ", " resolved "];
+/// No more of a heading is looked at.
+const TITLE_UNITS: usize = 120;
 
-/// A heading's words, made ready to be compared.
-pub(super) struct Heading {
-    words: String,
+/// What an item stands under.
+#[derive(Default)]
+pub(super) struct Above {
+    /// The headings as one text, such as `Version 2 > Linux`.
+    pub group: String,
+    /// The innermost heading that says whether its items are done, and how surely.
+    pub done: Option<(Says, String)>,
+    /// The words of the nearest heading, as [`text::spaced_words`] gives them.
+    nearest: String,
+    pub says_superseded: bool,
 }
 
-impl Heading {
-    pub(super) fn new(title: &str) -> Self {
-        Self { words: text::spaced_words(title) }
-    }
-
-    /// `Done` or `✅ Finished this week`, but not `Not done`.
-    pub(super) fn says_done(&self) -> bool {
-        DONE.iter().any(|word| self.words.starts_with(word))
-    }
-
-    /// `Superseded decisions`
-    pub(super) fn says_superseded(&self) -> bool {
-        self.words.starts_with(" superseded ")
+impl Above {
+    /// `titles` come with the outermost first.
+    pub(super) fn new(titles: &[&str], nearest: &str) -> Self {
+        let titles: Vec<String> = titles
+            .iter()
+            .map(|title| text::clip(&text::without_codes(title), TITLE_UNITS))
+            .collect();
+        let telling = titles.iter().rev().take_while(|title| !says_open(title));
+        let done = telling
+            .map(|title| (DONE.said_by(title), title.clone()))
+            .find(|(says, _)| *says != Says::No);
+        Self {
+            group: titles.join(" > "),
+            done,
+            nearest: text::spaced_words(&text::clip(nearest, TITLE_UNITS)),
+            says_superseded: titles.iter().any(|title| says_superseded(title)),
+        }
     }
 
     /// `Still provisional`
     pub(super) fn says_provisional(&self) -> bool {
-        self.words.contains(" provisional ")
+        self.nearest.contains(" provisional ")
     }
 
     /// `Major decisions`
     pub(super) fn says_major(&self) -> bool {
-        self.words.contains(" major ")
+        self.nearest.contains(" major ")
     }
+}
+
+/// `Done` or `✅ Finished this week`, but neither `Not done` nor `Closed beta`.
+pub(super) fn says_done(title: &str) -> bool {
+    DONE.said_by(title) == Says::Yes
+}
+
+/// `Superseded decisions`, but not `Deprecated APIs`.
+pub(super) fn says_superseded(title: &str) -> bool {
+    WITHDRAWN.said_by(title) == Says::Yes && title.to_lowercase().contains("super")
+}
+
+/// `Open items`, `To do` or `Tasks`: any new item may go under it.
+pub(super) fn says_open(title: &str) -> bool {
+    let is_bare_noun = matches!(text::spaced_words(title).trim(), "tasks" | "items");
+    (is_bare_noun || OPEN.said_by(title) == Says::Yes) && !says_done(title)
 }

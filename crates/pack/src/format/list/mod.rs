@@ -1,7 +1,8 @@
 //! Entries that are items of a list: rules, terms, decisions and open items.
 
+mod add;
+mod annotate;
 mod condition;
-mod edit;
 mod headings;
 mod read;
 mod read_item;
@@ -11,9 +12,12 @@ mod tests;
 mod waiting;
 mod write;
 
-pub use edit::{Annotation, add, annotate};
+pub use add::add;
+pub(super) use add::add_to_section;
+pub use annotate::{Annotation, annotate};
+pub(super) use headings::MORE;
 pub use read::over;
 pub(super) use read::parse;
-pub(super) use read_item::read;
+pub(super) use read_item::read_alone;
 pub use read_item::read_one;
 pub use write::render;

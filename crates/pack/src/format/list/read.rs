@@ -1,38 +1,80 @@
 //! Reads a whole list, with the rules that depend on more than one item.
 
-use std::collections::HashSet;
-use std::ops::Range;
+use std::collections::HashMap;
+use std::ops::RangeInclusive;
+use std::rc::Rc;
 
-use memkit_core::{Entry, Fingerprint, Kind, Status, Triggers};
+use memkit_core::dates::Order;
+use memkit_core::{Entry, Extent, Fingerprint, Kind, Problem, Status, text};
 
-use super::read_item::read;
+use super::headings::Above;
+use super::read_item::{Setting, read};
 use crate::format::item::{Item, Parsed};
 use crate::syntax::blocks::{self, Block, Holds, Shape};
+use crate::syntax::fields::{FieldKey, Fields};
 use crate::syntax::lines::Line;
+
+/// An item's group names this many of the items that it is nested in.
+const MOST_PARENTS: usize = 4;
+
+/// An item that others may be nested in.
+struct Parent {
+    indent: usize,
+    start: usize,
+    title: String,
+}
 
 pub(crate) fn parse(path: &str, lines: &[Line], kind: Kind) -> Parsed {
     let blocks = blocks::split(lines, holds(kind));
-    let list_start = blocks.iter().position(|block| block.shape != Shape::Plain).unwrap_or(0);
+    let order = Order::of(lines.iter().map(|line| line.text));
+    let list = Style::of(&blocks, lines);
 
     let mut parsed = Parsed::default();
-    for (index, block) in blocks.iter().enumerate() {
-        let Some(mut item) = read(path, block, kind, &mut parsed.problems) else { continue };
-        // Words above a list introduce it: `Things we owe people.` is nothing to be done.
-        if kind == Kind::Waiting && index < list_start && !is_clearly_a_task(block, &item.entry) {
-            item.entry.kind = Kind::Note;
-            item.entry.status = Status::Final;
-        }
-        parsed.items.push(item);
-    }
+    // The latest item that is a heading. The boxes under it are nested in it.
+    let mut section: Option<&Block> = None;
+    for group in blocks.chunk_by(|one, other| Rc::ptr_eq(&one.above, &other.above)) {
+        let above = Above::new(&group[0].above, group[0].heading);
+        let mut parents: Vec<Parent> = Vec::new();
+        for block in group {
+            parents.retain(|parent| parent.indent < block.indent);
+            let is_prose = kind == Kind::Waiting && list.is_prose(block, &parents);
+            if is_prose && is_only_links(&block.text) {
+                continue;
+            }
+            let kind = if is_prose { Kind::Note } else { kind };
+            let setting = Setting { path, kind, order, above: &above };
+            let Some(mut item) = read(block, &setting, &mut parsed.problems) else { continue };
 
+            if is_prose {
+                item.entry.status = Status::Final;
+                item.doubt = sounds_like_promise(&item.entry);
+            }
+            nest(&mut item, &parents);
+            section = section.filter(|section| section.above.len() < block.above.len());
+            item.parent = item.parent.or(section.map(|section| section.span.start));
+            if block.shape == Shape::Section && kind == Kind::Waiting {
+                section = Some(block);
+            }
+            if block.shape == Shape::Bullet || block.tick.is_some() {
+                let title = item.entry.title.clone();
+                parents.push(Parent { indent: block.indent, start: block.span.start, title });
+            }
+            parsed.items.push(item);
+        }
+    }
     close_twins(&mut parsed.items);
     parsed
 }
 
-/// The bytes of the items in `lines` that are done or superseded.
-pub fn over(lines: &[Line], kind: Kind) -> Vec<Range<usize>> {
-    let items = parse("", lines, kind).items;
-    items.into_iter().filter(|item| item.entry.is_over()).map(|item| item.span).collect()
+/// The numbers of the lines of each item in `lines` that is done or superseded.
+pub fn over(lines: &[Line], kind: Kind) -> Vec<RangeInclusive<usize>> {
+    let mut over = Vec::new();
+    for Item { entry, .. } in parse("", lines, kind).items {
+        if let (true, Extent::Lines { first, last }) = (entry.is_over(), entry.id.extent) {
+            over.push(first..=last);
+        }
+    }
+    over
 }
 
 fn holds(kind: Kind) -> Holds {
@@ -44,36 +86,92 @@ fn holds(kind: Kind) -> Holds {
     }
 }
 
-fn is_clearly_a_task(block: &Block, entry: &Entry) -> bool {
-    block.ticked.is_some() || entry.owner.is_some() || entry.triggers != Triggers::default()
-}
-
-/// What two copies of one item have in common.
-#[derive(PartialEq, Eq, Hash)]
-struct Twin {
-    text: Fingerprint,
-    date: Option<String>,
-}
-
-impl Twin {
-    fn of(entry: &Entry) -> Self {
-        Self { text: entry.fingerprint(), date: entry.date.clone() }
+fn nest(item: &mut Item, parents: &[Parent]) {
+    item.parent = parents.last().map(|parent| parent.start);
+    for parent in &parents[parents.len().saturating_sub(MOST_PARENTS)..] {
+        item.entry.group += " > ";
+        item.entry.group += &parent.title;
     }
+}
+
+/// How a list of open items is kept, which tells its items from the words around them.
+struct Style {
+    /// The line of the first block that is no bare line, or 0.
+    start: usize,
+    /// Whether its items have boxes. Those that `wait` has added to a list without any don't count.
+    is_boxed: bool,
+}
+
+impl Style {
+    fn of(blocks: &[Block], lines: &[Line]) -> Self {
+        let first_line = lines.first().map_or(0, |line| line.number);
+        let is_ours = |block: &Block| lines[block.line - first_line].text.contains("<!-- added ");
+        let has_own_box = blocks.iter().any(|block| block.tick.is_some() && !is_ours(block));
+
+        let listed: Vec<&Block> =
+            blocks.iter().filter(|block| block.shape != Shape::Plain).collect();
+        let are_all_boxes = !listed.is_empty() && listed.iter().all(|block| block.tick.is_some());
+        let has_boxed_list = !listed.is_empty() && has_own_box;
+        Self {
+            start: listed.first().map_or(0, |block| block.line),
+            is_boxed: has_boxed_list || are_all_boxes,
+        }
+    }
+
+    /// `Things we owe people.` above a list is nothing to be done. Beside boxes, neither is any
+    /// other paragraph, a table's row, or a detail behind a nested box.
+    fn is_prose(&self, block: &Block, parents: &[Parent]) -> bool {
+        if block.tick.is_some() {
+            return false;
+        }
+        let is_beside_list = match block.shape {
+            Shape::Plain => self.is_boxed || block.line < self.start,
+            Shape::Row => self.is_boxed,
+            Shape::Bullet => self.is_boxed && !parents.is_empty(),
+            Shape::Section => false,
+        };
+        is_beside_list && !has_fields_of_task(&block.text)
+    }
+}
+
+/// A footer such as `[Home](a.md) · [Archive](b.md)`.
+fn is_only_links(text: &str) -> bool {
+    let mut between =
+        text.split('[').map(|part| part.split_once(')').map_or(part, |(_, rest)| rest));
+    text.contains("](") && between.all(|rest| !rest.contains(char::is_alphanumeric))
+}
+
+fn has_fields_of_task(text: &str) -> bool {
+    let mut fields = Fields::default();
+    fields.extract(text);
+    fields.iter().any(|field| !matches!(field.key, FieldKey::Date | FieldKey::Type))
+}
+
+/// `When we touch the export, add VAT.` with no box, in a list whose items have one.
+fn sounds_like_promise(entry: &Entry) -> Option<Problem> {
+    let words = text::spaced_words(&entry.title);
+    let openers = [" when we ", " when i ", " once we ", " once i ", " next time ", " todo "];
+    let message = "is read as a remark, since it has no bullet or box as the items have";
+    let is_promise = openers.iter().any(|opener| words.starts_with(opener));
+    is_promise.then(|| Problem::at(&entry.id, message, "if it is an item, start it with `- [ ]`"))
 }
 
 /// A union merge keeps both the open line and the one that the other side ticked or replaced. So
 /// an item is over if a copy of it is.
 fn close_twins(items: &mut [Item]) {
-    let entries = items.iter().map(|item| &item.entry);
-    let over: HashSet<Twin> = entries.filter(|entry| entry.is_over()).map(Twin::of).collect();
+    let mut over: HashMap<Fingerprint, Option<String>> = HashMap::new();
+    for entry in items.iter().map(|item| &item.entry).filter(|entry| entry.is_over()) {
+        over.insert(entry.fingerprint(), entry.superseded_by.clone());
+    }
     if over.is_empty() {
         return;
     }
 
-    for Item { entry, .. } in items {
-        if !entry.is_over() && over.contains(&Twin::of(entry)) {
-            entry.status =
-                if entry.kind == Kind::Waiting { Status::Done } else { Status::Superseded };
+    for Item { entry, doubt, .. } in items.iter_mut().filter(|item| !item.entry.is_over()) {
+        if let Some(successor) = over.get(&entry.fingerprint()) {
+            entry.status = entry.kind.status_when_over();
+            entry.superseded_by.clone_from(successor);
+            *doubt = None;
         }
     }
 }

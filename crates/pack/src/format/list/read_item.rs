@@ -1,15 +1,17 @@
 //! Reads one block as an entry: its fields, its date, its title and its text.
 
-use memkit_core::dates::{self, Date, Found};
+use memkit_core::dates::{self, Date, Found, Order};
 use memkit_core::{Entry, EntryId, Extent, Kind, Problem, text};
 
-use super::headings::MORE;
+use super::headings::{Above, MORE, says_done, says_open};
 use super::status::Clues;
 use super::waiting;
 use crate::format::apply::apply;
 use crate::format::item::{Item, Weight};
+use crate::format::record;
 use crate::syntax::blocks::{Block, Shape};
-use crate::syntax::fields::{FieldKey, Fields};
+use crate::syntax::fields::{Field, FieldKey, Fields};
+use crate::syntax::record::RecordPart;
 
 /// What people write in a list that has no items.
 const STAND_INS: [&str; 8] =
@@ -17,53 +19,68 @@ const STAND_INS: [&str; 8] =
 /// The words of a line such as `Still open:` take fewer bytes than this.
 const CAPTION_BYTES: usize = 30;
 const TITLE_LENGTH: usize = 100;
+const HEADING_LENGTH: usize = 300;
+
+/// What the reading of a block depends on besides the block.
+pub(super) struct Setting<'a> {
+    pub path: &'a str,
+    pub kind: Kind,
+    pub order: Order,
+    pub above: &'a Above,
+}
 
 /// Reads `text` as one item typed on its own.
 pub fn read_one(text: &str, kind: Kind) -> Option<Entry> {
-    let block = Block {
-        line: 1,
-        last_line: 1,
-        span: 0..0,
-        text: text.to_owned(),
-        ticked: None,
-        shape: Shape::Bullet(0),
-        heading: "",
-    };
-    read("", &block, kind, &mut Vec::new()).map(|item| item.entry)
+    let block = Block { line: 1, last_line: 1, text: text.to_owned(), ..Block::default() };
+    read_alone("", &block, kind, &mut Vec::new()).map(|item| item.entry)
 }
 
-/// The entry that `block` holds, unless it is only a stand-in such as "none yet".
-pub(crate) fn read(
+/// Reads a block that is no part of a list.
+pub(crate) fn read_alone(
     path: &str,
     block: &Block,
     kind: Kind,
     problems: &mut Vec<Problem>,
 ) -> Option<Item> {
+    let above = Above::new(&block.above, block.heading);
+    read(block, &Setting { path, kind, order: Order::Unknown, above: &above }, problems)
+}
+
+/// The entry that `block` holds, unless it is only a stand-in such as "none yet".
+pub(super) fn read(block: &Block, setting: &Setting, problems: &mut Vec<Problem>) -> Option<Item> {
+    let &Setting { path, kind, order, above } = setting;
     let content = Content::literal(&block.text).unwrap_or_else(|| Content::plain(&block.text));
-    let clues = Clues::new(block, content.markup());
+    let clues = Clues::new(block.tick, above, content.markup());
     if !content.is_literal && is_stand_in(block, &content.text, clues.words()) {
         return None;
     }
 
-    let id = EntryId::new(path, Extent::Lines { first: block.line, last: block.last_line });
-    let mut entry = Entry { id, kind, status: clues.status(kind), ..Entry::default() };
+    let mut entry = Entry {
+        id: EntryId::new(path, Extent::Lines { first: block.line, last: block.last_line }),
+        kind,
+        group: above.group.clone(),
+        repeat: content.fields.repeat,
+        ..Entry::default()
+    };
     let weight = match content.fields.get(FieldKey::Weight) {
         Some("major") => Weight::Major,
         _ => clues.weight(),
     };
-    apply(&content.fields, &mut entry, problems);
+    apply(&content.fields, order, &mut entry, problems);
+    let doubt = clues.reading(&content.fields, &entry).settle(&mut entry);
 
-    let statement = take_date(&content, block.heading, &mut entry, problems);
+    let statement = take_date(&content, block.heading, order, &mut entry, problems);
     entry.title = title(statement);
     if kind == Kind::Waiting {
-        waiting::infer(statement, &mut entry, problems);
+        waiting::infer(statement, order, &mut entry, problems);
     } else if kind == Kind::Note && block.heading != MORE {
-        entry.summary = block.heading.to_owned();
+        entry.summary = text::clip(block.heading, HEADING_LENGTH);
     }
-
     let drops_date = opens_with_day(&entry) && !statement.is_empty();
     entry.body = if drops_date { statement.to_owned() } else { content.text };
-    Some(Item { entry, span: block.span.clone(), weight, ..Item::default() })
+
+    let (span, header) = (block.span.clone(), block.header.clone());
+    Some(Item { entry, span, weight, header, doubt, ..Item::default() })
 }
 
 /// Whether the entry's line starts with its day, which is no part of its text:
@@ -84,6 +101,9 @@ impl Content {
     fn plain(item: &str) -> Self {
         let mut fields = Fields::default();
         let text = fields.extract(item);
+        if let Some(status) = record::status_under_heading(&text) {
+            fields.push(Field::single(FieldKey::Status, status));
+        }
         Self { text, fields, is_literal: false }
     }
 
@@ -105,25 +125,43 @@ impl Content {
     }
 }
 
-/// `- None yet`, `- …`, or a short bare line that announces a list: `Still open:`.
+/// `- None yet`, `- …`, a short bare line that announces a list, such as `Still open:`, or a line
+/// that only helps to get around.
 fn is_stand_in(block: &Block, text: &str, words: &str) -> bool {
-    let is_caption =
-        block.shape == Shape::Plain && text.ends_with(':') && words.len() < CAPTION_BYTES;
-    is_caption || STAND_INS.contains(&words.trim())
+    let says_status =
+        text.starts_with("**") && text.ends_with("**") && (says_done(text) || says_open(text));
+    let is_caption = block.shape == Shape::Plain
+        && (text.trim_end_matches('*').ends_with(':') && words.len() < CAPTION_BYTES
+            || says_status);
+    let is_furniture = block.tick.is_none() && (is_caption || is_navigation(block, text));
+    is_furniture || STAND_INS.contains(&words.trim())
+}
+
+/// `- [Setup](#setup)` in a table of contents, `[1]: https://…`, and `<a id="top"></a>`.
+fn is_navigation(block: &Block, text: &str) -> bool {
+    let mut lines = text.lines().map(|line| line.trim_start_matches([' ', '-', '*']));
+    if lines.all(|line| line.starts_with('[') && line.contains("](#") && line.ends_with(')')) {
+        return true;
+    }
+    let label = text.strip_prefix('[').and_then(|rest| rest.split_once(']'));
+    let is_definition = label.is_some_and(|(_, rest)| rest.starts_with(": "));
+    let is_tags = text.starts_with('<') && text.ends_with('>') && !text.contains('\n');
+    block.shape == Shape::Plain && (is_definition || is_tags)
 }
 
 /// Dates `entry`, unless a field has done so, and returns its text without that date at the start.
 fn take_date<'a>(
     content: &'a Content,
     heading: &str,
+    order: Order,
     entry: &mut Entry,
     problems: &mut Vec<Problem>,
 ) -> &'a str {
     let text = content.text.as_str();
-    let Some(opening) = opening_date(content.markup()) else {
+    let Some(opening) = opening_date(content.markup(), order) else {
         // `Use Postgres, agreed 9 Jan 2026`, or a decision under `## 2026-01-09`.
         if entry.date.is_none() && entry.kind == Kind::Decision {
-            entry.date = first_date(text).or_else(|| first_date(heading));
+            entry.date = first_date(text, order).or_else(|| first_date(heading, order));
         }
         return without_bold_end(text);
     };
@@ -143,12 +181,12 @@ fn take_date<'a>(
 }
 
 /// A date at the start, or behind `[`, `**` or `~~`.
-fn opening_date(text: &str) -> Option<Found> {
-    dates::find(text).filter(|found| found.range.start <= "**".len())
+fn opening_date(text: &str, order: Order) -> Option<Found> {
+    order.find(text).filter(|found| found.range.start <= "**".len())
 }
 
-fn first_date(text: &str) -> Option<String> {
-    dates::find(text).map(|found| found.shown(text))
+fn first_date(text: &str, order: Order) -> Option<String> {
+    order.find(text).map(|found| found.shown(text))
 }
 
 fn is_separator(sign: char) -> bool {
@@ -162,6 +200,11 @@ fn without_bold_end(text: &str) -> &str {
 
 /// The `Term` of `**Term:** meaning`, or else the first line up to its `**Why:**`.
 fn title(statement: &str) -> String {
+    // In a record that opens with `## Decision` or `## Context`, the heading says nothing.
+    let is_record = statement.lines().next().and_then(RecordPart::named).is_some();
+    let decided = is_record.then(|| RecordPart::Decision.lines_in(statement).next()).flatten();
+    let statement = decided.unwrap_or(statement);
+
     if let Some((bold, _)) = statement.strip_prefix("**").and_then(|rest| rest.split_once("**")) {
         return bold.trim_end_matches(':').to_owned();
     }

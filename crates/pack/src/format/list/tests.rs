@@ -38,7 +38,7 @@ fn statuses() {
         (Kind::Waiting, "## Not done\n- Ask Bob", Status::Open),
         (Kind::Waiting, "- \"Ask Bob (done)\"", Status::Open),
         (Kind::Decision, "- Use Redis", Status::Final),
-        (Kind::Decision, "- ~~Use Redis~~ Use Postgres", Status::Superseded),
+        (Kind::Decision, "- ~~Use Redis~~ Use Postgres", Status::Final),
         (Kind::Decision, "- Use Redis, superseded by the next", Status::Superseded),
         (Kind::Decision, "## Superseded\n- Use Redis", Status::Superseded),
         (Kind::Decision, "- Use Redis, provisionally", Status::Provisional),

@@ -1,7 +1,7 @@
 //! What an open item's own words say about who owns it and when it should come up.
 
 use chrono::NaiveDate;
-use memkit_core::dates::{self, Date, Found};
+use memkit_core::dates::{self, Date, Found, Order};
 use memkit_core::{Entry, Problem, Triggers, text};
 
 use super::condition::condition;
@@ -12,7 +12,7 @@ const DATE_WORDS: [&str; 11] =
 
 /// Adds to `entry` the owner, the due date, the condition, and the paths and commands in `words`.
 /// An owner or a due date that it has already stays.
-pub(super) fn infer(words: &str, entry: &mut Entry, problems: &mut Vec<Problem>) {
+pub(super) fn infer(words: &str, order: Order, entry: &mut Entry, problems: &mut Vec<Problem>) {
     let mut words = text::one_line(words);
     // Only ASCII is changed, so a place in one is the same place in the other.
     let lower = words.to_ascii_lowercase();
@@ -21,9 +21,9 @@ pub(super) fn infer(words: &str, entry: &mut Entry, problems: &mut Vec<Problem>)
         entry.owner = owner(&words, &lower).map(str::to_owned);
     }
 
-    if let Some(deadline) = Deadline::find(&words, &lower) {
+    if let Some(deadline) = Deadline::find(&words, &lower, order) {
         if entry.triggers.due.is_none() {
-            set_due(&deadline.date, &words, entry, problems);
+            set_due(&deadline, &words, entry, problems);
         }
         // `after 1 March 2027` is no condition.
         words.replace_range(deadline.start..deadline.date.range.end, "");
@@ -52,8 +52,8 @@ struct Deadline {
 }
 
 impl Deadline {
-    fn find(words: &str, lower: &str) -> Option<Self> {
-        for date in dates::all(words) {
+    fn find(words: &str, lower: &str, order: Order) -> Option<Self> {
+        for date in order.all(words) {
             let before = &lower[..date.range.start];
             let word = last_word(before);
             if DATE_WORDS.contains(&word) {
@@ -70,7 +70,8 @@ fn last_word(text: &str) -> &str {
     text.rsplit([' ', '(']).next().unwrap_or("")
 }
 
-fn set_due(found: &Found, words: &str, entry: &mut Entry, problems: &mut Vec<Problem>) {
+fn set_due(deadline: &Deadline, words: &str, entry: &mut Entry, problems: &mut Vec<Problem>) {
+    let found = &deadline.date;
     let day = match found.date {
         // `in March 2027` comes up on the first.
         Date::Month { year, month } => NaiveDate::from_ymd_opt(year, month, 1),
@@ -84,8 +85,9 @@ fn set_due(found: &Found, words: &str, entry: &mut Entry, problems: &mut Vec<Pro
         return;
     };
 
-    // A day before the item was written tells of the past.
-    if entry.day().is_none_or(|added| day >= added) {
+    // `Pay by 1 May` is overdue if that day has passed, but `the invoice from 1 May` is just old.
+    let may_tell_of_past = matches!(last_word(&words[..found.range.start]), "from" | "in");
+    if !may_tell_of_past || entry.day().is_none_or(|added| day >= added) {
         entry.triggers.due = Some(day);
     }
 }

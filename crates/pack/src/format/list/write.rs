@@ -7,6 +7,7 @@ use super::read_item::opens_with_day;
 use crate::format::end_mark::end_mark;
 use crate::format::item::{Item, Weight};
 use crate::syntax::fields::{self, Field, FieldKey};
+use crate::syntax::imports;
 use crate::syntax::lines::{self, Class, Line};
 use crate::syntax::values::quote;
 
@@ -17,7 +18,7 @@ pub(super) const OPEN_ITEM: &str = "- [ ]";
 /// a JSON string.
 pub fn render(entry: &Entry, weight: Weight) -> String {
     let plain = write(entry, weight, Form::Plain);
-    if !has_import(&entry.body) && is_safe(&plain, entry, weight) {
+    if !imports::has_any(&entry.body) && is_safe(&plain, entry, weight) {
         return plain;
     }
     write(entry, weight, Form::Literal)
@@ -60,6 +61,10 @@ fn write(entry: &Entry, weight: Weight, form: Form) -> String {
     let (first, rest) = body.split_once('\n').unwrap_or((&body, ""));
     let rest = indented(rest);
     let mark = if rest.is_empty() { String::new() } else { format!(" {}", end_mark()) };
+    let group = match entry.repeat {
+        0 => group,
+        repeat => format!("{group} <!-- repeat {repeat} -->"),
+    };
 
     match place {
         DatePlace::Comment => format!("{OPEN_ITEM} {first}{group} <!-- added {date} -->{rest}\n"),
@@ -108,11 +113,6 @@ fn indented(text: &str) -> String {
     indented
 }
 
-/// The client takes `@some/file` in an imported file for another import.
-fn has_import(text: &str) -> bool {
-    text.split_whitespace().any(|word| word.starts_with('@') && word.contains(['/', '.']))
-}
-
 /// Whether `written` is read as `entry` and nothing else, whatever comes after it in a file.
 fn is_safe(written: &str, entry: &Entry, weight: Weight) -> bool {
     let lines = lines::scan(written);
@@ -136,6 +136,7 @@ fn says_the_same(item: &Item, entry: &Entry) -> bool {
     // An open item gains triggers from its own words when it is read.
     let same_triggers = entry.kind == Kind::Waiting || read.triggers == entry.triggers;
     same_triggers
+        && item.doubt.is_none()
         && read.body == entry.body
         && read.date == entry.date
         && read.status == entry.status

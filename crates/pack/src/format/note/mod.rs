@@ -10,5 +10,5 @@ mod write;
 pub use name::{slug, stem};
 pub(super) use read::parse;
 pub use reason::has_reason;
-pub use write::render;
 pub(crate) use write::with_when;
+pub use write::{other_keys, render};

@@ -1,36 +1,53 @@
 //! Reads a note, with or without front matter.
 
 use chrono::NaiveDate;
+use memkit_core::dates::Order;
 use memkit_core::secrets::Cleared;
-use memkit_core::{Entry, EntryId, Extent, Kind, NoteType, Problem, dates};
+use memkit_core::{Entry, EntryId, Extent, Kind, NoteType, Problem, dates, text};
 
 use super::name::stem;
-use crate::format::apply::apply;
+use crate::format::apply::{apply, stated_status};
 use crate::format::item::{Item, Parsed};
+use crate::format::record;
 use crate::syntax::fields::{Field, FieldKey, Fields};
 use crate::syntax::front_matter::{FrontMatter, Key};
+use crate::syntax::lines::{self, Class};
 
 /// Keys in which other tools keep a date, the most telling first.
 const STAMPS: [&str; 3] = ["modified", "updated", "created"];
 
 /// The file's one entry, or none if the file is empty.
-pub(crate) fn parse(path: &str, content: &str) -> Parsed {
+pub(crate) fn parse(path: &str, file: &str) -> Parsed {
+    let content = &*text::without_codes(file);
     let front = FrontMatter::parse(content).unwrap_or_default();
     let body = body(content, &front);
+    let outline = outline(&body);
     let mut entry = Entry {
         id: EntryId::new(path, Extent::File),
-        title: title(path, &front, &body),
+        title: title(path, &front, &outline),
         summary: first_text(&front, &["description", "summary"]).unwrap_or_default(),
         body,
         ..Entry::default()
     };
 
     let mut parsed = Parsed::default();
-    apply(&fields(&front), &mut entry, &mut parsed.problems);
+    let mut fields = fields(&front);
+    // Whoever has given a note a type keeps its status in the front matter too.
+    let is_typed = fields.get(FieldKey::Type).is_some();
+    for field in record::fields(&outline) {
+        if fields.get(field.key).is_none() && (!is_typed || field.key == FieldKey::Date) {
+            fields.push(field);
+        }
+    }
+    apply(&fields, Order::Unknown, &mut entry, &mut parsed.problems);
+    let doubt = stated_status(&fields, &entry).and_then(|reading| reading.settle(&mut entry));
     if entry.date.is_none() {
         entry.date = implied_day(path, &front).map(|day| day.to_string());
     }
-    if entry.note_type == Some(NoteType::Decision) {
+    let is_record = entry.note_type.is_none()
+        && fields.get(FieldKey::Status).is_some()
+        && record::has_decision(&outline);
+    if is_record || entry.note_type == Some(NoteType::Decision) {
         entry.kind = Kind::Decision;
     }
 
@@ -39,7 +56,7 @@ pub(crate) fn parse(path: &str, content: &str) -> Parsed {
         parsed.problems.push(Problem::new(path, 1, message, "end it with a line of ---"));
     }
     if !entry.body.is_empty() || !front.keys.is_empty() {
-        parsed.items.push(Item { entry, span: 0..content.len(), ..Item::default() });
+        parsed.items.push(Item { entry, span: 0..file.len(), doubt, ..Item::default() });
     }
     parsed
 }
@@ -61,6 +78,19 @@ fn without_marks(mut text: &str) -> &str {
         text = text.split_once('\n').map_or("", |(_, rest)| rest);
     }
     text
+}
+
+/// The lines of `body` that are neither comments nor code, with a `#` for every heading.
+fn outline(body: &str) -> String {
+    let mut outline = String::new();
+    for line in lines::scan(body) {
+        match line.class {
+            Class::Heading(_) => outline += &format!("# {}\n", line.title()),
+            Class::Text => outline += &format!("{}\n", line.text),
+            Class::Blank | Class::Hidden | Class::Fenced => {}
+        }
+    }
+    outline
 }
 
 /// From a key, or from a heading on the first line, or from the file's name: `my_note.md` gives

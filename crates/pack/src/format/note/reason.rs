@@ -3,11 +3,12 @@
 use memkit_core::text;
 
 /// With a space on each side, so that only whole words match.
-const WORDS: [&str; 13] = [
+const WORDS: [&str; 14] = [
     " why ",
     " because ",
     " reason ",
     " rationale ",
+    " consequences ",
     " so that ",
     " otherwise ",
     " weil ",

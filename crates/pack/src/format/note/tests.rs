@@ -89,7 +89,7 @@ fn a_note_is_written_as_it_is_read() {
                 commands: [git push -f]\nguard: deny\n---\nBody.\n";
     let entry = read(text);
     assert_eq!(entry.triggers.guard, Some(Guard::Deny));
-    assert_eq!(render(&entry), text);
+    assert_eq!(render(&entry, ""), text);
 }
 
 #[test]

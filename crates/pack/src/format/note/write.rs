@@ -5,10 +5,11 @@ use std::fmt::Display;
 use memkit_core::{Entry, Status, When};
 
 use crate::syntax::fields::FieldKey;
-use crate::syntax::front_matter::{self, flow_list, scalar};
+use crate::syntax::front_matter::{self, FrontMatter, Key, flow_list, scalar};
 
 /// The text of the file for `entry`. Keys that would say nothing are left out.
-pub fn render(entry: &Entry) -> String {
+/// `other_keys` are more lines of front matter.
+pub fn render(entry: &Entry, other_keys: &str) -> String {
     let mut front = Keys::default();
     front.add("name", scalar(&entry.title));
     if !entry.summary.is_empty() {
@@ -37,7 +38,27 @@ pub fn render(entry: &Entry) -> String {
         front.add(FieldKey::Guard, guard);
     }
 
-    format!("---\n{}---\n{}\n", front.lines, entry.body)
+    format!("---\n{}{other_keys}---\n{}\n", front.lines, entry.body)
+}
+
+/// The lines of the front matter of the note `text` that [`render`] would not write again.
+pub fn other_keys(text: &str) -> String {
+    let is_rendered = |key: &Key| match FieldKey::named(&key.name) {
+        Some(FieldKey::Owner | FieldKey::Due | FieldKey::Done | FieldKey::Weight) => false,
+        Some(_) => true,
+        None => {
+            matches!(key.name.as_str(), "name" | "description")
+                || key.name == "metadata" && key.text().is_empty()
+        }
+    };
+    let front = FrontMatter::parse(text).unwrap_or_default();
+    let is_stand_in = |key: &Key| match key.name.as_str() {
+        "title" => front.get("name").is_none(),
+        "summary" => front.get("description").is_none(),
+        name => name == "metadata" && key.text().starts_with('{'),
+    };
+    let others = front.keys.iter().filter(|key| !is_rendered(key) && !is_stand_in(key));
+    others.map(|key| key.lines(text)).collect()
 }
 
 /// A note's `text`, with `when` added to its front matter.

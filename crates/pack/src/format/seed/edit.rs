@@ -33,7 +33,7 @@ impl SeedFile<'_> {
         let file = SeedFile::new(&text);
         let section = file.titled(heading).unwrap_or(&[]);
         let lines = group.and_then(|word| group_lines(section, word)).unwrap_or(section);
-        list::add(&text, lines, item)
+        list::add_to_section(&text, lines, item)
     }
 
     /// The lines of the section that `heading` names. One of the user's own must have that title.

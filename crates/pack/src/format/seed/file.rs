@@ -39,7 +39,7 @@ impl<'a> SeedFile<'a> {
         let lines = lines::scan(text);
         let mut starts = Vec::new();
         for (at, line) in lines.iter().enumerate() {
-            if line.class == Class::Heading(2) {
+            if line.class == Class::Heading(2) && !line.is_underlined() {
                 starts.push(SectionStart { section: Section::named(line.title()), at });
             }
         }

@@ -6,6 +6,7 @@ use super::file::SeedFile;
 use super::section::Section;
 use crate::format::item::{Item, Parsed};
 use crate::format::{diary, list};
+use crate::syntax::imports;
 use crate::syntax::lines::Line;
 
 pub(crate) fn parse(path: &str, text: &str) -> Parsed {
@@ -32,7 +33,14 @@ fn read(path: &str, section: Section, lines: &[Line]) -> Parsed {
         Section::State => Parsed::default(),
         Section::Decisions => list::parse(path, body, Kind::Decision),
         Section::Flags => list::parse(path, body, Kind::Waiting),
-        Section::Full => diary::parse(path, body),
+        Section::Full => {
+            let mut parsed = diary::parse(path, body);
+            for item in parsed.items.iter_mut().filter(|item| item.entry.body.contains('@')) {
+                item.entry.body = imports::restored(&item.entry.body);
+                item.entry.title = imports::restored(&item.entry.title);
+            }
+            parsed
+        }
         Section::Comp => compressed_sessions(path, body),
         // Here the heading says what the notes are about, and becomes their summary.
         Section::Own | Section::Scope => list::parse(path, lines, Kind::Note),

@@ -65,8 +65,8 @@ fn adding_an_item_to_a_group() {
     let file = SeedFile::new("## Flags\n### Open\n- a\n\n### Later\n- b\n");
     for (group, expected) in [
         (Some("open"), "## Flags\n### Open\n- a\n- [ ] c\n\n### Later\n- b\n"),
-        (Some("other"), "## Flags\n### Open\n- a\n\n### Later\n- b\n- [ ] c\n"),
-        (None, "## Flags\n### Open\n- a\n\n### Later\n- b\n- [ ] c\n"),
+        (Some("other"), "## Flags\n### Open\n- a\n- [ ] c\n\n### Later\n- b\n"),
+        (None, "## Flags\n### Open\n- a\n- [ ] c\n\n### Later\n- b\n"),
     ] {
         assert_eq!(file.with_item(Section::Flags, group, "- [ ] c\n"), expected);
     }

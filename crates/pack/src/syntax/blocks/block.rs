@@ -1,8 +1,11 @@
 //! A [`Block`]: the lines of one item, whatever form it was written in.
 
 use std::ops::Range;
+use std::rc::Rc;
 
-#[derive(Clone, Debug)]
+use crate::syntax::bullet::Tick;
+
+#[derive(Clone, Debug, Default)]
 pub struct Block<'a> {
     /// The number of its first line.
     pub line: usize,
@@ -12,16 +15,23 @@ pub struct Block<'a> {
     /// Without its bullet and check box, and with its further lines moved left.
     pub text: String,
     /// `None` if it has no check box.
-    pub ticked: Option<bool>,
+    pub tick: Option<Tick>,
     pub shape: Shape,
+    /// The width of the white space before its first line.
+    pub indent: usize,
+    /// The headings that it stands under, the outermost first and the file's title aside. Last
+    /// comes a line that announces it, such as `Before the release:`.
+    pub above: Rc<[&'a str]>,
+    /// For a row, the bytes of its table's two header lines.
+    pub header: Option<Range<usize>>,
     /// The nearest heading above it, the file's title aside.
     pub heading: &'a str,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Shape {
-    /// With its indent.
-    Bullet(usize),
+    #[default]
+    Bullet,
     /// A line or a paragraph with no bullet.
     Plain,
     /// A row of a table.
@@ -42,3 +52,7 @@ pub enum Holds {
     /// One short account of each session.
     Sessions,
 }
+
+/// Stands where `tidy` has taken the last item out of a list. Without it, the words that introduced
+/// the list would be read as items.
+pub const EMPTY_LIST: &str = "<!-- items go here -->";

@@ -1,12 +1,14 @@
 //! The guesses about where a block starts and ends.
 
-use memkit_core::dates;
+use memkit_core::{dates, text};
 
-use super::block::{Block, Holds, Shape};
+use super::block::{Block, EMPTY_LIST, Holds, Shape};
+use super::outline::is_caption;
 use super::table::is_rule;
-use crate::syntax::bullet::{bullet, check_box, opens_with_date};
+use crate::syntax::bullet::{bullet, check_box, has_box, opens_with_date};
 use crate::syntax::fields;
 use crate::syntax::lines::{Class, Line, is_conflict_marker};
+use crate::syntax::record::RecordPart;
 
 /// A heading with this many words may be a statement, and not just a name.
 const STATEMENT_WORDS: usize = 3;
@@ -22,16 +24,36 @@ pub(super) fn heads_block(title: &str, below: &[Line], holds: Holds) -> bool {
     if holds == Holds::Notes {
         return false;
     }
-    if holds == Holds::Decisions && is_dated_statement(title) {
+    if holds == Holds::Decisions && (is_dated_statement(title) || starts_record(title, below)) {
         return true;
     }
     // `## [ ] Order the oven`
-    if check_box(title).ticked.is_some() {
+    if check_box(title).tick.is_some() {
         return true;
+    }
+    // The words between a heading and its boxes introduce them.
+    let is_box =
+        |line: &Line| line.class == Class::Text && has_box(line.text) || line.text == EMPTY_LIST;
+    if holds == Holds::OpenItems && below.iter().take_while(|line| !line.is_heading()).any(is_box) {
+        return false;
     }
 
     let first = below.iter().find(|line| line.is_content());
     first.is_some_and(|line| !line.is_heading() && explains(line.text, title))
+}
+
+/// Whether the parts of a decision record follow: `## Rationale` after `## Decision` and its text,
+/// or `### Context` right under `## Use Postgres`.
+fn starts_record(title: &str, below: &[Line]) -> bool {
+    let own = RecordPart::named(title);
+    let mut content = below.iter().filter(|line| line.is_content());
+    let next = if own.is_some() { content.find(|line| line.is_heading()) } else { content.next() };
+    let part =
+        next.filter(|line| line.is_heading()).and_then(|line| RecordPart::named(line.title()));
+    // `## 2026-01-09` and `## Decisions` only name a group.
+    let is_named =
+        title.contains(char::is_alphabetic) && !title.to_lowercase().ends_with("decisions");
+    part.is_some() && part != own && is_named
 }
 
 /// `2026-01-09 Use Postgres` says something; `2026-01-09 Meeting` only names a group.
@@ -50,6 +72,7 @@ fn explains(line: &str, title: &str) -> bool {
 fn is_prose(line: &str) -> bool {
     bullet(line.trim()).is_none()
         && !line.starts_with(['|', '['])
+        && !is_caption(line.trim())
         && dates::find(line).is_none_or(|date| date.range.start > "**".len())
 }
 
@@ -59,16 +82,29 @@ fn word_count(text: &str) -> usize {
 
 /// Whether `line`, which comes after `blanks` empty lines, belongs to `block`.
 pub(super) fn continues(block: &Block, line: &Line, blanks: usize, holds: Holds) -> bool {
-    if block.shape == Shape::Section || line.class == Class::Fenced {
+    if line.class == Class::Fenced {
+        return true;
+    }
+    let plain = text::without_codes(line.text);
+    // A box stands for itself, however deep it is nested.
+    if has_box(&plain) && (holds == Holds::OpenItems || block.shape != Shape::Section) {
+        return false;
+    }
+    if block.shape == Shape::Section {
         return true;
     }
 
-    let trimmed = line.text.trim();
-    let own_indent = if let Shape::Bullet(indent) = block.shape { indent } else { 0 };
-    let is_nested = indent(line.text) >= own_indent + NESTING;
+    let trimmed = plain.trim();
+    let is_bare = block.shape == Shape::Plain && block.tick.is_none();
+    let is_nested = indent(line.text) >= if is_bare { 0 } else { block.indent } + NESTING;
     if let Some(item) = bullet(trimmed) {
-        // A nested `- [ ] box` or `- **[link](a.md)**` stands for itself.
-        return is_nested && !item.trim_start_matches('*').starts_with('[');
+        // In an index, so does `- **[link](a.md)**`.
+        let is_link = holds == Holds::Notes && item.trim_start_matches('*').starts_with('[');
+        // Under `Still open:` or `3/25/08`, the bullets are the items.
+        let is_announced = is_bare
+            && holds != Holds::Notes
+            && (is_caption(&block.text) || !block.text.contains(char::is_alphabetic));
+        return is_nested && !is_link && !is_announced;
     }
     if is_nested || fields::is_label(trimmed) {
         return true;
@@ -83,6 +119,7 @@ pub(super) fn continues(block: &Block, line: &Line, blanks: usize, holds: Holds)
 fn starts_afresh(line: &str) -> bool {
     line.starts_with(['|', '[', '*'])
         || line.split_once(": ").is_some_and(|(term, _)| term.len() < TERM_BYTES)
+        || is_caption(line) && !line.starts_with(char::is_lowercase)
         || opens_with_date(line)
         || is_rule(line)
         || is_conflict_marker(line)

@@ -2,11 +2,13 @@
 
 mod block;
 mod boundaries;
+mod outline;
 mod split;
-mod table;
+pub(crate) mod table;
 #[cfg(test)]
 mod tests;
 
-pub use super::bullet::bullet;
-pub use block::{Block, Holds, Shape};
+pub use super::bullet::{Tick, bullet};
+pub use block::{Block, EMPTY_LIST, Holds, Shape};
+pub(crate) use split::above_end;
 pub use split::split;

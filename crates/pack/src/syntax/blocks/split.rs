@@ -1,41 +1,39 @@
 //! Walks through the lines and gathers them into blocks.
 
-use memkit_core::dates;
+use std::ops::Range;
+use std::rc::Rc;
 
-use super::block::{Block, Holds, Shape};
+use memkit_core::{dates, text};
+
+use super::block::{Block, EMPTY_LIST, Holds, Shape};
 use super::boundaries::{NESTING, continues, heads_block, indent};
-use super::table;
-use crate::syntax::bullet::{Boxed, bullet, check_box};
+use super::outline::{Outline, is_caption};
+use super::table::{self, Table};
+use crate::syntax::bullet::{Boxed, Tick, bullet, check_box};
 use crate::syntax::lines::{Class, Line, is_conflict_marker};
+use crate::syntax::record::RecordPart;
 
-/// The blocks in `lines` that hold any text.
+/// The blocks in `lines`. Only one with a box may have no text.
 pub fn split<'a>(lines: &[Line<'a>], holds: Holds) -> Vec<Block<'a>> {
-    let mut splitter = Splitter::new(holds);
-    let mut blanks = 0;
-    for (at, line) in lines.iter().enumerate() {
-        match line.class {
-            Class::Hidden => {}
-            Class::Blank => blanks += 1,
-            Class::Heading(_) | Class::Text | Class::Fenced => {
-                splitter.take(line, blanks, &lines[at + 1..]);
-                blanks = 0;
-            }
-        }
-    }
-
-    let mut blocks = splitter.blocks;
-    blocks.retain(|block| !block.text.trim().is_empty());
+    let mut blocks = Splitter::over(lines, holds).blocks;
+    blocks.retain(|block| block.tick.is_some() || !block.text.trim().is_empty());
     blocks
+}
+
+/// What a block that came after `lines` would stand under.
+pub(crate) fn above_end<'a>(lines: &[Line<'a>], holds: Holds) -> Rc<[&'a str]> {
+    Splitter::over(lines, holds).outline.above()
 }
 
 struct Splitter<'a> {
     holds: Holds,
     blocks: Vec<Block<'a>>,
     open: Open,
-    /// The name of the group that new blocks belong to.
-    heading: &'a str,
-    /// The header of the latest table.
-    columns: Vec<String>,
+    outline: Outline<'a>,
+    /// The table that the last line belongs to, and the bytes of its header.
+    table: Option<(Table, Range<usize>)>,
+    /// The parts of a decision record that the last block has so far.
+    parts: Vec<RecordPart>,
 }
 
 /// Whether more lines may join the last block.
@@ -50,14 +48,38 @@ enum Open {
 }
 
 impl<'a> Splitter<'a> {
-    fn new(holds: Holds) -> Self {
-        Self { holds, blocks: Vec::new(), open: Open::Nothing, heading: "", columns: Vec::new() }
+    fn over(lines: &[Line<'a>], holds: Holds) -> Self {
+        let mut splitter = Self {
+            holds,
+            blocks: Vec::new(),
+            open: Open::Nothing,
+            outline: Outline::default(),
+            table: None,
+            parts: Vec::new(),
+        };
+        let mut blanks = 0;
+        for (at, line) in lines.iter().enumerate() {
+            match line.class {
+                Class::Hidden if line.text == EMPTY_LIST => {
+                    splitter.open = Open::Nothing;
+                    let empty = Boxed { tick: Some(Tick::Ticked), mark: "", text: "" };
+                    splitter.start(line, Shape::Bullet, empty);
+                }
+                Class::Hidden => {}
+                Class::Blank => blanks += 1,
+                Class::Heading(_) | Class::Text | Class::Fenced => {
+                    splitter.take(line, blanks, &lines[at + 1..]);
+                    blanks = 0;
+                }
+            }
+        }
+        splitter
     }
 
     /// Takes a line with words on it, which has `blanks` empty lines above it.
     fn take(&mut self, line: &Line<'a>, blanks: usize, below: &[Line]) {
         if let Class::Heading(level) = line.class
-            && !self.is_subheading(line, level)
+            && !self.joins_section(line, level)
         {
             self.take_heading(line, level, below);
         } else if self.open != Open::Nothing
@@ -66,77 +88,116 @@ impl<'a> Splitter<'a> {
         {
             append(block, line, blanks);
         } else {
-            self.take_first_line(line, below);
+            self.take_first_line(line, blanks, below);
         }
     }
 
-    /// `### Reasons` is part of the open section `## Use Postgres`. With a date it would not be.
-    fn is_subheading(&self, line: &Line, level: usize) -> bool {
-        matches!(self.open, Open::Section { level: own } if level > own)
-            && dates::find(line.text).is_none()
+    /// `### Reasons` is part of the open section `## Use Postgres`. With a date it would not be. So
+    /// is `## Rationale`, unless the section has one already.
+    fn joins_section(&mut self, line: &Line, level: usize) -> bool {
+        let Open::Section { level: own } = self.open else { return false };
+        let part = RecordPart::named(line.title()).filter(|_| self.holds == Holds::Decisions);
+        if let Some(part) = part.filter(|part| !self.parts.contains(part)) {
+            self.parts.push(part);
+            return true;
+        }
+        let is_an_item = self.holds == Holds::OpenItems && check_box(line.title()).tick.is_some();
+        level > own && dates::find(line.text).is_none() && !is_an_item
     }
 
     fn take_heading(&mut self, line: &Line<'a>, level: usize, below: &[Line]) {
+        self.table = None;
         if level > 1 && heads_block(line.title(), below, self.holds) {
             self.open = Open::Section { level };
-            self.start(line, Shape::Section, check_box(line.title()));
+            self.parts = Vec::from_iter(RecordPart::named(line.title()));
+            self.outline.enter(level, None);
+            self.start(line, Shape::Section, check_box(&text::without_codes(line.title())));
+            // The boxes under it are items of their own.
+            self.outline
+                .enter(level, Some(line.title()).filter(|_| self.holds == Holds::OpenItems));
             return;
         }
-
         self.open = Open::Nothing;
         let is_file_title = level == 1 && self.blocks.is_empty();
-        self.heading = if is_file_title { "" } else { line.title() };
+        self.outline.enter(level, (!is_file_title).then(|| line.title()));
     }
 
     /// Takes a line that is no heading and belongs to no block above it.
-    fn take_first_line(&mut self, line: &Line, below: &[Line]) {
+    fn take_first_line(&mut self, line: &Line<'a>, blanks: usize, below: &[Line]) {
         // Text copied from a web page has no-break spaces.
-        let plain = line.text.replace('\u{a0}', " ");
+        let plain = text::without_codes(line.text).replace('\u{a0}', " ");
         let text = plain.trim();
+        let rule = below.first().filter(|next| table::is_header_rule(next.text));
+        let is_row =
+            text.starts_with('|') || self.table.is_some() && blanks == 0 && text.contains('|');
 
-        if table::is_rule(text) || is_conflict_marker(text) {
-            self.open = Open::Nothing;
-        } else if text.starts_with('|') {
-            self.open = Open::Nothing;
-            self.take_row(line, text, below);
+        self.open = Open::Nothing;
+        if table::is_header_rule(text) || is_conflict_marker(text) {
+            return;
+        }
+        if let Some(rule) = rule.filter(|_| text.contains('|')) {
+            self.table = Some((Table::with_header(text), line.start..rule.end));
+        } else if table::is_rule(text) {
+            self.outline.set_caption(None);
+        } else if is_row {
+            self.take_row(line, text);
         } else if let Some(item) = bullet(text) {
             self.open = Open::Item;
-            self.start(line, Shape::Bullet(indent(line.text)), check_box(item));
+            self.table = None;
+            self.start(line, Shape::Bullet, check_box(item));
         } else {
             self.open = Open::Item;
-            self.start(line, Shape::Plain, check_box(text));
+            self.table = None;
+            self.take_plain(line, check_box(text));
         }
     }
 
-    fn take_row(&mut self, line: &Line, row: &str, below: &[Line]) {
-        if below.first().is_some_and(|next| table::is_header_rule(next.text)) {
-            self.columns = table::cells(row);
-        } else {
-            let text = table::row_text(&self.columns, row);
-            self.start(line, Shape::Row, Boxed { ticked: None, text: &text });
+    fn take_plain(&mut self, line: &Line<'a>, content: Boxed) {
+        let is_caption = content.tick.is_none() && is_caption(content.text);
+        if is_caption {
+            self.outline.set_caption(None);
+        }
+        self.start(line, Shape::Plain, content);
+        if is_caption {
+            self.outline.set_caption(Some(line.text.trim()));
         }
     }
 
-    fn start(&mut self, line: &Line, shape: Shape, content: Boxed) {
-        self.blocks.push(Block {
+    fn take_row(&mut self, line: &Line, row: &str) {
+        let header = self.table.as_ref().map(|(_, header)| header.clone());
+        let (tick, text) = match &self.table {
+            Some((table, _)) => table.read(row),
+            None => Table::default().read(row),
+        };
+        self.start(line, Shape::Row, Boxed { tick, mark: "", text: &text }).header = header;
+    }
+
+    fn start(&mut self, line: &Line, shape: Shape, content: Boxed) -> &mut Block<'a> {
+        self.blocks.push_mut(Block {
             line: line.number,
             last_line: line.number,
             span: line.start..line.end,
             text: content.text.to_owned(),
-            ticked: content.ticked,
+            tick: content.tick,
             shape,
-            heading: self.heading,
-        });
+            indent: indent(line.text),
+            above: self.outline.above(),
+            header: None,
+            heading: self.outline.heading(),
+        })
     }
 }
 
 /// Adds `line` and the `blanks` above it to `block`, less the indent that ties it to a bullet.
 fn append(block: &mut Block, line: &Line, blanks: usize) {
-    let tie = if let Shape::Bullet(indent) = block.shape { indent + NESTING } else { 0 };
+    let tie = if block.shape == Shape::Bullet { block.indent + NESTING } else { 0 };
     let spaces = line.text.len() - line.text.trim_start_matches([' ', '\t']).len();
-
     block.text += &"\n".repeat(blanks + 1);
-    block.text += &line.text[tie.min(spaces)..];
+    // In the text, only a `#` tells a heading.
+    if line.is_underlined() {
+        block.text += "### ";
+    }
+    block.text += &text::without_codes(&line.text[tie.min(spaces)..]);
     block.span.end = line.end;
     block.last_line = line.number;
 }

@@ -1,6 +1,9 @@
 //! Tables, whose rows are read as items.
 
-use crate::syntax::fields;
+use std::ops::Range;
+
+use crate::syntax::bullet::{Tick, check_box};
+use crate::syntax::fields::{self, FieldKey};
 
 /// A horizontal rule such as `---`, or the line under a table's header: `|:--|--|`.
 pub(super) fn is_rule(line: &str) -> bool {
@@ -14,29 +17,101 @@ pub(super) fn is_header_rule(line: &str) -> bool {
     line.contains('|') && is_rule(line.trim())
 }
 
-/// The cells of `| a | b |`. A `\|` is a bar inside a cell.
-pub(super) fn cells(row: &str) -> Vec<String> {
-    const ESCAPED_BAR: &str = "\0";
-    let row = row.trim_matches('|').replace("\\|", ESCAPED_BAR);
-    row.split('|').map(|cell| cell.trim().replace(ESCAPED_BAR, "|")).collect()
+/// A table's columns. The default is for a row with no header.
+#[derive(Default)]
+pub(crate) struct Table {
+    names: Vec<String>,
 }
 
-/// A row as an item would say it. Under `| Item | Place | Owner |`, the row `| Oven | Shop | Kim |`
-/// gives `Oven — Shop`, and a line `Owner: Kim` because that column names a field.
-pub(super) fn row_text(columns: &[String], row: &str) -> String {
-    let mut words = Vec::new();
-    let mut labelled = String::new();
-    for (index, cell) in cells(row).into_iter().enumerate() {
-        if cell.is_empty() {
-            continue;
-        }
-        match columns.get(index).map(|column| format!("{column}: {cell}")) {
-            Some(line) if fields::is_label(&line) => {
-                labelled.push('\n');
-                labelled += &line;
+/// What a cell is to its row.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Role {
+    Words,
+    /// The row's number.
+    Counter,
+    /// A box, and nothing else.
+    Box,
+    Done,
+    Status,
+    /// Another field, or a label such as `Why`.
+    Labelled,
+}
+
+pub(crate) struct Cell {
+    pub role: Role,
+    /// Its bytes in the row, between its bars.
+    pub span: Range<usize>,
+}
+
+impl Table {
+    pub(crate) fn with_header(row: &str) -> Self {
+        let name = |span: Range<usize>| row[span].trim().trim_matches(['*', '?']).to_owned();
+        Self { names: cell_spans(row).into_iter().map(name).collect() }
+    }
+
+    pub(crate) fn cells(&self, row: &str) -> Vec<Cell> {
+        let spans = cell_spans(row).into_iter().enumerate();
+        spans
+            .map(|(index, span)| Cell { role: self.role(index, row[span.clone()].trim()), span })
+            .collect()
+    }
+
+    /// A row's box, and its text as an item would have it. Under `| Item | Place | Owner |`, the
+    /// row `| Oven | Shop | Kim |` gives `Oven — Shop`, and a line `Owner: Kim`.
+    pub(super) fn read(&self, row: &str) -> (Option<Tick>, String) {
+        let mut tick = None;
+        let mut words = Vec::new();
+        let mut labelled = String::new();
+        for (index, Cell { role, span }) in self.cells(row).into_iter().enumerate() {
+            let cell = row[span].trim().replace("\\|", "|");
+            let boxed = check_box(cell.trim_start_matches("- "));
+            tick = tick.or(boxed.tick);
+            let value = if boxed.tick.is_some() { boxed.text } else { &cell };
+            match role {
+                _ if value.is_empty() => {}
+                Role::Counter | Role::Box => {}
+                Role::Words => words.push(value.to_owned()),
+                Role::Done if !FieldKey::Done.takes(value) => {}
+                Role::Done => labelled += &format!("\ndone: {value}"),
+                Role::Status => labelled += &format!("\nstatus: {value}"),
+                Role::Labelled => labelled += &format!("\n{}: {value}", self.names[index]),
             }
-            _ => words.push(cell),
+        }
+        (tick, words.join(" — ") + &labelled)
+    }
+
+    fn role(&self, index: usize, cell: &str) -> Role {
+        let name = self.names.get(index).map_or("", String::as_str);
+        let boxed = check_box(cell.trim_start_matches("- "));
+        let is_number = cell.trim_end_matches('.').parse::<u32>().is_ok();
+        match FieldKey::named(name) {
+            _ if boxed.tick.is_some() && boxed.text.is_empty() => Role::Box,
+            Some(FieldKey::Done) => Role::Done,
+            Some(FieldKey::Status) => Role::Status,
+            _ => match name.to_lowercase().trim_end_matches('.') {
+                "#" | "no" | "nr" | "№" | "" if index == 0 && is_number => Role::Counter,
+                "completed" | "complete" | "finished" | "✓" | "✔" | "✅" => Role::Done,
+                "state" => Role::Status,
+                _ if fields::is_label(&format!("{name}: {cell}")) => Role::Labelled,
+                _ => Role::Words,
+            },
         }
     }
-    words.join(" — ") + &labelled
+}
+
+/// The cells of `| a | b |` or `a | b`. A `\|` is a bar inside a cell.
+fn cell_spans(row: &str) -> Vec<Range<usize>> {
+    let row = row.trim_end();
+    let mut spans = Vec::new();
+    let mut start = 0;
+    for (at, _) in row.match_indices('|').filter(|&(at, _)| !row[..at].ends_with('\\')) {
+        if start > 0 || !row[..at].trim().is_empty() {
+            spans.push(start..at);
+        }
+        start = at + 1;
+    }
+    if start < row.len() {
+        spans.push(start..row.len());
+    }
+    spans
 }

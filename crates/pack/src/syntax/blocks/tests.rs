@@ -1,6 +1,6 @@
 //! Tables of cases for where blocks start and end.
 
-use super::{Holds, Shape, split};
+use super::{Holds, Shape, Tick, split};
 use crate::syntax::lines::scan;
 
 #[track_caller]
@@ -63,7 +63,7 @@ fn a_block_knows_its_place() {
     let blocks = split(&lines, Holds::Notes);
     let [intro, item] = &blocks[..] else { panic!("{blocks:?}") };
 
-    assert_eq!((intro.shape, intro.heading, intro.ticked), (Shape::Plain, "", None));
-    assert_eq!((item.shape, item.heading, item.ticked), (Shape::Bullet(1), "Group", Some(true)));
+    assert_eq!((intro.shape, intro.heading, intro.tick), (Shape::Plain, "", None));
+    assert_eq!((item.shape, item.heading, item.tick), (Shape::Bullet, "Group", Some(Tick::Ticked)));
     assert_eq!((item.line, item.last_line, item.span.clone()), (4, 5, 23..42));
 }

@@ -1,9 +1,13 @@
 //! The fields that there are, and the words that people use for each.
 
+use memkit_core::dates;
+
 use crate::syntax::values;
 
 /// No name is longer, even with `**` around it, so no more of a word is looked at.
 const NAME_BYTES: usize = 24;
+
+const TICKS: [&str; 5] = ["✓", "✔", "✅", "today", "yesterday"];
 
 /// A field's name. We write the `to_string` spelling, and read all of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString)]
@@ -47,9 +51,18 @@ impl FieldKey {
     }
 
     /// Whether, in an item's text, this name and `value` are a field. `Always: run the tests` is a
-    /// sentence.
+    /// sentence, and so are `Done: the parser` and `closed: Mondays`.
     pub(crate) fn takes(self, value: &str) -> bool {
-        self != Self::Always || values::truth(value).is_some()
+        let value = value.trim();
+        match self {
+            Self::Always => values::truth(value).is_some(),
+            Self::Done => {
+                let is_tick = TICKS.iter().any(|tick| value.to_lowercase().starts_with(tick));
+                let is_dated = dates::find(value).is_some_and(|date| date.range.start == 0);
+                is_tick || is_dated || matches!(value, "x" | "X") || values::truth(value).is_some()
+            }
+            _ => true,
+        }
     }
 
     /// Whether commas in its value part one value from the next.

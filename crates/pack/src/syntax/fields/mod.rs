@@ -8,5 +8,5 @@ mod tests;
 mod write;
 
 pub(crate) use key::{Field, FieldKey};
-pub(crate) use read::{Fields, is_label};
+pub(crate) use read::{Fields, is_label, of_line};
 pub(crate) use write::group;

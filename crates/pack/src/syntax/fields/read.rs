@@ -24,6 +24,8 @@ const MOST_OPENINGS: usize = 40;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Fields {
     found: Vec<Field>,
+    /// The number in `<!-- repeat 1 -->`.
+    pub repeat: u32,
 }
 
 impl Fields {
@@ -108,6 +110,9 @@ impl Fields {
         if let Some(day) = words.strip_prefix("added ") {
             self.push_written(FieldKey::Date, day);
         }
+        if let Some(Ok(repeat)) = words.strip_prefix("repeat ").map(str::parse) {
+            self.repeat = repeat;
+        }
         Some(before)
     }
 
@@ -138,6 +143,12 @@ pub(crate) fn is_label(line: &str) -> bool {
     let Some(Label { word, .. }) = Label::of_line(line) else { return false };
     FieldKey::named(word).is_some_and(|key| key != FieldKey::Done)
         || PROSE_LABELS.iter().any(|prose| word.trim_matches('*').eq_ignore_ascii_case(prose))
+}
+
+/// The field that `line` is as a whole, and its value: `**Date:** 2026-03-05`.
+pub(crate) fn of_line(line: &str) -> Option<(FieldKey, &str)> {
+    let Label { word, value } = Label::of_line(line)?;
+    Some((FieldKey::named(word)?, value))
 }
 
 /// A line of the form `word: value`, with or without a bullet.

@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use serde_json::Value;
+
 use crate::syntax::bullet::bullet;
-use crate::syntax::values;
+use crate::syntax::{values, yaml};
 
 #[derive(Debug)]
 pub struct Key<'a> {
@@ -14,11 +16,17 @@ pub struct Key<'a> {
     /// The bytes of its whole lines.
     pub(super) span: Range<usize>,
     pub(super) is_nested: bool,
+    /// Its value where that can't be read from its own lines: `*anchor`, or a key of `metadata:
+    /// {…}`, which has no lines.
+    pub(super) value: Option<Value>,
 }
 
 impl Key<'_> {
     /// The value as free text on one line. ` #` starts no comment: `fixed in PR #12` stays whole.
     pub fn text(&self) -> String {
+        if let Some(text) = self.value.as_ref().and_then(yaml::scalar) {
+            return memkit_core::text::one_line(&text);
+        }
         let raw = self.raw.trim();
         let (first, rest) = raw.split_once('\n').unwrap_or((raw, ""));
         let lines = if opens_block_text(first) { rest } else { raw };
@@ -34,11 +42,15 @@ impl Key<'_> {
 
     /// The value as one word or date: `feedback` for `feedback # a rule`.
     pub fn word(&self) -> String {
-        values::unquote(uncommented(self.raw.trim()))
+        let parsed = self.as_yaml().as_ref().and_then(yaml::scalar);
+        parsed.unwrap_or_else(|| values::unquote(uncommented(self.raw.trim())))
     }
 
     /// The values of `[a, b]`, of `a, b` or of a block list.
     pub fn list(&self) -> Vec<String> {
+        if let Some(values) = self.yaml_list() {
+            return values;
+        }
         if self.is_block_list() {
             let items = self.value_lines().map(|line| bullet(line).unwrap_or(line));
             let values = items.map(|item| values::unquote(uncommented(item)));
@@ -50,6 +62,37 @@ impl Key<'_> {
 
         let lines: Vec<&str> = self.raw.lines().map(|line| uncommented(line.trim())).collect();
         values::list(&lines.join(" "))
+    }
+
+    /// Its lines as they are written, moved to the left margin.
+    pub fn lines(&self, text: &str) -> String {
+        match &self.value {
+            Some(value) => format!("{}: {value}\n", values::quote(&self.name)),
+            None => memkit_core::text::unindented(&text[self.span.clone()]),
+        }
+    }
+
+    fn yaml_list(&self) -> Option<Vec<String>> {
+        let mut values = match self.as_yaml()? {
+            Value::Array(items) => items.iter().map(yaml::scalar).collect::<Option<_>>()?,
+            Value::String(one) if self.raw.trim_start().starts_with(['"', '\'']) => vec![one],
+            other => yaml::scalar(&other)?.lines().flat_map(values::list).collect(),
+        };
+        values.retain(|value| !value.is_empty());
+        Some(values)
+    }
+
+    /// `None` if the value is too plain to need a parser, or if it is not valid YAML.
+    fn as_yaml(&self) -> Option<Value> {
+        let is_wrapped = self.value_lines().skip(1).any(|line| bullet(line).is_none());
+        let is_plain = !is_wrapped && !self.raw.contains(['#', '|', '>', '&', '!', '\\']);
+        // Whoever writes `fix PR #12` means all of it.
+        let has_number =
+            self.raw.split(" #").skip(1).any(|rest| rest.starts_with(char::is_numeric));
+        if self.value.is_some() || is_plain || has_number {
+            return self.value.clone();
+        }
+        yaml::mapping(&format!("key:{}", self.raw))?.remove("key")
     }
 
     /// Whether the values stand one to a line, each behind a bullet.
@@ -70,8 +113,14 @@ fn opens_block_text(line: &str) -> bool {
 
 /// `value` without a trailing `# comment`. `PR #12`, `"a # b"` and `[a # b]` have none.
 pub(super) fn uncommented(value: &str) -> &str {
-    match value.rsplit_once(" # ") {
-        Some((before, comment)) if !comment.contains(['"', ']']) => before.trim_end(),
+    match value.rsplit_once(" #") {
+        Some((before, comment)) if is_comment(before, comment) => before.trim_end(),
         _ => value,
     }
+}
+
+/// With no space after the `#`, it must follow a list or a quote: `#urgent #later` are two tags.
+fn is_comment(before: &str, words: &str) -> bool {
+    let is_set_off = words.starts_with(' ') || before.trim_end().ends_with([']', '"']);
+    is_set_off && !words.contains(['"', ']', '\n'])
 }

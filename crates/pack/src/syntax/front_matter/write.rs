@@ -14,15 +14,19 @@ pub fn set(text: &str, name: &str, value: &str) -> String {
         return format!("---\n{name}: {value}\n---\n{text}");
     };
 
-    let span = match front.get(name) {
-        Some(key) => key.span.clone(),
-        None => {
-            let closing = last_line_start(&text[..front.span.end]);
-            closing..closing
-        }
+    let Some(key) = front.get(name).filter(|key| !key.span.is_empty()) else {
+        let closing = last_line_start(&text[..front.span.end]);
+        return lines::replace(
+            text,
+            closing..closing,
+            &format!("{}{name}: {value}\n", front.margin),
+        );
     };
-    let indent = indent_of(&text[span.clone()]);
-    lines::replace(text, span, &format!("{indent}{name}: {value}\n"))
+
+    let old = &text[key.span.clone()];
+    let first_line = old.lines().next().unwrap_or("");
+    let comment = &first_line[uncommented(first_line).len()..];
+    lines::replace(text, key.span.clone(), &format!("{}{name}: {value}{comment}\n", indent_of(old)))
 }
 
 /// `text` with `new` added to the list under `name`, in the style that the list has.
@@ -43,14 +47,13 @@ pub fn extend(text: &str, name: &str, new: &[String]) -> String {
     set(text, name, &flow_list(&values))
 }
 
-/// Adds a line for each value, if the list ends in a line such as `  - old`.
+/// Adds a line for each value, if the list has lines such as `  - old`.
 fn extend_block_list(text: &str, key: &Key, new: &[String]) -> Option<String> {
-    let last = text[key.span.clone()].trim_end().lines().next_back()?;
-    if !key.is_block_list() || !last.trim_start().starts_with("- ") {
+    let first = text[key.span.clone()].lines().find(|line| line.trim_start().starts_with("- "))?;
+    if !key.is_block_list() {
         return None;
     }
-
-    let indent = indent_of(last);
+    let indent = indent_of(first);
     let added: Vec<String> =
         new.iter().map(|value| format!("{indent}- {}", scalar(value))).collect();
     Some(lines::insert(text, key.span.end, &added.join("\n"), Gap::None))
@@ -59,7 +62,10 @@ fn extend_block_list(text: &str, key: &Key, new: &[String]) -> Option<String> {
 /// Adds the values before the `]`, if the list is like `[old] # comment`.
 fn extend_flow_list(text: &str, key: &Key, new: &[String]) -> Option<String> {
     let open = uncommented(text[key.span.clone()].trim_end()).strip_suffix(']')?;
-    if key.list().is_empty() {
+    if key.list().is_empty()
+        || !key.raw.trim_start().starts_with(['[', '&'])
+        || open.lines().next_back()?.contains(" #")
+    {
         return None;
     }
 

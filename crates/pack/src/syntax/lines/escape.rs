@@ -1,7 +1,9 @@
 //! Keeps free text from being read as structure, by a backslash: `## Plan` becomes `\## Plan`.
 
 use super::line::Class;
-use super::marks::{fence, heading_level, is_conflict_marker, is_stamped_heading, is_underline};
+use super::marks::{
+    fence, heading_level, is_conflict_marker, is_dashes, is_stamped_heading, is_underline,
+};
 use super::scan::scan;
 use crate::syntax::dated_line;
 
@@ -19,7 +21,8 @@ pub fn escape(text: &str) -> String {
         }
         // `unescape` knows nothing of fences, so a backslash is escaped even in code.
         let is_safe = fences_hold && line.class == Class::Fenced && !line.text.starts_with('\\');
-        if !is_safe && is_structure(line.text) {
+        let is_plain_rule = is_dashes(line.text) && escaped.ends_with("\n\n");
+        if !is_safe && !is_plain_rule && is_structure(line.text) {
             escaped.push('\\');
         }
         escaped += line.text;
@@ -40,6 +43,7 @@ fn is_structure(line: &str) -> bool {
         || trimmed.starts_with("<!--")
         || fence(trimmed).is_some()
         || is_underline(trimmed)
+        || is_dashes(bare.trim_end())
         || is_conflict_marker(bare)
         || dated_line::acts_as_heading(bare)
 }

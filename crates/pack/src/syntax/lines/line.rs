@@ -36,6 +36,11 @@ impl<'a> Line<'a> {
         !matches!(self.class, Class::Blank | Class::Hidden)
     }
 
+    /// Whether it is a heading by the line of `=` or `-` below it.
+    pub(crate) fn is_underlined(&self) -> bool {
+        self.is_heading() && !self.text.starts_with('#')
+    }
+
     pub(crate) fn is_heading(&self) -> bool {
         matches!(self.class, Class::Heading(_))
     }

@@ -20,6 +20,26 @@ pub(super) fn is_underline(line: &str) -> bool {
     line.len() >= 3 && line.bytes().all(|byte| byte == b'=')
 }
 
+/// Whether `line` is `---` or longer, which may be a rule or an underline.
+pub(super) fn is_dashes(line: &str) -> bool {
+    line.len() >= 3 && line.bytes().all(|byte| byte == b'-')
+}
+
+/// `line` from behind what no reader sees at its start: colour codes, NUL bytes, and the
+/// byte-order mark of a file that was joined to another.
+pub(super) fn visible_start(mut line: &str) -> &str {
+    loop {
+        line = line.trim_start_matches(['\0', '\u{feff}']);
+        let Some(code) = line.strip_prefix("\x1b[") else { return line };
+        let end = code.trim_start_matches(|sign: char| sign.is_ascii_digit() || sign == ';');
+        let Some(rest) = end.strip_prefix(['m', 'K']) else { return line };
+        line = rest;
+    }
+}
+
+/// What the mark at the end of an entry that we wrote starts with.
+pub(crate) const END_MARK: &str = "<!-- id:";
+
 /// The run of backticks or tildes with which `line` opens or closes a fence: `~~~` for `~~~rust`.
 /// A line with the same sign further on, such as `~~~a~~~`, is text.
 pub fn fence(line: &str) -> Option<&str> {

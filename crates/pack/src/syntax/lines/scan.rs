@@ -1,14 +1,16 @@
 //! Gives each line of a file its class.
-//!
-//! This is more forgiving than Markdown: a fence or a comment that is never closed is plain text,
-//! so that one slip doesn't swallow every entry after it.
 
 use super::line::{Class, Line};
-use super::marks::{fence, heading_level, is_stamped_heading, is_underline};
+use super::marks::{heading_level, is_conflict_marker, is_dashes, is_underline, visible_start};
+use super::runs::RunFinder;
+use crate::syntax::bullet::{bullet, check_box};
 use crate::syntax::front_matter_span;
 
 /// The line between the two sides of a merge conflict, which underlines nothing.
 const CONFLICT_DIVIDER: &str = "=======";
+
+/// A longer line above dashes is a paragraph above a rule.
+const TITLE_BYTES: usize = 80;
 
 pub fn scan(text: &str) -> Vec<Line<'_>> {
     let mut lines = split(text);
@@ -27,6 +29,9 @@ pub fn scan(text: &str) -> Vec<Line<'_>> {
         } else if at > 0 && underlines(&lines[at], &lines[at - 1]) {
             lines[at - 1].class = Class::Heading(1);
             lines[at].class = Class::Hidden;
+        } else if is_dashes(lines[at].text.trim_end()) && is_under_title(&lines, at) {
+            lines[at - 1].class = Class::Heading(2);
+            lines[at].class = Class::Hidden;
         }
         at += 1;
     }
@@ -38,7 +43,7 @@ fn split(text: &str) -> Vec<Line<'_>> {
     let mut lines = Vec::new();
     let mut start = 0;
     for whole in text.split_inclusive('\n') {
-        let text = whole.trim_end_matches('\n');
+        let text = visible_start(whole.trim_end_matches('\n'));
         let class = match heading_level(text) {
             Some(level) => Class::Heading(level),
             None if text.trim().is_empty() => Class::Blank,
@@ -56,70 +61,31 @@ fn underlines(line: &Line, above: &Line) -> bool {
     above.class == Class::Text && is_underline(signs) && signs != CONFLICT_DIVIDER
 }
 
-/// The lines of one fence or comment.
-struct Run {
-    /// The index of its closing line.
-    last: usize,
-    class: Class,
+/// Whether the dashes at `at` underline a heading. People also put a rule right under a paragraph,
+/// so the line above must stand alone, and read like a title.
+fn is_under_title(lines: &[Line], at: usize) -> bool {
+    let [above @ .., title] = &lines[..at] else { return false };
+    let words = title.text.trim_end();
+    let reads_like_one = title.class == Class::Text
+        && words.len() <= TITLE_BYTES
+        && words.contains(char::is_alphanumeric)
+        && !words.starts_with([' ', '\t', '|', '>', '['])
+        && !words.ends_with(['.', '!', '。'])
+        && bullet(words).is_none()
+        && check_box(words).tick.is_none();
+    let stands_alone = above.last().is_none_or(|line| {
+        line.class != Class::Text
+            || bullet(line.text).is_some() && !words.starts_with(char::is_lowercase)
+    });
+
+    // With just three dashes, there must also be something for it to head.
+    let next = lines[at + 1..].iter().find(|line| line.class != Class::Blank);
+    let heads_text = next.is_some_and(|line| line.class == Class::Text);
+    reads_like_one && stands_alone && (heads_text || lines[at].text.trim_end().len() > 3)
 }
 
-/// Finds fences and comments, with one search for each kind of closing line.
-#[derive(Default)]
-struct RunFinder {
-    backticks: Search,
-    tildes: Search,
-    comments: Search,
-}
-
-impl RunFinder {
-    fn starting_at(&mut self, lines: &[Line], at: usize) -> Option<Run> {
-        let line = lines[at].text.trim();
-        if let Some(mark) = fence(line) {
-            let search = if mark.starts_with('~') { &mut self.tildes } else { &mut self.backticks };
-            let last = search.find(lines, at + 1, |other| closes_fence(other, mark))?;
-            return Some(Run { last, class: Class::Fenced });
-        }
-
-        if !line.starts_with("<!--") {
-            return None;
-        }
-        let last = self.comments.find(lines, at, |other| other.contains("-->"))?;
-        // With words behind it, as in `<!-- why --> Use pnpm`, a comment hides no line.
-        let ends_line = lines[last].text.trim_end().ends_with("-->");
-        ends_line.then_some(Run { last, class: Class::Hidden })
-    }
-}
-
-/// A fence is closed by as many of its signs or more, with nothing else on the line.
-fn closes_fence(line: &str, mark: &str) -> bool {
-    line.starts_with(mark) && fence(line) == Some(line)
-}
-
-/// The search for a closing line. It remembers where it gave up, so that a file full of unclosed
-/// openings takes linear time.
-#[derive(Default)]
-struct Search {
-    gave_up_at: usize,
-}
-
-impl Search {
-    /// The first line from `from` on that `closes` accepts, unless a stamped heading comes first.
-    fn find(
-        &mut self,
-        lines: &[Line],
-        from: usize,
-        closes: impl Fn(&str) -> bool,
-    ) -> Option<usize> {
-        for (at, line) in lines.iter().enumerate().skip(from.max(self.gave_up_at)) {
-            if is_stamped_heading(line.text) {
-                self.gave_up_at = at;
-                return None;
-            }
-            if closes(line.text.trim()) {
-                return Some(at);
-            }
-        }
-        self.gave_up_at = lines.len();
-        None
-    }
+/// The number of the first line with a merge conflict's marker, outside code.
+pub fn first_conflict(text: &str) -> Option<usize> {
+    let mut unfenced = scan(text).into_iter().filter(|line| line.class != Class::Fenced);
+    unfenced.find(|line| is_conflict_marker(line.text)).map(|line| line.number)
 }

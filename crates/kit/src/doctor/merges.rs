@@ -1,0 +1,78 @@
+//! What is there twice: an item that a merge left in two versions, or two notes with one title.
+
+use std::collections::HashMap;
+
+use memkit_core::{Entry, Kind, Problem, SourceId, text};
+use memkit_pack::Pack;
+use memkit_pack::catalog::Catalog;
+use memkit_pack::handoff::Handoff;
+use memkit_rank::similarity;
+
+use super::report::{Check, Report};
+
+/// How alike the texts of two items of one day must be to count as versions of one.
+const ALIKE: f32 = 0.6;
+/// A merge leaves the versions next to each other, so each item is compared with this many.
+const NEIGHBOURS: usize = 8;
+
+pub(super) fn check(pack: &Pack, catalog: &Catalog, report: &mut Report) {
+    if let Some(problem) = Handoff::read(pack).ok().flatten().and_then(|handoff| handoff.problem())
+    {
+        report.add(Check::Merged, problem);
+    }
+
+    let own = || catalog.entries.iter().filter(|entry| entry.id.source == SourceId::Project);
+    let items: Vec<&Entry> =
+        own().filter(|entry| !entry.id.is_whole_file() && entry.kind != Kind::Diary).collect();
+    for (at, item) in items.iter().enumerate() {
+        let mut earlier = items[at.saturating_sub(NEIGHBOURS)..at].iter();
+        if let Some(other) = earlier.find(|other| are_versions(other, item)) {
+            let message = format!("may be another version of {}, as a merge leaves them", other.id);
+            let remedy = "keep the one that holds; if they are two, make their words differ more";
+            report.add(Check::Merged, Problem::at(&item.id, message, remedy));
+        }
+    }
+
+    let mut titles: HashMap<String, &Entry> = HashMap::new();
+    for note in own().filter(|entry| entry.is_fact() && !entry.is_over() && has_own_title(entry)) {
+        let first = *titles.entry(text::spaced_words(&note.title) + &note.group).or_insert(note);
+        if first.id != note.id && !report.names(&note.id) {
+            let message = format!("has the same title as {}", first.id);
+            let remedy = "mark the older one `status: superseded`, or give one another title";
+            report.add(Check::Duplicate, Problem::at(&note.id, message, remedy));
+        }
+    }
+}
+
+/// One text with other fields, or on the same day a text with a word or two changed.
+fn are_versions(one: &Entry, other: &Entry) -> bool {
+    fn place(entry: &Entry) -> (&str, &str, &Option<String>, u32, Kind) {
+        (&entry.id.path, &entry.group, &entry.date, entry.repeat, entry.kind)
+    }
+    if place(one) != place(other) || one.is_over() && other.is_over() {
+        return false;
+    }
+    if one.body == other.body {
+        return true;
+    }
+    let is_reworded = || {
+        let (one, other) = (text::spaced_words(&one.body), text::spaced_words(&other.body));
+        let (shorter, longer) = if one.len() < other.len() { (one, other) } else { (other, one) };
+        // `Review PR 12` and `Review PR 13` are two.
+        let numbers = |words: &str| words.replace(|sign: char| !sign.is_numeric(), "");
+        longer.starts_with(&shorter)
+            || numbers(&shorter) == numbers(&longer)
+                && similarity::between(&shorter, &longer) >= ALIKE
+    };
+    one.kind == Kind::Waiting && one.date.is_some() && is_reworded()
+}
+
+/// An item's title is just the start of its text, unless that is in bold. A file that is named
+/// alike in every folder, such as `README.md`, has none either.
+fn has_own_title(entry: &Entry) -> bool {
+    if entry.id.is_whole_file() {
+        !entry.title.eq_ignore_ascii_case("readme")
+    } else {
+        entry.body.starts_with("**")
+    }
+}

@@ -1,0 +1,99 @@
+//! Items that `tidy` has archived, which a merge can bring back.
+//!
+//! If one side removes a line and the other adds one beside it, git's union merge keeps both. So an
+//! item is also over if the archive has a finished copy of it.
+
+use std::collections::HashMap;
+
+use memkit_core::{Entry, Fingerprint, Kind, Problem, SourceId};
+
+use super::item::{Item, Parsed};
+use super::list;
+use crate::syntax::lines::{self, Class, Line};
+
+const OPENING: &str = "<!-- from ";
+const UNDER: &str = ", under: ";
+/// The group of an item that the archive has with no word of where it came from.
+const ANY_GROUP: &str = "\n";
+
+/// The successor, if any, of each finished item.
+#[derive(Default)]
+pub struct Finished {
+    successors: HashMap<Fingerprint, Option<String>>,
+}
+
+/// The line that says where the archived items below it stood.
+pub(crate) fn origin(file: &str, group: &str) -> String {
+    let under = if group.is_empty() { "" } else { UNDER };
+    format!("{OPENING}{}{under}{} -->", in_comment(file), in_comment(group))
+}
+
+/// The finished items in a file of the archive, each in the group that it came from.
+pub(super) fn parse(path: &str, text: &str, kind: Kind) -> Parsed {
+    let mut parsed = Parsed::default();
+    let lines = lines::scan(text);
+    for run in lines.chunk_by(|_, next| group_in(next).is_none()) {
+        let group = group_in(&run[0]).unwrap_or(ANY_GROUP);
+        let mut items = list::parse(path, run, kind).items;
+        items.retain(|item| item.entry.is_over() || item.entry.kind == Kind::Waiting);
+        for item in &mut items {
+            group.clone_into(&mut item.entry.group);
+        }
+        parsed.items.extend(items);
+    }
+    parsed
+}
+
+/// The fingerprints that an archived copy of `entry` could have.
+pub fn copies_of(entry: &Entry) -> Option<[Fingerprint; 2]> {
+    let is_item = !entry.id.is_whole_file() && entry.kind != Kind::Diary;
+    let is_live_item = is_item && entry.id.source == SourceId::Project && !entry.is_over();
+    is_live_item
+        .then(|| [&in_comment(&entry.group), ANY_GROUP].map(|group| entry.fingerprint_under(group)))
+}
+
+/// Makes `entry` as over as its archived copy, and returns the doubt about that, if there is one.
+///
+/// With no date, it may as well have been typed anew. A chore often is, so it stays open.
+pub fn close(entry: &mut Entry, successor: Option<&String>) -> Option<Problem> {
+    if entry.date.is_some() || entry.kind != Kind::Waiting {
+        entry.status = entry.kind.status_when_over();
+        entry.superseded_by = successor.cloned();
+    }
+    let message = format!(
+        "is read as {}; the archive has the same line as {}, so a merge may have brought it back",
+        entry.status,
+        entry.kind.status_when_over()
+    );
+    let remedy = "if so, remove it; if it is meant anew, add today's date: `(date: YYYY-MM-DD)`";
+    entry.date.is_none().then(|| Problem::at(&entry.id, message, remedy))
+}
+
+impl Finished {
+    pub fn extend(&mut self, archived: Vec<Item>) {
+        let entries = archived.into_iter().map(|item| item.entry);
+        self.successors.extend(entries.map(|entry| (entry.fingerprint(), entry.superseded_by)));
+    }
+
+    /// Closes those of `items` that the archive has as finished.
+    pub fn close_copies(&self, items: &mut [Item]) {
+        if self.successors.is_empty() {
+            return;
+        }
+        for item in items {
+            let mut copies = copies_of(&item.entry).into_iter().flatten();
+            if let Some(successor) = copies.find_map(|copy| self.successors.get(&copy)) {
+                item.doubt = close(&mut item.entry, successor.as_ref());
+            }
+        }
+    }
+}
+
+fn group_in<'a>(line: &Line<'a>) -> Option<&'a str> {
+    let words = line.text.strip_prefix(OPENING)?.strip_suffix(" -->")?;
+    (line.class == Class::Hidden).then(|| words.split_once(UNDER).map_or("", |(_, group)| group))
+}
+
+fn in_comment(words: &str) -> String {
+    words.replace("-->", "->")
+}

@@ -1,0 +1,115 @@
+//! Adds a field to an item where it stands, and ticks it.
+
+use std::ops::Range;
+
+use chrono::NaiveDate;
+use memkit_core::When;
+
+use super::write::when_fields;
+use crate::format::item::Item;
+use crate::format::status_words::{OPEN, Says};
+use crate::syntax::blocks::Tick;
+use crate::syntax::blocks::table::{Cell, Role, Table};
+use crate::syntax::bullet::{bullet, check_box};
+use crate::syntax::fields::{self, Field, FieldKey};
+use crate::syntax::lines;
+
+/// A field that is added to an item in place.
+#[derive(Clone, Copy, Debug)]
+pub enum Annotation<'a> {
+    /// This also ticks the item's box.
+    Done(NaiveDate),
+    When(&'a When),
+    SupersededBy(&'a str),
+}
+
+/// `text` with a field added to the first line of `item`.
+pub fn annotate(text: &str, item: &Item, annotation: Annotation) -> String {
+    let line = text[item.span.clone()].lines().next().unwrap_or("").trim_end();
+    let group = match annotation {
+        Annotation::Done(day) => fields::group(&[Field::single(FieldKey::Done, day)]),
+        Annotation::When(when) => fields::group(&when_fields(&when.cues, &when.triggers)),
+        Annotation::SupersededBy(successor) => {
+            fields::group(&[Field::single(FieldKey::SupersededBy, successor)])
+        }
+    };
+    let table = match &item.header {
+        Some(header) => text[header.clone()].lines().next().map(Table::with_header),
+        None => line.trim_start().starts_with('|').then(Table::default),
+    };
+
+    let mut edited = match &table {
+        Some(table) => in_row(table, line, &group),
+        None => lines::replace(line, end_of_words(line)..end_of_words(line), &group),
+    };
+    if let Annotation::Done(day) = annotation {
+        edited = match &table {
+            Some(table) => ticked_row(table, &edited, day),
+            None => ticked(&edited),
+        };
+    }
+    lines::replace(text, item.span.start..item.span.start + line.len(), &edited)
+}
+
+/// Where a field goes: before the comments that end the line.
+fn end_of_words(mut line: &str) -> usize {
+    while line.ends_with("-->")
+        && let Some(comment) = line.rfind(" <!--")
+    {
+        line = &line[..comment];
+    }
+    line.len()
+}
+
+/// `row` with `group` at the end of its last cell of words.
+fn in_row(table: &Table, row: &str, group: &str) -> String {
+    let cells = table.cells(row);
+    let has_words =
+        |cell: &&Cell| cell.role == Role::Words && !row[cell.span.clone()].trim().is_empty();
+    let end =
+        cells.iter().rfind(has_words).or(cells.last()).map_or(row.len(), |cell| cell.span.end);
+    let at = row[..end].trim_end().len();
+    lines::replace(row, at..at, group)
+}
+
+/// `- [ ] Call`, `## [ ] Call` or `☐ Call` with its box ticked.
+fn ticked(line: &str) -> String {
+    let plain = memkit_core::text::without_codes(line).replace('\u{feff}', "");
+    let words = plain.trim_start().trim_start_matches(['#', ' ']);
+    let boxed = check_box(bullet(words).unwrap_or(words));
+    match boxed.tick {
+        Some(Tick::Open | Tick::Unclear) => line.replacen(boxed.mark, "[x]", 1),
+        Some(Tick::Ticked) | None => line.to_owned(),
+    }
+}
+
+/// Each cell that only says "open" says "done". One with words of the user's own stays.
+fn ticked_row(table: &Table, row: &str, day: NaiveDate) -> String {
+    let mut edited = row.to_owned();
+    for Cell { role, span } in table.cells(row).into_iter().rev() {
+        let cell = row[span.clone()].trim();
+        let is_blank = matches!(cell, "" | "-" | "—");
+        let new = match role {
+            Role::Done if is_blank => day.to_string(),
+            Role::Done if cell.eq_ignore_ascii_case("no") => "yes".to_owned(),
+            Role::Status if is_blank || OPEN.said_alone_by(cell) == Says::Yes => "done".to_owned(),
+            _ => ticked(cell),
+        };
+        if new != cell {
+            edited.replace_range(
+                words_in(row, span),
+                &if cell.is_empty() { format!(" {new} ") } else { new },
+            );
+        }
+    }
+    edited
+}
+
+/// A cell's bytes without the spaces that line it up, or all of them if it is empty.
+fn words_in(row: &str, span: Range<usize>) -> Range<usize> {
+    let cell = &row[span.clone()];
+    if cell.trim().is_empty() {
+        return span;
+    }
+    span.end - cell.trim_start().len()..span.start + cell.trim_end().len()
+}

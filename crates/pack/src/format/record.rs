@@ -1,0 +1,56 @@
+//! What a decision record says of itself in its text, where it has no front matter to say it.
+
+use super::status_words::{Says, WITHDRAWN};
+use crate::syntax::fields::{self, Field, FieldKey};
+use crate::syntax::record::RecordPart;
+
+/// A label such as `Date:` counts in this many first lines.
+const HEAD_LINES: usize = 12;
+
+/// The line under `## Status`. Some tools leave "Accepted" there, and add "Superseded by" below.
+pub(super) fn status_under_heading(text: &str) -> Option<&str> {
+    if !text.contains('\n') {
+        return None;
+    }
+    let lines = || RecordPart::Status.lines_in(text);
+    let is_superseded = |line: &&str| WITHDRAWN.said_by(line) == Says::Yes && line.contains(" by ");
+    lines().find(is_superseded).or_else(|| lines().next())
+}
+
+/// The date and the status of a note: `Date: 2024-02-01`, `* Status: accepted` or `## Status`.
+///
+/// In a note that is no record, a status may be that of its subject: `Status: rejected` under
+/// `# App review`. There only "superseded" counts.
+pub(super) fn fields(body: &str) -> Vec<Field> {
+    let head = body.lines().filter(|line| !line.trim().is_empty()).take(HEAD_LINES).enumerate();
+    let head = head.take_while(|&(at, line)| at == 0 || !line.starts_with(['#', '`']));
+    let mut labels: Vec<(FieldKey, &str)> =
+        head.filter_map(|(_, line)| fields::of_line(line)).collect();
+    labels.extend(status_under_heading(body).map(|status| (FieldKey::Status, status)));
+
+    labels.retain(|&(key, value)| match key {
+        FieldKey::Date => memkit_core::dates::find(value).is_some(),
+        FieldKey::Status => {
+            is_titled(body) && is_record(body) || value.to_lowercase().contains("super")
+        }
+        FieldKey::SupersededBy => value.contains(".md"),
+        _ => false,
+    });
+    labels.into_iter().map(|(key, value)| Field::single(key, value)).collect()
+}
+
+/// Whether it has a heading for what was decided.
+pub(super) fn has_decision(body: &str) -> bool {
+    RecordPart::Decision.is_in(body)
+}
+
+fn is_record(body: &str) -> bool {
+    let title = body.lines().find(|line| line.starts_with('#')).unwrap_or("");
+    let is_numbered = title.trim_start_matches(['#', ' ']).starts_with(char::is_numeric);
+    let parts = [RecordPart::Decision, RecordPart::Context, RecordPart::Status];
+    is_numbered || title.contains("ADR") || parts.iter().any(|part| part.is_in(body))
+}
+
+fn is_titled(body: &str) -> bool {
+    body.lines().any(|line| line.starts_with('#'))
+}

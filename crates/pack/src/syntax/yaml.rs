@@ -1,0 +1,23 @@
+//! Front matter as a YAML parser reads it, for all that a reading line by line would get wrong.
+
+use serde_json::{Map, Value};
+
+/// Longer text is no front matter that anybody wrote.
+const MOST_BYTES: usize = 64 << 10;
+
+/// The keys and values of `text`, if it is valid YAML and has keys.
+pub(super) fn mapping(text: &str) -> Option<Map<String, Value>> {
+    if text.len() > MOST_BYTES {
+        return None;
+    }
+    serde_saphyr::from_str(text).ok().filter(|keys: &Map<String, Value>| !keys.is_empty())
+}
+
+/// `None` for a list, a mapping or nothing.
+pub(super) fn scalar(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) => Some(text.trim().to_owned()),
+        Value::Bool(_) | Value::Number(_) => Some(value.to_string()),
+        Value::Null | Value::Array(_) | Value::Object(_) => None,
+    }
+}
