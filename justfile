@@ -18,6 +18,7 @@ ci:
 bench data="../shared/data":
     cargo build --release --locked
     python3 bench/hook.py
+    python3 bench/growth.py
     python3 bench/sessions.py
     if [ -d "{{ data }}/packs" ]; then python3 bench/quality.py "{{ data }}/packs"; fi
     if [ -d "{{ data }}/conversations" ]; then python3 bench/conversations.py "{{ data }}/conversations"; fi
@@ -26,4 +27,4 @@ bench data="../shared/data":
 # Fuzz one of the targets in fuzz/ (needs cargo-fuzz)
 fuzz target seconds="600":
     mkdir -p fuzz/corpus/{{ target }}
-    cargo fuzz run --sanitizer none {{ target }} fuzz/corpus/{{ target }} example -- -dict=fuzz/words.dict -max_len=300 -timeout=10 -max_total_time={{ seconds }}
+    cargo fuzz run --sanitizer none {{ target }} fuzz/corpus/{{ target }} example -- -dict=fuzz/words.dict -max_len=65536 -len_control=20 -timeout=2 -max_total_time={{ seconds }}

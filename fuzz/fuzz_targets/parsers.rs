@@ -1,18 +1,20 @@
 //! Every reader of Markdown, and the editors that rely on what it reports.
 #![no_main]
 
-use memkit_core::{Kind, disk, secrets};
+use memkit_core::{Kind, disk, text};
 use memkit_pack::format::list::Annotation;
 use memkit_pack::format::seed::{Section, SeedFile};
-use memkit_pack::format::{self, Format, diary, index, list};
+use memkit_pack::format::{self, Format, diary, handoff, index, list};
 use memkit_pack::syntax::{front_matter, imports, lines};
 use memkit_rank::{Analyzer, Field};
 
-const FORMATS: [Format; 7] = [
+const FORMATS: [Format; 9] = [
     Format::Note,
     Format::Index,
     Format::Diary,
     Format::Seed,
+    Format::Handoff,
+    Format::Finished(Kind::Waiting),
     Format::List(Kind::Note),
     Format::List(Kind::Decision),
     Format::List(Kind::Waiting),
@@ -23,10 +25,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     read_and_edit_entries(&content);
     edit_files(&content);
 
-    imports::named(&secrets::mask(&content));
+    imports::restored(&imports::defused(&content));
     Analyzer::default().document(&[(Field::Body, &content)], |_, _| {});
 
-    let plain = content.trim();
+    let plain = text::inert(&content).replace('\u{feff}', "");
+    let plain = plain.trim();
     let escaped = lines::escape(plain);
     assert_eq!(escaped.split('\n').map(lines::unescape).collect::<Vec<_>>().join("\n"), plain);
 });
@@ -45,6 +48,9 @@ fn edit_files(content: &str) {
     let marked = front_matter::set(content, "status", "final");
     front_matter::extend(&marked, "cues", &["a cue".into()]);
     index::remove("MEMORY.md", content, |note| note.len() % 2 == 0);
+    list::add(content, &lines::scan(content), "- [ ] Text\n");
+    handoff::rewritten(content, "Updated: 2026-01-01\n## Next action\nGo.\n");
+    diary::cuts(content.as_bytes());
     diary::add(content, "## 2026-01-01 10:00\nText\n");
     SeedFile::new(content).with_item(Section::Decisions, Some("minor"), "- Text\n");
 }

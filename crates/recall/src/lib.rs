@@ -32,3 +32,4 @@ pub use memkit_rank::gate::Gate;
 pub use on::start::whole_briefing;
 pub use pick::{Outcome, Pick, Reason};
 pub use tending::untended_notes;
+pub use triggers::shell::line_runs;

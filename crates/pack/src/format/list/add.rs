@@ -19,6 +19,7 @@ pub(crate) fn add_to_section(text: &str, lines: &[Line], item: &str) -> String {
 /// `own` is the level of the first heading, if that is the title of the list itself.
 fn add_under(text: &str, lines: &[Line], own: Option<usize>, item: &str) -> String {
     let holds = if item.starts_with(OPEN_ITEM) { Holds::OpenItems } else { Holds::Decisions };
+    let lines = &without_inner_headings(lines, holds)[..];
     let mut live = &lines[..lines.iter().position(ends_live_items).unwrap_or(lines.len())];
     if holds == Holds::OpenItems
         && let Some(end) = end_of_open_section(lines)
@@ -47,6 +48,20 @@ fn add_under(text: &str, lines: &[Line], own: Option<usize>, item: &str) -> Stri
     }
     let follows_bullet = last_bullet.is_some_and(|last| last.span.end == at);
     lines::insert(text, at, item, if follows_bullet { Gap::None } else { Gap::Blank })
+}
+
+/// A heading within an entry, such as `### Done` under `## Move the queue`, is only its text.
+fn without_inner_headings<'a>(lines: &[Line<'a>], holds: Holds) -> Vec<Line<'a>> {
+    let mut lines = lines.to_vec();
+    let first = lines.first().map_or(0, |line| line.number);
+    for block in blocks::split(&lines, holds).iter().filter(|block| block.shape == Shape::Section) {
+        for line in &mut lines[block.line + 1 - first..=block.last_line - first] {
+            if line.is_heading() {
+                line.class = Class::Fenced;
+            }
+        }
+    }
+    lines
 }
 
 fn ends_live_items(line: &Line) -> bool {

@@ -9,4 +9,5 @@ mod tests;
 mod wrappers;
 
 pub(crate) use commands::Commands;
+pub use pattern::line_runs;
 pub(crate) use pattern::matches;

@@ -4,6 +4,11 @@ use super::commands::{Command, Commands, program_name};
 use super::options::{has, is_option, may_take_value};
 use super::split::is_assignment;
 
+/// Whether the shell `line` would run what `pattern` names.
+pub fn line_runs(line: &str, pattern: &str) -> bool {
+    matches(pattern, &Commands::parse(line))
+}
+
 /// Whether one of `commands` is the program of `pattern`, with the pattern's other words first and
 /// its options anywhere.
 pub(crate) fn matches(pattern: &str, commands: &Commands) -> bool {

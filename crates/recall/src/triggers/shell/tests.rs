@@ -1,4 +1,4 @@
-use super::{Commands, matches};
+use super::line_runs;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Expect {
@@ -8,7 +8,7 @@ enum Expect {
 
 fn check(pattern: &str, expected: Expect, lines: &[&str]) {
     for line in lines {
-        let found = matches(pattern, &Commands::parse(line));
+        let found = line_runs(line, pattern);
         assert_eq!(found, expected == Expect::Match, "`{pattern}` in `{line}`");
     }
 }
