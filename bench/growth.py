@@ -89,9 +89,12 @@ def extreme_files() -> Iterator[tuple[str, str, str]]:
     """A name, a path and its text."""
     words = Words(1)
     blob = base64.b64encode(b'{"a":"bc"}, ' * (MB // 5)).decode()
-    yield "a note of base64", "memory/a.md", f"The export:\n{blob}"
-    yield "a note of `token=`", "memory/a.md", "The export: " + "token=" * 600_000
-    yield "a note of 4 MB", "memory/a.md", "The export: " + words.text(550_000)
+    shown = "---\nkeywords: [export]\n---\n"
+    yield "a note of base64", "memory/a.md", shown + blob
+    yield "a note of `token=`", "memory/a.md", shown + "token=" * 600_000
+    yield "a note of 4 MB", "memory/a.md", shown + words.text(550_000)
+    yield "one diary entry of 60 MB", "DIARY.md", "## 2020-01-01\n" + f"The export. {words.text(10)}\n" * 700_000
+    yield "100,000 rules in `seven`", "02-rules.md", "".join(f"- {words.text(12)}\n" for _ in range(100_000))
     yield "a note with 100,000 commands", "memory/a.md", f"---\ncommands: [{'a b, ' * 100_000}]\n---\nText."
     items = (f"- [ ] When {words.text(3)}, {words.text(6)} (due: 2020-01-01)\n" for _ in range(20_000))
     yield "20,000 items that are due", "WAITING.md", "".join(items)
@@ -115,8 +118,8 @@ def extremes(scratch: Path) -> Iterator[tuple[str, float]]:
     for number, (name, path, text) in enumerate(extreme_files()):
         project = make_project(scratch, f"file{number}")
         (project / path).write_text(text)
-        hook(scratch, project, usual[0])
-        yield name, max(hook(scratch, project, event) for event in usual)
+        cold = hook(scratch, project, usual[0])
+        yield f"{name} ({cold:.1f} s with no cache)", max(hook(scratch, project, event) for event in usual)
 
     project = make_project(scratch, "events")
     (project / "WAITING.md").write_text("- [ ] When we touch the export, add VAT.\n")

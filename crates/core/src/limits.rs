@@ -10,6 +10,8 @@ pub const LIST_BYTES: u64 = 64 * MIB;
 pub const FILES: usize = 120_000;
 /// One hook payload.
 pub const PAYLOAD_BYTES: u64 = 64 * MIB;
+/// What is read of each end of a prompt, and of a handoff for the briefing.
+pub const PROMPT_END_BYTES: usize = 1 << 20;
 /// One line of a transcript. Longer ones hold tool output or images, and are skipped.
 pub const RECORD_BYTES: u64 = 16 * MIB;
 /// All standing rules together, in UTF-16 units.

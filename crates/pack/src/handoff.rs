@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use chrono::{DateTime, Local, NaiveDate};
 use memkit_core::secrets::Cleared;
-use memkit_core::{Problem, hash};
+use memkit_core::{Problem, hash, limits, text};
 
 use crate::format::handoff;
 use crate::format::seed::SeedFile;
@@ -57,6 +57,12 @@ impl Handoff {
             is_section: true,
             cleared,
         }
+    }
+
+    /// Without the middle, if it is far longer than any briefing.
+    pub fn within_limit(mut self) -> Self {
+        self.text = text::without_middle(&self.text, limits::PROMPT_END_BYTES).into_owned();
+        self
     }
 
     /// Whether nobody has written anything in it yet.

@@ -2,7 +2,7 @@
 //! session that doesn't exist.
 
 use memkit_agent::{Agent, Event, EventKind, Verdict};
-use memkit_core::hash;
+use memkit_core::{hash, limits, text};
 use memkit_store::Store;
 use memkit_store::state::context::Context;
 use memkit_store::state::session::{LastEvent, Session};
@@ -72,6 +72,7 @@ fn decide_on(store: &Store, mut session: Session, agent: &dyn Agent, event: &Eve
                 session.prompts += 1;
                 undone::start_turn(session, event);
             }
+            let prompt = &text::without_middle(prompt, limits::PROMPT_END_BYTES);
             *reminder = reminders::due(store, session, prompt);
             on::prompt::answer(store, session, agent, event, prompt)
         }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use memkit_core::{Entry, EntryId, Extent, Kind, Problem, Status, paths, secrets, text};
+use memkit_core::{Entry, EntryId, Extent, Kind, Problem, Status, limits, paths, secrets, text};
 use memkit_pack::format::seed::{Section, SeedFile};
 use memkit_pack::format::{Format, index, list};
 use memkit_pack::handoff::Handoff;
@@ -61,7 +61,7 @@ pub(crate) fn gather(store: &Store, loaded: &[PathBuf]) -> Gathered {
 
 impl Gatherer<'_> {
     fn add_start_files(&mut self, pack: &Pack) {
-        let handoff = self.reported(Handoff::read(pack));
+        let handoff = self.reported(Handoff::read(pack)).map(Handoff::within_limit);
         match pack.layout.at_start {
             AtStart::Briefed => {
                 if let Some(handoff) = &handoff
@@ -95,7 +95,8 @@ impl Gatherer<'_> {
             return;
         }
 
-        let content = secrets::mask_file(&content);
+        let content =
+            secrets::mask_file(&content[..content.floor_char_boundary(limits::PROMPT_END_BYTES)]);
         match file.format {
             // Section by section, so that one long log doesn't push out the rest.
             Some(Format::Seed) => {

@@ -1,12 +1,15 @@
 //! What an index line says of its note becomes a part of that note's summary.
 
+use std::collections::HashSet;
+
 use memkit_core::{Entry, text};
 
 /// How long a hint that we write may be.
 pub const HINT_UNITS: usize = 160;
 
-/// A line with more words than this that its note lacks is in words of its own.
+/// A line that differs from its note in more words than this is in words of its own.
 const MOST_CHANGED: usize = 2;
+const SHORTEST_VALUE: usize = 3;
 
 /// Gives `note` what its index `line` says of it.
 pub fn join(note: &mut Entry, line: &Entry) {
@@ -20,35 +23,54 @@ pub fn join(note: &mut Entry, line: &Entry) {
 
 /// Whether the index `line` has a word where its `note` now has another, as after a search and
 /// replace: `listens on 5433` in one, and `listens on 5544` in the other.
+///
+/// People word a line as they like, so it must be the note's own title or description but for that
+/// word, or else the word must be a value.
 pub fn is_stale(note: &Entry, line: &Entry) -> bool {
-    let said = text::spaced_words(&[&*note.title, &note.summary, &note.body].join(" ; "));
-    let said: Vec<&str> = said.split_whitespace().collect();
-    [&line.title, &line.summary].into_iter().any(|part| {
-        let part = text::spaced_words(part.trim_end_matches('…'));
-        let words: Vec<&str> = part.split_whitespace().take(HINT_UNITS).collect();
-        let lacking: Vec<usize> =
-            (0..words.len()).filter(|&at| !said.contains(&words[at])).collect();
-        lacking.len() <= MOST_CHANGED && lacking.iter().any(|&at| is_replaced(&words, at, &said))
+    let said = text::spaced_words(&[&*note.title, &note.summary, &note.body].join(" "));
+    let is_lacking = |word: &str| !said.contains(&format!(" {word} "));
+    let description = note.summary.split(" — ").next().unwrap_or("");
+    [(&line.title, &*note.title), (&line.summary, description), (&line.summary, &note.summary)]
+        .into_iter()
+        .any(|(copy, original)| is_outdated_copy(copy, original, is_lacking))
+        || has_outdated_value(note, &format!("{} {}", line.title, line.summary), is_lacking)
+}
+
+/// Whether `copy` is `original`, but for a word or two that the note no longer has anywhere.
+fn is_outdated_copy(copy: &str, original: &str, is_lacking: impl Fn(&str) -> bool) -> bool {
+    let is_cut = copy.ends_with('…');
+    let (copy, original) = (text::spaced_words(copy), text::spaced_words(original));
+    let copy: Vec<&str> = copy.split_whitespace().collect();
+    let original: Vec<&str> = original.split_whitespace().collect();
+
+    let changed: Vec<_> = copy.iter().zip(&original).filter(|(old, new)| old != new).collect();
+    let is_replaced = |(old, new): &(&&str, &&str)| {
+        let is_inflected = old.starts_with(**new) || new.starts_with(**old);
+        is_lacking(old) && (!is_inflected || old.starts_with(char::is_numeric))
+    };
+    (copy.len() == original.len() || is_cut && copy.len() < original.len())
+        && (1..=MOST_CHANGED).contains(&changed.len())
+        && changed.len() * 2 <= copy.len()
+        && changed.iter().all(is_replaced)
+}
+
+/// Whether `line` has a number that the note lacks, and the note just one of that length instead.
+fn has_outdated_value(note: &Entry, line: &str, is_lacking: impl Fn(&str) -> bool) -> bool {
+    values(line).filter(|old| is_lacking(old)).any(|old| {
+        let others = values(&note.summary).chain(values(&note.body));
+        let new: HashSet<&str> =
+            others.filter(|new| new.len() == old.len() && !line.contains(new)).collect();
+        new.len() == 1
     })
 }
 
-/// Whether `said` has the neighbours of `words[at]` around another word. For a number one of them
-/// will do. Any other word needs its whole line, since a hint may well reword a phrase.
-fn is_replaced(words: &[&str], at: usize, said: &[&str]) -> bool {
-    let is_number = |word: &str| word.contains(|sign: char| sign.is_ascii_digit());
-    let reach = if is_number(words[at]) { 1 } else { words.len() };
-    let start = at.saturating_sub(reach);
-    let end = if is_number(words[at]) && at > 0 { at + 1 } else { words.len().min(at + reach + 1) };
-    let (phrase, at) = (&words[start..end], at - start);
-
-    let fits = |other: &[&str]| {
-        let differing = phrase.iter().zip(other).filter(|(one, other)| one != other).count();
-        let is_inflected = other[at].starts_with(phrase[at]) || phrase[at].starts_with(other[at]);
-        let is_other_word =
-            if is_number(phrase[at]) { is_number(other[at]) } else { !is_inflected };
-        is_other_word && differing <= 1 + usize::from(phrase.len() > 6)
-    };
-    phrase.len() > if is_number(phrase[at]) { 1 } else { 2 } && said.windows(phrase.len()).any(fits)
+/// Numbers such as a port or a limit. `#123` names something, and `2026-01-09` is a date.
+fn values(text: &str) -> impl Iterator<Item = &str> {
+    let words = text.split(|sign: char| sign.is_whitespace() || "`*:=()".contains(sign));
+    let words = words.map(|word| word.trim_end_matches(['.', ',', ';']));
+    words.filter(|word| {
+        word.len() >= SHORTEST_VALUE && word.bytes().all(|byte| byte.is_ascii_digit())
+    })
 }
 
 /// An agent that edits a note in its own memory folder rewrites the name as a slug of its ASCII

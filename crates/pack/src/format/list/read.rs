@@ -1,7 +1,7 @@
 //! Reads a whole list, with the rules that depend on more than one item.
 
-use std::collections::HashMap;
-use std::ops::RangeInclusive;
+use std::collections::{HashMap, HashSet};
+use std::ops::{Range, RangeInclusive};
 use std::rc::Rc;
 
 use memkit_core::dates::Order;
@@ -100,6 +100,8 @@ struct Style {
     start: usize,
     /// Whether its items have boxes. Those that `wait` has added to a list without any don't count.
     is_boxed: bool,
+    /// The headers of the tables with a column such as `Status`. Any other beside them is a legend.
+    tracking: HashSet<Option<Range<usize>>>,
 }
 
 impl Style {
@@ -111,10 +113,15 @@ impl Style {
         let listed: Vec<&Block> =
             blocks.iter().filter(|block| block.shape != Shape::Plain).collect();
         let are_all_boxes = !listed.is_empty() && listed.iter().all(|block| block.tick.is_some());
+        let rows = blocks
+            .iter()
+            .filter(|block| block.shape == Shape::Row && has_fields_of_task(&block.text));
+        let tracking = rows.map(|row| row.header.clone()).collect();
         let has_boxed_list = !listed.is_empty() && has_own_box;
         Self {
             start: listed.first().map_or(0, |block| block.line),
             is_boxed: has_boxed_list || are_all_boxes,
+            tracking,
         }
     }
 
@@ -126,7 +133,8 @@ impl Style {
         }
         let is_beside_list = match block.shape {
             Shape::Plain => self.is_boxed || block.line < self.start,
-            Shape::Row => self.is_boxed,
+            Shape::Row if self.tracking.contains(&block.header) => false,
+            Shape::Row => self.is_boxed || !self.tracking.is_empty(),
             Shape::Bullet => self.is_boxed && !parents.is_empty(),
             Shape::Section => false,
         };

@@ -41,6 +41,8 @@ impl Fields {
                 && let Some(key) = FieldKey::named(label.word)
                 && !label.value.is_empty()
                 && key.takes(label.value)
+                // `Added: a page for the demo`
+                && (key != FieldKey::Date || label.value.contains(char::is_numeric))
             {
                 let value = self.peel(label.value);
                 self.push_written(key, &value);
