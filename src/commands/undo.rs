@@ -46,6 +46,13 @@ impl Args {
             return Ok(());
         }
 
+        // The change that was cut short is the last one.
+        let is_bare = self.number.is_none() && !self.dry_run.is_on();
+        if is_bare && context.kit().take_back_unfinished()? {
+            output::line("Took back the change that was cut short.");
+            return Ok(());
+        }
+
         let Applied { outcome, changes } = context
             .edit(self.dry_run, |kit, transaction| undo::undo(kit, transaction, self.number))?;
         if self.dry_run.is_on() {

@@ -121,3 +121,36 @@ fn an_init_that_was_killed_runs_again() {
         assert_eq!(sandbox.files(), whole.files(), "at {point}");
     }
 }
+
+#[test]
+fn what_was_never_written_is_not_guessed_to_be() {
+    const DIARY: &str =
+        "## 2020-01-01\nA\n\n## 2020-01-02\nB\n\n## 2020-01-03\nC\n\n## 2020-01-04\nD\n";
+    const ARCHIVE: &str = "memory/archive/old-diary.md";
+    for point in 0.. {
+        let sandbox = Sandbox::new();
+        sandbox.write("DIARY.md", DIARY);
+        sandbox.write("WAITING.md", "- [x] Pay\n- [ ] Call\n");
+        if !crashes(&sandbox, "tidy", point) {
+            break;
+        }
+        if sandbox.exists(ARCHIVE) {
+            continue;
+        }
+        // As a pull would.
+        sandbox.write(ARCHIVE, "# Old\n");
+        sandbox.write("WAITING.md", "- [ ] Pay\n- [ ] Call\n");
+        sandbox.run("done 'no such item'");
+        assert_eq!(sandbox.read("DIARY.md"), DIARY, "at {point}");
+        assert_eq!(sandbox.read("WAITING.md"), "- [ ] Pay\n- [ ] Call\n", "at {point}");
+    }
+}
+
+#[test]
+fn undo_after_a_crash_takes_back_only_that_change() {
+    let sandbox = used_pack(Layout::Five);
+    let before = sandbox.files();
+    assert!(crashes(&sandbox, "log Later.", 2));
+    sandbox.ok("undo");
+    assert_eq!(sandbox.files(), before);
+}

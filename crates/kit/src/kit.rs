@@ -51,6 +51,11 @@ impl Kit<'_> {
         self.writer()?.commit(plan)
     }
 
+    /// Mends a change that was cut short, and returns whether that took it back.
+    pub fn take_back_unfinished(&self) -> Result<bool> {
+        Ok(self.writer()?.has_taken_back)
+    }
+
     /// A warning, if a change was cut short and its files may be half old and half new.
     pub fn unfinished(&self) -> Option<String> {
         let description = transaction::unfinished(self.project.pack_or_default(), &self.journal())?;

@@ -1,12 +1,14 @@
 //! The [`Journal`]: a pack's recent changes, kept outside the repository.
 //!
 //! It is a folder that only the user can enter, with a file for each operation, named by its
-//! number. While one is being written, the file `pending` holds all that is needed to take it back.
+//! number. While one is being written, the file `pending` holds all that is needed to take it back,
+//! and `progress` tells how far it got.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use memkit_core::paths::is_present;
 use memkit_core::{disk, hash, private_folder};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -19,6 +21,7 @@ const MOST_OPERATIONS: usize = 200;
 const MOST_BYTES: u64 = 32 << 20;
 
 const PENDING: &str = "pending";
+const PROGRESS: &str = "progress";
 /// Starts each file. One that starts otherwise is from another release, and is passed over.
 const FORMAT: &[u8] = b"memkit journal 1\n";
 
@@ -32,6 +35,15 @@ pub(super) struct Pending {
     pub operation: Operation,
     /// Each step's file as it was, whole, so that a later hand edit can be told from our change.
     pub before: Vec<Content>,
+}
+
+/// How far a pending operation got. With none, it has touched no file.
+#[derive(Serialize, Deserialize)]
+pub(super) enum Progress {
+    /// Each step's temporary file, which is there until the step is done. A removal has none.
+    Staged(Vec<Option<PathBuf>>),
+    /// No more than this many of its steps were done.
+    Written(usize),
 }
 
 impl Journal {
@@ -57,12 +69,28 @@ impl Journal {
         self.load(PENDING)
     }
 
-    /// It is on disk when this returns.
     pub(super) fn begin(&self, pending: &Pending) -> io::Result<()> {
         private_folder(&self.folder)?;
-        self.save(PENDING, pending)?;
+        self.abandon();
+        self.save(PENDING, pending)
+    }
+
+    /// It is on disk when this returns, and so is the pending operation.
+    pub(super) fn mark(&self, progress: &Progress) -> io::Result<()> {
+        self.save(PROGRESS, progress)?;
         _ = File::open(&self.folder).and_then(|folder| folder.sync_all());
         Ok(())
+    }
+
+    /// How many steps of the pending operation may have been done. Ask before any sweep.
+    pub(super) fn most_written(&self) -> usize {
+        match self.load(PROGRESS) {
+            None => 0,
+            Some(Progress::Written(steps)) => steps,
+            Some(Progress::Staged(files)) => {
+                files.iter().take_while(|file| !file.as_deref().is_some_and(is_present)).count()
+            }
+        }
     }
 
     /// Records that the pending operation is whole.
@@ -75,8 +103,10 @@ impl Journal {
 
     /// Forgets the pending operation.
     pub(super) fn abandon(&self) {
-        // One that stays is looked at again by the next writer, which finds nothing to mend.
-        _ = fs::remove_file(self.folder.join(PENDING));
+        // One that stays, as in a sandbox, is mended again by each writer until one can remove it.
+        for name in [PENDING, PROGRESS] {
+            _ = fs::remove_file(self.folder.join(name));
+        }
     }
 
     fn drop_oldest(&self) {

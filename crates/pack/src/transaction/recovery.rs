@@ -40,8 +40,8 @@ struct Found<'a> {
 /// Takes the operation back, so that its command can be run again. It is finished instead if every
 /// file was written, or if somebody has since edited the very lines that it wrote.
 ///
-/// `written` is how many of its files were written, where that is known.
-pub(super) fn recover(pending: &Pending, written: Option<usize>) -> Result<Recovered> {
+/// No more than the first `most_written` of its files were written.
+pub(super) fn recover(pending: &Pending, most_written: usize) -> Result<Recovered> {
     let operation = &pending.operation;
     for folder in staging::folders_of(operation.steps.iter().map(|step| step.path.as_path())) {
         staging::sweep(folder);
@@ -51,14 +51,14 @@ pub(super) fn recover(pending: &Pending, written: Option<usize>) -> Result<Recov
         let files = operation.steps.iter().zip(&pending.before);
         let mut files: Vec<Found> =
             files.map(|(step, before)| Found::look(step, before)).collect::<Result<_>>()?;
-        for file in files.iter_mut().skip(written.unwrap_or(usize::MAX)) {
+        for file in files.iter_mut().skip(most_written) {
             file.is_written = false;
         }
         let (rewrites, end) = match way_back(&files) {
             Some(rewrites) => (rewrites, End::TakenBack),
             None => way_forward(&files),
         };
-        match staging::write_all(&rewrites, || true).map_err(|stopped| stopped.error) {
+        match staging::write_all(&rewrites, |_| true).map_err(|stopped| stopped.error) {
             Ok(()) => {}
             Err(CommitError::Outdated) => continue,
             Err(CommitError::Failed(error)) => return Err(error),
@@ -79,11 +79,13 @@ fn way_back(files: &[Found]) -> Option<Vec<Rewrite>> {
     written.map(|file| file.moved(&file.after, file.before)).collect()
 }
 
+/// It stops at the first file that an edit is in the way of, since the later ones count on it: no
+/// entry may leave its file unless the archive has it.
 fn way_forward(files: &[Found]) -> (Vec<Rewrite>, End) {
     let mut rewrites = Vec::new();
     let mut except = Vec::new();
     for file in files.iter().filter(|file| !file.is_written) {
-        match file.moved(file.before, &file.after) {
+        match file.moved(file.before, &file.after).filter(|_| except.is_empty()) {
             Some(rewrite) => rewrites.push(rewrite),
             None => except.push(file.step.name.clone()),
         }
@@ -122,7 +124,11 @@ impl fmt::Display for Recovered {
             End::TakenBack => f.write_str("taken back"),
             End::Finished { except } if except.is_empty() => f.write_str("finished"),
             End::Finished { except } => {
-                write!(f, "finished, except in what you edited since: {}", except.join(", "))
+                write!(
+                    f,
+                    "finished, except where later edits were in the way: {}",
+                    except.join(", ")
+                )
             }
         }
     }

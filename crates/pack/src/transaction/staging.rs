@@ -50,23 +50,30 @@ pub(super) struct Stopped {
     pub written: usize,
 }
 
-/// Writes each in turn, unless `is_current` says no once all are ready.
+/// Writes each in turn, unless `may_start` says no once it is given their temporary files.
 pub(super) fn write_all(
     rewrites: &[Rewrite],
-    is_current: impl FnOnce() -> bool,
+    may_start: impl FnOnce(Vec<Option<PathBuf>>) -> bool,
 ) -> Result<(), Stopped> {
     let staged = stage_all(rewrites)
         .map_err(|error| Stopped { error: CommitError::Failed(error), written: 0 })?;
-    if !is_current() {
+    if !may_start(staged.iter().map(|file| file.as_deref().map(Path::to_owned)).collect()) {
         return Err(Stopped { error: CommitError::Outdated, written: 0 });
     }
 
     for (written, (rewrite, staged)) in rewrites.iter().zip(staged).enumerate() {
-        match put_in_place(rewrite, staged).with_context(|| rewrite.failure()) {
-            Ok(true) => system::crash_point(),
-            Ok(false) => return Err(Stopped { error: CommitError::Outdated, written }),
-            Err(error) => return Err(Stopped { error: CommitError::Failed(error), written }),
+        let failed = |error: io::Error, written: usize| Stopped {
+            error: anyhow::Error::from(error).context(rewrite.failure()).into(),
+            written,
+        };
+        match put_in_place(rewrite, staged).map_err(|error| failed(error, written))? {
+            Placed::No => return Err(Stopped { error: CommitError::Outdated, written }),
+            Placed::Yes => {}
+            Placed::OverEdit(old) => {
+                keep_late_edit(rewrite, old).map_err(|error| failed(error, written + 1))?;
+            }
         }
+        system::crash_point();
     }
     for folder in folders_of(rewrites.iter().map(|rewrite| rewrite.path.as_path())) {
         // Only Unix can sync a folder.
@@ -144,12 +151,21 @@ fn stage(rewrite: &Rewrite) -> io::Result<Option<TempPath>> {
     Ok(Some(temporary.into_temp_path()))
 }
 
-/// Gives `false`, and does nothing, if the file is no longer as it was read.
-fn put_in_place(rewrite: &Rewrite, staged: Option<TempPath>) -> io::Result<bool> {
+enum Placed {
+    /// The file is no longer as it was read, and nothing was done.
+    No,
+    Yes,
+    /// Between our last look and the rename, somebody wrote to the file that was replaced.
+    OverEdit(File),
+}
+
+fn put_in_place(rewrite: &Rewrite, staged: Option<TempPath>) -> io::Result<Placed> {
     let Rewrite { path, before, .. } = rewrite;
+    let stamp = |file: &File| file.metadata().ok().map(|now| (now.len(), now.modified().ok()));
     let old = if before.form == Form::File { File::open(path).ok() } else { None };
+    let at_first = old.as_ref().and_then(stamp);
     if !before.is_at(path) {
-        return Ok(false);
+        return Ok(Placed::No);
     }
     match staged {
         Some(mut temporary) => {
@@ -158,28 +174,29 @@ fn put_in_place(rewrite: &Rewrite, staged: Option<TempPath>) -> io::Result<bool>
         }
         None => system::patiently(|| fs::remove_file(path))?,
     }
-
-    // Between our last look and the rename, somebody may have added to the file that was replaced.
-    if let Some(mut old) = old
-        && old.metadata()?.len() != before.bytes.len() as u64
-    {
-        let mut late = Vec::new();
-        old.read_to_end(&mut late)?;
-        keep_late_edit(rewrite, &Content::file(late))?;
-    }
-    Ok(true)
+    Ok(old.filter(|old| stamp(old) != at_first).map_or(Placed::Yes, Placed::OverEdit))
 }
 
-/// Merges the edit into the new file. Where that can't be done, the person's version wins.
-fn keep_late_edit(rewrite: &Rewrite, edited: &Content) -> io::Result<()> {
+/// Merges the edit in `replaced` into the new file. Where that can't be done, the person's version
+/// wins.
+fn keep_late_edit(rewrite: &Rewrite, replaced: File) -> io::Result<()> {
+    let mut edits = vec![(rewrite.before.clone(), content_of(replaced)?)];
     for _ in 0..ATTEMPTS {
+        let Some((base, edited)) = edits.pop() else { return Ok(()) };
         let before = Content::read(&rewrite.path)?;
-        let after =
-            delta::merge(&rewrite.before, edited, &before).unwrap_or_else(|| edited.clone());
+        let after = delta::merge(&base, &edited, &before).unwrap_or_else(|| edited.clone());
         let again = Rewrite { before, after, ..rewrite.clone() };
-        if put_in_place(&again, stage(&again)?)? {
-            return Ok(());
+        match put_in_place(&again, stage(&again)?)? {
+            Placed::No => edits.push((base, edited)),
+            Placed::Yes => {}
+            Placed::OverEdit(replaced) => edits.push((again.before, content_of(replaced)?)),
         }
     }
     Err(io::Error::other("another program keeps changing it"))
+}
+
+fn content_of(mut file: File) -> io::Result<Content> {
+    let mut bytes = Vec::new();
+    file.read_to_end(&mut bytes)?;
+    Ok(Content::file(bytes))
 }

@@ -82,6 +82,13 @@ impl Transaction<'_> {
                 self.restored.push(rewrite);
             }
         }
+        if self.restored.is_empty() && !operation.steps.is_empty() {
+            let Operation { number, description, .. } = operation;
+            bail!(
+                "change {number} ({description}) is not in the files: it is on another branch, or \
+                was taken out by hand; choose another from {LISTING}"
+            );
+        }
         for folder in &operation.folders {
             self.remove_if_empty(folder.clone());
         }

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use chrono::NaiveDateTime;
 
 use super::draft::Transaction;
-use super::journal::{Journal, Pending};
+use super::journal::{Journal, Pending, Progress};
 use super::lock::Lock;
 use super::plan::{Change, Plan};
 use super::recovery::{self, End, Recovered};
@@ -23,6 +23,8 @@ pub struct Writer<'a> {
     warn: &'a dyn Fn(&str),
     /// Whether files changed as an earlier operation was mended, so that the pack may be another.
     pub has_recovered: bool,
+    /// Whether that operation was taken back.
+    pub has_taken_back: bool,
     _lock: Lock,
 }
 
@@ -56,14 +58,18 @@ impl<'a> Writer<'a> {
     /// Waits for the lock, and mends whatever a killed writer has left.
     pub fn open(pack: &Pack, journal: Journal, warn: &'a dyn Fn(&str)) -> Result<Self> {
         let root = &pack.site().root;
-        let mut writer = Self { _lock: Lock::take(root)?, journal, warn, has_recovered: false };
+        let lock = Lock::take(root)?;
+        let mut writer =
+            Self { _lock: lock, journal, warn, has_recovered: false, has_taken_back: false };
         if let Some(pending) = writer.journal.pending() {
-            let recovered = writer.recover(&pending, None).with_context(|| {
+            let most_written = writer.journal.most_written();
+            let recovered = writer.recover(&pending, most_written).with_context(|| {
                 let description = &pending.operation.description;
                 format!("an earlier change was cut short ({description}), and can't be mended yet")
             })?;
             warn(&recovered.to_string());
             writer.has_recovered = true;
+            writer.has_taken_back = recovered.end == End::TakenBack;
         }
         writer.journal.abandon();
 
@@ -110,9 +116,16 @@ impl<'a> Writer<'a> {
 
         let pending = plan.pending(self.journal.next_number());
         crash_point();
-        let begun = self.journal.begin(&pending);
+        let mut begun = self.journal.begin(&pending);
         crash_point();
-        if let Err(stopped) = staging::write_all(&plan.rewrites, || plan.is_current()) {
+        let may_start = |staged| {
+            if begun.is_ok() {
+                begun = self.journal.mark(&Progress::Staged(staged));
+            }
+            crash_point();
+            plan.is_current()
+        };
+        if let Err(stopped) = staging::write_all(&plan.rewrites, may_start) {
             return self.after_failure(&pending, stopped);
         }
         staging::prune(&plan.folders_to_prune);
@@ -122,7 +135,7 @@ impl<'a> Writer<'a> {
     }
 
     fn after_failure(&self, pending: &Pending, stopped: Stopped) -> Result<(), CommitError> {
-        let recovered = self.recover(pending, Some(stopped.written)).context(
+        let recovered = self.recover(pending, stopped.written).context(
             "the change was cut short, and the next command that writes will take it back",
         )?;
         match (&recovered.end, stopped.error) {
@@ -135,8 +148,10 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn recover(&self, pending: &Pending, written: Option<usize>) -> Result<Recovered> {
-        let recovered = recovery::recover(pending, written)?;
+    fn recover(&self, pending: &Pending, most_written: usize) -> Result<Recovered> {
+        // Recovery removes the temporary files, which are what told this.
+        _ = self.journal.mark(&Progress::Written(most_written));
+        let recovered = recovery::recover(pending, most_written)?;
         match recovered.end {
             End::TakenBack => self.journal.abandon(),
             End::Finished { .. } => self.record(self.journal.finish(&pending.operation)),
