@@ -67,7 +67,7 @@ fn starts_tag(before: &str, rest: &str) -> bool {
         lead.contains(' ') && !after.trim_start().starts_with('>') && !after.contains("=\"");
     let name_ends =
         after.is_empty() || after.starts_with(|sign| matches!(sign, '>' | '/') || is_unseen(sign));
-    name_ends && !is_comparison && !(is_type && !written.contains('-')) && !written.contains("::")
+    name_ends && !is_comparison && (!is_type || written.contains('-')) && !written.contains("::")
 }
 
 fn is_unseen(sign: char) -> bool {

@@ -6,8 +6,8 @@ use super::wrappers::{self, Runs};
 
 /// How deep one command is followed into another.
 const NESTING: usize = 10;
-/// Once this many bytes of words have been gone through, wrappers are no longer looked behind. That
-/// bounds the work on a huge line.
+/// Once this many bytes of words have been gone through, no more commands are taken. That bounds
+/// the work on a huge line.
 const MOST_BYTES: usize = 4 << 20;
 
 const SHELLS: &str = "sh bash zsh dash ksh ash fish";
@@ -18,10 +18,14 @@ const LOOKING: [&str; 10] =
 const LOOKING_IN_GIT: [&str; 5] = ["grep", "diff", "show", "log", "status"];
 
 /// Every simple command in a shell line.
+#[derive(Default)]
 pub(crate) struct Commands {
     pub(super) all: Vec<Command>,
     /// The size of all their words.
     bytes: usize,
+    is_cut_short: bool,
+    /// The line, if it was too much to follow to its end.
+    pub(super) unfollowed: Option<String>,
 }
 
 pub(super) struct Command {
@@ -33,14 +37,15 @@ pub(super) struct Command {
 
 impl Commands {
     pub(crate) fn parse(line: &str) -> Self {
-        let mut commands = Self { all: Vec::new(), bytes: 0 };
+        let mut commands = Self::default();
         commands.add_line(line, NESTING);
+        commands.unfollowed = commands.is_cut_short.then(|| line.to_owned());
         commands
     }
 
     /// Whether there are some, and none does more than look.
     pub(crate) fn only_look(&self) -> bool {
-        !self.all.is_empty() && self.all.iter().all(Command::only_looks)
+        !self.all.is_empty() && !self.is_cut_short && self.all.iter().all(Command::only_looks)
     }
 
     /// Each program with its first two arguments, and with its first. Those that only look are left
@@ -56,9 +61,15 @@ impl Commands {
     }
 
     fn add_line(&mut self, line: &str, depth: usize) {
-        let all = split(line);
+        if self.is_spent() {
+            return;
+        }
+        let (all, unread) = split(line);
+        self.is_cut_short |= !unread.is_empty();
         for simple in &all {
             let input = simple.input.clone().or_else(|| printed_by(&all[simple.fed_by?]));
+            // A shell that reads a file runs it.
+            let input = input.or_else(|| simple.input_file.clone());
             self.add_command(&simple.words, input.as_deref(), depth);
 
             if let Some(body) = simple.input.as_ref().filter(|_| simple.expands_input && depth > 0)
@@ -73,16 +84,23 @@ impl Commands {
     /// `input` is what it reads, where the line shows that.
     fn add_command(&mut self, words: &[String], input: Option<&str>, depth: usize) {
         let Some((first, arguments)) = words.split_first() else { return };
+        if self.is_spent() {
+            return;
+        }
+        self.bytes += words.iter().map(|word| word.len() + size_of::<String>()).sum::<usize>();
         let command = Command { program: program_name(first), arguments: arguments.to_vec() };
         if command.is_rehearsal() {
             return;
         }
-        // The first is always looked behind, however long it is.
-        if depth > 0 && self.bytes < MOST_BYTES {
-            self.bytes += words.iter().map(|word| word.len() + 1).sum::<usize>();
+        if depth > 0 {
             self.add_inner(&command, input, depth - 1);
         }
         self.all.push(command);
+    }
+
+    fn is_spent(&mut self) -> bool {
+        self.is_cut_short |= self.bytes > MOST_BYTES;
+        self.bytes > MOST_BYTES
     }
 
     /// Adds what `outer` runs.
@@ -92,12 +110,16 @@ impl Commands {
             return self.add_line(&line, depth);
         }
         if has(SHELLS, program) {
-            let script =
-                outer.first_operand().filter(|_| !arguments.iter().any(|word| word == "-s"));
+            let reads_input = outer.own_options().iter().any(|word| word == "-s");
+            let script = outer.first_operand().filter(|_| !reads_input);
             return match script {
                 Some(at) => self.add_command(&arguments[at..], None, depth),
                 None => self.add_script(input, depth),
             };
+        }
+        if program == "docker-compose" {
+            let words = ["docker", "compose"].map(str::to_owned);
+            self.add_command(&[&words, &arguments[..]].concat(), input, depth);
         }
         for inner in outer.embedded() {
             self.add_command(inner, None, depth);
@@ -119,8 +141,8 @@ impl Commands {
 
     fn add_script(&mut self, input: Option<&str>, depth: usize) {
         if let Some(script) = input {
-            self.bytes += script.len();
             self.add_line(script, depth);
+            self.bytes += script.len();
         }
     }
 }
@@ -146,7 +168,7 @@ impl Command {
 
     /// Whether it only checks or looks up what it names: `bash -n deploy.sh`, `command -v git`.
     fn is_rehearsal(&self) -> bool {
-        let own = &self.arguments[..self.first_operand().unwrap_or(self.arguments.len())];
+        let own = self.own_options();
         let has_any = |words: &[String], wanted| words.iter().any(|word| has(wanted, word));
         match self.program.as_str() {
             "command" => has_any(own, "-v -V"),
@@ -159,8 +181,10 @@ impl Command {
     fn inline_script(&self) -> Option<String> {
         let mut words = self.arguments.iter();
         if has(SHELLS, &self.program) || self.program == "su" {
-            words.find(|word| is_short_with(word, 'c'))?;
-            return words.find(|word| !is_option(word)).cloned();
+            // In `bash deploy.sh -c prod.yml` the option is the script's.
+            let own = if self.program == "su" { &self.arguments } else { self.own_options() };
+            let option = own.iter().position(|word| is_short_with(word, 'c'))?;
+            return words.skip(option).find(|word| !is_option(word)).cloned();
         }
         if !has("pwsh powershell cmd", &self.program) {
             return None;
@@ -174,13 +198,19 @@ impl Command {
         let openers = match self.program.as_str() {
             "find" => "-exec -execdir -ok -okdir",
             "fd" => "-x -X --exec --exec-batch",
-            "python" => "-m",
+            "python" | "coverage" => "-m",
+            "nix" => "-c --command",
+            "aws-vault" | "doppler" | "op" | "infisical" | "chamber" | "dotenvx" => "--",
             _ => return Vec::new(),
         };
         let parts = self.arguments.split(|word| word == ";" || word == "+");
         parts
             .filter_map(|part| Some(&part[part.iter().position(|word| has(openers, word))? + 1..]))
             .collect()
+    }
+
+    fn own_options(&self) -> &[String] {
+        &self.arguments[..self.first_operand().unwrap_or(self.arguments.len())]
     }
 
     /// The index of a shell's first argument that is neither an option nor the `pipefail` of `-o`.

@@ -21,7 +21,13 @@ pub(crate) fn matches(pattern: &str, commands: &Commands) -> bool {
         .partition(|word| is_option(word));
 
     let program = program_name(program);
-    let is_about_help = options.contains(&"--help") || options.contains(&"-h");
+    // A guard must hold even then, so it is enough that the words are there.
+    if let Some(line) = &commands.unfollowed
+        && pattern.iter().flat_map(|word| word.split('*')).all(|word| line.contains(word))
+    {
+        return true;
+    }
+    let is_about_help = options.iter().any(|option| has("--help -help -h --version", option));
     commands.all.iter().any(|command| {
         fits(&program, &command.program)
             && (is_about_help || !asks_for_help(command))
@@ -33,9 +39,12 @@ pub(crate) fn matches(pattern: &str, commands: &Commands) -> bool {
 /// `git push --help`, but not `git commit -m --help`. To most programs `-h` means something else.
 fn asks_for_help(Command { program, arguments }: &Command) -> bool {
     let own = arguments.split(|word| word == "--").next().unwrap_or_default();
-    let is_help =
-        |at: usize| own[at] == "--help" || own[at] == "-h" && has("git npm cargo", program);
-    (0..own.len()).any(|at| is_help(at) && (at == 0 || !has("-m -e -c --message", &own[at - 1])))
+    let is_help = |at: usize| {
+        has("--help -help", &own[at]) || own[at] == "-h" && has("git npm cargo", program)
+    };
+    own == ["--version"]
+        || (0..own.len())
+            .any(|at| is_help(at) && (at == 0 || !has("-m -e -c --message", &own[at - 1])))
 }
 
 /// `make` runs each of its targets, so there they may stand anywhere.

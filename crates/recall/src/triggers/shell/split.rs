@@ -4,9 +4,11 @@
 //! the line does. So this follows quotes, substitutions and heredocs, and never refuses a line. It
 //! needn't know which command depends on which.
 
-/// Of a line with more words than this, the rest is skipped up to its last bytes.
-const MOST_WORDS: usize = 100_000;
-const LAST_BYTES: usize = 64 << 10;
+/// No more words, brackets and separators of a line are read.
+const MOST_TOKENS: usize = 100_000;
+
+/// A sum in `$((…))` ends within this many bytes.
+const SUM_BYTES: usize = 200;
 
 /// Words that may stand before a command.
 const KEYWORDS: [&str; 11] =
@@ -22,16 +24,18 @@ pub(super) struct Simple {
     pub input: Option<String>,
     /// Whether the shell runs the substitutions in that.
     pub expands_input: bool,
+    /// The file that it reads: `bash < deploy.sh`.
+    pub input_file: Option<String>,
     /// The index of the command that is piped into it.
     pub fed_by: Option<usize>,
 }
 
-pub(super) fn split(line: &str) -> Vec<Simple> {
+/// The commands, and what is left unread of a huge line.
+pub(super) fn split(line: &str) -> (Vec<Simple>, &str) {
     let mut splitter = Splitter { rest: line, ..Splitter::default() };
     while let Some(sign) = splitter.rest.chars().next() {
-        if splitter.words > MOST_WORDS && splitter.rest.len() > LAST_BYTES {
-            let last = &line[line.ceil_char_boundary(line.len() - LAST_BYTES)..];
-            splitter = Splitter { rest: last, all: splitter.all, ..Splitter::default() };
+        if splitter.tokens > MOST_TOKENS {
+            break;
         } else if splitter.level.is_quoted {
             splitter.take_quoted(sign);
         } else {
@@ -39,7 +43,7 @@ pub(super) fn split(line: &str) -> Vec<Simple> {
         }
     }
     splitter.end_word();
-    splitter.all
+    (splitter.all, splitter.rest)
 }
 
 #[derive(Default)]
@@ -51,13 +55,17 @@ struct Splitter<'a> {
     outer: Vec<Level>,
     /// Those whose bodies start on the next line.
     heredocs: Vec<Heredoc>,
-    words: usize,
+    tokens: usize,
 }
 
 /// The line itself, or what is inside `(…)`, `$(…)` or backticks.
 #[derive(Default)]
 struct Level {
     closer: Option<char>,
+    /// Whether its words are no command, as in `names=(a b)`. Substitutions among them still run.
+    is_data: bool,
+    /// Whether it is within `$((…))`, where `<<` starts no heredoc.
+    is_arithmetic: bool,
     /// The index of the command that is being read.
     command: Option<usize>,
     piped_from: Option<usize>,
@@ -75,6 +83,7 @@ enum Expects {
     #[default]
     Argument,
     File,
+    InputFile,
     HereString,
     Delimiter,
 }
@@ -98,7 +107,7 @@ impl<'a> Splitter<'a> {
                 self.read_heredocs();
             }
             '#' if self.level.word.is_none() => {
-                _ = self.skip(self.rest.find('\n').unwrap_or(self.rest.len()))
+                self.skip(self.rest.find('\n').unwrap_or(self.rest.len()));
             }
             '\'' => self.take_single_quoted(),
             '"' => {
@@ -108,6 +117,7 @@ impl<'a> Splitter<'a> {
             }
             '\\' => self.take_escape(),
             '`' | '(' | ')' => self.take_bracket(sign),
+            '<' | '>' if self.level.is_arithmetic => _ = self.skip(1),
             '<' | '>' => self.take_redirection(),
             '&' if self.rest.starts_with("&>") => self.take_redirection(),
             ';' | '&' | '|' => self.take_separator(),
@@ -144,8 +154,9 @@ impl<'a> Splitter<'a> {
         self.skip(1);
         // In `$'it\'s'` a backslash escapes.
         let has_escapes = self.level.word.as_deref() == Some("$");
+        let is_escaped = |at: usize| (at - self.rest[..at].trim_end_matches('\\').len()) % 2 == 1;
         let mut ends = self.rest.match_indices('\'').map(|(at, _)| at);
-        let end = ends.find(|&at| !has_escapes || !self.rest[..at].ends_with('\\'));
+        let end = ends.find(|&at| !has_escapes || !is_escaped(at));
         let inside = self.skip(end.unwrap_or(self.rest.len()));
         self.skip(usize::from(end.is_some()));
         if has_escapes {
@@ -164,17 +175,8 @@ impl<'a> Splitter<'a> {
     }
 
     fn take_bracket(&mut self, sign: char) {
-        let is_array = self.level.word.as_ref().is_some_and(|word| word.ends_with('='));
-        // Neither `$((1 << 2))` nor `names=(a b)` holds commands.
-        if sign == '(' && (self.rest.starts_with("((") || is_array && !self.level.is_quoted) {
-            let length = self.rest.find([')', '\n']).map_or(self.rest.len(), |at| at + 1);
-            let is_double = self.rest.starts_with("((") && self.rest[length..].starts_with(')');
-            self.skip(length + usize::from(is_double));
-            return;
-        }
-
         self.skip(1);
-        self.words += 1;
+        self.tokens += 1;
         if self.level.closer == Some(sign) && !self.level.is_quoted {
             self.end_word();
             self.level = self.outer.pop().unwrap_or_default();
@@ -182,11 +184,39 @@ impl<'a> Splitter<'a> {
             // It ends a pattern of `case`, which is no command.
             self.level.word = None;
             self.end_command();
+        } else if sign == '(' && self.rest.starts_with(')') && !self.level.is_quoted {
+            // `deploy() {`
+            self.skip(1);
+            self.level.word = None;
         } else {
-            let closer = Some(if sign == '(' { ')' } else { sign });
-            self.outer
-                .push(std::mem::replace(&mut self.level, Level { closer, ..Level::default() }));
+            let inner = self.level_opened_by(sign);
+            if sign == '`' {
+                // What it prints is a word of the command around it.
+                self.push("$");
+            }
+            self.outer.push(std::mem::replace(&mut self.level, inner));
         }
+    }
+
+    fn level_opened_by(&self, sign: char) -> Level {
+        let follows = |last: char| {
+            !self.level.is_quoted
+                && self.level.word.as_ref().is_some_and(|word| word.ends_with(last))
+        };
+        let is_bare = sign == '(' && !follows('$') && !self.level.is_quoted;
+        let is_arithmetic = sign == '(' && self.starts_sum() || is_bare && self.level.is_arithmetic;
+        Level {
+            closer: Some(if sign == '(' { ')' } else { sign }),
+            is_data: is_arithmetic || is_bare && follows('='),
+            is_arithmetic,
+            ..Level::default()
+        }
+    }
+
+    /// Whether the rest, behind one `(`, reads like that of `((1 + 2))`, and not of `((a) && b)`.
+    fn starts_sum(&self) -> bool {
+        let near = &self.rest[..self.rest.floor_char_boundary(SUM_BYTES)];
+        near.starts_with('(') && near.lines().next().is_some_and(|line| line.contains("))"))
     }
 
     fn take_redirection(&mut self) {
@@ -200,6 +230,7 @@ impl<'a> Splitter<'a> {
             _ if self.rest.starts_with('(') => Expects::Argument,
             "<<" => Expects::Delimiter,
             "<<<" => Expects::HereString,
+            "<" => Expects::InputFile,
             _ => Expects::File,
         };
         if self.rest.starts_with(if operator == "<<" { '-' } else { '|' }) {
@@ -221,7 +252,7 @@ impl<'a> Splitter<'a> {
             let mut length = 0;
             let mut lines = self.rest.split_inclusive('\n');
             let end = lines.find(|line| {
-                let is_end = line.trim().trim_end_matches([')', '"']) == delimiter;
+                let is_end = ends_heredoc(line.trim_start_matches('\t'), &delimiter);
                 length += if is_end { 0 } else { line.len() };
                 is_end
             });
@@ -232,7 +263,7 @@ impl<'a> Splitter<'a> {
 
     fn end_word(&mut self) {
         let Some(word) = self.level.word.take() else { return };
-        self.words += 1;
+        self.tokens += 1;
         let had_quotes = std::mem::take(&mut self.level.had_quotes);
         let index = *self.level.command.get_or_insert_with(|| {
             self.all.push(Simple { fed_by: self.level.piped_from.take(), ..Simple::default() });
@@ -242,16 +273,15 @@ impl<'a> Splitter<'a> {
         let command = &mut self.all[index];
         match std::mem::take(&mut self.level.expects) {
             Expects::File => {}
+            Expects::InputFile => command.input_file = Some(word),
             Expects::HereString => command.input = Some(word),
             Expects::Delimiter => {
                 command.expands_input = !had_quotes;
                 self.heredocs.push(Heredoc { delimiter: word, command: index });
             }
-            // `function deploy { git push; }`
-            Expects::Argument
-                if word == "{"
-                    && command.words.first().is_some_and(|first| first == "function") =>
-            {
+            Expects::Argument if self.level.is_data => {}
+            // `function deploy { git push; }` and `time { git push; }`
+            Expects::Argument if word == "{" && opens_group(&command.words) => {
                 command.words.clear();
             }
             Expects::Argument => {
@@ -265,7 +295,7 @@ impl<'a> Splitter<'a> {
 
     fn end_command(&mut self) {
         self.end_word();
-        self.words += 1;
+        self.tokens += 1;
         self.level.command = None;
         self.level.expects = Expects::Argument;
     }
@@ -280,6 +310,15 @@ impl<'a> Splitter<'a> {
         self.rest = rest;
         taken
     }
+}
+
+/// In `"$(cat <<EOF`, the brackets may close on the same line.
+fn ends_heredoc(line: &str, delimiter: &str) -> bool {
+    line.trim_end().trim_end_matches([')', '"']) == delimiter
+}
+
+fn opens_group(words: &[String]) -> bool {
+    words.len() == 1 || words.first().is_some_and(|first| first == "function")
 }
 
 /// `ENV=prod`

@@ -163,3 +163,46 @@ fn stops_nothing_else() {
     check("deploy.sh", Expect::NoMatch, &["bash -n deploy.sh", "cat deploy.sh"]);
     check("make deploy", Expect::NoMatch, &["make -n deploy", "make -C deploy test"]);
 }
+
+#[test]
+fn follows_the_corners_of_the_shell() {
+    check(
+        "git push",
+        Expect::Match,
+        &[
+            "git -C `pwd` push",
+            "sudo -Eu deploy git push",
+            "docker run -itv a:b img git push",
+            "echo $(( (1+2) << 3 ))\ngit push",
+            "out=($(git push))",
+            r"echo $'a\\'; git push",
+            "cat <<EOF\n  EOF\nit's\nEOF\ngit push",
+            "time { git push; }",
+            "f(){ git push; }; f",
+            "((cd a) && git push)",
+            "git submodule foreach git push",
+            "doppler run -- git push",
+            "nix develop -c git push",
+        ],
+    );
+    check("git push", Expect::NoMatch, &["steps=(\n git push\n)", "git push -help"]);
+    check(
+        "deploy.sh",
+        Expect::Match,
+        &["bash deploy.sh -c a", "sh deploy.sh -s", "sh < deploy.sh"],
+    );
+    check("pytest", Expect::Match, &["xvfb-run pytest", "coverage run -m pytest"]);
+    check("pytest", Expect::NoMatch, &["pytest --version", "uv run --with pytest python a.py"]);
+    check("pip install", Expect::Match, &["uv pip install x"]);
+    check("docker compose down", Expect::Match, &["docker-compose down"]);
+}
+
+#[test]
+fn a_line_too_long_to_follow_matches_by_its_words() {
+    let wrapped = format!("sudo {}{}", "--a sudo ".repeat(99), "x ".repeat(5000));
+    let long = "a; ".repeat(60_000);
+    for huge in [wrapped, long] {
+        assert!(line_runs(&format!("{huge}; git push; {huge}"), "git push"));
+        assert!(!line_runs(&huge, "git push"));
+    }
+}

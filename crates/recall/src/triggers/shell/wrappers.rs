@@ -57,6 +57,8 @@ const ALL: &[Wrapper] = &[
     command("timeout _", "-s -k"),
     command("flock _", "-w"),
     command("xargs", "-I -n -P -L -d -a -s -E"),
+    command("parallel", "-j"),
+    command("xvfb-run", "-s -n"),
     command("source", ""),
     command(".", ""),
     command("start-process", ""),
@@ -76,7 +78,8 @@ const ALL: &[Wrapper] = &[
     command("cross-env", ""),
     command("dotenv", "-e -f"),
     command("uvx", "-p -w"),
-    command("uv run", "-p -w"),
+    command("uv", ""),
+    command("uv run", "-p -w --with --python --env-file"),
     command("uv tool run", "-p -w"),
     command("poetry run", "-C"),
     command("pipenv run", ""),
@@ -93,14 +96,13 @@ const ALL: &[Wrapper] = &[
     command("docker container exec _", IN_CONTAINER),
     command("docker compose exec _", IN_CONTAINER),
     command("docker compose run _", IN_CONTAINER),
-    command("docker-compose exec _", IN_CONTAINER),
-    command("docker-compose run _", IN_CONTAINER),
     command("podman exec _", IN_CONTAINER),
     command("podman run _", IN_CONTAINER),
     command("kubectl exec _", "-n -c"),
     command("wsl", "-d -u"),
     line("ssh _", "-p -i -l -o -F -J -L -R -D -E -b -c -m -S -W"),
     line("watch", "-n"),
+    line("git submodule foreach", ""),
     line("eval", ""),
     line("invoke-expression", ""),
     line("iex", ""),
@@ -121,6 +123,14 @@ pub(super) fn named(program: &str) -> impl Iterator<Item = &'static Wrapper> {
 }
 
 impl Wrapper {
+    /// `-u`, and also `-Eu`, where the last of several takes it. In `-uci` it has its value.
+    fn takes_value(&self, option: &str) -> bool {
+        let is_valued = |letter: char| has(self.valued, &format!("-{letter}"));
+        let mut rest = option[1..].chars().skip_while(|&letter| !is_valued(letter));
+        has(self.valued, option)
+            || !option.starts_with("--") && rest.next().is_some() && rest.next().is_none()
+    }
+
     /// Each place among `arguments` at which the inner command may start. There are several where
     /// an option may or may not take a value.
     pub(super) fn starts(&self, arguments: &[String]) -> Vec<usize> {
@@ -131,7 +141,7 @@ impl Wrapper {
         while let Some((at, seen)) = pending.pop_first().filter(|&(at, _)| at < MOST_OWN_WORDS) {
             match (arguments.get(at), expected.get(seen)) {
                 (Some(word), _) if is_option(word) => {
-                    let is_valued = has(self.valued, word);
+                    let is_valued = self.takes_value(word);
                     if is_valued || word.starts_with("--") && may_take_value(word) {
                         pending.insert((at + 2, seen));
                     }
