@@ -46,6 +46,9 @@ pub(super) enum Value {
         /// After these of the literals, the value was chosen by a person and may be short.
         password_literals: &'static [&'static str],
     },
+    /// The pattern's group, which only stands beside a name, as any word might. It must look like a
+    /// password that a machine made.
+    Beside,
     /// The pattern's group, unless the address has a login that every local database comes with.
     Login,
 }
@@ -222,6 +225,33 @@ pub(super) const RULES: &[Rule] = &[
         ),
         before: Before::Anything,
         value: Value::Assigned { password_literals: &["--pass"] },
+    },
+    Rule {
+        kind: "password or key",
+        literals: &["password", "identified by"],
+        // `Password for staging: V`, `| password | V |`, `'password' => 'V'`, `<password>V<`, and
+        // in SQL or a .netrc, `PASSWORD 'V'`.
+        pattern: concat!(
+            r#"(?i:password|identified by)(?: (?:for|of|to|on) [\w .@-]{1,40}: "#,
+            r#"| *\| *|["']? *=> *|>| +)"#,
+            r#"["'`]?([^\s"'`;,<|]{8,200})"#,
+        ),
+        before: Before::Anything,
+        value: Value::Beside,
+    },
+    Rule {
+        kind: "password or key",
+        literals: &["pw:", "_secret_access_key "],
+        pattern: r"(?i:pw:|_secret_access_key) +([^\s;,]{8,200})",
+        before: Before::Anything,
+        value: Value::Beside,
+    },
+    Rule {
+        kind: "session cookie",
+        literals: &["cookie: "],
+        pattern: r"(?i:cookie: [^\n]{0,200}?(?:sess|sid|auth)\w{0,12})=([\w.%+/=-]{16,200})",
+        before: Before::Anything,
+        value: Value::Assigned { password_literals: &[] },
     },
     Rule {
         kind: "password or key",

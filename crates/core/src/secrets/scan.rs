@@ -12,7 +12,8 @@ use regex_lite::Regex;
 
 use super::rules::{RULES, Value};
 use super::values::{
-    is_default_login, is_placeholder, is_words, looks_like_key, looks_like_password, names_a_place,
+    is_default_login, is_placeholder, is_scrambled, is_words, looks_like_key, looks_like_password,
+    names_a_place,
 };
 
 /// A pattern sees this much of the text, which is enough for the longest private key.
@@ -100,7 +101,7 @@ fn apply_rule(rule_index: usize, text: &str, literal: Range<usize>) -> Option<Se
     let groups = pattern(rule_index).captures(rest)?;
     let found = match rule.value {
         Value::Whole => groups.get(0)?,
-        Value::Group | Value::Login | Value::Assigned { .. } => groups.get(1)?,
+        Value::Group | Value::Beside | Value::Login | Value::Assigned { .. } => groups.get(1)?,
     };
     if !is_secret(rule.value, &text[literal], groups.get(0)?.as_str(), found.as_str()) {
         return None;
@@ -122,6 +123,7 @@ fn is_secret(value: Value, literal: &str, whole: &str, found: &str) -> bool {
         Value::Whole => !is_words(found),
         _ if is_placeholder(found) => false,
         Value::Group => !is_words(found),
+        Value::Beside => looks_like_password(found) && is_scrambled(found),
         Value::Login => !is_default_login(whole),
         Value::Assigned { .. } if names_a_place(&whole[..whole.len() - found.len()]) => false,
         Value::Assigned { password_literals } => {

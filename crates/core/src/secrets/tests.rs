@@ -147,3 +147,24 @@ fn a_secret_is_known_by_its_context() {
         "postgres://admin:[masked: password in a URL]@db.shop.com",
     );
 }
+
+#[test]
+fn a_password_beside_its_name() {
+    for text in [
+        "Password for staging: …",
+        "pw: …",
+        "| password | … |",
+        "'password' => '…'",
+        "<password>…</password>",
+        "CREATE USER a WITH PASSWORD '…'",
+        "IDENTIFIED BY '…'",
+        "aws configure set aws_secret_access_key …",
+        "machine h login a password …",
+    ] {
+        check(text, &text.replace('…', "[masked: password or key]"));
+    }
+    check("Cookie: a=b; session=…", "Cookie: a=b; session=[masked: session cookie]");
+    check_passes(
+        "The password resetFlowV2 is identified by RFC7616, see | password | varchar255 |",
+    );
+}

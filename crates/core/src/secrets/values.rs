@@ -22,6 +22,17 @@ pub(super) fn looks_like_password(value: &str) -> bool {
         && value.bytes().any(|byte| byte.is_ascii_alphabetic())
 }
 
+/// Whether a small letter or a digit is followed by a capital, unlike in `Argon2` or `RFC7616`, and
+/// a digit by a letter, unlike in `resetFlowV2`.
+pub(super) fn is_scrambled(value: &str) -> bool {
+    let has_pair = |is_it: fn(&u8, &u8) -> bool| {
+        value.as_bytes().array_windows().any(|[one, next]| is_it(one, next))
+    };
+    has_pair(|one, next| {
+        (one.is_ascii_lowercase() || one.is_ascii_digit()) && next.is_ascii_uppercase()
+    }) && has_pair(|one, next| one.is_ascii_digit() && next.is_ascii_alphabetic())
+}
+
 /// Whether `value` looks like a password, and is as long as a key that a machine made.
 pub(super) fn looks_like_key(value: &str) -> bool {
     looks_like_password(value)
