@@ -263,8 +263,15 @@ fn split_line(typed: &str) -> (&str, Option<usize>) {
     (typed, None)
 }
 
+/// A version is one word, so that `1.2` is not `1.2.3`.
 fn spaced(words: &str) -> String {
-    text::spaced_words(&text::fold(words))
+    let mut joined = String::new();
+    for part in text::fold(words).split('.') {
+        let is_version = joined.ends_with(char::is_numeric) && part.starts_with(char::is_numeric);
+        joined += if is_version { "dot" } else { " " };
+        joined += part;
+    }
+    text::spaced_words(&joined)
 }
 
 #[cfg(test)]

@@ -52,7 +52,12 @@ impl Pack {
     /// is a page and no index.
     pub(crate) fn is_doubtful(&self) -> bool {
         let files = self.layout.files.iter();
-        let found = files.filter(|file| self.listing.named(&file.name).is_some()).count();
+        // Any folder of notes may have a `diary.md` and a `waiting.md`.
+        let is_found = |file: &&PackFile| {
+            self.listing.names().any(|name| name == file.name)
+                || !self.layout.has_common_names && self.listing.named(&file.name).is_some()
+        };
+        let found = files.filter(is_found).count();
         let is_configured = self.listing.named(PROJECT_FILE).is_some();
         !is_configured
             && found * 2 <= self.layout.files.len()

@@ -7,6 +7,7 @@ mod guards;
 mod identity;
 mod marks;
 mod merges;
+mod open_work;
 mod reading;
 mod text_kept;
 

@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
-use memkit_core::{Entry, Kind, Problem, SourceId, text};
+use memkit_core::{Entry, Kind, Problem, SourceId, Status, text};
 use memkit_pack::Pack;
 use memkit_pack::catalog::Catalog;
+use memkit_pack::format::list;
 use memkit_pack::handoff::Handoff;
 use memkit_rank::similarity;
 
@@ -33,6 +34,8 @@ pub(super) fn check(pack: &Pack, catalog: &Catalog, report: &mut Report) {
         }
     }
 
+    check_moved(&items, report);
+
     let mut titles: HashMap<String, &Entry> = HashMap::new();
     for note in own().filter(|entry| entry.is_fact() && !entry.is_over() && has_own_title(entry)) {
         let first = *titles.entry(text::spaced_words(&note.title) + &note.group).or_insert(note);
@@ -40,6 +43,22 @@ pub(super) fn check(pack: &Pack, catalog: &Catalog, report: &mut Report) {
             let message = format!("has the same title as {}", first.id);
             let remedy = "mark the older one `status: superseded`, or give one another title";
             report.add(Check::Duplicate, Problem::at(&note.id, message, remedy));
+        }
+    }
+}
+
+/// One side of a merge moved an item under `## Done`, and the other kept it where it was.
+fn check_moved(items: &[&Entry], report: &mut Report) {
+    fn sameness(entry: &Entry) -> (&str, &str, &Option<String>, u32) {
+        (&entry.id.path, &entry.body, &entry.date, entry.repeat)
+    }
+    let moved = items.iter().filter(|item| item.is_over() && list::says_done(&item.group));
+    let moved: HashMap<_, &Entry> = moved.map(|&item| (sameness(item), item)).collect();
+    for item in items.iter().filter(|item| item.status == Status::Open) {
+        if let Some(done) = moved.get(&sameness(item)).filter(|done| done.group != item.group) {
+            let message = format!("is open, but {} has it as done, as a merge leaves it", done.id);
+            let remedy = "remove it if it is done; if it is meant anew, make its words differ";
+            report.add(Check::Merged, Problem::at(&item.id, message, remedy));
         }
     }
 }

@@ -7,13 +7,13 @@ use std::ops::Range;
 
 use anyhow::Result;
 use chrono::{Days, NaiveDate};
-use memkit_core::{Entry, Fingerprint, Kind, Link, Moment, Status, When, text};
+use memkit_core::{Entry, EntryId, Fingerprint, Kind, Link, Moment, Status, When, text};
 use memkit_pack::Archive;
 use memkit_pack::catalog::{Catalog, CatalogFile, Wanted};
 use memkit_pack::format::seed::{Section, SeedFile};
 use memkit_pack::format::{self, Format, Item};
 use memkit_pack::syntax::blocks::EMPTY_LIST;
-use memkit_pack::syntax::lines;
+use memkit_pack::syntax::{lines, open_work};
 use memkit_pack::transaction::Transaction;
 
 use crate::kit::Kit;
@@ -33,6 +33,8 @@ pub struct Tidied {
     pub stale: Vec<Entry>,
     /// Files in which the rest would be read differently without what is old.
     pub left_alone: Vec<String>,
+    /// Entries that stay for an open box or a `TODO` in their text.
+    pub with_open_work: Vec<EntryId>,
 }
 
 /// Diary entries older than `days` are moved.
@@ -62,12 +64,8 @@ pub fn tidy(kit: &Kit, transaction: &mut Transaction, days: u32) -> Result<Tidie
 
         let as_written = items.clone();
         catalog.finished.close_copies(&mut items);
-        let leaving = leaving(
-            items,
-            file.format,
-            &content,
-            oldest.unwrap_or_default()..Moment::end_of(today),
-        );
+        let recent = oldest.unwrap_or_default()..Moment::end_of(today);
+        let leaving = leaving(items, file.format, &content, recent, &mut tidied.with_open_work);
         match remainder(file.format, path, &content, &as_written, &leaving) {
             Some(remainder) => {
                 tidied.count(&leaving);
@@ -101,8 +99,14 @@ fn hand_down_words(transaction: &mut Transaction, catalog: &Catalog, old: &Entry
 }
 
 /// Those of a file's `items` that go to the archive, oldest first. Diary entries from `recent`
-/// stay.
-fn leaving(items: Vec<Item>, format: Format, content: &str, recent: Range<Moment>) -> Vec<Item> {
+/// stay. So do those that hold open work, which are added to `with_open_work`.
+fn leaving(
+    items: Vec<Item>,
+    format: Format,
+    content: &str,
+    recent: Range<Moment>,
+    with_open_work: &mut Vec<EntryId>,
+) -> Vec<Item> {
     let newest = newest_moments(&items, recent.end);
     // A seed file's narrative has limits of its own, and its seed never changes.
     let seed =
@@ -120,14 +124,23 @@ fn leaving(items: Vec<Item>, format: Format, content: &str, recent: Range<Moment
     let mut needed = HashSet::new();
     let mut leaving = Vec::new();
     for item in items.into_iter().rev() {
-        if may_leave(&item) && !needed.contains(&item.span.start) {
-            leaving.push(item);
-        } else {
+        if !may_leave(&item) || needed.contains(&item.span.start) {
             needed.extend(item.parent);
+        } else if holds_open_work(&item, content) {
+            needed.extend(item.parent);
+            with_open_work.push(item.entry.id);
+        } else {
+            leaving.push(item);
         }
     }
     leaving.sort_by_key(|item| (item.moment, item.span.start));
     leaving
+}
+
+/// The work that a reversed decision called for is off too.
+fn holds_open_work(item: &Item, content: &str) -> bool {
+    let below = content[item.span.clone()].split_once('\n').map_or("", |(_, below)| below);
+    !item.entry.is_fact() && !open_work::find(below).is_empty()
 }
 
 /// An entry that is dated after `now` is a plan or a slip, and takes no place in the briefing.
@@ -252,6 +265,10 @@ impl fmt::Display for Tidied {
             f.write_str("Nothing to move.")?;
         } else {
             write!(f, "Moved to {}: {}.", self.archive, moved.join(", "))?;
+        }
+        if let Some(first) = self.with_open_work.last() {
+            let entries = text::count(self.with_open_work.len(), "entry");
+            write!(f, "\nKept for an open box or a TODO in the text: {entries}, such as {first}.")?;
         }
         for file in &self.left_alone {
             write!(

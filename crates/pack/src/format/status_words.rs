@@ -33,8 +33,12 @@ pub(super) const WITHDRAWN: Words =
 pub(super) const PROVISIONAL: Words = Words("provisional tentative proposed ");
 pub(super) const OPEN: Words = Words(
     "open todo todos to do waiting pending active now next current inbox backlog flags more new \
-    outstanding unfinished remaining in progress doing wip not started offen offene ",
+    outstanding unfinished remaining in progress doing wip not started still left offen offene ",
 );
+
+/// Open too, but no place for just any new item.
+pub(super) const PUT_OFF: Words =
+    Words("follow up ups followup followups later blocked upcoming planned someday ");
 
 /// What may stand beside such a word in a heading or a status, and changes nothing.
 const FILLERS: Words = Words(
@@ -45,16 +49,20 @@ const FILLERS: Words = Words(
 );
 /// What turns it around, wherever it stands.
 const HEDGES: Words =
-    Words("not except almost nearly mostly partly partially but pending when if ");
+    Words("not except almost nearly mostly half part partly partially but pending when if ");
 
 impl Words {
     /// For a heading, or the value of `status`. A remark may follow: `Done (moved weekly)`.
     pub(super) fn said_by(self, label: &str) -> Says {
         let label = text::without_codes(label).replace(" - ", "—");
+        // `~~Accepted~~ Superseded`
+        let label: String = label.split("~~").step_by(2).collect();
         let mut parts = label.split(['(', ',', ';', ':', '—', '–', '|', '（', '：']);
         let head = parts.next().unwrap_or("");
-        let is_hedged =
-            label.contains('?') || parts.flat_map(words_of).any(|word| HEDGES.has(&word));
+        let own = head.split(" by ").next().unwrap_or(head);
+        let is_hedged = label.contains('?')
+            || is_fraction(&label)
+            || parts.chain([own]).flat_map(words_of).any(|word| HEDGES.has(&word));
         let said = self.said_among(head, FILLERS);
         if is_hedged && said == Says::Yes { Says::Perhaps } else { said }
     }
@@ -104,6 +112,14 @@ fn words_of(text: &str) -> Vec<String> {
     words.split_whitespace().map(str::to_owned).collect()
 }
 
+/// `50% complete` and `3/5 done`, but neither `100% done` nor `3/5/2026 done`.
+fn is_fraction(label: &str) -> bool {
+    let first = label.split_whitespace().find(|word| word.contains(char::is_alphanumeric));
+    let count = first.and_then(|word| word.split_once('/'));
+    label.contains('%') && !label.contains("100")
+        || count.is_some_and(|(done, all)| done != all && all.parse::<u32>().is_ok())
+}
+
 fn is_weekday(word: &str) -> bool {
     word.parse::<Weekday>().is_ok()
 }
@@ -125,6 +141,8 @@ mod tests {
             "Resolved on Monday",
             "Done: 2026-01-09",
             "Done in v2",
+            "100% done",
+            "~~Open~~ Done",
             "What has been done",
             "Сделано",
             "Tâches terminées",
@@ -142,7 +160,15 @@ mod tests {
             "完了",
             "완료",
         ];
-        let perhaps = ["Closed beta", "Done when", "Finished goods", "Done, except tests", "Done?"];
+        let perhaps = [
+            "Closed beta",
+            "Done when",
+            "Finished goods",
+            "Done, except tests",
+            "Done?",
+            "80% done",
+            "3/5 done",
+        ];
         let no = ["Not done", "To be done", "Definition of done", "completely blocked", "Tasks"];
         for (labels, expected) in
             [(&sure[..], Says::Yes), (&perhaps, Says::Perhaps), (&no, Says::No)]

@@ -8,7 +8,7 @@
 //! dated_line, fields, record
 //! front_matter_span
 //! lines
-//! blocks, front_matter
+//! blocks, front_matter, open_work
 //! ```
 
 pub mod blocks;
@@ -21,6 +21,7 @@ mod front_matter_span;
 pub mod imports;
 pub mod lines;
 pub mod mentions;
+pub mod open_work;
 pub(crate) mod record;
 pub(crate) mod values;
 mod yaml;

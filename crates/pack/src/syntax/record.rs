@@ -27,7 +27,10 @@ impl RecordPart {
             "context" | "background" | "problem" | "context and problem statement" => Self::Context,
             "decision" | "decision outcome" => Self::Decision,
             "rationale" | "why" | "reason" | "reasons" | "reasoning" => Self::Reason,
-            "alternatives" | "alternatives considered" | "considered options" => Self::Alternatives,
+            "alternatives"
+            | "alternatives considered"
+            | "considered options"
+            | "options considered" => Self::Alternatives,
             "consequences" | "implications" | "trade offs" | "tradeoffs" => Self::Consequences,
             "implementation" | "implementation details" => Self::Implementation,
             _ => return None,

@@ -11,7 +11,8 @@ use crate::format::seed::{Section, SeedFile};
 use crate::format::{self, Format, Weight, diary, index, list, note};
 use crate::layout::Slot;
 use crate::pack;
-use crate::syntax::{imports, lines};
+use crate::syntax::imports;
+use crate::syntax::lines::{self, Class};
 
 /// File names that mean something to us or to Windows. So do `com1` and `lpt1`.
 const RESERVED: [&str; 11] = [
@@ -79,6 +80,12 @@ impl Transaction<'_> {
             let repeat = self.repeat_of(&new.entry, &old, section);
             let text = list::render(&Entry { repeat, ..new.entry.clone() }, new.weight);
             let after = with_item(&old, section, new, &text);
+            ensure!(
+                !is_fenced(&after, &text) || is_fenced(&old, &text),
+                "{} has a code fence that is never closed, and that would hide the new entry; \
+                close it first",
+                self.pack.site().shown(path)
+            );
             (Format::List(new.entry.kind), text, after)
         };
 
@@ -172,6 +179,12 @@ fn with_item(old: &str, section: Option<Section>, new: &NewEntry, item: &str) ->
         (.., Some(heading)) => file.with_item_under(heading, item),
         (.., None) => file.with_item(section, None, item),
     }
+}
+
+/// Whether the first line of `item` stands in a code block of `text`.
+fn is_fenced(text: &str, item: &str) -> bool {
+    let first = item.lines().next().unwrap_or("").trim_start_matches("- ");
+    lines::scan(text).iter().any(|line| line.class == Class::Fenced && line.text.ends_with(first))
 }
 
 fn is_reserved(slug: &str) -> bool {

@@ -102,10 +102,18 @@ impl Transaction<'_> {
             return line.points_to.as_ref().is_some_and(|note| self.pack.has_archived(note))
                 && !line.entry.body.contains('\n');
         };
-        let said =
-            self.text(&note.path).unwrap_or_default() + note::stem(&note.path.to_string_lossy());
-        let said = text::spaced_words(&format!("{said} md provisional"));
-        let words = text::spaced_words(&line.entry.body);
-        words.split_whitespace().all(|word| said.contains(word))
+        let text = self.text(&note.path).unwrap_or_default();
+        let said = text::spaced_words(&text);
+        let name = text::spaced_words(note::stem(&note.path.to_string_lossy()));
+        // A hint is cut anywhere, even within a word.
+        let is_said = |part: &str| {
+            let words = text::spaced_words(part.trim_start_matches("(provisional) "));
+            let words = if part.ends_with('…') { words.trim_end() } else { &words };
+            words.trim().is_empty() || said.contains(words) || name.ends_with(words)
+        };
+        is_said(&line.entry.title)
+            && is_said(&line.entry.summary)
+            && line.entry.body.starts_with('[')
+            && !line.entry.body.contains('\n')
     }
 }

@@ -41,6 +41,11 @@ impl<'a> Transaction<'a> {
             })?;
 
         ensure!(
+            !(entry.id.is_whole_file() && text.lines().next() == Some("+++")),
+            "{} has front matter in TOML, and memkit writes YAML; put it between `---` lines",
+            entry.id
+        );
+        ensure!(
             file.format != Format::Seed || !is_in_seed(&text, &item),
             "{} is in the seed, which nothing may change; `memkit seed add` can add a correction",
             entry.id

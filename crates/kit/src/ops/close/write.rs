@@ -3,13 +3,13 @@
 use std::fmt;
 
 use anyhow::{Result, bail};
-use memkit_core::Selector;
+use memkit_core::{Selector, secrets, text};
 use memkit_pack::catalog::Wanted;
 use memkit_pack::format::handoff;
 use memkit_pack::handoff::Handoff;
 use memkit_pack::layout::AtStart;
-use memkit_pack::syntax::imports;
 use memkit_pack::syntax::lines::{self, Class};
+use memkit_pack::syntax::{imports, open_work};
 use memkit_pack::transaction::Transaction;
 use memkit_pack::{Archive, Pack, Part, Slot};
 use serde_json::json;
@@ -27,6 +27,8 @@ pub struct Closed {
     handoff: String,
     archive: String,
     previous: Previous,
+    /// The open boxes that left with the old handoff.
+    dropped: Vec<String>,
 }
 
 /// The handoff that was replaced.
@@ -76,7 +78,18 @@ pub fn close(
         _ => Previous::Known,
     };
     let archive = kit.shown(&pack.archive().join(Archive::Handoffs.file_name()));
-    Ok(Closed { handoff: old.shown, archive, previous })
+    let now = Handoff::in_text(pack, &transaction.text(slot.path())?);
+    let dropped = dropped_work(&old.text, &now.text, closing);
+    Ok(Closed { handoff: old.shown, archive, previous, dropped })
+}
+
+/// The open work in the `old` handoff that neither the `new` one nor the closing's items repeat.
+fn dropped_work(old: &str, new: &str, closing: &Closing) -> Vec<String> {
+    let items = [closing.opened.join("\n"), closing.finished.join("\n")].join("\n");
+    let kept = text::spaced_words(&format!("{new}\n{items}"));
+    let open = open_work::find(old).into_iter();
+    let dropped = open.filter(|words| !kept.contains(&text::spaced_words(words)));
+    dropped.map(|words| text::clip(&secrets::mask(words), 100)).collect()
 }
 
 fn record_entries(kit: &Kit, transaction: &mut Transaction, closing: &Closing) -> Result<()> {
@@ -167,7 +180,7 @@ fn replace_state(pack: &Pack, transaction: &mut Transaction, state: &str) -> Res
 
 impl fmt::Display for Closed {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Self { handoff, archive, previous } = self;
+        let Self { handoff, archive, previous, dropped } = self;
         match previous {
             Previous::Blank => write!(f, "Session closed; the handoff is in {handoff}."),
             Previous::Known => write!(
@@ -184,6 +197,11 @@ impl fmt::Display for Closed {
                 "Session closed. Another session (or a hand edit) wrote the handoff meanwhile; \
                 that one is kept in {archive}."
             ),
+        }?;
+        if !dropped.is_empty() {
+            let list = dropped.join("\n  ");
+            write!(f, "\nThese were still open in it; `memkit wait` keeps one in view:\n  {list}")?;
         }
+        Ok(())
     }
 }

@@ -3,6 +3,8 @@
 //! Where it is cut depends only on the text near the cut. So a new entry, at either end, changes
 //! one piece, and the others needn't be read again.
 
+use std::ops::Range;
+
 use memchr::memmem;
 use memkit_core::{dates, hash};
 
@@ -11,8 +13,8 @@ const USUAL_BYTES: u64 = 256 << 10;
 const MOST_BYTES: usize = 2 << 20;
 /// A cut depends on this much of the text behind it.
 const DECIDING_BYTES: usize = 96;
-/// What the line of an entry may start with, in the order in which they are tried.
-const OPENINGS: [&str; 7] = ["\n## ", "\n# ", "\n### ", "\n**", "\n- ", "\n* ", "\n2"];
+/// What the line of an entry may start with, the outermost first.
+const OPENINGS: [&str; 7] = ["\n# ", "\n## ", "\n### ", "\n**", "\n- ", "\n* ", "\n2"];
 
 /// The bytes at which the pieces after the first start. A diary in UTF-16 is not cut.
 pub fn cuts(diary: &[u8]) -> Vec<usize> {
@@ -23,15 +25,10 @@ pub fn cuts(diary: &[u8]) -> Vec<usize> {
 fn cuts_at(diary: &[u8], opening: &str) -> Vec<usize> {
     let mut cuts = Vec::new();
     let (mut start, mut previous) = (0, 0);
-    let mut fences = memmem::find_iter(diary, "\n```").peekable();
-    // The fence that is open, if any. One that stays open for long was never closed.
     let mut open_fence = None;
 
     for at in memmem::find_iter(diary, opening).map(|line_end| line_end + 1) {
-        while let Some(fence) = fences.next_if(|&fence| fence < at) {
-            open_fence = open_fence.xor(Some(fence));
-        }
-        open_fence = open_fence.filter(|&fence| at - fence < USUAL_BYTES as usize);
+        open_fence = fence_open_at(diary, previous..at, open_fence);
 
         let behind = &diary[at..diary.len().min(at + DECIDING_BYTES)];
         // The longer the entry before it, the likelier a cut.
@@ -46,9 +43,48 @@ fn cuts_at(diary: &[u8], opening: &str) -> Vec<usize> {
     cuts
 }
 
+/// Where the fence starts that is open at the end of `span`, given the one that is `open` at its
+/// start. One that stays open for long was never closed.
+fn fence_open_at(diary: &[u8], span: Range<usize>, mut open: Option<usize>) -> Option<usize> {
+    let run = |at: usize| diary[at..].iter().take_while(|&&sign| sign == diary[at]).count();
+    for at in memchr::memchr2_iter(b'`', b'~', &diary[span.clone()]).map(|at| span.start + at) {
+        if at > 0 && diary[at - 1] != b'\n' || run(at) < "```".len() {
+            continue;
+        }
+        open = match open {
+            None => Some(at),
+            Some(start) if diary[start] == diary[at] && run(at) >= run(start) => None,
+            outer => outer,
+        };
+    }
+    open.filter(|&start| span.end - start < USUAL_BYTES as usize)
+}
+
 fn opens_with_date(bytes: &[u8]) -> bool {
     let text = String::from_utf8_lossy(bytes);
     let line = text.lines().next().unwrap_or("");
     let is_short = |before: &str| before.split_whitespace().count() <= 3;
     dates::find(line).is_some_and(|found| is_short(&line[..found.range.start]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_cut_is_at_an_entry() {
+        for (opening, inside) in [
+            ("## ", "~~~\n## 1999-03-02\n```\n~~~"),
+            ("## ", "````\n```\n## 1999-03-02\n```\n````"),
+            ("# ", "## 1999-03-02 revisited"),
+        ] {
+            let entry = |at| format!("{opening}2026-01-09 {at}\n{inside}\n{}\n", "a ".repeat(500));
+            let diary: String = (0..3000).map(entry).collect();
+            let cuts = cuts(diary.as_bytes());
+            assert!(cuts.len() > 3, "{inside}");
+            for at in cuts {
+                assert!(diary[at..].starts_with(&format!("{opening}2026")), "{inside}");
+            }
+        }
+    }
 }

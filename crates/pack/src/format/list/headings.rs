@@ -2,7 +2,7 @@
 
 use memkit_core::text;
 
-use crate::format::status_words::{DONE, OPEN, Says, WITHDRAWN};
+use crate::format::status_words::{DONE, OPEN, PUT_OFF, Says, WITHDRAWN};
 
 /// The heading for items that we add below headings of the user's own. It says nothing.
 pub(crate) const MORE: &str = "More";
@@ -19,7 +19,8 @@ pub(super) struct Above {
     pub done: Option<(Says, String)>,
     /// The words of the nearest heading, as [`text::spaced_words`] gives them.
     nearest: String,
-    pub says_superseded: bool,
+    /// The same for whether they are withdrawn. `Rejected` may head what was decided against.
+    pub withdrawn: Option<(Says, String)>,
 }
 
 impl Above {
@@ -29,7 +30,10 @@ impl Above {
             .iter()
             .map(|title| text::clip(&text::without_codes(title), TITLE_UNITS))
             .collect();
-        let telling = titles.iter().rev().take_while(|title| !says_open(title));
+        let telling = titles
+            .iter()
+            .rev()
+            .take_while(|title| !says_open(title) && PUT_OFF.said_by(title) != Says::Yes);
         let done = telling
             .map(|title| (DONE.said_by(title), title.clone()))
             .find(|(says, _)| *says != Says::No);
@@ -37,7 +41,11 @@ impl Above {
             group: titles.join(" > "),
             done,
             nearest: text::spaced_words(&text::clip(nearest, TITLE_UNITS)),
-            says_superseded: titles.iter().any(|title| says_superseded(title)),
+            withdrawn: titles.iter().rfind(|title| WITHDRAWN.said_by(title) == Says::Yes).map(
+                |title| {
+                    (if says_superseded(title) { Says::Yes } else { Says::Perhaps }, title.clone())
+                },
+            ),
         }
     }
 
@@ -53,7 +61,7 @@ impl Above {
 }
 
 /// `Done` or `✅ Finished this week`, but neither `Not done` nor `Closed beta`.
-pub(super) fn says_done(title: &str) -> bool {
+pub fn says_done(title: &str) -> bool {
     DONE.said_by(title) == Says::Yes
 }
 

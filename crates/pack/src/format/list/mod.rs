@@ -16,6 +16,7 @@ pub use add::add;
 pub(super) use add::add_to_section;
 pub use annotate::{Annotation, annotate};
 pub(super) use headings::MORE;
+pub use headings::says_done;
 pub use read::over;
 pub(super) use read::parse;
 pub(super) use read_item::read_alone;

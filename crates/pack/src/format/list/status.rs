@@ -104,8 +104,10 @@ impl<'a> Clues<'a> {
                     signs.push((Says::Yes, "✅".to_owned()));
                 }
             }
-            Kind::Decision if self.above.says_superseded => signs.push((Says::Yes, String::new())),
-            Kind::Decision => signs.extend(self.superseded_by()),
+            Kind::Decision => {
+                signs.extend(self.above.withdrawn.clone());
+                signs.extend(self.superseded_by());
+            }
             _ => {}
         }
         signs

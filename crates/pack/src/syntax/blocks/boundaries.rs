@@ -12,6 +12,9 @@ use crate::syntax::record::RecordPart;
 
 /// A heading with this many words may be a statement, and not just a name.
 const STATEMENT_WORDS: usize = 3;
+/// After one of these, a single word makes it one: `Use Postgres`.
+const DECIDING: [&str; 9] =
+    ["use", "adopt", "choose", "prefer", "keep", "drop", "avoid", "remove", "no"];
 /// A line with this many characters may have been wrapped.
 const FULL_LINE: usize = 70;
 /// The `Term` of `Term: meaning` has fewer bytes than this.
@@ -65,7 +68,12 @@ fn is_dated_statement(title: &str) -> bool {
 /// Whether the first line under a heading is about that heading: a label such as `**Why:** cost`,
 /// or prose under a statement such as `We bake at night`.
 fn explains(line: &str, title: &str) -> bool {
-    fields::is_label(line) || is_prose(line) && word_count(title) >= STATEMENT_WORDS
+    fields::is_label(line) || is_prose(line) && is_statement(title)
+}
+
+fn is_statement(title: &str) -> bool {
+    let first = title.split_once(' ').map(|(first, _)| first.to_lowercase());
+    word_count(title) >= STATEMENT_WORDS || first.is_some_and(|word| DECIDING.contains(&&*word))
 }
 
 /// Prose is no item, row or link, and doesn't open with a date, even one behind `**`.

@@ -92,6 +92,7 @@ impl Table {
                 "#" | "no" | "nr" | "№" | "" if index == 0 && is_number => Role::Counter,
                 "completed" | "complete" | "finished" | "✓" | "✔" | "✅" => Role::Done,
                 "state" => Role::Status,
+                "decision" => Role::Words,
                 _ if fields::is_label(&format!("{name}: {cell}")) => Role::Labelled,
                 _ => Role::Words,
             },

@@ -2,6 +2,7 @@
 
 use super::key::{Field, FieldKey};
 use crate::syntax::bullet::bullet;
+use crate::syntax::record::RecordPart;
 use crate::syntax::values;
 
 /// Labels that belong to an item but stay part of its text.
@@ -36,8 +37,14 @@ impl Fields {
     pub(crate) fn extract(&mut self, text: &str) -> String {
         let mut lines = text.split('\n');
         let mut kept = vec![self.peel(lines.next().unwrap_or(""))];
+        // The status of an option that was turned down is not the decision's.
+        let mut is_about_options = false;
         for line in lines {
+            if let Some(part) = line.strip_prefix('#').and_then(RecordPart::named) {
+                is_about_options = part == RecordPart::Alternatives;
+            }
             if let Some(label) = Label::of_line(line)
+                && !(is_about_options && FieldKey::named(label.word) == Some(FieldKey::Status))
                 && let Some(key) = FieldKey::named(label.word)
                 && !label.value.is_empty()
                 && key.takes(label.value)

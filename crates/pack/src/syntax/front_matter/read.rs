@@ -63,7 +63,7 @@ impl<'a> FrontMatter<'a> {
                     .find(|key| key.name == name && key.is_nested == is_nested)
                 {
                     Some(key) if needs_parser(key) || key.raw.trim_end().ends_with(',') => {
-                        key.value = Some(value)
+                        key.value = Some(value);
                     }
                     Some(_) => {}
                     None => self.keys.push(Key {
