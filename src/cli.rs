@@ -59,7 +59,8 @@ commands! {
     "Set up": Init init, Demo demo, Doctor doctor, Uninstall uninstall, Completions completions;
     "Write": Note note, Cue cue, Log log, Wait wait, Done done, Decide decide, Close close;
     "Read": Wake wake, Search search, Show show, List list, Why why;
-    "Look after": Undo undo, Tidy tidy, Stats stats, Eval eval;
+    "Correct": Edit edit, Forget forget, Undo undo;
+    "Look after": Review review, Tidy tidy, Stats stats, Eval eval;
     "More": Prompt prompt, Seed seed, Profile profile, Meaning meaning, Mcp mcp;
 }
 

@@ -23,6 +23,8 @@ pub(crate) struct EntryJson<'a> {
     note_type: Option<String>,
     owner: Option<&'a str>,
     superseded_by: Option<&'a str>,
+    expires: Option<NaiveDate>,
+    not_for: &'a [String],
 }
 
 #[derive(Serialize)]
@@ -71,6 +73,8 @@ impl<'a> From<&'a Entry> for EntryJson<'a> {
             note_type: entry.note_type.as_ref().map(ToString::to_string),
             owner: entry.owner.as_deref(),
             superseded_by: entry.superseded_by.as_deref(),
+            expires: entry.expires,
+            not_for: &entry.not_for,
         }
     }
 }

@@ -4,6 +4,7 @@ mod arguments;
 mod cli;
 mod commands;
 mod context;
+mod editor;
 mod embedded;
 mod interview;
 mod json;

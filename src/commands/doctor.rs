@@ -43,9 +43,7 @@ impl Args {
         if self.fix {
             self.mend(context)?;
         }
-        let report = output::busy("Checking", || {
-            doctor::examine(&context.kit(), &context.hook()?, &briefing(context))
-        })?;
+        let report = output::busy("Checking", || examine(context))?;
 
         if self.format.json {
             output::json(&report)?;
@@ -92,6 +90,10 @@ impl Args {
         ));
         output::line(&verdict(&report.findings));
     }
+}
+
+pub(super) fn examine(context: &Context) -> Result<Report> {
+    doctor::examine(&context.kit(), &context.hook()?, &briefing(context))
 }
 
 /// What the hook would give a session that starts here. One that is resumed has no lost work to

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use memkit_core::{Kind, usage};
+use memkit_kit::reports::recent;
 use memkit_store::Scope;
 
 use crate::arguments::Format;
@@ -10,18 +11,23 @@ use crate::{json, output};
 
 /// List the entries of every source
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  memkit list --kind waiting")]
+#[command(after_help = "Examples:\n  memkit list --kind waiting\n  memkit list --since 7d")]
 pub(crate) struct Args {
     /// Only one kind: note, decision, waiting, diary or observation
     #[arg(long)]
     kind: Option<Kind>,
+    /// Only what was saved lately, the newest first: 7d, 2w, yesterday, 2027-01-15
+    #[arg(long, value_name = "WHEN")]
+    since: Option<String>,
     #[command(flatten)]
     format: Format,
 }
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
-        let entries = match self.kind {
+        let first_day =
+            self.since.map(|words| recent::first_day(&words, context.env.today())).transpose()?;
+        let mut entries = match self.kind {
             Some(Kind::Observation) => {
                 memkit_store::all_observations(&context.env, &context.project)?
             }
@@ -33,10 +39,16 @@ impl Args {
             kind => context.read(Scope::Live, |store| store.entries(kind)),
         };
 
+        let mut nothing = "No entries yet.".to_owned();
+        if let Some(day) = first_day {
+            entries = recent::since(&context.kit(), entries, day);
+            nothing = format!("Nothing was saved since {day}.");
+        }
+
         if self.format.json {
             return output::json(&json::entries(&entries));
         }
-        output::headings(&entries, "No entries yet.");
+        output::headings(&entries, &nothing);
         Ok(())
     }
 }

@@ -66,6 +66,9 @@ pub(crate) struct Common {
     /// It holds for now, and may yet change
     #[arg(long)]
     provisional: bool,
+    /// The last day on which it is recalled: 2027-01-15, friday, "in 2 weeks"
+    #[arg(long, value_name = "DATE")]
+    expires: Option<String>,
     /// The entry that this one supersedes
     #[arg(long, value_name = "ID")]
     replaces: Option<String>,
@@ -108,6 +111,7 @@ impl Common {
             fact.entry.status = Status::Provisional;
         }
         fact.why = arguments::optional_text(self.why)?;
+        fact.expires = self.expires;
         fact.replaces = self.replaces.as_deref().map(Selector::new);
         context.write(self.dry_run, |kit, transaction| note::note(kit, transaction, &fact))
     }

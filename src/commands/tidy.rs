@@ -1,7 +1,7 @@
 //! `memkit tidy`.
 
 use anyhow::Result;
-use memkit_kit::ops::tidy;
+use memkit_kit::ops::tidy::{self, Expired};
 use memkit_pack::transaction::Applied;
 use serde_json::json;
 
@@ -16,8 +16,8 @@ pub(crate) struct Args {
     /// Move diary entries older than this. The last three always stay
     #[arg(long, default_value_t = 60, value_name = "N")]
     days: u32,
-    /// Accepted for scripts: nothing is lost, so nothing is asked
-    #[arg(long, short, hide = true)]
+    /// Move the notes that have expired too, rather than only list them
+    #[arg(long, short)]
     yes: bool,
     #[command(flatten)]
     dry_run: DryRun,
@@ -27,14 +27,18 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
+        let expired = if self.yes { Expired::Moved } else { Expired::Listed };
         let Applied { outcome: tidied, changes } = context
-            .edit(self.dry_run, |kit, transaction| tidy::tidy(kit, transaction, self.days))?;
+            .edit(self.dry_run, |kit, transaction| {
+                tidy::tidy(kit, transaction, self.days, expired)
+            })?;
         if self.format.json {
             return output::json(&json!({
                 "done_items": tidied.done_items,
                 "superseded": tidied.superseded,
                 "diary_entries": tidied.diary_entries,
                 "stale": json::entries(&tidied.stale),
+                "expired": json::entries(&tidied.expired),
             }));
         }
 
@@ -42,6 +46,13 @@ impl Args {
             output::dry_run(&changes);
         } else {
             output::line(&tidied.to_string());
+        }
+        if expired == Expired::Listed && !tidied.expired.is_empty() {
+            output::line(
+                "Expired, and no longer recalled; archive them with `memkit tidy --yes`, or keep \
+                one with `memkit edit ID --expires DATE`:",
+            );
+            output::headings(&tidied.expired, "");
         }
         if !tidied.stale.is_empty() {
             output::line(

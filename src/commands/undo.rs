@@ -85,6 +85,7 @@ fn print_history(history: &History) {
 
 fn files(operation: &Operation) -> String {
     match operation.files() {
+        _ if operation.is_erasure => "can't be undone".to_owned(),
         few if (1..=MOST_FILES).contains(&few.len()) => few.join(", "),
         many => text::count(many.len(), "file"),
     }

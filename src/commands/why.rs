@@ -5,8 +5,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 use memkit_agent::{Action, Event, EventKind, TextEdit, Verdict};
 use memkit_core::{Kind, text};
+use memkit_recall::explain::{SHOWN, explained};
 use memkit_recall::{Answer, Gate, Outcome, Pick, Reason};
 use memkit_store::Scope;
+use memkit_store::state::last_recall::{self, Explained, LastRecall};
 use memkit_store::state::session::Session;
 use serde_json::{Value, json};
 
@@ -19,11 +21,12 @@ use crate::output::{self, BOLD, DIM, GOOD, PLAIN};
 #[command(after_help = "Examples:
   memkit why \"run the migration on production\"
   memkit why --path src/billing/export.py
-  memkit why --command \"git push -f\"")]
+  memkit why --command \"git push -f\"
+  memkit why --last")]
 pub(crate) struct Args {
     /// A prompt, or - for standard input
-    #[arg(required_unless_present_any = ["path", "command"])]
-    #[arg(conflicts_with_all = ["path", "command"])]
+    #[arg(required_unless_present_any = ["path", "command", "last"])]
+    #[arg(conflicts_with_all = ["path", "command", "last"])]
     prompt: Vec<String>,
     /// What changing this file would bring up
     #[arg(long, value_name = "FILE", conflicts_with = "command")]
@@ -31,12 +34,18 @@ pub(crate) struct Args {
     /// What running this command would bring up
     #[arg(long, value_name = "CMD")]
     command: Option<String>,
+    /// Explain the latest recall in this project instead
+    #[arg(long, conflicts_with_all = ["path", "command"])]
+    last: bool,
     #[command(flatten)]
     format: Format,
 }
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
+        if self.last {
+            return print_last(context, self.format);
+        }
         let kind = if let Some(path) = self.path {
             EventKind::before(Action::Change { path, edit: TextEdit::default() })
         } else if let Some(command) = self.command {
@@ -56,50 +65,80 @@ impl Args {
             return output::json(&answer_json(&answer));
         }
         for pick in &answer.picks {
-            print_pick(pick, Gate::follow_up(context.project.config.strictness));
+            print(
+                &explained(pick),
+                &remarks(pick, Gate::follow_up(context.project.config.strictness)),
+            );
         }
         output::line(&conclusion(context.agent.name(), &answer));
         Ok(())
     }
 }
 
-fn outcome(pick: &Pick) -> &'static str {
-    match pick.outcome {
-        Outcome::Shown | Outcome::Wanted => "shown",
-        Outcome::Named => "only named: no room",
-        Outcome::NoRoom => "no room",
-        Outcome::BelowGate => "below the gate",
-        Outcome::Outranked => "outranked",
-        Outcome::AlreadyShown => "already shown",
+fn print_last(context: &Context, format: Format) -> Result<()> {
+    let last = last_recall::load(&context.env, &context.project.root);
+    if format.json {
+        let entries = last.as_ref().map_or(&[][..], |last| &last.entries);
+        let mut json = entries_json(entries);
+        json["decision"] = json!(last.as_ref().map(|last| &last.decision));
+        json["time"] = json!(last.as_ref().map(|last| last.time));
+        return output::json(&json);
     }
+    let Some(LastRecall { time, on, tokens, decision, entries }) = last else {
+        output::line("Nothing has been recalled in this project yet.");
+        return Ok(());
+    };
+
+    let effect = match decision.as_deref() {
+        Some("ask") => "the user was asked first".to_owned(),
+        Some(_) => "the call was refused".to_owned(),
+        None => format!("about {tokens} tokens"),
+    };
+    output::line(&format!(
+        "The latest recall, on {on} at {}: {effect}.",
+        time.format("%Y-%m-%d %H:%M")
+    ));
+    for entry in &entries {
+        print(entry, "");
+    }
+    if entries.iter().any(|entry| entry.outcome == SHOWN && entry.score.is_some()) {
+        output::line("If one was beside the point: memkit edit ID --not-for \"that prompt\"");
+    }
+    Ok(())
+}
+
+fn print(entry: &Explained, remarks: &str) {
+    let style = if entry.outcome == SHOWN { GOOD } else { DIM };
+    output::styled(&[
+        (style, &format!("{:<16}", entry.outcome)),
+        (BOLD, &entry.id),
+        (PLAIN, &format!("  {}", text::clip(&entry.title, 70))),
+    ]);
+    output::styled(&[(DIM, &format!("{:16}{}{remarks}", "", entry.reason))]);
 }
 
 /// `later` is the gate for the prompts that follow the first.
-fn print_pick(pick: &Pick, later: Gate) {
-    let style = if pick.outcome == Outcome::Shown { GOOD } else { DIM };
-    output::styled(&[
-        (style, &format!("{:<16}", outcome(pick))),
-        (BOLD, &pick.entry.id.to_string()),
-        (PLAIN, &format!("  {}", text::clip(&pick.entry.title, 70))),
-    ]);
-
-    let mut reason = format!("{:16}{}", "", pick.reason);
+fn remarks(pick: &Pick, later: Gate) -> String {
+    let mut remarks = String::new();
     if let Some(guard) = pick.entry.triggers.guard
         && matches!(pick.reason, Reason::Path(_) | Reason::Command(_))
     {
-        reason += &format!("; guard: {guard}");
+        remarks += &format!("; guard: {guard}");
     }
     if let Reason::Score { score, .. } = pick.reason
         && pick.outcome == Outcome::Shown
         && pick.entry.kind != Kind::Observation
         && score < later.threshold
     {
-        reason += &format!("; after a session's first prompt it needs {:.3}", later.threshold);
+        remarks += &format!("; after a session's first prompt it needs {:.3}", later.threshold);
     }
     if pick.replaces {
-        reason += "; in place of an entry that it superseded";
+        remarks += "; in place of an entry that it superseded";
     }
-    output::styled(&[(DIM, &reason)]);
+    if let Some(file) = &pick.missing_file {
+        remarks += &format!("; stale: {file} is gone");
+    }
+    remarks
 }
 
 fn conclusion(name: &str, answer: &Answer) -> String {
@@ -114,6 +153,11 @@ fn conclusion(name: &str, answer: &Answer) -> String {
         (None, None) if answer.picks.is_empty() => {
             format!("{name} would get nothing: no entry matches by more than everyday words.")
         }
+        (None, None) if answer.picks.iter().any(|pick| pick.outcome == Outcome::NotFor) => {
+            format!(
+                "{name} would get nothing. `memkit edit ID --drop-not-for` lets a note come again."
+            )
+        }
         (None, None) => {
             format!("{name} would get nothing. A cue or a keyword makes a note easier to find.")
         }
@@ -121,26 +165,13 @@ fn conclusion(name: &str, answer: &Answer) -> String {
 }
 
 fn answer_json(answer: &Answer) -> Value {
-    let not_shown = answer.picks.iter().filter(|pick| pick.outcome != Outcome::Shown);
-    json!({
-        "shown": answer.shown().map(pick_json).collect::<Value>(),
-        "not_shown": not_shown.map(pick_json).collect::<Value>(),
-        "context": answer.context,
-        "decision": answer.verdict.as_ref().map(<&str>::from),
-    })
+    let mut json = entries_json(&Vec::from_iter(answer.picks.iter().map(explained)));
+    json["context"] = json!(answer.context);
+    json["decision"] = json!(answer.verdict.as_ref().map(<&str>::from));
+    json
 }
 
-fn pick_json(pick: &Pick) -> Value {
-    let entry = &pick.entry;
-    let score = if let Reason::Score { score, .. } = pick.reason { Some(score) } else { None };
-    json!({
-        "source": entry.id.path,
-        "line": entry.id.line(),
-        "kind": entry.kind,
-        "title": entry.title,
-        "score": score,
-        "guard": entry.triggers.guard,
-        "outcome": outcome(pick),
-        "reason": pick.reason.to_string(),
-    })
+fn entries_json(entries: &[Explained]) -> Value {
+    let (shown, not_shown): (Vec<_>, Vec<_>) = entries.iter().partition(|one| one.outcome == SHOWN);
+    json!({"shown": shown, "not_shown": not_shown})
 }

@@ -37,9 +37,9 @@ pub(super) struct Log {
 #[serde(default)]
 pub(super) struct Matching {
     /// Globs of files that bring it up, such as src/billing/**.
-    paths: Vec<String>,
+    pub paths: Vec<String>,
     /// Commands that bring it up, such as "git push".
-    commands: Vec<String>,
+    pub commands: Vec<String>,
 }
 
 #[derive(Deserialize, schemars::JsonSchema)]
@@ -74,6 +74,8 @@ pub(super) struct Note {
     always: bool,
     #[serde(default)]
     provisional: bool,
+    /// The last day on which it is recalled.
+    expires: Option<String>,
     /// The id of the note that this one supersedes.
     replaces: Option<String>,
 }
@@ -126,7 +128,8 @@ impl Note {
             ..Entry::default()
         };
         let replaces = self.replaces.as_deref().map(Selector::new);
-        Ok(Fact { entry, why: self.why, how: self.how, replaces, ..Fact::default() })
+        let expires = self.expires.filter(|day| !day.is_empty());
+        Ok(Fact { entry, why: self.why, how: self.how, expires, replaces, ..Fact::default() })
     }
 }
 

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use memkit_core::{Selector, secrets, text};
+use memkit_kit::ops::Guards;
 use memkit_kit::ops::note::Saved;
 use memkit_kit::ops::wait::Promise;
 use memkit_kit::{Kit, ops};
@@ -19,6 +20,7 @@ use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, DuplexStream};
 
 use super::arguments::{Id, Log, Note, Search, Wait};
+use super::edit::Edit;
 use super::lenient::Given;
 use crate::context::{Context, Target};
 use crate::{json, lookup, output};
@@ -150,6 +152,38 @@ impl Server {
         let Id { id } = given.read_all().map_err(message)?;
         self.write(|kit, transaction| ops::done::done(kit, transaction, &Selector::new(&id)))
     }
+
+    #[tool(
+        title = "Correct an entry",
+        description = "Change parts of a note, a decision or an item. What isn't given stays. It \
+            can't change a guard",
+        annotations(
+            read_only_hint = false,
+            destructive_hint = true,
+            idempotent_hint = true,
+            open_world_hint = false
+        )
+    )]
+    fn edit(&self, Parameters(given): Parameters<Given<Edit>>) -> Answer {
+        let (id, revision) = given.read_all().and_then(Edit::into_revision).map_err(message)?;
+        self.write(|kit, transaction| ops::edit::edit(kit, transaction, &id, &revision))
+    }
+
+    #[tool(
+        title = "Forget an entry",
+        description = "Move an entry to the archive, so that it is no longer recalled. Not one \
+            with a guard",
+        annotations(
+            read_only_hint = false,
+            destructive_hint = true,
+            idempotent_hint = false,
+            open_world_hint = false
+        )
+    )]
+    fn forget(&self, Parameters(given): Parameters<Given<Id>>) -> Answer {
+        let id = Selector::new(&given.read_all().map_err(message)?.id);
+        self.write(|kit, transaction| ops::forget::forget(kit, transaction, &id, Guards::MustStay))
+    }
 }
 
 #[tool_handler]
@@ -233,6 +267,9 @@ fn in_terms_of_tools(reply: &str) -> String {
         ("add --why, or on standard input a `**Why:**` paragraph", "add `why`"),
         ("; give it as an argument, or with `-` on standard input", ""),
         ("--due", "`due`"),
+        ("--expires", "`expires`"),
+        ("--title", "`title`"),
+        ("--text", "`text`"),
     ] {
         reply = reply.replace(command_line, tool);
     }

@@ -31,6 +31,7 @@ pub(crate) fn about(entry: &Entry) -> String {
         parts.push(entry.status.to_string());
     }
     parts.extend(entry.triggers.due.map(|due| format!("due {due}")));
+    parts.extend(entry.expires.map(|last| format!("expires {last}")));
     parts.extend(entry.owner.as_ref().map(|owner| format!("owner {owner}")));
     parts.join(", ")
 }
@@ -43,6 +44,7 @@ pub(crate) fn whole(entry: &Entry) -> String {
         ("summary", entry.summary.clone()),
         ("cues", entry.cues.join("; ")),
         ("keywords", triggers.keywords.join("; ")),
+        ("not for", entry.not_for.join("; ")),
         ("paths", triggers.paths.join("; ")),
         ("commands", triggers.commands.join("; ")),
         ("guard", triggers.guard.map(|guard| guard.to_string()).unwrap_or_default()),

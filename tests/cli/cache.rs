@@ -261,6 +261,7 @@ fn a_start_removes_the_state_of_an_old_session() {
 #[test]
 fn a_storm_of_hooks_leaves_nothing_wrong() {
     let sandbox = Sandbox::example();
+    let at_first = sandbox.files();
     for round in 0..125 {
         storm_round(&sandbox, round);
     }
@@ -269,7 +270,12 @@ fn a_storm_of_hooks_leaves_nothing_wrong() {
     assert_eq!(sandbox.ok(search), uncached(&sandbox, search));
     assert!(cache_files(&sandbox).len() <= MOST_CACHE_FILES);
     assert!(!sandbox.own("state/faults.jsonl").exists());
-    assert!(sandbox.files().keys().all(|file| file.extension().unwrap() == "md"));
+    assert!(
+        sandbox
+            .files()
+            .keys()
+            .all(|file| at_first.contains_key(file) || file.extension().unwrap() == "md")
+    );
 }
 
 /// Sends one prompt of one session to eight hooks at once.

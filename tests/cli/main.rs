@@ -21,10 +21,13 @@ mod conversations;
 mod crashes;
 mod docs;
 mod doctor;
+mod editing;
 mod faults;
+mod forgetting;
 mod guards;
 mod hand_kept;
 mod init;
+mod looking_over;
 mod mcp;
 #[cfg(feature = "meaning")]
 mod meaning;

@@ -103,3 +103,28 @@ fn half_an_emoji_gets_an_answer() {
         .send(&format!(r#"{{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{call}}}"#));
     assert_eq!(sandbox.column("list", "body"), ["C:\\udir 😀 \u{fffd}"]);
 }
+
+#[test]
+fn edit_and_forget_leave_guards_alone_and_purge_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("note 'No pushing' --why risk --command 'git push' --path a --guard deny");
+    sandbox.ok("note 'Use yarn' --why speed");
+    let before = sandbox.files();
+    let mut client = Client::start(&sandbox);
+    for (tool, arguments) in [
+        ("forget", json!({"id": "pushing"})),
+        ("forget", json!({"id": "yarn", "purge": true})),
+        ("edit", json!({"id": "pushing", "guard": "once"})),
+        ("edit", json!({"id": "pushing", "remove": ["guard"]})),
+        ("edit", json!({"id": "pushing", "drop_commands": ["git push"]})),
+        ("edit", json!({"id": "pushing", "expires": "2020-01-01"})),
+    ] {
+        assert_eq!(client.call(tool, arguments.clone())["isError"], true, "{arguments}");
+    }
+    assert_eq!(sandbox.files(), before);
+
+    client.call("edit", json!({"id": "pushing", "title": "Never push", "why": "", "cues": "ship"}));
+    client.call("forget", json!({"id": "yarn"}));
+    assert_eq!(sandbox.column("list", "body"), ["Never push\n\n**Why:** risk"]);
+    assert_eq!(sandbox.bash("git push").decision(), Some("deny"));
+}

@@ -45,7 +45,7 @@ fn only_the_layout_folder_tells_layouts_apart() {
         source.is_in("crates/pack/src/layout/")
             // There, "seed" is the heading of a section. In recovery, it is a command.
             || source.is_in("crates/pack/src/format/seed/")
-            || line.starts_with("const WRITING")
+            || source.is_in("crates/recall/src/recovery.rs") && line.contains("\"close\"")
             // A number, as in "five days ago".
             || source.is_in("crates/store/src/conversations/when.rs")
             // Whether `init` is asked for the layout that the pack has.
@@ -75,6 +75,8 @@ fn only_a_transaction_writes_a_users_file() {
         "crates/store/src/folders.rs",
         "crates/meaning/",
         "src/commands/demo.rs",
+        "src/commands/review.rs",
+        "src/editor.rs",
     ];
     assert_none(&offences(&writing, |source, _| {
         source.is_in("crates/pack/src/transaction/")

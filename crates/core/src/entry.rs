@@ -26,6 +26,10 @@ pub struct Entry {
     pub status: Status,
     pub cues: Vec<String>,
     pub triggers: Triggers,
+    /// For each prompt that brought it up wrongly, the words that set that prompt apart.
+    pub not_for: Vec<String>,
+    /// The last day on which a fact is recalled.
+    pub expires: Option<NaiveDate>,
     pub note_type: Option<NoteType>,
     pub owner: Option<String>,
     /// The successor as written. [`Link::to_successor`](crate::Link::to_successor) reads it.
@@ -157,6 +161,10 @@ impl Entry {
         matches!(self.status, Status::Done | Status::Superseded)
     }
 
+    pub fn is_expired(&self, today: NaiveDate) -> bool {
+        self.expires.is_some_and(|last| last < today)
+    }
+
     /// The body, or failing that the summary or the title.
     pub fn text(&self) -> &str {
         [&self.body, &self.summary].into_iter().find(|text| !text.is_empty()).unwrap_or(&self.title)
@@ -205,7 +213,7 @@ impl Entry {
 
         let always = [&mut self.title, &mut self.summary, &mut self.body, &mut self.group];
         let optional = [condition, &mut self.owner, &mut self.date, &mut self.superseded_by];
-        let lists = self.cues.iter_mut().chain(keywords);
+        let lists = self.cues.iter_mut().chain(keywords).chain(&mut self.not_for);
         for text in always.into_iter().chain(lists).chain(optional.into_iter().flatten()) {
             if let Cow::Owned(masked) = cleared.mask(text) {
                 *text = masked;

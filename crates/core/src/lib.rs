@@ -9,6 +9,7 @@ mod digest;
 pub mod disk;
 mod entry;
 mod env;
+pub mod glob;
 mod id;
 pub mod limits;
 mod link;

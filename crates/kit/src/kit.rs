@@ -135,7 +135,7 @@ impl Kit<'_> {
 
 /// An agent would take a note with the name of one of its instruction files for instructions, and
 /// we would take one that is named like a file of the layout for that file.
-fn reserved_names(pack: &Pack) -> Vec<String> {
+pub(crate) fn reserved_names(pack: &Pack) -> Vec<String> {
     let own = pack.layout.files.iter();
     let mut names: Vec<String> = own.map(|file| note::stem(&file.name).to_lowercase()).collect();
     for agent in memkit_agent::ALL {

@@ -35,15 +35,29 @@ pub(crate) fn snippets() -> Vec<String> {
 }
 
 pub(crate) fn render(name: &str, values: &Value) -> Result<String> {
-    let template = TEMPLATES.get_file(name).and_then(|file| file.contents_utf8());
-    let template = template.with_context(|| format!("there is no template {name}"))?;
+    let template = source(name).with_context(|| format!("there is no template {name}"))?;
 
     let syntax = SyntaxConfig::builder().trim_blocks(true).keep_trailing_newline(true).build()?;
     let mut jinja = Environment::new();
     jinja.set_syntax(syntax);
+    jinja.set_loader(|name| Ok(source(name).map(str::to_owned)));
+    jinja.add_filter("thousands", with_thousands);
+    // In a template whose name ends in `.html`, every value is escaped.
     jinja
-        .render_str(template, Serde(values))
+        .render_named_str(name, template, Serde(values))
         .with_context(|| format!("can't fill in the template {name}"))
+}
+
+fn source(name: &str) -> Option<&'static str> {
+    TEMPLATES.get_file(name)?.contents_utf8()
+}
+
+/// `12,345`
+fn with_thousands(number: u64) -> String {
+    match number / 1000 {
+        0 => number.to_string(),
+        thousands => format!("{},{:03}", with_thousands(thousands), number % 1000),
+    }
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! Triggers that can't be read, or that could never match in any project.
 
-use memkit_core::Triggers;
+use memkit_core::{Triggers, glob};
 
 const OPERATORS: [&str; 7] = ["&&", "||", "|", "&", ">", ">>", "<"];
 
@@ -21,7 +21,7 @@ pub(crate) fn faults(triggers: &Triggers) -> Vec<Fault> {
 }
 
 fn path_fault(path: &str) -> Option<Fault> {
-    if let Err(error) = fast_glob::validate(path) {
+    if let Some(error) = glob::fault(path) {
         let message = format!("the path `{path}` can't be read: {error}");
         return Some(Fault { message, remedy: "write a pattern such as src/billing/**" });
     }

@@ -36,6 +36,7 @@ pub struct Catalog {
 pub struct CatalogFile {
     pub path: PathBuf,
     pub format: Format,
+    pub source: SourceId,
 }
 
 /// Which entries a catalog holds. Files that can have none of them aren't read.
@@ -86,7 +87,7 @@ impl Catalog {
                     items.push(item);
                 }
             }
-            files.insert(shown, CatalogFile { path, format });
+            files.insert(shown, CatalogFile { path, format, source });
         };
 
         let drafted: HashSet<&Path> = drafts.iter().map(|draft| draft.path).collect();
@@ -96,9 +97,10 @@ impl Catalog {
             }
         }
         for Drafted { path, text } in drafts {
-            let format = sources[0].files.iter().find_map(|set| set.format_of(path));
-            if let (Some(format), Some(text)) = (format, text) {
-                add(SourceId::Project, path.to_path_buf(), format, &|| (*text).to_owned());
+            let place =
+                sources.iter().find_map(|source| Some((source.id, source.format_of(path)?)));
+            if let (Some((source, format)), Some(text)) = (place, text) {
+                add(source, path.to_path_buf(), format, &|| (*text).to_owned());
             }
         }
 

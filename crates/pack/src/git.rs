@@ -41,6 +41,14 @@ impl Checkout {
         self.top.parent().filter(|_| is_part)
     }
 
+    /// Git's list of the files that it tracks in the working tree in use.
+    pub(crate) fn index(&self) -> PathBuf {
+        let dot_git = self.top.join(".git");
+        let elsewhere = pointer(&dot_git)
+            .and_then(|line| Some(self.top.join(line.strip_prefix("gitdir:")?.trim())));
+        elsewhere.unwrap_or(dot_git).join("index")
+    }
+
     /// The one of its two tops that holds `path`.
     pub(crate) fn top_of(&self, path: &Path) -> Option<&Path> {
         [&self.top, &self.main].into_iter().map(PathBuf::as_path).find(|top| path.starts_with(top))

@@ -25,11 +25,12 @@ pub mod source;
 mod stamp;
 pub mod syntax;
 pub mod transaction;
+pub mod tree;
 
 pub use archive::Archive;
 pub use git::Checkout;
 pub use layout::{Layout, Part, Slot};
-pub use pack::Pack;
+pub use pack::{ARCHIVE, Pack};
 pub use project::Project;
 pub use site::Site;
 pub use source::Source;

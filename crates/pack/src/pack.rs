@@ -13,7 +13,8 @@ use crate::site::Site;
 
 /// The usual name of the notes folder.
 pub(crate) const NOTES: &str = "memory";
-pub(crate) const ARCHIVE: &str = "archive";
+/// The name of the folder, among notes, for what is over.
+pub const ARCHIVE: &str = "archive";
 
 #[derive(Clone, Debug)]
 pub struct Pack {

@@ -96,8 +96,25 @@ impl Source {
     }
 
     pub fn of_archive(pack: &Pack) -> Self {
-        let folder = FileSet::Folder { path: pack.archive(), contents: Contents::Archive };
-        Self::ours(SourceId::Archive, pack, vec![folder])
+        Self::ours(SourceId::Archive, pack, Vec::new()).archived_in(pack.archive())
+    }
+
+    /// The archive of this source, which is in the folder `path`.
+    pub fn archived_in(&self, path: PathBuf) -> Self {
+        let files = vec![FileSet::Folder { path, contents: Contents::Archive }];
+        Self { id: SourceId::Archive, files, ..self.clone() }
+    }
+
+    pub fn folders(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().filter_map(|set| match set {
+            FileSet::Folder { path, .. } => Some(path.as_path()),
+            FileSet::File { .. } => None,
+        })
+    }
+
+    /// How a file at `file` would be read, if it would belong to this source.
+    pub(crate) fn format_of(&self, file: &Path) -> Option<Format> {
+        self.files.iter().find_map(|set| set.format_of(file))
     }
 
     /// A folder of notes that isn't the repository's to name, and so has no fence.

@@ -11,6 +11,7 @@
 //! Internal to memkit: nothing here is a stable interface. `docs/recall.md` explains the method.
 
 mod analyzer;
+pub mod apart;
 mod bm25;
 mod bm25f;
 mod common;

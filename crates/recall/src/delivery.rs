@@ -3,28 +3,39 @@
 
 use std::ops::Range;
 
+use memkit_pack::tree::{Patience, Tree};
 use memkit_store::state::context::Context;
 use memkit_store::state::session::Session;
-use memkit_store::{Focus, StandingRules};
+use memkit_store::{Focus, StandingRules, Store};
 
 use crate::answer::Answer;
 use crate::pick::{Outcome, Pick, Reason};
 use crate::render::{self, Envelope, Topic};
 
+/// No more entries than this ever have room.
+const MOST_CHECKED: usize = 40;
+
 pub(crate) struct Delivery<'a> {
     context: &'a mut Context,
     /// The number of the latest prompt.
     pub now: u32,
+    tree: Tree<'a>,
     envelope: Envelope,
     picks: Vec<Pick>,
 }
 
 impl<'a> Delivery<'a> {
     /// For a subagent, or with `None` the main conversation. `budget` is in UTF-16 units.
-    pub(crate) fn new(session: &'a mut Session, subagent: Option<&str>, budget: usize) -> Self {
+    pub(crate) fn new(
+        store: &Store<'a>,
+        session: &'a mut Session,
+        subagent: Option<&str>,
+        budget: usize,
+    ) -> Self {
         Self {
             now: session.prompts,
             context: session.context(subagent),
+            tree: Tree::of(store.project, Patience::Hook),
             envelope: Envelope::new(budget),
             picks: Vec::new(),
         }
@@ -59,7 +70,9 @@ impl<'a> Delivery<'a> {
         fitting.retain(|rule| self.context.passages(rule, self.now).is_some());
         left_out.retain(|rule| self.claim(&rule.id.to_string()));
 
-        let picks = fitting.into_iter().map(|rule| Pick::new(rule, Reason::Always)).collect();
+        let mut picks: Vec<Pick> =
+            fitting.into_iter().map(|rule| Pick::new(rule, Reason::Always)).collect();
+        self.mark_stale(&mut picks);
         self.picks.extend(self.envelope.add_rules(picks, &left_out));
     }
 
@@ -70,10 +83,24 @@ impl<'a> Delivery<'a> {
 
     /// Like [`Self::offer`], even if the agent has seen them.
     pub(crate) fn insist(&mut self, mut picks: Vec<Pick>, focus: &Focus) -> &[Pick] {
+        self.mark_stale(&mut picks);
         self.envelope.add_picks(&mut picks, focus);
         let start = self.picks.len();
         self.picks.extend(picks);
         &self.picks[start..]
+    }
+
+    /// The call that a path brought a note to may be about to create that file.
+    fn mark_stale(&self, picks: &mut [Pick]) {
+        let wanted = picks.iter_mut().filter(|pick| pick.outcome == Outcome::Wanted);
+        for pick in wanted.take(MOST_CHECKED) {
+            let is_of_call = |file: &&str| match &pick.reason {
+                Reason::Path(own) | Reason::Names(own) => own == file,
+                _ => false,
+            };
+            let missing = self.tree.missing(&pick.entry).find(|file| !is_of_call(file));
+            pick.missing_file = missing.map(str::to_owned);
+        }
     }
 
     /// Adds the lines of a briefing that are news.

@@ -8,11 +8,12 @@ use memkit_core::{Env, Problem, hash, text};
 use memkit_pack::Project;
 use memkit_store::state::activity::{self, Activity, Occasion};
 use memkit_store::state::session::{self, SessionFile};
-use memkit_store::state::tending;
+use memkit_store::state::{last_recall, tending};
 use memkit_store::{Conversations, Effort, Scope, Store};
 
 use crate::answer::Answer;
 use crate::decide::{Decision, decide};
+use crate::explain;
 use crate::triggers::globs;
 
 /// How much unread transcript a session's start may index.
@@ -206,8 +207,12 @@ fn problem_notices(problems: &[Problem]) -> Vec<String> {
     notices
 }
 
-/// Logs for `stats` every prompt, and every other event to which something was added.
+/// Logs for `stats` every prompt, and every other event to which something was added. Keeps the
+/// latest recall for `why --last`.
 fn record(env: &Env, project: &Project, event: &Event, decision: &Decision, reply: &Reply) {
+    if let Some(recall) = explain::record(env, event, &decision.answer) {
+        last_recall::save(env, &project.root, &recall);
+    }
     let on = match event.kind {
         EventKind::Start(_) => Occasion::Start,
         EventKind::Prompt(_) => Occasion::Prompt,

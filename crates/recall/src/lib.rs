@@ -10,6 +10,7 @@ mod decide;
 mod delivery;
 mod engine;
 pub mod eval;
+pub mod explain;
 mod guards;
 mod naming;
 mod on;

@@ -21,6 +21,8 @@ pub struct Pick {
     /// The bytes of its text to choose a passage from, where the agent has had others. Once it is
     /// shown, the bytes that were. `None` is all of it.
     pub(crate) part: Option<Range<usize>>,
+    /// A file that it names, and that the project doesn't have.
+    pub missing_file: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -59,11 +61,20 @@ pub enum Outcome {
     /// It passed the gate, behind as many better ones as are shown.
     Outranked,
     AlreadyShown,
+    /// The user has said that it is not for such prompts.
+    NotFor,
 }
 
 impl Pick {
     pub(crate) fn new(entry: Entry, reason: Reason) -> Self {
-        Self { entry, reason, replaces: false, outcome: Outcome::Wanted, part: None }
+        Self {
+            entry,
+            reason,
+            replaces: false,
+            outcome: Outcome::Wanted,
+            part: None,
+            missing_file: None,
+        }
     }
 
     /// The entries that a trigger fired. Of two with one text, the first is kept.

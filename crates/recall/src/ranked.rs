@@ -2,13 +2,14 @@
 
 use std::cell::LazyCell;
 
-use memkit_core::Triggers;
+use memkit_core::{Entry, Triggers};
 use memkit_rank::condition::Prompt;
 use memkit_rank::gate::Gate;
+use memkit_rank::{Query, apart};
 use memkit_store::{Purpose, Ranked, Ranking, Search, Store};
 
 use crate::delivery::Delivery;
-use crate::pick::{self, Pick, Reason};
+use crate::pick::{self, Outcome, Pick, Reason};
 
 /// How many entries that missed are kept, for `why` to show.
 const NEAR_MISSES: usize = 4;
@@ -35,10 +36,28 @@ impl<'a> Text<'a> {
 /// Offers what the text's words fire, and then what ranks high enough.
 pub(crate) fn offer(store: &Store, delivery: &mut Delivery, text: Text) {
     let most_shown = store.project.config.max_entries;
-    let fired = fired(store, text);
+    let query = LazyCell::new(|| Query::with_purpose(text.words, text.purpose));
+    let is_not_for = |entry: &Entry, in_common: &[String]| {
+        entry.not_for.iter().any(|words| apart::is_like(&query, words, in_common))
+    };
+    let mut fired = fired(store, text);
+    for pick in &mut fired {
+        if let Reason::Keyword(words) | Reason::Condition(words) = &pick.reason
+            && is_not_for(&pick.entry, std::slice::from_ref(words))
+        {
+            pick.outcome = Outcome::NotFor;
+        }
+    }
     let most = most_shown.saturating_add(fired.len() + NEAR_MISSES);
     let search = Search { purpose: text.purpose, ..Search::recallable(text.words, most) };
     let Ranking { mut entries, focus } = store.search(&search);
+
+    let barred = entries.extract_if(.., |one| is_not_for(&one.entry, &one.words)).collect();
+    let mut barred = Pick::of_ranked(barred, |_| text.gate.threshold, usize::MAX);
+    barred.retain(|pick| pick.outcome == Outcome::Wanted && !pick::has_copy(&fired, &pick.entry));
+    for pick in &mut barred {
+        pick.outcome = Outcome::NotFor;
+    }
 
     // An entry that fired still sets the standard for the others, but takes none of their places.
     let all = entries.clone();
@@ -47,6 +66,7 @@ pub(crate) fn offer(store: &Store, delivery: &mut Delivery, text: Text) {
 
     delivery.offer(fired, &focus);
     delivery.offer(ranked, &focus);
+    delivery.offer(barred, &focus);
 }
 
 /// Makes up for what a prompt was denied, since the session didn't know of the rewind before it.

@@ -27,7 +27,8 @@ const FILES_TOLD: usize = 10;
 
 /// Our commands that write a diary entry, and those that write anything.
 const LOGGING: &[&str] = &["log", "close"];
-const WRITING: &[&str] = &["log", "close", "note", "wait", "done", "decide", "seed"];
+const WRITING: &[&str] =
+    &["log", "close", "note", "wait", "done", "decide", "seed", "edit", "forget"];
 
 pub(crate) struct Unrecorded {
     pub topic: Topic,

@@ -118,7 +118,7 @@ impl Gatherer<'_> {
         // Only the store knows those that a merge has brought back from the archive.
         for entry in self.store.entries(Some(kind)) {
             if let Extent::Lines { first, last } = entry.id.extent
-                && entry.is_over()
+                && (entry.is_over() || entry.is_expired(self.store.env.today()))
                 && entry.id.path == path
             {
                 over.extend(first..=last);
@@ -151,17 +151,17 @@ impl Gatherer<'_> {
         }
     }
 
-    /// Adds a pack's index, without the lines of notes that are superseded or archived.
+    /// Adds a pack's index, without the lines of notes that are superseded, expired or archived.
     fn add_index(&mut self, pack: &Pack, label: &'static str) {
         let Some(file) = pack.index().filter(|file| !self.is_loaded(file)) else { return };
         let Some(content) = self.reported(pack.site().read(&file)) else { return };
 
         let shown = pack.site().shown(&file);
         let (content, unread) = content.split_at(end_of_line_at(&content, INDEX_CHARACTERS));
-        let superseded = self.store.superseded_paths();
+        let over = [self.store.superseded_paths(), self.store.expired_paths()].concat();
         let own_pack = self.store.project.pack_or_default();
         let content = index::remove(&shown, content, |note| {
-            superseded.iter().any(|gone| gone == note) || own_pack.has_archived(note)
+            over.iter().any(|gone| gone == note) || own_pack.has_archived(note)
         });
 
         let content = secrets::mask_file(&content);

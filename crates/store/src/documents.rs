@@ -39,6 +39,7 @@ fn doc_of(item: &Item, order: u32) -> Doc {
     let mut flags = Flags::empty();
     flags.set(Flags::POINTER, item.points_to.is_some());
     flags.set(Flags::SUPERSEDED, entry.status == Status::Superseded);
+    flags.set(Flags::EXPIRES, entry.expires.is_some());
     flags.set(Flags::UNRANKED, entry.status == Status::Done || waits_for_trigger(entry));
 
     let is_note = entry.is_fact() && entry.id.is_whole_file() && !entry.is_over();

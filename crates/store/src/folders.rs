@@ -9,6 +9,9 @@ use memkit_core::{Env, disk, hash, paths, private_folder};
 
 /// The name of a project's folder under the state folder.
 pub(crate) const STATE: &str = "state";
+pub(crate) const JOURNAL: &str = "journal";
+/// The folder with one for each project, under the cache and under the state folder.
+pub(crate) const PROJECTS: &str = "projects";
 /// The file beside a project's folders that says which project it is.
 const OWNER: &str = "project";
 /// The client deletes a transcript after this long, and the session can't be resumed then.
@@ -16,7 +19,7 @@ const SESSION_LIFE: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 
 /// The folder `name` of the project at `root`, under the cache or the state folder `base`.
 pub(crate) fn of_project(base: &Path, root: &Path, name: &str) -> PathBuf {
-    base.join("projects").join(format!("{:016x}", hash(paths::slashed(root)))).join(name)
+    base.join(PROJECTS).join(format!("{:016x}", hash(paths::slashed(root)))).join(name)
 }
 
 /// Creates a folder that [`of_project`] named.
@@ -42,7 +45,7 @@ pub(crate) fn state_folder(env: &Env, root: &Path) -> PathBuf {
 
 /// Where the journal of a project's changes is, or would be.
 pub fn journal_folder(env: &Env, root: &Path) -> PathBuf {
-    of_project(&env.state, root, "journal")
+    of_project(&env.state, root, JOURNAL)
 }
 
 /// The same, created if it can be.
@@ -69,8 +72,8 @@ pub fn clean_up(env: &Env, patience: Duration) {
         _ = fs::remove_file(session.path());
     }
 
-    let projects = disk::entries(&env.cache.join("projects"))
-        .chain(disk::entries(&env.state.join("projects")));
+    let projects =
+        disk::entries(&env.cache.join(PROJECTS)).chain(disk::entries(&env.state.join(PROJECTS)));
     for project in projects.take_while(in_time).filter(is_orphaned) {
         _ = fs::remove_dir_all(project.path());
     }

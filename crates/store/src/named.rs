@@ -22,7 +22,7 @@ impl Store<'_> {
             return None;
         }
         let entries = numbers.into_iter().filter_map(|number| self.entry(number));
-        Some(entries.filter(|entry| !entry.is_over()).collect())
+        Some(entries.filter(|entry| self.may_recall(entry)).collect())
     }
 
     /// The facts that quote a part of `output` to the letter, but for its spacing.
@@ -39,7 +39,7 @@ impl Store<'_> {
         let mut found = Vec::new();
         for entry in numbers.into_iter().filter_map(|number| self.entry(number)) {
             let held = quotes(&entry).filter(|quote| output.contains(quote));
-            if let Some(quote) = held.max_by_key(String::len).filter(|_| !entry.is_over()) {
+            if let Some(quote) = held.max_by_key(String::len).filter(|_| self.may_recall(&entry)) {
                 found.push(Quoting { entry, quote });
             }
         }

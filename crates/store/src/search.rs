@@ -34,7 +34,7 @@ impl<'a> Search<'a> {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Among {
-    /// Leaves out the items that are done, or that wait for a trigger.
+    /// Leaves out the items that are done or that wait for a trigger, and what has expired.
     Recallable,
     All,
 }
@@ -105,7 +105,7 @@ impl Store<'_> {
             let Some(entry) = self.entry(current) else { continue };
             // It may be over only by what the archive says, which the index's flags don't show.
             let is_wanted = entry.status != Status::Superseded
-                && (entry.status != Status::Done || search.among == Among::All);
+                && (search.among == Among::All || self.may_recall(&entry));
             if self.scope() == Scope::Archive || is_wanted && seen.insert(entry.fingerprint()) {
                 let words = matches.words_in(number);
                 best.push(Ranked { entry, score, words, replaces: current != number });

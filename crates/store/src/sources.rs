@@ -16,6 +16,19 @@ pub enum Scope {
     Handoff,
 }
 
+impl Scope {
+    pub(crate) const ALL: [Self; 3] = [Self::Live, Self::Archive, Self::Handoff];
+
+    /// The name of its cache.
+    pub(crate) fn folder(self) -> &'static str {
+        match self {
+            Self::Live => "notes",
+            Self::Archive => "archive",
+            Self::Handoff => "handoff",
+        }
+    }
+}
+
 pub(crate) fn scan(env: &Env, project: &Project, scope: Scope) -> Scan {
     match scope {
         Scope::Live => Scan::of(&project.sources(env, &client::searched_memory(env, project))),

@@ -53,12 +53,7 @@ impl<'a> Store<'a> {
         scope: Scope,
         mut read: impl FnMut(&Self) -> T,
     ) -> T {
-        let name = match scope {
-            Scope::Live => "notes",
-            Scope::Archive => "archive",
-            Scope::Handoff => "handoff",
-        };
-        let folder = folders::of_project(&env.cache, &project.root, name);
+        let folder = folders::of_project(&env.cache, &project.root, scope.folder());
 
         cache::with(&folder, &project.root, |cache| {
             let scan = sources::scan(env, project, scope);
@@ -143,7 +138,7 @@ impl<'a> Store<'a> {
             let Some(reason) = fires(&triggers) else { continue };
             let Some(current) = self.in_force(number) else { continue };
             let Some(entry) = self.entry(current) else { continue };
-            if !entry.is_over() {
+            if self.may_recall(&entry) {
                 fired.push(Fired { entry, reason, replaces: current != number });
             }
         }
@@ -154,6 +149,10 @@ impl<'a> Store<'a> {
                 .then(one.replaces.cmp(&other.replaces))
         });
         fired
+    }
+
+    pub(crate) fn may_recall(&self, entry: &Entry) -> bool {
+        !entry.is_over() && !entry.is_expired(self.env.today())
     }
 
     /// How many notes, of the pack and of the agent's own, don't say when they apply.
@@ -173,6 +172,14 @@ impl<'a> Store<'a> {
         let superseded = self.index.numbers_with(Flags::SUPERSEDED);
         let entries = superseded.filter_map(|number| self.index.entry(number));
         entries.map(|entry| entry.id.path).collect()
+    }
+
+    /// The paths of the notes that have expired.
+    pub fn expired_paths(&self) -> Vec<String> {
+        let entries =
+            self.index.numbers_with(Flags::EXPIRES).filter_map(|number| self.index.entry(number));
+        let expired = entries.filter(|entry| entry.is_expired(self.env.today()));
+        expired.map(|entry| entry.id.path).collect()
     }
 
     pub(crate) fn index(&self) -> &Index {

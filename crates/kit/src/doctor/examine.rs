@@ -4,17 +4,15 @@ use std::path::Path;
 
 use anyhow::Result;
 use memkit_core::text;
-use memkit_pack::Pack;
 use memkit_pack::catalog::{Catalog, Wanted};
-use memkit_pack::syntax::lines;
 use memkit_pack::transaction::Transaction;
-use memkit_store::{Scope, Store, client};
+use memkit_store::{Scope, Store};
 
 use super::indexes::{self, Survey};
 use super::report::{Check, Report};
 use super::{content, installation, lengths, merges, named_files, triggers};
 use crate::kit::Kit;
-use crate::setup::instructions;
+use crate::reports::loaded;
 
 /// `hook` is the `memkit-recall` beside this program, and `briefing` the text of a session's start.
 pub fn examine(kit: &Kit, hook: &Path, briefing: &str) -> Result<Report> {
@@ -43,7 +41,7 @@ pub fn examine(kit: &Kit, hook: &Path, briefing: &str) -> Result<Report> {
         report.add(Check::Profile, problem);
     }
     installation::check(kit, hook, &mut report);
-    report.start_tokens = instruction_tokens(kit, pack) + text::tokens(briefing);
+    report.start_tokens = loaded::tokens(kit) + text::tokens(briefing);
     Ok(report)
 }
 
@@ -55,20 +53,4 @@ pub fn fix(kit: &Kit, transaction: &mut Transaction) -> Result<()> {
         Store::with(kit.env, kit.project, Scope::Live, |store| Survey::of(pack, store, &catalog));
     transaction.describe("doctor --fix", "");
     survey.mend(transaction, &catalog)
-}
-
-/// Those of our snippet, and of the pack's files that the agent imports.
-fn instruction_tokens(kit: &Kit, pack: &Pack) -> usize {
-    let site = pack.site();
-    let instructions = site.text_or_empty(&kit.wiring().instructions);
-    let mut tokens = instructions::snippet_in(&instructions).map_or(0, text::tokens);
-
-    let mut own = pack.reading_order();
-    own.extend(pack.index());
-    for file in client::loaded_files(kit.agent, kit.project, &kit.project.root) {
-        if own.contains(&file) {
-            tokens += text::tokens(&lines::visible(&lines::scan(&site.text_or_empty(&file))));
-        }
-    }
-    tokens
 }

@@ -1,4 +1,5 @@
-//! Reads the value of `--due`: a date, or words such as "friday" and "in 2 weeks".
+//! Reads the value of an `option` such as `--due`: a date, or words such as "friday" and "in 2
+//! weeks".
 
 use anyhow::Result;
 use chrono::{Datelike, Days, NaiveDate, NaiveDateTime, Weekday};
@@ -10,10 +11,10 @@ use memkit_core::usage;
 const WORDS: [&str; 10] =
     ["next", "this", "today", "tomorrow", "day", "week", "month", "year", "d", "w"];
 
-pub(super) fn day(words: &str, now: NaiveDateTime) -> Result<NaiveDate> {
+pub(super) fn day(option: &str, words: &str, now: NaiveDateTime) -> Result<NaiveDate> {
     let day = match dates::find(words).map(|found| found.date) {
         Some(Date::Day(day)) => Some(day),
-        Some(Date::Ambiguous) => usage!("--due {words} could be two dates; {}", dates::REMEDY),
+        Some(Date::Ambiguous) => usage!("{option} {words} could be two dates; {}", dates::REMEDY),
         // "1 March" is the next one.
         Some(Date::NoYear { month, day }) => (now.year()..)
             .filter_map(|year| NaiveDate::from_ymd_opt(year, month, day))
@@ -23,7 +24,7 @@ pub(super) fn day(words: &str, now: NaiveDateTime) -> Result<NaiveDate> {
         None => in_words(words, now),
     };
     let Some(day) = day else {
-        usage!("--due {words} is not a date; give one like 2027-01-15, friday or \"in 2 weeks\"")
+        usage!("{option} {words} is not a date; give one like 2027-01-15, friday or \"in 2 weeks\"")
     };
     Ok(day)
 }
@@ -71,7 +72,7 @@ mod tests {
 
     /// On Wednesday 2026-05-20.
     fn read(words: &str) -> Result<String> {
-        Ok(day(words, "2026-05-20T10:00:00".parse()?)?.to_string())
+        Ok(day("--due", words, "2026-05-20T10:00:00".parse()?)?.to_string())
     }
 
     #[test]

@@ -8,7 +8,7 @@ use memkit_pack::{Part, Slot};
 
 use crate::input::Input;
 
-const SUMMARY_UNITS: usize = 110;
+pub(super) const SUMMARY_UNITS: usize = 110;
 
 #[derive(Clone, Debug, Default)]
 pub struct Fact {
@@ -16,6 +16,8 @@ pub struct Fact {
     pub entry: Entry,
     pub why: Option<String>,
     pub how: Option<String>,
+    /// The last day on which it is recalled, as `--expires` takes it.
+    pub expires: Option<String>,
     pub weight: Weight,
     pub replaces: Option<Selector>,
     /// In the `seed` layout, the heading to put it under.
@@ -84,6 +86,8 @@ impl Fact {
             status: given.status,
             cues: input.list("a cue", &given.cues)?,
             triggers: input.triggers(&given.triggers)?,
+            not_for: input.list("`not_for`", &given.not_for)?,
+            expires: given.expires,
             note_type: Some(self.note_type().clone()),
             ..Entry::default()
         })

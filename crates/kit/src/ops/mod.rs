@@ -9,10 +9,16 @@ pub mod config;
 pub mod cue;
 pub mod done;
 mod due;
+pub mod edit;
 pub mod fact;
+pub mod forget;
 pub mod log;
 pub mod note;
+pub mod purge;
+mod reach;
 pub mod seed;
 pub mod tidy;
 pub mod undo;
 pub mod wait;
+
+pub use reach::Guards;

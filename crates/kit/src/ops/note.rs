@@ -15,6 +15,7 @@ use memkit_pack::{Part, Slot};
 use memkit_rank::similarity;
 use memkit_store::{Scope, Search, Store};
 
+use super::due;
 use super::fact::Fact;
 use crate::kit::Kit;
 
@@ -47,7 +48,10 @@ pub struct Saved {
 
 pub fn note(kit: &Kit, transaction: &mut Transaction, fact: &Fact) -> Result<Saved> {
     let slot = kit.pack()?.slot(fact.part());
-    let entry = fact.checked(kit.input, &slot, kit.env.today())?;
+    let mut entry = fact.checked(kit.input, &slot, kit.env.today())?;
+    if let Some(words) = &fact.expires {
+        entry.expires = Some(due::day("--expires", words, kit.env.now)?);
+    }
     transaction
         .describe(if entry.kind == Kind::Decision { "decide" } else { "note" }, &entry.title);
     let catalog = transaction.entries(Wanted::Facts);
@@ -96,7 +100,7 @@ fn is_copy(old: &Entry, new: &Entry) -> bool {
             && old.summary.starts_with(&new.summary)
     };
     old.body == new.body
-        && (old.kind, old.status) == (new.kind, new.status)
+        && (old.kind, old.status, old.expires) == (new.kind, new.status, new.expires)
         && (!old.id.is_whole_file() || is_same_note())
         && (old.triggers.guard.is_none() || old.triggers == new.triggers)
 }
@@ -123,7 +127,7 @@ fn replaceable<'a>(catalog: &'a Catalog, old: &Selector) -> Result<&'a Entry> {
     // Otherwise an agent could lift a guard with a command that it may run unasked.
     ensure!(
         entry.triggers.guard.is_none(),
-        "{} has a guard, so it is replaced only by hand; ask the user to edit it",
+        "{} has a guard, so it can't be replaced; ask the user to change it with `memkit edit`",
         entry.id
     );
     Ok(entry)

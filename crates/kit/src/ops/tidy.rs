@@ -7,15 +7,15 @@ use std::ops::Range;
 
 use anyhow::Result;
 use chrono::{Days, NaiveDate};
-use memkit_core::{Entry, EntryId, Fingerprint, Kind, Link, Moment, Status, When, text};
+use memkit_core::{Entry, EntryId, Kind, Link, Moment, Status, When, text};
 use memkit_pack::Archive;
 use memkit_pack::catalog::{Catalog, CatalogFile, Wanted};
 use memkit_pack::format::seed::{Section, SeedFile};
-use memkit_pack::format::{self, Format, Item};
-use memkit_pack::syntax::blocks::EMPTY_LIST;
-use memkit_pack::syntax::{lines, open_work};
+use memkit_pack::format::{self, Format, Item, removal};
+use memkit_pack::syntax::open_work;
 use memkit_pack::transaction::Transaction;
 
+use super::forget;
 use crate::kit::Kit;
 
 /// The briefing shows this many diary entries, so they stay however old they are.
@@ -31,18 +31,57 @@ pub struct Tidied {
     pub superseded: usize,
     pub diary_entries: usize,
     pub stale: Vec<Entry>,
+    /// The facts that have expired, and whether they were moved.
+    pub expired: Vec<Entry>,
+    pub with_expired: Expired,
     /// Files in which the rest would be read differently without what is old.
     pub left_alone: Vec<String>,
     /// Entries that stay for an open box or a `TODO` in their text.
     pub with_open_work: Vec<EntryId>,
 }
 
+/// What becomes of the facts that have expired. Their owner may rather give them a new date.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Expired {
+    #[default]
+    Listed,
+    Moved,
+}
+
 /// Diary entries older than `days` are moved.
-pub fn tidy(kit: &Kit, transaction: &mut Transaction, days: u32) -> Result<Tidied> {
-    let mut tidied = Tidied { archive: kit.shown(&kit.pack()?.archive()), ..Tidied::default() };
-    let catalog = transaction.entries(Wanted::Everything);
+pub fn tidy(
+    kit: &Kit,
+    transaction: &mut Transaction,
+    days: u32,
+    with_expired: Expired,
+) -> Result<Tidied> {
+    let archive = kit.shown(&kit.pack()?.archive());
+    let mut catalog = transaction.entries(Wanted::Everything);
+    let is_expired = |entry: &&Entry| entry.is_expired(kit.env.today()) && !entry.is_over();
+    let expired: Vec<Entry> = catalog.entries.iter().filter(is_expired).cloned().collect();
+    if with_expired == Expired::Moved && !expired.is_empty() {
+        // From the bottom up, so that the lines of the others stay where they are.
+        for entry in expired.iter().rev() {
+            forget::move_to_archive(kit, transaction, &catalog, entry)?;
+        }
+        catalog = transaction.entries(Wanted::Everything);
+    }
+
+    let mut tidied = Tidied { archive, expired, with_expired, ..Tidied::default() };
+    move_what_is_over(kit, transaction, &catalog, days, &mut tidied)?;
+    transaction.describe("tidy", "");
+    Ok(tidied)
+}
+
+fn move_what_is_over(
+    kit: &Kit,
+    transaction: &mut Transaction,
+    catalog: &Catalog,
+    days: u32,
+    tidied: &mut Tidied,
+) -> Result<()> {
     for old in catalog.entries.iter().filter(|entry| entry.status == Status::Superseded) {
-        hand_down_words(transaction, &catalog, old)?;
+        hand_down_words(transaction, catalog, old)?;
     }
 
     let today = kit.env.today();
@@ -66,7 +105,7 @@ pub fn tidy(kit: &Kit, transaction: &mut Transaction, days: u32) -> Result<Tidie
         catalog.finished.close_copies(&mut items);
         let recent = oldest.unwrap_or_default()..Moment::end_of(today);
         let leaving = leaving(items, file.format, &content, recent, &mut tidied.with_open_work);
-        match remainder(file.format, path, &content, &as_written, &leaving) {
+        match removal::remainder(file.format, path, &content, &as_written, &leaving) {
             Some(remainder) => {
                 tidied.count(&leaving);
                 archive(transaction, file, &content, &leaving)?;
@@ -76,10 +115,9 @@ pub fn tidy(kit: &Kit, transaction: &mut Transaction, days: u32) -> Result<Tidie
         }
     }
     tidied.superseded += notes.len();
-    remove_notes(transaction, &catalog, &notes)?;
+    remove_notes(transaction, catalog, &notes)?;
     tidied.stale = catalog.entries.iter().filter(|entry| is_stale(entry, today)).cloned().collect();
-    transaction.describe("tidy", "");
-    Ok(tidied)
+    Ok(())
 }
 
 /// Gives a superseded note's title and cues to its successor as cues, so that a prompt in the old
@@ -152,53 +190,6 @@ fn newest_moments(items: &[Item], now: Moment) -> Vec<Moment> {
     moments
 }
 
-/// `content` without the `leaving` items. `None` if the others would then be read differently, as
-/// `02-03-2026` would be without the `27-02-2026` that settles it.
-fn remainder(
-    format: Format,
-    path: &str,
-    content: &str,
-    all: &[Item],
-    leaving: &[Item],
-) -> Option<String> {
-    if leaving.is_empty() {
-        return Some(content.to_owned());
-    }
-    let gone: HashSet<usize> = leaving.iter().map(|item| item.span.start).collect();
-    let expected = readings(all.iter().filter(|item| !gone.contains(&item.span.start)));
-    let reads_the_same =
-        |text: &String| readings(format::parse_masked(format, path, text).items.iter()) == expected;
-
-    let plain = lines::remove(content, leaving.iter().map(|item| item.span.clone()));
-    Some(plain)
-        .filter(reads_the_same)
-        .or_else(|| Some(with_placeholders(content, leaving)).filter(reads_the_same))
-}
-
-fn readings<'a>(items: impl Iterator<Item = &'a Item>) -> Vec<(Fingerprint, Kind, bool)> {
-    let entries = items.map(|item| &item.entry);
-    let mut readings: Vec<_> =
-        entries.map(|entry| (entry.fingerprint(), entry.kind, entry.is_over())).collect();
-    readings.sort_unstable();
-    readings
-}
-
-/// `content` with a comment in place of each list of open items that leaves.
-fn with_placeholders(content: &str, leaving: &[Item]) -> String {
-    let mut in_order: Vec<&Item> = leaving.iter().collect();
-    in_order.sort_by_key(|item| item.span.start);
-    let mut text = String::new();
-    let mut done = 0;
-    for item in in_order {
-        text += &content[done..item.span.start];
-        done = item.span.end;
-        if item.entry.kind == Kind::Waiting && !text.trim_end().ends_with(EMPTY_LIST) {
-            text += &format!("{EMPTY_LIST}\n");
-        }
-    }
-    text + &content[done..]
-}
-
 fn archive(
     transaction: &mut Transaction,
     file: &CatalogFile,
@@ -256,6 +247,10 @@ impl fmt::Display for Tidied {
             (self.done_items, "done item"),
             (self.superseded, "superseded entry"),
             (self.diary_entries, "old diary entry"),
+            (
+                if self.with_expired == Expired::Moved { self.expired.len() } else { 0 },
+                "expired note",
+            ),
         ] {
             if number > 0 {
                 moved.push(text::count(number, noun));

@@ -65,7 +65,7 @@ fn checked(kit: &Kit, promise: &Promise) -> Result<Entry> {
     entry.triggers.commands.extend_from_slice(&promise.commands);
     entry.triggers = kit.input.triggers(&entry.triggers)?;
     if let Some(words) = &promise.due {
-        entry.triggers.due = Some(due::day(words, kit.env.now)?);
+        entry.triggers.due = Some(due::day("--due", words, kit.env.now)?);
     }
     entry.owner = kit.input.list("the owner", promise.owner.as_slice())?.pop().or(entry.owner);
     Ok(entry)

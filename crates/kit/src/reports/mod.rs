@@ -1,4 +1,7 @@
 //! What commands tell about the memory, without changing it.
 
+pub(crate) mod loaded;
 pub mod prompts;
+pub mod recent;
+pub mod review;
 pub mod stats;

@@ -39,6 +39,8 @@ fn set(field: &Field, value: &str, order: Order, entry: &mut Entry) -> Result<()
         FieldKey::Commands => add_new(&mut entry.triggers.commands, field),
         FieldKey::Keywords => add_new(&mut entry.triggers.keywords, field),
         FieldKey::Cues => add_new(&mut entry.cues, field),
+        FieldKey::NotFor => add_new(&mut entry.not_for, field),
+        FieldKey::Expires => set_expires(value, order.find(value), entry)?,
         FieldKey::Owner => entry.owner = Some(value.to_owned()),
         FieldKey::Type => entry.note_type = value.to_lowercase().parse().ok(),
         FieldKey::SupersededBy => entry.superseded_by = Some(successor(value)),
@@ -86,6 +88,16 @@ fn set_due(found: Option<Found>, entry: &mut Entry) -> Result<(), Fault> {
         return Err(Fault { cause, remedy: dates::REMEDY });
     };
     entry.triggers.due = Some(day);
+    Ok(())
+}
+
+fn set_expires(value: &str, found: Option<Found>, entry: &mut Entry) -> Result<(), Fault> {
+    entry.expires = found.as_ref().and_then(Found::day);
+    let means_never = value.eq_ignore_ascii_case("never") || values::truth(value) == Some(false);
+    if entry.expires.is_none() && !means_never {
+        let cause = format!("{}, so it never expires", why_no_day(found.as_ref()));
+        return Err(Fault { cause, remedy: dates::REMEDY });
+    }
     Ok(())
 }
 

@@ -11,8 +11,12 @@ pub mod list;
 pub mod note;
 mod parse;
 mod record;
+pub(crate) mod relink;
+pub mod removal;
+pub(crate) mod revision;
 pub mod seed;
 mod status_words;
+pub mod wording;
 
 pub use item::{Item, Parsed, Weight};
 pub use parse::{Format, note_named_by, parse, parse_masked};

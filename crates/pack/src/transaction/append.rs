@@ -1,9 +1,9 @@
 //! Adds an entry to a [`Slot`], in whatever form that slot keeps its entries.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use memkit_core::{Entry, Extent, Kind, Link, Problem, Status, paths, text};
+use memkit_core::{Entry, Extent, Kind, Link, Problem, paths};
 
 use super::draft::Transaction;
 use crate::archive::Archive;
@@ -113,6 +113,16 @@ impl Transaction<'_> {
         alike.map(|old| old.repeat.saturating_add(1)).max().unwrap_or(0)
     }
 
+    /// A free name in `folder` for a note with this title. `reserved` is as in [`Conventions`].
+    pub(super) fn name_for(&mut self, title: &str, folder: &Path, reserved: &[String]) -> PathBuf {
+        let slug = note::slug(title);
+        if is_reserved(&slug) || reserved.contains(&slug) {
+            self.names.numbered(folder, &slug)
+        } else {
+            self.free_name(folder, &slug)
+        }
+    }
+
     /// Writes a note and its index line.
     fn append_note(
         &mut self,
@@ -126,16 +136,11 @@ impl Transaction<'_> {
             "memory/ holds other files and no MEMORY.md; choose a folder for notes with \
             `memkit init --memory DIR`"
         );
-        let slug = note::slug(&entry.title);
-        let path = if is_reserved(&slug) || conventions.reserved.contains(&slug) {
-            self.names.numbered(folder, &slug)
-        } else {
-            self.free_name(folder, &slug)
-        };
+        let path = self.name_for(&entry.title, folder, &conventions.reserved);
         let text = note::render(entry, &new.other_keys);
         self.write(&path, text.clone())?;
 
-        let line = index::line(&entry.title, &paths::shown(folder, &path), &hint(entry));
+        let line = index::line(&entry.title, &paths::shown(folder, &path), &index::hint(entry));
         self.update(&pack::index_in(folder), &conventions.blank, |old| index::add(old, &line))?;
 
         Ok(Appended::read_back(Format::Note, self.pack.site().shown(&path), &text, new))
@@ -190,10 +195,4 @@ fn is_fenced(text: &str, item: &str) -> bool {
 fn is_reserved(slug: &str) -> bool {
     let port = slug.strip_prefix("com").or(slug.strip_prefix("lpt"));
     RESERVED.contains(&slug) || port.is_some_and(|port| matches!(port.as_bytes(), [b'0'..=b'9']))
-}
-
-/// What the index says of a note.
-fn hint(entry: &Entry) -> String {
-    let mark = if entry.status == Status::Provisional { "(provisional) " } else { "" };
-    text::clip(&format!("{mark}{}", entry.summary), index::HINT_UNITS).trim().to_owned()
 }

@@ -11,10 +11,23 @@ use crate::catalog::Catalog;
 use crate::format::{Format, Item, diary, finished, index, note};
 use crate::syntax::lines::{self, Gap};
 
+/// Which of the index lines that are taken out go to the archive.
+#[derive(Clone, Copy)]
+pub enum Kept {
+    All,
+    OwnWords,
+    Nothing,
+}
+
 impl Transaction<'_> {
+    /// What is archived from now on goes to `folder`, the archive of a source other than the pack.
+    pub fn use_archive(&mut self, folder: PathBuf) {
+        self.archive = folder;
+    }
+
     /// Appends `text`, which is whole entries of the file `from`, to one of the archive's files.
     pub fn archive_entries(&mut self, from: &Path, archive: Archive, text: &str) -> Result<()> {
-        let path = self.pack.archive().join(archive.file_name());
+        let path = self.archive.join(archive.file_name());
         self.update(&path, archive.heading(), |old| {
             lines::insert(old, old.len(), text, Gap::Blank)
         })?;
@@ -63,26 +76,43 @@ impl Transaction<'_> {
     /// Copies a file to the archive, under its own name or the next that is free, and returns that.
     pub fn archive_copy(&mut self, file: &Path) -> Result<PathBuf> {
         let name = file.file_name().unwrap_or_default().to_string_lossy();
-        let folder = self.pack.archive();
+        let folder = self.archive.clone();
         let copy = if Archive::named(&name.to_ascii_lowercase()).is_some() {
             self.names.numbered(&folder, note::stem(&name))
         } else {
             self.free_name(&folder, note::stem(&name))
         };
-
-        let content = self.text(file)?;
-        self.write(&copy, content)?;
-        self.note_move(file, &copy)?;
+        self.copy(file, &copy)?;
         Ok(copy)
+    }
+
+    pub(super) fn copy(&mut self, from: &Path, to: &Path) -> Result<()> {
+        let content = self.text(from)?;
+        self.write(to, content)?;
+        self.note_move(from, to)
     }
 
     /// Takes the notes whose paths `is_gone` accepts out of every index. A line with anything that
     /// its note doesn't say goes to the archive.
     pub fn unlist(&mut self, catalog: &Catalog, is_gone: impl Fn(&str) -> bool) -> Result<()> {
+        self.unlist_keeping(catalog, is_gone, Kept::OwnWords)
+    }
+
+    /// Like [`Self::unlist`], with a choice of the lines that go to the archive.
+    pub fn unlist_keeping(
+        &mut self,
+        catalog: &Catalog,
+        is_gone: impl Fn(&str) -> bool,
+        kept: Kept,
+    ) -> Result<()> {
         for (shown, file) in catalog.files.iter().filter(|(_, file)| file.format == Format::Index) {
             let Some(content) = self.read(&file.path)? else { continue };
             let mut worth_keeping = index::naming(shown, &content, &is_gone);
-            worth_keeping.retain(|line| !self.is_said_by_note(catalog, line));
+            worth_keeping.retain(|line| match kept {
+                Kept::All => true,
+                Kept::OwnWords => !self.is_said_by_note(catalog, line),
+                Kept::Nothing => false,
+            });
             worth_keeping.dedup_by_key(|line| line.span.clone());
 
             self.archive_items(

@@ -74,6 +74,10 @@ impl Delta {
     }
 
     /// The way back from the new version to the old.
+    pub(super) fn takes_out(&self) -> bool {
+        self.hunks.iter().any(|hunk| !hunk.old.is_empty())
+    }
+
     pub(super) fn reversed(&self) -> Self {
         let mut hunks = Vec::new();
         let (mut added, mut removed) = (0, 0);

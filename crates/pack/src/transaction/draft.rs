@@ -15,6 +15,7 @@ use super::staging::Rewrite;
 use super::{encoding, system};
 use crate::catalog::{Catalog, Drafted, Wanted};
 use crate::pack::Pack;
+use crate::source::Source;
 
 const DESCRIPTION_UNITS: usize = 70;
 
@@ -23,6 +24,8 @@ pub struct Transaction<'a> {
     /// The time that dated entries get.
     pub(super) now: NaiveDateTime,
     fence: Fence,
+    pub(super) archive: PathBuf,
+    is_erasure: bool,
     description: String,
     /// Every file that was read or changed.
     pub(super) files: Vec<Draft>,
@@ -69,6 +72,8 @@ impl<'a> Transaction<'a> {
             pack,
             now,
             fence: pack.site().fence.clone(),
+            archive: pack.archive(),
+            is_erasure: false,
             description: String::new(),
             files: Vec::new(),
             opened: HashMap::new(),
@@ -88,6 +93,11 @@ impl<'a> Transaction<'a> {
             if subject.is_empty() { command.to_owned() } else { format!("{command}: {subject}") };
     }
 
+    /// Keeps what this takes out of the files out of the journal too, so that it can't be undone.
+    pub fn erase(&mut self) {
+        self.is_erasure = true;
+    }
+
     /// Lets it reach outside the repository, for a file that the user has named.
     pub fn lift_fence(&mut self) {
         self.fence = Fence::Open;
@@ -102,10 +112,15 @@ impl<'a> Transaction<'a> {
 
     /// The pack's entries, with this transaction's changes so far.
     pub fn entries(&self, wanted: Wanted) -> Catalog {
+        self.entries_also(&[], wanted)
+    }
+
+    /// The same, with those of the `others`.
+    pub fn entries_also(&self, others: &[Source], wanted: Wanted) -> Catalog {
         let files = self.files.iter();
         let drafts: Vec<Drafted> =
             files.map(|file| Drafted { path: &file.path, text: file.after.as_deref() }).collect();
-        Catalog::read_with(self.pack, &[], wanted, &drafts)
+        Catalog::read_with(self.pack, others, wanted, &drafts)
     }
 
     /// The file's text as drafted so far, or `None` if it isn't there.
@@ -194,6 +209,7 @@ impl<'a> Transaction<'a> {
             time: self.now,
             description: self.description,
             undoes: self.undoes,
+            is_erasure: self.is_erasure,
             rewrites,
             consulted,
             folders_to_prune: self.folders_to_prune,

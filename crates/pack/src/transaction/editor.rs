@@ -1,16 +1,18 @@
 //! Changes one entry where it stands, be it a note or an item, and no line but those it must.
 
+use std::path::PathBuf;
+
 use anyhow::{Context, Result, ensure};
 use chrono::NaiveDate;
 use memkit_core::secrets::Cleared;
-use memkit_core::{Entry, Link, When};
+use memkit_core::{Entry, Kind, Link, When};
 
 use super::draft::Transaction;
 use crate::archive::Archive;
 use crate::catalog::{Catalog, CatalogFile};
 use crate::format::list::{self, Annotation};
 use crate::format::seed::{Section, SeedFile};
-use crate::format::{self, Format, Item};
+use crate::format::{self, Format, Item, removal, revision};
 use crate::syntax::fields::{FieldKey, Fields};
 use crate::syntax::front_matter::{self, FrontMatter};
 use crate::syntax::lines;
@@ -41,11 +43,6 @@ impl<'a> Transaction<'a> {
             })?;
 
         ensure!(
-            !(entry.id.is_whole_file() && text.lines().next() == Some("+++")),
-            "{} has front matter in TOML, and memkit writes YAML; put it between `---` lines",
-            entry.id
-        );
-        ensure!(
             file.format != Format::Seed || !is_in_seed(&text, &item),
             "{} is in the seed, which nothing may change; `memkit seed add` can add a correction",
             entry.id
@@ -55,6 +52,74 @@ impl<'a> Transaction<'a> {
 }
 
 impl Editor<'_, '_> {
+    /// The entry as its file alone has it, with no secret masked.
+    pub fn entry(&self) -> &Entry {
+        &self.item.entry
+    }
+
+    /// Whether it is an item whose first line is a heading.
+    pub fn is_section(&self) -> bool {
+        !self.item.entry.id.is_whole_file() && self.text[self.item.span.clone()].starts_with('#')
+    }
+
+    /// Makes it say what `new` does, and returns it as it then reads.
+    pub fn revise(self, new: &Entry) -> Result<Entry> {
+        let id = &self.item.entry.id;
+        ensure!(
+            self.item.points_to.is_none(),
+            "{id} is an index line whose note is missing; `memkit doctor --fix` takes it out"
+        );
+        self.refuse_toml()?;
+        let (text, entry) = revision::revised(self.file.format, &self.text, &self.item, new)
+            .with_context(|| {
+                format!(
+                    "{id} would not read back as meant, as when its own words give a date or a \
+                    path, so nothing was written; change it by hand"
+                )
+            })?;
+        self.transaction.write(&self.file.path, text)?;
+        Ok(entry)
+    }
+
+    /// Takes it out of its file, or takes the file away. A note's index lines stay.
+    pub fn remove(self) -> Result<()> {
+        let Self { transaction, file, text, item, .. } = self;
+        let id = &item.entry.id;
+        if id.is_whole_file() {
+            return transaction.remove(&file.path);
+        }
+        let all = format::parse_masked(file.format, &id.path, &text).items;
+        let own = all.iter().find(|one| one.span == item.span).map(|one| one.entry.fingerprint());
+        // A merge may have left an item twice.
+        let is_copy = |one: &&Item| {
+            one.span == item.span
+                || one.entry.kind != Kind::Diary && Some(one.entry.fingerprint()) == own
+        };
+        let leaving: Vec<Item> = all.iter().filter(is_copy).cloned().collect();
+        let rest = removal::remainder(file.format, &id.path, &text, &all, &leaving);
+        let rest = rest.with_context(|| {
+            format!(
+                "without {id}, the entries around it would be read differently; move it by hand"
+            )
+        })?;
+        transaction.write(&file.path, rest)
+    }
+
+    /// Copies it to the archive, and returns the file that has it there.
+    pub fn archive(&mut self) -> Result<PathBuf> {
+        let Self { transaction, file, text, item, .. } = self;
+        if item.entry.id.is_whole_file() {
+            return transaction.archive_copy(&file.path);
+        }
+        let archive = Archive::of(item.entry.kind);
+        if item.entry.kind == Kind::Diary {
+            transaction.archive_entries(&file.path, archive, text[item.span.clone()].trim_end())?;
+        } else {
+            transaction.archive_items(&file.path, archive, text, &[item])?;
+        }
+        Ok(transaction.archive.join(archive.file_name()))
+    }
+
     /// Marks an open item as done.
     pub fn tick(self, day: NaiveDate) -> Result<()> {
         let ticked = list::annotate(&self.text, &self.item, Annotation::Done(day));
@@ -68,6 +133,7 @@ impl Editor<'_, '_> {
             "{} is an index line whose note is missing; `memkit doctor --fix` takes it out",
             self.item.entry.id
         );
+        self.refuse_toml()?;
         let mut new = when.missing_from(&self.item.entry);
         // What somebody has written stays, be it `always: false` or a guard that can't be read.
         new.triggers.always &= !self.has_field(FieldKey::Always);
@@ -102,6 +168,15 @@ impl Editor<'_, '_> {
             items.first().is_some_and(|item| is_right(&item.entry)),
             "the front matter of {} is in a form that can't be added to safely; edit it by hand",
             old.id
+        );
+        Ok(())
+    }
+
+    fn refuse_toml(&self) -> Result<()> {
+        let id = &self.item.entry.id;
+        ensure!(
+            !id.is_whole_file() || self.text.lines().next() != Some("+++"),
+            "{id} has front matter in TOML, and memkit writes YAML; change it by hand"
         );
         Ok(())
     }

@@ -4,6 +4,7 @@
 //! number. While one is being written, the file `pending` holds all that is needed to take it back,
 //! and `progress` tells how far it got.
 
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -14,7 +15,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::content::Content;
-use super::operation::Operation;
+use super::operation::{Operation, Step};
 
 /// Past either of these the oldest operations are dropped. The latest stays, however large it is.
 const MOST_OPERATIONS: usize = 200;
@@ -95,10 +96,36 @@ impl Journal {
 
     /// Records that the pending operation is whole.
     pub(super) fn finish(&self, operation: &Operation) -> io::Result<()> {
-        let saved = self.save(&operation.number.to_string(), operation);
+        let name = operation.number.to_string();
+        let saved = if operation.is_erasure {
+            self.erase(operation.steps.iter().map(|step| step.path.clone()).collect());
+            self.save(&name, &Operation { steps: Vec::new(), ..operation.clone() })
+        } else {
+            self.save(&name, operation)
+        };
         self.abandon();
         self.drop_oldest();
         saved
+    }
+
+    /// Drops every operation that may hold text which was once in one of `files`.
+    pub fn erase(&self, mut files: HashSet<PathBuf>) {
+        for number in self.trace(&mut files) {
+            _ = fs::remove_file(self.folder.join(number.to_string()));
+        }
+    }
+
+    /// The numbers of those operations. `files` are real paths, and gain those that their text may
+    /// have come from, as by a new name or a move to the archive.
+    pub fn trace(&self, files: &mut HashSet<PathBuf>) -> Vec<u64> {
+        let mut numbers = Vec::new();
+        for Operation { number, steps, .. } in self.operations() {
+            if steps.iter().any(|step| files.contains(&step.path)) {
+                files.extend(steps.into_iter().filter(Step::takes_text_out).map(|step| step.path));
+                numbers.push(number);
+            }
+        }
+        numbers
     }
 
     /// Forgets the pending operation.

@@ -12,6 +12,7 @@ mod delta;
 mod draft;
 mod editor;
 mod encoding;
+mod following;
 mod journal;
 mod lock;
 mod names;
@@ -27,6 +28,7 @@ mod undo;
 mod writer;
 
 pub use append::{Appended, Conventions, NewEntry};
+pub use archiving::Kept;
 pub use draft::Transaction;
 pub use editor::Editor;
 pub use journal::Journal;

@@ -18,6 +18,8 @@ pub struct Operation {
     pub description: String,
     /// The number of the operation that this one took back.
     pub undoes: Option<u64>,
+    /// Whether it took text out for good. Once it is finished, it has no steps.
+    pub is_erasure: bool,
     /// In the order of writing.
     pub(super) steps: Vec<Step>,
     /// The folders that it made, the innermost first.
@@ -53,6 +55,10 @@ impl Step {
             delta: Delta::between(&before.bytes, &after.bytes),
             mode: *mode,
         }
+    }
+
+    pub(super) fn takes_text_out(&self) -> bool {
+        self.delta.takes_out()
     }
 
     /// The file after this step, given the file before it.

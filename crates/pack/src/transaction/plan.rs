@@ -14,6 +14,7 @@ pub struct Plan {
     pub(super) time: NaiveDateTime,
     pub(super) description: String,
     pub(super) undoes: Option<u64>,
+    pub(super) is_erasure: bool,
     /// In the order of writing.
     pub(super) rewrites: Vec<Rewrite>,
     /// The files that were read and stay as they are, by their real paths.
@@ -59,6 +60,7 @@ impl Plan {
             time: self.time,
             description: self.description.clone(),
             undoes: self.undoes,
+            is_erasure: self.is_erasure,
             steps: self.rewrites.iter().map(Step::of).collect(),
             folders: new.into_iter().rev().map(Path::to_owned).collect(),
         };

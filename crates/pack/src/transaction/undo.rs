@@ -71,6 +71,10 @@ impl History {
 impl Transaction<'_> {
     /// Puts back every byte that `operation` changed. What memkit has written since stays.
     pub fn take_back(&mut self, history: &History, operation: &Operation) -> Result<()> {
+        if operation.is_erasure {
+            let Operation { number, description, .. } = operation;
+            bail!("change {number} ({description}) can't be undone; choose another from {LISTING}");
+        }
         let later = history.steps_after(operation);
         for step in operation.steps.iter().rev() {
             let later = later.get(step.path.as_path()).map_or(&[][..], Vec::as_slice);

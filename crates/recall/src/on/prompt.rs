@@ -23,7 +23,7 @@ pub(crate) fn answer(
     prompt: &str,
 ) -> Answer {
     let text = Text::of_prompt(store, prompt, session.prompts);
-    let mut delivery = Delivery::new(session, None, budget(store, agent));
+    let mut delivery = Delivery::new(store, session, None, budget(store, agent));
     ranked::offer(store, &mut delivery, text);
     delivery.offer(past::passages(store, prompt, event.session.as_deref()), &Focus::default());
 

@@ -33,7 +33,7 @@ pub(crate) fn answer(
     result: &ToolResult,
     rewound_prompt: Option<&str>,
 ) -> Answer {
-    let mut delivery = Delivery::new(session, event.subagent.as_deref(), BUDGET);
+    let mut delivery = Delivery::new(store, session, event.subagent.as_deref(), BUDGET);
     if let [Action::Run(command)] = &result.call.actions[..] {
         offer(store, &mut delivery, command, &result.output);
     }

@@ -32,7 +32,7 @@ pub(crate) fn answer(
     }
 
     let rules = store.standing_rules();
-    let mut delivery = Delivery::new(session, None, budget(&rules));
+    let mut delivery = Delivery::new(store, session, None, budget(&rules));
     let mut recovered = None;
     if store.project.pack().is_some()
         && delivery.claim(cause.into())
@@ -48,7 +48,7 @@ pub(crate) fn answer(
 pub fn whole_briefing(store: &Store) -> Answer {
     let mut session = Session::default();
     let rules = store.standing_rules();
-    let delivery = Delivery::new(&mut session, None, budget(&rules));
+    let delivery = Delivery::new(store, &mut session, None, budget(&rules));
     brief(store, delivery, rules, topics::gather(store, &[]))
 }
 

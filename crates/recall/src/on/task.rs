@@ -17,7 +17,7 @@ pub(crate) fn delegate(store: &Store, agent: &dyn Agent, task: &Task) -> Answer 
         blank.context(None).mark_shown(&rule, None, 0);
     }
 
-    let mut delivery = Delivery::new(&mut blank, None, budget(store, agent));
+    let mut delivery = Delivery::new(store, &mut blank, None, budget(store, agent));
     // Another copy of the hook may have added to the task already.
     if !crate::render::ends_in_envelope(&task.text) {
         ranked::offer(store, &mut delivery, Text::of_plan(store, &task.text));
@@ -32,7 +32,8 @@ pub(crate) fn start_subagent(
     event: &Event,
 ) -> Answer {
     let Some(subagent) = event.subagent.as_deref() else { return Answer::default() };
-    let mut delivery = Delivery::new(session, Some(subagent), agent.capabilities().context_units);
+    let mut delivery =
+        Delivery::new(store, session, Some(subagent), agent.capabilities().context_units);
     delivery.give_rules(store.standing_rules());
     delivery.finish()
 }
@@ -44,7 +45,8 @@ pub(crate) fn plan(
     event: &Event,
     plan: &str,
 ) -> Answer {
-    let mut delivery = Delivery::new(session, event.subagent.as_deref(), budget(store, agent));
+    let mut delivery =
+        Delivery::new(store, session, event.subagent.as_deref(), budget(store, agent));
     ranked::offer(store, &mut delivery, Text::of_plan(store, plan));
     delivery.finish()
 }

@@ -32,12 +32,12 @@ pub(crate) fn answer(
     }
 
     let verdict = match guards::rule(session, agent, event, &call, &mut picks) {
-        Ruling::Refuse(lead) => return refuse(session, event, picks, lead),
+        Ruling::Refuse(lead) => return refuse(store, session, event, picks, lead),
         Ruling::Ask(reason) => Some(Verdict::Ask(reason)),
         Ruling::Pass => None,
     };
 
-    let mut delivery = Delivery::new(session, event.subagent.as_deref(), BUDGET);
+    let mut delivery = Delivery::new(store, session, event.subagent.as_deref(), BUDGET);
     delivery.offer(picks, &Focus::default());
     for file in &call.files {
         naming::offer_for_file(store, &mut delivery, &file.target);
@@ -64,9 +64,15 @@ fn fired(store: &Store, call: &Call) -> Vec<Pick> {
 }
 
 /// The notes go into the reason, which the agent gets in place of the call's result.
-fn refuse(session: &mut Session, event: &Event, picks: Vec<Pick>, lead: &str) -> Answer {
+fn refuse(
+    store: &Store,
+    session: &mut Session,
+    event: &Event,
+    picks: Vec<Pick>,
+    lead: &str,
+) -> Answer {
     let budget = BUDGET - text::units(lead) - 1;
-    let mut delivery = Delivery::new(session, event.subagent.as_deref(), budget);
+    let mut delivery = Delivery::new(store, session, event.subagent.as_deref(), budget);
     delivery.insist(picks, &Focus::default());
 
     let mut answer = delivery.finish();

@@ -58,7 +58,7 @@ impl Element {
     /// For lines of a file, with their secrets masked, which has `more_lines` after them.
     pub(super) fn of_lines(entry: &Entry, more_lines: usize) -> Self {
         Self {
-            tag: tag(entry, status(entry)),
+            tag: tag(entry, status(entry), None),
             text: safe(entry.text()),
             remark: String::new(),
             vital: handoff::next_action(entry.text())
@@ -78,7 +78,11 @@ impl Element {
         }
         let is_due = entry.kind == Kind::Waiting && pick.has_fired();
         Self {
-            tag: tag(entry, if is_due { Some("due".into()) } else { status(entry) }),
+            tag: tag(
+                entry,
+                if is_due { Some("due".into()) } else { status(entry) },
+                pick.missing_file.as_deref(),
+            ),
             text,
             part: pick.part.clone(),
             more_lines: 0,
@@ -263,7 +267,7 @@ fn status(entry: &Entry) -> Option<String> {
     (entry.status != Status::Final).then(|| entry.status.to_string())
 }
 
-fn tag(entry: &Entry, status: Option<String>) -> String {
+fn tag(entry: &Entry, status: Option<String>, missing_file: Option<&str>) -> String {
     let path = attribute(&entry.id.path);
     let mut tag =
         format!(r#"<entry source="{path}" line="{}" kind="{}""#, entry.id.line(), entry.kind);
@@ -272,6 +276,9 @@ fn tag(entry: &Entry, status: Option<String>) -> String {
     }
     if let Some(status) = status {
         tag += &format!(r#" status="{status}""#);
+    }
+    if let Some(file) = missing_file {
+        tag += &format!(r#" stale="{} is gone""#, attribute(&text::clip(file, 120)));
     }
     tag + ">\n"
 }

@@ -3,8 +3,7 @@
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
-use fast_glob::glob_match;
-use memkit_core::{Env, hash, paths};
+use memkit_core::{Env, glob, hash, paths};
 use memkit_pack::Project;
 
 /// No system has longer paths.
@@ -82,7 +81,7 @@ impl Target {
 fn covers(pattern: &str, path: &str) -> bool {
     let is_itself_or_inside =
         path.strip_prefix(pattern).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
-    let fits = |glob: &str| glob_match(glob, path) || glob_match(format!("{glob}/**"), path);
+    let fits = |own: &str| glob::matches(own, path) || glob::matches(&format!("{own}/**"), path);
     // In `app/[id]/*.tsx` the brackets are part of a folder's name, and no character class.
     is_itself_or_inside
         || fits(pattern)

@@ -52,6 +52,8 @@ bitflags::bitflags! {
         const UNTENDED = 1 << 5;
         /// No entry, but word that the archive has an item as finished.
         const FINISHED = 1 << 6;
+        /// A fact with a last day, which may or may not have passed.
+        const EXPIRES = 1 << 7;
     }
 }
 

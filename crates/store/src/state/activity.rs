@@ -58,6 +58,26 @@ pub fn recorded(env: &Env, root: &Path) -> Vec<Activity> {
     read(&folders::of_project(&env.state, root, folders::STATE).join(ACTIVITY_LOG))
 }
 
+/// Takes the labels that `is_gone` accepts out of the log of the project at `root`.
+pub fn scrub_project(env: &Env, root: &Path, is_gone: impl Fn(&str) -> bool) {
+    scrub(&folders::of_project(&env.state, root, folders::STATE), is_gone);
+}
+
+/// The same, for the project with this `state` folder.
+pub(super) fn scrub(state: &Path, is_gone: impl Fn(&str) -> bool) {
+    let log = state.join(ACTIVITY_LOG);
+    let mut all: Vec<Activity> = read(&log);
+    let mut labels = all.iter().flat_map(|activity| &activity.shown);
+    if labels.any(|label| is_gone(label)) {
+        _ = fs::remove_file(older_part(&log));
+        _ = fs::remove_file(&log);
+        for activity in &mut all {
+            activity.shown.retain(|label| !is_gone(label));
+            _ = append(&log, activity);
+        }
+    }
+}
+
 pub fn fault_log(env: &Env) -> PathBuf {
     env.state.join("faults.jsonl")
 }

@@ -2,6 +2,9 @@
 
 pub mod activity;
 pub mod context;
+pub mod last_recall;
+pub mod page;
 pub mod receipt;
 pub mod session;
 pub mod tending;
+pub mod traces;

@@ -21,6 +21,44 @@ pub fn line(title: &str, file: &str, hint: &str) -> String {
     if hint.is_empty() { link } else { format!("{link} — {}", escaped(hint)) }
 }
 
+/// `index` with a new label or a new hint, or both, in its line `item`.
+pub(crate) fn reworded(
+    index: &str,
+    item: &Item,
+    label: Option<&str>,
+    hint: Option<&str>,
+) -> String {
+    let line = &item.entry;
+    let mut new = line.body.clone();
+    if let Some(hint) = hint {
+        let at = new.rfind(&line.summary).filter(|_| !line.summary.is_empty());
+        new = match (at, escaped(hint)) {
+            (Some(at), hint) if hint.is_empty() => {
+                new[..at].trim_end_matches(is_separator).to_owned()
+            }
+            (Some(at), hint) => lines::replace(&new, at..at + line.summary.len(), &hint),
+            (None, hint) if hint.is_empty() => new,
+            (None, hint) => format!("{new} — {hint}"),
+        };
+    }
+    if let (Some(label), Some(start), Some(end)) = (label, new.find('['), new.find("]("))
+        && start < end
+    {
+        new.replace_range(start + 1..end, &escaped(&text::clip(label, LABEL_UNITS)));
+    }
+    // Further lines of an item have lost their indent.
+    let written = index[item.span.clone()].replacen(
+        &line.body.replace('\n', "\n  "),
+        &new.replace('\n', "\n  "),
+        1,
+    );
+    lines::replace(index, item.span.clone(), &written)
+}
+
+fn is_separator(sign: char) -> bool {
+    " -—–:".contains(sign)
+}
+
 /// `words` on one line, such that no link, comment or `@` import can be made of them.
 fn escaped(words: &str) -> String {
     let mut escaped = String::new();

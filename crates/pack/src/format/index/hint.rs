@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use memkit_core::{Entry, text};
+use memkit_core::{Entry, Status, text};
 
 /// How long a hint that we write may be.
 pub const HINT_UNITS: usize = 160;
@@ -10,6 +10,22 @@ pub const HINT_UNITS: usize = 160;
 /// A line that differs from its note in more words than this is in words of its own.
 const MOST_CHANGED: usize = 2;
 const SHORTEST_VALUE: usize = 3;
+
+/// What we have an index say of a note.
+pub fn hint(note: &Entry) -> String {
+    let mark = if note.status == Status::Provisional { "(provisional) " } else { "" };
+    text::clip(&format!("{mark}{}", note.summary), HINT_UNITS).trim().to_owned()
+}
+
+/// Whether `words` about a text have a telling word of its `old` version that the `new` one lacks.
+pub fn is_outdated(words: &str, old: &str, new: &str) -> bool {
+    const SHORTEST_TELLING: usize = 3;
+    let [words, old, new] = [words, old, new].map(text::spaced_words);
+    let is_telling =
+        |word: &&str| word.len() >= SHORTEST_TELLING || word.contains(char::is_numeric);
+    let mut telling = words.split_whitespace().filter(is_telling).map(|word| format!(" {word} "));
+    telling.any(|word| old.contains(&word) && !new.contains(&word))
+}
 
 /// Gives `note` what its index `line` says of it.
 pub fn join(note: &mut Entry, line: &Entry) {

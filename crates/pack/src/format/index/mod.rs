@@ -7,8 +7,8 @@ mod read;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use edit::naming;
 pub use edit::{add, append, line, remove};
-pub use hint::{HINT_UNITS, is_stale, join};
+pub(crate) use edit::{naming, reworded};
+pub use hint::{HINT_UNITS, hint, is_outdated, is_stale, join};
 pub use read::is_link;
 pub(super) use read::{parse, parse_with_note};

@@ -33,15 +33,8 @@ pub fn annotate(text: &str, item: &Item, annotation: Annotation) -> String {
             fields::group(&[Field::single(FieldKey::SupersededBy, successor)])
         }
     };
-    let table = match &item.header {
-        Some(header) => text[header.clone()].lines().next().map(Table::with_header),
-        None => line.trim_start().starts_with('|').then(Table::default),
-    };
-
-    let mut edited = match &table {
-        Some(table) => in_row(table, line, &group),
-        None => lines::replace(line, end_of_words(line)..end_of_words(line), &group),
-    };
+    let table = table_of(text, item);
+    let mut edited = with_group(line, table.as_ref(), &group);
     if let Annotation::Done(day) = annotation {
         edited = match &table {
             Some(table) => ticked_row(table, &edited, day),
@@ -49,6 +42,22 @@ pub fn annotate(text: &str, item: &Item, annotation: Annotation) -> String {
         };
     }
     lines::replace(text, item.span.start..item.span.start + line.len(), &edited)
+}
+
+/// The table that `item` is a row of, if any.
+pub(super) fn table_of(text: &str, item: &Item) -> Option<Table> {
+    match &item.header {
+        Some(header) => text[header.clone()].lines().next().map(Table::with_header),
+        None => text[item.span.clone()].trim_start().starts_with('|').then(Table::default),
+    }
+}
+
+/// An item's first `line`, with a `group` of fields behind its words.
+pub(super) fn with_group(line: &str, table: Option<&Table>, group: &str) -> String {
+    match table {
+        Some(table) => in_row(table, line, group),
+        None => lines::replace(line, end_of_words(line)..end_of_words(line), group),
+    }
 }
 
 /// Where a field goes: before the comments that end the line.

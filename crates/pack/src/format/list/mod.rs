@@ -6,6 +6,7 @@ mod condition;
 mod headings;
 mod read;
 mod read_item;
+mod revise;
 mod status;
 #[cfg(test)]
 mod tests;
@@ -21,4 +22,6 @@ pub use read::over;
 pub(super) use read::parse;
 pub(super) use read_item::read_alone;
 pub use read_item::read_one;
+pub(super) use revise::revised;
 pub use write::render;
+pub(super) use write::when_fields;

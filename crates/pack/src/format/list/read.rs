@@ -152,7 +152,9 @@ fn is_only_links(text: &str) -> bool {
 fn has_fields_of_task(text: &str) -> bool {
     let mut fields = Fields::default();
     fields.extract(text);
-    fields.iter().any(|field| !matches!(field.key, FieldKey::Date | FieldKey::Type))
+    fields
+        .iter()
+        .any(|field| !matches!(field.key, FieldKey::Date | FieldKey::Type | FieldKey::Expires))
 }
 
 /// `When we touch the export, add VAT.` with no box, in a list whose items have one.

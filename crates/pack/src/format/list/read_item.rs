@@ -49,7 +49,8 @@ pub(crate) fn read_alone(
 /// The entry that `block` holds, unless it is only a stand-in such as "none yet".
 pub(super) fn read(block: &Block, setting: &Setting, problems: &mut Vec<Problem>) -> Option<Item> {
     let &Setting { path, kind, order, above } = setting;
-    let content = Content::literal(&block.text).unwrap_or_else(|| Content::plain(&block.text));
+    let content =
+        Content::literal(&block.text, kind).unwrap_or_else(|| Content::plain(&block.text, kind));
     let clues = Clues::new(block.tick, above, content.markup());
     if !content.is_literal && is_stand_in(block, &content.text, clues.words()) {
         return None;
@@ -98,8 +99,11 @@ struct Content {
 }
 
 impl Content {
-    fn plain(item: &str) -> Self {
+    fn plain(item: &str, kind: Kind) -> Self {
         let mut fields = Fields::default();
+        // In `Renew the certificate (expires: 2027-01-15)`, it is not the promise that expires.
+        fields.ignored =
+            (!matches!(kind, Kind::Note | Kind::Decision)).then_some(FieldKey::Expires);
         let text = fields.extract(item);
         if let Some(status) = record::status_under_heading(&text) {
             fields.push(Field::single(FieldKey::Status, status));
@@ -108,14 +112,14 @@ impl Content {
     }
 
     /// An item that is one JSON string and then only fields: `"~~a~~ (due: b)" (owner: Sam)`.
-    fn literal(item: &str) -> Option<Self> {
+    fn literal(item: &str, kind: Kind) -> Option<Self> {
         if !item.starts_with('"') {
             return None;
         }
         let mut strings = serde_json::Deserializer::from_str(item).into_iter::<String>();
         let text = strings.next()?.ok()?;
 
-        let rest = Self::plain(&item[strings.byte_offset()..]);
+        let rest = Self::plain(&item[strings.byte_offset()..], kind);
         rest.text.is_empty().then_some(Self { text, fields: rest.fields, is_literal: true })
     }
 

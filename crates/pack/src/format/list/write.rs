@@ -86,12 +86,14 @@ fn fields_of(entry: &Entry, weight: Weight, place: DatePlace) -> Vec<Field> {
     }
 
     fields.extend(when_fields(&entry.cues, &entry.triggers));
+    fields.push(Field::list(FieldKey::NotFor, &entry.not_for));
+    fields.push(Field::optional(FieldKey::Expires, entry.expires));
     fields.push(Field::optional(FieldKey::Owner, entry.owner.as_ref()));
     fields
 }
 
 /// The fields that say when an entry applies.
-pub(super) fn when_fields(cues: &[String], triggers: &Triggers) -> [Field; 7] {
+pub(crate) fn when_fields(cues: &[String], triggers: &Triggers) -> [Field; 7] {
     [
         Field::optional(FieldKey::Always, triggers.always.then_some(true)),
         Field::list(FieldKey::Cues, cues),

@@ -3,6 +3,7 @@
 mod name;
 mod read;
 mod reason;
+mod revise;
 #[cfg(test)]
 mod tests;
 mod write;
@@ -10,5 +11,6 @@ mod write;
 pub use name::{slug, stem};
 pub(super) use read::parse;
 pub use reason::has_reason;
+pub(super) use revise::revised;
 pub(crate) use write::with_when;
 pub use write::{other_keys, render};

@@ -73,7 +73,7 @@ fn body(content: &str, front: &FrontMatter) -> String {
 }
 
 /// `text` from below the lines that say what is no secret.
-fn without_marks(mut text: &str) -> &str {
+pub(super) fn without_marks(mut text: &str) -> &str {
     while Cleared::is_mark(text) {
         text = text.split_once('\n').map_or("", |(_, rest)| rest);
     }

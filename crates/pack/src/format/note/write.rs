@@ -38,6 +38,11 @@ pub fn render(entry: &Entry, other_keys: &str) -> String {
         front.add(FieldKey::Guard, guard);
     }
 
+    front.add_list(FieldKey::NotFor, &entry.not_for);
+    if let Some(day) = entry.expires {
+        front.add(FieldKey::Expires, day);
+    }
+
     format!("---\n{}{other_keys}---\n{}\n", front.lines, entry.body)
 }
 
@@ -96,7 +101,7 @@ impl Keys {
 
     fn add_list(&mut self, key: FieldKey, values: &[String]) {
         if !values.is_empty() {
-            self.add(key, flow_list(values));
+            self.add(key.yaml_name(), flow_list(values));
         }
     }
 }

@@ -56,6 +56,12 @@ impl Table {
             .collect()
     }
 
+    /// The bytes of the cell of `row` that is in the column for this field.
+    pub(crate) fn cell_for(&self, key: FieldKey, row: &str) -> Option<Range<usize>> {
+        let column = self.names.iter().position(|name| FieldKey::named(name) == Some(key))?;
+        cell_spans(row).into_iter().nth(column)
+    }
+
     /// A row's box, and its text as an item would have it. Under `| Item | Place | Owner |`, the
     /// row `| Oven | Shop | Kim |` gives `Oven — Shop`, and a line `Owner: Kim`.
     pub(super) fn read(&self, row: &str) -> (Option<Tick>, String) {

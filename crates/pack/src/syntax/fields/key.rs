@@ -21,6 +21,10 @@ pub(crate) enum FieldKey {
     #[strum(to_string = "cues", serialize = "cue")]
     #[strum(serialize = "aliases", serialize = "alias", serialize = "tags", serialize = "tag")]
     Cues,
+    #[strum(to_string = "not for")]
+    NotFor,
+    #[strum(to_string = "expires")]
+    Expires,
     #[strum(to_string = "always")]
     Always,
     #[strum(to_string = "guard")]
@@ -61,17 +65,24 @@ impl FieldKey {
                 let is_dated = dates::find(value).is_some_and(|date| date.range.start == 0);
                 is_tick || is_dated || matches!(value, "x" | "X") || values::truth(value).is_some()
             }
+            // `expires: after an hour` is about something else.
+            Self::Expires => dates::find(value).is_some(),
             _ => true,
         }
     }
 
+    /// Its name in front matter.
+    pub(crate) fn yaml_name(self) -> String {
+        self.to_string().replace(' ', "_")
+    }
+
     /// Whether commas in its value part one value from the next.
     pub(crate) fn is_list(self) -> bool {
-        matches!(self, Self::Paths | Self::Commands | Self::Keywords | Self::Cues)
+        matches!(self, Self::Paths | Self::Commands | Self::Keywords | Self::Cues | Self::NotFor)
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Field {
     pub key: FieldKey,
     /// One at most, unless the key [is a list](FieldKey::is_list).

@@ -27,6 +27,8 @@ pub(crate) struct Fields {
     found: Vec<Field>,
     /// The number in `<!-- repeat 1 -->`.
     pub repeat: u32,
+    /// A name that is only a word here.
+    pub ignored: Option<FieldKey>,
 }
 
 impl Fields {
@@ -47,7 +49,8 @@ impl Fields {
                 && !(is_about_options && FieldKey::named(label.word) == Some(FieldKey::Status))
                 && let Some(key) = FieldKey::named(label.word)
                 && !label.value.is_empty()
-                && key.takes(label.value)
+                && self.ignored != Some(key)
+ && key.takes(label.value)
                 // `Added: a page for the demo`
                 && (key != FieldKey::Date || label.value.contains(char::is_numeric))
             {
@@ -130,6 +133,7 @@ impl Fields {
         for part in parts {
             if let Some((word, value)) = part.split_once(':')
                 && let Some(key) = FieldKey::named(word)
+                && self.ignored != Some(key)
                 && key.takes(value)
             {
                 self.push_written(key, value);
@@ -161,13 +165,13 @@ pub(crate) fn of_line(line: &str) -> Option<(FieldKey, &str)> {
 }
 
 /// A line of the form `word: value`, with or without a bullet.
-struct Label<'a> {
-    word: &'a str,
-    value: &'a str,
+pub(super) struct Label<'a> {
+    pub word: &'a str,
+    pub value: &'a str,
 }
 
 impl<'a> Label<'a> {
-    fn of_line(line: &'a str) -> Option<Self> {
+    pub(super) fn of_line(line: &'a str) -> Option<Self> {
         let line = line.trim();
         let (word, mut value) = bullet(line).unwrap_or(line).split_once(':')?;
         // In `**Due:** May` the bold ends behind the colon. In `path: **/a` the stars are a glob.
@@ -179,10 +183,10 @@ impl<'a> Label<'a> {
 }
 
 /// Brackets with at least one field in them.
-struct Group<'a> {
+pub(super) struct Group<'a> {
     /// The line up to the `(`.
-    before: &'a str,
-    parts: Vec<&'a str>,
+    pub before: &'a str,
+    pub parts: Vec<&'a str>,
 }
 
 impl<'a> Group<'a> {
@@ -190,7 +194,7 @@ impl<'a> Group<'a> {
     ///
     /// `Call (due: 2027-01-15)` has one. `Call (closed on Mondays)` has no field, and in
     /// `load(path: a)` the brackets are part of a word.
-    fn ending(open: &'a str) -> Option<Self> {
+    pub(super) fn ending(open: &'a str) -> Option<Self> {
         for (at, _) in open.rmatch_indices('(').take(MOST_OPENINGS) {
             let Some(parts) = values::split_outside(&open[at + 1..], ends_part) else { continue };
             let before = &open[..at];

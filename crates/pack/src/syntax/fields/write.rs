@@ -16,9 +16,13 @@ pub(crate) fn group(fields: &[Field]) -> String {
     format!(" ({})", parts.join("; "))
 }
 
-fn part(field: &Field) -> String {
+pub(super) fn part(field: &Field) -> String {
+    format!("{}: {}", field.key, value(field))
+}
+
+pub(crate) fn value(field: &Field) -> String {
     let values: Vec<String> = field.values.iter().map(|value| plain_or_quoted(value)).collect();
-    format!("{}: {}", field.key, values.join(", "))
+    values.join(", ")
 }
 
 fn plain_or_quoted(value: &str) -> String {

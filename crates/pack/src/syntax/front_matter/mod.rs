@@ -12,4 +12,4 @@ mod write;
 pub use super::front_matter_span::locate;
 pub use key::Key;
 pub use read::FrontMatter;
-pub use write::{extend, flow_list, scalar, set};
+pub use write::{extend, flow_list, remove, scalar, set};

@@ -29,6 +29,13 @@ pub fn set(text: &str, name: &str, value: &str) -> String {
     lines::replace(text, key.span.clone(), &format!("{}{name}: {value}{comment}\n", indent_of(old)))
 }
 
+/// `text` without the lines of any key `name`.
+pub fn remove(text: &str, name: &str) -> String {
+    let front = FrontMatter::parse(text).unwrap_or_default();
+    let named = front.keys.iter().filter(|key| key.name == name && !key.span.is_empty());
+    lines::remove(text, named.map(|key| key.span.clone()))
+}
+
 /// `text` with `new` added to the list under `name`, in the style that the list has.
 pub fn extend(text: &str, name: &str, new: &[String]) -> String {
     let front = FrontMatter::parse(text).unwrap_or_default();

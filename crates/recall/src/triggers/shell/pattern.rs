@@ -1,5 +1,7 @@
 //! What a pattern such as `git push --force` asks of a command.
 
+use memkit_core::glob;
+
 use super::commands::{Command, Commands, program_name};
 use super::options::{has, is_option, may_take_value};
 use super::split::is_assignment;
@@ -67,7 +69,7 @@ fn fits(wanted: &str, word: &str) -> bool {
     };
     word.strip_prefix(wanted).is_some_and(|rest| rest.is_empty() || is_version(rest))
         || wanted.contains('*')
-            && fast_glob::glob_match(wanted.replace('/', "\0"), word.replace('/', "\0"))
+            && glob::matches(&wanted.replace('/', "\0"), &word.replace('/', "\0"))
 }
 
 /// The letters of up to four short options in one word, such as `-rf`.

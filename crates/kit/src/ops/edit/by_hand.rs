@@ -1,0 +1,69 @@
+//! `edit` in the user's editor. That works on a copy, so that the change is one like any other: it
+//! can be previewed and undone, and the index follows.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use memkit_core::{Entry, Selector};
+use memkit_pack::format::{self, Format};
+use memkit_pack::transaction::Transaction;
+
+use super::words::follow_in_description;
+use super::write::{self, Edited};
+use crate::kit::Kit;
+use crate::ops::reach::{self, Reach};
+
+/// An entry's file, as it was when the editor was opened.
+pub struct Opened {
+    pub entry: Entry,
+    pub file: PathBuf,
+    pub text: String,
+    format: Format,
+}
+
+/// It changes nothing.
+pub fn open(kit: &Kit, transaction: &mut Transaction, selector: &Selector) -> Result<Opened> {
+    let catalog = Reach::open(kit, transaction).entries(transaction);
+    let entry = reach::select(kit, &catalog, selector)?;
+    let file = catalog.file_of(entry);
+    // For its refusal of what nothing may change.
+    transaction.edit(&catalog, entry)?;
+    let text = transaction.text(&file.path)?;
+    Ok(Opened { entry: entry.clone(), file: file.path.clone(), text, format: file.format })
+}
+
+/// Writes the file as the user has left it, and returns the reply.
+pub fn save(
+    kit: &Kit,
+    transaction: &mut Transaction,
+    opened: &Opened,
+    text: &str,
+) -> Result<String> {
+    let reach = Reach::open(kit, transaction);
+    let id = &opened.entry.id;
+    ensure!(
+        transaction.text(&opened.file)? == opened.text,
+        "{} has changed while you were editing it, so nothing was written",
+        id.path
+    );
+    transaction.write(&opened.file, text.to_owned())?;
+    transaction.describe("edit", &opened.entry.title);
+
+    let note_in = |text: &str| {
+        let mut items = format::parse(opened.format, &id.path, text).items.into_iter();
+        items.find(|item| item.entry.id.is_whole_file()).map(|item| item.entry)
+    };
+    let (Some(old), Some(mut new)) = (note_in(&opened.text), note_in(text)) else {
+        return Ok(format!("Changed {}.", id.path));
+    };
+    let as_typed = new.clone();
+    follow_in_description(&old, &mut new);
+    if new != as_typed && !old.summary.is_empty() {
+        let catalog = reach.entries(transaction);
+        transaction.edit(&catalog, &as_typed)?.revise(&new)?;
+    } else {
+        new = as_typed;
+    }
+    let edited = write::follow(kit, transaction, &reach, id.source, Edited { old, new })?;
+    Ok(if edited.old == edited.new { format!("Changed {id}.") } else { edited.to_string() })
+}

@@ -1,0 +1,11 @@
+//! `edit`: changes a note, a decision or an item where it stands.
+
+mod by_hand;
+mod revision;
+mod words;
+mod write;
+
+pub use by_hand::{Opened, open, save};
+pub use revision::Revision;
+pub use words::Words;
+pub use write::{Edited, edit};

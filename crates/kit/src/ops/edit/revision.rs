@@ -1,0 +1,163 @@
+//! A [`Revision`]: what is to change in an entry, and the entry that comes of it.
+
+use anyhow::{Error, Result, bail};
+use chrono::NaiveDate;
+use memkit_core::{Entry, Kind, Triggers, When, secrets, text, usage};
+use memkit_rank::apart;
+
+use super::words::{Shape, Words};
+use crate::kit::Kit;
+use crate::ops::due;
+use crate::ops::reach::Guards;
+
+/// `None` leaves a part as it is, and an empty text takes it off.
+#[derive(Clone, Default, PartialEq)]
+pub struct Revision {
+    pub words: Words,
+    /// Cues, keywords, paths and commands.
+    pub added: When,
+    pub dropped: When,
+    pub guard: Option<String>,
+    pub always: Option<bool>,
+    pub due: Option<String>,
+    pub expires: Option<String>,
+    pub owner: Option<String>,
+    /// Prompts that brought it up wrongly.
+    pub not_for: Vec<String>,
+    /// Whether what was kept of earlier such prompts goes.
+    pub drops_not_for: bool,
+    pub guards: Guards,
+}
+
+impl Revision {
+    pub fn is_empty(&self) -> bool {
+        *self == Self { guards: self.guards, ..Self::default() }
+    }
+
+    pub(super) fn applied(&self, kit: &Kit, old: &Entry, shape: Shape) -> Result<Entry> {
+        self.check_kind(old)?;
+        let mut new = self.words.applied(kit.input, old, shape)?;
+        self.change_lists(kit, &mut new)?;
+
+        if let Some(guard) = &self.guard {
+            let word = Some(guard).filter(|word| !is_off(word));
+            new.triggers.guard = word.map(|word| word.parse()).transpose().map_err(Error::msg)?;
+        }
+        new.triggers.always = self.always.unwrap_or(old.triggers.always);
+        new.triggers.due = day(kit, "--due", self.due.as_deref(), old.triggers.due)?;
+        new.expires = day(kit, "--expires", self.expires.as_deref(), old.expires)?;
+        if let Some(owner) = &self.owner {
+            new.owner = Some(kit.input.line("the owner", owner)?).filter(|name| !is_off(name));
+        }
+        if self.drops_not_for {
+            new.not_for.clear();
+        }
+        for prompt in &self.not_for {
+            let words = words_apart(prompt, &new)?;
+            if !new.not_for.contains(&words) {
+                new.not_for.push(words);
+            }
+        }
+        self.check_guard(old, &new)?;
+        Ok(new)
+    }
+
+    fn check_kind(&self, old: &Entry) -> Result<()> {
+        let is_set = |value: &Option<String>| value.as_deref().is_some_and(|words| !is_off(words));
+        let id = &old.id;
+        match old.kind {
+            Kind::Diary => usage!(
+                "{id} is a diary entry; change it in your editor, with `memkit edit` and no option"
+            ),
+            Kind::Waiting if self.always == Some(true) || is_set(&self.expires) => {
+                usage!("{id} is an open item, which neither always applies nor expires; use --due")
+            }
+            _ if old.is_fact() && is_set(&self.due) => {
+                usage!("{id} is a {}, and only an open item comes due; use --expires", old.kind)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn change_lists(&self, kit: &Kit, new: &mut Entry) -> Result<()> {
+        let (id, dropped) = (new.id.to_string(), &self.dropped.triggers);
+        let Entry { cues, triggers: Triggers { keywords, paths, commands, .. }, .. } = new;
+        for (noun, own, dropped) in [
+            ("cue", cues, &self.dropped.cues),
+            ("keyword", keywords, &dropped.keywords),
+            ("path", paths, &dropped.paths),
+            ("command", commands, &dropped.commands),
+        ] {
+            for value in dropped {
+                let is_it =
+                    |one: &String| one.to_lowercase() == text::one_line(value).to_lowercase();
+                if !own.iter().any(is_it) {
+                    let has = if own.is_empty() { "none".to_owned() } else { own.join("; ") };
+                    bail!("{id} has no {noun} `{value}`, so nothing was written; it has: {has}");
+                }
+                own.retain(|one| !is_it(one));
+            }
+        }
+
+        let cues = kit.input.list("a cue", &self.added.cues)?;
+        let added = When { cues, triggers: kit.input.triggers(&self.added.triggers)? };
+        let When { cues, triggers } = added.missing_from(new);
+        new.cues.extend(cues);
+        new.triggers.keywords.extend(triggers.keywords);
+        new.triggers.paths.extend(triggers.paths);
+        new.triggers.commands.extend(triggers.commands);
+        Ok(())
+    }
+
+    fn check_guard(&self, old: &Entry, new: &Entry) -> Result<()> {
+        let reach = |entry: &Entry| {
+            let Triggers { guard, paths, commands, .. } = entry.triggers.clone();
+            (guard, paths, commands, entry.expires)
+        };
+        if reach(old) == reach(new) {
+            return Ok(());
+        }
+        self.guards.check(old, "change")?;
+        let Triggers { guard, paths, commands, .. } = &new.triggers;
+        if guard.is_some() && paths.is_empty() && commands.is_empty() {
+            usage!(
+                "the guard would have no path or command; add one, or take it off with --no-guard"
+            );
+        }
+        Ok(())
+    }
+}
+
+fn is_off(words: &str) -> bool {
+    ["", "none", "never"].contains(&words.trim().to_lowercase().as_str())
+}
+
+fn day(
+    kit: &Kit,
+    option: &str,
+    words: Option<&str>,
+    old: Option<NaiveDate>,
+) -> Result<Option<NaiveDate>> {
+    match words {
+        None => Ok(old),
+        Some(words) if is_off(words) => Ok(None),
+        Some(words) => due::day(option, words, kit.env.now).map(Some),
+    }
+}
+
+fn words_apart(prompt: &str, entry: &Entry) -> Result<String> {
+    let Entry { id, title, summary, body, cues, triggers, .. } = entry;
+    let mut prompt = prompt.to_owned();
+    for secret in secrets::find(&prompt).into_iter().rev() {
+        prompt.replace_range(secret.range, " ");
+    }
+    let own = [title, summary, body, &cues.join("\n"), &triggers.keywords.join("\n"), &id.path];
+    let words = apart::words(&prompt, &own.map(String::as_str).join("\n"));
+    if words.is_empty() {
+        bail!(
+            "{id} has every telling word of that prompt, so nothing sets it apart; give the whole \
+            prompt, or take off the cue or the keyword that brings it"
+        );
+    }
+    Ok(words)
+}

@@ -1,0 +1,111 @@
+//! Writes a revision, and has the index, the file's name and the links follow.
+
+use std::fmt;
+
+use anyhow::Result;
+use memkit_core::{Entry, Selector, SourceId};
+use memkit_pack::catalog::Catalog;
+use memkit_pack::format::index;
+use memkit_pack::transaction::Transaction;
+
+use super::revision::Revision;
+use super::words::Shape;
+use crate::kit::{Kit, reserved_names};
+use crate::ops::reach::{self, Reach};
+
+#[derive(Debug)]
+pub struct Edited {
+    pub old: Entry,
+    pub new: Entry,
+}
+
+pub fn edit(
+    kit: &Kit,
+    transaction: &mut Transaction,
+    selector: &Selector,
+    revision: &Revision,
+) -> Result<Edited> {
+    let reach = Reach::open(kit, transaction);
+    let catalog = reach.entries(transaction);
+    let named = reach::select(kit, &catalog, selector)?;
+
+    let editor = transaction.edit(&catalog, named)?;
+    let old = editor.entry().clone();
+    let shape = if old.id.is_whole_file() {
+        Shape::Note
+    } else if editor.is_section() {
+        Shape::Section
+    } else {
+        Shape::Item
+    };
+    let wanted = revision.applied(kit, &old, shape)?;
+    let new = if wanted == old { wanted } else { editor.revise(&wanted)? };
+    follow(kit, transaction, &reach, named.id.source, Edited { old, new })
+}
+
+/// Has all that speaks of the old entry, which is of `source`, speak of the new one.
+pub(super) fn follow(
+    kit: &Kit,
+    transaction: &mut Transaction,
+    reach: &Reach,
+    source: SourceId,
+    mut edited: Edited,
+) -> Result<Edited> {
+    let Edited { old, new } = &mut edited;
+    (old.id.source, new.id.source) = (source, source);
+    transaction.describe("edit", &old.title);
+    if (&old.title, &old.summary, &old.body) == (&new.title, &new.summary, &new.body) {
+        return Ok(edited);
+    }
+
+    let catalog = reach.entries(transaction);
+    if new.title != old.title {
+        transaction.follow_title(&catalog, old, &new.title)?;
+    }
+    if old.id.is_whole_file() {
+        transaction.follow_in_index(&catalog, old, new)?;
+        if new.title != old.title {
+            new.id.path = rename(kit, transaction, &catalog, new)?;
+        }
+    }
+    Ok(edited)
+}
+
+fn rename(
+    kit: &Kit,
+    transaction: &mut Transaction,
+    catalog: &Catalog,
+    note: &Entry,
+) -> Result<String> {
+    let pack = kit.project.pack_or_default();
+    let mut others = pack.reading_order();
+    others.push(kit.wiring().instructions);
+    others.retain(|file| {
+        note.id.source == SourceId::Project && pack.site().fence.resolve(file).is_ok()
+    });
+    transaction.rename(catalog, note, &others, &reserved_names(pack))
+}
+
+impl fmt::Display for Edited {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Self { old, new } = self;
+        if old == new {
+            return write!(f, "Nothing to change in {}.", old.id);
+        }
+        write!(f, "Changed {}.", old.id)?;
+        if new.id.path != old.id.path {
+            write!(f, " It is now {}.", new.id)?;
+        }
+        for words in new.not_for.iter().filter(|words| !old.not_for.contains(words)) {
+            write!(f, " It stays away from prompts about: {words}.")?;
+        }
+        let mut numbers =
+            new.title.split_whitespace().filter(|word| word.contains(char::is_numeric));
+        if new.title == old.title
+            && let Some(value) = numbers.find(|word| index::is_outdated(word, &old.body, &new.body))
+        {
+            write!(f, " Its title still says {value}; --title changes that.")?;
+        }
+        Ok(())
+    }
+}

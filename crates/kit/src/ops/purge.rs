@@ -1,0 +1,137 @@
+//! `forget --purge`: erases an entry from its file, the archive, the caches and the journals.
+
+use std::collections::HashSet;
+use std::fmt;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use memkit_core::selector::Form;
+use memkit_core::{Entry, EntryId, Kind, Selector, paths, text};
+use memkit_pack::catalog::Catalog;
+use memkit_pack::format::{self, note};
+use memkit_pack::transaction::{Journal, Kept, Transaction};
+use memkit_store::state::{activity, traces};
+
+use super::reach::{self, Reach};
+use crate::kit::Kit;
+
+/// The reply names this many of the entries that still speak of it.
+const MOST_MENTIONS: usize = 5;
+
+#[derive(Clone, Debug)]
+pub struct Purged {
+    entry: Entry,
+    /// The real paths of the files that had it.
+    files: HashSet<PathBuf>,
+    /// What the other entries are logged under.
+    labels: HashSet<String>,
+    /// Other entries that have its title or its file's name.
+    mentions: Vec<EntryId>,
+}
+
+/// Once this is written, call [`erase_traces`].
+pub fn purge(kit: &Kit, transaction: &mut Transaction, selector: &Selector) -> Result<Purged> {
+    let reach = Reach::open(kit, transaction);
+    let mut catalog = reach.all_entries(transaction);
+    let entry = select(kit, &catalog, selector)?.clone();
+
+    let mut files = HashSet::new();
+    let mut next = Some(entry.clone());
+    // Each removal moves the lines below it, so the files are read anew.
+    while let Some(copy) = next {
+        files.extend(paths::real(&catalog.file_of(&copy).path));
+        if copy.id.is_whole_file() {
+            transaction.unlist_keeping(&catalog, |note| note == copy.id.path, Kept::Nothing)?;
+        }
+        transaction.edit(&catalog, &copy)?.remove()?;
+        catalog = reach.all_entries(transaction);
+        next = catalog.entries.iter().find(|one| is_archived_copy(one, &entry)).cloned();
+    }
+
+    // One project may have moved what another wrote.
+    for folder in traces::journals(kit.env) {
+        Journal::in_folder(folder).trace(&mut files);
+    }
+    transaction.erase();
+    transaction.describe("forget --purge", "");
+    let mentions = catalog.entries.iter().filter(|other| mentions(other, &entry));
+    let mentions = mentions.map(|other| other.id.clone()).take(MOST_MENTIONS).collect();
+    let labels = catalog.entries.iter().map(activity::label).collect();
+    Ok(Purged { entry, files, labels, mentions })
+}
+
+/// A note that was forgotten may be named by the path that it had, or by words that its index line
+/// in the archive has too.
+fn select<'a>(kit: &Kit, catalog: &'a Catalog, selector: &Selector) -> Result<&'a Entry> {
+    reach::select(kit, catalog, selector).or_else(|error| {
+        let name = match selector.form {
+            Form::Path => Selector::new(file_name(selector.as_str())),
+            _ => selector.clone(),
+        };
+        let is_note = |one: &Entry| one.id.is_whole_file() && is_archived(one);
+        name.select_exactly(&catalog.entries, reach::ENTRY, is_note).map_err(|_| error)
+    })
+}
+
+fn is_archived(entry: &Entry) -> bool {
+    entry.id.source == memkit_core::SourceId::Archive
+}
+
+/// An earlier `forget` or `tidy` may have put the entry there, or its index line.
+fn is_archived_copy(other: &Entry, entry: &Entry) -> bool {
+    let is_its_line = || {
+        let named = format::note_named_by(other);
+        !other.id.is_whole_file()
+            && named.is_some_and(|note| file_name(&note) == file_name(&entry.id.path))
+    };
+    let is_copy = other.body == entry.body
+        && other.title == entry.title
+        && (entry.kind != Kind::Diary || other.date == entry.date);
+    is_archived(other) && (is_copy || entry.id.is_whole_file() && is_its_line())
+}
+
+fn mentions(other: &Entry, entry: &Entry) -> bool {
+    let words = text::spaced_words(&format!("{} {}", other.body, other.cues.join(" ")));
+    let name = entry.id.is_whole_file().then(|| note::stem(&entry.id.path));
+    [Some(&*entry.title), name]
+        .into_iter()
+        .flatten()
+        .any(|own| words.contains(&text::spaced_words(own)))
+}
+
+fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// Takes the entry out of all that memkit keeps outside the repository.
+pub fn erase_traces(kit: &Kit, purged: &Purged) {
+    for folder in traces::journals(kit.env) {
+        Journal::in_folder(folder).erase(purged.files.clone());
+    }
+    let own = activity::label(&purged.entry);
+    traces::erase(kit.env, |label| label == own && !purged.labels.contains(label));
+    // It may have been logged under other names, and those can't be told from any that are gone.
+    let is_gone = |label: &str| {
+        label.contains(".md")
+            && !purged.labels.contains(label)
+            && !kit.project.root.join(label).exists()
+    };
+    activity::scrub_project(kit.env, &kit.project.root, is_gone);
+}
+
+impl fmt::Display for Purged {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(
+            f,
+            "Erased {}, from the archive, the cache and the undo journal too. This can't be \
+            undone, and neither can earlier changes to the same files. Git's history and past \
+            conversations may still have the text.",
+            self.entry.id
+        )?;
+        if !self.mentions.is_empty() {
+            let ids: Vec<String> = self.mentions.iter().map(EntryId::to_string).collect();
+            write!(f, "\nThese still speak of it: {}", ids.join(", "))?;
+        }
+        Ok(())
+    }
+}

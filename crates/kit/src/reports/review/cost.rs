@@ -1,0 +1,76 @@
+//! What memory costs, day by day.
+
+use chrono::{Days, NaiveDate};
+use memkit_store::state::activity::{Activity, Occasion};
+use serde::Serialize;
+
+const DAYS: u64 = 14;
+
+#[derive(Serialize)]
+pub(super) struct Chart {
+    days: Vec<Day>,
+    /// The round number at the top of the scale.
+    top: usize,
+    total: Tokens,
+    prompts: usize,
+    /// Prompts to which something was added.
+    spoke: usize,
+}
+
+#[derive(Serialize)]
+struct Day {
+    date: NaiveDate,
+    /// Such as `9 Jan`.
+    label: String,
+    tokens: Tokens,
+}
+
+#[derive(Default, Serialize)]
+struct Tokens {
+    /// The snippet, the index and whatever else the agent loads at each start.
+    loaded: usize,
+    briefings: usize,
+    recalls: usize,
+    all: usize,
+}
+
+/// `loaded` is what the agent loads at a start today. It is taken for the earlier ones too.
+pub(super) fn chart(activity: &[Activity], loaded: usize, today: NaiveDate) -> Chart {
+    let first = today - Days::new(DAYS - 1);
+    let recent = || activity.iter().filter(|one| (first..=today).contains(&one.day));
+    let day = |date: NaiveDate| Day {
+        date,
+        label: date.format("%-d %b").to_string(),
+        tokens: Tokens::of(recent().filter(|one| one.day == date), loaded),
+    };
+    let days: Vec<Day> = first.iter_days().take(DAYS as usize).map(day).collect();
+    let prompts = || recent().filter(|one| one.on == Occasion::Prompt);
+    Chart {
+        top: rounded_up(days.iter().map(|day| day.tokens.all).max().unwrap_or(0)),
+        days,
+        total: Tokens::of(recent(), loaded),
+        prompts: prompts().count(),
+        spoke: prompts().filter(|one| one.tokens > 0).count(),
+    }
+}
+
+impl Tokens {
+    fn of<'a>(activity: impl Iterator<Item = &'a Activity>, loaded: usize) -> Self {
+        let mut tokens = Self::default();
+        for one in activity {
+            if one.on == Occasion::Start {
+                tokens.loaded += loaded;
+                tokens.briefings += one.tokens;
+            } else {
+                tokens.recalls += one.tokens;
+            }
+        }
+        Self { all: tokens.loaded + tokens.briefings + tokens.recalls, ..tokens }
+    }
+}
+
+/// To the next number with one digit and then zeros, and at least 100.
+fn rounded_up(number: usize) -> usize {
+    let number = number.max(100);
+    number.next_multiple_of(10_usize.pow(number.ilog10()))
+}

@@ -1,0 +1,152 @@
+//! Every entry, as the page shows it.
+
+use std::collections::HashMap;
+
+use chrono::NaiveDate;
+use memkit_core::{Entry, Kind, SourceId, Status, text};
+use memkit_pack::tree::{Patience, Tree};
+use memkit_store::state::activity::{self, Activity, Occasion};
+use serde::Serialize;
+
+use super::markdown;
+use crate::kit::Kit;
+
+/// The page has this much of an entry's text.
+const BODY_UNITS: usize = 20_000;
+
+#[derive(Serialize)]
+pub(super) struct Card {
+    pub id: String,
+    /// Its number among the cards, which links go by.
+    pub anchor: usize,
+    pub title: String,
+    pub kind: Kind,
+    pub date: Option<String>,
+    /// Where it is kept, unless that is the pack.
+    source: Option<&'static str>,
+    summary: String,
+    html: String,
+    is_cut: bool,
+    /// What sets it apart, such as "stale". Each is also a filter.
+    pub marks: Vec<&'static str>,
+    pub missing_file: Option<String>,
+    /// Each way in which it applies, with its values.
+    when: Vec<(&'static str, Vec<String>)>,
+    /// How often it came up. `None` for a line whose file is counted as a whole.
+    count: Option<usize>,
+    last: Option<NaiveDate>,
+    /// What names it in a command, quoted for a shell.
+    pub argument: String,
+}
+
+/// A card for each of `entries`, in their order.
+pub(super) fn cards(kit: &Kit, entries: &[Entry], activity: &[Activity]) -> Vec<Card> {
+    let mut recalls: HashMap<&str, (usize, NaiveDate)> = HashMap::new();
+    for one in activity.iter().filter(|one| one.on != Occasion::Start) {
+        for label in &one.shown {
+            let count = recalls.get(label.as_str()).map_or(0, |&(count, _)| count);
+            recalls.insert(label, (count + 1, one.day));
+        }
+    }
+    let mut titles: HashMap<String, usize> = HashMap::new();
+    for entry in entries {
+        *titles.entry(text::spaced_words(&entry.title)).or_default() += 1;
+    }
+
+    let tree = Tree::of(kit.project, Patience::Command);
+    let card = |(anchor, entry): (usize, &Entry)| {
+        let recalled = recalls.get(activity::label(entry).as_str()).filter(|_| entry.is_fact());
+        let missing_file = tree.missing(entry).next().filter(|_| !entry.is_over());
+        let body = text::clip(entry.text(), BODY_UNITS);
+        Card {
+            id: entry.id.to_string(),
+            anchor,
+            title: title(entry),
+            kind: entry.kind,
+            date: entry.date.clone(),
+            source: source(entry),
+            summary: Some(entry.summary.clone())
+                .filter(|words| !body.contains(words.trim_end_matches('…')))
+                .unwrap_or_default(),
+            html: markdown::html(&body),
+            is_cut: body.len() < entry.text().trim().len(),
+            marks: [marks(entry, kit.env.today()), Vec::from_iter(missing_file.map(|_| "stale"))]
+                .concat(),
+            missing_file: missing_file.map(str::to_owned),
+            when: when(entry),
+            count: entry.is_fact().then(|| recalled.map_or(0, |&(count, _)| count)),
+            last: recalled.map(|&(_, day)| day),
+            argument: argument(entry, &titles),
+        }
+    };
+    entries.iter().enumerate().map(card).collect()
+}
+
+/// A diary entry's title may be only its date.
+fn title(entry: &Entry) -> String {
+    if entry.title.contains(char::is_alphabetic) {
+        entry.title.clone()
+    } else {
+        text::headline(entry.text(), 100)
+    }
+}
+
+fn source(entry: &Entry) -> Option<&'static str> {
+    match entry.id.source {
+        SourceId::Project => None,
+        SourceId::Global => Some("global"),
+        SourceId::AgentMemory => Some("built-in"),
+        _ => Some("read-only"),
+    }
+}
+
+fn marks(entry: &Entry, today: NaiveDate) -> Vec<&'static str> {
+    let is_due = entry.status == Status::Open && entry.triggers.due.is_some_and(|due| due <= today);
+    let can_be_tended =
+        entry.id.is_whole_file() && entry.is_fact() && source(entry) != Some("read-only");
+    let marks = [
+        ("due", is_due),
+        ("expired", entry.is_expired(today) && !entry.is_over()),
+        ("always", entry.triggers.always),
+        ("guard", entry.triggers.guard.is_some()),
+        ("provisional", entry.status == Status::Provisional),
+        ("superseded", entry.status == Status::Superseded),
+        ("done", entry.status == Status::Done),
+        ("untended", can_be_tended && !entry.is_over() && !entry.says_when()),
+    ];
+    marks.into_iter().filter(|&(_, applies)| applies).map(|(mark, _)| mark).collect()
+}
+
+fn when(entry: &Entry) -> Vec<(&'static str, Vec<String>)> {
+    fn one(value: Option<impl ToString>) -> Vec<String> {
+        value.iter().map(ToString::to_string).collect()
+    }
+    let triggers = &entry.triggers;
+    let mut ways = vec![
+        ("Always", one(triggers.always.then_some("at every start"))),
+        ("Cues", entry.cues.clone()),
+        ("Keywords", triggers.keywords.clone()),
+        ("Commands", triggers.commands.clone()),
+        ("Paths", triggers.paths.clone()),
+        ("Guard", one(triggers.guard)),
+        ("Condition", one(triggers.condition.as_ref())),
+        ("Due", one(triggers.due)),
+        ("Not for", entry.not_for.clone()),
+        ("Expires", one(entry.expires)),
+        ("Owner", one(entry.owner.as_ref())),
+        ("Replaced by", one(entry.superseded_by.as_ref())),
+    ];
+    ways.retain(|(_, values)| !values.is_empty());
+    ways
+}
+
+/// An item goes by its title where it can: one command may move the lines that the next one names.
+fn argument(entry: &Entry, titles: &HashMap<String, usize>) -> String {
+    let goes_by_title = !entry.id.is_whole_file()
+        && titles.get(&text::spaced_words(&entry.title)) == Some(&1)
+        && entry.title.starts_with(char::is_alphabetic)
+        && entry.title.contains(' ');
+    let name = if goes_by_title { entry.title.clone() } else { entry.id.to_string() };
+    let name = if name.starts_with('-') { format!("./{name}") } else { name };
+    shlex::try_quote(&name).unwrap_or_default().into_owned()
+}

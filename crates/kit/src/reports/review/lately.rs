@@ -1,0 +1,75 @@
+//! What changed lately: by memkit's commands, and by hand or in another clone.
+
+use chrono::Days;
+use memkit_core::{Entry, text};
+use serde::Serialize;
+
+use super::entries::Card;
+use crate::kit::Kit;
+use crate::ops::undo;
+
+const MOST_CHANGES: usize = 8;
+const DAYS: u64 = 30;
+/// So much of an entry's title is looked for in what the journal says of a change.
+const TITLE_UNITS: usize = 40;
+
+#[derive(Serialize)]
+pub(super) struct Change {
+    /// `YYYY-MM-DD`, and the time where that is known.
+    when: String,
+    /// The command, or the kind of entry.
+    what: String,
+    subject: String,
+    /// The number that `undo` takes.
+    undo: Option<u64>,
+    anchor: Option<usize>,
+}
+
+/// The newest first. `cards` are those of `entries`.
+pub(super) fn changes(kit: &Kit, entries: &[Entry], cards: &[Card]) -> Vec<Change> {
+    let history = undo::history(kit);
+    let mut changes = Vec::new();
+    for operation in history.operations.iter().filter(|one| !history.is_undone(one)) {
+        let (what, subject) =
+            operation.description.split_once(": ").unwrap_or((&operation.description, ""));
+        changes.push(Change {
+            when: operation.time.format("%Y-%m-%d %H:%M").to_string(),
+            what: what.to_owned(),
+            subject: if subject.is_empty() {
+                text::count(operation.files().len(), "file")
+            } else {
+                subject.to_owned()
+            },
+            undo: (!operation.is_erasure).then_some(operation.number),
+            anchor: None,
+        });
+    }
+
+    let today = kit.env.today();
+    let is_recent = |entry: &Entry| {
+        entry.day().is_some_and(|day| (today - Days::new(DAYS)..=today).contains(&day))
+    };
+    let journalled = changes.len();
+    for (entry, card) in entries.iter().zip(cards).filter(|(entry, _)| is_recent(entry)) {
+        let start = text::clip(&card.title, TITLE_UNITS);
+        let mut own = changes[..journalled]
+            .iter_mut()
+            .filter(|change| change.subject.starts_with(start.trim_end_matches('…')))
+            .peekable();
+        if own.peek().is_some() {
+            own.for_each(|change| change.anchor = Some(card.anchor));
+        } else {
+            let (when, what) = (entry.date.clone().unwrap_or_default(), entry.kind.to_string());
+            changes.push(Change {
+                when,
+                what,
+                subject: card.title.clone(),
+                undo: None,
+                anchor: Some(card.anchor),
+            });
+        }
+    }
+    changes.sort_by(|one, other| other.when.cmp(&one.when));
+    changes.truncate(MOST_CHANGES);
+    changes
+}

@@ -1,0 +1,11 @@
+//! `review`: one HTML page that needs nothing else. Its markup, style and script are in
+//! `templates/review/`.
+
+mod cost;
+mod entries;
+mod lately;
+mod markdown;
+mod needs;
+mod page;
+
+pub use page::page;

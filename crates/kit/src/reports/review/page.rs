@@ -1,0 +1,67 @@
+//! Gathers what the page shows, and fills in its template.
+
+use anyhow::Result;
+use chrono::NaiveDate;
+use memkit_core::{Entry, Kind, hash, paths, secrets};
+use memkit_store::state::activity;
+use memkit_store::{Scope, Store};
+use serde_json::json;
+
+use super::{cost, entries, lately, needs};
+use crate::doctor::Report;
+use crate::kit::Kit;
+use crate::reports::{loaded, recent};
+
+/// Of a diary with more entries, the page has the latest.
+const MOST_DIARY_ENTRIES: usize = 2000;
+
+/// `report` is `doctor`'s.
+pub fn page(kit: &Kit, report: &Report) -> Result<String> {
+    let (entries, left_out) = newest_first(kit);
+    let activity = activity::recorded(kit.env, &kit.project.root);
+    let cards = entries::cards(kit, &entries, &activity);
+    let mut findings = report.findings.clone();
+    for finding in &mut findings {
+        finding.message = secrets::mask(&finding.message).into_owned();
+    }
+    let groups = needs::groups(&entries, &cards, &findings);
+
+    let root = &kit.project.root;
+    let folder = root
+        .strip_prefix(&kit.env.home)
+        .map_or(paths::slashed(root), |inside| format!("~/{}", paths::slashed(inside)));
+    let name = kit.project.tree().and_then(|root| root.file_name());
+    let values = json!({
+        "name": name.map_or("Your global notes".into(), |name| name.to_string_lossy()),
+        "folder": folder,
+        "program": if kit.project.tree().is_some() { "memkit" } else { "memkit --global" },
+        "now": kit.env.now.format("%-d %B %Y, %H:%M").to_string(),
+        "start_tokens": report.start_tokens,
+        "needs": groups.iter().map(|group| group.needs.len()).sum::<usize>(),
+        "groups": groups,
+        "chart": cost::chart(&activity, loaded::tokens(kit), kit.env.today()),
+        "changes": lately::changes(kit, &entries, &cards),
+        "cards": cards,
+        "left_out": left_out,
+        // Only the script that has this may run. No note can hold a digest of itself.
+        "nonce": format!("{:x}", hash(format!("{:?}{entries:?}", kit.env.now))),
+    });
+    kit.render("review/page.html", values)
+}
+
+/// Also gives how many diary entries are left out.
+fn newest_first(kit: &Kit) -> (Vec<Entry>, usize) {
+    let all = Store::with(kit.env, kit.project, Scope::Live, |store| store.entries(None));
+    let is_dated =
+        |entry: &Entry| entry.day().is_some() || entry.date.is_none() && entry.id.is_whole_file();
+    let (dated, undated): (Vec<Entry>, Vec<Entry>) = all.into_iter().partition(is_dated);
+    let mut entries = recent::since(kit, dated, NaiveDate::MIN);
+    entries.extend(undated);
+
+    let mut diary_entries: usize = 0;
+    entries.retain(|entry| {
+        diary_entries += usize::from(entry.kind == Kind::Diary);
+        entry.kind != Kind::Diary || diary_entries <= MOST_DIARY_ENTRIES
+    });
+    (entries, diary_entries.saturating_sub(MOST_DIARY_ENTRIES))
+}

@@ -1,0 +1,60 @@
+//! Makes the links to a note follow it to a new name in the same folder.
+
+use memkit_core::Link;
+
+use super::note;
+use crate::syntax::values;
+
+/// `text`, of the file `from`, with the name `stem` in each link to the note `old`: `[a](old.md)`,
+/// `[[old]]`, `superseded_by: old`, or its path among other words.
+pub(crate) fn relinked(text: &str, from: &str, old: &str, stem: &str) -> String {
+    let name = note::stem(old);
+    let mut text = text.to_owned();
+    for spelling in [name.to_owned(), name.replace(' ', "%20")] {
+        let places: Vec<usize> = text.rmatch_indices(&spelling).map(|(at, _)| at).collect();
+        for at in places {
+            if leads_to(&text[..at], &text[at + spelling.len()..], from, old) {
+                text.replace_range(at..at + spelling.len(), stem);
+            }
+        }
+    }
+    text
+}
+
+/// Whether the note's name, between `before` and `behind`, is a link to it.
+fn leads_to(before: &str, behind: &str, from: &str, old: &str) -> bool {
+    let is_in_path = |sign: char| sign.is_alphanumeric() || "/._-%".contains(sign);
+    let lead = before.trim_end_matches(is_in_path);
+    let folder = values::link_target(&before[lead.len()..]);
+    let file = old.rsplit('/').next().unwrap_or(old);
+    let extension = &file[note::stem(file).len()..];
+    let path = format!("{folder}{file}");
+    let is_near = Link::path(from, &path) == old || path.trim_start_matches("./") == old;
+
+    match behind.strip_prefix(extension) {
+        Some(rest) => is_near && !rest.starts_with(char::is_alphanumeric),
+        // A wiki link finds a note in any folder.
+        None if lead.ends_with("[[") => {
+            behind.starts_with([']', '|', '#']) && (is_near || folder.is_empty())
+        }
+        None => is_near && lead.ends_with("superseded_by: ") && behind.starts_with('\n'),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_links_to_that_note_change() {
+        let relink = |text: &str| relinked(text, "memory/sub/b.md", "memory/db.md", "new");
+        for link in ["[db](../db.md#a)", "[[db]]", "[[db|a]]", "`memory/db.md`", "@memory/db.md"] {
+            let (before, behind) = link.rsplit_once("db").unwrap();
+            assert_eq!(relink(link), format!("{before}new{behind}"));
+        }
+        for other in ["[a](db.md)", "../my-db.md", "the db", "[[db-2]]", "docs/db.md", "../db.mdx"]
+        {
+            assert_eq!(relink(other), other);
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! Changes a field where it is written.
+
+use super::key::{Field, FieldKey};
+use super::read::{Group, Label};
+use super::write;
+
+/// The lines of an item with `field` in the place of the first one of its key, and without the
+/// others. Also gives the field back if there was no such place. One with no value is only removed.
+pub(crate) fn change<'f>(item: &str, field: &'f Field) -> (String, Option<&'f Field>) {
+    let mut unplaced = Some(field).filter(|field| !field.values.is_empty());
+    let mut changed = String::new();
+    for (at, line) in item.lines().enumerate() {
+        let label = Label::of_line(line).filter(|label| {
+            at > 0 && FieldKey::named(label.word) == Some(field.key) && !label.value.is_empty()
+        });
+        match label {
+            None => changed += &(in_groups(line, field.key, &mut unplaced) + "\n"),
+            Some(label) => {
+                let lead = &line[..line.trim_end().len() - label.value.len()];
+                changed.extend(unplaced.take().map(|new| format!("{lead}{}\n", write::value(new))));
+            }
+        }
+    }
+    (changed, unplaced)
+}
+
+fn in_groups(line: &str, key: FieldKey, unplaced: &mut Option<&Field>) -> String {
+    let is_it = |part: &str| {
+        part.split_once(':').is_some_and(|(word, _)| FieldKey::named(word) == Some(key))
+    };
+    let mut changed = String::new();
+    let mut rest = line;
+    while let Some((open, behind)) = rest.rsplit_once(')') {
+        let Some(group) =
+            Group::ending(open).filter(|group| group.parts.iter().any(|one| is_it(one)))
+        else {
+            changed = format!("){behind}{changed}");
+            rest = open;
+            continue;
+        };
+        let parts = group.parts.iter().filter_map(|part| {
+            if is_it(part) {
+                unplaced.take().map(write::part)
+            } else {
+                Some(part.trim().to_owned())
+            }
+        });
+        let inside = parts.collect::<Vec<_>>().join("; ");
+        if inside.is_empty() {
+            changed = format!("{behind}{changed}");
+            rest = group.before.trim_end();
+        } else {
+            changed = format!("({inside}){behind}{changed}");
+            rest = group.before;
+        }
+    }
+    format!("{rest}{changed}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_field_is_changed_in_its_place() {
+        for (item, owner, expected) in [
+            ("- Call (owner: Sam) <!-- a -->", Some("Kim"), "- Call (owner: Kim) <!-- a -->"),
+            ("- Call (owner: Sam) <!-- a -->", None, "- Call <!-- a -->"),
+            ("- Call f(x) (urgent; who: Sam, due: May)", None, "- Call f(x) (urgent; due: May)"),
+            ("- Call\n  - **Owner:** Sam", Some("Kim"), "- Call\n  - **Owner:** Kim"),
+            ("- Call\n  - Owner: Sam\n  - soon", None, "- Call\n  - soon"),
+        ] {
+            let (changed, _) = change(item, &Field::optional(FieldKey::Owner, owner));
+            assert_eq!(changed.trim_end(), expected);
+        }
+    }
+}

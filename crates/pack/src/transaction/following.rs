@@ -1,0 +1,95 @@
+//! After an entry has changed, its index lines, its file's name and the links to it follow.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use memkit_core::{Entry, Link, text};
+
+use super::draft::Transaction;
+use crate::catalog::Catalog;
+use crate::format::seed::SeedFile;
+use crate::format::{Format, index, note, relink, wording};
+
+impl Transaction<'_> {
+    /// Brings the index lines of the note `old` into line with `new`. A hint in somebody's own
+    /// words stays, unless it has a word that the change took out.
+    pub fn follow_in_index(&mut self, catalog: &Catalog, old: &Entry, new: &Entry) -> Result<()> {
+        let label = (new.title != old.title).then_some(new.title.as_str());
+        let said = |note: &Entry| format!("{} {}", note.summary, note.body);
+        let (old_hint, new_hint) = (index::hint(old), index::hint(new));
+
+        let claim = text::headline(&new.body[wording::claim(&new.body, 0)], index::HINT_UNITS);
+        let claim =
+            if claim.trim_start_matches(['#', ' ']) == new.title { String::new() } else { claim };
+
+        for (shown, file) in catalog.files.iter().filter(|(_, file)| file.format == Format::Index) {
+            let mut content = self.text(&file.path)?;
+            for line in index::naming(shown, &content, |note| note == old.id.path).iter().rev() {
+                let hint = line.entry.summary.replace('\\', "");
+                let is_ours = hint == old_hint && new_hint != old_hint;
+                let now = format!("{} {}", new.title, said(new));
+                let follows = is_ours || index::is_outdated(&hint, &said(old), &now);
+                let hint = if new_hint.is_empty() { &claim } else { &new_hint };
+                content = index::reworded(&content, line, label, follows.then_some(hint));
+                self.write(&file.path, content.clone())?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Names the file of `note` for its title, and returns the path that its id then has. The links
+    /// in the files of its source and in `others` follow. `reserved` is as in
+    /// [`Conventions`](super::Conventions).
+    pub fn rename(
+        &mut self,
+        catalog: &Catalog,
+        note: &Entry,
+        others: &[PathBuf],
+        reserved: &[String],
+    ) -> Result<String> {
+        let file = catalog.file_of(note);
+        let (old, site) = (&note.id.path, self.pack.site());
+        let has_its_name = note::slug(note::stem(old)) == note::slug(&note.title);
+        let folder = file.path.parent().unwrap_or(Path::new(""));
+        if has_its_name || file.format != Format::Note || file.path.is_symlink() {
+            return Ok(old.clone());
+        }
+
+        let path = self.name_for(&note.title, folder, reserved);
+        let new = site.shown(&path);
+        // The new name of a personal note must not get into a tracked file.
+        let own = catalog.files.values().filter(|one| one.source == file.source);
+        for linking in own.map(|one| &one.path).chain(others) {
+            let from = site.shown(linking);
+            let relink = |text: &str| relink::relinked(text, &from, old, note::stem(&new));
+            // Thousands of files needn't become a part of the change.
+            let on_disk = site.unfenced().text_or_empty(linking);
+            if relink(&on_disk) != on_disk {
+                let text = self.text(linking)?;
+                let relinked = relink(&text);
+                if SeedFile::new(&relinked).seed() == SeedFile::new(&text).seed() {
+                    self.write(linking, relinked)?;
+                }
+            }
+        }
+        self.copy(&file.path, &path)?;
+        self.remove(&file.path)?;
+        Ok(new)
+    }
+
+    /// Has the entries of `catalog` that name `old` as their successor by its title name `title`.
+    pub fn follow_title(&mut self, catalog: &Catalog, old: &Entry, title: &str) -> Result<()> {
+        let key = Link::Title(old.title.clone()).key();
+        let names_it = |entry: &&Entry| {
+            entry.id.source == old.id.source
+                && Link::to_successor(entry).is_some_and(|link| link.key() == key)
+        };
+        for entry in catalog.entries.iter().filter(names_it) {
+            let editor = self.edit(catalog, entry)?;
+            let superseded_by = Some(title.to_owned());
+            let new = Entry { superseded_by, ..editor.entry().clone() };
+            editor.revise(&new)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,122 @@
+//! Whether the files that a note names are still in the project's working tree.
+
+use std::cell::OnceCell;
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use memchr::memmem;
+use memkit_core::{Entry, SourceId, disk, limits};
+use walkdir::{DirEntry, WalkDir};
+
+use crate::project::Project;
+
+const SKIPPED: [&str; 5] = [".git", "node_modules", "target", ".venv", "worktrees"];
+const LONGEST_EXTENSION: usize = 6;
+/// No more of the paths in one note are looked for.
+const MOST_PATHS: usize = 50;
+
+/// How many files may be looked at, to find one whose path a note gives only the end of. In a
+/// larger tree, git's index is asked too.
+#[derive(Clone, Copy)]
+pub enum Patience {
+    Hook = 1_000,
+    Command = 300_000,
+}
+
+/// Nothing is read until a file is missing from its place.
+pub struct Tree<'a> {
+    project: &'a Project,
+    patience: Patience,
+    walk: OnceCell<Walk>,
+    git_index: OnceCell<Option<Vec<u8>>>,
+}
+
+struct Walk {
+    by_name: HashMap<OsString, Vec<PathBuf>>,
+    is_whole: bool,
+}
+
+impl<'a> Tree<'a> {
+    pub fn of(project: &'a Project, patience: Patience) -> Self {
+        Self { project, patience, walk: OnceCell::new(), git_index: OnceCell::new() }
+    }
+
+    /// The files that a fact about this project names, in its text or as its paths, and that the
+    /// project doesn't have. A path may start from the note's folder.
+    pub fn missing<'e>(&self, note: &'e Entry) -> impl Iterator<Item = &'e str> {
+        let is_about_tree = matches!(note.id.source, SourceId::Project | SourceId::AgentMemory)
+            && note.is_fact()
+            && self.project.tree().is_some();
+        let root = self.project.working_root();
+        let beside = self.project.root.join(&note.id.path).with_file_name("");
+        named_by(note).take(if is_about_tree { MOST_PATHS } else { 0 }).filter(move |file| {
+            !starts_with_host(&root, file)
+                && !root.join(file).exists()
+                && !beside.join(file).exists()
+                && !self.may_have_deeper(file)
+        })
+    }
+
+    /// A note may leave out the start of a path: `src/App.tsx` for `frontend/src/App.tsx`.
+    fn may_have_deeper(&self, end: &str) -> bool {
+        let walk = self.walk.get_or_init(|| Walk::of(self.project.top(), self.patience as usize));
+        let alike = Path::new(end).file_name().and_then(|name| walk.by_name.get(name));
+        alike.is_some_and(|paths| paths.iter().any(|path| path.ends_with(end)))
+            || !walk.is_whole && self.may_be_tracked(end)
+    }
+
+    /// Up to its version 3, the index has each path whole and then a zero byte.
+    fn may_be_tracked(&self, end: &str) -> bool {
+        let index = self.git_index.get_or_init(|| {
+            let file = self.project.checkout.as_ref()?.index();
+            let bytes = disk::read_bytes(&file, limits::LIST_BYTES).ok()?;
+            matches!(bytes.get(4..8), Some([0, 0, 0, 2 | 3])).then_some(bytes)
+        });
+        let ending = format!("/{end}\0");
+        index.as_ref().is_none_or(|bytes| memmem::find(bytes, ending.as_bytes()).is_some())
+    }
+}
+
+impl Walk {
+    fn of(top: &Path, most: usize) -> Self {
+        let is_own = |entry: &DirEntry| {
+            entry.depth() == 0 || !SKIPPED.iter().any(|name| entry.file_name() == *name)
+        };
+        let mut entries = WalkDir::new(top).into_iter().filter_entry(is_own).flatten();
+        let mut by_name: HashMap<OsString, Vec<PathBuf>> = HashMap::new();
+        for entry in entries.by_ref().take(most) {
+            by_name.entry(entry.file_name().to_owned()).or_default().push(entry.into_path());
+        }
+        Self { by_name, is_whole: entries.next().is_none() }
+    }
+}
+
+/// A guard may well be on a file that must never come to be.
+fn named_by(note: &Entry) -> impl Iterator<Item = &str> {
+    let words = note.body.split(|sign: char| sign.is_whitespace() || "`\"'(),;".contains(sign));
+    let words = words.map(|word| word.trim_end_matches(['.', ':']).trim_start_matches("./"));
+    let paths = note.triggers.paths.iter().filter(|_| note.triggers.guard.is_none());
+    let named = paths.map(String::as_str).chain(words.filter(|word| word.contains('/')));
+    named.filter(|word| looks_like_file(word))
+}
+
+/// `src/cart.ts`, but not `/etc/hosts.allow`, `../a.md`, `and/or`, `v1/2.0`, `.env` or `src/*.ts`.
+fn looks_like_file(word: &str) -> bool {
+    let is_plain = word.chars().all(|sign| sign.is_ascii_alphanumeric() || "/._-".contains(sign));
+    let name = word.rsplit('/').next().unwrap_or(word);
+    let Some((stem, extension)) = name.rsplit_once('.') else { return false };
+    is_plain
+        && !word.starts_with('/')
+        && !word.contains("..")
+        && !stem.is_empty()
+        && extension.len() <= LONGEST_EXTENSION
+        && extension.starts_with(char::is_alphabetic)
+}
+
+/// `example.com/app.js` and `Node.js/Next.js`, unless the project has such a folder.
+fn starts_with_host(root: &Path, path: &str) -> bool {
+    path.split_once('/').is_some_and(|(first, _)| {
+        first.trim_start_matches('.').contains('.') && !root.join(first).exists()
+    })
+}

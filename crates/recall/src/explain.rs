@@ -1,0 +1,92 @@
+//! Says in words what became of each entry that was considered, for `why`.
+
+use memkit_agent::{Event, EventKind};
+use memkit_core::{Env, Kind, text};
+use memkit_store::state::last_recall::{Explained, LastRecall};
+
+use crate::answer::Answer;
+use crate::pick::{Outcome, Pick, Reason};
+
+/// The outcome of an entry that the agent got.
+pub const SHOWN: &str = "shown";
+/// The record of a recall has no more entries than this.
+const MOST_RECORDED: usize = 20;
+/// The words that matched are looked for in this much of an entry.
+const SPELLED_UNITS: usize = 20_000;
+
+pub fn explained(pick: &Pick) -> Explained {
+    let entry = &pick.entry;
+    Explained {
+        source: entry.id.path.clone(),
+        line: entry.id.line(),
+        id: entry.id.to_string(),
+        kind: entry.kind,
+        title: entry.title.clone(),
+        score: if let Reason::Score { score, .. } = pick.reason { Some(score) } else { None },
+        guard: entry.triggers.guard,
+        outcome: outcome(pick).to_owned(),
+        reason: pick.reason.to_string(),
+    }
+}
+
+fn outcome(pick: &Pick) -> &'static str {
+    match pick.outcome {
+        Outcome::Shown | Outcome::Wanted => SHOWN,
+        Outcome::Named => "only named: no room",
+        Outcome::NoRoom => "no room",
+        Outcome::BelowGate => "below the gate",
+        Outcome::Outranked => "outranked",
+        Outcome::AlreadyShown => "already shown",
+        Outcome::NotFor => "not for this",
+    }
+}
+
+/// What to keep of an answer that recalled anything. A briefing is no recall.
+pub(crate) fn record(env: &Env, event: &Event, answer: &Answer) -> Option<LastRecall> {
+    let on = match event.kind {
+        EventKind::Start(_) | EventKind::SubagentStart => return None,
+        EventKind::Prompt(_) => "a prompt",
+        EventKind::BeforeTool(_) => "a tool call",
+        EventKind::AfterTool(_) => "the result of a tool call",
+        EventKind::Delegate(_) => "a subagent's task",
+        EventKind::Plan(_) => "a plan",
+    };
+    answer.shown().next()?;
+    let others = answer.picks.iter().filter(|pick| pick.outcome != Outcome::Shown);
+    Some(LastRecall {
+        time: env.now,
+        on: on.to_owned(),
+        tokens: answer.context.as_deref().map_or(0, text::tokens),
+        decision: answer.verdict.as_ref().map(|verdict| <&str>::from(verdict).to_owned()),
+        entries: answer.shown().chain(others).take(MOST_RECORDED).map(without_prompt).collect(),
+    })
+}
+
+/// Each word that matched is given as the entry spells it. A conversation's title is a prompt.
+fn without_prompt(pick: &Pick) -> Explained {
+    let mut explained = explained(pick);
+    let entry = &pick.entry;
+    if let Reason::Score { score, needed, words } = &pick.reason {
+        let own = [
+            &entry.title,
+            &entry.summary,
+            &entry.cues.join(" "),
+            &text::clip(&entry.body, SPELLED_UNITS),
+        ];
+        let own = own.map(|part| text::fold(part)).join(" ");
+        let words = words.iter().filter_map(|word| as_spelled_in(&own, word)).collect();
+        explained.reason = Reason::Score { score: *score, needed: *needed, words }.to_string();
+    }
+    if entry.kind == Kind::Conversation {
+        explained.title = pick.name();
+    }
+    explained
+}
+
+/// The longest start of `word` that `text` has: `migration` of `migrations`.
+fn as_spelled_in(text: &str, word: &str) -> Option<String> {
+    const LONGEST_ENDING: usize = 4;
+    let ends = word.char_indices().map(|(at, letter)| at + letter.len_utf8()).rev();
+    let mut starts = ends.take(LONGEST_ENDING + 1).map(|end| &word[..end]);
+    starts.find(|start| start.len() * 2 > word.len() && text.contains(start)).map(str::to_owned)
+}

@@ -1,0 +1,49 @@
+//! The latest recall in a project, for `why --last`. It holds nothing of the prompt but words that
+//! the recalled entries have too.
+
+use std::fs;
+use std::path::Path;
+
+use chrono::NaiveDateTime;
+use memkit_core::{Env, Guard, Kind};
+use serde::{Deserialize, Serialize};
+
+use crate::folders;
+
+pub(crate) const FILE: &str = "last-recall.json";
+
+#[derive(Serialize, Deserialize)]
+pub struct LastRecall {
+    pub time: NaiveDateTime,
+    /// Such as "a prompt".
+    pub on: String,
+    pub tokens: usize,
+    /// `ask` or `deny`, if a guard stopped the call.
+    pub decision: Option<String>,
+    pub entries: Vec<Explained>,
+}
+
+/// What became of an entry, and why. `why --json` prints this.
+#[derive(Serialize, Deserialize)]
+pub struct Explained {
+    pub source: String,
+    pub line: usize,
+    /// As commands take it.
+    pub id: String,
+    pub kind: Kind,
+    pub title: String,
+    pub score: Option<f32>,
+    pub guard: Option<Guard>,
+    pub outcome: String,
+    pub reason: String,
+}
+
+pub fn save(env: &Env, root: &Path, recall: &LastRecall) {
+    let json = serde_json::to_vec(recall).unwrap_or_default();
+    _ = fs::write(folders::state_folder(env, root).join(FILE), json);
+}
+
+pub fn load(env: &Env, root: &Path) -> Option<LastRecall> {
+    let file = folders::of_project(&env.state, root, folders::STATE).join(FILE);
+    serde_json::from_slice(&fs::read(file).ok()?).ok()
+}

@@ -1,0 +1,1 @@
+CREATE TABLE orders (id bigint PRIMARY KEY, total_pence bigint NOT NULL);

@@ -1,0 +1,5 @@
+"""An amount, in pence."""
+
+from typing import NewType
+
+Money = NewType("Money", int)

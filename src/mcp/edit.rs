@@ -1,0 +1,105 @@
+//! The arguments of the tool `edit`. A field's comment is its description in the tool's schema.
+
+use anyhow::{Result, bail, ensure};
+use memkit_core::{Selector, Triggers, When};
+use memkit_kit::ops::Guards;
+use memkit_kit::ops::edit::{Revision, Words};
+use rmcp::schemars;
+use serde::Deserialize;
+
+use super::arguments::Matching;
+
+#[derive(Deserialize, schemars::JsonSchema)]
+pub(super) struct Edit {
+    /// A source path, path:line, or words that match just one entry.
+    id: String,
+    /// A new title. A note's file is renamed.
+    title: Option<String>,
+    /// What it says. Its why and its how stay.
+    text: Option<String>,
+    why: Option<String>,
+    /// How to apply it.
+    how: Option<String>,
+    /// true makes it a standing rule, and false none.
+    always: Option<bool>,
+    /// For an open item: a date, or "friday".
+    due: Option<String>,
+    /// For a note: the last day on which it is recalled.
+    expires: Option<String>,
+    owner: Option<String>,
+    #[serde(flatten)]
+    matching: Matching,
+    #[serde(flatten)]
+    lists: Lists,
+}
+
+#[derive(Default, Deserialize, schemars::JsonSchema)]
+#[serde(default)]
+struct Lists {
+    /// Cues to add.
+    cues: Vec<String>,
+    /// Keywords to add.
+    keywords: Vec<String>,
+    drop_cues: Vec<String>,
+    drop_keywords: Vec<String>,
+    drop_paths: Vec<String>,
+    drop_commands: Vec<String>,
+    /// Prompts that brought it up wrongly. Those like them no longer will.
+    not_for: Vec<String>,
+    /// Parts to take off: why, how, due, expires, owner or `not_for`.
+    remove: Vec<String>,
+}
+
+impl Edit {
+    pub(super) fn into_revision(self) -> Result<(Selector, Revision)> {
+        let Self { matching: Matching { paths, commands }, lists, .. } = self;
+        // Models fill the arguments that they have no use for with empty texts.
+        let [title, text, why, how, due, expires, owner] =
+            [self.title, self.text, self.why, self.how, self.due, self.expires, self.owner]
+                .map(|value| value.filter(|words| !words.trim().is_empty()));
+        let when = |cues, keywords, paths, commands| When {
+            cues,
+            triggers: Triggers { keywords, paths, commands, ..Triggers::default() },
+        };
+        let mut revision = Revision {
+            words: Words { title, text, why, how, description: None },
+            added: when(lists.cues, lists.keywords, paths, commands),
+            dropped: when(
+                lists.drop_cues,
+                lists.drop_keywords,
+                lists.drop_paths,
+                lists.drop_commands,
+            ),
+            always: self.always,
+            due,
+            expires,
+            owner,
+            not_for: lists.not_for,
+            guards: Guards::MustStay,
+            ..Revision::default()
+        };
+
+        for part in &lists.remove {
+            take_off(&mut revision, part)?;
+        }
+        ensure!(!revision.is_empty(), "nothing was written: give a part to change, such as `text`");
+        Ok((Selector::new(&self.id), revision))
+    }
+}
+
+fn take_off(revision: &mut Revision, part: &str) -> Result<()> {
+    let nothing = Some(String::new());
+    match part {
+        "why" => revision.words.why = nothing,
+        "how" => revision.words.how = nothing,
+        "due" => revision.due = nothing,
+        "expires" => revision.expires = nothing,
+        "owner" => revision.owner = nothing,
+        "not_for" => revision.drops_not_for = true,
+        _ => bail!(
+            "nothing was written: `remove` takes why, how, due, expires, owner and not_for, not \
+            `{part}`"
+        ),
+    }
+    Ok(())
+}
