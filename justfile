@@ -14,11 +14,12 @@ e2e *arguments:
 ci:
     .ci/run
 
-# Run the benchmarks (needs hyperfine and GNU time). With `data`, a folder with conversations/, packs/ and locomo/, score quality too
+# Run the benchmarks (needs hyperfine, GNU time and Chromium). With `data`, a folder with conversations/, packs/ and locomo/, score quality too
 bench data="../shared/data":
     cargo build --release --locked
     python3 bench/hook.py
     python3 bench/growth.py
+    python3 bench/review.py
     python3 bench/sessions.py
     if [ -d "{{ data }}/packs" ]; then python3 bench/quality.py "{{ data }}/packs"; fi
     if [ -d "{{ data }}/conversations" ]; then python3 bench/conversations.py "{{ data }}/conversations"; fi
