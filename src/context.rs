@@ -36,9 +36,8 @@ pub(crate) enum Target {
 }
 
 /// Whether the user approved a change, so that it was written.
-#[derive(PartialEq)]
-pub(crate) enum Approved {
-    Written,
+pub(crate) enum Approved<T> {
+    Written(T),
     DryRun,
 }
 
@@ -139,7 +138,7 @@ impl Context {
         approval: Approval,
         notes: &str,
         operation: impl Fn(&Kit, &mut Transaction) -> Result<T>,
-    ) -> Result<Approved> {
+    ) -> Result<Approved<T>> {
         if !approval.yes && !approval.dry_run.is_on() {
             return self.ask_and_write(notes, operation);
         }
@@ -152,7 +151,7 @@ impl Context {
             return Ok(Approved::DryRun);
         }
         output::line(&outcome.to_string());
-        Ok(Approved::Written)
+        Ok(Approved::Written(outcome))
     }
 
     /// No lock is held while the user thinks, so a file may change meanwhile.
@@ -160,7 +159,7 @@ impl Context {
         &self,
         notes: &str,
         operation: impl Fn(&Kit, &mut Transaction) -> Result<T>,
-    ) -> Result<Approved> {
+    ) -> Result<Approved<T>> {
         loop {
             let (outcome, plan) = output::busy("Working", || self.kit().preview(&operation))?;
             output::diff(&plan.changes());
@@ -170,7 +169,7 @@ impl Context {
             match self.kit().commit(&plan) {
                 Ok(()) => {
                     output::line(&outcome.to_string());
-                    return Ok(Approved::Written);
+                    return Ok(Approved::Written(outcome));
                 }
                 Err(CommitError::Outdated) => {
                     output::warn("a file has changed meanwhile, so this is what would be written:");

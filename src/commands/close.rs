@@ -54,7 +54,7 @@ impl Args {
         let approved = context.write_approved(approval, &notes, |kit, transaction| {
             close::close(kit, transaction, &closing, known)
         })?;
-        if approved == Approved::Written {
+        if let Approved::Written(_) = approved {
             close::adopt_handoff(&kit);
         }
         Ok(())

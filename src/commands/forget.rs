@@ -1,7 +1,5 @@
 //! `memkit forget`.
 
-use std::cell::RefCell;
-
 use anyhow::Result;
 use memkit_core::Selector;
 use memkit_kit::Kit;
@@ -10,6 +8,7 @@ use memkit_pack::transaction::Transaction;
 
 use crate::arguments::Approval;
 use crate::context::{Approved, Context};
+use crate::output;
 
 const WARNING: &str = "A purge can't be undone, and git's history may still have the text.\n";
 
@@ -38,21 +37,31 @@ impl Args {
             });
         }
 
-        let latest = RefCell::new(None);
-        let is_asked = !self.approval.yes || self.approval.dry_run.is_on();
-        let operation = |kit: &Kit, transaction: &mut Transaction| {
-            let purged = purge::purge(kit, transaction, &selector)?;
-            latest.replace(Some(purged.clone()));
-            Ok(purged)
-        };
+        let outcome = self.purge(context, &selector);
+        let is_approved = self.approval.yes && !self.approval.dry_run.is_on();
+        if outcome.is_err() && is_approved && purge::erase_undone(&context.kit(), selector.as_str())
+        {
+            output::line(
+                "No one entry has that, but a change that was undone did. It is erased from the \
+                undo journal.",
+            );
+            return Ok(());
+        }
+        outcome
+    }
+
+    fn purge(&self, context: &Context, selector: &Selector) -> Result<()> {
+        let Approval { yes, dry_run } = self.approval;
+        let operation =
+            |kit: &Kit, transaction: &mut Transaction| purge::purge(kit, transaction, selector);
         // Once it is approved, the text isn't printed again.
-        let approved = if is_asked {
+        if yes && !dry_run.is_on() {
+            let purged = context.edit(dry_run, operation)?.outcome;
+            purge::erase_traces(&context.kit(), &purged);
+            output::line(&purged.to_string());
+        } else if let Approved::Written(purged) =
             context.write_approved(self.approval, WARNING, operation)?
-        } else {
-            context.write(self.approval.dry_run, operation)?;
-            Approved::Written
-        };
-        if let (Approved::Written, Some(purged)) = (approved, latest.take()) {
+        {
             purge::erase_traces(&context.kit(), &purged);
         }
         Ok(())

@@ -69,7 +69,8 @@ mod examples {
 
     fn pages() -> Vec<PathBuf> {
         let docs = source("docs").read_dir().unwrap();
-        docs.map(|page| page.unwrap().path()).chain([source("README.md")]).collect()
+        let files = docs.map(|page| page.unwrap().path()).chain([source("README.md")]);
+        files.filter(|file| file.extension().unwrap() == "md").collect()
     }
 
     fn examples(page: &Path) -> Vec<Example> {

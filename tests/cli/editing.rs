@@ -46,6 +46,8 @@ fn an_item_keeps_the_form_that_it_was_written_in() {
         ("1. Call Sam\n   - Due: 2027-01-15\n", "--no-due --text 'Call Al'", "1. Call Al\n"),
         ("- [x] Call Sam (done: yes)\n", "--title 'Ring Al'", "- [x] Ring Al (done: yes)\n"),
         ("- [ ] Call Sam\n", "--text 'Ask (owner: Al)'", "- [ ] \"Ask (owner: Al)\"\n"),
+        ("- [ ] Call Sam by 2027-01-15\n", "--text Ring", "- [ ] Ring (due: 2027-01-15)\n"),
+        ("- [ ] Call Sam\n  Note: early\n", "--text Ring", "- [ ] Ring\n  Note: early\n"),
         ("- [ ] Call Sam\n  - [ ] Dial\n", "--text 'Call Al'", "- [ ] Call Al\n  - [ ] Dial\n"),
         (
             "| Task | Owner |\n|---|---|\n| Call Sam | Kim |\n",
@@ -64,7 +66,7 @@ fn an_item_keeps_the_form_that_it_was_written_in() {
 fn a_hand_kept_note_changes_only_where_it_must() {
     let sandbox = Sandbox::new();
     let note = "---\ntags:\n  - a\n  - b\nauthor: Sam # me\n---\n# Ports\n\n\
-        Staging is on 5433.\n\n## Why\n\nIt was free.\n";
+        Staging is on 5433.\n\n## Runbook\n\nRestart.\n\n## Why\n\nIt was free.\n";
     sandbox.write("memory/ports.md", note.replace('\n', "\r\n"));
     sandbox.write("memory/MEMORY.md", "* [Ports](ports.md): when you connect\n");
     sandbox.ok("edit ports --text 'Staging is on 6543.' --drop-cue a");

@@ -120,3 +120,56 @@ fn a_note_whose_file_is_gone_says_so() {
         assert_has(recalled.context(), r#" stale="src/total.py is gone">"#);
     }
 }
+
+#[test]
+fn a_file_that_need_not_be_there_makes_no_note_stale() {
+    for (text, is_stale) in [
+        ("See `src/a.py:42`.", true),
+        ("It builds dist/bundle.js.", false),
+        ("Never create src/index.ts.", false),
+        ("Use docs/YYYY-MM-DD.md and node_modules/a/b.js.", false),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write(".gitignore", "dist/\n");
+        sandbox.ok(&format!("{NOTE} --text '{text}'"));
+        assert_eq!(
+            sandbox.ask("change the invoices").context().contains("stale"),
+            is_stale,
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn a_purge_finds_what_was_forgotten_or_undone_by_its_text() {
+    for first in ["forget gerbil", "undo"] {
+        let sandbox = Sandbox::new();
+        sandbox.ok("note Health --text 'Allergic to a gerbil.' --why care");
+        sandbox.ok(first);
+        sandbox.ok("forget gerbil --purge --yes");
+        assert_lacks(&(text_under(&sandbox.root) + &text_under(&sandbox.home)), "gerbil");
+    }
+}
+
+#[test]
+fn a_line_that_mentions_another_note_stays_whole_or_goes_whole() {
+    for (forgotten, expected) in [("width", ""), ("tabs", "- [Width](width.md) — unlike Tabs\n")]
+    {
+        let sandbox = Sandbox::new();
+        sandbox.write("memory/MEMORY.md", "- [Width](width.md) — unlike [Tabs](tabs.md)\n");
+        sandbox.write("memory/width.md", "A\n");
+        sandbox.write("memory/tabs.md", "B\n");
+        sandbox.ok(&format!("forget {forgotten}.md"));
+        assert_eq!(sandbox.read("memory/MEMORY.md"), expected);
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_clone_cannot_have_its_notes_archived_among_the_users() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("--global note Mine --why mine");
+    sandbox.ok(NOTE);
+    sandbox.symlink("memory/archive", sandbox.own("memory"));
+    assert_has(&sandbox.run("forget zebulon").err, "outside the repository");
+}

@@ -109,10 +109,12 @@ fn edit_and_forget_leave_guards_alone_and_purge_nothing() {
     let sandbox = Sandbox::new();
     sandbox.ok("note 'No pushing' --why risk --command 'git push' --path a --guard deny");
     sandbox.ok("note 'Use yarn' --why speed");
+    sandbox.write("WAITING.md", "- [ ] Before running `make nuke`, ask. (guard: deny)\n");
     let before = sandbox.files();
     let mut client = Client::start(&sandbox);
     for (tool, arguments) in [
         ("forget", json!({"id": "pushing"})),
+        ("edit", json!({"id": "nuke", "text": "Before running `make all`, ask."})),
         ("forget", json!({"id": "yarn", "purge": true})),
         ("edit", json!({"id": "pushing", "guard": "once"})),
         ("edit", json!({"id": "pushing", "remove": ["guard"]})),
@@ -125,6 +127,6 @@ fn edit_and_forget_leave_guards_alone_and_purge_nothing() {
 
     client.call("edit", json!({"id": "pushing", "title": "Never push", "why": "", "cues": "ship"}));
     client.call("forget", json!({"id": "yarn"}));
-    assert_eq!(sandbox.column("list", "body"), ["Never push\n\n**Why:** risk"]);
+    assert_eq!(sandbox.column("list --kind note", "body"), ["Never push\n\n**Why:** risk"]);
     assert_eq!(sandbox.bash("git push").decision(), Some("deny"));
 }

@@ -170,6 +170,13 @@ impl Entry {
         [&self.body, &self.summary].into_iter().find(|text| !text.is_empty()).unwrap_or(&self.title)
     }
 
+    /// Every word that may find it.
+    pub fn all_words(&self) -> String {
+        let Self { title, summary, body, cues, triggers, .. } = self;
+        let parts = [title, summary, body].into_iter().chain(cues).chain(&triggers.keywords);
+        parts.map(String::as_str).collect::<Vec<_>>().join("\n")
+    }
+
     pub fn fingerprint(&self) -> Fingerprint {
         self.fingerprint_under(&self.group)
     }

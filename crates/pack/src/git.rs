@@ -41,6 +41,15 @@ impl Checkout {
         self.top.parent().filter(|_| is_part)
     }
 
+    pub(crate) fn common(&self) -> &Path {
+        &self.common
+    }
+
+    /// The rules for ignoring files that belong to this clone alone.
+    pub fn exclude(&self) -> PathBuf {
+        self.common.join("info/exclude")
+    }
+
     /// Git's list of the files that it tracks in the working tree in use.
     pub(crate) fn index(&self) -> PathBuf {
         let dot_git = self.top.join(".git");

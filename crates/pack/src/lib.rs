@@ -15,6 +15,7 @@ pub mod catalog;
 pub mod format;
 mod git;
 pub mod handoff;
+pub mod ignored;
 pub mod layout;
 mod listing;
 mod pack;

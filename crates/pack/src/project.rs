@@ -8,6 +8,7 @@ use memkit_core::paths::{self, Fence};
 use memkit_core::{Env, Problem, SourceId};
 
 use crate::git::Checkout;
+use crate::ignored::IgnoreFiles;
 use crate::listing::Listing;
 use crate::pack::{self, Pack};
 use crate::site::Site;
@@ -192,6 +193,13 @@ impl Project {
     /// The top of the working tree in use, or with no repository the project's root.
     pub fn top(&self) -> &Path {
         self.checkout.as_ref().map_or(&self.root, |checkout| &checkout.top)
+    }
+
+    /// What says which files git ignores in the working tree that has the root.
+    pub fn ignore_files(&self, env: &Env) -> IgnoreFiles {
+        let checkout = self.checkout.as_ref();
+        let top = checkout.and_then(|checkout| checkout.top_of(&self.root));
+        IgnoreFiles::new(env, top.unwrap_or(&self.root), checkout)
     }
 
     /// The project's root in the working tree in use, which differs from `root` where a worktree

@@ -6,7 +6,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use memchr::memmem;
-use memkit_core::{Entry, SourceId, disk, limits};
+use memkit_core::{Entry, Env, SourceId, disk, limits};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::project::Project;
@@ -26,6 +26,7 @@ pub enum Patience {
 
 /// Nothing is read until a file is missing from its place.
 pub struct Tree<'a> {
+    env: &'a Env,
     project: &'a Project,
     patience: Patience,
     walk: OnceCell<Walk>,
@@ -38,8 +39,8 @@ struct Walk {
 }
 
 impl<'a> Tree<'a> {
-    pub fn of(project: &'a Project, patience: Patience) -> Self {
-        Self { project, patience, walk: OnceCell::new(), git_index: OnceCell::new() }
+    pub fn of(env: &'a Env, project: &'a Project, patience: Patience) -> Self {
+        Self { env, project, patience, walk: OnceCell::new(), git_index: OnceCell::new() }
     }
 
     /// The files that a fact about this project names, in its text or as its paths, and that the
@@ -54,8 +55,14 @@ impl<'a> Tree<'a> {
             !starts_with_host(&root, file)
                 && !root.join(file).exists()
                 && !beside.join(file).exists()
+                && !self.is_ignored(file)
                 && !self.may_have_deeper(file)
         })
+    }
+
+    /// What a build makes comes and goes.
+    fn is_ignored(&self, file: &str) -> bool {
+        self.project.ignore_files(self.env).open().has_file(&self.project.root.join(file))
     }
 
     /// A note may leave out the start of a path: `src/App.tsx` for `frontend/src/App.tsx`.
@@ -92,13 +99,30 @@ impl Walk {
     }
 }
 
-/// A guard may well be on a file that must never come to be.
+/// A guard, and a line such as `Never create src/index.ts`, are about a file that must not be.
 fn named_by(note: &Entry) -> impl Iterator<Item = &str> {
-    let words = note.body.split(|sign: char| sign.is_whitespace() || "`\"'(),;".contains(sign));
-    let words = words.map(|word| word.trim_end_matches(['.', ':']).trim_start_matches("./"));
+    const FORBIDDING: [&str; 3] = ["never ", "don't ", "do not "];
+    let forbids = |line: &&str| {
+        let line = line.to_lowercase();
+        FORBIDDING
+            .iter()
+            .any(|no| ["create", "add"].iter().any(|verb| line.contains(&format!("{no}{verb}"))))
+    };
+    let lines =
+        note.body.lines().filter(|line| line.contains('/')).filter(move |line| !forbids(line));
+    let words = lines.flat_map(|line| {
+        line.split(|sign: char| sign.is_whitespace() || "`\"'(),;".contains(sign))
+    });
+    // `./src/a.py:42.`
+    let words = words
+        .filter_map(|word| word.split(':').next())
+        .map(|word| word.trim_end_matches('.').trim_start_matches("./"));
     let paths = note.triggers.paths.iter().filter(|_| note.triggers.guard.is_none());
     let named = paths.map(String::as_str).chain(words.filter(|word| word.contains('/')));
-    named.filter(|word| looks_like_file(word))
+    let is_ours = |word: &&str| !word.split('/').any(|part| SKIPPED.contains(&part));
+    let is_pattern =
+        |word: &&str| ["YYYY", "NNN", "XXX", "path/to/"].iter().any(|blank| word.contains(blank));
+    named.filter(move |word| looks_like_file(word) && is_ours(word) && !is_pattern(word))
 }
 
 /// `src/cart.ts`, but not `/etc/hosts.allow`, `../a.md`, `and/or`, `v1/2.0`, `.env` or `src/*.ts`.

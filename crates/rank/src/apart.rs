@@ -9,15 +9,11 @@ use crate::query::{Purpose, Query, Term};
 /// So few, and out of order, they tell the subject and not what was said.
 const MOST_WORDS: usize = 6;
 
-/// The rarest words of `prompt` that `note` lacks, sorted, with spaces between them.
-pub fn words(prompt: &str, note: &str) -> String {
-    let mut analyzer = Analyzer::default();
-    let tokens = analyzer.analyze(note).tokens;
-    let known: HashSet<&str> = tokens.iter().map(|token| analyzer.name(token.term)).collect();
-
+/// The rarest words of `prompt` that `note` lacks, sorted. Where the two have more than one word in
+/// common, their number follows: `apt debian +2`. `None` if no word sets the prompt apart.
+pub fn words(prompt: &str, note: &str) -> Option<String> {
     let query = Query::with_purpose(prompt, Purpose::Prompt);
-    let mut apart: Vec<&Term> =
-        query.terms.iter().filter(|term| !known.contains(&*term.text)).collect();
+    let (shared, mut apart) = shared_and_apart(&query, note);
     apart.retain(|term| term.word().chars().all(char::is_alphabetic));
     if apart.iter().any(|term| !term.discount.is_plain()) {
         apart.retain(|term| !term.discount.is_plain());
@@ -26,20 +22,35 @@ pub fn words(prompt: &str, note: &str) -> String {
 
     let mut words: Vec<&str> = apart.iter().take(MOST_WORDS).map(|term| term.word()).collect();
     words.sort_unstable();
-    words.join(" ")
+    let count = if shared.len() > 1 { format!(" +{}", shared.len()) } else { String::new() };
+    (!words.is_empty()).then(|| words.join(" ") + &count)
 }
 
-/// Whether `prompt` is like the one that gave `words`. It is if it has most of them, or if those
-/// that it has outweigh the words that it has `in_common` with the note.
-pub fn is_like(prompt: &Query, words: &str, in_common: &[String]) -> bool {
+/// Whether `prompt` is like the one that gave `words`. It is if it has most of them, or enough to
+/// outweigh what it shares with `note`. But each word that it shares beyond what that prompt did
+/// makes up for one of them.
+pub fn is_like(prompt: &Query, words: &str, note: &str) -> bool {
+    let counted =
+        words.rsplit_once(" +").and_then(|(words, count)| Some((words, count.parse().ok()?)));
+    let (words, shared_then): (&str, usize) = counted.unwrap_or((words, 1));
     let apart = Query::with_purpose(words, Purpose::Prompt).terms;
     let is_said = |term: &&Term| prompt.terms.iter().any(|own| own.text == term.text);
     let said: Vec<&Term> = apart.iter().filter(is_said).collect();
-    let shared = Query::with_purpose(&in_common.join(" "), Purpose::Prompt).terms;
+    if said.is_empty() {
+        return false;
+    }
 
-    let against: f32 = said.iter().map(|term| term.discount.body).sum();
-    let in_favour: f32 = shared.iter().map(|term| term.discount.body).sum();
-    !said.is_empty() && (said.len() * 2 > apart.len() || against >= in_favour)
+    let (shared, _) = shared_and_apart(prompt, note);
+    let weight = |terms: &[&Term]| terms.iter().map(|term| term.discount.body).sum::<f32>();
+    shared.len() < shared_then.saturating_add(said.len())
+        && (said.len() * 2 > apart.len() || weight(&said) >= weight(&shared))
+}
+
+fn shared_and_apart<'a>(prompt: &'a Query, note: &str) -> (Vec<&'a Term>, Vec<&'a Term>) {
+    let mut analyzer = Analyzer::default();
+    let terms = analyzer.distinct_terms(note);
+    let known: HashSet<&str> = terms.into_iter().map(|term| analyzer.name(term)).collect();
+    prompt.terms.iter().partition(|term| known.contains(&*term.text))
 }
 
 #[cfg(test)]
@@ -48,18 +59,19 @@ mod tests {
 
     #[test]
     fn prompts_on_the_other_subject_are_alike() {
+        const BIRDS: &str = "write a blog article about bird migrations in Norway";
         let note = "Migrations need a backup of the database";
-        let words = words("write a blog article about bird migrations in Norway", note);
-        assert_eq!(words, "article bird blog norway");
-        for (prompt, in_common, expected) in [
-            ("another article on the migration of birds", &["migration"][..], true),
-            ("when do birds start their migration?", &["migration"], true),
-            ("run the migrations", &["migrations"], false),
-            ("back up the blog database before the migration", &["database", "migration"], false),
+        assert_eq!(words(BIRDS, note).unwrap(), "article bird blog norway");
+        for (wrong, prompt, expected) in [
+            (BIRDS, "another article on the migration of birds", true),
+            (BIRDS, "when do birds start their migration?", true),
+            (BIRDS, "run the migrations", false),
+            (BIRDS, "back up the blog database before the migration", false),
+            ("database migration docs", "database migration docs", true),
+            ("migration docs", "a backup before the migration, as in the docs", false),
         ] {
-            let in_common: Vec<String> = in_common.iter().map(ToString::to_string).collect();
             let query = Query::with_purpose(prompt, Purpose::Prompt);
-            assert_eq!(is_like(&query, &words, &in_common), expected, "{prompt}");
+            assert_eq!(is_like(&query, &words(wrong, note).unwrap(), note), expected, "{prompt}");
         }
     }
 }

@@ -35,7 +35,7 @@ impl<'a> Delivery<'a> {
         Self {
             now: session.prompts,
             context: session.context(subagent),
-            tree: Tree::of(store.project, Patience::Hook),
+            tree: Tree::of(store.env, store.project, Patience::Hook),
             envelope: Envelope::new(budget),
             picks: Vec::new(),
         }

@@ -37,14 +37,12 @@ impl<'a> Text<'a> {
 pub(crate) fn offer(store: &Store, delivery: &mut Delivery, text: Text) {
     let most_shown = store.project.config.max_entries;
     let query = LazyCell::new(|| Query::with_purpose(text.words, text.purpose));
-    let is_not_for = |entry: &Entry, in_common: &[String]| {
-        entry.not_for.iter().any(|words| apart::is_like(&query, words, in_common))
+    let is_not_for = |entry: &Entry| {
+        entry.not_for.iter().any(|words| apart::is_like(&query, words, &entry.all_words()))
     };
     let mut fired = fired(store, text);
-    for pick in &mut fired {
-        if let Reason::Keyword(words) | Reason::Condition(words) = &pick.reason
-            && is_not_for(&pick.entry, std::slice::from_ref(words))
-        {
+    for pick in fired.iter_mut().filter(|pick| !matches!(pick.reason, Reason::Date(_))) {
+        if is_not_for(&pick.entry) {
             pick.outcome = Outcome::NotFor;
         }
     }
@@ -52,7 +50,7 @@ pub(crate) fn offer(store: &Store, delivery: &mut Delivery, text: Text) {
     let search = Search { purpose: text.purpose, ..Search::recallable(text.words, most) };
     let Ranking { mut entries, focus } = store.search(&search);
 
-    let barred = entries.extract_if(.., |one| is_not_for(&one.entry, &one.words)).collect();
+    let barred = entries.extract_if(.., |one| is_not_for(&one.entry)).collect();
     let mut barred = Pick::of_ranked(barred, |_| text.gate.threshold, usize::MAX);
     barred.retain(|pick| pick.outcome == Outcome::Wanted && !pick::has_copy(&fired, &pick.entry));
     for pick in &mut barred {

@@ -30,7 +30,7 @@ pub(super) fn check(pack: &Pack, store: &Store, catalog: &Catalog, report: &mut 
         report.add(Check::Duplicate, Problem::at(&facts[copy].id, message, "merge them into one"));
     }
     for entry in catalog.entries.iter().filter(|entry| entry.status == Status::Superseded) {
-        check_successor(catalog, entry, report);
+        check_successor(pack, catalog, entry, report);
     }
 }
 
@@ -84,13 +84,14 @@ fn check_reason(fact: &Entry, report: &mut Report) {
     }
 }
 
-fn check_successor(catalog: &Catalog, entry: &Entry, report: &mut Report) {
+fn check_successor(pack: &Pack, catalog: &Catalog, entry: &Entry, report: &mut Report) {
     // A bare word may be a remark, and not a file's name.
     let names_file = entry.superseded_by.as_deref().is_some_and(|name| name.ends_with(".md"));
     if names_file
         && catalog.file_of(entry).format == Format::Note
         && let Some(Link::File(successor)) = Link::to_successor(entry)
         && !catalog.files.contains_key(&successor)
+        && !pack.has_archived(&successor)
     {
         let message = format!("is superseded by {successor}, which doesn't exist");
         report.add(Check::DeadLink, Problem::at(&entry.id, message, "correct `superseded_by`"));

@@ -22,7 +22,7 @@ pub(super) fn check(kit: &Kit, catalog: &Catalog, report: &mut Report) {
     let notes = catalog.entries.iter().filter(|entry| {
         entry.is_fact() && !entry.is_over() && !entry.id.path.to_lowercase().ends_with("memory.md")
     });
-    let tree = Tree::of(kit.project, Patience::Command);
+    let tree = Tree::of(kit.env, kit.project, Patience::Command);
     let mut missing: Vec<Missing> =
         notes.filter_map(|note| first_missing(kit, &tree, note)).collect();
 

@@ -7,7 +7,7 @@ use memkit_core::{Entry, EntryId, Selector, text};
 use memkit_pack::catalog::Catalog;
 use memkit_pack::transaction::{Kept, Transaction};
 
-use super::reach::{self, Guards, Reach};
+use super::reach::{self, Guards};
 use crate::kit::Kit;
 
 #[derive(Debug)]
@@ -24,13 +24,9 @@ pub fn forget(
     selector: &Selector,
     guards: Guards,
 ) -> Result<Forgotten> {
-    let reach = Reach::open(kit, transaction);
-    let catalog = reach.entries(transaction);
-    let entry = reach::select(kit, &catalog, selector)?;
-    guards.check(entry, "remove")?;
-
-    transaction.use_archive(reach.archive_of(entry, &catalog.file_of(entry).path));
-    let archived_in = move_to_archive(kit, transaction, &catalog, entry)?;
+    let (catalog, entry, _) = reach::find(kit, transaction, selector)?;
+    guards.check(&entry, "remove")?;
+    let archived_in = move_to_archive(kit, transaction, &catalog, &entry)?;
     transaction.describe("forget", &entry.title);
     Ok(Forgotten { id: entry.id.clone(), title: text::clip(&entry.title, 70), archived_in })
 }

@@ -7,12 +7,14 @@ use std::path::PathBuf;
 use anyhow::Result;
 use memkit_core::selector::Form;
 use memkit_core::{Entry, EntryId, Kind, Selector, paths, text};
-use memkit_pack::catalog::Catalog;
+use memkit_pack::Source;
+use memkit_pack::catalog::{Catalog, Wanted};
 use memkit_pack::format::{self, note};
 use memkit_pack::transaction::{Journal, Kept, Transaction};
 use memkit_store::state::{activity, traces};
 
-use super::reach::{self, Reach};
+use super::reach::{self, Place};
+use super::undo;
 use crate::kit::Kit;
 
 /// The reply names this many of the entries that still speak of it.
@@ -31,9 +33,18 @@ pub struct Purged {
 
 /// Once this is written, call [`erase_traces`].
 pub fn purge(kit: &Kit, transaction: &mut Transaction, selector: &Selector) -> Result<Purged> {
-    let reach = Reach::open(kit, transaction);
-    let mut catalog = reach.all_entries(transaction);
-    let entry = select(kit, &catalog, selector)?.clone();
+    let places = Place::all(kit);
+    let sources: Vec<Source> = places.iter().flat_map(Place::sources).collect();
+    let all = transaction.entries_also(&sources, Wanted::Everything);
+    let named = select(kit, &all, selector)?;
+    // Words may fit a note's line in the archive better than the note.
+    let note =
+        format::note_named_by(named).filter(|_| is_archived(named) && !named.id.is_whole_file());
+    let entry =
+        all.entries.iter().find(|one| Some(&one.id.path) == note.as_ref()).unwrap_or(named).clone();
+    let place = Place::of(places, &all, &entry);
+    place.enter(transaction);
+    let mut catalog = transaction.entries_also(&place.sources(), Wanted::Everything);
 
     let mut files = HashSet::new();
     let mut next = Some(entry.clone());
@@ -44,7 +55,7 @@ pub fn purge(kit: &Kit, transaction: &mut Transaction, selector: &Selector) -> R
             transaction.unlist_keeping(&catalog, |note| note == copy.id.path, Kept::Nothing)?;
         }
         transaction.edit(&catalog, &copy)?.remove()?;
-        catalog = reach.all_entries(transaction);
+        catalog = transaction.entries_also(&place.sources(), Wanted::Everything);
         next = catalog.entries.iter().find(|one| is_archived_copy(one, &entry)).cloned();
     }
 
@@ -56,7 +67,8 @@ pub fn purge(kit: &Kit, transaction: &mut Transaction, selector: &Selector) -> R
     transaction.describe("forget --purge", "");
     let mentions = catalog.entries.iter().filter(|other| mentions(other, &entry));
     let mentions = mentions.map(|other| other.id.clone()).take(MOST_MENTIONS).collect();
-    let labels = catalog.entries.iter().map(activity::label).collect();
+    let elsewhere = all.entries.iter().filter(|other| other.id != entry.id && !is_archived(other));
+    let labels = elsewhere.map(activity::label).collect();
     Ok(Purged { entry, files, labels, mentions })
 }
 
@@ -110,13 +122,31 @@ pub fn erase_traces(kit: &Kit, purged: &Purged) {
     }
     let own = activity::label(&purged.entry);
     traces::erase(kit.env, |label| label == own && !purged.labels.contains(label));
-    // It may have been logged under other names, and those can't be told from any that are gone.
+    scrub_log(kit, &purged.labels);
+}
+
+/// Erases from the journal the changes that wrote `words` and were undone, so that no entry has
+/// them. Returns whether there were any.
+pub fn erase_undone(kit: &Kit, words: &str) -> bool {
+    let history = undo::history(kit);
+    let undone = history.operations.iter().filter(|one| history.is_undone(one));
+    let files: HashSet<PathBuf> = undone.flat_map(|one| one.files_given(words)).collect();
+    if files.is_empty() {
+        return false;
+    }
+    kit.journal().erase(files);
+    traces::erase(kit.env, |_| false);
+    scrub_log(kit, &HashSet::new());
+    true
+}
+
+/// It may have been logged under other names, and those can't be told from any that are gone.
+fn scrub_log(kit: &Kit, labels_in_use: &HashSet<String>) {
+    let root = &kit.project.root;
     let is_gone = |label: &str| {
-        label.contains(".md")
-            && !purged.labels.contains(label)
-            && !kit.project.root.join(label).exists()
+        label.contains(".md") && !labels_in_use.contains(label) && !root.join(label).exists()
     };
-    activity::scrub_project(kit.env, &kit.project.root, is_gone);
+    activity::scrub_project(kit.env, root, is_gone);
 }
 
 impl fmt::Display for Purged {

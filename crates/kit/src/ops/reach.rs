@@ -1,14 +1,14 @@
 //! The entries that `edit` and `forget` can change: the pack's, the global pack's, and the agent's
 //! own notes.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
 use memkit_core::selector::Form;
 use memkit_core::{Entry, Selector, Sought, SourceId, paths};
 use memkit_pack::catalog::{Catalog, Wanted};
 use memkit_pack::transaction::Transaction;
-use memkit_pack::{ARCHIVE, Source};
+use memkit_pack::{ARCHIVE, Pack, Source};
 use memkit_store::client;
 
 use crate::kit::Kit;
@@ -24,52 +24,83 @@ pub enum Guards {
     MustStay,
 }
 
-pub(super) struct Reach {
-    /// The sources besides the pack.
-    pub others: Vec<Source>,
-    /// The folder of each of those, and its archive.
-    places: Vec<(PathBuf, Source)>,
-    own_archive: Source,
+/// A source that can be changed, and its archive.
+#[derive(Clone)]
+pub(super) struct Place {
+    /// `None` for the pack, which a transaction always has.
+    source: Option<Source>,
+    folder: PathBuf,
+    archive: Source,
+    pub archive_folder: PathBuf,
 }
 
-impl Reach {
-    pub(super) fn open(kit: &Kit, transaction: &mut Transaction) -> Self {
+impl Place {
+    /// The pack's is the last.
+    pub(super) fn all(kit: &Kit) -> Vec<Self> {
+        let of_pack = |source, pack: &Pack| Self {
+            source,
+            folder: pack.site().root.clone(),
+            archive: Source::of_archive(pack),
+            archive_folder: pack.archive(),
+        };
         let folders = client::searched_memory(kit.env, kit.project);
-        let mut others = kit.project.agent_sources(&folders);
-        let mut places: Vec<(PathBuf, Source)> = Vec::new();
-        for (folder, source) in folders.into_iter().zip(&others) {
-            let archive = source.archived_in(folder.join(ARCHIVE));
-            places.push((folder, archive));
+        let mut all = Vec::new();
+        for (source, folder) in kit.project.agent_sources(&folders).into_iter().zip(folders) {
+            let archive_folder = folder.join(ARCHIVE);
+            let archive = source.archived_in(archive_folder.clone());
+            all.push(Self { source: Some(source), folder, archive, archive_folder });
         }
-        if let Some(global) = kit.project.global_pack(kit.env) {
-            others.push(Source::of_pack(SourceId::Global, &global));
-            places.push((global.site().root.clone(), Source::of_archive(&global)));
+        let global = kit.project.global_pack(kit.env);
+        all.extend(
+            global.map(|pack| of_pack(Some(Source::of_pack(SourceId::Global, &pack)), &pack)),
+        );
+        all.push(of_pack(None, kit.project.pack_or_default()));
+        all
+    }
+
+    /// The one of `all` that has `entry`, which is in `catalog`.
+    pub(super) fn of(mut all: Vec<Self>, catalog: &Catalog, entry: &Entry) -> Self {
+        let file = &catalog.file_of(entry).path;
+        let has_it =
+            |place: &Self| entry.id.source != SourceId::Project && file.starts_with(&place.folder);
+        all.swap_remove(all.iter().position(has_it).unwrap_or(all.len() - 1))
+    }
+
+    /// Lets `transaction` change its files, and has what is archived stay with them. The pack's own
+    /// files must never get this reach: a clone could have made one a link to the user's notes.
+    pub(super) fn enter(&self, transaction: &mut Transaction) {
+        if let Some(source) = &self.source {
+            // The user's own notes folder may be a link into their dotfiles.
+            let folders = source.folders().chain([self.folder.as_path()]);
+            transaction.reach_also(folders.filter_map(paths::real).collect());
         }
-        // The user's own notes folder may be a link into their dotfiles.
-        let reached = places.iter().map(|(folder, _)| folder.as_path());
-        let reached = reached.chain(others.iter().flat_map(Source::folders));
-        transaction.reach_also(reached.filter_map(paths::real).collect());
-        Self { others, places, own_archive: Source::of_archive(kit.project.pack_or_default()) }
+        transaction.use_archive(self.archive_folder.clone());
     }
 
     pub(super) fn entries(&self, transaction: &Transaction) -> Catalog {
-        transaction.entries_also(&self.others, Wanted::Everything)
+        transaction.entries_also(self.source.as_slice(), Wanted::Everything)
     }
 
-    /// With those of every archive.
-    pub(super) fn all_entries(&self, transaction: &Transaction) -> Catalog {
-        let archives = self.places.iter().map(|(_, archive)| archive).chain([&self.own_archive]);
-        let all: Vec<Source> = self.others.iter().chain(archives).cloned().collect();
-        transaction.entries_also(&all, Wanted::Everything)
+    /// Its entries, and those of its archive.
+    pub(super) fn sources(&self) -> Vec<Source> {
+        self.source.iter().chain([&self.archive]).cloned().collect()
     }
+}
 
-    /// The archive of the source that has `entry`, so that nothing personal lands in the pack's.
-    pub(super) fn archive_of(&self, entry: &Entry, file: &Path) -> PathBuf {
-        let mut places = self.places.iter().filter(|_| entry.id.source != SourceId::Project);
-        let place = places.find(|(folder, _)| file.starts_with(folder));
-        let archive = place.map_or(&self.own_archive, |(_, archive)| archive);
-        archive.folders().collect()
-    }
+/// The entry that `selector` names, the entries of its place, and that place, which is entered.
+pub(super) fn find(
+    kit: &Kit,
+    transaction: &mut Transaction,
+    selector: &Selector,
+) -> Result<(Catalog, Entry, Place)> {
+    let all = Place::all(kit);
+    let others: Vec<Source> = all.iter().filter_map(|place| place.source.clone()).collect();
+    let catalog = transaction.entries_also(&others, Wanted::Everything);
+    let entry = select(kit, &catalog, selector)?.clone();
+    let place = Place::of(all, &catalog, &entry);
+    place.enter(transaction);
+    let own = if others.is_empty() { catalog } else { place.entries(transaction) };
+    Ok((own, entry, place))
 }
 
 /// The entry that `selector` names best, in whichever source. Of several, the pack's own is meant.

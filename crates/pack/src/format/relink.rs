@@ -32,7 +32,12 @@ fn leads_to(before: &str, behind: &str, from: &str, old: &str) -> bool {
     let is_near = Link::path(from, &path) == old || path.trim_start_matches("./") == old;
 
     match behind.strip_prefix(extension) {
-        Some(rest) => is_near && !rest.starts_with(char::is_alphanumeric),
+        // Neither `old.md.bak`, nor a part of an address.
+        Some(rest) => {
+            is_near
+                && !rest.trim_start_matches(['.', '-', '_']).starts_with(char::is_alphanumeric)
+                && !lead.ends_with('=')
+        }
         // A wiki link finds a note in any folder.
         None if lead.ends_with("[[") => {
             behind.starts_with([']', '|', '#']) && (is_near || folder.is_empty())
@@ -52,8 +57,15 @@ mod tests {
             let (before, behind) = link.rsplit_once("db").unwrap();
             assert_eq!(relink(link), format!("{before}new{behind}"));
         }
-        for other in ["[a](db.md)", "../my-db.md", "the db", "[[db-2]]", "docs/db.md", "../db.mdx"]
-        {
+        for other in [
+            "[a](db.md)",
+            "../my-db.md",
+            "the db",
+            "[[db-2]]",
+            "docs/db.md",
+            "../db.mdx",
+            "../db.md.bak",
+        ] {
             assert_eq!(relink(other), other);
         }
     }

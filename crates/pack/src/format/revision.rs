@@ -30,11 +30,22 @@ pub(crate) fn revised(
     };
     let others = |items: &[Item]| removal::readings(items.iter().filter(|one| !is_it(one)));
     let expected = others(&parse(format, &old.id.path, text).items);
-    versions.into_iter().find_map(|version| {
+    let (version, read) = versions.into_iter().find_map(|version| {
         let items = parse(format, &old.id.path, &version).items;
-        let read = items.iter().find(|one| is_it(one))?.entry.clone();
-        (others(&items) == expected && is_as_meant(&read, old, new)).then_some((version, read))
-    })
+        let read = items.iter().find(|one| is_it(one))?.clone();
+        (others(&items) == expected && is_as_meant(&read.entry, old, new))
+            .then_some((version, read))
+    })?;
+
+    // A due date or an owner that stood in the old words becomes a field.
+    let mut whole = read.entry.clone();
+    whole.triggers.due = whole.triggers.due.or(new.triggers.due);
+    whole.owner = whole.owner.or(new.owner.clone());
+    if whole == read.entry {
+        Some((version, whole))
+    } else {
+        revised(format, &version, &read, &whole)
+    }
 }
 
 /// The fields that can be changed.

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use crate::syntax::bullet::bullet;
-use crate::syntax::lines::{self, Line};
+use crate::syntax::lines::{self, Class, Line};
+use crate::syntax::record::RecordPart;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Label {
@@ -25,12 +26,55 @@ struct Part {
     value: Range<usize>,
 }
 
-/// The bytes of what `text` states: from behind its first `lead` bytes to its first label.
-pub fn claim(text: &str, lead: usize) -> Range<usize> {
-    let end = parts(text).iter().map(|part| part.start).find(|&start| start >= lead);
-    let own = &text[lead..end.unwrap_or(text.len())];
+/// The bytes of what `text` states: from behind its first `lead` bytes to its first label or its
+/// next section. In a decision record, it is the part `Decision`.
+pub fn claim(text: &str, mut lead: usize) -> Range<usize> {
+    let lines = lines::scan(text);
+    let is_decision = |line: &&Line| {
+        line.is_heading() && RecordPart::named(line.title()) == Some(RecordPart::Decision)
+    };
+    if let Some(heading) = lines.iter().find(is_decision) {
+        lead = lead.max(heading.start + heading.text.len());
+    }
+    let words = text.len() - text[lead..].trim_start().len();
+    let section =
+        lines.iter().find(|line| line.start > words && line.is_heading()).map(|line| line.start);
+    let label = parts(text).iter().map(|part| part.start).find(|&start| start >= lead);
+    let own = &text[lead..section.into_iter().chain(label).min().unwrap_or(text.len())];
     let start = lead + own.len() - own.trim_start().len();
     start..start.max(lead + own.trim_end().len())
+}
+
+/// Like [`claim`], for an item. The details below it stay apart: `- a step`, or `Notes: …`.
+pub fn claim_of_item(text: &str, lead: usize) -> Range<usize> {
+    let whole = claim(text, lead);
+    let is_detail = |line: &Line| {
+        let words = line.text.trim();
+        line.start > whole.start
+            && (bullet(words).is_some()
+                || words
+                    .split(' ')
+                    .next()
+                    .is_some_and(|word| word.trim_matches('*').ends_with(':')))
+    };
+    let end = lines::scan(text)
+        .into_iter()
+        .find(is_detail)
+        .map_or(whole.end, |line| line.start.min(whole.end));
+    whole.start..whole.start + text[whole.start..end].trim_end().len()
+}
+
+/// Like [`claim`], with all the sections up to the first label.
+pub fn whole_claim(text: &str, lead: usize) -> Range<usize> {
+    let label = parts(text).iter().map(|part| part.start).find(|&start| start >= lead);
+    let end = lead.max(text[..label.unwrap_or(text.len())].trim_end().len());
+    end.min(text.len() - text[lead..].trim_start().len())..end
+}
+
+/// The words of `text` that a summary of it must follow: its claim, and all its numbers.
+pub fn telling(text: &str) -> String {
+    let numbers = text.split_whitespace().filter(|word| word.contains(char::is_numeric));
+    [&text[claim(text, 0)]].into_iter().chain(numbers).collect::<Vec<_>>().join(" ")
 }
 
 pub fn has(text: &str, label: Label) -> bool {
@@ -60,44 +104,48 @@ pub fn with_part(text: &str, label: Label, value: &str, gap: &str) -> String {
     }
 }
 
+/// The first of each label. A part is one paragraph or section: what follows may be anything.
 fn parts(text: &str) -> Vec<Part> {
     let lines = lines::scan(text);
-    let mut parts: Vec<Part> = Vec::new();
-    // Where the latest part ends at the latest, if another label follows it.
-    let mut reach = 0;
+    let mut labels: Vec<(usize, Label, Range<usize>)> = Vec::new();
     for (at, line) in lines.iter().enumerate() {
         for (label, span) in labels_in(line) {
-            let (start, value) = (line.start + span.start, line.start + span.end);
-            if let Some(last) = parts.last_mut().filter(|_| start <= reach) {
-                last.value.end = start;
-            }
-            let (end, furthest) = ends(line, &lines[at + 1..], span.end);
-            reach = furthest;
-            parts.push(Part { label, start, value: value..end });
+            let span = line.start + span.start..line.start + span.end;
+            let is_new =
+                labels.iter().all(|(_, own, other)| *own != label && other.end <= span.start);
+            labels.extend(is_new.then_some((at, label, span)));
         }
     }
-    for Part { value, .. } in &mut parts {
-        let own = &text[value.clone()];
-        let words = own.trim();
-        value.start += if words.is_empty() { 0 } else { own.len() - own.trim_start().len() };
-        value.end = value.start + words.len();
-    }
-    parts
+
+    let part = |index: usize| {
+        let (at, label, span) = labels[index].clone();
+        let next = labels.get(index + 1).map_or(text.len(), |(.., next)| next.start);
+        let own = &text[span.end..next.min(end(&lines[at..], span.end - lines[at].start))];
+        let start =
+            span.end + if own.trim().is_empty() { 0 } else { own.len() - own.trim_start().len() };
+        Part { label, start: span.start, value: start..start + own.trim().len() }
+    };
+    (0..labels.len()).map(part).collect()
 }
 
-/// Where the paragraph ends whose words start at the byte `from` of `line`, and where its section
-/// does. A paragraph such as `See also …` may be no part of it.
-fn ends(line: &Line, below: &[Line], from: usize) -> (usize, usize) {
+/// Where the part ends whose words start at the byte `from` of the first of `lines`.
+fn end(lines: &[Line], from: usize) -> usize {
+    let (line, below) = (&lines[0], &lines[1..]);
     let is_bullet = |line: &Line| bullet(line.text.trim()).is_some();
-    let is_sibling = |next: &Line| next.is_heading() || is_bullet(line) && is_bullet(next);
-    let section = &below[..below.iter().position(is_sibling).unwrap_or(below.len())];
-    let end_of = |own: &[Line]| own.last().map_or(line.end, |last| last.end);
-
-    let words = line.text[from..].trim();
-    let is_announcing = words.is_empty() || words.ends_with(':');
-    let gap = section.iter().take_while(|next| is_announcing && !next.is_content()).count();
-    let length = gap + section[gap..].iter().take_while(|next| next.is_content()).count();
-    (end_of(if line.is_heading() { section } else { &section[..length] }), end_of(section))
+    let is_sibling = |next: &Line| {
+        next.is_heading()
+            || is_bullet(line) && is_bullet(next)
+            || !line.is_heading() && next.text.starts_with("**")
+    };
+    let mut own = &below[..below.iter().position(is_sibling).unwrap_or(below.len())];
+    if !line.is_heading() {
+        // After `Why:` or `There are two reasons:`, the words may follow an empty line.
+        let words = line.text[from..].trim();
+        let is_announcing = words.is_empty() || words.ends_with(':');
+        let gap = own.iter().take_while(|next| is_announcing && !next.is_content()).count();
+        own = &own[..gap + own[gap..].iter().take_while(|next| next.is_content()).count()];
+    }
+    own.last().unwrap_or(line).end
 }
 
 /// With the bytes of each in the line: `## Why`, `- Why:`, or behind other words `**Why:**`.
@@ -106,22 +154,21 @@ fn labels_in(line: &Line) -> Vec<(Label, Range<usize>)> {
         let named = NAMES.iter().find(|(name, _)| line.title().eq_ignore_ascii_case(name));
         return named.map(|&(_, label)| (label, 0..line.text.len())).into_iter().collect();
     }
-    let lower = if line.class == lines::Class::Text {
-        line.text.to_ascii_lowercase()
-    } else {
-        String::new()
-    };
+    if line.class != Class::Text || !line.text.contains(':') {
+        return Vec::new();
+    }
+    let lower = line.text.to_ascii_lowercase();
+    let words = bullet(lower.trim()).unwrap_or(lower.trim());
     let mut found = Vec::new();
     for (name, label) in NAMES {
-        for form in [format!("**{name}:**"), format!("**{name}**:"), format!("{name}:")] {
-            let Some(at) = lower.find(&form) else { continue };
-            let before = &lower[..at];
-            let opens_line = before.trim().is_empty()
-                || bullet(&format!("{}x", before.trim_start())) == Some("x");
-            if opens_line || form.starts_with('*') || before.ends_with(". ") {
-                found.push((label, if opens_line { 0 } else { at }..at + form.len()));
-                break;
-            }
+        let forms = [format!("**{name}:**"), format!("**{name}**:"), format!("{name}:")];
+        let Some((at, form)) = forms.iter().find_map(|form| Some((lower.find(form)?, form))) else {
+            continue;
+        };
+        if words.starts_with(form) {
+            found.push((label, 0..at + form.len()));
+        } else if form.starts_with('*') || name == "why" && lower[..at].ends_with(". ") {
+            found.push((label, at..at + form.len()));
         }
     }
     found.sort_by_key(|(_, span)| span.start);
@@ -143,10 +190,12 @@ mod tests {
             ),
             ("A.\n\n**Why**: old\nolder\n\nSee B", "A.\n\n**Why**: new\n\nSee B", "A.\n\nSee B"),
             (
-                "A.\nWhy: a\n\nb\n\nHow to apply: B",
-                "A.\nWhy: new\n\nHow to apply: B",
-                "A.\n\nHow to apply: B",
+                "A.\nWhy: a\n\nB\n\nHow to apply: C",
+                "A.\nWhy: new\n\nB\n\nHow to apply: C",
+                "A.\n\nB\n\nHow to apply: C",
             ),
+            ("A. Reason: B\n\n**Why:** old", "A. Reason: B\n\n**Why:** new", "A. Reason: B"),
+            ("A **Why:**Reason:** B", "A **Why:**new", "A"),
             ("A\n- Why: old\n- B", "A\n- Why: new\n- B", "A\n- B"),
             ("A\n\n## Why\n\na\n\nb\n\n## B", "A\n\n## Why\n\nnew\n\n## B", "A\n\n## B"),
             (

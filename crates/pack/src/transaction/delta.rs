@@ -73,11 +73,15 @@ impl Delta {
         Some(new)
     }
 
-    /// The way back from the new version to the old.
+    pub(super) fn added_text(&self) -> String {
+        self.hunks.iter().map(|hunk| String::from_utf8_lossy(&hunk.new)).collect()
+    }
+
     pub(super) fn takes_out(&self) -> bool {
         self.hunks.iter().any(|hunk| !hunk.old.is_empty())
     }
 
+    /// The way back from the new version to the old.
     pub(super) fn reversed(&self) -> Self {
         let mut hunks = Vec::new();
         let (mut added, mut removed) = (0, 0);

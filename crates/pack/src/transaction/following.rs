@@ -15,7 +15,8 @@ impl Transaction<'_> {
     /// words stays, unless it has a word that the change took out.
     pub fn follow_in_index(&mut self, catalog: &Catalog, old: &Entry, new: &Entry) -> Result<()> {
         let label = (new.title != old.title).then_some(new.title.as_str());
-        let said = |note: &Entry| format!("{} {}", note.summary, note.body);
+        let was = format!("{} {}", old.summary, wording::telling(&old.body));
+        let now = format!("{} {} {}", new.title, new.summary, new.body);
         let (old_hint, new_hint) = (index::hint(old), index::hint(new));
 
         let claim = text::headline(&new.body[wording::claim(&new.body, 0)], index::HINT_UNITS);
@@ -27,8 +28,7 @@ impl Transaction<'_> {
             for line in index::naming(shown, &content, |note| note == old.id.path).iter().rev() {
                 let hint = line.entry.summary.replace('\\', "");
                 let is_ours = hint == old_hint && new_hint != old_hint;
-                let now = format!("{} {}", new.title, said(new));
-                let follows = is_ours || index::is_outdated(&hint, &said(old), &now);
+                let follows = is_ours || index::is_outdated(&hint, &was, &now);
                 let hint = if new_hint.is_empty() { &claim } else { &new_hint };
                 content = index::reworded(&content, line, label, follows.then_some(hint));
                 self.write(&file.path, content.clone())?;
@@ -49,13 +49,25 @@ impl Transaction<'_> {
     ) -> Result<String> {
         let file = catalog.file_of(note);
         let (old, site) = (&note.id.path, self.pack.site());
-        let has_its_name = note::slug(note::stem(old)) == note::slug(&note.title);
+        // The number of `0003-use-go.md` is a part of its place.
+        let number = note::stem(old)
+            .split_once('-')
+            .map(|(number, _)| number)
+            .filter(|number| number.starts_with('0') && number.parse::<u32>().is_ok());
+        let name = match number {
+            Some(number) => format!(
+                "{number} {}",
+                note.title.trim_start_matches(|sign: char| sign.is_ascii_digit() || sign == '.')
+            ),
+            None => note.title.clone(),
+        };
+        let has_its_name = note::slug(note::stem(old)) == note::slug(&name);
         let folder = file.path.parent().unwrap_or(Path::new(""));
         if has_its_name || file.format != Format::Note || file.path.is_symlink() {
             return Ok(old.clone());
         }
 
-        let path = self.name_for(&note.title, folder, reserved);
+        let path = self.name_for(&name, folder, reserved);
         let new = site.shown(&path);
         // The new name of a personal note must not get into a tracked file.
         let own = catalog.files.values().filter(|one| one.source == file.source);

@@ -110,7 +110,10 @@ impl Journal {
 
     /// Drops every operation that may hold text which was once in one of `files`.
     pub fn erase(&self, mut files: HashSet<PathBuf>) {
-        for number in self.trace(&mut files) {
+        // One that can't be read may hold anything.
+        let mut numbers = self.numbers();
+        numbers.retain(|number| self.load::<Operation>(&number.to_string()).is_none());
+        for number in numbers.into_iter().chain(self.trace(&mut files)) {
             _ = fs::remove_file(self.folder.join(number.to_string()));
         }
     }

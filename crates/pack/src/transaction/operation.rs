@@ -42,6 +42,13 @@ impl Operation {
     pub fn files(&self) -> Vec<&str> {
         self.steps.iter().map(|step| step.name.as_str()).collect()
     }
+
+    /// The real paths of its files into which it wrote `words`, in any letter case.
+    pub fn files_given(&self, words: &str) -> impl Iterator<Item = PathBuf> {
+        let words = words.to_lowercase();
+        let has_them = move |step: &&Step| step.delta.added_text().to_lowercase().contains(&words);
+        self.steps.iter().filter(has_them).map(|step| step.path.clone())
+    }
 }
 
 impl Step {

@@ -11,7 +11,7 @@ use memkit_pack::transaction::Transaction;
 use super::words::follow_in_description;
 use super::write::{self, Edited};
 use crate::kit::Kit;
-use crate::ops::reach::{self, Reach};
+use crate::ops::reach::{self, Place};
 
 /// An entry's file, as it was when the editor was opened.
 pub struct Opened {
@@ -19,17 +19,17 @@ pub struct Opened {
     pub file: PathBuf,
     pub text: String,
     format: Format,
+    place: Place,
 }
 
 /// It changes nothing.
 pub fn open(kit: &Kit, transaction: &mut Transaction, selector: &Selector) -> Result<Opened> {
-    let catalog = Reach::open(kit, transaction).entries(transaction);
-    let entry = reach::select(kit, &catalog, selector)?;
-    let file = catalog.file_of(entry);
+    let (catalog, entry, place) = reach::find(kit, transaction, selector)?;
+    let file = catalog.file_of(&entry);
     // For its refusal of what nothing may change.
-    transaction.edit(&catalog, entry)?;
+    transaction.edit(&catalog, &entry)?;
     let text = transaction.text(&file.path)?;
-    Ok(Opened { entry: entry.clone(), file: file.path.clone(), text, format: file.format })
+    Ok(Opened { entry, place, file: file.path.clone(), text, format: file.format })
 }
 
 /// Writes the file as the user has left it, and returns the reply.
@@ -39,7 +39,7 @@ pub fn save(
     opened: &Opened,
     text: &str,
 ) -> Result<String> {
-    let reach = Reach::open(kit, transaction);
+    opened.place.enter(transaction);
     let id = &opened.entry.id;
     ensure!(
         transaction.text(&opened.file)? == opened.text,
@@ -59,11 +59,11 @@ pub fn save(
     let as_typed = new.clone();
     follow_in_description(&old, &mut new);
     if new != as_typed && !old.summary.is_empty() {
-        let catalog = reach.entries(transaction);
+        let catalog = opened.place.entries(transaction);
         transaction.edit(&catalog, &as_typed)?.revise(&new)?;
     } else {
         new = as_typed;
     }
-    let edited = write::follow(kit, transaction, &reach, id.source, Edited { old, new })?;
+    let edited = write::follow(kit, transaction, &opened.place, id.source, Edited { old, new })?;
     Ok(if edited.old == edited.new { format!("Changed {id}.") } else { edited.to_string() })
 }

@@ -1,6 +1,6 @@
 //! A [`Revision`]: what is to change in an entry, and the entry that comes of it.
 
-use anyhow::{Error, Result, bail};
+use anyhow::{Context, Error, Result, bail};
 use chrono::NaiveDate;
 use memkit_core::{Entry, Kind, Triggers, When, secrets, text, usage};
 use memkit_rank::apart;
@@ -34,7 +34,14 @@ impl Revision {
         *self == Self { guards: self.guards, ..Self::default() }
     }
 
-    pub(super) fn applied(&self, kit: &Kit, old: &Entry, shape: Shape) -> Result<Entry> {
+    /// `hint` is the entry's summary with what the index says of it.
+    pub(super) fn applied(
+        &self,
+        kit: &Kit,
+        old: &Entry,
+        shape: Shape,
+        hint: &str,
+    ) -> Result<Entry> {
         self.check_kind(old)?;
         let mut new = self.words.applied(kit.input, old, shape)?;
         self.change_lists(kit, &mut new)?;
@@ -53,7 +60,7 @@ impl Revision {
             new.not_for.clear();
         }
         for prompt in &self.not_for {
-            let words = words_apart(prompt, &new)?;
+            let words = words_apart(prompt, &Entry { summary: hint.to_owned(), ..new.clone() })?;
             if !new.not_for.contains(&words) {
                 new.not_for.push(words);
             }
@@ -109,7 +116,7 @@ impl Revision {
         Ok(())
     }
 
-    fn check_guard(&self, old: &Entry, new: &Entry) -> Result<()> {
+    pub(super) fn check_guard(&self, old: &Entry, new: &Entry) -> Result<()> {
         let reach = |entry: &Entry| {
             let Triggers { guard, paths, commands, .. } = entry.triggers.clone();
             (guard, paths, commands, entry.expires)
@@ -146,18 +153,15 @@ fn day(
 }
 
 fn words_apart(prompt: &str, entry: &Entry) -> Result<String> {
-    let Entry { id, title, summary, body, cues, triggers, .. } = entry;
     let mut prompt = prompt.to_owned();
     for secret in secrets::find(&prompt).into_iter().rev() {
         prompt.replace_range(secret.range, " ");
     }
-    let own = [title, summary, body, &cues.join("\n"), &triggers.keywords.join("\n"), &id.path];
-    let words = apart::words(&prompt, &own.map(String::as_str).join("\n"));
-    if words.is_empty() {
-        bail!(
-            "{id} has every telling word of that prompt, so nothing sets it apart; give the whole \
-            prompt, or take off the cue or the keyword that brings it"
-        );
-    }
-    Ok(words)
+    apart::words(&prompt, &entry.all_words()).with_context(|| {
+        format!(
+            "{} has every telling word of that prompt, so nothing sets it apart; give the whole \
+            prompt, or take off the cue or the keyword that brings it",
+            entry.id
+        )
+    })
 }

@@ -65,7 +65,12 @@ fn set_text(entry: &mut Entry, text: &str, shape: Shape) {
         entry.body = wording::with_part(&entry.body, label, "", "");
     }
     let lead = if text.starts_with('#') && shape == Shape::Note { 0 } else { lead(entry, shape) };
-    let claim = wording::claim(&entry.body, lead);
+    let claim = match shape {
+        Shape::Item => wording::claim_of_item(&entry.body, lead),
+        // A text with sections of its own takes the place of all that there are.
+        _ if text.contains("\n#") => wording::whole_claim(&entry.body, lead),
+        _ => wording::claim(&entry.body, lead),
+    };
     let gap = if shape == Shape::Item { " " } else { "\n\n" };
     let (before, behind) = (&entry.body[..claim.start], &entry.body[claim.end..]);
     entry.body = if claim.is_empty() {
@@ -116,7 +121,8 @@ pub(super) fn follow_in_description(old: &Entry, new: &mut Entry) {
         if claim == note.title { String::new() } else { text::headline(claim, SUMMARY_UNITS) }
     };
     let now = format!("{} {}", new.title, new.body);
-    let follows = old.summary == derived(old) || index::is_outdated(&old.summary, &old.body, &now);
+    let follows = old.summary == derived(old)
+        || index::is_outdated(&old.summary, &wording::telling(&old.body), &now);
     if follows && new.body != old.body && new.summary == old.summary {
         new.summary = derived(new);
     }

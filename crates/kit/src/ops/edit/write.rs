@@ -11,7 +11,7 @@ use memkit_pack::transaction::Transaction;
 use super::revision::Revision;
 use super::words::Shape;
 use crate::kit::{Kit, reserved_names};
-use crate::ops::reach::{self, Reach};
+use crate::ops::reach::{self, Place};
 
 #[derive(Debug)]
 pub struct Edited {
@@ -25,11 +25,9 @@ pub fn edit(
     selector: &Selector,
     revision: &Revision,
 ) -> Result<Edited> {
-    let reach = Reach::open(kit, transaction);
-    let catalog = reach.entries(transaction);
-    let named = reach::select(kit, &catalog, selector)?;
+    let (catalog, named, place) = reach::find(kit, transaction, selector)?;
 
-    let editor = transaction.edit(&catalog, named)?;
+    let editor = transaction.edit(&catalog, &named)?;
     let old = editor.entry().clone();
     let shape = if old.id.is_whole_file() {
         Shape::Note
@@ -38,16 +36,18 @@ pub fn edit(
     } else {
         Shape::Item
     };
-    let wanted = revision.applied(kit, &old, shape)?;
+    let wanted = revision.applied(kit, &old, shape, &named.summary)?;
     let new = if wanted == old { wanted } else { editor.revise(&wanted)? };
-    follow(kit, transaction, &reach, named.id.source, Edited { old, new })
+    // An item's words may be what gives its guard a command.
+    revision.check_guard(&old, &new)?;
+    follow(kit, transaction, &place, named.id.source, Edited { old, new })
 }
 
 /// Has all that speaks of the old entry, which is of `source`, speak of the new one.
 pub(super) fn follow(
     kit: &Kit,
     transaction: &mut Transaction,
-    reach: &Reach,
+    place: &Place,
     source: SourceId,
     mut edited: Edited,
 ) -> Result<Edited> {
@@ -58,7 +58,7 @@ pub(super) fn follow(
         return Ok(edited);
     }
 
-    let catalog = reach.entries(transaction);
+    let catalog = place.entries(transaction);
     if new.title != old.title {
         transaction.follow_title(&catalog, old, &new.title)?;
     }

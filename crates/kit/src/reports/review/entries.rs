@@ -53,7 +53,7 @@ pub(super) fn cards(kit: &Kit, entries: &[Entry], activity: &[Activity]) -> Vec<
         *titles.entry(text::spaced_words(&entry.title)).or_default() += 1;
     }
 
-    let tree = Tree::of(kit.project, Patience::Command);
+    let tree = Tree::of(kit.env, kit.project, Patience::Command);
     let card = |(anchor, entry): (usize, &Entry)| {
         let recalled = recalls.get(activity::label(entry).as_str()).filter(|_| entry.is_fact());
         let missing_file = tree.missing(entry).next().filter(|_| !entry.is_over());

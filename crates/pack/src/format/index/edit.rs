@@ -1,6 +1,6 @@
 //! Writes index lines, adds them and takes them out.
 
-use memkit_core::text;
+use memkit_core::{Entry, text};
 
 use super::read::parse;
 use crate::format::item::Item;
@@ -41,18 +41,28 @@ pub(crate) fn reworded(
             (None, hint) => format!("{new} — {hint}"),
         };
     }
-    if let (Some(label), Some(start), Some(end)) = (label, new.find('['), new.find("]("))
+    if let (Some(label), Some(start), Some(end)) = (label, opening_bracket(&new), new.find("]("))
         && start < end
     {
         new.replace_range(start + 1..end, &escaped(&text::clip(label, LABEL_UNITS)));
     }
-    // Further lines of an item have lost their indent.
-    let written = index[item.span.clone()].replacen(
-        &line.body.replace('\n', "\n  "),
-        &new.replace('\n', "\n  "),
-        1,
-    );
-    lines::replace(index, item.span.clone(), &written)
+    let written = &index[item.span.clone()];
+    let (old, new) = if item.header.is_some() {
+        // A row's text is its cells, joined.
+        let last_cell = line.summary.rsplit(" — ").next().filter(|cell| !cell.is_empty());
+        let Some((cell, hint)) = last_cell.zip(hint) else { return index.to_owned() };
+        (cell.to_owned(), escaped(hint).replace('|', "\\|"))
+    } else {
+        // Further lines of an item have lost their indent.
+        (line.body.replace('\n', "\n  "), new.replace('\n', "\n  "))
+    };
+    lines::replace(index, item.span.clone(), &written.replacen(&old, &new, 1))
+}
+
+/// That of the first link's label, which may have escaped brackets.
+fn opening_bracket(line: &str) -> Option<usize> {
+    let mut opening = line[..line.find("](")?].rmatch_indices('[').map(|(at, _)| at);
+    opening.find(|&at| !line[..at].ends_with('\\'))
 }
 
 fn is_separator(sign: char) -> bool {
@@ -111,11 +121,21 @@ pub fn remove(path: &str, index: &str, gone: impl Fn(&str) -> bool) -> String {
         let leaving: Vec<&Item> =
             on_line.iter().filter(|item| item.points_to.as_deref().is_some_and(&gone)).collect();
 
+        // In `[A](a.md) — unlike [B](b.md)`, B is only a part of what is said of A.
+        let is_mention = |item: &Item| {
+            let before = on_line.array_windows().find(|[_, next]| std::ptr::eq(next, item));
+            before.is_some_and(|[before, _]| before.entry.body.ends_with(char::is_alphabetic))
+        };
+        let stays =
+            |item: &Item| !item.points_to.as_deref().is_some_and(&gone) && !is_mention(item);
         let mut kept = String::new();
-        if leaving.len() < on_line.len() {
+        if on_line.iter().any(stays) {
             kept += &index[span.clone()];
             for item in leaving {
-                kept = kept.replacen(&item.entry.body, "", 1);
+                let Entry { title, summary, body, .. } = &item.entry;
+                let words =
+                    if is_mention(item) { format!("{title} {summary}") } else { String::new() };
+                kept = kept.replacen(body, words.trim_end(), 1);
             }
         }
         edited += &index[done..span.start];

@@ -65,7 +65,13 @@ fn pointer(path: &str, block: &Block, links: &[NoteLink], at: usize) -> Item {
         ..Entry::default()
     };
     let points_to = Some(Link::path(path, &link.target));
-    Item { entry, span: block.span.clone(), points_to, ..Item::default() }
+    Item {
+        entry,
+        span: block.span.clone(),
+        header: block.header.clone(),
+        points_to,
+        ..Item::default()
+    }
 }
 
 fn is_separator(sign: char) -> bool {
