@@ -57,6 +57,7 @@ macro_rules! commands {
 
 commands! {
     "Set up": Init init, Demo demo, Doctor doctor, Uninstall uninstall, Completions completions;
+    "Bring in": Import import, Learn learn;
     "Write": Note note, Cue cue, Log log, Wait wait, Done done, Decide decide, Close close;
     "Read": Wake wake, Search search, Show show, List list, Why why;
     "Correct": Edit edit, Forget forget, Undo undo;

@@ -43,7 +43,7 @@ pub(crate) enum Approved<T> {
 
 impl Context {
     pub(crate) fn new(folder: &Path, target: Target) -> Result<Self> {
-        let env = Env::from_process(profiles::BUILT_IN)?;
+        let env = Env::from_process(profiles::BUILT_IN, memkit_agent::OWN_NAMES)?;
         let real = dunce::canonicalize(folder).ok().filter(|real| real.is_dir());
         let folder = real.with_context(|| {
             format!("{} is not a folder; check the path after -C", folder.display())

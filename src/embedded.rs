@@ -12,4 +12,4 @@ macro_rules! skills {
 }
 
 pub(crate) const SKILLS: &[Skill] =
-    skills!["wake-up", "close-session", "remember", "search-memory", "tend-memory"];
+    skills!["wake-up", "close-session", "remember", "search-memory", "tend-memory", "set-up"];

@@ -13,6 +13,7 @@ mod mcp;
 mod meaning;
 mod output;
 mod profiles;
+mod welcome;
 
 use std::process::ExitCode;
 

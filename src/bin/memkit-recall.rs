@@ -42,7 +42,7 @@ fn run() -> Result<()> {
         "the hook's input is larger than the limit of 64 MiB"
     );
 
-    let env = Env::from_process(profiles::BUILT_IN)?;
+    let env = Env::from_process(profiles::BUILT_IN, memkit_agent::OWN_NAMES)?;
     let Some(event) = agent.decode(&env, &payload)? else { return Ok(()) };
     let response = memkit_recall::respond(&env, agent, &event);
 
@@ -70,7 +70,7 @@ fn step_aside(panic: &PanicHookInfo) {
 /// Reports what kept the hook from answering, and logs it for `doctor`.
 fn fault(message: &str) {
     report(message);
-    if let Ok(env) = Env::from_process(&[]) {
+    if let Ok(env) = Env::from_process(&[], &[]) {
         activity::record_fault(&env, message);
     }
 }

@@ -4,15 +4,14 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use anyhow::Result;
-use memkit_core::text;
-use memkit_kit::setup::{self, Answers, Hook, Options};
+use memkit_core::config::Key;
+use memkit_kit::setup::{self, Answers, Hook, Options, Sources};
 use memkit_pack::transaction::Change;
 use memkit_pack::{Layout, layout};
-use memkit_store::{Conversations, Effort, Scope, Store};
 
 use crate::arguments::DryRun;
-use crate::context::{Context, Target};
-use crate::{embedded, interview, output};
+use crate::context::Context;
+use crate::{embedded, interview, output, welcome};
 
 /// Start or adopt a pack here, and install the hook
 #[derive(clap::Args)]
@@ -36,6 +35,18 @@ pub(crate) struct Args {
     /// Copy Claude Code's built-in notes into the pack, and point it there
     #[arg(long)]
     adopt_auto_memory: bool,
+    /// Don't look for decision records, lessons and other tools' rules
+    #[arg(long)]
+    no_sources: bool,
+    /// The file for the wake-up note, such as HANDOFF.md [default: WAKE-UP.md]
+    #[arg(long, value_name = "FILE")]
+    handoff: Option<String>,
+    /// The file for the diary [default: DIARY.md]
+    #[arg(long, value_name = "FILE")]
+    diary: Option<String>,
+    /// The file for the open items, such as TODO.md [default: WAITING.md]
+    #[arg(long, value_name = "FILE")]
+    waiting: Option<String>,
     /// The seed layout's interview, as TOML
     #[arg(long, value_name = "FILE")]
     answers: Option<PathBuf>,
@@ -59,13 +70,13 @@ impl Args {
         let context = &Context::new(&context.project.root, context.target)?;
         setup::remember(&context.kit(), &options, &changes);
         print_changes(context, &changes);
-        build_indexes(context);
+        welcome::print_findings(context);
         if options.hook != Hook::Omitted {
             for warning in setup::path_warnings(&context.kit(), &options.program) {
                 output::warn(&warning);
             }
         }
-        print_next_steps(context);
+        welcome::print_next_steps(context, options.hook);
         Ok(())
     }
 
@@ -78,7 +89,17 @@ impl Args {
         } else {
             Hook::Personal
         };
+        let names = [
+            (Key::Handoff, &self.handoff),
+            (Key::Diary, &self.diary),
+            (Key::Waiting, &self.waiting),
+        ];
         Ok(Options {
+            sources: if self.no_sources { Sources::Skipped } else { Sources::Found },
+            file_names: names
+                .into_iter()
+                .filter_map(|(key, name)| Some((key, name.clone()?)))
+                .collect(),
             answers: self.answers(context, layout.as_ref())?,
             layout,
             memory: self.memory.clone(),
@@ -111,46 +132,4 @@ fn print_changes(context: &Context, changes: &[Change]) {
     };
     output::line(&format!("{what} in {}.", context.project.root.display()));
     output::changes(changes);
-}
-
-/// They are built here, so that no prompt has to wait for them.
-fn build_indexes(context: &Context) {
-    let Context { env, project, .. } = context;
-    let untended = output::busy("Reading the notes", || {
-        Store::with(env, project, Scope::Live, memkit_recall::untended_notes)
-    });
-    if context.target == Target::Project {
-        index_conversations(context);
-    }
-
-    if let Some(notes) = untended {
-        let agent = context.agent.name();
-        output::line(&format!("\n{notes}. Have {agent} run the memkit-tend-memory skill."));
-    }
-}
-
-fn index_conversations(Context { env, project, .. }: &Context) {
-    let count = output::with_progress("Indexing past conversations", |progress| {
-        Conversations::with(env, project, Effort::All(progress), Conversations::count)
-    });
-    if count > 0 {
-        let conversations = text::count(count, "past conversation");
-        output::line(&format!("  indexed  {conversations}, for `memkit search --sessions`"));
-    }
-}
-
-fn print_next_steps(context: &Context) {
-    let memkit = match context.target {
-        Target::Project => "memkit",
-        Target::Global => "memkit --global",
-    };
-    output::line("\nTry next:");
-    output::line(&format!(
-        r#"  {memkit} note "Migrations need a backup" --why "we once lost a day of orders""#
-    ));
-    output::line(&format!(r#"  {memkit} why "is there a backup before this migration?""#));
-    let agent = context.agent.product();
-    output::line(&format!(
-        "Then start a new {agent} session. `{memkit} doctor` checks the set-up."
-    ));
 }

@@ -44,6 +44,13 @@ fn print_totals(stats: &Stats) {
         count(stats.briefings, "briefing"),
         count(stats.tool_calls, "tool call")
     ));
+    if stats.loaded_tokens > 0 {
+        output::line(&format!(
+            "Each start also loads about {} for the snippet, the skills and the imported files: {} \
+            in all.",
+            stats.loaded_tokens, stats.all_tokens
+        ));
+    }
 }
 
 /// A bar for each day: a block for each prompt, or fewer where that would be too long.

@@ -153,6 +153,9 @@ fn conclusion(name: &str, answer: &Answer) -> String {
         (None, None) if answer.picks.is_empty() => {
             format!("{name} would get nothing: no entry matches by more than everyday words.")
         }
+        (None, None) if answer.picks.iter().any(|pick| pick.outcome == Outcome::Loaded) => {
+            format!("{name} would get nothing more: it loads that file at every start.")
+        }
         (None, None) if answer.picks.iter().any(|pick| pick.outcome == Outcome::NotFor) => {
             format!(
                 "{name} would get nothing. `memkit edit ID --drop-not-for` lets a note come again."

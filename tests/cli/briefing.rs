@@ -106,14 +106,11 @@ fn it_keeps_to_its_budget_with_some_of_each_part() {
 }
 
 #[test]
-fn a_rule_that_the_client_has_loaded_still_comes_with_its_path() {
+fn a_rule_that_the_client_has_loaded_does_not_come_again_with_its_path() {
     for layout in [Layout::Seven, Layout::Seed] {
         let sandbox = Sandbox::with_layout(layout);
         sandbox.ok("note 'Greet the kestrel' --why manners --path 'birds/**'");
-        let rule = &sandbox.json("list")[0];
-        let place = format!("{}:{}", rule["source"].as_str().unwrap(), rule["line"]);
-
         assert_eq!(sandbox.start("startup").entries(), [""; 0]);
-        assert_eq!(sandbox.file_tool("Read", "birds/a").entries(), [place]);
+        assert_eq!(sandbox.file_tool("Read", "birds/a").entries(), [""; 0]);
     }
 }

@@ -79,7 +79,7 @@ fn a_hand_kept_note_changes_only_where_it_must() {
 #[test]
 fn links_follow_a_new_title() {
     for layout in Layout::ALL {
-        let sandbox = Sandbox::with_layout(layout);
+        let sandbox = Sandbox::without_imports(layout);
         sandbox.ok("decide 'Host the queue on RabbitMQ' --why known");
         sandbox.ok("decide 'Use Postgres' --why simple --replaces rabbitmq");
         sandbox.ok("edit 'use postgres' --title 'Jobs live in SQLite'");
@@ -120,7 +120,7 @@ fn what_makes_no_sense_is_refused_with_the_way_out() {
 #[test]
 fn a_wrong_recall_is_not_repeated_and_a_right_one_is() {
     for layout in Layout::ALL {
-        let sandbox = Sandbox::with_layout(layout);
+        let sandbox = Sandbox::without_imports(layout);
         sandbox.ok("note 'Migrations need a backup' --why 'we lost orders' --keyword migration");
         let wrong = "write a blog article about bird migration in Norway";
         assert_has(sandbox.ask(wrong).context(), "need a backup");

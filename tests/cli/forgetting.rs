@@ -54,7 +54,7 @@ fn personal_notes_stay_out_of_the_repository() {
 fn a_purge_leaves_no_word_anywhere() {
     for layout in Layout::ALL {
         for is_forgotten_first in [false, true] {
-            let sandbox = Sandbox::with_layout(layout);
+            let sandbox = Sandbox::without_imports(layout);
             sandbox.ok("note 'Keep this' --why needed");
             sandbox.ok(NOTE);
             assert_has(sandbox.ask("change the invoices").context(), "Zebulon");
@@ -85,7 +85,7 @@ fn a_purge_leaves_no_word_anywhere() {
 #[test]
 fn an_expired_note_is_not_recalled_and_tidy_offers_to_move_it() {
     for layout in Layout::ALL {
-        let sandbox = Sandbox::with_layout(layout);
+        let sandbox = Sandbox::without_imports(layout);
         sandbox.ok(&format!("{NOTE} --command deploy --guard deny --always --expires today"));
         sandbox.ok("wait 'Renew the certificate (expires: 2020-01-01)'");
         assert_has(sandbox.ask("change the invoices").context(), "Zebulon");

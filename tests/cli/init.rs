@@ -161,6 +161,7 @@ fn a_dry_run_shows_the_files_and_writes_none() {
     +++ .claude/skills/memkit-remember/SKILL.md (after)
     +++ .claude/skills/memkit-search-memory/SKILL.md (after)
     +++ .claude/skills/memkit-tend-memory/SKILL.md (after)
+    +++ .claude/skills/memkit-set-up/SKILL.md (after)
     +++ .claude/.gitignore (after)
     Dry run: nothing was written.
     ");

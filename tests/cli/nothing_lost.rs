@@ -280,6 +280,7 @@ fn two_clones_merge_without_a_conflict_or_a_loss() {
         let briefing = sandbox.ok("wake --all");
         assert_lacks(&briefing, "Rotate");
         assert_lacks(&briefing, "RabbitMQ");
+        sandbox.drop_imports();
         let recalled = sandbox.ask("restart the RabbitMQ queue");
         assert_has(recalled.context(), "Postgres");
         assert_lacks(recalled.context(), "RabbitMQ");

@@ -87,6 +87,19 @@ impl Sandbox {
         sandbox
     }
 
+    /// The client loads none of its files, so that the hook recalls them.
+    pub(crate) fn without_imports(layout: Layout) -> Self {
+        let sandbox = Self::with_layout(layout);
+        sandbox.drop_imports();
+        sandbox
+    }
+
+    pub(crate) fn drop_imports(&self) {
+        let instructions = self.read("CLAUDE.md");
+        let lines = instructions.split_inclusive('\n').filter(|line| !line.starts_with('@'));
+        self.write("CLAUDE.md", lines.collect::<String>());
+    }
+
     /// A repository with a copy of the pack in `example/`, and no `CLAUDE.md`.
     pub(crate) fn example() -> Self {
         let sandbox = Self::empty();

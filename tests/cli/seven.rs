@@ -6,7 +6,7 @@ use crate::sandbox::{Layout, Sandbox};
 use crate::scene::Scene;
 
 fn seven_with(file: &str, content: &str) -> Scene {
-    let scene = Scene::brief(Sandbox::with_layout(Layout::Seven));
+    let scene = Scene::brief(Sandbox::without_imports(Layout::Seven));
     scene.write(file, content);
     scene
 }

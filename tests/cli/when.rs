@@ -28,7 +28,7 @@ fn a_standing_rule_is_in_every_briefing_and_reaches_every_subagent() {
 #[test]
 fn a_standing_rule_is_kept_in_every_layout() {
     for layout in Layout::ALL {
-        let sandbox = Sandbox::with_layout(layout);
+        let sandbox = Sandbox::without_imports(layout);
         sandbox.ok(BRIEF);
         assert_has(sandbox.start("startup").context(), "The standing rules:\n<entry");
     }
@@ -137,7 +137,7 @@ fn cue_follows_no_link_out_of_the_built_in_memory() {
 
 #[test]
 fn an_index_line_takes_cues_unless_its_note_is_missing() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_imports(Layout::Five);
     sandbox.write("memory/MEMORY.md", "- [Gone](gone.md) — a hint\n- Staging listens on 6543\n");
     assert_eq!(sandbox.column("cue --missing", "title"), ["Staging listens on 6543"]);
     assert_has(&sandbox.run("cue MEMORY.md:1 lost").err, "whose note is missing");

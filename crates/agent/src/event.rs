@@ -13,6 +13,8 @@ pub struct Event {
     pub turn: Option<String>,
     /// The subagent that acts, which has a context of its own.
     pub subagent: Option<String>,
+    /// Whether whoever gets the reply has loaded the instruction files. Some subagents don't.
+    pub has_instructions: bool,
     /// Where the agent is working. Relative paths start here.
     pub folder: PathBuf,
     /// Where it was launched. It may have changed folder since.
@@ -107,7 +109,16 @@ impl Event {
     /// An event outside any session, in `folder`.
     pub fn new(kind: EventKind, folder: PathBuf) -> Self {
         let launch = folder.clone();
-        Self { kind, session: None, turn: None, subagent: None, folder, launch, transcript: None }
+        Self {
+            kind,
+            session: None,
+            turn: None,
+            subagent: None,
+            has_instructions: true,
+            folder,
+            launch,
+            transcript: None,
+        }
     }
 }
 

@@ -17,5 +17,5 @@ pub use agent::{Agent, Capabilities, OwnMemory};
 pub use event::{
     Action, Event, EventKind, Replacement, StartCause, Task, TextEdit, ToolCall, ToolResult,
 };
-pub use known::{ALL, DEFAULT};
+pub use known::{ALL, DEFAULT, OWN_NAMES};
 pub use reply::{Reply, Verdict};

@@ -83,6 +83,8 @@ pub struct Instructions {
     pub names: &'static [&'static str],
     /// What it loads in a folder that has none of those.
     pub fallback: Option<&'static str>,
+    /// A folder whose Markdown files it loads too, at the start or once they apply.
+    pub rules: Option<&'static str>,
     /// How many steps it follows `@path` imports. 0 if it has none.
     pub import_depth: usize,
 }

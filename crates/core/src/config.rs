@@ -20,7 +20,14 @@ pub struct Config {
     pub max_entries: usize,
     pub max_chars: usize,
     pub strictness: f32,
+    /// The tokens past which the index is no longer loaded whole at every start.
+    pub index_tokens: usize,
+    /// The user's own: files and folders.
     pub sources: Vec<PathBuf>,
+    /// The project's, as they are written. `None` if it has no such key.
+    pub project_sources: Option<Vec<String>>,
+    /// The names that the project gives to files of its layout, by their keys.
+    pub file_names: Vec<(Key, String)>,
     /// Folders outside a repository that its symlinks may lead to.
     pub trust: Vec<PathBuf>,
     pub notify: bool,
@@ -32,7 +39,7 @@ pub struct Config {
     pub problems: Vec<Problem>,
 }
 
-#[derive(Clone, Copy, PartialEq, strum::Display, strum::EnumString)]
+#[derive(Clone, Copy, Debug, PartialEq, strum::Display, strum::EnumString)]
 #[strum(serialize_all = "snake_case")]
 pub enum Key {
     Memory,
@@ -40,6 +47,10 @@ pub enum Key {
     MaxEntries,
     MaxChars,
     Strictness,
+    IndexTokens,
+    Handoff,
+    Diary,
+    Waiting,
     Sources,
     Trust,
     Notify,
@@ -64,10 +75,15 @@ impl Key {
     /// The only one who may set it, or `None` if both may.
     fn owner(self) -> Option<Author> {
         match self {
-            Self::MaxEntries | Self::MaxChars | Self::Strictness => None,
-            Self::Memory | Self::Profile => Some(Author::Project),
-            Self::Sources
-            | Self::Trust
+            Self::MaxEntries
+            | Self::MaxChars
+            | Self::Strictness
+            | Self::IndexTokens
+            | Self::Sources => None,
+            Self::Memory | Self::Profile | Self::Handoff | Self::Diary | Self::Waiting => {
+                Some(Author::Project)
+            }
+            Self::Trust
             | Self::Notify
             | Self::Remind
             | Self::AutoMemory
@@ -85,7 +101,10 @@ impl Default for Config {
             max_entries: 3,
             max_chars: 2400,
             strictness: 1.0,
+            index_tokens: 1500,
             sources: Vec::new(),
+            project_sources: None,
+            file_names: Vec::new(),
             trust: Vec::new(),
             notify: true,
             remind: true,
@@ -130,23 +149,33 @@ impl Config {
 
         for (written, value) in table.get_ref() {
             let outcome = key_named(written.get_ref(), by)
-                .and_then(|key| self.set(env, key, value.get_ref()));
+                .and_then(|key| self.set(env, key, value.get_ref(), by));
             if let Err(remedy) = outcome {
                 let line = text::line_at(content, written.span().start);
                 let message = format!("`{}` is ignored", written.get_ref());
                 self.problems.push(Problem::new(name, line, message, remedy));
+                continue;
+            }
+            let items = value.get_ref().as_array().into_iter().flatten();
+            for item in items.filter(|item| item.get_ref().as_str().is_none()) {
+                let message = format!("an item of `{}` is ignored", written.get_ref());
+                let line = text::line_at(content, item.span().start);
+                self.problems.push(Problem::new(name, line, message, "write it in quotes"));
             }
         }
         Ok(())
     }
 
-    fn set(&mut self, env: &Env, key: Key, value: &DeValue) -> Result<(), Remedy> {
+    fn set(&mut self, env: &Env, key: Key, value: &DeValue, by: Author) -> Result<(), Remedy> {
         match key {
             Key::Memory => self.memory = Some(string(value)?),
             Key::Profile => self.profile = Some(string(value)?),
             Key::MaxEntries => self.max_entries = whole_number(value)?,
             Key::MaxChars => self.max_chars = whole_number(value)?,
             Key::Strictness => self.strictness = factor(value)?,
+            Key::IndexTokens => self.index_tokens = whole_number(value)?,
+            Key::Handoff | Key::Diary | Key::Waiting => self.file_names.push((key, string(value)?)),
+            Key::Sources if by == Author::Project => self.project_sources = Some(strings(value)?),
             Key::Sources => self.sources = folders(env, value)?,
             Key::Trust => self.trust = folders(env, value)?,
             Key::Notify => self.notify = switch(value)?,
@@ -203,13 +232,16 @@ fn digits<'a>(value: &'a DeValue) -> &'a str {
     }
 }
 
-/// Relative folders start from that of the user's config.
-fn folders(env: &Env, value: &DeValue) -> Result<Vec<PathBuf>, Remedy> {
-    const REMEDY: Remedy = "give it a list of folders, such as [\"~/notes\"]";
-    let mut folders = Vec::new();
-    for item in value.as_array().ok_or(REMEDY)? {
-        let written = item.get_ref().as_str().ok_or(REMEDY)?;
-        folders.push(env.config.join(env.expand(written)));
+/// An item that is no text is left out. One text alone is a list too.
+fn strings(value: &DeValue) -> Result<Vec<String>, Remedy> {
+    if let Some(one) = value.as_str() {
+        return Ok(vec![one.to_owned()]);
     }
-    Ok(folders)
+    let items = value.as_array().ok_or("give it a list of paths, such as [\"docs/notes\"]")?;
+    Ok(items.iter().filter_map(|item| Some(item.get_ref().as_str()?.to_owned())).collect())
+}
+
+/// Relative paths start from the folder of the user's config.
+fn folders(env: &Env, value: &DeValue) -> Result<Vec<PathBuf>, Remedy> {
+    Ok(strings(value)?.iter().map(|written| env.config.join(env.expand(written))).collect())
 }

@@ -19,6 +19,8 @@ pub struct Env {
     /// Local time.
     pub now: NaiveDateTime,
     pub profiles: &'static [BuiltInProfile],
+    /// The names of the agents' instruction files and folders, in lower case.
+    pub agents_own: &'static [&'static str],
     variables: BTreeMap<OsString, OsString>,
 }
 
@@ -30,7 +32,10 @@ pub struct BuiltInProfile {
 }
 
 impl Env {
-    pub fn from_process(profiles: &'static [BuiltInProfile]) -> Result<Self> {
+    pub fn from_process(
+        profiles: &'static [BuiltInProfile],
+        agents_own: &'static [&'static str],
+    ) -> Result<Self> {
         let base = etcetera::choose_base_strategy().context("there is no home folder; set HOME")?;
         let now = match std::env::var("MEMKIT_NOW") {
             Ok(time) => time.parse().context("MEMKIT_NOW must look like 2026-03-02T14:05:00")?,
@@ -43,6 +48,7 @@ impl Env {
             state: base.state_dir().unwrap_or_else(|| base.data_dir()).join("memkit"),
             now,
             profiles,
+            agents_own,
             variables: std::env::vars_os().collect(),
         };
 
@@ -63,6 +69,7 @@ impl Env {
             state: folder.join("state"),
             now,
             profiles: &[],
+            agents_own: &[],
             variables: BTreeMap::new(),
         }
     }

@@ -24,7 +24,9 @@ pub enum SourceId {
     Global,
     /// The notes that the agent keeps by itself.
     AgentMemory,
-    /// A folder under `sources` in the user's config.
+    /// The repository's own documents, under `sources` in its `.memkit.toml`.
+    Documents,
+    /// A folder or a file under `sources` in the user's config.
     Listed,
     Archive,
     Profile,

@@ -17,6 +17,18 @@ impl When {
         *self == Self::default()
     }
 
+    /// Gives `entry` the part that it lacks.
+    pub fn add_to(self, entry: &mut Entry) {
+        let Self { cues, triggers } = self.missing_from(entry);
+        entry.cues.extend(cues);
+        let own = &mut entry.triggers;
+        own.keywords.extend(triggers.keywords);
+        own.paths.extend(triggers.paths);
+        own.commands.extend(triggers.commands);
+        own.always |= triggers.always;
+        own.guard = own.guard.or(triggers.guard);
+    }
+
     /// The part that `entry` lacks. A guard that it has stays as it is.
     pub fn missing_from(mut self, entry: &Entry) -> Self {
         let (new, old) = (&mut self.triggers, &entry.triggers);

@@ -120,6 +120,21 @@ impl Kit<'_> {
         transaction.append(&pack.slot(part), new, &conventions)
     }
 
+    /// Adds a note that is a file of its own, whatever the layout.
+    pub(crate) fn append_note(
+        &self,
+        transaction: &mut Transaction,
+        new: &NewEntry,
+    ) -> Result<Appended> {
+        let pack = self.pack()?;
+        let blank = self.render(templates::INDEX, json!({}))?;
+        transaction.append(
+            &pack.slot_for_notes(),
+            new,
+            &Conventions { blank, reserved: reserved_names(pack) },
+        )
+    }
+
     /// What the file that plays `part` starts with, if it has to be created.
     pub(crate) fn blank(&self, pack: &Pack, part: Part) -> Result<String> {
         match pack.layout.file_of(part) {
@@ -137,7 +152,9 @@ impl Kit<'_> {
 /// we would take one that is named like a file of the layout for that file.
 pub(crate) fn reserved_names(pack: &Pack) -> Vec<String> {
     let own = pack.layout.files.iter();
-    let mut names: Vec<String> = own.map(|file| note::stem(&file.name).to_lowercase()).collect();
+    let mut names: Vec<String> = own
+        .map(|file| note::stem(file.chosen.as_ref().unwrap_or(&file.name)).to_lowercase())
+        .collect();
     for agent in memkit_agent::ALL {
         let instructions = agent.instructions();
         let files = instructions.names.iter().copied().chain(instructions.fallback);

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use memkit_core::{Entry, Kind, Link, Problem, Selector, Sought, SourceId, Status, disk};
 
+use crate::format::cues::Cues;
 use crate::format::finished::Finished;
 use crate::format::{self, Format, Item, index};
 use crate::pack::Pack;
@@ -79,10 +80,16 @@ impl Catalog {
         sources.extend_from_slice(others);
         let mut files = BTreeMap::new();
         let mut items = Vec::new();
+        let scanned = Scan::of(&sources).files;
+        let cues = scanned.iter().find(|file| file.format == Format::Cues);
+        let cues =
+            cues.map(|file| Cues::parse(&file.shown(), &readable_text(file))).unwrap_or_default();
         let mut add = |source, path: PathBuf, format: Format, text: &dyn Fn() -> String| {
             let shown = pack.site().shown(&path);
             if wanted.may_be_in(format) {
-                for mut item in format::parse_masked(format, &shown, &text()).items {
+                let mut own = format::parse_masked(format, &shown, &text()).items;
+                cues.apply(&mut own);
+                for mut item in own {
                     item.entry.id.source = source;
                     items.push(item);
                 }
@@ -91,7 +98,7 @@ impl Catalog {
         };
 
         let drafted: HashSet<&Path> = drafts.iter().map(|draft| draft.path).collect();
-        for file in Scan::of(&sources).files {
+        for file in scanned {
             if !drafted.contains(&*file.path()) {
                 add(file.source(), file.path(), file.format, &|| readable_text(&file));
             }
@@ -139,6 +146,11 @@ impl Catalog {
     /// Whether `entry` is an index line whose note is missing.
     pub fn is_dead_link(&self, entry: &Entry) -> bool {
         self.file_of(entry).format == Format::Index && format::note_named_by(entry).is_some()
+    }
+
+    /// Those of the file that ids call `path`.
+    pub fn entries_of(&self, path: &str) -> &[Entry] {
+        self.by_path.get(path).map_or(&[], |range| &self.entries[range.clone()])
     }
 
     pub fn file_of(&self, entry: &Entry) -> &CatalogFile {

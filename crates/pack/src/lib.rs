@@ -12,6 +12,8 @@
 
 mod archive;
 pub mod catalog;
+pub mod documents;
+pub mod file_names;
 pub mod format;
 mod git;
 pub mod handoff;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use memkit_core::config::PROJECT_FILE;
 use memkit_core::{Env, disk, paths};
 
-use crate::format::{self, Format, Item};
+use crate::format::{self, Format, Item, cues};
 use crate::layout::{self, Layout, PackFile, Part, Slot};
 use crate::listing::Listing;
 use crate::site::Site;
@@ -93,8 +93,11 @@ impl Pack {
     }
 
     pub fn slot(&self, part: Part) -> Slot {
-        let notes = || self.notes.clone().unwrap_or_else(|| self.site().root.join(NOTES));
-        self.layout.slot(part, |name| self.locate(name), notes)
+        self.layout.slot(part, |file| self.path_of(file)).unwrap_or_else(|| self.slot_for_notes())
+    }
+
+    pub fn slot_for_notes(&self) -> Slot {
+        Slot::NoteFiles(self.notes.clone().unwrap_or_else(|| self.site().root.join(NOTES)))
     }
 
     /// The file that plays `part`, or where it would go.
@@ -104,7 +107,9 @@ impl Pack {
 
     /// Where one of its layout's files is, or would go.
     pub fn path_of(&self, file: &PackFile) -> PathBuf {
-        self.locate(&file.name)
+        file.chosen
+            .as_ref()
+            .map_or_else(|| self.locate(&file.name), |name| self.site().root.join(name))
     }
 
     fn locate(&self, name: &str) -> PathBuf {
@@ -114,6 +119,13 @@ impl Pack {
         // Some people keep the file with their notes.
         let with_notes = self.notes.as_ref().map(|folder| folder.join(name));
         with_notes.filter(|file| file.exists()).unwrap_or_else(|| self.site().root.join(name))
+    }
+
+    /// The file that says when the entries of the project's `sources` apply, or where it would go.
+    pub fn cues_file(&self) -> PathBuf {
+        let in_root = self.site().root.join(cues::FILE);
+        let with_notes = self.notes.as_ref().filter(|_| !in_root.exists());
+        with_notes.map_or(in_root, |notes| notes.join(cues::FILE))
     }
 
     /// The files that a session starts from, in reading order, the notes folder aside.

@@ -7,6 +7,8 @@ use memkit_core::config::{Config, PROJECT_FILE};
 use memkit_core::paths::{self, Fence};
 use memkit_core::{Env, Problem, SourceId};
 
+use crate::documents::Documents;
+use crate::file_names;
 use crate::git::Checkout;
 use crate::ignored::IgnoreFiles;
 use crate::listing::Listing;
@@ -119,7 +121,8 @@ impl Project {
         }
 
         let notes = find_notes(&listing, &mut config);
-        let pack = Pack::new(listing, notes);
+        let mut pack = Pack::new(listing, notes);
+        file_names::apply(env, &mut config, &mut pack);
         let standing =
             if is_configured || pack.is_found() { Standing::SetUp } else { Standing::Bare };
         Self { root: root.to_owned(), checkout, config, pack, standing }
@@ -176,10 +179,16 @@ impl Project {
 
         sources.extend(self.agent_sources(agent_memory));
         sources.extend(self.pack().map(Source::of_finished));
-        for folder in &self.config.sources {
-            sources.push(Source::of_folder(SourceId::Listed, folder, self.site(), Keeper::User));
-        }
+        sources.extend(self.documents(env));
+        sources.extend(self.config.sources.iter().map(|path| Source::of_listed(path, self.site())));
         sources
+    }
+
+    /// The repository's own documents, if its settings list any.
+    pub fn documents(&self, env: &Env) -> Option<Source> {
+        let items = self.config.project_sources.clone().filter(|items| !items.is_empty())?;
+        let documents = Documents::new(items, &self.pack, self.ignore_files(env));
+        Some(Source::of_documents(documents, &self.pack))
     }
 
     /// The agents' own notes on the project, which are in `folders`.

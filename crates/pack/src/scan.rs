@@ -3,6 +3,7 @@
 //! This runs on every prompt and sets the hook's floor, so it does one `stat` a file and builds no
 //! path until a file has to be read.
 
+use std::collections::HashSet;
 use std::fs::{self, DirEntry, Metadata};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -11,6 +12,7 @@ use std::thread;
 use memkit_core::paths::{self, OutOfBounds};
 use memkit_core::{Problem, SourceId, disk, hash, limits};
 
+use crate::documents::Listed;
 use crate::format::Format;
 use crate::source::{self, Contents, FileSet, Keeper, Source};
 use crate::stamp::Stamp;
@@ -84,6 +86,13 @@ impl Scan {
                 walk.add_set(set);
             }
         }
+        // The user may list a file twice, or one that the project lists.
+        if scan.files.iter().any(|file| file.format == Format::Document)
+            && sources.iter().any(|source| source.id == SourceId::Listed)
+        {
+            let mut seen = HashSet::new();
+            scan.files.retain(|file| seen.insert(file.shown()));
+        }
         scan
     }
 }
@@ -144,12 +153,26 @@ impl Walk<'_> {
                 if self.source.keeper == Keeper::User && !path.is_dir() {
                     self.scan.problems.push(Problem::unreadable(
                         paths::slashed(path),
-                        "is listed under `sources` but is not a folder",
+                        "is listed under `sources` but is neither a file nor a folder",
                         "correct the path in your config.toml",
                     ));
                 }
                 self.enter(path, *contents, 0);
             }
+            FileSet::Documents(documents) => self.add_documents(documents.list()),
+        }
+    }
+
+    fn add_documents(&mut self, Listed { files, problems }: Listed) {
+        self.scan.problems.extend(problems);
+        for (path, named) in files {
+            let folder = self.folder(&path);
+            self.scan.files.extend(named.into_iter().map(|(name, metadata)| File {
+                folder: folder.clone(),
+                name,
+                format: Format::Document,
+                stamp: Stamp::of(&metadata),
+            }));
         }
     }
 

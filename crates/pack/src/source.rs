@@ -6,7 +6,8 @@ use memkit_core::{Kind, SourceId};
 use strum::VariantArray;
 
 use crate::archive::Archive;
-use crate::format::Format;
+use crate::documents::Documents;
+use crate::format::{Format, cues};
 use crate::layout::Part;
 use crate::pack::{ARCHIVE, Pack};
 use crate::site::Site;
@@ -32,6 +33,8 @@ pub enum FileSet {
         path: PathBuf,
         contents: Contents,
     },
+    /// The files, folders and globs that a project lists.
+    Documents(Box<Documents>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -108,13 +111,31 @@ impl Source {
     pub fn folders(&self) -> impl Iterator<Item = &Path> {
         self.files.iter().filter_map(|set| match set {
             FileSet::Folder { path, .. } => Some(path.as_path()),
-            FileSet::File { .. } => None,
+            FileSet::File { .. } | FileSet::Documents(_) => None,
         })
     }
 
     /// How a file at `file` would be read, if it would belong to this source.
     pub(crate) fn format_of(&self, file: &Path) -> Option<Format> {
-        self.files.iter().find_map(|set| set.format_of(file))
+        let is_no_note = self.not_notes.iter().any(|own| own == file);
+        let mut sets =
+            self.files.iter().filter(|set| !is_no_note || matches!(set, FileSet::File { .. }));
+        sets.find_map(|set| set.format_of(file))
+    }
+
+    pub(crate) fn of_documents(documents: Documents, pack: &Pack) -> Self {
+        let cues = FileSet::File { path: pack.cues_file(), format: Format::Cues };
+        let files = vec![cues, FileSet::Documents(Box::new(documents))];
+        Self { keeper: Keeper::User, ..Self::ours(SourceId::Documents, pack, files) }
+    }
+
+    /// A folder or a file in the user's own `sources`.
+    pub(crate) fn of_listed(path: &Path, seen_from: &Site) -> Self {
+        let mut source = Self::of_folder(SourceId::Listed, path, seen_from, Keeper::User);
+        if path.is_file() {
+            source.files = vec![FileSet::File { path: path.to_owned(), format: Format::Document }];
+        }
+        source
     }
 
     /// A folder of notes that isn't the repository's to name, and so has no fence.
@@ -129,6 +150,8 @@ impl FileSet {
     pub(crate) fn format_of(&self, file: &Path) -> Option<Format> {
         match self {
             Self::File { path, format } => (path == file).then_some(*format),
+            // Nothing drafts one.
+            Self::Documents(_) => None,
             Self::Folder { path, contents } => {
                 let inside = file.strip_prefix(path).ok()?;
                 let mut names = inside.iter().map(|name| name.to_string_lossy()).enumerate();
@@ -147,7 +170,7 @@ impl Contents {
         let (stem, extension) = name.rsplit_once('.')?;
         let is_markdown = ["md", "markdown"].iter().any(|own| extension.eq_ignore_ascii_case(own));
         let is = |word: &str| stem.eq_ignore_ascii_case(word);
-        if !is_markdown || is("_template") || stem == "WAKE-UP" {
+        if !is_markdown || is("_template") || stem == "WAKE-UP" || name == cues::FILE {
             return None;
         }
 

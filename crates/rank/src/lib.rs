@@ -31,6 +31,7 @@ mod paste;
 mod places;
 mod proximity;
 mod query;
+pub mod repeats;
 mod scoring;
 pub mod similarity;
 mod stop;

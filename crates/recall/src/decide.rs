@@ -82,9 +82,9 @@ fn decide_on(store: &Store, mut session: Session, agent: &dyn Agent, event: &Eve
         EventKind::AfterTool(result) => {
             *notices = rule_news::after(store, session, result);
             *reminder = tending::request(store, session, event, result);
-            on::result::answer(store, session, event, result, rewound_prompt.as_deref())
+            on::result::answer(store, session, agent, event, result, rewound_prompt.as_deref())
         }
-        EventKind::Delegate(task) => on::task::delegate(store, agent, task),
+        EventKind::Delegate(task) => on::task::delegate(store, session, agent, event, task),
         EventKind::SubagentStart => on::task::start_subagent(store, session, agent, event),
         EventKind::Plan(plan) => on::task::plan(store, session, agent, event, plan),
     };

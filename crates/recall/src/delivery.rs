@@ -3,12 +3,14 @@
 
 use std::ops::Range;
 
+use memkit_core::Entry;
 use memkit_pack::tree::{Patience, Tree};
 use memkit_store::state::context::Context;
 use memkit_store::state::session::Session;
-use memkit_store::{Focus, StandingRules, Store};
+use memkit_store::{Focus, StandingRules};
 
 use crate::answer::Answer;
+use crate::loaded::Loaded;
 use crate::pick::{Outcome, Pick, Reason};
 use crate::render::{self, Envelope, Topic};
 
@@ -19,6 +21,7 @@ pub(crate) struct Delivery<'a> {
     context: &'a mut Context,
     /// The number of the latest prompt.
     pub now: u32,
+    loaded: Loaded<'a>,
     tree: Tree<'a>,
     envelope: Envelope,
     picks: Vec<Pick>,
@@ -27,7 +30,7 @@ pub(crate) struct Delivery<'a> {
 impl<'a> Delivery<'a> {
     /// For a subagent, or with `None` the main conversation. `budget` is in UTF-16 units.
     pub(crate) fn new(
-        store: &Store<'a>,
+        loaded: Loaded<'a>,
         session: &'a mut Session,
         subagent: Option<&str>,
         budget: usize,
@@ -35,7 +38,8 @@ impl<'a> Delivery<'a> {
         Self {
             now: session.prompts,
             context: session.context(subagent),
-            tree: Tree::of(store.env, store.project, Patience::Hook),
+            tree: Tree::of(loaded.store.env, loaded.store.project, Patience::Hook),
+            loaded,
             envelope: Envelope::new(budget),
             picks: Vec::new(),
         }
@@ -45,7 +49,9 @@ impl<'a> Delivery<'a> {
     /// entry is cut to the passage that `focus` finds.
     pub(crate) fn offer(&mut self, mut picks: Vec<Pick>, focus: &Focus) -> &[Pick] {
         for pick in &mut picks {
-            if pick.outcome == Outcome::Wanted && self.holds(pick) {
+            if pick.outcome == Outcome::Wanted && self.loaded.has(&pick.entry) {
+                pick.outcome = Outcome::Loaded;
+            } else if pick.outcome == Outcome::Wanted && self.holds(pick) {
                 pick.part = self.unseen_part(pick, focus);
                 if pick.part.is_none() {
                     pick.outcome = Outcome::AlreadyShown;
@@ -133,10 +139,15 @@ impl<'a> Delivery<'a> {
     /// Whether the agent's context still has the entry.
     pub(crate) fn holds(&self, pick: &Pick) -> bool {
         match pick.reason {
+            _ if self.loaded.has(&pick.entry) => true,
             // A date stays due, so it doesn't fade: once a session is enough.
             Reason::Date(_) => self.context.was_shown(&pick.entry),
             _ => self.context.holds(&pick.entry, self.now),
         }
+    }
+
+    pub(crate) fn has_loaded(&self, entry: &Entry) -> bool {
+        self.loaded.has(entry)
     }
 
     pub(crate) fn context(&mut self) -> &mut Context {

@@ -37,6 +37,7 @@ fn outcome(pick: &Pick) -> &'static str {
         Outcome::BelowGate => "below the gate",
         Outcome::Outranked => "outranked",
         Outcome::AlreadyShown => "already shown",
+        Outcome::Loaded => "already loaded",
         Outcome::NotFor => "not for this",
     }
 }

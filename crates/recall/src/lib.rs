@@ -12,6 +12,7 @@ mod engine;
 pub mod eval;
 pub mod explain;
 mod guards;
+mod loaded;
 mod naming;
 mod on;
 mod past;

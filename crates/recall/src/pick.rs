@@ -63,6 +63,8 @@ pub enum Outcome {
     AlreadyShown,
     /// The user has said that it is not for such prompts.
     NotFor,
+    /// The agent has loaded its file by itself.
+    Loaded,
 }
 
 impl Pick {

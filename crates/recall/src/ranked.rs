@@ -60,11 +60,19 @@ pub(crate) fn offer(store: &Store, delivery: &mut Delivery, text: Text) {
     // An entry that fired still sets the standard for the others, but takes none of their places.
     let all = entries.clone();
     entries.retain(|ranked| !pick::has_copy(&fired, &ranked.entry));
+    // So does one that the agent has loaded.
+    let is_loaded =
+        |one: &mut Ranked| one.score >= text.gate.threshold && delivery.has_loaded(&one.entry);
+    let loaded = Pick::of_ranked(
+        entries.extract_if(.., is_loaded).collect(),
+        |_| text.gate.threshold,
+        usize::MAX,
+    );
     let ranked = Pick::of_ranked(entries, |one| needed(one, &all, text.gate), most_shown);
 
     delivery.offer(fired, &focus);
     delivery.offer(ranked, &focus);
-    delivery.offer(barred, &focus);
+    delivery.offer([loaded, barred].concat(), &focus);
 }
 
 /// Makes up for what a prompt was denied, since the session didn't know of the rewind before it.

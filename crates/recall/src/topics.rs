@@ -3,9 +3,11 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use memkit_core::{Entry, EntryId, Extent, Kind, Problem, Status, limits, paths, secrets, text};
+use memkit_core::{
+    Entry, EntryId, Extent, Kind, Problem, SourceId, Status, limits, paths, secrets, text,
+};
 use memkit_pack::format::seed::{Section, SeedFile};
-use memkit_pack::format::{Format, index, list};
+use memkit_pack::format::{self, Format, index, list};
 use memkit_pack::handoff::Handoff;
 use memkit_pack::layout::{AtStart, PackFile};
 use memkit_pack::syntax::lines::{self, Line};
@@ -52,9 +54,9 @@ pub(crate) fn gather(store: &Store, loaded: &[PathBuf]) -> Gathered {
     gatherer.add_start_files(pack);
     gatherer.add_open_items();
     gatherer.add_diary();
-    gatherer.add_index(pack, INDEX);
+    gatherer.add_index(pack, SourceId::Project, INDEX);
     if let Some(global) = store.project.global_pack(store.env) {
-        gatherer.add_index(&global, GLOBAL_INDEX);
+        gatherer.add_index(&global, SourceId::Global, GLOBAL_INDEX);
     }
     gatherer.gathered
 }
@@ -152,11 +154,15 @@ impl Gatherer<'_> {
     }
 
     /// Adds a pack's index, without the lines of notes that are superseded, expired or archived.
-    fn add_index(&mut self, pack: &Pack, label: &'static str) {
+    fn add_index(&mut self, pack: &Pack, source: SourceId, label: &'static str) {
         let Some(file) = pack.index().filter(|file| !self.is_loaded(file)) else { return };
         let Some(content) = self.reported(pack.site().read(&file)) else { return };
 
         let shown = pack.site().shown(&file);
+        if index::is_over(&content, self.store.project.config.index_tokens) {
+            self.add(label, &shown, 1, Kind::Note, foremost(self.store, source, &shown, &content));
+            return;
+        }
         let (content, unread) = content.split_at(end_of_line_at(&content, INDEX_CHARACTERS));
         let over = [self.store.superseded_paths(), self.store.expired_paths()].concat();
         let own_pack = self.store.project.pack_or_default();
@@ -200,6 +206,36 @@ impl Gatherer<'_> {
             }
         }
     }
+}
+
+/// As many lines for the notes of `source` as the budget for its `index` has room for.
+fn foremost(store: &Store, source: SourceId, index: &str, content: &str) -> String {
+    const HINT_UNITS: usize = 90;
+    const FRAME_TOKENS: usize = 70;
+    let (count, notes) = store.foremost(source);
+    let folder = index.rsplit_once('/').map_or(String::new(), |(folder, _)| format!("{folder}/"));
+    let mut room = store.project.config.index_tokens.saturating_sub(FRAME_TOKENS);
+    let mut lines = String::new();
+    let of_notes = notes.map(|note| {
+        let file = note.id.path.strip_prefix(&folder).unwrap_or(&note.id.path);
+        index::line(&note.title, file, &text::clip(&note.summary, HINT_UNITS))
+    });
+    // An index may also have facts of its own.
+    let start = secrets::mask_file(&content[..end_of_line_at(content, INDEX_CHARACTERS)]);
+    let mut facts = format::parse(Format::Index, index, &start).items;
+    facts.retain(|item| item.points_to.is_none());
+    for line in
+        of_notes.chain(facts.iter().map(|fact| format!("- {}", text::one_line(&fact.entry.body))))
+    {
+        let Some(left) = room.checked_sub(text::tokens(&line) + 1) else { break };
+        room = left;
+        lines += &format!("\n{line}");
+    }
+    format!(
+        "Of {}, only the foremost are here. `memkit search WORDS` finds the rest, and the file \
+        lists them all.{lines}",
+        text::count(count, "note")
+    )
 }
 
 /// The end of the line that has the character with this number, or else of `text`.

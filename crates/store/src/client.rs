@@ -7,6 +7,7 @@ use memkit_agent::wiring::Instructions;
 use memkit_core::{Env, paths};
 use memkit_pack::syntax::imports;
 use memkit_pack::{Checkout, Project};
+use walkdir::{DirEntry, WalkDir};
 
 /// The folders of the agents' own notes that are searched with the project's.
 pub fn searched_memory(env: &Env, project: &Project) -> Vec<PathBuf> {
@@ -58,6 +59,10 @@ fn instruction_files(instructions: Instructions, folder: &Path) -> Vec<PathBuf> 
     files.retain(|file| file.exists());
     if files.is_empty() {
         files.extend(instructions.fallback.map(|name| folder.join(name)));
+    }
+    if let Some(rules) = instructions.rules {
+        let found = WalkDir::new(folder.join(rules)).into_iter().flatten().map(DirEntry::into_path);
+        files.extend(found.filter(|file| file.extension().is_some_and(|ending| ending == "md")));
     }
     files
 }

@@ -2,8 +2,8 @@
 //!
 //! The cache keeps what this file makes, so a change here needs a new `FORMAT` in `cache/block.rs`.
 
-use memkit_core::{Entry, Kind, Link, Moment, SourceId, Status};
-use memkit_pack::format::Item;
+use memkit_core::{Entry, Kind, Link, Moment, NoteType, SourceId, Status};
+use memkit_pack::format::{Item, document, note};
 use memkit_rank::Field;
 
 use crate::cache::{Builder, Doc, Document, EntryDoc, Flags, Name};
@@ -29,7 +29,7 @@ fn doc_of(item: &Item, order: u32) -> Doc {
 
     let link = match &item.points_to {
         Some(note) => Some(Link::File(note.clone())),
-        None => Link::to_successor(entry),
+        None => Link::to_successor(entry).map(|link| by_number(link, entry)),
     };
     let moment = match entry.kind {
         Kind::Diary => item.moment,
@@ -43,10 +43,13 @@ fn doc_of(item: &Item, order: u32) -> Doc {
     flags.set(Flags::UNRANKED, entry.status == Status::Done || waits_for_trigger(entry));
 
     let is_note = entry.is_fact() && entry.id.is_whole_file() && !entry.is_over();
+    let is_binding = matches!(entry.note_type, Some(NoteType::Feedback | NoteType::User));
+    flags.set(Flags::LISTED, is_note && !entry.triggers.always);
+    flags.set(Flags::RULE, is_binding);
     flags.set(Flags::UNTENDED, is_note && !entry.says_when());
 
     Doc::of_entry(EntryDoc {
-        name: Name::new(&Link::to(entry), source),
+        name: Name::new(&by_number(Link::to(entry), entry), source),
         link: link.map(|link| Name::new(&link, source)),
         kind: entry.kind,
         source,
@@ -54,6 +57,23 @@ fn doc_of(item: &Item, order: u32) -> Doc {
         moment,
         order,
     })
+}
+
+/// A decision record may name its successor by no more than its number, as in `ADR-5`. So among
+/// documents, a `link` from or to `entry` goes by the number where it has one.
+fn by_number(link: Link, entry: &Entry) -> Link {
+    let name = match &link {
+        Link::File(path) => note::stem(path),
+        Link::Title(title) => title,
+    };
+    let number = document::record_number(name).filter(|_| entry.id.source == SourceId::Documents);
+    let path = &entry.id.path;
+    let series = if entry.id.is_whole_file() {
+        path.rsplit_once('/').map_or("", |(folder, _)| folder)
+    } else {
+        path
+    };
+    number.map_or(link, |number| Link::Title(format!("{series}#{number}")))
 }
 
 /// Whether this is an item that should stay away until its day, file, command or condition comes.
@@ -79,7 +99,7 @@ fn add_index_line(builder: &mut Builder, doc: Doc, line: &Entry) {
 }
 
 fn add_entry(builder: &mut Builder, doc: Doc, entry: &Entry) {
-    let file_name = memkit_pack::format::note::stem(&entry.id.path).replace(['_', '-'], " ");
+    let file_name = note::stem(&entry.id.path).replace(['_', '-'], " ");
     let mut fields = vec![(Field::Summary, entry.summary.as_str()), (Field::Body, &entry.body)];
 
     if entry.id.is_whole_file() {

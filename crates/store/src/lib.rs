@@ -12,6 +12,7 @@ mod documents;
 mod files;
 mod finished;
 mod folders;
+mod foremost;
 mod freshness;
 mod labels;
 mod named;

@@ -20,10 +20,11 @@ pub struct StandingRules {
 }
 
 impl Store<'_> {
-    pub fn standing_rules(&self) -> StandingRules {
+    /// Those that the agent `lacks`.
+    pub fn standing_rules(&self, lacks: impl Fn(&Entry) -> bool) -> StandingRules {
         let mut marked = self.triggered(|triggers| triggers.always.then_some(()));
         // A successor says for itself when it applies.
-        marked.retain(|fired| !fired.replaces);
+        marked.retain(|fired| !fired.replaces && lacks(&fired.entry));
         marked.sort_by_key(|fired| fired.entry.id.source);
 
         let mut rules = StandingRules::default();

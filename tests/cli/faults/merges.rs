@@ -24,7 +24,7 @@ fn run_all(sandbox: &Sandbox, commands: &[&str]) {
 #[test]
 fn what_one_side_finished_and_tidied_stays_over() {
     for layout in Layout::ALL {
-        let sandbox = Sandbox::with_layout(layout);
+        let sandbox = Sandbox::without_imports(layout);
         run_all(&sandbox, &["wait 'Rotate the key'", "decide 'Host it on RabbitMQ' --why known"]);
         let ours =
             ["done rotate", "decide 'Use Postgres' --why simple --replaces rabbitmq", "tidy"];

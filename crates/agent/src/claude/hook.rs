@@ -29,6 +29,7 @@ struct Payload {
     prompt: Option<String>,
     source: Option<String>,
     agent_id: Option<String>,
+    agent_type: Option<String>,
     tool_name: Option<String>,
     tool_use_id: Option<String>,
     /// Each tool has a shape of its own, so one that we can't read must not spoil the rest.
@@ -56,7 +57,13 @@ pub(super) fn decode(env: &Env, payload: &[u8]) -> Result<Option<Event>> {
         (main, ..) => main,
     };
 
+    let reader = match &kind {
+        EventKind::Delegate(task) => task.input["subagent_type"].as_str(),
+        _ => payload.agent_type.as_deref(),
+    };
+
     Ok(Some(Event {
+        has_instructions: !matches!(reader, Some("Explore" | "Plan")),
         kind,
         session: payload.session_id,
         turn: payload.prompt_id,

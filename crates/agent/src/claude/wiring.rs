@@ -12,6 +12,7 @@ const TIMEOUT_SECONDS: u32 = 10;
 pub(super) const INSTRUCTIONS: Instructions = Instructions {
     names: &["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"],
     fallback: Some("AGENTS.md"),
+    rules: Some(".claude/rules"),
     import_depth: 4,
 };
 

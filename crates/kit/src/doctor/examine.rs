@@ -10,7 +10,7 @@ use memkit_store::{Scope, Store};
 
 use super::indexes::{self, Survey};
 use super::report::{Check, Report};
-use super::{content, installation, lengths, merges, named_files, triggers};
+use super::{budget, content, installation, lengths, merges, named_files, triggers};
 use crate::kit::Kit;
 use crate::reports::loaded;
 
@@ -33,6 +33,7 @@ pub fn examine(kit: &Kit, hook: &Path, briefing: &str) -> Result<Report> {
         Survey::of(pack, store, &catalog).report(&mut report);
         indexes::check_lengths(kit, store, &mut report);
         triggers::check(kit, &catalog, &mut report);
+        triggers::check_source_cues(pack, store, &mut report);
         triggers::check_standing_rules(store, &mut report);
         report
     });
@@ -40,17 +41,19 @@ pub fn examine(kit: &Kit, hook: &Path, briefing: &str) -> Result<Report> {
     if let Err(problem) = memkit_store::chain_line(kit.env, kit.project) {
         report.add(Check::Profile, problem);
     }
+    budget::check(kit, &mut report);
     installation::check(kit, hook, &mut report);
     report.start_tokens = loaded::tokens(kit) + text::tokens(briefing);
     Ok(report)
 }
 
-/// Brings the index into line with the notes.
+/// Brings the index into line with the notes, and stops importing it if it is past its budget.
 pub fn fix(kit: &Kit, transaction: &mut Transaction) -> Result<()> {
     let pack = kit.pack()?;
     let catalog = transaction.entries(Wanted::Everything);
     let survey =
         Store::with(kit.env, kit.project, Scope::Live, |store| Survey::of(pack, store, &catalog));
     transaction.describe("doctor --fix", "");
-    survey.mend(transaction, &catalog)
+    survey.mend(transaction, &catalog)?;
+    budget::mend(kit, transaction)
 }

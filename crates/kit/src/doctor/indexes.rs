@@ -15,8 +15,7 @@ use memkit_store::{Store, client};
 use super::report::{Check, Report};
 use crate::kit::Kit;
 
-/// How much the client loads of its own memory's index. Past that, ours costs more at every start
-/// than it gives.
+/// How much the client loads of its own memory's index.
 const MOST_LINES: usize = 200;
 const MOST_CHARACTERS: usize = 25_000;
 
@@ -215,12 +214,14 @@ fn check_length(kit: &Kit, file: &File, report: &mut Report) {
     let is_cut = file.keeper() == Keeper::Agent
         || file.source() == SourceId::Project
             && client::keeps_notes_in_pack(kit.agent, kit.env, kit.project);
-    let effect = if is_cut {
-        "the client loads only the first 200 lines or 25,000 characters"
-    } else {
-        "past 200 lines or 25,000 characters it costs more at every start than it gives"
-    };
-    let message = format!("is too long, at {lines} lines and {characters} characters: {effect}");
+    // Of any other, the briefing gives no more than its budget.
+    if !is_cut {
+        return;
+    }
+    let message = format!(
+        "is too long, at {lines} lines and {characters} characters: the client loads only the \
+        first 200 lines or 25,000 characters"
+    );
     let remedy = "shorten its lines, and move groups of them to an index.md in a sub-folder; \
         recall finds a note either way";
     let line = lines.min(MOST_LINES + 1);

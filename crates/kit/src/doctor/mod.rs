@@ -1,6 +1,7 @@
 //! `doctor`: checks the installation and the pack, and mends what is safe to mend. A file for each
 //! group of checks.
 
+mod budget;
 mod content;
 mod examine;
 mod hooks;

@@ -51,6 +51,7 @@ pub enum Check {
     Merged,
     StaleLine,
     Snippet,
+    IndexOverBudget,
 }
 
 impl Report {

@@ -1,8 +1,9 @@
 //! Triggers that can't be read, or that can't match in this project.
 
-use memkit_core::limits;
-use memkit_core::{Entry, Problem};
+use memkit_core::{Entry, Problem, limits, text};
+use memkit_pack::Pack;
 use memkit_pack::catalog::Catalog;
+use memkit_pack::format::cues::Cues;
 use memkit_store::{StandingRules, Store};
 
 use super::report::{Check, Report};
@@ -17,8 +18,26 @@ pub(super) fn check(kit: &Kit, catalog: &Catalog, report: &mut Report) {
     }
 }
 
+/// A heading that is renamed leaves its cues behind.
+pub(super) fn check_source_cues(pack: &Pack, store: &Store, report: &mut Report) {
+    let (site, file) = (pack.site(), pack.cues_file());
+    if !file.exists() {
+        return;
+    }
+    for line in
+        Cues::parse(&site.shown(&file), &site.text_or_empty(&file)).orphans(&store.entries(None))
+    {
+        let message =
+            format!("is for `{}`, which the sources no longer have", text::clip(&line.body, 100));
+        report.add(
+            Check::Trigger,
+            Problem::at(&line.id, message, "correct the name, or remove the line"),
+        );
+    }
+}
+
 pub(super) fn check_standing_rules(store: &Store, report: &mut Report) {
-    let StandingRules { fitting, left_out, .. } = store.standing_rules();
+    let StandingRules { fitting, left_out, .. } = store.standing_rules(|_| true);
     let Some(first) = left_out.first() else { return };
     let message = format!(
         "there are too many standing rules for their {} characters: {} of {}, from this one on, \

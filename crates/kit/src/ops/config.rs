@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow};
 use memkit_core::config::Key;
 use memkit_core::text;
 use memkit_pack::transaction::Transaction;
-use toml_edit::{DocumentMut, TomlError};
+use toml_edit::{Array, DocumentMut, TomlError, Value};
 
 /// With `None`, the key is removed, and the file too if that leaves it empty.
 pub fn set(
@@ -14,6 +14,29 @@ pub fn set(
     file: &Path,
     key: Key,
     value: Option<&str>,
+) -> Result<()> {
+    set_value(transaction, file, key, value.map(Value::from))
+}
+
+/// Each of `items` gets a line.
+pub(crate) fn set_list(
+    transaction: &mut Transaction,
+    file: &Path,
+    key: Key,
+    items: &[String],
+) -> Result<()> {
+    let mut list: Array =
+        items.iter().map(|item| Value::from(item).decorated("\n    ", "")).collect();
+    list.set_trailing("\n");
+    list.set_trailing_comma(true);
+    set_value(transaction, file, key, Some(list.into()))
+}
+
+fn set_value(
+    transaction: &mut Transaction,
+    file: &Path,
+    key: Key,
+    value: Option<Value>,
 ) -> Result<()> {
     let content = transaction.text(file)?;
     let mut document: DocumentMut = content.parse().map_err(|error: TomlError| {
@@ -30,7 +53,8 @@ pub fn set(
     let written =
         document.iter().map(|(name, _)| name).find(|name| name.eq_ignore_ascii_case(&key));
     let key = written.unwrap_or(&key).to_owned();
-    if document.get(&key).and_then(|item| item.as_str()) == value {
+    let text = value.as_ref().map(|value| value.as_str().unwrap_or("…").to_owned());
+    if document.get(&key).and_then(|item| item.as_str()) == text.as_deref() {
         return Ok(());
     }
 
@@ -38,7 +62,7 @@ pub fn set(
         Some(value) => document[&key] = toml_edit::value(value),
         None => _ = document.remove(&key),
     }
-    transaction.describe("setting", &format!("{key} = {}", value.unwrap_or("none")));
+    transaction.describe("setting", &format!("{key} = {}", text.as_deref().unwrap_or("none")));
     let content = document.to_string();
     if content.is_empty() { transaction.remove(file) } else { transaction.write(file, content) }
 }

@@ -8,7 +8,9 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use memkit_core::text::count;
-use memkit_core::{Entry, EntryId, Guard, Selector, Sought, Triggers, When, paths, usage};
+use memkit_core::{
+    Entry, EntryId, Guard, Selector, Sought, SourceId, Triggers, When, paths, usage,
+};
 use memkit_pack::catalog::{Catalog, Wanted};
 use memkit_pack::transaction::Transaction;
 use memkit_store::client;
@@ -42,11 +44,14 @@ pub struct Cued {
 pub fn cue(kit: &Kit, transaction: &mut Transaction, requests: &[Request]) -> Result<Cued> {
     let folders = client::searched_memory(kit.env, kit.project);
     let catalog = catalog(kit, &folders, Wanted::Facts)?;
-    transaction.reach_also(folders.iter().filter_map(|folder| paths::real(folder)).collect());
 
     let mut cued = Cued::default();
     for request in requests {
         let entry = catalog.select(&request.note, NOTE, |_| true)?;
+        if entry.id.source == SourceId::AgentMemory {
+            transaction
+                .reach_also(folders.iter().filter_map(|folder| paths::real(folder)).collect());
+        }
         // In a file of cues, a note may well have none.
         let mut when =
             checked(kit.input, &request.when, entry).with_context(|| entry.id.to_string())?;
@@ -63,7 +68,7 @@ pub fn cue(kit: &Kit, transaction: &mut Transaction, requests: &[Request]) -> Re
         }
 
         let asks_for_rule = when.triggers.always && !entry.triggers.always;
-        let added = transaction.edit(&catalog, entry)?.add_when(when)?;
+        let added = add(transaction, &catalog, entry, when)?;
         if asks_for_rule && !added.triggers.always {
             cued.left_occasional.push(entry.id.clone());
         }
@@ -71,6 +76,22 @@ pub fn cue(kit: &Kit, transaction: &mut Transaction, requests: &[Request]) -> Re
     }
     transaction.describe("cue", &cued.notes());
     Ok(cued)
+}
+
+/// Returns the part of `when` that was new.
+fn add(
+    transaction: &mut Transaction,
+    catalog: &Catalog,
+    entry: &Entry,
+    when: When,
+) -> Result<When> {
+    if entry.id.source != SourceId::Documents {
+        return transaction.edit(catalog, entry)?.add_when(when);
+    }
+    let mut new = entry.clone();
+    when.clone().add_to(&mut new);
+    transaction.tend(catalog, entry, &new)?;
+    Ok(when.missing_from(entry))
 }
 
 /// The current notes and decisions that have no cues, and are no standing rules.
@@ -81,9 +102,10 @@ pub fn missing(kit: &Kit) -> Result<Vec<Entry>> {
     Ok(lacking.filter(|entry| !catalog.is_dead_link(entry)).cloned().collect())
 }
 
-/// The pack's entries, and the agent's own notes in `folders`.
+/// The entries of the pack and of its documents, and the agent's own notes in `folders`.
 fn catalog(kit: &Kit, folders: &[PathBuf], wanted: Wanted) -> Result<Catalog> {
-    let others = kit.project.agent_sources(folders);
+    let mut others = kit.project.agent_sources(folders);
+    others.extend(kit.project.documents(kit.env));
     let catalog = Catalog::read_also(kit.project.pack_or_default(), &others, wanted);
     if catalog.entries.is_empty() {
         kit.pack()?;

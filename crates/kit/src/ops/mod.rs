@@ -12,6 +12,7 @@ mod due;
 pub mod edit;
 pub mod fact;
 pub mod forget;
+pub mod import;
 pub mod log;
 pub mod note;
 pub mod purge;

@@ -61,8 +61,10 @@ impl Place {
     /// The one of `all` that has `entry`, which is in `catalog`.
     pub(super) fn of(mut all: Vec<Self>, catalog: &Catalog, entry: &Entry) -> Self {
         let file = &catalog.file_of(entry).path;
-        let has_it =
-            |place: &Self| entry.id.source != SourceId::Project && file.starts_with(&place.folder);
+        let has_it = |place: &Self| {
+            !matches!(entry.id.source, SourceId::Project | SourceId::Documents)
+                && file.starts_with(&place.folder)
+        };
         all.swap_remove(all.iter().position(has_it).unwrap_or(all.len() - 1))
     }
 
@@ -94,12 +96,17 @@ pub(super) fn find(
     selector: &Selector,
 ) -> Result<(Catalog, Entry, Place)> {
     let all = Place::all(kit);
-    let others: Vec<Source> = all.iter().filter_map(|place| place.source.clone()).collect();
+    let mut others: Vec<Source> = all.iter().filter_map(|place| place.source.clone()).collect();
+    others.extend(kit.project.documents(kit.env));
     let catalog = transaction.entries_also(&others, Wanted::Everything);
     let entry = select(kit, &catalog, selector)?.clone();
     let place = Place::of(all, &catalog, &entry);
     place.enter(transaction);
-    let own = if others.is_empty() { catalog } else { place.entries(transaction) };
+    let own = if others.is_empty() || entry.id.source == SourceId::Documents {
+        catalog
+    } else {
+        place.entries(transaction)
+    };
     Ok((own, entry, place))
 }
 

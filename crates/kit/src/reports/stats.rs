@@ -9,6 +9,7 @@ use memkit_pack::catalog::{Catalog, Wanted};
 use memkit_store::state::activity::{self, Activity, Occasion};
 use serde::Serialize;
 
+use super::loaded;
 use crate::kit::Kit;
 
 const MOST_RECALLED: usize = 10;
@@ -20,6 +21,11 @@ pub struct Stats {
     pub briefings: usize,
     /// Tool calls to which something was added.
     pub tool_calls: usize,
+    /// What the agent loads of ours at each start, without the hook: the snippet, the skills'
+    /// descriptions and the imported files.
+    pub loaded_tokens: usize,
+    /// `tokens`, and `loaded_tokens` for each briefing.
+    pub all_tokens: usize,
     pub most_recalled: Vec<Recalled>,
     pub never_recalled: Vec<String>,
     pub by_day: BTreeMap<NaiveDate, Tally>,
@@ -53,6 +59,8 @@ pub fn stats(kit: &Kit) -> Stats {
         }
     }
 
+    stats.loaded_tokens = loaded::tokens(kit);
+    stats.all_tokens = stats.total.tokens + stats.loaded_tokens * stats.briefings;
     if let Some(pack) = kit.project.pack() {
         let facts = Catalog::read(pack, Wanted::CurrentFacts).entries;
         stats.never_recalled = facts.iter().map(activity::label).collect();

@@ -8,9 +8,9 @@ use memkit_store::client;
 use memkit_store::state::receipt::Receipt;
 
 use super::instructions::{self, IndexLoading};
-use super::options::{Hook, Options};
+use super::options::{Hook, Options, Sources};
 use super::settings::{self, SettingsFile};
-use super::{own_memory, scaffold, skills};
+use super::{own_memory, scaffold, skills, sources};
 use crate::kit::Kit;
 
 pub fn init(kit: &Kit, transaction: &mut Transaction, options: &Options) -> Result<()> {
@@ -20,9 +20,15 @@ pub fn init(kit: &Kit, transaction: &mut Transaction, options: &Options) -> Resu
         own_memory::adopt(kit, transaction, &pack)?;
     }
 
+    if options.sources == Sources::Found && !Receipt::load(kit.env, &kit.project.root).no_sources {
+        sources::install(kit, transaction, &pack)?;
+    }
+
     let is_adopted =
         options.adopt_own_memory || client::keeps_notes_in_pack(kit.agent, kit.env, kit.project);
-    let index = if is_adopted { IndexLoading::AsOwnMemory } else { IndexLoading::ByImport };
+    let is_too_long = instructions::is_index_too_long(kit, &pack);
+    let index =
+        if is_adopted || is_too_long { IndexLoading::Otherwise } else { IndexLoading::ByImport };
     instructions::install(kit, transaction, &pack, index)?;
 
     if options.hook != Hook::Omitted {
@@ -85,6 +91,7 @@ fn keep_out_of_git(transaction: &mut Transaction, wiring: &Wiring) -> Result<()>
 pub fn remember(kit: &Kit, options: &Options, changes: &[Change]) {
     let mut receipt = Receipt::load(kit.env, &kit.project.root);
     receipt.no_hooks = options.hook == Hook::Omitted;
+    receipt.no_sources |= options.sources == Sources::Skipped;
     for Change { name, before, .. } in changes {
         let had_hook = before.as_deref().is_some_and(|before| before.contains(settings::PROGRAM));
         if name.ends_with(".json") && !had_hook {

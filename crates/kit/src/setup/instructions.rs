@@ -4,12 +4,13 @@ use std::ops::Range;
 use std::path::Path;
 
 use anyhow::{Result, bail};
-use memkit_pack::Pack;
+use memkit_pack::format::index;
 use memkit_pack::layout::AtStart;
 use memkit_pack::syntax::imports;
 use memkit_pack::syntax::lines::{self, Class, Line};
 use memkit_pack::transaction::Transaction;
-use serde_json::json;
+use memkit_pack::{Pack, Part};
+use serde_json::{Value, json};
 use similar::{Algorithm, DiffTag};
 
 use crate::kit::Kit;
@@ -23,8 +24,9 @@ const GLOBAL_SNIPPET: &str = "global/snippet.md";
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum IndexLoading {
     ByImport,
-    /// It has been pointed at the notes folder, so an import would load the index twice.
-    AsOwnMemory,
+    /// It has been pointed at the notes folder, and loads it by itself. Or the index is too long,
+    /// and the briefing stands in for it.
+    Otherwise,
 }
 
 /// An instruction file in two parts.
@@ -97,6 +99,23 @@ pub(super) fn remove(kit: &Kit, transaction: &mut Transaction) -> Result<()> {
     }
 }
 
+/// Whether the index of `pack` is past its budget.
+pub(crate) fn is_index_too_long(kit: &Kit, pack: &Pack) -> bool {
+    let text = pack.index().map(|file| pack.site().text_or_empty(&file)).unwrap_or_default();
+    index::is_over(&text, kit.project.config.index_tokens)
+}
+
+/// The bytes of the line of our snippet in `content` that imports the index.
+pub(crate) fn index_import(content: &str) -> Option<Range<usize>> {
+    let start = content.find(BEGIN)?;
+    let end = start + content[start..].find(END)?;
+    let mut inside =
+        lines::scan(content).into_iter().filter(|line| (start..end).contains(&line.start));
+    inside
+        .find(|line| line.text.starts_with('@') && line.text.ends_with("/MEMORY.md"))
+        .map(|line| line.start..line.end)
+}
+
 /// What stands between the markers in `content`, for counting its tokens.
 pub(crate) fn snippet_in(content: &str) -> Option<&str> {
     let (_, from_begin) = content.split_once(BEGIN)?;
@@ -128,15 +147,14 @@ fn find(kit: &Kit, file: &Path, content: &str) -> Result<Option<Range<usize>>> {
 fn users_lines(kit: &Kit, pack: &Pack, snippet: &str) -> Result<String> {
     let inside: Vec<&str> = snippet.lines().skip(1).map(str::trim_end).collect();
     let Some((_end, inside)) = inside.split_last() else { return Ok(String::new()) };
-    // It may be from before the notes had another folder.
-    let notes = snippet.split_once("/MEMORY.md`").and_then(|(before, _)| before.rsplit('`').next());
+    let compared: Vec<String> = inside.iter().map(|line| without_names(line)).collect();
 
     let filled = |lines: &[&str]| lines.iter().filter(|line| !line.is_empty()).count();
     let mut fewest = inside.to_vec();
     for name in templates::snippets() {
-        let known = kit.render(&name, json!({"notes": notes}))?;
-        let known: Vec<&str> = known.lines().collect();
-        let steps = similar::capture_diff_slices(Algorithm::Myers, &known, inside);
+        let known: Vec<String> =
+            kit.render(&name, values(kit, pack))?.lines().map(without_names).collect();
+        let steps = similar::capture_diff_slices(Algorithm::Myers, &known, &compared);
         let new = steps.iter().filter(|step| step.tag() != DiffTag::Equal);
         let added: Vec<&str> = new.flat_map(|step| &inside[step.new_range()]).copied().collect();
         if filled(&added) < filled(&fewest) {
@@ -145,6 +163,17 @@ fn users_lines(kit: &Kit, pack: &Pack, snippet: &str) -> Result<String> {
     }
     fewest.retain(|line| !is_our_import(kit, pack, line));
     Ok(fewest.join("\n").trim_matches('\n').to_owned())
+}
+
+/// The snippet may be from before the pack's files had other names.
+fn without_names(line: &str) -> String {
+    let parts = line.split('`').enumerate();
+    parts
+        .filter(|(at, part)| {
+            at % 2 == 0 || !(part.to_lowercase().ends_with(".md") || part.ends_with('/'))
+        })
+        .map(|(_, part)| part)
+        .collect()
 }
 
 fn is_our_import(kit: &Kit, pack: &Pack, line: &str) -> bool {
@@ -158,8 +187,17 @@ fn text(kit: &Kit, pack: &Pack) -> Result<String> {
     if kit.project.tree().is_none() {
         return kit.render(GLOBAL_SNIPPET, json!({}));
     }
-    let notes = pack.notes.as_deref().map(|notes| kit.shown(notes));
-    kit.render(&templates::of_layout(&pack.layout, "snippet.md"), json!({"notes": notes}))
+    kit.render(&templates::of_layout(&pack.layout, "snippet.md"), values(kit, pack))
+}
+
+fn values(kit: &Kit, pack: &Pack) -> Value {
+    let name = |part| kit.shown(&pack.path(part));
+    json!({
+        "notes": pack.notes.as_deref().map(|notes| kit.shown(notes)),
+        "handoff": name(Part::Handoff),
+        "diary": name(Part::Diary),
+        "waiting": name(Part::Waiting),
+    })
 }
 
 /// What the snippet imports: only what the user's own text doesn't.

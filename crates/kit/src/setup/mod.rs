@@ -12,10 +12,11 @@ mod programs;
 mod scaffold;
 pub(crate) mod settings;
 mod skills;
+pub mod sources;
 mod uninstall;
 
 pub use answers::Answers;
 pub use init::{init, remember};
-pub use options::{Hook, Options, Skill};
+pub use options::{Hook, Options, Skill, Sources};
 pub use programs::path_warnings;
 pub use uninstall::{forget, uninstall};

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use memkit_core::config::Key;
 use memkit_pack::Layout;
 
 use super::answers::Answers;
@@ -19,6 +20,16 @@ pub struct Options {
     /// Whether to copy the agent's own notes into the pack, and point it there.
     pub adopt_own_memory: bool,
     pub answers: Option<Answers>,
+    pub sources: Sources,
+    /// The names to give to files of the layout, by their keys.
+    pub file_names: Vec<(Key, String)>,
+}
+
+/// Whether what the repository has written down is looked for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Sources {
+    Found,
+    Skipped,
 }
 
 /// Where the hook goes.

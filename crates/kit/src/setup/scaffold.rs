@@ -2,17 +2,19 @@
 
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
+use memkit_core::config::{Key, PROJECT_FILE};
 use memkit_core::{paths, usage};
 use memkit_pack::syntax::lines::{self, Gap};
 use memkit_pack::transaction::Transaction;
-use memkit_pack::{Archive, Layout, Pack, Part, layout};
+use memkit_pack::{Archive, Layout, Pack, Part, file_names, layout};
 use serde_json::json;
 
 use super::answers::Answers;
 use super::notes_folder;
 use super::options::Options;
 use crate::kit::Kit;
+use crate::ops::config;
 use crate::templates;
 
 const MERGE_COMMENT: &str = "# memkit: what two clones add merges without a conflict";
@@ -25,6 +27,10 @@ pub(super) fn pack(kit: &Kit, transaction: &mut Transaction, options: &Options) 
         pack.layout.keeps_notes() || options.memory.is_some() || options.adopt_own_memory;
     if wants_notes {
         pack.notes = Some(notes_folder::choose(kit, transaction, options.memory.as_deref())?);
+    }
+
+    for (key, name) in &options.file_names {
+        rename(kit, transaction, &mut pack, *key, name)?;
     }
 
     // The global pack has only notes, until something else is written to it.
@@ -45,6 +51,40 @@ pub(super) fn pack(kit: &Kit, transaction: &mut Transaction, options: &Options) 
         ensure_lines(transaction, &attributes, Some(MERGE_COMMENT), &merge_rules(&pack))?;
     }
     Ok(pack)
+}
+
+/// Has the file `name` play the part that `key` stands for. The one that did goes if it is blank.
+fn rename(
+    kit: &Kit,
+    transaction: &mut Transaction,
+    pack: &mut Pack,
+    key: Key,
+    name: &str,
+) -> Result<()> {
+    let before = pack.clone();
+    ensure!(kit.project.tree().is_some(), "--{key} is for a project; leave it out with --global");
+    file_names::choose(kit.env, pack, key, name)
+        .map_err(|cause| anyhow!("--{key} {name} can't be used: {cause}"))?;
+    config::set(transaction, &kit.project.root.join(PROJECT_FILE), key, Some(name))?;
+
+    for (old, new) in before.layout.files.iter().zip(&pack.layout.files) {
+        let path = before.path_of(old);
+        let Some(text) = transaction.read(&path)?.filter(|_| path != pack.path_of(new)) else {
+            continue;
+        };
+        // A template may have the day on which it was written.
+        let undated = |text: &str| text.replace(char::is_numeric, "");
+        let blank = kit.render(&templates::of_layout(&pack.layout, &old.name), json!({}))?;
+        if undated(&text) == undated(&blank) {
+            transaction.remove(&path)?;
+        } else {
+            (kit.warn)(&format!(
+                "{} is no longer read; move what still holds to {name}",
+                kit.shown(&path)
+            ));
+        }
+    }
+    Ok(())
 }
 
 fn choose_layout(kit: &Kit, options: &Options) -> Result<Layout> {

@@ -1,7 +1,9 @@
 //! Text to entries and back, a folder for each format. Nothing here does any I/O.
 
 mod apply;
+pub mod cues;
 pub mod diary;
+pub mod document;
 mod end_mark;
 pub mod finished;
 pub mod handoff;

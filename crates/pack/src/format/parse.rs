@@ -5,7 +5,7 @@ use memkit_core::{Entry, Kind, limits};
 
 use super::item::Parsed;
 use super::seed::{Section, SeedFile};
-use super::{diary, finished, handoff, index, list, note, seed};
+use super::{diary, document, finished, handoff, index, list, note, seed};
 use crate::syntax::lines;
 
 /// How a file is read.
@@ -27,6 +27,10 @@ pub enum Format {
     HandoffInSeed,
     /// A file of the archive, for the items of this kind that it has as finished.
     Finished(Kind),
+    /// Written for people or for another tool: one entry, or one for each section.
+    Document,
+    /// What the pack adds to the entries of documents. It has none of its own.
+    Cues,
 }
 
 impl Format {
@@ -39,6 +43,8 @@ impl Format {
             Self::Seed => 3,
             Self::Handoff => 4,
             Self::HandoffInSeed => 5,
+            Self::Document => 6,
+            Self::Cues => 7,
             Self::List(kind) => 0x10 + kind as u64,
             Self::Finished(kind) => 0x20 + kind as u64,
         }
@@ -64,6 +70,8 @@ pub fn parse(format: Format, path: &str, text: &str) -> Parsed {
         Format::Handoff => handoff::parse(path, &lines::scan(text)),
         Format::HandoffInSeed => handoff::parse(path, SeedFile::new(text).lines(Section::State)),
         Format::Finished(kind) => finished::parse(path, text, kind),
+        Format::Document => document::parse(path, text),
+        Format::Cues => Parsed::default(),
     }
 }
 

@@ -51,6 +51,8 @@ pub struct Layout {
 pub struct PackFile {
     /// As we spell it. People's own spellings are found too.
     pub name: String,
+    /// The path from the root that the project's settings give it instead.
+    pub chosen: Option<String>,
     pub parts: &'static [Part],
     /// How its entries are read. `None` for a file that is only ever shown whole.
     pub format: Option<Format>,
@@ -78,20 +80,19 @@ pub(super) struct Definition {
 }
 
 impl Layout {
-    /// `locate` gives the path of a file from its name, and `notes` that of the notes folder.
+    /// `None` for a part that is kept as notes. `locate` gives the path of a file.
     pub(crate) fn slot(
         &self,
         part: Part,
-        locate: impl FnOnce(&str) -> PathBuf,
-        notes: impl FnOnce() -> PathBuf,
-    ) -> Slot {
-        match self.file_of(part) {
-            None => Slot::NoteFiles(notes()),
-            Some(file) if file.format == Some(Format::Seed) => {
-                Slot::Section(locate(&file.name), section_of(part))
-            }
-            Some(file) => Slot::File(locate(&file.name)),
-        }
+        locate: impl FnOnce(&PackFile) -> PathBuf,
+    ) -> Option<Slot> {
+        let file = self.file_of(part)?;
+        let is_seed = file.format == Some(Format::Seed);
+        Some(if is_seed {
+            Slot::Section(locate(file), section_of(part))
+        } else {
+            Slot::File(locate(file))
+        })
     }
 
     pub fn file_of(&self, part: Part) -> Option<&PackFile> {
@@ -147,7 +148,7 @@ impl PackFile {
     }
 
     pub(super) fn shown_whole(name: &str, parts: &'static [Part]) -> Self {
-        Self { name: name.to_owned(), parts, format: None, is_read_at_start: true }
+        Self { name: name.to_owned(), chosen: None, parts, format: None, is_read_at_start: true }
     }
 
     /// Whether it is added to, and not rewritten. Two clones' versions then merge by keeping both.

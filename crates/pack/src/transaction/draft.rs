@@ -180,7 +180,7 @@ impl<'a> Transaction<'a> {
 
     /// Says that text has moved `from` one file `to` another. That one is written first, is no more
     /// open to other users, and if it is new takes the same encoding and line ends.
-    pub(super) fn note_move(&mut self, from: &Path, to: &Path) -> Result<()> {
+    pub fn note_move(&mut self, from: &Path, to: &Path) -> Result<()> {
         let (from, to) = (self.open(from)?, self.open(to)?);
         let file = &mut self.files[to];
         file.turn = Turn::First;

@@ -31,6 +31,11 @@ impl<'a> Transaction<'a> {
     /// after an append to the same file, pass the entry through [`super::Appended::moved`].
     pub fn edit<'e>(&'e mut self, catalog: &'e Catalog, entry: &Entry) -> Result<Editor<'e, 'a>> {
         let file = catalog.file_of(entry);
+        ensure!(
+            file.format != Format::Document,
+            "{} is in one of the project's `sources`, which memkit only reads; change it by hand",
+            entry.id
+        );
         let text = self.text(&file.path)?;
         let items = format::parse(file.format, &entry.id.path, &text).items;
         let cleared = Cleared::by(&text);

@@ -22,6 +22,7 @@ mod plan;
 mod recovery;
 mod staging;
 mod system;
+mod tending;
 #[cfg(test)]
 mod tests;
 mod undo;

@@ -7,6 +7,7 @@ use memkit_store::{Focus, Store};
 
 use crate::answer::Answer;
 use crate::delivery::Delivery;
+use crate::loaded::Loaded;
 use crate::past;
 use crate::pick::Pick;
 use crate::ranked::{self, Text};
@@ -23,7 +24,12 @@ pub(crate) fn answer(
     prompt: &str,
 ) -> Answer {
     let text = Text::of_prompt(store, prompt, session.prompts);
-    let mut delivery = Delivery::new(store, session, None, budget(store, agent));
+    let mut delivery = Delivery::new(
+        Loaded::by(store, session, agent, event),
+        session,
+        None,
+        budget(store, agent),
+    );
     ranked::offer(store, &mut delivery, text);
     delivery.offer(past::passages(store, prompt, event.session.as_deref()), &Focus::default());
 

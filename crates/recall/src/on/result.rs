@@ -5,7 +5,7 @@
 
 use std::cell::LazyCell;
 
-use memkit_agent::{Action, Event, ToolResult};
+use memkit_agent::{Action, Agent, Event, ToolResult};
 use memkit_core::{Entry, text};
 use memkit_rank::condition::Wording;
 use memkit_store::state::session::Session;
@@ -13,6 +13,7 @@ use memkit_store::{Focus, Quoting, Store};
 
 use crate::answer::Answer;
 use crate::delivery::Delivery;
+use crate::loaded::Loaded;
 use crate::pick::{self, Pick, Reason};
 use crate::ranked;
 use crate::triggers::shell::Commands;
@@ -29,11 +30,17 @@ const OPENING_UNITS: usize = 80;
 pub(crate) fn answer(
     store: &Store,
     session: &mut Session,
+    agent: &dyn Agent,
     event: &Event,
     result: &ToolResult,
     rewound_prompt: Option<&str>,
 ) -> Answer {
-    let mut delivery = Delivery::new(store, session, event.subagent.as_deref(), BUDGET);
+    let mut delivery = Delivery::new(
+        Loaded::by(store, session, agent, event),
+        session,
+        event.subagent.as_deref(),
+        BUDGET,
+    );
     if let [Action::Run(command)] = &result.call.actions[..] {
         offer(store, &mut delivery, command, &result.output);
     }

@@ -1,16 +1,15 @@
 //! A session's start gets the briefing: today's date, standing rules, unrecorded work, the
 //! handoff, open items, the last diary entries and the index, less what the agent loads by itself.
 
-use std::path::PathBuf;
-
 use memkit_agent::{Agent, Event, StartCause};
-use memkit_core::{paths, text};
+use memkit_core::text;
 use memkit_pack::handoff::Handoff;
 use memkit_store::state::session::Session;
-use memkit_store::{StandingRules, Store, client};
+use memkit_store::{StandingRules, Store};
 
 use crate::answer::Answer;
 use crate::delivery::Delivery;
+use crate::loaded::{self, Loaded};
 use crate::recovery;
 use crate::topics::{self, Gathered};
 
@@ -25,14 +24,17 @@ pub(crate) fn answer(
     event: &Event,
     cause: StartCause,
 ) -> Answer {
-    let mut gathered = topics::gather(store, &loaded_by(agent, store, event));
+    let files = loaded::real_paths(store, agent, event);
+    session.loaded = Some(loaded::record(store, &files));
+    let mut gathered = topics::gather(store, &files);
     // A compacted session is still the one that started from the earlier handoff.
     if cause != StartCause::Compact || session.handoff.is_none() {
         session.handoff = gathered.handoff.as_ref().map(Handoff::digest);
     }
 
-    let rules = store.standing_rules();
-    let mut delivery = Delivery::new(store, session, None, budget(&rules));
+    let loaded = Loaded::by(store, session, agent, event);
+    let rules = store.standing_rules(|rule| !loaded.has(rule));
+    let mut delivery = Delivery::new(loaded, session, None, budget(&rules));
     let mut recovered = None;
     if store.project.pack().is_some()
         && delivery.claim(cause.into())
@@ -47,22 +49,13 @@ pub(crate) fn answer(
 /// The briefing for a reader who has loaded nothing, and is in no session.
 pub fn whole_briefing(store: &Store) -> Answer {
     let mut session = Session::default();
-    let rules = store.standing_rules();
-    let delivery = Delivery::new(store, &mut session, None, budget(&rules));
+    let rules = store.standing_rules(|_| true);
+    let delivery = Delivery::new(Loaded::nothing(store), &mut session, None, budget(&rules));
     brief(store, delivery, rules, topics::gather(store, &[]))
 }
 
 fn budget(rules: &StandingRules) -> usize {
     (BUDGET + rules.units).min(MOST_WITH_RULES)
-}
-
-/// The real paths of the files that the agent has read without us.
-fn loaded_by(agent: &dyn Agent, store: &Store, event: &Event) -> Vec<PathBuf> {
-    let mut loaded = client::loaded_files(agent, store.project, &event.launch);
-    if client::keeps_notes_in_pack(agent, store.env, store.project) {
-        loaded.extend(store.project.pack_or_default().index().as_deref().and_then(paths::real));
-    }
-    loaded
 }
 
 fn brief(

@@ -8,16 +8,24 @@ use memkit_store::state::session::Session;
 use super::prompt::budget;
 use crate::answer::Answer;
 use crate::delivery::Delivery;
+use crate::loaded::Loaded;
 use crate::ranked::{self, Text};
 
 /// The subagent has no id yet, and none of its parent's context.
-pub(crate) fn delegate(store: &Store, agent: &dyn Agent, task: &Task) -> Answer {
+pub(crate) fn delegate(
+    store: &Store,
+    session: &Session,
+    agent: &dyn Agent,
+    event: &Event,
+    task: &Task,
+) -> Answer {
     let mut blank = Session::default();
-    for rule in store.standing_rules().fitting {
+    let loaded = Loaded::by(store, session, agent, event);
+    for rule in store.standing_rules(|rule| !loaded.has(rule)).fitting {
         blank.context(None).mark_shown(&rule, None, 0);
     }
 
-    let mut delivery = Delivery::new(store, &mut blank, None, budget(store, agent));
+    let mut delivery = Delivery::new(loaded, &mut blank, None, budget(store, agent));
     // Another copy of the hook may have added to the task already.
     if !crate::render::ends_in_envelope(&task.text) {
         ranked::offer(store, &mut delivery, Text::of_plan(store, &task.text));
@@ -32,9 +40,11 @@ pub(crate) fn start_subagent(
     event: &Event,
 ) -> Answer {
     let Some(subagent) = event.subagent.as_deref() else { return Answer::default() };
+    let loaded = Loaded::by(store, session, agent, event);
+    let rules = store.standing_rules(|rule| !loaded.has(rule));
     let mut delivery =
-        Delivery::new(store, session, Some(subagent), agent.capabilities().context_units);
-    delivery.give_rules(store.standing_rules());
+        Delivery::new(loaded, session, Some(subagent), agent.capabilities().context_units);
+    delivery.give_rules(rules);
     delivery.finish()
 }
 
@@ -45,8 +55,12 @@ pub(crate) fn plan(
     event: &Event,
     plan: &str,
 ) -> Answer {
-    let mut delivery =
-        Delivery::new(store, session, event.subagent.as_deref(), budget(store, agent));
+    let mut delivery = Delivery::new(
+        Loaded::by(store, session, agent, event),
+        session,
+        event.subagent.as_deref(),
+        budget(store, agent),
+    );
     ranked::offer(store, &mut delivery, Text::of_plan(store, plan));
     delivery.finish()
 }

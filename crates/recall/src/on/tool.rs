@@ -12,6 +12,7 @@ use crate::answer::Answer;
 use crate::call::Call;
 use crate::delivery::Delivery;
 use crate::guards::{self, Ruling};
+use crate::loaded::Loaded;
 use crate::pick::Pick;
 use crate::{naming, ranked, reminders};
 
@@ -37,7 +38,12 @@ pub(crate) fn answer(
         Ruling::Pass => None,
     };
 
-    let mut delivery = Delivery::new(store, session, event.subagent.as_deref(), BUDGET);
+    let mut delivery = Delivery::new(
+        Loaded::by(store, session, agent, event),
+        session,
+        event.subagent.as_deref(),
+        BUDGET,
+    );
     delivery.offer(picks, &Focus::default());
     for file in &call.files {
         naming::offer_for_file(store, &mut delivery, &file.target);
@@ -72,7 +78,8 @@ fn refuse(
     lead: &str,
 ) -> Answer {
     let budget = BUDGET - text::units(lead) - 1;
-    let mut delivery = Delivery::new(store, session, event.subagent.as_deref(), budget);
+    let mut delivery =
+        Delivery::new(Loaded::nothing(store), session, event.subagent.as_deref(), budget);
     delivery.insist(picks, &Focus::default());
 
     let mut answer = delivery.finish();

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use memkit_core::text::{self, units};
-use memkit_core::{Entry, Kind, Status};
+use memkit_core::{Entry, Kind, SourceId, Status};
 use memkit_pack::format::handoff;
 use memkit_store::Focus;
 
@@ -229,7 +229,12 @@ fn title_and_summary(entry: &Entry, focus: &Focus) -> Vec<String> {
     let opening_words = text::spaced_words(&opening);
     let path_words = text::spaced_words(&entry.id.path);
     let mut parts = Vec::new();
-    if !has_words(&path_words, &entry.title) && !has_words(&opening_words, &entry.title) {
+    // A section's heading is no part of its text, and may turn its sense around.
+    let is_section = !entry.id.is_whole_file() && entry.id.source == SourceId::Documents;
+    let is_said = has_words(&path_words, &entry.title) || has_words(&opening_words, &entry.title);
+    if !is_said
+        || is_section && !opening_words.starts_with(text::spaced_words(&entry.title).trim_end())
+    {
         parts.push(text::clip(&entry.title, 120));
     }
 
@@ -276,6 +281,9 @@ fn tag(entry: &Entry, status: Option<String>, missing_file: Option<&str>) -> Str
     }
     if let Some(status) = status {
         tag += &format!(r#" status="{status}""#);
+    }
+    if entry.id.source == SourceId::Listed {
+        tag += r#" scope="the user's own, and perhaps about other work""#;
     }
     if let Some(file) = missing_file {
         tag += &format!(r#" stale="{} is gone""#, attribute(&text::clip(file, 120)));

@@ -54,6 +54,10 @@ bitflags::bitflags! {
         const FINISHED = 1 << 6;
         /// A fact with a last day, which may or may not have passed.
         const EXPIRES = 1 << 7;
+        /// A note in force that is no standing rule, and so belongs in an index.
+        const LISTED = 1 << 8;
+        /// A note on how the user wants things done.
+        const RULE = 1 << 9;
     }
 }
 

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use chrono::{NaiveDate, NaiveDateTime};
-use memkit_core::{Entry, Env, private_folder};
+use memkit_core::{Entry, Env, SourceId, private_folder};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -42,7 +42,9 @@ pub struct Fault {
 
 /// What an entry is counted under. It outlasts a move to another line.
 pub fn label(entry: &Entry) -> String {
-    if entry.is_fact() && !entry.id.is_whole_file() {
+    if entry.id.source == SourceId::Documents && !entry.group.is_empty() {
+        format!("{}: {} > {}", entry.id.path, entry.group, entry.title)
+    } else if entry.is_fact() && !entry.id.is_whole_file() {
         format!("{}: {}", entry.id.path, entry.title)
     } else {
         entry.id.path.clone()

@@ -3,6 +3,7 @@
 pub mod activity;
 pub mod context;
 pub mod last_recall;
+pub mod learned;
 pub mod page;
 pub mod receipt;
 pub mod session;

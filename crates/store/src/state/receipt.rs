@@ -16,6 +16,9 @@ pub struct Receipt {
     pub before: BTreeMap<String, Option<String>>,
     /// Whether the user chose to go without the hook.
     pub no_hooks: bool,
+    /// Whether they chose that no sources be looked for.
+    #[serde(default)]
+    pub no_sources: bool,
 }
 
 impl Receipt {

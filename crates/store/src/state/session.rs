@@ -42,10 +42,16 @@ pub struct Session {
     pub has_waited_in_vain: bool,
     /// Digests of the standing rules and guards that are no news to the user.
     pub known_rules: Option<BTreeSet<u64>>,
+    /// What the agent loaded by itself at the latest start, if we saw that.
+    pub loaded: Option<LoadedFiles>,
     /// Whether it has no file, so that the next event will know nothing of this one.
     #[serde(skip)]
     pub is_forgetful: bool,
 }
+
+/// By the path that ids have, digests of the texts of the entries that each file had then. A file
+/// with `None` counts whole.
+pub type LoadedFiles = BTreeMap<String, Option<BTreeSet<u64>>>;
 
 /// The last prompt or start, so that a hook that is installed twice counts it once.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

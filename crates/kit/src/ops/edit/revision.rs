@@ -107,12 +107,7 @@ impl Revision {
         }
 
         let cues = kit.input.list("a cue", &self.added.cues)?;
-        let added = When { cues, triggers: kit.input.triggers(&self.added.triggers)? };
-        let When { cues, triggers } = added.missing_from(new);
-        new.cues.extend(cues);
-        new.triggers.keywords.extend(triggers.keywords);
-        new.triggers.paths.extend(triggers.paths);
-        new.triggers.commands.extend(triggers.commands);
+        When { cues, triggers: kit.input.triggers(&self.added.triggers)? }.add_to(new);
         Ok(())
     }
 

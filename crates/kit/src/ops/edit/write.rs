@@ -9,7 +9,7 @@ use memkit_pack::format::index;
 use memkit_pack::transaction::Transaction;
 
 use super::revision::Revision;
-use super::words::Shape;
+use super::words::{Shape, Words};
 use crate::kit::{Kit, reserved_names};
 use crate::ops::reach::{self, Place};
 
@@ -26,6 +26,16 @@ pub fn edit(
     revision: &Revision,
 ) -> Result<Edited> {
     let (catalog, named, place) = reach::find(kit, transaction, selector)?;
+
+    if named.id.source == SourceId::Documents
+        && revision.words == Words::default()
+        && revision.owner.is_none()
+    {
+        let new = revision.applied(kit, &named, Shape::Section, &named.summary)?;
+        transaction.tend(&catalog, &named, &new)?;
+        transaction.describe("edit", &named.title);
+        return Ok(Edited { old: named, new });
+    }
 
     let editor = transaction.edit(&catalog, &named)?;
     let old = editor.entry().clone();

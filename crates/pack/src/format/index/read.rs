@@ -44,6 +44,14 @@ pub fn is_link(item: &Item) -> bool {
     item.entry.body.contains("](")
 }
 
+/// Whether an agent that loads `index` pays more than `budget` tokens for it.
+pub fn is_over(index: &str, budget: usize) -> bool {
+    /// So much more than the budget is enough to tell, comments or not.
+    const AMPLE: usize = 16;
+    let start = &index[..index.floor_char_boundary(budget.saturating_mul(AMPLE).max(1 << 12))];
+    text::tokens(&lines::visible(&lines::scan(start))) > budget
+}
+
 /// Signs such as `★★` are no words.
 fn words_before(link: &NoteLink, line: &str) -> usize {
     let lead = line[..link.range.start].split_whitespace();

@@ -8,7 +8,7 @@ use super::wrappers::{self, Runs};
 const NESTING: usize = 10;
 /// Once this many bytes of words have been gone through, no more commands are taken. That bounds
 /// the work on a huge line.
-const MOST_BYTES: usize = 4 << 20;
+const MOST_BYTES: usize = 1 << 20;
 
 const SHELLS: &str = "sh bash zsh dash ksh ash fish";
 
@@ -66,6 +66,8 @@ impl Commands {
         }
         let (all, unread) = split(line);
         self.is_cut_short |= !unread.is_empty();
+        // A heredoc within heredocs is read once for each way into it.
+        self.bytes += if depth < NESTING { line.len().min(MOST_BYTES / 2) } else { 0 };
         for simple in &all {
             let input = simple.input.clone().or_else(|| printed_by(&all[simple.fed_by?]));
             // A shell that reads a file runs it.
@@ -142,7 +144,6 @@ impl Commands {
     fn add_script(&mut self, input: Option<&str>, depth: usize) {
         if let Some(script) = input {
             self.add_line(script, depth);
-            self.bytes += script.len();
         }
     }
 }

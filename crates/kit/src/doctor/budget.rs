@@ -1,0 +1,53 @@
+//! Whether every session pays for an index that is past its budget.
+
+use anyhow::Result;
+use memkit_core::{Problem, paths, text};
+use memkit_pack::format::index;
+use memkit_pack::syntax::lines;
+use memkit_pack::transaction::Transaction;
+use memkit_store::client;
+
+use super::report::{Check, Report};
+use crate::kit::Kit;
+use crate::setup::instructions;
+
+pub(super) fn check(kit: &Kit, report: &mut Report) {
+    let pack = kit.project.pack_or_default();
+    let Some(index) = pack.index().filter(|_| instructions::is_index_too_long(kit, pack)) else {
+        return;
+    };
+    let loaded = client::loaded_files(kit.agent, kit.project, &kit.project.root);
+    if !paths::real(&index).is_some_and(|real| loaded.contains(&real)) {
+        return;
+    }
+
+    let tokens = text::tokens(&lines::visible(&lines::scan(&pack.site().text_or_empty(&index))));
+    let budget = kit.project.config.index_tokens;
+    let message =
+        format!("is imported, at about {tokens} tokens a start, and `index_tokens` is {budget}");
+    let remedy =
+        "take out its `@` line, and the briefing lists the foremost notes; or raise the key";
+    let problem = Problem::new(kit.shown(&index), 1, message, remedy);
+    if instructions::index_import(&pack.site().text_or_empty(&kit.wiring().instructions)).is_some()
+    {
+        report.add_fixable(Check::IndexOverBudget, problem);
+    } else {
+        report.add(Check::IndexOverBudget, problem);
+    }
+}
+
+/// An import outside our snippet is the user's own, and stays.
+pub(super) fn mend(kit: &Kit, transaction: &mut Transaction) -> Result<()> {
+    let Some(index) = kit.pack()?.index().filter(|_| kit.project.tree().is_some()) else {
+        return Ok(());
+    };
+    if !index::is_over(&transaction.text(&index)?, kit.project.config.index_tokens) {
+        return Ok(());
+    }
+    let file = kit.wiring().instructions;
+    let content = transaction.text(&file)?;
+    match instructions::index_import(&content) {
+        Some(line) => transaction.write(&file, lines::replace(&content, line, "")),
+        None => Ok(()),
+    }
+}

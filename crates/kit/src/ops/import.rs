@@ -1,0 +1,214 @@
+//! `import`: moves sections of a long instruction file into notes, word for word.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::ops::Range;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use memkit_core::{Entry, NoteType, text};
+use memkit_pack::format::{document, index};
+use memkit_pack::syntax::lines::{self, Line};
+use memkit_pack::syntax::{front_matter, imports};
+use memkit_pack::transaction::{NewEntry, Transaction};
+use serde::Serialize;
+
+use crate::kit::Kit;
+
+/// What the lines around our snippet start with. It is no section of the user's.
+const MARKERS: [&str; 2] = ["<!-- memkit:begin", "<!-- memkit:end"];
+
+/// `import --json` prints these.
+#[derive(Clone, Debug, Serialize)]
+pub struct Section {
+    pub heading: String,
+    /// The headings that it stands under, the outermost first.
+    pub above: Vec<String>,
+    pub line: usize,
+    /// With the sections below it.
+    pub tokens: usize,
+    /// The lines of its heading and of its own text.
+    #[serde(skip)]
+    heading_span: Range<usize>,
+    #[serde(skip)]
+    own: Vec<Range<usize>>,
+}
+
+#[derive(Debug)]
+pub struct Imported {
+    file: String,
+    notes: Vec<String>,
+    /// The file's tokens, and those of the notes' index lines.
+    before: usize,
+    after: usize,
+    index: usize,
+}
+
+pub fn sections(content: &str) -> Vec<Section> {
+    let front = front_matter::locate(content).unwrap_or_default();
+    let mut is_ours = false;
+    let mut lines = lines::scan(content);
+    lines.retain(|line| {
+        let [begins, ends] = MARKERS.map(|marker| line.text.starts_with(marker));
+        is_ours = begins || is_ours && !ends;
+        !is_ours && !ends && !front.contains(&line.start)
+    });
+
+    let mut all = document::sections(&lines, |_, _| false);
+    all.retain(|section| section.level > 0);
+    let span = |line: &Line| line.start..line.end;
+    let describe = |at: usize| {
+        let one = &all[at];
+        let end = all[at + 1..]
+            .iter()
+            .find(|next| next.level <= one.level)
+            .map_or(lines.len(), |next| next.lines.start);
+        Section {
+            heading: one.title.to_owned(),
+            above: one.above.iter().map(|&title| title.to_owned()).collect(),
+            line: lines[one.lines.start].number,
+            tokens: text::tokens(&lines::visible(&lines[one.lines.start..end])),
+            heading_span: span(&lines[one.lines.start]),
+            own: lines[one.lines.start + 1..end].iter().map(span).collect(),
+        }
+    };
+    (0..all.len()).map(describe).collect()
+}
+
+/// Each of `headings` becomes one note, with the sections below it that aren't named themselves.
+pub fn import(
+    kit: &Kit,
+    transaction: &mut Transaction,
+    file: &Path,
+    headings: &[String],
+) -> Result<Imported> {
+    let name = kit.shown(file);
+    check_file(kit, file, &name)?;
+    let content = transaction.read(file)?.with_context(|| format!("there is no file {name}"))?;
+    let all = sections(&content);
+    let chosen: BTreeSet<usize> =
+        headings.iter().map(|heading| select(&all, heading, &name)).collect::<Result<_>>()?;
+
+    let mut imported =
+        Imported { file: name, notes: Vec::new(), before: tokens(&content), after: 0, index: 0 };
+    let mut leaving: BTreeSet<(usize, usize)> = BTreeSet::new();
+    let mut notes = Vec::new();
+    // The innermost first.
+    for section in chosen.iter().rev().map(|&at| &all[at]) {
+        leaving.insert((section.heading_span.start, section.heading_span.end));
+        let own = section.own.iter().filter(|span| leaving.insert((span.start, span.end)));
+        let body: String = own.map(|span| &content[span.clone()]).collect();
+        notes.extend(note_of(kit, section, &body)?);
+    }
+    ensure!(!notes.is_empty(), "there is no text under that heading, so nothing was moved");
+
+    for entry in notes.into_iter().rev() {
+        let path = kit
+            .append_note(transaction, &NewEntry { entry: entry.clone(), ..NewEntry::default() })?
+            .path;
+        transaction.note_move(file, &kit.project.root.join(&path))?;
+        imported.index += text::tokens(&index::line(
+            &entry.title,
+            path.rsplit('/').next().unwrap_or(&path),
+            &entry.summary,
+        ));
+        imported.notes.push(path);
+    }
+    let rest = lines::remove(&content, leaving.into_iter().map(|(start, end)| start..end));
+    imported.after = tokens(&rest);
+    transaction.write(file, rest)?;
+    transaction.describe("import", &imported.file);
+    Ok(imported)
+}
+
+fn check_file(kit: &Kit, file: &Path, name: &str) -> Result<()> {
+    ensure!(
+        !kit.pack()?.holds(file),
+        "{name} is one of the pack's own files; import an instruction file"
+    );
+    let is_personal = kit.project.tree().is_some()
+        && (kit.project.ignore_files(kit.env).open().has_file(file) || name.contains(".local."));
+    ensure!(
+        !is_personal,
+        "{name} is not shared through git, and the notes would be; move its text by hand"
+    );
+    Ok(())
+}
+
+/// `typed` is a heading, with or without its `#`; `Parent > Heading`; or the number of its line.
+fn select(all: &[Section], typed: &str, file: &str) -> Result<usize> {
+    let wanted: Vec<String> = typed.split(" > ").map(text::spaced_words).collect();
+    let is_it = |section: &Section| {
+        let path =
+            section.above.iter().chain([&section.heading]).map(|title| text::spaced_words(title));
+        path.collect::<Vec<_>>().ends_with(&wanted)
+    };
+    let matching = |test: &dyn Fn(&Section) -> bool| {
+        (0..all.len()).filter(|&at| test(&all[at])).collect::<Vec<_>>()
+    };
+    let tests: [&dyn Fn(&Section) -> bool; 3] =
+        [&|section| section.heading == typed.trim_start_matches('#').trim(), &is_it, &|section| {
+            typed.parse() == Ok(section.line)
+        }];
+    match &tests.map(matching).into_iter().find(|found| !found.is_empty()).unwrap_or_default()[..] {
+        [one] => Ok(*one),
+        [] => bail!(
+            "{file} has no section `{typed}`, so nothing was moved; `memkit import {file}` lists \
+            them"
+        ),
+        several => {
+            let lines: Vec<String> = several.iter().map(|&at| all[at].line.to_string()).collect();
+            bail!(
+                "{file} has `{typed}` on lines {}; give the line's number, or `Parent > {typed}`",
+                lines.join(" and ")
+            )
+        }
+    }
+}
+
+/// `None` if the section has no text of its own.
+fn note_of(kit: &Kit, section: &Section, body: &str) -> Result<Option<Entry>> {
+    let Section { heading, above, line, .. } = section;
+    if let Some(file) = imports::named(body).into_iter().find(|path| path.ends_with(".md")) {
+        bail!(
+            "`{heading}` imports {file}, which a note can't do; move that line out of the section \
+            first"
+        );
+    }
+    let what = format!("the section on line {line}");
+    if kit.input.clean(&what, body)?.is_empty() {
+        return Ok(None);
+    }
+    let title = kit.input.line(&what, heading)?;
+    Ok(Some(Entry {
+        title: if title.is_empty() { "Imported".to_owned() } else { title },
+        summary: kit.input.line(&what, &above.join(" > "))?,
+        body: body.trim_matches('\n').to_owned(),
+        date: Some(kit.env.today().to_string()),
+        note_type: Some(NoteType::Reference),
+        ..Entry::default()
+    }))
+}
+
+/// What an agent pays for loading `content`.
+pub fn tokens(content: &str) -> usize {
+    text::tokens(&lines::visible(&lines::scan(content)))
+}
+
+impl fmt::Display for Imported {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Self { file, notes, before, after, index } = self;
+        writeln!(
+            f,
+            "Moved {} of {file} into notes:\n  {}",
+            text::count(notes.len(), "section"),
+            notes.join("\n  ")
+        )?;
+        write!(
+            f,
+            "{file} went from about {before} tokens to {after}. With their index lines counted, \
+            that saves {} at every start. `memkit undo` takes it back.",
+            before.saturating_sub(after + index)
+        )
+    }
+}

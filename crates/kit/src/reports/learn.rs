@@ -1,0 +1,188 @@
+//! `learn`: what the user typed in past conversations, for an agent to make notes of.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, HashSet};
+use std::fmt;
+
+use chrono::NaiveDateTime;
+use memkit_agent::transcript::{Message, Position, Speaker};
+use memkit_core::{hash, text};
+use memkit_rank::repeats::{self, Said};
+use serde::Serialize;
+
+use crate::kit::Kit;
+
+const TEXT_UNITS: usize = 500;
+const ANSWERED_UNITS: usize = 160;
+/// Of what was said in several sessions, this many wordings are given.
+const MOST_WORDINGS: usize = 3;
+/// A shorter message, such as "yes, go on", teaches nothing.
+const FEWEST_LETTERS: usize = 12;
+/// For the lines above and below the messages.
+const FRAME_TOKENS: usize = 90;
+
+/// `learn --json` prints this.
+#[derive(Default, Serialize)]
+pub struct Page {
+    pub topics: Vec<Topic>,
+    /// How many messages are left for later pages.
+    pub left: usize,
+    /// The digests of the messages that this page covers.
+    #[serde(skip)]
+    pub covered: Vec<u64>,
+}
+
+#[derive(Serialize)]
+pub struct Topic {
+    /// In how many it was said.
+    sessions: usize,
+    messages: Vec<Typed>,
+}
+
+#[derive(Clone, Serialize)]
+struct Typed {
+    /// As `show` takes it.
+    source: String,
+    time: Option<NaiveDateTime>,
+    text: String,
+    /// The end of what the agent had just said.
+    answered: String,
+    #[serde(skip)]
+    session: usize,
+    #[serde(skip)]
+    digest: u64,
+}
+
+/// As much as fits into `tokens` of what isn't `seen`: first what was said in the most sessions,
+/// then the rest from the newest on.
+pub fn page(kit: &Kit, seen: &BTreeSet<u64>, tokens: usize) -> Page {
+    let all = typed(kit);
+    let said: Vec<Said> =
+        all.iter().map(|one| Said { session: one.session, text: &one.text }).collect();
+    let alike = repeats::find(&said);
+    let sessions = |at: usize| {
+        alike[at].iter().map(|&other| all[other].session).collect::<HashSet<_>>().len() + 1
+    };
+
+    let mut unseen: BTreeSet<usize> =
+        (0..all.len()).filter(|&at| !seen.contains(&all[at].digest)).collect();
+    let mut order = Vec::from_iter(unseen.iter().copied());
+    order.sort_by_cached_key(|&at| Reverse((sessions(at), all[at].time, at)));
+
+    let mut page = Page::default();
+    let mut room = tokens.saturating_sub(FRAME_TOKENS);
+    for at in order {
+        if !unseen.contains(&at) {
+            continue;
+        }
+        let members: Vec<usize> =
+            [at].into_iter().chain(alike[at].intersection(&unseen).copied()).collect();
+        let mut wordings = HashSet::new();
+        let mut given: Vec<&Typed> = members.iter().map(|&one| &all[one]).collect();
+        given.retain(|one| wordings.insert(&one.text));
+        given.truncate(MOST_WORDINGS);
+        // A page always has something.
+        while page.topics.is_empty()
+            && given.len() > 1
+            && Topic::of(sessions(at), &given).tokens() > room
+        {
+            given.pop();
+        }
+
+        let topic = Topic::of(sessions(at), &given);
+        let cost = topic.tokens();
+        if cost > room && !page.topics.is_empty() {
+            break;
+        }
+        room = room.saturating_sub(cost);
+        // A message that only shares a sentence with these has more to say, and gets its own turn.
+        for one in
+            members.into_iter().filter(|&one| given.iter().any(|own| own.text == all[one].text))
+        {
+            unseen.remove(&one);
+            page.covered.push(all[one].digest);
+        }
+        page.topics.push(topic);
+    }
+    Page { left: unseen.len(), ..page }
+}
+
+/// The oldest first. The agent has the present session anyway.
+fn typed(kit: &Kit) -> Vec<Typed> {
+    let present = kit.agent.shell_session(kit.env);
+    let mut all = Vec::new();
+    let mut digests = HashSet::new();
+    let transcripts = memkit_store::project_transcripts(kit.env, kit.project);
+    for (session, transcript) in
+        transcripts.iter().enumerate().filter(|(_, one)| Some(&one.id) != present.as_ref())
+    {
+        let mut answered = String::new();
+        // One that can't be read has nothing to teach.
+        _ = transcript.read(Position::default(), u64::MAX, |position, message: Message| {
+            let source = format!(
+                "session/{}:{}",
+                text::clip(&transcript.id, 9).trim_end_matches(['…', '-']),
+                position.lines + 1
+            );
+            // A fork has copies of its original's messages.
+            let digest =
+                message.id.unwrap_or_else(|| hash(format!("{}{}", transcript.id, position.offset)));
+            let is_telling = message.text.len() >= FEWEST_LETTERS;
+            match message.speaker {
+                Speaker::Agent if !message.text.is_empty() => answered = end_of(&message.text),
+                Speaker::User if is_telling && digests.insert(digest) => {
+                    let (text, answered) =
+                        (shortened(&message.text), std::mem::take(&mut answered));
+                    all.push(Typed { source, time: message.time, text, answered, session, digest });
+                }
+                _ => {}
+            }
+        });
+    }
+    all
+}
+
+/// A request may stand at either end of a paste.
+fn shortened(message: &str) -> String {
+    if text::units(message) <= TEXT_UNITS {
+        return message.trim().to_owned();
+    }
+    format!("{}\n{}", text::clip(message, TEXT_UNITS - ANSWERED_UNITS), end_of(message))
+}
+
+fn end_of(message: &str) -> String {
+    let start = message.char_indices().rev().nth(ANSWERED_UNITS).map_or(0, |(at, _)| at);
+    let end = text::one_line(&message[start..]);
+    if start == 0 {
+        end
+    } else {
+        format!("…{}", end.split_once(' ').map_or(&*end, |(_, rest)| rest))
+    }
+}
+
+impl Topic {
+    fn of(sessions: usize, messages: &[&Typed]) -> Self {
+        Self { sessions, messages: messages.iter().map(|&one| one.clone()).collect() }
+    }
+
+    fn tokens(&self) -> usize {
+        text::tokens(&self.to_string()) + 1
+    }
+}
+
+impl fmt::Display for Topic {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if self.sessions > 1 {
+            writeln!(f, "Said in {} sessions:", self.sessions)?;
+        }
+        for Typed { source, time, text, answered, .. } in &self.messages {
+            let day = time.map(|time| format!(" {}", time.date())).unwrap_or_default();
+            writeln!(f, "[{source}{day}]")?;
+            if !answered.is_empty() {
+                writeln!(f, "  agent: {answered}")?;
+            }
+            writeln!(f, "  user: {}", text::one_line(text))?;
+        }
+        Ok(())
+    }
+}

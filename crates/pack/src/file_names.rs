@@ -1,0 +1,73 @@
+//! The names that a project gives to its handoff, its diary and its waiting list.
+
+use std::ffi::OsStr;
+use std::path::Path;
+
+use memkit_core::config::{Config, Key, PROJECT_FILE};
+use memkit_core::{Env, Problem, disk, paths};
+
+use crate::layout::Part;
+use crate::pack::Pack;
+
+/// Each key, the part that it names the file for, and what people commonly call that file.
+pub const KEYS: [(Key, Part, &[&str]); 3] = [
+    (Key::Handoff, Part::Handoff, &["handoff.md", "handover.md"]),
+    (Key::Diary, Part::Diary, &["devlog.md", "journal.md", "worklog.md"]),
+    (Key::Waiting, Part::Waiting, &["todo.md", "todos.md", "backlog.md"]),
+];
+
+/// Gives `pack` the names in `config`. One that can't be had is reported there.
+pub(crate) fn apply(env: &Env, config: &mut Config, pack: &mut Pack) {
+    for (key, name) in &config.file_names {
+        if let Err(cause) = choose(env, pack, *key, name) {
+            let message = format!("`{key} = {name:?}` is ignored: {cause}");
+            let remedy = "name a Markdown file of its own inside the project";
+            config.problems.push(Problem::unreadable(PROJECT_FILE, message, remedy));
+        }
+    }
+}
+
+/// Has the file `name` play the part that `key` stands for, or says why it can't.
+pub fn choose(env: &Env, pack: &mut Pack, key: Key, name: &str) -> Result<(), &'static str> {
+    let (_, part, _) = KEYS.iter().find(|(own, ..)| *own == key).ok_or("it names no file")?;
+    if !pack.layout.has_common_names {
+        return Err("the files of this layout have fixed names");
+    }
+    let site = pack.site();
+    let path = paths::normalize(&site.root.join(name.replace('\\', "/")));
+    let real = site.fence.resolve(&path).ok().filter(|_| path.starts_with(&site.root));
+    let real = real.ok_or("it is not inside the project")?;
+    if !path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("md")) || real.is_dir() {
+        return Err("it is no Markdown file");
+    }
+    if name.contains(['\n', '`']) {
+        return Err("its name can't stand in the snippet");
+    }
+    if [&path, &real].iter().any(|file| is_an_agents(env, &site.root, file)) {
+        return Err("agents take their instructions from there");
+    }
+
+    let others = pack.layout.files.iter().filter(|file| !file.parts.contains(part));
+    let mut others = others.map(|file| pack.path_of(file)).chain(pack.index());
+    let is_it = |other: &Path| {
+        paths::real(other).is_some_and(|other| other.as_os_str().eq_ignore_ascii_case(&real))
+    };
+    if others.any(|other| is_it(&other)) || path.starts_with(pack.archive()) {
+        return Err("the pack has another use for it");
+    }
+    let chosen = paths::shown(&site.root, &path);
+    for file in pack.layout.files.iter_mut().filter(|file| file.parts.contains(part)) {
+        file.chosen = Some(chosen.clone());
+    }
+    Ok(())
+}
+
+/// Whether `file` has such a name, or an instruction file of the project is a link to it.
+fn is_an_agents(env: &Env, root: &Path, file: &Path) -> bool {
+    let is_own = |name: &OsStr| env.agents_own.iter().any(|own| name.eq_ignore_ascii_case(own));
+    let shared = file.iter().zip(root).take_while(|(one, other)| one == other).count();
+    let mut instructions = disk::entries(root).filter(|entry| is_own(&entry.file_name()));
+    file.iter().skip(shared).any(is_own)
+        || instructions
+            .any(|entry| paths::real(&entry.path()).is_some_and(|real| file.starts_with(real)))
+}

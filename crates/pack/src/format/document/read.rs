@@ -1,0 +1,172 @@
+//! Reads a document as one entry, or as one for each of its sections.
+
+use memkit_core::{Entry, EntryId, Extent, Kind, dates, text};
+
+use super::genre::{Genre, is_template, record_number};
+use super::rules;
+use super::sections::{Section, sections};
+use crate::format::item::{Item, Parsed};
+use crate::format::note;
+use crate::syntax::blocks::{self, Holds, Shape};
+use crate::syntax::fields::{self, FieldKey};
+use crate::syntax::front_matter::FrontMatter;
+use crate::syntax::lines::{self, Class, Line};
+use crate::syntax::record::RecordPart;
+
+/// A file of up to this size fits into one recall, and stays whole.
+const SHORT_BYTES: usize = 2000;
+/// A list of lessons has at least this many.
+const FEWEST_LESSONS: usize = 3;
+const TITLE_UNITS: usize = 100;
+/// Besides those of a decision record, the headings that are only a part of a lesson.
+const PARTS: [&str; 12] = [
+    "solution",
+    "fix",
+    "cause",
+    "root cause",
+    "symptom",
+    "symptoms",
+    "lesson",
+    "mistake",
+    "rule",
+    "prevention",
+    "example",
+    "what happened",
+];
+
+pub(crate) fn parse(path: &str, text: &str) -> Parsed {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    let mut parsed = note::parse(path, text);
+    let Some(Item { entry: mut whole, .. }) =
+        parsed.items.pop().filter(|_| !is_template(note::stem(name)))
+    else {
+        return Parsed::default();
+    };
+    // Its keys are for another tool, and what we can't read in them is no fault.
+    parsed.problems.clear();
+    let front = FrontMatter::parse(text).unwrap_or_default();
+    rules::add_triggers(&front, &mut whole.triggers);
+
+    let mut lines = lines::scan(text);
+    lines.retain(|line| !front.span.contains(&line.start));
+    let is_collection = matches!(Genre::named(name), Genre::Decisions | Genre::Lessons);
+    let entries = if !is_collection && is_record(&whole, &lines) {
+        vec![Entry { kind: Kind::Decision, ..whole }]
+    } else if !is_collection && text.len() <= SHORT_BYTES {
+        Vec::from_iter(says_something(&lines).then_some(whole))
+    } else {
+        let all = sections(&lines, is_part);
+        let own = all
+            .iter()
+            .filter(|one| !one.above.iter().chain([&one.title]).any(|title| is_template(title)));
+        own.flat_map(|section| of_section(&whole, section, &lines[section.lines.clone()])).collect()
+    };
+    parsed.items = entries.into_iter().map(|entry| Item { entry, ..Item::default() }).collect();
+    parsed
+}
+
+/// Whether the file is one decision record, and no log of several.
+fn is_record(whole: &Entry, lines: &[Line]) -> bool {
+    let path = &whole.id.path;
+    let is_filed =
+        Genre::of(path) == Genre::Decisions && note::stem(path).contains(char::is_numeric);
+    let decisions = lines.iter().filter(|line| {
+        line.is_heading() && RecordPart::named(line.title()) == Some(RecordPart::Decision)
+    });
+    is_filed || whole.kind == Kind::Decision && decisions.count() == 1
+}
+
+/// `### Context` under `## Use Go`. Under a file's title it is a section like any other.
+fn is_part(heading: &Line, section: &Section) -> bool {
+    let title = heading.title();
+    let is_named =
+        RecordPart::named(title).is_some() || PARTS.contains(&text::spaced_words(title).trim());
+    is_named
+        && section.level > 1
+        && matches!(heading.class, Class::Heading(level) if level > section.level)
+}
+
+/// A heading alone says nothing, and neither does a table of contents.
+fn says_something(lines: &[Line]) -> bool {
+    let mut words = lines.iter().filter(|line| {
+        matches!(line.class, Class::Text | Class::Fenced)
+            && line.text.contains(char::is_alphanumeric)
+    });
+    let is_link = |line: &Line| line.text.contains("](#") || line.text.contains(".md)");
+    let (links, all) = (words.clone().filter(|line| is_link(line)).count(), words.by_ref().count());
+    all > 0 && (links < 3 || links * 3 < all * 2)
+}
+
+/// `whole` is the entry that the file would be. What its front matter says holds for every part.
+fn of_section(whole: &Entry, section: &Section, lines: &[Line]) -> Vec<Entry> {
+    let below = &lines[usize::from(section.level > 0)..];
+    if !says_something(below) {
+        return Vec::new();
+    }
+    let path = &whole.id.path;
+    let title = if section.title.is_empty() { &whole.title } else { section.title };
+    let part = |first: usize, last: usize, title: &str, above: &[&str]| Entry {
+        id: EntryId::new(path, Extent::Lines { first, last }),
+        title: text::one_line(title),
+        summary: if above.is_empty() { whole.summary.clone() } else { above.join(" > ") },
+        group: above.join(" > "),
+        date: dates::find(title).and_then(|found| found.day()).map(|day| day.to_string()),
+        cues: whole.cues.clone(),
+        triggers: whole.triggers.clone(),
+        expires: whole.expires,
+        ..Entry::default()
+    };
+
+    let items = items_in(path, section, below);
+    if !items.is_empty() {
+        let above = [&section.above[..], &[title]].concat();
+        let item = |block: blocks::Block| {
+            let title = text::headline(&block.text.replace("**", ""), TITLE_UNITS);
+            Entry { body: block.text, ..part(block.line, block.last_line, &title, &above) }
+        };
+        return items.into_iter().map(item).collect();
+    }
+
+    let last = lines.last().map_or(1, |line| line.number);
+    let body = lines::visible(below).trim().trim_end_matches("\n---").trim_end().to_owned();
+    let mut entry = Entry { body, ..part(lines[0].number, last, title, &section.above) };
+    // It may be a decision record in a log of them.
+    let alone = note::parse(path, &format!("# {title}\n\n{}", entry.body)).items.pop();
+    if let Some(Entry { kind, status, superseded_by, date, .. }) = alone.map(|item| item.entry) {
+        let is_numbered = Genre::of(path) == Genre::Decisions && record_number(title).is_some();
+        entry.kind = if is_numbered { Kind::Decision } else { kind };
+        (entry.status, entry.superseded_by) = (status, superseded_by);
+        entry.date = entry.date.or(date);
+    }
+    vec![entry]
+}
+
+/// In a file of lessons or decisions, the items of a section that is a list of them. One that has
+/// a date or a number in its heading, or labels such as `- Mistake:`, is a single one.
+fn items_in<'a>(path: &str, section: &Section, lines: &[Line<'a>]) -> Vec<blocks::Block<'a>> {
+    let is_collection = matches!(
+        Genre::named(path.rsplit('/').next().unwrap_or(path)),
+        Genre::Decisions | Genre::Lessons
+    );
+    let names_one =
+        section.title.contains(char::is_numeric) && section.title.split_whitespace().count() > 2;
+    if !is_collection || names_one || lines.iter().any(Line::is_heading) {
+        return Vec::new();
+    }
+    let blocks = blocks::split(lines, Holds::Notes);
+    let is_item = |block: &&blocks::Block| {
+        let label = block.text.split_once(':').map_or("", |(label, _)| label.trim_matches('*'));
+        let is_part = PARTS.iter().any(|part| label.to_lowercase().starts_with(part))
+            || RecordPart::named(label).is_some()
+            || fields::of_line(&block.text)
+                .is_some_and(|(key, _)| matches!(key, FieldKey::Date | FieldKey::Status));
+        block.shape == Shape::Bullet && !is_part
+    };
+    let items = blocks.iter().filter(is_item).count();
+    // A line of introduction may stand above them.
+    if items >= FEWEST_LESSONS && blocks[1..].iter().all(|block| is_item(&block)) {
+        blocks
+    } else {
+        Vec::new()
+    }
+}

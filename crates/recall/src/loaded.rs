@@ -1,0 +1,94 @@
+//! What the agent has loaded by itself, and so never needs recalled.
+//!
+//! It reads its instruction files when a session starts, and not again until a compaction. So an
+//! entry that was added or changed since is still news to it.
+
+use std::cell::OnceCell;
+use std::path::PathBuf;
+
+use memkit_agent::wiring::Reach;
+use memkit_agent::{Agent, Event};
+use memkit_core::{Entry, hash, paths};
+use memkit_pack::format::{self, Format};
+use memkit_pack::scan::File;
+use memkit_store::state::session::{LoadedFiles, Session};
+use memkit_store::{Store, client};
+
+/// Of a larger file, no record of each entry is kept.
+const RECORDED_BYTES: u64 = 1 << 20;
+
+pub(crate) struct Loaded<'a> {
+    pub store: &'a Store<'a>,
+    /// `None` for a reader who has loaded nothing.
+    reader: Option<(&'a dyn Agent, &'a Event)>,
+    /// Where no start was seen, the files are looked for once an entry is about to be shown.
+    files: OnceCell<LoadedFiles>,
+}
+
+impl<'a> Loaded<'a> {
+    pub(crate) fn by(
+        store: &'a Store,
+        session: &Session,
+        agent: &'a dyn Agent,
+        event: &'a Event,
+    ) -> Self {
+        if !event.has_instructions {
+            return Self::nothing(store);
+        }
+        let files = session.loaded.clone().map(OnceCell::from).unwrap_or_default();
+        Self { store, reader: Some((agent, event)), files }
+    }
+
+    pub(crate) fn nothing(store: &'a Store) -> Self {
+        Self { store, reader: None, files: OnceCell::new() }
+    }
+
+    pub(crate) fn has(&self, entry: &Entry) -> bool {
+        let Some((agent, event)) = self.reader else { return false };
+        let files = self.files.get_or_init(|| {
+            let loaded = real_paths(self.store, agent, event);
+            among(self.store, &loaded).map(|file| (file.shown(), None)).collect()
+        });
+        let texts = files.get(&entry.id.path);
+        texts.is_some_and(|texts| {
+            texts.as_ref().is_none_or(|texts| texts.contains(&hash(&entry.body)))
+        })
+    }
+}
+
+/// The files that the agent reads without us.
+pub(crate) fn real_paths(store: &Store, agent: &dyn Agent, event: &Event) -> Vec<PathBuf> {
+    let mut loaded = client::loaded_files(agent, store.project, &event.launch);
+    if client::keeps_notes_in_pack(agent, store.env, store.project) {
+        loaded.extend(store.project.pack_or_default().index().as_deref().and_then(paths::real));
+    }
+    if !store.project.config.sources.is_empty() {
+        loaded.extend(paths::real(&agent.wiring(store.env, Reach::User).instructions));
+    }
+    loaded
+}
+
+/// What a session keeps of the files with the real paths `loaded`.
+pub(crate) fn record(store: &Store, loaded: &[PathBuf]) -> LoadedFiles {
+    let texts = |file: &File| {
+        let items = format::parse_masked(file.format, &file.shown(), &file.text_or_empty()).items;
+        items
+            .iter()
+            .filter(|item| item.points_to.is_none())
+            .map(|item| hash(&item.entry.body))
+            .collect()
+    };
+    let is_recorded = |file: &&File| file.stamp.bytes <= RECORDED_BYTES;
+    among(store, loaded)
+        .map(|file| (file.shown(), Some(file).filter(is_recorded).map(texts)))
+        .collect()
+}
+
+fn among<'s>(store: &'s Store, loaded: &[PathBuf]) -> impl Iterator<Item = &'s File> {
+    store.files().iter().filter(|file| {
+        // Of thousands, only those with a loaded file's name are worth a look.
+        let is_one_of_many = matches!(file.format, Format::Note | Format::Document);
+        (!is_one_of_many || loaded.iter().any(|path| file.has_name_of(path)))
+            && paths::real(&file.path()).is_some_and(|real| loaded.contains(&real))
+    })
+}

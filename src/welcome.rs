@@ -1,0 +1,167 @@
+//! What `init` tells a user once it has written: what it found, and what to try.
+
+use std::collections::BTreeMap;
+
+use memkit_agent::{Event, EventKind};
+use memkit_core::{Entry, Kind, SourceId, text};
+use memkit_kit::setup::{Hook, sources};
+use memkit_pack::format::document::Genre;
+use memkit_store::state::session::Session;
+use memkit_store::{Conversations, Effort, Scope, Store, client};
+
+use crate::context::{Context, Target};
+use crate::output;
+
+/// So many entries are tried, for one whose title brings it up.
+const MOST_TRIED: usize = 30;
+
+/// The indexes are built here, so that no prompt has to wait for them.
+pub(crate) fn print_findings(context: &Context) {
+    let (entries, untended) = context
+        .read(Scope::Live, |store| (store.entries(None), memkit_recall::untended_notes(store)));
+    if let Some(found) = documents_found(&entries) {
+        output::line(&format!("  found    {found}, in the `sources` of .memkit.toml"));
+    }
+    if context.target == Target::Project {
+        index_conversations(context);
+    }
+
+    let mut remarks = offers(context, &entries);
+    let agent = context.agent.name();
+    remarks.extend(
+        untended.map(|notes| format!("{notes}. Have {agent} run the memkit-tend-memory skill.")),
+    );
+    if !remarks.is_empty() {
+        output::line(&format!("\n{}", remarks.join("\n")));
+    }
+}
+
+/// What else memkit could take in, a line for each.
+fn offers(context: &Context, entries: &[Entry]) -> Vec<String> {
+    let Context { env, project, .. } = context;
+    let mut remarks = Vec::new();
+    if let Some(listed) =
+        project.config.project_sources.as_ref().filter(|listed| !listed.is_empty())
+    {
+        let mut unlisted = sources::find(&context.kit(), project.pack_or_default());
+        unlisted.retain(|path| {
+            !entries.iter().any(|entry| entry.id.path.starts_with(path)) && !listed.contains(path)
+        });
+        remarks.extend(
+            (!unlisted.is_empty())
+                .then(|| format!("These could be `sources` too: {}.", unlisted.join(", "))),
+        );
+    }
+    let names = sources::offered_names(&context.kit());
+    if !names.is_empty() {
+        let quoted = |name: &str| shlex::try_quote(name).unwrap_or_default().into_owned();
+        let options: Vec<String> =
+            names.iter().map(|(key, name)| format!("--{key} {}", quoted(name))).collect();
+        remarks.push(format!(
+            "To have memkit write to the files that you keep already: memkit init {}",
+            options.join(" ")
+        ));
+    }
+    let built_in = entries
+        .iter()
+        .filter(|entry| entry.id.source == SourceId::AgentMemory && entry.id.is_whole_file())
+        .count();
+    if built_in > 0 && !client::keeps_notes_in_pack(context.agent, env, project) {
+        remarks.push(format!(
+            "{} has {} here, which memkit searches too. To bring them into the repository: memkit \
+            init --adopt-auto-memory",
+            context.agent.product(),
+            text::count(built_in, "built-in note")
+        ));
+    }
+    remarks
+}
+
+/// Such as `24 decision records, 74 lessons`.
+fn documents_found(entries: &[Entry]) -> Option<String> {
+    let mut counts: BTreeMap<Genre, usize> = BTreeMap::new();
+    for entry in entries.iter().filter(|entry| entry.id.source == SourceId::Documents) {
+        let genre = match Genre::of(&entry.id.path) {
+            _ if entry.kind == Kind::Decision => Genre::Decisions,
+            // The read-me of a folder of records is none.
+            Genre::Decisions if entry.id.path.to_lowercase().ends_with("readme.md") => Genre::Other,
+            genre => genre,
+        };
+        *counts.entry(genre).or_default() += 1;
+    }
+    let noun = |genre| match genre {
+        Genre::Decisions => "decision record",
+        Genre::Lessons => "lesson",
+        Genre::Rules => "rule",
+        Genre::Other => "section",
+    };
+    let parts: Vec<String> =
+        counts.into_iter().map(|(genre, count)| text::count(count, noun(genre))).collect();
+    (!parts.is_empty()).then(|| parts.join(", "))
+}
+
+fn index_conversations(Context { env, project, .. }: &Context) {
+    let count = output::with_progress("Indexing past conversations", |progress| {
+        Conversations::with(env, project, Effort::All(progress), Conversations::count)
+    });
+    if count > 0 {
+        let conversations = text::count(count, "past conversation");
+        output::line(&format!("  indexed  {conversations}, for `memkit search --sessions`"));
+    }
+}
+
+pub(crate) fn print_next_steps(context: &Context, hook: Hook) {
+    let memkit = match context.target {
+        Target::Project => "memkit",
+        Target::Global => "memkit --global",
+    };
+    output::line("\nTry next:");
+    let Context { env, project, .. } = context;
+    if let Some(prompt) = Store::with(env, project, Scope::Live, |store| own_prompt(context, store))
+    {
+        output::line(&format!(r#"  {memkit} why "{prompt}""#));
+    } else {
+        output::line(&format!(
+            r#"  {memkit} note "Migrations need a backup" --why "we once lost a day of orders""#
+        ));
+        output::line(&format!(r#"  {memkit} why "is there a backup before this migration?""#));
+    }
+    let agent = context.agent.product();
+    output::line(&format!(
+        "Then start a new {agent} session. `{memkit} doctor` checks the set-up."
+    ));
+    if hook != Hook::Omitted && context.target == Target::Project {
+        output::line(
+            "In it, run /memkit-set-up: that trims long instruction files, and learns from past \
+            conversations.",
+        );
+    }
+}
+
+/// The title of an entry of the user's that the hook does show for it, with nothing that a shell
+/// would act on.
+fn own_prompt(context: &Context, store: &Store) -> Option<String> {
+    let mut entries = store.entries(None);
+    entries.retain(|entry| {
+        entry.is_fact()
+            && !entry.is_over()
+            && matches!(entry.id.source, SourceId::Project | SourceId::Documents)
+    });
+    entries.sort_by_key(|entry| {
+        (entry.title.split_whitespace().count() < 4, entry.kind != Kind::Decision)
+    });
+    entries.iter().take(MOST_TRIED).find_map(|entry| {
+        let plain = entry
+            .title
+            .replace(|sign: char| !sign.is_alphanumeric() && !"'.-/".contains(sign), " ");
+        let words = plain
+            .split_whitespace()
+            .skip_while(|word| !word.starts_with(char::is_alphabetic) || word.starts_with("ADR"));
+        let prompt = words.take(12).collect::<Vec<_>>().join(" ");
+        let event = Event::new(EventKind::Prompt(prompt.clone()), context.project.root.clone());
+        let answer =
+            memkit_recall::decide(store, &Session::default(), context.agent, &event).answer;
+        let is_shown = answer.shown().any(|pick| pick.entry.id == entry.id);
+        is_shown.then_some(prompt)
+    })
+}
