@@ -19,6 +19,7 @@ bench data="../shared/data":
     cargo build --release --locked
     python3 bench/hook.py
     python3 bench/growth.py
+    python3 bench/sources.py
     python3 bench/review.py
     python3 bench/sessions.py
     if [ -d "{{ data }}/packs" ]; then python3 bench/quality.py "{{ data }}/packs"; fi
