@@ -4,6 +4,7 @@ use std::io::{self, Read};
 
 use anyhow::{Context, Result, ensure};
 use memkit_core::{disk, limits, text, usage};
+use memkit_pack::Audience;
 
 /// The argument that stands for standard input.
 pub(crate) const STDIN: &str = "-";
@@ -36,6 +37,13 @@ pub(crate) struct Format {
     pub json: bool,
 }
 
+#[derive(clap::Args, Clone, Copy)]
+pub(crate) struct Private {
+    /// Keep it out of the repository, for you alone
+    #[arg(long)]
+    private: bool,
+}
+
 /// The triggers that notes and open items share.
 #[derive(clap::Args)]
 pub(crate) struct Matching {
@@ -45,6 +53,12 @@ pub(crate) struct Matching {
     /// A command that brings it up, such as 'git push'. Repeatable
     #[arg(long = "command", value_name = "COMMAND")]
     pub commands: Vec<String>,
+}
+
+impl From<Private> for Audience {
+    fn from(Private { private }: Private) -> Self {
+        if private { Self::Private } else { Self::Shared }
+    }
 }
 
 impl DryRun {

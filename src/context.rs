@@ -8,8 +8,8 @@ use anyhow::{Context as _, Result, ensure};
 use memkit_agent::Agent;
 use memkit_core::{Env, Problem, disk, limits, paths};
 use memkit_kit::{Input, Kit};
-use memkit_pack::Project;
 use memkit_pack::transaction::{Applied, CommitError, Transaction};
+use memkit_pack::{Audience, Project};
 use memkit_store::{Scope, Store};
 
 use crate::arguments::{self, Approval, DryRun};
@@ -68,12 +68,23 @@ impl Context {
             Target::Project => Project::find_in_checkout(&self.env, &self.folder),
             Target::Global => self.project.clone(),
         };
+        self.with_project(project)
+    }
+
+    pub(crate) fn with_project(&self, project: Project) -> Self {
         Self { env: self.env.clone(), project, folder: self.folder.clone(), ..*self }
     }
 
     pub(crate) fn kit(&self) -> Kit<'_> {
         let Self { env, project, agent, input, .. } = self;
-        Kit { env, project, agent: *agent, input: *input, warn: &output::warn }
+        Kit {
+            env,
+            project,
+            agent: *agent,
+            input: *input,
+            audience: Audience::Shared,
+            warn: &output::warn,
+        }
     }
 
     /// The hook that was installed with this program.
@@ -197,7 +208,7 @@ fn warnings(store: &Store) -> Vec<String> {
 }
 
 /// Anything but a yes is an error.
-fn ask_for_approval() -> Result<()> {
+pub(crate) fn ask_for_approval() -> Result<()> {
     ensure!(
         io::stderr().is_terminal(),
         "nothing was written; once the user approves, run it again with --yes"

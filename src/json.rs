@@ -25,6 +25,7 @@ pub(crate) struct EntryJson<'a> {
     superseded_by: Option<&'a str>,
     expires: Option<NaiveDate>,
     not_for: &'a [String],
+    private: bool,
 }
 
 #[derive(Serialize)]
@@ -75,6 +76,7 @@ impl<'a> From<&'a Entry> for EntryJson<'a> {
             superseded_by: entry.superseded_by.as_deref(),
             expires: entry.expires,
             not_for: &entry.not_for,
+            private: entry.is_private(),
         }
     }
 }

@@ -122,7 +122,7 @@ pub(crate) fn entry(context: &Context, selector: &Selector) -> Result<Entry> {
 
     let typed = selector.as_str();
     let path = project.root.join(typed);
-    let scope = if path.starts_with(project.pack_or_default().archive()) {
+    let scope = if path.starts_with(project.pack_or_default().owner_of(&path).archive()) {
         Scope::Archive
     } else {
         Scope::Live

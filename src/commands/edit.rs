@@ -5,6 +5,7 @@ use std::io::{self, IsTerminal};
 use anyhow::Result;
 use memkit_core::{Selector, Triggers, When, usage};
 use memkit_kit::ops::edit::{self, Revision, Words};
+use memkit_pack::Audience;
 
 use crate::arguments::{self, DryRun, Matching};
 use crate::context::Context;
@@ -64,6 +65,12 @@ pub(crate) struct Args {
     /// A prompt that brought it up wrongly. Those like it no longer will. Repeatable
     #[arg(long, value_name = "PROMPT", allow_hyphen_values = true)]
     not_for: Vec<String>,
+    /// Move it out of the repository, for you alone
+    #[arg(long, conflicts_with = "shared")]
+    private: bool,
+    /// Move a private entry into the pack that git shares
+    #[arg(long)]
+    shared: bool,
     #[command(flatten)]
     dry_run: DryRun,
     #[command(flatten)]
@@ -146,6 +153,10 @@ impl Args {
             owner: self.owner.or(off.no_owner.then(String::new)),
             not_for: not_for.collect::<Result<_>>()?,
             drops_not_for: off.drop_not_for,
+            audience: self
+                .private
+                .then_some(Audience::Private)
+                .or(self.shared.then_some(Audience::Shared)),
             ..Revision::default()
         })
     }

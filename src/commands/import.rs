@@ -6,7 +6,7 @@ use anyhow::Result;
 use memkit_core::{paths, secrets, text};
 use memkit_kit::ops::import;
 
-use crate::arguments::{DryRun, Format};
+use crate::arguments::{DryRun, Format, Private};
 use crate::context::Context;
 use crate::output::{self, DIM, PLAIN};
 
@@ -26,6 +26,8 @@ pub(crate) struct Args {
     )]
     sections: Vec<String>,
     #[command(flatten)]
+    private: Private,
+    #[command(flatten)]
     dry_run: DryRun,
     #[command(flatten)]
     format: Format,
@@ -36,7 +38,12 @@ impl Args {
         if !self.sections.is_empty() {
             let file = paths::normalize(&context.folder.join(&self.file));
             return context.write(self.dry_run, |kit, transaction| {
-                import::import(kit, transaction, &file, &self.sections)
+                import::import(
+                    &kit.addressing(self.private.into()),
+                    transaction,
+                    &file,
+                    &self.sections,
+                )
             });
         }
 

@@ -1,28 +1,42 @@
 //! `memkit init`.
 
 use std::io::{self, IsTerminal};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use memkit_core::config::Key;
-use memkit_kit::setup::{self, Answers, Hook, Options, Sources};
+use memkit_kit::setup::{self, Answers, Hook, Options, Sharing, Sources};
 use memkit_pack::transaction::Change;
-use memkit_pack::{Layout, layout};
+use memkit_pack::{Layout, Mode, layout};
 
 use crate::arguments::DryRun;
-use crate::context::Context;
+use crate::context::{self, Context};
 use crate::{embedded, interview, output, welcome};
 
 /// Start or adopt a pack here, and install the hook
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   memkit init
+  memkit init --local
+  memkit init --team
   memkit init --memory docs/memory
   memkit init --layout seed --answers answers.toml")]
 pub(crate) struct Args {
     /// The shape of the pack [default: the one that is there, or five]
     #[arg(long, value_parser = layout::names())]
     layout: Option<String>,
+    /// Keep the pack outside the repository, and leave `git status` clean
+    #[arg(long, group = "sharing")]
+    local: bool,
+    /// Move a local pack into the repository, after listing what git will see
+    #[arg(long, group = "sharing")]
+    publish: bool,
+    /// Give each shared entry a file, so that pull requests don't conflict
+    #[arg(long, group = "sharing")]
+    team: bool,
+    /// Publish without asking, even at a terminal
+    #[arg(long, short)]
+    yes: bool,
     /// The notes folder, from the project's root [default: memory]
     #[arg(long, value_name = "DIR")]
     memory: Option<PathBuf>,
@@ -58,6 +72,9 @@ impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
         let context = &context.of_own_checkout();
         let options = self.options(context)?;
+        if self.publish && !self.dry_run.is_on() {
+            self.announce(context, &options)?;
+        }
         let changes = context
             .edit(self.dry_run, |kit, transaction| setup::init(kit, transaction, &options))?
             .changes;
@@ -80,6 +97,21 @@ impl Args {
         Ok(())
     }
 
+    /// Lists what publishing shows to git. At a terminal, the user may then refuse.
+    fn announce(&self, context: &Context, options: &Options) -> Result<()> {
+        let (_, plan) =
+            context.kit().preview(|kit, transaction| setup::init(kit, transaction, options))?;
+        output::line("Git will see these. Your private entries stay where they are.");
+        for name in setup::seen_by_git(&context.kit(), &plan.changes()) {
+            output::line(&format!("  {name}"));
+        }
+        if !self.yes && io::stdin().is_terminal() && io::stderr().is_terminal() {
+            context::ask_for_approval()?;
+        }
+        output::line("");
+        Ok(())
+    }
+
     fn options(&self, context: &Context) -> Result<Options> {
         let layout = self.layout.as_deref().and_then(layout::named);
         let hook = if self.no_hooks {
@@ -94,7 +126,15 @@ impl Args {
             (Key::Diary, &self.diary),
             (Key::Waiting, &self.waiting),
         ];
+        let sharing = [
+            (self.local, Sharing::Local),
+            (self.publish, Sharing::Publish),
+            (self.team, Sharing::Team),
+        ];
         Ok(Options {
+            sharing: sharing
+                .into_iter()
+                .find_map(|(is_asked, sharing)| is_asked.then_some(sharing)),
             sources: if self.no_sources { Sources::Skipped } else { Sources::Found },
             file_names: names
                 .into_iter()
@@ -131,5 +171,21 @@ fn print_changes(context: &Context, changes: &[Change]) {
         "Set up memkit"
     };
     output::line(&format!("{what} in {}.", context.project.root.display()));
-    output::changes(changes);
+    let pack = context.project.pack_or_default();
+    let (own, others): (Vec<Change>, Vec<Change>) = changes.iter().cloned().partition(|change| {
+        context
+            .project
+            .own_folder
+            .as_ref()
+            .is_some_and(|own| Path::new(&change.name).starts_with(&own.path))
+    });
+    output::changes(&others);
+    match pack.mode {
+        Mode::Local => output::line(&format!("  The pack is local, in {}.", pack.home().display())),
+        Mode::Team { .. } if !changes.is_empty() => output::line(
+            "  The pack is a team's. Your new diary entries and wake-up notes are private.",
+        ),
+        _ if !own.is_empty() => output::line("  The local pack has moved here."),
+        _ => {}
+    }
 }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use memkit_kit::ops::log;
 
-use crate::arguments::{self, DryRun};
+use crate::arguments::{self, DryRun, Private};
 use crate::context::Context;
 
 /// Add a diary entry
@@ -15,12 +15,16 @@ pub(crate) struct Args {
     #[arg(allow_hyphen_values = true)]
     text: String,
     #[command(flatten)]
+    private: Private,
+    #[command(flatten)]
     dry_run: DryRun,
 }
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
         let text = arguments::free_text(self.text)?;
-        context.write(self.dry_run, |kit, transaction| log::log(kit, transaction, &text))
+        context.write(self.dry_run, |kit, transaction| {
+            log::log(&kit.addressing(self.private.into()), transaction, &text)
+        })
     }
 }

@@ -5,7 +5,7 @@ use memkit_core::{Guard, NoteType, Selector, Status, usage};
 use memkit_kit::ops::fact::Fact;
 use memkit_kit::ops::note;
 
-use crate::arguments::{self, DryRun, Matching};
+use crate::arguments::{self, DryRun, Matching, Private};
 use crate::context::Context;
 
 /// Save one fact or rule, with its index line
@@ -73,6 +73,8 @@ pub(crate) struct Common {
     #[arg(long, value_name = "ID")]
     replaces: Option<String>,
     #[command(flatten)]
+    private: Private,
+    #[command(flatten)]
     dry_run: DryRun,
 }
 
@@ -113,6 +115,8 @@ impl Common {
         fact.why = arguments::optional_text(self.why)?;
         fact.expires = self.expires;
         fact.replaces = self.replaces.as_deref().map(Selector::new);
-        context.write(self.dry_run, |kit, transaction| note::note(kit, transaction, &fact))
+        context.write(self.dry_run, |kit, transaction| {
+            note::note(&kit.addressing(self.private.into()), transaction, &fact)
+        })
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use memkit_core::config::{Key, PROJECT_FILE};
+use memkit_core::config::Key;
 use memkit_core::{text, usage};
 use memkit_kit::ops::config;
 use memkit_profile::{Library, Placeholders, Profile};
@@ -129,9 +129,9 @@ fn save(context: &Context, file: &Path, compiled: &str, dry_run: DryRun) -> Resu
 
 /// With `None`, no profile is in use afterwards.
 fn turn_on(context: &Context, name: Option<&str>, dry_run: DryRun) -> Result<()> {
-    let Some(root) = context.project.tree() else {
-        usage!("a profile is turned on for one project; leave out --global")
-    };
+    if context.project.tree().is_none() {
+        usage!("a profile is turned on for one project; leave out --global");
+    }
     let reply = match name {
         Some(name) => {
             let chain = library(context, None).chain(name)?;
@@ -143,7 +143,12 @@ fn turn_on(context: &Context, name: Option<&str>, dry_run: DryRun) -> Result<()>
 
     let name = name.map(str::to_lowercase);
     context.write(dry_run, |_, transaction| {
-        config::set(transaction, &root.join(PROJECT_FILE), Key::Profile, name.as_deref())?;
+        config::set(
+            transaction,
+            &context.project.pack_or_default().settings_file(),
+            Key::Profile,
+            name.as_deref(),
+        )?;
         Ok(&reply)
     })
 }

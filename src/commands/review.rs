@@ -5,6 +5,7 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
+use memkit_core::paths;
 use memkit_kit::reports::review;
 use memkit_store::state::page;
 
@@ -26,6 +27,8 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
+        let for_others = self.out.as_ref().and_then(|file| for_others(context, file));
+        let context = for_others.as_ref().unwrap_or(context);
         let html = output::busy("Reading the notes", || {
             review::page(&context.kit(), &doctor::examine(context)?)
         })?;
@@ -41,6 +44,18 @@ impl Args {
         }
         Ok(())
     }
+}
+
+/// A page inside the repository may be committed, so it has nothing private.
+fn for_others(context: &Context, file: &Path) -> Option<Context> {
+    let project = &context.project;
+    project.pack_or_default().private_in_use()?;
+    let file = paths::real(&paths::normalize(&context.folder.join(file)))?;
+    if !file.starts_with(project.top()) && !file.starts_with(&project.root) {
+        return None;
+    }
+    output::warn("the page is inside the repository, so it leaves out your private entries");
+    Some(context.with_project(project.without_private()))
 }
 
 /// A slip such as `--out DIARY.md` must not cost a file.

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use memkit_kit::ops::wait::{self, Promise};
 
-use crate::arguments::{self, DryRun, Matching};
+use crate::arguments::{self, DryRun, Matching, Private};
 use crate::context::Context;
 
 /// Put a promise on the waiting list. It comes up when its time has come
@@ -24,6 +24,8 @@ pub(crate) struct Args {
     #[arg(long, value_name = "NAME")]
     owner: Option<String>,
     #[command(flatten)]
+    private: Private,
+    #[command(flatten)]
     dry_run: DryRun,
 }
 
@@ -36,6 +38,8 @@ impl Args {
             due: self.due,
             owner: self.owner,
         };
-        context.write(self.dry_run, |kit, transaction| wait::wait(kit, transaction, &promise))
+        context.write(self.dry_run, |kit, transaction| {
+            wait::wait(&kit.addressing(self.private.into()), transaction, &promise)
+        })
     }
 }

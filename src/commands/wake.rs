@@ -23,7 +23,7 @@ pub(crate) struct Args {
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
         let pack = context.project.pack_or_default();
-        let file = pack.site().shown(&pack.path(Part::Handoff));
+        let mut file = pack.site().shown(&pack.path(Part::Handoff));
         let (text, date) = if self.all {
             (lookup::briefing(context)?, None)
         } else {
@@ -36,11 +36,17 @@ impl Args {
             if let Some(problem) = handoff.problem() {
                 output::warn(&problem.to_string());
             }
+            if let Some(branch) = &handoff.other_branch {
+                output::warn(&format!("this branch has no wake-up note; this is that of {branch}"));
+            }
+            file.clone_from(&handoff.shown);
             (handoff.masked(), handoff.written())
         };
 
         if self.format.json {
-            return output::json(&json!({"source": file, "date": date, "body": text}));
+            let private = pack.is_private(file.as_ref());
+            let json = json!({"source": file, "date": date, "body": text, "private": private});
+            return output::json(&json);
         }
         output::text(&text);
         Ok(())

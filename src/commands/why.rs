@@ -113,6 +113,7 @@ fn print(entry: &Explained, remarks: &str) {
         (style, &format!("{:<16}", entry.outcome)),
         (BOLD, &entry.id),
         (PLAIN, &format!("  {}", text::clip(&entry.title, 70))),
+        (DIM, if entry.private { "  (private)" } else { "" }),
     ]);
     output::styled(&[(DIM, &format!("{:16}{}{remarks}", "", entry.reason))]);
 }

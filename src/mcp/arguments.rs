@@ -4,6 +4,7 @@ use anyhow::{Error, Result};
 use memkit_core::{Entry, NoteType, Selector, Status, Triggers};
 use memkit_kit::ops::fact::Fact;
 use memkit_kit::ops::wait::Promise;
+use memkit_pack::Audience;
 use rmcp::schemars;
 use serde::Deserialize;
 
@@ -31,6 +32,9 @@ pub(super) struct Id {
 #[derive(Deserialize, schemars::JsonSchema)]
 pub(super) struct Log {
     pub text: String,
+    /// true keeps it out of the repository. For what is about this person or this machine.
+    #[serde(default)]
+    pub private: Private,
 }
 
 #[derive(Default, Deserialize, schemars::JsonSchema)]
@@ -78,6 +82,9 @@ pub(super) struct Note {
     expires: Option<String>,
     /// The id of the note that this one supersedes.
     replaces: Option<String>,
+    /// true keeps it out of the repository. For what is about this person or this machine.
+    #[serde(default)]
+    pub private: Private,
 }
 
 #[derive(Deserialize, schemars::JsonSchema)]
@@ -89,6 +96,19 @@ pub(super) struct Wait {
     /// A date, or "friday", or "in 2 weeks".
     due: Option<String>,
     owner: Option<String>,
+    /// true keeps it out of the repository. For what is about this person or this machine.
+    #[serde(default)]
+    pub private: Private,
+}
+
+#[derive(Clone, Copy, Default, Deserialize, schemars::JsonSchema)]
+#[schemars(inline)]
+pub(super) struct Private(bool);
+
+impl From<Private> for Audience {
+    fn from(Private(private): Private) -> Self {
+        if private { Self::Private } else { Self::Shared }
+    }
 }
 
 impl Search {
@@ -134,7 +154,7 @@ impl Note {
 }
 
 impl From<Wait> for Promise {
-    fn from(Wait { text, matching, due, owner }: Wait) -> Self {
+    fn from(Wait { text, matching, due, owner, .. }: Wait) -> Self {
         Self { text, paths: matching.paths, commands: matching.commands, due, owner }
     }
 }

@@ -4,6 +4,7 @@ use anyhow::{Result, bail, ensure};
 use memkit_core::{Selector, Triggers, When};
 use memkit_kit::ops::Guards;
 use memkit_kit::ops::edit::{Revision, Words};
+use memkit_pack::Audience;
 use rmcp::schemars;
 use serde::Deserialize;
 
@@ -27,6 +28,12 @@ pub(super) struct Edit {
     /// For a note: the last day on which it is recalled.
     expires: Option<String>,
     owner: Option<String>,
+    /// true moves it out of the repository, for this user alone.
+    #[serde(default)]
+    private: bool,
+    /// true moves a private entry into the repository. Only when the user asks for that.
+    #[serde(default)]
+    shared: bool,
     #[serde(flatten)]
     matching: Matching,
     #[serde(flatten)]
@@ -75,6 +82,10 @@ impl Edit {
             expires,
             owner,
             not_for: lists.not_for,
+            audience: self
+                .private
+                .then_some(Audience::Private)
+                .or(self.shared.then_some(Audience::Shared)),
             guards: Guards::MustStay,
             ..Revision::default()
         };

@@ -104,8 +104,11 @@ impl Server {
         )
     )]
     fn note(&self, Parameters(given): Parameters<Given<Note>>) -> Answer {
-        let fact = given.read_all().and_then(Note::into_fact).map_err(message)?;
-        self.write(|kit, transaction| ops::note::note(kit, transaction, &fact).map(note_reply))
+        let note = given.read_all().map_err(message)?;
+        let (audience, fact) = (note.private.into(), note.into_fact().map_err(message)?);
+        self.write(|kit, transaction| {
+            ops::note::note(&kit.addressing(audience), transaction, &fact).map(note_reply)
+        })
     }
 
     #[tool(
@@ -119,8 +122,10 @@ impl Server {
         )
     )]
     fn log(&self, Parameters(given): Parameters<Given<Log>>) -> Answer {
-        let Log { text } = given.read_all().map_err(message)?;
-        self.write(|kit, transaction| ops::log::log(kit, transaction, &text))
+        let Log { text, private } = given.read_all().map_err(message)?;
+        self.write(|kit, transaction| {
+            ops::log::log(&kit.addressing(private.into()), transaction, &text)
+        })
     }
 
     #[tool(
@@ -134,8 +139,11 @@ impl Server {
         )
     )]
     fn wait(&self, Parameters(given): Parameters<Given<Wait>>) -> Answer {
-        let promise = Promise::from(given.read_all().map_err(message)?);
-        self.write(|kit, transaction| ops::wait::wait(kit, transaction, &promise))
+        let wait = given.read_all().map_err(message)?;
+        let (audience, promise) = (wait.private.into(), Promise::from(wait));
+        self.write(|kit, transaction| {
+            ops::wait::wait(&kit.addressing(audience), transaction, &promise)
+        })
     }
 
     #[tool(
@@ -266,6 +274,9 @@ fn in_terms_of_tools(reply: &str) -> String {
         ("`memkit list` shows them all", "`search` finds them"),
         ("add --why, or on standard input a `**Why:**` paragraph", "add `why`"),
         ("; give it as an argument, or with `-` on standard input", ""),
+        ("`memkit edit ID --shared`", "`edit`"),
+        ("--private", "`private`"),
+        ("--replaces", "`replaces`"),
         ("--due", "`due`"),
         ("--expires", "`expires`"),
         ("--title", "`title`"),

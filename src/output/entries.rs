@@ -26,6 +26,7 @@ pub(crate) fn heading(entry: &Entry) {
 /// Such as `waiting, 2026-05-20, open, owner Sam`.
 pub(crate) fn about(entry: &Entry) -> String {
     let mut parts = vec![entry.kind.to_string()];
+    parts.extend(entry.is_private().then(|| "private".to_owned()));
     parts.extend(entry.date.clone());
     if entry.status != Status::Final {
         parts.push(entry.status.to_string());

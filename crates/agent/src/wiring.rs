@@ -9,6 +9,8 @@ use serde_json::Value;
 pub enum Reach<'a> {
     /// The project with this root.
     Project(&'a Path),
+    /// The same, through files that git doesn't track.
+    Local(&'a Path),
     /// Every project of this user.
     User,
 }

@@ -28,6 +28,10 @@ pub struct Config {
     pub project_sources: Option<Vec<String>>,
     /// The names that the project gives to files of its layout, by their keys.
     pub file_names: Vec<(Key, String)>,
+    /// Whether the pack keeps a file for each shared entry, so that pull requests merge.
+    pub team: bool,
+    /// The folders in which the hook does nothing.
+    pub off: Vec<PathBuf>,
     /// Folders outside a repository that its symlinks may lead to.
     pub trust: Vec<PathBuf>,
     pub notify: bool,
@@ -52,6 +56,8 @@ pub enum Key {
     Diary,
     Waiting,
     Sources,
+    Team,
+    Off,
     Trust,
     Notify,
     Remind,
@@ -80,10 +86,14 @@ impl Key {
             | Self::Strictness
             | Self::IndexTokens
             | Self::Sources => None,
-            Self::Memory | Self::Profile | Self::Handoff | Self::Diary | Self::Waiting => {
-                Some(Author::Project)
-            }
-            Self::Trust
+            Self::Memory
+            | Self::Profile
+            | Self::Handoff
+            | Self::Diary
+            | Self::Waiting
+            | Self::Team => Some(Author::Project),
+            Self::Off
+            | Self::Trust
             | Self::Notify
             | Self::Remind
             | Self::AutoMemory
@@ -105,6 +115,8 @@ impl Default for Config {
             sources: Vec::new(),
             project_sources: None,
             file_names: Vec::new(),
+            team: false,
+            off: Vec::new(),
             trust: Vec::new(),
             notify: true,
             remind: true,
@@ -128,8 +140,14 @@ impl Config {
     }
 
     /// Overlays a project's file, which may not set what is the user's alone.
-    pub fn overlay_project(&mut self, env: &Env, file: &Path) {
-        self.overlay(env, file, PROJECT_FILE, Author::Project);
+    pub fn overlay_project(&mut self, env: &Env, file: &Path, name: &str) {
+        self.overlay(env, file, name, Author::Project);
+    }
+
+    /// Whether the user has turned the hook off for `folder`, or for one above it.
+    pub fn is_off_in(&self, folder: &Path) -> bool {
+        let mut off = self.off.iter().filter_map(|off| paths::real(off));
+        off.any(|off| paths::real(folder).is_some_and(|folder| folder.starts_with(off)))
     }
 
     fn overlay(&mut self, env: &Env, file: &Path, name: &str, author: Author) {
@@ -177,6 +195,8 @@ impl Config {
             Key::Handoff | Key::Diary | Key::Waiting => self.file_names.push((key, string(value)?)),
             Key::Sources if by == Author::Project => self.project_sources = Some(strings(value)?),
             Key::Sources => self.sources = folders(env, value)?,
+            Key::Team => self.team = switch(value)?,
+            Key::Off => self.off = folders(env, value)?,
             Key::Trust => self.trust = folders(env, value)?,
             Key::Notify => self.notify = switch(value)?,
             Key::Remind => self.remind = switch(value)?,

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 use crate::digest::hash;
-use crate::id::EntryId;
+use crate::id::{EntryId, SourceId};
 use crate::secrets::Cleared;
 use crate::text;
 
@@ -139,6 +139,10 @@ pub struct Version(u64);
 impl Entry {
     pub fn day(&self) -> Option<NaiveDate> {
         self.date.as_deref()?.parse().ok()
+    }
+
+    pub fn is_private(&self) -> bool {
+        self.id.source == SourceId::Private
     }
 
     /// Whether this is a standing fact: a note or a decision.

@@ -9,6 +9,8 @@ use anyhow::{Context, Result};
 use chrono::{Local, NaiveDate, NaiveDateTime};
 use etcetera::BaseStrategy;
 
+const PACKS: &str = "packs";
+
 #[derive(Clone)]
 pub struct Env {
     pub home: PathBuf,
@@ -16,6 +18,8 @@ pub struct Env {
     pub config: PathBuf,
     pub cache: PathBuf,
     pub state: PathBuf,
+    /// Holds the private entries and the local packs, of which there is no other copy.
+    pub data: PathBuf,
     /// Local time.
     pub now: NaiveDateTime,
     pub profiles: &'static [BuiltInProfile],
@@ -46,6 +50,7 @@ impl Env {
             config: base.config_dir().join("memkit"),
             cache: base.cache_dir().join("memkit"),
             state: base.state_dir().unwrap_or_else(|| base.data_dir()).join("memkit"),
+            data: base.data_dir().join("memkit").join(PACKS),
             now,
             profiles,
             agents_own,
@@ -55,6 +60,7 @@ impl Env {
         if let Some(own) = env.folder_in("MEMKIT_HOME") {
             env.cache = own.join("cache");
             env.state = own.join("state");
+            env.data = own.join(PACKS);
             env.config = own;
         }
         Ok(env)
@@ -67,6 +73,7 @@ impl Env {
             config: folder.join("config"),
             cache: folder.join("cache"),
             state: folder.join("state"),
+            data: folder.join(PACKS),
             now,
             profiles: &[],
             agents_own: &[],
@@ -87,9 +94,9 @@ impl Env {
         self.now.date()
     }
 
-    /// Reads a leading `~/` as the home folder.
+    /// Reads a leading `~` as the home folder.
     pub fn expand(&self, path: &str) -> PathBuf {
-        match path.strip_prefix("~/") {
+        match path.strip_prefix("~/").or((path == "~").then_some("")) {
             Some(rest) => self.home.join(rest),
             None => path.into(),
         }

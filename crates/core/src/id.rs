@@ -20,6 +20,8 @@ pub enum SourceId {
     /// The pack that commands write to.
     #[default]
     Project,
+    /// What the user keeps about this project for themselves, outside the repository.
+    Private,
     /// The user's own pack, as every project sees it.
     Global,
     /// The notes that the agent keeps by itself.
@@ -46,6 +48,13 @@ pub enum Extent {
 
 /// What the path of a conversation starts with.
 pub(crate) const SESSION_PREFIX: &str = "session/";
+
+impl SourceId {
+    /// Whether it is the project's pack, or the private one beside it.
+    pub fn is_pack(self) -> bool {
+        matches!(self, Self::Project | Self::Private)
+    }
+}
 
 impl EntryId {
     /// An entry of the project. Whoever reads another source sets `source`.

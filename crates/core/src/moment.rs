@@ -20,9 +20,12 @@ impl Moment {
         Self::start_of(day).minutes_later(24 * 60)
     }
 
+    pub fn time(self) -> NaiveDateTime {
+        DateTime::from_timestamp(i64::from(self.0) * 60, 0).unwrap_or_default().naive_utc()
+    }
+
     pub fn day(self) -> NaiveDate {
-        let time = DateTime::from_timestamp(i64::from(self.0) * 60, 0);
-        time.unwrap_or_default().date_naive()
+        self.time().date()
     }
 
     pub fn minutes_later(self, minutes: u32) -> Self {

@@ -1,14 +1,14 @@
 //! The [`Kit`]: what every operation is given besides its request.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use memkit_agent::Agent;
 use memkit_agent::wiring::{Reach, Wiring};
-use memkit_core::Env;
+use memkit_core::{Env, SourceId};
 use memkit_pack::format::note;
 use memkit_pack::transaction::{
     self, Appended, Applied, CommitError, Conventions, Journal, NewEntry, Plan, Transaction, Writer,
 };
-use memkit_pack::{Pack, Part, Project};
+use memkit_pack::{Audience, Mode, Pack, Part, Project};
 use serde_json::{Value, json};
 
 use crate::input::Input;
@@ -20,6 +20,8 @@ pub struct Kit<'a> {
     pub project: &'a Project,
     pub agent: &'a dyn Agent,
     pub input: Input,
+    /// Who new entries are for.
+    pub audience: Audience,
     /// Hears of what the user should know, though the command goes on.
     pub warn: &'a dyn Fn(&str),
 }
@@ -34,7 +36,15 @@ impl Kit<'_> {
         let mended = writer.has_recovered.then(|| self.project.as_it_is_now(self.env));
         let kit = Kit { project: mended.as_ref().unwrap_or(self.project), ..*self };
         let pack = kit.project.pack_or_default();
-        writer.apply(pack, self.env.now, |transaction| kit.run(&operation, transaction))
+        let applied =
+            writer.apply(pack, self.env.now, |transaction| kit.run(&operation, transaction));
+        self.claim_own_folder();
+        applied
+    }
+
+    /// The same kit, for writing entries that are meant for `audience`.
+    pub fn addressing(&self, audience: Audience) -> Self {
+        Self { audience, ..*self }
     }
 
     /// Runs an operation, and returns its outcome and what it would change.
@@ -48,7 +58,16 @@ impl Kit<'_> {
 
     /// Writes what [`Self::preview`] gave.
     pub fn commit(&self, plan: &Plan) -> Result<(), CommitError> {
-        self.writer()?.commit(plan)
+        let writer = self.writer()?;
+        let outcome = writer.commit(plan);
+        self.claim_own_folder();
+        outcome
+    }
+
+    fn claim_own_folder(&self) {
+        if let Some(own) = &self.project.own_folder {
+            own.claim();
+        }
     }
 
     /// Mends a change that was cut short, and returns whether that took it back.
@@ -78,6 +97,9 @@ impl Kit<'_> {
     }
 
     fn writer(&self) -> Result<Writer<'_>> {
+        if let Some(own) = &self.project.own_folder {
+            own.protect();
+        }
         let journal = memkit_store::create_journal_folder(self.env, &self.project.root);
         Writer::open(self.project.pack_or_default(), Journal::in_folder(journal), self.warn)
     }
@@ -86,9 +108,29 @@ impl Kit<'_> {
         Journal::in_folder(memkit_store::journal_folder(self.env, &self.project.root))
     }
 
-    /// The pack, or an error that says how to start one.
+    /// The pack for its audience, or an error that says how to start one.
     pub(crate) fn pack(&self) -> Result<&Pack> {
-        self.project.require_pack()
+        match self.audience {
+            Audience::Shared => self.project.require_pack(),
+            Audience::Private => {
+                let pack = self.project.pack().map_or_else(|| self.project.require_pack(), Ok)?;
+                pack.private()
+                    .context("the global pack is yours alone already; leave out --private")
+            }
+        }
+    }
+
+    /// The source that its new notes and items belong to.
+    pub(crate) fn source(&self) -> SourceId {
+        match self.audience {
+            Audience::Shared => SourceId::Project,
+            Audience::Private => SourceId::Private,
+        }
+    }
+
+    /// Whether the file that ids call `path` is private.
+    pub(crate) fn is_private(&self, path: &str) -> bool {
+        self.project.pack_or_default().is_private(path.as_ref())
     }
 
     /// `path` as entries and messages give it.
@@ -98,7 +140,16 @@ impl Kit<'_> {
 
     /// How the agent is set up for this project, or for the global pack for every project.
     pub(crate) fn wiring(&self) -> Wiring {
-        self.agent.wiring(self.env, self.project.tree().map_or(Reach::User, Reach::Project))
+        let reach = match self.project.tree() {
+            None => Reach::User,
+            Some(root) if self.mode() == &Mode::Local => Reach::Local(root),
+            Some(root) => Reach::Project(root),
+        };
+        self.agent.wiring(self.env, reach)
+    }
+
+    pub(crate) fn mode(&self) -> &Mode {
+        &self.project.pack_or_default().mode
     }
 
     /// The template `name`, filled in with `values`, which is an object, and with `today`.

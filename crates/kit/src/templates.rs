@@ -20,6 +20,8 @@ static TEMPLATES: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates");
 
 pub(crate) const INDEX: &str = "notes/MEMORY.md";
 pub(crate) const NOTE: &str = "notes/_template.md";
+pub(crate) const ITEM: &str = "team/_template.md";
+pub(crate) const TEAM_SNIPPET: &str = "team/snippet.md";
 pub(crate) const SEED_MEMORY: &str = "seed/mem.md";
 pub(crate) const SEED_PROMPT: &str = "seed/prompt.md";
 

@@ -1,6 +1,6 @@
 //! The files of the archive that gather entries. An archived note keeps a file of its own.
 
-use memkit_core::Kind;
+use memkit_core::{Kind, hash};
 use strum::VariantArray;
 
 use crate::format::Format;
@@ -38,8 +38,15 @@ impl Archive {
         }
     }
 
+    /// The name of a file that holds just `text`, such as `old-items.5c1f09e2.md`. Two branches
+    /// that archive the same text then add the same file, and otherwise two.
+    pub(crate) fn name_for(self, text: &str) -> String {
+        self.file_name().replace(".md", &format!(".{:08x}.md", hash(text) as u32))
+    }
+
     pub(crate) fn named(name: &str) -> Option<Self> {
-        Self::VARIANTS.iter().copied().find(|archive| archive.file_name() == name)
+        let plain = format!("{}.md", name.split('.').next()?);
+        Self::VARIANTS.iter().copied().find(|archive| archive.file_name() == plain)
     }
 
     pub(crate) fn format(self) -> Format {

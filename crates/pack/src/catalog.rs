@@ -18,7 +18,7 @@ use crate::source::Source;
 pub struct Catalog {
     /// By source, path and line, with their secrets masked.
     pub entries: Vec<Entry>,
-    /// How many of them are the pack's.
+    /// How many of them are the pack's, private or not.
     own: usize,
     /// By the path that ids have.
     pub files: BTreeMap<String, CatalogFile>,
@@ -28,7 +28,7 @@ pub struct Catalog {
     pub finished: Finished,
     /// Indexes into `entries`: those of each file, and the one that each link leads to.
     by_path: HashMap<String, Range<usize>>,
-    by_link: OnceCell<HashMap<String, usize>>,
+    by_link: OnceCell<HashMap<(SourceId, String), usize>>,
     /// The notes folder, as ids start with it.
     notes: String,
 }
@@ -77,6 +77,7 @@ impl Catalog {
         drafts: &[Drafted],
     ) -> Self {
         let mut sources = vec![Source::of_pack(SourceId::Project, pack)];
+        sources.extend(pack.private().map(|private| Source::of_pack(SourceId::Private, private)));
         sources.extend_from_slice(others);
         let mut files = BTreeMap::new();
         let mut items = Vec::new();
@@ -119,7 +120,7 @@ impl Catalog {
         entries.retain(|entry| wanted.accepts(entry));
         let notes = pack.notes.as_ref().map(|notes| pack.site().shown(notes)).unwrap_or_default();
         let entries = in_order_once(entries);
-        let own = entries.partition_point(|entry| entry.id.source == SourceId::Project);
+        let own = entries.partition_point(|entry| entry.id.source.is_pack());
         let by_path = ranges_by_path(&entries);
         Self { entries, own, files, doubts, finished, by_path, by_link: OnceCell::new(), notes }
     }
@@ -158,17 +159,18 @@ impl Catalog {
     }
 
     /// The entry that took the place of a superseded one. It may be superseded in its turn.
+    /// It is of the same source, so that no private word is handed down to a shared entry.
     pub fn successor(&self, entry: &Entry) -> Option<&Entry> {
         let by_link = self.by_link.get_or_init(|| self.links());
-        Some(&self.entries[*by_link.get(&Link::to_successor(entry)?.key())?])
+        Some(&self.entries[*by_link.get(&(entry.id.source, Link::to_successor(entry)?.key()))?])
     }
 
-    fn links(&self) -> HashMap<String, usize> {
+    fn links(&self) -> HashMap<(SourceId, String), usize> {
         // Items may share a title, so one that is superseded is never taken for the successor.
         let all = self.entries.iter().enumerate().rev();
         let possible =
             all.filter(|(_, one)| one.id.is_whole_file() || one.status != Status::Superseded);
-        possible.map(|(at, entry)| (Link::to(entry).key(), at)).collect()
+        possible.map(|(at, entry)| ((entry.id.source, Link::to(entry).key()), at)).collect()
     }
 }
 

@@ -7,6 +7,7 @@ use memkit_core::config::{Config, Key, PROJECT_FILE};
 use memkit_core::{Env, Problem, disk, paths};
 
 use crate::layout::Part;
+use crate::mode::Mode;
 use crate::pack::Pack;
 
 /// Each key, the part that it names the file for, and what people commonly call that file.
@@ -32,6 +33,9 @@ pub fn choose(env: &Env, pack: &mut Pack, key: Key, name: &str) -> Result<(), &'
     let (_, part, _) = KEYS.iter().find(|(own, ..)| *own == key).ok_or("it names no file")?;
     if !pack.layout.has_common_names {
         return Err("the files of this layout have fixed names");
+    }
+    if pack.mode == Mode::Local {
+        return Err("a local pack writes to no file of the project");
     }
     let site = pack.site();
     let path = paths::normalize(&site.root.join(name.replace('\\', "/")));

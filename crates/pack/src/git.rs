@@ -1,10 +1,14 @@
-//! The repository around a project, read from git's own files. Running git would be too slow.
+//! The repository around a project. What the hook needs is read from git's own files, since
+//! running git would be too slow.
 
 use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
 
-use memkit_core::{disk, paths};
+use memkit_core::{disk, limits, paths};
 
 const POINTER_BYTES: u64 = 4096;
+/// What `HEAD` names in a repository that keeps its branches in a reftable.
+const IN_REFTABLE: &str = ".invalid";
 
 #[derive(Clone, Debug)]
 pub struct Checkout {
@@ -45,21 +49,70 @@ impl Checkout {
         &self.common
     }
 
+    /// Git's folder for all the working trees, unless all that speaks for it is a `.git` file,
+    /// which anybody could have put in an archive.
+    pub(crate) fn proven_folder(&self) -> Option<PathBuf> {
+        if self.common.is_dir() {
+            return paths::is_present(&self.common.join("HEAD")).then(|| self.common.clone());
+        }
+        // The settings of a submodule point back at it.
+        let folder = paths::real(&self.folder_of_tree())?;
+        let settings = disk::read_bytes(&folder.join("config"), limits::NOTE_BYTES).ok()?;
+        let settings = disk::decode(&settings);
+        let tree = settings.lines().find_map(|line| line.trim().strip_prefix("worktree = "))?;
+        (paths::real(&folder.join(tree))? == self.top).then_some(folder)
+    }
+
     /// The rules for ignoring files that belong to this clone alone.
     pub fn exclude(&self) -> PathBuf {
-        self.common.join("info/exclude")
+        let folder = if self.common.is_file() { &self.folder_of_tree() } else { &self.common };
+        folder.join("info/exclude")
     }
 
     /// Git's list of the files that it tracks in the working tree in use.
     pub(crate) fn index(&self) -> PathBuf {
+        self.folder_of_tree().join("index")
+    }
+
+    /// The branch that is checked out, or is being rebased.
+    pub(crate) fn branch(&self) -> Option<String> {
+        let folder = self.folder_of_tree();
+        let named = |file: &str| {
+            let line = pointer(&folder.join(file))?;
+            Some(line.trim_start_matches("ref: ").strip_prefix("refs/heads/")?.to_owned())
+        };
+        let files = ["HEAD", "rebase-merge/head-name", "rebase-apply/head-name"];
+        match files.into_iter().find_map(named)? {
+            name if name == IN_REFTABLE => self.ask(&["branch", "--show-current"]).pop(),
+            name => Some(name),
+        }
+    }
+
+    /// The lines that git prints in the working tree in use. If it fails, there are none.
+    pub fn ask(&self, arguments: &[&str]) -> Vec<String> {
+        let mut git = Command::new("git");
+        git.args([
+            "--literal-pathspecs",
+            "-c",
+            "core.fsmonitor=false",
+            "-c",
+            "core.quotePath=false",
+        ]);
+        let output = git.args(arguments).current_dir(&self.top).stdin(Stdio::null()).output();
+        let printed = output.map(|output| disk::decode(&output.stdout)).unwrap_or_default();
+        printed.lines().map(str::to_owned).collect()
+    }
+
+    /// Git's folder for the working tree in use.
+    fn folder_of_tree(&self) -> PathBuf {
         let dot_git = self.top.join(".git");
         let elsewhere = pointer(&dot_git)
             .and_then(|line| Some(self.top.join(line.strip_prefix("gitdir:")?.trim())));
-        elsewhere.unwrap_or(dot_git).join("index")
+        elsewhere.unwrap_or(dot_git)
     }
 
     /// The one of its two tops that holds `path`.
-    pub(crate) fn top_of(&self, path: &Path) -> Option<&Path> {
+    pub fn top_of(&self, path: &Path) -> Option<&Path> {
         [&self.top, &self.main].into_iter().map(PathBuf::as_path).find(|top| path.starts_with(top))
     }
 

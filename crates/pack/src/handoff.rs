@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use chrono::{DateTime, Local, NaiveDate};
 use memkit_core::secrets::Cleared;
-use memkit_core::{Problem, hash, limits, text};
+use memkit_core::{Problem, hash, limits, paths, text};
+use walkdir::{DirEntry, WalkDir};
 
 use crate::format::handoff;
 use crate::format::seed::SeedFile;
@@ -18,44 +19,69 @@ pub struct Handoff {
     pub line: usize,
     /// As it stands in the file.
     pub text: String,
-    path: PathBuf,
+    /// The branch that it was written on, if that isn't the one which is checked out.
+    pub other_branch: Option<String>,
+    pub path: PathBuf,
     is_section: bool,
     cleared: Cleared,
 }
 
+/// The files of the handoffs that the user has left on each branch of a team's project.
+pub(crate) fn of_branches(pack: &Pack) -> Vec<PathBuf> {
+    let Some(private) = pack.private_in_use().filter(|_| pack.mode.is_team()) else {
+        return Vec::new();
+    };
+    let found = WalkDir::new(private.handoffs()).into_iter().flatten().map(DirEntry::into_path);
+    found.filter(|file| file.extension().is_some_and(|own| own == "md") && file.is_file()).collect()
+}
+
 impl Handoff {
-    /// `None` if the pack has no such file.
+    /// The one that a session starts from. In a team's pack that is this branch's, or else the
+    /// latest of another, or else the one from before it was a team's. `None` if there is none.
     pub fn read(pack: &Pack) -> Result<Option<Self>, Problem> {
-        let content = pack.site().read(&pack.path(Part::Handoff))?;
-        Ok(content.map(|content| Self::in_text(pack, &content)))
+        let own = pack.slot(Part::Handoff);
+        let found = Self::read_from(pack, &own)?;
+        if found.is_some() || !pack.mode.is_team() {
+            return Ok(found);
+        }
+
+        let modified = |file: &PathBuf| file.metadata().and_then(|file| file.modified()).ok();
+        let latest = of_branches(pack).into_iter().max_by_key(modified);
+        let Some((file, private)) = latest.zip(pack.private()) else {
+            return Self::read_from(pack, &pack.slot_in_layout(Part::Handoff));
+        };
+        let other_branch = Some(paths::shown(&private.handoffs(), &file.with_extension("")));
+        let found = Self::read_from(pack, &Slot::File(file))?;
+        Ok(found.map(|handoff| Self { other_branch, ..handoff }))
     }
 
-    /// The handoff in `content`, the text of the file that holds it.
+    fn read_from(pack: &Pack, slot: &Slot) -> Result<Option<Self>, Problem> {
+        Ok(pack.site().read(slot.path())?.map(|content| Self::in_slot(pack, slot, &content)))
+    }
+
+    /// The handoff in `content`, the text of the file that a close writes to.
     pub fn in_text(pack: &Pack, content: &str) -> Self {
-        let slot = pack.slot(Part::Handoff);
-        let path = slot.path().to_owned();
-        let shown = pack.site().shown(&path);
-        let cleared = Cleared::by(content);
-        let Slot::Section(_, section) = slot else {
-            return Self {
-                shown,
-                line: 1,
-                text: content.to_owned(),
-                path,
-                is_section: false,
-                cleared,
-            };
+        Self::in_slot(pack, &pack.slot(Part::Handoff), content)
+    }
+
+    fn in_slot(pack: &Pack, slot: &Slot, content: &str) -> Self {
+        let whole = Self {
+            shown: pack.site().shown(slot.path()),
+            line: 1,
+            text: content.to_owned(),
+            other_branch: None,
+            path: slot.path().to_owned(),
+            is_section: false,
+            cleared: Cleared::by(content),
         };
+        let Slot::Section(_, section) = *slot else { return whole };
 
         let file = SeedFile::new(content);
-        let line = file.lines(section).first().map_or(1, |heading| heading.number);
         Self {
-            shown,
-            line,
+            line: file.lines(section).first().map_or(1, |heading| heading.number),
             text: file.body(section).trim_start().to_owned(),
-            path,
             is_section: true,
-            cleared,
+            ..whole
         }
     }
 

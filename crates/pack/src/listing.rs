@@ -9,20 +9,21 @@ use crate::site::Site;
 #[derive(Clone, Debug)]
 pub(crate) struct Listing {
     pub site: Site,
+    pub folder: PathBuf,
     /// Sorted.
     names: Vec<String>,
 }
 
 impl Listing {
-    /// Keeps the names in the site's root whose [`plain`] form is `wanted`.
-    pub(crate) fn read(site: Site, wanted: impl Fn(&str) -> bool) -> Self {
-        let entries = disk::entries(&site.root);
+    /// Keeps the names in `folder` whose [`plain`] form is `wanted`.
+    pub(crate) fn read(site: Site, folder: PathBuf, wanted: impl Fn(&str) -> bool) -> Self {
+        let entries = disk::entries(&folder);
         let mut names: Vec<String> = entries
             .filter_map(|entry| entry.file_name().into_string().ok())
             .filter(|name| wanted(&plain(name)))
             .collect();
         names.sort_unstable();
-        Self { site, names }
+        Self { site, folder, names }
     }
 
     pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
@@ -33,7 +34,7 @@ impl Listing {
     pub(crate) fn named(&self, wanted: &str) -> Option<PathBuf> {
         let exact = self.names().find(|name| *name == wanted);
         let found = exact.or_else(|| self.names().find(|name| plain(name) == plain(wanted)))?;
-        Some(self.site.root.join(found))
+        Some(self.folder.join(found))
     }
 }
 

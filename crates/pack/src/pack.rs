@@ -4,23 +4,33 @@ use std::fs::DirEntry;
 use std::path::{Path, PathBuf};
 
 use memkit_core::config::PROJECT_FILE;
-use memkit_core::{Env, disk, paths};
+use memkit_core::{Env, SourceId, disk, paths};
 
 use crate::format::{self, Format, Item, cues};
 use crate::layout::{self, Layout, PackFile, Part, Slot};
 use crate::listing::Listing;
+use crate::mode::Mode;
 use crate::site::Site;
 
 /// The usual name of the notes folder.
 pub(crate) const NOTES: &str = "memory";
 /// The name of the folder, among notes, for what is over.
 pub const ARCHIVE: &str = "archive";
+/// The name of the folder, among a team's notes and in their archive, with a file for each item.
+pub(crate) const ITEMS: &str = "waiting";
+/// The name of the private folder with a handoff for each branch.
+const HANDOFFS: &str = "handoffs";
 
 #[derive(Clone, Debug)]
 pub struct Pack {
     pub layout: Layout,
     /// The notes folder, where there is one.
     pub notes: Option<PathBuf>,
+    pub mode: Mode,
+    /// The user's private entries for the project. Only a project's pack has them.
+    pub(crate) private: Option<Box<Pack>>,
+    /// Git's folder, by which writers in several worktrees take turns.
+    pub(crate) repository: Option<PathBuf>,
     /// Whether any of its files is there.
     is_found: bool,
     listing: Listing,
@@ -29,24 +39,88 @@ pub struct Pack {
 impl Pack {
     /// The user's own, which every project searches too.
     pub fn global(env: &Env) -> Self {
-        let listing = Self::list(Site::of_user(&env.config));
+        let listing = Self::list(Site::of_user(&env.config), env.config.clone());
         let notes = listing.named(NOTES);
         Self::new(listing, notes)
     }
 
-    /// The names in the site's root that tell whether it has a pack, and of which layout.
-    pub(crate) fn list(site: Site) -> Listing {
-        Listing::read(site, |name| name == NOTES || name == PROJECT_FILE || layout::claims(name))
+    /// The private entries in the folder `home`. They have the default layout in every project.
+    pub(crate) fn private_in(site: Site, home: PathBuf) -> Self {
+        let notes = Some(home.join(NOTES));
+        let listing = Listing::read(site, home, |_| true);
+        let is_found = listing.names().next().is_some();
+        let (layout, mode) = (layout::default(), Mode::Plain);
+        Self { layout, notes, mode, private: None, repository: None, is_found, listing }
+    }
+
+    /// The names in `folder` that tell whether it has a pack, and of which layout.
+    pub(crate) fn list(site: Site, folder: PathBuf) -> Listing {
+        let is_wanted = |name: &str| name == NOTES || name == PROJECT_FILE || layout::claims(name);
+        Listing::read(site, folder, is_wanted)
     }
 
     pub(crate) fn new(listing: Listing, notes: Option<PathBuf>) -> Self {
         let layout = layout::find(&listing);
         let is_found = layout.is_some() || notes.is_some();
-        Self { layout: layout.unwrap_or_else(layout::default), notes, is_found, listing }
+        let (layout, mode) = (layout.unwrap_or_else(layout::default), Mode::Plain);
+        Self { layout, notes, mode, private: None, repository: None, is_found, listing }
+    }
+
+    /// The same files, as they will be once they are in the folder `home`.
+    pub(crate) fn moved_to(&self, home: &Path) -> Self {
+        let mut moved = self.clone();
+        let notes = self.notes.as_ref().and_then(|notes| notes.strip_prefix(self.home()).ok());
+        moved.notes = notes.map(|notes| home.join(notes));
+        home.clone_into(&mut moved.listing.folder);
+        moved
+    }
+
+    /// The folder that its files are in. For a shared pack, that is the project's root.
+    pub fn home(&self) -> &Path {
+        &self.listing.folder
+    }
+
+    /// Its `.memkit.toml`, or where that would go.
+    pub fn settings_file(&self) -> PathBuf {
+        self.home().join(PROJECT_FILE)
+    }
+
+    /// Where the private entries are, or would go.
+    pub fn private(&self) -> Option<&Self> {
+        self.private.as_deref()
+    }
+
+    /// The same, once there are any.
+    pub fn private_in_use(&self) -> Option<&Self> {
+        self.private().filter(|private| private.is_found)
+    }
+
+    /// This pack, and the private one if it is in use.
+    pub fn with_private(&self) -> impl Iterator<Item = (SourceId, &Self)> {
+        let private = self.private_in_use().map(|private| (SourceId::Private, private));
+        [(SourceId::Project, self)].into_iter().chain(private)
+    }
+
+    pub fn is_private(&self, path: &Path) -> bool {
+        self.private().is_some_and(|private| path.starts_with(private.home()))
+    }
+
+    /// The private pack if `path` is in it, or else this one.
+    pub fn owner_of(&self, path: &Path) -> &Self {
+        self.private().filter(|_| self.is_private(path)).unwrap_or(self)
     }
 
     pub(crate) fn is_found(&self) -> bool {
         self.is_found
+    }
+
+    /// Whether it has a `.memkit.toml`.
+    pub(crate) fn is_configured(&self) -> bool {
+        self.listing.names().any(|name| name == PROJECT_FILE)
+    }
+
+    pub(crate) fn in_mode(self, mode: Mode) -> Self {
+        Self { mode, ..self }
     }
 
     /// Whether all that speaks for it is less than half of a layout's files, or a `memory.md` that
@@ -59,8 +133,7 @@ impl Pack {
                 || !self.layout.has_common_names && self.listing.named(&file.name).is_some()
         };
         let found = files.filter(is_found).count();
-        let is_configured = self.listing.named(PROJECT_FILE).is_some();
-        !is_configured
+        !self.is_configured()
             && found * 2 <= self.layout.files.len()
             && !self.layout.has_seed()
             && !self.has_real_index()
@@ -92,12 +165,41 @@ impl Pack {
         &self.listing.site
     }
 
+    /// Where new entries of `part` go.
     pub fn slot(&self, part: Part) -> Slot {
+        match (&self.mode, self.private(), part) {
+            (Mode::Team { .. }, _, Part::Waiting) => {
+                Slot::ItemFiles(self.slot_for_notes().path().join(ITEMS))
+            }
+            (Mode::Team { .. }, Some(private), Part::Diary) => private.slot(part),
+            (Mode::Team { branch }, Some(private), Part::Handoff | Part::State) => {
+                Slot::File(private.handoffs().join(format!("{branch}.md")))
+            }
+            _ => self.slot_in_layout(part),
+        }
+    }
+
+    /// Where the layout has `part`. A team's pack keeps there what is from before it was one.
+    pub fn slot_in_layout(&self, part: Part) -> Slot {
         self.layout.slot(part, |file| self.path_of(file)).unwrap_or_else(|| self.slot_for_notes())
     }
 
     pub fn slot_for_notes(&self) -> Slot {
-        Slot::NoteFiles(self.notes.clone().unwrap_or_else(|| self.site().root.join(NOTES)))
+        Slot::NoteFiles(self.notes.clone().unwrap_or_else(|| self.home().join(NOTES)))
+    }
+
+    /// Of a private pack, the folder with the handoff of each branch.
+    pub(crate) fn handoffs(&self) -> PathBuf {
+        self.home().join(HANDOFFS)
+    }
+
+    /// The folder with a file for each open item, in a team's pack.
+    pub fn item_folder(&self) -> Option<PathBuf> {
+        self.mode.is_team().then(|| self.path(Part::Waiting))
+    }
+
+    pub fn is_item_file(&self, path: &Path) -> bool {
+        self.item_folder().is_some_and(|folder| path.starts_with(folder))
     }
 
     /// The file that plays `part`, or where it would go.
@@ -107,9 +209,7 @@ impl Pack {
 
     /// Where one of its layout's files is, or would go.
     pub fn path_of(&self, file: &PackFile) -> PathBuf {
-        file.chosen
-            .as_ref()
-            .map_or_else(|| self.locate(&file.name), |name| self.site().root.join(name))
+        file.chosen.as_ref().map_or_else(|| self.locate(&file.name), |name| self.home().join(name))
     }
 
     fn locate(&self, name: &str) -> PathBuf {
@@ -118,12 +218,12 @@ impl Pack {
         }
         // Some people keep the file with their notes.
         let with_notes = self.notes.as_ref().map(|folder| folder.join(name));
-        with_notes.filter(|file| file.exists()).unwrap_or_else(|| self.site().root.join(name))
+        with_notes.filter(|file| file.exists()).unwrap_or_else(|| self.home().join(name))
     }
 
     /// The file that says when the entries of the project's `sources` apply, or where it would go.
     pub fn cues_file(&self) -> PathBuf {
-        let in_root = self.site().root.join(cues::FILE);
+        let in_root = self.home().join(cues::FILE);
         let with_notes = self.notes.as_ref().filter(|_| !in_root.exists());
         with_notes.map_or(in_root, |notes| notes.join(cues::FILE))
     }
@@ -143,9 +243,16 @@ impl Pack {
     pub fn holds(&self, path: &Path) -> bool {
         self.notes.as_ref().is_some_and(|notes| path.starts_with(notes))
             || self.layout.files.iter().any(|file| self.path_of(file) == path)
+            || self.is_private(path)
     }
 
+    /// The file that has a line for each note. A team has none, since every branch would add to it.
     pub fn index(&self) -> Option<PathBuf> {
+        self.index_in_notes().filter(|_| !self.mode.is_team())
+    }
+
+    /// The same, whether or not we keep it up.
+    pub fn index_in_notes(&self) -> Option<PathBuf> {
         self.notes.as_deref().map(index_in)
     }
 
@@ -154,7 +261,7 @@ impl Pack {
         if self.notes.is_some() {
             return self.notes.clone();
         }
-        let folder = self.site().root.join(NOTES);
+        let folder = self.home().join(NOTES);
         let mut entries = disk::entries(&folder);
         let is_taken = folder.is_file() || entries.any(|entry| is_somebody_elses(&entry));
         (!is_taken).then_some(folder)
@@ -164,7 +271,7 @@ impl Pack {
     pub fn archive(&self) -> PathBuf {
         match self.notes_folder() {
             Some(notes) => notes.join(ARCHIVE),
-            None => self.site().root.join("memory-archive"),
+            None => self.home().join("memory-archive"),
         }
     }
 
@@ -172,7 +279,8 @@ impl Pack {
     /// merge can bring such a line back.
     pub fn has_archived(&self, path: &str) -> bool {
         let name = path.rsplit('/').next().unwrap_or(path);
-        !self.site().root.join(path).exists() && self.archive().join(name).exists()
+        let file = self.site().root.join(path);
+        !file.exists() && self.owner_of(&file).archive().join(name).exists()
     }
 }
 

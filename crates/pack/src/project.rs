@@ -5,14 +5,15 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use memkit_core::config::{Config, PROJECT_FILE};
 use memkit_core::paths::{self, Fence};
-use memkit_core::{Env, Problem, SourceId};
+use memkit_core::{Env, SourceId};
 
 use crate::documents::Documents;
-use crate::file_names;
 use crate::git::Checkout;
 use crate::ignored::IgnoreFiles;
-use crate::listing::Listing;
+use crate::mode::Mode;
+use crate::own_folder::OwnFolder;
 use crate::pack::{self, Pack};
+use crate::settings::{hidden_by_local, read_pack, shared_mode};
 use crate::site::Site;
 use crate::source::{Keeper, Source};
 
@@ -22,6 +23,8 @@ pub struct Project {
     pub root: PathBuf,
     pub checkout: Option<Checkout>,
     pub config: Config,
+    /// `None` for the global pack.
+    pub own_folder: Option<OwnFolder>,
     pack: Pack,
     standing: Standing,
 }
@@ -75,7 +78,7 @@ impl Project {
     }
 
     /// Whether it is set up with more than what any folder might have.
-    fn is_certain(&self) -> bool {
+    pub fn is_certain(&self) -> bool {
         self.standing == Standing::SetUp && !self.pack.is_doubtful()
     }
 
@@ -101,31 +104,63 @@ impl Project {
             root: env.config.clone(),
             checkout: None,
             config: Config::of_user(env),
+            own_folder: None,
             pack: Pack::global(env),
             standing: Standing::Global,
         }
     }
 
     fn at(env: &Env, root: &Path, checkout: Option<Checkout>, mut config: Config) -> Self {
+        let own = OwnFolder::find(env, root, checkout.as_ref());
         let top = checkout.as_ref().and_then(|checkout| checkout.top_of(root)).unwrap_or(root);
         let trusted = config.trust.iter().filter_map(|folder| paths::real(folder));
-        let fence = Fence::Around(trusted.chain([top.to_owned()]).collect());
-        let listing = Pack::list(Site::of_project(root, fence));
+        let inside = [own.path.clone()].into_iter().chain(trusted).chain([top.to_owned()]);
+        let site = Site::of_project(root, Fence::Around(inside.collect()));
 
-        let is_configured = listing.names().any(|name| name == PROJECT_FILE);
-        if is_configured {
-            match listing.site.fence.resolve(&root.join(PROJECT_FILE)) {
-                Ok(file) => config.overlay_project(env, &file),
-                Err(cause) => config.problems.push(cause.problem(PROJECT_FILE)),
-            }
-        }
+        let shared = Pack::list(site.clone(), root.to_owned());
+        let mut pack = if own.local().join(PROJECT_FILE).exists() {
+            config.problems.extend(hidden_by_local(shared));
+            let pack = read_pack(env, Pack::list(site.clone(), own.local()), &mut config);
+            pack.in_mode(Mode::Local)
+        } else {
+            let pack = read_pack(env, shared, &mut config);
+            let mode = shared_mode(&pack, &mut config, checkout.as_ref());
+            pack.in_mode(mode)
+        };
+        pack.private = Some(Box::new(Pack::private_in(site, own.private())));
+        pack.repository = checkout.as_ref().map(|checkout| checkout.common().to_owned());
 
-        let notes = find_notes(&listing, &mut config);
-        let mut pack = Pack::new(listing, notes);
-        file_names::apply(env, &mut config, &mut pack);
-        let standing =
-            if is_configured || pack.is_found() { Standing::SetUp } else { Standing::Bare };
-        Self { root: root.to_owned(), checkout, config, pack, standing }
+        let is_set_up = pack.is_found() || pack.is_configured();
+        let standing = if is_set_up { Standing::SetUp } else { Standing::Bare };
+        Self { root: root.to_owned(), checkout, config, own_folder: Some(own), pack, standing }
+    }
+
+    /// The project as it will be with a new local pack.
+    pub fn as_local(&self) -> Self {
+        let Some(own) = &self.own_folder else { return self.clone() };
+        let mut pack = Pack::new(Pack::list(self.site().clone(), own.local()), None);
+        (pack.mode, pack.private) = (Mode::Local, self.pack.private.clone());
+        Self { pack, standing: Standing::SetUp, ..self.clone() }
+    }
+
+    /// The project as it will be once its local pack is in its root.
+    pub fn as_published(&self) -> Self {
+        Self { pack: self.pack.moved_to(&self.root).in_mode(Mode::Plain), ..self.clone() }
+    }
+
+    /// The project as it will be once its pack is a team's, with these `notes`.
+    pub fn as_team(&self, notes: PathBuf) -> Self {
+        let mode = Mode::team_on(self.checkout.as_ref().and_then(Checkout::branch));
+        let mut pack = self.pack.clone().in_mode(mode);
+        pack.notes = Some(notes);
+        Self { pack, ..self.clone() }
+    }
+
+    /// The project as somebody else sees it.
+    pub fn without_private(&self) -> Self {
+        let mut project = self.clone();
+        project.pack.private = None;
+        project
     }
 
     /// Whether this is no pack of its own, but a part of the notes folder of `outer`.
@@ -134,9 +169,19 @@ impl Project {
         self.pack.notes.as_ref() == Some(notes) || self.root.starts_with(notes)
     }
 
+    /// Whether the user has turned the hook off for `folder`, which is in this project, or for the
+    /// main checkout of its worktree.
+    pub fn is_off_in(&self, folder: &Path) -> bool {
+        self.config.is_off_in(folder)
+            || self.main_root().is_some_and(|root| self.config.is_off_in(&root))
+    }
+
     /// The pack, if there is one.
     pub fn pack(&self) -> Option<&Pack> {
-        let is_there = self.standing == Standing::SetUp || self.pack.is_found();
+        // Private entries are the same on a branch that is older than the pack.
+        let is_there = self.standing == Standing::SetUp
+            || self.pack.is_found()
+            || self.pack.private_in_use().is_some();
         is_there.then_some(&self.pack)
     }
 
@@ -174,7 +219,8 @@ impl Project {
     /// notes on the project.
     pub fn sources(&self, env: &Env, agent_memory: &[PathBuf]) -> Vec<Source> {
         let mut sources = Vec::new();
-        sources.extend(self.pack().map(|pack| Source::of_pack(SourceId::Project, pack)));
+        let packs = self.pack().into_iter().flat_map(Pack::with_private);
+        sources.extend(packs.map(|(id, pack)| Source::of_pack(id, pack)));
         sources.extend(self.global_pack(env).map(|pack| Source::of_pack(SourceId::Global, &pack)));
 
         sources.extend(self.agent_sources(agent_memory));
@@ -260,25 +306,6 @@ fn candidates(start: &Path, checkout: Option<&Checkout>) -> Vec<PathBuf> {
 /// Like `join`, with no slash at the end where `inside` is empty.
 fn joined(top: &Path, inside: &Path) -> PathBuf {
     top.join(inside).components().collect()
-}
-
-/// The folder that the settings name, or else a `memory/` with an index. One without may be code.
-fn find_notes(listing: &Listing, config: &mut Config) -> Option<PathBuf> {
-    let Some(setting) = &config.memory else {
-        return listing.named(pack::NOTES).filter(|folder| pack::index_in(folder).exists());
-    };
-    let root = &listing.site.root;
-    let folder = paths::normalize(&root.join(setting));
-    if folder.starts_with(root) && folder != *root {
-        return Some(folder);
-    }
-
-    config.problems.push(Problem::unreadable(
-        PROJECT_FILE,
-        format!("`memory = {setting:?}` is ignored: it is not a folder inside the project"),
-        "name outside folders under `sources` in your own config.toml",
-    ));
-    None
 }
 
 /// Whether anybody may put files in `folder`, as in `/tmp`. A pack there is not the user's.

@@ -204,6 +204,7 @@ impl Walk<'_> {
         };
         for file in self.source.not_notes.iter().filter(|file| file.parent() == Some(path)) {
             files.retain(|child| !file.ends_with(&child.name));
+            folders.retain(|child| child.path != *file);
         }
         if self.scan.files.len() + files.len() > self.most {
             let most = limits::FILES;

@@ -8,8 +8,9 @@ use strum::VariantArray;
 use crate::archive::Archive;
 use crate::documents::Documents;
 use crate::format::{Format, cues};
+use crate::handoff;
 use crate::layout::Part;
-use crate::pack::{ARCHIVE, Pack};
+use crate::pack::{ARCHIVE, ITEMS, Pack};
 use crate::site::Site;
 
 #[derive(Clone, Debug)]
@@ -17,7 +18,7 @@ pub struct Source {
     pub id: SourceId,
     pub site: Site,
     pub files: Vec<FileSet>,
-    /// The layout's files that somebody keeps in the notes folder.
+    /// What is among the notes and is none: files of the layout, and the folder of items.
     pub not_notes: Vec<PathBuf>,
     pub keeper: Keeper,
 }
@@ -42,6 +43,8 @@ pub enum Contents {
     Notes,
     /// Notes, and the files that gather old entries.
     Archive,
+    /// Lists of open items, as a rule with one each.
+    Items,
 }
 
 /// Who writes a source's files.
@@ -62,21 +65,34 @@ impl Source {
         for file in &pack.layout.files {
             let path = pack.path_of(file);
             files.extend(file.format.map(|format| FileSet::File { path: path.clone(), format }));
-            if path.parent() != Some(&pack.site().root) {
+            if path.parent() != Some(pack.home()) {
                 not_notes.push(path);
             }
         }
         if let Some(notes) = &pack.notes {
             files.push(FileSet::Folder { path: notes.clone(), contents: Contents::Notes });
         }
-        Self { not_notes, ..Self::ours(id, pack, files) }
+        Self { not_notes, ..Self::ours(id, pack, files) }.with_items(pack.item_folder())
     }
 
-    /// The pack's handoff, which only `search` and `show` take for an entry.
-    pub fn of_handoff(pack: &Pack) -> Self {
+    fn with_items(mut self, folder: Option<PathBuf>) -> Self {
+        if let Some(path) = folder {
+            self.not_notes.push(path.clone());
+            self.files.insert(0, FileSet::Folder { path, contents: Contents::Items });
+        }
+        self
+    }
+
+    /// The pack's handoffs, which only `search` and `show` take for entries.
+    pub fn of_handoffs(pack: &Pack) -> Vec<Self> {
         let format = if pack.layout.has_seed() { Format::HandoffInSeed } else { Format::Handoff };
-        let file = FileSet::File { path: pack.path(Part::Handoff), format };
-        Self::ours(SourceId::Project, pack, vec![file])
+        let file = |path: &Path| FileSet::File { path: path.to_owned(), format };
+        let shared = file(pack.slot_in_layout(Part::Handoff).path());
+        let of_branches = handoff::of_branches(pack).iter().map(|path| file(path)).collect();
+        vec![
+            Self::ours(SourceId::Project, pack, vec![shared]),
+            Self::ours(SourceId::Private, pack, of_branches),
+        ]
     }
 
     /// The archive's lists, which tell the items that a merge has brought back.
@@ -99,7 +115,9 @@ impl Source {
     }
 
     pub fn of_archive(pack: &Pack) -> Self {
-        Self::ours(SourceId::Archive, pack, Vec::new()).archived_in(pack.archive())
+        let items = pack.mode.is_team().then(|| pack.archive().join(ITEMS));
+        let source = Self::ours(SourceId::Archive, pack, Vec::new());
+        source.archived_in(pack.archive()).with_items(items)
     }
 
     /// The archive of this source, which is in the folder `path`.
@@ -175,6 +193,8 @@ impl Contents {
         }
 
         Some(match (self, stem) {
+            (Self::Items, _) if is("readme") => return None,
+            (Self::Items, _) => Format::List(Kind::Waiting),
             _ if is("memory") || is("index") => Format::Index,
             (_, "DIARY") => Format::Diary,
             (_, "WAITING") => Format::List(Kind::Waiting),

@@ -46,7 +46,7 @@ impl<'a> Tree<'a> {
     /// The files that a fact about this project names, in its text or as its paths, and that the
     /// project doesn't have. A path may start from the note's folder.
     pub fn missing<'e>(&self, note: &'e Entry) -> impl Iterator<Item = &'e str> {
-        let is_about_tree = matches!(note.id.source, SourceId::Project | SourceId::AgentMemory)
+        let is_about_tree = (note.id.source.is_pack() || note.id.source == SourceId::AgentMemory)
             && note.is_fact()
             && self.project.tree().is_some();
         let root = self.project.working_root();

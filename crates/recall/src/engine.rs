@@ -24,6 +24,7 @@ const PROBLEMS_NAMED: usize = 3;
 const CLEAN_UP_TIME: Duration = Duration::from_millis(60);
 const NOTICE_UNITS: usize = 300;
 
+#[derive(Default)]
 pub struct Response {
     pub reply: Reply,
     /// Those that are news to this session.
@@ -44,7 +45,7 @@ struct Consulted {
 }
 
 pub fn respond(env: &Env, agent: &dyn Agent, event: &Event) -> Response {
-    let project = find_project(env, event);
+    let Some(project) = find_project(env, event) else { return Response::default() };
     let mut response = respond_in(env, &project, agent, event);
     for other in other_projects(env, &project, event) {
         if matches!(response.reply.verdict, Some(Verdict::Deny(_))) {
@@ -87,14 +88,19 @@ fn respond_in(env: &Env, project: &Project, agent: &dyn Agent, event: &Event) ->
     Response { reply, problems }
 }
 
-/// The event's folder follows the agent's `cd`, which may have left the project.
-fn find_project(env: &Env, event: &Event) -> Project {
+/// The event's folder follows the agent's `cd`, which may have left the project. `None` for a
+/// session in a folder where the user has turned the hook off.
+fn find_project(env: &Env, event: &Event) -> Option<Project> {
     let project = Project::find(env, &event.folder);
-    if project.pack().is_some() || event.launch == event.folder {
-        project
-    } else {
-        Project::find(env, &event.launch)
+    if event.launch == event.folder {
+        return (!project.is_off_in(&event.folder)).then_some(project);
     }
+    let is_usable = project.pack().is_some() && !project.is_off_in(&event.folder);
+    if is_usable && project.config.off.is_empty() {
+        return Some(project);
+    }
+    let launched = Project::find(env, &event.launch);
+    (!launched.is_off_in(&event.launch)).then_some(if is_usable { project } else { launched })
 }
 
 /// A project's guards hold wherever the agent has gone. So a call is also put to the project that
@@ -115,6 +121,7 @@ fn other_projects(env: &Env, own: &Project, event: &Event) -> Vec<Project> {
     for folder in folders.iter().filter(|folder| **folder != event.folder && **folder != own.root) {
         let project = Project::find(env, folder);
         if project.pack().is_some()
+            && !project.is_off_in(folder)
             && others.iter().chain([own]).all(|known| known.root != project.root)
         {
             others.push(project);

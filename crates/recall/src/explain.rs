@@ -21,6 +21,7 @@ pub fn explained(pick: &Pick) -> Explained {
         line: entry.id.line(),
         id: entry.id.to_string(),
         kind: entry.kind,
+        private: entry.is_private(),
         title: entry.title.clone(),
         score: if let Reason::Score { score, .. } = pick.reason { Some(score) } else { None },
         guard: entry.triggers.guard,

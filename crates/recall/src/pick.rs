@@ -5,11 +5,13 @@ use std::fmt;
 use std::ops::Range;
 
 use chrono::NaiveDate;
-use memkit_core::{Entry, Kind};
+use memkit_core::{Entry, Kind, text};
 use memkit_store::{Fired, Ranked};
 
 /// `why` names this many of the words that matched.
 const WORDS_NAMED: usize = 8;
+/// The path of a private entry is long, so this much of its title names it.
+const PRIVATE_NAME_UNITS: usize = 45;
 
 #[derive(Clone, Debug)]
 pub struct Pick {
@@ -138,6 +140,9 @@ impl Pick {
         match (self.entry.kind, &self.entry.date) {
             (Kind::Conversation, Some(date)) => format!("a conversation of {date}"),
             (Kind::Observation, _) => format!("an observation of {}", self.entry.summary),
+            _ if self.entry.is_private() => {
+                format!("{} (private)", text::clip(&self.entry.title, PRIVATE_NAME_UNITS))
+            }
             _ => self.entry.id.to_string(),
         }
     }

@@ -26,6 +26,7 @@ const WHOLE_FILES: &str = "The memory files, in reading order:";
 const OPEN_ITEMS: &str = "Open items:";
 const DIARY: &str = "The latest diary entries:";
 const INDEX: &str = "The index of notes:";
+const PRIVATE_INDEX: &str = "The index of the user's private notes:";
 const GLOBAL_INDEX: &str = "The index of the user's global notes:";
 
 #[derive(Default)]
@@ -54,7 +55,13 @@ pub(crate) fn gather(store: &Store, loaded: &[PathBuf]) -> Gathered {
     gatherer.add_start_files(pack);
     gatherer.add_open_items();
     gatherer.add_diary();
+    if pack.mode.is_team() {
+        gatherer.add_notes_of_team(pack);
+    }
     gatherer.add_index(pack, SourceId::Project, INDEX);
+    if let Some(private) = pack.private_in_use() {
+        gatherer.add_index(private, SourceId::Private, PRIVATE_INDEX);
+    }
     if let Some(global) = store.project.global_pack(store.env) {
         gatherer.add_index(&global, SourceId::Global, GLOBAL_INDEX);
     }
@@ -68,7 +75,7 @@ impl Gatherer<'_> {
             AtStart::Briefed => {
                 if let Some(handoff) = &handoff
                     && !handoff.is_blank()
-                    && !self.is_loaded(&pack.path(Part::Handoff))
+                    && !self.is_loaded(&handoff.path)
                 {
                     self.add(HANDOFF, &handoff.shown, handoff.line, Kind::Diary, handoff.visible());
                 }
@@ -81,9 +88,9 @@ impl Gatherer<'_> {
         }
         self.gathered.handoff = handoff;
 
-        for path in [pack.path(Part::Waiting), pack.path(Part::Diary)] {
-            if self.is_loaded(&path) {
-                self.covered.push(pack.site().shown(&path));
+        for slot in [Part::Waiting, Part::Diary].map(|part| pack.slot_in_layout(part)) {
+            if self.is_loaded(slot.path()) {
+                self.covered.push(pack.site().shown(slot.path()));
             }
         }
     }
@@ -131,12 +138,19 @@ impl Gatherer<'_> {
         self.add(WHOLE_FILES, path, lines[0].number, kind, lines::visible(&kept));
     }
 
-    /// A topic for each file that has any, with those that are due first.
+    /// A topic for each file that has any, with those that are due first. A team's files for one
+    /// item each count as one.
     fn add_open_items(&mut self) {
         let today = self.store.env.today();
         let mut open = self.store.entries(Some(Kind::Waiting));
         open.retain(|item| item.status == Status::Open && !self.covered.contains(&item.id.path));
 
+        let pack = self.store.project.pack_or_default();
+        if let Some(folder) = pack.item_folder().map(|folder| pack.site().shown(&folder) + "/") {
+            for item in open.iter_mut().filter(|item| item.id.path.starts_with(&folder)) {
+                item.id = EntryId::new(&folder, Extent::File);
+            }
+        }
         for items in open.chunk_by_mut(|one, other| one.id.path == other.id.path) {
             let first = items[0].id.clone();
             items.sort_by_key(|item| item.triggers.due.is_none_or(|due| due > today));
@@ -160,7 +174,13 @@ impl Gatherer<'_> {
 
         let shown = pack.site().shown(&file);
         if index::is_over(&content, self.store.project.config.index_tokens) {
-            self.add(label, &shown, 1, Kind::Note, foremost(self.store, source, &shown, &content));
+            let Listed { count, lines, .. } = foremost(self.store, source, &shown, &content);
+            let lead = format!(
+                "Of {}, only the foremost are here. `memkit search WORDS` finds the rest, and the \
+                file lists them all.",
+                text::count(count, "note")
+            );
+            self.add(label, &shown, 1, Kind::Note, format!("{lead}\n{}", lines.join("\n")));
             return;
         }
         let (content, unread) = content.split_at(end_of_line_at(&content, INDEX_CHARACTERS));
@@ -178,6 +198,23 @@ impl Gatherer<'_> {
         }
     }
 
+    /// A team has no index, so the briefing lists the notes.
+    fn add_notes_of_team(&mut self, pack: &Pack) {
+        let Some(index) = pack.index_in_notes() else { return };
+        let (shown, by_hand) = (pack.site().shown(&index), pack.site().text_or_empty(&index));
+        let Listed { count, mut lines, is_whole } =
+            foremost(self.store, SourceId::Project, &shown, &by_hand);
+        if !is_whole {
+            let notes = text::count(count, "note");
+            let lead = "only the foremost are here. `memkit search WORDS` finds the rest.";
+            lines.insert(0, format!("Of {notes}, {lead}"));
+        }
+        if !lines.is_empty() {
+            let folder = pack.site().shown(pack.slot_for_notes().path()) + "/";
+            self.add(INDEX, &folder, 1, Kind::Note, lines.join("\n"));
+        }
+    }
+
     fn add(
         &mut self,
         label: &'static str,
@@ -186,7 +223,10 @@ impl Gatherer<'_> {
         kind: Kind,
         body: String,
     ) -> &mut Topic {
-        let id = EntryId::new(path, Extent::line(line));
+        let mut id = EntryId::new(path, Extent::line(line));
+        if self.store.project.pack_or_default().is_private(Path::new(path)) {
+            id.source = SourceId::Private;
+        }
         self.gathered
             .topics
             .push_mut(Topic::lines(label, Entry { id, kind, body, ..Entry::default() }))
@@ -208,14 +248,21 @@ impl Gatherer<'_> {
     }
 }
 
+/// The index lines for some of `count` notes.
+struct Listed {
+    count: usize,
+    lines: Vec<String>,
+    is_whole: bool,
+}
+
 /// As many lines for the notes of `source` as the budget for its `index` has room for.
-fn foremost(store: &Store, source: SourceId, index: &str, content: &str) -> String {
+fn foremost(store: &Store, source: SourceId, index: &str, content: &str) -> Listed {
     const HINT_UNITS: usize = 90;
     const FRAME_TOKENS: usize = 70;
     let (count, notes) = store.foremost(source);
     let folder = index.rsplit_once('/').map_or(String::new(), |(folder, _)| format!("{folder}/"));
     let mut room = store.project.config.index_tokens.saturating_sub(FRAME_TOKENS);
-    let mut lines = String::new();
+    let mut lines = Vec::new();
     let of_notes = notes.map(|note| {
         let file = note.id.path.strip_prefix(&folder).unwrap_or(&note.id.path);
         index::line(&note.title, file, &text::clip(&note.summary, HINT_UNITS))
@@ -227,15 +274,13 @@ fn foremost(store: &Store, source: SourceId, index: &str, content: &str) -> Stri
     for line in
         of_notes.chain(facts.iter().map(|fact| format!("- {}", text::one_line(&fact.entry.body))))
     {
-        let Some(left) = room.checked_sub(text::tokens(&line) + 1) else { break };
+        let Some(left) = room.checked_sub(text::tokens(&line) + 1) else {
+            return Listed { count, lines, is_whole: false };
+        };
         room = left;
-        lines += &format!("\n{line}");
+        lines.push(line);
     }
-    format!(
-        "Of {}, only the foremost are here. `memkit search WORDS` finds the rest, and the file \
-        lists them all.{lines}",
-        text::count(count, "note")
-    )
+    Listed { count, lines, is_whole: true }
 }
 
 /// The end of the line that has the character with this number, or else of `text`.

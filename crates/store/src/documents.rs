@@ -99,7 +99,7 @@ fn add_index_line(builder: &mut Builder, doc: Doc, line: &Entry) {
 }
 
 fn add_entry(builder: &mut Builder, doc: Doc, entry: &Entry) {
-    let file_name = note::stem(&entry.id.path).replace(['_', '-'], " ");
+    let file_name = note::untagged(&entry.id.path).replace(['_', '-'], " ");
     let mut fields = vec![(Field::Summary, entry.summary.as_str()), (Field::Body, &entry.body)];
 
     if entry.id.is_whole_file() {

@@ -1,7 +1,7 @@
 //! Which files make up a store, and which transcripts are a project's.
 
 use memkit_agent::transcript::Transcript;
-use memkit_core::Env;
+use memkit_core::{Env, SourceId};
 use memkit_pack::scan::Scan;
 use memkit_pack::{Project, Source};
 
@@ -32,8 +32,14 @@ impl Scope {
 pub(crate) fn scan(env: &Env, project: &Project, scope: Scope) -> Scan {
     match scope {
         Scope::Live => Scan::of(&project.sources(env, &client::searched_memory(env, project))),
-        Scope::Archive => Scan::of(&[Source::of_archive(project.pack_or_default())]),
-        Scope::Handoff => Scan::of(&Vec::from_iter(project.pack().map(Source::of_handoff))),
+        Scope::Archive => {
+            let pack = project.pack_or_default();
+            let mut sources = vec![Source::of_archive(pack)];
+            let private = pack.private_in_use().map(Source::of_archive);
+            sources.extend(private.map(|source| Source { id: SourceId::Private, ..source }));
+            Scan::of(&sources)
+        }
+        Scope::Handoff => Scan::of(&project.pack().map(Source::of_handoffs).unwrap_or_default()),
     }
 }
 

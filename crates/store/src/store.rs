@@ -125,7 +125,7 @@ impl<'a> Store<'a> {
         self.index.numbers().filter(move |&number| {
             let doc = self.index.doc(number);
             doc.is_kind(Kind::Diary)
-                && doc.is_entry_from(SourceId::Project)
+                && (doc.is_entry_from(SourceId::Project) || doc.is_entry_from(SourceId::Private))
                 && doc.moment() < tomorrow
         })
     }
@@ -158,7 +158,7 @@ impl<'a> Store<'a> {
     /// How many notes, of the pack and of the agent's own, don't say when they apply.
     pub fn untended(&self) -> usize {
         let docs = self.index.numbers_with(Flags::UNTENDED).map(|number| self.index.doc(number));
-        let sources = [SourceId::Project, SourceId::AgentMemory];
+        let sources = [SourceId::Project, SourceId::Private, SourceId::AgentMemory];
         docs.filter(|doc| sources.iter().any(|&source| doc.is_entry_from(source))).count()
     }
 

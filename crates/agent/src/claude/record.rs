@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 
 use chrono::{DateTime, Local, NaiveDateTime};
-use memkit_core::{hash, secrets, text};
+use memkit_core::{hash, text};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use crate::transcript::{Call, Message, Speaker};
+use crate::transcript::{Call, Message, Speaker, words};
 
 /// How text starts that the client records as a prompt, though nobody typed it.
 const NOT_TYPED: [&str; 6] = [
@@ -19,19 +19,8 @@ const NOT_TYPED: [&str; 6] = [
     "[Request interrupted",
 ];
 
-/// The elements that the client or our own hook put into a message.
-const INJECTED: [Element; 2] = [
-    Element { open: "<system-reminder>", close: "</system-reminder>" },
-    Element { open: "<memory>", close: "</memory>" },
-];
-
 /// Of a command, only the start says what was worked on. The rest is often a whole file.
 const COMMAND_UNITS: usize = 300;
-
-struct Element {
-    open: &'static str,
-    close: &'static str,
-}
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -170,20 +159,11 @@ impl Attachment<'_> {
     }
 }
 
-fn add_words(message: &mut Message, mut words: String) {
-    let is_generated = NOT_TYPED.iter().any(|start| words.trim_start().starts_with(start));
-    if message.speaker == Speaker::User && is_generated {
-        return;
+fn add_words(message: &mut Message, said: String) {
+    let is_generated = NOT_TYPED.iter().any(|start| said.trim_start().starts_with(start));
+    if message.speaker != Speaker::User || !is_generated {
+        message.add_line(&words::kept(&said));
     }
-
-    for Element { open, close } in INJECTED {
-        while let Some(start) = words.find(open)
-            && let Some(length) = words[start..].find(close)
-        {
-            words.replace_range(start..start + length + close.len(), "");
-        }
-    }
-    message.add_line(&secrets::mask(words.trim()));
 }
 
 /// Adds a line such as `[Edit src/a.rs]` or `[$ cargo test]`. `folder` is the session's.
@@ -199,7 +179,7 @@ fn add_call(message: &mut Message, call: &ContentPart, folder: &str) {
             message.changed_files.push(file);
         }
     } else if let Some(command) = input.command {
-        let start = text::clip(&text::one_line(&secrets::mask(&command)), COMMAND_UNITS);
+        let start = text::clip(&text::one_line(&words::kept(&command)), COMMAND_UNITS);
         message.add_line(&format!("[$ {start}]"));
         message.calls.push(Call::Shell(command));
     } else {

@@ -39,6 +39,11 @@ pub(super) fn wiring(env: &Env, reach: Reach) -> Wiring {
         Reach::Project(root) => {
             (root.join(".claude"), root.join("CLAUDE.md"), root.join(".claude/settings.local.json"))
         }
+        Reach::Local(root) => (
+            root.join(".claude"),
+            root.join("CLAUDE.local.md"),
+            root.join(".claude/settings.local.json"),
+        ),
         Reach::User => (home.clone(), home.join("CLAUDE.md"), user_settings.clone()),
     };
 

@@ -3,6 +3,7 @@
 mod file;
 mod message;
 pub(crate) mod reader;
+pub(crate) mod words;
 mod work;
 
 pub use file::{Fate, Transcript, Transcripts};

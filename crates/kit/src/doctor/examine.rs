@@ -10,7 +10,7 @@ use memkit_store::{Scope, Store};
 
 use super::indexes::{self, Survey};
 use super::report::{Check, Report};
-use super::{budget, content, installation, lengths, merges, named_files, triggers};
+use super::{budget, content, installation, lengths, merges, named_files, sharing, triggers};
 use crate::kit::Kit;
 use crate::reports::loaded;
 
@@ -30,7 +30,9 @@ pub fn examine(kit: &Kit, hook: &Path, briefing: &str) -> Result<Report> {
         }
         named_files::check(kit, &catalog, &mut report);
         lengths::check(pack, &mut report);
-        Survey::of(pack, store, &catalog).report(&mut report);
+        for survey in Survey::of_each(pack, store, &catalog) {
+            survey.report(&mut report);
+        }
         indexes::check_lengths(kit, store, &mut report);
         triggers::check(kit, &catalog, &mut report);
         triggers::check_source_cues(pack, store, &mut report);
@@ -42,6 +44,7 @@ pub fn examine(kit: &Kit, hook: &Path, briefing: &str) -> Result<Report> {
         report.add(Check::Profile, problem);
     }
     budget::check(kit, &mut report);
+    sharing::check(kit, &mut report);
     installation::check(kit, hook, &mut report);
     report.start_tokens = loaded::tokens(kit) + text::tokens(briefing);
     Ok(report)
@@ -51,9 +54,12 @@ pub fn examine(kit: &Kit, hook: &Path, briefing: &str) -> Result<Report> {
 pub fn fix(kit: &Kit, transaction: &mut Transaction) -> Result<()> {
     let pack = kit.pack()?;
     let catalog = transaction.entries(Wanted::Everything);
-    let survey =
-        Store::with(kit.env, kit.project, Scope::Live, |store| Survey::of(pack, store, &catalog));
+    let surveys = Store::with(kit.env, kit.project, Scope::Live, |store| {
+        Survey::of_each(pack, store, &catalog)
+    });
     transaction.describe("doctor --fix", "");
-    survey.mend(transaction, &catalog)?;
+    for survey in surveys {
+        survey.mend(transaction, &catalog)?;
+    }
     budget::mend(kit, transaction)
 }

@@ -46,7 +46,12 @@ struct Mentions {
 }
 
 impl<'a> Survey<'a> {
-    pub(super) fn of(pack: &'a Pack, store: &Store, catalog: &'a Catalog) -> Self {
+    /// One for the pack, and one for the private entries.
+    pub(super) fn of_each(pack: &'a Pack, store: &Store, catalog: &'a Catalog) -> Vec<Self> {
+        pack.with_private().map(|(source, pack)| Self::of(pack, source, store, catalog)).collect()
+    }
+
+    fn of(pack: &'a Pack, source: SourceId, store: &Store, catalog: &'a Catalog) -> Self {
         let mut survey = Self {
             pack,
             unlisted: Vec::new(),
@@ -57,7 +62,8 @@ impl<'a> Survey<'a> {
         let superseded: HashSet<String> = store.superseded_paths().into_iter().collect();
         let notes = notes_by_path(catalog);
         let mut mentions = Mentions::default();
-        for (shown, file) in catalog.files.iter().filter(|(_, file)| file.format == Format::Index) {
+        let own = catalog.files.iter().filter(|(_, file)| file.source == source);
+        for (shown, file) in own.filter(|(_, file)| file.format == Format::Index) {
             let content = pack.site().text_or_empty(&file.path);
             let items = format::parse(Format::Index, shown, &content).items;
             mentions.add(&content, &items);
@@ -66,7 +72,8 @@ impl<'a> Survey<'a> {
             }
         }
 
-        for entry in &catalog.entries {
+        let is_indexed = |entry: &&Entry| entry.id.source == source && !pack.mode.is_team();
+        for entry in catalog.entries.iter().filter(is_indexed) {
             let is_note = catalog.file_of(entry).format == Format::Note;
             if is_note && !entry.is_over() && !mentions.include(&entry.id.path) {
                 survey.unlisted.push(entry);
@@ -130,7 +137,8 @@ impl<'a> Survey<'a> {
     }
 
     pub(super) fn mend(&self, transaction: &mut Transaction, catalog: &Catalog) -> Result<()> {
-        let (Some(folder), Some(index_file)) = (&self.pack.notes, self.pack.index()) else {
+        let (Some(folder), Some(index_file)) = (&self.pack.notes, self.pack.index_in_notes())
+        else {
             return Ok(());
         };
         let dead = self.dead.iter().filter(|dead| self.is_to_notes(dead));

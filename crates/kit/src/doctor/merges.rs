@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use memkit_core::{Entry, Kind, Problem, SourceId, Status, text};
+use memkit_core::{Entry, Kind, Problem, Status, text};
 use memkit_pack::Pack;
 use memkit_pack::catalog::Catalog;
 use memkit_pack::format::list;
@@ -22,7 +22,7 @@ pub(super) fn check(pack: &Pack, catalog: &Catalog, report: &mut Report) {
         report.add(Check::Merged, problem);
     }
 
-    let own = || catalog.entries.iter().filter(|entry| entry.id.source == SourceId::Project);
+    let own = || catalog.entries.iter().filter(|entry| entry.id.source.is_pack());
     let items: Vec<&Entry> =
         own().filter(|entry| !entry.id.is_whole_file() && entry.kind != Kind::Diary).collect();
     for (at, item) in items.iter().enumerate() {
@@ -36,9 +36,10 @@ pub(super) fn check(pack: &Pack, catalog: &Catalog, report: &mut Report) {
 
     check_moved(&items, report);
 
-    let mut titles: HashMap<String, &Entry> = HashMap::new();
+    let mut titles: HashMap<(String, bool), &Entry> = HashMap::new();
     for note in own().filter(|entry| entry.is_fact() && !entry.is_over() && has_own_title(entry)) {
-        let first = *titles.entry(text::spaced_words(&note.title) + &note.group).or_insert(note);
+        let title = text::spaced_words(&note.title) + &note.group;
+        let first = *titles.entry((title, note.is_private())).or_insert(note);
         if first.id != note.id && !report.names(&note.id) {
             let message = format!("has the same title as {}", first.id);
             let remedy = "mark the older one `status: superseded`, or give one another title";

@@ -11,6 +11,7 @@ mod lengths;
 mod merges;
 mod named_files;
 mod report;
+mod sharing;
 mod triggers;
 
 pub use examine::{examine, fix};

@@ -10,6 +10,8 @@ pub struct Report {
     pub remarks: Vec<String>,
     /// An estimate of what the pack adds to every session, by its imports and the briefing.
     pub start_tokens: usize,
+    /// The folder with the private entries, or where it would go.
+    pub private_folder: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize)]

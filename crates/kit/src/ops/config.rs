@@ -18,6 +18,10 @@ pub fn set(
     set_value(transaction, file, key, value.map(Value::from))
 }
 
+pub(crate) fn turn_on(transaction: &mut Transaction, file: &Path, key: Key) -> Result<()> {
+    set_value(transaction, file, key, Some(true.into()))
+}
+
 /// Each of `items` gets a line.
 pub(crate) fn set_list(
     transaction: &mut Transaction,

@@ -47,6 +47,25 @@ impl Fact {
         Ok(())
     }
 
+    /// An entry that is to be written again, in whatever form its new place has.
+    pub(super) fn of_entry(entry: &Entry, weight: Weight) -> Self {
+        let mut entry = entry.clone();
+        if entry.kind == Kind::Decision {
+            entry.note_type = Some(NoteType::Decision);
+        }
+        if entry.title.ends_with('…') {
+            entry.title.pop();
+        }
+        // An item's title may stand in bold at the start of its text.
+        if let Some(said) = entry.body.strip_prefix(&format!("**{}:** ", entry.title)) {
+            entry.body = said.to_owned();
+        }
+        if entry.body.contains(entry.summary.trim_end_matches('…')) {
+            entry.summary.clear();
+        }
+        Self { entry, weight, ..Self::default() }
+    }
+
     fn note_type(&self) -> &NoteType {
         self.entry.note_type.as_ref().unwrap_or(&NoteType::Feedback)
     }

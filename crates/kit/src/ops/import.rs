@@ -11,6 +11,7 @@ use memkit_pack::format::{document, index};
 use memkit_pack::syntax::lines::{self, Line};
 use memkit_pack::syntax::{front_matter, imports};
 use memkit_pack::transaction::{NewEntry, Transaction};
+use memkit_pack::{Audience, Mode};
 use serde::Serialize;
 
 use crate::kit::Kit;
@@ -126,11 +127,18 @@ fn check_file(kit: &Kit, file: &Path, name: &str) -> Result<()> {
         !kit.pack()?.holds(file),
         "{name} is one of the pack's own files; import an instruction file"
     );
+    let is_shared = kit.audience == Audience::Shared && kit.mode() != &Mode::Local;
     let is_personal = kit.project.tree().is_some()
         && (kit.project.ignore_files(kit.env).open().has_file(file) || name.contains(".local."));
     ensure!(
-        !is_personal,
-        "{name} is not shared through git, and the notes would be; move its text by hand"
+        !is_personal || !is_shared,
+        "{name} is not shared through git, and the notes would be; add --private"
+    );
+    let git_sees_it = !is_personal && kit.project.checkout.is_some();
+    ensure!(
+        is_shared || !git_sees_it,
+        "{name} is shared through git, and the notes would not be, so the others would lose that \
+        text; list the file under `sources` instead"
     );
     Ok(())
 }

@@ -12,6 +12,7 @@ use crate::kit::Kit;
 #[derive(Debug)]
 pub struct Logged {
     pub path: String,
+    is_private: bool,
 }
 
 pub fn log(kit: &Kit, transaction: &mut Transaction, words: &str) -> Result<Logged> {
@@ -20,11 +21,12 @@ pub fn log(kit: &Kit, transaction: &mut Transaction, words: &str) -> Result<Logg
     transaction.describe("log", &body);
     let entry = Entry { kind: Kind::Diary, body, ..Entry::default() };
     let added = kit.append(transaction, Part::Diary, &NewEntry { entry, ..NewEntry::default() })?;
-    Ok(Logged { path: added.path })
+    Ok(Logged { is_private: kit.is_private(&added.path), path: added.path })
 }
 
 impl fmt::Display for Logged {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "Logged in {}.", self.path)
+        let how = if self.is_private { "privately " } else { "" };
+        write!(f, "Logged {how}in {}.", self.path)
     }
 }

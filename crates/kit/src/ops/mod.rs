@@ -13,6 +13,7 @@ pub mod edit;
 pub mod fact;
 pub mod forget;
 pub mod import;
+pub(crate) mod lineage;
 pub mod log;
 pub mod note;
 pub mod purge;

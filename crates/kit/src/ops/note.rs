@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use memkit_core::{
     Entry, EntryId, Guard, Kind, Link, Selector, Sought, Status, Triggers, When, text, usage,
 };
@@ -11,12 +11,12 @@ use memkit_pack::format::Weight;
 use memkit_pack::format::seed::{Section, SeedFile};
 use memkit_pack::syntax::mentions;
 use memkit_pack::transaction::{NewEntry, Transaction};
-use memkit_pack::{Part, Slot};
+use memkit_pack::{Audience, Part, Slot};
 use memkit_rank::similarity;
 use memkit_store::{Scope, Search, Store};
 
-use super::due;
 use super::fact::Fact;
+use super::{due, lineage};
 use crate::kit::Kit;
 
 /// How alike two notes' texts, or their titles, must be for the reply to say so.
@@ -55,14 +55,14 @@ pub fn note(kit: &Kit, transaction: &mut Transaction, fact: &Fact) -> Result<Sav
     transaction
         .describe(if entry.kind == Kind::Decision { "decide" } else { "note" }, &entry.title);
     let catalog = transaction.entries(Wanted::Facts);
-    let replaced = fact.replaces.as_ref().map(|old| replaceable(&catalog, old)).transpose()?;
+    let replaced = fact.replaces.as_ref().map(|old| replaceable(kit, &catalog, old)).transpose()?;
     let mut close_to = if replaced.is_none() { close_to(kit, &entry) } else { None };
     let suggested = suggested_options(&entry);
     let new = for_slot(kit, transaction, entry, fact, &slot)?;
 
     let mut old = replaced.cloned();
-    let copy =
-        catalog.entries.iter().find(|one| is_copy(one, &new.entry) && Some(*one) != replaced);
+    let mut own = catalog.entries.iter().filter(|one| one.id.source == kit.source());
+    let copy = own.find(|one| is_copy(one, &new.entry) && Some(*one) != replaced);
     let (path, link) = if let Some(copy) = copy {
         let when = When { cues: new.entry.cues.clone(), triggers: new.entry.triggers.clone() };
         transaction.edit(&catalog, copy)?.add_when(when)?;
@@ -76,9 +76,13 @@ pub fn note(kit: &Kit, transaction: &mut Transaction, fact: &Fact) -> Result<Sav
     };
     if let Some(old) = &old {
         transaction.edit(&catalog, old)?.supersede(&link)?;
+        if kit.pack()?.mode.is_team() {
+            lineage::hand_down_all(transaction, Some(&old.id))?;
+        }
     }
 
     let mut entry = new.entry;
+    entry.id.source = kit.source();
     entry.cues.extend(copy.into_iter().flat_map(|copy| copy.cues.clone()));
     Ok(Saved {
         path,
@@ -121,9 +125,21 @@ fn suggested_options(entry: &Entry) -> Vec<String> {
     options
 }
 
-fn replaceable<'a>(catalog: &'a Catalog, old: &Selector) -> Result<&'a Entry> {
+fn replaceable<'a>(kit: &Kit, catalog: &'a Catalog, old: &Selector) -> Result<&'a Entry> {
     let sought = Sought { noun: "current note", listing: "memkit list" };
     let entry = catalog.select(old, sought, |entry| !entry.is_over())?;
+    // A superseded entry names its successor, which in time takes its words.
+    match (entry.is_private(), kit.audience) {
+        (true, Audience::Shared) => bail!(
+            "{} is private; add --private, or first share it with `memkit edit ID --shared`",
+            entry.id
+        ),
+        (false, Audience::Private) => bail!(
+            "{} is shared, so a private entry can't replace it; leave out --replaces or --private",
+            entry.id
+        ),
+        _ => {}
+    }
     // Otherwise an agent could lift a guard with a command that it may run unasked.
     ensure!(
         entry.triggers.guard.is_none(),
@@ -142,12 +158,13 @@ fn close_to(kit: &Kit, new: &Entry) -> Option<Entry> {
 
     let mut facts = found.entries.into_iter().map(|ranked| ranked.entry).filter(Entry::is_fact);
     facts.find(|old| {
-        similarity::between(&whole(old), &text) >= ALIKE_TEXTS
-            || similarity::between(&old.title, &new.title) >= ALIKE_TITLES
+        let is_alike = similarity::between(&whole(old), &text) >= ALIKE_TEXTS
+            || similarity::between(&old.title, &new.title) >= ALIKE_TITLES;
+        is_alike && old.is_private() == (kit.audience == Audience::Private)
     })
 }
 
-fn for_slot(
+pub(super) fn for_slot(
     kit: &Kit,
     transaction: &mut Transaction,
     mut entry: Entry,
@@ -219,7 +236,8 @@ impl Saved {
         let verb = if self.was_there { "Already saved" } else { "Saved" };
         let status = if self.entry.status == Status::Provisional { "as provisional: " } else { "" };
         let inside = if matches!(self.link, Link::Title(_)) { "in " } else { "" };
-        let mut facts = format!("{verb} {status}{inside}{}.", self.path);
+        let how = if self.entry.is_private() { "privately: " } else { "" };
+        let mut facts = format!("{verb} {how}{status}{inside}{}.", self.path);
 
         if let Some(old) = &self.replaced {
             facts += &format!(" It replaces {old}.");

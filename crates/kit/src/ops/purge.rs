@@ -102,8 +102,9 @@ fn is_archived_copy(other: &Entry, entry: &Entry) -> bool {
     is_archived(other) && (is_copy || entry.id.is_whole_file() && is_its_line())
 }
 
-fn mentions(other: &Entry, entry: &Entry) -> bool {
+pub(super) fn mentions(other: &Entry, entry: &Entry) -> bool {
     let words = text::spaced_words(&format!("{} {}", other.body, other.cues.join(" ")));
+    let words = words + &text::spaced_words(other.superseded_by.as_deref().unwrap_or(""));
     let name = entry.id.is_whole_file().then(|| note::stem(&entry.id.path));
     [Some(&*entry.title), name]
         .into_iter()

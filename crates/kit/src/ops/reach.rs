@@ -27,7 +27,7 @@ pub enum Guards {
 /// A source that can be changed, and its archive.
 #[derive(Clone)]
 pub(super) struct Place {
-    /// `None` for the pack, which a transaction always has.
+    /// `None` for the pack and the private one, which a transaction always has.
     source: Option<Source>,
     folder: PathBuf,
     archive: Source,
@@ -39,12 +39,13 @@ impl Place {
     pub(super) fn all(kit: &Kit) -> Vec<Self> {
         let of_pack = |source, pack: &Pack| Self {
             source,
-            folder: pack.site().root.clone(),
+            folder: pack.home().to_owned(),
             archive: Source::of_archive(pack),
             archive_folder: pack.archive(),
         };
         let folders = client::searched_memory(kit.env, kit.project);
-        let mut all = Vec::new();
+        let private = kit.project.pack_or_default().private();
+        let mut all = Vec::from_iter(private.map(|pack| of_pack(None, pack)));
         for (source, folder) in kit.project.agent_sources(&folders).into_iter().zip(folders) {
             let archive_folder = folder.join(ARCHIVE);
             let archive = source.archived_in(archive_folder.clone());
@@ -75,8 +76,8 @@ impl Place {
             // The user's own notes folder may be a link into their dotfiles.
             let folders = source.folders().chain([self.folder.as_path()]);
             transaction.reach_also(folders.filter_map(paths::real).collect());
+            transaction.use_archive(self.archive_folder.clone());
         }
-        transaction.use_archive(self.archive_folder.clone());
     }
 
     pub(super) fn entries(&self, transaction: &Transaction) -> Catalog {
@@ -131,7 +132,7 @@ pub(super) fn select<'a>(
             Selector::new(&selector.as_str().replacen(selector.path(), &kit.shown(&path), 1));
         return catalog.select(&shown, ENTRY, |_| true);
     }
-    let is_own = |entry: &Entry| entry.id.source == SourceId::Project;
+    let is_own = |entry: &Entry| entry.id.source.is_pack();
     let among =
         |is_fit: &dyn Fn(&Entry) -> bool| selector.select_exactly(&catalog.entries, ENTRY, is_fit);
     among(&|_| true).or_else(|error| among(&is_own).map_err(|_| error))

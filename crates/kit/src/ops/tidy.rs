@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use anyhow::Result;
 use chrono::{Days, NaiveDate};
-use memkit_core::{Entry, EntryId, Kind, Link, Moment, Status, When, text};
+use memkit_core::{Entry, EntryId, Kind, Moment, Status, text};
 use memkit_pack::Archive;
 use memkit_pack::catalog::{Catalog, CatalogFile, Wanted};
 use memkit_pack::format::seed::{Section, SeedFile};
@@ -15,7 +15,7 @@ use memkit_pack::format::{self, Format, Item, removal};
 use memkit_pack::syntax::open_work;
 use memkit_pack::transaction::Transaction;
 
-use super::forget;
+use super::{forget, lineage};
 use crate::kit::Kit;
 
 /// The briefing shows this many diary entries, so they stay however old they are.
@@ -69,6 +69,13 @@ pub fn tidy(
 
     let mut tidied = Tidied { archive, expired, with_expired, ..Tidied::default() };
     move_what_is_over(kit, transaction, &catalog, days, &mut tidied)?;
+    if let Some(private) = kit.pack()?.private()
+        && transaction.has_changed_in(&private.archive())
+    {
+        let shared = transaction.has_changed_in(&kit.pack()?.archive());
+        let others = if shared { format!("{} and ", tidied.archive) } else { String::new() };
+        tidied.archive = format!("{others}your private archive");
+    }
     transaction.describe("tidy", "");
     Ok(tidied)
 }
@@ -80,14 +87,17 @@ fn move_what_is_over(
     days: u32,
     tidied: &mut Tidied,
 ) -> Result<()> {
-    for old in catalog.entries.iter().filter(|entry| entry.status == Status::Superseded) {
-        hand_down_words(transaction, catalog, old)?;
+    let is_teams = |entry: &Entry| kit.mode().is_team() && !entry.is_private();
+    for old in catalog.entries.iter().filter(|entry| !is_teams(entry)) {
+        lineage::hand_down(transaction, catalog, old)?;
     }
 
     let today = kit.env.today();
     let oldest = today.checked_sub_days(Days::new(days.into())).map(Moment::start_of);
-    let movable =
-        catalog.entries.iter().filter(|entry| entry.is_over() || entry.kind == Kind::Diary);
+    // The diary that a team has from before is no longer changed.
+    let is_movable =
+        |entry: &&Entry| entry.is_over() || entry.kind == Kind::Diary && !is_teams(entry);
+    let movable = catalog.entries.iter().filter(is_movable);
     let paths: BTreeSet<&str> = movable.map(|entry| entry.id.path.as_str()).collect();
 
     let mut notes = BTreeSet::new();
@@ -108,8 +118,7 @@ fn move_what_is_over(
         match removal::remainder(file.format, path, &content, &as_written, &leaving) {
             Some(remainder) => {
                 tidied.count(&leaving);
-                archive(transaction, file, &content, &leaving)?;
-                transaction.write(&file.path, remainder)?;
+                move_items(transaction, file, &content, &leaving, remainder)?;
             }
             None => tidied.left_alone.push(path.to_owned()),
         }
@@ -117,22 +126,6 @@ fn move_what_is_over(
     tidied.superseded += notes.len();
     remove_notes(transaction, catalog, &notes)?;
     tidied.stale = catalog.entries.iter().filter(|entry| is_stale(entry, today)).cloned().collect();
-    Ok(())
-}
-
-/// Gives a superseded note's title and cues to its successor as cues, so that a prompt in the old
-/// words still finds it once the old note is in the archive.
-fn hand_down_words(transaction: &mut Transaction, catalog: &Catalog, old: &Entry) -> Result<()> {
-    let successors =
-        std::iter::successors(catalog.successor(old), |entry| catalog.successor(entry));
-    let current =
-        successors.take(Link::MOST_SUCCESSORS).find(|entry| entry.status != Status::Superseded);
-    let Some(current) = current.filter(|entry| !catalog.is_dead_link(entry)) else { return Ok(()) };
-
-    let mut cues = vec![text::clip(&old.title, 80)];
-    cues.retain(|title| *title != current.title);
-    cues.extend_from_slice(&old.cues);
-    transaction.edit(catalog, current)?.add_when(When::of_cues(cues))?;
     Ok(())
 }
 
@@ -190,22 +183,28 @@ fn newest_moments(items: &[Item], now: Moment) -> Vec<Moment> {
     moments
 }
 
-fn archive(
+/// `remainder` is the file's `content` without the `items`.
+fn move_items(
     transaction: &mut Transaction,
     file: &CatalogFile,
     content: &str,
     items: &[Item],
+    remainder: String,
 ) -> Result<()> {
+    if transaction.is_spent(&file.path, &remainder) {
+        transaction.archive_copy(&file.path)?;
+        return transaction.remove(&file.path);
+    }
     for kind in [Kind::Waiting, Kind::Decision, Kind::Note] {
         let of_kind: Vec<&Item> = items.iter().filter(|item| item.entry.kind == kind).collect();
         transaction.archive_items(&file.path, Archive::of(kind), content, &of_kind)?;
     }
     let diary = items.iter().filter(|item| item.entry.kind == Kind::Diary);
     let entries: Vec<&str> = diary.map(|item| content[item.span.clone()].trim_end()).collect();
-    if entries.is_empty() {
-        return Ok(());
+    if !entries.is_empty() {
+        transaction.archive_entries(&file.path, Archive::Diary, &entries.join("\n\n"))?;
     }
-    transaction.archive_entries(&file.path, Archive::Diary, &entries.join("\n\n"))
+    transaction.write(&file.path, remainder)
 }
 
 /// The index lines go before the files, so that a crash leaves no dead link.

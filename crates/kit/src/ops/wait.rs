@@ -4,10 +4,10 @@ use std::fmt;
 
 use anyhow::Result;
 use memkit_core::{Entry, Kind, Problem, Status, Triggers, text};
-use memkit_pack::Part;
 use memkit_pack::catalog::Wanted;
 use memkit_pack::format::list;
 use memkit_pack::transaction::{NewEntry, Transaction};
+use memkit_pack::{Audience, Part};
 
 use super::due;
 use crate::kit::Kit;
@@ -32,18 +32,21 @@ pub struct Promised {
     pub triggers: Triggers,
     /// What is wrong with a date in its words.
     pub problem: Option<Problem>,
+    is_private: bool,
 }
 
 pub fn wait(kit: &Kit, transaction: &mut Transaction, promise: &Promise) -> Result<Promised> {
     kit.pack()?;
     let entry = checked(kit, promise)?;
+    let is_private = kit.audience == Audience::Private;
     let mut items = transaction.entries(Wanted::Items).entries.into_iter();
-    if let Some(old) = items.find(|old| is_same(old, &entry)) {
+    if let Some(old) = items.find(|old| old.id.source == kit.source() && is_same(old, &entry)) {
         return Ok(Promised {
             path: old.id.path,
             was_there: true,
             triggers: old.triggers,
             problem: None,
+            is_private,
         });
     }
 
@@ -51,7 +54,13 @@ pub fn wait(kit: &Kit, transaction: &mut Transaction, promise: &Promise) -> Resu
         kit.append(transaction, Part::Waiting, &NewEntry { entry, ..NewEntry::default() })?;
     transaction.describe("wait", &added.entry.body);
     let problem = added.problems.into_iter().next();
-    Ok(Promised { path: added.path, was_there: false, triggers: added.entry.triggers, problem })
+    Ok(Promised {
+        path: added.path,
+        was_there: false,
+        triggers: added.entry.triggers,
+        problem,
+        is_private,
+    })
 }
 
 fn checked(kit: &Kit, promise: &Promise) -> Result<Entry> {
@@ -108,7 +117,8 @@ fn is_same(old: &Entry, new: &Entry) -> bool {
 
 impl fmt::Display for Promised {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Self { path, was_there, triggers, problem } = self;
+        let Self { path, was_there, triggers, problem, is_private } = self;
+        let path = if *is_private { &format!("your private list, {path}") } else { path };
         if *was_there {
             return write!(f, "Already in {path}.");
         }

@@ -52,12 +52,12 @@ pub fn close(kit: &Kit) -> Result<String> {
 pub fn paste(kit: &Kit) -> Result<String> {
     let pack = kit.pack()?;
     let seed_file = pack.seed_file();
-    let diary = pack.slot(Part::Diary);
+    let diaries = [pack.slot(Part::Diary), pack.slot_in_layout(Part::Diary)];
 
     let mut files = Vec::new();
     for path in start_files(pack) {
         // Of a diary, only the end is pasted.
-        if diary == Slot::File(path.clone()) {
+        if diaries.contains(&Slot::File(path.clone())) {
             continue;
         }
         let Some(content) = pack.site().read(&path)? else { continue };
@@ -70,7 +70,11 @@ pub fn paste(kit: &Kit) -> Result<String> {
         files.push(Pasted::new(&kit.shown(&path), &Cleared::by(&content).mask(&text)));
     }
 
-    let catalog = Catalog::read(pack, Wanted::Current);
+    // A chat may give back what it was given, for a shared file.
+    let mut catalog = Catalog::read(pack, Wanted::Current);
+    catalog
+        .entries
+        .retain(|entry| !entry.is_private() || entry.kind == Kind::Diary && pack.mode.is_team());
     if seed_file.is_none() {
         files.extend(end_of_diary(&catalog));
     }
@@ -83,7 +87,16 @@ pub fn paste(kit: &Kit) -> Result<String> {
 }
 
 fn start_files(pack: &Pack) -> Vec<PathBuf> {
-    pack.reading_order().into_iter().chain(pack.index()).collect()
+    let Some(items) = pack.item_folder() else {
+        return pack.reading_order().into_iter().chain(pack.index()).collect();
+    };
+    let handoff = Handoff::read(pack).ok().flatten().map(|handoff| handoff.path);
+    let catalog = Catalog::read(pack, Wanted::Items);
+    let open = catalog.entries.iter().filter(|item| !item.is_over());
+    let mut files: Vec<PathBuf> = open.map(|item| catalog.file_of(item).path.clone()).collect();
+    files.retain(|file| file.starts_with(&items));
+    files.dedup();
+    handoff.into_iter().chain(files).collect()
 }
 
 /// Why the agent will learn nothing from a file.

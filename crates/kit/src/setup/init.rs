@@ -3,18 +3,41 @@
 use anyhow::{Result, ensure};
 use memkit_agent::wiring::{HookCommand, Wiring};
 use memkit_core::paths;
+use memkit_pack::Mode;
+use memkit_pack::format::index;
 use memkit_pack::transaction::{Change, Transaction};
 use memkit_store::client;
 use memkit_store::state::receipt::Receipt;
 
 use super::instructions::{self, IndexLoading};
-use super::options::{Hook, Options, Sources};
+use super::options::{Hook, Options, Sharing, Sources};
 use super::settings::{self, SettingsFile};
-use super::{own_memory, scaffold, skills, sources};
+use super::{local, own_memory, scaffold, skills, sources, team};
 use crate::kit::Kit;
 
 pub fn init(kit: &Kit, transaction: &mut Transaction, options: &Options) -> Result<()> {
+    let project = match options.sharing {
+        None => kit.project.clone(),
+        Some(Sharing::Local) => local::start(kit, transaction)?,
+        Some(Sharing::Publish) => local::publish(kit, transaction, options)?,
+        Some(Sharing::Team) => team::convert(kit, transaction, options)?,
+    };
+    set_up(&Kit { project: &project, ..*kit }, transaction, options)?;
+    let option = match options.sharing {
+        None => "",
+        Some(Sharing::Local) => " --local",
+        Some(Sharing::Publish) => " --publish",
+        Some(Sharing::Team) => " --team",
+    };
+    transaction.describe(&format!("init{option}"), "");
+    Ok(())
+}
+
+fn set_up(kit: &Kit, transaction: &mut Transaction, options: &Options) -> Result<()> {
     let wiring = kit.wiring();
+    if kit.mode() == &Mode::Local {
+        local::check(options)?;
+    }
     let pack = scaffold::pack(kit, transaction, options)?;
     if options.adopt_own_memory {
         own_memory::adopt(kit, transaction, &pack)?;
@@ -26,7 +49,8 @@ pub fn init(kit: &Kit, transaction: &mut Transaction, options: &Options) -> Resu
 
     let is_adopted =
         options.adopt_own_memory || client::keeps_notes_in_pack(kit.agent, kit.env, kit.project);
-    let is_too_long = instructions::is_index_too_long(kit, &pack);
+    let index = pack.index().and_then(|index| transaction.text(&index).ok()).unwrap_or_default();
+    let is_too_long = index::is_over(&index, kit.project.config.index_tokens);
     let index =
         if is_adopted || is_too_long { IndexLoading::Otherwise } else { IndexLoading::ByImport };
     instructions::install(kit, transaction, &pack, index)?;
@@ -35,11 +59,11 @@ pub fn init(kit: &Kit, transaction: &mut Transaction, options: &Options) -> Resu
         install_hook(kit, transaction, &wiring, options)?;
         skills::install(transaction, &wiring, options.skills)?;
     }
-    if kit.project.tree().is_some() {
-        keep_out_of_git(transaction, &wiring)?;
+    match kit.mode() {
+        Mode::Local => local::hide_from_git(kit, transaction),
+        _ if kit.project.tree().is_some() => keep_out_of_git(transaction, &wiring),
+        _ => Ok(()),
     }
-    transaction.describe("init", "");
-    Ok(())
 }
 
 fn install_hook(
@@ -52,6 +76,7 @@ fn install_hook(
     let has_team_file = personal != shared;
     // A team that has chosen the shared hook keeps it, whoever runs `init` next.
     let team_has_it = has_team_file
+        && kit.mode() != &Mode::Local
         && SettingsFile::open(kit, transaction, shared)
             .is_ok_and(|file| !file.our_handlers().is_empty());
 

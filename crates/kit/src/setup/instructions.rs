@@ -9,7 +9,7 @@ use memkit_pack::layout::AtStart;
 use memkit_pack::syntax::imports;
 use memkit_pack::syntax::lines::{self, Class, Line};
 use memkit_pack::transaction::Transaction;
-use memkit_pack::{Pack, Part};
+use memkit_pack::{Mode, Pack, Part};
 use serde_json::{Value, json};
 use similar::{Algorithm, DiffTag};
 
@@ -187,6 +187,9 @@ fn text(kit: &Kit, pack: &Pack) -> Result<String> {
     if kit.project.tree().is_none() {
         return kit.render(GLOBAL_SNIPPET, json!({}));
     }
+    if pack.mode.is_team() {
+        return kit.render(templates::TEAM_SNIPPET, values(kit, pack));
+    }
     kit.render(&templates::of_layout(&pack.layout, "snippet.md"), values(kit, pack))
 }
 
@@ -211,6 +214,10 @@ fn imported_paths(
     let mut paths = Vec::new();
     paths.extend(hidden_fallback(kit, file, old).map(str::to_owned));
 
+    // The agent would ask about imports from outside the project. The briefing stands in for them.
+    if pack.mode == Mode::Local {
+        return paths;
+    }
     let theirs = imports::named(&old.theirs);
     if pack.layout.at_start == AtStart::Imported {
         let files = pack.reading_order().into_iter().map(|file| kit.shown(&file));
@@ -219,6 +226,7 @@ fn imported_paths(
 
     if let Some(notes) = &pack.notes
         && index == IndexLoading::ByImport
+        && !pack.mode.is_team()
         && kit.project.tree().is_some()
     {
         let index = format!("{}/MEMORY.md", kit.shown(notes));
@@ -234,9 +242,14 @@ fn imported_paths(
 fn hidden_fallback(kit: &Kit, file: &Path, old: &Instructions) -> Option<&'static str> {
     let fallback = kit.agent.instructions().fallback?;
     let is_imported = old.ours.lines().any(|line| line == imports::word(fallback));
-    let would_hide = kit.project.tree().is_some_and(|root| root.join(fallback).exists())
-        && old.theirs.trim().is_empty()
-        && !file.is_symlink();
+    let is_only_one = |root: &Path| {
+        let mut own = kit.agent.instructions().names.iter().map(|name| root.join(name));
+        kit.mode() != &Mode::Local || own.all(|other| other == file || !other.exists())
+    };
+    let would_hide =
+        kit.project.tree().is_some_and(|root| root.join(fallback).exists() && is_only_one(root))
+            && old.theirs.trim().is_empty()
+            && !file.is_symlink();
     (is_imported || would_hide).then_some(fallback)
 }
 

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 use memkit_core::config::{Key, PROJECT_FILE};
 use memkit_core::paths;
+use memkit_pack::Mode;
 use memkit_pack::transaction::Transaction;
 use walkdir::{DirEntry, WalkDir};
 
@@ -25,7 +26,10 @@ pub(super) fn choose(
     transaction: &mut Transaction,
     asked: Option<&Path>,
 ) -> Result<PathBuf> {
-    let root = &kit.project.root;
+    let root = kit.project.pack_or_default().home();
+    if kit.mode() == &Mode::Local {
+        return Ok(kit.project.pack_or_default().slot_for_notes().path().to_owned());
+    }
     let present = &kit.project.pack_or_default().notes;
     let folder = match (asked, present) {
         (Some(asked), _) => paths::normalize(&root.join(asked)),

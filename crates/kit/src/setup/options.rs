@@ -13,6 +13,8 @@ pub struct Options {
     pub layout: Option<Layout>,
     /// The notes folder, from the project's root.
     pub memory: Option<PathBuf>,
+    /// With `None`, the pack stays as it is shared now.
+    pub sharing: Option<Sharing>,
     pub hook: Hook,
     /// The `memkit-recall` to install.
     pub program: PathBuf,
@@ -23,6 +25,15 @@ pub struct Options {
     pub sources: Sources,
     /// The names to give to files of the layout, by their keys.
     pub file_names: Vec<(Key, String)>,
+}
+
+/// A change in how the pack is shared.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Sharing {
+    Local,
+    /// A local pack becomes a shared one.
+    Publish,
+    Team,
 }
 
 /// Whether what the repository has written down is looked for.

@@ -3,7 +3,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use memkit_core::{disk, limits, paths, secrets, text};
 use memkit_pack::Pack;
 use memkit_pack::format::{index, note};
@@ -29,6 +29,12 @@ pub(super) fn adopt(kit: &Kit, transaction: &mut Transaction, pack: &Pack) -> Re
     let key = wiring.memory_key.with_context(|| {
         format!("{} keeps no notes of its own; leave out --adopt-auto-memory", kit.agent.product())
     })?;
+    ensure!(
+        !pack.mode.is_team(),
+        "{} would keep an index among the notes, and in a team that conflicts; leave out \
+        --adopt-auto-memory",
+        kit.agent.product()
+    );
     let (Some(notes), Some(index)) = (&pack.notes, pack.index()) else {
         bail!("there is no notes folder; give --memory DIR");
     };

@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use memkit_core::config::{Key, PROJECT_FILE};
 use memkit_core::{paths, usage};
 use memkit_pack::syntax::lines::{self, Gap};
 use memkit_pack::transaction::Transaction;
-use memkit_pack::{Archive, Layout, Pack, Part, file_names, layout};
+use memkit_pack::{Archive, Layout, Mode, Pack, Part, file_names, layout};
 use serde_json::json;
 
 use super::answers::Answers;
@@ -17,6 +17,7 @@ use crate::kit::Kit;
 use crate::ops::config;
 use crate::templates;
 
+const TEMPLATE: &str = "_template.md";
 const MERGE_COMMENT: &str = "# memkit: what two clones add merges without a conflict";
 
 /// Returns the pack as it will be once that is written.
@@ -37,6 +38,9 @@ pub(super) fn pack(kit: &Kit, transaction: &mut Transaction, options: &Options) 
     let is_project = kit.project.tree().is_some();
     if is_project && pack.layout.has_seed() {
         create_seed_files(kit, transaction, &mut pack, options.answers.as_ref())?;
+    } else if let Some(items) = pack.item_folder() {
+        // While it is there, git doesn't take the folder for one that has moved to the archive.
+        create(transaction, &items.join(TEMPLATE), kit.render(templates::ITEM, json!({}))?)?;
     } else if is_project {
         for file in pack.layout.files.iter().filter(|file| file.is_read_at_start) {
             let text = kit.render(&templates::of_layout(&pack.layout, &file.name), json!({}))?;
@@ -46,7 +50,7 @@ pub(super) fn pack(kit: &Kit, transaction: &mut Transaction, options: &Options) 
     if wants_notes {
         create_notes(kit, transaction, &pack)?;
     }
-    if is_project {
+    if is_project && pack.mode == Mode::Plain {
         let attributes = kit.project.root.join(".gitattributes");
         ensure_lines(transaction, &attributes, Some(MERGE_COMMENT), &merge_rules(&pack))?;
     }
@@ -63,6 +67,7 @@ fn rename(
 ) -> Result<()> {
     let before = pack.clone();
     ensure!(kit.project.tree().is_some(), "--{key} is for a project; leave it out with --global");
+    ensure!(!pack.mode.is_team(), "a team's pack writes to no such file; leave out --{key}");
     file_names::choose(kit.env, pack, key, name)
         .map_err(|cause| anyhow!("--{key} {name} can't be used: {cause}"))?;
     config::set(transaction, &kit.project.root.join(PROJECT_FILE), key, Some(name))?;
@@ -112,10 +117,22 @@ fn choose_layout(kit: &Kit, options: &Options) -> Result<Layout> {
             --global"
         );
     }
+    if present.mode.is_team() && !wanted.suits_teams() {
+        bail!("{}", why_not_for_teams(&wanted));
+    }
     if options.answers.is_some() && !wanted.has_seed() {
         usage!("--answers is for the seed layout; leave it out, or use --layout seed");
     }
     Ok(if is_other { wanted } else { present.layout.clone() })
+}
+
+pub(super) fn why_not_for_teams(layout: &Layout) -> String {
+    format!(
+        "the {} layout can't be a team's: it keeps many entries in each file, and the agent loads \
+        those files by name, so two branches would still write to the same ones; use the default \
+        layout, or merge on your own machines",
+        layout.name
+    )
 }
 
 /// Whether the pack has files of its layout. Notes and a diary alone may go with another.
@@ -156,17 +173,21 @@ fn create_seed_files(
 }
 
 fn create_notes(kit: &Kit, transaction: &mut Transaction, pack: &Pack) -> Result<()> {
-    let (Some(notes), Some(index)) = (&pack.notes, pack.index()) else { return Ok(()) };
-    create(transaction, &index, kit.render(templates::INDEX, json!({}))?)?;
+    let Some(notes) = &pack.notes else { return Ok(()) };
+    if let Some(index) = pack.index() {
+        create(transaction, &index, kit.render(templates::INDEX, json!({}))?)?;
+    }
     // Whoever has notes already needs no example.
     if !notes.exists() {
-        create(transaction, &notes.join("_template.md"), kit.render(templates::NOTE, json!({}))?)?;
+        let example = kit.render(templates::NOTE, json!({"team": pack.mode.is_team()}))?;
+        create(transaction, &notes.join(TEMPLATE), example)?;
     }
     Ok(())
 }
 
 fn create(transaction: &mut Transaction, path: &Path, text: String) -> Result<()> {
-    if paths::is_present(path) { Ok(()) } else { transaction.write(path, text) }
+    let is_there = paths::is_present(path) || transaction.read(path)?.is_some();
+    if is_there { Ok(()) } else { transaction.write(path, text) }
 }
 
 /// The lines of `.gitattributes` by which the files that only grow merge by keeping both sides.

@@ -54,7 +54,7 @@ pub(super) fn install(kit: &Kit, transaction: &mut Transaction, pack: &Pack) -> 
     if found.is_empty() {
         return Ok(());
     }
-    config::set_list(transaction, &kit.project.root.join(PROJECT_FILE), Key::Sources, &found)
+    config::set_list(transaction, &pack.settings_file(), Key::Sources, &found)
 }
 
 /// Files and folders, from the project's root.
@@ -121,7 +121,7 @@ fn has_documents(path: &Path, top: &Path, ignored: &Ignored) -> bool {
 /// part.
 pub fn offered_names(kit: &Kit) -> Vec<(Key, String)> {
     let pack = kit.project.pack_or_default();
-    let Some(root) = kit.project.tree() else { return Vec::new() };
+    let Some(root) = kit.project.tree().filter(|_| !pack.mode.is_team()) else { return Vec::new() };
     let files = WalkDir::new(root).min_depth(1).max_depth(2).sort_by_file_name().into_iter();
     let files = files.filter_entry(|entry| {
         !entry.file_type().is_dir()

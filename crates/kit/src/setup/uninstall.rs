@@ -3,25 +3,28 @@
 use anyhow::Result;
 use memkit_agent::wiring::Wiring;
 use memkit_core::paths;
+use memkit_pack::Mode;
 use memkit_pack::transaction::Transaction;
 use memkit_store::state::receipt::Receipt;
 use serde_json::Value;
 
 use super::options::Skill;
 use super::settings::SettingsFile;
-use super::{instructions, skills};
+use super::{instructions, local, skills};
 use crate::kit::Kit;
 
 pub fn uninstall(kit: &Kit, transaction: &mut Transaction, skills: &[Skill]) -> Result<()> {
     let wiring = kit.wiring();
     let receipt = Receipt::load(kit.env, &kit.project.root);
-    for path in [&wiring.personal_settings, &wiring.shared_settings] {
+    let shared = Some(&wiring.shared_settings).filter(|_| kit.mode() != &Mode::Local);
+    for path in [&wiring.personal_settings].into_iter().chain(shared) {
         let file = SettingsFile::open(kit, transaction, path)?;
         let before = receipt.before.get(&paths::shown(&kit.project.root, path));
         take_out(kit, transaction, &wiring, file, before)?;
     }
     transaction.describe("uninstall", "");
     instructions::remove(kit, transaction)?;
+    local::show_to_git(kit, transaction)?;
     skills::remove(transaction, &wiring, skills)
 }
 

@@ -57,12 +57,12 @@ fn is_memory(listing: &Listing, name: &str) -> bool {
         return false;
     }
     // Beside its standing prompt a damaged file still counts, so that the damage is reported.
-    let site = &listing.site;
-    if site.root.join(prompt_beside(name)).exists() {
+    let Listing { site, folder, .. } = listing;
+    if folder.join(prompt_beside(name)).exists() {
         return true;
     }
 
-    let Ok(file) = site.fence.resolve(&site.root.join(name)) else { return false };
+    let Ok(file) = site.fence.resolve(&folder.join(name)) else { return false };
     let bytes = disk::read_bytes(&file, limits::LIST_BYTES).unwrap_or_default();
     seed::is_seed(&disk::decode(&bytes))
 }

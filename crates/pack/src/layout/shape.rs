@@ -31,6 +31,8 @@ pub enum Part {
 pub enum Slot {
     /// Each gets a file in this folder, and a line in its index.
     NoteFiles(PathBuf),
+    /// Each gets a file in this folder, which is a list of one item.
+    ItemFiles(PathBuf),
     File(PathBuf),
     /// A section of a seed file.
     Section(PathBuf, Section),
@@ -105,6 +107,11 @@ impl Layout {
         facts.into_iter().any(|part| self.file_of(part).is_none())
     }
 
+    /// Whether each of its entries can have a file of its own, or be private.
+    pub fn suits_teams(&self) -> bool {
+        self.at_start == AtStart::Briefed
+    }
+
     /// Whether the state has a file to itself, and isn't a part of the handoff.
     pub fn has_state_file(&self) -> bool {
         self.files.iter().any(|file| file.parts == [Part::State])
@@ -158,9 +165,12 @@ impl PackFile {
 }
 
 impl Slot {
-    /// The file, or for notes their folder.
+    /// The file, or the folder of files.
     pub fn path(&self) -> &Path {
-        let (Self::NoteFiles(path) | Self::File(path) | Self::Section(path, _)) = self;
+        let (Self::NoteFiles(path)
+        | Self::ItemFiles(path)
+        | Self::File(path)
+        | Self::Section(path, _)) = self;
         path
     }
 }

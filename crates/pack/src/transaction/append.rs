@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use memkit_core::{Entry, Extent, Kind, Link, Problem, paths};
+use chrono::NaiveDateTime;
+use memkit_core::{Entry, Extent, Kind, Link, Problem, hash, paths, text};
 
 use super::draft::Transaction;
 use crate::archive::Archive;
@@ -20,6 +21,9 @@ const RESERVED: [&str; 11] = [
     "nul",
 ];
 
+/// So much of an item's text goes into the name of its file.
+const ITEM_NAME_UNITS: usize = 50;
+
 #[derive(Clone, Debug, Default)]
 pub struct NewEntry {
     /// Its id is not used.
@@ -29,6 +33,10 @@ pub struct NewEntry {
     pub heading: Option<String>,
     /// For a note's file, more lines of front matter.
     pub other_keys: String,
+    /// For one that is moved: the whole of a note's file, or the lines of an open item.
+    pub written: Option<String>,
+    /// For a diary entry that is moved, when it was written.
+    pub time: Option<NaiveDateTime>,
 }
 
 /// What the caller knows about new files.
@@ -63,6 +71,7 @@ impl Transaction<'_> {
     ) -> Result<Appended> {
         let (path, section) = match slot {
             Slot::NoteFiles(folder) => return self.append_note(folder, new, conventions),
+            Slot::ItemFiles(folder) => return self.append_item_file(folder, new),
             Slot::File(path) => (path, None),
             Slot::Section(path, section) => (path, Some(*section)),
         };
@@ -70,7 +79,12 @@ impl Transaction<'_> {
 
         let (format, text, after) = if new.entry.kind == Kind::Diary {
             let level = if section.is_some() { 3 } else { 2 };
-            let mut text = diary::render(self.now, "", &new.entry.body, level);
+            let mut text = diary::render(
+                new.time.unwrap_or(self.now),
+                &new.entry.title,
+                &new.entry.body,
+                level,
+            );
             if section.is_some() {
                 text = imports::defused(&text);
             }
@@ -78,7 +92,8 @@ impl Transaction<'_> {
             (Format::Diary, text, after)
         } else {
             let repeat = self.repeat_of(&new.entry, &old, section);
-            let text = list::render(&Entry { repeat, ..new.entry.clone() }, new.weight);
+            let render = || list::render(&Entry { repeat, ..new.entry.clone() }, new.weight);
+            let text = new.written.clone().unwrap_or_else(render);
             let after = with_item(&old, section, new, &text);
             ensure!(
                 !is_fenced(&after, &text) || is_fenced(&old, &text),
@@ -116,7 +131,11 @@ impl Transaction<'_> {
     /// A free name in `folder` for a note with this title. `reserved` is as in [`Conventions`].
     pub(super) fn name_for(&mut self, title: &str, folder: &Path, reserved: &[String]) -> PathBuf {
         let slug = note::slug(title);
-        if is_reserved(&slug) || reserved.contains(&slug) {
+        if self.is_teams(folder) {
+            // Another branch, or another clone, may be adding one with the same title.
+            let here = (&self.pack.site().root, &self.pack.mode, self.now, title);
+            self.free_name(folder, &tagged(&slug, &format!("{here:?}")))
+        } else if is_reserved(&slug) || reserved.contains(&slug) {
             self.names.numbered(folder, &slug)
         } else {
             self.free_name(folder, &slug)
@@ -132,19 +151,41 @@ impl Transaction<'_> {
     ) -> Result<Appended> {
         let entry = &new.entry;
         ensure!(
-            self.pack.notes_folder().is_some(),
+            self.pack.owner_of(folder).notes_folder().is_some(),
             "memory/ holds other files and no MEMORY.md; choose a folder for notes with \
             `memkit init --memory DIR`"
         );
         let path = self.name_for(&entry.title, folder, &conventions.reserved);
-        let text = note::render(entry, &new.other_keys);
+        let text = new.written.clone().unwrap_or_else(|| note::render(entry, &new.other_keys));
         self.write(&path, text.clone())?;
 
-        let line = index::line(&entry.title, &paths::shown(folder, &path), &index::hint(entry));
-        self.update(&pack::index_in(folder), &conventions.blank, |old| index::add(old, &line))?;
-
+        if !self.is_teams(folder) {
+            let line = index::line(&entry.title, &paths::shown(folder, &path), &index::hint(entry));
+            self.update(&pack::index_in(folder), &conventions.blank, |old| index::add(old, &line))?;
+        }
         Ok(Appended::read_back(Format::Note, self.pack.site().shown(&path), &text, new))
     }
+
+    fn append_item_file(&mut self, folder: &Path, new: &NewEntry) -> Result<Appended> {
+        let path = self.name_for(&text::clip(&new.entry.body, ITEM_NAME_UNITS), folder, &[]);
+        let text = new.written.clone().unwrap_or_else(|| list::render(&new.entry, new.weight));
+        self.write(&path, text.clone())?;
+        let format = Format::List(Kind::Waiting);
+        Ok(Appended::read_back(format, self.pack.site().shown(&path), &text, new))
+    }
+
+    /// Gives `text`, the lines of `item`, a file in `folder`. Every clone names it the same.
+    pub fn add_item_file(&mut self, folder: &Path, item: &Entry, text: String) -> Result<PathBuf> {
+        let slug = note::slug(&text::clip(&item.body, ITEM_NAME_UNITS));
+        let path = self.free_name(folder, &tagged(&slug, &text));
+        self.write(&path, text)?;
+        Ok(path)
+    }
+}
+
+/// `slug` with a digest of `salt`. Its digits count as no word of the entry's.
+fn tagged(slug: &str, salt: &str) -> String {
+    format!("{slug}.{:06x}", hash(salt) >> 40)
 }
 
 impl Appended {

@@ -9,6 +9,7 @@ use super::draft::Transaction;
 use crate::archive::Archive;
 use crate::catalog::Catalog;
 use crate::format::{Format, Item, diary, finished, index, note};
+use crate::pack::ITEMS;
 use crate::syntax::lines::{self, Gap};
 
 /// Which of the index lines that are taken out go to the archive.
@@ -25,24 +26,48 @@ impl Transaction<'_> {
         self.archive = folder;
     }
 
-    /// Appends `text`, which is whole entries of the file `from`, to one of the archive's files.
-    pub fn archive_entries(&mut self, from: &Path, archive: Archive, text: &str) -> Result<()> {
-        let path = self.archive.join(archive.file_name());
-        self.update(&path, archive.heading(), |old| {
-            lines::insert(old, old.len(), text, Gap::Blank)
-        })?;
-        self.note_move(from, &path)
+    /// The folder to which what leaves the file `from` goes. What is private stays so.
+    pub fn archive_of(&self, from: &Path) -> PathBuf {
+        if self.pack.is_private(from) {
+            self.pack.owner_of(from).archive()
+        } else {
+            self.archive.clone()
+        }
     }
 
-    /// Copies `items` of the file `from`, whose text is `content`, to one of the archive's lists.
-    /// A comment says where they stood, and a row keeps its table's header.
+    /// Adds `text`, which is whole entries of the file `from`, to the archive, and returns the file
+    /// that has it there.
+    pub fn archive_entries(
+        &mut self,
+        from: &Path,
+        archive: Archive,
+        text: &str,
+    ) -> Result<PathBuf> {
+        let folder = self.archive_of(from);
+        let path = if self.is_teams(&folder) {
+            let path = folder.join(archive.name_for(text));
+            self.write(&path, format!("{}\n{text}\n", archive.heading()))?;
+            path
+        } else {
+            let path = folder.join(archive.file_name());
+            let add = |old: &str| lines::insert(old, old.len(), text, Gap::Blank);
+            self.update(&path, archive.heading(), add)?;
+            path
+        };
+        self.note_move(from, &path)?;
+        Ok(path)
+    }
+
+    /// Copies `items` of the file `from`, whose text is `content`, to one of the archive's lists,
+    /// and returns that if there are any. A comment says where they stood, and a row keeps its
+    /// table's header.
     pub fn archive_items(
         &mut self,
         from: &Path,
         archive: Archive,
         content: &str,
         items: &[&Item],
-    ) -> Result<()> {
+    ) -> Result<Option<PathBuf>> {
         let name = self.pack.site().shown(from);
         let mut runs = Vec::new();
         for run in items.chunk_by(|one, other| {
@@ -56,10 +81,9 @@ impl Transaction<'_> {
             runs.push(lines.join("\n"));
         }
         if runs.is_empty() {
-            Ok(())
-        } else {
-            self.archive_entries(from, archive, &runs.join("\n\n"))
+            return Ok(None);
         }
+        self.archive_entries(from, archive, &runs.join("\n\n")).map(Some)
     }
 
     /// Keeps free text in the archive, as a dated entry.
@@ -69,14 +93,17 @@ impl Transaction<'_> {
         archive: Archive,
         title: &str,
         text: &str,
-    ) -> Result<()> {
+    ) -> Result<PathBuf> {
         self.archive_entries(from, archive, &diary::render(self.now, title, text.trim(), 2))
     }
 
     /// Copies a file to the archive, under its own name or the next that is free, and returns that.
     pub fn archive_copy(&mut self, file: &Path) -> Result<PathBuf> {
         let name = file.file_name().unwrap_or_default().to_string_lossy();
-        let folder = self.archive.clone();
+        let mut folder = self.archive_of(file);
+        if self.pack.is_item_file(file) {
+            folder.push(ITEMS);
+        }
         let copy = if Archive::named(&name.to_ascii_lowercase()).is_some() {
             self.names.numbered(&folder, note::stem(&name))
         } else {
@@ -86,10 +113,16 @@ impl Transaction<'_> {
         Ok(copy)
     }
 
-    pub(super) fn copy(&mut self, from: &Path, to: &Path) -> Result<()> {
+    pub fn copy(&mut self, from: &Path, to: &Path) -> Result<()> {
         let content = self.text(from)?;
         self.write(to, content)?;
         self.note_move(from, to)
+    }
+
+    /// Whether `file` is one of a team's files for an item, and has nothing but the `rest`. It then
+    /// moves as a whole, which git follows.
+    pub fn is_spent(&self, file: &Path, rest: &str) -> bool {
+        self.pack.is_item_file(file) && !lines::has_text(&lines::scan(rest))
     }
 
     /// Takes the notes whose paths `is_gone` accepts out of every index. A line with anything that

@@ -106,11 +106,17 @@ impl<'a> Transaction<'a> {
     /// Lets it reach into these folders too, which are real paths.
     pub fn reach_also(&mut self, folders: Vec<PathBuf>) {
         if let Fence::Around(inside) = &mut self.fence {
-            inside.extend(folders);
+            // The first that has a file decides, and one of these may be in git's own folder.
+            inside.splice(..0, folders);
         }
     }
 
-    /// The pack's entries, with this transaction's changes so far.
+    /// Whether `path` is among the notes that a team shares.
+    pub fn is_teams(&self, path: &Path) -> bool {
+        self.pack.mode.is_team() && path.starts_with(self.pack.slot_for_notes().path())
+    }
+
+    /// The pack's entries, private ones too, with this transaction's changes so far.
     pub fn entries(&self, wanted: Wanted) -> Catalog {
         self.entries_also(&[], wanted)
     }
@@ -166,6 +172,15 @@ impl<'a> Transaction<'a> {
             file.original = Content::read(&file.real)?;
         }
         Ok(())
+    }
+
+    pub fn has_changed_in(&self, folder: &Path) -> bool {
+        self.changed().any(|path| path.starts_with(folder))
+    }
+
+    /// The files that it changes so far.
+    pub fn changed(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().filter(|file| file.before != file.after).map(|file| file.path.as_path())
     }
 
     /// Removes a folder once the files are written, if it is empty then.

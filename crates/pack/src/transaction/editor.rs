@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use chrono::NaiveDate;
 use memkit_core::secrets::Cleared;
-use memkit_core::{Entry, Kind, Link, When};
+use memkit_core::{Entry, Kind, Link, When, text};
 
+use super::append::NewEntry;
 use super::draft::Transaction;
 use crate::archive::Archive;
 use crate::catalog::{Catalog, CatalogFile};
@@ -88,12 +89,20 @@ impl Editor<'_, '_> {
 
     /// Takes it out of its file, or takes the file away. A note's index lines stay.
     pub fn remove(self) -> Result<()> {
+        match self.remainder()? {
+            Some(rest) => self.transaction.write(&self.file.path, rest),
+            None => self.transaction.remove(&self.file.path),
+        }
+    }
+
+    /// Its file's text without it. `None` if the file goes with it.
+    fn remainder(&self) -> Result<Option<String>> {
         let Self { transaction, file, text, item, .. } = self;
         let id = &item.entry.id;
         if id.is_whole_file() {
-            return transaction.remove(&file.path);
+            return Ok(None);
         }
-        let all = format::parse_masked(file.format, &id.path, &text).items;
+        let all = format::parse_masked(file.format, &id.path, text).items;
         let own = all.iter().find(|one| one.span == item.span).map(|one| one.entry.fingerprint());
         // A merge may have left an item twice.
         let is_copy = |one: &&Item| {
@@ -101,28 +110,53 @@ impl Editor<'_, '_> {
                 || one.entry.kind != Kind::Diary && Some(one.entry.fingerprint()) == own
         };
         let leaving: Vec<Item> = all.iter().filter(is_copy).cloned().collect();
-        let rest = removal::remainder(file.format, &id.path, &text, &all, &leaving);
+        let rest = removal::remainder(file.format, &id.path, text, &all, &leaving);
         let rest = rest.with_context(|| {
             format!(
                 "without {id}, the entries around it would be read differently; move it by hand"
             )
         })?;
-        transaction.write(&file.path, rest)
+        Ok(Some(rest).filter(|rest| !transaction.is_spent(&file.path, rest)))
     }
 
     /// Copies it to the archive, and returns the file that has it there.
     pub fn archive(&mut self) -> Result<PathBuf> {
-        let Self { transaction, file, text, item, .. } = self;
-        if item.entry.id.is_whole_file() {
-            return transaction.archive_copy(&file.path);
+        if self.remainder()?.is_none() {
+            return self.transaction.archive_copy(&self.file.path);
         }
+        let Self { transaction, file, text, item, .. } = self;
         let archive = Archive::of(item.entry.kind);
         if item.entry.kind == Kind::Diary {
-            transaction.archive_entries(&file.path, archive, text[item.span.clone()].trim_end())?;
+            transaction.archive_entries(&file.path, archive, text[item.span.clone()].trim_end())
         } else {
-            transaction.archive_items(&file.path, archive, text, &[item])?;
+            Ok(transaction.archive_items(&file.path, archive, text, &[item])?.unwrap_or_default())
         }
-        Ok(transaction.archive.join(archive.file_name()))
+    }
+
+    /// The entry as it is to be added to another file.
+    pub fn for_elsewhere(&self) -> Result<NewEntry> {
+        let Self { text, item, .. } = self;
+        let Item { entry, weight, moment, points_to, .. } = item;
+        ensure!(points_to.is_none(), "{} is an index line whose note is missing", entry.id);
+        let written = match entry.kind {
+            _ if entry.id.is_whole_file() => Some(text.clone()),
+            Kind::Waiting => list::alone(text, item),
+            _ => None,
+        };
+        let is_carried = match entry.kind {
+            Kind::Waiting => written.is_some(),
+            Kind::Diary => entry.day().is_some(),
+            _ => true,
+        };
+        ensure!(is_carried, "{} would not read the same elsewhere; move it by hand", entry.id);
+        let time = (entry.kind == Kind::Diary).then(|| moment.time());
+        let mut entry = entry.clone();
+        if time.is_some()
+            && text::one_line(&entry.body).starts_with(entry.title.trim_end_matches('…'))
+        {
+            entry.title.clear();
+        }
+        Ok(NewEntry { entry, weight: *weight, written, time, ..NewEntry::default() })
     }
 
     /// Marks an open item as done.

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use memkit_core::{Entry, Link, text};
+use memkit_core::{Entry, Link, SourceId, text};
 
 use super::draft::Transaction;
 use crate::catalog::Catalog;
@@ -61,7 +61,7 @@ impl Transaction<'_> {
             ),
             None => note.title.clone(),
         };
-        let has_its_name = note::slug(note::stem(old)) == note::slug(&name);
+        let has_its_name = note::slug(note::untagged(old)) == note::slug(&name);
         let folder = file.path.parent().unwrap_or(Path::new(""));
         if has_its_name || file.format != Format::Note || file.path.is_symlink() {
             return Ok(old.clone());
@@ -70,18 +70,27 @@ impl Transaction<'_> {
         let path = self.name_for(&name, folder, reserved);
         let new = site.shown(&path);
         // The new name of a personal note must not get into a tracked file.
-        let own = catalog.files.values().filter(|one| one.source == file.source);
-        for linking in own.map(|one| &one.path).chain(others) {
-            let from = site.shown(linking);
-            let relink = |text: &str| relink::relinked(text, &from, old, note::stem(&new));
-            // Thousands of files needn't become a part of the change.
-            let on_disk = site.unfenced().text_or_empty(linking);
-            if relink(&on_disk) != on_disk {
-                let text = self.text(linking)?;
-                let relinked = relink(&text);
-                if SeedFile::new(&relinked).seed() == SeedFile::new(&text).seed() {
-                    self.write(linking, relinked)?;
-                }
+        let is_own = |source| source == file.source || source == SourceId::Private;
+        let own = catalog.files.values().filter(|one| is_own(one.source));
+        let relink = |file: &Path, text: &str| {
+            relink::relinked(text, &site.shown(file), old, note::stem(&new))
+        };
+        // Thousands of files needn't become a part of the change.
+        let has_link = |file: &&PathBuf| {
+            let on_disk = site.unfenced().text_or_empty(file);
+            relink(file, &on_disk) != on_disk
+        };
+        let linking: Vec<&PathBuf> =
+            own.map(|one| &one.path).chain(others).filter(has_link).collect();
+        // Another branch may be changing those.
+        if self.is_teams(folder) && !linking.is_empty() {
+            return Ok(old.clone());
+        }
+        for file in linking {
+            let text = self.text(file)?;
+            let relinked = relink(file, &text);
+            if SeedFile::new(&relinked).seed() == SeedFile::new(&text).seed() {
+                self.write(file, relinked)?;
             }
         }
         self.copy(&file.path, &path)?;

@@ -25,7 +25,7 @@ pub struct Writer<'a> {
     pub has_recovered: bool,
     /// Whether that operation was taken back.
     pub has_taken_back: bool,
-    _lock: Lock,
+    _locks: (Lock, Option<Lock>),
 }
 
 /// What an operation returned, and what it changed.
@@ -59,8 +59,11 @@ impl<'a> Writer<'a> {
     pub fn open(pack: &Pack, journal: Journal, warn: &'a dyn Fn(&str)) -> Result<Self> {
         let root = &pack.site().root;
         let lock = Lock::take(root)?;
+        // All worktrees have the same private files.
+        let repository = pack.repository.as_deref().filter(|folder| folder.exists());
+        let locks = (lock, repository.map(Lock::take).transpose()?);
         let mut writer =
-            Self { _lock: lock, journal, warn, has_recovered: false, has_taken_back: false };
+            Self { _locks: locks, journal, warn, has_recovered: false, has_taken_back: false };
         if let Some(pending) = writer.journal.pending() {
             let most_written = writer.journal.most_written();
             let recovered = writer.recover(&pending, most_written).with_context(|| {
@@ -74,9 +77,12 @@ impl<'a> Writer<'a> {
         writer.journal.abandon();
 
         // A writer that had no journal has left no word of where it was.
-        for folder in pack.notes.iter().chain([root, &pack.archive()]) {
-            if pack.site().fence.resolve(folder).is_ok() {
-                staging::sweep(folder);
+        for (_, pack) in pack.with_private() {
+            let folders = [pack.home().to_owned(), pack.archive()].into_iter();
+            for folder in folders.chain(pack.notes.clone()).chain(pack.item_folder()) {
+                if pack.site().fence.resolve(&folder).is_ok() {
+                    staging::sweep(&folder);
+                }
             }
         }
         Ok(writer)

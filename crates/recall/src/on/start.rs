@@ -94,5 +94,11 @@ fn age_line(store: &Store, handoff: &Handoff) -> Option<String> {
         ..=0 => "today".to_owned(),
         days => format!("{} ago", text::count(days as usize, "day")),
     };
-    Some(format!("The wake-up note ({}) was written {age}, on {day}.", handoff.shown))
+    Some(match &handoff.other_branch {
+        None => format!("The wake-up note ({}) was written {age}, on {day}.", handoff.shown),
+        Some(branch) => format!(
+            "This branch has no wake-up note. The one below is the user's latest, written on the \
+            branch {branch} {age}, on {day}; it may be about other work."
+        ),
+    })
 }

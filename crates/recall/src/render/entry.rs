@@ -285,6 +285,9 @@ fn tag(entry: &Entry, status: Option<String>, missing_file: Option<&str>) -> Str
     if entry.id.source == SourceId::Listed {
         tag += r#" scope="the user's own, and perhaps about other work""#;
     }
+    if entry.is_private() {
+        tag += r#" scope="private: keep it out of shared files""#;
+    }
     if let Some(file) = missing_file {
         tag += &format!(r#" stale="{} is gone""#, attribute(&text::clip(file, 120)));
     }

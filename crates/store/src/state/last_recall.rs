@@ -31,6 +31,8 @@ pub struct Explained {
     /// As commands take it.
     pub id: String,
     pub kind: Kind,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub private: bool,
     pub title: String,
     pub score: Option<f32>,
     pub guard: Option<Guard>,

@@ -110,10 +110,11 @@ fn archive_previous(transaction: &mut Transaction, path: &Path, previous: &str) 
     }
     let previous = previous.replace(CLOSED, "");
     if lines::is_stamped_heading(previous.trim_start()) {
-        transaction.archive_entries(path, Archive::Diary, previous.trim())
+        transaction.archive_entries(path, Archive::Diary, previous.trim())?;
     } else {
-        transaction.archive_text(path, Archive::Diary, "Earlier narrative", &previous)
+        transaction.archive_text(path, Archive::Diary, "Earlier narrative", &previous)?;
     }
+    Ok(())
 }
 
 /// `content` with `item` at the top of Comp.

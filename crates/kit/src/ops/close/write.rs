@@ -77,7 +77,8 @@ pub fn close(
         Some(known) if known != old.digest() => Previous::Unknown,
         _ => Previous::Known,
     };
-    let archive = kit.shown(&pack.archive().join(Archive::Handoffs.file_name()));
+    let archive =
+        kit.shown(&transaction.archive_of(slot.path()).join(Archive::Handoffs.file_name()));
     let now = Handoff::in_text(pack, &transaction.text(slot.path())?);
     let dropped = dropped_work(&old.text, &now.text, closing);
     Ok(Closed { handoff: old.shown, archive, previous, dropped })

@@ -64,6 +64,6 @@ pub fn save(
     } else {
         new = as_typed;
     }
-    let edited = write::follow(kit, transaction, &opened.place, id.source, Edited { old, new })?;
+    let edited = write::follow(kit, transaction, &opened.place, id.source, Edited::new(old, new))?;
     Ok(if edited.old == edited.new { format!("Changed {id}.") } else { edited.to_string() })
 }

@@ -1,5 +1,6 @@
 //! `edit`: changes a note, a decision or an item where it stands.
 
+mod audience;
 mod by_hand;
 mod revision;
 mod words;

@@ -3,6 +3,7 @@
 use anyhow::{Context, Error, Result, bail};
 use chrono::NaiveDate;
 use memkit_core::{Entry, Kind, Triggers, When, secrets, text, usage};
+use memkit_pack::Audience;
 use memkit_rank::apart;
 
 use super::words::{Shape, Words};
@@ -26,6 +27,7 @@ pub struct Revision {
     pub not_for: Vec<String>,
     /// Whether what was kept of earlier such prompts goes.
     pub drops_not_for: bool,
+    pub audience: Option<Audience>,
     pub guards: Guards,
 }
 

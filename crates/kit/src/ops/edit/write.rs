@@ -3,11 +3,13 @@
 use std::fmt;
 
 use anyhow::Result;
-use memkit_core::{Entry, Selector, SourceId};
+use memkit_core::{Entry, EntryId, Selector, SourceId};
+use memkit_pack::Audience;
 use memkit_pack::catalog::Catalog;
 use memkit_pack::format::index;
 use memkit_pack::transaction::Transaction;
 
+use super::audience;
 use super::revision::Revision;
 use super::words::{Shape, Words};
 use crate::kit::{Kit, reserved_names};
@@ -17,9 +19,47 @@ use crate::ops::reach::{self, Place};
 pub struct Edited {
     pub old: Entry,
     pub new: Entry,
+    /// Once it has become private, the shared entries that still speak of it.
+    mentions: Vec<EntryId>,
+}
+
+impl Edited {
+    pub(super) fn new(old: Entry, new: Entry) -> Self {
+        Self { old, new, mentions: Vec::new() }
+    }
 }
 
 pub fn edit(
+    kit: &Kit,
+    transaction: &mut Transaction,
+    selector: &Selector,
+    revision: &Revision,
+) -> Result<Edited> {
+    let Some(audience) = revision.audience else {
+        return revise(kit, transaction, selector, revision);
+    };
+    let has_more = !Revision { audience: None, ..revision.clone() }.is_empty();
+    let (_, old, _) = reach::find(kit, transaction, selector)?;
+    revision.guards.check(&old, "move")?;
+
+    // Other changes are made while it is private, so that no shared file learns of them.
+    let mut new = old.clone();
+    if audience == Audience::Private && !old.is_private() {
+        new = audience::move_entry(&kit.addressing(audience), transaction, &new.id)?;
+    }
+    if has_more {
+        new = revise(kit, transaction, &Selector::new(&new.id.to_string()), revision)?.new;
+    }
+    if audience == Audience::Shared && old.id.source != SourceId::Project {
+        new = audience::move_entry(&kit.addressing(audience), transaction, &new.id)?;
+    }
+    transaction.describe("edit", &old.title);
+    let mentions =
+        if new.is_private() { audience::mentions(transaction, &old) } else { Vec::new() };
+    Ok(Edited { old, new, mentions })
+}
+
+fn revise(
     kit: &Kit,
     transaction: &mut Transaction,
     selector: &Selector,
@@ -34,7 +74,7 @@ pub fn edit(
         let new = revision.applied(kit, &named, Shape::Section, &named.summary)?;
         transaction.tend(&catalog, &named, &new)?;
         transaction.describe("edit", &named.title);
-        return Ok(Edited { old: named, new });
+        return Ok(Edited::new(named, new));
     }
 
     let editor = transaction.edit(&catalog, &named)?;
@@ -50,7 +90,7 @@ pub fn edit(
     let new = if wanted == old { wanted } else { editor.revise(&wanted)? };
     // An item's words may be what gives its guard a command.
     revision.check_guard(&old, &new)?;
-    follow(kit, transaction, &place, named.id.source, Edited { old, new })
+    follow(kit, transaction, &place, named.id.source, Edited::new(old, new))
 }
 
 /// Has all that speaks of the old entry, which is of `source`, speak of the new one.
@@ -61,7 +101,7 @@ pub(super) fn follow(
     source: SourceId,
     mut edited: Edited,
 ) -> Result<Edited> {
-    let Edited { old, new } = &mut edited;
+    let Edited { old, new, .. } = &mut edited;
     (old.id.source, new.id.source) = (source, source);
     transaction.describe("edit", &old.title);
     if (&old.title, &old.summary, &old.body) == (&new.title, &new.summary, &new.body) {
@@ -98,9 +138,17 @@ fn rename(
 
 impl fmt::Display for Edited {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Self { old, new } = self;
+        let Self { old, new, mentions } = self;
         if old == new {
             return write!(f, "Nothing to change in {}.", old.id);
+        }
+        if old.is_private() && !new.is_private() {
+            return write!(f, "It is shared now, as {}.", new.id);
+        }
+        if new.is_private() && !old.is_private() {
+            let history = "If it was committed, git's history still has the text.";
+            write!(f, "{} is private now, as {}. {history}", old.id, new.id)?;
+            return mentions.iter().try_for_each(|id| write!(f, "\n{id} still speaks of it."));
         }
         write!(f, "Changed {}.", old.id)?;
         if new.id.path != old.id.path {

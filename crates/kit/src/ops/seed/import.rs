@@ -174,7 +174,8 @@ fn archive_dropped_lines(
         Archive::Handoffs,
         "Lines that an import replaced",
         &dropped.join("\n"),
-    )
+    )?;
+    Ok(())
 }
 
 impl fmt::Display for Imported {

@@ -116,13 +116,14 @@ impl Step {
         match (self.archive, item.entry.day()) {
             (Archive::Diary, Some(day)) => {
                 let entry = format!("## {day}\n{}", lines::escape(body));
-                transaction.archive_entries(path, self.archive, &entry)
+                transaction.archive_entries(path, self.archive, &entry)?;
             }
             (Archive::Diary, None) => {
-                transaction.archive_text(path, self.archive, "Earlier session", body)
+                transaction.archive_text(path, self.archive, "Earlier session", body)?;
             }
-            _ => transaction.archive_items(path, self.archive, content, &[item]),
+            _ => _ = transaction.archive_items(path, self.archive, content, &[item])?,
         }
+        Ok(())
     }
 }
 

@@ -94,6 +94,7 @@ fn title(entry: &Entry) -> String {
 fn source(entry: &Entry) -> Option<&'static str> {
     match entry.id.source {
         SourceId::Project => None,
+        SourceId::Private => Some("private"),
         SourceId::Global => Some("global"),
         SourceId::AgentMemory => Some("built-in"),
         _ => Some("read-only"),

@@ -29,7 +29,12 @@ pub(super) struct Change {
 pub(super) fn changes(kit: &Kit, entries: &[Entry], cards: &[Card]) -> Vec<Change> {
     let history = undo::history(kit);
     let mut changes = Vec::new();
-    for operation in history.operations.iter().filter(|one| !history.is_undone(one)) {
+    // A page without the private entries has nothing of the journal, which may name them.
+    let is_for_others =
+        kit.project.tree().is_some() && kit.project.pack_or_default().private().is_none();
+    for operation in
+        history.operations.iter().filter(|one| !is_for_others && !history.is_undone(one))
+    {
         let (what, subject) =
             operation.description.split_once(": ").unwrap_or((&operation.description, ""));
         changes.push(Change {

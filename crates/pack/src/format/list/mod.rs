@@ -1,6 +1,7 @@
 //! Entries that are items of a list: rules, terms, decisions and open items.
 
 mod add;
+mod alone;
 mod annotate;
 mod condition;
 mod headings;
@@ -15,6 +16,7 @@ mod write;
 
 pub use add::add;
 pub(super) use add::add_to_section;
+pub use alone::alone;
 pub use annotate::{Annotation, annotate};
 pub(super) use headings::MORE;
 pub use headings::says_done;

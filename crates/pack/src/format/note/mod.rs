@@ -8,7 +8,7 @@ mod revise;
 mod tests;
 mod write;
 
-pub use name::{slug, stem};
+pub use name::{slug, stem, untagged};
 pub(super) use read::parse;
 pub use reason::has_reason;
 pub(super) use revise::revised;

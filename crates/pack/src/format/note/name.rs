@@ -10,6 +10,16 @@ pub fn stem(path: &str) -> &str {
     name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }
 
+/// The words of the file's name: `use-pnpm` for `use-pnpm.md`, and for a team's
+/// `use-pnpm.5c1f09.md`.
+pub fn untagged(path: &str) -> &str {
+    let is_tag = |tag: &str| tag.len() == 6 && tag.bytes().all(|digit| digit.is_ascii_hexdigit());
+    match stem(path).rsplit_once('.') {
+        Some((words, tag)) if is_tag(tag) => words,
+        _ => stem(path),
+    }
+}
+
 /// A file name for `title`, without the extension: `Don't use npm!` gives `dont-use-npm`.
 pub fn slug(title: &str) -> String {
     let words = text::spaced_words(title).trim().replace(' ', "-");

@@ -5,7 +5,7 @@ use memkit_core::dates::Order;
 use memkit_core::secrets::Cleared;
 use memkit_core::{Entry, EntryId, Extent, Kind, NoteType, Problem, dates, text};
 
-use super::name::stem;
+use super::name::{stem, untagged};
 use crate::format::apply::{apply, stated_status};
 use crate::format::item::{Item, Parsed};
 use crate::format::record;
@@ -98,7 +98,7 @@ fn outline(body: &str) -> String {
 fn title(path: &str, front: &FrontMatter, body: &str) -> String {
     first_text(front, &["name", "title"])
         .or_else(|| opening_heading(body).map(str::to_owned))
-        .unwrap_or_else(|| stem(path).replace(['-', '_'], " "))
+        .unwrap_or_else(|| untagged(path).replace(['-', '_'], " "))
 }
 
 fn opening_heading(body: &str) -> Option<&str> {

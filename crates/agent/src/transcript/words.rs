@@ -1,0 +1,65 @@
+//! What of a message's text is kept, whichever agent recorded it.
+
+use memkit_core::secrets;
+
+/// The elements that a client or our own hook puts into a message.
+const INJECTED: [&str; 2] = ["system-reminder", "memory"];
+const PRIVATE: &str = "<private>";
+const END_OF_PRIVATE: &str = "</private>";
+
+/// `text` without what was injected or is marked as private, and with its secrets masked.
+pub(crate) fn kept(text: &str) -> String {
+    let mut words = without_private(text);
+    for name in INJECTED {
+        let (open, close) = (format!("<{name}>"), format!("</{name}>"));
+        while let Some(start) = words.find(&open)
+            && let Some(length) = words[start..].find(&close)
+        {
+            words.replace_range(start..start + length + close.len(), "");
+        }
+    }
+    secrets::mask(words.trim()).into_owned()
+}
+
+/// The marks may be nested, and in any letter case. One that lacks its partner reaches to the end
+/// of the text, or to its start.
+pub(crate) fn without_private(text: &str) -> String {
+    let mut public = String::new();
+    let (mut depth, mut from) = (0usize, 0);
+    for (at, _) in text.match_indices('<') {
+        let is = |mark: &str| {
+            text.get(at..at + mark.len()).is_some_and(|own| own.eq_ignore_ascii_case(mark))
+        };
+        if is(PRIVATE) {
+            public += if depth == 0 { &text[from..at] } else { "" };
+            depth += 1;
+        } else if is(END_OF_PRIVATE) {
+            if depth == 0 {
+                public.clear();
+            }
+            depth = depth.saturating_sub(1);
+            from = at + END_OF_PRIVATE.len();
+        }
+    }
+    if depth == 0 { public + &text[from..] } else { public }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_is_private_or_injected_is_left_out() {
+        for (text, expected) in [
+            ("a <private>b</private> c", "a  c"),
+            ("a <PRIVATE>b\nb</Private> c <private>d</private>", "a  c"),
+            ("a <private>b <private>c</private> d</private> e", "a  e"),
+            ("a <private>never closed", "a"),
+            ("opened earlier</private> a", "a"),
+            ("é < b <privately> c", "é < b <privately> c"),
+            ("a <memory>b</memory>", "a"),
+        ] {
+            assert_eq!(kept(text), expected, "{text}");
+        }
+    }
+}

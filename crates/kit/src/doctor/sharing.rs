@@ -1,0 +1,51 @@
+//! Where the memory is kept, and whether the way that it is shared suits those who write to it.
+
+use std::collections::HashSet;
+
+use memkit_core::paths;
+use memkit_pack::{Mode, Pack};
+
+use super::report::Report;
+use crate::kit::Kit;
+
+/// The authors of this many of the pack's latest commits are counted.
+const COMMITS: &str = "--max-count=200";
+
+pub(super) fn check(kit: &Kit, report: &mut Report) {
+    let pack = kit.project.pack_or_default();
+    report.private_folder = pack.private().map(|private| paths::slashed(private.home()));
+    if let Some(private) = pack.private_in_use() {
+        report.remarks.push(format!("your private entries are in {}.", private.home().display()));
+    }
+    match pack.mode {
+        Mode::Local => report.remarks.push(format!(
+            "the pack is local, in {}. `memkit init --publish` shares it.",
+            pack.home().display()
+        )),
+        Mode::Plain => report.remarks.extend(suggest_team(kit, pack)),
+        Mode::Team { .. } => {}
+    }
+    if kit.project.is_off_in(&kit.project.root) {
+        report.remarks.push("the hook is off here, by `off` in your config.toml.".into());
+    }
+}
+
+fn suggest_team(kit: &Kit, pack: &Pack) -> Option<String> {
+    let checkout = kit.project.checkout.as_ref().filter(|_| pack.layout.suits_teams())?;
+    let files = pack.reading_order().into_iter().chain(pack.notes.clone());
+    let files: Vec<String> = files.map(|file| paths::slashed(&file)).collect();
+    let mut log = vec!["log", "--no-show-signature", "--no-merges", "--format=%aN%x09%aE", COMMITS];
+    log.extend(["--"].into_iter().chain(files.iter().map(String::as_str)));
+
+    // One person may commit under two addresses, or two spellings of their name.
+    let authors = checkout.ask(&log);
+    let (names, addresses): (HashSet<&str>, HashSet<&str>) =
+        authors.iter().filter_map(|author| author.split_once('\t')).unzip();
+    let people = names.len().min(addresses.len());
+    (people > 1).then(|| {
+        format!(
+            "{people} people have committed to this pack. On GitHub their pull requests conflict \
+            in its lists; `memkit init --team` ends that."
+        )
+    })
+}

@@ -1,0 +1,65 @@
+//! Moves an entry from the shared pack to the private one, or back.
+
+use anyhow::{Context, Result, ensure};
+use memkit_core::{Entry, EntryId, Kind};
+use memkit_pack::catalog::Wanted;
+use memkit_pack::transaction::{Appended, Kept, NewEntry, Transaction};
+use memkit_pack::{Audience, Part};
+
+use crate::kit::Kit;
+use crate::ops::fact::Fact;
+use crate::ops::{note, purge};
+
+/// Returns the entry `id` as it is once it is where `kit` writes. Nothing of it stays behind, not
+/// even in the archive.
+pub(super) fn move_entry(kit: &Kit, transaction: &mut Transaction, id: &EntryId) -> Result<Entry> {
+    let catalog = &transaction.entries(Wanted::Everything);
+    let entry = catalog.entries_of(&id.path).iter().find(|one| one.id.line() == id.line());
+    let entry =
+        entry.with_context(|| format!("{id} is not in this project's pack, so it stays"))?;
+    ensure!(!entry.is_over(), "{id} is {}; `memkit forget --purge` erases it", entry.status);
+    ensure!(
+        entry.kind != Kind::Diary || kit.audience == Audience::Private || !kit.mode().is_team(),
+        "in a team the diary is private; save what the others should know with `memkit note`"
+    );
+
+    let mut new = transaction.edit(catalog, entry)?.for_elsewhere()?;
+    if id.is_whole_file() {
+        // Its new index line says what the old one did.
+        new.entry.summary.clone_from(&entry.summary);
+        transaction.unlist_keeping(catalog, |note| note == id.path, Kept::Nothing)?;
+    }
+    let added = add(kit, transaction, new)?;
+    transaction.note_move(&catalog.file_of(entry).path, &kit.project.root.join(&added.path))?;
+    transaction.edit(catalog, entry)?.remove()?;
+
+    // An item has its line only in its file.
+    let now = transaction.entries(Wanted::Everything);
+    let is_it = |one: &&Entry| one.id.is_whole_file() || one.body == added.entry.body;
+    let moved = now.entries_of(&added.path).iter().rfind(is_it);
+    Ok(moved.unwrap_or(&added.entry).clone())
+}
+
+fn add(kit: &Kit, transaction: &mut Transaction, mut new: NewEntry) -> Result<Appended> {
+    let fact = Fact::of_entry(&new.entry, new.weight);
+    let part = match new.entry.kind {
+        Kind::Waiting => Part::Waiting,
+        Kind::Diary => Part::Diary,
+        _ if new.written.is_some() && kit.pack()?.notes.is_some() => {
+            return kit.append_note(transaction, &new);
+        }
+        _ => fact.part(),
+    };
+    if new.entry.is_fact() {
+        let slot = kit.pack()?.slot(part);
+        new = note::for_slot(kit, transaction, fact.entry.clone(), &fact, &slot)?;
+    }
+    kit.append(transaction, part, &new)
+}
+
+/// The shared entries that still have the title of `entry`, or link to it.
+pub(super) fn mentions(transaction: &Transaction, entry: &Entry) -> Vec<EntryId> {
+    let all = transaction.entries(Wanted::Everything).entries.into_iter();
+    let speaks_of_it = |other: &Entry| !other.is_private() && purge::mentions(other, entry);
+    all.filter(speaks_of_it).map(|other| other.id).collect()
+}

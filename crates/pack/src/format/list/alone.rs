@@ -1,0 +1,35 @@
+//! An open item as it can stand by itself, away from the list that it is in.
+
+use memkit_core::{Entry, Kind, Status, text};
+
+use super::read::parse;
+use super::write::{OPEN_ITEM, render};
+use crate::format::item::Item;
+use crate::syntax::lines;
+
+/// The lines of `item`, which is in `content`: as they are written if that reads the same, or else
+/// as we would write them. `None` if neither does.
+pub fn alone(content: &str, item: &Item) -> Option<String> {
+    let as_written = text::unindented(&content[item.span.clone()]).trim_end().to_owned() + "\n";
+    let candidates = [as_written, rendered(item)];
+    candidates.into_iter().find(|text| text.starts_with(['-', '*']) && reads_as(text, &item.entry))
+}
+
+fn rendered(item: &Item) -> String {
+    // Paths and commands in its own words are found again when it is read.
+    let mut entry = item.entry.clone();
+    let said = super::read_item::read_one(&entry.body, Kind::Waiting).unwrap_or_default().triggers;
+    entry.triggers.paths.retain(|path| !said.paths.contains(path));
+    entry.triggers.commands.retain(|command| !said.commands.contains(command));
+
+    let open = Entry { status: Status::Open, ..entry };
+    let text = render(&open, item.weight).replace(" <!-- added  -->", "");
+    if item.entry.is_over() { text.replacen(OPEN_ITEM, "- [x]", 1) } else { text }
+}
+
+fn reads_as(text: &str, entry: &Entry) -> bool {
+    let [item] = &parse("", &lines::scan(text), Kind::Waiting).items[..] else { return false };
+    let read = &item.entry;
+    (&read.body, &read.date, read.status) == (&entry.body, &entry.date, entry.status)
+        && (&read.triggers, &read.cues, &read.owner) == (&entry.triggers, &entry.cues, &entry.owner)
+}
