@@ -72,6 +72,20 @@ impl Sandbox {
         Self { _scratch: scratch, home, root, now, ids_used: Cell::new(0) }
     }
 
+    /// A real repository with one commit, and no pack.
+    pub(crate) fn committed() -> Self {
+        let sandbox = Self::empty();
+        sandbox.write("README.md", "# A bakery\n");
+        sandbox.commit();
+        sandbox
+    }
+
+    /// The same user at work in `folder`, which starts from the present root.
+    pub(crate) fn moved_to(mut self, folder: &str) -> Self {
+        self.root = dunce::canonicalize(self.root.join(folder)).unwrap();
+        self
+    }
+
     /// A repository just after `memkit init`.
     pub(crate) fn new() -> Self {
         Self::with_layout(Layout::Five)

@@ -1,0 +1,208 @@
+//! `init --team`: branches that merge as on GitHub, which has no merge drivers.
+
+use proptest::prelude::{any, proptest};
+
+use crate::output::{assert_has, assert_lacks};
+use crate::sandbox::{BACKUP_NOTE, Layout, MIGRATE, Sandbox, seeded, text_under};
+
+const ANIMALS: [&str; 6] = ["zebra", "okapi", "lemur", "tapir", "bison", "heron"];
+
+/// A converted pack with a note and an item for each animal, and something to tidy.
+fn team() -> Sandbox {
+    let sandbox = Sandbox::new();
+    for animal in ANIMALS {
+        sandbox.ok(&format!("note 'About the {animal}' --why 'it matters'"));
+        sandbox.ok(&format!("wait 'Feed the {animal}'"));
+    }
+    sandbox.ok("wait 'Order hay'");
+    sandbox.ok("done 'order hay'");
+    sandbox.ok("decide 'Open at nine' --why habit");
+    sandbox.ok("decide 'Open at ten' --why sleep --replaces 'open at nine'");
+    sandbox.ok("log 'The first day'");
+    sandbox.ok("init --team");
+    sandbox.commit();
+    sandbox
+}
+
+/// Merges `two` into `one` in a bare clone, which fails on a conflict, and checks the result out.
+fn merge(sandbox: &Sandbox) {
+    sandbox.git("clone --bare . ../hub");
+    let tree = sandbox.git("-C ../hub merge-tree --write-tree one two");
+    let commit = sandbox.git(&format!("-C ../hub commit-tree -p one -p two -m Merge {tree}"));
+    sandbox.git(&format!("-C ../hub branch merged {commit}"));
+    sandbox.git("fetch ../hub merged:merged");
+    sandbox.git("switch merged");
+}
+
+fn open_items(sandbox: &Sandbox) -> Vec<String> {
+    let all = sandbox.json("list --kind waiting").as_array().unwrap().clone();
+    let open = all.iter().filter(|item| item["status"] == "open");
+    let mut texts: Vec<String> = open.map(|item| item["body"].as_str().unwrap().into()).collect();
+    texts.sort_unstable();
+    texts
+}
+
+/// Does the work that `choice` stands for about `animal`, and returns whether its item stays open.
+fn work(sandbox: &Sandbox, animal: &str, choice: u8) -> bool {
+    let (note, item) = (format!("'about the {animal}'"), format!("'feed the {animal}'"));
+    sandbox.ok(&match choice % 4 {
+        0 => format!("edit {note} --text 'It has changed.'"),
+        1 => format!("edit {note} --title 'More on the {animal}'"),
+        2 => format!("note 'No {animal}' --why gone --replaces {note}"),
+        _ => format!("forget {note}"),
+    });
+    sandbox.ok(&match choice / 4 % 3 {
+        0 => format!("edit {item} --owner Kim"),
+        1 => format!("done {item}"),
+        _ => format!("forget {item}"),
+    });
+    if choice / 12 % 2 == 0 {
+        sandbox.ok("tidy --days 0");
+    }
+    choice / 4 % 3 == 0
+}
+
+proptest! {
+    #![proptest_config(seeded(6))]
+
+    #[test]
+    fn two_branches_merge_and_nothing_finished_comes_back(choices in any::<[u8; 6]>()) {
+        let sandbox = team();
+        let mut expected = Vec::new();
+        for (branch, range) in [("one", 0..3), ("two", 3..6)] {
+            sandbox.git(&format!("switch -c {branch} main"));
+            sandbox.ok(&format!("note 'The same title' --why 'says {branch}'"));
+            sandbox.ok(&format!("wait 'Paint fence {branch}'"));
+            sandbox.ok(&format!("log 'Worked on {branch}'"));
+            expected.push(format!("Paint fence {branch}"));
+            for at in range {
+                if work(&sandbox, ANIMALS[at], choices[at]) {
+                    expected.push(format!("Feed the {}", ANIMALS[at]));
+                }
+            }
+            if branch == "two" {
+                sandbox.ok("edit 'open at ten' --cue 'opening hours'");
+            }
+            sandbox.ok(&format!("close --summary 'Did {branch}' --next Rest --yes"));
+            sandbox.commit();
+        }
+        merge(&sandbox);
+
+        expected.sort_unstable();
+        assert_eq!(open_items(&sandbox), expected);
+        assert_eq!(sandbox.ok("list").matches("The same title").count(), 2);
+    }
+}
+
+#[test]
+fn a_branch_that_archives_every_item_merges_with_one_that_adds_some() {
+    let sandbox = team();
+    sandbox.git("switch -c one");
+    sandbox.ok("wait 'A new one'");
+    sandbox.commit();
+    sandbox.git("switch -c two main");
+    for animal in ANIMALS {
+        sandbox.ok(&format!("forget 'feed the {animal}'"));
+    }
+    sandbox.ok("tidy");
+    sandbox.commit();
+
+    merge(&sandbox);
+    assert_eq!(open_items(&sandbox), ["A new one"]);
+    assert_has(&sandbox.ok("search --archive 'feed the zebra'"), "(waiting");
+}
+
+#[test]
+fn a_session_gets_its_own_branchs_handoff_or_else_the_latest() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("close --summary Old --next 'From before' --yes");
+    sandbox.ok("init --team");
+    sandbox.commit();
+    let briefing =
+        || sandbox.in_new_session(crate::reply::start_event("startup")).context().to_owned();
+    assert_has(&briefing(), "From before");
+
+    sandbox.ok("close --summary A --next 'Go on with main' --yes");
+    sandbox.git("switch -c feature/x");
+    assert_has(&briefing(), "written on the branch main");
+    sandbox.ok("log 'A zebra came by'");
+    sandbox.ok("close --summary B --next 'Go on with x' --yes");
+    assert_lacks(&briefing(), "Go on with main");
+
+    sandbox.git("switch main");
+    assert_has(&briefing(), "Go on with main");
+    assert_has(&briefing(), "A zebra came by");
+    sandbox.git("switch --detach");
+    assert_has(&briefing(), "written on the branch feature/x");
+    assert_eq!(sandbox.git("status --porcelain"), "");
+}
+
+#[test]
+fn converting_keeps_every_entry_and_can_be_undone() {
+    let sandbox = Sandbox::example();
+    sandbox.append(
+        "WAITING.md",
+        "\n## Billing\n\nAsk Kim first.\n\n- [ ] Move the invoices\n  - [x] Export them\n  \
+        - [ ] Import them\n\n## Later\n\n| Task | Owner | Status |\n|---|---|---|\n\
+        | Paint | Sam | open |\n",
+    );
+    sandbox.append("memory/MEMORY.md", "- The oven is called Bertha\n");
+    let said = || {
+        let all = sandbox.json("list").as_array().unwrap().clone();
+        let fields = ["kind", "body", "status", "date", "triggers", "owner"];
+        let mut said: Vec<String> =
+            all.iter().map(|one| fields.map(|field| one[field].to_string()).join(" ")).collect();
+        said.sort_unstable();
+        said
+    };
+    let (files, entries) = (sandbox.files(), said());
+
+    sandbox.ok("init --team");
+    assert_eq!(said(), entries);
+    assert_lacks(&sandbox.read("WAITING.md"), "- [ ]");
+    assert_has(&sandbox.read("WAITING.md"), "Ask Kim first.");
+    assert_eq!(sandbox.ask(MIGRATE).entries()[0], BACKUP_NOTE);
+    let briefing = sandbox.start("startup");
+    for expected in ["(migrations-need-a-backup.md)", "Import them", "Bertha"] {
+        assert_has(briefing.context(), expected);
+    }
+    assert_has(&sandbox.ok("init --team"), "Nothing to change");
+
+    sandbox.ok("undo");
+    assert!(sandbox.files() == files);
+}
+
+#[test]
+fn a_teammates_plain_init_follows_the_mode() {
+    let sandbox = Sandbox::committed();
+    sandbox.ok("init --team");
+    sandbox.commit();
+    sandbox.git("clone . ../kim");
+
+    let sandbox = sandbox.moved_to("../kim");
+    sandbox.ok("init");
+    assert_eq!(sandbox.git("status --porcelain"), "");
+    assert_has(&sandbox.ok("wait 'Call Sam'"), "memory/waiting/call-sam.");
+    assert_lacks(&text_under(&sandbox.root.join("memory")), "MEMORY.md");
+    sandbox.ok("doctor");
+}
+
+#[test]
+fn the_other_layouts_are_refused_with_the_reason() {
+    for layout in [Layout::Seven, Layout::Seed] {
+        let sandbox = Sandbox::with_layout(layout);
+        assert_has(&sandbox.run("init --team").err, "keeps many entries in each file");
+    }
+    assert_has(&Sandbox::empty().run("init --team --layout seven").err, "can't be a team's");
+}
+
+#[test]
+fn doctor_suggests_it_once_several_people_have_committed() {
+    let sandbox = Sandbox::new();
+    sandbox.commit();
+    assert_lacks(&sandbox.ok("doctor"), "--team");
+
+    sandbox.ok("log 'Kim was here'");
+    sandbox.git("commit -am More --author 'Kim <kim@example.com>'");
+    assert_has(&sandbox.ok("doctor"), "memkit init --team");
+}
