@@ -1,6 +1,6 @@
 //! What `init` tells a user once it has written: what it found, and what to try.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use memkit_agent::{Event, EventKind};
 use memkit_core::{Entry, Kind, SourceId, text};
@@ -80,7 +80,15 @@ fn offers(context: &Context, entries: &[Entry]) -> Vec<String> {
 /// Such as `24 decision records, 74 lessons`.
 fn documents_found(entries: &[Entry]) -> Option<String> {
     let mut counts: BTreeMap<Genre, usize> = BTreeMap::new();
+    let mut counted = HashSet::new();
     for entry in entries.iter().filter(|entry| entry.id.source == SourceId::Documents) {
+        // In a folder of lessons, a file is one, however many sections it has.
+        let path = &entry.id.path;
+        let is_one_lesson = Genre::of(path) == Genre::Lessons
+            && Genre::named(path.rsplit('/').next().unwrap_or(path)) != Genre::Lessons;
+        if is_one_lesson && !counted.insert(path) {
+            continue;
+        }
         let genre = match Genre::of(&entry.id.path) {
             _ if entry.kind == Kind::Decision => Genre::Decisions,
             // The read-me of a folder of records is none.

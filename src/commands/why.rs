@@ -110,7 +110,7 @@ fn print_last(context: &Context, format: Format) -> Result<()> {
 fn print(entry: &Explained, remarks: &str) {
     let style = if entry.outcome == SHOWN { GOOD } else { DIM };
     output::styled(&[
-        (style, &format!("{:<16}", entry.outcome)),
+        (style, &format!("{:<15} ", entry.outcome)),
         (BOLD, &entry.id),
         (PLAIN, &format!("  {}", text::clip(&entry.title, 70))),
         (DIM, if entry.private { "  (private)" } else { "" }),

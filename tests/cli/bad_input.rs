@@ -18,7 +18,7 @@ fn bad_payloads_get_silence_and_a_line_in_the_log() {
     for payload in [
         b"".as_slice(),
         br#"{"hook_event_name": "UserPr"#,
-        b"private words",
+        b"unspoken words",
         b"\xff\x00",
         b"[]",
         b"null",
@@ -29,7 +29,7 @@ fn bad_payloads_get_silence_and_a_line_in_the_log() {
         scene.hook_bytes(payload).assert_silent();
     }
 
-    assert_lacks(&text_under(&scene.home), "private");
+    assert_lacks(&text_under(&scene.home), "unspoken");
     assert_snapshot!(scene.memkit("doctor"));
 }
 

@@ -30,7 +30,7 @@ fn import_moves_sections_word_for_word() {
 
         let said = sandbox.ok("import CLAUDE.md --section deploying --section 'Tests > Staging'");
         assert_has(&said, "at every start");
-        assert_eq!(sandbox.json("show deploying")["body"], DEPLOY);
+        assert_eq!(sandbox.json("show deploying")["body"], format!("# Deploying\n\n{DEPLOY}"));
         assert_has(
             &sandbox.read("CLAUDE.md"),
             "## Style\nBe brief.\n\n## Tests\n<!-- memkit:begin",
@@ -114,4 +114,15 @@ fn a_long_index_gives_way_to_the_foremost_notes() {
         assert!(briefing.context().len() <= 650 * 4);
         assert!(sandbox.json("stats")["loaded_tokens"].as_u64().unwrap() < 650);
     }
+}
+
+#[test]
+fn an_imported_section_keeps_its_heading_and_its_folder() {
+    let sandbox = Sandbox::new();
+    sandbox.write("api/CLAUDE.md", "# Api\n## Never do these\n- Force-push\n## Other\nx\n");
+    sandbox.ok("import api/CLAUDE.md --section 'Never do these'");
+
+    assert_has(sandbox.file_tool("Edit", "api/x.ts").context(), "# Never do these\n\n- Force-push");
+    sandbox.write("a.py", "# comment\nx = 1\n");
+    assert_has(&sandbox.run("import a.py --section comment").err, "neither Markdown");
 }

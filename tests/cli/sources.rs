@@ -160,3 +160,60 @@ fn an_imported_entry_is_news_only_if_it_changed_after_the_start() {
         assert_has(sandbox.say("how are the invoice totals rounded?").context(), "per line");
     }
 }
+
+#[test]
+fn of_two_records_with_one_number_the_linked_one_succeeds() {
+    let sandbox = with_sources(r#"["adr"]"#);
+    let old = record(1, "Queue jobs in RabbitMQ", "Superseded by [2. Pg](0002-pg.md)");
+    sandbox.write("adr/0001-rabbit.md", old);
+    for (name, title) in [
+        ("0002-a", "Style with Tailwind"),
+        ("0002-pg", "Use Pg"),
+        ("0002-z", "Zip the logs at night"),
+    ] {
+        sandbox.write(format!("adr/{name}.md"), record(2, title, "Accepted"));
+    }
+    sandbox.write("adr/0003-mongo.md", record(3, "Store orders in MongoDB", "Rejected"));
+
+    assert_eq!(sandbox.ask("queue the jobs in RabbitMQ").entries(), ["adr/0002-pg.md"]);
+    assert_eq!(sandbox.column("search MongoDB", "status"), ["superseded"]);
+}
+
+#[test]
+fn the_rules_that_gits_settings_name_count() {
+    let sandbox = with_sources(r#"["docs"]"#);
+    sandbox.write(sandbox.home.join(".gitconfig"), "[include]\n\tpath = more\n");
+    sandbox.write(
+        sandbox.home.join("more"),
+        "[core]\nexcludesFile = ~/ign # mine\nignoreCase = true\n",
+    );
+    sandbox.write(sandbox.home.join("ign"), "Guide.MD\n");
+
+    assert_eq!(sandbox.column("list", "source"), [""; 0]);
+}
+
+#[test]
+fn cues_follow_a_reworded_lesson_and_never_land_on_another_section() {
+    let sandbox = with_sources(r#"["lessons.md", "docs"]"#);
+    sandbox.write(
+        "lessons.md",
+        "- Always pull before you push a tag\n- Pin versions\n- Read the log\n",
+    );
+    sandbox.ok("cue lessons.md:1 zebra");
+    sandbox.edit("lessons.md", "Always pull", "First pull");
+    assert_eq!(sandbox.json("show lessons.md:1")["cues"], json!(["zebra"]));
+
+    sandbox.append("docs/guide.md", "\n## Invoices\nAgain.\n");
+    assert_has(&sandbox.run("cue docs/guide.md:11 okapi").err, "the same heading");
+}
+
+#[test]
+fn a_clone_names_no_ignored_file_as_the_handoff() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".gitignore", "mine/\nHANDOFF.md\n");
+    sandbox.write("mine/me.md", "My zebra\n");
+    sandbox.write(".memkit.toml", "handoff = 'mine/me.md'\n");
+    assert_lacks(sandbox.start("startup").context(), "zebra");
+
+    sandbox.ok("init --handoff HANDOFF.md");
+}

@@ -3,7 +3,7 @@
 //! A clone writes that list. So only Markdown and rule files count, only inside the repository, and
 //! none that git ignores. A link is judged by its target.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fs::Metadata;
 use std::path::{Path, PathBuf};
 
@@ -16,6 +16,7 @@ use crate::pack::Pack;
 const EXTENSIONS: [&str; 4] = ["md", "markdown", "mdc", "mdx"];
 /// The rule files that have no extension.
 const RULE_FILES: [&str; 3] = [".cursorrules", ".windsurfrules", ".clinerules"];
+const MOST_ITEMS: usize = 1000;
 const WILDCARDS: [char; 4] = ['*', '?', '[', '{'];
 
 #[derive(Clone, Debug)]
@@ -38,7 +39,7 @@ struct Walk<'a> {
     documents: &'a Documents,
     ignored: Ignored<'a>,
     listed: Listed,
-    /// How many more files and folders may be looked at.
+    /// How many more documents and folders may be looked at.
     left: usize,
     /// The real paths of the folders that links have led the present item to.
     entered: Vec<PathBuf>,
@@ -60,7 +61,18 @@ impl Documents {
         let ignored = self.ignore_files.open();
         let (listed, entered) = (Listed::default(), Vec::new());
         let mut walk = Walk { documents: self, ignored, listed, left: limits::FILES, entered };
-        for item in &self.items {
+        let mut seen = HashSet::new();
+        for (number, item) in self.items.iter().filter(|item| seen.insert(*item)).enumerate() {
+            if number == MOST_ITEMS {
+                let message =
+                    format!("`sources` has more than {MOST_ITEMS} items, and the rest are skipped");
+                walk.listed.problems.push(Problem::unreadable(
+                    PROJECT_FILE,
+                    message,
+                    "list their folders instead",
+                ));
+                break;
+            }
             if let Err(cause) = walk.add_item(item) {
                 let message = format!("`{item}` in `sources` is skipped: {cause}");
                 let remedy = "correct it, or list it in your own config.toml";
@@ -123,11 +135,11 @@ impl Walk<'_> {
             let (Ok(name), Ok(kind)) = (entry.file_name().into_string(), entry.file_type()) else {
                 continue;
             };
-            self.left = self.left.saturating_sub(1);
-            if self.left == 0 || wanted.passes_over(&name) || kind.is_file() && !is_document(&name)
-            {
+            if wanted.passes_over(&name) || kind.is_file() && !is_document(&name) {
                 continue;
             }
+            let Some(left) = self.left.checked_sub(1) else { return };
+            self.left = left;
             let below = format!("{below}{name}");
             if kind.is_symlink() {
                 self.add_link(&entry.path(), &below, wanted);

@@ -6,6 +6,7 @@ use std::path::Path;
 use memkit_core::config::{Config, Key, PROJECT_FILE};
 use memkit_core::{Env, Problem, disk, paths};
 
+use crate::ignored::IgnoreFiles;
 use crate::layout::Part;
 use crate::mode::Mode;
 use crate::pack::Pack;
@@ -18,9 +19,9 @@ pub const KEYS: [(Key, Part, &[&str]); 3] = [
 ];
 
 /// Gives `pack` the names in `config`. One that can't be had is reported there.
-pub(crate) fn apply(env: &Env, config: &mut Config, pack: &mut Pack) {
+pub(crate) fn apply(env: &Env, ignored: &IgnoreFiles, config: &mut Config, pack: &mut Pack) {
     for (key, name) in &config.file_names {
-        if let Err(cause) = choose(env, pack, *key, name) {
+        if let Err(cause) = choose(env, ignored, pack, *key, name) {
             let message = format!("`{key} = {name:?}` is ignored: {cause}");
             let remedy = "name a Markdown file of its own inside the project";
             config.problems.push(Problem::unreadable(PROJECT_FILE, message, remedy));
@@ -29,8 +30,14 @@ pub(crate) fn apply(env: &Env, config: &mut Config, pack: &mut Pack) {
 }
 
 /// Has the file `name` play the part that `key` stands for, or says why it can't.
-pub fn choose(env: &Env, pack: &mut Pack, key: Key, name: &str) -> Result<(), &'static str> {
-    let (_, part, _) = KEYS.iter().find(|(own, ..)| *own == key).ok_or("it names no file")?;
+pub fn choose(
+    env: &Env,
+    ignored: &IgnoreFiles,
+    pack: &mut Pack,
+    key: Key,
+    name: &str,
+) -> Result<(), &'static str> {
+    let (_, part, usual) = KEYS.iter().find(|(own, ..)| *own == key).ok_or("it names no file")?;
     if !pack.layout.has_common_names {
         return Err("the files of this layout have fixed names");
     }
@@ -49,6 +56,14 @@ pub fn choose(env: &Env, pack: &mut Pack, key: Key, name: &str) -> Result<(), &'
     }
     if [&path, &real].iter().any(|file| is_an_agents(env, &site.root, file)) {
         return Err("agents take their instructions from there");
+    }
+    // A clone must not name a file that the user keeps from git. Many do ignore their `HANDOFF.md`.
+    let is_usual = usual
+        .iter()
+        .any(|usual| real.file_name().is_some_and(|own| own.eq_ignore_ascii_case(usual)));
+    let is_with_notes = pack.notes.as_ref().is_some_and(|notes| real.starts_with(notes));
+    if !is_usual && !is_with_notes && ignored.open().has_file(&real) {
+        return Err("git ignores it");
     }
 
     let others = pack.layout.files.iter().filter(|file| !file.parts.contains(part));

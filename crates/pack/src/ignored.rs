@@ -12,6 +12,8 @@ use memkit_core::{Env, disk, limits, paths};
 
 use crate::git::Checkout;
 
+const INCLUDE_DEPTH: usize = 3;
+
 /// The files that hold rules for a whole working tree. Nothing is read until they are asked for.
 #[derive(Clone, Debug)]
 pub struct IgnoreFiles {
@@ -25,6 +27,9 @@ pub struct IgnoreFiles {
 
 pub struct Ignored<'a> {
     files: &'a IgnoreFiles,
+    /// The file with the user's rules for all repositories.
+    of_user: PathBuf,
+    case: Case,
     /// By the folder, from the top. `None` for one that is ignored itself.
     rules: RefCell<HashMap<PathBuf, Option<Rc<Rules>>>>,
 }
@@ -38,8 +43,10 @@ struct Rules {
 }
 
 impl IgnoreFiles {
-    /// `top` is that of `checkout`, or with no repository the project's root.
-    pub(crate) fn new(env: &Env, top: &Path, checkout: Option<&Checkout>) -> Self {
+    /// For the project at `root`. A repository of dotfiles around it doesn't count as its own.
+    pub(crate) fn new(env: &Env, root: &Path, checkout: Option<&Checkout>) -> Self {
+        let top = checkout.and_then(|checkout| checkout.top_of(root));
+        let top = top.filter(|top| *top != env.home).unwrap_or(root);
         let own = env
             .folder_in("XDG_CONFIG_HOME")
             .unwrap_or_else(|| env.home.join(".config"))
@@ -57,18 +64,50 @@ impl IgnoreFiles {
     }
 
     pub fn open(&self) -> Ignored<'_> {
-        Ignored { files: self, rules: RefCell::default() }
+        let settings: Vec<(String, String)> =
+            self.settings.iter().flat_map(|file| self.settings_in(file, INCLUDE_DEPTH)).collect();
+        let value =
+            |key: &str| settings.iter().rfind(|(own, _)| own == key).map(|(_, value)| value);
+        Ignored {
+            files: self,
+            of_user: value("excludesfile")
+                .map_or(self.usual.clone(), |file| self.expand(&self.home, file)),
+            case: if value("ignorecase").is_some_and(|on| on == "true") {
+                Case::Fold
+            } else {
+                Case::Sensitive
+            },
+            rules: RefCell::default(),
+        }
     }
 
-    fn of_user(&self) -> PathBuf {
-        let named = self.settings.iter().rev().find_map(|file| {
-            let text = disk::decode(&read(file));
-            let mut settings = text.lines().filter_map(|line| line.split_once('='));
-            let (_, value) =
-                settings.rfind(|(key, _)| key.trim().eq_ignore_ascii_case("excludesfile"))?;
-            Some(self.home.join(value.trim().trim_matches('"').trim_start_matches("~/")))
-        });
-        named.unwrap_or_else(|| self.usual.clone())
+    /// The keys, in lower case, and the values in one of git's settings files and in those that it
+    /// includes, on whatever condition.
+    fn settings_in(&self, file: &Path, depth: usize) -> Vec<(String, String)> {
+        let mut settings = Vec::new();
+        let mut is_include = false;
+        for line in disk::decode(&read(file)).lines().map(str::trim) {
+            if line.starts_with('[') {
+                is_include = line.to_ascii_lowercase().starts_with("[include");
+            }
+            let Some((key, value)) = line.split_once('=') else { continue };
+            let value = match value.trim().strip_prefix('"') {
+                Some(quoted) => quoted.split('"').next(),
+                None => value.split(['#', ';']).next(),
+            };
+            let value = value.unwrap_or("").trim();
+            if is_include && depth > 0 {
+                let included = self.expand(file.parent().unwrap_or(file), value);
+                settings.extend(self.settings_in(&included, depth - 1));
+            } else {
+                settings.push((key.trim().to_ascii_lowercase(), value.to_owned()));
+            }
+        }
+        settings
+    }
+
+    fn expand(&self, base: &Path, path: &str) -> PathBuf {
+        path.strip_prefix("~/").map_or_else(|| base.join(path), |inside| self.home.join(inside))
     }
 }
 
@@ -77,7 +116,7 @@ impl Ignored<'_> {
     pub fn has_file(&self, path: &Path) -> bool {
         let Ok(inside) = path.strip_prefix(&self.files.top) else { return false };
         let rules = self.rules_in(inside.parent().unwrap_or(inside));
-        rules.is_none_or(|rules| rules.ignore(&paths::slashed(inside), IsFolder::No))
+        rules.is_none_or(|rules| rules.ignore(&paths::slashed(inside), IsFolder::No, self.case))
     }
 
     pub fn has_folder(&self, path: &Path) -> bool {
@@ -91,14 +130,16 @@ impl Ignored<'_> {
         let name = paths::slashed(folder);
         let mut files = vec![self.files.top.join(folder).join(".gitignore")];
         let rules = if let Some(parent) = folder.parent() {
-            let outer = self.rules_in(parent).filter(|outer| !outer.ignore(&name, IsFolder::Yes));
+            let outer = self
+                .rules_in(parent)
+                .filter(|outer| !outer.ignore(&name, IsFolder::Yes, self.case));
             outer.map(|outer| Rules {
                 prefix: name.len() + 1,
                 patterns: patterns(&files),
                 outer: Some(outer),
             })
         } else {
-            files.splice(..0, [self.files.of_user()].into_iter().chain(self.files.exclude.clone()));
+            files.splice(..0, [self.of_user.clone()].into_iter().chain(self.files.exclude.clone()));
             Some(Rules { prefix: 0, patterns: patterns(&files), outer: None })
         };
         let rules = rules.map(Rc::new);
@@ -115,25 +156,26 @@ enum IsFolder {
 
 impl Rules {
     /// `path` is from the top.
-    fn ignore(&self, path: &str, is_folder: IsFolder) -> bool {
+    fn ignore(&self, path: &str, is_folder: IsFolder, case: Case) -> bool {
         let inside = &path[self.prefix..];
         let name_at = inside.rfind('/').map(|slash| slash + 1);
         let matches = |pattern: &&Pattern| {
             let is_folder = Some(is_folder == IsFolder::Yes);
             // Few patterns get past their last letter, which spares the matcher.
             let last = pattern.text.last().filter(|sign| sign.is_ascii_alphanumeric());
-            last.is_none_or(|last| inside.as_bytes().last() == Some(last))
-                && pattern.matches_repo_relative_path(
-                    inside.into(),
-                    name_at,
-                    is_folder,
-                    Case::Sensitive,
-                    Mode::NO_MATCH_SLASH_LITERAL,
-                )
+            last.is_none_or(|last| {
+                inside.bytes().next_back().is_some_and(|own| own.eq_ignore_ascii_case(last))
+            }) && pattern.matches_repo_relative_path(
+                inside.into(),
+                name_at,
+                is_folder,
+                case,
+                Mode::NO_MATCH_SLASH_LITERAL,
+            )
         };
         match self.patterns.iter().rfind(matches) {
             Some(pattern) => !pattern.is_negative(),
-            None => self.outer.as_ref().is_some_and(|outer| outer.ignore(path, is_folder)),
+            None => self.outer.as_ref().is_some_and(|outer| outer.ignore(path, is_folder, case)),
         }
     }
 }

@@ -120,10 +120,15 @@ impl Project {
         let shared = Pack::list(site.clone(), root.to_owned());
         let mut pack = if own.local().join(PROJECT_FILE).exists() {
             config.problems.extend(hidden_by_local(shared));
-            let pack = read_pack(env, Pack::list(site.clone(), own.local()), &mut config);
+            let pack = read_pack(
+                env,
+                Pack::list(site.clone(), own.local()),
+                checkout.as_ref(),
+                &mut config,
+            );
             pack.in_mode(Mode::Local)
         } else {
-            let pack = read_pack(env, shared, &mut config);
+            let pack = read_pack(env, shared, checkout.as_ref(), &mut config);
             let mode = shared_mode(&pack, &mut config, checkout.as_ref());
             pack.in_mode(mode)
         };
@@ -252,9 +257,7 @@ impl Project {
 
     /// What says which files git ignores in the working tree that has the root.
     pub fn ignore_files(&self, env: &Env) -> IgnoreFiles {
-        let checkout = self.checkout.as_ref();
-        let top = checkout.and_then(|checkout| checkout.top_of(&self.root));
-        IgnoreFiles::new(env, top.unwrap_or(&self.root), checkout)
+        IgnoreFiles::new(env, &self.root, self.checkout.as_ref())
     }
 
     /// The project's root in the working tree in use, which differs from `root` where a worktree

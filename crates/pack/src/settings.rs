@@ -7,12 +7,18 @@ use memkit_core::{Env, Problem, paths};
 
 use crate::file_names;
 use crate::git::Checkout;
+use crate::ignored::IgnoreFiles;
 use crate::listing::Listing;
 use crate::mode::Mode;
 use crate::pack::{self, Pack};
 
 /// `config` gains the pack's settings.
-pub(crate) fn read_pack(env: &Env, listing: Listing, config: &mut Config) -> Pack {
+pub(crate) fn read_pack(
+    env: &Env,
+    listing: Listing,
+    checkout: Option<&Checkout>,
+    config: &mut Config,
+) -> Pack {
     if listing.names().any(|name| name == PROJECT_FILE) {
         let file = listing.folder.join(PROJECT_FILE);
         let name = listing.site.shown(&file);
@@ -23,7 +29,10 @@ pub(crate) fn read_pack(env: &Env, listing: Listing, config: &mut Config) -> Pac
     }
     let notes = find_notes(&listing, config);
     let mut pack = Pack::new(listing, notes);
-    file_names::apply(env, config, &mut pack);
+    if !config.file_names.is_empty() {
+        let ignored = IgnoreFiles::new(env, &pack.site().root, checkout);
+        file_names::apply(env, &ignored, config, &mut pack);
+    }
     pack
 }
 

@@ -6,7 +6,6 @@
 use std::cell::OnceCell;
 use std::path::PathBuf;
 
-use memkit_agent::wiring::Reach;
 use memkit_agent::{Agent, Event};
 use memkit_core::{Entry, hash, paths};
 use memkit_pack::format::{self, Format};
@@ -63,7 +62,7 @@ pub(crate) fn real_paths(store: &Store, agent: &dyn Agent, event: &Event) -> Vec
         loaded.extend(store.project.pack_or_default().index().as_deref().and_then(paths::real));
     }
     if !store.project.config.sources.is_empty() {
-        loaded.extend(paths::real(&agent.wiring(store.env, Reach::User).instructions));
+        loaded.extend(client::loaded_of_user(agent, store.env));
     }
     loaded
 }

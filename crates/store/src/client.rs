@@ -3,11 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use memkit_agent::Agent;
-use memkit_agent::wiring::Instructions;
-use memkit_core::{Env, paths};
+use memkit_agent::wiring::{Instructions, Reach};
+use memkit_core::{Env, disk, limits, paths};
 use memkit_pack::syntax::imports;
 use memkit_pack::{Checkout, Project};
 use walkdir::{DirEntry, WalkDir};
+
+const MOST_RULE_FILES: usize = 1000;
 
 /// The folders of the agents' own notes that are searched with the project's.
 pub fn searched_memory(env: &Env, project: &Project) -> Vec<PathBuf> {
@@ -44,7 +46,7 @@ pub fn loaded_files(agent: &dyn Agent, project: &Project, launch: &Path) -> Vec<
     let folders = launch.ancestors().take_while(|folder| folder.starts_with(project.top()));
 
     let mut latest: Vec<PathBuf> =
-        folders.flat_map(|folder| instruction_files(instructions, folder)).collect();
+        folders.flat_map(|folder| instruction_files(project, instructions, folder)).collect();
     let mut loaded: Vec<PathBuf> = latest.iter().filter_map(|file| paths::real(file)).collect();
     for _ in 0..instructions.import_depth {
         latest = latest.iter().flat_map(|file| imported_by(project, file)).collect();
@@ -54,14 +56,29 @@ pub fn loaded_files(agent: &dyn Agent, project: &Project, launch: &Path) -> Vec<
     loaded
 }
 
-fn instruction_files(instructions: Instructions, folder: &Path) -> Vec<PathBuf> {
+/// The real paths of the user's own instruction file, and of what it imports.
+pub fn loaded_of_user(agent: &dyn Agent, env: &Env) -> Vec<PathBuf> {
+    let file = agent.wiring(env, Reach::User).instructions;
+    let text = disk::read(&file, "", limits::NOTE_BYTES).unwrap_or_default();
+    let imported =
+        imports::named(&text).into_iter().filter(|_| agent.instructions().import_depth > 0);
+    let imported = imported.map(|name| file.with_file_name("").join(env.expand(&name)));
+    imported.chain([file.clone()]).filter_map(|path| paths::real(&path)).collect()
+}
+
+fn instruction_files(project: &Project, instructions: Instructions, folder: &Path) -> Vec<PathBuf> {
     let mut files: Vec<PathBuf> = instructions.names.iter().map(|name| folder.join(name)).collect();
     files.retain(|file| file.exists());
     if files.is_empty() {
         files.extend(instructions.fallback.map(|name| folder.join(name)));
     }
-    if let Some(rules) = instructions.rules {
-        let found = WalkDir::new(folder.join(rules)).into_iter().flatten().map(DirEntry::into_path);
+    let rules = instructions.rules.map(|rules| folder.join(rules)).filter(|rules| rules.exists());
+    if let Some(rules) = rules.filter(|rules| project.site().fence.resolve(rules).is_ok()) {
+        let found = WalkDir::new(rules)
+            .into_iter()
+            .take(MOST_RULE_FILES)
+            .flatten()
+            .map(DirEntry::into_path);
         files.extend(found.filter(|file| file.extension().is_some_and(|ending| ending == "md")));
     }
     files

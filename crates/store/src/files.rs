@@ -30,8 +30,9 @@ struct CuesFile<'a> {
 }
 
 impl CuesFile<'_> {
+    /// What it adds to the digest of a document. It is turned, so that the two can't cancel out.
     fn digest(&self) -> u64 {
-        *self.digest.get_or_init(|| hash(self.file.text_or_empty()))
+        *self.digest.get_or_init(|| hash(self.file.text_or_empty()).rotate_left(1))
     }
 
     fn cues(&self) -> &Cues {
@@ -91,7 +92,7 @@ impl Input for Unit<'_> {
         match self {
             Self::File(file) => file.bytes().map_or(UNREADABLE, hash),
             Self::Tended(file, cues) => {
-                file.bytes().map_or(UNREADABLE, |bytes| hash(bytes) ^ cues.digest().rotate_left(1))
+                file.bytes().map_or(UNREADABLE, |bytes| hash(bytes) ^ cues.digest())
             }
             Self::Piece(_, piece) => piece.digest,
         }
@@ -107,7 +108,7 @@ impl Input for Unit<'_> {
             Self::Tended(file, cues) => match file.bytes() {
                 Ok(bytes) => {
                     // The digest is taken first, so that it is never newer than what it stands for.
-                    let added = cues.digest().rotate_left(1);
+                    let added = cues.digest();
                     let indexed = index_bytes(file, &bytes, Some(cues.cues()), builder);
                     Indexed { content: indexed.content ^ added, ..indexed }
                 }

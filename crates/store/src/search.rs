@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use anyhow::Result;
-use memkit_core::{Entry, Meaning, Status, hash};
+use memkit_core::{Entry, Meaning, SourceId, Status, hash};
 use memkit_rank::notes::Scored;
 use memkit_rank::passage::Focus;
 use memkit_rank::{Matches, Purpose, Query, fuse};
@@ -101,10 +101,14 @@ impl Store<'_> {
             if best.len() == search.most {
                 break;
             }
-            let Some(current) = self.in_force(number) else { continue };
+            // A rejected decision record has no successor, and is worth finding for a search.
+            let is_record = self.index().doc(number).is_entry_from(SourceId::Documents);
+            let in_force = self.in_force(number);
+            let stands_alone = in_force.is_none() && is_record && search.among == Among::All;
+            let Some(current) = in_force.or(stands_alone.then_some(number)) else { continue };
             let Some(entry) = self.entry(current) else { continue };
             // It may be over only by what the archive says, which the index's flags don't show.
-            let is_wanted = entry.status != Status::Superseded
+            let is_wanted = (stands_alone || entry.status != Status::Superseded)
                 && (search.among == Among::All || self.may_recall(&entry));
             if self.scope() == Scope::Archive || is_wanted && seen.insert(entry.fingerprint()) {
                 let words = matches.words_in(number);

@@ -200,9 +200,28 @@ impl<'a> Store<'a> {
             if !self.index.doc(number).has(Flags::SUPERSEDED) {
                 return Some(number);
             }
-            number = self.index.linked(number)?;
+            number = self.successor(number)?;
         }
         None
+    }
+
+    /// Decision records are linked by their numbers, and a merge may have given two the same. The
+    /// file that the link names then decides.
+    fn successor(&self, old: u32) -> Option<u32> {
+        let linked = self.index.linked(old)?;
+        if !self.index.doc(old).is_entry_from(SourceId::Documents) {
+            return Some(linked);
+        }
+        let name = self.index.doc(linked).entry_name();
+        let same = self.index.numbers().filter(|&one| self.index.doc(one).entry_name() == name);
+        let same: Vec<u32> = same.collect();
+        if same.len() == 1 {
+            return Some(linked);
+        }
+        let link = Link::to_successor(&self.index.entry(old)?)?.key();
+        let is_named =
+            |&one: &u32| self.index.entry(one).is_some_and(|one| Link::to(&one).key() == link);
+        same.into_iter().find(is_named)
     }
 
     /// An entry as it is shown, with what its index lines and the archive say of it. `None` for an

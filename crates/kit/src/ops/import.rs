@@ -6,12 +6,12 @@ use std::ops::Range;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use memkit_core::{Entry, NoteType, text};
+use memkit_core::{Entry, NoteType, paths, text};
 use memkit_pack::format::{document, index};
 use memkit_pack::syntax::lines::{self, Line};
 use memkit_pack::syntax::{front_matter, imports};
 use memkit_pack::transaction::{NewEntry, Transaction};
-use memkit_pack::{Audience, Mode};
+use memkit_pack::{Audience, Mode, documents};
 use serde::Serialize;
 
 use crate::kit::Kit;
@@ -87,6 +87,7 @@ pub fn import(
     check_file(kit, file, &name)?;
     let content = transaction.read(file)?.with_context(|| format!("there is no file {name}"))?;
     let all = sections(&content);
+    let scope = scope_of(kit, file);
     let chosen: BTreeSet<usize> =
         headings.iter().map(|heading| select(&all, heading, &name)).collect::<Result<_>>()?;
 
@@ -99,11 +100,12 @@ pub fn import(
         leaving.insert((section.heading_span.start, section.heading_span.end));
         let own = section.own.iter().filter(|span| leaving.insert((span.start, span.end)));
         let body: String = own.map(|span| &content[span.clone()]).collect();
-        notes.extend(note_of(kit, section, &body)?);
+        notes.extend(note_of(kit, &all, section, &body)?);
     }
     ensure!(!notes.is_empty(), "there is no text under that heading, so nothing was moved");
 
-    for entry in notes.into_iter().rev() {
+    for mut entry in notes.into_iter().rev() {
+        entry.triggers.paths.extend(scope.clone());
         let path = kit
             .append_note(transaction, &NewEntry { entry: entry.clone(), ..NewEntry::default() })?
             .path;
@@ -122,10 +124,22 @@ pub fn import(
     Ok(imported)
 }
 
+/// The agent loads an instruction file in a sub-folder once it works there. So should its notes.
+fn scope_of(kit: &Kit, file: &Path) -> Option<String> {
+    let name = file.file_name()?.to_string_lossy().to_lowercase();
+    let folder = paths::slashed(file.parent()?.strip_prefix(kit.project.tree()?).ok()?);
+    let is_nested = !folder.is_empty() && !folder.starts_with('.');
+    (is_nested && kit.env.agents_own.contains(&name.as_str())).then(|| format!("{folder}/**"))
+}
+
 fn check_file(kit: &Kit, file: &Path, name: &str) -> Result<()> {
     ensure!(
         !kit.pack()?.holds(file),
         "{name} is one of the pack's own files; import an instruction file"
+    );
+    ensure!(
+        file.file_name().is_some_and(|name| documents::is_document(&name.to_string_lossy())),
+        "{name} is neither Markdown nor a rule file; import an instruction file"
     );
     let is_shared = kit.audience == Audience::Shared && kit.mode() != &Mode::Local;
     let is_personal = kit.project.tree().is_some()
@@ -175,7 +189,7 @@ fn select(all: &[Section], typed: &str, file: &str) -> Result<usize> {
 }
 
 /// `None` if the section has no text of its own.
-fn note_of(kit: &Kit, section: &Section, body: &str) -> Result<Option<Entry>> {
+fn note_of(kit: &Kit, all: &[Section], section: &Section, body: &str) -> Result<Option<Entry>> {
     let Section { heading, above, line, .. } = section;
     if let Some(file) = imports::named(body).into_iter().find(|path| path.ends_with(".md")) {
         bail!(
@@ -188,10 +202,15 @@ fn note_of(kit: &Kit, section: &Section, body: &str) -> Result<Option<Entry>> {
         return Ok(None);
     }
     let title = kit.input.line(&what, heading)?;
+    // A heading above all the others is the file's title, and says nothing of this note.
+    let has_title = all.iter().filter(|one| one.above.is_empty()).count() == 1;
+    let above = above.get(usize::from(has_title)..).unwrap_or_default();
+    // Its heading may turn its sense around: "Never".
+    let lead = if title.is_empty() { String::new() } else { format!("# {title}\n\n") };
     Ok(Some(Entry {
         title: if title.is_empty() { "Imported".to_owned() } else { title },
         summary: kit.input.line(&what, &above.join(" > "))?,
-        body: body.trim_matches('\n').to_owned(),
+        body: lead + body.trim_matches('\n'),
         date: Some(kit.env.today().to_string()),
         note_type: Some(NoteType::Reference),
         ..Entry::default()

@@ -68,7 +68,7 @@ fn rename(
     let before = pack.clone();
     ensure!(kit.project.tree().is_some(), "--{key} is for a project; leave it out with --global");
     ensure!(!pack.mode.is_team(), "a team's pack writes to no such file; leave out --{key}");
-    file_names::choose(kit.env, pack, key, name)
+    file_names::choose(kit.env, &kit.project.ignore_files(kit.env), pack, key, name)
         .map_err(|cause| anyhow!("--{key} {name} can't be used: {cause}"))?;
     config::set(transaction, &kit.project.root.join(PROJECT_FILE), key, Some(name))?;
 

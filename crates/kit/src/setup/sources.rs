@@ -136,7 +136,14 @@ pub fn offered_names(kit: &Kit) -> Vec<(Key, String)> {
             |file: &&DirEntry| names.iter().any(|name| file.file_name().eq_ignore_ascii_case(name));
         if let Some(name) = files.iter().find(is_named).map(|file| kit.shown(file.path()))
             && pack.layout.file_of(part).is_some_and(|file| file.chosen.is_none())
-            && file_names::choose(kit.env, &mut pack.clone(), key, &name).is_ok()
+            && file_names::choose(
+                kit.env,
+                &kit.project.ignore_files(kit.env),
+                &mut pack.clone(),
+                key,
+                &name,
+            )
+            .is_ok()
         {
             offered.push((key, name));
         }

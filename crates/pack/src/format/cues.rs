@@ -5,8 +5,9 @@
 
 use std::collections::HashMap;
 
+use anyhow::{Context, Result, ensure};
 use memkit_core::secrets::Cleared;
-use memkit_core::{Entry, Kind, When};
+use memkit_core::{Entry, Kind, When, text};
 
 use super::item::{Item, Weight};
 use super::list;
@@ -16,6 +17,8 @@ pub const FILE: &str = "_source-cues.md";
 pub(crate) const BLANK: &str = "# When the sources apply\n\n<!-- A line for each file or heading \
     under `sources` in .memkit.toml. `memkit cue` and `memkit edit` write them. -->\n";
 const STEP: &str = " > ";
+/// A shorter name with a word changed is another name.
+const FEWEST_WORDS: usize = 5;
 
 #[derive(Default)]
 pub struct Cues {
@@ -40,7 +43,7 @@ impl Cues {
     pub fn apply(&self, items: &mut [Item]) {
         let own = items.first().and_then(|first| self.by_path.get(&first.entry.id.path));
         for line in own.into_iter().flatten() {
-            let named = items.iter().position(|item| names(&line.body, &item.entry));
+            let named = find(&line.body, items.iter().map(|item| &item.entry));
             // A short file that has grown is named by its path alone.
             if let Some(at) = named.or((!line.body.contains(STEP)).then_some(0)) {
                 add(&mut items[at].entry, line);
@@ -54,7 +57,8 @@ impl Cues {
         for (path, lines) in &self.by_path {
             let own: Vec<&Entry> = entries.iter().filter(|entry| entry.id.path == *path).collect();
             let is_used = |line: &Entry| {
-                own.iter().any(|entry| line.body == *path || names(&line.body, entry))
+                !own.is_empty() && line.body == *path
+                    || find(&line.body, own.iter().copied()).is_some()
             };
             orphans.extend(lines.iter().filter(|line| !is_used(line)));
         }
@@ -64,10 +68,9 @@ impl Cues {
 }
 
 /// The file's `text`, such that the entry `old` reads as `new`. `siblings` are all the entries of
-/// its document. `None` if `new` lacks what the document itself says.
-pub(crate) fn changed(text: &str, old: &Entry, new: &Entry, siblings: &[Entry]) -> Option<String> {
-    let first_named =
-        |name: &str| siblings.iter().find(|entry| names(name, entry)).map(|entry| &entry.id);
+/// its document.
+pub(crate) fn changed(text: &str, old: &Entry, new: &Entry, siblings: &[Entry]) -> Result<String> {
+    let first_named = |name: &str| find(name, siblings.iter()).map(|at| &siblings[at].id);
     let mut own = lines_of("", text);
     own.retain(|line| first_named(&line.entry.body) == Some(&old.id));
     let mut said = Entry::default();
@@ -77,40 +80,74 @@ pub(crate) fn changed(text: &str, old: &Entry, new: &Entry, siblings: &[Entry]) 
 
     let [short, long] = names_of(old);
     let is_unique = siblings.iter().filter(|entry| names(&short, entry)).count() == 1;
-    let line = Entry { body: if is_unique { short } else { long }, ..with_change(said, old, new)? };
+    let name = if is_unique { short } else { long };
+    ensure!(
+        first_named(&name) == Some(&old.id),
+        "{} has the same heading as a section above it, and cues go by that; rename one of them",
+        old.id
+    );
+    let line = with_change(said, old, new).with_context(|| {
+        format!("{} says that itself, and memkit only reads it; change it by hand", old.id)
+    })?;
+    let line = Entry { body: name, ..line };
     let is_empty = !line.says_when() && line.not_for.is_empty() && line.expires.is_none();
     let rest = lines::remove(text, own.iter().map(|line| line.span.clone()));
     if is_empty {
-        return Some(rest);
+        return Ok(rest);
     }
     let follows_line =
         rest.trim_end().lines().next_back().is_some_and(|last| last.starts_with("- "));
     let gap = if follows_line { Gap::None } else { Gap::Blank };
-    Some(lines::insert(&rest, rest.len(), &list::render(&line, Weight::Minor), gap))
+    Ok(lines::insert(&rest, rest.len(), &list::render(&line, Weight::Minor), gap))
 }
 
-/// `said`, with what `new` has and `old` hadn't, and without what it has lost.
+/// What the line `said` must say for its entry to go from `old` to `new`. `None` if `new` lacks
+/// something that isn't the line's to take away, but the document's own.
 fn with_change(mut said: Entry, old: &Entry, new: &Entry) -> Option<Entry> {
-    let (own, was, now) = (&mut said.triggers, &old.triggers, &new.triggers);
-    for (own, was, now) in [
-        (&mut said.cues, &old.cues, &new.cues),
-        (&mut said.not_for, &old.not_for, &new.not_for),
-        (&mut own.keywords, &was.keywords, &now.keywords),
-        (&mut own.paths, &was.paths, &now.paths),
-        (&mut own.commands, &was.commands, &now.commands),
-    ] {
-        was.iter().all(|value| now.contains(value) || own.contains(value)).then_some(())?;
-        own.retain(|value| now.contains(value));
-        own.extend(now.iter().filter(|value| !was.contains(value)).cloned());
+    let (ours, before, after) = (&mut said.triggers, &old.triggers, &new.triggers);
+    change_list(&mut said.cues, &old.cues, &new.cues)?;
+    change_list(&mut said.not_for, &old.not_for, &new.not_for)?;
+    change_list(&mut ours.keywords, &before.keywords, &after.keywords)?;
+    change_list(&mut ours.paths, &before.paths, &after.paths)?;
+    change_list(&mut ours.commands, &before.commands, &after.commands)?;
+    change_value(&mut ours.always, before.always, after.always)?;
+    change_value(&mut ours.guard, before.guard, after.guard)?;
+    if old.expires != new.expires {
+        said.expires = new.expires;
     }
-    if was.always && !now.always && !own.always || was.guard != now.guard && was.guard != own.guard
-    {
-        return None;
-    }
-    own.always = now.always && (own.always || !was.always);
-    own.guard = if was.guard == now.guard { own.guard } else { now.guard };
-    said.expires = if old.expires == new.expires { said.expires } else { new.expires };
     Some(said)
+}
+
+fn change_list(ours: &mut Vec<String>, before: &[String], after: &[String]) -> Option<()> {
+    let mut dropped = before.iter().filter(|value| !after.contains(value));
+    dropped.all(|value| ours.contains(value)).then_some(())?;
+    ours.retain(|value| after.contains(value));
+    ours.extend(after.iter().filter(|value| !before.contains(value)).cloned());
+    Some(())
+}
+
+fn change_value<T: PartialEq>(ours: &mut T, before: T, after: T) -> Option<()> {
+    if before != after {
+        (*ours == before).then_some(())?;
+        *ours = after;
+    }
+    Some(())
+}
+
+/// The place among `entries` of the one that `name` stands for. A lesson in a list is named by its
+/// own words, so it may have been reworded a little.
+fn find<'a>(name: &str, mut entries: impl Iterator<Item = &'a Entry> + Clone) -> Option<usize> {
+    let all = entries.clone();
+    entries.position(|entry| names(name, entry)).or_else(|| {
+        let words = text::spaced_words(name.rsplit(STEP).next()?);
+        let words: Vec<String> = words.split_whitespace().map(|word| format!(" {word} ")).collect();
+        let is_reworded = |(_, entry): &(usize, &Entry)| {
+            let title = text::spaced_words(&entry.title);
+            words.iter().filter(|word| title.contains(*word)).count() * 4 >= words.len() * 3
+        };
+        let mut close = all.enumerate().filter(|_| words.len() >= FEWEST_WORDS).filter(is_reworded);
+        close.next().filter(|_| close.next().is_none()).map(|(at, _)| at)
+    })
 }
 
 fn lines_of(path: &str, text: &str) -> Vec<Item> {

@@ -25,8 +25,16 @@ pub(super) fn fields(body: &str) -> Vec<Field> {
     let head = body.lines().filter(|line| !line.trim().is_empty()).take(HEAD_LINES).enumerate();
     let head = head.take_while(|&(at, line)| at == 0 || !line.starts_with(['#', '`']));
     let mut labels: Vec<(FieldKey, &str)> =
-        head.filter_map(|(_, line)| fields::of_line(line)).collect();
+        head.clone().filter_map(|(_, line)| fields::of_line(line)).collect();
     labels.extend(status_under_heading(body).map(|status| (FieldKey::Status, status)));
+    if is_titled(body) && is_record(body) {
+        let head: Vec<&str> = head.map(|(_, line)| line).collect();
+        labels.splice(
+            ..0,
+            head.iter().find_map(|line| notice(line)).map(|line| (FieldKey::Status, line)),
+        );
+        labels.extend(in_table(&head));
+    }
 
     labels.retain(|&(key, value)| match key {
         FieldKey::Date => memkit_core::dates::find(value).is_some(),
@@ -37,6 +45,35 @@ pub(super) fn fields(body: &str) -> Vec<Field> {
         _ => false,
     });
     labels.into_iter().map(|(key, value)| Field::single(key, value)).collect()
+}
+
+/// A line such as `**Superseded by [ADR 32](0032.md).**`, without its emphasis.
+fn notice(line: &str) -> Option<&str> {
+    let words =
+        line.trim_start_matches(['>', '*', '_', ' ']).trim_end_matches(['*', '_', '.', ' ']);
+    let (first, _) = words.split_once(" by ")?;
+    WITHDRAWN.has(&first.to_lowercase()).then_some(words)
+}
+
+/// The fields of a table that has their names in its header, or in its first column.
+fn in_table<'a>(lines: &[&'a str]) -> Vec<(FieldKey, &'a str)> {
+    let cells = |line: &&'a str| {
+        let inside = line.trim().strip_prefix('|')?.trim_end_matches('|');
+        let has_words = inside.contains(char::is_alphanumeric);
+        has_words.then(|| {
+            Vec::from_iter(inside.split('|').map(|cell| cell.trim_matches([' ', '*', ':'])))
+        })
+    };
+    let rows: Vec<Vec<&str>> = lines.iter().filter_map(cells).collect();
+    let field = |(name, value): (&&str, &&'a str)| {
+        FieldKey::named(name).filter(|_| FieldKey::named(value).is_none()).map(|key| (key, *value))
+    };
+    match &rows[..] {
+        [names, values] if FieldKey::named(values[0]).is_none() => {
+            names.iter().zip(values).filter_map(field).collect()
+        }
+        _ => rows.iter().filter_map(|row| field((row.first()?, row.get(1)?))).collect(),
+    }
 }
 
 /// Whether it has a heading for what was decided.

@@ -1,6 +1,6 @@
 //! Says when an entry of a document applies. That goes into a file of the pack.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use memkit_core::Entry;
 
 use super::draft::Transaction;
@@ -12,10 +12,7 @@ impl Transaction<'_> {
     pub fn tend(&mut self, catalog: &Catalog, old: &Entry, new: &Entry) -> Result<()> {
         let path = self.pack.cues_file();
         let text = self.read(&path)?.unwrap_or_else(|| cues::BLANK.to_owned());
-        let changed = cues::changed(&text, old, new, catalog.entries_of(&old.id.path));
-        let changed = changed.with_context(|| {
-            format!("{} says that itself, and memkit only reads it; change it by hand", old.id)
-        })?;
+        let changed = cues::changed(&text, old, new, catalog.entries_of(&old.id.path))?;
         if old == new { Ok(()) } else { self.write(&path, changed) }
     }
 }

@@ -2,7 +2,7 @@
 //! handoff, open items, the last diary entries and the index, less what the agent loads by itself.
 
 use memkit_agent::{Agent, Event, StartCause};
-use memkit_core::text;
+use memkit_core::{SourceId, text};
 use memkit_pack::handoff::Handoff;
 use memkit_store::state::session::Session;
 use memkit_store::{StandingRules, Store};
@@ -72,6 +72,9 @@ fn brief(
         Err(problem) => problems.push(problem),
     }
     lines.extend(handoff.as_ref().and_then(|handoff| age_line(store, handoff)));
+    if handoff.as_ref().is_none_or(Handoff::is_blank) {
+        lines.extend(own_handoff_line(store));
+    }
     if let Some(problem) = handoff.and_then(|handoff| handoff.problem()) {
         lines.push(format!("{} {}: ask the user which one holds.", problem.file, problem.message));
         problems.push(problem);
@@ -101,4 +104,11 @@ fn age_line(store: &Store, handoff: &Handoff) -> Option<String> {
             branch {branch} {age}, on {day}; it may be about other work."
         ),
     })
+}
+
+/// Until a wake-up note is written, a handoff among the project's sources is where to start.
+fn own_handoff_line(store: &Store) -> Option<String> {
+    let mut documents = store.files().iter().filter(|file| file.source() == SourceId::Documents);
+    let file = documents.find(|file| file.has_name_of("HANDOFF.md".as_ref()))?;
+    Some(format!("There is no wake-up note yet. The project's own handoff is {}.", file.shown()))
 }

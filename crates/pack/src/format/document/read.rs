@@ -1,6 +1,6 @@
 //! Reads a document as one entry, or as one for each of its sections.
 
-use memkit_core::{Entry, EntryId, Extent, Kind, dates, text};
+use memkit_core::{Entry, EntryId, Extent, Kind, Triggers, dates, text};
 
 use super::genre::{Genre, is_template, record_number};
 use super::rules;
@@ -18,6 +18,10 @@ const SHORT_BYTES: usize = 2000;
 /// A list of lessons has at least this many.
 const FEWEST_LESSONS: usize = 3;
 const TITLE_UNITS: usize = 100;
+/// Of a heading and of the front matter, each section below them has no more than this.
+const HEADING_UNITS: usize = 160;
+const SUMMARY_UNITS: usize = 300;
+const MOST_INHERITED: usize = 40;
 /// Besides those of a decision record, the headings that are only a part of a lesson.
 const PARTS: [&str; 12] = [
     "solution",
@@ -55,10 +59,10 @@ pub(crate) fn parse(path: &str, text: &str) -> Parsed {
     } else if !is_collection && text.len() <= SHORT_BYTES {
         Vec::from_iter(says_something(&lines).then_some(whole))
     } else {
+        limit_lists(&mut whole);
         let all = sections(&lines, is_part);
-        let own = all
-            .iter()
-            .filter(|one| !one.above.iter().chain([&one.title]).any(|title| is_template(title)));
+        let is_example = |title: &&str| title.len() <= HEADING_UNITS && is_template(title);
+        let own = all.iter().filter(|one| !one.above.iter().chain([&one.title]).any(is_example));
         own.flat_map(|section| of_section(&whole, section, &lines[section.lines.clone()])).collect()
     };
     parsed.items = entries.into_iter().map(|entry| Item { entry, ..Item::default() }).collect();
@@ -105,11 +109,16 @@ fn of_section(whole: &Entry, section: &Section, lines: &[Line]) -> Vec<Entry> {
     }
     let path = &whole.id.path;
     let title = if section.title.is_empty() { &whole.title } else { section.title };
+    let title = &*text::clip(title, HEADING_UNITS);
     let part = |first: usize, last: usize, title: &str, above: &[&str]| Entry {
         id: EntryId::new(path, Extent::Lines { first, last }),
         title: text::one_line(title),
-        summary: if above.is_empty() { whole.summary.clone() } else { above.join(" > ") },
-        group: above.join(" > "),
+        summary: if above.is_empty() {
+            text::clip(&whole.summary, SUMMARY_UNITS)
+        } else {
+            path_of(above)
+        },
+        group: path_of(above),
         date: dates::find(title).and_then(|found| found.day()).map(|day| day.to_string()),
         cues: whole.cues.clone(),
         triggers: whole.triggers.clone(),
@@ -141,6 +150,19 @@ fn of_section(whole: &Entry, section: &Section, lines: &[Line]) -> Vec<Entry> {
     vec![entry]
 }
 
+fn path_of(headings: &[&str]) -> String {
+    Vec::from_iter(headings.iter().map(|heading| text::clip(heading, HEADING_UNITS))).join(" > ")
+}
+
+/// Every section gets a copy of what is left.
+fn limit_lists(whole: &mut Entry) {
+    let Triggers { keywords, paths, commands, .. } = &mut whole.triggers;
+    for list in [&mut whole.cues, keywords, paths, commands] {
+        list.retain(|value| value.len() <= SUMMARY_UNITS);
+        list.truncate(MOST_INHERITED);
+    }
+}
+
 /// In a file of lessons or decisions, the items of a section that is a list of them. One that has
 /// a date or a number in its heading, or labels such as `- Mistake:`, is a single one.
 fn items_in<'a>(path: &str, section: &Section, lines: &[Line<'a>]) -> Vec<blocks::Block<'a>> {
@@ -156,10 +178,11 @@ fn items_in<'a>(path: &str, section: &Section, lines: &[Line<'a>]) -> Vec<blocks
     let blocks = blocks::split(lines, Holds::Notes);
     let is_item = |block: &&blocks::Block| {
         let label = block.text.split_once(':').map_or("", |(label, _)| label.trim_matches('*'));
-        let is_part = PARTS.iter().any(|part| label.to_lowercase().starts_with(part))
-            || RecordPart::named(label).is_some()
-            || fields::of_line(&block.text)
-                .is_some_and(|(key, _)| matches!(key, FieldKey::Date | FieldKey::Status));
+        let is_part =
+            PARTS.iter().any(|part| text::spaced_words(label).starts_with(&format!(" {part} ")))
+                || RecordPart::named(label).is_some()
+                || fields::of_line(&block.text)
+                    .is_some_and(|(key, _)| matches!(key, FieldKey::Date | FieldKey::Status));
         block.shape == Shape::Bullet && !is_part
     };
     let items = blocks.iter().filter(is_item).count();

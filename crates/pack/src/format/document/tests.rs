@@ -68,3 +68,35 @@ fn rules_keep_their_meaning() {
         );
     }
 }
+
+#[test]
+fn a_status_may_be_a_notice_or_in_a_table() {
+    for (head, status, successor) in [
+        ("**Superseded by [ADR 32](0032-b.md).**", Status::Superseded, Some("0032-b.md")),
+        ("| Status | Date |\n|---|---|\n| Superseded | 2024-01-02 |", Status::Superseded, None),
+        (
+            "| | |\n|---|---|\n| **Status** | Proposed |\n| Date | 2024-01-02 |",
+            Status::Provisional,
+            None,
+        ),
+        ("Written by Sam.", Status::Final, None),
+    ] {
+        let read = entries("adr/0001-a.md", &format!("# 1. A\n\n{head}\n\n## Decision\nGo.\n"));
+        assert_eq!(
+            (read[0].status, read[0].superseded_by.as_deref()),
+            (status, successor),
+            "{head}"
+        );
+    }
+}
+
+#[test]
+fn a_label_that_only_starts_like_a_part_is_a_lesson() {
+    assert_eq!(entries("lessons.md", "- Pull\n- Fixtures: small\n- Tag\n").len(), 3);
+}
+
+#[test]
+fn a_section_has_little_of_a_huge_heading_above_it() {
+    let read = entries("a.md", &format!("# {}\n## B\nx\n", "word ".repeat(9000)));
+    assert!(read[0].group.len() < 200 && read[0].summary.len() < 200);
+}
