@@ -3,6 +3,8 @@
 use std::io::{self, Read};
 
 use anyhow::{Context, Result, ensure};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use memkit_agent::Agent;
 use memkit_core::{disk, limits, text, usage};
 use memkit_pack::Audience;
 
@@ -115,4 +117,10 @@ fn out_of_heredoc(input: &str) -> String {
     let (above, last) = input.trim_end().rsplit_once('\n').unwrap_or_default();
     let has_end_mark = last.trim_start() == "EOF" && last != "EOF" && !above.contains("<<");
     text::unindented(if has_end_mark { above } else { input })
+}
+
+/// Reads the name of an agent.
+pub(crate) fn agent() -> impl TypedValueParser<Value = &'static dyn Agent> {
+    let names = PossibleValuesParser::new(memkit_agent::ALL.iter().map(|agent| agent.id()));
+    names.map(|name| memkit_agent::named(&name).unwrap_or(memkit_agent::DEFAULT))
 }

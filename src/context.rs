@@ -53,9 +53,9 @@ impl Context {
             Target::Global => Project::global(&env),
         };
         Ok(Self {
+            agent: memkit_store::agents::foremost(&env, &project),
             env,
             project,
-            agent: memkit_agent::DEFAULT,
             folder,
             target,
             input: Input::Checked,

@@ -47,6 +47,9 @@ pub(crate) struct FoundJson<'a> {
     score: f32,
     #[serde(skip_serializing_if = "Option::is_none")]
     resume: Option<&'a str>,
+    /// For a conversation, the agent that it was in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    agent: Option<&'a str>,
 }
 
 impl<'a> From<&'a Entry> for EntryJson<'a> {
@@ -92,6 +95,7 @@ pub(crate) fn found(found: &[Found]) -> Vec<FoundJson<'_>> {
             entry: EntryJson::from(&one.entry),
             score: one.score,
             resume: one.resume.as_deref(),
+            agent: one.resume.as_ref().map(|_| one.entry.group.as_str()),
         })
         .collect()
 }

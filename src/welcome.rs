@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use memkit_agent::wiring::Sandbox;
 use memkit_agent::{Event, EventKind};
 use memkit_core::{Entry, Kind, SourceId, text};
-use memkit_kit::setup::{Hook, sources};
+use memkit_kit::setup::{Hook, Options, agents, sandbox, sources};
 use memkit_pack::format::document::Genre;
 use memkit_store::state::session::Session;
 use memkit_store::{Conversations, Effort, Scope, Store, client};
@@ -118,11 +119,50 @@ fn index_conversations(Context { env, project, .. }: &Context) {
     }
 }
 
-pub(crate) fn print_next_steps(context: &Context, hook: Hook) {
-    let memkit = match context.target {
+/// What is left to do in each agent, and which others could be set up.
+pub(crate) fn print_agents(context: &Context, options: &Options) {
+    let mut lines = Vec::new();
+    for agent in options.agents.iter().filter(|_| options.hook != Hook::Omitted) {
+        let (product, wiring) = (agent.product(), context.kit().serving(*agent).wiring());
+        lines.extend(wiring.to_do.map(|to_do| format!("{product}: {to_do}")));
+        if let Some(Sandbox { file, list }) = wiring.sandbox {
+            let folders = sandbox::folders(&context.env);
+            let folders: Vec<_> = folders.iter().map(|folder| folder.to_string_lossy()).collect();
+            lines.push(format!(
+                "{product}: For private notes and undo, `{}` in {} lets its sandbox write to {}.",
+                list.key,
+                file.display(),
+                folders.join(" and ")
+            ));
+        }
+    }
+
+    let mut others = agents::seen(&context.kit());
+    others.retain(|agent| !agents::is_among(*agent, &options.agents));
+    if !others.is_empty() {
+        let products: Vec<&str> = others.iter().map(|agent| agent.product()).collect();
+        let flags: Vec<String> = others.iter().map(|one| format!("--agent {}", one.id())).collect();
+        lines.push(format!(
+            "Also seen: {}. To share this memory: {} init {}",
+            products.join(", "),
+            command(context),
+            flags.join(" ")
+        ));
+    }
+    if !lines.is_empty() {
+        output::line(&format!("\n{}", lines.join("\n")));
+    }
+}
+
+fn command(context: &Context) -> &'static str {
+    match context.target {
         Target::Project => "memkit",
         Target::Global => "memkit --global",
-    };
+    }
+}
+
+pub(crate) fn print_next_steps(context: &Context, hook: Hook) {
+    let memkit = command(context);
     output::line("\nTry next:");
     let Context { env, project, .. } = context;
     if let Some(prompt) = Store::with(env, project, Scope::Live, |store| own_prompt(context, store))
@@ -139,10 +179,11 @@ pub(crate) fn print_next_steps(context: &Context, hook: Hook) {
         "Then start a new {agent} session. `{memkit} doctor` checks the set-up."
     ));
     if hook != Hook::Omitted && context.target == Target::Project {
-        output::line(
-            "In it, run /memkit-set-up: that trims long instruction files, and learns from past \
-            conversations.",
-        );
+        let is_default = context.agent.id() == memkit_agent::DEFAULT.id();
+        let how = if is_default { "run /memkit-set-up" } else { "ask for the memkit-set-up skill" };
+        output::line(&format!(
+            "In it, {how}: that trims long instruction files, and learns from past conversations."
+        ));
     }
 }
 

@@ -17,19 +17,19 @@ static PROJECT: LazyLock<PathBuf> = LazyLock::new(|| project_in(SCRATCH.path()))
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let env = Env::confined(SCRATCH.path(), Default::default());
-    let agent = memkit_agent::DEFAULT;
+    let agent = memkit_agent::ALL[bytes.len() / 4 % memkit_agent::ALL.len()];
     let transcript = SCRATCH.path().join("one.jsonl");
     fs::write(&transcript, bytes).unwrap();
 
     let mut kinds = vec![kind_of(bytes)];
-    kinds.extend(agent.decode(&env, bytes).ok().flatten().map(|event| event.kind));
+    kinds.extend(memkit_agent::receive(&env, Some(agent), bytes).ok().flatten().map(|(_, event)| event.kind));
     for kind in kinds {
         let event =
             Event { transcript: Some(transcript.clone()), ..Event::new(kind, PROJECT.clone()) };
-        let reply = memkit_recall::respond(&env, agent, &event).reply;
+        let reply = memkit_recall::respond(&env, agent, &event, memkit_recall::Installed::ForAnother).reply;
         agent.encode(&event, &reply);
         let size = reply.context.as_deref().map_or(0, text::units);
-        assert!(size <= agent.capabilities().context_units);
+        assert!(size <= event.room);
     }
 });
 

@@ -5,8 +5,10 @@
 use std::io::{self, IsTerminal, Read, Write};
 use std::panic::PanicHookInfo;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
+use memkit_agent::Agent;
 use memkit_core::{Env, limits, secrets, text};
+use memkit_recall::Installed;
 use memkit_store::state::activity;
 
 #[path = "../profiles.rs"]
@@ -26,9 +28,8 @@ fn main() {
 }
 
 fn run() -> Result<()> {
-    let agent = memkit_agent::DEFAULT;
     if io::stdin().is_terminal() {
-        report(&format!("this is the hook that {} runs; try `memkit --help`", agent.product()));
+        report("this is the hook that a coding agent runs; try `memkit --help`");
         return Ok(());
     }
 
@@ -43,8 +44,14 @@ fn run() -> Result<()> {
     );
 
     let env = Env::from_process(profiles::BUILT_IN, memkit_agent::OWN_NAMES)?;
-    let Some(event) = agent.decode(&env, &payload)? else { return Ok(()) };
-    let response = memkit_recall::respond(&env, agent, &event);
+    let named = named_agent()?;
+    let Some((agent, event)) = memkit_agent::receive(&env, named, &payload)? else { return Ok(()) };
+    let installed = if agent.id() == named.unwrap_or(memkit_agent::DEFAULT).id() {
+        Installed::ForThisAgent
+    } else {
+        Installed::ForAnother
+    };
+    let response = memkit_recall::respond(&env, agent, &event, installed);
 
     for problem in response.problems.iter().take(PROBLEMS_REPORTED) {
         report(&problem.to_string());
@@ -53,6 +60,15 @@ fn run() -> Result<()> {
         _ = io::stdout().write_all((output + "\n").as_bytes());
     }
     Ok(())
+}
+
+/// The agent of `--agent NAME`.
+fn named_agent() -> Result<Option<&'static dyn Agent>> {
+    let Some(name) = std::env::args_os().skip_while(|word| word != "--agent").nth(1) else {
+        return Ok(None);
+    };
+    let agent = name.to_str().and_then(memkit_agent::named);
+    agent.map(Some).with_context(|| format!("this memkit knows no agent {name:?}; upgrade it"))
 }
 
 fn is_disabled() -> bool {

@@ -1,8 +1,11 @@
 //! `memkit demo`.
 
+use std::path::Path;
+
 use anyhow::Result;
-use memkit_agent::{Action, Event, EventKind, Reply};
+use memkit_agent::{Action, Agent, Event, EventKind, Sample, StartCause};
 use memkit_core::Env;
+use memkit_recall::Installed;
 
 use crate::context::Context;
 use crate::embedded;
@@ -53,7 +56,7 @@ impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
         let scratch = tempfile::tempdir()?;
         let env = Env::confined(scratch.path(), context.env.now);
-        let project = scratch.path().join("shop");
+        let project = dunce::canonicalize(scratch.path())?.join("shop");
         // With a `.git`, the search for the pack goes no further up.
         std::fs::create_dir_all(project.join(".git"))?;
         embedded::EXAMPLE.extract(&project)?;
@@ -62,7 +65,8 @@ impl Args {
             "The memory of a small web shop, in a temporary folder. \
             Each answer comes from the hook's own code.",
         );
-        let name = context.agent.name();
+        let agent = memkit_agent::DEFAULT;
+        let name = agent.name();
         for step in STEPS {
             output::styled(&[(DIM, &format!("\n# {}", step.about))]);
             let kind = match step.act {
@@ -75,17 +79,46 @@ impl Args {
                     EventKind::before(Action::Run(command.into()))
                 }
             };
-            let event = Event { session: Some("demo".into()), ..Event::new(kind, project.clone()) };
-            print_reply(name, &memkit_recall::respond(&env, context.agent, &event).reply);
+            print_text(name, answer(&env, agent, &project, kind).as_deref());
         }
+        carry_on(&env, &project)?;
         output::line("\nTo use it, run `memkit init` in a repository of your own.");
         Ok(())
     }
 }
 
-fn print_reply(name: &str, reply: &Reply) {
-    let refusal = reply.verdict.as_ref().map(|verdict| verdict.reason());
-    let Some(text) = reply.context.as_deref().or(refusal) else {
+/// One agent stops in the middle of a task, and another starts.
+fn carry_on(env: &Env, project: &Path) -> Result<()> {
+    let request = "add VAT to the invoice export";
+    let reply = "The export has a VAT column now. Refunds still lack it, so that is next.";
+    let Sample { first, next, path, text } =
+        Sample::new(env, project, request, &["src/export.py", "src/money.py"], reply);
+    std::fs::create_dir_all(path.with_file_name(""))?;
+    std::fs::write(path, text)?;
+
+    output::styled(&[(DIM, "\n# Carry on in another agent")]);
+    output::line(&format!(
+        "{} hits its usage limit in the middle of a task. You start {}.",
+        first.product(),
+        next.product()
+    ));
+    let briefing = answer(env, next, project, EventKind::Start(StartCause::Startup));
+    // The work stands first. The rest is what every session starts with.
+    let start = briefing.as_deref().and_then(|text| text.split_inclusive("</entry>").next());
+    let shown = start.map(|text| text.replace(&*project.to_string_lossy(), "~/shop") + "\n…");
+    print_text(next.name(), shown.as_deref());
+    Ok(())
+}
+
+/// What the agent gets: a context, or the reason for a refusal.
+fn answer(env: &Env, agent: &dyn Agent, project: &Path, kind: EventKind) -> Option<String> {
+    let event = Event { session: Some(agent.id().into()), ..Event::new(kind, project.to_owned()) };
+    let reply = memkit_recall::respond(env, agent, &event, Installed::ForThisAgent).reply;
+    reply.context.or(reply.verdict.map(|verdict| verdict.reason().to_owned()))
+}
+
+fn print_text(name: &str, text: Option<&str>) {
+    let Some(text) = text else {
         return output::line(&format!("{name} gets nothing."));
     };
     output::line(&format!("{name} gets:"));

@@ -4,12 +4,13 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use memkit_agent::Agent;
 use memkit_core::config::Key;
 use memkit_kit::setup::{self, Answers, Hook, Options, Sharing, Sources};
 use memkit_pack::transaction::Change;
 use memkit_pack::{Layout, Mode, layout};
 
-use crate::arguments::DryRun;
+use crate::arguments::{self, DryRun};
 use crate::context::{self, Context};
 use crate::{embedded, interview, output, welcome};
 
@@ -17,11 +18,15 @@ use crate::{embedded, interview, output, welcome};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   memkit init
+  memkit init --agent claude --agent codex
   memkit init --local
   memkit init --team
   memkit init --memory docs/memory
   memkit init --layout seed --answers answers.toml")]
 pub(crate) struct Args {
+    /// An agent to set up, besides those that are already [default: claude]
+    #[arg(long = "agent", value_name = "NAME", value_parser = arguments::agent())]
+    agents: Vec<&'static dyn Agent>,
     /// The shape of the pack [default: the one that is there, or five]
     #[arg(long, value_parser = layout::names())]
     layout: Option<String>,
@@ -84,7 +89,8 @@ impl Args {
         }
 
         // The project is found again, now that it has a pack.
-        let context = &Context::new(&context.project.root, context.target)?;
+        let found = Context::new(&context.project.root, context.target)?;
+        let context = &Context { agent: options.agents[0], ..found };
         setup::remember(&context.kit(), &options, &changes);
         print_changes(context, &changes);
         welcome::print_findings(context);
@@ -93,6 +99,7 @@ impl Args {
                 output::warn(&warning);
             }
         }
+        welcome::print_agents(context, &options);
         welcome::print_next_steps(context, options.hook);
         Ok(())
     }
@@ -132,6 +139,7 @@ impl Args {
             (self.team, Sharing::Team),
         ];
         Ok(Options {
+            agents: setup::agents::wanted(&context.kit(), &self.agents),
             sharing: sharing
                 .into_iter()
                 .find_map(|(is_asked, sharing)| is_asked.then_some(sharing)),

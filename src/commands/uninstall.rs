@@ -1,9 +1,10 @@
 //! `memkit uninstall`.
 
 use anyhow::Result;
+use memkit_agent::Agent;
 use memkit_kit::setup;
 
-use crate::arguments::DryRun;
+use crate::arguments::{self, DryRun};
 use crate::context::Context;
 use crate::{embedded, output};
 
@@ -11,6 +12,9 @@ use crate::{embedded, output};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  memkit uninstall --dry-run")]
 pub(crate) struct Args {
+    /// Take it out of this agent only [default: all]
+    #[arg(long = "agent", value_name = "NAME", value_parser = arguments::agent())]
+    agents: Vec<&'static dyn Agent>,
     #[command(flatten)]
     dry_run: DryRun,
 }
@@ -19,14 +23,14 @@ impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
         let context = &context.of_own_checkout();
         let applied = context.edit(self.dry_run, |kit, transaction| {
-            setup::uninstall(kit, transaction, embedded::SKILLS)
+            setup::uninstall(kit, transaction, &self.agents, embedded::SKILLS)
         })?;
         if self.dry_run.is_on() {
             output::dry_run(&applied.changes);
             return Ok(());
         }
 
-        setup::forget(&context.kit());
+        setup::forget(&context.kit(), &self.agents);
         if applied.changes.is_empty() {
             output::line("Nothing to take out.");
         } else {

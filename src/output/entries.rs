@@ -1,6 +1,6 @@
 //! Entries as people read them.
 
-use memkit_core::{Entry, Status, text};
+use memkit_core::{Entry, Kind, Status, text};
 
 use super::print::{BOLD, DIM, PLAIN, line, styled};
 
@@ -28,6 +28,7 @@ pub(crate) fn about(entry: &Entry) -> String {
     let mut parts = vec![entry.kind.to_string()];
     parts.extend(entry.is_private().then(|| "private".to_owned()));
     parts.extend(entry.date.clone());
+    parts.extend((entry.kind == Kind::Conversation).then(|| entry.group.clone()));
     if entry.status != Status::Final {
         parts.push(entry.status.to_string());
     }

@@ -62,7 +62,7 @@ fn learn_has_what_was_repeated_first_and_goes_on() {
     add_session(&sandbox, "cccc", "2026-05-03", [&"Hello. ".repeat(30), &long]);
 
     let first = sandbox.ok("learn --tokens 300");
-    assert_has(&first, "Said in 2 sessions:\n[session/bbbb:3 2026-05-02]");
+    assert_has(&first, "Said in 2 sessions:\n[session/bbbb:3 2026-05-02, Claude Code]");
     assert_has(&first, "agent: I ran npm install.\n  user: No, use pnpm");
     assert_has(&first, "again for 1 more message");
     assert!(first.len() <= 1200);

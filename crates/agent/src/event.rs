@@ -3,6 +3,12 @@
 use std::path::PathBuf;
 
 use memkit_core::text;
+use serde::{Deserialize, Serialize};
+
+/// What every client takes from one hook.
+const USUAL_ROOM: usize = 10_000;
+/// For a client with no limit to speak of. It holds a briefing and a prompt's notes together.
+pub(crate) const AMPLE_ROOM: usize = 20_000;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Event {
@@ -21,11 +27,15 @@ pub struct Event {
     pub launch: PathBuf,
     /// The transcript of whoever acts.
     pub transcript: Option<PathBuf>,
+    /// The most context that the reply can have, in UTF-16 units.
+    pub room: usize,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum EventKind {
     Start(StartCause),
+    /// A start at which nothing reaches the model, so its briefing goes with the next prompt.
+    SilentStart(StartCause),
     /// With what the user typed.
     Prompt(String),
     BeforeTool(ToolCall),
@@ -54,7 +64,7 @@ pub struct Task {
     pub(crate) input: serde_json::Value,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, strum::IntoStaticStr)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
 pub enum StartCause {
     Startup,
@@ -72,7 +82,7 @@ pub enum StartCause {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct ToolCall {
-    /// Empty where the agent gives none.
+    /// Empty where the agent gives none. `REPLY/CALL` also tells which reply has sent it.
     pub id: String,
     /// Empty for a tool that touches no file and runs no command. A patch has several.
     pub actions: Vec<Action>,
@@ -97,7 +107,7 @@ pub struct TextEdit {
     pub replacements: Vec<Replacement>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Replacement {
     pub old: String,
     pub new: String,
@@ -118,6 +128,7 @@ impl Event {
             folder,
             launch,
             transcript: None,
+            room: USUAL_ROOM,
         }
     }
 }
@@ -127,6 +138,11 @@ impl EventKind {
     pub fn before(action: Action) -> Self {
         Self::BeforeTool(ToolCall { id: String::new(), actions: vec![action] })
     }
+}
+
+/// The first part of a call's id, if it has two.
+pub(crate) fn reply_of(call: &str) -> Option<&str> {
+    Some(call.split_once('/')?.0)
 }
 
 impl StartCause {

@@ -1,13 +1,47 @@
 //! The agents that memkit serves.
 
+use anyhow::{Context, Result};
+use memkit_core::Env;
+
 use crate::agent::Agent;
-use crate::claude::ClaudeCode;
+use crate::event::Event;
+use crate::payload::Payload;
+use crate::{claude, codex, copilot, cursor, gemini, opencode};
 
-/// The conversations and the own notes of each of these are searched.
-pub static ALL: &[&dyn Agent] = &[&ClaudeCode];
+pub static ALL: &[&dyn Agent] = &[
+    &claude::ClaudeCode,
+    &codex::Codex,
+    &gemini::Gemini,
+    &opencode::OpenCode,
+    &copilot::Copilot,
+    &cursor::Cursor,
+];
 
-/// The one that `init` sets up and the hook answers.
-pub static DEFAULT: &dyn Agent = &ClaudeCode;
+/// The one that `init` sets up and the hook answers, where nothing speaks for another.
+pub static DEFAULT: &dyn Agent = &claude::ClaudeCode;
+
+pub fn named(id: &str) -> Option<&'static dyn Agent> {
+    ALL.iter().copied().find(|agent| agent.id() == id)
+}
+
+/// Reads a hook's input, and tells whose it is. `named` is the agent that the hook's command names.
+/// `None` is an event that memkit has nothing to say to. No error quotes the input.
+pub fn receive(
+    env: &Env,
+    named: Option<&'static dyn Agent>,
+    input: &[u8],
+) -> Result<Option<(&'static dyn Agent, Event)>> {
+    let payload = Payload::parse(input).context("the hook's input is not a hook payload")?;
+    let sender = || ALL.iter().copied().find(|agent| agent.has_sent(&payload));
+    let agent = named.or_else(sender).unwrap_or(DEFAULT);
+    Ok(agent.decode(env, payload).map(|event| (agent, event)))
+}
+
+/// The id of the session whose shell runs this process, if its agent tells.
+pub fn shell_session(env: &Env) -> Option<String> {
+    // An agent that another has started inherits its variables. That other is mostly the default.
+    ALL.iter().rev().find_map(|agent| agent.shell_session(env))
+}
 
 /// The files and folders from which any agent takes instructions, served or not, in lower case. An
 /// agent may write to a pack unasked, so none of a pack's files can be, or be in, one of these.

@@ -7,9 +7,19 @@
 
 mod agent;
 mod claude;
+mod codex;
+mod copilot;
+mod cursor;
 mod event;
+mod gemini;
 mod known;
+mod names;
+mod opencode;
+mod patch;
+mod payload;
 mod reply;
+mod sample;
+mod tools;
 pub mod transcript;
 pub mod wiring;
 
@@ -17,5 +27,7 @@ pub use agent::{Agent, Capabilities, OwnMemory};
 pub use event::{
     Action, Event, EventKind, Replacement, StartCause, Task, TextEdit, ToolCall, ToolResult,
 };
-pub use known::{ALL, DEFAULT, OWN_NAMES};
+pub use known::{ALL, DEFAULT, OWN_NAMES, named, receive, shell_session};
+pub use payload::Payload;
 pub use reply::{Reply, Verdict};
+pub use sample::Sample;

@@ -1,5 +1,8 @@
 //! What memkit has to say to an event, before it is put into an agent's own form.
 
+use memkit_core::text;
+use serde_json::{Map, Value, json};
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Reply {
     /// The text for the model.
@@ -23,4 +26,41 @@ impl Verdict {
         let (Self::Ask(reason) | Self::Deny(reason)) = self;
         reason
     }
+}
+
+impl Reply {
+    /// The notices, as one line.
+    pub(crate) fn notice(&self) -> Option<String> {
+        let line = text::one_line(&format!("memkit: {}", self.notices.join(" | ")));
+        (!self.notices.is_empty()).then(|| text::inert(&line).into_owned())
+    }
+
+    /// The form that Claude Code takes, and that several clients have copied.
+    pub(crate) fn nested(&self, event_name: &str) -> Value {
+        let for_the_model = object([
+            ("hookEventName", Some(event_name)),
+            ("permissionDecision", self.verdict.as_ref().map(<&str>::from)),
+            ("permissionDecisionReason", self.verdict.as_ref().map(Verdict::reason)),
+            ("additionalContext", self.context.as_deref()),
+        ]);
+        let mut output = json!({});
+        if self.verdict.is_some() || self.context.is_some() {
+            output["hookSpecificOutput"] = for_the_model;
+        }
+        if let Some(notice) = self.notice() {
+            output["systemMessage"] = notice.into();
+        }
+        output
+    }
+}
+
+/// An object of the keys that have a value.
+pub(crate) fn object<const N: usize>(fields: [(&str, Option<&str>); N]) -> Value {
+    let given = fields.into_iter().filter_map(|(key, value)| Some((key.into(), value?.into())));
+    Value::Object(given.collect())
+}
+
+/// The text of an object, unless it is empty.
+pub(crate) fn printed(output: &Value) -> Option<String> {
+    (!output.as_object().is_some_and(Map::is_empty)).then(|| output.to_string())
 }

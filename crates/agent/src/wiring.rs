@@ -2,7 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
+use memkit_core::Env;
+use serde_json::{Value, json};
+
+pub(crate) const TIMEOUT_SECONDS: u32 = 10;
 
 /// What an installation covers.
 #[derive(Clone, Copy, Debug)]
@@ -15,34 +18,128 @@ pub enum Reach<'a> {
     User,
 }
 
-/// The settings are JSON files that hold hooks as
-/// `{"hooks": {EVENT: [{"matcher": TOOLS, "hooks": [HANDLER]}]}}`.
 #[derive(Clone, Debug)]
 pub struct Wiring {
     /// The agent's own folder, in the project or in the user's home.
     pub folder: PathBuf,
-    /// The file that gets our snippet.
-    pub instructions: PathBuf,
+    /// Files and folders that show the agent to be in use.
+    pub signs: Vec<PathBuf>,
+    /// The file that gets our snippet. Where the agent has none, the hook gives it the snippet.
+    pub instructions: Option<PathBuf>,
+    /// Whether the snippet imports the pack's files. If not, the briefing carries them.
+    pub uses_imports: bool,
     /// The folder with a sub-folder for each skill.
     pub skills: PathBuf,
 
-    /// The settings that stay out of git.
+    /// The settings that stay out of git, if the agent has such. If not, the shared ones.
     pub personal_settings: PathBuf,
     /// The settings that a team shares. For [`Reach::User`] all three are one file.
     pub shared_settings: PathBuf,
     /// The settings that hold in every project.
     pub user_settings: PathBuf,
+    pub form: Form,
+    /// The `version` that the settings must state.
+    pub version: Option<u32>,
+    pub allows_comments: bool,
 
     pub hooks: &'static [Hook],
     /// The `HANDLER` that runs our hook.
     pub handler: fn(HookCommand) -> Value,
+    /// Whether it also runs the default agent's hooks, and is stopped by one that fails.
+    pub stops_on_defaults_hook: bool,
     pub permissions: Option<Permissions>,
+    pub sandbox: Option<Sandbox>,
+    /// What is left for the user to do, as a sentence.
+    pub to_do: Option<&'static str>,
     /// The setting that moves the agent's own notes to another folder.
     pub memory_key: Option<&'static str>,
     /// The setting that turns every hook off.
     pub off_key: Option<&'static str>,
     /// The setting that has `true` for each plugin in use, under `NAME@MARKETPLACE`.
     pub plugins_key: Option<&'static str>,
+}
+
+/// How the settings hold a hook.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Form {
+    /// JSON: `{"hooks": {EVENT: [{"matcher": TOOLS, "hooks": [HANDLER]}]}}`.
+    Grouped,
+    /// JSON: `{"hooks": {EVENT: [HANDLER]}}`, with the matcher in the handler.
+    Flat,
+    /// They are this script, with the hook's program for the string `"memkit-recall"`.
+    Script(&'static str),
+}
+
+/// The list, in a TOML file of the user's, of the folders that the agent's shell may write to.
+#[derive(Clone, Debug)]
+pub struct Sandbox {
+    pub file: PathBuf,
+    pub list: ListPath<'static>,
+}
+
+/// Where an agent keeps its files.
+pub(crate) struct Places {
+    /// Its folder in the user's home.
+    pub home: PathBuf,
+    /// Its folder in a project.
+    pub folder: &'static str,
+    /// The file for our hook, in either folder.
+    pub settings: &'static str,
+    /// The instruction file in a project's root, and the one in its home.
+    pub instructions: &'static str,
+    pub users_instructions: Option<&'static str>,
+}
+
+impl Wiring {
+    /// What most agents do: one file of settings in a project, and the skills where all look.
+    pub(crate) fn usual(env: &Env, reach: Reach, places: Places) -> Self {
+        let Places { home, settings, .. } = &places;
+        let (base, folder) = match reach {
+            Reach::Project(root) | Reach::Local(root) => (root, root.join(places.folder)),
+            Reach::User => (env.home.as_path(), home.clone()),
+        };
+        Self {
+            signs: vec![folder.clone(), home.clone()],
+            instructions: match reach {
+                Reach::Project(root) => Some(root.join(places.instructions)),
+                Reach::Local(_) => None,
+                Reach::User => places.users_instructions.map(|name| home.join(name)),
+            },
+            uses_imports: false,
+            skills: base.join(".agents").join("skills"),
+            personal_settings: folder.join(settings),
+            shared_settings: folder.join(settings),
+            user_settings: home.join(settings),
+            folder,
+            form: Form::Grouped,
+            version: None,
+            allows_comments: false,
+            hooks: &[],
+            handler,
+            stops_on_defaults_hook: false,
+            permissions: None,
+            sandbox: None,
+            to_do: None,
+            memory_key: None,
+            off_key: None,
+            plugins_key: None,
+        }
+    }
+}
+
+pub(crate) fn handler(command: HookCommand) -> Value {
+    match command {
+        // With `args` the client uses no shell, so the path needs no quoting.
+        HookCommand::Program(path) => json!({
+            "type": "command",
+            "command": path.to_string_lossy(),
+            "args": [],
+            "timeout": TIMEOUT_SECONDS,
+        }),
+        HookCommand::Shell(line) => {
+            json!({"type": "command", "command": line, "timeout": TIMEOUT_SECONDS})
+        }
+    }
 }
 
 /// An event at which the agent runs our hook.
@@ -55,10 +152,24 @@ pub struct Hook {
     pub is_essential: bool,
 }
 
+impl Hook {
+    pub(crate) const fn at(event: &'static str) -> Self {
+        Self { event, matcher: None, is_essential: true }
+    }
+
+    pub(crate) const fn for_tools(event: &'static str, matcher: &'static str) -> Self {
+        Self { event, matcher: Some(matcher), is_essential: true }
+    }
+
+    pub(crate) const fn optional(self) -> Self {
+        Self { is_essential: false, ..self }
+    }
+}
+
 /// How the hook is started.
 #[derive(Clone, Copy, Debug)]
 pub enum HookCommand<'a> {
-    /// This program, with no shell.
+    /// This program, with no shell. Only an agent with personal settings is given one.
     Program(&'a Path),
     /// This line, by the shell.
     Shell(&'a str),

@@ -47,6 +47,11 @@ impl Kit<'_> {
         Self { audience, ..*self }
     }
 
+    /// The same kit, for setting up or checking `agent`.
+    pub fn serving(&self, agent: &'static dyn Agent) -> Self {
+        Self { agent, ..*self }
+    }
+
     /// Runs an operation, and returns its outcome and what it would change.
     pub fn preview<T>(
         &self,
@@ -139,13 +144,20 @@ impl Kit<'_> {
     }
 
     /// How the agent is set up for this project, or for the global pack for every project.
-    pub(crate) fn wiring(&self) -> Wiring {
+    pub fn wiring(&self) -> Wiring {
         let reach = match self.project.tree() {
             None => Reach::User,
             Some(root) if self.mode() == &Mode::Local => Reach::Local(root),
             Some(root) => Reach::Project(root),
         };
         self.agent.wiring(self.env, reach)
+    }
+
+    /// Where the agent's snippet is.
+    pub(crate) fn instruction_file(&self) -> std::path::PathBuf {
+        self.wiring()
+            .instructions
+            .unwrap_or_else(|| memkit_store::client::snippet_file(self.project))
     }
 
     pub(crate) fn mode(&self) -> &Mode {

@@ -66,10 +66,23 @@ impl OwnFolder {
 
     /// Shuts out other users, and a repository around the home folder. Call it before writing.
     pub fn protect(&self) {
-        let Some(base) = self.path.parent().filter(|base| !base.exists()) else { return };
-        if private_folder(base).is_ok() {
+        if let Some(base) = self.path.parent() {
+            Self::prepare_base(base);
+        }
+    }
+
+    /// Creates the folder that holds those of all projects.
+    pub fn prepare_base(base: &Path) {
+        if !base.exists() && private_folder(base).is_ok() {
             _ = fs::write(base.join(".gitignore"), "*\n");
         }
+    }
+
+    /// Does now what a sandboxed command couldn't.
+    pub fn prepare(&self) {
+        self.protect();
+        _ = private_folder(&self.path);
+        self.claim();
     }
 
     /// Ties the folder to the repository for good, once it has anything. Where a sandbox keeps us

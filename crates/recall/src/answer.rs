@@ -13,11 +13,17 @@ pub struct Answer {
     /// Every entry that was considered, shown or not.
     pub picks: Vec<Pick>,
     pub problems: Vec<Problem>,
-    /// The earlier session whose unrecorded work the context tells of. That is told only once.
+    /// A mark of the unrecorded work that the context tells of. That is told only once.
     pub(crate) recovered: Option<String>,
 }
 
 impl Answer {
+    /// The same, with `text` before its own.
+    pub(crate) fn after(self, text: Option<String>) -> Self {
+        let context = text.into_iter().chain(self.context).reduce(|text, own| text + "\n" + &own);
+        Self { context, ..self }
+    }
+
     pub fn shown(&self) -> impl Iterator<Item = &Pick> {
         self.picks.iter().filter(|pick| pick.outcome == Outcome::Shown)
     }

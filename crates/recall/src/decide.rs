@@ -1,7 +1,7 @@
 //! What to say to an event. Deciding changes nothing but caches, so it may be done twice, or for a
 //! session that doesn't exist.
 
-use memkit_agent::{Agent, Event, EventKind, Verdict};
+use memkit_agent::{Agent, Event, EventKind, StartCause, Verdict};
 use memkit_core::{hash, limits, text};
 use memkit_store::Store;
 use memkit_store::state::context::Context;
@@ -39,6 +39,26 @@ impl Decision {
 }
 
 pub fn decide(store: &Store, session: &Session, agent: &dyn Agent, event: &Event) -> Decision {
+    let mut decision = decide_patiently(store, session, agent, event);
+    // Our budgets count characters, and most scripts take several bytes for each.
+    let most_bytes = agent.capabilities().context_bytes;
+    while let Some(context) = decision.context().filter(|context| context.len() > most_bytes) {
+        let room = text::units(&context) * most_bytes / context.len() * 9 / 10;
+        let smaller = decide_patiently(store, session, agent, &Event { room, ..event.clone() });
+        if smaller.context().is_some_and(|own| own.len() >= context.len()) {
+            break;
+        }
+        decision = smaller;
+    }
+    decision
+}
+
+fn decide_patiently(
+    store: &Store,
+    session: &Session,
+    agent: &dyn Agent,
+    event: &Event,
+) -> Decision {
     let decision = decide_on(store, session.clone(), agent, event);
     let withholds = decision.answer.picks.iter().any(|pick| pick.outcome == Outcome::AlreadyShown);
     if !withholds || decision.is_repeat || !undone::is_outrun(store.env, session, agent, event) {
@@ -59,13 +79,19 @@ fn decide_on(store: &Store, mut session: Session, agent: &dyn Agent, event: &Eve
     let Decision { session, reminder, notices, .. } = &mut decision;
     decision.answer = match &event.kind {
         EventKind::Start(cause) => {
-            if !is_repeat && !cause.keeps_context() {
-                *session.context(None) = Context::default();
-                session.turns.clear();
+            if !is_repeat {
+                forget_at_start(session, agent, *cause);
             }
-            rule_news::take_stock(store, session);
             *reminder = tending::suggestion(store, event).filter(|_| !is_repeat);
             on::start::answer(store, session, agent, event, *cause)
+        }
+        EventKind::SilentStart(cause) => {
+            forget_at_start(session, agent, *cause);
+            session.owed_start = Some(*cause);
+            Answer::default()
+        }
+        EventKind::Prompt(_) if is_repeat && !agent.capabilities().joins_answers => {
+            Answer::default()
         }
         EventKind::Prompt(prompt) => {
             if !is_repeat {
@@ -92,7 +118,27 @@ fn decide_on(store: &Store, mut session: Session, agent: &dyn Agent, event: &Eve
     if rewound_prompt.is_some() && matches!(decision.answer.verdict, Some(Verdict::Deny(_))) {
         undone::postpone(&mut decision.session);
     }
+    mark_fleeting(&mut decision, agent, event);
     decision
+}
+
+/// Takes out of the session what the agent no longer has after a start.
+fn forget_at_start(session: &mut Session, agent: &dyn Agent, cause: StartCause) {
+    // The first prompt of such a client may have been answered already.
+    if !agent.capabilities().has_lasting_context && cause != StartCause::Compact {
+        session.context(None).forget_fleeting();
+    } else if !cause.keeps_context() {
+        *session.context(None) = Context::default();
+        session.turns.clear();
+    }
+}
+
+fn mark_fleeting(decision: &mut Decision, agent: &dyn Agent, event: &Event) {
+    if !agent.capabilities().has_lasting_context && !matches!(event.kind, EventKind::Prompt(_)) {
+        for pick in decision.answer.shown() {
+            decision.session.context(None).mark_fleeting(&pick.entry);
+        }
+    }
 }
 
 /// Makes a start or a prompt the session's last event, and tells whether it was that already.
@@ -106,6 +152,10 @@ fn note_event(session: &mut Session, event: &Event, now: i64) -> bool {
     let digest =
         hash(format!("{:?}", (std::mem::discriminant(&event.kind), hash(what), &event.turn)));
 
-    let last = std::mem::replace(&mut session.last_event, LastEvent { digest, time: now });
+    let last = match event.kind {
+        EventKind::Start(_) if event.turn.is_some() => &mut session.last_start,
+        _ => &mut session.last_event,
+    };
+    let last = std::mem::replace(last, LastEvent { digest, time: now });
     can_repeat && last.digest == digest && (now - last.time).abs() <= DOUBLED_WITHIN
 }

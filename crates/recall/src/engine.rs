@@ -8,7 +8,7 @@ use memkit_core::{Env, Problem, hash, text};
 use memkit_pack::Project;
 use memkit_store::state::activity::{self, Activity, Occasion};
 use memkit_store::state::session::{self, SessionFile};
-use memkit_store::state::{last_recall, tending};
+use memkit_store::state::{hooked, last_recall, tending};
 use memkit_store::{Conversations, Effort, Scope, Store};
 
 use crate::answer::Answer;
@@ -44,8 +44,19 @@ struct Consulted {
     file: SessionFile,
 }
 
-pub fn respond(env: &Env, agent: &dyn Agent, event: &Event) -> Response {
+/// For whom the hook that runs was installed.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Installed {
+    ForThisAgent,
+    /// The agent runs another's hooks too. That doesn't mean that the user has set it up.
+    ForAnother,
+}
+
+pub fn respond(env: &Env, agent: &dyn Agent, event: &Event, installed: Installed) -> Response {
     let Some(project) = find_project(env, event) else { return Response::default() };
+    if matches!(event.kind, EventKind::Start(_)) && installed == Installed::ForThisAgent {
+        hooked::mark(env, &project.root, agent.id());
+    }
     let mut response = respond_in(env, &project, agent, event);
     for other in other_projects(env, &project, event) {
         if matches!(response.reply.verdict, Some(Verdict::Deny(_))) {
@@ -221,7 +232,7 @@ fn record(env: &Env, project: &Project, event: &Event, decision: &Decision, repl
         last_recall::save(env, &project.root, &recall);
     }
     let on = match event.kind {
-        EventKind::Start(_) => Occasion::Start,
+        EventKind::Start(_) | EventKind::SilentStart(_) => Occasion::Start,
         EventKind::Prompt(_) => Occasion::Prompt,
         EventKind::SubagentStart
         | EventKind::BeforeTool(_)

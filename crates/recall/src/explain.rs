@@ -46,7 +46,7 @@ fn outcome(pick: &Pick) -> &'static str {
 /// What to keep of an answer that recalled anything. A briefing is no recall.
 pub(crate) fn record(env: &Env, event: &Event, answer: &Answer) -> Option<LastRecall> {
     let on = match event.kind {
-        EventKind::Start(_) | EventKind::SubagentStart => return None,
+        EventKind::Start(_) | EventKind::SilentStart(_) | EventKind::SubagentStart => return None,
         EventKind::Prompt(_) => "a prompt",
         EventKind::BeforeTool(_) => "a tool call",
         EventKind::AfterTool(_) => "the result of a tool call",

@@ -15,6 +15,9 @@ const DENIED: &str =
     "memkit refused this call: a note guards against it. Don't work around it; tell the user.";
 const STOPPED_ONCE: &str = "memkit stopped this call once, so that you read the note first. \
     If the call is still right, send it again.";
+const CANNOT_ASK: &str = "memkit refused this call: a note says that the user must approve it, \
+    and a hook can't ask them in this client. Don't work around it; tell the user, who can do it \
+    themselves.";
 const CHANGES_SEED: &str = "memkit refused this call: it would change the seed, which only \
     `memkit seed add` may add to. Leave the `## seed` section exactly as it is.";
 
@@ -45,6 +48,8 @@ pub(crate) fn rule(
 
     let lead = if guards.contains(&Some(Guard::Deny)) {
         DENIED
+    } else if guards.contains(&Some(Guard::Ask)) && !agent.capabilities().can_ask {
+        CANNOT_ASK
     } else if guards.contains(&Some(Guard::Once)) {
         STOPPED_ONCE
     } else if let Some(first) = guards.iter().position(Option::is_some) {
@@ -111,9 +116,7 @@ fn once(
         return None;
     }
     // A second call in the same reply is no retry: the agent hasn't read the note yet.
-    if let (Some(keeper), Some(transcript)) = (agent.transcripts(), &event.transcript)
-        && keeper.in_same_reply(transcript, &refusal.call, call.id)
-    {
+    if agent.in_same_reply(event, &refusal.call, call.id) {
         return Some(Guard::Once);
     }
     refusal.lifted = true;
@@ -124,10 +127,12 @@ fn once(
 pub(crate) fn keep_seed(project: &Project, call: &Call) -> Option<Verdict> {
     let file = project.pack()?.seed_file()?;
     let real = paths::real(&file)?;
-    let edit = call.files.iter().find(|touched| touched.target.real == real)?.edit?;
+    let edits = call.files.iter().filter(|touched| touched.target.real == real);
+    let mut edits = edits.filter_map(|touched| touched.edit).peekable();
+    edits.peek()?;
 
     let before = project.site().read(&file).ok()??;
-    let after = edit.apply(&before);
+    let after = edits.fold(before.clone(), |text, edit| edit.apply(&text));
     let is_changed = SeedFile::new(&before).seed() != SeedFile::new(&after).seed();
     is_changed.then(|| Verdict::Deny(CHANGES_SEED.to_owned()))
 }

@@ -29,7 +29,7 @@ mod undone;
 
 pub use answer::Answer;
 pub use decide::{Decision, decide};
-pub use engine::{Response, respond};
+pub use engine::{Installed, Response, respond};
 pub use memkit_rank::gate::Gate;
 pub use on::start::whole_briefing;
 pub use pick::{Outcome, Pick, Reason};

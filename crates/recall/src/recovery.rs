@@ -1,4 +1,5 @@
-//! Work that nobody wrote down: the previous session's, or this one's before a compaction.
+//! Work that nobody wrote down: the previous session's, in whichever agent that was, or this one's
+//! before a compaction.
 
 use std::cmp::Reverse;
 use std::path::Path;
@@ -23,6 +24,8 @@ const OLDEST: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 /// A diary entry this many minutes after a session's end is taken to be about it.
 const AFTERWARDS: u32 = 15;
 const REQUESTS_TOLD: usize = 3;
+const REQUEST_UNITS: usize = 200;
+const REPLY_UNITS: usize = 400;
 const FILES_TOLD: usize = 10;
 
 /// Our commands that write a diary entry, and those that write anything.
@@ -32,8 +35,8 @@ const WRITING: &[&str] =
 
 pub(crate) struct Unrecorded {
     pub topic: Topic,
-    /// The id of the session that did the work, unless it is this one.
-    pub earlier_session: Option<String>,
+    /// What the work is known by once it has been told of, unless it is this session's.
+    pub mark: Option<String>,
 }
 
 pub(crate) fn unrecorded(
@@ -47,7 +50,7 @@ pub(crate) fn unrecorded(
     }
     match cause {
         StartCause::Compact => before_compaction(store, agent, event),
-        StartCause::Startup | StartCause::Clear => of_previous_session(store, event),
+        StartCause::Startup | StartCause::Clear => of_previous_session(store, agent, event),
         StartCause::Resume | StartCause::Fork | StartCause::Other => None,
     }
 }
@@ -65,42 +68,60 @@ fn before_compaction(store: &Store, agent: &dyn Agent, event: &Event) -> Option<
             || message.changed_files.iter().any(|file| Path::new(file) == diary)
             || message.time.is_some_and(|time| Moment::at(time) < last_entry)
     });
-    let entry = describe(store, event.session.as_ref()?, &work)?;
-    Some(Unrecorded { topic: Topic::lines(LABEL, entry), earlier_session: None })
+    let entry = describe(store, event.session.as_ref()?, &work);
+    (work.files.len() >= REAL_WORK)
+        .then(|| Unrecorded { topic: Topic::lines(LABEL, entry), mark: None })
 }
 
-fn of_previous_session(store: &Store, event: &Event) -> Option<Unrecorded> {
+fn of_previous_session(store: &Store, agent: &dyn Agent, event: &Event) -> Option<Unrecorded> {
     const LABEL: &str = "The previous session changed files but wrote nothing to memory:";
+    const OTHER_LABEL: &str = "The previous session, in another agent, stopped with work that \
+        nobody wrote down. The user may want it carried on:";
+    // Somebody who changes agents, as at a usage limit, leaves the first open and the task half done.
+    let is_switch = |transcript: &Transcript| transcript.keeper.product() != agent.product();
     let transcripts = recent_transcripts(store, event);
-    let ended = transcripts.iter().filter(|one| !one.keeper.is_running(store.env, one));
+    let ended =
+        transcripts.iter().filter(|one| is_switch(one) || !one.keeper.is_running(store.env, one));
 
     for transcript in ended.take(LOOK_BACK) {
-        let work = Work::since(transcript.keeper, &transcript.path, |message| {
-            let is_memory = |file: &String| store.project.pack_or_default().holds(Path::new(file));
-            runs(message, WRITING)
-                || appends_to_diary(store, message)
-                || message.changed_files.iter().any(is_memory)
-        });
-        if work.follows_record {
-            return None;
-        }
+        let work = Work::since(transcript.keeper, &transcript.path, |one| is_record(store, one));
         // A session that was opened and closed again isn't the previous one.
-        if work.requests.is_empty() {
+        if work.requests.is_empty() && !work.follows_record {
             continue;
         }
-
-        if is_in_diary(store, &work) || session::is_recovered(store.env, &transcript.id) {
+        let is_real_work = if is_switch(transcript) {
+            !work.files.is_empty()
+        } else {
+            work.files.len() >= REAL_WORK && !work.follows_record
+        };
+        let mark = format!("{} {}", transcript.id, work.last_change.unwrap_or_default());
+        if !is_real_work || is_in_diary(store, &work) || session::is_recovered(store.env, &mark) {
             return None;
         }
-        let topic = Topic::lines(LABEL, describe(store, &transcript.id, &work)?);
-        return Some(Unrecorded { topic, earlier_session: Some(transcript.id.clone()) });
+
+        let mut entry = describe(store, &transcript.id, &work);
+        let mut label = LABEL;
+        if is_switch(transcript) {
+            let (product, resume) = (transcript.keeper.product(), transcript.resume_command());
+            entry.body += &format!("\nIt was in {product}; to resume it there: {resume}");
+            label = OTHER_LABEL;
+        }
+        return Some(Unrecorded { topic: Topic::lines(label, entry), mark: Some(mark) });
     }
     None
 }
 
+/// Whether the message writes anything to memory.
+fn is_record(store: &Store, message: &Message) -> bool {
+    let is_memory = |file: &String| store.project.pack_or_default().holds(Path::new(file));
+    runs(message, WRITING)
+        || appends_to_diary(store, message)
+        || message.changed_files.iter().any(is_memory)
+}
+
 /// Those of other sessions, the latest first.
 fn recent_transcripts(store: &Store, event: &Event) -> Vec<Transcript> {
-    let mut transcripts = memkit_store::project_transcripts(store.env, store.project);
+    let mut transcripts = memkit_store::transcripts_in_haste(store.env, store.project);
     transcripts.retain(|transcript| {
         let age = transcript.modified().elapsed().unwrap_or_default();
         Some(&transcript.id) != event.session.as_ref() && age < OLDEST
@@ -143,14 +164,14 @@ fn is_call_of(call: &Call, command: &str) -> bool {
     }
 }
 
-/// The last requests and the last files changed. `None` if it was too little to tell of.
-fn describe(store: &Store, session: &str, work: &Work) -> Option<Entry> {
-    if work.files.len() < REAL_WORK {
-        return None;
-    }
+/// The last requests, the last reply and the last files changed.
+fn describe(store: &Store, session: &str, work: &Work) -> Entry {
     let mut body = String::new();
     for request in last(&work.requests, REQUESTS_TOLD) {
-        body += &format!("Asked: {}\n", text::clip(&text::one_line(request), 200));
+        body += &format!("Asked: {}\n", text::clip(&text::one_line(request), REQUEST_UNITS));
+    }
+    if let Some(reply) = &work.reply {
+        body += &format!("Last reply: {}\n", text::clip(&text::one_line(reply), REPLY_UNITS));
     }
 
     let root = store.project.working_root();
@@ -163,13 +184,13 @@ fn describe(store: &Store, session: &str, work: &Work) -> Option<Entry> {
         body += &format!(" and {} more", work.files.len() - files.len());
     }
 
-    Some(Entry {
+    Entry {
         id: EntryId::of_session(session, Extent::File),
         kind: Kind::Conversation,
         date: work.last.map(|time| time.date().to_string()),
         body,
         ..Entry::default()
-    })
+    }
 }
 
 fn last(all: &[String], count: usize) -> &[String] {

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use memkit_agent::Agent;
 use memkit_agent::wiring::{Instructions, Reach};
 use memkit_core::{Env, disk, limits, paths};
-use memkit_pack::syntax::imports;
-use memkit_pack::{Checkout, Project};
+use memkit_pack::syntax::{imports, lines};
+use memkit_pack::{Checkout, Mode, Project};
 use walkdir::{DirEntry, WalkDir};
 
 const MOST_RULE_FILES: usize = 1000;
@@ -58,12 +58,29 @@ pub fn loaded_files(agent: &dyn Agent, project: &Project, launch: &Path) -> Vec<
 
 /// The real paths of the user's own instruction file, and of what it imports.
 pub fn loaded_of_user(agent: &dyn Agent, env: &Env) -> Vec<PathBuf> {
-    let file = agent.wiring(env, Reach::User).instructions;
+    let Some(file) = agent.wiring(env, Reach::User).instructions else { return Vec::new() };
     let text = disk::read(&file, "", limits::NOTE_BYTES).unwrap_or_default();
     let imported =
         imports::named(&text).into_iter().filter(|_| agent.instructions().import_depth > 0);
     let imported = imported.map(|name| file.with_file_name("").join(env.expand(&name)));
     imported.chain([file.clone()]).filter_map(|path| paths::real(&path)).collect()
+}
+
+/// Where the snippet is kept for the agents that have no file for it. The hook gives it to them.
+pub fn snippet_file(project: &Project) -> PathBuf {
+    project.own_folder.as_ref().map_or(&project.root, |own| &own.path).join("snippet.txt")
+}
+
+/// The snippet that `agent` would load by itself if it had a file for it.
+pub fn snippet_for(agent: &dyn Agent, env: &Env, project: &Project) -> Option<String> {
+    let lacks_file = |reach| agent.wiring(env, reach).instructions.is_none();
+    let file = if project.pack_or_default().mode == Mode::Local {
+        lacks_file(Reach::Local(&project.root)).then(|| snippet_file(project))
+    } else {
+        lacks_file(Reach::User).then(|| snippet_file(&Project::global(env)))
+    };
+    let text = disk::read(&file?, "", limits::NOTE_BYTES).ok()?;
+    Some(lines::visible(&lines::scan(&text)).trim().to_owned())
 }
 
 fn instruction_files(project: &Project, instructions: Instructions, folder: &Path) -> Vec<PathBuf> {

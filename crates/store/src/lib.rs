@@ -5,6 +5,7 @@
 //! There are three indexes, each with a cache of its own: the [`Store`] of notes, a profile's
 //! [`observations`], and past [`Conversations`].
 
+pub mod agents;
 mod cache;
 pub mod client;
 mod conversations;
@@ -34,6 +35,6 @@ pub use named::Quoting;
 pub use profiles::{all_observations, chain_line, observations};
 pub use scoring::Ranked;
 pub use search::{Among, Closeness, Ranking, Search};
-pub use sources::{Scope, project_transcripts};
+pub use sources::{Scope, project_transcripts, transcripts_in_haste};
 pub use standing::StandingRules;
 pub use store::{Fired, Store};

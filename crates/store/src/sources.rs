@@ -1,11 +1,17 @@
 //! Which files make up a store, and which transcripts are a project's.
 
-use memkit_agent::transcript::Transcript;
+use std::time::Duration;
+
+use memkit_agent::transcript::{Search, Transcript};
 use memkit_core::{Env, SourceId};
 use memkit_pack::scan::Scan;
 use memkit_pack::{Project, Source};
 
-use crate::client;
+use crate::state::whose;
+use crate::{agents, client};
+
+/// How long the hook may take to tell whose the new transcripts are.
+const HOOKS_PATIENCE: Duration = Duration::from_millis(20);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Scope {
@@ -46,13 +52,26 @@ pub(crate) fn scan(env: &Env, project: &Project, scope: Scope) -> Scan {
 /// The project's transcripts, those of its sub-folders and worktrees too, oldest first. For the
 /// global pack, those of every project.
 pub fn project_transcripts(env: &Env, project: &Project) -> Vec<Transcript> {
+    transcripts(env, project, None)
+}
+
+/// The same for the hook, which may miss some that it has never seen before.
+pub fn transcripts_in_haste(env: &Env, project: &Project) -> Vec<Transcript> {
+    transcripts(env, project, Some(HOOKS_PATIENCE))
+}
+
+fn transcripts(env: &Env, project: &Project, patience: Option<Duration>) -> Vec<Transcript> {
     if !project.config.sessions {
         return Vec::new();
     }
     let roots = project.all_roots();
+    let mut search = Search::new(roots.as_deref(), whose::load(env, &project.root), patience);
     let mut found = Vec::new();
-    for keeper in memkit_agent::ALL.iter().filter_map(|agent| agent.transcripts()) {
-        found.extend(keeper.find(env, roots.as_deref()));
+    for keeper in agents::in_use(env, project).iter().filter_map(|agent| agent.transcripts()) {
+        found.extend(keeper.find(env, &mut search));
+    }
+    if let Some(memo) = search.new_memo() {
+        whose::save(env, &project.root, memo);
     }
     Transcript::sort(&mut found);
     found

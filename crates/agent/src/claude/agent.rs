@@ -1,13 +1,13 @@
 //! The [`Agent`] for Claude Code. Each part of the work has a file beside this one.
 
-use anyhow::Result;
 use memkit_core::Env;
 
 use super::memory::AutoMemory;
 use super::transcripts::ClaudeTranscripts;
-use super::{hook, wiring};
+use super::{calls, hook, wiring};
 use crate::agent::{Agent, Capabilities, OwnMemory};
 use crate::event::Event;
+use crate::payload::Payload;
 use crate::reply::Reply;
 use crate::transcript::Transcripts;
 use crate::wiring::{Instructions, Reach, Wiring};
@@ -15,8 +15,12 @@ use crate::wiring::{Instructions, Reach, Wiring};
 pub(crate) struct ClaudeCode;
 
 impl Agent for ClaudeCode {
+    fn id(&self) -> &'static str {
+        "claude"
+    }
+
     fn product(&self) -> &'static str {
-        "Claude Code"
+        ClaudeTranscripts.product()
     }
 
     fn name(&self) -> &'static str {
@@ -24,15 +28,19 @@ impl Agent for ClaudeCode {
     }
 
     fn capabilities(&self) -> Capabilities {
-        Capabilities { context_units: 10_000 }
+        Capabilities::ALL
     }
 
-    fn decode(&self, env: &Env, payload: &[u8]) -> Result<Option<Event>> {
+    fn decode(&self, env: &Env, payload: Payload) -> Option<Event> {
         hook::decode(env, payload)
     }
 
     fn encode(&self, event: &Event, reply: &Reply) -> Option<String> {
         hook::encode(event, reply)
+    }
+
+    fn in_same_reply(&self, event: &Event, earlier: &str, later: &str) -> bool {
+        event.transcript.as_ref().is_some_and(|path| calls::in_same_reply(path, earlier, later))
     }
 
     fn wiring(&self, env: &Env, reach: Reach) -> Wiring {

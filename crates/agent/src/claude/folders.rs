@@ -61,6 +61,10 @@ pub(super) fn in_or_below(env: &Env, launch: &Path) -> Vec<PathBuf> {
         .collect()
 }
 
+pub(crate) fn transcript_of(env: &Env, launch: &Path, session: &str) -> PathBuf {
+    projects(env).join(slug(launch)).join(format!("{session}.jsonl"))
+}
+
 /// The folder with the transcripts of the subagents of the session in `transcript`.
 pub(super) fn of_subagents(transcript: &Path) -> PathBuf {
     transcript.with_extension("").join("subagents")

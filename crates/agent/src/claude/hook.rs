@@ -1,186 +1,106 @@
 //! The JSON that Claude Code gives a hook, and the JSON that it takes back.
 
-use std::path::PathBuf;
-
-use anyhow::{Context, Result, anyhow};
-use memkit_core::{Env, disk, text};
+use memkit_core::Env;
 use serde::Deserialize;
-use serde_json::value::RawValue;
-use serde_json::{Map, Value, json};
+use serde_json::Value;
 
-use super::{folders, tools};
-use crate::event::{Event, EventKind, StartCause, ToolCall, ToolResult};
-use crate::reply::{Reply, Verdict};
+use super::folders;
+use crate::event::{Event, EventKind, Task, ToolResult};
+use crate::names::{
+    self, POST_TOOL_USE, POST_TOOL_USE_FAILURE, PRE_TOOL_USE, SESSION_START, SUBAGENT_START,
+    USER_PROMPT_SUBMIT,
+};
+use crate::payload::{Payload, read};
+use crate::reply::{self, Reply};
 
-pub(super) const SESSION_START: &str = "SessionStart";
-pub(super) const USER_PROMPT_SUBMIT: &str = "UserPromptSubmit";
-pub(super) const PRE_TOOL_USE: &str = "PreToolUse";
-pub(super) const POST_TOOL_USE: &str = "PostToolUse";
-pub(super) const POST_TOOL_USE_FAILURE: &str = "PostToolUseFailure";
-pub(super) const SUBAGENT_START: &str = "SubagentStart";
-
-#[derive(Deserialize)]
-struct Payload {
-    hook_event_name: String,
-    session_id: Option<String>,
-    transcript_path: Option<PathBuf>,
-    cwd: Option<PathBuf>,
-    prompt_id: Option<String>,
-    prompt: Option<String>,
-    source: Option<String>,
-    agent_id: Option<String>,
-    agent_type: Option<String>,
-    tool_name: Option<String>,
-    tool_use_id: Option<String>,
-    /// Each tool has a shape of its own, so one that we can't read must not spoil the rest.
-    tool_input: Option<Box<RawValue>>,
-    tool_response: Option<Box<RawValue>>,
-    error: Option<Box<RawValue>>,
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Printed {
+    stdout: String,
+    stderr: String,
 }
 
-pub(super) fn decode(env: &Env, payload: &[u8]) -> Result<Option<Event>> {
-    let mut payload = parse(payload).context("the hook's input is not a hook payload")?;
-    let Some(kind) = take_kind(&mut payload) else { return Ok(None) };
+#[derive(Default, Deserialize)]
+struct Planned {
+    plan: Option<String>,
+}
 
-    let launch = env.folder_in("CLAUDE_PROJECT_DIR");
-    let folder = match payload.cwd.or_else(|| launch.clone()) {
-        Some(folder) => folder,
-        None => std::env::current_dir()?,
-    };
-
-    // The payload always names the main transcript, even for a subagent's call.
-    let subagent = payload.agent_id.filter(|id| !id.is_empty());
-    let transcript = match (payload.transcript_path, &subagent, &kind) {
-        (Some(main), Some(id), EventKind::BeforeTool(_) | EventKind::AfterTool(_)) => {
-            Some(folders::of_subagents(&main).join(format!("agent-{id}.jsonl")))
-        }
-        (main, ..) => main,
-    };
-
+pub(super) fn decode(env: &Env, mut payload: Payload) -> Option<Event> {
+    let kind = take_kind(&mut payload)?;
     let reader = match &kind {
         EventKind::Delegate(task) => task.input["subagent_type"].as_str(),
         _ => payload.agent_type.as_deref(),
     };
+    let has_instructions = !matches!(reader, Some("Explore" | "Plan"));
 
-    Ok(Some(Event {
-        has_instructions: !matches!(reader, Some("Explore" | "Plan")),
-        kind,
-        session: payload.session_id,
-        turn: payload.prompt_id,
-        subagent,
-        launch: launch.unwrap_or_else(|| folder.clone()),
-        folder,
-        transcript,
-    }))
-}
+    let launch = env.folder_in("CLAUDE_PROJECT_DIR");
+    payload.cwd = payload.cwd.or_else(|| launch.clone());
+    let mut event = Event { has_instructions, ..payload.event(kind)? };
+    event.launch = launch.unwrap_or(event.launch);
 
-fn parse(payload: &[u8]) -> Result<Payload> {
-    let json = disk::decode(payload);
-    serde_json::from_str(&json).or_else(|error| {
-        // The error's own text could quote the prompt, which must stay out of the log.
-        serde_json::from_str(&text::without_half_characters(&json))
-            .map_err(|_| anyhow!("{:?} error at byte {}", error.classify(), error.column()))
-    })
+    // The payload always names the main transcript, even for a subagent's call.
+    if let (Some(main), Some(id), EventKind::BeforeTool(_) | EventKind::AfterTool(_)) =
+        (&event.transcript, &event.subagent, &event.kind)
+    {
+        event.transcript = Some(folders::of_subagents(main).join(format!("agent-{id}.jsonl")));
+    }
+    Some(event)
 }
 
 fn take_kind(payload: &mut Payload) -> Option<EventKind> {
     match payload.hook_event_name.as_str() {
-        SESSION_START => Some(EventKind::Start(start_cause(payload.source.as_deref()))),
+        SESSION_START => Some(EventKind::Start(payload.start_cause())),
         USER_PROMPT_SUBMIT => {
             let prompt = payload.prompt.take()?;
             // The client reports a finished background task as a prompt.
             let is_typed = !prompt.trim_start().starts_with("<task-notification>");
             is_typed.then_some(EventKind::Prompt(prompt))
         }
-        PRE_TOOL_USE => match tools::task(payload.tool(), payload.tool_input.as_deref()) {
+        PRE_TOOL_USE => match task(payload) {
             Some(task) => Some(EventKind::Delegate(task)),
             None => Some(EventKind::BeforeTool(payload.call())),
         },
         POST_TOOL_USE if payload.tool() == "ExitPlanMode" => {
-            let plan = tools::plan(payload.tool_response.as_deref(), payload.tool_input.as_deref());
-            plan.map(EventKind::Plan)
+            // The response has the plan as the user approved it, which may be after an edit.
+            let plan = read::<Planned>(&payload.tool_response).plan;
+            plan.or_else(|| read::<Planned>(&payload.tool_input).plan).map(EventKind::Plan)
         }
-        POST_TOOL_USE | POST_TOOL_USE_FAILURE => Some(EventKind::AfterTool(payload.result())),
+        POST_TOOL_USE | POST_TOOL_USE_FAILURE => Some(EventKind::AfterTool(result(payload))),
         SUBAGENT_START => Some(EventKind::SubagentStart),
         _ => None,
     }
 }
 
-impl Payload {
-    fn tool(&self) -> &str {
-        self.tool_name.as_deref().unwrap_or("")
+/// The task of a call that starts a subagent. Older clients call that tool `Task`.
+fn task(payload: &Payload) -> Option<Task> {
+    if !matches!(payload.tool(), "Agent" | "Task") {
+        return None;
     }
-
-    fn call(&self) -> ToolCall {
-        let action = tools::action(self.tool(), self.tool_input.as_deref());
-        ToolCall {
-            id: self.tool_use_id.clone().unwrap_or_default(),
-            actions: Vec::from_iter(action),
-        }
-    }
-
-    fn result(&self) -> ToolResult {
-        let output = if matches!(self.tool(), "Bash" | "PowerShell") {
-            tools::output(self.tool_response.as_deref(), self.error.as_deref())
-        } else {
-            String::new()
-        };
-        let is_failure = self.hook_event_name == POST_TOOL_USE_FAILURE;
-        ToolResult { call: self.call(), output, is_failure }
-    }
+    let input: Value = read(&payload.tool_input);
+    Some(Task { text: input["prompt"].as_str()?.to_owned(), input })
 }
 
-fn start_cause(source: Option<&str>) -> StartCause {
-    match source {
-        Some("startup") | None => StartCause::Startup,
-        Some("resume") => StartCause::Resume,
-        Some("fork") => StartCause::Fork,
-        Some("clear") => StartCause::Clear,
-        Some("compact") => StartCause::Compact,
-        Some(_) => StartCause::Other,
-    }
+/// A failed command has all that it printed in its `error`.
+fn result(payload: &Payload) -> ToolResult {
+    let printed = || {
+        let Printed { stdout, stderr } = read(&payload.tool_response);
+        [stdout, stderr, read(&payload.error)].join("\n")
+    };
+    let is_failure = payload.hook_event_name == POST_TOOL_USE_FAILURE;
+    ToolResult { is_failure, ..payload.result(printed) }
 }
 
 pub(super) fn encode(event: &Event, reply: &Reply) -> Option<String> {
-    let mut output = Map::new();
-    if reply.verdict.is_some() || reply.context.is_some() {
-        output.insert("hookSpecificOutput".into(), for_the_model(event, reply));
+    let mut output = reply.nested(names::of(&event.kind));
+    // Context would go to the parent, and only once the subagent has ended.
+    if let (EventKind::Delegate(task), Some(context)) = (&event.kind, &reply.context) {
+        let mut input = task.input.clone();
+        input["prompt"] = format!("{}\n\n{context}", task.text).into();
+        let for_the_model = output["hookSpecificOutput"].as_object_mut()?;
+        for_the_model.shift_remove("additionalContext");
+        for_the_model.insert("updatedInput".into(), input);
     }
-    if !reply.notices.is_empty() {
-        let line = text::one_line(&format!("memkit: {}", reply.notices.join(" | ")));
-        output.insert("systemMessage".into(), json!(text::inert(&line)));
-    }
-
-    (!output.is_empty()).then(|| Value::Object(output).to_string())
-}
-
-fn for_the_model(event: &Event, reply: &Reply) -> Value {
-    let name = match &event.kind {
-        EventKind::Start(_) => SESSION_START,
-        EventKind::Prompt(_) => USER_PROMPT_SUBMIT,
-        EventKind::BeforeTool(_) | EventKind::Delegate(_) => PRE_TOOL_USE,
-        EventKind::AfterTool(result) if result.is_failure => POST_TOOL_USE_FAILURE,
-        EventKind::AfterTool(_) | EventKind::Plan(_) => POST_TOOL_USE,
-        EventKind::SubagentStart => SUBAGENT_START,
-    };
-    let mut output = json!({"hookEventName": name});
-
-    if let Some(verdict) = &reply.verdict {
-        output["permissionDecision"] = match verdict {
-            Verdict::Ask(_) => json!("ask"),
-            Verdict::Deny(_) => json!("deny"),
-        };
-        output["permissionDecisionReason"] = json!(verdict.reason());
-    }
-    match (&reply.context, &event.kind) {
-        // Context would go to the parent, and only once the subagent has ended.
-        (Some(context), EventKind::Delegate(task)) => {
-            output["updatedInput"] = tools::with_context(task, context);
-        }
-        (Some(context), _) => output["additionalContext"] = json!(context),
-        (None, _) => {}
-    }
-    output
+    reply::printed(&output)
 }
 
 #[cfg(test)]

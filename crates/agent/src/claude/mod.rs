@@ -8,8 +8,8 @@ mod hook;
 mod memory;
 mod record;
 mod running;
-mod tools;
 mod transcripts;
 mod wiring;
 
 pub(crate) use agent::ClaudeCode;
+pub(crate) use folders::transcript_of;

@@ -2,12 +2,11 @@
 
 use std::borrow::Cow;
 
-use chrono::{DateTime, Local, NaiveDateTime};
-use memkit_core::{hash, text};
+use memkit_core::hash;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use crate::transcript::{Call, Message, Speaker, words};
+use crate::transcript::{Call, Message, Speaker};
 
 /// How text starts that the client records as a prompt, though nobody typed it.
 const NOT_TYPED: [&str; 6] = [
@@ -18,9 +17,6 @@ const NOT_TYPED: [&str; 6] = [
     "<task-notification>",
     "[Request interrupted",
 ];
-
-/// Of a command, only the start says what was worked on. The rest is often a whole file.
-const COMMAND_UNITS: usize = 300;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -85,8 +81,7 @@ pub(super) fn message(line: &[u8]) -> Option<Message> {
         return None;
     }
     let record = Record::parse(line)?;
-    let mut message = Message::new(record.speaker()?);
-    message.time = record.time();
+    let mut message = Message::new(record.speaker()?, record.timestamp);
     message.id = record.uuid.map(hash);
     if message.speaker == Speaker::Compaction {
         return Some(message);
@@ -105,8 +100,7 @@ pub(super) fn message(line: &[u8]) -> Option<Message> {
         }
     }
 
-    let is_empty = message.text.is_empty() && message.calls.is_empty();
-    (!is_empty).then_some(message)
+    message.unless_empty()
 }
 
 /// Most of a transcript is the client's log of its requests, and the output of tools. Both can be
@@ -145,11 +139,6 @@ impl<'a> Record<'a> {
         };
         content.map(RawValue::get)
     }
-
-    fn time(&self) -> Option<NaiveDateTime> {
-        let time = DateTime::parse_from_rfc3339(self.timestamp?).ok()?;
-        Some(time.with_timezone(&Local).naive_local())
-    }
 }
 
 impl Attachment<'_> {
@@ -162,7 +151,7 @@ impl Attachment<'_> {
 fn add_words(message: &mut Message, said: String) {
     let is_generated = NOT_TYPED.iter().any(|start| said.trim_start().starts_with(start));
     if message.speaker != Speaker::User || !is_generated {
-        message.add_line(&words::kept(&said));
+        message.add_words(&said);
     }
 }
 
@@ -179,9 +168,7 @@ fn add_call(message: &mut Message, call: &ContentPart, folder: &str) {
             message.changed_files.push(file);
         }
     } else if let Some(command) = input.command {
-        let start = text::clip(&text::one_line(&words::kept(&command)), COMMAND_UNITS);
-        message.add_line(&format!("[$ {start}]"));
-        message.calls.push(Call::Shell(command));
+        message.add_command(command);
     } else {
         message.calls.push(other_call(tool));
     }

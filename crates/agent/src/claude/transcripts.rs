@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use memkit_core::{Env, disk};
 
 use super::record::{self, Record};
-use super::{calls, fate, folders, running};
-use crate::transcript::{Fate, Message, Position, Transcript, Transcripts, reader};
+use super::{fate, folders, running};
+use crate::transcript::{Fate, Message, Position, Search, Transcript, Transcripts, reader};
 
 /// A session's first record with a folder is looked for in this much of its start.
 const HEAD_BYTES: u64 = 4 << 20;
@@ -17,8 +17,8 @@ const HEAD_BYTES: u64 = 4 << 20;
 pub(super) struct ClaudeTranscripts;
 
 impl Transcripts for ClaudeTranscripts {
-    fn find(&'static self, env: &Env, roots: Option<&[PathBuf]>) -> Vec<Transcript> {
-        let Some(roots) = roots else {
+    fn find(&'static self, env: &Env, search: &mut Search) -> Vec<Transcript> {
+        let Some(roots) = search.roots() else {
             let all = disk::entries(&folders::projects(env));
             return all.flat_map(|folder| in_folder(&folder.path())).collect();
         };
@@ -47,6 +47,10 @@ impl Transcripts for ClaudeTranscripts {
         record::message(line)
     }
 
+    fn product(&self) -> &'static str {
+        "Claude Code"
+    }
+
     fn speaker(&self) -> &'static str {
         "Claude"
     }
@@ -59,16 +63,12 @@ impl Transcripts for ClaudeTranscripts {
         running::is_running(env, transcript)
     }
 
-    fn resume_command(&self, transcript: &Transcript) -> String {
-        let resume = format!("claude --resume {}", quoted(&transcript.id));
-        match launch_folder(&transcript.path) {
-            Some(folder) => format!("cd {} && {resume}", quoted(&folder.to_string_lossy())),
-            None => resume,
-        }
+    fn resume_words(&self) -> &'static str {
+        "claude --resume"
     }
 
-    fn in_same_reply(&self, path: &Path, earlier: &str, later: &str) -> bool {
-        calls::in_same_reply(path, earlier, later)
+    fn launch_folder(&self, path: &Path) -> Option<PathBuf> {
+        launch_folder(path)
     }
 
     fn fate(&self, path: &Path, id: Option<&str>, start: u64, previous: u64) -> Fate {
@@ -100,8 +100,4 @@ fn launch_folder(transcript: &Path) -> Option<PathBuf> {
     })
     .ok()?;
     folder
-}
-
-fn quoted(word: &str) -> String {
-    shlex::try_quote(word).unwrap_or_default().into_owned()
 }

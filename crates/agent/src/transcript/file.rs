@@ -4,17 +4,22 @@ use std::fs::Metadata;
 use std::io;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use memkit_core::Env;
 
 use super::message::Message;
 use super::reader::{self, Position};
+use super::search::Search;
+
+/// A session that has been silent for longer is in no turn.
+const RECENT: Duration = Duration::from_secs(2 * 60);
+const TURN_BYTES: u64 = 4 << 20;
 
 /// For an agent that appends a line of JSON to a file for each thing that happens.
 pub trait Transcripts: Sync {
-    /// The sessions launched in or below `roots`, or with `None` anywhere.
-    fn find(&'static self, env: &Env, roots: Option<&[PathBuf]>) -> Vec<Transcript>;
+    /// The sessions that `search` is for. Those of subagents are none.
+    fn find(&'static self, env: &Env, search: &mut Search) -> Vec<Transcript>;
 
     /// The message on one line, unless the line is about something else.
     fn message(&self, line: &[u8]) -> Option<Message>;
@@ -24,24 +29,33 @@ pub trait Transcripts: Sync {
         self.message(&reader::line_at(path, offset)?)
     }
 
+    /// The name of the program.
+    fn product(&self) -> &'static str;
+
     /// What the agent's messages are labelled with.
     fn speaker(&self) -> &'static str;
 
+    /// The command that continues a conversation, up to its id.
+    fn resume_words(&self) -> &'static str;
+
+    /// Where the session in `path` was launched.
+    fn launch_folder(&self, path: &Path) -> Option<PathBuf>;
+
     /// The transcripts of the subagents that the session in `path` started.
-    fn subagents(&self, path: &Path) -> Vec<PathBuf>;
+    fn subagents(&self, _path: &Path) -> Vec<PathBuf> {
+        Vec::new()
+    }
 
-    fn is_running(&self, env: &Env, transcript: &Transcript) -> bool;
-
-    /// The shell line that continues the conversation.
-    fn resume_command(&self, transcript: &Transcript) -> String;
-
-    /// Whether the call `later` was sent before the model could read the result of `earlier`.
-    /// Where the transcript doesn't tell, the answer is no.
-    fn in_same_reply(&self, path: &Path, earlier: &str, later: &str) -> bool;
+    /// Where that can't be told, the answer is no.
+    fn is_running(&self, _env: &Env, _transcript: &Transcript) -> bool {
+        false
+    }
 
     /// What became of the prompt `id`, which was sent when the transcript had `start` bytes.
     /// Nothing before the byte `previous` is about it.
-    fn fate(&self, path: &Path, id: Option<&str>, start: u64, previous: u64) -> Fate;
+    fn fate(&self, _path: &Path, _id: Option<&str>, _start: u64, _previous: u64) -> Fate {
+        Fate::Sent
+    }
 }
 
 /// What the agent did with a prompt, and so with the context that the hook gave it.
@@ -68,6 +82,31 @@ pub struct Transcript {
 }
 
 impl Transcript {
+    pub(crate) fn at(keeper: &'static dyn Transcripts, path: PathBuf, id: &str) -> Option<Self> {
+        let metadata = path.metadata().ok().filter(Metadata::is_file)?;
+        Some(Self { path, id: id.to_owned(), metadata, keeper })
+    }
+
+    /// The shell line that continues the conversation.
+    pub fn resume_command(&self) -> String {
+        let quoted = |word: &str| shlex::try_quote(word).unwrap_or_default().into_owned();
+        let words = self.keeper.resume_words();
+        let space = if words.ends_with('=') { "" } else { " " };
+        let resume = format!("{words}{space}{}", quoted(&self.id));
+        match self.keeper.launch_folder(&self.path) {
+            Some(folder) => format!("cd {} && {resume}", quoted(&folder.to_string_lossy())),
+            None => resume,
+        }
+    }
+
+    /// Whether it was written to just now, and the last of its marks is one that `opens` a turn.
+    pub(crate) fn is_in_turn(&self, opens: &str, closes: &[&str]) -> bool {
+        let end = self.metadata.len().saturating_sub(TURN_BYTES)..self.metadata.len();
+        let last = |mark: &str| reader::last_place_of(&self.path, mark, end.clone());
+        self.modified().elapsed().map_or(true, |age| age < RECENT)
+            && last(opens) > closes.iter().filter_map(|mark| last(mark)).max()
+    }
+
     /// Calls `each` with every message that starts between `from` and the byte `until`, and returns
     /// where the next read starts. A half-written last line is left for that read.
     pub fn read(
@@ -76,12 +115,23 @@ impl Transcript {
         until: u64,
         mut each: impl FnMut(Position, Message),
     ) -> io::Result<Position> {
-        reader::lines(&self.path, from, until, |position, line| {
+        // Some clients write a message again as it changes, and its last form counts.
+        let mut held: Option<(Position, Message)> = None;
+        let end = reader::lines(&self.path, from, until, |position, line| {
             if let Some(message) = self.keeper.message(line) {
-                each(position, message);
+                let id = message.id;
+                let earlier = held.replace((position, message));
+                if let Some((at, earlier)) = earlier.filter(|(_, one)| id.is_none() || one.id != id)
+                {
+                    each(at, earlier);
+                }
             }
             ControlFlow::Continue(())
-        })
+        });
+        if let Some((position, message)) = held {
+            each(position, message);
+        }
+        end
     }
 
     /// The message on the line that starts at byte `offset`.

@@ -1,6 +1,15 @@
 //! One message of a conversation, reduced to what was said and done.
 
-use chrono::NaiveDateTime;
+use chrono::{DateTime, Local, NaiveDateTime};
+use memkit_core::{paths, text};
+use serde_json::Value;
+
+use super::words;
+use crate::event::Action;
+use crate::tools;
+
+/// Of a command, only the start says what was worked on. The rest is often a whole file.
+const COMMAND_UNITS: usize = 300;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Message {
@@ -13,6 +22,8 @@ pub struct Message {
     pub id: Option<u64>,
     pub changed_files: Vec<String>,
     pub calls: Vec<Call>,
+    /// Where the words end in `text`.
+    words_end: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,14 +43,62 @@ pub enum Call {
 }
 
 impl Message {
-    pub(crate) fn new(speaker: Speaker) -> Self {
+    /// `timestamp` is in the form of RFC 3339.
+    pub(crate) fn new(speaker: Speaker, timestamp: Option<&str>) -> Self {
+        let time = timestamp.and_then(|time| DateTime::parse_from_rfc3339(time).ok());
         Self {
             speaker,
             text: String::new(),
-            time: None,
+            time: time.map(|time| time.with_timezone(&Local).naive_local()),
             id: None,
             changed_files: Vec::new(),
             calls: Vec::new(),
+            words_end: 0,
+        }
+    }
+
+    /// What was said, without what was done after that.
+    pub fn words(&self) -> &str {
+        &self.text[..self.words_end]
+    }
+
+    pub(crate) fn unless_empty(self) -> Option<Self> {
+        let is_empty = self.text.is_empty() && self.calls.is_empty();
+        (!is_empty || self.speaker == Speaker::Compaction).then_some(self)
+    }
+
+    pub(crate) fn add_words(&mut self, said: &str) {
+        self.add_line(&words::kept(said));
+        self.words_end = self.text.len();
+    }
+
+    /// Adds a line such as `[$ cargo test]`.
+    pub(crate) fn add_command(&mut self, command: String) {
+        let start = text::clip(&text::one_line(&words::kept(&command)), COMMAND_UNITS);
+        self.add_line(&format!("[$ {start}]"));
+        self.calls.push(Call::Shell(command));
+    }
+
+    /// Adds a line such as `[Edit src/a.rs]`.
+    pub(crate) fn add_change(&mut self, file: String) {
+        self.add_line(&format!("[Edit {file}]"));
+        self.changed_files.push(file);
+    }
+
+    /// Adds whatever a call of `tool` does. A client puts a sign between an MCP server's name and
+    /// that of its tool: `mcp_memkit_note`, `memkit-note`.
+    pub(crate) fn add_call(&mut self, tool: &str, input: &Value) {
+        if let Some((server, tool)) = tool.rsplit_once(['_', '-'])
+            && server.ends_with("memkit")
+        {
+            self.calls.push(Call::Mcp { server: server.into(), tool: tool.into() });
+        }
+        for action in tools::actions(tool, input) {
+            match action {
+                Action::Run(command) => self.add_command(command),
+                Action::Read(file) => self.add_line(&format!("[Read {}]", paths::slashed(&file))),
+                Action::Change { path, .. } => self.add_change(paths::slashed(&path)),
+            }
         }
     }
 

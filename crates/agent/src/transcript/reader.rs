@@ -6,6 +6,7 @@ use std::ops::{ControlFlow, Range};
 use std::path::Path;
 
 use memkit_core::limits;
+use serde::de::DeserializeOwned;
 
 const SMALLEST_BUFFER: u64 = 8 << 10;
 const LARGEST_BUFFER: u64 = 256 << 10;
@@ -75,6 +76,11 @@ pub(crate) fn line_at(path: &Path, offset: u64) -> Option<Vec<u8>> {
         ControlFlow::Break(())
     });
     found
+}
+
+/// The first line of a file, as JSON.
+pub(crate) fn first_record<T: DeserializeOwned>(path: &Path) -> Option<T> {
+    serde_json::from_slice(&line_at(path, 0)?).ok()
 }
 
 /// The byte at which `needle` last starts within `range`. It reads backwards, a little at first,

@@ -3,22 +3,25 @@
 use memkit_core::secrets;
 
 /// The elements that a client or our own hook puts into a message.
-const INJECTED: [&str; 2] = ["system-reminder", "memory"];
+const INJECTED: [&str; 4] = ["system-reminder", "system_reminder", "hook_context", "memory"];
 const PRIVATE: &str = "<private>";
 const END_OF_PRIVATE: &str = "</private>";
 
 /// `text` without what was injected or is marked as private, and with its secrets masked.
 pub(crate) fn kept(text: &str) -> String {
-    let mut words = without_private(text);
-    for name in INJECTED {
-        let (open, close) = (format!("<{name}>"), format!("</{name}>"));
-        while let Some(start) = words.find(&open)
-            && let Some(length) = words[start..].find(&close)
-        {
-            words.replace_range(start..start + length + close.len(), "");
-        }
-    }
+    let words = INJECTED.iter().fold(without_private(text), |words, name| without(words, name));
     secrets::mask(words.trim()).into_owned()
+}
+
+/// `text` without its elements called `name`.
+pub(crate) fn without(mut text: String, name: &str) -> String {
+    let (open, close) = (format!("<{name}>"), format!("</{name}>"));
+    while let Some(start) = text.find(&open)
+        && let Some(length) = text[start..].find(&close)
+    {
+        text.replace_range(start..start + length + close.len(), "");
+    }
+    text
 }
 
 /// The marks may be nested, and in any letter case. One that lacks its partner reaches to the end

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use chrono::NaiveDateTime;
+use memkit_core::paths;
 
 use super::file::Transcripts;
 use super::message::{Message, Speaker};
@@ -17,10 +18,14 @@ const MOST_SUBAGENTS: usize = 50;
 pub struct Work {
     /// What the user asked for, oldest first.
     pub requests: Vec<String>,
+    /// What the agent said last.
+    pub reply: Option<String>,
     /// The files that were changed, by their last change.
     pub files: Vec<String>,
     pub first: Option<NaiveDateTime>,
     pub last: Option<NaiveDateTime>,
+    /// When a file was last changed.
+    pub last_change: Option<NaiveDateTime>,
     /// Whether something was recorded before it. If not, it is all the session's work.
     pub follows_record: bool,
 }
@@ -36,18 +41,27 @@ impl Work {
         let mut messages = latest_messages(keeper, path);
         let mut work = Self::default();
         if let Some(record) = messages.iter().rposition(is_record) {
-            messages.drain(..=record);
+            // What follows a record in its turn was still done for that turn's request.
+            let asked = messages.drain(..=record).rfind(|one| one.speaker == Speaker::User);
+            if messages.first().is_some_and(|next| next.speaker != Speaker::User) {
+                work.requests.extend(asked.map(|request| request.text));
+            }
             work.follows_record = true;
         }
 
         for message in messages {
             work.first = work.first.or(message.time);
             work.last = message.time.or(work.last);
+            if !message.changed_files.is_empty() {
+                work.last_change = message.time;
+            }
+            match message.speaker {
+                Speaker::User => work.requests.push(message.text.clone()),
+                _ if !message.words().is_empty() => work.reply = Some(message.words().to_owned()),
+                _ => {}
+            }
             work.files.retain(|file| !message.changed_files.contains(file));
             work.files.extend(message.changed_files);
-            if message.speaker == Speaker::User {
-                work.requests.push(message.text);
-            }
         }
         work
     }
@@ -57,6 +71,12 @@ impl Work {
 fn latest_messages(keeper: &dyn Transcripts, path: &Path) -> Vec<Message> {
     let mut messages = Vec::new();
     reader::last_lines(path, TAIL_BYTES, |line| messages.extend(keeper.message(line)));
+
+    // Some clients name a file from where they were launched.
+    let launch = keeper.launch_folder(path).unwrap_or_default();
+    for file in messages.iter_mut().flat_map(|message| &mut message.changed_files) {
+        *file = paths::slashed(&paths::normalize(&launch.join(&*file)));
+    }
 
     for subagent in keeper.subagents(path).iter().take(MOST_SUBAGENTS) {
         reader::last_lines(subagent, SUBAGENT_TAIL_BYTES, |line| {

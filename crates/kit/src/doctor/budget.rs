@@ -28,8 +28,7 @@ pub(super) fn check(kit: &Kit, report: &mut Report) {
     let remedy =
         "take out its `@` line, and the briefing lists the foremost notes; or raise the key";
     let problem = Problem::new(kit.shown(&index), 1, message, remedy);
-    if instructions::index_import(&pack.site().text_or_empty(&kit.wiring().instructions)).is_some()
-    {
+    if instructions::index_import(&pack.site().text_or_empty(&kit.instruction_file())).is_some() {
         report.add_fixable(Check::IndexOverBudget, problem);
     } else {
         report.add(Check::IndexOverBudget, problem);
@@ -44,7 +43,7 @@ pub(super) fn mend(kit: &Kit, transaction: &mut Transaction) -> Result<()> {
     if !index::is_over(&transaction.text(&index)?, kit.project.config.index_tokens) {
         return Ok(());
     }
-    let file = kit.wiring().instructions;
+    let file = kit.instruction_file();
     let content = transaction.text(&file)?;
     match instructions::index_import(&content) {
         Some(line) => transaction.write(&file, lines::replace(&content, line, "")),

@@ -6,15 +6,16 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail, ensure};
 use memkit_agent::wiring::{Hook, Wiring};
-use memkit_core::{Problem, paths};
+use memkit_core::{Problem, disk, limits, paths};
 use memkit_store::state::receipt::Receipt;
 use serde_json::Value;
 
 use super::report::{Check, Report};
 use crate::kit::Kit;
-use crate::setup::settings::{Handler, PROGRAM, SettingsFile};
+use crate::setup::hook_line::{self, PROGRAM};
+use crate::setup::sealed;
+use crate::setup::settings::{Handler, SettingsFile};
 
-const RUN_INIT: &str = "run `memkit init`";
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// One of our handlers, and the settings file that has it.
@@ -50,7 +51,7 @@ pub(super) fn check(
         return;
     };
 
-    check_events(wiring, &installed, first.file, report);
+    check_events(kit, &installed, first.file, report);
     if has_plugin || wiring.hooks.iter().any(|hook| is_doubled(&installed, hook.event)) {
         let mut places: BTreeSet<&str> = installed.iter().map(|one| one.file).collect();
         if has_plugin {
@@ -64,13 +65,42 @@ pub(super) fn check(
     check_commands(kit, own, &installed, report);
 }
 
-fn check_events(wiring: &Wiring, installed: &[Installed], file: &str, report: &mut Report) {
+/// For an agent whose hook is a script of ours.
+pub(super) fn check_script(kit: &Kit, wiring: &Wiring, own: &Path, report: &mut Report) {
+    let read =
+        |file: &PathBuf| Some((kit.shown(file), disk::read(file, "", limits::NOTE_BYTES).ok()?));
+    let Some((file, text)) = read(&wiring.shared_settings).or_else(|| read(&wiring.user_settings))
+    else {
+        return report_missing(kit, wiring, report);
+    };
+    if !sealed::SCRIPT.is_unedited(&text) {
+        return report.remarks.push(format!("{file} has been edited, so `init` won't update it."));
+    }
+    // The program is the script's first string that names it.
+    let program = text.split('"').skip(1).step_by(2).find(|string| string.contains(PROGRAM));
+    if let Err(trouble) = try_command(kit, own, &program.unwrap_or(PROGRAM).replace("\\\\", "\\")) {
+        let message = format!("the hook can't be used: {trouble:#}");
+        report.add(Check::Hook, Problem::new(file, 1, message, run_init(kit)));
+    }
+}
+
+pub(super) fn run_init(kit: &Kit) -> String {
+    let global = if kit.project.tree().is_none() { " --global" } else { "" };
+    if kit.agent.id() == memkit_agent::DEFAULT.id() {
+        format!("run `memkit{global} init`")
+    } else {
+        format!("run `memkit{global} init --agent {}`", kit.agent.id())
+    }
+}
+
+fn check_events(kit: &Kit, installed: &[Installed], file: &str, report: &mut Report) {
+    let wiring = kit.wiring();
     let mut missing = wiring.hooks.to_vec();
     missing.retain(|hook| installed.iter().all(|one| one.event != hook.event));
 
     if let Some(hook) = missing.iter().find(|hook| hook.is_essential) {
         let message = format!("the hook is not installed for {}", hook.event);
-        report.add(Check::Hook, Problem::new(file, 1, message, RUN_INIT));
+        report.add(Check::Hook, Problem::new(file, 1, message, run_init(kit)));
     } else if !missing.is_empty() {
         let events: Vec<&str> = missing.iter().map(|hook| hook.event).collect();
         report.remarks.push(format!(
@@ -112,7 +142,7 @@ fn report_missing(kit: &Kit, wiring: &Wiring, report: &mut Report) {
         report.remarks.push("The hook is not installed, as --no-hooks asked.".into());
     } else {
         let file = kit.shown(&wiring.personal_settings);
-        report.add(Check::Hook, Problem::new(file, 1, "the hook is not installed", RUN_INIT));
+        report.add(Check::Hook, Problem::new(file, 1, "the hook is not installed", run_init(kit)));
     }
 }
 
@@ -132,7 +162,7 @@ fn check_commands(kit: &Kit, own: &Path, installed: &[Installed], report: &mut R
             && let Err(trouble) = try_command(kit, own, command)
         {
             let message = format!("the hook can't be used: {trouble:#}");
-            report.add(Check::Hook, Problem::new(*file, 1, message, RUN_INIT));
+            report.add(Check::Hook, Problem::new(*file, 1, message, run_init(kit)));
         }
     }
 }
@@ -160,7 +190,8 @@ fn try_command(kit: &Kit, own: &Path, command: &str) -> Result<()> {
 }
 
 fn program_of(command: &str) -> Result<PathBuf> {
-    let named = PathBuf::from(command.trim_matches(['"', '\'']));
+    let bare = || command.split(" --agent ").next().unwrap_or("").trim_matches(['"', '\'']).into();
+    let named = PathBuf::from(hook_line::program_in(command).unwrap_or_else(bare));
     if named.is_absolute() {
         return Ok(named);
     }

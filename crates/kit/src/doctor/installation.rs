@@ -3,45 +3,84 @@
 use std::path::{Path, PathBuf};
 
 use chrono::Days;
-use memkit_agent::wiring::{Reach, Wiring};
+use memkit_agent::wiring::{Form, Reach, Wiring};
 use memkit_core::{Problem, disk, limits, paths, text};
 use memkit_store::client;
-use memkit_store::state::activity;
 use memkit_store::state::receipt::Receipt;
+use memkit_store::state::{activity, hooked};
 
 use super::hooks;
 use super::report::{Check, Report};
 use crate::kit::Kit;
-use crate::setup;
 use crate::setup::settings::SettingsFile;
+use crate::setup::{self, agents, instructions, sandbox};
 
 /// A fault older than this is no longer reported.
 const FAULT_DAYS: u64 = 7;
 
 /// `hook` is the `memkit-recall` beside this program.
 pub(super) fn check(kit: &Kit, hook: &Path, report: &mut Report) {
+    let chosen = agents::wanted(kit, &[]);
+    for agent in agents::set_up(kit) {
+        let kit = &kit.serving(agent);
+        check_agent(kit, hook, report);
+        if agents::is_among(agent, &chosen) {
+            check_users_part(kit, report);
+        }
+    }
+    check_faults(kit, report);
+    report.remarks.extend(setup::path_warnings(kit, hook));
+}
+
+/// What no teammate can have done for the user.
+fn check_users_part(kit: &Kit, report: &mut Report) {
+    let (wiring, product) = (kit.wiring(), kit.agent.product());
+    if Receipt::load(kit.env, &kit.project.root).no_hooks {
+        return;
+    }
+    if let Some(sandbox) = &wiring.sandbox
+        && let Some(folder) = sandbox::closed_folders(kit.env, sandbox).first()
+    {
+        let message = format!("{product}'s sandbox keeps memkit out of {}", folder.display());
+        let file = paths::slashed(&sandbox.file);
+        report.add(Check::Settings, Problem::new(file, 1, message, hooks::run_init(kit)));
+    }
+    let has_run = |root| hooked::agents(kit.env, root).iter().any(|id| id == kit.agent.id());
+    if let Some(to_do) =
+        wiring.to_do.filter(|_| kit.project.tree().is_some_and(|root| !has_run(root)))
+    {
+        report.remarks.push(format!("The hook hasn't run in {product} here yet. {to_do}"));
+    }
+}
+
+fn check_agent(kit: &Kit, hook: &Path, report: &mut Report) {
     let wiring = kit.wiring();
+    if matches!(wiring.form, Form::Script(_)) {
+        hooks::check_script(kit, &wiring, hook, report);
+    } else {
+        hooks::check(kit, &wiring, hook, &settings_files(kit, &wiring, report), report);
+    }
+    check_snippet(kit, &wiring, report);
+    check_fallback(kit, &wiring, report);
+}
+
+fn settings_files(kit: &Kit, wiring: &Wiring, report: &mut Report) -> Vec<SettingsFile> {
     let mut paths = vec![&wiring.personal_settings, &wiring.shared_settings, &wiring.user_settings];
     // In a worktree the client also runs the hooks of the main checkout's personal settings.
     let main = kit.project.main_root().map(|root| kit.agent.wiring(kit.env, Reach::Project(&root)));
-    if !wiring.personal_settings.exists() {
+    if !wiring.personal_settings.exists() && wiring.personal_settings != wiring.shared_settings {
         paths.extend(main.iter().map(|main| &main.personal_settings));
     }
     paths.dedup();
 
     let mut files = Vec::new();
     for path in paths.into_iter().filter(|path| path.exists()) {
-        match read_settings(kit, &wiring, path) {
+        match read_settings(kit, wiring, path) {
             Ok(file) => files.push(file),
             Err(problem) => report.add(Check::Settings, problem),
         }
     }
-
-    hooks::check(kit, &wiring, hook, &files, report);
-    check_snippet(kit, &wiring, &files, report);
-    check_faults(kit, report);
-    check_fallback(kit, &wiring, report);
-    report.remarks.extend(setup::path_warnings(kit, hook));
+    files
 }
 
 fn read_settings(kit: &Kit, wiring: &Wiring, path: &Path) -> Result<SettingsFile, Problem> {
@@ -53,7 +92,7 @@ fn read_settings(kit: &Kit, wiring: &Wiring, path: &Path) -> Result<SettingsFile
         disk::read(path, &name, limits::NOTE_BYTES)?
     };
 
-    SettingsFile::parse(path, &name, &content).map_err(|error| {
+    SettingsFile::parse(wiring, path, &name, &content).map_err(|error| {
         let line = if error.is_data() { 1 } else { error.line() };
         let message = "is not valid JSON settings, so the client runs none of its hooks";
         Problem::new(name, line, message, "correct it: no comments, no trailing commas")
@@ -62,12 +101,15 @@ fn read_settings(kit: &Kit, wiring: &Wiring, path: &Path) -> Result<SettingsFile
 
 /// A tool that generates the instruction file overwrites our snippet, and then nothing tells the
 /// agent to write anything down.
-fn check_snippet(kit: &Kit, wiring: &Wiring, settings: &[SettingsFile], report: &mut Report) {
+fn check_snippet(kit: &Kit, wiring: &Wiring, report: &mut Report) {
     let Some(root) = kit.project.tree() else { return };
-    let mut own = settings.iter().filter(|file| file.path.starts_with(&wiring.folder));
+    let own = [&wiring.personal_settings, &wiring.shared_settings];
     let is_set_up =
-        own.any(|file| !file.our_handlers().is_empty()) || Receipt::load(kit.env, root).no_hooks;
-    let mut loaded = client::loaded_files(kit.agent, kit.project, root).into_iter();
+        own.iter().any(|file| agents::runs_hook(file)) || Receipt::load(kit.env, root).no_hooks;
+    let mut loaded = match wiring.instructions {
+        Some(_) => client::loaded_files(kit.agent, kit.project, root).into_iter(),
+        None => vec![kit.instruction_file()].into_iter(),
+    };
     let has_snippet = |file: PathBuf| {
         let text = kit.project.site().text_or_empty(&file);
         text.contains("memkit:begin") || text.contains("`memkit ")
@@ -75,10 +117,14 @@ fn check_snippet(kit: &Kit, wiring: &Wiring, settings: &[SettingsFile], report: 
     if is_set_up && !loaded.any(has_snippet) {
         let message =
             format!("lacks memkit's snippet, so {} isn't told to save anything", kit.agent.name());
-        let remedy =
-            "run `memkit init`; if a tool generates this file, put the snippet into its source";
-        report
-            .add(Check::Snippet, Problem::new(kit.shown(&wiring.instructions), 1, message, remedy));
+        let remedy = format!(
+            "{}; if a tool generates this file, put the snippet into its source",
+            hooks::run_init(kit)
+        );
+        report.add(
+            Check::Snippet,
+            Problem::new(kit.shown(&kit.instruction_file()), 1, message, remedy),
+        );
     }
 }
 
@@ -107,11 +153,14 @@ fn check_fallback(kit: &Kit, wiring: &Wiring, report: &mut Report) {
     let Some(real) = paths::real(&root.join(fallback)).filter(|real| real.is_file()) else {
         return;
     };
-    if client::loaded_files(kit.agent, kit.project, root).contains(&real) {
+    if !wiring.uses_imports
+        || instructions::is_only_snippet(&kit.project.site().text_or_empty(&real))
+        || client::loaded_files(kit.agent, kit.project, root).contains(&real)
+    {
         return;
     }
 
-    let (agent, own) = (kit.agent.product(), kit.shown(&wiring.instructions));
+    let (agent, own) = (kit.agent.product(), kit.shown(&kit.instruction_file()));
     let message = format!("is hidden from {agent}, which reads it only where there is no {own}");
     let remedy = format!("add a line `@{fallback}` to {own}");
     report.add(Check::AgentsHidden, Problem::new(fallback, 1, message, remedy));

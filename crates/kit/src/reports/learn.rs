@@ -5,13 +5,14 @@ use std::collections::{BTreeSet, HashSet};
 use std::fmt;
 
 use chrono::NaiveDateTime;
-use memkit_agent::transcript::{Message, Position, Speaker};
+use memkit_agent::transcript::{Message, Position, Speaker, Transcript};
 use memkit_core::{hash, text};
 use memkit_rank::repeats::{self, Said};
 use serde::Serialize;
 
 use crate::kit::Kit;
 
+const ID_BYTES: usize = 8;
 const TEXT_UNITS: usize = 500;
 const ANSWERED_UNITS: usize = 160;
 /// Of what was said in several sessions, this many wordings are given.
@@ -43,6 +44,9 @@ pub struct Topic {
 struct Typed {
     /// As `show` takes it.
     source: String,
+    agent: &'static str,
+    /// The command that continues the conversation.
+    resume: String,
     time: Option<NaiveDateTime>,
     text: String,
     /// The end of what the agent had just said.
@@ -109,7 +113,7 @@ pub fn page(kit: &Kit, seen: &BTreeSet<u64>, tokens: usize) -> Page {
 
 /// The oldest first. The agent has the present session anyway.
 fn typed(kit: &Kit) -> Vec<Typed> {
-    let present = kit.agent.shell_session(kit.env);
+    let present = memkit_agent::shell_session(kit.env);
     let mut all = Vec::new();
     let mut digests = HashSet::new();
     let transcripts = memkit_store::project_transcripts(kit.env, kit.project);
@@ -117,13 +121,10 @@ fn typed(kit: &Kit) -> Vec<Typed> {
         transcripts.iter().enumerate().filter(|(_, one)| Some(&one.id) != present.as_ref())
     {
         let mut answered = String::new();
+        let (id, resume) = (short_id(transcript, &transcripts), transcript.resume_command());
         // One that can't be read has nothing to teach.
         _ = transcript.read(Position::default(), u64::MAX, |position, message: Message| {
-            let source = format!(
-                "session/{}:{}",
-                text::clip(&transcript.id, 9).trim_end_matches(['…', '-']),
-                position.lines + 1
-            );
+            let source = format!("session/{id}:{}", position.lines + 1);
             // A fork has copies of its original's messages.
             let digest =
                 message.id.unwrap_or_else(|| hash(format!("{}{}", transcript.id, position.offset)));
@@ -133,13 +134,31 @@ fn typed(kit: &Kit) -> Vec<Typed> {
                 Speaker::User if is_telling && digests.insert(digest) => {
                     let (text, answered) =
                         (shortened(&message.text), std::mem::take(&mut answered));
-                    all.push(Typed { source, time: message.time, text, answered, session, digest });
+                    let (agent, resume) = (transcript.keeper.product(), resume.clone());
+                    all.push(Typed {
+                        source,
+                        agent,
+                        resume,
+                        time: message.time,
+                        text,
+                        answered,
+                        session,
+                        digest,
+                    });
                 }
                 _ => {}
             }
         });
     }
     all
+}
+
+/// As little of its id as tells it from the others. Some agents' ids start with the time.
+fn short_id<'a>(transcript: &'a Transcript, all: &[Transcript]) -> &'a str {
+    let id = &transcript.id;
+    let is_shared = |start: &str| all.iter().any(|one| one.id != *id && one.id.starts_with(start));
+    let mut starts = id.match_indices('-').map(|(at, _)| &id[..at]);
+    starts.find(|start| start.len() >= ID_BYTES && !is_shared(start)).unwrap_or(id)
 }
 
 /// A request may stand at either end of a paste.
@@ -175,9 +194,9 @@ impl fmt::Display for Topic {
         if self.sessions > 1 {
             writeln!(f, "Said in {} sessions:", self.sessions)?;
         }
-        for Typed { source, time, text, answered, .. } in &self.messages {
+        for Typed { source, agent, time, text, answered, .. } in &self.messages {
             let day = time.map(|time| format!(" {}", time.date())).unwrap_or_default();
-            writeln!(f, "[{source}{day}]")?;
+            writeln!(f, "[{source}{day}, {agent}]")?;
             if !answered.is_empty() {
                 writeln!(f, "  agent: {answered}")?;
             }

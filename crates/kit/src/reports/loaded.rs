@@ -15,7 +15,7 @@ use crate::setup::instructions;
 pub(crate) fn tokens(kit: &Kit) -> usize {
     let pack = kit.project.pack_or_default();
     let site = pack.site();
-    let instructions = site.text_or_empty(&kit.wiring().instructions);
+    let instructions = site.text_or_empty(&kit.instruction_file());
     let mut tokens = instructions::snippet_in(&instructions).map_or(0, text::tokens);
 
     tokens += skill_tokens(kit);

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use anyhow::{Result, bail};
+use memkit_core::paths;
 use memkit_pack::format::index;
 use memkit_pack::layout::AtStart;
 use memkit_pack::syntax::imports;
@@ -36,32 +37,44 @@ struct Instructions<'a> {
     theirs: String,
 }
 
+/// The agent's fallback, such as `AGENTS.md`, where its own file imports that.
+struct Fallback {
+    /// Its name, if it is our snippet that imports it.
+    import: Option<&'static str>,
+    /// Whether it has the snippet for another agent, so that the text needn't be repeated.
+    has_snippet: bool,
+}
+
 /// `pack` is as it will be once `init` has written.
 pub(super) fn install(
     kit: &Kit,
     transaction: &mut Transaction,
+    file: &Path,
     pack: &Pack,
     index: IndexLoading,
 ) -> Result<()> {
-    let file = kit.wiring().instructions;
-    let content = transaction.text(&file)?;
-    let span = find(kit, &file, &content)?;
+    let content = transaction.text(file)?;
+    let span = find(kit, file, &content)?;
     let ours = &content[span.clone().unwrap_or_default()];
     let added = users_lines(kit, pack, ours)?;
     let theirs = lines::replace(&content, span.clone().unwrap_or_default(), &added);
     let old = Instructions { ours, theirs };
 
-    let mut snippet = format!("{BEGIN} -->\n{}\n", text(kit, pack)?);
-    for path in imported_paths(kit, pack, &file, &old, index) {
-        snippet += &imports::word(&path);
-        snippet.push('\n');
+    let fallback = Fallback::of(kit, transaction, file, &old)?;
+    let mut snippet = format!("{BEGIN} -->\n");
+    if !fallback.as_ref().is_some_and(|fallback| fallback.has_snippet) {
+        snippet += &format!("{}\n", text(kit, pack)?);
+    }
+    let fallback = fallback.and_then(|fallback| fallback.import);
+    for line in import_lines(kit, pack, &old, fallback, index) {
+        snippet += &format!("{line}\n");
     }
     snippet += &format!("{END} -->");
     if !added.is_empty() {
         snippet += &format!("\n\n{added}");
         (kit.warn)(&format!(
             "your own lines in the snippet of {} now stand below it",
-            kit.shown(&file)
+            kit.shown(file)
         ));
     }
 
@@ -72,17 +85,16 @@ pub(super) fn install(
         None if content.ends_with('\n') => format!("{content}\n{snippet}\n"),
         None => format!("{content}\n\n{snippet}"),
     };
-    transaction.write(&file, written)
+    transaction.write(file, written)
 }
 
-pub(super) fn remove(kit: &Kit, transaction: &mut Transaction) -> Result<()> {
-    let file = kit.wiring().instructions;
-    let content = transaction.text(&file)?;
-    let Some(span) = find(kit, &file, &content)? else { return Ok(()) };
+pub(super) fn remove(kit: &Kit, transaction: &mut Transaction, file: &Path) -> Result<()> {
+    let content = transaction.text(file)?;
+    let Some(span) = find(kit, file, &content)? else { return Ok(()) };
 
     let added = users_lines(kit, kit.project.pack_or_default(), &content[span.clone()])?;
     if !added.is_empty() {
-        return transaction.write(&file, lines::replace(&content, span, &added));
+        return transaction.write(file, lines::replace(&content, span, &added));
     }
 
     // The line ends that `install` added go too.
@@ -93,9 +105,9 @@ pub(super) fn remove(kit: &Kit, transaction: &mut Transaction) -> Result<()> {
         None => [before.strip_suffix("\n\n").unwrap_or(before), after].concat(),
     };
     if rest.is_empty() && !file.is_symlink() {
-        transaction.remove(&file)
+        transaction.remove(file)
     } else {
-        transaction.write(&file, rest)
+        transaction.write(file, rest)
     }
 }
 
@@ -178,7 +190,7 @@ fn without_names(line: &str) -> String {
 
 fn is_our_import(kit: &Kit, pack: &Pack, line: &str) -> bool {
     let mut paths: Vec<String> = pack.reading_order().iter().map(|file| kit.shown(file)).collect();
-    paths.extend(kit.agent.instructions().fallback.map(str::to_owned));
+    paths.extend(memkit_agent::DEFAULT.instructions().fallback.map(str::to_owned));
     line.starts_with('@') && line.ends_with("/MEMORY.md")
         || paths.iter().any(|path| imports::word(path) == line)
 }
@@ -203,17 +215,25 @@ fn values(kit: &Kit, pack: &Pack) -> Value {
     })
 }
 
-/// What the snippet imports: only what the user's own text doesn't.
-fn imported_paths(
+/// An agent without imports may share its file with one that has them, whose lines then stay.
+fn import_lines(
     kit: &Kit,
     pack: &Pack,
-    file: &Path,
     old: &Instructions,
+    fallback: Option<&str>,
     index: IndexLoading,
 ) -> Vec<String> {
-    let mut paths = Vec::new();
-    paths.extend(hidden_fallback(kit, file, old).map(str::to_owned));
+    if !kit.wiring().uses_imports {
+        let lines = old.ours.lines().filter(|line| is_our_import(kit, pack, line));
+        return lines.map(str::to_owned).collect();
+    }
+    let paths = imported_paths(kit, pack, old, index);
+    fallback.into_iter().chain(paths.iter().map(String::as_str)).map(imports::word).collect()
+}
 
+/// What the snippet imports of the pack: only what the user's own text doesn't.
+fn imported_paths(kit: &Kit, pack: &Pack, old: &Instructions, index: IndexLoading) -> Vec<String> {
+    let mut paths = Vec::new();
     // The agent would ask about imports from outside the project. The briefing stands in for them.
     if pack.mode == Mode::Local {
         return paths;
@@ -237,20 +257,49 @@ fn imported_paths(
     paths
 }
 
-/// The agent reads its fallback, such as `AGENTS.md`, only while `file` isn't there. If that is
-/// there for our snippet's sake alone, the snippet imports the fallback, then and ever after.
-fn hidden_fallback(kit: &Kit, file: &Path, old: &Instructions) -> Option<&'static str> {
-    let fallback = kit.agent.instructions().fallback?;
-    let is_imported = old.ours.lines().any(|line| line == imports::word(fallback));
-    let is_only_one = |root: &Path| {
-        let mut own = kit.agent.instructions().names.iter().map(|name| root.join(name));
-        kit.mode() != &Mode::Local || own.all(|other| other == file || !other.exists())
-    };
-    let would_hide =
-        kit.project.tree().is_some_and(|root| root.join(fallback).exists() && is_only_one(root))
+impl Fallback {
+    /// `None` unless `file` imports it, or is about to.
+    ///
+    /// The agent reads its fallback only while `file` isn't there. If that is there for our
+    /// snippet's sake alone, the snippet imports the fallback, then and ever after.
+    fn of(
+        kit: &Kit,
+        transaction: &mut Transaction,
+        file: &Path,
+        old: &Instructions,
+    ) -> Result<Option<Self>> {
+        let instructions = kit.agent.instructions();
+        let (Some(root), Some(name), true) =
+            (kit.project.tree(), instructions.fallback, kit.wiring().uses_imports)
+        else {
+            return Ok(None);
+        };
+        let path = root.join(name);
+        let text = transaction.read(&path).unwrap_or(Some(String::new()));
+        let is_apart = paths::real(&path) != paths::real(file);
+        let has_snippet = is_apart && text.as_deref().and_then(snippet_in).is_some();
+
+        let mut own = instructions.names.iter().map(|name| root.join(name));
+        let would_hide = text.is_some_and(|text| !is_only_snippet(&text))
+            && (kit.mode() != &Mode::Local || own.all(|other| other == file || !other.exists()))
             && old.theirs.trim().is_empty()
+            && is_apart
             && !file.is_symlink();
-    (is_imported || would_hide).then_some(fallback)
+        if would_hide || old.ours.lines().any(|line| line == imports::word(name)) {
+            return Ok(Some(Self { import: Some(name), has_snippet }));
+        }
+        let is_named = |import: &String| import.trim_start_matches("./") == name;
+        Ok(imports::named(&old.theirs)
+            .iter()
+            .any(is_named)
+            .then_some(Self { import: None, has_snippet }))
+    }
+}
+
+/// Whether `init` made the file, and nobody has added to it.
+pub(crate) fn is_only_snippet(content: &str) -> bool {
+    let content = content.trim();
+    content.starts_with(BEGIN) && content.ends_with(&format!("{END} -->"))
 }
 
 /// Whether the import `path`, such as `./Memory/MEMORY.md`, is taken to mean `index`.

@@ -3,17 +3,25 @@
 use anyhow::{Context, Result};
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstObjectProp, CstRootNode};
+use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 /// `text`, which is a JSON object or empty, with `values` in place of its own.
 pub(super) fn rewrite(text: &str, values: &Map<String, Value>) -> Result<String> {
     let root = CstRootNode::parse(text, &ParseOptions::default())?;
     match root.object_value() {
-        Some(object) if !object.properties().is_empty() => update_object(&object, values)?,
+        Some(object) if !object.properties().is_empty() || text.contains('/') => {
+            update_object(&object, values)?
+        }
         // There is no formatting to keep.
         _ => return Ok(serde_json::to_string_pretty(values)? + "\n"),
     }
     Ok(root.to_string())
+}
+
+/// Reads JSON that may have comments.
+pub(super) fn with_comments<T: DeserializeOwned>(text: &str) -> Option<T> {
+    jsonc_parser::parse_to_serde_value(text, &ParseOptions::default()).ok()
 }
 
 fn update_object(object: &CstObject, values: &Map<String, Value>) -> Result<()> {
@@ -95,7 +103,7 @@ fn spread_lists(property: &CstObjectProp) {
 }
 
 fn says(node: &CstNode, value: &Value) -> bool {
-    serde_json::from_str::<Value>(&node.to_string()).is_ok_and(|own| own == *value)
+    with_comments::<Value>(&node.to_string()).is_some_and(|own| own == *value)
 }
 
 fn input(value: &Value) -> CstInputValue {

@@ -1,7 +1,11 @@
 //! `init` and `uninstall`: putting memkit into a project, and taking it out again. The agent's
 //! [`Wiring`](memkit_agent::wiring::Wiring) says where everything goes.
 
+pub mod agents;
 mod answers;
+mod exclude;
+pub(crate) mod hook_line;
+mod hooks;
 mod init;
 pub(crate) mod instructions;
 mod json;
@@ -10,16 +14,20 @@ mod notes_folder;
 mod options;
 mod own_memory;
 mod programs;
+mod publish;
+pub mod sandbox;
 mod scaffold;
+pub(crate) mod sealed;
 pub(crate) mod settings;
 mod skills;
+mod snippets;
 pub mod sources;
 mod team;
 mod uninstall;
 
 pub use answers::Answers;
 pub use init::{init, remember};
-pub use local::seen_by_git;
 pub use options::{Hook, Options, Sharing, Skill, Sources};
 pub use programs::path_warnings;
+pub use publish::seen_by_git;
 pub use uninstall::{forget, uninstall};

@@ -79,7 +79,7 @@ fn check_name(kit: &Kit, folder: &Path, name: &str) -> Result<()> {
     ensure!(
         !name.contains(['\n', '`']),
         "--memory {name:?} can't be named in {}; choose a plainer name",
-        kit.shown(&kit.wiring().instructions)
+        kit.shown(&kit.instruction_file())
     );
     Ok(())
 }

@@ -2,13 +2,15 @@
 
 use std::path::PathBuf;
 
+use memkit_agent::Agent;
 use memkit_core::config::Key;
 use memkit_pack::Layout;
 
 use super::answers::Answers;
 
-#[derive(Debug)]
 pub struct Options {
+    /// All that are set up, also by an earlier run.
+    pub agents: Vec<&'static dyn Agent>,
     /// With `None`, the layout that is there, or the default.
     pub layout: Option<Layout>,
     /// The notes folder, from the project's root.
@@ -34,6 +36,17 @@ pub enum Sharing {
     /// A local pack becomes a shared one.
     Publish,
     Team,
+}
+
+impl Sharing {
+    /// As it is typed, with a space before it.
+    pub(super) fn option(self) -> &'static str {
+        match self {
+            Self::Local => " --local",
+            Self::Publish => " --publish",
+            Self::Team => " --team",
+        }
+    }
 }
 
 /// Whether what the repository has written down is looked for.

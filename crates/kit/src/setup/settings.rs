@@ -3,17 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
-use memkit_agent::wiring::{HookCommand, ListPath, Permissions, Wiring};
+use memkit_agent::wiring::{Form, HookCommand, ListPath, Permissions, Wiring};
 use memkit_pack::transaction::Transaction;
 use serde_json::{Map, Value, json};
 
+use super::hook_line::{self, PROGRAM};
 use super::json;
 use crate::kit::Kit;
 
-pub(crate) const PROGRAM: &str = "memkit-recall";
-/// Silent where memkit isn't installed, and never exit status 2.
-pub(super) const PORTABLE: &str =
-    "command -v memkit-recall >/dev/null 2>&1 && memkit-recall || true";
 const HOOKS: &str = "hooks";
 
 /// What the agent may run unasked: whatever reads or only adds. Never `close` or `tidy`.
@@ -58,7 +55,8 @@ pub(crate) struct Handler<'a> {
 impl SettingsFile {
     pub(super) fn open(kit: &Kit, transaction: &mut Transaction, path: &Path) -> Result<Self> {
         let name = kit.shown(path);
-        Self::parse(path, &name, &transaction.text(path)?).map_err(|error| {
+        let text = transaction.text(path)?;
+        Self::parse(&kit.wiring(), path, &name, &text).map_err(|error| {
             anyhow!(
                 "{name}:{}: is not valid JSON settings ({error}), so it was left as it is; correct \
                 it (no comments or trailing commas), then run this again",
@@ -67,8 +65,18 @@ impl SettingsFile {
         })
     }
 
-    pub(crate) fn parse(path: &Path, name: &str, text: &str) -> serde_json::Result<Self> {
-        let values = if text.trim().is_empty() { Map::new() } else { serde_json::from_str(text)? };
+    pub(crate) fn parse(
+        wiring: &Wiring,
+        path: &Path,
+        name: &str,
+        text: &str,
+    ) -> serde_json::Result<Self> {
+        let commented = || json::with_comments(text).filter(|_| wiring.allows_comments);
+        let values = if text.trim().is_empty() {
+            Map::new()
+        } else {
+            serde_json::from_str(text).or_else(|error| commented().ok_or(error))?
+        };
         Ok(Self {
             path: path.to_owned(),
             name: name.to_owned(),
@@ -79,8 +87,8 @@ impl SettingsFile {
     }
 
     /// The same file, with the `text` that it once had.
-    pub(super) fn as_it_was(&self, text: &str) -> Result<Self> {
-        Ok(Self::parse(&self.path, &self.name, text)?)
+    pub(super) fn as_it_was(&self, wiring: &Wiring, text: &str) -> Result<Self> {
+        Ok(Self::parse(wiring, &self.path, &self.name, text)?)
     }
 
     pub(super) fn save(&self, transaction: &mut Transaction) -> Result<()> {
@@ -126,7 +134,7 @@ impl SettingsFile {
         let mut found = Vec::new();
         for (event, groups) in self.get(HOOKS).and_then(Value::as_object).into_iter().flatten() {
             for group in items(groups) {
-                for handler in items(&group[HOOKS]) {
+                for handler in handlers(group) {
                     let command = handler["command"].as_str().unwrap_or("");
                     if command.contains(PROGRAM) {
                         let (matcher, is_wrapped) = (group["matcher"].as_str(), !is_ours(handler));
@@ -140,6 +148,9 @@ impl SettingsFile {
 
     /// Makes `command` our one handler for each event, and allows the agent our harmless commands.
     pub(super) fn install(&mut self, wiring: &Wiring, command: HookCommand) -> Result<()> {
+        if let Some(version) = wiring.version {
+            self.values.entry("version").or_insert(version.into());
+        }
         let handler = (wiring.handler)(command);
         for hook in wiring.hooks {
             let mut running = self.handlers_running_us();
@@ -150,10 +161,7 @@ impl SettingsFile {
 
             let groups = self.list(ListPath { object: HOOKS, key: hook.event })?;
             let handler = with_users_keys(&handler, groups);
-            let group = match hook.matcher {
-                Some(matcher) => json!({"matcher": matcher, HOOKS: [handler]}),
-                None => json!({HOOKS: [handler]}),
-            };
+            let group = group_of(handler, hook.matcher, wiring.form);
             if is_covered {
                 remove_ours(groups);
             } else if count != 1 || !groups.contains(&group) {
@@ -224,6 +232,22 @@ impl SettingsFile {
     }
 }
 
+/// An item of an event's list.
+fn group_of(mut handler: Value, matcher: Option<&str>, form: Form) -> Value {
+    match (form, matcher) {
+        (Form::Grouped, Some(matcher)) => return json!({"matcher": matcher, HOOKS: [handler]}),
+        (Form::Grouped, None) => return json!({HOOKS: [handler]}),
+        (_, Some(matcher)) => handler["matcher"] = matcher.into(),
+        (_, None) => {}
+    }
+    handler
+}
+
+/// Those of a group. In the flat form, it is one itself.
+fn handlers(group: &Value) -> impl Iterator<Item = &Value> {
+    items(&group[HOOKS]).chain(group.get("command").map(|_| group))
+}
+
 fn our_rules(permissions: Permissions) -> Vec<Value> {
     ALLOWED.iter().map(|command| json!((permissions.rule)(&format!("memkit {command}")))).collect()
 }
@@ -232,6 +256,13 @@ fn our_rules(permissions: Permissions) -> Vec<Value> {
 /// as `./audit.sh && memkit-recall` is the user's.
 fn is_ours(handler: &Value) -> bool {
     let command = handler["command"].as_str().unwrap_or("").trim();
+    if let Some(program) = hook_line::program_in(command) {
+        return program.contains(PROGRAM);
+    }
+    let command = match command.rsplit_once(" --agent ") {
+        Some((program, name)) if memkit_agent::named(name).is_some() => program,
+        _ => command,
+    };
     let bare = command.trim_matches(['"', '\'']);
     let program = bare.trim_end_matches(".exe").rsplit(['/', '\\']).next();
     let is_quoted = bare != command && !bare.contains(['"', '\'']);
@@ -239,13 +270,13 @@ fn is_ours(handler: &Value) -> bool {
     let is_one_word = handler["args"].is_array()
         || is_quoted
         || !bare.replace("\\ ", "").contains([' ', ';', '&', '|', '\n']);
-    program == Some(PROGRAM) && is_one_word || command == PORTABLE
+    program == Some(PROGRAM) && is_one_word
 }
 
 /// `handler`, with what the user has set on the one that it replaces, such as a longer `timeout`.
 fn with_users_keys(handler: &Value, groups: &[Value]) -> Value {
     let mut handler = handler.clone();
-    let old = groups.iter().flat_map(|group| items(&group[HOOKS])).find(|old| is_ours(old));
+    let old = groups.iter().flat_map(handlers).find(|old| is_ours(old));
     for (key, value) in old.and_then(Value::as_object).into_iter().flatten() {
         if !matches!(key.as_str(), "type" | "command" | "args") {
             handler[key] = value.clone();
@@ -256,8 +287,7 @@ fn with_users_keys(handler: &Value, groups: &[Value]) -> Value {
 
 /// Takes our handlers out of an event's groups, and the groups that held nothing else.
 fn remove_ours(groups: &mut Vec<Value>) {
-    groups
-        .retain(|group| !(items(&group[HOOKS]).any(is_ours) && items(&group[HOOKS]).all(is_ours)));
+    groups.retain(|group| !(handlers(group).any(is_ours) && handlers(group).all(is_ours)));
     for group in groups {
         if let Some(Value::Array(handlers)) = group.get_mut(HOOKS) {
             handlers.retain(|handler| !is_ours(handler));

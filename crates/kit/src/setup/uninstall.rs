@@ -1,72 +1,79 @@
 //! `uninstall`: takes out what `init` put in, the memory aside.
 
 use anyhow::Result;
+use memkit_agent::Agent;
 use memkit_agent::wiring::Wiring;
-use memkit_core::paths;
-use memkit_pack::Mode;
 use memkit_pack::transaction::Transaction;
+use memkit_store::state::hooked;
 use memkit_store::state::receipt::Receipt;
-use serde_json::Value;
 
+use super::agents::{self, Agents};
 use super::options::Skill;
-use super::settings::SettingsFile;
-use super::{instructions, local, skills};
+use super::{exclude, hooks, sandbox, skills, snippets};
 use crate::kit::Kit;
 
-pub fn uninstall(kit: &Kit, transaction: &mut Transaction, skills: &[Skill]) -> Result<()> {
-    let wiring = kit.wiring();
-    let receipt = Receipt::load(kit.env, &kit.project.root);
-    let shared = Some(&wiring.shared_settings).filter(|_| kit.mode() != &Mode::Local);
-    for path in [&wiring.personal_settings].into_iter().chain(shared) {
-        let file = SettingsFile::open(kit, transaction, path)?;
-        let before = receipt.before.get(&paths::shown(&kit.project.root, path));
-        take_out(kit, transaction, &wiring, file, before)?;
-    }
-    transaction.describe("uninstall", "");
-    instructions::remove(kit, transaction)?;
-    local::show_to_git(kit, transaction)?;
-    skills::remove(transaction, &wiring, skills)
-}
-
-/// Drops the receipt. Call it once `uninstall` has written.
-pub fn forget(kit: &Kit) {
-    Receipt::default().save(kit.env, &kit.project.root);
-}
-
-/// `before` is the receipt's record of the file as `init` found it, if it has one.
-fn take_out(
+/// For the agents `named`, or with none for all.
+pub fn uninstall(
     kit: &Kit,
     transaction: &mut Transaction,
-    wiring: &Wiring,
-    mut file: SettingsFile,
-    before: Option<&Option<String>>,
+    named: &[&'static dyn Agent],
+    skills: &[Skill],
 ) -> Result<()> {
-    let old_text = before.and_then(Option::as_deref);
-    let old = file.as_it_was(old_text.unwrap_or(""))?;
-    // In a file that `init` never touched, rules like ours are the user's own.
-    if before.is_some() || !file.our_handlers().is_empty() {
-        file.remove_permissions(wiring, &old);
-    }
-    file.remove_hooks();
-    if let Some(key) = wiring.memory_key
-        && points_at_notes(kit, file.get(key))
-    {
-        file.set(key, old.get(key).cloned());
-    }
+    transaction.describe("uninstall", "");
+    let receipt = Receipt::load(kit.env, &kit.project.root);
+    let (leaving, staying) = parted(kit, named);
+    let kept: Vec<Wiring> = staying.iter().map(|agent| kit.serving(*agent).wiring()).collect();
 
-    if !file.is_changed() {
-        return Ok(());
+    for agent in &leaving {
+        let kit = &kit.serving(*agent);
+        let wiring = kit.wiring();
+        hooks::remove(kit, transaction, &receipt)?;
+        if kept.iter().all(|other| other.skills != wiring.skills) {
+            skills::remove(transaction, &wiring, skills)?;
+        }
+        if let Some(sandbox) = wiring.sandbox.filter(|_| !is_set_up_elsewhere(kit)) {
+            sandbox::close(kit, transaction, &sandbox)?;
+        }
     }
-    match old_text {
-        // With nothing else changed since, the file gets back its very bytes.
-        Some(text) if file.says_the_same(&old) => transaction.write(&file.path, text.to_owned()),
-        _ if file.is_empty() => transaction.remove(&file.path),
-        _ => file.save(transaction),
-    }
+    snippets::remove(kit, transaction, &leaving, &staying)?;
+    if staying.is_empty() { exclude::show_to_git(kit, transaction) } else { Ok(()) }
 }
 
-fn points_at_notes(kit: &Kit, setting: Option<&Value>) -> bool {
-    let folder = setting.and_then(Value::as_str).and_then(|folder| paths::real(folder.as_ref()));
-    let notes = kit.project.pack_or_default().notes.as_deref().and_then(paths::real);
-    folder.is_some() && folder == notes
+/// Takes the agents off the receipt. Call it once `uninstall` has written.
+pub fn forget(kit: &Kit, named: &[&'static dyn Agent]) {
+    let (env, root) = (kit.env, &kit.project.root);
+    let mut staying = memkit_store::agents::chosen(env, kit.project);
+    staying.retain(|agent| !named.is_empty() && !agents::is_among(*agent, named));
+    let mut receipt =
+        if staying.is_empty() { Receipt::default() } else { Receipt::load(env, root) };
+    receipt.agents = staying.iter().map(|agent| agent.id().to_owned()).collect();
+
+    for agent in if named.is_empty() { memkit_agent::ALL } else { named } {
+        hooked::unmark(env, root, agent.id());
+        let wiring = kit.serving(*agent).wiring();
+        for settings in [&wiring.personal_settings, &wiring.shared_settings] {
+            receipt.before.remove(&memkit_core::paths::shown(root, settings));
+        }
+    }
+    receipt.save(env, root);
+}
+
+/// Those that leave, and those that stay.
+fn parted(kit: &Kit, named: &[&'static dyn Agent]) -> (Agents, Agents) {
+    let mut set_up = agents::set_up(kit);
+    if named.is_empty() {
+        // The plugin leaves a snippet and permissions, but no hook to tell by.
+        if !agents::is_among(memkit_agent::DEFAULT, &set_up) {
+            set_up.insert(0, memkit_agent::DEFAULT);
+        }
+        return (set_up, Vec::new());
+    }
+    set_up.retain(|agent| !agents::is_among(*agent, named));
+    (named.to_vec(), set_up)
+}
+
+/// The sandbox is the user's, and other projects may need it open.
+fn is_set_up_elsewhere(kit: &Kit) -> bool {
+    let others = Receipt::of_others(kit.env, &kit.project.root);
+    others.iter().any(|receipt| receipt.agents.iter().any(|id| id == kit.agent.id()))
 }

@@ -1,10 +1,11 @@
 //! A prompt gets what a trigger fired, then ranked entries, a past conversation and observations.
 
 use memkit_agent::{Agent, Event};
-use memkit_core::Problem;
+use memkit_core::{Problem, text};
 use memkit_store::state::session::Session;
 use memkit_store::{Focus, Store};
 
+use super::start;
 use crate::answer::Answer;
 use crate::delivery::Delivery;
 use crate::loaded::Loaded;
@@ -23,12 +24,31 @@ pub(crate) fn answer(
     event: &Event,
     prompt: &str,
 ) -> Answer {
+    let Some(cause) = session.owed_start.take() else {
+        return recall(store, session, agent, event, prompt);
+    };
+    let with_room = |room| Event { room, ..event.clone() };
+    let briefing = start::answer(store, session, agent, &with_room(event.room * 3 / 4), cause);
+    let left = event.room.saturating_sub(briefing.context.as_deref().map_or(0, text::units));
+
+    let mut answer = recall(store, session, agent, &with_room(left), prompt);
+    answer.problems.extend(briefing.problems);
+    Answer { recovered: briefing.recovered, ..answer }.after(briefing.context)
+}
+
+fn recall(
+    store: &Store,
+    session: &mut Session,
+    agent: &dyn Agent,
+    event: &Event,
+    prompt: &str,
+) -> Answer {
     let text = Text::of_prompt(store, prompt, session.prompts);
     let mut delivery = Delivery::new(
         Loaded::by(store, session, agent, event),
         session,
         None,
-        budget(store, agent),
+        budget(store, event),
     );
     ranked::offer(store, &mut delivery, text);
     delivery.offer(past::passages(store, prompt, event.session.as_deref()), &Focus::default());
@@ -41,8 +61,8 @@ pub(crate) fn answer(
     Answer { problems, ..delivery.finish() }
 }
 
-pub(super) fn budget(store: &Store, agent: &dyn Agent) -> usize {
-    store.project.config.max_chars.min(agent.capabilities().context_units - REMINDER_ROOM)
+pub(super) fn budget(store: &Store, event: &Event) -> usize {
+    store.project.config.max_chars.min(event.room.saturating_sub(REMINDER_ROOM))
 }
 
 fn observations(store: &Store, prompt: &str) -> Result<Vec<Pick>, Problem> {

@@ -11,7 +11,9 @@ use memkit_rank::condition::Wording;
 use memkit_store::state::session::Session;
 use memkit_store::{Focus, Quoting, Store};
 
+use super::tool;
 use crate::answer::Answer;
+use crate::call::Call;
 use crate::delivery::Delivery;
 use crate::loaded::Loaded;
 use crate::pick::{self, Pick, Reason};
@@ -41,6 +43,10 @@ pub(crate) fn answer(
         event.subagent.as_deref(),
         BUDGET,
     );
+    if !agent.capabilities().has_context_before_calls {
+        let call = Call::new(store, &event.folder, &result.call);
+        tool::offer_afterwards(store, &mut delivery, &call);
+    }
     if let [Action::Run(command)] = &result.call.actions[..] {
         offer(store, &mut delivery, command, &result.output);
     }

@@ -5,17 +5,19 @@ use memkit_agent::{Agent, Event, StartCause};
 use memkit_core::{SourceId, text};
 use memkit_pack::handoff::Handoff;
 use memkit_store::state::session::Session;
-use memkit_store::{StandingRules, Store};
+use memkit_store::{StandingRules, Store, client};
 
 use crate::answer::Answer;
 use crate::delivery::Delivery;
 use crate::loaded::{self, Loaded};
-use crate::recovery;
 use crate::topics::{self, Gathered};
+use crate::{recovery, rule_news};
 
 const BUDGET: usize = 9000;
-/// How far standing rules may take a briefing past that. The rest is for a reminder.
+/// How far standing rules may take a briefing past that.
 const MOST_WITH_RULES: usize = 9700;
+/// Kept free of the agent's limit for a reminder.
+const REMINDER_ROOM: usize = 300;
 
 pub(crate) fn answer(
     store: &Store,
@@ -24,6 +26,7 @@ pub(crate) fn answer(
     event: &Event,
     cause: StartCause,
 ) -> Answer {
+    rule_news::take_stock(store, session);
     let files = loaded::real_paths(store, agent, event);
     session.loaded = Some(loaded::record(store, &files));
     let mut gathered = topics::gather(store, &files);
@@ -34,16 +37,19 @@ pub(crate) fn answer(
 
     let loaded = Loaded::by(store, session, agent, event);
     let rules = store.standing_rules(|rule| !loaded.has(rule));
-    let mut delivery = Delivery::new(loaded, session, None, budget(&rules));
+    let snippet = client::snippet_for(agent, store.env, store.project);
+    let room = event.room.saturating_sub(REMINDER_ROOM + snippet.as_deref().map_or(0, text::units));
+    let mut delivery = Delivery::new(loaded, session, None, budget(&rules).min(room));
+    let snippet = snippet.filter(|snippet| delivery.claim(snippet));
     let mut recovered = None;
     if store.project.pack().is_some()
         && delivery.claim(cause.into())
         && let Some(unrecorded) = recovery::unrecorded(store, agent, event, cause)
     {
         gathered.topics.insert(0, unrecorded.topic);
-        recovered = unrecorded.earlier_session;
+        recovered = unrecorded.mark;
     }
-    Answer { recovered, ..brief(store, delivery, rules, gathered) }
+    Answer { recovered, ..brief(store, delivery, rules, gathered) }.after(snippet)
 }
 
 /// The briefing for a reader who has loaded nothing, and is in no session.

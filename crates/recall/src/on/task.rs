@@ -25,7 +25,7 @@ pub(crate) fn delegate(
         blank.context(None).mark_shown(&rule, None, 0);
     }
 
-    let mut delivery = Delivery::new(loaded, &mut blank, None, budget(store, agent));
+    let mut delivery = Delivery::new(loaded, &mut blank, None, budget(store, event));
     // Another copy of the hook may have added to the task already.
     if !crate::render::ends_in_envelope(&task.text) {
         ranked::offer(store, &mut delivery, Text::of_plan(store, &task.text));
@@ -42,8 +42,7 @@ pub(crate) fn start_subagent(
     let Some(subagent) = event.subagent.as_deref() else { return Answer::default() };
     let loaded = Loaded::by(store, session, agent, event);
     let rules = store.standing_rules(|rule| !loaded.has(rule));
-    let mut delivery =
-        Delivery::new(loaded, session, Some(subagent), agent.capabilities().context_units);
+    let mut delivery = Delivery::new(loaded, session, Some(subagent), event.room);
     delivery.give_rules(rules);
     delivery.finish()
 }
@@ -59,7 +58,7 @@ pub(crate) fn plan(
         Loaded::by(store, session, agent, event),
         session,
         event.subagent.as_deref(),
-        budget(store, agent),
+        budget(store, event),
     );
     ranked::offer(store, &mut delivery, Text::of_plan(store, plan));
     delivery.finish()

@@ -38,26 +38,43 @@ pub(crate) fn answer(
         Ruling::Pass => None,
     };
 
+    for target in call.changed() {
+        if target.is_in_project() && !store.project.pack_or_default().holds(&target.real) {
+            reminders::count_change(store, session, target.key());
+        }
+    }
+    if !agent.capabilities().has_context_before_calls {
+        return Answer { verdict, ..Answer::default() };
+    }
+
     let mut delivery = Delivery::new(
         Loaded::by(store, session, agent, event),
         session,
         event.subagent.as_deref(),
         BUDGET,
     );
-    delivery.offer(picks, &Focus::default());
-    for file in &call.files {
-        naming::offer_for_file(store, &mut delivery, &file.target);
-    }
-    ranked::offer_again(store, &mut delivery, rewound_prompt);
-    naming::offer_for_commands(store, &mut delivery, &call);
-    let answer = Answer { verdict, ..delivery.finish() };
+    offer(store, &mut delivery, &call, picks, rewound_prompt);
+    Answer { verdict, ..delivery.finish() }
+}
 
-    for target in call.changed() {
-        if target.is_in_project() && !store.project.pack_or_default().holds(&target.real) {
-            reminders::count_change(store, session, target.key());
-        }
+/// The notes for a call that has run, for an agent that takes none before.
+pub(super) fn offer_afterwards(store: &Store, delivery: &mut Delivery, call: &Call) {
+    offer(store, delivery, call, fired(store, call), None);
+}
+
+fn offer(
+    store: &Store,
+    delivery: &mut Delivery,
+    call: &Call,
+    fired: Vec<Pick>,
+    rewound_prompt: Option<&str>,
+) {
+    delivery.offer(fired, &Focus::default());
+    for file in &call.files {
+        naming::offer_for_file(store, delivery, &file.target);
     }
-    answer
+    ranked::offer_again(store, delivery, rewound_prompt);
+    naming::offer_for_commands(store, delivery, call);
 }
 
 fn fired(store: &Store, call: &Call) -> Vec<Pick> {

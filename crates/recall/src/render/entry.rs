@@ -208,7 +208,8 @@ fn remark(pick: &Pick, focus: &Focus) -> String {
     let entry = &pick.entry;
     let mut parts = match entry.kind {
         Kind::Observation => vec![format!("{} > {}", entry.summary, entry.title)],
-        Kind::Conversation => Vec::new(),
+        Kind::Conversation if entry.summary.is_empty() => Vec::new(),
+        Kind::Conversation => vec![format!("in {}; to resume: {}", entry.group, entry.summary)],
         _ => title_and_summary(entry, focus),
     };
     parts.extend(details(entry));

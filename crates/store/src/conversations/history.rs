@@ -8,7 +8,7 @@ use memkit_pack::Project;
 use super::indexing::{self, Effort};
 use crate::cache::{self, Index};
 use crate::folders;
-use crate::sources::project_transcripts;
+use crate::sources::{project_transcripts, transcripts_in_haste};
 
 pub struct Conversations {
     pub(super) index: Index,
@@ -23,7 +23,10 @@ impl Conversations {
         let folder = folders::of_project(&env.cache, &project.root, "sessions");
 
         cache::with(&folder, &project.root, |cache| {
-            let transcripts = project_transcripts(env, project);
+            let transcripts = match effort {
+                Effort::All(_) => project_transcripts(env, project),
+                Effort::AtMost(_) => transcripts_in_haste(env, project),
+            };
             let index = indexing::refresh(cache, &transcripts, effort);
             let conversations = Self { index, transcripts, today: env.today() };
             conversations.index.answer(read(&conversations))

@@ -28,13 +28,14 @@ impl Said {
     }
 }
 
-/// An entry for a line of a transcript, with no text yet. Its summary is the command that resumes
-/// the conversation.
+/// An entry for a line of a transcript, with no text yet. Its group is the agent, and its summary
+/// the command that resumes the conversation.
 pub(super) fn entry_at(transcript: &Transcript, line: usize) -> Entry {
     Entry {
         id: EntryId::of_session(&transcript.id, Extent::line(line)),
         kind: Kind::Conversation,
-        summary: transcript.keeper.resume_command(transcript),
+        group: transcript.keeper.product().to_owned(),
+        summary: transcript.resume_command(),
         ..Entry::default()
     }
 }

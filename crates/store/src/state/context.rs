@@ -16,6 +16,8 @@ pub struct Context {
     shown: BTreeMap<Fingerprint, Shown>,
     /// Digests of the parts of the briefing that it holds.
     briefed: BTreeSet<u64>,
+    /// Those of `shown` that some clients drop when the session is resumed.
+    fleeting: BTreeSet<Fingerprint>,
     /// The paths for which a note was shown because it names them, by their digests.
     pub named_files: BTreeMap<u64, u32>,
     /// The same for commands.
@@ -96,6 +98,19 @@ impl Context {
         self.named_files.retain(|_, at| !prompts.contains(at));
         self.named_commands.retain(|_, at| !prompts.contains(at));
         self.refusals.retain(|_, refusal| !prompts.contains(&refusal.at));
+    }
+
+    pub fn mark_fleeting(&mut self, entry: &Entry) {
+        self.fleeting.insert(entry.fingerprint());
+    }
+
+    /// Takes out the briefing, and what came with tool calls.
+    pub fn forget_fleeting(&mut self) {
+        let fleeting = std::mem::take(&mut self.fleeting);
+        self.shown.retain(|entry, _| !fleeting.contains(entry));
+        self.briefed.clear();
+        self.named_files.clear();
+        self.named_commands.clear();
     }
 
     pub fn has_entries(&self) -> bool {

@@ -2,6 +2,7 @@
 
 pub mod activity;
 pub mod context;
+pub mod hooked;
 pub mod last_recall;
 pub mod learned;
 pub mod page;
@@ -9,3 +10,4 @@ pub mod receipt;
 pub mod session;
 pub mod tending;
 pub mod traces;
+pub(crate) mod whose;

@@ -3,12 +3,14 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use memkit_core::Env;
+use memkit_core::{Env, disk};
 use serde::{Deserialize, Serialize};
 
 use crate::folders;
+
+const FILE: &str = "init.json";
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Receipt {
@@ -19,23 +21,33 @@ pub struct Receipt {
     /// Whether they chose that no sources be looked for.
     #[serde(default)]
     pub no_sources: bool,
+    /// The ids of the agents that they chose.
+    #[serde(default)]
+    pub agents: Vec<String>,
 }
 
 impl Receipt {
     /// The receipt for the project at `root`, or an empty one.
     pub fn load(env: &Env, root: &Path) -> Self {
-        let bytes = fs::read(file(env, root)).unwrap_or_default();
-        serde_json::from_slice(&bytes).unwrap_or_default()
+        Self::in_folder(&folders::of_project(&env.state, root, folders::STATE))
+    }
+
+    /// Those of every project but the one at `root`.
+    pub fn of_others(env: &Env, root: &Path) -> Vec<Self> {
+        let own = folders::of_project(&env.state, root, folders::STATE);
+        let projects = disk::entries(&env.state.join(folders::PROJECTS));
+        let others = projects.map(|one| one.path().join(folders::STATE)).filter(|one| *one != own);
+        others.map(|folder| Self::in_folder(&folder)).collect()
+    }
+
+    fn in_folder(folder: &Path) -> Self {
+        serde_json::from_slice(&fs::read(folder.join(FILE)).unwrap_or_default()).unwrap_or_default()
     }
 
     /// Without a receipt `uninstall` still takes out all that is ours, so failing is no error.
     pub fn save(&self, env: &Env, root: &Path) {
         if let Ok(bytes) = serde_json::to_vec(self) {
-            _ = fs::write(file(env, root), bytes);
+            _ = fs::write(folders::state_folder(env, root).join(FILE), bytes);
         }
     }
-}
-
-fn file(env: &Env, root: &Path) -> PathBuf {
-    folders::state_folder(env, root).join("init.json")
 }

@@ -9,6 +9,7 @@ use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use memkit_agent::StartCause;
 use memkit_core::{Env, hash, private_folder};
 use serde::{Deserialize, Serialize};
 
@@ -24,6 +25,10 @@ pub struct Session {
     /// How many prompts there have been. It is the session's clock.
     pub prompts: u32,
     pub last_event: LastEvent,
+    /// The last start that had an id. Such a start may come between the two copies of a prompt.
+    pub last_start: LastEvent,
+    /// The start whose briefing goes with the next prompt.
+    pub owed_start: Option<StartCause>,
     /// By subagent. The main conversation's name is empty.
     contexts: BTreeMap<String, Context>,
     /// Digests of the problems that the user has been told of.
@@ -156,7 +161,7 @@ fn file_of(env: &Env, id: &str) -> PathBuf {
     folders::sessions(env).join(format!("{:016x}", hash(id)))
 }
 
-/// Whether some session has been told of the work that the session `id` didn't write down.
+/// Whether some session has been told of the unrecorded work that goes by `id`.
 pub fn is_recovered(env: &Env, id: &str) -> bool {
     recovery_mark(env, id).exists()
 }

@@ -1,11 +1,14 @@
 use std::path::Path;
 
+use serde_json::json;
+
 use super::*;
-use crate::event::{Action, TextEdit};
+use crate::event::{Action, StartCause, TextEdit};
+use crate::reply::Verdict;
 
 fn decoded(payload: &str) -> Option<Event> {
     let env = Env::confined(Path::new("/nowhere"), chrono::NaiveDateTime::default());
-    decode(&env, payload.as_bytes()).unwrap()
+    decode(&env, Payload::parse(payload.as_bytes()).unwrap())
 }
 
 fn kind(payload: &str) -> Option<EventKind> {

@@ -19,7 +19,7 @@ pub fn adopt_handoff(kit: &Kit) {
 }
 
 fn own_session(kit: &Kit) -> SessionFile {
-    SessionFile::lock(kit.env, kit.agent.shell_session(kit.env).as_deref())
+    SessionFile::lock(kit.env, memkit_agent::shell_session(kit.env).as_deref())
 }
 
 fn present_handoff(kit: &Kit) -> Option<u64> {

@@ -129,7 +129,7 @@ fn rename(
 ) -> Result<String> {
     let pack = kit.project.pack_or_default();
     let mut others = pack.reading_order();
-    others.push(kit.wiring().instructions);
+    others.push(kit.instruction_file());
     others.retain(|file| {
         note.id.source == SourceId::Project && pack.site().fence.resolve(file).is_ok()
     });

@@ -1,0 +1,117 @@
+//! The [`Agent`] for Codex. Its hooks are Claude Code's, but one key that it doesn't know voids an
+//! answer, and so does `ask`.
+
+use memkit_core::Env;
+
+use super::transcripts::{self, CodexTranscripts};
+use crate::agent::{Agent, Capabilities};
+use crate::event::{Event, EventKind};
+use crate::names;
+use crate::payload::{Payload, read};
+use crate::reply::{self, Reply};
+use crate::transcript::Transcripts;
+use crate::wiring::{Hook, Instructions, ListPath, Places, Reach, Sandbox, Wiring};
+
+/// The user trusts each hook as it is written, so a change here has them asked again.
+const HOOKS: [Hook; 5] = [
+    Hook::at(names::SESSION_START),
+    Hook::at(names::USER_PROMPT_SUBMIT),
+    Hook::for_tools(names::PRE_TOOL_USE, "Bash|apply_patch"),
+    Hook::for_tools(names::POST_TOOL_USE, "Bash|apply_patch").optional(),
+    Hook::at(names::SUBAGENT_START).optional(),
+];
+/// Where this is, the client skips the `AGENTS.md` beside it.
+const OVERRIDE: &str = "AGENTS.override.md";
+
+pub(crate) struct Codex;
+
+impl Agent for Codex {
+    fn id(&self) -> &'static str {
+        "codex"
+    }
+
+    fn product(&self) -> &'static str {
+        CodexTranscripts.product()
+    }
+
+    fn name(&self) -> &'static str {
+        CodexTranscripts.speaker()
+    }
+
+    fn capabilities(&self) -> Capabilities {
+        Capabilities { context_bytes: 10_000, can_ask: false, ..Capabilities::ALL }
+    }
+
+    fn has_sent(&self, payload: &Payload) -> bool {
+        let name = payload.transcript_path.as_ref().and_then(|path| path.file_name()?.to_str());
+        name.map_or(payload.turn_id.is_some(), |name| name.starts_with("rollout-"))
+    }
+
+    fn decode(&self, _env: &Env, mut payload: Payload) -> Option<Event> {
+        let kind = match payload.hook_event_name.as_str() {
+            names::SESSION_START => EventKind::Start(payload.start_cause()),
+            names::USER_PROMPT_SUBMIT => EventKind::Prompt(payload.prompt.take()?),
+            names::PRE_TOOL_USE => EventKind::BeforeTool(payload.call()),
+            names::POST_TOOL_USE => {
+                EventKind::AfterTool(payload.result(|| read(&payload.tool_response)))
+            }
+            names::SUBAGENT_START => EventKind::SubagentStart,
+            _ => return None,
+        };
+        let turn = payload.turn_id.take();
+        let mut event = Event { turn, ..payload.event(kind)? };
+
+        // For a command, the folder is the one that it runs in.
+        if matches!(event.kind, EventKind::BeforeTool(_) | EventKind::AfterTool(_)) {
+            let launch = |path| CodexTranscripts.launch_folder(path);
+            event.launch = event.transcript.as_deref().and_then(launch).unwrap_or(event.launch);
+        }
+        Some(event)
+    }
+
+    fn encode(&self, event: &Event, reply: &Reply) -> Option<String> {
+        reply::printed(&reply.nested(names::of(&event.kind)))
+    }
+
+    fn wiring(&self, env: &Env, reach: Reach) -> Wiring {
+        let home = transcripts::home(env);
+        let list = ListPath { object: "sandbox_workspace_write", key: "writable_roots" };
+        let sandbox = Sandbox { file: home.join("config.toml"), list };
+        let places = Places {
+            home,
+            folder: ".codex",
+            settings: "hooks.json",
+            instructions: "AGENTS.md",
+            users_instructions: Some("AGENTS.md"),
+        };
+        let usual = Wiring::usual(env, reach, places);
+        let overriding = usual.instructions.as_ref().map(|file| file.with_file_name(OVERRIDE));
+        Wiring {
+            instructions: overriding.filter(|file| file.exists()).or(usual.instructions.clone()),
+            hooks: &HOOKS,
+            sandbox: Some(sandbox),
+            to_do: Some(
+                "Start `codex` here, and trust the folder and memkit's hooks when it asks. Until \
+                then it skips them without a word.",
+            ),
+            ..usual
+        }
+    }
+
+    fn instructions(&self) -> Instructions {
+        Instructions {
+            names: &[OVERRIDE],
+            fallback: Some("AGENTS.md"),
+            rules: None,
+            import_depth: 0,
+        }
+    }
+
+    fn shell_session(&self, env: &Env) -> Option<String> {
+        env.variable("CODEX_SESSION_ID")?.to_str().map(str::to_owned)
+    }
+
+    fn transcripts(&self) -> Option<&'static dyn Transcripts> {
+        Some(&CodexTranscripts)
+    }
+}

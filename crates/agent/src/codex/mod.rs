@@ -1,0 +1,6 @@
+//! OpenAI's Codex CLI.
+
+mod agent;
+mod transcripts;
+
+pub(crate) use agent::Codex;

@@ -1,0 +1,149 @@
+//! Codex's transcripts: `sessions/YEAR/MONTH/DAY/rollout-TIME-ID.jsonl`, for all projects together.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use memchr::memmem;
+use memkit_core::{Env, disk};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::Value;
+
+use crate::transcript::{Call, Message, Origin, Search, Speaker, Transcript, Transcripts, reader};
+
+/// A record says what it is within this many bytes.
+const OPENING_BYTES: usize = 400;
+
+pub(super) struct CodexTranscripts;
+
+#[derive(Deserialize)]
+struct Record<T> {
+    timestamp: Option<String>,
+    #[serde(rename = "type")]
+    kind: String,
+    payload: T,
+}
+
+/// The first record's payload.
+#[derive(Deserialize)]
+struct Session {
+    cwd: Option<PathBuf>,
+    thread_source: Option<String>,
+}
+
+/// Only `item_completed` events count. Other records repeat them, among what the client injects.
+#[derive(Deserialize)]
+struct Happening {
+    item: Option<Item>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Item {
+    #[serde(rename = "type")]
+    kind: String,
+    content: Vec<Value>,
+    /// The program and its arguments.
+    command: Vec<String>,
+    changes: BTreeMap<String, IgnoredAny>,
+    status: Option<String>,
+    server: String,
+    tool: String,
+}
+
+/// `~/.codex`, unless the user has moved it.
+pub(super) fn home(env: &Env) -> PathBuf {
+    env.folder_in("CODEX_HOME").unwrap_or_else(|| env.home.join(".codex"))
+}
+
+impl Transcripts for CodexTranscripts {
+    fn find(&'static self, env: &Env, search: &mut Search) -> Vec<Transcript> {
+        let inside = |folder: PathBuf| disk::entries(&folder).map(|entry| entry.path());
+        let mut days: Vec<PathBuf> =
+            inside(home(env).join("sessions")).flat_map(inside).flat_map(inside).collect();
+        days.sort();
+
+        let mut found = Vec::new();
+        for day in days.iter().rev() {
+            for name in search.own_in(day, |name| origin(&day.join(name))) {
+                found.extend(id_in(&name).and_then(|id| Transcript::at(self, day.join(&name), id)));
+            }
+        }
+        found
+    }
+
+    fn message(&self, line: &[u8]) -> Option<Message> {
+        let has = |word| memmem::find(&line[..line.len().min(OPENING_BYTES)], word).is_some();
+        if !has(br#""item_completed""#) && !has(br#""compacted""#) {
+            return None;
+        }
+        let record: Record<Happening> = serde_json::from_slice(line).ok()?;
+        let time = record.timestamp.as_deref();
+        if record.kind == "compacted" {
+            return Some(Message::new(Speaker::Compaction, time));
+        }
+        message_of(record.payload.item?, time).unless_empty()
+    }
+
+    fn product(&self) -> &'static str {
+        "Codex"
+    }
+
+    fn speaker(&self) -> &'static str {
+        "Codex"
+    }
+
+    fn resume_words(&self) -> &'static str {
+        "codex resume"
+    }
+
+    fn launch_folder(&self, path: &Path) -> Option<PathBuf> {
+        reader::first_record::<Record<Session>>(path)?.payload.cwd
+    }
+
+    fn is_running(&self, _env: &Env, transcript: &Transcript) -> bool {
+        let closes = [r#""type":"task_complete""#, r#""type":"turn_aborted""#];
+        transcript.is_in_turn(r#""type":"task_started""#, &closes)
+    }
+}
+
+fn id_in(name: &str) -> Option<&str> {
+    name.strip_prefix("rollout-")?.strip_suffix(".jsonl")?.get("2026-12-26T04-17-04-".len()..)
+}
+
+fn origin(path: &Path) -> Origin {
+    if path.extension().is_none_or(|ending| ending != "jsonl") {
+        return Origin::NoSession;
+    }
+    let Some(line) = reader::line_at(path, 0) else { return Origin::Unknown };
+    match serde_json::from_slice::<Record<Session>>(&line).map(|first| first.payload) {
+        Ok(Session { cwd: Some(launch), thread_source })
+            if thread_source.as_deref() != Some("subagent") =>
+        {
+            Origin::LaunchedIn(launch)
+        }
+        _ => Origin::NoSession,
+    }
+}
+
+fn message_of(mut item: Item, time: Option<&str>) -> Message {
+    let speaker = if item.kind == "UserMessage" { Speaker::User } else { Speaker::Agent };
+    let mut message = Message::new(speaker, time);
+    match item.kind.as_str() {
+        "UserMessage" | "AgentMessage" => {
+            for said in item.content.iter().filter_map(|part| part["text"].as_str()) {
+                message.add_words(said);
+            }
+        }
+        // The last of `bash -lc LINE`.
+        "CommandExecution" => message.add_command(item.command.pop().unwrap_or_default()),
+        "FileChange" if !matches!(item.status.as_deref(), Some("failed" | "declined")) => {
+            for file in item.changes.into_keys() {
+                message.add_change(file);
+            }
+        }
+        "McpToolCall" => message.calls.push(Call::Mcp { server: item.server, tool: item.tool }),
+        _ => {}
+    }
+    message
+}

@@ -1,0 +1,119 @@
+//! The [`Agent`] for Copilot CLI. It runs the hooks in a project's `.claude` folder too, so it may
+//! send each event twice, and once with no `--agent`.
+
+use memkit_core::Env;
+use serde_json::{Value, json};
+
+use super::transcripts::{self, CopilotTranscripts};
+use crate::agent::{Agent, Capabilities};
+use crate::event::{self, Event, EventKind, StartCause};
+use crate::names;
+use crate::payload::{Payload, read};
+use crate::reply::{self, Reply};
+use crate::transcript::Transcripts;
+use crate::wiring::{Hook, Instructions, Places, Reach, Wiring};
+
+/// These spellings get a payload like Claude Code's.
+const HOOKS: [Hook; 5] = [
+    Hook::at(names::SESSION_START),
+    Hook::at(names::USER_PROMPT_SUBMIT),
+    Hook::for_tools(names::PRE_TOOL_USE, "Bash|PowerShell|Read|Edit|Write"),
+    Hook::for_tools(names::POST_TOOL_USE, "Bash|PowerShell|Edit|Write").optional(),
+    Hook::at(names::PRE_COMPACT).optional(),
+];
+
+pub(crate) struct Copilot;
+
+impl Agent for Copilot {
+    fn id(&self) -> &'static str {
+        "copilot"
+    }
+
+    fn product(&self) -> &'static str {
+        CopilotTranscripts.product()
+    }
+
+    fn name(&self) -> &'static str {
+        CopilotTranscripts.speaker()
+    }
+
+    fn capabilities(&self) -> Capabilities {
+        Capabilities { has_lasting_context: false, joins_answers: false, ..Capabilities::ALL }
+    }
+
+    fn has_sent(&self, payload: &Payload) -> bool {
+        payload.timestamp.is_some()
+            && payload.cursor_version.is_none()
+            && payload.transcript_path.as_ref().is_none_or(|path| path.ends_with(transcripts::FILE))
+    }
+
+    fn decode(&self, env: &Env, mut payload: Payload) -> Option<Event> {
+        let kind = match payload.hook_event_name.as_str() {
+            names::SESSION_START => EventKind::Start(payload.start_cause()),
+            names::PRE_COMPACT => EventKind::SilentStart(StartCause::Compact),
+            names::USER_PROMPT_SUBMIT => EventKind::Prompt(payload.prompt.take()?),
+            names::PRE_TOOL_USE => EventKind::BeforeTool(payload.call()),
+            names::POST_TOOL_USE => EventKind::AfterTool(payload.result(|| {
+                let result: Value = read(&payload.tool_result);
+                result["text_result_for_llm"].as_str().unwrap_or("").to_owned()
+            })),
+            _ => return None,
+        };
+        let turn = payload.time();
+        let transcript = payload.session_id.as_ref().map(|id| transcripts::path_of(env, id));
+        // A subagent has a session of its own.
+        let (subagent, room) = (None, event::AMPLE_ROOM);
+        Some(Event { turn, transcript, subagent, room, ..payload.event(kind)? })
+    }
+
+    fn encode(&self, event: &Event, reply: &Reply) -> Option<String> {
+        let answer = match event.kind {
+            EventKind::BeforeTool(_) => {
+                Reply { notices: Vec::new(), ..reply.clone() }.nested(names::PRE_TOOL_USE)
+            }
+            _ => reply::object([("additionalContext", reply.context.as_deref())]),
+        };
+        let notice = reply.notice().map(|line| json!({"type": "progress", "message": line}));
+        let lines: Vec<String> =
+            notice.iter().chain([&answer]).filter_map(reply::printed).collect();
+        (!lines.is_empty()).then(|| lines.join("\n"))
+    }
+
+    fn wiring(&self, env: &Env, reach: Reach) -> Wiring {
+        let home = transcripts::home(env);
+        let places = Places {
+            home: home.clone(),
+            folder: ".github",
+            settings: "hooks/memkit.json",
+            instructions: "AGENTS.md",
+            users_instructions: Some("copilot-instructions.md"),
+        };
+        let usual = Wiring::usual(env, reach, places);
+        Wiring {
+            signs: vec![home, usual.folder.join("copilot-instructions.md")],
+            version: Some(1),
+            hooks: &HOOKS,
+            stops_on_defaults_hook: true,
+            to_do: (!matches!(reach, Reach::User))
+                .then_some("Start `copilot` here, and trust the folder when it asks."),
+            ..usual
+        }
+    }
+
+    fn instructions(&self) -> Instructions {
+        Instructions {
+            names: &["AGENTS.md", "CLAUDE.md", "GEMINI.md", ".github/copilot-instructions.md"],
+            fallback: None,
+            rules: Some(".claude/rules"),
+            import_depth: 1,
+        }
+    }
+
+    fn shell_session(&self, env: &Env) -> Option<String> {
+        env.variable("COPILOT_AGENT_SESSION_ID")?.to_str().map(str::to_owned)
+    }
+
+    fn transcripts(&self) -> Option<&'static dyn Transcripts> {
+        Some(&CopilotTranscripts)
+    }
+}

@@ -1,0 +1,112 @@
+//! Copilot CLI's transcripts: `session-state/ID/events.jsonl`, for all projects together.
+
+use std::path::{Path, PathBuf};
+
+use memkit_core::Env;
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::transcript::{Message, Origin, Search, Speaker, Transcript, Transcripts, reader};
+
+pub(super) const FILE: &str = "events.jsonl";
+const SESSIONS: &str = "session-state";
+
+pub(super) struct CopilotTranscripts;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Record {
+    #[serde(rename = "type")]
+    kind: String,
+    timestamp: Option<String>,
+    /// A subagent's records stand among the others.
+    agent_id: Option<String>,
+    data: Data,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Data {
+    /// Of a prompt, what was typed. The hooks' context is in another field.
+    content: Option<String>,
+    /// Who sent a prompt that the user didn't.
+    source: Option<String>,
+    #[serde(default)]
+    tool_requests: Vec<ToolRequest>,
+    context: Option<Place>,
+}
+
+#[derive(Deserialize)]
+struct ToolRequest {
+    name: String,
+    #[serde(default)]
+    arguments: Value,
+}
+
+#[derive(Deserialize)]
+struct Place {
+    cwd: PathBuf,
+}
+
+/// `~/.copilot`, unless the user has moved it.
+pub(super) fn home(env: &Env) -> PathBuf {
+    env.folder_in("COPILOT_HOME").unwrap_or_else(|| env.home.join(".copilot"))
+}
+
+pub(super) fn path_of(env: &Env, session: &str) -> PathBuf {
+    home(env).join(SESSIONS).join(session).join(FILE)
+}
+
+impl Transcripts for CopilotTranscripts {
+    fn find(&'static self, env: &Env, search: &mut Search) -> Vec<Transcript> {
+        let origin = |id: &str| {
+            self.launch_folder(&path_of(env, id)).map_or(Origin::Unknown, Origin::LaunchedIn)
+        };
+        let own = search.own_in(&home(env).join(SESSIONS), origin);
+        own.iter().filter_map(|id| Transcript::at(self, path_of(env, id), id)).collect()
+    }
+
+    fn message(&self, line: &[u8]) -> Option<Message> {
+        // Most of the file is the output of tools and hooks.
+        if line.starts_with(br#"{"type":"tool."#) || line.starts_with(br#"{"type":"hook."#) {
+            return None;
+        }
+        let Record { kind, timestamp, agent_id, data } = serde_json::from_slice(line).ok()?;
+        let is_typed = agent_id.is_none() && data.source.is_none_or(|source| source == "user");
+        let speaker = match kind.as_str() {
+            "user.message" if is_typed => Speaker::User,
+            "assistant.message" => Speaker::Agent,
+            "session.compaction_complete" => Speaker::Compaction,
+            _ => return None,
+        };
+
+        let mut message = Message::new(speaker, timestamp.as_deref());
+        let said = data.content.filter(|said| !said.trim_start().starts_with("<skill-context"));
+        message.add_words(&said.unwrap_or_default());
+        for request in &data.tool_requests {
+            message.add_call(&request.name, &request.arguments);
+        }
+        message.unless_empty()
+    }
+
+    fn product(&self) -> &'static str {
+        "Copilot CLI"
+    }
+
+    fn speaker(&self) -> &'static str {
+        "Copilot"
+    }
+
+    fn resume_words(&self) -> &'static str {
+        "copilot --resume="
+    }
+
+    fn launch_folder(&self, path: &Path) -> Option<PathBuf> {
+        Some(reader::first_record::<Record>(path)?.data.context?.cwd)
+    }
+
+    fn is_running(&self, _env: &Env, transcript: &Transcript) -> bool {
+        let closes = [r#"{"type":"assistant.turn_end""#, r#"{"type":"session."#];
+        transcript.is_in_turn(r#"{"type":"assistant.turn_start""#, &closes)
+    }
+}

@@ -1,0 +1,7 @@
+//! Google's Gemini CLI.
+
+mod agent;
+mod hook;
+mod transcripts;
+
+pub(crate) use agent::Gemini;

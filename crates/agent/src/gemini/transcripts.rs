@@ -1,0 +1,139 @@
+//! Gemini CLI's transcripts: `tmp/NAME/chats/session-*.jsonl`, with a NAME for each launch folder.
+
+use std::path::{Path, PathBuf};
+
+use memkit_core::{Env, disk, hash};
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::transcript::{Message, Search, Speaker, Transcript, Transcripts, reader};
+
+const PATH_BYTES: u64 = 4096;
+const TAIL_BYTES: u64 = 4 << 20;
+
+pub(super) struct GeminiTranscripts;
+
+/// The first record.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Session {
+    session_id: String,
+    kind: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Record {
+    id: String,
+    timestamp: Option<String>,
+    #[serde(rename = "type")]
+    kind: String,
+    /// A string, or a list of parts.
+    #[serde(default)]
+    content: Value,
+    /// What was typed, where the client has added to it.
+    display_content: Option<Value>,
+    #[serde(default)]
+    tool_calls: Vec<ToolCall>,
+}
+
+#[derive(Deserialize)]
+struct ToolCall {
+    name: String,
+    #[serde(default)]
+    args: Value,
+    status: Option<String>,
+}
+
+/// `~/.gemini`, unless the user has moved it.
+pub(super) fn home(env: &Env) -> PathBuf {
+    env.folder_in("GEMINI_CLI_HOME").unwrap_or_else(|| env.home.clone()).join(".gemini")
+}
+
+impl Transcripts for GeminiTranscripts {
+    fn find(&'static self, env: &Env, search: &mut Search) -> Vec<Transcript> {
+        let folders = disk::entries(&home(env).join("tmp")).map(|entry| entry.path());
+        let own = folders.filter(|folder| launch_of(folder).is_some_and(|at| search.covers(&at)));
+        let files = own.flat_map(|folder| disk::entries(&folder.join("chats")));
+        let transcript = |path: PathBuf| {
+            let session: Session = reader::first_record(&path)?;
+            let is_main = session.kind.is_none_or(|kind| kind == "main");
+            Transcript::at(self, path, &session.session_id).filter(|_| is_main)
+        };
+        files.filter_map(|entry| transcript(entry.path())).collect()
+    }
+
+    fn message(&self, line: &[u8]) -> Option<Message> {
+        let record = Record::parse(line)?;
+        let said = texts(record.display_content.as_ref().unwrap_or(&record.content));
+        let starts_with = |tag| said.first().is_some_and(|text| text.trim_start().starts_with(tag));
+        let speaker = match record.kind.as_str() {
+            "user" if starts_with("<session_context>") => return None,
+            "user" if starts_with("<state_snapshot>") => Speaker::Compaction,
+            "user" => Speaker::User,
+            "gemini" => Speaker::Agent,
+            _ => return None,
+        };
+
+        let mut message = Message::new(speaker, record.timestamp.as_deref());
+        message.id = Some(hash(&record.id));
+        for words in said.iter().filter(|_| speaker != Speaker::Compaction) {
+            message.add_words(words);
+        }
+        for call in record.tool_calls.iter().filter(|call| call.has_run()) {
+            message.add_call(&call.name, &call.args);
+        }
+        message.unless_empty()
+    }
+
+    fn product(&self) -> &'static str {
+        "Gemini CLI"
+    }
+
+    fn speaker(&self) -> &'static str {
+        "Gemini"
+    }
+
+    fn resume_words(&self) -> &'static str {
+        "gemini --resume"
+    }
+
+    fn launch_folder(&self, path: &Path) -> Option<PathBuf> {
+        launch_of(path.parent()?.parent()?)
+    }
+}
+
+/// Whether the model's latest reply sent several calls, and came before `time`.
+pub(super) fn has_several_calls_from_before(transcript: &Path, time: &str) -> bool {
+    let mut latest = None;
+    reader::last_lines(transcript, TAIL_BYTES, |line| {
+        latest = Record::parse(line).filter(|record| record.kind == "gemini").or(latest.take());
+    });
+    // Both times are in UTC and of one form, so they sort as text.
+    latest.is_some_and(|reply| {
+        reply.tool_calls.len() > 1 && reply.timestamp.is_some_and(|own| own.as_str() <= time)
+    })
+}
+
+impl Record {
+    /// `{"$set": …}` and `{"$patch": …}` are the client's bookkeeping.
+    fn parse(line: &[u8]) -> Option<Self> {
+        if line.starts_with(br#"{"$"#) { None } else { serde_json::from_slice(line).ok() }
+    }
+}
+
+impl ToolCall {
+    fn has_run(&self) -> bool {
+        self.status.as_deref().is_none_or(|status| status == "success")
+    }
+}
+
+fn launch_of(folder: &Path) -> Option<PathBuf> {
+    let bytes = disk::read_bytes(&folder.join(".project_root"), PATH_BYTES).ok()?;
+    Some(disk::decode(&bytes).trim().into())
+}
+
+fn texts(content: &Value) -> Vec<&str> {
+    let parts = content.as_array().into_iter().flatten().filter_map(|part| part["text"].as_str());
+    content.as_str().into_iter().chain(parts).collect()
+}

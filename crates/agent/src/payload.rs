@@ -1,0 +1,114 @@
+//! The JSON that a client gives its hook. All have taken most of their fields from Claude Code's.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, anyhow};
+use memkit_core::{disk, hash, text};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::value::RawValue;
+
+use crate::event::{Event, EventKind, StartCause, ToolCall, ToolResult};
+use crate::tools;
+
+/// A field whose shape varies, so that one we can't read doesn't spoil the rest.
+type Raw = Option<Box<RawValue>>;
+
+#[derive(Deserialize)]
+pub struct Payload {
+    pub(crate) hook_event_name: String,
+    pub(crate) session_id: Option<String>,
+    pub(crate) transcript_path: Option<PathBuf>,
+    pub(crate) cwd: Option<PathBuf>,
+    pub(crate) timestamp: Raw,
+    pub(crate) source: Option<String>,
+    pub(crate) trigger: Option<String>,
+
+    pub(crate) prompt: Option<String>,
+    pub(crate) prompt_id: Option<String>,
+    pub(crate) turn_id: Option<String>,
+    pub(crate) agent_id: Option<String>,
+    pub(crate) agent_type: Option<String>,
+
+    pub(crate) tool_name: Option<String>,
+    pub(crate) tool_use_id: Option<String>,
+    pub(crate) tool_input: Raw,
+    pub(crate) tool_response: Raw,
+    pub(crate) tool_result: Raw,
+    pub(crate) tool_output: Raw,
+    pub(crate) error: Raw,
+
+    pub(crate) cursor_version: Raw,
+    pub(crate) conversation_id: Option<String>,
+    pub(crate) generation_id: Option<String>,
+    pub(crate) workspace_roots: Raw,
+}
+
+impl Payload {
+    pub(crate) fn parse(bytes: &[u8]) -> Result<Self> {
+        let json = disk::decode(bytes);
+        serde_json::from_str(&json).or_else(|error| {
+            // The error's own text could quote the prompt, which must stay out of the log.
+            serde_json::from_str(&text::without_half_characters(&json))
+                .map_err(|_| anyhow!("{:?} error at byte {}", error.classify(), error.column()))
+        })
+    }
+
+    pub(crate) fn tool(&self) -> &str {
+        self.tool_name.as_deref().unwrap_or("")
+    }
+
+    /// When it was sent. Two copies of the hook get the same time for one event.
+    pub(crate) fn time(&self) -> Option<String> {
+        Some(self.timestamp.as_ref()?.get().trim_matches('"').to_owned())
+    }
+
+    pub(crate) fn start_cause(&self) -> StartCause {
+        match self.source.as_deref() {
+            Some("startup" | "new") | None => StartCause::Startup,
+            Some("resume") => StartCause::Resume,
+            Some("fork") => StartCause::Fork,
+            Some("clear") => StartCause::Clear,
+            Some("compact") => StartCause::Compact,
+            Some(_) => StartCause::Other,
+        }
+    }
+
+    /// A call that has no id gets one of its time and its input.
+    pub(crate) fn call(&self) -> ToolCall {
+        let made_up = || {
+            let input = self.tool_input.as_deref().map_or("", RawValue::get);
+            Some(format!("{}/{:x}", self.time()?, hash(input)))
+        };
+        ToolCall {
+            id: self.tool_use_id.clone().or_else(made_up).unwrap_or_default(),
+            actions: tools::actions(self.tool(), &read(&self.tool_input)),
+        }
+    }
+
+    /// `printed` is asked only about a command.
+    pub(crate) fn result(&self, printed: impl FnOnce() -> String) -> ToolResult {
+        let output = if tools::is_shell(self.tool()) { printed() } else { String::new() };
+        ToolResult { call: self.call(), output, is_failure: false }
+    }
+
+    /// The event, with what all clients say alike.
+    pub(crate) fn event(self, kind: EventKind) -> Option<Event> {
+        let folder = self.cwd.filter(|folder| !folder.as_os_str().is_empty());
+        let folder = folder.or_else(|| std::env::current_dir().ok())?;
+        Some(Event {
+            session: self.session_id,
+            turn: self.prompt_id,
+            subagent: self.agent_id.filter(|id| !id.is_empty()),
+            transcript: self.transcript_path,
+            ..Event::new(kind, folder)
+        })
+    }
+}
+
+/// Whatever is missing or of another shape counts as empty.
+pub(crate) fn read<T: DeserializeOwned + Default>(field: &Raw) -> T {
+    let Some(json) = field.as_deref().map(RawValue::get) else { return T::default() };
+    let mended = || serde_json::from_str(&text::without_half_characters(json));
+    serde_json::from_str(json).or_else(|_| mended()).unwrap_or_default()
+}

@@ -1,0 +1,132 @@
+//! Finds one project's sessions in a folder that has those of all projects.
+//!
+//! Only a transcript's first line tells whose it is. So each is read once, and a [`Memo`] keeps the
+//! answer. After that, a folder that hasn't changed isn't even listed.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant, SystemTime};
+
+use memkit_core::{disk, hash, paths};
+use serde::{Deserialize, Serialize};
+
+/// A folder that changed more recently may change again without getting another time.
+const SETTLED_AFTER: Duration = Duration::from_secs(2);
+
+pub struct Search<'a> {
+    roots: Option<&'a [PathBuf]>,
+    memo: Memo,
+    is_memo_changed: bool,
+    /// After this, no more first lines are read. A later search goes on with them.
+    deadline: Option<Instant>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Memo {
+    /// A digest of the roots that it was made for.
+    roots: u64,
+    /// By a digest of the folder's path.
+    folders: BTreeMap<u64, Listing>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct Listing {
+    /// The time of the folder's last change, if this is its listing for certain.
+    modified: Option<SystemTime>,
+    own: Vec<String>,
+    /// Digests of the other names, in order.
+    foreign: Vec<u64>,
+    unread: Vec<String>,
+}
+
+/// What the start of a transcript says.
+pub(crate) enum Origin {
+    LaunchedIn(PathBuf),
+    /// It is a subagent's, or no transcript.
+    NoSession,
+    /// It isn't written yet.
+    Unknown,
+}
+
+impl<'a> Search<'a> {
+    /// For the sessions launched in or below `roots`, or with `None` anywhere.
+    pub fn new(roots: Option<&'a [PathBuf]>, memo: Memo, patience: Option<Duration>) -> Self {
+        let names: Vec<String> =
+            roots.into_iter().flatten().map(|one| paths::slashed(one)).collect();
+        let digest = hash(names.join("\n"));
+        Self {
+            roots,
+            memo: if memo.roots == digest {
+                memo
+            } else {
+                Memo { roots: digest, ..Memo::default() }
+            },
+            is_memo_changed: false,
+            deadline: patience.map(|patience| Instant::now() + patience),
+        }
+    }
+
+    /// What to give the next search, if that is anything new.
+    pub fn new_memo(&self) -> Option<&Memo> {
+        self.is_memo_changed.then_some(&self.memo)
+    }
+
+    pub(crate) fn roots(&self) -> Option<&'a [PathBuf]> {
+        self.roots
+    }
+
+    pub(crate) fn covers(&self, launch: &Path) -> bool {
+        self.roots.is_none_or(|roots| roots.iter().any(|root| launch.starts_with(root)))
+    }
+
+    /// The names in `folder` that are sessions of this project.
+    pub(crate) fn own_in(&mut self, folder: &Path, origin: impl Fn(&str) -> Origin) -> Vec<String> {
+        let Ok(modified) = folder.metadata().and_then(|metadata| metadata.modified()) else {
+            return Vec::new();
+        };
+        let key = hash(paths::slashed(folder));
+        let mut listing = self.memo.folders.remove(&key).unwrap_or_default();
+        if listing.modified != Some(modified) {
+            listing = listing.renewed(folder, modified);
+            self.is_memo_changed = true;
+        }
+
+        for name in std::mem::take(&mut listing.unread) {
+            let is_late = self.deadline.is_some_and(|deadline| Instant::now() > deadline);
+            match if is_late { Origin::Unknown } else { origin(&name) } {
+                Origin::Unknown => {
+                    listing.unread.push(name);
+                    continue;
+                }
+                Origin::LaunchedIn(launch) if self.covers(&launch) => listing.own.push(name),
+                _ => listing.foreign.push(hash(name)),
+            }
+            self.is_memo_changed = true;
+        }
+        listing.foreign.sort_unstable();
+
+        let own = listing.own.clone();
+        self.memo.folders.insert(key, listing);
+        own
+    }
+}
+
+impl Listing {
+    /// What `folder` has now, with all that this knows of it.
+    fn renewed(self, folder: &Path, modified: SystemTime) -> Self {
+        let is_settled = modified.elapsed().is_ok_and(|age| age > SETTLED_AFTER);
+        let mut new = Self { modified: is_settled.then_some(modified), ..Self::default() };
+        for name in disk::entries(folder).filter_map(|entry| entry.file_name().into_string().ok()) {
+            if self.foreign.binary_search(&hash(&name)).is_ok() {
+                new.foreign.push(hash(name));
+            } else if self.own.contains(&name) {
+                new.own.push(name);
+            } else {
+                new.unread.push(name);
+            }
+        }
+        // Where names start with a time, the newest are read first.
+        new.unread.sort_unstable_by(|one, other| other.cmp(one));
+        new
+    }
+}

@@ -1,0 +1,60 @@
+//! Which agents a project is set up for, and which others the user seems to have.
+
+use memkit_agent::Agent;
+use memkit_core::{disk, limits};
+use memkit_store::agents;
+
+use super::hook_line::PROGRAM;
+use crate::kit::Kit;
+
+pub type Agents = Vec<&'static dyn Agent>;
+
+/// Those that `init` sets up: the ones `named` now, and all that the user has chosen before.
+pub fn wanted(kit: &Kit, named: &[&dyn Agent]) -> Agents {
+    let chosen = agents::chosen(kit.env, kit.project);
+    let wanted = those(|agent| {
+        is_among(agent, named)
+            || is_among(agent, &chosen)
+            // The record of a choice is lost when the folder is moved.
+            || chosen.is_empty() && has_own_hook(&kit.serving(agent))
+    });
+    if wanted.is_empty() { vec![memkit_agent::DEFAULT] } else { wanted }
+}
+
+/// Those that the user has chosen, and those whose hook a teammate has committed.
+pub(crate) fn set_up(kit: &Kit) -> Agents {
+    let wanted = wanted(kit, &[]);
+    those(|agent| {
+        let settings = kit.serving(agent).wiring().shared_settings;
+        is_among(agent, &wanted) || runs_hook(&settings)
+    })
+}
+
+/// Those of which the project or the user's home has a sign.
+pub fn seen(kit: &Kit) -> Agents {
+    those(|agent| {
+        let wiring = kit.serving(agent).wiring();
+        wiring.signs.iter().chain([&wiring.shared_settings]).any(|sign| sign.exists())
+    })
+}
+
+pub fn is_among(agent: &dyn Agent, agents: &[&dyn Agent]) -> bool {
+    agents.iter().any(|other| other.id() == agent.id())
+}
+
+/// Whether its hook is in settings that can't have come with a clone.
+fn has_own_hook(kit: &Kit) -> bool {
+    let wiring = kit.wiring();
+    let is_own = wiring.personal_settings != wiring.shared_settings
+        || kit.project.tree().is_none()
+        || kit.mode() == &memkit_pack::Mode::Local;
+    is_own && runs_hook(&wiring.personal_settings)
+}
+
+pub(crate) fn runs_hook(settings: &std::path::Path) -> bool {
+    disk::read(settings, "", limits::NOTE_BYTES).is_ok_and(|text| text.contains(PROGRAM))
+}
+
+fn those(is_one: impl Fn(&'static dyn Agent) -> bool) -> Agents {
+    memkit_agent::ALL.iter().copied().filter(|agent| is_one(*agent)).collect()
+}

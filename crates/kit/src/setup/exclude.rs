@@ -1,0 +1,108 @@
+//! Keeps a local set-up out of git's sight, by a block in the clone's `info/exclude`.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use memkit_core::{disk, limits, paths};
+use memkit_pack::syntax::lines::{self, Gap};
+use memkit_pack::transaction::Transaction;
+use memkit_pack::{Checkout, Mode};
+
+use crate::kit::Kit;
+
+const END: &str = "# memkit: end";
+
+/// Has git overlook all that `transaction` changes in the project. It fails if git tracks any.
+pub(super) fn hide_from_git(kit: &Kit, transaction: &mut Transaction) -> Result<()> {
+    let Some(checkout) = &kit.project.checkout else { return Ok(()) };
+    let own = kit.project.pack_or_default().home();
+    let changed = transaction.changed().filter(|file| !file.starts_with(own));
+    // One may be a link to a file that is tracked.
+    let files: Vec<PathBuf> = changed.filter_map(paths::real).collect();
+    let names: Vec<String> = files
+        .iter()
+        .filter_map(|file| Some(paths::slashed(file.strip_prefix(&checkout.top).ok()?)))
+        .collect();
+    if names.is_empty() {
+        return Ok(());
+    }
+
+    let arguments = ["ls-files", "--"].into_iter().chain(names.iter().map(String::as_str));
+    if let Some(tracked) = checkout.ask(&Vec::from_iter(arguments)).first() {
+        bail!(
+            "git tracks {tracked}, which a local set-up would change, so nothing was written; take \
+            it out of git with `git rm --cached`, or use `memkit --global init` for the hook"
+        );
+    }
+    let text = read_exclude(checkout, transaction)?;
+    let span = our_block(kit, checkout, &text);
+    let earlier =
+        text[span.clone().unwrap_or_default()].lines().filter(|line| line.starts_with('/'));
+    let rules: BTreeSet<String> =
+        earlier.map(str::to_owned).chain(names.iter().map(|name| exclude_rule(name))).collect();
+    let block =
+        format!("{}\n{}\n{END}\n", heading(kit, checkout), Vec::from_iter(rules).join("\n"));
+    let written = match span {
+        Some(span) => lines::replace(&text, span, &block),
+        None => lines::insert(&text, text.len(), &block, Gap::None),
+    };
+    transaction.write(&checkout.exclude(), written)
+}
+
+/// Takes out what [`hide_from_git`] wrote.
+pub(super) fn show_to_git(kit: &Kit, transaction: &mut Transaction) -> Result<()> {
+    let Some(checkout) = kit.project.checkout.as_ref().filter(|_| kit.mode() == &Mode::Local)
+    else {
+        return Ok(());
+    };
+    let text = read_exclude(checkout, transaction)?;
+    match our_block(kit, checkout, &text) {
+        Some(span) => transaction.write(&checkout.exclude(), lines::remove(&text, [span])),
+        None => Ok(()),
+    }
+}
+
+fn read_exclude(checkout: &Checkout, transaction: &mut Transaction) -> Result<String> {
+    let file = checkout.exclude();
+    transaction.reach_also(file.parent().and_then(paths::real).into_iter().collect());
+    transaction.text(&file)
+}
+
+/// A repository may have several projects.
+fn heading(kit: &Kit, checkout: &Checkout) -> String {
+    let root = &kit.project.root;
+    let inside = paths::shown(checkout.top_of(root).unwrap_or(root), root);
+    format!("# memkit init --local, in /{inside}")
+}
+
+/// From our heading to the line that ends its rules.
+fn our_block(kit: &Kit, checkout: &Checkout, text: &str) -> Option<Range<usize>> {
+    let heading = heading(kit, checkout);
+    let all = lines::scan(text);
+    let mut from_heading = all.iter().skip_while(|line| line.text != heading);
+    let first = from_heading.next()?;
+    Some(first.start..from_heading.find(|line| line.text == END)?.end)
+}
+
+fn exclude_rule(name: &str) -> String {
+    let mut rule = String::from("/");
+    for sign in name.chars() {
+        if "\\*?[".contains(sign) {
+            rule.push('\\');
+        }
+        rule.push(sign);
+    }
+    rule
+}
+
+/// The files that [`hide_from_git`] has hidden.
+pub(super) fn hidden(kit: &Kit) -> Vec<PathBuf> {
+    let Some(checkout) = &kit.project.checkout else { return Vec::new() };
+    let bytes = disk::read_bytes(&checkout.exclude(), limits::NOTE_BYTES).unwrap_or_default();
+    let text = disk::decode(&bytes);
+    let rules = text[our_block(kit, checkout, &text).unwrap_or_default()].lines();
+    let names = rules.filter_map(|rule| Some(rule.strip_prefix('/')?.replace('\\', "")));
+    names.map(|name| checkout.top.join(name)).collect()
+}

@@ -1,0 +1,153 @@
+//! Puts the hook into an agent's settings, and takes it out again.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use memkit_agent::wiring::{Form, HookCommand, Wiring};
+use memkit_core::paths;
+use memkit_pack::Mode;
+use memkit_pack::transaction::Transaction;
+use memkit_store::state::receipt::Receipt;
+use serde_json::Value;
+
+use super::hook_line::{self, PROGRAM};
+use super::options::{Hook, Options};
+use super::settings::SettingsFile;
+use super::{agents, scaffold, sealed};
+use crate::kit::Kit;
+
+pub(super) fn install(kit: &Kit, transaction: &mut Transaction, options: &Options) -> Result<()> {
+    let wiring = &kit.wiring();
+    let (personal, shared) = (&wiring.personal_settings, &wiring.shared_settings);
+    if personal == shared {
+        let is_committed = kit.project.tree().is_some() && kit.mode() != &Mode::Local;
+        let is_portable = is_committed || options.hook == Hook::Shared;
+        let program = if is_portable { Path::new(PROGRAM) } else { installed(options)? };
+        return install_in(kit, transaction, shared, program, options);
+    }
+
+    // A team that has chosen the shared hook keeps it, whoever runs `init` next.
+    let team_has_it = kit.mode() != &Mode::Local
+        && SettingsFile::open(kit, transaction, shared)
+            .is_ok_and(|file| !file.our_handlers().is_empty());
+    if options.hook == Hook::Personal && !team_has_it {
+        return install_in(kit, transaction, personal, installed(options)?, options);
+    }
+    let mut own = SettingsFile::open(kit, transaction, personal)?;
+    own.remove_hooks();
+    own.save(transaction)?;
+    install_in(kit, transaction, shared, Path::new(PROGRAM), options)
+}
+
+fn installed(options: &Options) -> Result<&Path> {
+    ensure!(
+        options.program.is_file(),
+        "{} is missing; install memkit with both its programs, or use --no-hooks",
+        options.program.display()
+    );
+    Ok(&options.program)
+}
+
+fn install_in(
+    kit: &Kit,
+    transaction: &mut Transaction,
+    settings: &Path,
+    program: &Path,
+    options: &Options,
+) -> Result<()> {
+    let wiring = &kit.wiring();
+    if let Form::Script(script) = wiring.form {
+        let quoted = |name: &str| Value::from(name).to_string();
+        let script = script.replacen(&quoted(PROGRAM), &quoted(&program.to_string_lossy()), 1);
+        return sealed::SCRIPT.write(transaction, settings, &script);
+    }
+
+    let line = hook_line::for_agent(kit.agent, program);
+    let command = if program.is_absolute() && can_go_without_shell(kit, options) {
+        HookCommand::Program(program)
+    } else {
+        HookCommand::Shell(&line)
+    };
+    let mut file = SettingsFile::open(kit, transaction, settings)?;
+    file.install(wiring, command)?;
+    file.save(transaction)
+}
+
+/// That is quicker, but only the default agent goes on when the program is missing. Another that
+/// runs its hooks in a project would refuse every call.
+fn can_go_without_shell(kit: &Kit, options: &Options) -> bool {
+    let others = agents::seen(kit).into_iter().chain(options.agents.iter().copied());
+    let mut wirings = others.map(|agent| kit.serving(agent).wiring());
+    kit.agent.id() == memkit_agent::DEFAULT.id()
+        && (kit.project.tree().is_none() || !wirings.any(|wiring| wiring.stops_on_defaults_hook))
+}
+
+/// The personal settings hold paths of this machine.
+pub(super) fn keep_out_of_git(transaction: &mut Transaction, wiring: &Wiring) -> Result<()> {
+    let personal = &wiring.personal_settings;
+    if *personal == wiring.shared_settings || !matches!(transaction.read(personal), Ok(Some(_))) {
+        return Ok(());
+    }
+    let name = paths::shown(&wiring.folder, personal);
+    scaffold::ensure_lines(transaction, &wiring.folder.join(".gitignore"), None, &[name])
+}
+
+pub(super) fn remove(kit: &Kit, transaction: &mut Transaction, receipt: &Receipt) -> Result<()> {
+    let wiring = kit.wiring();
+    let shared = Some(&wiring.shared_settings).filter(|_| kit.mode() != &Mode::Local);
+    for path in [&wiring.personal_settings].into_iter().chain(shared) {
+        if matches!(wiring.form, Form::Script(_)) {
+            sealed::SCRIPT.remove(transaction, path)?;
+        } else {
+            let file = SettingsFile::open(kit, transaction, path)?;
+            let before = receipt.before.get(&paths::shown(&kit.project.root, path));
+            take_out(kit, transaction, &wiring, file, before)?;
+        }
+        let folders = path.ancestors().skip(1).take_while(|one| one.starts_with(&wiring.folder));
+        for folder in folders.map(PathBuf::from) {
+            transaction.remove_if_empty(folder);
+        }
+    }
+    Ok(())
+}
+
+/// `before` is the receipt's record of the file as `init` found it, if it has one.
+fn take_out(
+    kit: &Kit,
+    transaction: &mut Transaction,
+    wiring: &Wiring,
+    mut file: SettingsFile,
+    before: Option<&Option<String>>,
+) -> Result<()> {
+    let old_text = before.and_then(Option::as_deref);
+    let old = file.as_it_was(wiring, old_text.unwrap_or(""))?;
+    // In a file that `init` never touched, rules like ours are the user's own.
+    if before.is_some() || !file.our_handlers().is_empty() {
+        file.remove_permissions(wiring, &old);
+    }
+    file.remove_hooks();
+    if file.is_changed() && file.get("hooks").is_none() {
+        file.set("version", old.get("version").cloned());
+    }
+    if let Some(key) = wiring.memory_key
+        && points_at_notes(kit, file.get(key))
+    {
+        file.set(key, old.get(key).cloned());
+    }
+
+    if !file.is_changed() {
+        return Ok(());
+    }
+    match old_text {
+        // With nothing else changed since, the file gets back its very bytes.
+        Some(text) if file.says_the_same(&old) => transaction.write(&file.path, text.to_owned()),
+        _ if file.is_empty() => transaction.remove(&file.path),
+        _ => file.save(transaction),
+    }
+}
+
+fn points_at_notes(kit: &Kit, setting: Option<&Value>) -> bool {
+    let folder = setting.and_then(Value::as_str).and_then(|folder| paths::real(folder.as_ref()));
+    let notes = kit.project.pack_or_default().notes.as_deref().and_then(paths::real);
+    folder.is_some() && folder == notes
+}

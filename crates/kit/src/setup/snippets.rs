@@ -1,0 +1,115 @@
+//! Which instruction files get the snippet, so that each agent reads it, and if possible once.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use memkit_agent::Agent;
+use memkit_core::paths;
+use memkit_pack::Pack;
+use memkit_pack::format::index;
+use memkit_pack::transaction::Transaction;
+use memkit_store::client;
+
+use super::instructions::{self, IndexLoading};
+use crate::kit::Kit;
+
+/// A file, and the agent for which it is written.
+struct Place {
+    agent: &'static dyn Agent,
+    file: PathBuf,
+}
+
+/// `pack` is as it will be once `init` has written.
+pub(super) fn install(
+    kit: &Kit,
+    transaction: &mut Transaction,
+    agents: &[&'static dyn Agent],
+    pack: &Pack,
+    index: IndexLoading,
+) -> Result<()> {
+    let mut places = places(kit, transaction, agents);
+    // A file that imports another needn't repeat it, so it comes last.
+    places.sort_by_key(|place| kit.serving(place.agent).wiring().uses_imports);
+    for Place { agent, file } in places {
+        instructions::install(&kit.serving(agent), transaction, &file, pack, index)?;
+    }
+    Ok(())
+}
+
+pub(super) fn remove(
+    kit: &Kit,
+    transaction: &mut Transaction,
+    leaving: &[&'static dyn Agent],
+    staying: &[&'static dyn Agent],
+) -> Result<()> {
+    let needed = places(kit, transaction, staying);
+    let mut has_removed = false;
+    for agent in leaving {
+        let kit = &kit.serving(*agent);
+        let fallback = fallback(kit).filter(|_| !kit.wiring().uses_imports);
+        for file in [kit.instruction_file()].into_iter().chain(fallback) {
+            if !needed.iter().any(|place| is_same(&place.file, &file)) {
+                has_removed |= instructions::snippet_in(&transaction.text(&file)?).is_some();
+                instructions::remove(kit, transaction, &file)?;
+            }
+        }
+    }
+    if !has_removed {
+        return Ok(());
+    }
+    // One that stays may have been reading the snippet there.
+    let pack = kit.project.pack_or_default();
+    let index = index_loading(kit, transaction, pack);
+    install(kit, transaction, staying, pack, index)
+}
+
+pub(super) fn index_loading(kit: &Kit, transaction: &mut Transaction, pack: &Pack) -> IndexLoading {
+    let text = pack.index().and_then(|index| transaction.text(&index).ok()).unwrap_or_default();
+    if index::is_over(&text, kit.project.config.index_tokens)
+        || client::keeps_notes_in_pack(memkit_agent::DEFAULT, kit.env, kit.project)
+    {
+        IndexLoading::Otherwise
+    } else {
+        IndexLoading::ByImport
+    }
+}
+
+/// An agent that reads a file which an earlier one has got needs none of its own.
+fn places(kit: &Kit, transaction: &mut Transaction, agents: &[&'static dyn Agent]) -> Vec<Place> {
+    let mut places: Vec<Place> = Vec::new();
+    for &agent in agents {
+        let kit = &kit.serving(agent);
+        let is_taken = |file: &Path| places.iter().any(|place| is_same(&place.file, file));
+        let mut is_there =
+            |file: &Path| is_taken(file) || matches!(transaction.read(file), Ok(Some(_)));
+
+        let mut file = kit.instruction_file();
+        let mut also_read = Vec::new();
+        if let (Some(root), Some(_)) = (kit.project.tree(), kit.wiring().instructions)
+            && !kit.wiring().uses_imports
+        {
+            // A new file would hide the fallback, and the agent can't import that.
+            if !is_there(&file) {
+                file = fallback(kit).filter(|fallback| is_there(fallback)).unwrap_or(file);
+            }
+            also_read.extend(agent.instructions().names.iter().map(|name| root.join(name)));
+        }
+        // A snippet that is there already is kept up to date in any case.
+        let has_snippet =
+            transaction.text(&file).is_ok_and(|text| instructions::snippet_in(&text).is_some());
+        if !is_taken(&file) && (has_snippet || !also_read.iter().any(|other| is_taken(other))) {
+            places.push(Place { agent, file });
+        }
+    }
+    places
+}
+
+/// The file that the agent reads in a project that has none of its own.
+fn fallback(kit: &Kit) -> Option<PathBuf> {
+    kit.wiring().instructions?;
+    Some(kit.project.tree()?.join(kit.agent.instructions().fallback?))
+}
+
+fn is_same(one: &Path, other: &Path) -> bool {
+    paths::real(one) == paths::real(other)
+}

@@ -1,0 +1,48 @@
+//! Which agents the user works with in a project. Only their conversations are read.
+
+use std::path::{Path, PathBuf};
+
+use memkit_agent::Agent;
+use memkit_core::Env;
+use memkit_pack::Project;
+
+use crate::state::hooked;
+use crate::state::receipt::Receipt;
+
+/// Those that the user has set up, here or for every project, or whose installed hook has run
+/// here. A project that names none of its own has the default one.
+pub fn in_use(env: &Env, project: &Project) -> Vec<&'static dyn Agent> {
+    let roots: Vec<PathBuf> =
+        [project.root.clone()].into_iter().chain(project.main_root()).collect();
+    let mut ids: Vec<String> = roots.iter().flat_map(|root| chosen_at(env, root)).collect();
+    if ids.is_empty() {
+        ids.push(memkit_agent::DEFAULT.id().to_owned());
+    }
+    ids.extend(roots.iter().flat_map(|root| hooked::agents(env, root)));
+    ids.extend(chosen_at(env, &env.config));
+    with_ids(&ids)
+}
+
+/// Those that `init` has set up here.
+pub fn chosen(env: &Env, project: &Project) -> Vec<&'static dyn Agent> {
+    with_ids(&chosen_at(env, &project.root))
+}
+
+/// The one that commands speak of, and try a prompt on.
+pub fn foremost(env: &Env, project: &Project) -> &'static dyn Agent {
+    chosen(env, project).first().copied().unwrap_or(memkit_agent::DEFAULT)
+}
+
+fn chosen_at(env: &Env, root: &Path) -> Vec<String> {
+    let receipt = Receipt::load(env, root);
+    // Before there was a choice, receipts named no agent.
+    if receipt.agents.is_empty() && (receipt.no_hooks || !receipt.before.is_empty()) {
+        return vec![memkit_agent::DEFAULT.id().to_owned()];
+    }
+    receipt.agents
+}
+
+fn with_ids(ids: &[String]) -> Vec<&'static dyn Agent> {
+    let all = memkit_agent::ALL.iter().copied();
+    all.filter(|agent| ids.iter().any(|id| id == agent.id())).collect()
+}
