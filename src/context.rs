@@ -65,7 +65,9 @@ impl Context {
     /// For setting up: a submodule is then a project of its own.
     pub(crate) fn of_own_checkout(&self) -> Self {
         let project = match self.target {
-            Target::Project => Project::find_in_checkout(&self.env, &self.folder),
+            Target::Project => {
+                Project::find_in_checkout(&self.env, &self.folder).in_working_tree(&self.env)
+            }
             Target::Global => self.project.clone(),
         };
         self.with_project(project)

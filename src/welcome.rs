@@ -126,7 +126,7 @@ pub(crate) fn print_agents(context: &Context, options: &Options) {
         let (product, wiring) = (agent.product(), context.kit().serving(*agent).wiring());
         lines.extend(wiring.to_do.map(|to_do| format!("{product}: {to_do}")));
         if let Some(Sandbox { file, list }) = wiring.sandbox {
-            let folders = sandbox::folders(&context.env);
+            let folders = sandbox::folders(&context.env, &context.project);
             let folders: Vec<_> = folders.iter().map(|folder| folder.to_string_lossy()).collect();
             lines.push(format!(
                 "{product}: For private notes and undo, `{}` in {} lets its sandbox write to {}.",

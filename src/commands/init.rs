@@ -18,7 +18,7 @@ use crate::{embedded, interview, output, welcome};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   memkit init
-  memkit init --agent claude --agent codex
+  memkit init --agent codex --agent gemini
   memkit init --local
   memkit init --team
   memkit init --memory docs/memory
@@ -89,10 +89,15 @@ impl Args {
         }
 
         // The project is found again, now that it has a pack.
-        let found = Context::new(&context.project.root, context.target)?;
+        let found = Context::new(&context.project.root, context.target)?.of_own_checkout();
         let context = &Context { agent: options.agents[0], ..found };
         setup::remember(&context.kit(), &options, &changes);
         print_changes(context, &changes);
+        for name in setup::seen_despite_exclude(&context.kit()) {
+            output::warn(&format!(
+                "git sees {name}, by a `!` rule in a .gitignore; don't commit it"
+            ));
+        }
         welcome::print_findings(context);
         if options.hook != Hook::Omitted {
             for warning in setup::path_warnings(&context.kit(), &options.program) {

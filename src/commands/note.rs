@@ -4,6 +4,7 @@ use anyhow::Result;
 use memkit_core::{Guard, NoteType, Selector, Status, usage};
 use memkit_kit::ops::fact::Fact;
 use memkit_kit::ops::note;
+use memkit_pack::Audience;
 
 use crate::arguments::{self, DryRun, Matching, Private};
 use crate::context::Context;
@@ -115,8 +116,9 @@ impl Common {
         fact.why = arguments::optional_text(self.why)?;
         fact.expires = self.expires;
         fact.replaces = self.replaces.as_deref().map(Selector::new);
+        let audience = if fact.is_private { Audience::Private } else { self.private.into() };
         context.write(self.dry_run, |kit, transaction| {
-            note::note(&kit.addressing(self.private.into()), transaction, &fact)
+            note::note(&kit.addressing(audience), transaction, &fact)
         })
     }
 }

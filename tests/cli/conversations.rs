@@ -53,7 +53,7 @@ fn search_leaves_out_what_nobody_said() {
     assert_eq!(found(&scene, "otter"), NOTHING);
     assert_snapshot!(scene.memkit("show session/first"), @r"
     $ memkit show session/first
-    session/first:8    (conversation, 2026-05-01)
+    session/first:8    (conversation, 2026-05-01, Claude Code)
     summary: cd '$ROOT' && claude --resume first
 
     User: Where is the kestrel?
@@ -72,7 +72,7 @@ fn a_secret_in_a_conversation_is_masked() {
     assert_lacks(&scene.ok("search --sessions kestrel --json"), &token());
     assert_snapshot!(scene.memkit("show session/first:1"), @r"
     $ memkit show session/first:1
-    session/first:1    (conversation, 2026-05-01)
+    session/first:1    (conversation, 2026-05-01, Claude Code)
     summary: cd '$ROOT' && claude --resume first
 
     User: The kestrel key is [masked: GitHub token]
@@ -284,6 +284,7 @@ fn a_compaction_gives_back_the_work_since_the_last_entry() {
     Work in this session since the last diary entry, which the compaction may have lost:
     <entry source="session/one" line="1" kind="conversation" date="2026-05-19">
     Asked: Rewrite the kestrel importer
+    Last reply: On it.
     Changed: src/f0.rs, src/f1.rs, src/f2.rs
     </entry>
     </memory>

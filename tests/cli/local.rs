@@ -116,3 +116,21 @@ fn uninstall_leaves_the_repository_as_it_was() {
     assert!(sandbox.files() == files);
     assert_eq!(sandbox.read(".git/info/exclude"), exclude);
 }
+
+#[test]
+fn a_rule_that_shares_skills_and_a_worktree_leave_git_clean() {
+    let sandbox = Sandbox::committed();
+    sandbox.write(".gitignore", ".claude/*\n!.claude/skills/\n!.claude/skills/**\n");
+    sandbox.commit();
+    sandbox.ok("init --local");
+    assert_eq!(sandbox.git(STATUS), "");
+
+    sandbox.git("worktree add ../second");
+    sandbox.ok("-C ../second init");
+    assert_has(&sandbox.read("../second/CLAUDE.local.md"), "memkit log");
+    assert_has(&sandbox.ok("-C ../second doctor"), "All is well");
+    assert_eq!(sandbox.git(&format!("-C ../second {STATUS}")), "");
+
+    sandbox.ok("init --publish");
+    assert_has(&sandbox.git(STATUS), ".claude/skills/memkit-remember/SKILL.md");
+}

@@ -12,6 +12,7 @@ mod scene;
 mod transcript;
 
 // The tests.
+mod agents;
 mod bad_input;
 mod briefing;
 mod bringing_in;

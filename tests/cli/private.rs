@@ -224,3 +224,41 @@ fn private_text_in_a_conversation_is_not_indexed() {
     assert_lacks(&sandbox.ok("learn"), "zebra");
     assert_lacks(&text_under(&sandbox.own("")), "zebra");
 }
+
+#[test]
+fn what_is_marked_or_linked_as_private_stays_out_of_shared_files() {
+    let sandbox = Sandbox::new();
+    let note = "---\nname: Gecko client\nprivate: true\n---\nMine.\n\n**Why:** it is.\n";
+    assert_has(&sandbox.piped("note -", note).ok(), "Saved privately");
+    sandbox.ok("note 'Build tip' --why 'see [[gecko-client]]' --private");
+
+    let before = sandbox.files();
+    for command in [
+        "edit 'build tip' --shared",
+        "note Tip --why 'see [it](gecko-client.md)'",
+        "log 'Met <private>the gecko</private>'",
+    ] {
+        assert_has(&sandbox.run(command).err, "nothing was written");
+    }
+    assert_eq!(sandbox.files(), before);
+    sandbox.ok("log 'Text in `<private>` and `</private>` is skipped'");
+}
+
+#[test]
+fn entries_from_before_git_follow_their_folder_and_no_other() {
+    let sandbox = Sandbox::empty();
+    for folder in ["../kept", "../replaced"] {
+        sandbox.write(format!("{folder}/a.txt"), "");
+        sandbox.ok(&format!("-C {folder} init"));
+        sandbox.ok(&format!("-C {folder} note 'My zebra' --why mine --private"));
+    }
+    fs::rename(sandbox.root.join("../replaced"), sandbox.root.join("../moved")).unwrap();
+    for folder in ["../kept", "../replaced"] {
+        sandbox.git(&format!("init {folder}"));
+    }
+    assert_lacks(&sandbox.run("-C ../replaced list").out, "zebra");
+
+    sandbox.ok("-C ../kept note 'My okapi' --why mine --private");
+    sandbox.ok("-C ../kept undo");
+    assert_eq!(sandbox.column("-C ../kept list --kind note", "title"), ["My zebra"]);
+}

@@ -206,3 +206,44 @@ fn doctor_suggests_it_once_several_people_have_committed() {
     sandbox.git("commit -am More --author 'Kim <kim@example.com>'");
     assert_has(&sandbox.ok("doctor"), "memkit init --team");
 }
+
+#[test]
+fn an_item_stays_finished_after_a_squash_merge() {
+    let sandbox = team();
+    sandbox.git("switch -c one");
+    sandbox.ok("wait 'Rotate the key'");
+    sandbox.commit();
+    sandbox.git("switch main");
+    sandbox.git("merge --squash one");
+    sandbox.commit();
+    sandbox.ok("done 'rotate the key'");
+    sandbox.ok("tidy --days 0");
+    sandbox.commit();
+
+    sandbox.git("merge one -m Merge");
+    assert!(!open_items(&sandbox).contains(&"Rotate the key".to_owned()));
+    assert_lacks(sandbox.start("startup").context(), "Rotate");
+}
+
+#[test]
+fn converting_again_takes_in_only_what_an_older_branch_has_done() {
+    let sandbox = Sandbox::new();
+    for item in ["Pay the bill", "Call Sam", "Order hay"] {
+        sandbox.ok(&format!("wait '{item}'"));
+    }
+    sandbox.ok("close --summary Done --next Ship --state 'Half is live' --yes");
+    let list = sandbox.read("WAITING.md");
+    assert_lacks(&sandbox.run("init --team").err, "your own lines");
+    assert_lacks(&sandbox.read("CLAUDE.md"), "WAITING.md");
+    sandbox.ok("done 'pay the bill'");
+    sandbox.ok("tidy --days 0");
+    sandbox.ok("edit 'order hay' --text 'Order straw'");
+
+    sandbox.write("WAITING.md", list.replace("[ ] Call", "[x] Call") + "- [ ] Mend the gate\n");
+    sandbox.ok("init --team");
+    assert_eq!(open_items(&sandbox), ["Mend the gate", "Order straw"]);
+    assert_eq!(sandbox.ok("list --kind waiting").matches("Call Sam").count(), 1);
+
+    sandbox.ok("close --summary More --next Test --yes");
+    assert_has(&sandbox.ok("wake"), "Half is live");
+}

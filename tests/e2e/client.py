@@ -89,7 +89,13 @@ def session(env: dict[str, str], folder: Path, prompts: list[str], script: list[
     server = mock_model(list(script), seen)
     off = ["CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "DISABLE_AUTOUPDATER", "DISABLE_TELEMETRY"]
     model = {"ANTHROPIC_API_KEY": "made-up", "ANTHROPIC_BASE_URL": f"http://127.0.0.1:{server.server_port}"}
-    command = [os.environ["CLAUDE"], "-p", "--verbose", "--input-format=stream-json", "--output-format=stream-json"]
+    command = [
+        f"{os.environ['CLIENTS']}/claude",
+        "-p",
+        "--verbose",
+        "--input-format=stream-json",
+        "--output-format=stream-json",
+    ]
     env, pipe, turns = {**env, **model, **dict.fromkeys(off, "1")}, subprocess.PIPE, []
     with subprocess.Popen([*command, *flags], cwd=folder, env=env, stdin=pipe, stdout=pipe, text=True) as client:
         assert client.stdin and client.stdout

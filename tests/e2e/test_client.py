@@ -3,50 +3,14 @@
 import asyncio
 import json
 import os
-import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
-from client import session
 from mcp import ClientSession, StdioServerParameters
 from mcp.client.stdio import stdio_client
 
 ROOT = Path(__file__).resolve().parents[2]
 MIGRATE = "run the migration on production"
-
-
-class Place:
-    """A home, a repository, and the programs in a folder whose name has a space."""
-
-    def __init__(self, scratch):
-        self.home, self.project, self.bin = scratch / "home", scratch / "shop", scratch / "my tools"
-        for folder in (self.home, self.project, self.bin):
-            folder.mkdir()
-        for program in ("memkit", "memkit-recall"):
-            shutil.copy(Path(os.environ["MEMKIT_BIN"], program), self.bin)
-        self.env = {"HOME": str(self.home), "PATH": f"{self.bin}:{os.environ['PATH']}", "LANG": "C.UTF-8"}
-        trusted = {"projects": {str(self.project): {"hasTrustDialogAccepted": True}}}
-        (self.home / ".claude.json").write_text(json.dumps(trusted))
-        self.run("git", "init", "-q")
-
-    def run(self, *command, stdin=""):
-        done = subprocess.run(command, cwd=self.project, env=self.env, input=stdin, text=True, capture_output=True)
-        assert done.returncode == 0, done.stdout + done.stderr
-        return done.stdout
-
-    def with_example(self, *flags):
-        shutil.copytree(ROOT / "example", self.project, dirs_exist_ok=True)
-        self.run("memkit", "init", *flags)
-        return self
-
-    def talk(self, *prompts, script=(), flags=(), folder=""):
-        return session(self.env, self.project / folder, list(prompts), list(script), list(flags))
-
-
-@pytest.fixture
-def place(tmp_path):
-    return Place(tmp_path.resolve())
 
 
 def bash(command):
@@ -123,7 +87,9 @@ def test_adopted_built_in_memory_is_loaded_once(place):
 
 def test_the_plugin_is_valid_and_acts_once_beside_the_settings(place):
     for manifest in ("plugin.json", "marketplace.json"):
-        place.run(os.environ["CLAUDE"], "plugin", "validate", "--strict", str(ROOT / ".claude-plugin" / manifest))
+        place.run(
+            f"{os.environ['CLIENTS']}/claude", "plugin", "validate", "--strict", str(ROOT / ".claude-plugin" / manifest)
+        )
     for flags in (["--no-hooks"], []):
         (turn,) = place.with_example(*flags).talk(MIGRATE, flags=[f"--plugin-dir={ROOT}"])
         assert (turn.saw.count("Take a snapshot before running"), turn.saw.count("abandoned-basket")) == (1, 1)

@@ -25,7 +25,10 @@ impl Sample {
             json!({"type": kind, "cwd": project, "message": {"content": content}}).to_string()
                 + "\n"
         };
-        let edit = |file: &&str| json!({"type": "tool_use", "name": "Edit", "input": {"file_path": project.join(file)}});
+        let edit = |file: &&str| {
+            let input = json!({"file_path": project.join(file)});
+            json!({"type": "tool_use", "name": "Edit", "input": input})
+        };
         let records = [
             record("user", request.into()),
             record("assistant", files.iter().map(edit).collect()),

@@ -1,5 +1,7 @@
 //! The [`Kit`]: what every operation is given besides its request.
 
+use std::path::{Path, PathBuf};
+
 use anyhow::{Context, Result};
 use memkit_agent::Agent;
 use memkit_agent::wiring::{Reach, Wiring};
@@ -8,11 +10,11 @@ use memkit_pack::format::note;
 use memkit_pack::transaction::{
     self, Appended, Applied, CommitError, Conventions, Journal, NewEntry, Plan, Transaction, Writer,
 };
-use memkit_pack::{Audience, Mode, Pack, Part, Project};
+use memkit_pack::{Audience, Mode, OwnFolder, Pack, Part, Project};
 use serde_json::{Value, json};
 
 use crate::input::Input;
-use crate::templates;
+use crate::{privacy, templates};
 
 #[derive(Clone, Copy)]
 pub struct Kit<'a> {
@@ -33,12 +35,14 @@ impl Kit<'_> {
         operation: impl Fn(&Kit, &mut Transaction) -> Result<T>,
     ) -> Result<Applied<T>> {
         let writer = self.writer()?;
-        let mended = writer.has_recovered.then(|| self.project.as_it_is_now(self.env));
+        let has_moved = self.claim_own_folder();
+        let mended =
+            (writer.has_recovered || has_moved).then(|| self.project.as_it_is_now(self.env));
         let kit = Kit { project: mended.as_ref().unwrap_or(self.project), ..*self };
         let pack = kit.project.pack_or_default();
         let applied =
             writer.apply(pack, self.env.now, |transaction| kit.run(&operation, transaction));
-        self.claim_own_folder();
+        kit.claim_own_folder();
         applied
     }
 
@@ -69,10 +73,8 @@ impl Kit<'_> {
         outcome
     }
 
-    fn claim_own_folder(&self) {
-        if let Some(own) = &self.project.own_folder {
-            own.claim();
-        }
+    fn claim_own_folder(&self) -> bool {
+        self.project.own_folder.as_ref().is_some_and(OwnFolder::claim)
     }
 
     /// Mends a change that was cut short, and returns whether that took it back.
@@ -139,7 +141,7 @@ impl Kit<'_> {
     }
 
     /// `path` as entries and messages give it.
-    pub(crate) fn shown(&self, path: &std::path::Path) -> String {
+    pub(crate) fn shown(&self, path: &Path) -> String {
         self.project.site().shown(path)
     }
 
@@ -154,7 +156,7 @@ impl Kit<'_> {
     }
 
     /// Where the agent's snippet is.
-    pub(crate) fn instruction_file(&self) -> std::path::PathBuf {
+    pub(crate) fn instruction_file(&self) -> PathBuf {
         self.wiring()
             .instructions
             .unwrap_or_else(|| memkit_store::client::snippet_file(self.project))
@@ -178,6 +180,7 @@ impl Kit<'_> {
         new: &NewEntry,
     ) -> Result<Appended> {
         let pack = self.pack()?;
+        self.check_privacy(pack.slot(part).path(), new)?;
         let conventions =
             Conventions { blank: self.blank(pack, part)?, reserved: reserved_names(pack) };
         transaction.append(&pack.slot(part), new, &conventions)
@@ -190,12 +193,22 @@ impl Kit<'_> {
         new: &NewEntry,
     ) -> Result<Appended> {
         let pack = self.pack()?;
+        self.check_privacy(pack.slot_for_notes().path(), new)?;
         let blank = self.render(templates::INDEX, json!({}))?;
         transaction.append(
             &pack.slot_for_notes(),
             new,
             &Conventions { blank, reserved: reserved_names(pack) },
         )
+    }
+
+    /// For an entry that goes to `place`.
+    fn check_privacy(&self, place: &Path, new: &NewEntry) -> Result<()> {
+        let pack = self.project.pack_or_default();
+        if self.project.tree().is_none() || pack.is_private(place) {
+            return Ok(());
+        }
+        privacy::check_shared(pack, &new.entry)
     }
 
     /// What the file that plays `part` starts with, if it has to be created.

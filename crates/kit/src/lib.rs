@@ -8,6 +8,7 @@ pub mod doctor;
 mod input;
 mod kit;
 pub mod ops;
+mod privacy;
 pub mod reports;
 pub mod setup;
 mod templates;

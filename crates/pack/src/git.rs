@@ -90,6 +90,11 @@ impl Checkout {
 
     /// The lines that git prints in the working tree in use. If it fails, there are none.
     pub fn ask(&self, arguments: &[&str]) -> Vec<String> {
+        self.try_to_ask(arguments).unwrap_or_default()
+    }
+
+    /// The same, with `None` if it fails.
+    pub fn try_to_ask(&self, arguments: &[&str]) -> Option<Vec<String>> {
         let mut git = Command::new("git");
         git.args([
             "--literal-pathspecs",
@@ -99,8 +104,8 @@ impl Checkout {
             "core.quotePath=false",
         ]);
         let output = git.args(arguments).current_dir(&self.top).stdin(Stdio::null()).output();
-        let printed = output.map(|output| disk::decode(&output.stdout)).unwrap_or_default();
-        printed.lines().map(str::to_owned).collect()
+        let output = output.ok().filter(|output| output.status.success())?;
+        Some(disk::decode(&output.stdout).lines().map(str::to_owned).collect())
     }
 
     /// Git's folder for the working tree in use.

@@ -6,12 +6,15 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::UNIX_EPOCH;
 
 use memkit_core::{Env, disk, hash, paths, private_folder};
 
 use crate::git::Checkout;
 
 const ID_FILE: &str = "memkit-id";
+/// In a folder that goes by a path: which folder was at that path. Another may be there now.
+const MADE_FOR: &str = "made-for";
 const ID_DIGITS: usize = 16;
 
 #[derive(Clone, Debug)]
@@ -19,6 +22,7 @@ pub struct OwnFolder {
     pub path: PathBuf,
     /// `None` if git's folder has the id already, or there is no repository to keep one.
     claim: Option<Claim>,
+    root: PathBuf,
 }
 
 #[derive(Clone, Debug)]
@@ -32,10 +36,11 @@ struct Claim {
 impl OwnFolder {
     pub(crate) fn find(env: &Env, root: &Path, checkout: Option<&Checkout>) -> Self {
         let base = paths::real(&env.data).unwrap_or_else(|| env.data.clone());
-        let by_path = base.join(format!("at-{:016x}", hash(paths::slashed(root))));
+        let by_path = base.join(name_by_path(root));
+        let at = |path, claim| Self { path, claim, root: root.to_owned() };
         let Some((checkout, git)) = checkout.and_then(|one| Some((one, one.proven_folder()?)))
         else {
-            return Self { path: by_path, claim: None };
+            return at(by_path, None);
         };
 
         // A repository may have several projects.
@@ -45,15 +50,20 @@ impl OwnFolder {
             inside => base.join(format!("{id}-{:08x}", hash(inside) as u32)),
         };
         let file = git.join(ID_FILE);
-        if let Some(id) = read_id(&file) {
-            return Self { path: by_id(&id), claim: None };
-        }
-
-        let id = first_id(&git);
+        let known = read_id(&file);
+        let id = known.clone().unwrap_or_else(|| first_id(&git));
         let claim = Claim { file, path: by_id(&id), id };
         // The project may be older than its repository.
-        let path = if by_path.exists() { by_path } else { claim.path.clone() };
-        Self { path, claim: Some(claim) }
+        if is_made_for(&by_path, root) && !claim.path.exists() {
+            return at(by_path, Some(claim));
+        }
+        at(claim.path.clone(), known.is_none().then_some(claim))
+    }
+
+    /// A second folder of this project, from a time when git's folder couldn't be found.
+    pub fn stray(&self) -> Option<PathBuf> {
+        let by_path = self.path.with_file_name(name_by_path(&self.root));
+        (by_path != self.path && is_made_for(&by_path, &self.root)).then_some(by_path)
     }
 
     pub(crate) fn private(&self) -> PathBuf {
@@ -87,12 +97,31 @@ impl OwnFolder {
 
     /// Ties the folder to the repository for good, once it has anything. Where a sandbox keeps us
     /// out of git's folder, the same id is worked out again until a later command can.
-    pub fn claim(&self) {
-        let Some(claim) = self.claim.as_ref().filter(|_| self.path.exists()) else { return };
-        if self.path == claim.path || fs::rename(&self.path, &claim.path).is_ok() {
-            _ = fs::write(&claim.file, format!("{}\n", claim.id));
+    /// Tells whether that has moved it.
+    pub fn claim(&self) -> bool {
+        if !self.path.exists() {
+            return false;
         }
+        let is_by_path = self.path.ends_with(name_by_path(&self.root));
+        let Some(claim) = &self.claim else {
+            if is_by_path {
+                _ = fs::write(self.path.join(MADE_FOR), identity(&self.root));
+            }
+            return false;
+        };
+        let is_named = read_id(&claim.file).is_some()
+            || fs::write(&claim.file, format!("{}\n", claim.id)).is_ok();
+        is_by_path && is_named && fs::rename(&self.path, &claim.path).is_ok()
     }
+}
+
+fn name_by_path(root: &Path) -> String {
+    format!("at-{:016x}", hash(paths::slashed(root)))
+}
+
+fn is_made_for(folder: &Path, root: &Path) -> bool {
+    folder.exists()
+        && fs::read_to_string(folder.join(MADE_FOR)).ok().is_none_or(|made| made == identity(root))
 }
 
 fn read_id(file: &Path) -> Option<String> {
@@ -100,11 +129,16 @@ fn read_id(file: &Path) -> Option<String> {
     (id.len() == ID_DIGITS && id.bytes().all(|digit| digit.is_ascii_hexdigit())).then_some(id)
 }
 
-/// It is made of what tells git's folder from one that is later cloned to the same place.
 fn first_id(git: &Path) -> String {
-    let metadata = git.metadata().ok();
-    let created = metadata.as_ref().and_then(|metadata| metadata.created().ok());
+    format!("{:016x}", hash(paths::slashed(git) + &identity(git)))
+}
+
+/// What tells a folder from one that is later cloned to the same place.
+fn identity(folder: &Path) -> String {
+    let Ok(metadata) = folder.metadata() else { return String::new() };
+    let created = metadata.created().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok());
+    let identity = created.unwrap_or_default().as_nanos().to_string();
     #[cfg(unix)]
-    let created = (created, metadata.as_ref().map(std::os::unix::fs::MetadataExt::ino));
-    format!("{:016x}", hash(format!("{git:?} {created:?}")))
+    let identity = format!("{identity} {}", std::os::unix::fs::MetadataExt::ino(&metadata));
+    identity
 }

@@ -140,6 +140,14 @@ impl Project {
         Self { root: root.to_owned(), checkout, config, own_folder: Some(own), pack, standing }
     }
 
+    /// For setting up: each working tree of a local pack needs its own files for the agent.
+    pub fn in_working_tree(&self, env: &Env) -> Self {
+        if self.pack.mode != Mode::Local {
+            return self.clone();
+        }
+        Self::at(env, &self.working_root(), self.checkout.clone(), Config::of_user(env))
+    }
+
     /// The project as it will be with a new local pack.
     pub fn as_local(&self) -> Self {
         let Some(own) = &self.own_folder else { return self.clone() };

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use memkit_core::{Kind, SourceId};
+use memkit_core::{Kind, SourceId, disk};
 use strum::VariantArray;
 
 use crate::archive::Archive;
@@ -106,6 +106,13 @@ impl Source {
                     files.push(FileSet::File { path, format: Format::Finished(kind) });
                 }
             }
+            // In a team, it is a file that comes back, as after a squash merge.
+            let open = pack.item_folder().into_iter().flat_map(|items| disk::entries(&items));
+            let archived = open.map(|item| folder.join(ITEMS).join(item.file_name()));
+            let format = Format::Finished(Kind::Waiting);
+            files.extend(
+                archived.filter(|path| path.is_file()).map(|path| FileSet::File { path, format }),
+            );
         }
         Self::ours(SourceId::Archive, pack, files)
     }

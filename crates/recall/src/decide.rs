@@ -13,6 +13,12 @@ use crate::{on, reminders, rule_news, tending, undone};
 
 /// The same event within this many seconds comes from a hook that is installed twice.
 const DOUBLED_WITHIN: i64 = 10;
+/// About this much of an event's room is kept back, and so goes unused.
+const RESERVED_ROOM: usize = 600;
+/// A UTF-16 unit takes no more in UTF-8.
+const BYTES_PER_UNIT: usize = 3;
+/// A context with too many bytes loses at least this many units in each try.
+const SHRINK_BY: usize = 200;
 
 #[derive(Default)]
 pub struct Decision {
@@ -42,13 +48,11 @@ pub fn decide(store: &Store, session: &Session, agent: &dyn Agent, event: &Event
     let mut decision = decide_patiently(store, session, agent, event);
     // Our budgets count characters, and most scripts take several bytes for each.
     let most_bytes = agent.capabilities().context_bytes;
-    while let Some(context) = decision.context().filter(|context| context.len() > most_bytes) {
-        let room = text::units(&context) * most_bytes / context.len() * 9 / 10;
-        let smaller = decide_patiently(store, session, agent, &Event { room, ..event.clone() });
-        if smaller.context().is_some_and(|own| own.len() >= context.len()) {
-            break;
-        }
-        decision = smaller;
+    let mut room = event.room;
+    while let Some(context) = decision.context().filter(|own| own.len() > most_bytes && room > 0) {
+        let used = room.min(text::units(&context) + RESERVED_ROOM);
+        room = used.saturating_sub((context.len() - most_bytes) / BYTES_PER_UNIT + SHRINK_BY);
+        decision = decide_patiently(store, session, agent, &Event { room, ..event.clone() });
     }
     decision
 }

@@ -77,7 +77,7 @@ fn of_previous_session(store: &Store, agent: &dyn Agent, event: &Event) -> Optio
     const LABEL: &str = "The previous session changed files but wrote nothing to memory:";
     const OTHER_LABEL: &str = "The previous session, in another agent, stopped with work that \
         nobody wrote down. The user may want it carried on:";
-    // Somebody who changes agents, as at a usage limit, leaves the first open and the task half done.
+    // At a usage limit, people leave the first agent open and the task half done.
     let is_switch = |transcript: &Transcript| transcript.keeper.product() != agent.product();
     let transcripts = recent_transcripts(store, event);
     let ended =

@@ -23,9 +23,13 @@ pub fn in_use(env: &Env, project: &Project) -> Vec<&'static dyn Agent> {
     with_ids(&ids)
 }
 
-/// Those that `init` has set up here.
+/// Those that `init` has set up here, or else in the main checkout.
 pub fn chosen(env: &Env, project: &Project) -> Vec<&'static dyn Agent> {
-    with_ids(&chosen_at(env, &project.root))
+    let mut ids = chosen_at(env, &project.root);
+    if let Some(main) = project.main_root().filter(|_| ids.is_empty()) {
+        ids = chosen_at(env, &main);
+    }
+    with_ids(&ids)
 }
 
 /// The one that commands speak of, and try a prompt on.

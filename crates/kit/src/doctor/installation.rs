@@ -20,6 +20,7 @@ const FAULT_DAYS: u64 = 7;
 
 /// `hook` is the `memkit-recall` beside this program.
 pub(super) fn check(kit: &Kit, hook: &Path, report: &mut Report) {
+    let kit = &Kit { project: &kit.project.in_working_tree(kit.env), ..*kit };
     let chosen = agents::wanted(kit, &[]);
     for agent in agents::set_up(kit) {
         let kit = &kit.serving(agent);
@@ -39,7 +40,7 @@ fn check_users_part(kit: &Kit, report: &mut Report) {
         return;
     }
     if let Some(sandbox) = &wiring.sandbox
-        && let Some(folder) = sandbox::closed_folders(kit.env, sandbox).first()
+        && let Some(folder) = sandbox::closed_folders(kit, sandbox).first()
     {
         let message = format!("{product}'s sandbox keeps memkit out of {}", folder.display());
         let file = paths::slashed(&sandbox.file);

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use memkit_core::paths;
-use memkit_pack::{Mode, Pack};
+use memkit_pack::{Mode, OwnFolder, Pack};
 
 use super::report::Report;
 use crate::kit::Kit;
@@ -16,6 +16,13 @@ pub(super) fn check(kit: &Kit, report: &mut Report) {
     report.private_folder = pack.private().map(|private| paths::slashed(private.home()));
     if let Some(private) = pack.private_in_use() {
         report.remarks.push(format!("your private entries are in {}.", private.home().display()));
+    }
+    if let Some(stray) = kit.project.own_folder.as_ref().and_then(OwnFolder::stray) {
+        report.remarks.push(format!(
+            "{} has entries that were saved while git's folder couldn't be found. They aren't \
+            read there; move them to your private folder.",
+            stray.display()
+        ));
     }
     match pack.mode {
         Mode::Local => report.remarks.push(format!(

@@ -4,6 +4,7 @@ use anyhow::Result;
 use chrono::NaiveDate;
 use memkit_core::{Entry, Kind, NoteType, Selector, Status, text, usage};
 use memkit_pack::format::{self, Format, Weight, note};
+use memkit_pack::syntax::front_matter::FrontMatter;
 use memkit_pack::{Part, Slot};
 
 use crate::input::Input;
@@ -24,6 +25,8 @@ pub struct Fact {
     pub section: Option<String>,
     /// Lines of front matter that mean nothing to us, and are kept as they are.
     pub other_keys: String,
+    /// Whether its front matter says `private: true`.
+    pub is_private: bool,
 }
 
 impl Fact {
@@ -44,6 +47,10 @@ impl Fact {
             opening.trim_end_matches(['…', '.']).clone_into(&mut self.entry.title);
         }
         self.other_keys = note::other_keys(&document);
+        if let Some(key) = FrontMatter::parse(&document).unwrap_or_default().get("private") {
+            self.is_private = !matches!(key.word().as_str(), "false" | "no" | "off" | "");
+            self.other_keys = self.other_keys.replace(&key.lines(&document), "");
+        }
         Ok(())
     }
 

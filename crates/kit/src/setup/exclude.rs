@@ -30,7 +30,15 @@ pub(super) fn hide_from_git(kit: &Kit, transaction: &mut Transaction) -> Result<
     }
 
     let arguments = ["ls-files", "--"].into_iter().chain(names.iter().map(String::as_str));
-    if let Some(tracked) = checkout.ask(&Vec::from_iter(arguments)).first() {
+    let tracked = checkout.try_to_ask(&Vec::from_iter(arguments));
+    let mut present = names.iter().filter(|name| checkout.top.join(name).exists());
+    if let (None, Some(name)) = (&tracked, present.next()) {
+        bail!(
+            "git can't say whether it tracks {name}, which a local set-up would change, so nothing \
+            was written; see that `git status` works here"
+        );
+    }
+    if let Some(tracked) = tracked.iter().flatten().next() {
         bail!(
             "git tracks {tracked}, which a local set-up would change, so nothing was written; take \
             it out of git with `git rm --cached`, or use `memkit --global init` for the hook"
@@ -105,4 +113,15 @@ pub(super) fn hidden(kit: &Kit) -> Vec<PathBuf> {
     let rules = text[our_block(kit, checkout, &text).unwrap_or_default()].lines();
     let names = rules.filter_map(|rule| Some(rule.strip_prefix('/')?.replace('\\', "")));
     names.map(|name| checkout.top.join(name)).collect()
+}
+
+/// Those that git sees all the same, since a `!` rule in a `.gitignore` outranks ours.
+pub fn seen_despite_exclude(kit: &Kit) -> Vec<String> {
+    let files: Vec<String> = hidden(kit).iter().map(|file| paths::slashed(file)).collect();
+    let Some(checkout) = kit.project.checkout.as_ref().filter(|_| !files.is_empty()) else {
+        return Vec::new();
+    };
+    let mut arguments = vec!["ls-files", "--others", "--exclude-standard", "--"];
+    arguments.extend(files.iter().map(String::as_str));
+    checkout.ask(&arguments)
 }

@@ -54,7 +54,7 @@ fn set_up_agent(kit: &Kit, transaction: &mut Transaction, options: &Options) -> 
     let wiring = kit.wiring();
     if options.hook != Hook::Omitted {
         hooks::install(kit, transaction, options)?;
-        skills::install(transaction, &wiring, options.skills)?;
+        skills::install(kit, transaction, options.skills)?;
         if let Some(sandbox) = &wiring.sandbox {
             sandbox::open_up(kit, transaction, sandbox)?;
         }

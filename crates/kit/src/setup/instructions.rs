@@ -163,9 +163,12 @@ fn users_lines(kit: &Kit, pack: &Pack, snippet: &str) -> Result<String> {
 
     let filled = |lines: &[&str]| lines.iter().filter(|line| !line.is_empty()).count();
     let mut fewest = inside.to_vec();
+    // The pack may just have become a team's, whose items are a folder.
+    let mut values = values(kit, pack);
+    values["waiting"] = "any.md".into();
     for name in templates::snippets() {
         let known: Vec<String> =
-            kit.render(&name, values(kit, pack))?.lines().map(without_names).collect();
+            kit.render(&name, values.clone())?.lines().map(without_names).collect();
         let steps = similar::capture_diff_slices(Algorithm::Myers, &known, &compared);
         let new = steps.iter().filter(|step| step.tag() != DiffTag::Equal);
         let added: Vec<&str> = new.flat_map(|step| &inside[step.new_range()]).copied().collect();

@@ -26,6 +26,7 @@ mod team;
 mod uninstall;
 
 pub use answers::Answers;
+pub use exclude::seen_despite_exclude;
 pub use init::{init, remember};
 pub use options::{Hook, Options, Sharing, Skill, Sources};
 pub use programs::path_warnings;

@@ -11,16 +11,18 @@ use toml_edit::{Array, DocumentMut, Item, Table};
 
 use crate::kit::Kit;
 
-/// Those that must be writable. The user's settings are not among them.
-pub fn folders(env: &Env) -> Vec<PathBuf> {
+/// Those that must be writable. The user's settings are never among them.
+pub fn folders(env: &Env, project: &Project) -> Vec<PathBuf> {
     let mut folders = vec![env.data.clone(), env.state.clone()];
-    folders.extend(Project::global(env).pack().and_then(|pack| pack.notes.clone()));
+    if project.tree().is_none() {
+        folders.push(project.pack_or_default().slot_for_notes().path().to_owned());
+    }
     folders
 }
 
 pub(super) fn open_up(kit: &Kit, transaction: &mut Transaction, sandbox: &Sandbox) -> Result<()> {
     change(transaction, sandbox, |list| {
-        for folder in folders(kit.env).iter().map(|folder| folder.to_string_lossy()) {
+        for folder in folders(kit.env, kit.project).iter().map(|folder| folder.to_string_lossy()) {
             if !list.iter().any(|listed| listed.as_str() == Some(&folder)) {
                 list.push(folder.as_ref());
             }
@@ -29,14 +31,15 @@ pub(super) fn open_up(kit: &Kit, transaction: &mut Transaction, sandbox: &Sandbo
 }
 
 pub(super) fn close(kit: &Kit, transaction: &mut Transaction, sandbox: &Sandbox) -> Result<()> {
-    let ours = folders(kit.env);
+    let ours = folders(kit.env, &Project::global(kit.env));
+    transaction.remove_if_empty(sandbox.file.with_file_name(""));
     change(transaction, sandbox, |list| {
         list.retain(|listed| !ours.iter().any(|folder| listed.as_str() == folder.to_str()));
     })
 }
 
 /// Those of [`folders`] that the sandbox keeps us out of.
-pub(crate) fn closed_folders(env: &Env, sandbox: &Sandbox) -> Vec<PathBuf> {
+pub(crate) fn closed_folders(kit: &Kit, sandbox: &Sandbox) -> Vec<PathBuf> {
     let text = disk::read(&sandbox.file, "", limits::NOTE_BYTES).unwrap_or_default();
     let settings: DocumentMut = text.parse().unwrap_or_default();
     let list = settings.get(sandbox.list.object).and_then(|table| table.get(sandbox.list.key));
@@ -46,8 +49,8 @@ pub(crate) fn closed_folders(env: &Env, sandbox: &Sandbox) -> Vec<PathBuf> {
         .flatten()
         .filter_map(|one| one.as_str())
         .collect();
-    let mut closed = folders(env);
-    closed.retain(|folder| !open.iter().any(|above| folder.starts_with(env.expand(above))));
+    let mut closed = folders(kit.env, kit.project);
+    closed.retain(|folder| !open.iter().any(|above| folder.starts_with(kit.env.expand(above))));
     closed
 }
 

@@ -1,5 +1,5 @@
-//! Files that are wholly ours until the user edits them. One that they have edited is theirs, and is
-//! neither updated nor removed.
+//! Files that are wholly ours until the user edits them. One that they have edited is theirs, and
+//! is neither updated nor removed.
 
 use std::path::Path;
 

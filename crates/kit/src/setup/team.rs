@@ -69,10 +69,10 @@ fn check(kit: &Kit) -> Result<()> {
         "this pack is local; share it first, with `memkit init --publish`"
     );
     ensure!(
-        !client::keeps_notes_in_pack(kit.agent, kit.env, kit.project),
+        !client::keeps_notes_in_pack(memkit_agent::DEFAULT, kit.env, kit.project),
         "{} keeps its own notes and their index in this pack, and in a team that conflicts; run \
         `memkit uninstall`, then this again",
-        kit.agent.product()
+        memkit_agent::DEFAULT.product()
     );
     Ok(())
 }
@@ -150,7 +150,10 @@ fn split_items(
         // A merge may have left a line twice, or brought one back from the archive.
         let is_copy = !seen.insert((item.entry.fingerprint(), item.entry.is_over()))
             || merged.entry.status != item.entry.status;
-        if let Some(text) = text.filter(|_| !is_copy) {
+        if let Some(text) = text.filter(|_| !is_copy)
+            && !follow_in_own_file(kit, transaction, catalog, &item.entry)?
+            && !transaction.had_item_file(folder, &item.entry, &text)
+        {
             let file = transaction.add_item_file(folder, &item.entry, text)?;
             transaction.note_move(&list, &file)?;
         }
@@ -163,6 +166,26 @@ fn split_items(
     } else {
         transaction.remove(&list)
     }
+}
+
+/// Tells whether a `line` that an older branch has brought has its file already. If that branch
+/// has ticked it, so is the file.
+fn follow_in_own_file(
+    kit: &Kit,
+    transaction: &mut Transaction,
+    catalog: &Catalog,
+    line: &Entry,
+) -> Result<bool> {
+    let is_twin = |other: &&Entry| {
+        other.id.path != line.id.path
+            && !other.is_private()
+            && (other.kind, &other.body, &other.date) == (line.kind, &line.body, &line.date)
+    };
+    let Some(twin) = catalog.entries.iter().find(is_twin) else { return Ok(false) };
+    if line.is_over() && !twin.is_over() {
+        transaction.edit(catalog, twin)?.tick(kit.env.today())?;
+    }
+    Ok(true)
 }
 
 /// The text of a file for `item`, which also says what it stood under.

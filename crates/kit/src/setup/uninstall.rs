@@ -36,7 +36,9 @@ pub fn uninstall(
         }
     }
     snippets::remove(kit, transaction, &leaving, &staying)?;
-    if staying.is_empty() { exclude::show_to_git(kit, transaction) } else { Ok(()) }
+    // The main checkout's files are hidden by the same rules.
+    let is_last = staying.is_empty() && kit.project.main_root().is_none();
+    if is_last { exclude::show_to_git(kit, transaction) } else { Ok(()) }
 }
 
 /// Takes the agents off the receipt. Call it once `uninstall` has written.

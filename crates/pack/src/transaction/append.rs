@@ -12,6 +12,7 @@ use crate::format::seed::{Section, SeedFile};
 use crate::format::{self, Format, Weight, diary, index, list, note};
 use crate::layout::Slot;
 use crate::pack;
+use crate::pack::ITEMS;
 use crate::syntax::imports;
 use crate::syntax::lines::{self, Class};
 
@@ -176,11 +177,20 @@ impl Transaction<'_> {
 
     /// Gives `text`, the lines of `item`, a file in `folder`. Every clone names it the same.
     pub fn add_item_file(&mut self, folder: &Path, item: &Entry, text: String) -> Result<PathBuf> {
-        let slug = note::slug(&text::clip(&item.body, ITEM_NAME_UNITS));
-        let path = self.free_name(folder, &tagged(&slug, &text));
+        let path = self.free_name(folder, &item_stem(item, &text));
         self.write(&path, text)?;
         Ok(path)
     }
+
+    /// Whether [`Self::add_item_file`] has given it one before, which may have changed since.
+    pub fn had_item_file(&self, folder: &Path, item: &Entry, text: &str) -> bool {
+        let name = format!("{}.md", item_stem(item, text));
+        folder.join(&name).exists() || self.pack.archive().join(ITEMS).join(name).exists()
+    }
+}
+
+fn item_stem(item: &Entry, text: &str) -> String {
+    tagged(&note::slug(&text::clip(&item.body, ITEM_NAME_UNITS)), text)
 }
 
 /// `slug` with a digest of `salt`. Its digits count as no word of the entry's.

@@ -136,7 +136,10 @@ fn write_handoff(
         "next": as_text(&new.next),
     });
     let parts = kit.render(&templates::of_layout(&pack.layout, "handoff.md"), values)?;
-    let old = without_help(&old.text, &kit.blank(pack, Part::Handoff)?);
+    // A team's first handoff goes on from the one that the pack had before.
+    let earlier = Handoff::read(pack).ok().flatten();
+    let earlier = earlier.filter(|one| old.text.is_empty() && one.other_branch.is_none());
+    let old = without_help(&earlier.as_ref().unwrap_or(old).text, &kit.blank(pack, Part::Handoff)?);
     transaction.write(&pack.path(Part::Handoff), handoff::rewritten(&old, &parts))
 }
 

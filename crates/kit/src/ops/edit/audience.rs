@@ -4,14 +4,13 @@ use anyhow::{Context, Result, ensure};
 use memkit_core::{Entry, EntryId, Kind};
 use memkit_pack::catalog::Wanted;
 use memkit_pack::transaction::{Appended, Kept, NewEntry, Transaction};
-use memkit_pack::{Audience, Part};
+use memkit_pack::{Audience, Part, Source};
 
 use crate::kit::Kit;
 use crate::ops::fact::Fact;
 use crate::ops::{note, purge};
 
-/// Returns the entry `id` as it is once it is where `kit` writes. Nothing of it stays behind, not
-/// even in the archive.
+/// Returns the entry `id` as it is once it is where `kit` writes. No copy goes to the archive.
 pub(super) fn move_entry(kit: &Kit, transaction: &mut Transaction, id: &EntryId) -> Result<Entry> {
     let catalog = &transaction.entries(Wanted::Everything);
     let entry = catalog.entries_of(&id.path).iter().find(|one| one.id.line() == id.line());
@@ -57,9 +56,10 @@ fn add(kit: &Kit, transaction: &mut Transaction, mut new: NewEntry) -> Result<Ap
     kit.append(transaction, part, &new)
 }
 
-/// The shared entries that still have the title of `entry`, or link to it.
-pub(super) fn mentions(transaction: &Transaction, entry: &Entry) -> Vec<EntryId> {
-    let all = transaction.entries(Wanted::Everything).entries.into_iter();
+/// The shared entries, archived ones too, that still have the title of `entry`, or link to it.
+pub(super) fn mentions(kit: &Kit, transaction: &Transaction, entry: &Entry) -> Vec<EntryId> {
+    let archive = [Source::of_archive(kit.project.pack_or_default())];
+    let all = transaction.entries_also(&archive, Wanted::Everything).entries.into_iter();
     let speaks_of_it = |other: &Entry| !other.is_private() && purge::mentions(other, entry);
     all.filter(speaks_of_it).map(|other| other.id).collect()
 }

@@ -55,7 +55,7 @@ pub fn edit(
     }
     transaction.describe("edit", &old.title);
     let mentions =
-        if new.is_private() { audience::mentions(transaction, &old) } else { Vec::new() };
+        if new.is_private() { audience::mentions(kit, transaction, &old) } else { Vec::new() };
     Ok(Edited { old, new, mentions })
 }
 
