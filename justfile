@@ -18,6 +18,7 @@ ci:
 bench data="../shared/data":
     cargo build --release --locked
     python3 bench/hook.py
+    python3 bench/agents.py
     python3 bench/growth.py
     python3 bench/sources.py
     python3 bench/review.py

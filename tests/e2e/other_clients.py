@@ -52,7 +52,7 @@ def as_completions(call: Call | None, _request: str) -> list[Json]:
     if call:
         function = {"name": call[0], "arguments": json.dumps(call[1])}
         delta["tool_calls"] = [{"index": 0, "id": uuid.uuid4().hex, "type": "function", "function": function}]
-    choices = [{"delta": delta}, {"delta": {}, "finish_reason": "tool_calls" if call else "stop"}]
+    choices: list[Json] = [{"delta": delta}, {"delta": {}, "finish_reason": "tool_calls" if call else "stop"}]
     common = {"id": uuid.uuid4().hex, "object": "chat.completion.chunk", "created": 0, "model": "mock"}
     return [{**common, "choices": [{"index": 0, **choice}]} for choice in choices]
 

@@ -14,6 +14,7 @@ each_client = pytest.mark.parametrize("agent", CLIENTS)
 def test_briefing_recall_notes_guards_and_saving(place, agent):
     # With Claude Code's set-up too, which Copilot also runs.
     place.with_example("--agent", "claude", "--agent", agent)
+    (place.project / "keys").mkdir()
     place.run("memkit", "note", "Keys are made by CI", "--why", "audits", "--path", "keys/**", "--guard", "deny")
     place.run("memkit", "note", "Sam releases", "--why", "his pager", "--command", "touch release", "--guard", "ask")
     place.run("memkit", "note", "Listing is slow", "--why", "it is on NFS", "--command", "ls")

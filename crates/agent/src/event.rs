@@ -134,6 +134,10 @@ impl Event {
 }
 
 impl EventKind {
+    pub fn is_start(&self) -> bool {
+        matches!(self, Self::Start(_) | Self::SilentStart(_))
+    }
+
     /// A call that does one thing.
     pub fn before(action: Action) -> Self {
         Self::BeforeTool(ToolCall { id: String::new(), actions: vec![action] })

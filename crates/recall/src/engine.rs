@@ -54,7 +54,7 @@ pub enum Installed {
 
 pub fn respond(env: &Env, agent: &dyn Agent, event: &Event, installed: Installed) -> Response {
     let Some(project) = find_project(env, event) else { return Response::default() };
-    if matches!(event.kind, EventKind::Start(_)) && installed == Installed::ForThisAgent {
+    if event.kind.is_start() && installed == Installed::ForThisAgent {
         hooked::mark(env, &project.root, agent.id());
     }
     let mut response = respond_in(env, &project, agent, event);
@@ -89,7 +89,7 @@ fn respond_in(env: &Env, project: &Project, agent: &dyn Agent, event: &Event) ->
 
     let reply = reply(project, event, &decision, &problems);
     record(env, project, event, &decision, &reply);
-    if matches!(event.kind, EventKind::Start(_)) && !decision.is_repeat {
+    if event.kind.is_start() && !decision.is_repeat {
         if decision.reminder.is_some() {
             tending::mark_suggested(env, &project.root);
         }

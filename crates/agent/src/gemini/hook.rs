@@ -17,10 +17,7 @@ const OUR_TAGS: [&str; 4] = ["memory", "/memory", "entry", "/entry"];
 
 pub(super) fn decode(mut payload: Payload) -> Option<Event> {
     let kind = match payload.hook_event_name.as_str() {
-        SESSION_START => match payload.start_cause() {
-            StartCause::Clear => EventKind::SilentStart(StartCause::Clear),
-            cause => EventKind::Start(cause),
-        },
+        SESSION_START => start(&payload),
         PRE_COMPRESS if payload.trigger.as_deref() == Some("manual") => {
             EventKind::SilentStart(StartCause::Compact)
         }
@@ -42,6 +39,18 @@ pub(super) fn decode(mut payload: Payload) -> Option<Event> {
     };
     let turn = payload.time();
     Some(Event { turn, room: event::AMPLE_ROOM, ..payload.event(kind)? })
+}
+
+/// After `/clear`, a start's context is dropped at once. In a session that is recorded, it is
+/// dropped on resuming, and without a terminal it takes the user's first prompt with it.
+fn start(payload: &Payload) -> EventKind {
+    let cause = payload.start_cause();
+    let is_recorded = payload.transcript_path.as_ref().is_some_and(|path| path.exists());
+    if is_recorded || cause == StartCause::Clear {
+        EventKind::SilentStart(cause)
+    } else {
+        EventKind::Start(cause)
+    }
 }
 
 pub(super) fn encode(event: &Event, reply: &Reply) -> Option<String> {
