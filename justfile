@@ -6,7 +6,7 @@ default:
 test:
     cargo test
 
-# Run the tests that need the real Claude Code client
+# Run the tests that need the agents' real clients
 e2e *arguments:
     tests/e2e/run {{ arguments }}
 
@@ -14,8 +14,13 @@ e2e *arguments:
 ci:
     .ci/run
 
-# Run the benchmarks (needs hyperfine, GNU time and Chromium). With `data`, a folder with conversations/, packs/ and locomo/, score quality too
-bench data="../shared/data":
+# Build this machine's archive, plugin and npm packages into target/dist
+dist:
+    python3 packaging/build.py
+    python3 packaging/pack.py
+
+# Run the benchmarks (needs hyperfine, GNU time and Chromium). With `data`, run `quality` too
+bench data="":
     cargo build --release --locked
     python3 bench/hook.py
     python3 bench/agents.py
@@ -23,9 +28,15 @@ bench data="../shared/data":
     python3 bench/sources.py
     python3 bench/review.py
     python3 bench/sessions.py
-    if [ -d "{{ data }}/packs" ]; then python3 bench/quality.py "{{ data }}/packs"; fi
-    if [ -d "{{ data }}/conversations" ]; then python3 bench/conversations.py "{{ data }}/conversations"; fi
-    for file in "{{ data }}"/locomo/*.json; do if [ -f "$file" ]; then python3 bench/locomo.py "$file"; fi; done
+    python3 bench/size.py
+    if [ -n "{{ data }}" ]; then just quality "{{ data }}"; fi
+
+# Score recall on a folder with conversations/, packs/ and locomo/
+quality data:
+    cargo build --release --locked
+    python3 bench/quality.py "{{ data }}/packs"
+    python3 bench/conversations.py "{{ data }}/conversations"
+    for file in "{{ data }}"/locomo/*.json; do python3 bench/locomo.py "$file"; done
 
 # Fuzz one of the targets in fuzz/ (needs cargo-fuzz)
 fuzz target seconds="600":

@@ -81,7 +81,8 @@ pub(crate) fn optional_text(argument: Option<String>) -> Result<Option<String>> 
 /// Like [`text_or_stdin`], for text that may start with a dash. `--dryrun` is a slip all the same,
 /// and so is `memkit wait list`.
 pub(crate) fn free_text(argument: String) -> Result<String> {
-    if let Some(flag) = argument.strip_prefix("--")
+    let short = argument.strip_prefix('-').filter(|letter| letter.len() == 1);
+    if let Some(flag) = argument.strip_prefix("--").or(short)
         && flag.starts_with(char::is_alphabetic)
         && !flag.contains(char::is_whitespace)
     {
@@ -97,6 +98,16 @@ pub(crate) fn free_text(argument: String) -> Result<String> {
         );
     }
     text_or_stdin(argument)
+}
+
+/// The whole note that `argument` stands for, if it does. PowerShell has no heredoc, and a pipe
+/// isn't covered by the pre-approved rules, so there the note is the argument itself.
+pub(crate) fn whole_note(argument: &str) -> Result<Option<String>> {
+    if argument == STDIN {
+        return stdin().map(Some);
+    }
+    let has_front_matter = argument.trim_start().starts_with("---") && argument.contains('\n');
+    Ok(has_front_matter.then(|| text::unindented(&text::unix_lines(argument))))
 }
 
 pub(crate) fn stdin() -> Result<String> {

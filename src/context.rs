@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, Result, ensure};
 use memkit_agent::Agent;
 use memkit_core::{Env, Problem, disk, limits, paths};
+use memkit_kit::setup::Programs;
 use memkit_kit::{Input, Kit};
 use memkit_pack::transaction::{Applied, CommitError, Transaction};
 use memkit_pack::{Audience, Project};
@@ -89,11 +90,13 @@ impl Context {
         }
     }
 
-    /// The hook that was installed with this program.
-    pub(crate) fn hook(&self) -> Result<PathBuf> {
+    pub(crate) fn programs(&self) -> Result<Programs> {
         let own = std::env::current_exe().context("can't tell where memkit is installed")?;
-        let name = format!("memkit-recall{}", std::env::consts::EXE_SUFFIX);
-        Ok(dunce::simplified(&own).with_file_name(name))
+        // On macOS, that may be a link.
+        let own = paths::real(&own).unwrap_or(own);
+        let hook = own.with_file_name(format!("memkit-recall{}", std::env::consts::EXE_SUFFIX));
+        let invoked = std::env::args_os().next().unwrap_or_default();
+        Ok(Programs::find(&self.kit(), hook, invoked.as_ref()))
     }
 
     /// The text of a file named in an argument, or with `-` of standard input.

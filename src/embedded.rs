@@ -7,7 +7,10 @@ pub(crate) static EXAMPLE: Dir = include_dir!("$CARGO_MANIFEST_DIR/example");
 
 macro_rules! skills {
     ($($name:literal),+) => {
-        &[$(Skill { name: $name, text: include_str!(concat!("../skills/", $name, "/SKILL.md")) }),+]
+        &[$(Skill {
+            name: $name,
+            text: include_str!(concat!("../plugin/skills/", $name, "/SKILL.md")),
+        }),+]
     };
 }
 

@@ -161,7 +161,7 @@ fn command(context: &Context) -> &'static str {
     }
 }
 
-pub(crate) fn print_next_steps(context: &Context, hook: Hook) {
+pub(crate) fn print_next_steps(context: &Context, options: &Options) {
     let memkit = command(context);
     output::line("\nTry next:");
     let Context { env, project, .. } = context;
@@ -178,9 +178,14 @@ pub(crate) fn print_next_steps(context: &Context, hook: Hook) {
     output::line(&format!(
         "Then start a new {agent} session. `{memkit} doctor` checks the set-up."
     ));
-    if hook != Hook::Omitted && context.target == Target::Project {
-        let is_default = context.agent.id() == memkit_agent::DEFAULT.id();
-        let how = if is_default { "run /memkit-set-up" } else { "ask for the memkit-set-up skill" };
+    if options.hook != Hook::Omitted && context.target == Target::Project {
+        let how = if options.leaves_to_plugin(&context.kit()) {
+            "run /memkit:set-up"
+        } else if context.agent.id() == memkit_agent::DEFAULT.id() {
+            "run /memkit-set-up"
+        } else {
+            "ask for the memkit-set-up skill"
+        };
         output::line(&format!(
             "In it, {how}: that trims long instruction files, and learns from past conversations."
         ));

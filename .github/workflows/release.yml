@@ -7,42 +7,54 @@ on:
 permissions:
   contents: read
 
+defaults:
+  run:
+    shell: bash
+
 jobs:
+  versions:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v6
+      - run: python3 packaging/versions.py "$GITHUB_REF_NAME"
+
+  tests:
+    needs: versions
+    uses: ./.github/workflows/ci.yml
+
   build:
+    needs: tests
     strategy:
       matrix:
-        include:
-          - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
-          - { os: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu }
-          - { os: macos-latest, target: aarch64-apple-darwin }
-          - { os: windows-latest, target: x86_64-pc-windows-msvc }
+        # Each builds for itself, and so can run what it has built.
+        os: [ubuntu-24.04, ubuntu-24.04-arm, macos-15-intel, macos-15, windows-2025]
     runs-on: ${{ matrix.os }}
-    defaults:
-      run:
-        shell: bash
-    env:
-      NAME: memkit-${{ matrix.target }}
     steps:
-      - uses: actions/checkout@v5
-      - run: rustup default 1.95
-      - run: cargo install --locked --path . --root "$NAME" --no-track
-      - run: '"$NAME/bin/memkit" demo'
-      - run: cp README.md LICENSE "$NAME" && tar -czf "$NAME.tar.gz" "$NAME"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
-          name: ${{ env.NAME }}
-          path: ${{ env.NAME }}.tar.gz
+          python-version: "3.13"
+      - run: rustup default 1.95
+      - run: python packaging/build.py
+      - run: '"$(echo target/programs/*)/memkit" demo'
+      - uses: actions/upload-artifact@v7
+        with:
+          name: ${{ matrix.os }}
+          path: target/programs
+          if-no-files-found: error
 
   publish:
     needs: build
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/checkout@v6
+      - uses: actions/download-artifact@v8
         with:
+          path: target/programs
           merge-multiple: true
-      - run: sha256sum -- *.tar.gz >SHA256SUMS
-      - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes ./*.tar.gz SHA256SUMS
+      - run: python3 packaging/pack.py --all
+      - run: gh release create "$GITHUB_REF_NAME" --verify-tag --notes-file CHANGELOG.md target/dist/*
         env:
           GH_TOKEN: ${{ github.token }}

@@ -27,8 +27,8 @@ use crate::output;
 
 The other headings are State, New items and Narrative.")]
 pub(crate) struct Args {
-    /// Read a document from standard input, with a heading for each part
-    #[arg(value_name = "-", value_parser = ["-"], hide_possible_values = true)]
+    /// A document with a heading for each part, or - for one on standard input
+    #[arg(value_parser = document)]
     document: Option<String>,
     /// What happened, in 5 lines at most
     #[arg(long, allow_hyphen_values = true)]
@@ -65,15 +65,23 @@ impl Args {
         // A document that is piped in needs no `-`.
         let is_piped =
             self.summary.is_none() && self.next.is_none() && !std::io::stdin().is_terminal();
-        let mut closing = Closing::default();
-        if self.document.is_some() || is_piped {
-            closing = close::from_document(&arguments::stdin()?)?;
-        }
+        let mut closing = match self.document.or(is_piped.then(|| arguments::STDIN.into())) {
+            Some(document) => close::from_document(&arguments::text_or_stdin(document)?)?,
+            None => Closing::default(),
+        };
 
         closing.summary = arguments::optional_text(self.summary)?.or(closing.summary);
         closing.next = arguments::optional_text(self.next)?.or(closing.next);
         closing.state = arguments::optional_text(self.state)?.or(closing.state);
         Ok(closing)
+    }
+}
+
+fn document(argument: &str) -> Result<String, &'static str> {
+    if argument == arguments::STDIN || argument.contains('\n') {
+        Ok(text::unix_lines(argument).into())
+    } else {
+        Err("a document has a line for each heading; for a summary alone, use --summary")
     }
 }
 

@@ -49,7 +49,7 @@ pub(crate) struct Args {
     /// Make it a standing rule: every session and every subagent starts with it
     #[arg(long)]
     always: bool,
-    /// A JSON object that says for each ID when it applies, or - for standard input
+    /// A JSON object that says for each ID when it applies: a file, the text, or - for stdin
     #[arg(long, value_name = "FILE", conflicts_with_all = OF_ONE_NOTE, conflicts_with = "missing")]
     from: Option<PathBuf>,
     /// Show the notes that have no cues, and the form that --from takes
@@ -94,16 +94,18 @@ impl Args {
 }
 
 fn typed(cues: Vec<String>) -> Result<Vec<String>> {
-    if cues != [arguments::STDIN] {
-        return Ok(cues);
-    }
-    Ok(arguments::stdin()?.lines().map(str::to_owned).collect())
+    let lines = arguments::text_or_stdin(cues.join("\n"))?;
+    Ok(lines.lines().map(str::to_owned).collect())
 }
 
 fn in_file(context: &Context, file: &Path) -> Result<Vec<Request>> {
-    let name =
-        if file == arguments::STDIN { "standard input".into() } else { file.to_string_lossy() };
-    let by_id: Map<String, Value> = serde_json::from_str(&context.file(file)?)
+    let argument = file.to_string_lossy();
+    let (name, content) = match argument.trim_start() {
+        object if object.starts_with('{') => ("the text after --from", object.to_owned()),
+        arguments::STDIN => ("standard input", arguments::stdin()?),
+        name => (name, context.file(file)?),
+    };
+    let by_id: Map<String, Value> = serde_json::from_str(&content)
         .with_context(|| format!("{name} is not a file of cues; write it as {FORM}"))?;
 
     let mut requests = Vec::new();

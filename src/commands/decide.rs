@@ -14,7 +14,8 @@ use crate::context::Context;
 #[command(after_help = "Example:
   memkit decide \"Send mail through Postmark\" --why \"fewer bounces\" --replaces sendgrid")]
 pub(crate) struct Args {
-    /// The decision, or - for a whole note on standard input
+    /// The decision, or a whole note with its front matter, or - for one on standard input
+    #[arg(allow_hyphen_values = true)]
     text: String,
     /// A major one, which the seed layout keeps longest
     #[arg(long)]
@@ -27,8 +28,8 @@ impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
         let weight = if self.major { Weight::Major } else { Weight::Minor };
         let mut fact = Fact { weight, ..Fact::default() };
-        if self.text == arguments::STDIN {
-            fact.read_document(&arguments::stdin()?)?;
+        if let Some(note) = arguments::whole_note(&self.text)? {
+            fact.read_document(&note)?;
         } else {
             let body = arguments::free_text(self.text)?;
             let title = text::headline(&body, 100).trim_end_matches('…').to_owned();

@@ -93,7 +93,7 @@ impl Args {
 }
 
 pub(super) fn examine(context: &Context) -> Result<Report> {
-    doctor::examine(&context.kit(), &context.hook()?, &briefing(context))
+    doctor::examine(&context.kit(), &context.programs()?, &briefing(context))
 }
 
 /// What the hook would give a session that starts here. One that is resumed has no lost work to

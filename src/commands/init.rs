@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use memkit_agent::Agent;
 use memkit_core::config::Key;
-use memkit_kit::setup::{self, Answers, Hook, Options, Sharing, Sources};
+use memkit_kit::setup::{self, Answers, Hook, Options, Programs, Sharing, Sources, plugin};
 use memkit_pack::transaction::Change;
 use memkit_pack::{Layout, Mode, layout};
 
@@ -48,6 +48,9 @@ pub(crate) struct Args {
     /// Put a portable hook into .claude/settings.json, for the whole team
     #[arg(long, conflicts_with = "no_hooks")]
     shared: bool,
+    /// Leave the hook and the skills to Claude Code's plugin [default: if it is enabled]
+    #[arg(long, conflicts_with_all = ["no_hooks", "shared"])]
+    plugin: bool,
     /// Leave the hook, the permissions and the skills out
     #[arg(long)]
     no_hooks: bool,
@@ -80,6 +83,9 @@ impl Args {
         if self.publish && !self.dry_run.is_on() {
             self.announce(context, &options)?;
         }
+        if !self.dry_run.is_on() {
+            options.programs.make_last(&context.kit(), &options.hooked_agents(&context.kit()))?;
+        }
         let changes = context
             .edit(self.dry_run, |kit, transaction| setup::init(kit, transaction, &options))?
             .changes;
@@ -93,19 +99,12 @@ impl Args {
         let context = &Context { agent: options.agents[0], ..found };
         setup::remember(&context.kit(), &options, &changes);
         print_changes(context, &changes);
-        for name in setup::seen_despite_exclude(&context.kit()) {
-            output::warn(&format!(
-                "git sees {name}, by a `!` rule in a .gitignore; don't commit it"
-            ));
-        }
         welcome::print_findings(context);
-        if options.hook != Hook::Omitted {
-            for warning in setup::path_warnings(&context.kit(), &options.program) {
-                output::warn(&warning);
-            }
+        for warning in warnings(context, &options) {
+            output::warn(&warning);
         }
         welcome::print_agents(context, &options);
-        welcome::print_next_steps(context, options.hook);
+        welcome::print_next_steps(context, &options);
         Ok(())
     }
 
@@ -126,13 +125,9 @@ impl Args {
 
     fn options(&self, context: &Context) -> Result<Options> {
         let layout = self.layout.as_deref().and_then(layout::named);
-        let hook = if self.no_hooks {
-            Hook::Omitted
-        } else if self.shared {
-            Hook::Shared
-        } else {
-            Hook::Personal
-        };
+        let programs = context.programs()?;
+        let mut named = self.agents.clone();
+        named.extend(self.plugin.then_some(memkit_agent::DEFAULT));
         let names = [
             (Key::Handoff, &self.handoff),
             (Key::Diary, &self.diary),
@@ -144,7 +139,7 @@ impl Args {
             (self.team, Sharing::Team),
         ];
         Ok(Options {
-            agents: setup::agents::wanted(&context.kit(), &self.agents),
+            agents: setup::agents::wanted(&context.kit(), &named),
             sharing: sharing
                 .into_iter()
                 .find_map(|(is_asked, sharing)| is_asked.then_some(sharing)),
@@ -156,11 +151,23 @@ impl Args {
             answers: self.answers(context, layout.as_ref())?,
             layout,
             memory: self.memory.clone(),
-            hook,
-            program: context.hook()?,
+            hook: self.hook(context, &programs),
+            programs,
             skills: embedded::SKILLS,
             adopt_own_memory: self.adopt_auto_memory,
         })
+    }
+
+    fn hook(&self, context: &Context, programs: &Programs) -> Hook {
+        if self.no_hooks {
+            Hook::Omitted
+        } else if self.shared {
+            Hook::Shared
+        } else if self.plugin || has_plugin(context, programs) {
+            Hook::Plugin
+        } else {
+            Hook::Personal
+        }
     }
 
     /// From the file, or for a new seed pack from the user.
@@ -175,6 +182,25 @@ impl Args {
         }
         Ok(None)
     }
+}
+
+fn has_plugin(context: &Context, programs: &Programs) -> bool {
+    let is_in_use = |agent| plugin::is_in_use(&context.kit().serving(agent), &programs.own_hook);
+    memkit_agent::ALL.iter().copied().any(is_in_use)
+}
+
+fn warnings(context: &Context, options: &Options) -> Vec<String> {
+    let seen = setup::seen_despite_exclude(&context.kit()).into_iter();
+    let mut warnings: Vec<String> = seen
+        .map(|name| format!("git sees {name}, by a `!` rule in a .gitignore; don't commit it"))
+        .collect();
+    if options.hook != Hook::Omitted {
+        warnings.extend(options.programs.warnings(&context.kit(), &options.agents));
+    }
+    if options.hook == Hook::Plugin && !has_plugin(context, &options.programs) {
+        warnings.push(plugin::NOT_SEEN.into());
+    }
+    warnings
 }
 
 fn print_changes(context: &Context, changes: &[Change]) {

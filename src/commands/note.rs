@@ -23,7 +23,8 @@ use crate::context::Context;
   **Why:** npm rewrites the lock file.
   EOF")]
 pub(crate) struct Args {
-    /// The title, or - for a whole note on standard input
+    /// The title, or a whole note with its front matter, or - for one on standard input
+    #[arg(allow_hyphen_values = true)]
     title: String,
     /// The same as --text
     #[arg(value_name = "TEXT", conflicts_with = "text", hide = true)]
@@ -82,8 +83,8 @@ pub(crate) struct Common {
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
         let mut fact = Fact { how: self.how, section: self.section, ..Fact::default() };
-        if self.title == arguments::STDIN {
-            fact.read_document(&arguments::stdin()?)?;
+        if let Some(note) = arguments::whole_note(&self.title)? {
+            fact.read_document(&note)?;
         } else {
             fact.entry.title = arguments::free_text(self.title)?;
         }
@@ -92,7 +93,7 @@ impl Args {
         // Options add to what a document says, or take its place.
         if let Some(text) = arguments::optional_text(self.text.or(self.bare_text))? {
             if !entry.body.is_empty() {
-                usage!("the note on standard input has a text already; leave out --text");
+                usage!("the note has a text already; leave out --text");
             }
             entry.body = text;
         }

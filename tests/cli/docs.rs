@@ -36,7 +36,7 @@ fn completions_know_the_options() {
 fn the_program_and_the_plugin_have_one_version() {
     let sandbox = Sandbox::empty();
     assert_eq!(sandbox.ok("--version"), format!("memkit {VERSION}\n"));
-    assert_eq!(sandbox.read_json(source(".claude-plugin/plugin.json"))["version"], VERSION);
+    assert_eq!(sandbox.read_json(source("plugin/.claude-plugin/plugin.json"))["version"], VERSION);
 }
 
 #[cfg(unix)]

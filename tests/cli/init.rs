@@ -235,13 +235,7 @@ fn global_must_come_before_the_command() {
     let mut scene = Scene::brief(Sandbox::empty());
     assert_snapshot!(scene.memkit("note --global x"), @r"
     $ memkit note --global x
-    ! error: unexpected argument '--global' found
-    !
-    !   tip: to pass '--global' as a value, use '-- --global'
-    !
-    ! Usage: memkit note [OPTIONS] <TITLE>
-    !
-    ! For more information, try '--help'.
+    ! memkit: unexpected option `--global`; see --help, or give such text with `-` on standard input
     [exit status 2]
     ");
 }
@@ -326,44 +320,4 @@ fn the_demo_leaves_nothing_behind() {
     let sandbox = Sandbox::empty();
     sandbox.ok("demo");
     assert_eq!(sandbox.home.read_dir().unwrap().count(), 0);
-}
-
-#[cfg(unix)]
-mod plugin {
-    use std::process::Command;
-
-    use insta::assert_snapshot;
-
-    use crate::output::Output;
-    use crate::reply::{Reply, prompt_event};
-    use crate::sandbox::{BACKUP_NOTE, MIGRATE, Sandbox, source};
-
-    fn script(sandbox: &Sandbox) -> Command {
-        let mut command = sandbox.command("/bin/sh");
-        command.arg(source("hooks/recall.sh"));
-        command
-    }
-
-    fn prompt(script: Command) -> Reply {
-        Reply::from_output(Output::of(script, prompt_event(MIGRATE).to_string()))
-    }
-
-    fn prompt_without_memkit(sandbox: &Sandbox) -> Reply {
-        let mut script = script(sandbox);
-        script.env("PATH", "/usr/bin:/bin");
-        prompt(script)
-    }
-
-    #[test]
-    fn the_plugin_hands_the_event_to_the_hook() {
-        let sandbox = Sandbox::example();
-        assert_eq!(prompt(script(&sandbox)).entries(), [BACKUP_NOTE]);
-    }
-
-    #[test]
-    fn the_plugin_says_once_that_the_program_is_missing() {
-        let sandbox = Sandbox::example();
-        assert_snapshot!(prompt_without_memkit(&sandbox).json);
-        prompt_without_memkit(&sandbox).assert_silent();
-    }
 }

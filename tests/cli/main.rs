@@ -37,6 +37,8 @@ mod mcp;
 #[cfg(feature = "meaning")]
 mod meaning;
 mod nothing_lost;
+#[cfg(unix)]
+mod plugin;
 mod private;
 mod profiles;
 mod ranking;
@@ -54,6 +56,8 @@ mod triggers;
 mod undo;
 mod uninstall;
 mod untyped;
+#[cfg(unix)]
+mod upgrades;
 mod upkeep;
 mod when;
 mod writing;

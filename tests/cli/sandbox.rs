@@ -159,6 +159,18 @@ impl Sandbox {
         std::os::unix::fs::symlink(target, self.root.join(link)).unwrap();
     }
 
+    /// Copies both programs into `folder`, which is in the home folder, and returns its whole path.
+    #[cfg(unix)]
+    pub(crate) fn install_in(&self, folder: &str) -> PathBuf {
+        let folder = self.home.join(folder);
+        fs::create_dir_all(&folder).unwrap();
+        // A file that this process has open for writing can't be run by its other threads.
+        let mut copy = Command::new("cp");
+        copy.args([MEMKIT, HOOK]).arg(&folder);
+        Output::of(copy, "").ok();
+        folder
+    }
+
     pub(crate) fn exists(&self, path: impl AsRef<Path>) -> bool {
         self.root.join(path).exists()
     }

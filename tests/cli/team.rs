@@ -56,10 +56,10 @@ fn work(sandbox: &Sandbox, animal: &str, choice: u8) -> bool {
         1 => format!("done {item}"),
         _ => format!("forget {item}"),
     });
-    if choice / 12 % 2 == 0 {
+    if (choice / 12).is_multiple_of(2) {
         sandbox.ok("tidy --days 0");
     }
-    choice / 4 % 3 == 0
+    (choice / 4).is_multiple_of(3)
 }
 
 proptest! {

@@ -4,6 +4,7 @@
 use insta::assert_snapshot;
 use serde_json::Value;
 
+use crate::output::assert_has;
 use crate::output::assert_lacks;
 use crate::sandbox::{Sandbox, token};
 use crate::scene::Scene;
@@ -249,4 +250,30 @@ fn done_refuses_words_that_fit_two_items() {
     let mut scene = fresh();
     scene.write("WAITING.md", "- [ ] Add VAT to the export\n- [ ] Export the logo\n");
     assert_snapshot!(scene.memkit("done export"));
+}
+
+/// As PowerShell hands over a here-string.
+#[test]
+fn a_document_may_stand_in_place_of_the_dash() {
+    let note = "---\r\nname: Use pnpm\r\ncues: [add a package]\r\n---\r\nNever npm.\r\n\r\n**Why:** locks.";
+    let decision = "---\nname: Mail by Postmark\n---\nWe use Postmark.\n\n**Why:** bounces.";
+    let commands = [
+        ("note", note),
+        ("decide", decision),
+        ("cue memory/use-pnpm.md", "install it\nbump a version"),
+        ("cue --from", r#"{"memory/use-pnpm.md": {"commands": ["npm install"]}}"#),
+        ("close --yes", "## Summary\r\nMoved to pnpm.\r\n## Next\r\nRest."),
+    ];
+    let (piped, given) = (Sandbox::new(), Sandbox::new());
+    for (command, text) in commands {
+        piped.piped(&format!("{command} -"), text).ok();
+        given.ok(&format!("{command} '{text}'"));
+    }
+
+    let memory = |sandbox: &Sandbox| {
+        ["memory/use-pnpm.md", "memory/mail-by-postmark.md", "WAKE-UP.md"]
+            .map(|one| sandbox.read(one))
+    };
+    assert_eq!(memory(&given), memory(&piped));
+    assert_has(&given.run("note -y 'A title' --why so").err, "unexpected option `-y`");
 }

@@ -32,6 +32,9 @@ class Place:
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout
 
+    def claude(self, *arguments):
+        return self.run(f"{os.environ['CLIENTS']}/claude", *arguments)
+
     def with_example(self, *flags):
         shutil.copytree(ROOT / "example", self.project, dirs_exist_ok=True)
         self.run("memkit", "init", *flags)

@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import os
 from pathlib import Path
 
 import pytest
@@ -28,7 +27,7 @@ def test_briefing_recall_and_silence(place):
 
 
 def test_a_launch_from_a_sub_folder_gets_the_index(place):
-    (place.with_example().project / "src").mkdir()
+    (place.with_example().project / "src").mkdir(exist_ok=True)
     (turn,) = place.talk("hi", folder="src")
     assert turn.saw.count("(staging-listens-on-6543.md)") == 1
 
@@ -86,14 +85,21 @@ def test_adopted_built_in_memory_is_loaded_once(place):
 
 
 def test_the_plugin_is_valid_and_acts_once_beside_the_settings(place):
-    for manifest in ("plugin.json", "marketplace.json"):
-        place.run(
-            f"{os.environ['CLIENTS']}/claude", "plugin", "validate", "--strict", str(ROOT / ".claude-plugin" / manifest)
-        )
-    for flags in (["--no-hooks"], []):
-        (turn,) = place.with_example(*flags).talk(MIGRATE, flags=[f"--plugin-dir={ROOT}"])
+    for folder in (ROOT, ROOT / "plugin"):
+        place.claude("plugin", "validate", "--strict", str(folder))
+    for flags in (["--plugin"], ["--no-hooks"], []):
+        (turn,) = place.with_example(*flags).talk(MIGRATE, flags=[f"--plugin-dir={ROOT / 'plugin'}"])
         assert (turn.saw.count("Take a snapshot before running"), turn.saw.count("abandoned-basket")) == (1, 1)
         assert "memkit:wake-up" in turn.saw
+
+
+def test_the_repository_is_a_marketplace(place):
+    place.claude("plugin", "marketplace", "add", str(ROOT))
+    place.claude("plugin", "install", "memkit@memkit")
+    (turn,) = place.with_example().talk(MIGRATE)
+    assert turn.saw.count("Take a snapshot before running") == 1
+    assert "memkit-recall" not in (place.project / ".claude/settings.local.json").read_text()
+    assert not list(place.home.glob(".claude/plugins/cache/**/Cargo.toml"))
 
 
 def test_mcp_in_the_real_client(place):
@@ -115,7 +121,7 @@ def test_mcp_in_the_python_sdk(place):
 
     place.with_example()
     listed, briefing = asyncio.run(talk())
-    assert len(listed.tools) == 7 and "Fed the kestrel" in briefing.content[0].text
+    assert len(listed.tools) == 9 and "Fed the kestrel" in briefing.content[0].text
 
 
 def test_a_subagent_gets_the_standing_rules_and_the_notes_for_its_task(place):

@@ -17,6 +17,7 @@ mod names;
 mod opencode;
 mod patch;
 mod payload;
+mod powershell;
 mod reply;
 mod sample;
 mod tools;

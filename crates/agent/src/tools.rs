@@ -1,10 +1,9 @@
 //! What a tool call does. The clients have the same few tools, under names of their own.
 
-use memkit_core::text;
 use serde_json::Value;
 
 use crate::event::{Action, Replacement, TextEdit};
-use crate::patch;
+use crate::{patch, powershell};
 
 /// The names of tools, in lower case.
 const SHELLS: &[&str] = &["bash", "shell", "run_shell_command", "monitor", "powershell"];
@@ -71,14 +70,6 @@ fn replacement(edit: &Value) -> Option<Replacement> {
     })
 }
 
-/// A line of PowerShell is rewritten, as far as a POSIX shell would run the same programs. There a
-/// backtick escapes, a backslash parts a path, and braces hold commands.
 fn as_shell_line(tool: &str, line: &str) -> String {
-    if !is_among(tool, &["powershell"]) {
-        return line.to_owned();
-    }
-    let line = text::unix_lines(line).replace("`\n", " ").replace('\\', "/").replace("`\"", "\\\"");
-    let line = line.replace('`', "").replace(['{', '}'], ";");
-    // `$out = git push`
-    line.replace(" = ", " ; ")
+    if is_among(tool, &["powershell"]) { powershell::as_posix(line) } else { line.to_owned() }
 }

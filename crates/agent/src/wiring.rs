@@ -55,8 +55,17 @@ pub struct Wiring {
     pub memory_key: Option<&'static str>,
     /// The setting that turns every hook off.
     pub off_key: Option<&'static str>,
-    /// The setting that has `true` for each plugin in use, under `NAME@MARKETPLACE`.
-    pub plugins_key: Option<&'static str>,
+    /// If our plugin is for this agent.
+    pub plugin: Option<Plugin>,
+}
+
+/// How to tell that a plugin is in use.
+#[derive(Clone, Copy, Debug)]
+pub struct Plugin {
+    /// The setting that has `true` for each, under `NAME@MARKETPLACE`.
+    pub key: &'static str,
+    /// The file that makes a folder one.
+    pub manifest: &'static str,
 }
 
 /// How the settings hold a hook.
@@ -122,7 +131,7 @@ impl Wiring {
             to_do: None,
             memory_key: None,
             off_key: None,
-            plugins_key: None,
+            plugin: None,
         }
     }
 }
@@ -179,8 +188,8 @@ pub enum HookCommand<'a> {
 #[derive(Clone, Copy, Debug)]
 pub struct Permissions {
     pub list: ListPath<'static>,
-    /// The item of that list that allows a shell command such as `memkit note *`.
-    pub rule: fn(&str) -> String,
+    /// The tools that run commands. An item such as `TOOL(memkit note *)` allows one.
+    pub shells: &'static [&'static str],
 }
 
 /// Where a list is in the settings: `{OBJECT: {KEY: [...]}}`.

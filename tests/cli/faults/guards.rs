@@ -46,6 +46,14 @@ fn guards_hold_after_a_cd_to_another_project() {
 }
 
 #[test]
+fn what_a_here_string_says_is_not_run() {
+    let sandbox = guarded();
+    for line in ["memkit log @'\nIt's so:\ngit push\n'@", "echo @\"\nA 5\" nail\ngit push\n\"@"] {
+        sandbox.hook(tool_event("PowerShell", json!({"command": line}))).assert_silent();
+    }
+}
+
+#[test]
 fn powershell_and_half_an_emoji_are_no_way_round() {
     let sandbox = guarded();
     for line in [
@@ -53,6 +61,8 @@ fn powershell_and_half_an_emoji_are_no_way_round() {
         r#"& "C:\Program Files\Git\git.exe" push"#,
         "if ($?) {git `\n push}",
         "$out = git push",
+        "git commit -m @'\r\nIt's done\r\n'@\r\ngit push",
+        "echo @\"\nIt's \"$(git push)\n\"@",
     ] {
         assert_eq!(
             sandbox.hook(tool_event("PowerShell", json!({"command": line}))).decision(),

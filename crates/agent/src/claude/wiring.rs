@@ -4,7 +4,7 @@ use memkit_core::Env;
 
 use super::folders;
 use crate::names;
-use crate::wiring::{Hook, Instructions, ListPath, Permissions, Places, Reach, Wiring};
+use crate::wiring::{Hook, Instructions, ListPath, Permissions, Places, Plugin, Reach, Wiring};
 
 pub(super) const MEMORY_KEY: &str = "autoMemoryDirectory";
 
@@ -49,11 +49,11 @@ pub(super) fn wiring(env: &Env, reach: Reach) -> Wiring {
         hooks: &HOOKS,
         permissions: Some(Permissions {
             list: ListPath { object: "permissions", key: "allow" },
-            rule: |command| format!("Bash({command})"),
+            shells: &["Bash", "PowerShell"],
         }),
         memory_key: Some(MEMORY_KEY),
         off_key: Some("disableAllHooks"),
-        plugins_key: Some("enabledPlugins"),
+        plugin: Some(Plugin { key: "enabledPlugins", manifest: ".claude-plugin/plugin.json" }),
         ..usual
     }
 }

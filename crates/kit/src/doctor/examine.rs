@@ -1,7 +1,5 @@
 //! Runs every check.
 
-use std::path::Path;
-
 use anyhow::Result;
 use memkit_core::text;
 use memkit_pack::catalog::{Catalog, Wanted};
@@ -13,9 +11,10 @@ use super::report::{Check, Report};
 use super::{budget, content, installation, lengths, merges, named_files, sharing, triggers};
 use crate::kit::Kit;
 use crate::reports::loaded;
+use crate::setup::Programs;
 
-/// `hook` is the `memkit-recall` beside this program, and `briefing` the text of a session's start.
-pub fn examine(kit: &Kit, hook: &Path, briefing: &str) -> Result<Report> {
+/// `briefing` is the text of a session's start.
+pub fn examine(kit: &Kit, programs: &Programs, briefing: &str) -> Result<Report> {
     let pack = kit.pack()?;
     let catalog = Catalog::read(pack, Wanted::Everything);
     let mut report = Store::with(kit.env, kit.project, Scope::Live, |store| {
@@ -45,7 +44,7 @@ pub fn examine(kit: &Kit, hook: &Path, briefing: &str) -> Result<Report> {
     }
     budget::check(kit, &mut report);
     sharing::check(kit, &mut report);
-    installation::check(kit, hook, &mut report);
+    installation::check(kit, programs, &mut report);
     report.start_tokens = loaded::tokens(kit) + text::tokens(briefing);
     Ok(report)
 }

@@ -13,8 +13,8 @@ use serde_json::Value;
 use super::report::{Check, Report};
 use crate::kit::Kit;
 use crate::setup::hook_line::{self, PROGRAM};
-use crate::setup::sealed;
 use crate::setup::settings::{Handler, SettingsFile};
+use crate::setup::{plugin, sealed};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -43,7 +43,7 @@ pub(super) fn check(
     }
 
     let installed = installed(files);
-    let has_plugin = files.iter().any(|file| enables_plugin(wiring, file));
+    let has_plugin = plugin::is_in_use(kit, own);
     let Some(first) = installed.first() else {
         if !has_plugin {
             report_missing(kit, wiring, report);
@@ -52,6 +52,10 @@ pub(super) fn check(
     };
 
     check_events(kit, &installed, first.file, report);
+    // A committed hook is for the teammates. Whichever of the two runs second stays silent.
+    let is_teams =
+        |file| kit.project.tree().is_some() && file == kit.shown(&wiring.shared_settings);
+    let has_plugin = has_plugin && !installed.iter().all(|one| is_teams(one.file));
     if has_plugin || wiring.hooks.iter().any(|hook| is_doubled(&installed, hook.event)) {
         let mut places: BTreeSet<&str> = installed.iter().map(|one| one.file).collect();
         if has_plugin {
@@ -130,16 +134,12 @@ fn installed(files: &[SettingsFile]) -> Vec<Installed<'_>> {
     installed
 }
 
-fn enables_plugin(wiring: &Wiring, file: &SettingsFile) -> bool {
-    let Some(Value::Object(plugins)) = wiring.plugins_key.and_then(|key| file.get(key)) else {
-        return false;
-    };
-    plugins.iter().any(|(name, is_on)| name.starts_with("memkit@") && is_on == true)
-}
-
 fn report_missing(kit: &Kit, wiring: &Wiring, report: &mut Report) {
-    if Receipt::load(kit.env, &kit.project.root).no_hooks {
+    let receipt = Receipt::load(kit.env, &kit.project.root);
+    if receipt.no_hooks {
         report.remarks.push("The hook is not installed, as --no-hooks asked.".into());
+    } else if receipt.plugin && wiring.plugin.is_some() {
+        report.remarks.push(plugin::NOT_SEEN.into());
     } else {
         let file = kit.shown(&wiring.personal_settings);
         report.add(Check::Hook, Problem::new(file, 1, "the hook is not installed", run_init(kit)));

@@ -13,24 +13,23 @@ use super::hooks;
 use super::report::{Check, Report};
 use crate::kit::Kit;
 use crate::setup::settings::SettingsFile;
-use crate::setup::{self, agents, instructions, sandbox};
+use crate::setup::{Programs, agents, instructions, sandbox};
 
 /// A fault older than this is no longer reported.
 const FAULT_DAYS: u64 = 7;
 
-/// `hook` is the `memkit-recall` beside this program.
-pub(super) fn check(kit: &Kit, hook: &Path, report: &mut Report) {
+pub(super) fn check(kit: &Kit, programs: &Programs, report: &mut Report) {
     let kit = &Kit { project: &kit.project.in_working_tree(kit.env), ..*kit };
     let chosen = agents::wanted(kit, &[]);
     for agent in agents::set_up(kit) {
         let kit = &kit.serving(agent);
-        check_agent(kit, hook, report);
+        check_agent(kit, &programs.own_hook, report);
         if agents::is_among(agent, &chosen) {
             check_users_part(kit, report);
         }
     }
     check_faults(kit, report);
-    report.remarks.extend(setup::path_warnings(kit, hook));
+    report.remarks.extend(programs.warnings(kit, &chosen));
 }
 
 /// What no teammate can have done for the user.
@@ -105,8 +104,9 @@ fn read_settings(kit: &Kit, wiring: &Wiring, path: &Path) -> Result<SettingsFile
 fn check_snippet(kit: &Kit, wiring: &Wiring, report: &mut Report) {
     let Some(root) = kit.project.tree() else { return };
     let own = [&wiring.personal_settings, &wiring.shared_settings];
+    let receipt = Receipt::load(kit.env, root);
     let is_set_up =
-        own.iter().any(|file| agents::runs_hook(file)) || Receipt::load(kit.env, root).no_hooks;
+        own.iter().any(|file| agents::runs_hook(file)) || receipt.no_hooks || receipt.plugin;
     let mut loaded = match wiring.instructions {
         Some(_) => client::loaded_files(kit.agent, kit.project, root).into_iter(),
         None => vec![kit.instruction_file()].into_iter(),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use memkit_core::{disk, limits, paths};
@@ -124,4 +124,13 @@ pub fn seen_despite_exclude(kit: &Kit) -> Vec<String> {
     let mut arguments = vec!["ls-files", "--others", "--exclude-standard", "--"];
     arguments.extend(files.iter().map(String::as_str));
     checkout.ask(&arguments)
+}
+
+/// Whether git tracks `path`, or anything in it.
+pub(super) fn is_tracked(kit: &Kit, path: &Path) -> bool {
+    let Some(checkout) = kit.project.checkout.as_ref().filter(|_| path.exists()) else {
+        return false;
+    };
+    let tracked = checkout.try_to_ask(&["ls-files", "--", &path.to_string_lossy()]);
+    tracked.is_some_and(|files| !files.is_empty())
 }

@@ -30,7 +30,7 @@ pub(super) fn install(kit: &Kit, transaction: &mut Transaction, options: &Option
     let team_has_it = kit.mode() != &Mode::Local
         && SettingsFile::open(kit, transaction, shared)
             .is_ok_and(|file| !file.our_handlers().is_empty());
-    if options.hook == Hook::Personal && !team_has_it {
+    if options.hook != Hook::Shared && !team_has_it {
         return install_in(kit, transaction, personal, installed(options)?, options);
     }
     let mut own = SettingsFile::open(kit, transaction, personal)?;
@@ -41,11 +41,11 @@ pub(super) fn install(kit: &Kit, transaction: &mut Transaction, options: &Option
 
 fn installed(options: &Options) -> Result<&Path> {
     ensure!(
-        options.program.is_file(),
+        options.programs.own_hook.is_file(),
         "{} is missing; install memkit with both its programs, or use --no-hooks",
-        options.program.display()
+        options.programs.own_hook.display()
     );
-    Ok(&options.program)
+    Ok(&options.programs.lasting_hook)
 }
 
 fn install_in(
@@ -69,8 +69,18 @@ fn install_in(
         HookCommand::Shell(&line)
     };
     let mut file = SettingsFile::open(kit, transaction, settings)?;
-    file.install(wiring, command)?;
+    file.add_hooks(wiring, command)?;
+    file.add_permissions(wiring)?;
     file.save(transaction)
+}
+
+/// The plugin has the hook, but can't carry permissions. A committed hook stays for the teammates.
+pub(super) fn leave_to_plugin(kit: &Kit, transaction: &mut Transaction) -> Result<()> {
+    let wiring = &kit.wiring();
+    let mut own = SettingsFile::open(kit, transaction, &wiring.personal_settings)?;
+    own.remove_hooks();
+    own.add_permissions(wiring)?;
+    own.save(transaction)
 }
 
 /// That is quicker, but only the default agent goes on when the program is missing. Another that

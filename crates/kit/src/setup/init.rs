@@ -52,7 +52,10 @@ fn set_up(kit: &Kit, transaction: &mut Transaction, options: &Options) -> Result
 
 fn set_up_agent(kit: &Kit, transaction: &mut Transaction, options: &Options) -> Result<()> {
     let wiring = kit.wiring();
-    if options.hook != Hook::Omitted {
+    if options.leaves_to_plugin(kit) {
+        hooks::leave_to_plugin(kit, transaction)?;
+        skills::leave_to_plugin(kit, transaction, options.skills)?;
+    } else if options.hook != Hook::Omitted {
         hooks::install(kit, transaction, options)?;
         skills::install(kit, transaction, options.skills)?;
         if let Some(sandbox) = &wiring.sandbox {
@@ -70,6 +73,7 @@ fn set_up_agent(kit: &Kit, transaction: &mut Transaction, options: &Options) -> 
 pub fn remember(kit: &Kit, options: &Options, changes: &[Change]) {
     let mut receipt = Receipt::load(kit.env, &kit.project.root);
     receipt.no_hooks = options.hook == Hook::Omitted;
+    receipt.plugin = options.hook == Hook::Plugin;
     receipt.agents = options.agents.iter().map(|agent| agent.id().to_owned()).collect();
     receipt.no_sources |= options.sources == Sources::Skipped;
     for Change { name, before, .. } in changes {

@@ -11,7 +11,7 @@ pub(super) fn rewrite(text: &str, values: &Map<String, Value>) -> Result<String>
     let root = CstRootNode::parse(text, &ParseOptions::default())?;
     match root.object_value() {
         Some(object) if !object.properties().is_empty() || text.contains('/') => {
-            update_object(&object, values)?
+            update_object(&object, values)?;
         }
         // There is no formatting to keep.
         _ => return Ok(serde_json::to_string_pretty(values)? + "\n"),

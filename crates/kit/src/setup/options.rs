@@ -7,6 +7,8 @@ use memkit_core::config::Key;
 use memkit_pack::Layout;
 
 use super::answers::Answers;
+use super::programs::Programs;
+use crate::kit::Kit;
 
 pub struct Options {
     /// All that are set up, also by an earlier run.
@@ -18,8 +20,7 @@ pub struct Options {
     /// With `None`, the pack stays as it is shared now.
     pub sharing: Option<Sharing>,
     pub hook: Hook,
-    /// The `memkit-recall` to install.
-    pub program: PathBuf,
+    pub programs: Programs,
     pub skills: &'static [Skill],
     /// Whether to copy the agent's own notes into the pack, and point it there.
     pub adopt_own_memory: bool,
@@ -27,6 +28,21 @@ pub struct Options {
     pub sources: Sources,
     /// The names to give to files of the layout, by their keys.
     pub file_names: Vec<(Key, String)>,
+}
+
+impl Options {
+    /// Whether the agent of `kit` gets its hook and its skills from the plugin.
+    pub fn leaves_to_plugin(&self, kit: &Kit) -> bool {
+        self.hook == Hook::Plugin && kit.wiring().plugin.is_some()
+    }
+
+    /// Those whose hook `init` installs.
+    pub fn hooked_agents(&self, kit: &Kit) -> Vec<&'static dyn Agent> {
+        let mut agents = self.agents.clone();
+        agents
+            .retain(|one| self.hook != Hook::Omitted && !self.leaves_to_plugin(&kit.serving(*one)));
+        agents
+    }
 }
 
 /// A change in how the pack is shared.
@@ -63,6 +79,8 @@ pub enum Hook {
     Personal,
     /// Into the team's settings, in a form that works on every machine.
     Shared,
+    /// The plugin has it, and the skills. For the agents that it doesn't serve, as `Personal`.
+    Plugin,
     /// Nowhere, and neither do the permissions and the skills.
     Omitted,
 }

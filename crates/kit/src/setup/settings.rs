@@ -146,8 +146,8 @@ impl SettingsFile {
         found
     }
 
-    /// Makes `command` our one handler for each event, and allows the agent our harmless commands.
-    pub(super) fn install(&mut self, wiring: &Wiring, command: HookCommand) -> Result<()> {
+    /// Makes `command` our one handler for each event.
+    pub(super) fn add_hooks(&mut self, wiring: &Wiring, command: HookCommand) -> Result<()> {
         if let Some(version) = wiring.version {
             self.values.entry("version").or_insert(version.into());
         }
@@ -169,7 +169,11 @@ impl SettingsFile {
                 groups.push(group);
             }
         }
+        Ok(())
+    }
 
+    /// Allows the agent our harmless commands.
+    pub(super) fn add_permissions(&mut self, wiring: &Wiring) -> Result<()> {
         if let Some(permissions) = wiring.permissions {
             let allowed = self.list(permissions.list)?;
             for rule in our_rules(permissions) {
@@ -249,7 +253,8 @@ fn handlers(group: &Value) -> impl Iterator<Item = &Value> {
 }
 
 fn our_rules(permissions: Permissions) -> Vec<Value> {
-    ALLOWED.iter().map(|command| json!((permissions.rule)(&format!("memkit {command}")))).collect()
+    let rules = |shell| ALLOWED.iter().map(move |one| json!(format!("{shell}(memkit {one})")));
+    permissions.shells.iter().flat_map(rules).collect()
 }
 
 /// Whether a handler runs our hook and nothing else: by any path, or in the portable form. One such

@@ -8,11 +8,14 @@ use memkit_pack::Mode;
 use memkit_pack::syntax::front_matter;
 use memkit_pack::transaction::Transaction;
 
+use super::exclude;
 use super::options::Skill;
 use super::sealed::MARKDOWN;
 use crate::kit::Kit;
 
 const FILE: &str = "SKILL.md";
+/// A paragraph that says this is left out of our copies.
+const FOR_PLUGIN_ONLY: &str = "`memkit init --plugin`";
 /// A team that shares skills has a `!` rule for them, which only a nearer file outranks.
 const IGNORE_FILE: &str = ".gitignore";
 const IGNORE_ALL: &str = "# memkit init --local\n*\n";
@@ -20,7 +23,9 @@ const IGNORE_ALL: &str = "# memkit init --local\n*\n";
 pub(super) fn install(kit: &Kit, transaction: &mut Transaction, skills: &[Skill]) -> Result<()> {
     let wiring = &kit.wiring();
     for skill in skills {
-        let text = front_matter::set(skill.text, "name", &installed_name(skill));
+        let mut paragraphs: Vec<&str> = skill.text.split("\n\n").collect();
+        paragraphs.retain(|paragraph| !paragraph.contains(FOR_PLUGIN_ONLY));
+        let text = front_matter::set(&paragraphs.join("\n\n"), "name", &installed_name(skill));
         MARKDOWN.write(transaction, &folder(wiring, skill).join(FILE), &text)?;
         if kit.mode() == &Mode::Local {
             transaction.write(&folder(wiring, skill).join(IGNORE_FILE), IGNORE_ALL.to_owned())?;
@@ -29,6 +34,18 @@ pub(super) fn install(kit: &Kit, transaction: &mut Transaction, skills: &[Skill]
         }
     }
     Ok(())
+}
+
+/// Copies that are committed stay, for the teammates who have no plugin.
+pub(super) fn leave_to_plugin(
+    kit: &Kit,
+    transaction: &mut Transaction,
+    skills: &[Skill],
+) -> Result<()> {
+    let wiring = &kit.wiring();
+    let mut untracked = skills.to_vec();
+    untracked.retain(|skill| !exclude::is_tracked(kit, &folder(wiring, skill)));
+    remove(transaction, wiring, &untracked)
 }
 
 pub(super) fn remove(

@@ -2,6 +2,7 @@
 
 pub mod activity;
 pub mod context;
+pub mod copies;
 pub mod hooked;
 pub mod last_recall;
 pub mod learned;

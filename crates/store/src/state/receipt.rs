@@ -18,6 +18,9 @@ pub struct Receipt {
     pub before: BTreeMap<String, Option<String>>,
     /// Whether the user chose to go without the hook.
     pub no_hooks: bool,
+    /// Whether they left it to the plugin.
+    #[serde(default)]
+    pub plugin: bool,
     /// Whether they chose that no sources be looked for.
     #[serde(default)]
     pub no_sources: bool,
