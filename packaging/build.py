@@ -27,9 +27,19 @@ def this_platform() -> Platform:
     sys.exit(f"{target} is not a platform of the release; add it to packaging/project.py")
 
 
+def compiler_flags(platform: Platform) -> list[str]:
+    """Those that Cargo.toml can't hold, or that would make demands of a user's own linker."""
+    static = "-Ctarget-feature=+crt-static"
+    if platform.os == "linux" and platform.cpu == "x64":
+        # There Rust links with lld, which can merge equal functions and pack the relocations.
+        return [static, "-Clink-arg=-Wl,--icf=all,-z,pack-relative-relocs"]
+    # macOS has no static C library.
+    return [] if platform.os == "darwin" else [static]
+
+
 def compile_programs(platform: Platform) -> None:
-    # macOS has no static C library. With --target, the flag stays away from build scripts and macros.
-    flags = "" if platform.os == "darwin" else "-C target-feature=+crt-static"
+    # With --target, the flags stay away from build scripts and macros.
+    flags = " ".join(compiler_flags(platform))
     target_folder = ROOT / "target"
     command = ["cargo", "build", "--release", "--locked", "--package", "memkit", "--target", platform.target]
     environment = {**os.environ, "RUSTFLAGS": flags, "CARGO_TARGET_DIR": str(target_folder)}
