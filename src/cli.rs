@@ -11,7 +11,7 @@ use crate::commands::*;
 use crate::context::{Context, Target};
 use crate::output::{self, BOLD};
 
-/// Memory for Claude Code, kept in plain Markdown files
+/// Memory for coding agents, kept in plain Markdown files
 #[derive(Parser)]
 #[command(name = "memkit", version, arg_required_else_help = true)]
 struct Cli {

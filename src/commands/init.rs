@@ -60,7 +60,7 @@ pub(crate) struct Args {
     /// Don't look for decision records, lessons and other tools' rules
     #[arg(long)]
     no_sources: bool,
-    /// The file for the wake-up note, such as HANDOFF.md [default: WAKE-UP.md]
+    /// The file for the handoff, such as HANDOFF.md [default: WAKE-UP.md]
     #[arg(long, value_name = "FILE")]
     handoff: Option<String>,
     /// The file for the diary [default: DIARY.md]
@@ -221,9 +221,9 @@ fn print_changes(context: &Context, changes: &[Change]) {
     output::changes(&others);
     match pack.mode {
         Mode::Local => output::line(&format!("  The pack is local, in {}.", pack.home().display())),
-        Mode::Team { .. } if !changes.is_empty() => output::line(
-            "  The pack is a team's. Your new diary entries and wake-up notes are private.",
-        ),
+        Mode::Team { .. } if !changes.is_empty() => {
+            output::line("  The pack is a team's. Your new diary entries and handoffs are private.")
+        }
         _ if !own.is_empty() => output::line("  The local pack has moved here."),
         _ => {}
     }

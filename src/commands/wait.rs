@@ -6,7 +6,7 @@ use memkit_kit::ops::wait::{self, Promise};
 use crate::arguments::{self, DryRun, Matching, Private};
 use crate::context::Context;
 
-/// Put a promise on the waiting list. It comes up when its time has come
+/// Add an open item. It comes up when its time has come
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   memkit wait \"When we touch the invoice export, add the VAT column.\" --path 'src/billing/**'

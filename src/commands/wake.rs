@@ -9,7 +9,7 @@ use crate::arguments::Format;
 use crate::context::Context;
 use crate::{lookup, output};
 
-/// Print the wake-up note
+/// Print the handoff
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  memkit wake --all")]
 pub(crate) struct Args {

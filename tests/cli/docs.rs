@@ -42,10 +42,13 @@ fn the_program_and_the_plugin_have_one_version() {
 #[cfg(unix)]
 mod examples {
     use std::fs;
+    use std::os::unix::fs::symlink;
     use std::path::{Path, PathBuf};
 
+    use regex_lite::Regex;
+
     use crate::output::Output;
-    use crate::sandbox::{Sandbox, source};
+    use crate::sandbox::{HOOK, MEMKIT, Sandbox, source};
 
     /// A command of a `console` block, and the output that the page shows for it.
     struct Example {
@@ -58,18 +61,60 @@ mod examples {
     fn the_examples_run_as_shown() {
         let mut count = 0;
         for page in pages() {
-            let sandbox = Sandbox::empty();
-            for example in examples(&page) {
-                check(&sandbox, &page, &example);
+            let (sandbox, examples) = (new_users_machine(), examples(&page));
+            let mut commands = examples.iter().map(|example| example.command.as_str());
+            let first = commands.find(|command| command.starts_with("memkit "));
+            if first.is_some_and(|first| !first.starts_with("memkit init")) {
+                output_of(&sandbox, "memkit init");
+            }
+            for Example { command, shown } in &examples {
+                let output = output_of(&sandbox, command);
+                assert!(fits(shown, &output), "{}: `{command}` prints:\n{output}", page.display());
                 count += 1;
             }
         }
-        assert!(count >= 20, "only {count} examples were found");
+        assert!(count >= 50, "only {count} examples were found");
+    }
+
+    #[test]
+    fn the_readme_starts_with_what_the_agent_really_gets() {
+        let sandbox = Sandbox::new();
+        let readme = sandbox.read(source("README.md"));
+        let part = |start, end| readme.split_once(start).unwrap().1.split_once(end).unwrap().0;
+        sandbox.write("memory/migrations.md", part("```markdown\n", "```"));
+        assert_eq!(sandbox.ask(part("\n> ", "\n")).context(), part("```xml\n", "\n```"));
+    }
+
+    #[test]
+    fn every_link_leads_to_a_page_and_a_heading() {
+        let link = Regex::new(r"\]\(([^)#:]*)(#[^)]*)?\)").unwrap();
+        let (code, sign) = (Regex::new("(?s)```.*?```|`[^`\n]*`"), Regex::new(r"[^\w -]"));
+        let (code, sign) = (code.unwrap(), sign.unwrap());
+        let anchor = |heading: &str| {
+            format!("#{}", sign.replace_all(heading, "").trim().replace(' ', "-").to_lowercase())
+        };
+        for page in pages() {
+            let text = fs::read_to_string(&page).unwrap();
+            for found in link.captures_iter(&code.replace_all(&text, "")) {
+                let target =
+                    if found[1].is_empty() { page.clone() } else { page.with_file_name(&found[1]) };
+                let content =
+                    fs::read(target).map(|all| String::from_utf8_lossy(&all).into_owned());
+                let leads_there = content.is_ok_and(|content| {
+                    let mut headings = content.lines().filter(|line| line.starts_with('#'));
+                    found
+                        .get(2)
+                        .is_none_or(|wanted| headings.any(|one| anchor(one) == wanted.as_str()))
+                });
+                assert!(leads_there, "{}: {}", page.display(), &found[0]);
+            }
+        }
     }
 
     fn pages() -> Vec<PathBuf> {
         let docs = source("docs").read_dir().unwrap();
-        let files = docs.map(|page| page.unwrap().path()).chain([source("README.md")]);
+        let files =
+            docs.map(|page| page.unwrap().path()).chain(["README.md", "CHANGELOG.md"].map(source));
         files.filter(|file| file.extension().unwrap() == "md").collect()
     }
 
@@ -94,18 +139,31 @@ mod examples {
         }
     }
 
-    /// Every line that is shown must be in the real output, in order. `…` stands for any text.
-    fn check(sandbox: &Sandbox, page: &Path, example: &Example) {
-        let mut shell = sandbox.command("sh");
-        shell.args(["-c", &example.command]);
-        let output = Output::of(shell, "").ok();
-
-        let mut rest = output.as_str();
-        for part in example.shown.split(['\n', '…']).map(str::trim) {
-            let Some((_, after)) = rest.split_once(part) else {
-                panic!("{}: `{part}` is not in:\n{output}", page.display());
-            };
-            rest = after;
+    fn new_users_machine() -> Sandbox {
+        let sandbox = Sandbox::committed();
+        fs::create_dir(sandbox.home.join("bin")).unwrap();
+        for (name, program) in [("memkit", MEMKIT), ("memkit-recall", HOOK)] {
+            symlink(program, sandbox.home.join("bin").join(name)).unwrap();
         }
+        sandbox
+    }
+
+    /// Both streams, with the paths that the manual's reader has.
+    fn output_of(sandbox: &Sandbox, command: &str) -> String {
+        let mut shell = sandbox.command("sh");
+        shell.env_remove("MEMKIT_HOME");
+        shell.args(["-c", &format!("exec 2>&1; PATH=$HOME/bin:$PATH; {command}")]);
+        Output::of(shell, "")
+            .out
+            .replace(sandbox.root.to_str().unwrap(), "/home/you/shop")
+            .replace(sandbox.home.to_str().unwrap(), "/home/you")
+    }
+
+    /// `…` stands for a part of a word that differs from run to run, such as a random tag.
+    fn fits(shown: &str, output: &str) -> bool {
+        let trimmed =
+            |text: &str| Vec::from_iter(text.trim().lines().map(str::trim_end)).join("\n");
+        let pattern = regex_lite::escape(&trimmed(shown)).replace('…', r"\S+");
+        Regex::new(&format!("^{pattern}$")).unwrap().is_match(&trimmed(output))
     }
 }

@@ -6,9 +6,8 @@ use serde_json::json;
 
 use crate::output::{Output, assert_has, assert_lacks};
 use crate::reply::{Reply, prompt_event};
-use crate::sandbox::{BACKUP_NOTE, MIGRATE, Sandbox, source};
+use crate::sandbox::{BACKUP_NOTE, LOCAL_SETTINGS, MIGRATE, Sandbox, source};
 
-const LOCAL_SETTINGS: &str = ".claude/settings.local.json";
 const SET_UP_SKILL: &str = ".claude/skills/memkit-set-up/SKILL.md";
 const BARE_PATH: &str = "/usr/bin:/bin";
 

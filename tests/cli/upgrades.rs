@@ -5,7 +5,7 @@ use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
 use crate::output::{Output, assert_has};
-use crate::sandbox::Sandbox;
+use crate::sandbox::{LOCAL_SETTINGS, Sandbox};
 
 const PROGRAMS: [&str; 2] = ["memkit", "memkit-recall"];
 
@@ -17,7 +17,7 @@ fn run(sandbox: &Sandbox, memkit: &Path, on_path: &Path, arguments: &str) -> Out
 }
 
 fn recorded(sandbox: &Sandbox) -> PathBuf {
-    let settings = sandbox.read_json(".claude/settings.local.json");
+    let settings = sandbox.read_json(LOCAL_SETTINGS);
     settings["hooks"]["UserPromptSubmit"][0]["hooks"][0]["command"].as_str().unwrap().into()
 }
 

@@ -33,9 +33,15 @@ def place(place):
 
 def test_claude_saves_as_the_snippet_says_without_being_asked(place):
     place.run("memkit", "init")
-    note = "---\nname: Use pnpm\ncues: [add a package]\n---\nIt's \"pnpm\", not `npm` or $npm.\n\n**Why:** the lock file."
+    note = (
+        '---\nname: Use pnpm\ncues: [add a package]\n---\nIt\'s "pnpm", not `npm` or $npm.\n\n**Why:** the lock file.'
+    )
     cues = '{"memory/use-pnpm.md": ["bump a version"]}'
-    commands = [f"memkit note @'\n{note}\n'@", "memkit log @'\nFed the kestrel.\n'@", f"memkit cue --from @'\n{cues}\n'@"]
+    commands = [
+        f"memkit note @'\n{note}\n'@",
+        "memkit log @'\nFed the kestrel.\n'@",
+        f"memkit cue --from @'\n{cues}\n'@",
+    ]
     (turn,) = place.talk("write that down", script=[powershell(command) for command in [*commands, "memkit tidy"]])
     assert [denied["tool_input"]["command"] for denied in turn.result["permission_denials"]] == ["memkit tidy"]
 
