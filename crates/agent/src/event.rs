@@ -1,5 +1,6 @@
 //! What has happened in a session, in the same words for every agent.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use memkit_core::text;
@@ -165,5 +166,19 @@ impl TextEdit {
             after = after.replacen(&*text::unix_lines(old), &text::unix_lines(new), times);
         }
         after
+    }
+
+    /// Whether it may change `part` of `before` in a way that [`Self::apply`] doesn't show. Some
+    /// clients match loosely, and a patch can say where an ambiguous or empty `old` is.
+    pub fn may_stray_into(&self, before: &str, part: &str) -> bool {
+        let before = text::unix_lines(before);
+        let lines: HashSet<&str> =
+            part.lines().map(str::trim).filter(|one| !one.is_empty()).collect();
+        self.replacements.iter().any(|Replacement { old, .. }| {
+            let is_placed = before.matches(&*text::unix_lines(old)).count() == 1;
+            let is_alike =
+                old.trim().is_empty() || old.lines().any(|one| lines.contains(one.trim()));
+            is_alike && !is_placed
+        })
     }
 }

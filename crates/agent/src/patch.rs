@@ -24,7 +24,8 @@ pub(crate) fn changes(patch: &str) -> Vec<Action> {
             (Some(("Update File", path)), _) => files.push((path, TextEdit::default())),
             (Some(("Move to", path)), Some((_, moved))) => {
                 *moved = emptied();
-                files.push((path, TextEdit::default()));
+                // Whatever was there is gone.
+                files.push((path, emptied()));
             }
             (_, Some((_, edit))) => add_line(edit, line),
             (_, None) => {}
@@ -32,7 +33,7 @@ pub(crate) fn changes(patch: &str) -> Vec<Action> {
     }
 
     let change = |(path, mut edit): (&str, TextEdit)| {
-        edit.replacements.retain(|hunk| hunk.old != hunk.new && !hunk.old.is_empty());
+        edit.replacements.retain(|hunk| hunk.old != hunk.new);
         Action::Change { path: path.trim().into(), edit }
     };
     files.into_iter().map(change).collect()
@@ -67,7 +68,7 @@ mod tests {
             ("*** Delete File: a", vec![("a", "")]),
             ("*** Update File: a\n@@\n one\n-two\n+2", vec![("a", "one\n2\n")]),
             ("*** Update File: a\r\n-one\r\n@@ x\r\n-two\r\n+2\r", vec![("a", "2\n")]),
-            ("  *** Update File: a\n*** Move to: b", vec![("a", ""), ("b", "one\ntwo\n")]),
+            ("  *** Update File: a\n*** Move to: b", vec![("a", ""), ("b", "")]),
             ("*** Add File: a\n+*** Delete File: b", vec![("a", "*** Delete File: b\n")]),
             ("no heading", vec![]),
         ] {

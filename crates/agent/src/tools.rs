@@ -22,6 +22,7 @@ const CHANGING: &[&str] = &[
 
 /// The names of the parts of their input.
 const PATH: &[&str] = &["file_path", "filePath", "notebook_path", "path"];
+const FILE: &[&str] = &["file_path", "filePath", "notebook_path"];
 const CONTENT: &[&str] = &["content", "contents", "file_text"];
 const PATCH: &[&str] = &["command", "patchText", "patch", "input"];
 const OLD: &[&str] = &["old_string", "oldString", "old_str"];
@@ -39,7 +40,7 @@ pub(crate) fn actions(tool: &str, input: &Value) -> Vec<Action> {
     }
     if !is_among(tool, CHANGING) {
         // What a search calls `path` is a folder.
-        let names = if is_among(tool, &["read", "view"]) { PATH } else { &PATH[..3] };
+        let names = if is_among(tool, &["read", "view"]) { PATH } else { FILE };
         return Vec::from_iter(part(input, names).map(|path| Action::Read(path.into())));
     }
 
@@ -48,7 +49,9 @@ pub(crate) fn actions(tool: &str, input: &Value) -> Vec<Action> {
     };
     let edits = [input].into_iter().chain(input["edits"].as_array().into_iter().flatten());
     let edit = TextEdit {
-        content: part(input, CONTENT).map(str::to_owned),
+        content: part(input, CONTENT)
+            .or(is_among(tool, &["delete"]).then_some(""))
+            .map(str::to_owned),
         replacements: edits.filter_map(replacement).collect(),
     };
     vec![Action::Change { path: path.into(), edit }]

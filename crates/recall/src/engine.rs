@@ -240,7 +240,10 @@ fn record(env: &Env, project: &Project, event: &Event, decision: &Decision, repl
         | EventKind::Delegate(_)
         | EventKind::Plan(_) => Occasion::Tool,
     };
-    let tokens = reply.context.as_deref().map_or(0, text::tokens);
+    let mut tokens = reply.context.as_deref().map_or(0, text::tokens);
+    if let Some(Verdict::Deny(reason)) = &reply.verdict {
+        tokens += text::tokens(reason);
+    }
     let is_counted_prompt =
         on == Occasion::Prompt && !decision.is_repeat && project.pack().is_some();
     if tokens == 0 && !is_counted_prompt {

@@ -19,7 +19,8 @@ const CANNOT_ASK: &str = "memkit refused this call: a note says that the user mu
     and a hook can't ask them in this client. Don't work around it; tell the user, who can do it \
     themselves.";
 const CHANGES_SEED: &str = "memkit refused this call: it would change the seed, which only \
-    `memkit seed add` may add to. Leave the `## seed` section exactly as it is.";
+    `memkit seed add` may add to. Leave the `## seed` section exactly as it is. To change \
+    another part, quote enough of its lines exactly.";
 
 /// What the guards of the notes that a call fired make of it.
 pub(crate) enum Ruling {
@@ -128,11 +129,13 @@ pub(crate) fn keep_seed(project: &Project, call: &Call) -> Option<Verdict> {
     let file = project.pack()?.seed_file()?;
     let real = paths::real(&file)?;
     let edits = call.files.iter().filter(|touched| touched.target.real == real);
-    let mut edits = edits.filter_map(|touched| touched.edit).peekable();
-    edits.peek()?;
+    let edits: Vec<_> = edits.filter_map(|touched| touched.edit).collect();
+    edits.first()?;
 
     let before = project.site().read(&file).ok()??;
-    let after = edits.fold(before.clone(), |text, edit| edit.apply(&text));
-    let is_changed = SeedFile::new(&before).seed() != SeedFile::new(&after).seed();
+    let after = edits.iter().fold(before.clone(), |text, edit| edit.apply(&text));
+    let seed = SeedFile::new(&before).seed();
+    let is_changed = seed != SeedFile::new(&after).seed()
+        || edits.iter().any(|edit| edit.may_stray_into(&before, &seed));
     is_changed.then(|| Verdict::Deny(CHANGES_SEED.to_owned()))
 }

@@ -39,6 +39,13 @@ pub(crate) struct Unrecorded {
     pub mark: Option<String>,
 }
 
+/// Whose work is told of.
+#[derive(Clone, Copy, PartialEq)]
+enum Whose {
+    AnyAgents,
+    OtherAgents,
+}
+
 pub(crate) fn unrecorded(
     store: &Store,
     agent: &dyn Agent,
@@ -50,7 +57,13 @@ pub(crate) fn unrecorded(
     }
     match cause {
         StartCause::Compact => before_compaction(store, agent, event),
-        StartCause::Startup | StartCause::Clear => of_previous_session(store, agent, event),
+        StartCause::Startup | StartCause::Clear => {
+            of_previous_session(store, agent, event, Whose::AnyAgents)
+        }
+        // People go back to the first agent once its usage limit is over.
+        StartCause::Resume if event.session.is_some() => {
+            of_previous_session(store, agent, event, Whose::OtherAgents)
+        }
         StartCause::Resume | StartCause::Fork | StartCause::Other => None,
     }
 }
@@ -73,7 +86,12 @@ fn before_compaction(store: &Store, agent: &dyn Agent, event: &Event) -> Option<
         .then(|| Unrecorded { topic: Topic::lines(LABEL, entry), mark: None })
 }
 
-fn of_previous_session(store: &Store, agent: &dyn Agent, event: &Event) -> Option<Unrecorded> {
+fn of_previous_session(
+    store: &Store,
+    agent: &dyn Agent,
+    event: &Event,
+    mut whose: Whose,
+) -> Option<Unrecorded> {
     const LABEL: &str = "The previous session changed files but wrote nothing to memory:";
     const OTHER_LABEL: &str = "The previous session, in another agent, stopped with work that \
         nobody wrote down. The user may want it carried on:";
@@ -85,14 +103,16 @@ fn of_previous_session(store: &Store, agent: &dyn Agent, event: &Event) -> Optio
 
     for transcript in ended.take(LOOK_BACK) {
         let work = Work::since(transcript.keeper, &transcript.path, |one| is_record(store, one));
-        // A session that was opened and closed again isn't the previous one.
-        if work.requests.is_empty() && !work.follows_record {
+        // A session that was opened and closed again isn't the previous one. Nor does one that only
+        // asked, perhaps in vain at a usage limit, hide another agent's work.
+        if work.files.is_empty() && !work.follows_record {
+            whose = if work.requests.is_empty() { whose } else { Whose::OtherAgents };
             continue;
         }
         let is_real_work = if is_switch(transcript) {
             !work.files.is_empty()
         } else {
-            work.files.len() >= REAL_WORK && !work.follows_record
+            whose == Whose::AnyAgents && work.files.len() >= REAL_WORK && !work.follows_record
         };
         let mark = format!("{} {}", transcript.id, work.last_change.unwrap_or_default());
         if !is_real_work || is_in_diary(store, &work) || session::is_recovered(store.env, &mark) {

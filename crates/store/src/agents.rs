@@ -10,16 +10,16 @@ use crate::state::hooked;
 use crate::state::receipt::Receipt;
 
 /// Those that the user has set up, here or for every project, or whose installed hook has run
-/// here. A project that names none of its own has the default one.
+/// here. Where the user has chosen none, it is the default one.
 pub fn in_use(env: &Env, project: &Project) -> Vec<&'static dyn Agent> {
     let roots: Vec<PathBuf> =
         [project.root.clone()].into_iter().chain(project.main_root()).collect();
     let mut ids: Vec<String> = roots.iter().flat_map(|root| chosen_at(env, root)).collect();
+    ids.extend(chosen_at(env, &env.config));
     if ids.is_empty() {
         ids.push(memkit_agent::DEFAULT.id().to_owned());
     }
     ids.extend(roots.iter().flat_map(|root| hooked::agents(env, root)));
-    ids.extend(chosen_at(env, &env.config));
     with_ids(&ids)
 }
 

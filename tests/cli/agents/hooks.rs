@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::client::{AGENTS, Client, Heard};
 use crate::output::{Output, assert_has, assert_lacks};
-use crate::sandbox::{MIGRATE, Sandbox, numbered_lines};
+use crate::sandbox::{Layout, MIGRATE, SEED_FILE, Sandbox, numbered_lines};
 
 const SNAPSHOT: &str = "Take a snapshot";
 const NEXT_ACTION: &str = "abandoned-basket";
@@ -142,4 +142,45 @@ fn with_a_local_pack_the_hook_gives_the_snippet() {
         assert_lacks(&briefing, "memkit:begin");
         assert_has(&sandbox.ok("doctor"), "All is well");
     }
+}
+
+#[test]
+fn no_form_of_patch_gets_at_the_seed() {
+    let sandbox = Sandbox::with_layout(Layout::Seed);
+    sandbox.ok("init --agent codex");
+    sandbox.ok("seed add 'I say what I do not know.'");
+    let line = sandbox.read(SEED_FILE).lines().last().unwrap().to_owned();
+    let client = Client::of(&sandbox, "codex");
+    let refusal = |body: String| {
+        let input = json!({"command": format!("*** Begin Patch\n{body}\n*** End Patch")});
+        let call = json!({"tool_name": "apply_patch", "tool_input": input});
+        client.send(&client.payload("PreToolUse", call)).refusal
+    };
+
+    for body in [
+        format!("*** Update File: {SEED_FILE}\n@@\n-{line} \n+I guess."),
+        format!("*** Update File: {SEED_FILE}\n@@\n+I guess."),
+        format!("*** Update File: other.md\n*** Move to: {SEED_FILE}"),
+    ] {
+        assert_has(&refusal(body), "change the seed");
+    }
+    assert_eq!(refusal(format!("*** Update File: {SEED_FILE}\n@@\n ## Suppliers\n+- A mill")), "");
+}
+
+#[test]
+fn codex_lifts_a_once_guard_only_when_the_model_has_had_the_refusal() {
+    for_each(&["codex"], |client, _| {
+        let transcript = client.sandbox.home.join("rollout-1.jsonl");
+        client.sandbox.write(&transcript, "{}\n");
+        let is_refused = |command: &str| {
+            let input = json!({"command": command});
+            let call =
+                json!({"tool_name": "Bash", "tool_input": input, "transcript_path": transcript});
+            !client.send(&client.payload("PreToolUse", call)).refusal.is_empty()
+        };
+
+        assert!(is_refused("git push -f origin a") && is_refused("git push -f origin b"));
+        client.sandbox.append(&transcript, "{\"payload\":{\"type\":\"function_call_output\"}}\n");
+        assert!(!is_refused("git push -f origin c"));
+    });
 }

@@ -4,7 +4,6 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::client::Client;
 use crate::output::{assert_has, assert_lacks};
 use crate::sandbox::Sandbox;
 use crate::transcript::Transcript;
@@ -76,7 +75,7 @@ fn of_gemini(id: &str, command: &str) -> Vec<Value> {
 fn of_copilot(folder: &Path, command: &str) -> Vec<Value> {
     let record = |kind, data| json!({"type": kind, "data": data, "timestamp": TIME});
     let calls = json!([
-        {"name": "edit", "arguments": {"path": folder.join("src/queue.rs")}},
+        {"toolCallId": "1", "name": "edit", "arguments": {"path": folder.join("src/queue.rs")}},
         {"name": "bash", "arguments": {"command": command}},
     ]);
     vec![
@@ -94,6 +93,8 @@ fn only_this_projects_are_read_and_only_once_the_agent_is_set_up() {
         let sandbox = Sandbox::new();
         save(&sandbox, agent, &sandbox.root, "ours", "ls");
         save(&sandbox, agent, &sandbox.root.with_file_name("my project 2"), "theirs", "ls");
+        sandbox.write("clients/other/.git/HEAD", "ref: refs/heads/main\n");
+        save(&sandbox, agent, &sandbox.root.join("clients/other"), "nested", "ls");
         assert_eq!(sandbox.json("search --sessions kestrel"), json!([]));
 
         sandbox.ok(&format!("init --agent {agent}"));
@@ -129,7 +130,9 @@ fn work_that_nobody_wrote_down_is_told_once_in_the_next_agent() {
 #[test]
 #[cfg(unix)]
 fn every_agent_carries_on_from_one_that_is_still_open() {
-    for agent in super::client::AGENTS {
+    use super::client::{AGENTS, Client};
+
+    for agent in AGENTS {
         let sandbox = Sandbox::new();
         sandbox.ok(&format!("init --agent {agent}"));
         Transcript::on("2026-05-19")
@@ -140,4 +143,39 @@ fn every_agent_carries_on_from_one_that_is_still_open() {
         let briefing = Client::of(&sandbox, agent).start("startup");
         assert_has(&briefing, &format!("Asked: {ASKED}\nChanged: src/queue.rs"));
     }
+}
+
+#[test]
+fn a_resumed_session_is_told_too_and_a_mere_question_hides_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("init --agent codex");
+    save(&sandbox, "codex", &sandbox.root, "ours", "ls");
+    Transcript::on("2026-05-20").exchange("still there?", "Yes.").save(&sandbox, "later");
+    assert_has(sandbox.start("resume").context(), "Changed: src/queue.rs");
+}
+
+#[test]
+fn a_refused_change_is_no_work() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("init --agent copilot");
+    save(&sandbox, "copilot", &sandbox.root, "ours", "ls");
+    let end =
+        json!({"type": "tool.execution_complete", "data": {"toolCallId": "1", "success": false}});
+    sandbox
+        .append(sandbox.home.join(".copilot/session-state/ours/events.jsonl"), &format!("{end}\n"));
+    assert_lacks(sandbox.start("startup").context(), "kestrel");
+
+    let sandbox = Sandbox::new();
+    sandbox.write(sandbox.home.join(".claude/sessions/1.json"), "{}");
+    let mut transcript = Transcript::on("2026-05-19").exchange(ASKED, "Let me see.");
+    for name in ["a", "b", "c", "refused"] {
+        let input = json!({"file_path": sandbox.root.join(name)});
+        let call = json!({"type": "tool_use", "id": name, "name": "Write", "input": input});
+        let result =
+            json!({"type": "tool_result", "tool_use_id": name, "is_error": name == "refused"});
+        transcript =
+            transcript.message("assistant", json!([call])).message("user", json!([result]));
+    }
+    transcript.save(&sandbox, "later");
+    assert_has(sandbox.start("clear").context(), "Changed: a, b, c\n");
 }

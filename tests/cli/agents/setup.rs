@@ -1,5 +1,7 @@
 //! `init --agent`, and what `doctor` and `uninstall` make of it.
 
+use serde_json::json;
+
 use super::client::{AGENTS, settings_of};
 use crate::output::{assert_has, assert_lacks};
 use crate::sandbox::{LOCAL_SETTINGS, Sandbox, files_under};
@@ -122,4 +124,54 @@ fn the_sandbox_stays_open_while_another_project_needs_it() {
     sandbox.ok("-C ../other init --agent codex");
     sandbox.ok("uninstall");
     assert_has(&sandbox.read(CODEX_CONFIG), "writable_roots");
+}
+
+#[test]
+fn a_new_file_that_hides_the_users_instructions_points_at_them() {
+    let sandbox = Sandbox::empty();
+    sandbox.write("CLAUDE.md", "Use tabs.\n");
+    sandbox.ok("init --agent opencode --agent codex");
+    assert_has(&sandbox.read("AGENTS.md"), "instructions in `CLAUDE.md`");
+    assert_has(&sandbox.ok("init"), "Nothing to change");
+    sandbox.ok("uninstall");
+    assert!(!sandbox.exists("AGENTS.md"));
+}
+
+#[test]
+fn an_update_leaves_the_users_hooks_in_their_places() {
+    let sandbox = Sandbox::empty();
+    let group = |command| json!({"hooks": [{"type": "command", "command": command}]});
+    let groups = [group("memkit-recall --agent codex"), group("./mine.sh")];
+    sandbox.write(".codex/hooks.json", json!({"hooks": {"SessionStart": groups}}).to_string());
+    sandbox.ok("init --agent codex");
+    assert_eq!(sandbox.read_json(".codex/hooks.json")["hooks"]["SessionStart"][1], groups[1]);
+}
+
+#[test]
+fn a_local_agent_that_leaves_takes_its_rules_for_git_along() {
+    let sandbox = Sandbox::committed();
+    sandbox.ok("init --local --agent codex --agent cursor");
+    sandbox.ok("uninstall --agent cursor");
+    assert!(!sandbox.read(".git/info/exclude").contains(".cursor"));
+    assert_eq!(sandbox.git("status --porcelain"), "");
+}
+
+#[test]
+fn uninstall_says_what_stays_and_whom_else_it_touches() {
+    let sandbox = Sandbox::new();
+    sandbox.commit();
+    sandbox.ok("--global init --agent codex");
+    let warnings = sandbox.run("uninstall").err;
+    assert_has(&warnings, "Codex still has the hook for every project");
+    assert_has(&warnings, "for the whole team");
+}
+
+#[test]
+fn a_global_hook_beside_a_committed_one_is_no_fault() {
+    let sandbox = Sandbox::empty();
+    sandbox.ok("init --agent gemini");
+    sandbox.ok("--global init --agent gemini");
+    sandbox.ok("doctor");
+    let saved = sandbox.ok("--global note Zebra --why x --command 'echo zebra' --guard deny");
+    assert_has(&saved, "`memkit --global undo`");
 }

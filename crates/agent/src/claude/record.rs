@@ -64,6 +64,7 @@ struct ContentPart<'a> {
     #[serde(rename = "type")]
     kind: &'a str,
     text: Option<String>,
+    id: Option<&'a str>,
     name: Option<&'a str>,
     #[serde(borrow)]
     input: Option<&'a RawValue>,
@@ -166,6 +167,7 @@ fn add_call(message: &mut Message, call: &ContentPart, folder: &str) {
         message.add_line(&format!("[{tool} {}]", inside.unwrap_or(&file)));
         if tool.contains("Edit") || tool == "Write" {
             message.changed_files.push(file);
+            message.credit_changes(call.id.unwrap_or(""));
         }
     } else if let Some(command) = input.command {
         message.add_command(command);

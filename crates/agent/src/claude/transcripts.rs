@@ -32,7 +32,7 @@ impl Transcripts for ClaudeTranscripts {
         for folder in candidates {
             let is_exact = roots.iter().any(|root| folder.ends_with(folders::slug(root)));
             let is_ours = |transcript: &Transcript| match launch_folder(&transcript.path) {
-                Some(launch) if roots.iter().any(|root| launch.starts_with(root)) => true,
+                Some(launch) if search.covers(&launch) => true,
                 // `app/web` and `app-web` get the same name, and so do `客户甲` and `客户乙`. But a
                 // folder that was renamed after a move holds sessions of the old place.
                 Some(launch) => is_exact && !folder.ends_with(folders::slug(&launch)),
@@ -45,6 +45,13 @@ impl Transcripts for ClaudeTranscripts {
 
     fn message(&self, line: &[u8]) -> Option<Message> {
         record::message(line)
+    }
+
+    fn failed_call(&self, line: &[u8]) -> Option<String> {
+        memchr::memmem::find(line, br#""is_error":true"#)?;
+        let record: serde_json::Value = serde_json::from_slice(line).ok()?;
+        let mut results = record["message"]["content"].as_array()?.iter();
+        Some(results.find(|result| result["is_error"] == true)?["tool_use_id"].as_str()?.to_owned())
     }
 
     fn product(&self) -> &'static str {

@@ -1,8 +1,11 @@
 //! The [`Agent`] for Codex. Its hooks are Claude Code's, but one key that it doesn't know voids an
 //! answer, and so does `ask`.
 
+use std::path::PathBuf;
+
 use memkit_core::Env;
 
+use super::calls;
 use super::transcripts::{self, CodexTranscripts};
 use crate::agent::{Agent, Capabilities};
 use crate::event::{Event, EventKind};
@@ -51,7 +54,7 @@ impl Agent for Codex {
         let kind = match payload.hook_event_name.as_str() {
             names::SESSION_START => EventKind::Start(payload.start_cause()),
             names::USER_PROMPT_SUBMIT => EventKind::Prompt(payload.prompt.take()?),
-            names::PRE_TOOL_USE => EventKind::BeforeTool(payload.call()),
+            names::PRE_TOOL_USE => EventKind::BeforeTool(calls::marked(&payload)),
             names::POST_TOOL_USE => {
                 EventKind::AfterTool(payload.result(|| read(&payload.tool_response)))
             }
@@ -71,6 +74,11 @@ impl Agent for Codex {
 
     fn encode(&self, event: &Event, reply: &Reply) -> Option<String> {
         reply::printed(&reply.nested(names::of(&event.kind)))
+    }
+
+    fn in_same_reply(&self, event: &Event, earlier: &str, later: &str) -> bool {
+        let in_same = |path: &PathBuf| calls::in_same_reply(path, earlier, later);
+        event.transcript.as_ref().and_then(in_same).unwrap_or(false)
     }
 
     fn wiring(&self, env: &Env, reach: Reach) -> Wiring {

@@ -1,6 +1,7 @@
 //! OpenAI's Codex CLI.
 
 mod agent;
+mod calls;
 mod transcripts;
 
 pub(crate) use agent::Codex;

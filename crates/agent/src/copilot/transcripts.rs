@@ -37,7 +37,10 @@ struct Data {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct ToolRequest {
+    #[serde(default)]
+    tool_call_id: String,
     name: String,
     #[serde(default)]
     arguments: Value,
@@ -85,8 +88,15 @@ impl Transcripts for CopilotTranscripts {
         message.add_words(&said.unwrap_or_default());
         for request in &data.tool_requests {
             message.add_call(&request.name, &request.arguments);
+            message.credit_changes(&request.tool_call_id);
         }
         message.unless_empty()
+    }
+
+    fn failed_call(&self, line: &[u8]) -> Option<String> {
+        memchr::memmem::find(line, br#""success":false"#)?;
+        let record: Value = serde_json::from_slice(line).ok()?;
+        Some(record["data"]["toolCallId"].as_str()?.to_owned())
     }
 
     fn product(&self) -> &'static str {

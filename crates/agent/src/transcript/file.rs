@@ -41,6 +41,12 @@ pub trait Transcripts: Sync {
     /// Where the session in `path` was launched.
     fn launch_folder(&self, path: &Path) -> Option<PathBuf>;
 
+    /// The id of the call that `line` reports as failed or refused, for a client that records a
+    /// call and its result apart.
+    fn failed_call(&self, _line: &[u8]) -> Option<String> {
+        None
+    }
+
     /// The transcripts of the subagents that the session in `path` started.
     fn subagents(&self, _path: &Path) -> Vec<PathBuf> {
         Vec::new()

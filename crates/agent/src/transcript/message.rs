@@ -1,5 +1,7 @@
 //! One message of a conversation, reduced to what was said and done.
 
+use std::collections::HashSet;
+
 use chrono::{DateTime, Local, NaiveDateTime};
 use memkit_core::{paths, text};
 use serde_json::Value;
@@ -22,6 +24,8 @@ pub struct Message {
     pub id: Option<u64>,
     pub changed_files: Vec<String>,
     pub calls: Vec<Call>,
+    /// The id of the call behind each of `changed_files`, where the call may yet fail.
+    change_calls: Vec<String>,
     /// Where the words end in `text`.
     words_end: usize,
 }
@@ -53,6 +57,7 @@ impl Message {
             id: None,
             changed_files: Vec::new(),
             calls: Vec::new(),
+            change_calls: Vec::new(),
             words_end: 0,
         }
     }
@@ -100,6 +105,16 @@ impl Message {
                 Action::Change { path, .. } => self.add_change(paths::slashed(&path)),
             }
         }
+    }
+
+    /// Notes that the changes added since the last such call are those of the call `id`.
+    pub(crate) fn credit_changes(&mut self, id: &str) {
+        self.change_calls.resize(self.changed_files.len(), id.to_owned());
+    }
+
+    pub(crate) fn drop_changes_of(&mut self, failed: &HashSet<String>) {
+        let mut calls = self.change_calls.drain(..);
+        self.changed_files.retain(|_| calls.next().is_none_or(|call| !failed.contains(&call)));
     }
 
     pub(crate) fn add_line(&mut self, words: &str) {

@@ -75,8 +75,14 @@ impl<'a> Search<'a> {
         self.roots
     }
 
+    /// A repository inside the project's folder is another project. A submodule, whose `.git` is a
+    /// file, is not.
     pub(crate) fn covers(&self, launch: &Path) -> bool {
-        self.roots.is_none_or(|roots| roots.iter().any(|root| launch.starts_with(root)))
+        let is_below = |root: &PathBuf| {
+            let mut between = launch.ancestors().take_while(|folder| folder != root);
+            launch.starts_with(root) && !between.any(|folder| folder.join(".git/HEAD").exists())
+        };
+        self.roots.is_none_or(|roots| roots.iter().any(is_below))
     }
 
     /// The names in `folder` that are sessions of this project.

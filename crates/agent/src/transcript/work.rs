@@ -1,5 +1,6 @@
 //! What a session did, for telling the next one about work that nobody wrote down.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use chrono::NaiveDateTime;
@@ -69,8 +70,7 @@ impl Work {
 
 /// In the order of their times.
 fn latest_messages(keeper: &dyn Transcripts, path: &Path) -> Vec<Message> {
-    let mut messages = Vec::new();
-    reader::last_lines(path, TAIL_BYTES, |line| messages.extend(keeper.message(line)));
+    let mut messages = messages_at_end(keeper, path, TAIL_BYTES);
 
     // Some clients name a file from where they were launched.
     let launch = keeper.launch_folder(path).unwrap_or_default();
@@ -79,12 +79,23 @@ fn latest_messages(keeper: &dyn Transcripts, path: &Path) -> Vec<Message> {
     }
 
     for subagent in keeper.subagents(path).iter().take(MOST_SUBAGENTS) {
-        reader::last_lines(subagent, SUBAGENT_TAIL_BYTES, |line| {
-            // A subagent's "user" is the agent that started it.
-            let said = keeper.message(line).filter(|message| message.speaker == Speaker::Agent);
-            messages.extend(said);
-        });
+        let said = messages_at_end(keeper, subagent, SUBAGENT_TAIL_BYTES);
+        // A subagent's "user" is the agent that started it.
+        messages.extend(said.into_iter().filter(|message| message.speaker == Speaker::Agent));
     }
     messages.sort_by_key(|message| message.time);
+    messages
+}
+
+/// Those in the last `bytes`, without the changes that failed.
+fn messages_at_end(keeper: &dyn Transcripts, path: &Path, bytes: u64) -> Vec<Message> {
+    let (mut messages, mut failed) = (Vec::new(), HashSet::new());
+    reader::last_lines(path, bytes, |line| {
+        messages.extend(keeper.message(line));
+        failed.extend(keeper.failed_call(line));
+    });
+    for message in &mut messages {
+        message.drop_changes_of(&failed);
+    }
     messages
 }

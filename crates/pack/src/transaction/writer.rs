@@ -147,7 +147,7 @@ impl<'a> Writer<'a> {
         match (&recovered.end, stopped.error) {
             (End::TakenBack, CommitError::Outdated) => Err(CommitError::Outdated),
             (End::TakenBack, CommitError::Failed(error)) => {
-                Err(anyhow!("{error:#}; nothing was changed").into())
+                Err(anyhow!("{error:#}; nothing was changed{}", advice(&error)).into())
             }
             (End::Finished { except }, _) if except.is_empty() => Ok(()),
             (End::Finished { .. }, _) => Err(anyhow!("{recovered}").into()),
@@ -172,5 +172,15 @@ impl<'a> Writer<'a> {
                 "this can't be undone, since the journal can't be written: {error}"
             ));
         }
+    }
+}
+
+/// An agent's sandbox shows all but the folder of its launch as read-only.
+fn advice(error: &anyhow::Error) -> &'static str {
+    match error.root_cause().downcast_ref().map(io::Error::kind) {
+        Some(io::ErrorKind::ReadOnlyFilesystem) => {
+            ". If this is a sandbox, start the agent in the project's root, or add --private"
+        }
+        _ => "",
     }
 }

@@ -24,6 +24,13 @@ pub fn unmark(env: &Env, root: &Path, agent: &str) {
     _ = fs::remove_file(file(env, root, agent));
 }
 
+/// A project that has a hook of its own marks the agent again at its next start.
+pub fn unmark_everywhere(env: &Env, agent: &str) {
+    for project in disk::entries(&env.state.join(folders::PROJECTS)) {
+        _ = fs::remove_file(project.path().join(folders::STATE).join(format!("{PREFIX}{agent}")));
+    }
+}
+
 fn file(env: &Env, root: &Path, agent: &str) -> PathBuf {
     folders::state_folder(env, root).join(format!("{PREFIX}{agent}"))
 }

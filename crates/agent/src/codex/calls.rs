@@ -1,0 +1,41 @@
+//! Tells a retry from another call of the same reply.
+//!
+//! The hook's ids for calls aren't in the transcript. But a reply's results are all recorded
+//! before the next reply begins, so a call's id here says how long the transcript was.
+
+use std::path::Path;
+
+use memkit_core::hash;
+
+use crate::event::ToolCall;
+use crate::payload::Payload;
+use crate::transcript::reader;
+
+/// The end of the type of each record with a result.
+const RESULT: &str = "_call_output\"";
+
+/// The call, with the id `LENGTH/DIGEST/ID` if there is a transcript.
+pub(super) fn marked(payload: &Payload) -> ToolCall {
+    let mut call = payload.call();
+    if let Some(length) = payload.transcript_path.as_deref().and_then(length_of) {
+        let input = payload.tool_input.as_ref().map_or("", |input| input.get());
+        call.id = format!("{length}/{:x}/{}", hash(input), call.id);
+    }
+    call
+}
+
+/// The very same input counts as a retry, so that one gets through whatever the transcript says.
+pub(super) fn in_same_reply(transcript: &Path, earlier: &str, later: &str) -> Option<bool> {
+    let [length, digest] = marks(earlier)?;
+    let since = length.parse().ok()?..length_of(transcript)?;
+    Some(digest != marks(later)?[1] && reader::last_place_of(transcript, RESULT, since).is_none())
+}
+
+fn marks(id: &str) -> Option<[&str; 2]> {
+    let mut parts = id.split('/');
+    Some([parts.next()?, parts.next()?])
+}
+
+fn length_of(transcript: &Path) -> Option<u64> {
+    Some(transcript.metadata().ok()?.len())
+}
