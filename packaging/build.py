@@ -7,9 +7,11 @@ import subprocess
 import sys
 from collections import defaultdict
 from pathlib import Path
+from platform import libc_ver
 
 from project import NOTICES, PLATFORMS, ROOT, Platform
 
+READS_PACKED_RELOCATIONS = (2, 36)
 GLIBC = """On Linux, the programs include the GNU C Library, under the GNU Lesser General Public License 2.1 or later.
 Its source and licence are at https://www.gnu.org/software/libc/. To link with another version, build memkit from
 its source."""
@@ -27,11 +29,15 @@ def this_platform() -> Platform:
     sys.exit(f"{target} is not a platform of the release; add it to packaging/project.py")
 
 
+def glibc_version() -> tuple[int, ...]:
+    return tuple(int(part) for part in libc_ver()[1].split(".") if part)
+
+
 def compiler_flags(platform: Platform) -> list[str]:
     """Those that Cargo.toml can't hold, or that would make demands of a user's own linker."""
     static = "-Ctarget-feature=+crt-static"
-    if platform.os == "linux" and platform.cpu == "x64":
-        # There Rust links with lld, which can merge equal functions and pack the relocations.
+    # There Rust links with lld, which can merge equal functions and pack the relocations.
+    if platform.os == "linux" and platform.cpu == "x64" and glibc_version() >= READS_PACKED_RELOCATIONS:
         return [static, "-Clink-arg=-Wl,--icf=all,-z,pack-relative-relocs"]
     # macOS has no static C library.
     return [] if platform.os == "darwin" else [static]
@@ -46,6 +52,7 @@ def compile_programs(platform: Platform) -> None:
     subprocess.run(command, cwd=ROOT, env=environment, check=True)
     for program in platform.programs:
         shutil.copy(target_folder / platform.target / "release" / program.name, program)
+        output_of(str(program), "--version")
 
 
 def notices(platform: Platform) -> str:

@@ -1,7 +1,7 @@
 #!/bin/sh
 # The plugin's `memkit`: runs the program for this platform.
 
-bin=$(dirname "$0")
+bin=$(dirname "$(readlink -f "$0")")
 for program in "$bin/../programs/$(uname -sm)/memkit" "$bin/memkit.exe"; do
     if [ -x "$program" ]; then
         exec "$program" "$@"

@@ -81,8 +81,7 @@ pub(crate) fn optional_text(argument: Option<String>) -> Result<Option<String>> 
 /// Like [`text_or_stdin`], for text that may start with a dash. `--dryrun` is a slip all the same,
 /// and so is `memkit wait list`.
 pub(crate) fn free_text(argument: String) -> Result<String> {
-    let short = argument.strip_prefix('-').filter(|letter| letter.len() == 1);
-    if let Some(flag) = argument.strip_prefix("--").or(short)
+    if let Some(flag) = argument.strip_prefix("--")
         && flag.starts_with(char::is_alphabetic)
         && !flag.contains(char::is_whitespace)
     {
@@ -106,8 +105,15 @@ pub(crate) fn whole_note(argument: &str) -> Result<Option<String>> {
     if argument == STDIN {
         return stdin().map(Some);
     }
-    let has_front_matter = argument.trim_start().starts_with("---") && argument.contains('\n');
-    Ok(has_front_matter.then(|| text::unindented(&text::unix_lines(argument))))
+    // Front matter starts with dashes, so clap lets a mistyped option through too.
+    let name = argument.split('=').next().unwrap_or(argument);
+    let is_word = name.trim_start_matches('-').starts_with(char::is_alphabetic);
+    if name.starts_with('-') && is_word && !name.contains(char::is_whitespace) {
+        usage!("unexpected option `{name}`; see --help");
+    }
+    let note = argument.trim();
+    let has_parts = note.starts_with("---") || note.starts_with("# ") || note.contains("**Why");
+    Ok((has_parts && note.contains('\n')).then(|| text::unindented(&text::unix_lines(argument))))
 }
 
 pub(crate) fn stdin() -> Result<String> {

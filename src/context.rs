@@ -143,9 +143,18 @@ impl Context {
         if dry_run.is_on() {
             output::dry_run(&changes);
         } else {
-            output::line(&outcome.to_string());
+            self.tell(&outcome);
         }
         Ok(())
+    }
+
+    /// The global pack has a journal of its own, so advice to undo must name it.
+    fn tell(&self, outcome: &impl Display) {
+        let reply = outcome.to_string();
+        output::line(&match self.target {
+            Target::Project => reply,
+            Target::Global => reply.replace("`memkit undo`", "`memkit --global undo`"),
+        });
     }
 
     /// Shows each file before and after, then `notes`, and writes just that if it is approved.
@@ -166,7 +175,7 @@ impl Context {
             output::dry_run(&[]);
             return Ok(Approved::DryRun);
         }
-        output::line(&outcome.to_string());
+        self.tell(&outcome);
         Ok(Approved::Written(outcome))
     }
 
@@ -184,7 +193,7 @@ impl Context {
 
             match self.kit().commit(&plan) {
                 Ok(()) => {
-                    output::line(&outcome.to_string());
+                    self.tell(&outcome);
                     return Ok(Approved::Written(outcome));
                 }
                 Err(CommitError::Outdated) => {

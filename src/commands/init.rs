@@ -48,7 +48,7 @@ pub(crate) struct Args {
     /// Put a portable hook into .claude/settings.json, for the whole team
     #[arg(long, conflicts_with = "no_hooks")]
     shared: bool,
-    /// Leave the hook and the skills to Claude Code's plugin [default: if it is enabled]
+    /// Leave the hook and the skills to Claude Code's plugin [default: if you have it]
     #[arg(long, conflicts_with_all = ["no_hooks", "shared"])]
     plugin: bool,
     /// Leave the hook, the permissions and the skills out
@@ -83,8 +83,11 @@ impl Args {
         if self.publish && !self.dry_run.is_on() {
             self.announce(context, &options)?;
         }
-        if !self.dry_run.is_on() {
-            options.programs.make_last(&context.kit(), &options.hooked_agents(&context.kit()))?;
+        if !self.dry_run.is_on()
+            && options.hook != Hook::Omitted
+            && let Some(folder) = options.programs.make_last(&context.kit(), &options.agents)?
+        {
+            output::line(&format!("The programs are kept in {}.", folder.display()));
         }
         let changes = context
             .edit(self.dry_run, |kit, transaction| setup::init(kit, transaction, &options))?
@@ -185,8 +188,8 @@ impl Args {
 }
 
 fn has_plugin(context: &Context, programs: &Programs) -> bool {
-    let is_in_use = |agent| plugin::is_in_use(&context.kit().serving(agent), &programs.own_hook);
-    memkit_agent::ALL.iter().copied().any(is_in_use)
+    let has_it = |agent| plugin::has_the_hook(&context.kit().serving(agent), &programs.own_hook);
+    memkit_agent::ALL.iter().copied().any(has_it)
 }
 
 fn warnings(context: &Context, options: &Options) -> Vec<String> {
@@ -222,7 +225,9 @@ fn print_changes(context: &Context, changes: &[Change]) {
     match pack.mode {
         Mode::Local => output::line(&format!("  The pack is local, in {}.", pack.home().display())),
         Mode::Team { .. } if !changes.is_empty() => {
-            output::line("  The pack is a team's. Your new diary entries and handoffs are private.")
+            output::line(
+                "  The pack is a team's. Your new diary entries and handoffs are private.",
+            );
         }
         _ if !own.is_empty() => output::line("  The local pack has moved here."),
         _ => {}

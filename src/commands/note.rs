@@ -83,7 +83,9 @@ pub(crate) struct Common {
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
         let mut fact = Fact { how: self.how, section: self.section, ..Fact::default() };
-        if let Some(note) = arguments::whole_note(&self.title)? {
+        let text = self.text.or(self.bare_text);
+        let may_be_note = text.is_none() || self.title.starts_with('-');
+        if let Some(note) = arguments::whole_note(&self.title)?.filter(|_| may_be_note) {
             fact.read_document(&note)?;
         } else {
             fact.entry.title = arguments::free_text(self.title)?;
@@ -91,7 +93,7 @@ impl Args {
         let entry = &mut fact.entry;
 
         // Options add to what a document says, or take its place.
-        if let Some(text) = arguments::optional_text(self.text.or(self.bare_text))? {
+        if let Some(text) = arguments::optional_text(text)? {
             if !entry.body.is_empty() {
                 usage!("the note has a text already; leave out --text");
             }

@@ -37,6 +37,9 @@ impl Args {
             output::line("Took memkit out. The memory files stay.");
             output::changes(&applied.changes);
         }
+        for remark in setup::left_behind(&context.kit(), &context.programs()?, &applied.changes) {
+            output::warn(&remark);
+        }
         Ok(())
     }
 }

@@ -70,7 +70,7 @@ impl Args {
                 &remarks(pick, Gate::follow_up(context.project.config.strictness)),
             );
         }
-        output::line(&conclusion(context.agent.name(), &answer));
+        output::line(&conclusion(context.agent.name(), &event.kind, &answer));
         Ok(())
     }
 }
@@ -142,7 +142,8 @@ fn remarks(pick: &Pick, later: Gate) -> String {
     remarks
 }
 
-fn conclusion(name: &str, answer: &Answer) -> String {
+fn conclusion(name: &str, event: &EventKind, answer: &Answer) -> String {
+    let is_call = matches!(event, EventKind::BeforeTool(_));
     match (&answer.verdict, &answer.context) {
         (Some(Verdict::Ask(_)), _) => "The user would be asked first.".into(),
         (Some(Verdict::Deny(_)), _) => {
@@ -150,6 +151,9 @@ fn conclusion(name: &str, answer: &Answer) -> String {
         }
         (None, Some(context)) => {
             format!("{name} would get about {} tokens.", text::tokens(context))
+        }
+        (None, None) if answer.picks.is_empty() && is_call => {
+            format!("{name} would get nothing: no entry has a trigger that matches.")
         }
         (None, None) if answer.picks.is_empty() => {
             format!("{name} would get nothing: no entry matches by more than everyday words.")

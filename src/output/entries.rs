@@ -32,6 +32,7 @@ pub(crate) fn about(entry: &Entry) -> String {
     if entry.status != Status::Final {
         parts.push(entry.status.to_string());
     }
+    parts.extend(entry.triggers.guard.map(|guard| format!("guard {guard}")));
     parts.extend(entry.triggers.due.map(|due| format!("due {due}")));
     parts.extend(entry.expires.map(|last| format!("expires {last}")));
     parts.extend(entry.owner.as_ref().map(|owner| format!("owner {owner}")));

@@ -1,7 +1,7 @@
 //! `edit`: any part of an entry changes, and what speaks of it follows.
 
-use crate::output::{Output, assert_has, assert_lacks};
-use crate::sandbox::{Layout, Sandbox, text_under, token};
+use crate::output::{assert_has, assert_lacks};
+use crate::sandbox::{Layout, Sandbox, token};
 
 const PORT: &str = "note 'Staging port' --text 'Staging listens on 5433.' --why 'it was free' \
     --cue 'connect to staging' --cue 'which port' --command psql --guard once";
@@ -138,6 +138,9 @@ fn a_wrong_recall_is_not_repeated_and_a_right_one_is() {
 #[test]
 #[cfg(target_os = "linux")]
 fn with_no_option_it_opens_the_editor_at_the_entry() {
+    use crate::output::Output;
+    use crate::sandbox::text_under;
+
     let sandbox = Sandbox::new();
     sandbox.ok(PORT);
     sandbox.write("WAITING.md", "- [ ] Call Sam\n- [ ] Order 5433 trays\n");

@@ -235,7 +235,7 @@ fn global_must_come_before_the_command() {
     let mut scene = Scene::brief(Sandbox::empty());
     assert_snapshot!(scene.memkit("note --global x"), @r"
     $ memkit note --global x
-    ! error: unexpected option `--global`; see --help, or give such text with `-` on standard input
+    ! error: unexpected option `--global`; see --help
     [exit status 2]
     ");
 }

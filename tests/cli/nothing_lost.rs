@@ -4,14 +4,12 @@ use std::fs;
 use std::process::Stdio;
 use std::time::Duration;
 
-use insta::assert_snapshot;
 use proptest::prelude::{Strategy, proptest};
 use proptest::{collection, sample};
 use serde_json::Value;
 
 use crate::output::{assert_has, assert_lacks};
 use crate::sandbox::{Layout, Sandbox, seeded};
-use crate::scene::Scene;
 
 /// Whatever could be taken for structure.
 const PIECES: [&str; 30] = [
@@ -178,6 +176,10 @@ fn permissions_are_kept() {
 #[cfg(unix)]
 #[test]
 fn a_write_goes_through_a_symlink() {
+    use insta::assert_snapshot;
+
+    use crate::scene::Scene;
+
     let mut scene = Scene::brief(Sandbox::empty());
     scene.write("docs/log.md", "## 2026-01-01\nOld.\n");
     scene.symlink("DIARY.md", "docs/log.md");

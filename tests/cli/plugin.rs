@@ -66,7 +66,7 @@ fn init_adds_the_permissions_and_neither_hook_nor_skills() {
     assert_has(&sandbox.ok("init"), "Nothing to change");
     sandbox.ok("doctor");
 
-    sandbox.ok("uninstall");
+    assert_has(&sandbox.run("uninstall").err, "the plugin goes on");
     assert!(!sandbox.exists(LOCAL_SETTINGS));
 }
 
@@ -113,4 +113,15 @@ fn the_plugins_program_copies_itself_only_for_another_agent() {
 
     assert_has(&init(&["--agent", "codex"]), &format!("add {}", sandbox.own("bin").display()));
     assert!(sandbox.own("bin/memkit-recall").exists());
+}
+
+#[test]
+fn a_teammates_plugin_does_not_cost_the_user_their_hook() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".claude/settings.json", r#"{"enabledPlugins": {"memkit@memkit": true}}"#);
+    sandbox.ok("init");
+    assert_has(&sandbox.read(LOCAL_SETTINGS), "memkit-recall");
+
+    sandbox.ok("init --plugin");
+    assert_has(&sandbox.ok("init"), "Nothing to change");
 }

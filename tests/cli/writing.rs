@@ -259,6 +259,7 @@ fn a_document_may_stand_in_place_of_the_dash() {
     let decision = "---\nname: Mail by Postmark\n---\nWe use Postmark.\n\n**Why:** bounces.";
     let commands = [
         ("note", note),
+        ("note", "# Lint first\nBefore a push.\n\n**Why:** CI is slow."),
         ("decide", decision),
         ("cue memory/use-pnpm.md", "install it\nbump a version"),
         ("cue --from", r#"{"memory/use-pnpm.md": {"commands": ["npm install"]}}"#),
@@ -271,9 +272,31 @@ fn a_document_may_stand_in_place_of_the_dash() {
     }
 
     let memory = |sandbox: &Sandbox| {
-        ["memory/use-pnpm.md", "memory/mail-by-postmark.md", "WAKE-UP.md"]
+        ["memory/use-pnpm.md", "memory/MEMORY.md", "memory/mail-by-postmark.md", "WAKE-UP.md"]
             .map(|one| sandbox.read(one))
     };
     assert_eq!(memory(&given), memory(&piped));
-    assert_has(&given.run("note -y 'A title' --why so").err, "unexpected option `-y`");
+    for slip in ["note -ny 'A title'", "note '--title=A title'", "decide '--text=Use it'"] {
+        assert_has(&given.run(&format!("{slip} --why so")).err, "unexpected option `-");
+    }
+}
+
+#[test]
+fn a_day_that_gives_an_item_no_date_is_pointed_out() {
+    let sandbox = Sandbox::new();
+    for (item, day) in [("Call the mill by Friday", "by friday"), ("Pay rent tomorrow", "tomorrow")]
+    {
+        assert_has(&sandbox.ok(&format!("wait '{item}'")), &format!("\"{day}\" gives it no date"));
+    }
+    assert_has(&sandbox.ok("wait 'Call Sam by Friday' --due friday"), "fires on 2026-05-22");
+}
+
+#[test]
+fn a_refusal_counts_as_a_recall_and_an_expired_note_is_pointed_out() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("note 'No pushing' --why freeze --command 'git push' --guard deny --expires friday");
+    sandbox.bash("git push");
+    assert_eq!(sandbox.json("stats")["never_recalled"], serde_json::json!([]));
+    sandbox.now.set("2026-06-01T10:00:00");
+    assert_has(&sandbox.ok("doctor"), "1 expired note");
 }

@@ -1,6 +1,7 @@
 //! What is wrong in the text of the notes: secrets, conflicts, missing reasons, repeats, and
 //! successors that aren't there.
 
+use chrono::NaiveDate;
 use memkit_core::{Entry, Kind, Link, NoteType, Problem, Status, secrets, text};
 use memkit_pack::Pack;
 use memkit_pack::catalog::Catalog;
@@ -31,6 +32,17 @@ pub(super) fn check(pack: &Pack, store: &Store, catalog: &Catalog, report: &mut 
     }
     for entry in catalog.entries.iter().filter(|entry| entry.status == Status::Superseded) {
         check_successor(pack, catalog, entry, report);
+    }
+}
+
+/// The hook withholds them, but not a file that the agent loads by itself, such as the index.
+pub(super) fn remark_on_expired(today: NaiveDate, catalog: &Catalog, report: &mut Report) {
+    let expired = catalog.entries.iter().filter(|one| one.is_expired(today) && !one.is_over());
+    if let count @ 1.. = expired.count() {
+        report.remarks.push(format!(
+            "A session may still load the line of {}; `memkit tidy --yes` archives it.",
+            text::count(count, "expired note")
+        ));
     }
 }
 

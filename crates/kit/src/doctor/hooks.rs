@@ -56,14 +56,20 @@ pub(super) fn check(
     let is_teams =
         |file| kit.project.tree().is_some() && file == kit.shown(&wiring.shared_settings);
     let has_plugin = has_plugin && !installed.iter().all(|one| is_teams(one.file));
-    if has_plugin || wiring.hooks.iter().any(|hook| is_doubled(&installed, hook.event)) {
+    if has_plugin || wiring.hooks.iter().any(|hook| is_doubled(wiring, &installed, hook.event)) {
         let mut places: BTreeSet<&str> = installed.iter().map(|one| one.file).collect();
         if has_plugin {
             places.insert("the plugin");
         }
         let message =
             format!("the hook is installed twice, in {}", Vec::from_iter(places).join(" and "));
-        let remedy = "keep one: run `memkit init` again, or `memkit uninstall` for the other";
+        let is_global = installed.iter().any(|one| one.file == kit.shown(&wiring.user_settings));
+        let global = if is_global { " --global" } else { "" };
+        let remedy = if has_plugin {
+            format!("keep one: run `memkit{global} init --plugin`, or remove the plugin")
+        } else {
+            "keep one: run `memkit init` again, or `memkit uninstall` for the other".to_owned()
+        };
         report.add(Check::HookDoubled, Problem::new(first.file, 1, message, remedy));
     }
     check_commands(kit, own, &installed, report);
@@ -82,9 +88,18 @@ pub(super) fn check_script(kit: &Kit, wiring: &Wiring, own: &Path, report: &mut 
     }
     // The program is the script's first string that names it.
     let program = text.split('"').skip(1).step_by(2).find(|string| string.contains(PROGRAM));
-    if let Err(trouble) = try_command(kit, own, &program.unwrap_or(PROGRAM).replace("\\\\", "\\")) {
+    let program = program.unwrap_or(PROGRAM).replace("\\\\", "\\");
+    if let Err(trouble) = try_command(kit, own, &program) {
         let message = format!("the hook can't be used: {trouble:#}");
-        report.add(Check::Hook, Problem::new(file, 1, message, run_init(kit)));
+        report.add(Check::Hook, Problem::new(file, 1, message, remedy(kit, &program)));
+    }
+}
+
+/// For a `command` that can't be used. `init` can't put a program on the `PATH`.
+fn remedy(kit: &Kit, command: &str) -> String {
+    match program_of(command) {
+        Ok(_) => run_init(kit),
+        Err(_) => "add its folder to the PATH".into(),
     }
 }
 
@@ -108,8 +123,7 @@ fn check_events(kit: &Kit, installed: &[Installed], file: &str, report: &mut Rep
     } else if !missing.is_empty() {
         let events: Vec<&str> = missing.iter().map(|hook| hook.event).collect();
         report.remarks.push(format!(
-            "`memkit init` would add the hook for {}: notes then also reach subagents, plans and \
-            failed commands.",
+            "`memkit init` would add the hook for more events, at which notes now don't come: {}.",
             events.join(", ")
         ));
     } else if wiring.hooks.iter().any(|hook| is_narrower(installed, hook)) {
@@ -147,12 +161,14 @@ fn report_missing(kit: &Kit, wiring: &Wiring, report: &mut Report) {
 }
 
 /// The client runs one command only once, though two files name it.
-fn is_doubled(installed: &[Installed], event: &str) -> bool {
+fn is_doubled(wiring: &Wiring, installed: &[Installed], event: &str) -> bool {
     let handlers: Vec<&Installed> =
         installed.iter().filter(|one| one.event == event && !one.is_wrapped).collect();
     let commands: BTreeSet<&str> = handlers.iter().map(|one| one.command).collect();
     let files: BTreeSet<&str> = handlers.iter().map(|one| one.file).collect();
-    commands.len() > 1 || files.len() < handlers.len()
+    // Where a project has only committed settings, the user's own hook may well stand beside them.
+    let has_choice = wiring.personal_settings != wiring.shared_settings;
+    has_choice && commands.len() > 1 || files.len() < handlers.len()
 }
 
 fn check_commands(kit: &Kit, own: &Path, installed: &[Installed], report: &mut Report) {
@@ -162,7 +178,7 @@ fn check_commands(kit: &Kit, own: &Path, installed: &[Installed], report: &mut R
             && let Err(trouble) = try_command(kit, own, command)
         {
             let message = format!("the hook can't be used: {trouble:#}");
-            report.add(Check::Hook, Problem::new(*file, 1, message, run_init(kit)));
+            report.add(Check::Hook, Problem::new(*file, 1, message, remedy(kit, command)));
         }
     }
 }

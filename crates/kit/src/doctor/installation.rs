@@ -12,6 +12,7 @@ use memkit_store::state::{activity, hooked};
 use super::hooks;
 use super::report::{Check, Report};
 use crate::kit::Kit;
+use crate::setup::hook_line::PROGRAM;
 use crate::setup::settings::SettingsFile;
 use crate::setup::{Programs, agents, instructions, sandbox};
 
@@ -22,9 +23,12 @@ pub(super) fn check(kit: &Kit, programs: &Programs, report: &mut Report) {
     let kit = &Kit { project: &kit.project.in_working_tree(kit.env), ..*kit };
     let chosen = agents::wanted(kit, &[]);
     for agent in agents::set_up(kit) {
-        let kit = &kit.serving(agent);
-        check_agent(kit, &programs.own_hook, report);
-        if agents::is_among(agent, &chosen) {
+        let (kit, is_chosen) = (&kit.serving(agent), agents::is_among(agent, &chosen));
+        // A teammate's hook does nothing for a user who has only the plugin, and needn't.
+        if is_chosen || which::which(PROGRAM).is_ok() {
+            check_agent(kit, &programs.own_hook, report);
+        }
+        if is_chosen {
             check_users_part(kit, report);
         }
     }

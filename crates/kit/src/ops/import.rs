@@ -234,7 +234,8 @@ impl fmt::Display for Imported {
         write!(
             f,
             "{file} went from about {before} tokens to {after}. With their index lines counted, \
-            that saves {} at every start. `memkit undo` takes it back.",
+            that saves {} at every start. `memkit undo` takes it back.\nSay when each applies, \
+            or it will often be missed: `memkit cue --missing`.",
             before.saturating_sub(after + index)
         )
     }

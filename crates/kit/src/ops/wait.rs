@@ -3,6 +3,7 @@
 use std::fmt;
 
 use anyhow::Result;
+use chrono::Weekday;
 use memkit_core::{Entry, Kind, Problem, Status, Triggers, text};
 use memkit_pack::catalog::Wanted;
 use memkit_pack::format::list;
@@ -32,6 +33,8 @@ pub struct Promised {
     pub triggers: Triggers,
     /// What is wrong with a date in its words.
     pub problem: Option<Problem>,
+    /// Words such as "tomorrow", which give it no date.
+    loose_day: Option<String>,
     is_private: bool,
 }
 
@@ -46,6 +49,7 @@ pub fn wait(kit: &Kit, transaction: &mut Transaction, promise: &Promise) -> Resu
             was_there: true,
             triggers: old.triggers,
             problem: None,
+            loose_day: None,
             is_private,
         });
     }
@@ -57,6 +61,7 @@ pub fn wait(kit: &Kit, transaction: &mut Transaction, promise: &Promise) -> Resu
     Ok(Promised {
         path: added.path,
         was_there: false,
+        loose_day: loose_day(&added.entry.body).filter(|_| added.entry.triggers.due.is_none()),
         triggers: added.entry.triggers,
         problem,
         is_private,
@@ -102,6 +107,19 @@ fn with_typed_fields(words: &str) -> Option<Entry> {
     Some(Entry { body: typed.body, owner: typed.owner, triggers, ..Entry::default() })
 }
 
+/// A day that is named from today, which the file can't read back as a date.
+fn loose_day(body: &str) -> Option<String> {
+    let body = body.to_lowercase();
+    let words: Vec<&str> = body.split(|sign: char| !sign.is_alphabetic()).collect();
+    let is_weekday = |word: &str| word.ends_with("day") && word.parse::<Weekday>().is_ok();
+    let pair = words.windows(2).find(|pair| match pair {
+        ["next", "week" | "month"] => true,
+        ["by" | "on" | "before" | "until" | "next" | "this", day] => is_weekday(day),
+        _ => false,
+    });
+    pair.map(|pair| pair.join(" ")).or(words.contains(&"tomorrow").then(|| "tomorrow".into()))
+}
+
 /// Whether `old` is open, and is the very promise that `new` would be.
 fn is_same(old: &Entry, new: &Entry) -> bool {
     let (had, asked) = (&old.triggers, &new.triggers);
@@ -117,13 +135,16 @@ fn is_same(old: &Entry, new: &Entry) -> bool {
 
 impl fmt::Display for Promised {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Self { path, was_there, triggers, problem, is_private } = self;
+        let Self { path, was_there, triggers, problem, loose_day, is_private } = self;
         let path = if *is_private { &format!("your private list, {path}") } else { path };
         if *was_there {
             return write!(f, "Already in {path}.");
         }
         if let Some(problem) = problem {
             return write!(f, "Added to {path}, but {}: give --due.", problem.message);
+        }
+        if let Some(day) = loose_day {
+            return write!(f, "Added to {path}, but \"{day}\" gives it no date: give --due.");
         }
 
         let mut fires_on = Vec::new();

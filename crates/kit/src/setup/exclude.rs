@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use memkit_core::{disk, limits, paths};
@@ -72,6 +72,24 @@ pub(super) fn show_to_git(kit: &Kit, transaction: &mut Transaction) -> Result<()
     }
 }
 
+/// Takes out the rules for the files that `transaction` removes.
+pub(super) fn drop_removed(kit: &Kit, transaction: &mut Transaction) -> Result<()> {
+    let Some(checkout) = kit.project.checkout.as_ref().filter(|_| kit.mode() == &Mode::Local)
+    else {
+        return Ok(());
+    };
+    let mut removed: Vec<PathBuf> = transaction.changed().map(PathBuf::from).collect();
+    removed.retain(|file| matches!(transaction.read(file), Ok(None)));
+    let rules: Vec<String> =
+        removed.iter().map(|file| exclude_rule(&paths::shown(&checkout.top, file))).collect();
+
+    let text = read_exclude(checkout, transaction)?;
+    let Some(span) = our_block(kit, checkout, &text) else { return Ok(()) };
+    let mut kept: Vec<&str> = text[span.clone()].split_inclusive('\n').collect();
+    kept.retain(|line| !rules.iter().any(|rule| rule == line.trim_end()));
+    transaction.write(&checkout.exclude(), lines::replace(&text, span, &kept.concat()))
+}
+
 fn read_exclude(checkout: &Checkout, transaction: &mut Transaction) -> Result<String> {
     let file = checkout.exclude();
     transaction.reach_also(file.parent().and_then(paths::real).into_iter().collect());
@@ -126,11 +144,11 @@ pub fn seen_despite_exclude(kit: &Kit) -> Vec<String> {
     checkout.ask(&arguments)
 }
 
-/// Whether git tracks `path`, or anything in it.
-pub(super) fn is_tracked(kit: &Kit, path: &Path) -> bool {
-    let Some(checkout) = kit.project.checkout.as_ref().filter(|_| path.exists()) else {
-        return false;
-    };
-    let tracked = checkout.try_to_ask(&["ls-files", "--", &path.to_string_lossy()]);
-    tracked.is_some_and(|files| !files.is_empty())
+/// Whether git tracks any of `files`.
+pub(super) fn tracks_any(kit: &Kit, files: &[PathBuf]) -> bool {
+    let Some(checkout) = &kit.project.checkout else { return false };
+    let inside = files.iter().filter(|file| file.starts_with(&checkout.top));
+    let names: Vec<String> = inside.map(|file| paths::slashed(file)).collect();
+    let arguments = ["ls-files", "--"].into_iter().chain(names.iter().map(String::as_str));
+    !names.is_empty() && !checkout.ask(&Vec::from_iter(arguments)).is_empty()
 }

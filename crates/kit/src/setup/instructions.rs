@@ -19,6 +19,7 @@ use crate::templates;
 
 const BEGIN: &str = "<!-- memkit:begin";
 const END: &str = "<!-- memkit:end";
+const READ_ALSO: &str = "Before you start, read this project's instructions in";
 const GLOBAL_SNIPPET: &str = "global/snippet.md";
 
 /// How the agent comes to read the index of notes.
@@ -45,13 +46,15 @@ struct Fallback {
     has_snippet: bool,
 }
 
-/// `pack` is as it will be once `init` has written.
+/// `pack` is as it will be once `init` has written. `hidden` names a file of the user's that an
+/// agent no longer reads once there is `file`.
 pub(super) fn install(
     kit: &Kit,
     transaction: &mut Transaction,
     file: &Path,
     pack: &Pack,
     index: IndexLoading,
+    hidden: Option<&str>,
 ) -> Result<()> {
     let content = transaction.text(file)?;
     let span = find(kit, file, &content)?;
@@ -68,6 +71,9 @@ pub(super) fn install(
     let fallback = fallback.and_then(|fallback| fallback.import);
     for line in import_lines(kit, pack, &old, fallback, index) {
         snippet += &format!("{line}\n");
+    }
+    if let Some(hidden) = hidden.filter(|_| old.theirs.trim().is_empty()) {
+        snippet += &format!("{READ_ALSO} `{hidden}`.\n");
     }
     snippet += &format!("{END} -->");
     if !added.is_empty() {
@@ -176,7 +182,7 @@ fn users_lines(kit: &Kit, pack: &Pack, snippet: &str) -> Result<String> {
             fewest = added;
         }
     }
-    fewest.retain(|line| !is_our_import(kit, pack, line));
+    fewest.retain(|line| !is_our_import(kit, pack, line) && !line.starts_with(READ_ALSO));
     Ok(fewest.join("\n").trim_matches('\n').to_owned())
 }
 

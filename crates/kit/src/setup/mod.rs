@@ -32,4 +32,4 @@ pub use init::{init, remember};
 pub use options::{Hook, Options, Sharing, Skill, Sources};
 pub use programs::Programs;
 pub use publish::seen_by_git;
-pub use uninstall::{forget, uninstall};
+pub use uninstall::{forget, left_behind, uninstall};

@@ -35,14 +35,6 @@ impl Options {
     pub fn leaves_to_plugin(&self, kit: &Kit) -> bool {
         self.hook == Hook::Plugin && kit.wiring().plugin.is_some()
     }
-
-    /// Those whose hook `init` installs.
-    pub fn hooked_agents(&self, kit: &Kit) -> Vec<&'static dyn Agent> {
-        let mut agents = self.agents.clone();
-        agents
-            .retain(|one| self.hook != Hook::Omitted && !self.leaves_to_plugin(&kit.serving(*one)));
-        agents
-    }
 }
 
 /// A change in how the pack is shared.

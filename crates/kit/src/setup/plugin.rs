@@ -4,8 +4,10 @@ use std::path::{Path, PathBuf};
 
 use memkit_agent::wiring::Wiring;
 use memkit_core::{disk, limits};
+use memkit_store::state::receipt::Receipt;
 use serde_json::Value;
 
+use super::hook_line::PROGRAM;
 use super::settings::SettingsFile;
 use crate::kit::Kit;
 
@@ -17,18 +19,37 @@ const DEPTH: usize = 3;
 /// Whether settings enable it for the agent of `kit`, or `program`, which is running, is its own.
 pub fn is_in_use(kit: &Kit, program: &Path) -> bool {
     let wiring = kit.wiring();
-    let setting = |path: &PathBuf| {
-        let text = disk::read(path, "", limits::NOTE_BYTES).ok()?;
-        setting_in(&wiring, &SettingsFile::parse(&wiring, path, "", &text).ok()?)
-    };
-    let nearest_first = [&wiring.personal_settings, &wiring.shared_settings, &wiring.user_settings];
-    holds(kit, program) || nearest_first.into_iter().find_map(setting) == Some(true)
+    let files = [&wiring.personal_settings, &wiring.shared_settings, &wiring.user_settings];
+    holds(kit, program) || is_enabled(&wiring, &files)
 }
 
-/// Whether `program` came in the plugin of the agent of `kit`.
+/// Whether it is sure to run the hook for this user, so that `init` needn't install one. A teammate
+/// may have enabled it in the committed settings, and the repository's copy has no programs.
+pub fn has_the_hook(kit: &Kit, program: &Path) -> bool {
+    let wiring = kit.wiring();
+    let is_chosen = || Receipt::load(kit.env, &kit.project.root).plugin;
+    let is_users = || is_enabled(&wiring, &[&wiring.personal_settings, &wiring.user_settings]);
+    holds(kit, program)
+        || is_in_use(kit, program) && (is_chosen() || is_users() && which::which(PROGRAM).is_ok())
+}
+
+/// Whether `program` came in our plugin for the agent of `kit`.
 pub(super) fn holds(kit: &Kit, program: &Path) -> bool {
-    let mut above = program.ancestors().skip(1).take(DEPTH);
-    kit.wiring().plugin.is_some_and(|one| above.any(|folder| folder.join(one.manifest).is_file()))
+    let Some(plugin) = kit.wiring().plugin else { return false };
+    let name_in = |folder: &Path| {
+        let manifest = disk::read(&folder.join(plugin.manifest), "", limits::NOTE_BYTES).ok()?;
+        Some(serde_json::from_str::<Value>(&manifest).ok()?.get("name")?.clone())
+    };
+    program.ancestors().skip(1).take(DEPTH).filter_map(name_in).any(|name| name == "memkit")
+}
+
+/// The first of `files` that speaks of it decides.
+fn is_enabled(wiring: &Wiring, files: &[&PathBuf]) -> bool {
+    let setting = |path: &&PathBuf| {
+        let text = disk::read(path, "", limits::NOTE_BYTES).ok()?;
+        setting_in(wiring, &SettingsFile::parse(wiring, path, "", &text).ok()?)
+    };
+    files.iter().find_map(setting) == Some(true)
 }
 
 /// Whether `file` turns it on or off, if it does either.

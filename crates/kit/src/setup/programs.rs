@@ -4,7 +4,7 @@
 //! upgrade removes. The hook is then recorded by the link that they keep, or else copied.
 
 use std::env::consts::EXE_SUFFIX;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result};
 use memkit_agent::Agent;
@@ -38,23 +38,33 @@ impl Programs {
         Self { own_hook, lasting_hook }
     }
 
-    /// Copies both programs, if they have no lasting path and `agents` need one.
-    pub fn make_last(&self, kit: &Kit, agents: &[&'static dyn Agent]) -> Result<()> {
+    /// Copies both programs, if they have no lasting path and `agents` need one. Returns the folder
+    /// of the copies.
+    pub fn make_last(&self, kit: &Kit, agents: &[&'static dyn Agent]) -> Result<Option<PathBuf>> {
         let folder = copies::folder(kit.env);
         let is_needed = self.lasting_hook.starts_with(&folder)
             && !self.own_hook.starts_with(&folder)
             && self.own_hook.is_file()
-            && !agents.is_empty();
+            && self.first_without_plugin(kit, agents).is_some();
         if !is_needed {
-            return Ok(());
+            return Ok(None);
         }
         let command = self.own_hook.with_file_name(format!("{COMMAND}{EXE_SUFFIX}"));
-        [&command, &self.own_hook]
-            .iter()
-            .try_for_each(|one| copies::keep(kit.env, one))
-            .with_context(|| {
+        for program in [&command, &self.own_hook] {
+            copies::keep(kit.env, program).with_context(|| {
                 format!("can't copy the programs to {}; make that writable", folder.display())
-            })
+            })?;
+        }
+        Ok(Some(folder))
+    }
+
+    /// An agent finds the programs in its own plugin by itself.
+    fn first_without_plugin(
+        &self,
+        kit: &Kit,
+        agents: &[&'static dyn Agent],
+    ) -> Option<&'static dyn Agent> {
+        agents.iter().copied().find(|agent| !plugin::holds(&kit.serving(*agent), &self.own_hook))
     }
 
     /// What the user should know, for `agents` to run the programs.
@@ -62,10 +72,7 @@ impl Programs {
         let folder = self.lasting_hook.parent().unwrap_or(&self.lasting_hook);
         let shown = folder.display();
         let mut warnings = Vec::new();
-        // The client puts its plugins on the PATH of its own shell.
-        let without_plugin =
-            agents.iter().find(|agent| !plugin::holds(&kit.serving(**agent), &self.own_hook));
-        if let Some(agent) = without_plugin.filter(|_| !is_on_path(kit)) {
+        if let Some(agent) = self.first_without_plugin(kit, agents).filter(|_| !is_on_path(kit)) {
             let agent = agent.name();
             warnings.push(format!(
                 "`memkit` is not on the PATH, so {agent} can't run it; add {shown} to the PATH."
@@ -88,8 +95,12 @@ fn is_on_path(kit: &Kit) -> bool {
 
 fn lasts(kit: &Kit, program: &Path) -> bool {
     let own_part = program.strip_prefix(&kit.env.home).unwrap_or(program);
-    program.starts_with(copies::folder(kit.env))
-        || !(is_borrowed(kit, program) || has_version(&own_part.to_string_lossy()))
+    // Whoever runs a build wants to try that very one, and is warned.
+    let is_meant = program.starts_with(copies::folder(kit.env))
+        || program.parent().is_some_and(is_build_folder);
+    let is_passing = is_borrowed(kit, program) || has_version(&own_part.to_string_lossy());
+    let is_roundabout = program.components().any(|part| part == Component::ParentDir);
+    !is_roundabout && (is_meant || !is_passing)
 }
 
 /// Whether it is in a plugin, in npx's cache or among a project's packages.

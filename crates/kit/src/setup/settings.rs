@@ -165,8 +165,10 @@ impl SettingsFile {
             if is_covered {
                 remove_ours(groups);
             } else if count != 1 || !groups.contains(&group) {
+                // A client may know the hooks that the user has trusted by their places.
+                let place = groups.iter().position(is_all_ours).unwrap_or(groups.len());
                 remove_ours(groups);
-                groups.push(group);
+                groups.insert(place, group);
             }
         }
         Ok(())
@@ -292,12 +294,16 @@ fn with_users_keys(handler: &Value, groups: &[Value]) -> Value {
 
 /// Takes our handlers out of an event's groups, and the groups that held nothing else.
 fn remove_ours(groups: &mut Vec<Value>) {
-    groups.retain(|group| !(handlers(group).any(is_ours) && handlers(group).all(is_ours)));
+    groups.retain(|group| !is_all_ours(group));
     for group in groups {
         if let Some(Value::Array(handlers)) = group.get_mut(HOOKS) {
             handlers.retain(|handler| !is_ours(handler));
         }
     }
+}
+
+fn is_all_ours(group: &Value) -> bool {
+    handlers(group).any(is_ours) && handlers(group).all(is_ours)
 }
 
 /// The items of a list. Anything else has none.

@@ -14,8 +14,8 @@ use super::sealed::MARKDOWN;
 use crate::kit::Kit;
 
 const FILE: &str = "SKILL.md";
-/// A paragraph that says this is left out of our copies.
-const FOR_PLUGIN_ONLY: &str = "`memkit init --plugin`";
+/// A paragraph that starts with this is left out of our copies.
+const FOR_PLUGIN_ONLY: &str = "<!-- In the plugin only -->";
 /// A team that shares skills has a `!` rule for them, which only a nearer file outranks.
 const IGNORE_FILE: &str = ".gitignore";
 const IGNORE_ALL: &str = "# memkit init --local\n*\n";
@@ -24,7 +24,7 @@ pub(super) fn install(kit: &Kit, transaction: &mut Transaction, skills: &[Skill]
     let wiring = &kit.wiring();
     for skill in skills {
         let mut paragraphs: Vec<&str> = skill.text.split("\n\n").collect();
-        paragraphs.retain(|paragraph| !paragraph.contains(FOR_PLUGIN_ONLY));
+        paragraphs.retain(|paragraph| !paragraph.starts_with(FOR_PLUGIN_ONLY));
         let text = front_matter::set(&paragraphs.join("\n\n"), "name", &installed_name(skill));
         MARKDOWN.write(transaction, &folder(wiring, skill).join(FILE), &text)?;
         if kit.mode() == &Mode::Local {
@@ -44,7 +44,10 @@ pub(super) fn leave_to_plugin(
 ) -> Result<()> {
     let wiring = &kit.wiring();
     let mut untracked = skills.to_vec();
-    untracked.retain(|skill| !exclude::is_tracked(kit, &folder(wiring, skill)));
+    untracked.retain(|skill| {
+        let file = folder(wiring, skill).join(FILE);
+        file.exists() && !exclude::tracks_any(kit, &[file])
+    });
     remove(transaction, wiring, &untracked)
 }
 

@@ -31,9 +31,20 @@ pub(super) fn install(
     // A file that imports another needn't repeat it, so it comes last.
     places.sort_by_key(|place| kit.serving(place.agent).wiring().uses_imports);
     for Place { agent, file } in places {
-        instructions::install(&kit.serving(agent), transaction, &file, pack, index)?;
+        let hidden = agents.iter().find_map(|one| hidden_by(&kit.serving(*one), &file));
+        instructions::install(&kit.serving(agent), transaction, &file, pack, index, hidden)?;
     }
     Ok(())
+}
+
+/// The name of a file with the user's instructions that the agent reads only while there is no
+/// `file`, and can't import.
+fn hidden_by(kit: &Kit, file: &Path) -> Option<&'static str> {
+    let hidden = fallback(kit).filter(|hidden| hidden.is_file() && !is_same(hidden, file))?;
+    let is_lost = !kit.wiring().uses_imports
+        && is_same(&kit.instruction_file(), file)
+        && !instructions::is_only_snippet(&kit.project.site().text_or_empty(&hidden));
+    kit.agent.instructions().fallback.filter(|_| is_lost)
 }
 
 pub(super) fn remove(

@@ -1,15 +1,18 @@
 //! `uninstall`: takes out what `init` put in, the memory aside.
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 use memkit_agent::Agent;
 use memkit_agent::wiring::Wiring;
-use memkit_pack::transaction::Transaction;
+use memkit_pack::transaction::{Change, Transaction};
 use memkit_store::state::hooked;
 use memkit_store::state::receipt::Receipt;
 
 use super::agents::{self, Agents};
 use super::options::Skill;
-use super::{exclude, hooks, sandbox, skills, snippets};
+use super::programs::Programs;
+use super::{exclude, hooks, plugin, sandbox, skills, snippets};
 use crate::kit::Kit;
 
 /// For the agents `named`, or with none for all.
@@ -37,8 +40,37 @@ pub fn uninstall(
     }
     snippets::remove(kit, transaction, &leaving, &staying)?;
     // The main checkout's files are hidden by the same rules.
-    let is_last = staying.is_empty() && kit.project.main_root().is_none();
-    if is_last { exclude::show_to_git(kit, transaction) } else { Ok(()) }
+    match (kit.project.main_root(), &staying[..]) {
+        (Some(_), _) => Ok(()),
+        (None, []) => exclude::show_to_git(kit, transaction),
+        (None, _) => exclude::drop_removed(kit, transaction),
+    }
+}
+
+/// What the user should know after `uninstall` has written `changes`.
+pub fn left_behind(kit: &Kit, programs: &Programs, changes: &[Change]) -> Vec<String> {
+    let mut remarks = Vec::new();
+    for kit in memkit_agent::ALL.iter().map(|agent| kit.serving(*agent)) {
+        let product = kit.agent.product();
+        if plugin::is_in_use(&kit, &programs.own_hook) {
+            remarks.push(format!("the plugin goes on running the hook; remove it in {product}"));
+        }
+        if kit.project.tree().is_some() && agents::runs_hook(&kit.wiring().user_settings) {
+            remarks.push(format!(
+                "{product} still has the hook for every project; `memkit --global uninstall` \
+                takes that out"
+            ));
+        }
+    }
+    let files: Vec<PathBuf> = changes.iter().map(|one| kit.project.root.join(&one.name)).collect();
+    if exclude::tracks_any(kit, &files) {
+        remarks.push(
+            "git tracks some of these files, so committing this takes memkit out for the whole \
+            team; to leave alone, restore them with git"
+                .into(),
+        );
+    }
+    remarks
 }
 
 /// Takes the agents off the receipt. Call it once `uninstall` has written.
@@ -51,7 +83,10 @@ pub fn forget(kit: &Kit, named: &[&'static dyn Agent]) {
     receipt.agents = staying.iter().map(|agent| agent.id().to_owned()).collect();
 
     for agent in if named.is_empty() { memkit_agent::ALL } else { named } {
-        hooked::unmark(env, root, agent.id());
+        match kit.project.tree() {
+            Some(_) => hooked::unmark(env, root, agent.id()),
+            None => hooked::unmark_everywhere(env, agent.id()),
+        }
         let wiring = kit.serving(*agent).wiring();
         for settings in [&wiring.personal_settings, &wiring.shared_settings] {
             receipt.before.remove(&memkit_core::paths::shown(root, settings));
