@@ -51,7 +51,9 @@ def main() -> None:
     rows[f"{len(both) - len(large)} smaller crates"] = [
         column.total() - sum(column[crate] for crate in large) for column in columns
     ]
-    rows["Texts and tables with no name"] = [total - one.total() for total, one in zip(totals, columns, strict=True)]
+    rows["Texts, relocations and unwind tables"] = [
+        total - one.total() for total, one in zip(totals, columns, strict=True)
+    ]
     rows["All"] = totals
 
     print(f"| KB | {' | '.join(PROGRAMS)} |\n|---|---|---|")
