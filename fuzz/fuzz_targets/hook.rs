@@ -22,11 +22,14 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     fs::write(&transcript, bytes).unwrap();
 
     let mut kinds = vec![kind_of(bytes)];
-    kinds.extend(memkit_agent::receive(&env, Some(agent), bytes).ok().flatten().map(|(_, event)| event.kind));
+    kinds.extend(
+        memkit_agent::receive(&env, Some(agent), bytes).ok().flatten().map(|(_, event)| event.kind),
+    );
     for kind in kinds {
         let event =
             Event { transcript: Some(transcript.clone()), ..Event::new(kind, PROJECT.clone()) };
-        let reply = memkit_recall::respond(&env, agent, &event, memkit_recall::Installed::ForAnother).reply;
+        let reply =
+            memkit_recall::respond(&env, agent, &event, memkit_recall::Installed::ForAnother).reply;
         agent.encode(&event, &reply);
         let size = reply.context.as_deref().map_or(0, text::units);
         assert!(size <= event.room);
