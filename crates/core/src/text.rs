@@ -25,7 +25,7 @@ pub fn one_line(text: &str) -> String {
 
 /// The length in UTF-16 units, which is how the client counts.
 pub fn units(text: &str) -> usize {
-    text.encode_utf16().count()
+    if text.is_ascii() { text.len() } else { text.encode_utf16().count() }
 }
 
 /// A rough count of model tokens: four ASCII characters each, or one of any other kind.

@@ -75,6 +75,7 @@ impl Focus {
     }
 
     fn best_passage(&self, text: &str, limit: usize) -> Option<Passage> {
+        let text = if self.is_empty() { opening(text, limit) } else { text };
         let sentences = self.sentences(text, limit);
 
         let mut best: Option<Passage> = None;
@@ -177,6 +178,12 @@ impl Focus {
             .collect();
         words.join(" ")
     }
+}
+
+/// Enough of `text` to hold, whole, every sentence that starts in its first `limit` UTF-16 units.
+fn opening(text: &str, limit: usize) -> &str {
+    let bytes = limit.saturating_mul(char::MAX.len_utf8()).saturating_add(LONGEST_SENTENCE_BYTES);
+    &text[..text.ceil_char_boundary(bytes)]
 }
 
 /// The first sentence of `text`. One of more than `longest` bytes is cut, at a space if it has any.

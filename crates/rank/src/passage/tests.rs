@@ -22,6 +22,16 @@ fn without_a_match_the_opening_is_shown() {
 }
 
 #[test]
+fn the_opening_of_a_long_text_is_the_same_with_no_terms_as_with_no_match() {
+    for text in [TEXT.repeat(200), "天气。午饭".repeat(500), "😀".repeat(2000), filler(1, 2000)]
+    {
+        for limit in [0, 1, 5, 24, 300, usize::MAX] {
+            assert_eq!(Focus::default().best(&text, limit), Focus::on("zebra").best(&text, limit));
+        }
+    }
+}
+
+#[test]
 fn a_match_is_shown_with_the_sentence_before_it() {
     check(&Focus::on("owl"), TEXT, 24, "Cows moo. Owls hoot.");
     check(&Focus::on("备份"), "天气。午饭。散步。备份。", 18, "天气。午饭。散步。备份。");
