@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use memkit_core::text::units;
+
 use crate::analyzer::Analyzer;
 use crate::matching::Matches;
 use crate::query::Query;
@@ -120,7 +122,7 @@ impl Focus {
             let sentence = first_sentence(&text[start..], longest);
             sentences.push(Sentence {
                 range: start..start + sentence.len(),
-                units: sentence.encode_utf16().count(),
+                units: units(sentence),
                 terms: self.terms_in(&mut analyzer, sentence),
             });
             start += sentence.len();
