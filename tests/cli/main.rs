@@ -5,6 +5,7 @@
 //! read it before you accept it.
 
 // What the tests are made with.
+mod abridge;
 mod output;
 mod reply;
 mod sandbox;

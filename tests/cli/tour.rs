@@ -1,9 +1,13 @@
 //! Every command and every event, in each layout, against snapshots of all that they print and
 //! write. A change that is meant to keep behaviour leaves `snapshots/` as it is.
+//!
+//! The snapshots of the `five` layout are whole. Those of the others hold only what differs, and
+//! only `set_up_five` spells out the snippet, the skills and the settings.
 
 use insta::assert_snapshot;
 use serde_json::json;
 
+use crate::abridge::{differences, without_repeats};
 use crate::mcp::Client;
 use crate::sandbox::{Layout, Sandbox};
 use crate::scene::Scene;
@@ -39,13 +43,36 @@ fn filled(layout: Layout) -> Scene {
     scene
 }
 
+/// Records the scene that `play` gives for `five`, and how that of each other layout differs.
+fn compare_layouts(name: &str, play: impl Fn(Layout) -> Scene) {
+    let [first, others @ ..] = Layout::ALL;
+    let (scene, first_name) = (play(first), format!("{name}_{}", first.name()));
+    assert_snapshot!(first_name.as_str(), scene);
+    for layout in others {
+        let abridged = differences(&play(layout), &scene, &first_name);
+        assert_snapshot!(format!("{name}_{}", layout.name()), abridged);
+    }
+}
+
 /// Plays `steps` on a filled pack of each layout.
 fn in_each_layout(name: &str, steps: impl Fn(&mut Scene)) {
-    for layout in Layout::ALL {
+    compare_layouts(name, |layout| {
         let mut scene = Scene::new(filled(layout).into_sandbox());
         steps(&mut scene);
-        assert_snapshot!(format!("{name}_{}", layout.name()), scene);
-    }
+        scene
+    });
+}
+
+/// Sets a repository up with the command `init`, checks it, and takes memkit out again.
+fn set_up(init: &str, input: &str) -> Scene {
+    let mut scene = Scene::new(Sandbox::empty());
+    scene.memkit_with_input(init, input).memkit("doctor").memkit("uninstall");
+    scene
+}
+
+/// The record of `scene`, without what a plain `init` also prints and writes.
+fn beyond_plain_init(scene: &Scene) -> String {
+    without_repeats(scene, &set_up("init", ""), "set_up_five")
 }
 
 #[test]
@@ -68,15 +95,14 @@ fn set_up_and_take_out() {
     let answers = "project = 'A bakery'\nname = 'Ada'\nshort_name = 'ada'\nowner = 'Sam'\n\
         mandate = 'Keep the books.'\nsections = ['Suppliers']\nphase = 'Opening'\n\
         scope = ['In: bread']\nflags = ['Find a mill']\ndecisions = 'Rent the corner shop'\n";
+    let scene = set_up("init", "");
+    assert_snapshot!("set_up_five", scene);
     for (name, arguments, input) in [
-        ("five", "init", ""),
         ("seven", "init --layout seven --no-hooks", ""),
         ("seed", "init --answers - --no-hooks", answers),
         ("elsewhere", "init --memory 'docs/our notes' --no-hooks", ""),
     ] {
-        let mut scene = Scene::new(Sandbox::empty());
-        scene.memkit_with_input(arguments, input).memkit("doctor").memkit("uninstall");
-        assert_snapshot!(format!("set_up_{name}"), scene);
+        assert_snapshot!(format!("set_up_{name}"), beyond_plain_init(&set_up(arguments, input)));
     }
 }
 
@@ -85,7 +111,7 @@ fn set_up_for_a_team() {
     let mut scene = Scene::new(Sandbox::new());
     scene.memkit("init --shared").memkit("init").memkit("init --layout seven");
     scene.memkit("uninstall --dry-run");
-    assert_snapshot!(scene);
+    assert_snapshot!(beyond_plain_init(&scene));
 }
 
 #[test]
@@ -99,7 +125,7 @@ fn the_global_pack() {
     scene.session_start("startup").prompt("is British English right here?");
     scene.memkit("--global profile use developer").memkit("--global init --layout seven");
     scene.memkit("--global uninstall --dry-run");
-    assert_snapshot!(scene);
+    assert_snapshot!(beyond_plain_init(&scene));
 }
 
 #[test]
@@ -134,7 +160,7 @@ fn with_no_pack() {
 
 #[test]
 fn writing() {
-    for layout in Layout::ALL {
+    compare_layouts("writing", |layout| {
         let mut scene = filled(layout);
         scene.memkit("done 'staging key'").memkit("done 'staging key'").memkit("done nothing");
         scene.memkit("wait 'Rotate the staging key'").memkit("cue levain 'feed the dough'");
@@ -144,8 +170,8 @@ fn writing() {
         scene.memkit("note x --why y --guard sometimes").memkit("note x");
         scene.memkit_with_input("note -", "---\nname: Tabs\ntype: lesson\n---\nIndent with tabs.");
         scene.memkit_with_input("decide -", "Bake at night.\n\n**Why:** power is cheaper.\n");
-        assert_snapshot!(format!("writing_{}", layout.name()), scene);
-    }
+        scene
+    });
 }
 
 #[test]
