@@ -222,7 +222,7 @@ fn the_user_is_told_once_of_each_new_standing_rule_and_guard() {
 }
 
 #[test]
-fn older_settings_are_healthy_and_init_adds_the_new_events() {
+fn doctor_reports_older_settings_and_init_updates_them() {
     let mut scene = Scene::brief(Sandbox::new());
     let current = scene.read_json(LOCAL_SETTINGS);
     let mut older = current.clone();

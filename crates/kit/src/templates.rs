@@ -3,13 +3,9 @@
 //!
 //! Each layout has a folder there, with a template named for each file that `init` creates,
 //! `snippet.md` for the agent's instructions and `handoff.md` for `close`.
-//!
-//! Before you change a snippet that has been released, copy it to `earlier/`. That is how `init`
-//! tells our old lines from those that a user has added.
 
 use anyhow::{Context, Result};
 use include_dir::{Dir, include_dir};
-use memkit_core::paths;
 use memkit_pack::Layout;
 use minijinja::Environment;
 use minijinja::syntax::SyntaxConfig;
@@ -30,10 +26,16 @@ pub(crate) fn of_layout(layout: &Layout, file: &str) -> String {
     format!("{}/{file}", layout.name)
 }
 
-/// The names of all the snippets that any release has written.
-pub(crate) fn snippets() -> Vec<String> {
-    let files = TEMPLATES.dirs().flat_map(Dir::files).map(|file| paths::slashed(file.path()));
-    files.filter(|name| name.starts_with("earlier/") || name.ends_with("/snippet.md")).collect()
+/// The text of each snippet that a release has written.
+pub(crate) fn released_snippets() -> impl Iterator<Item = &'static str> {
+    let sections = include_str!("../templates/released-snippets.txt").split("\n=== ").skip(1);
+    sections.filter_map(|section| Some(section.split_once('\n')?.1))
+}
+
+/// The names of the templates for this version's snippets.
+pub(crate) fn snippets() -> impl Iterator<Item = String> {
+    let names = TEMPLATES.dirs().map(|folder| format!("{}/snippet.md", folder.path().display()));
+    names.filter(|name| source(name).is_some())
 }
 
 pub(crate) fn render(name: &str, values: &Value) -> Result<String> {

@@ -35,8 +35,10 @@ fn a_hook_of_the_users_that_runs_ours_stays() {
 
 #[test]
 fn a_rule_inside_the_snippet_is_kept_and_our_old_lines_are_not() {
-    let old = std::fs::read_to_string(source("crates/kit/templates/earlier/five-1.md")).unwrap();
-    let old = old.replace("{{ notes }}", "memory");
+    let released = std::fs::read_to_string(source("crates/kit/templates/released-snippets.txt"));
+    let released = released.unwrap();
+    let (_, from_first) = released.split_once("=== 0.1.0 five\n").unwrap();
+    let (old, _) = from_first.split_once("=== ").unwrap();
     let rules = "- Never deploy on Fridays.\n@docs/style.md\n";
     for command in ["init", "uninstall"] {
         let sandbox = Sandbox::new();

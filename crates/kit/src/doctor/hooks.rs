@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail, ensure};
-use memkit_agent::wiring::{Hook, Wiring};
+use memkit_agent::wiring::Wiring;
 use memkit_core::{Problem, disk, limits, paths};
 use memkit_store::state::receipt::Receipt;
 use serde_json::Value;
@@ -51,7 +51,13 @@ pub(super) fn check(
         return;
     };
 
-    check_events(kit, &installed, first.file, report);
+    let is_current = wiring.hooks.iter().all(|hook| {
+        installed.iter().any(|one| one.event == hook.event && one.matcher == hook.matcher)
+    });
+    if !is_current {
+        let message = "the hook is out of date, and `init` would change this file";
+        report.add(Check::Hook, Problem::new(first.file, 1, message, run_init(kit)));
+    }
     // A committed hook is for the teammates. Whichever of the two runs second stays silent.
     let is_teams =
         |file| kit.project.tree().is_some() && file == kit.shown(&wiring.shared_settings);
@@ -110,32 +116,6 @@ pub(super) fn run_init(kit: &Kit) -> String {
     } else {
         format!("run `memkit{global} init --agent {}`", kit.agent.id())
     }
-}
-
-fn check_events(kit: &Kit, installed: &[Installed], file: &str, report: &mut Report) {
-    let wiring = kit.wiring();
-    let mut missing = wiring.hooks.to_vec();
-    missing.retain(|hook| installed.iter().all(|one| one.event != hook.event));
-
-    if let Some(hook) = missing.iter().find(|hook| hook.is_essential) {
-        let message = format!("the hook is not installed for {}", hook.event);
-        report.add(Check::Hook, Problem::new(file, 1, message, run_init(kit)));
-    } else if !missing.is_empty() {
-        let events: Vec<&str> = missing.iter().map(|hook| hook.event).collect();
-        report.remarks.push(format!(
-            "`memkit init` would add the hook for more events, at which notes now don't come: {}.",
-            events.join(", ")
-        ));
-    } else if wiring.hooks.iter().any(|hook| is_narrower(installed, hook)) {
-        report
-            .remarks
-            .push("The hook misses some tools; `memkit init` would widen its matchers.".into());
-    }
-}
-
-fn is_narrower(installed: &[Installed], hook: &Hook) -> bool {
-    let mut own = installed.iter().filter(|one| one.event == hook.event);
-    own.all(|one| one.matcher != hook.matcher && !matches!(one.matcher, None | Some("" | "*")))
 }
 
 fn installed(files: &[SettingsFile]) -> Vec<Installed<'_>> {

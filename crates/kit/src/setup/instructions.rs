@@ -172,9 +172,12 @@ fn users_lines(kit: &Kit, pack: &Pack, snippet: &str) -> Result<String> {
     // The pack may just have become a team's, whose items are a folder.
     let mut values = values(kit, pack);
     values["waiting"] = "any.md".into();
+    let mut ours: Vec<String> = templates::released_snippets().map(str::to_owned).collect();
     for name in templates::snippets() {
-        let known: Vec<String> =
-            kit.render(&name, values.clone())?.lines().map(without_names).collect();
+        ours.push(kit.render(&name, values.clone())?);
+    }
+    for text in ours {
+        let known: Vec<String> = text.lines().map(without_names).collect();
         let steps = similar::capture_diff_slices(Algorithm::Myers, &known, &compared);
         let new = steps.iter().filter(|step| step.tag() != DiffTag::Equal);
         let added: Vec<&str> = new.flat_map(|step| &inside[step.new_range()]).copied().collect();
