@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use memkit_agent::Agent;
-use memkit_core::{disk, limits, text, usage};
+use memkit_core::{ListKey, When, disk, limits, text, usage};
 use memkit_pack::Audience;
 
 /// The argument that stands for standard input.
@@ -51,10 +51,16 @@ pub(crate) struct Private {
 pub(crate) struct Matching {
     /// Files that bring it up, such as 'src/billing/**'. Repeatable
     #[arg(long = "path", value_name = "GLOB")]
-    pub paths: Vec<String>,
+    paths: Vec<String>,
     /// A command that brings it up, such as 'git push'. Repeatable
     #[arg(long = "command", value_name = "COMMAND")]
-    pub commands: Vec<String>,
+    commands: Vec<String>,
+}
+
+impl From<Matching> for When {
+    fn from(Matching { paths, commands }: Matching) -> Self {
+        Self::of(ListKey::Paths, paths).with(ListKey::Commands, commands)
+    }
 }
 
 impl From<Private> for Audience {

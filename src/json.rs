@@ -1,8 +1,9 @@
 //! The JSON that programs rely on. It has types of its own, so that [`Entry`] is free to change.
 
 use chrono::NaiveDate;
-use memkit_core::{Entry, Guard, Kind, Status};
+use memkit_core::{Effect, Entry, Guard, Kind, ListKey, Status};
 use serde::Serialize;
+use serde_json::{Map, Value};
 
 use crate::lookup::Found;
 
@@ -31,9 +32,9 @@ pub(crate) struct EntryJson<'a> {
 #[derive(Serialize)]
 struct TriggersJson<'a> {
     always: bool,
-    keywords: &'a [String],
-    paths: &'a [String],
-    commands: &'a [String],
+    /// `keywords`, `paths` and `commands`.
+    #[serde(flatten)]
+    lists: Map<String, Value>,
     guard: Option<Guard>,
     due: Option<NaiveDate>,
     condition: Option<&'a str>,
@@ -54,7 +55,8 @@ pub(crate) struct FoundJson<'a> {
 
 impl<'a> From<&'a Entry> for EntryJson<'a> {
     fn from(entry: &'a Entry) -> Self {
-        let triggers = &entry.triggers;
+        let when = &entry.when;
+        let lists = when.lists().filter(|(key, _)| key.spec().effect == Effect::Triggers);
         Self {
             source: &entry.id.path,
             line: entry.id.line(),
@@ -64,21 +66,19 @@ impl<'a> From<&'a Entry> for EntryJson<'a> {
             body: &entry.body,
             date: entry.date.as_deref(),
             status: entry.status,
-            cues: &entry.cues,
+            cues: &entry.when[ListKey::Cues],
             triggers: TriggersJson {
-                always: triggers.always,
-                keywords: &triggers.keywords,
-                paths: &triggers.paths,
-                commands: &triggers.commands,
-                guard: triggers.guard,
-                due: triggers.due,
-                condition: triggers.condition.as_deref(),
+                always: when.always,
+                lists: lists.map(|(key, values)| (key.spec().key.into(), values.into())).collect(),
+                guard: when.guard,
+                due: when.due,
+                condition: when.condition.as_deref(),
             },
             note_type: entry.note_type.as_ref().map(ToString::to_string),
             owner: entry.owner.as_deref(),
             superseded_by: entry.superseded_by.as_deref(),
-            expires: entry.expires,
-            not_for: &entry.not_for,
+            expires: entry.when.expires,
+            not_for: &entry.when[ListKey::NotFor],
             private: entry.is_private(),
         }
     }

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, anyhow};
-use memkit_core::{Entry, Guard, Selector, Triggers, When, text};
+use memkit_core::{Effect, Entry, Guard, ListKey, Selector, When, text};
 use memkit_kit::ops::cue::{self, Request};
 use memkit_pack::syntax::mentions;
-use serde::Deserialize;
-use serde_json::{Map, Value};
+use serde::de::Error as _;
+use serde_json::{Map, Value, from_value};
 
 use crate::arguments::{self, DryRun, Format, Matching};
 use crate::context::Context;
@@ -63,27 +63,15 @@ pub(crate) struct Args {
 
 const OF_ONE_NOTE: [&str; 6] = ["id", "paths", "commands", "keywords", "guard", "always"];
 
-/// One note's object in a file for `--from`. A `null`, a `false` or a `""` is as good as no key.
-#[derive(Default, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Given {
-    cues: Option<Vec<String>>,
-    keywords: Option<Vec<String>>,
-    paths: Option<Vec<String>>,
-    commands: Option<Vec<String>>,
-    guard: Option<Guard>,
-    always: Option<bool>,
-}
-
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
-        let Matching { paths, commands } = self.matching;
-        let Self { always, keywords, guard, .. } = self;
-        let triggers = Triggers { always, keywords, paths, commands, guard, ..Triggers::default() };
+        let when = When { always: self.always, guard: self.guard, ..self.matching.into() };
 
         let requests = match (self.id, self.from) {
             (Some(id), _) => {
-                let when = When { cues: typed(self.cues)?, triggers };
+                let when = when
+                    .with(ListKey::Cues, typed(self.cues)?)
+                    .with(ListKey::Keywords, self.keywords);
                 vec![Request { note: Selector::new(&id), when }]
             }
             (None, Some(file)) => in_file(context, &file)?,
@@ -118,23 +106,31 @@ fn in_file(context: &Context, file: &Path) -> Result<Vec<Request>> {
     Ok(requests)
 }
 
-fn when_of(mut value: Value) -> serde_json::Result<When> {
+/// One note's value in a file for `--from`: a list of cues, or an object. In that, a `null`, a
+/// `false` or a `""` is as good as no key.
+fn when_of(value: Value) -> serde_json::Result<When> {
     if value.is_array() {
-        return serde_json::from_value(value).map(When::of_cues);
+        return Ok(When::of(ListKey::Cues, from_value(value)?));
     }
-    if let Some(object) = value.as_object_mut() {
-        object.retain(|_, value| *value != false && *value != "");
+    let lists = || ListKey::all().filter(|key| key.spec().effect != Effect::Excludes);
+    let mut object: Map<String, Value> = from_value(value)?;
+    object.retain(|_, value| !value.is_null() && *value != false && *value != "");
+
+    let mut when = When::default();
+    for (name, value) in object {
+        match (name.as_str(), lists().find(|key| key.spec().key == name)) {
+            (_, Some(key)) => when[key] = from_value(value)?,
+            ("guard", _) => when.guard = from_value(value)?,
+            ("always", _) => when.always = from_value(value)?,
+            _ => {
+                let lists = lists().map(|key| key.spec().key).collect::<Vec<_>>().join("`, `");
+                return Err(serde_json::Error::custom(format!(
+                    "unknown field `{name}`, expected one of `{lists}`, `guard`, `always`"
+                )));
+            }
+        }
     }
-    let given: Given = serde_json::from_value(value)?;
-    let triggers = Triggers {
-        always: given.always == Some(true),
-        keywords: given.keywords.unwrap_or_default(),
-        paths: given.paths.unwrap_or_default(),
-        commands: given.commands.unwrap_or_default(),
-        guard: given.guard,
-        ..Triggers::default()
-    };
-    Ok(When { cues: given.cues.unwrap_or_default(), triggers })
+    Ok(when)
 }
 
 fn show_missing(context: &Context, format: Format) -> Result<()> {
@@ -179,8 +175,8 @@ fn details(entry: &Entry) -> String {
     for (label, mut values) in [
         ("names the commands", mentions::commands(&entry.body)),
         ("names the paths", mentions::paths(&entry.body)),
-        ("has the commands", entry.triggers.commands.clone()),
-        ("has the paths", entry.triggers.paths.clone()),
+        ("has the commands", entry.when[ListKey::Commands].clone()),
+        ("has the paths", entry.when[ListKey::Paths].clone()),
     ] {
         values.truncate(MOST_MENTIONS);
         if !values.is_empty() {

@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 
 use anyhow::Result;
-use memkit_core::{Selector, Triggers, When, usage};
+use memkit_core::{ListKey, Selector, When, usage};
 use memkit_kit::ops::edit::{self, Revision, Words};
 use memkit_pack::Audience;
 
@@ -130,11 +130,7 @@ impl Args {
     }
 
     fn into_revision(self) -> Result<Revision> {
-        let Self { off, matching: Matching { paths, commands }, .. } = self;
-        let when = |cues, keywords, paths, commands| When {
-            cues,
-            triggers: Triggers { keywords, paths, commands, ..Triggers::default() },
-        };
+        let off = self.off;
         let not_for = self.not_for.into_iter().map(arguments::text_or_stdin);
         Ok(Revision {
             words: Words {
@@ -144,8 +140,13 @@ impl Args {
                 why: arguments::optional_text(self.why)?.or(off.no_why.then(String::new)),
                 how: arguments::optional_text(self.how)?.or(off.no_how.then(String::new)),
             },
-            added: when(self.cues, self.keywords, paths, commands),
-            dropped: when(off.drop_cue, off.drop_keyword, off.drop_path, off.drop_command),
+            added: When::from(self.matching)
+                .with(ListKey::Cues, self.cues)
+                .with(ListKey::Keywords, self.keywords),
+            dropped: When::of(ListKey::Cues, off.drop_cue)
+                .with(ListKey::Keywords, off.drop_keyword)
+                .with(ListKey::Paths, off.drop_path)
+                .with(ListKey::Commands, off.drop_command),
             guard: self.guard.or(off.no_guard.then(String::new)),
             always: (self.always || off.no_always).then_some(self.always),
             due: self.due.or(off.no_due.then(String::new)),

@@ -1,7 +1,7 @@
 //! `memkit note`.
 
 use anyhow::Result;
-use memkit_core::{Guard, NoteType, Selector, Status, usage};
+use memkit_core::{Guard, ListKey, NoteType, Selector, Status, When, usage};
 use memkit_kit::ops::fact::Fact;
 use memkit_kit::ops::note;
 use memkit_pack::Audience;
@@ -100,10 +100,8 @@ impl Args {
             entry.body = text;
         }
         entry.note_type = self.note_type.as_deref().map(NoteType::from).or(entry.note_type.take());
-        entry.triggers.keywords.extend(self.keywords);
-        entry.triggers.paths.extend(self.matching.paths);
-        entry.triggers.commands.extend(self.matching.commands);
-        entry.triggers.guard = self.guard.or(entry.triggers.guard);
+        entry.when.merge(When::from(self.matching).with(ListKey::Keywords, self.keywords));
+        entry.when.guard = self.guard.or(entry.when.guard);
 
         self.common.write(context, fact)
     }
@@ -111,8 +109,8 @@ impl Args {
 
 impl Common {
     pub(crate) fn write(self, context: &Context, mut fact: Fact) -> Result<()> {
-        fact.entry.cues.extend(self.cues);
-        fact.entry.triggers.always |= self.always;
+        fact.entry.when[ListKey::Cues].extend(self.cues);
+        fact.entry.when.always |= self.always;
         if self.provisional {
             fact.entry.status = Status::Provisional;
         }

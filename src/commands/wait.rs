@@ -33,8 +33,7 @@ impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
         let promise = Promise {
             text: arguments::free_text(self.text)?,
-            paths: self.matching.paths,
-            commands: self.matching.commands,
+            when: self.matching.into(),
             due: self.due,
             owner: self.owner,
         };

@@ -121,7 +121,7 @@ fn print(entry: &Explained, remarks: &str) {
 /// `later` is the gate for the prompts that follow the first.
 fn remarks(pick: &Pick, later: Gate) -> String {
     let mut remarks = String::new();
-    if let Some(guard) = pick.entry.triggers.guard
+    if let Some(guard) = pick.entry.when.guard
         && matches!(pick.reason, Reason::Path(_) | Reason::Command(_))
     {
         remarks += &format!("; guard: {guard}");

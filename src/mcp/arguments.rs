@@ -1,7 +1,7 @@
 //! The arguments of each tool. A field's comment is its description in the tool's schema.
 
 use anyhow::{Error, Result};
-use memkit_core::{Entry, NoteType, Selector, Status, Triggers};
+use memkit_core::{Entry, ListKey, NoteType, Selector, Status, When};
 use memkit_kit::ops::fact::Fact;
 use memkit_kit::ops::wait::Promise;
 use memkit_pack::Audience;
@@ -41,9 +41,9 @@ pub(super) struct Log {
 #[serde(default)]
 pub(super) struct Matching {
     /// Globs of files that bring it up, such as src/billing/**.
-    pub paths: Vec<String>,
+    paths: Vec<String>,
     /// Commands that bring it up, such as "git push".
-    pub commands: Vec<String>,
+    commands: Vec<String>,
 }
 
 #[derive(Deserialize, schemars::JsonSchema)]
@@ -105,6 +105,12 @@ pub(super) struct Wait {
 #[schemars(inline)]
 pub(super) struct Private(bool);
 
+impl From<Matching> for When {
+    fn from(Matching { paths, commands }: Matching) -> Self {
+        Self::of(ListKey::Paths, paths).with(ListKey::Commands, commands)
+    }
+}
+
 impl From<Private> for Audience {
     fn from(Private(private): Private) -> Self {
         if private { Self::Private } else { Self::Shared }
@@ -125,26 +131,16 @@ impl Search {
 
 impl Note {
     pub(super) fn into_fact(self) -> Result<Fact> {
-        let triggers = Triggers {
-            always: self.always,
-            keywords: self.keywords,
-            paths: self.matching.paths,
-            commands: self.matching.commands,
-            guard: self
-                .guard
-                .filter(|guard| !guard.is_empty())
-                .map(|guard| guard.parse())
-                .transpose()
-                .map_err(Error::msg)?,
-            ..Triggers::default()
-        };
+        let guard = self.guard.filter(|guard| !guard.is_empty());
+        let guard = guard.map(|guard| guard.parse()).transpose().map_err(Error::msg)?;
+        let when = When { always: self.always, guard, ..self.matching.into() };
         let entry = Entry {
             title: self.title,
             body: self.text.unwrap_or_default(),
             note_type: self.note_type.as_deref().map(NoteType::from),
-            cues: self.cues,
+
             status: if self.provisional { Status::Provisional } else { Status::Final },
-            triggers,
+            when: when.with(ListKey::Cues, self.cues).with(ListKey::Keywords, self.keywords),
             ..Entry::default()
         };
         let replaces = self.replaces.as_deref().map(Selector::new);
@@ -155,6 +151,6 @@ impl Note {
 
 impl From<Wait> for Promise {
     fn from(Wait { text, matching, due, owner, .. }: Wait) -> Self {
-        Self { text, paths: matching.paths, commands: matching.commands, due, owner }
+        Self { text, when: matching.into(), due, owner }
     }
 }

@@ -1,7 +1,7 @@
 //! The arguments of the tool `edit`. A field's comment is its description in the tool's schema.
 
 use anyhow::{Result, bail, ensure};
-use memkit_core::{Selector, Triggers, When};
+use memkit_core::{ListKey, Selector, When};
 use memkit_kit::ops::Guards;
 use memkit_kit::ops::edit::{Revision, Words};
 use memkit_pack::Audience;
@@ -59,24 +59,21 @@ struct Lists {
 
 impl Edit {
     pub(super) fn into_revision(self) -> Result<(Selector, Revision)> {
-        let Self { matching: Matching { paths, commands }, lists, .. } = self;
+        let lists = self.lists;
         // Models fill the arguments that they have no use for with empty texts.
         let [title, text, why, how, due, expires, owner] =
             [self.title, self.text, self.why, self.how, self.due, self.expires, self.owner]
                 .map(|value| value.filter(|words| !words.trim().is_empty()));
-        let when = |cues, keywords, paths, commands| When {
-            cues,
-            triggers: Triggers { keywords, paths, commands, ..Triggers::default() },
-        };
+
         let mut revision = Revision {
             words: Words { title, text, why, how, description: None },
-            added: when(lists.cues, lists.keywords, paths, commands),
-            dropped: when(
-                lists.drop_cues,
-                lists.drop_keywords,
-                lists.drop_paths,
-                lists.drop_commands,
-            ),
+            added: When::from(self.matching)
+                .with(ListKey::Cues, lists.cues)
+                .with(ListKey::Keywords, lists.keywords),
+            dropped: When::of(ListKey::Cues, lists.drop_cues)
+                .with(ListKey::Keywords, lists.drop_keywords)
+                .with(ListKey::Paths, lists.drop_paths)
+                .with(ListKey::Commands, lists.drop_commands),
             always: self.always,
             due,
             expires,

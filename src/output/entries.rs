@@ -1,6 +1,6 @@
 //! Entries as people read them.
 
-use memkit_core::{Entry, Kind, Status, text};
+use memkit_core::{Entry, Kind, ListKey, Status, text};
 
 use super::print::{BOLD, DIM, PLAIN, line, styled};
 
@@ -32,25 +32,25 @@ pub(crate) fn about(entry: &Entry) -> String {
     if entry.status != Status::Final {
         parts.push(entry.status.to_string());
     }
-    parts.extend(entry.triggers.guard.map(|guard| format!("guard {guard}")));
-    parts.extend(entry.triggers.due.map(|due| format!("due {due}")));
-    parts.extend(entry.expires.map(|last| format!("expires {last}")));
+    parts.extend(entry.when.guard.map(|guard| format!("guard {guard}")));
+    parts.extend(entry.when.due.map(|due| format!("due {due}")));
+    parts.extend(entry.when.expires.map(|last| format!("expires {last}")));
     parts.extend(entry.owner.as_ref().map(|owner| format!("owner {owner}")));
     parts.join(", ")
 }
 
 /// An entry with all its fields and its body.
 pub(crate) fn whole(entry: &Entry) -> String {
-    let triggers = &entry.triggers;
+    let when = &entry.when;
     let mut text = format!("{}  {}  ({})\n", entry.id, entry.title, about(entry));
     for (name, value) in [
         ("summary", entry.summary.clone()),
-        ("cues", entry.cues.join("; ")),
-        ("keywords", triggers.keywords.join("; ")),
-        ("not for", entry.not_for.join("; ")),
-        ("paths", triggers.paths.join("; ")),
-        ("commands", triggers.commands.join("; ")),
-        ("guard", triggers.guard.map(|guard| guard.to_string()).unwrap_or_default()),
+        ("cues", entry.when[ListKey::Cues].join("; ")),
+        ("keywords", when[ListKey::Keywords].join("; ")),
+        ("not for", entry.when[ListKey::NotFor].join("; ")),
+        ("paths", when[ListKey::Paths].join("; ")),
+        ("commands", when[ListKey::Commands].join("; ")),
+        ("guard", when.guard.map(|guard| guard.to_string()).unwrap_or_default()),
         ("superseded by", entry.superseded_by.clone().unwrap_or_default()),
     ] {
         if !value.is_empty() {

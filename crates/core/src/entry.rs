@@ -8,10 +8,11 @@ use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
-use crate::digest::hash;
+use crate::digest::{hash, hash_fields};
 use crate::id::{EntryId, SourceId};
 use crate::secrets::Cleared;
 use crate::text;
+use crate::when::{Guard, ListKey, When};
 
 /// The cache stores this as it is. What `--json` prints is a type of the command line's.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -24,12 +25,7 @@ pub struct Entry {
     /// `YYYY-MM-DD` where the day is certain, otherwise as written.
     pub date: Option<String>,
     pub status: Status,
-    pub cues: Vec<String>,
-    pub triggers: Triggers,
-    /// For each prompt that brought it up wrongly, the words that set that prompt apart.
-    pub not_for: Vec<String>,
-    /// The last day on which a fact is recalled.
-    pub expires: Option<NaiveDate>,
+    pub when: When,
     pub note_type: Option<NoteType>,
     pub owner: Option<String>,
     /// The successor as written. [`Link::to_successor`](crate::Link::to_successor) reads it.
@@ -40,20 +36,6 @@ pub struct Entry {
     /// How many finished items there were just like it when it was written. Without this it would
     /// be taken for a copy of theirs.
     pub repeat: u32,
-}
-
-/// What brings an entry up whatever its score.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Triggers {
-    /// A standing rule, which every session and every subagent starts with.
-    pub always: bool,
-    pub keywords: Vec<String>,
-    pub paths: Vec<String>,
-    pub commands: Vec<String>,
-    pub guard: Option<Guard>,
-    pub due: Option<NaiveDate>,
-    /// The X of an open item's "when X, do Y".
-    pub condition: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -74,7 +56,7 @@ pub enum Kind {
 }
 
 /// `Open` and `Done` are for items on the waiting list, the rest for everything else.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Status {
@@ -84,19 +66,6 @@ pub enum Status {
     Superseded,
     Open,
     Done,
-}
-
-/// How a note stops a matching tool call, mildest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[derive(strum::Display, VariantArray)]
-#[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase")]
-pub enum Guard {
-    /// Refuse the first call, so that the note is read, and let the retry through.
-    Once,
-    /// Have the user confirm each call.
-    Ask,
-    Deny,
 }
 
 /// A note's `type`.
@@ -152,12 +121,12 @@ impl Entry {
 
     /// Whether it has cues or a trigger. Otherwise only the words of its text can bring it up.
     pub fn says_when(&self) -> bool {
-        !self.cues.is_empty() || self.triggers != Triggers::default()
+        !self.when[ListKey::Cues].is_empty() || self.when.has_triggers()
     }
 
     /// Whether cues would help: it has none, and is no standing rule.
     pub fn wants_cues(&self) -> bool {
-        self.cues.is_empty() && !self.triggers.always
+        self.when[ListKey::Cues].is_empty() && !self.when.always
     }
 
     /// Whether it no longer holds: a finished item, or a superseded fact.
@@ -166,7 +135,7 @@ impl Entry {
     }
 
     pub fn is_expired(&self, today: NaiveDate) -> bool {
-        self.expires.is_some_and(|last| last < today)
+        self.when.expires.is_some_and(|last| last < today)
     }
 
     /// The body, or failing that the summary or the title.
@@ -176,8 +145,11 @@ impl Entry {
 
     /// Every word that may find it.
     pub fn all_words(&self) -> String {
-        let Self { title, summary, body, cues, triggers, .. } = self;
-        let parts = [title, summary, body].into_iter().chain(cues).chain(&triggers.keywords);
+        let Self { title, summary, body, when, .. } = self;
+        let parts = [title, summary, body]
+            .into_iter()
+            .chain(&when[ListKey::Cues])
+            .chain(&when[ListKey::Keywords]);
         parts.map(String::as_str).collect::<Vec<_>>().join("\n")
     }
 
@@ -187,16 +159,15 @@ impl Entry {
 
     /// The fingerprint that it would have in another `group`.
     pub fn fingerprint_under(&self, group: &str) -> Fingerprint {
-        let Self { date, owner, triggers, repeat, .. } = self;
-        let particulars = match self.kind {
-            Kind::Observation | Kind::Conversation => String::new(),
-            _ if self.id.is_whole_file() => text::spaced_words(&self.title),
-            Kind::Waiting => format!("{:?}", (group, date, owner, triggers, repeat, &self.cues)),
+        let Self { date, owner, when, repeat, .. } = self;
+        let fields = || (text::one_line(group), date, owner, when.triggers(), repeat);
+        let mut digest = match self.kind {
+            Kind::Observation | Kind::Conversation => 0,
+            _ if self.id.is_whole_file() => hash(text::spaced_words(&self.title).trim()),
+            Kind::Waiting => hash_fields((fields(), &when[ListKey::Cues])),
             // `cue` adds to a fact in place, and it is the same fact afterwards.
-            _ => format!("{:?}", (group, date, owner, triggers, repeat)),
+            Kind::Note | Kind::Decision | Kind::Diary => hash_fields(fields()),
         };
-
-        let mut digest = hash(text::one_line(&particulars));
         for word in self.text().split_whitespace() {
             digest = digest.rotate_left(5).wrapping_mul(3) ^ hash(word);
         }
@@ -209,23 +180,32 @@ impl Entry {
     }
 
     pub fn version(&self) -> Version {
-        let Self { title, summary, body, date, status, cues, triggers, .. } = self;
-        Version(hash(format!("{:?}", (title, summary, body, date, status, cues, triggers))))
+        let Self { title, summary, body, date, status, when, .. } = self;
+        Version(hash_fields((
+            title,
+            summary,
+            body,
+            date,
+            status,
+            &when[ListKey::Cues],
+            when.triggers(),
+        )))
     }
 
     /// `cleared` is what the entry's file clears.
     pub fn mask_secrets(&mut self, cleared: &Cleared) {
-        let Triggers { keywords, paths, commands, condition, .. } = &mut self.triggers;
-        for pattern in paths.iter_mut().chain(commands) {
-            if let Cow::Owned(masked) = cleared.mask_pattern(pattern) {
-                *pattern = masked;
+        for key in ListKey::all() {
+            let mask = if key.spec().is_pattern { Cleared::mask_pattern } else { Cleared::mask };
+            for value in &mut self.when[key] {
+                if let Cow::Owned(masked) = mask(cleared, value) {
+                    *value = masked;
+                }
             }
         }
-
         let always = [&mut self.title, &mut self.summary, &mut self.body, &mut self.group];
-        let optional = [condition, &mut self.owner, &mut self.date, &mut self.superseded_by];
-        let lists = self.cues.iter_mut().chain(keywords).chain(&mut self.not_for);
-        for text in always.into_iter().chain(lists).chain(optional.into_iter().flatten()) {
+        let optional =
+            [&mut self.when.condition, &mut self.owner, &mut self.date, &mut self.superseded_by];
+        for text in always.into_iter().chain(optional.into_iter().flatten()) {
             if let Cow::Owned(masked) = cleared.mask(text) {
                 *text = masked;
             }

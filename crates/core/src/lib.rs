@@ -22,8 +22,8 @@ pub mod selector;
 pub mod text;
 mod when;
 
-pub use digest::hash;
-pub use entry::{Entry, Fingerprint, Guard, Kind, NoteType, Status, Triggers, Version};
+pub use digest::{hash, hash_fields};
+pub use entry::{Entry, Fingerprint, Kind, NoteType, Status, Version};
 pub use env::{BuiltInProfile, Env, private_folder};
 pub use id::{EntryId, Extent, SourceId};
 pub use link::Link;
@@ -31,4 +31,4 @@ pub use meaning::Meaning;
 pub use moment::Moment;
 pub use problem::{Problem, Usage};
 pub use selector::{Selector, Sought};
-pub use when::When;
+pub use when::{Effect, Fault, Guard, ListKey, ListSpec, When};

@@ -2,9 +2,7 @@
 //! names the text in an error.
 
 use anyhow::{Result, bail, ensure};
-use memkit_core::{Triggers, limits, secrets, text, usage};
-
-use crate::triggers;
+use memkit_core::{When, limits, secrets, text, usage};
 
 /// Left free in a note's file for its front matter.
 const FRONT_MATTER_BYTES: u64 = 4096;
@@ -66,15 +64,13 @@ impl Input {
         Ok(cleaned)
     }
 
-    /// It is an error if one of them could never match.
-    pub(crate) fn triggers(self, given: &Triggers) -> Result<Triggers> {
-        let cleaned = Triggers {
-            keywords: self.list("a keyword", &given.keywords)?,
-            paths: self.list("a path", &given.paths)?,
-            commands: self.list("a command", &given.commands)?,
-            ..given.clone()
-        };
-        if let Some(fault) = triggers::faults(&cleaned).first() {
+    /// It is an error if a value could never match.
+    pub(crate) fn when(self, given: &When) -> Result<When> {
+        let mut cleaned = given.clone();
+        for (key, values) in given.lists() {
+            cleaned[key] = self.list(&format!("a {}", key.spec().noun), values)?;
+        }
+        if let Some(fault) = cleaned.faults().first() {
             usage!("{}; {}", fault.message, fault.remedy);
         }
         Ok(cleaned)

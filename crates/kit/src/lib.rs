@@ -12,7 +12,6 @@ mod privacy;
 pub mod reports;
 pub mod setup;
 mod templates;
-mod triggers;
 
 pub use input::Input;
 pub use kit::Kit;

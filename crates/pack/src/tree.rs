@@ -6,7 +6,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use memchr::memmem;
-use memkit_core::{Entry, Env, SourceId, disk, limits};
+use memkit_core::{Entry, Env, ListKey, SourceId, disk, limits};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::project::Project;
@@ -117,7 +117,7 @@ fn named_by(note: &Entry) -> impl Iterator<Item = &str> {
     let words = words
         .filter_map(|word| word.split(':').next())
         .map(|word| word.trim_end_matches('.').trim_start_matches("./"));
-    let paths = note.triggers.paths.iter().filter(|_| note.triggers.guard.is_none());
+    let paths = note.when[ListKey::Paths].iter().filter(|_| note.when.guard.is_none());
     let named = paths.map(String::as_str).chain(words.filter(|word| word.contains('/')));
     let is_ours = |word: &&str| !word.split('/').any(|part| SKIPPED.contains(&part));
     let is_pattern =

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::path::Path;
 
 use memkit_agent::{Action, TextEdit, ToolCall};
-use memkit_core::Triggers;
+use memkit_core::{ListKey, When};
 use memkit_store::Store;
 
 use crate::pick::Reason;
@@ -54,11 +54,12 @@ impl<'a> Call<'a> {
     }
 
     /// The first of `triggers` that the call fires.
-    pub(crate) fn fires(&self, triggers: &Triggers) -> Option<Reason> {
-        if let Some(pattern) = triggers.commands.iter().find(|pattern| self.runs(pattern)) {
+    pub(crate) fn fires(&self, triggers: &When) -> Option<Reason> {
+        if let Some(pattern) = triggers[ListKey::Commands].iter().find(|pattern| self.runs(pattern))
+        {
             return Some(Reason::Command(pattern.clone()));
         }
-        let pattern = triggers.paths.iter().find(|pattern| self.touches(pattern))?;
+        let pattern = triggers[ListKey::Paths].iter().find(|pattern| self.touches(pattern))?;
         Some(Reason::Path(pattern.clone()))
     }
 

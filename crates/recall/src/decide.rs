@@ -2,7 +2,7 @@
 //! session that doesn't exist.
 
 use memkit_agent::{Agent, Event, EventKind, StartCause, Verdict};
-use memkit_core::{hash, limits, text};
+use memkit_core::{hash_fields, limits, text};
 use memkit_store::Store;
 use memkit_store::state::context::Context;
 use memkit_store::state::session::{LastEvent, Session};
@@ -153,8 +153,7 @@ fn note_event(session: &mut Session, event: &Event, now: i64) -> bool {
         EventKind::Prompt(prompt) => (prompt.as_str(), event.turn.is_some()),
         _ => return false,
     };
-    let digest =
-        hash(format!("{:?}", (std::mem::discriminant(&event.kind), hash(what), &event.turn)));
+    let digest = hash_fields((std::mem::discriminant(&event.kind), what, &event.turn));
 
     let last = match event.kind {
         EventKind::Start(_) if event.turn.is_some() => &mut session.last_start,

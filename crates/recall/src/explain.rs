@@ -1,7 +1,7 @@
 //! Says in words what became of each entry that was considered, for `why`.
 
 use memkit_agent::{Event, EventKind};
-use memkit_core::{Env, Kind, text};
+use memkit_core::{Env, Kind, ListKey, text};
 use memkit_store::state::last_recall::{Explained, LastRecall};
 
 use crate::answer::Answer;
@@ -24,7 +24,7 @@ pub fn explained(pick: &Pick) -> Explained {
         private: entry.is_private(),
         title: entry.title.clone(),
         score: if let Reason::Score { score, .. } = pick.reason { Some(score) } else { None },
-        guard: entry.triggers.guard,
+        guard: entry.when.guard,
         outcome: outcome(pick).to_owned(),
         reason: pick.reason.to_string(),
     }
@@ -72,7 +72,7 @@ fn without_prompt(pick: &Pick) -> Explained {
         let own = [
             &entry.title,
             &entry.summary,
-            &entry.cues.join(" "),
+            &entry.when[ListKey::Cues].join(" "),
             &text::clip(&entry.body, SPELLED_UNITS),
         ];
         let own = own.map(|part| text::fold(part)).join(" ");

@@ -1,7 +1,7 @@
 //! Stops a tool call before it runs: for a note's `guard`, and to keep the seed as it is.
 
 use memkit_agent::{Agent, Event, Verdict};
-use memkit_core::{Entry, Guard, hash, paths, text};
+use memkit_core::{Entry, Guard, ListKey, hash_fields, paths, text};
 use memkit_pack::Project;
 use memkit_pack::format::seed::SeedFile;
 use memkit_store::state::context::Refusal;
@@ -73,15 +73,16 @@ pub(crate) fn rule(
 }
 
 fn guard_on(call: &Call, pick: &Pick) -> Option<Guard> {
-    let triggers = &pick.entry.triggers;
-    let guard = triggers.guard?;
+    let when = &pick.entry.when;
+    let guard = when.guard?;
     // It was a superseded note's trigger that matched, and not this one's.
     if pick.replaces {
         return None;
     }
     // Guards on paths stop changes, not reads.
     let changes = |pattern: &String| call.changed().any(|target| target.matches(pattern));
-    let applies = matches!(pick.reason, Reason::Command(_)) || triggers.paths.iter().any(changes);
+    let applies =
+        matches!(pick.reason, Reason::Command(_)) || when[ListKey::Paths].iter().any(changes);
     applies.then_some(guard)
 }
 
@@ -99,7 +100,7 @@ fn once(
     }
     let at = session.prompts;
     // Two notes with one text may guard different calls.
-    let key = note.fingerprint().digest() ^ hash(format!("{:?}", note.triggers));
+    let key = hash_fields((note.fingerprint(), note.when.triggers()));
     // A refusal in an earlier turn counts only if no rewind has taken it out.
     let earlier = session.context(event.subagent.as_deref()).refusals.get(&key);
     if earlier.is_some_and(|refusal| refusal.at < at) {

@@ -2,7 +2,7 @@
 
 use std::cell::LazyCell;
 
-use memkit_core::{Entry, Triggers};
+use memkit_core::{Entry, ListKey, When};
 use memkit_rank::condition::Prompt;
 use memkit_rank::gate::Gate;
 use memkit_rank::{Query, apart};
@@ -38,7 +38,9 @@ pub(crate) fn offer(store: &Store, delivery: &mut Delivery, text: Text) {
     let most_shown = store.project.config.max_entries;
     let query = LazyCell::new(|| Query::with_purpose(text.words, text.purpose));
     let is_not_for = |entry: &Entry| {
-        entry.not_for.iter().any(|words| apart::is_like(&query, words, &entry.all_words()))
+        entry.when[ListKey::NotFor]
+            .iter()
+            .any(|words| apart::is_like(&query, words, &entry.all_words()))
     };
     let mut fired = fired(store, text);
     for pick in fired.iter_mut().filter(|pick| !matches!(pick.reason, Reason::Date(_))) {
@@ -94,8 +96,10 @@ fn needed(one: &Ranked, all: &[Ranked], gate: Gate) -> f32 {
 fn fired(store: &Store, text: Text) -> Vec<Pick> {
     // Most packs have no keyword and no condition, and then the text needn't be read for them.
     let prompt = LazyCell::new(|| Prompt::new(text.words));
-    let fired = store.triggered(|triggers: &Triggers| {
-        if let Some(keyword) = triggers.keywords.iter().find(|word| prompt.wording.says(word)) {
+    let fired = store.triggered(|triggers: &When| {
+        if let Some(keyword) =
+            triggers[ListKey::Keywords].iter().find(|word| prompt.wording.says(word))
+        {
             return Some(Reason::Keyword(keyword.clone()));
         }
         if let Some(condition) = &triggers.condition

@@ -5,7 +5,7 @@
 use std::collections::BTreeSet;
 
 use memkit_agent::{Action, ToolResult};
-use memkit_core::{Entry, Guard, hash, text};
+use memkit_core::{Entry, Guard, ListKey, hash, text};
 use memkit_store::Store;
 use memkit_store::state::session::Session;
 
@@ -58,14 +58,16 @@ fn all(store: &Store) -> Vec<Rule> {
 
     let mut rules = Vec::new();
     for entry in marked.iter().filter(|fired| !fired.replaces).map(|fired| &fired.entry) {
-        if entry.triggers.always {
+        if entry.when.always {
             let words = format!("standing rule: {}", name(entry));
             rules.push(Rule { digest: hash(&words), words, effect: String::new() });
         }
-        if let Some(guard) = entry.triggers.guard {
+        if let Some(guard) = entry.when.guard {
             let words = format!("guard ({guard}): {}", name(entry));
             // A guard that stops more calls than it did is news too.
-            let reach = [&entry.triggers.paths[..], &entry.triggers.commands].concat().join("`, `");
+            let reach = [&entry.when[ListKey::Paths][..], &entry.when[ListKey::Commands]]
+                .concat()
+                .join("`, `");
             let effect = match guard {
                 Guard::Once => String::new(),
                 Guard::Ask | Guard::Deny => format!(", which stops `{}`", text::clip(&reach, 100)),

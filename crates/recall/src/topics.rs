@@ -153,7 +153,7 @@ impl Gatherer<'_> {
         }
         for items in open.chunk_by_mut(|one, other| one.id.path == other.id.path) {
             let first = items[0].id.clone();
-            items.sort_by_key(|item| item.triggers.due.is_none_or(|due| due > today));
+            items.sort_by_key(|item| item.when.due.is_none_or(|due| due > today));
             let lines: Vec<String> = items.iter().map(item_line).collect();
             self.add(OPEN_ITEMS, &first.path, first.line(), Kind::Waiting, lines.join("\n"));
         }

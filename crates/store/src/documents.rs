@@ -2,7 +2,7 @@
 //!
 //! The cache keeps what this file makes, so a change here needs a new `FORMAT` in `cache/block.rs`.
 
-use memkit_core::{Entry, Kind, Link, Moment, NoteType, SourceId, Status};
+use memkit_core::{Entry, Kind, Link, ListKey, Moment, NoteType, SourceId, Status};
 use memkit_pack::format::{Item, document, note};
 use memkit_rank::Field;
 
@@ -39,12 +39,12 @@ fn doc_of(item: &Item, order: u32) -> Doc {
     let mut flags = Flags::empty();
     flags.set(Flags::POINTER, item.points_to.is_some());
     flags.set(Flags::SUPERSEDED, entry.status == Status::Superseded);
-    flags.set(Flags::EXPIRES, entry.expires.is_some());
+    flags.set(Flags::EXPIRES, entry.when.expires.is_some());
     flags.set(Flags::UNRANKED, entry.status == Status::Done || waits_for_trigger(entry));
 
     let is_note = entry.is_fact() && entry.id.is_whole_file() && !entry.is_over();
     let is_binding = matches!(entry.note_type, Some(NoteType::Feedback | NoteType::User));
-    flags.set(Flags::LISTED, is_note && !entry.triggers.always);
+    flags.set(Flags::LISTED, is_note && !entry.when.always);
     flags.set(Flags::RULE, is_binding);
     flags.set(Flags::UNTENDED, is_note && !entry.says_when());
 
@@ -81,12 +81,11 @@ fn waits_for_trigger(entry: &Entry) -> bool {
     if entry.kind != Kind::Waiting {
         return false;
     }
-    let triggers = &entry.triggers;
-    triggers.due.is_some()
-        || !triggers.paths.is_empty()
-        || !triggers.commands.is_empty()
+    let when = &entry.when;
+    when.due.is_some()
+        || when.matches_calls()
         // "Don't deploy until Ana replies" is a fact about the project in the meantime.
-        || (triggers.condition.is_some() && !entry.body.contains("until "))
+        || (when.condition.is_some() && !entry.body.contains("until "))
 }
 
 fn add_index_line(builder: &mut Builder, doc: Doc, line: &Entry) {
@@ -109,7 +108,7 @@ fn add_entry(builder: &mut Builder, doc: Doc, entry: &Entry) {
         // An item's title is mostly cut from its body, and would then count those words twice.
         fields.push((Field::Title, &entry.title));
     }
-    for cue in entry.cues.iter().chain(&entry.triggers.keywords) {
+    for cue in entry.when[ListKey::Cues].iter().chain(&entry.when[ListKey::Keywords]) {
         fields.push((Field::Cues, cue));
     }
 

@@ -2,7 +2,7 @@
 //!
 //! The cache keeps these labels, so a change here needs a new `FORMAT` in `cache/block.rs`.
 
-use memkit_core::{Entry, hash, text};
+use memkit_core::{Entry, ListKey, hash, text};
 use memkit_pack::syntax::code::{self, Code};
 use memkit_pack::syntax::mentions;
 
@@ -54,7 +54,7 @@ pub(crate) fn of(entry: &Entry) -> Vec<Label> {
     }
 
     // Whoever has given a note its commands has chosen among those that it names.
-    if entry.triggers.commands.is_empty() {
+    if entry.when[ListKey::Commands].is_empty() {
         let commands = mentions::commands_in_code(&entry.body);
         labels.extend(commands.iter().map(|command| label(Named::Command(command))));
     }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use anyhow::Result;
-use memkit_core::{Entry, Meaning, SourceId, Status, hash};
+use memkit_core::{Entry, ListKey, Meaning, SourceId, Status, hash};
 use memkit_rank::notes::Scored;
 use memkit_rank::passage::Focus;
 use memkit_rank::{Matches, Purpose, Query, fuse};
@@ -120,5 +120,5 @@ impl Store<'_> {
 }
 
 fn text_for_model(entry: Entry) -> String {
-    [entry.title, entry.summary, entry.cues.join(". "), entry.body].join("\n")
+    [entry.title, entry.summary, entry.when[ListKey::Cues].join(". "), entry.body].join("\n")
 }

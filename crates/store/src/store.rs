@@ -6,7 +6,7 @@ use std::cell::OnceCell;
 use std::cmp::Ordering;
 use std::collections::HashSet;
 
-use memkit_core::{Entry, Env, Kind, Link, Moment, Problem, SourceId, Triggers};
+use memkit_core::{Entry, Env, Kind, Link, Moment, Problem, SourceId, When};
 use memkit_pack::Project;
 use memkit_pack::format::{self, Format, index};
 use memkit_pack::scan::{File, Scan};
@@ -132,7 +132,7 @@ impl<'a> Store<'a> {
 
     /// The entries for whose triggers `fires` gives a reason: open items first, then by path and
     /// line. A superseded entry gives its successor, and a finished item nothing.
-    pub fn triggered<T>(&self, mut fires: impl FnMut(&Triggers) -> Option<T>) -> Vec<Fired<T>> {
+    pub fn triggered<T>(&self, mut fires: impl FnMut(&When) -> Option<T>) -> Vec<Fired<T>> {
         let mut fired = Vec::new();
         for (number, triggers) in self.index.triggers() {
             let Some(reason) = fires(&triggers) else { continue };

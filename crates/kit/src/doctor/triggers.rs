@@ -1,6 +1,6 @@
 //! Triggers that can't be read, or that can't match in this project.
 
-use memkit_core::{Entry, Problem, limits, text};
+use memkit_core::{Entry, Fault, ListKey, Problem, limits, text};
 use memkit_pack::Pack;
 use memkit_pack::catalog::Catalog;
 use memkit_pack::format::cues::Cues;
@@ -8,7 +8,6 @@ use memkit_store::{StandingRules, Store};
 
 use super::report::{Check, Report};
 use crate::kit::Kit;
-use crate::triggers::{self, Fault};
 
 pub(super) fn check(kit: &Kit, catalog: &Catalog, report: &mut Report) {
     for entry in catalog.entries.iter().filter(|entry| !entry.is_over()) {
@@ -51,12 +50,12 @@ pub(super) fn check_standing_rules(store: &Store, report: &mut Report) {
 }
 
 fn faults(kit: &Kit, entry: &Entry) -> Vec<Fault> {
-    let faults = triggers::faults(&entry.triggers);
+    let faults = entry.when.faults();
     // An open item may well wait for a folder that isn't there yet.
     if !faults.is_empty() || !entry.is_fact() {
         return faults;
     }
-    entry.triggers.paths.iter().filter_map(|pattern| missing_folder(kit, pattern)).collect()
+    entry.when[ListKey::Paths].iter().filter_map(|pattern| missing_folder(kit, pattern)).collect()
 }
 
 fn missing_folder(kit: &Kit, pattern: &str) -> Option<Fault> {

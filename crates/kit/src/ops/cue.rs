@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use memkit_core::text::count;
 use memkit_core::{
-    Entry, EntryId, Guard, Selector, Sought, SourceId, Triggers, When, paths, usage,
+    Effect, Entry, EntryId, Guard, ListKey, Selector, Sought, SourceId, When, paths, usage,
 };
 use memkit_pack::catalog::{Catalog, Wanted};
 use memkit_pack::transaction::Transaction;
@@ -60,16 +60,16 @@ pub fn cue(kit: &Kit, transaction: &mut Transaction, requests: &[Request]) -> Re
         }
         if entry.is_over() {
             // Its words and its triggers still lead to its successor, but it rules nothing.
-            when.triggers.always = false;
-            when.triggers.guard = None;
+            when.always = false;
+            when.guard = None;
         }
         if keep_guard(&mut when, entry) {
             cued.left_guarded.push(entry.id.clone());
         }
 
-        let asks_for_rule = when.triggers.always && !entry.triggers.always;
+        let asks_for_rule = when.always && !entry.when.always;
         let added = add(transaction, &catalog, entry, when)?;
-        if asks_for_rule && !added.triggers.always {
+        if asks_for_rule && !added.always {
             cued.left_occasional.push(entry.id.clone());
         }
         cued.count(&entry.id, &added);
@@ -89,9 +89,9 @@ fn add(
         return transaction.edit(catalog, entry)?.add_when(when);
     }
     let mut new = entry.clone();
-    when.clone().add_to(&mut new);
+    new.when.merge(when.clone());
     transaction.tend(catalog, entry, &new)?;
-    Ok(when.missing_from(entry))
+    Ok(when.missing_from(&entry.when))
 }
 
 /// The current notes and decisions that have no cues, and are no standing rules.
@@ -114,47 +114,45 @@ fn catalog(kit: &Kit, folders: &[PathBuf], wanted: Wanted) -> Result<Catalog> {
 }
 
 fn checked(input: Input, when: &When, entry: &Entry) -> Result<When> {
-    let guard = when.triggers.guard;
+    let guard = when.guard;
     if let Some(guard) = guard
         && guard != Guard::Once
-        && entry.triggers.guard != Some(guard)
+        && entry.when.guard != Some(guard)
     {
         usage!("`cue` sets no guard but once; for `guard: {guard}`, ask the user to edit the note");
     }
 
-    let triggers = input.triggers(&Triggers { guard: None, ..when.triggers.clone() })?;
-    let has_target = |own: &Triggers| !own.paths.is_empty() || !own.commands.is_empty();
-    if guard.is_some() && !has_target(&triggers) && !has_target(&entry.triggers) {
+    let checked = input.when(&When { guard: None, ..when.clone() })?;
+    if guard.is_some() && !checked.matches_calls() && !entry.when.matches_calls() {
         usage!("the guard has no path or command, so it can never match; add one");
     }
-    Ok(When { cues: input.list("a cue", &when.cues)?, triggers: Triggers { guard, ..triggers } })
+    Ok(When { guard, ..checked })
 }
 
 /// Takes out of `when` what would change a guard that asks or denies, and tells whether there was
 /// any. A new path or command would make it stop more calls.
 fn keep_guard(when: &mut When, entry: &Entry) -> bool {
-    if entry.triggers.guard.is_none_or(|guard| guard == Guard::Once) {
+    if entry.when.guard.is_none_or(|guard| guard == Guard::Once) {
         return false;
     }
-    let new = when.clone().missing_from(entry).triggers;
-    let is_other_guard = when.triggers.guard == Some(Guard::Once);
-    when.triggers.paths.clear();
-    when.triggers.commands.clear();
-    is_other_guard || !new.paths.is_empty() || !new.commands.is_empty()
+    let new = when.clone().missing_from(&entry.when);
+    let is_other_guard = when.guard == Some(Guard::Once);
+    when[ListKey::Paths].clear();
+    when[ListKey::Commands].clear();
+    is_other_guard || new.matches_calls()
 }
 
 impl Cued {
     fn count(&mut self, id: &EntryId, added: &When) {
-        let When { cues, triggers } = added;
-        self.cues += cues.len();
-        self.triggers += triggers.keywords.len() + triggers.paths.len() + triggers.commands.len();
+        self.cues += added.values(Effect::Ranks).count();
+        self.triggers += added.values(Effect::Triggers).count();
         if !added.is_empty() {
             self.changed.push(id.clone());
         }
-        if triggers.always {
+        if added.always {
             self.standing_rules.push(id.clone());
         }
-        if triggers.guard.is_some() {
+        if added.guard.is_some() {
             self.guards.push(id.clone());
         }
     }

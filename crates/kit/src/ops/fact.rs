@@ -110,10 +110,7 @@ impl Fact {
             body: input.clean("the note", &body)?,
             date: given.date.clone().or(Some(today.to_string())),
             status: given.status,
-            cues: input.list("a cue", &given.cues)?,
-            triggers: input.triggers(&given.triggers)?,
-            not_for: input.list("`not_for`", &given.not_for)?,
-            expires: given.expires,
+            when: input.when(&given.when)?,
             note_type: Some(self.note_type().clone()),
             ..Entry::default()
         })

@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use memkit_core::{Entry, NoteType, paths, text};
+use memkit_core::{Entry, ListKey, NoteType, paths, text};
 use memkit_pack::format::{document, index};
 use memkit_pack::syntax::lines::{self, Line};
 use memkit_pack::syntax::{front_matter, imports};
@@ -105,7 +105,7 @@ pub fn import(
     ensure!(!notes.is_empty(), "there is no text under that heading, so nothing was moved");
 
     for mut entry in notes.into_iter().rev() {
-        entry.triggers.paths.extend(scope.clone());
+        entry.when[ListKey::Paths].extend(scope.clone());
         let path = kit
             .append_note(transaction, &NewEntry { entry: entry.clone(), ..NewEntry::default() })?
             .path;

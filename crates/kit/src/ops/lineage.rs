@@ -5,7 +5,7 @@
 //! that somebody else may be editing.
 
 use anyhow::Result;
-use memkit_core::{Entry, EntryId, Link, Status, When, text};
+use memkit_core::{Entry, EntryId, Link, ListKey, Status, When, text};
 use memkit_pack::catalog::{Catalog, Wanted};
 use memkit_pack::transaction::Transaction;
 
@@ -36,7 +36,7 @@ pub(super) fn hand_down(
 
     let mut cues = vec![text::clip(&old.title, 80)];
     cues.retain(|title| *title != current.title);
-    cues.extend_from_slice(&old.cues);
-    transaction.edit(catalog, current)?.add_when(When::of_cues(cues))?;
+    cues.extend_from_slice(&old.when[ListKey::Cues]);
+    transaction.edit(catalog, current)?.add_when(When::of(ListKey::Cues, cues))?;
     Ok(())
 }

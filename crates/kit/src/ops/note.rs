@@ -4,7 +4,7 @@ use std::fmt;
 
 use anyhow::{Result, bail, ensure};
 use memkit_core::{
-    Entry, EntryId, Guard, Kind, Link, Selector, Sought, Status, Triggers, When, text, usage,
+    Entry, EntryId, Guard, Kind, Link, ListKey, Selector, Sought, Status, text, usage,
 };
 use memkit_pack::catalog::{Catalog, Wanted};
 use memkit_pack::format::Weight;
@@ -50,7 +50,7 @@ pub fn note(kit: &Kit, transaction: &mut Transaction, fact: &Fact) -> Result<Sav
     let slot = kit.pack()?.slot(fact.part());
     let mut entry = fact.checked(kit.input, &slot, kit.env.today())?;
     if let Some(words) = &fact.expires {
-        entry.expires = Some(due::day("--expires", words, kit.env.now)?);
+        entry.when.expires = Some(due::day("--expires", words, kit.env.now)?);
     }
     transaction
         .describe(if entry.kind == Kind::Decision { "decide" } else { "note" }, &entry.title);
@@ -64,7 +64,8 @@ pub fn note(kit: &Kit, transaction: &mut Transaction, fact: &Fact) -> Result<Sav
     let mut own = catalog.entries.iter().filter(|one| one.id.source == kit.source());
     let copy = own.find(|one| is_copy(one, &new.entry) && Some(*one) != replaced);
     let (path, link) = if let Some(copy) = copy {
-        let when = When { cues: new.entry.cues.clone(), triggers: new.entry.triggers.clone() };
+        let when =
+            new.entry.when.triggers().with(ListKey::Cues, new.entry.when[ListKey::Cues].clone());
         transaction.edit(&catalog, copy)?.add_when(when)?;
         close_to = None;
         (copy.id.path.clone(), Link::to(copy))
@@ -83,7 +84,8 @@ pub fn note(kit: &Kit, transaction: &mut Transaction, fact: &Fact) -> Result<Sav
 
     let mut entry = new.entry;
     entry.id.source = kit.source();
-    entry.cues.extend(copy.into_iter().flat_map(|copy| copy.cues.clone()));
+    entry.when[ListKey::Cues]
+        .extend(copy.into_iter().flat_map(|copy| copy.when[ListKey::Cues].clone()));
     Ok(Saved {
         path,
         link,
@@ -104,13 +106,13 @@ fn is_copy(old: &Entry, new: &Entry) -> bool {
             && old.summary.starts_with(&new.summary)
     };
     old.body == new.body
-        && (old.kind, old.status, old.expires) == (new.kind, new.status, new.expires)
+        && (old.kind, old.status, old.when.expires) == (new.kind, new.status, new.when.expires)
         && (!old.id.is_whole_file() || is_same_note())
-        && (old.triggers.guard.is_none() || old.triggers == new.triggers)
+        && (old.when.guard.is_none() || old.when.triggers() == new.when.triggers())
 }
 
 fn suggested_options(entry: &Entry) -> Vec<String> {
-    if entry.triggers != Triggers::default() {
+    if entry.when.has_triggers() {
         return Vec::new();
     }
     let text = format!("{}.\n{}", entry.title, entry.body);
@@ -142,7 +144,7 @@ fn replaceable<'a>(kit: &Kit, catalog: &'a Catalog, old: &Selector) -> Result<&'
     }
     // Otherwise an agent could lift a guard with a command that it may run unasked.
     ensure!(
-        entry.triggers.guard.is_none(),
+        entry.when.guard.is_none(),
         "{} has a guard, so it can't be replaced; ask the user to change it with `memkit edit`",
         entry.id
     );
@@ -242,10 +244,10 @@ impl Saved {
         if let Some(old) = &self.replaced {
             facts += &format!(" It replaces {old}.");
         }
-        if self.entry.triggers.always {
+        if self.entry.when.always {
             facts += " It is a standing rule.";
         }
-        if let Some(guard @ (Guard::Ask | Guard::Deny)) = self.entry.triggers.guard {
+        if let Some(guard @ (Guard::Ask | Guard::Deny)) = self.entry.when.guard {
             facts += &format!(
                 " It is a guard ({guard}): tell the user, who can take it back with `memkit undo`."
             );

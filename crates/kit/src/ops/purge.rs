@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use memkit_core::selector::Form;
-use memkit_core::{Entry, EntryId, Kind, Selector, paths, text};
+use memkit_core::{Entry, EntryId, Kind, ListKey, Selector, paths, text};
 use memkit_pack::Source;
 use memkit_pack::catalog::{Catalog, Wanted};
 use memkit_pack::format::{self, note};
@@ -103,7 +103,8 @@ fn is_archived_copy(other: &Entry, entry: &Entry) -> bool {
 }
 
 pub(super) fn mentions(other: &Entry, entry: &Entry) -> bool {
-    let words = text::spaced_words(&format!("{} {}", other.body, other.cues.join(" ")));
+    let words =
+        text::spaced_words(&format!("{} {}", other.body, other.when[ListKey::Cues].join(" ")));
     let words = words + &text::spaced_words(other.superseded_by.as_deref().unwrap_or(""));
     let name = entry.id.is_whole_file().then(|| note::stem(&entry.id.path));
     [Some(&*entry.title), name]

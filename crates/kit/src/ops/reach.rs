@@ -142,7 +142,7 @@ impl Guards {
     /// `change` is what would happen to the guard of `entry`, if it has one.
     pub(super) fn check(self, entry: &Entry, change: &str) -> Result<()> {
         ensure!(
-            self == Self::MayChange || entry.triggers.guard.is_none(),
+            self == Self::MayChange || entry.when.guard.is_none(),
             "{} has a guard, and only the user can {change} that, with the `memkit` command",
             entry.id
         );

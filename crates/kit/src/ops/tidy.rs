@@ -223,7 +223,7 @@ fn remove_notes(
 }
 
 fn is_stale(entry: &Entry, today: NaiveDate) -> bool {
-    let stale_after = entry.triggers.due.or(entry.day().map(|added| added + Days::new(STALE_DAYS)));
+    let stale_after = entry.when.due.or(entry.day().map(|added| added + Days::new(STALE_DAYS)));
     entry.status == Status::Open && stale_after.is_some_and(|day| day < today)
 }
 

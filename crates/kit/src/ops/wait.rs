@@ -4,7 +4,7 @@ use std::fmt;
 
 use anyhow::Result;
 use chrono::Weekday;
-use memkit_core::{Entry, Kind, Problem, Status, Triggers, text};
+use memkit_core::{Effect, Entry, Kind, ListKey, Problem, Status, When, text};
 use memkit_pack::catalog::Wanted;
 use memkit_pack::format::list;
 use memkit_pack::transaction::{NewEntry, Transaction};
@@ -17,8 +17,8 @@ use crate::kit::Kit;
 #[derive(Clone, Debug, Default)]
 pub struct Promise {
     pub text: String,
-    pub paths: Vec<String>,
-    pub commands: Vec<String>,
+    /// The paths and commands that bring it up.
+    pub when: When,
     /// A date, or words such as "friday".
     pub due: Option<String>,
     pub owner: Option<String>,
@@ -30,7 +30,7 @@ pub struct Promised {
     /// Whether the list had it already, so that no second copy was written.
     pub was_there: bool,
     /// Those that were given, and those in its own words.
-    pub triggers: Triggers,
+    pub when: When,
     /// What is wrong with a date in its words.
     pub problem: Option<Problem>,
     /// Words such as "tomorrow", which give it no date.
@@ -47,7 +47,7 @@ pub fn wait(kit: &Kit, transaction: &mut Transaction, promise: &Promise) -> Resu
         return Ok(Promised {
             path: old.id.path,
             was_there: true,
-            triggers: old.triggers,
+            when: old.when,
             problem: None,
             loose_day: None,
             is_private,
@@ -61,8 +61,8 @@ pub fn wait(kit: &Kit, transaction: &mut Transaction, promise: &Promise) -> Resu
     Ok(Promised {
         path: added.path,
         was_there: false,
-        loose_day: loose_day(&added.entry.body).filter(|_| added.entry.triggers.due.is_none()),
-        triggers: added.entry.triggers,
+        loose_day: loose_day(&added.entry.body).filter(|_| added.entry.when.due.is_none()),
+        when: added.entry.when,
         problem,
         is_private,
     })
@@ -75,11 +75,10 @@ fn checked(kit: &Kit, promise: &Promise) -> Result<Entry> {
     entry.status = Status::Open;
     entry.date = Some(kit.env.today().to_string());
 
-    entry.triggers.paths.extend_from_slice(&promise.paths);
-    entry.triggers.commands.extend_from_slice(&promise.commands);
-    entry.triggers = kit.input.triggers(&entry.triggers)?;
+    entry.when.merge(promise.when.clone());
+    entry.when = kit.input.when(&entry.when)?;
     if let Some(words) = &promise.due {
-        entry.triggers.due = Some(due::day("--due", words, kit.env.now)?);
+        entry.when.due = Some(due::day("--due", words, kit.env.now)?);
     }
     entry.owner = kit.input.list("the owner", promise.owner.as_slice())?.pop().or(entry.owner);
     Ok(entry)
@@ -90,21 +89,15 @@ fn checked(kit: &Kit, promise: &Promise) -> Result<Entry> {
 fn with_typed_fields(words: &str) -> Option<Entry> {
     let typed = list::read_one(words, Kind::Waiting)?;
     let is_plain =
-        typed.status == Status::Open && typed.date.is_none() && typed.triggers.guard.is_none();
+        typed.status == Status::Open && typed.date.is_none() && typed.when.guard.is_none();
     if !words.ends_with(')') || typed.body == words || !is_plain {
         return None;
     }
 
-    // What its own words say, such as a path in backticks, needs no field.
-    let said = list::read_one(&typed.body, Kind::Waiting).unwrap_or_default().triggers;
-    let mut triggers = Triggers { condition: None, ..typed.triggers };
-    triggers.paths.retain(|path| !said.paths.contains(path));
-    triggers.commands.retain(|command| !said.commands.contains(command));
-
-    if triggers == Triggers::default() && typed.owner.is_none() {
-        return None;
-    }
-    Some(Entry { body: typed.body, owner: typed.owner, triggers, ..Entry::default() })
+    let when = When { condition: None, ..typed.when.triggers() };
+    let mut entry = Entry { body: typed.body, owner: typed.owner, when, ..Entry::default() };
+    list::drop_implied(&mut entry);
+    (!entry.when.is_empty() || entry.owner.is_some()).then_some(entry)
 }
 
 /// A day that is named from today, which the file can't read back as a date.
@@ -122,20 +115,20 @@ fn loose_day(body: &str) -> Option<String> {
 
 /// Whether `old` is open, and is the very promise that `new` would be.
 fn is_same(old: &Entry, new: &Entry) -> bool {
-    let (had, asked) = (&old.triggers, &new.triggers);
+    let (had, asked) = (&old.when, &new.when);
     let said = list::read_one(&new.body, Kind::Waiting).unwrap_or_default();
     old.status == Status::Open
         && (&old.body, &old.date) == (&new.body, &new.date)
         && old.owner == new.owner.clone().or(said.owner)
-        && had.due == asked.due.or(said.triggers.due)
-        && had.paths == [&asked.paths[..], &said.triggers.paths].concat()
-        && had.commands == [&asked.commands[..], &said.triggers.commands].concat()
-        && had.keywords == asked.keywords
+        && had.due == asked.due.or(said.when.due)
+        && ListKey::all()
+            .filter(|key| key.spec().effect == Effect::Triggers)
+            .all(|key| had[key] == [&asked[key][..], &said.when[key]].concat())
 }
 
 impl fmt::Display for Promised {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Self { path, was_there, triggers, problem, loose_day, is_private } = self;
+        let Self { path, was_there, when, problem, loose_day, is_private } = self;
         let path = if *is_private { &format!("your private list, {path}") } else { path };
         if *was_there {
             return write!(f, "Already in {path}.");
@@ -148,12 +141,11 @@ impl fmt::Display for Promised {
         }
 
         let mut fires_on = Vec::new();
-        fires_on.extend(
-            triggers.condition.iter().map(|words| format!("\"{}\"", text::clip(words, 50))),
-        );
-        fires_on.extend_from_slice(&triggers.paths);
-        fires_on.extend_from_slice(&triggers.commands);
-        fires_on.extend(triggers.due.map(|due| due.to_string()));
+        fires_on
+            .extend(when.condition.iter().map(|words| format!("\"{}\"", text::clip(words, 50))));
+        fires_on.extend_from_slice(&when[ListKey::Paths]);
+        fires_on.extend_from_slice(&when[ListKey::Commands]);
+        fires_on.extend(when.due.map(|due| due.to_string()));
         if fires_on.is_empty() {
             write!(f, "Added to {path}.")
         } else {

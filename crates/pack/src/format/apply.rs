@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use memkit_core::dates::{self, Date, Found, Order};
-use memkit_core::{Entry, Kind, Problem, Status};
+use memkit_core::{Entry, Fault, Kind, Problem, Status};
 
 use super::status_words::{DONE, PROVISIONAL, Says, WITHDRAWN};
 use crate::syntax::fields::{Field, FieldKey, Fields};
@@ -19,27 +19,17 @@ pub(super) struct Reading {
 pub(super) fn apply(fields: &Fields, order: Order, entry: &mut Entry, problems: &mut Vec<Problem>) {
     for field in fields.iter() {
         let Some(value) = field.values.first().filter(|value| !value.is_empty()) else { continue };
-        if let Err(Fault { cause, remedy }) = set(field, value, order, entry) {
-            let message = format!("`{}: {value}` {cause}", field.key);
+        if let Err(Fault { message, remedy }) = set(field, value, order, entry) {
+            let message = format!("`{}: {value}` {message}", field.key);
             problems.push(Problem::new(&entry.id.path, entry.id.line(), message, remedy));
         }
     }
 }
 
-/// What is wrong with a field's value.
-struct Fault {
-    cause: String,
-    remedy: &'static str,
-}
-
 /// `value` is the field's first.
 fn set(field: &Field, value: &str, order: Order, entry: &mut Entry) -> Result<(), Fault> {
     match field.key {
-        FieldKey::Paths => add_new(&mut entry.triggers.paths, field),
-        FieldKey::Commands => add_new(&mut entry.triggers.commands, field),
-        FieldKey::Keywords => add_new(&mut entry.triggers.keywords, field),
-        FieldKey::Cues => add_new(&mut entry.cues, field),
-        FieldKey::NotFor => add_new(&mut entry.not_for, field),
+        FieldKey::List(key) => add_new(&mut entry.when[key], field),
         FieldKey::Expires => set_expires(value, order.find(value), entry)?,
         FieldKey::Owner => entry.owner = Some(value.to_owned()),
         FieldKey::Type => entry.note_type = value.to_lowercase().parse().ok(),
@@ -65,38 +55,38 @@ fn add_new(values: &mut Vec<String>, field: &Field) {
 
 fn set_always(value: &str, entry: &mut Entry) -> Result<(), Fault> {
     let Some(always) = values::truth(value) else {
-        let cause = "is neither true nor false, so this is no standing rule".to_owned();
-        return Err(Fault { cause, remedy: "write `always: true`" });
+        let message = "is neither true nor false, so this is no standing rule".to_owned();
+        return Err(Fault { message, remedy: "write `always: true`" });
     };
-    entry.triggers.always = always && entry.is_fact();
+    entry.when.always = always && entry.is_fact();
     Ok(())
 }
 
 fn set_guard(value: &str, entry: &mut Entry) -> Result<(), Fault> {
     let Ok(guard) = value.parse() else {
-        let cause = "is not a guard, so nothing is guarded".to_owned();
-        return Err(Fault { cause, remedy: "write once, ask or deny" });
+        let message = "is not a guard, so nothing is guarded".to_owned();
+        return Err(Fault { message, remedy: "write once, ask or deny" });
     };
-    entry.triggers.guard = Some(guard);
+    entry.when.guard = Some(guard);
     Ok(())
 }
 
 /// A due date must name one day: `15 Jan 2027`, not `15 Jan`.
 fn set_due(found: Option<Found>, entry: &mut Entry) -> Result<(), Fault> {
     let Some(day) = found.as_ref().and_then(Found::day) else {
-        let cause = format!("{}, so it never fires", why_no_day(found.as_ref()));
-        return Err(Fault { cause, remedy: dates::REMEDY });
+        let message = format!("{}, so it never fires", why_no_day(found.as_ref()));
+        return Err(Fault { message, remedy: dates::REMEDY });
     };
-    entry.triggers.due = Some(day);
+    entry.when.due = Some(day);
     Ok(())
 }
 
 fn set_expires(value: &str, found: Option<Found>, entry: &mut Entry) -> Result<(), Fault> {
-    entry.expires = found.as_ref().and_then(Found::day);
+    entry.when.expires = found.as_ref().and_then(Found::day);
     let means_never = value.eq_ignore_ascii_case("never") || values::truth(value) == Some(false);
-    if entry.expires.is_none() && !means_never {
-        let cause = format!("{}, so it never expires", why_no_day(found.as_ref()));
-        return Err(Fault { cause, remedy: dates::REMEDY });
+    if entry.when.expires.is_none() && !means_never {
+        let message = format!("{}, so it never expires", why_no_day(found.as_ref()));
+        return Err(Fault { message, remedy: dates::REMEDY });
     }
     Ok(())
 }
@@ -106,7 +96,10 @@ fn set_date(value: &str, found: Option<Found>, entry: &mut Entry) -> Result<(), 
     entry.date = Some(found.as_ref().map_or_else(|| value.to_owned(), |found| found.shown(value)));
 
     if found.as_ref().is_none_or(|found| found.date == Date::Ambiguous) {
-        return Err(Fault { cause: why_no_day(found.as_ref()).to_owned(), remedy: dates::REMEDY });
+        return Err(Fault {
+            message: why_no_day(found.as_ref()).to_owned(),
+            remedy: dates::REMEDY,
+        });
     }
     Ok(())
 }

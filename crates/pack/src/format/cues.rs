@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use anyhow::{Context, Result, ensure};
 use memkit_core::secrets::Cleared;
-use memkit_core::{Entry, Kind, When, text};
+use memkit_core::{Entry, Kind, ListKey, When, text};
 
 use super::item::{Item, Weight};
 use super::list;
@@ -46,7 +46,7 @@ impl Cues {
             let named = find(&line.body, items.iter().map(|item| &item.entry));
             // A short file that has grown is named by its path alone.
             if let Some(at) = named.or((!line.body.contains(STEP)).then_some(0)) {
-                add(&mut items[at].entry, line);
+                add(&mut items[at].entry.when, line);
             }
         }
     }
@@ -73,7 +73,7 @@ pub(crate) fn changed(text: &str, old: &Entry, new: &Entry, siblings: &[Entry]) 
     let first_named = |name: &str| find(name, siblings.iter()).map(|at| &siblings[at].id);
     let mut own = lines_of("", text);
     own.retain(|line| first_named(&line.entry.body) == Some(&old.id));
-    let mut said = Entry::default();
+    let mut said = When::default();
     for line in &own {
         add(&mut said, &line.entry);
     }
@@ -86,13 +86,12 @@ pub(crate) fn changed(text: &str, old: &Entry, new: &Entry, siblings: &[Entry]) 
         "{} has the same heading as a section above it, and cues go by that; rename one of them",
         old.id
     );
-    let line = with_change(said, old, new).with_context(|| {
+    let when = with_change(said, &old.when, &new.when).with_context(|| {
         format!("{} says that itself, and memkit only reads it; change it by hand", old.id)
     })?;
-    let line = Entry { body: name, ..line };
-    let is_empty = !line.says_when() && line.not_for.is_empty() && line.expires.is_none();
+    let line = Entry { body: name, when, ..Entry::default() };
     let rest = lines::remove(text, own.iter().map(|line| line.span.clone()));
-    if is_empty {
+    if line.when.is_empty() {
         return Ok(rest);
     }
     let follows_line =
@@ -103,15 +102,12 @@ pub(crate) fn changed(text: &str, old: &Entry, new: &Entry, siblings: &[Entry]) 
 
 /// What the line `said` must say for its entry to go from `old` to `new`. `None` if `new` lacks
 /// something that isn't the line's to take away, but the document's own.
-fn with_change(mut said: Entry, old: &Entry, new: &Entry) -> Option<Entry> {
-    let (ours, before, after) = (&mut said.triggers, &old.triggers, &new.triggers);
-    change_list(&mut said.cues, &old.cues, &new.cues)?;
-    change_list(&mut said.not_for, &old.not_for, &new.not_for)?;
-    change_list(&mut ours.keywords, &before.keywords, &after.keywords)?;
-    change_list(&mut ours.paths, &before.paths, &after.paths)?;
-    change_list(&mut ours.commands, &before.commands, &after.commands)?;
-    change_value(&mut ours.always, before.always, after.always)?;
-    change_value(&mut ours.guard, before.guard, after.guard)?;
+fn with_change(mut said: When, old: &When, new: &When) -> Option<When> {
+    for key in ListKey::all() {
+        change_list(&mut said[key], &old[key], &new[key])?;
+    }
+    change_value(&mut said.always, old.always, new.always)?;
+    change_value(&mut said.guard, old.guard, new.guard)?;
     if old.expires != new.expires {
         said.expires = new.expires;
     }
@@ -177,8 +173,8 @@ fn names(name: &str, entry: &Entry) -> bool {
     }
 }
 
-fn add(entry: &mut Entry, line: &Entry) {
-    When { cues: line.cues.clone(), triggers: line.triggers.clone() }.add_to(entry);
-    entry.not_for.extend_from_slice(&line.not_for);
-    entry.expires = line.expires.or(entry.expires);
+/// Adds what `line` says. Its last day takes the place of the document's own.
+fn add(when: &mut When, line: &Entry) {
+    when.expires = line.when.expires.or(when.expires);
+    when.merge(line.when.clone());
 }

@@ -1,6 +1,6 @@
 //! Writes a new version of an entry into its file, and makes sure that it reads back as meant.
 
-use memkit_core::{Entry, Kind};
+use memkit_core::{Entry, Kind, ListKey};
 
 use super::item::Item;
 use super::parse::{Format, parse};
@@ -39,7 +39,7 @@ pub(crate) fn revised(
 
     // A due date or an owner that stood in the old words becomes a field.
     let mut whole = read.entry.clone();
-    whole.triggers.due = whole.triggers.due.or(new.triggers.due);
+    whole.when.due = whole.when.due.or(new.when.due);
     whole.owner = whole.owner.or(new.owner.clone());
     if whole == read.entry {
         Some((version, whole))
@@ -50,10 +50,8 @@ pub(crate) fn revised(
 
 /// The fields that can be changed.
 fn fields_of(entry: &Entry) -> Vec<Field> {
-    let mut fields = list::when_fields(&entry.cues, &entry.triggers).to_vec();
+    let mut fields = Field::of_when(&entry.when);
     fields.extend([
-        Field::list(FieldKey::NotFor, &entry.not_for),
-        Field::optional(FieldKey::Expires, entry.expires),
         Field::optional(FieldKey::Owner, entry.owner.as_ref()),
         Field::optional(FieldKey::SupersededBy, entry.superseded_by.as_ref()),
     ]);
@@ -68,7 +66,9 @@ fn is_as_meant(read: &Entry, old: &Entry, new: &Entry) -> bool {
             && old == wanted
             && matches!(
                 old.key,
-                FieldKey::Paths | FieldKey::Commands | FieldKey::Due | FieldKey::Owner
+                FieldKey::List(ListKey::Paths | ListKey::Commands)
+                    | FieldKey::Due
+                    | FieldKey::Owner
             );
         may_be_implied
             || read.values.len() == wanted.values.len()

@@ -173,10 +173,12 @@ impl Editor<'_, '_> {
             self.item.entry.id
         );
         self.refuse_toml()?;
-        let mut new = when.missing_from(&self.item.entry);
+        let mut new = when.missing_from(&self.item.entry.when);
         // What somebody has written stays, be it `always: false` or a guard that can't be read.
-        new.triggers.always &= !self.has_field(FieldKey::Always);
-        new.triggers.guard = new.triggers.guard.filter(|_| !self.has_field(FieldKey::Guard));
+        new.always &= !self.has_field(FieldKey::Always);
+        if self.has_field(FieldKey::Guard) {
+            new.guard = None;
+        }
         if new.is_empty() {
             return Ok(new);
         }
@@ -198,10 +200,12 @@ impl Editor<'_, '_> {
             return Ok(());
         }
         let items = format::parse(self.file.format, &old.id.path, edited).items;
-        let had = When { cues: old.cues.clone(), triggers: old.triggers.clone() };
+
         let is_right = |now: &Entry| {
             now.body == old.body
-                && [&had, new].iter().all(|&when| when.clone().missing_from(now).is_empty())
+                && [&old.when, new]
+                    .iter()
+                    .all(|&when| when.clone().missing_from(&now.when).is_empty())
         };
         ensure!(
             items.first().is_some_and(|item| is_right(&item.entry)),

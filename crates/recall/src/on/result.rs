@@ -6,7 +6,7 @@
 use std::cell::LazyCell;
 
 use memkit_agent::{Action, Agent, Event, ToolResult};
-use memkit_core::{Entry, text};
+use memkit_core::{Entry, ListKey, text};
 use memkit_rank::condition::Wording;
 use memkit_store::state::session::Session;
 use memkit_store::{Focus, Quoting, Store};
@@ -83,7 +83,11 @@ fn only_looks(command: &str) -> bool {
 fn by_keyword(store: &Store, output: &str) -> Vec<Pick> {
     let wording = LazyCell::new(|| Wording::new(output));
     Pick::of_fired(store.triggered(|triggers| {
-        triggers.keywords.iter().find(|keyword| wording.says(keyword)).cloned().map(Reason::Keyword)
+        triggers[ListKey::Keywords]
+            .iter()
+            .find(|keyword| wording.says(keyword))
+            .cloned()
+            .map(Reason::Keyword)
     }))
 }
 

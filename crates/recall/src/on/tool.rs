@@ -80,9 +80,7 @@ fn offer(
 fn fired(store: &Store, call: &Call) -> Vec<Pick> {
     let mut fired = store.triggered(|triggers| call.fires(triggers));
     // Of two copies of a note, the one with the stronger guard is kept.
-    fired.sort_by_key(|fired| {
-        Reverse(if fired.replaces { None } else { fired.entry.triggers.guard })
-    });
+    fired.sort_by_key(|fired| Reverse(if fired.replaces { None } else { fired.entry.when.guard }));
     Pick::of_fired(fired)
 }
 

@@ -256,7 +256,7 @@ fn has_words(spaced: &str, words: &str) -> bool {
 
 /// An open item's fields that its text doesn't give, such as `owner: Sam`.
 pub(crate) fn details(entry: &Entry) -> Vec<String> {
-    let due = entry.triggers.due.map(|due| due.to_string());
+    let due = entry.when.due.map(|due| due.to_string());
     let mut details = Vec::new();
     for (key, value) in [("due", &due), ("owner", &entry.owner)] {
         if let Some(value) = value

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-use memkit_core::{Entry, Problem, Triggers};
+use memkit_core::{Entry, Problem};
 use memkit_rank::{Analyzer, Field, Hit, Posting};
 
 use super::block;
@@ -141,8 +141,8 @@ impl Builder {
     fn store(&mut self, mut doc: Doc, entry: Option<&Entry>) {
         if let Some(entry) = entry {
             doc.entry = block::append(&mut self.file, entry);
-            if entry.triggers != Triggers::default() {
-                let triggers = entry.triggers.clone();
+            if entry.when.has_triggers() {
+                let triggers = entry.when.triggers();
                 self.triggers.push(DocTriggers { doc: self.next_doc(), triggers });
             }
         }

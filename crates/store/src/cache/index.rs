@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use memkit_core::{Entry, Extent, Problem, Triggers};
+use memkit_core::{Entry, Extent, Problem, When};
 use memkit_rank::{Corpus, Field, Hit, Posting};
 
 use super::doc::{Doc, Flags};
@@ -179,7 +179,7 @@ impl Index {
     }
 
     /// Each live document that has triggers, with them.
-    pub(crate) fn triggers(&self) -> impl Iterator<Item = (u32, Triggers)> {
+    pub(crate) fn triggers(&self) -> impl Iterator<Item = (u32, When)> {
         let all = self.segments_with_starts().flat_map(|(segment, start)| {
             segment.triggers().into_iter().map(move |found| (start + found.doc, found.triggers))
         });

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use bytemuck::Zeroable;
-use memkit_core::{Entry, Problem, Triggers};
+use memkit_core::{Entry, Problem, When};
 use serde::{Deserialize, Serialize};
 
 use super::block::{self, CHECKSUM_BYTES, Checksum, Content, Place, Reader};
@@ -67,7 +67,7 @@ pub(super) struct RecordProblem {
 #[derive(Serialize, Deserialize)]
 pub(super) struct DocTriggers {
     pub doc: u32,
-    pub triggers: Triggers,
+    pub triggers: When,
 }
 
 /// A record that still matches its file.

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, UNIX_EPOCH};
 
-use memkit_core::{Entry, Kind, Link, Moment, Problem, SourceId, Triggers};
+use memkit_core::{Entry, Kind, Link, ListKey, Moment, Problem, SourceId, When};
 use memkit_rank::{Corpus, Field, Hit, Posting};
 use tempfile::tempdir;
 
@@ -53,8 +53,8 @@ fn builder(samples: &[Sample]) -> Builder {
             moment: Moment::default(),
             order,
         });
-        let triggers = Triggers { keywords: vec![sample.name.into()], ..Triggers::default() };
-        let entry = Entry { title: sample.name.into(), triggers, ..Entry::default() };
+        let when = When::of(ListKey::Keywords, vec![sample.name.into()]);
+        let entry = Entry { title: sample.name.into(), when, ..Entry::default() };
         let field = if doc.has(Flags::POINTER) { Field::IndexLine } else { Field::Body };
 
         let fields = [(field, sample.name)];
@@ -106,7 +106,8 @@ fn a_segment_gives_back_what_was_kept_of_it() {
     assert_eq!(index.size(), 1);
     assert_eq!(titles_holding(&index, "kafka"), ["kafka"]);
     assert!(index.postings("redi").is_empty());
-    let keywords: Vec<_> = index.triggers().flat_map(|(_, triggers)| triggers.keywords).collect();
+    let keywords: Vec<_> =
+        index.triggers().flat_map(|(_, triggers)| triggers[ListKey::Keywords].clone()).collect();
     assert_eq!(keywords, ["kafka"]);
     assert_eq!(index.problems().map(|problem| problem.file).collect::<Vec<_>>(), ["kafka"]);
     assert!(matches!(index.answer(()), Answer::Sound(())));

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use memkit_core::{Env, Meaning};
+use memkit_core::{Env, ListKey, Meaning};
 use memkit_pack::Project;
 use tempfile::TempDir;
 
@@ -98,8 +98,8 @@ fn a_superseded_note_gives_way_to_its_successor() {
     sandbox.check(Among::Recallable, "mysql", &["memory/db.md"]);
     assert_eq!(sandbox.read(|store| store.superseded_paths()), ["memory/old.md"]);
 
-    let fired =
-        sandbox.read(|store| store.triggered(|triggers| triggers.keywords.first().cloned()));
+    let fired = sandbox
+        .read(|store| store.triggered(|triggers| triggers[ListKey::Keywords].first().cloned()));
     let [fired] = &fired[..] else { panic!("{fired:?}") };
     assert_eq!(fired.entry.id.path, "memory/db.md");
     assert_eq!(fired.reason, "mysql");

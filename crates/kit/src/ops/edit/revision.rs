@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Error, Result, bail};
 use chrono::NaiveDate;
-use memkit_core::{Entry, Kind, Triggers, When, secrets, text, usage};
+use memkit_core::{Entry, Kind, ListKey, When, secrets, text, usage};
 use memkit_pack::Audience;
 use memkit_rank::apart;
 
@@ -50,21 +50,21 @@ impl Revision {
 
         if let Some(guard) = &self.guard {
             let word = Some(guard).filter(|word| !is_off(word));
-            new.triggers.guard = word.map(|word| word.parse()).transpose().map_err(Error::msg)?;
+            new.when.guard = word.map(|word| word.parse()).transpose().map_err(Error::msg)?;
         }
-        new.triggers.always = self.always.unwrap_or(old.triggers.always);
-        new.triggers.due = day(kit, "--due", self.due.as_deref(), old.triggers.due)?;
-        new.expires = day(kit, "--expires", self.expires.as_deref(), old.expires)?;
+        new.when.always = self.always.unwrap_or(old.when.always);
+        new.when.due = day(kit, "--due", self.due.as_deref(), old.when.due)?;
+        new.when.expires = day(kit, "--expires", self.expires.as_deref(), old.when.expires)?;
         if let Some(owner) = &self.owner {
             new.owner = Some(kit.input.line("the owner", owner)?).filter(|name| !is_off(name));
         }
         if self.drops_not_for {
-            new.not_for.clear();
+            new.when[ListKey::NotFor].clear();
         }
         for prompt in &self.not_for {
             let words = words_apart(prompt, &Entry { summary: hint.to_owned(), ..new.clone() })?;
-            if !new.not_for.contains(&words) {
-                new.not_for.push(words);
+            if !new.when[ListKey::NotFor].contains(&words) {
+                new.when[ListKey::NotFor].push(words);
             }
         }
         self.check_guard(old, &new)?;
@@ -89,14 +89,9 @@ impl Revision {
     }
 
     fn change_lists(&self, kit: &Kit, new: &mut Entry) -> Result<()> {
-        let (id, dropped) = (new.id.to_string(), &self.dropped.triggers);
-        let Entry { cues, triggers: Triggers { keywords, paths, commands, .. }, .. } = new;
-        for (noun, own, dropped) in [
-            ("cue", cues, &self.dropped.cues),
-            ("keyword", keywords, &dropped.keywords),
-            ("path", paths, &dropped.paths),
-            ("command", commands, &dropped.commands),
-        ] {
+        let id = new.id.to_string();
+        for (key, dropped) in self.dropped.lists() {
+            let (noun, own) = (key.spec().noun, &mut new.when[key]);
             for value in dropped {
                 let is_it =
                     |one: &String| one.to_lowercase() == text::one_line(value).to_lowercase();
@@ -108,22 +103,25 @@ impl Revision {
             }
         }
 
-        let cues = kit.input.list("a cue", &self.added.cues)?;
-        When { cues, triggers: kit.input.triggers(&self.added.triggers)? }.add_to(new);
+        new.when.merge(kit.input.when(&self.added)?);
         Ok(())
     }
 
     pub(super) fn check_guard(&self, old: &Entry, new: &Entry) -> Result<()> {
         let reach = |entry: &Entry| {
-            let Triggers { guard, paths, commands, .. } = entry.triggers.clone();
-            (guard, paths, commands, entry.expires)
+            let when = &entry.when;
+            (
+                when.guard,
+                when[ListKey::Paths].clone(),
+                when[ListKey::Commands].clone(),
+                when.expires,
+            )
         };
         if reach(old) == reach(new) {
             return Ok(());
         }
         self.guards.check(old, "change")?;
-        let Triggers { guard, paths, commands, .. } = &new.triggers;
-        if guard.is_some() && paths.is_empty() && commands.is_empty() {
+        if new.when.guard.is_some() && !new.when.matches_calls() {
             usage!(
                 "the guard would have no path or command; add one, or take it off with --no-guard"
             );

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use anyhow::Result;
-use memkit_core::{Entry, EntryId, Selector, SourceId};
+use memkit_core::{Entry, EntryId, ListKey, Selector, SourceId};
 use memkit_pack::Audience;
 use memkit_pack::catalog::Catalog;
 use memkit_pack::format::index;
@@ -154,7 +154,10 @@ impl fmt::Display for Edited {
         if new.id.path != old.id.path {
             write!(f, " It is now {}.", new.id)?;
         }
-        for words in new.not_for.iter().filter(|words| !old.not_for.contains(words)) {
+        for words in new.when[ListKey::NotFor]
+            .iter()
+            .filter(|words| !old.when[ListKey::NotFor].contains(words))
+        {
             write!(f, " It stays away from prompts about: {words}.")?;
         }
         let mut numbers =

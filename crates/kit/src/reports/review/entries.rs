@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use chrono::NaiveDate;
-use memkit_core::{Entry, Kind, SourceId, Status, text};
+use memkit_core::{Entry, Kind, ListKey, SourceId, Status, text};
 use memkit_pack::tree::{Patience, Tree};
 use memkit_store::state::activity::{self, Activity, Occasion};
 use serde::Serialize;
@@ -102,14 +102,14 @@ fn source(entry: &Entry) -> Option<&'static str> {
 }
 
 fn marks(entry: &Entry, today: NaiveDate) -> Vec<&'static str> {
-    let is_due = entry.status == Status::Open && entry.triggers.due.is_some_and(|due| due <= today);
+    let is_due = entry.status == Status::Open && entry.when.due.is_some_and(|due| due <= today);
     let can_be_tended =
         entry.id.is_whole_file() && entry.is_fact() && source(entry) != Some("read-only");
     let marks = [
         ("due", is_due),
         ("expired", entry.is_expired(today) && !entry.is_over()),
-        ("always", entry.triggers.always),
-        ("guard", entry.triggers.guard.is_some()),
+        ("always", entry.when.always),
+        ("guard", entry.when.guard.is_some()),
         ("provisional", entry.status == Status::Provisional),
         ("superseded", entry.status == Status::Superseded),
         ("done", entry.status == Status::Done),
@@ -122,18 +122,18 @@ fn when(entry: &Entry) -> Vec<(&'static str, Vec<String>)> {
     fn one(value: Option<impl ToString>) -> Vec<String> {
         value.iter().map(ToString::to_string).collect()
     }
-    let triggers = &entry.triggers;
+    let when = &entry.when;
     let mut ways = vec![
-        ("Always", one(triggers.always.then_some("at every start"))),
-        ("Cues", entry.cues.clone()),
-        ("Keywords", triggers.keywords.clone()),
-        ("Commands", triggers.commands.clone()),
-        ("Paths", triggers.paths.clone()),
-        ("Guard", one(triggers.guard)),
-        ("Condition", one(triggers.condition.as_ref())),
-        ("Due", one(triggers.due)),
-        ("Not for", entry.not_for.clone()),
-        ("Expires", one(entry.expires)),
+        ("Always", one(when.always.then_some("at every start"))),
+        ("Cues", entry.when[ListKey::Cues].clone()),
+        ("Keywords", when[ListKey::Keywords].clone()),
+        ("Commands", when[ListKey::Commands].clone()),
+        ("Paths", when[ListKey::Paths].clone()),
+        ("Guard", one(when.guard)),
+        ("Condition", one(when.condition.as_ref())),
+        ("Due", one(when.due)),
+        ("Not for", entry.when[ListKey::NotFor].clone()),
+        ("Expires", one(entry.when.expires)),
         ("Owner", one(entry.owner.as_ref())),
         ("Replaced by", one(entry.superseded_by.as_ref())),
     ];

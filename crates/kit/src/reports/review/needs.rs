@@ -32,11 +32,16 @@ pub(super) fn groups(entries: &[Entry], cards: &[Card], findings: &[Finding]) ->
         entries.iter().zip(cards).filter(move |(_, card)| card.marks.contains(&mark))
     };
     let due = marked("due").map(|(item, card)| {
-        let since = item.triggers.due.unwrap_or_default();
+        let since = item.when.due.unwrap_or_default();
         Need::of(card, format!("due since {since}"), "done", "")
     });
     let expired = marked("expired").map(|(note, card)| {
-        Need::of(card, format!("expired after {}", note.expires.unwrap_or_default()), "forget", "")
+        Need::of(
+            card,
+            format!("expired after {}", note.when.expires.unwrap_or_default()),
+            "forget",
+            "",
+        )
     });
     let gone = marked("stale").map(|(_, card)| {
         let file = card.missing_file.as_deref().unwrap_or("");

@@ -1,6 +1,6 @@
 //! Reads a document as one entry, or as one for each of its sections.
 
-use memkit_core::{Entry, EntryId, Extent, Kind, Triggers, dates, text};
+use memkit_core::{Entry, EntryId, Extent, Kind, ListKey, When, dates, text};
 
 use super::genre::{Genre, is_template, record_number};
 use super::rules;
@@ -49,7 +49,7 @@ pub(crate) fn parse(path: &str, text: &str) -> Parsed {
     // Its keys are for another tool, and what we can't read in them is no fault.
     parsed.problems.clear();
     let front = FrontMatter::parse(text).unwrap_or_default();
-    rules::add_triggers(&front, &mut whole.triggers);
+    rules::add_triggers(&front, &mut whole.when);
 
     let mut lines = lines::scan(text);
     lines.retain(|line| !front.span.contains(&line.start));
@@ -120,9 +120,7 @@ fn of_section(whole: &Entry, section: &Section, lines: &[Line]) -> Vec<Entry> {
         },
         group: path_of(above),
         date: dates::find(title).and_then(|found| found.day()).map(|day| day.to_string()),
-        cues: whole.cues.clone(),
-        triggers: whole.triggers.clone(),
-        expires: whole.expires,
+        when: inherited(&whole.when),
         ..Entry::default()
     };
 
@@ -154,10 +152,15 @@ fn path_of(headings: &[&str]) -> String {
     Vec::from_iter(headings.iter().map(|heading| text::clip(heading, HEADING_UNITS))).join(" > ")
 }
 
+fn inherited(when: &When) -> When {
+    let mut when = when.clone();
+    when[ListKey::NotFor].clear();
+    when
+}
+
 /// Every section gets a copy of what is left.
 fn limit_lists(whole: &mut Entry) {
-    let Triggers { keywords, paths, commands, .. } = &mut whole.triggers;
-    for list in [&mut whole.cues, keywords, paths, commands] {
+    for list in &mut whole.when.lists {
         list.retain(|value| value.len() <= SUMMARY_UNITS);
         list.truncate(MOST_INHERITED);
     }

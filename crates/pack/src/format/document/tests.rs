@@ -1,4 +1,4 @@
-use memkit_core::{Entry, Kind, Status};
+use memkit_core::{Entry, Kind, ListKey, Status};
 
 use super::parse;
 
@@ -60,9 +60,9 @@ fn rules_keep_their_meaning() {
         ("trigger: always_on", &[], true),
         ("trigger: manual\nglobs: *.ts", &[], false),
     ] {
-        let triggers = entries("a.mdc", &format!("---\n{keys}\n---\nA rule.\n")).remove(0).triggers;
+        let triggers = entries("a.mdc", &format!("---\n{keys}\n---\nA rule.\n")).remove(0).when;
         assert_eq!(
-            (triggers.paths, triggers.always),
+            (triggers[ListKey::Paths].clone(), triggers.always),
             (paths.iter().map(|path| path.to_string()).collect(), always),
             "{keys}"
         );

@@ -3,6 +3,7 @@
 use memkit_core::{Entry, Kind, Status, text};
 
 use super::read::parse;
+use super::read_item::read_one;
 use super::write::{OPEN_ITEM, render};
 use crate::format::item::Item;
 use crate::syntax::lines;
@@ -16,11 +17,8 @@ pub fn alone(content: &str, item: &Item) -> Option<String> {
 }
 
 fn rendered(item: &Item) -> String {
-    // Paths and commands in its own words are found again when it is read.
     let mut entry = item.entry.clone();
-    let said = super::read_item::read_one(&entry.body, Kind::Waiting).unwrap_or_default().triggers;
-    entry.triggers.paths.retain(|path| !said.paths.contains(path));
-    entry.triggers.commands.retain(|command| !said.commands.contains(command));
+    drop_implied(&mut entry);
 
     let open = Entry { status: Status::Open, ..entry };
     let text = render(&open, item.weight).replace(" <!-- added  -->", "");
@@ -31,5 +29,14 @@ fn reads_as(text: &str, entry: &Entry) -> bool {
     let [item] = &parse("", &lines::scan(text), Kind::Waiting).items[..] else { return false };
     let read = &item.entry;
     (&read.body, &read.date, read.status) == (&entry.body, &entry.date, entry.status)
-        && (&read.triggers, &read.cues, &read.owner) == (&entry.triggers, &entry.cues, &entry.owner)
+        && (&read.when, &read.owner) == (&entry.when, &entry.owner)
+}
+
+/// Takes off an open item the triggers that its own words give, such as a path in backticks. They
+/// are found again when it is read, so they need no field.
+pub fn drop_implied(item: &mut Entry) {
+    let implied = read_one(&item.body, Kind::Waiting).unwrap_or_default().when;
+    for (key, values) in implied.lists() {
+        item.when[key].retain(|value| !values.contains(value));
+    }
 }

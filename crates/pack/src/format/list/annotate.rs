@@ -5,7 +5,6 @@ use std::ops::Range;
 use chrono::NaiveDate;
 use memkit_core::When;
 
-use super::write::when_fields;
 use crate::format::item::Item;
 use crate::format::status_words::{OPEN, Says};
 use crate::syntax::blocks::Tick;
@@ -28,7 +27,7 @@ pub fn annotate(text: &str, item: &Item, annotation: Annotation) -> String {
     let line = text[item.span.clone()].lines().next().unwrap_or("").trim_end();
     let group = match annotation {
         Annotation::Done(day) => fields::group(&[Field::single(FieldKey::Done, day)]),
-        Annotation::When(when) => fields::group(&when_fields(&when.cues, &when.triggers)),
+        Annotation::When(when) => fields::group(&Field::of_when(when)),
         Annotation::SupersededBy(successor) => {
             fields::group(&[Field::single(FieldKey::SupersededBy, successor)])
         }

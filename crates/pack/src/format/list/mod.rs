@@ -16,7 +16,7 @@ mod write;
 
 pub use add::add;
 pub(super) use add::add_to_section;
-pub use alone::alone;
+pub use alone::{alone, drop_implied};
 pub use annotate::{Annotation, annotate};
 pub(super) use headings::MORE;
 pub use headings::says_done;
@@ -26,4 +26,3 @@ pub(super) use read_item::read_alone;
 pub use read_item::read_one;
 pub(super) use revise::revised;
 pub use write::render;
-pub(super) use write::when_fields;

@@ -1,7 +1,7 @@
 //! Tables of cases for reading, writing and editing lists.
 
 use chrono::NaiveDate;
-use memkit_core::{Entry, Kind, Status};
+use memkit_core::{Entry, Kind, ListKey, Status};
 
 use super::{Annotation, add, annotate, parse, render};
 use crate::format::item::{Item, Weight};
@@ -124,7 +124,7 @@ fn due_dates() {
         ("- Call by 2027-05-03 (due: 2027-01-15)", Some("2027-01-15")),
         ("- Call, broken since 2026-01-09", None),
     ] {
-        assert_eq!(only(Kind::Waiting, text).triggers.due, expected.map(day), "{text}");
+        assert_eq!(only(Kind::Waiting, text).when.due, expected.map(day), "{text}");
     }
 }
 
@@ -142,13 +142,12 @@ fn dates_that_cannot_fire_are_reported() {
 
 #[test]
 fn conditions_give_triggers() {
-    let triggers =
-        only(Kind::Waiting, "- Before `git push` of `src/a` or `Makefile`, lint").triggers;
-    assert_eq!(triggers.condition.unwrap(), "`git push` of `src/a` or `Makefile`");
-    assert_eq!(triggers.commands, ["git push"]);
-    assert_eq!(triggers.paths, ["src/a", "Makefile"]);
+    let triggers = only(Kind::Waiting, "- Before `git push` of `src/a` or `Makefile`, lint").when;
+    assert_eq!(triggers.condition.as_ref().unwrap(), "`git push` of `src/a` or `Makefile`");
+    assert_eq!(triggers[ListKey::Commands], ["git push"]);
+    assert_eq!(triggers[ListKey::Paths], ["src/a", "Makefile"]);
 
-    assert_eq!(only(Kind::Waiting, "- After 1 March 2027, call").triggers.condition, None);
+    assert_eq!(only(Kind::Waiting, "- After 1 March 2027, call").when.condition, None);
 }
 
 #[test]
@@ -156,7 +155,7 @@ fn no_break_spaces_lose_no_trigger() {
     let text = "- [ ] Add VAT (paths: src/a b/**) soon ✅".replace(' ', "\u{a0}");
     let entry = only(Kind::Waiting, &text);
     assert_eq!(entry.body, "Add VAT soon ✅");
-    assert_eq!(entry.triggers.paths, ["src/a b/**"]);
+    assert_eq!(entry.when[ListKey::Paths], ["src/a b/**"]);
 }
 
 #[test]
@@ -204,7 +203,7 @@ fn adding() {
 
 #[test]
 fn annotating() {
-    let cues = memkit_core::When::of_cues(vec!["a, b".to_owned()]);
+    let cues = memkit_core::When::of(ListKey::Cues, vec!["a, b".to_owned()]);
     let done = Annotation::Done(day("2026-01-09"));
     for (text, annotation, expected) in [
         ("- [ ] Call\n  Sam\n", done, "- [x] Call (done: 2026-01-09)\n  Sam\n"),

@@ -2,7 +2,7 @@
 
 use chrono::NaiveDate;
 use memkit_core::dates::{self, Date, Found, Order};
-use memkit_core::{Entry, Problem, Triggers, text};
+use memkit_core::{Entry, ListKey, Problem, When, text};
 
 use super::condition::condition;
 
@@ -22,7 +22,7 @@ pub(super) fn infer(words: &str, order: Order, entry: &mut Entry, problems: &mut
     }
 
     if let Some(deadline) = Deadline::find(&words, &lower, order) {
-        if entry.triggers.due.is_none() {
+        if entry.when.due.is_none() {
             set_due(&deadline, &words, entry, problems);
         }
         // `after 1 March 2027` is no condition.
@@ -31,8 +31,8 @@ pub(super) fn infer(words: &str, order: Order, entry: &mut Entry, problems: &mut
 
     let words = words.trim_start_matches(|sign: char| !sign.is_alphanumeric() && sign != '`');
     if let Some(condition) = condition(words) {
-        add_code_triggers(condition, &mut entry.triggers);
-        entry.triggers.condition = Some(condition.to_owned());
+        add_code_triggers(condition, &mut entry.when);
+        entry.when.condition = Some(condition.to_owned());
     }
 }
 
@@ -88,18 +88,18 @@ fn set_due(deadline: &Deadline, words: &str, entry: &mut Entry, problems: &mut V
     // `Pay by 1 May` is overdue if that day has passed, but `the invoice from 1 May` is just old.
     let may_tell_of_past = matches!(last_word(&words[..found.range.start]), "from" | "in");
     if !may_tell_of_past || entry.day().is_none_or(|added| day >= added) {
-        entry.triggers.due = Some(day);
+        entry.when.due = Some(day);
     }
 }
 
 /// Code in a condition is a trigger: ``when we touch `src/a.rs` ``, ``before `git push` ``.
-fn add_code_triggers(condition: &str, triggers: &mut Triggers) {
+fn add_code_triggers(condition: &str, triggers: &mut When) {
     let between_backticks = condition.split('`').skip(1).step_by(2);
     for code in between_backticks.filter(|code| !code.is_empty()) {
         if is_path(code) {
-            triggers.paths.push(code.to_owned());
+            triggers[ListKey::Paths].push(code.to_owned());
         } else {
-            triggers.commands.push(code.to_owned());
+            triggers[ListKey::Commands].push(code.to_owned());
         }
     }
 }

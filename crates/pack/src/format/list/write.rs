@@ -1,6 +1,6 @@
 //! Writes an entry as an item that reads back the same.
 
-use memkit_core::{Entry, Kind, Status, Triggers};
+use memkit_core::{Entry, Kind, ListKey, Status};
 
 use super::read::parse;
 use super::read_item::opens_with_day;
@@ -85,24 +85,9 @@ fn fields_of(entry: &Entry, weight: Weight, place: DatePlace) -> Vec<Field> {
         fields.push(Field::single(FieldKey::Weight, "major"));
     }
 
-    fields.extend(when_fields(&entry.cues, &entry.triggers));
-    fields.push(Field::list(FieldKey::NotFor, &entry.not_for));
-    fields.push(Field::optional(FieldKey::Expires, entry.expires));
+    fields.extend(Field::of_when(&entry.when));
     fields.push(Field::optional(FieldKey::Owner, entry.owner.as_ref()));
     fields
-}
-
-/// The fields that say when an entry applies.
-pub(crate) fn when_fields(cues: &[String], triggers: &Triggers) -> [Field; 7] {
-    [
-        Field::optional(FieldKey::Always, triggers.always.then_some(true)),
-        Field::list(FieldKey::Cues, cues),
-        Field::list(FieldKey::Keywords, &triggers.keywords),
-        Field::list(FieldKey::Paths, &triggers.paths),
-        Field::list(FieldKey::Commands, &triggers.commands),
-        Field::optional(FieldKey::Guard, triggers.guard),
-        Field::optional(FieldKey::Due, triggers.due),
-    ]
 }
 
 /// The lines of `text` as they stand under a bullet, each with a line end before it.
@@ -136,12 +121,13 @@ fn is_left_open(line: &Line) -> bool {
 fn says_the_same(item: &Item, entry: &Entry) -> bool {
     let read = &item.entry;
     // An open item gains triggers from its own words when it is read.
-    let same_triggers = entry.kind == Kind::Waiting || read.triggers == entry.triggers;
+    let same_triggers =
+        entry.kind == Kind::Waiting || read.when.triggers() == entry.when.triggers();
     same_triggers
         && item.doubt.is_none()
         && read.body == entry.body
         && read.date == entry.date
         && read.status == entry.status
-        && read.cues == entry.cues
-        && read.triggers.guard == entry.triggers.guard
+        && read.when[ListKey::Cues] == entry.when[ListKey::Cues]
+        && read.when.guard == entry.when.guard
 }

@@ -3,8 +3,9 @@
 use memkit_core::Entry;
 
 use super::read::{parse, without_marks};
+use super::write::{with_values, yaml};
 use crate::syntax::fields::{Field, FieldKey};
-use crate::syntax::front_matter::{self, FrontMatter, flow_list, scalar};
+use crate::syntax::front_matter::{self, FrontMatter, scalar};
 use crate::syntax::lines;
 
 /// `text`, which reads as `old`, with the words of `new` and the `changed` fields.
@@ -60,19 +61,5 @@ fn with_field(text: &str, field: &Field) -> String {
         }
     }
 
-    let name = field.key.yaml_name();
-    match (missing.is_empty(), field.key.is_list()) {
-        (true, _) => changed,
-        (false, true) => front_matter::extend(&changed, &name, &missing),
-        (false, false) => front_matter::set(&changed, &name, &yaml(field.key, &missing)),
-    }
-}
-
-/// `values` is not empty.
-fn yaml(key: FieldKey, values: &[String]) -> String {
-    match key {
-        _ if key.is_list() => flow_list(values),
-        FieldKey::Always | FieldKey::Expires => values[0].clone(),
-        _ => scalar(&values[0]),
-    }
+    with_values(&changed, field.key, &missing)
 }

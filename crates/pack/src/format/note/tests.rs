@@ -1,6 +1,6 @@
 //! Tables of cases for reading, writing and naming notes.
 
-use memkit_core::{Entry, Guard, Kind, NoteType, Status};
+use memkit_core::{Entry, Guard, Kind, ListKey, NoteType, Status};
 
 use super::{has_reason, parse, render, slug};
 
@@ -34,8 +34,8 @@ fn a_title_may_stand_above_the_front_matter_and_lists_add_up() {
     );
     assert_eq!(entry.title, "Title on top");
     assert_eq!(entry.body, "# Title on top\n\nstray words\n\nBody.");
-    assert_eq!(entry.cues, ["one", "two, three", "a", "b"]);
-    assert_eq!(entry.triggers.paths, ["src/**/*.{js,ts}", "x"]);
+    assert_eq!(entry.when[ListKey::Cues], ["one", "two, three", "a", "b"]);
+    assert_eq!(entry.when[ListKey::Paths], ["src/**/*.{js,ts}", "x"]);
 }
 
 #[test]
@@ -88,7 +88,7 @@ fn a_note_is_written_as_it_is_read() {
                 date: 2026-01-09\nstatus: provisional\ncues: [rewrite, \"why?\"]\n\
                 commands: [git push -f]\nguard: deny\n---\nBody.\n";
     let entry = read(text);
-    assert_eq!(entry.triggers.guard, Some(Guard::Deny));
+    assert_eq!(entry.when.guard, Some(Guard::Deny));
     assert_eq!(render(&entry, ""), text);
 }
 

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use memkit_core::{Entry, Status, When};
 
-use crate::syntax::fields::FieldKey;
+use crate::syntax::fields::{Field, FieldKey};
 use crate::syntax::front_matter::{self, FrontMatter, Key, flow_list, scalar};
 
 /// The text of the file for `entry`. Keys that would say nothing are left out.
@@ -27,20 +27,8 @@ pub fn render(entry: &Entry, other_keys: &str) -> String {
         front.add(FieldKey::Status, entry.status);
     }
 
-    if entry.triggers.always {
-        front.add(FieldKey::Always, true);
-    }
-    front.add_list(FieldKey::Cues, &entry.cues);
-    front.add_list(FieldKey::Keywords, &entry.triggers.keywords);
-    front.add_list(FieldKey::Paths, &entry.triggers.paths);
-    front.add_list(FieldKey::Commands, &entry.triggers.commands);
-    if let Some(guard) = entry.triggers.guard {
-        front.add(FieldKey::Guard, guard);
-    }
-
-    front.add_list(FieldKey::NotFor, &entry.not_for);
-    if let Some(day) = entry.expires {
-        front.add(FieldKey::Expires, day);
+    for field in when_fields(&entry.when) {
+        front.add(field.key.yaml_name(), yaml(field.key, &field.values));
     }
 
     format!("---\n{}{other_keys}---\n{}\n", front.lines, entry.body)
@@ -68,25 +56,35 @@ pub fn other_keys(text: &str) -> String {
 
 /// A note's `text`, with `when` added to its front matter.
 pub(crate) fn with_when(text: &str, when: &When) -> String {
-    let When { cues, triggers } = when;
     let mut text = text.to_owned();
-    if triggers.always {
-        text = front_matter::set(&text, "always", "true");
-    }
-    for (key, values) in [
-        ("cues", cues),
-        ("keywords", &triggers.keywords),
-        ("paths", &triggers.paths),
-        ("commands", &triggers.commands),
-    ] {
-        if !values.is_empty() {
-            text = front_matter::extend(&text, key, values);
-        }
-    }
-    if let Some(guard) = triggers.guard {
-        text = front_matter::set(&text, "guard", &guard.to_string());
+    for field in when_fields(when) {
+        text = with_values(&text, field.key, &field.values);
     }
     text
+}
+
+/// Those that have a value. Only an item of a list comes due.
+fn when_fields(when: &When) -> impl Iterator<Item = Field> {
+    let fields = Field::of_when(when).into_iter();
+    fields.filter(|field| !field.values.is_empty() && field.key != FieldKey::Due)
+}
+
+/// A note's `text`, with `values` added to a list, or in the place of a single value.
+pub(super) fn with_values(text: &str, key: FieldKey, values: &[String]) -> String {
+    match key {
+        _ if values.is_empty() => text.to_owned(),
+        FieldKey::List(_) => front_matter::extend(text, key.yaml_name(), values),
+        _ => front_matter::set(text, key.yaml_name(), &yaml(key, values)),
+    }
+}
+
+/// `values` is not empty.
+pub(super) fn yaml(key: FieldKey, values: &[String]) -> String {
+    match key {
+        FieldKey::List(_) => flow_list(values),
+        FieldKey::Always | FieldKey::Expires => values[0].clone(),
+        _ => scalar(&values[0]),
+    }
 }
 
 #[derive(Default)]
@@ -97,11 +95,5 @@ struct Keys {
 impl Keys {
     fn add(&mut self, key: impl Display, yaml: impl Display) {
         self.lines += &format!("{key}: {yaml}\n");
-    }
-
-    fn add_list(&mut self, key: FieldKey, values: &[String]) {
-        if !values.is_empty() {
-            self.add(key.yaml_name(), flow_list(values));
-        }
     }
 }

@@ -1,6 +1,8 @@
 //! The fields that there are, and the words that people use for each.
 
-use memkit_core::dates;
+use std::fmt;
+
+use memkit_core::{Effect, ListKey, When, dates};
 
 use crate::syntax::values;
 
@@ -9,49 +11,45 @@ const NAME_BYTES: usize = 24;
 
 const TICKS: [&str; 5] = ["✓", "✔", "✅", "today", "yesterday"];
 
-/// A field's name. We write the `to_string` spelling, and read all of them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum FieldKey {
-    #[strum(to_string = "paths", serialize = "path")]
-    Paths,
-    #[strum(to_string = "commands", serialize = "command")]
-    Commands,
-    #[strum(to_string = "keywords", serialize = "keyword")]
-    Keywords,
-    #[strum(to_string = "cues", serialize = "cue")]
-    #[strum(serialize = "aliases", serialize = "alias", serialize = "tags", serialize = "tag")]
-    Cues,
-    #[strum(to_string = "not for")]
-    NotFor,
-    #[strum(to_string = "expires")]
+    List(ListKey),
     Expires,
-    #[strum(to_string = "always")]
     Always,
-    #[strum(to_string = "guard")]
     Guard,
-    #[strum(to_string = "due", serialize = "due date", serialize = "deadline")]
     Due,
-    #[strum(to_string = "owner", serialize = "who", serialize = "assignee")]
     Owner,
-    #[strum(to_string = "done", serialize = "closed")]
     Done,
-    #[strum(to_string = "date", serialize = "added")]
     Date,
-    #[strum(to_string = "status")]
     Status,
-    #[strum(to_string = "type")]
     Type,
-    #[strum(to_string = "weight")]
     Weight,
-    #[strum(to_string = "superseded by", serialize = "replaced by")]
     SupersededBy,
 }
+
+/// The names of the fields that are no lists. We write the first, and read all of them.
+const NAMES: [(FieldKey, &[&str]); 11] = [
+    (FieldKey::Expires, &["expires"]),
+    (FieldKey::Always, &["always"]),
+    (FieldKey::Guard, &["guard"]),
+    (FieldKey::Due, &["due", "due_date", "deadline"]),
+    (FieldKey::Owner, &["owner", "who", "assignee"]),
+    (FieldKey::Done, &["done", "closed"]),
+    (FieldKey::Date, &["date", "added"]),
+    (FieldKey::Status, &["status"]),
+    (FieldKey::Type, &["type"]),
+    (FieldKey::Weight, &["weight"]),
+    (FieldKey::SupersededBy, &["superseded_by", "replaced_by"]),
+];
 
 impl FieldKey {
     /// The field that `word` names, however it is set: `due`, `**Due date**`, `due_date`.
     pub(crate) fn named(word: &str) -> Option<Self> {
         let word = word.get(..word.len().min(NAME_BYTES))?.trim_matches(['*', '_', ' ']);
-        word.to_lowercase().replace(['_', '-'], " ").parse().ok()
+        let name = &*word.to_lowercase().replace([' ', '-'], "_");
+        let list =
+            ListKey::all().find(|key| key.spec().key == name || key.spec().aliases.contains(&name));
+        list.map(Self::List).or_else(|| Some(NAMES.iter().find(|(_, all)| all.contains(&name))?.0))
     }
 
     /// Whether, in an item's text, this name and `value` are a field. `Always: run the tests` is a
@@ -72,13 +70,23 @@ impl FieldKey {
     }
 
     /// Its name in front matter.
-    pub(crate) fn yaml_name(self) -> String {
-        self.to_string().replace(' ', "_")
+    pub(crate) fn yaml_name(self) -> &'static str {
+        match self {
+            Self::List(key) => key.spec().key,
+            _ => NAMES.iter().find(|(key, _)| *key == self).map_or("", |(_, names)| names[0]),
+        }
     }
 
     /// Whether commas in its value part one value from the next.
     pub(crate) fn is_list(self) -> bool {
-        matches!(self, Self::Paths | Self::Commands | Self::Keywords | Self::Cues | Self::NotFor)
+        matches!(self, Self::List(_))
+    }
+}
+
+/// Its name in an item's text.
+impl fmt::Display for FieldKey {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.yaml_name().replace('_', " "))
     }
 }
 
@@ -90,8 +98,22 @@ pub(crate) struct Field {
 }
 
 impl Field {
-    pub(crate) fn list(key: FieldKey, values: &[String]) -> Self {
-        Self { key, values: values.to_vec() }
+    /// The fields of `when`, the empty ones too, in the order in which they are written: what
+    /// brings an entry up, and then what keeps it away.
+    pub(crate) fn of_when(when: &When) -> Vec<Self> {
+        let field = |(key, values): (ListKey, &[String])| Self {
+            key: FieldKey::List(key),
+            values: values.to_vec(),
+        };
+        let excludes = |(key, _): &(ListKey, _)| key.spec().effect == Effect::Excludes;
+
+        let mut fields = vec![Self::optional(FieldKey::Always, when.always.then_some(true))];
+        fields.extend(when.lists().filter(|list| !excludes(list)).map(field));
+        fields.push(Self::optional(FieldKey::Guard, when.guard));
+        fields.push(Self::optional(FieldKey::Due, when.due));
+        fields.extend(when.lists().filter(excludes).map(field));
+        fields.push(Self::optional(FieldKey::Expires, when.expires));
+        fields
     }
 
     pub(crate) fn single(key: FieldKey, value: impl ToString) -> Self {

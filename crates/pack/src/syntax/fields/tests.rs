@@ -1,6 +1,7 @@
 //! Tables of cases for reading and writing fields.
 
 use super::{Field, FieldKey, Fields, group, is_label};
+use memkit_core::ListKey;
 
 /// Each of `expected` is a field, as `key=value|value`.
 #[track_caller]
@@ -54,11 +55,15 @@ fn labels() {
 #[test]
 fn a_written_group_reads_back() {
     let written = group(&[
-        Field::list(FieldKey::Paths, &["src/**".into(), "a, b".into()]),
-        Field::list(FieldKey::Cues, &[]),
+        list(ListKey::Paths, &["src/**".into(), "a, b".into()]),
+        list(ListKey::Cues, &[]),
         Field::single(FieldKey::SupersededBy, "Use (gas)"),
     ]);
     assert_eq!(written, r#" (paths: src/**, "a, b"; superseded by: "Use (gas)")"#);
     check(&written, "", &["paths=src/**|a, b", "superseded by=Use (gas)"]);
-    assert_eq!(group(&[Field::list(FieldKey::Cues, &[])]), "");
+    assert_eq!(group(&[list(ListKey::Cues, &[])]), "");
+}
+
+fn list(key: ListKey, values: &[String]) -> Field {
+    Field { key: FieldKey::List(key), values: values.to_vec() }
 }

@@ -1,0 +1,145 @@
+//! [`When`] an entry applies: its cues, its triggers, its guard and its limits.
+
+mod faults;
+mod keys;
+
+use std::ops::{Index, IndexMut};
+
+use chrono::NaiveDate;
+use serde::{Deserialize, Serialize};
+use strum::EnumCount;
+
+pub use self::faults::Fault;
+pub use self::keys::{Effect, ListKey, ListSpec};
+
+/// A list is reached by its key: `when[ListKey::Paths]`.
+#[derive(Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
+pub struct When {
+    pub lists: Lists,
+    /// A standing rule, which every session and every subagent starts with.
+    pub always: bool,
+    pub guard: Option<Guard>,
+    /// The day from which an open item comes up.
+    pub due: Option<NaiveDate>,
+    /// The X of an open item's "when X, do Y".
+    pub condition: Option<String>,
+    /// The last day on which a fact is recalled.
+    pub expires: Option<NaiveDate>,
+}
+
+/// The values of each [`ListKey`], in its order.
+type Lists = [Vec<String>; ListKey::COUNT];
+
+/// How a note stops a matching tool call, mildest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(strum::Display, strum::VariantArray)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Guard {
+    /// Refuse the first call, so that the note is read, and let the retry through.
+    Once,
+    /// Have the user confirm each call.
+    Ask,
+    Deny,
+}
+
+impl When {
+    /// One with nothing but this list.
+    pub fn of(key: ListKey, values: Vec<String>) -> Self {
+        Self::default().with(key, values)
+    }
+
+    /// The same, with `values` at the end of a list.
+    pub fn with(mut self, key: ListKey, values: Vec<String>) -> Self {
+        self[key].extend(values);
+        self
+    }
+
+    /// Every list, the empty ones too.
+    pub fn lists(&self) -> impl Iterator<Item = (ListKey, &[String])> {
+        ListKey::all().map(|key| (key, &self[key][..]))
+    }
+
+    /// The values of all the lists that have this `effect`.
+    pub fn values(&self, effect: Effect) -> impl Iterator<Item = &String> {
+        self.lists().filter(move |(key, _)| key.spec().effect == effect).flat_map(|(_, list)| list)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// Only what brings the entry up whatever its score, and its guard.
+    pub fn triggers(&self) -> Self {
+        let mut triggers = Self { expires: None, ..self.clone() };
+        for key in ListKey::all().filter(|key| key.spec().effect != Effect::Triggers) {
+            triggers[key].clear();
+        }
+        triggers
+    }
+
+    pub fn has_triggers(&self) -> bool {
+        !self.triggers().is_empty()
+    }
+
+    /// Whether a tool call can match it, as one must for a guard to fire.
+    pub fn matches_calls(&self) -> bool {
+        !self[ListKey::Paths].is_empty() || !self[ListKey::Commands].is_empty()
+    }
+
+    /// The values that can't be read or could never match, in any project.
+    pub fn faults(&self) -> Vec<Fault> {
+        let mut faults = Vec::new();
+        for (key, values) in self.lists() {
+            faults.extend(values.iter().filter_map(|value| (key.spec().fault)(value)));
+        }
+        if self.guard.is_some() && !self.matches_calls() {
+            let message = "the guard has no path or command, so it can never match".into();
+            faults.push(Fault { message, remedy: "add one" });
+        }
+        faults
+    }
+
+    /// Adds what `other` has and this lacks. `due` and `condition` are an open item's own.
+    pub fn merge(&mut self, other: Self) {
+        let new = other.missing_from(self);
+        for (list, values) in self.lists.iter_mut().zip(new.lists) {
+            list.extend(values);
+        }
+        self.always |= new.always;
+        self.guard = self.guard.or(new.guard);
+        self.expires = self.expires.or(new.expires);
+    }
+
+    /// The part that `old` lacks. A guard or a last day that it has stays as it is.
+    pub fn missing_from(mut self, old: &Self) -> Self {
+        for (key, known) in old.lists() {
+            let is_same = |one: &String, other: &String| {
+                one == other || !key.spec().is_pattern && one.to_lowercase() == other.to_lowercase()
+            };
+            self[key].retain(|value| !known.iter().any(|known| is_same(known, value)));
+        }
+        self.always &= !old.always;
+        if old.guard.is_some() {
+            self.guard = None;
+        }
+        if old.expires.is_some() {
+            self.expires = None;
+        }
+        self
+    }
+}
+
+impl Index<ListKey> for When {
+    type Output = Vec<String>;
+
+    fn index(&self, key: ListKey) -> &Vec<String> {
+        &self.lists[key as usize]
+    }
+}
+
+impl IndexMut<ListKey> for When {
+    fn index_mut(&mut self, key: ListKey) -> &mut Vec<String> {
+        &mut self.lists[key as usize]
+    }
+}
