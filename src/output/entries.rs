@@ -1,6 +1,6 @@
 //! Entries as people read them.
 
-use memkit_core::{Entry, Kind, ListKey, Status, text};
+use memkit_core::{Entry, Kind, Status, text};
 
 use super::print::{BOLD, DIM, PLAIN, line, styled};
 
@@ -41,21 +41,14 @@ pub(crate) fn about(entry: &Entry) -> String {
 
 /// An entry with all its fields and its body.
 pub(crate) fn whole(entry: &Entry) -> String {
-    let when = &entry.when;
+    let mut fields = vec![("summary".to_owned(), entry.summary.clone())];
+    fields.extend(entry.when.lists().map(|(key, values)| (key.label(), values.join("; "))));
+    fields.extend(entry.when.guard.map(|guard| ("guard".into(), guard.to_string())));
+    fields.extend(entry.superseded_by.clone().map(|successor| ("superseded by".into(), successor)));
+
     let mut text = format!("{}  {}  ({})\n", entry.id, entry.title, about(entry));
-    for (name, value) in [
-        ("summary", entry.summary.clone()),
-        ("cues", entry.when[ListKey::Cues].join("; ")),
-        ("keywords", when[ListKey::Keywords].join("; ")),
-        ("not for", entry.when[ListKey::NotFor].join("; ")),
-        ("paths", when[ListKey::Paths].join("; ")),
-        ("commands", when[ListKey::Commands].join("; ")),
-        ("guard", when.guard.map(|guard| guard.to_string()).unwrap_or_default()),
-        ("superseded by", entry.superseded_by.clone().unwrap_or_default()),
-    ] {
-        if !value.is_empty() {
-            text += &format!("{name}: {value}\n");
-        }
+    for (name, value) in fields.iter().filter(|(_, value)| !value.is_empty()) {
+        text += &format!("{name}: {value}\n");
     }
     format!("{text}\n{}\n", entry.body)
 }

@@ -64,9 +64,7 @@ pub fn note(kit: &Kit, transaction: &mut Transaction, fact: &Fact) -> Result<Sav
     let mut own = catalog.entries.iter().filter(|one| one.id.source == kit.source());
     let copy = own.find(|one| is_copy(one, &new.entry) && Some(*one) != replaced);
     let (path, link) = if let Some(copy) = copy {
-        let when =
-            new.entry.when.triggers().with(ListKey::Cues, new.entry.when[ListKey::Cues].clone());
-        transaction.edit(&catalog, copy)?.add_when(when)?;
+        transaction.edit(&catalog, copy)?.add_when(new.entry.when.clone())?;
         close_to = None;
         (copy.id.path.clone(), Link::to(copy))
     } else {

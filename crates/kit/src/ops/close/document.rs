@@ -1,7 +1,7 @@
 //! Reads the document that `close -` takes: a heading for each part.
 
 use anyhow::Result;
-use memkit_core::{Entry, Kind, ListKey, NoteType, Status, text, usage};
+use memkit_core::{Entry, Kind, NoteType, Status, text, usage};
 use memkit_pack::format::{Weight, list};
 use memkit_pack::syntax::blocks::{self, Holds};
 use memkit_pack::syntax::lines::{self, Class, Line};
@@ -123,7 +123,7 @@ fn decision(item: &str) -> Result<Fact> {
         body: what.to_owned(),
         status: if read.status == Status::Provisional { read.status } else { Status::Final },
         note_type: Some(NoteType::Decision),
-        when: read.when.triggers().with(ListKey::Cues, read.when[ListKey::Cues].clone()),
+        when: read.when,
         ..Entry::default()
     };
     Ok(Fact { entry, why: Some(why.to_owned()), weight: weight(item), ..Fact::default() })

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use chrono::NaiveDate;
-use memkit_core::{Entry, Kind, ListKey, SourceId, Status, text};
+use memkit_core::{Entry, Kind, SourceId, Status, text};
 use memkit_pack::tree::{Patience, Tree};
 use memkit_store::state::activity::{self, Activity, Occasion};
 use serde::Serialize;
@@ -31,7 +31,7 @@ pub(super) struct Card {
     pub marks: Vec<&'static str>,
     pub missing_file: Option<String>,
     /// Each way in which it applies, with its values.
-    when: Vec<(&'static str, Vec<String>)>,
+    when: Vec<(String, Vec<String>)>,
     /// How often it came up. `None` for a line whose file is counted as a whole.
     count: Option<usize>,
     last: Option<NaiveDate>,
@@ -118,25 +118,26 @@ fn marks(entry: &Entry, today: NaiveDate) -> Vec<&'static str> {
     marks.into_iter().filter(|&(_, applies)| applies).map(|(mark, _)| mark).collect()
 }
 
-fn when(entry: &Entry) -> Vec<(&'static str, Vec<String>)> {
+fn when(entry: &Entry) -> Vec<(String, Vec<String>)> {
     fn one(value: Option<impl ToString>) -> Vec<String> {
         value.iter().map(ToString::to_string).collect()
     }
     let when = &entry.when;
-    let mut ways = vec![
-        ("Always", one(when.always.then_some("at every start"))),
-        ("Cues", entry.when[ListKey::Cues].clone()),
-        ("Keywords", when[ListKey::Keywords].clone()),
-        ("Commands", when[ListKey::Commands].clone()),
-        ("Paths", when[ListKey::Paths].clone()),
+    let mut ways = vec![("Always".to_owned(), one(when.always.then_some("at every start")))];
+    for (key, values) in when.lists() {
+        let mut label = key.label();
+        label[..1].make_ascii_uppercase();
+        ways.push((label, values.to_vec()));
+    }
+    let others = [
         ("Guard", one(when.guard)),
         ("Condition", one(when.condition.as_ref())),
         ("Due", one(when.due)),
-        ("Not for", entry.when[ListKey::NotFor].clone()),
-        ("Expires", one(entry.when.expires)),
+        ("Expires", one(when.expires)),
         ("Owner", one(entry.owner.as_ref())),
         ("Replaced by", one(entry.superseded_by.as_ref())),
     ];
+    ways.extend(others.map(|(label, values)| (label.to_owned(), values)));
     ways.retain(|(_, values)| !values.is_empty());
     ways
 }

@@ -1,6 +1,6 @@
 //! Reads a document as one entry, or as one for each of its sections.
 
-use memkit_core::{Entry, EntryId, Extent, Kind, ListKey, When, dates, text};
+use memkit_core::{Entry, EntryId, Extent, Kind, When, dates, text};
 
 use super::genre::{Genre, is_template, record_number};
 use super::rules;
@@ -120,7 +120,7 @@ fn of_section(whole: &Entry, section: &Section, lines: &[Line]) -> Vec<Entry> {
         },
         group: path_of(above),
         date: dates::find(title).and_then(|found| found.day()).map(|day| day.to_string()),
-        when: inherited(&whole.when),
+        when: whole.when.clone(),
         ..Entry::default()
     };
 
@@ -150,12 +150,6 @@ fn of_section(whole: &Entry, section: &Section, lines: &[Line]) -> Vec<Entry> {
 
 fn path_of(headings: &[&str]) -> String {
     Vec::from_iter(headings.iter().map(|heading| text::clip(heading, HEADING_UNITS))).join(" > ")
-}
-
-fn inherited(when: &When) -> When {
-    let mut when = when.clone();
-    when[ListKey::NotFor].clear();
-    when
 }
 
 /// Every section gets a copy of what is left.
