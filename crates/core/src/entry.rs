@@ -181,15 +181,7 @@ impl Entry {
 
     pub fn version(&self) -> Version {
         let Self { title, summary, body, date, status, when, .. } = self;
-        Version(hash_fields((
-            title,
-            summary,
-            body,
-            date,
-            status,
-            &when[ListKey::Cues],
-            when.triggers(),
-        )))
+        Version(hash_fields((title, summary, body, date, status, when)))
     }
 
     /// `cleared` is what the entry's file clears.

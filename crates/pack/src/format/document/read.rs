@@ -1,6 +1,6 @@
 //! Reads a document as one entry, or as one for each of its sections.
 
-use memkit_core::{Entry, EntryId, Extent, Kind, When, dates, text};
+use memkit_core::{Entry, EntryId, Extent, Kind, dates, text};
 
 use super::genre::{Genre, is_template, record_number};
 use super::rules;
