@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use memkit_agent::Agent;
-use memkit_core::{ListKey, When, disk, limits, text, usage};
+use memkit_core::{Hint, ListKey, When, disk, limits, text, usage};
 use memkit_pack::Audience;
 
 /// The argument that stands for standard input.
@@ -98,8 +98,10 @@ pub(crate) fn free_text(argument: String) -> Result<String> {
     }
     if SUBCOMMANDS.contains(&argument.to_lowercase().as_str()) {
         usage!(
-            "`{argument}` would be saved as the text. To look, use `memkit list` or `memkit show`; \
-            to save just that word, give it with `-` on standard input"
+            "`{argument}` would be saved as the text. To look, use {} or {}; to save just that \
+            word, give it with `-` on standard input",
+            Hint::run("list"),
+            Hint::run("show")
         );
     }
     text_or_stdin(argument)

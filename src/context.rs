@@ -1,12 +1,11 @@
 //! What every command starts from: the environment, the project, and the ways to read and write.
 
-use std::fmt::Display;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
 use memkit_agent::Agent;
-use memkit_core::{Env, Problem, disk, limits, paths};
+use memkit_core::{Env, Hint, Problem, ToMessage, disk, limits, paths};
 use memkit_kit::setup::Programs;
 use memkit_kit::{Input, Kit};
 use memkit_pack::transaction::{Applied, CommitError, Transaction};
@@ -134,7 +133,7 @@ impl Context {
     }
 
     /// Applies `operation` and prints its reply, or on a dry run prints the diff.
-    pub(crate) fn write<T: Display>(
+    pub(crate) fn write<T: ToMessage>(
         &self,
         dry_run: DryRun,
         operation: impl Fn(&Kit, &mut Transaction) -> Result<T>,
@@ -149,16 +148,15 @@ impl Context {
     }
 
     /// The global pack has a journal of its own, so advice to undo must name it.
-    fn tell(&self, outcome: &impl Display) {
-        let reply = outcome.to_string();
-        output::line(&match self.target {
-            Target::Project => reply,
-            Target::Global => reply.replace("`memkit undo`", "`memkit --global undo`"),
-        });
+    fn tell(&self, outcome: &impl ToMessage) {
+        output::line(&outcome.to_message().render(|hint| match (hint, self.target) {
+            (Hint::Undo, Target::Global) => Hint::run("--global undo").for_shell(),
+            _ => hint.for_shell(),
+        }));
     }
 
     /// Shows each file before and after, then `notes`, and writes just that if it is approved.
-    pub(crate) fn write_approved<T: Display>(
+    pub(crate) fn write_approved<T: ToMessage>(
         &self,
         approval: Approval,
         notes: &str,
@@ -180,7 +178,7 @@ impl Context {
     }
 
     /// No lock is held while the user thinks, so a file may change meanwhile.
-    fn ask_and_write<T: Display>(
+    fn ask_and_write<T: ToMessage>(
         &self,
         notes: &str,
         operation: impl Fn(&Kit, &mut Transaction) -> Result<T>,

@@ -127,7 +127,7 @@ pub(crate) fn entry(context: &Context, selector: &Selector) -> Result<Entry> {
     } else {
         Scope::Live
     };
-    let sought = Sought { noun: "entry", listing: "memkit list" };
+    let sought = Sought { noun: "entry", kind: None };
     let entries = context.read(scope, |store| store.entries(None));
 
     selector.select(&entries, sought).cloned().or_else(|error| {

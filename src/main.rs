@@ -17,7 +17,7 @@ mod welcome;
 
 use std::process::ExitCode;
 
-use memkit_core::Usage;
+use memkit_core::Failure;
 
 use crate::commands::doctor::Findings;
 
@@ -27,7 +27,8 @@ fn main() -> ExitCode {
         Err(error) if error.is::<Findings>() => ExitCode::FAILURE,
         Err(error) => {
             output::error(&format!("{error:#}"));
-            ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
+            let is_usage = matches!(error.downcast_ref(), Some(Failure { is_usage: true, .. }));
+            ExitCode::from(if is_usage { 2 } else { 1 })
         }
     }
 }

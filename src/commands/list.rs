@@ -1,7 +1,7 @@
 //! `memkit list`.
 
 use anyhow::Result;
-use memkit_core::{Kind, usage};
+use memkit_core::{Hint, Kind, usage};
 use memkit_kit::reports::recent;
 use memkit_store::Scope;
 
@@ -33,7 +33,8 @@ impl Args {
             }
             Some(Kind::Conversation) => {
                 usage!(
-                    "conversations are searched, not listed; use `memkit search --sessions WORDS`"
+                    "conversations are searched, not listed; use {}",
+                    Hint::run("search --sessions WORDS")
                 )
             }
             kind => context.read(Scope::Live, |store| store.entries(kind)),

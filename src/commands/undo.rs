@@ -58,7 +58,7 @@ impl Args {
         if self.dry_run.is_on() {
             output::dry_run(&changes);
         } else {
-            output::line(&outcome.to_string());
+            output::line(&outcome);
             output::changes(&changes);
         }
         Ok(())

@@ -1,6 +1,7 @@
 //! `memkit wake`.
 
-use anyhow::{Context as _, Result};
+use anyhow::Result;
+use memkit_core::{Hint, fail};
 use memkit_pack::Part;
 use memkit_pack::handoff::Handoff;
 use serde_json::json;
@@ -27,12 +28,10 @@ impl Args {
         let (text, date) = if self.all {
             (lookup::briefing(context)?, None)
         } else {
-            let handoff = Handoff::read(context.project.require_pack()?)?.with_context(|| {
-                format!(
-                    "there is no {file} yet; `memkit close` writes one, and `memkit wake --all` \
-                    shows the rest"
-                )
-            })?;
+            let Some(handoff) = Handoff::read(context.project.require_pack()?)? else {
+                let (close, wake) = (Hint::run("close"), Hint::run("wake --all"));
+                fail!("there is no {file} yet; {} writes one, and {} shows the rest", close, wake)
+            };
             if let Some(problem) = handoff.problem() {
                 output::warn(&problem.to_string());
             }

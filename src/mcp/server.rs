@@ -1,11 +1,10 @@
 //! The tools, and serving them on standard input and output.
 
 use std::cell::RefCell;
-use std::fmt::Display;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use memkit_core::{Selector, secrets, text};
+use memkit_core::{Failure, Hint, Kind, Message, Selector, ToMessage, secrets, text};
 use memkit_kit::ops::Guards;
 use memkit_kit::ops::note::Saved;
 use memkit_kit::ops::wait::Promise;
@@ -76,7 +75,8 @@ impl Server {
 
         // Where there is no structured content, a client may make it of the text, and then fail
         // because it is no object.
-        let results: Value = serde_json::from_str(&text).map_err(|error| message(error.into()))?;
+        let results: Value =
+            serde_json::from_str(&text).map_err(|error| error_text(error.into()))?;
         let mut result = CallToolResult::success(text.into_contents());
         result.structured_content = Some(json!({"results": results}));
         Ok(result)
@@ -88,7 +88,7 @@ impl Server {
         annotations(read_only_hint = true, open_world_hint = false)
     )]
     fn show(&self, Parameters(given): Parameters<Given<Id>>) -> Answer {
-        let Id { id } = given.read().map_err(message)?;
+        let Id { id } = given.read().map_err(error_text)?;
         self.answer(|context| Ok(output::whole(&lookup::entry(context, &Selector::new(&id))?)))
     }
 
@@ -104,8 +104,8 @@ impl Server {
         )
     )]
     fn note(&self, Parameters(given): Parameters<Given<Note>>) -> Answer {
-        let note = given.read_all().map_err(message)?;
-        let (audience, fact) = (note.private.into(), note.into_fact().map_err(message)?);
+        let note = given.read_all().map_err(error_text)?;
+        let (audience, fact) = (note.private.into(), note.into_fact().map_err(error_text)?);
         self.write(|kit, transaction| {
             ops::note::note(&kit.addressing(audience), transaction, &fact).map(note_reply)
         })
@@ -122,7 +122,7 @@ impl Server {
         )
     )]
     fn log(&self, Parameters(given): Parameters<Given<Log>>) -> Answer {
-        let Log { text, private } = given.read_all().map_err(message)?;
+        let Log { text, private } = given.read_all().map_err(error_text)?;
         self.write(|kit, transaction| {
             ops::log::log(&kit.addressing(private.into()), transaction, &text)
         })
@@ -139,7 +139,7 @@ impl Server {
         )
     )]
     fn wait(&self, Parameters(given): Parameters<Given<Wait>>) -> Answer {
-        let wait = given.read_all().map_err(message)?;
+        let wait = given.read_all().map_err(error_text)?;
         let (audience, promise) = (wait.private.into(), Promise::from(wait));
         self.write(|kit, transaction| {
             ops::wait::wait(&kit.addressing(audience), transaction, &promise)
@@ -157,7 +157,7 @@ impl Server {
         )
     )]
     fn done(&self, Parameters(given): Parameters<Given<Id>>) -> Answer {
-        let Id { id } = given.read_all().map_err(message)?;
+        let Id { id } = given.read_all().map_err(error_text)?;
         self.write(|kit, transaction| ops::done::done(kit, transaction, &Selector::new(&id)))
     }
 
@@ -173,7 +173,7 @@ impl Server {
         )
     )]
     fn edit(&self, Parameters(given): Parameters<Given<Edit>>) -> Answer {
-        let (id, revision) = given.read_all().and_then(Edit::into_revision).map_err(message)?;
+        let (id, revision) = given.read_all().and_then(Edit::into_revision).map_err(error_text)?;
         self.write(|kit, transaction| ops::edit::edit(kit, transaction, &id, &revision))
     }
 
@@ -189,7 +189,7 @@ impl Server {
         )
     )]
     fn forget(&self, Parameters(given): Parameters<Given<Id>>) -> Answer {
-        let id = Selector::new(&given.read_all().map_err(message)?.id);
+        let id = Selector::new(&given.read_all().map_err(error_text)?.id);
         self.write(|kit, transaction| ops::forget::forget(kit, transaction, &id, Guards::MustStay))
     }
 }
@@ -224,15 +224,18 @@ impl Server {
     /// The project is found anew for each call, since its files may have changed.
     fn answer(&self, work: impl FnOnce(&Context) -> Result<String>) -> Answer {
         let text = Context::new(&self.folder, self.target).and_then(|context| work(&context));
-        Ok(text::inert(&text.map_err(message)?).into_owned())
+        Ok(text::inert(&text.map_err(error_text)?).into_owned())
     }
 
-    fn write<T: Display>(&self, operation: impl Fn(&Kit, &mut Transaction) -> Result<T>) -> Answer {
+    fn write<T: ToMessage>(
+        &self,
+        operation: impl Fn(&Kit, &mut Transaction) -> Result<T>,
+    ) -> Answer {
         self.answer(|context| {
             let warnings = RefCell::new(String::new());
             let warn = |warning: &str| *warnings.borrow_mut() += &format!("\nWarning: {warning}");
             let applied = Kit { warn: &warn, ..context.kit() }.apply(operation)?;
-            Ok(format!("{}{}", in_terms_of_tools(&applied.outcome.to_string()), warnings.take()))
+            Ok(applied.outcome.to_message().render(for_tools) + &warnings.take())
         })
     }
 }
@@ -253,40 +256,36 @@ fn mended_input() -> DuplexStream {
 }
 
 /// There is no tool for cues, but the same note again adds them.
-fn note_reply(saved: Saved) -> String {
+fn note_reply(saved: Saved) -> Message {
     let mut reply = saved.facts();
     if let Some(close) = &saved.close_to {
-        reply += &format!(
+        reply.push(format!(
             " Close to {close}: if this supersedes it, send it again with that as `replaces`."
-        );
+        ));
     }
     if saved.entry.wants_cues() {
-        reply += " Send it again with `cues`: five things the user might type when it matters.";
+        reply.push(" Send it again with `cues`: five things the user might type when it matters.");
     }
     reply
 }
 
-/// The operations speak of the command line.
-fn in_terms_of_tools(reply: &str) -> String {
-    let mut reply = reply.to_owned();
-    for (command_line, tool) in [
-        ("`memkit list --kind waiting` shows them all", "`wake` shows them all"),
-        ("`memkit list` shows them all", "`search` finds them"),
-        ("add --why, or on standard input a `**Why:**` paragraph", "add `why`"),
-        ("; give it as an argument, or with `-` on standard input", ""),
-        ("`memkit edit ID --shared`", "`edit`"),
-        ("--private", "`private`"),
-        ("--replaces", "`replaces`"),
-        ("--due", "`due`"),
-        ("--expires", "`expires`"),
-        ("--title", "`title`"),
-        ("--text", "`text`"),
-    ] {
-        reply = reply.replace(command_line, tool);
+/// A hint's wording in terms of the tools and their arguments.
+fn for_tools(hint: &Hint) -> String {
+    match hint {
+        Hint::Option(name) => format!("`{name}`"),
+        Hint::List(Some(Kind::Waiting)) => "`wake` shows them all".into(),
+        Hint::List(_) => "`search` finds them".into(),
+        Hint::Share => "`edit`".into(),
+        Hint::ShellOnly(_) => String::new(),
+        // No tool does these, so they are for the user.
+        Hint::Run(_) | Hint::Undo => hint.for_shell(),
     }
-    reply
 }
 
-fn message(error: anyhow::Error) -> String {
-    in_terms_of_tools(&secrets::mask(&text::inert(&format!("{error:#}"))))
+fn error_text(error: anyhow::Error) -> String {
+    let causes = error.chain().map(|cause| match cause.downcast_ref() {
+        Some(Failure { message, .. }) => message.render(for_tools),
+        None => cause.to_string(),
+    });
+    secrets::mask(&text::inert(&Vec::from_iter(causes).join(": "))).into_owned()
 }

@@ -14,6 +14,8 @@ mod id;
 pub mod limits;
 mod link;
 mod meaning;
+#[macro_use]
+mod message;
 mod moment;
 pub mod paths;
 mod problem;
@@ -28,7 +30,8 @@ pub use env::{BuiltInProfile, Env, private_folder};
 pub use id::{EntryId, Extent, SourceId};
 pub use link::Link;
 pub use meaning::Meaning;
+pub use message::{Failure, Hint, Message, Recorder, ToMessage};
 pub use moment::Moment;
-pub use problem::{Problem, Usage};
+pub use problem::Problem;
 pub use selector::{Selector, Sought};
 pub use when::{Effect, Fault, Guard, ListKey, ListSpec, When};

@@ -58,23 +58,3 @@ impl fmt::Display for Problem {
 }
 
 impl std::error::Error for Problem {}
-
-/// A command was called the wrong way, which gives exit status 2.
-#[derive(Debug)]
-pub struct Usage(pub String);
-
-impl fmt::Display for Usage {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for Usage {}
-
-/// Returns a [`Usage`] error from the enclosing function.
-#[macro_export]
-macro_rules! usage {
-    ($($message:tt)+) => {
-        return Err($crate::Usage(format!($($message)+)).into())
-    };
-}

@@ -4,8 +4,9 @@ use std::fmt;
 
 use anyhow::{Result, bail};
 
-use crate::entry::Entry;
+use crate::entry::{Entry, Kind};
 use crate::id::SESSION_PREFIX;
+use crate::message::Hint;
 use crate::text;
 
 /// An error names this many of the entries that match.
@@ -33,8 +34,8 @@ pub enum Form {
 pub struct Sought {
     /// Such as "open item".
     pub noun: &'static str,
-    /// The command that lists them.
-    pub listing: &'static str,
+    /// Their kind, if they are all of one.
+    pub kind: Option<Kind>,
 }
 
 /// The ways in which a selector can match, the surest first. The first with any match decides.
@@ -122,14 +123,14 @@ impl Selector {
         let mut near: Vec<&Entry> = entries.iter().filter(|entry| is_fit(entry)).collect();
         near.retain(|entry| self.form == Form::Words && loose.passes(Test::WordsAnywhere, entry));
         let advice = match near[..] {
-            [] => format!("`{}` shows them all", sought.listing),
-            _ => format!("if you mean one of these, name it: {}", candidates(&near)),
+            [] => message!("{}", Hint::List(sought.kind)),
+            _ => message!("if you mean one of these, name it: {}", candidates(&near)),
         };
         match named.first() {
             Some(over) => {
-                bail!("`{}` is {} already; {advice}", text::clip(&over.title, 60), over.status)
+                fail!("`{}` is {} already; {}", text::clip(&over.title, 60), over.status, advice)
             }
-            None => bail!("no {} matches `{self}`; {advice}", sought.noun),
+            None => fail!("no {} matches `{self}`; {}", sought.noun, advice),
         }
     }
 
@@ -148,7 +149,7 @@ impl Selector {
     fn only<'a>(&self, found: &[&'a Entry], sought: Sought) -> Result<&'a Entry> {
         match found {
             [entry] => Ok(entry),
-            [] => bail!("no {} matches `{self}`; `{}` shows them all", sought.noun, sought.listing),
+            [] => fail!("no {} matches `{self}`; {}", sought.noun, Hint::List(sought.kind)),
             _ => bail!(
                 "`{self}` matches {}; add words, or name one: {}",
                 text::count(found.len(), sought.noun),

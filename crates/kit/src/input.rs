@@ -1,8 +1,8 @@
 //! Checks the text that a command is given, before any of it is written. In each function, `what`
 //! names the text in an error.
 
-use anyhow::{Result, bail, ensure};
-use memkit_core::{When, limits, secrets, text, usage};
+use anyhow::{Result, ensure};
+use memkit_core::{Hint, When, fail, limits, secrets, text, usage};
 
 /// Left free in a note's file for its front matter.
 const FRONT_MATTER_BYTES: u64 = 4096;
@@ -28,11 +28,11 @@ impl Input {
         if self == Self::Checked
             && let Some(secret) = secrets::find(&value).first()
         {
-            bail!(
+            fail!(
                 "{what} holds a secret ({}), so nothing was written; say where it is kept, not \
-                what it is. If it is none, the user can write it with `memkit --not-secret \
-                COMMAND`",
-                secret.kind
+                what it is. If it is none, the user can write it with {}",
+                secret.kind,
+                Hint::run("--not-secret COMMAND")
             );
         }
         Ok(value)
@@ -47,7 +47,8 @@ impl Input {
     pub(crate) fn required(self, what: &str, value: &str) -> Result<String> {
         let value = self.clean(what, value)?;
         if value.is_empty() {
-            usage!("{what} is empty; give it as an argument, or with `-` on standard input");
+            let how = Hint::ShellOnly("; give it as an argument, or with `-` on standard input");
+            usage!("{what} is empty{}", how);
         }
         Ok(value)
     }

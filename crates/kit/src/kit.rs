@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use memkit_agent::Agent;
 use memkit_agent::wiring::{Reach, Wiring};
-use memkit_core::{Env, SourceId};
+use memkit_core::{Env, Hint, SourceId, fail};
 use memkit_pack::format::note;
 use memkit_pack::transaction::{
     self, Appended, Applied, CommitError, Conventions, Journal, NewEntry, Plan, Transaction, Writer,
@@ -121,8 +121,13 @@ impl Kit<'_> {
             Audience::Shared => self.project.require_pack(),
             Audience::Private => {
                 let pack = self.project.pack().map_or_else(|| self.project.require_pack(), Ok)?;
-                pack.private()
-                    .context("the global pack is yours alone already; leave out --private")
+                let Some(private) = pack.private() else {
+                    fail!(
+                        "the global pack is yours alone already; leave out {}",
+                        Hint::Option("private")
+                    )
+                };
+                Ok(private)
             }
         }
     }

@@ -1,7 +1,7 @@
 //! Keeps what is private out of an entry that git will see.
 
-use anyhow::{Result, bail, ensure};
-use memkit_core::{Entry, disk};
+use anyhow::{Result, bail};
+use memkit_core::{Entry, Hint, disk, fail};
 use memkit_pack::format::note;
 use memkit_pack::{Mode, Pack};
 
@@ -14,11 +14,13 @@ pub(crate) fn check_shared(pack: &Pack, entry: &Entry) -> Result<()> {
     let said = format!("{}\n{}", entry.title, entry.body).to_lowercase();
     // Every second part is code, where the marks are only spoken of.
     let prose: String = said.split('`').step_by(2).collect();
-    ensure!(
-        !(prose.contains("<private>") && prose.contains("</private>")),
-        "the text has a <private> part, and git would see it, so nothing was written; add \
-        --private, or leave that part out"
-    );
+    if prose.contains("<private>") && prose.contains("</private>") {
+        fail!(
+            "the text has a <private> part, and git would see it, so nothing was written; add {}, \
+            or leave that part out",
+            Hint::Option("private")
+        );
+    }
 
     let Some(private) = pack.private_in_use() else { return Ok(()) };
     for file in disk::entries(private.slot_for_notes().path()) {

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use memkit_core::config::{Config, PROJECT_FILE};
 use memkit_core::paths::{self, Fence};
-use memkit_core::{Env, SourceId};
+use memkit_core::{Env, Hint, SourceId, fail};
 
 use crate::documents::Documents;
 use crate::git::Checkout;
@@ -200,11 +200,13 @@ impl Project {
 
     /// The pack, for a command that has no use without one.
     pub fn require_pack(&self) -> Result<&Pack> {
-        ensure!(
-            self.standing != Standing::Bare,
-            "there is no memory pack in {}; run `memkit init` there first",
-            self.root.display()
-        );
+        if self.standing == Standing::Bare {
+            fail!(
+                "there is no memory pack in {}; run {} there first",
+                self.root.display(),
+                Hint::run("init")
+            );
+        }
         Ok(&self.pack)
     }
 

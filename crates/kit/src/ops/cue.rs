@@ -18,7 +18,7 @@ use memkit_store::client;
 use crate::input::Input;
 use crate::kit::Kit;
 
-const NOTE: Sought = Sought { noun: "note", listing: "memkit list" };
+const NOTE: Sought = Sought { noun: "note", kind: None };
 
 /// What one note should say.
 pub struct Request {

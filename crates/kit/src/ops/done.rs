@@ -1,22 +1,15 @@
 //! `done`: ticks an open item.
 
-use std::fmt;
-
 use anyhow::Result;
-use memkit_core::{Selector, Sought, text};
+use memkit_core::{Kind, Selector, Sought, text};
 use memkit_pack::catalog::{Catalog, Wanted};
 use memkit_pack::transaction::Transaction;
 
 use crate::kit::Kit;
 
-const OPEN_ITEM: Sought = Sought { noun: "open item", listing: "memkit list --kind waiting" };
+const OPEN_ITEM: Sought = Sought { noun: "open item", kind: Some(Kind::Waiting) };
 
-#[derive(Debug)]
-pub struct Ticked {
-    pub title: String,
-}
-
-pub fn done(kit: &Kit, transaction: &mut Transaction, item: &Selector) -> Result<Ticked> {
+pub fn done(kit: &Kit, transaction: &mut Transaction, item: &Selector) -> Result<String> {
     kit.pack()?;
     let items = transaction.entries(Wanted::Items);
     tick(kit, transaction, &items, item)
@@ -29,15 +22,9 @@ pub(super) fn tick(
     transaction: &mut Transaction,
     items: &Catalog,
     item: &Selector,
-) -> Result<Ticked> {
+) -> Result<String> {
     let entry = items.select(item, OPEN_ITEM, |entry| !entry.is_over())?;
     transaction.edit(items, entry)?.tick(kit.env.today())?;
     transaction.describe("done", &entry.title);
-    Ok(Ticked { title: entry.title.clone() })
-}
-
-impl fmt::Display for Ticked {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "Done: {}", text::clip(&self.title, 80))
-    }
+    Ok(format!("Done: {}", text::clip(&entry.title, 80)))
 }

@@ -1,20 +1,21 @@
-//! Reads the value of an `option` such as `--due`: a date, or words such as "friday" and "in 2
+//! Reads the value of an `option` such as `due`: a date, or words such as "friday" and "in 2
 //! weeks".
 
 use anyhow::Result;
 use chrono::{Datelike, Days, NaiveDate, NaiveDateTime, Weekday};
 use interim::Dialect;
 use memkit_core::dates::{self, Date};
-use memkit_core::usage;
+use memkit_core::{Hint, usage};
 
 /// The words of a phrase besides the names of days and months. Each may end in `s`.
 const WORDS: [&str; 10] =
     ["next", "this", "today", "tomorrow", "day", "week", "month", "year", "d", "w"];
 
-pub(super) fn day(option: &str, words: &str, now: NaiveDateTime) -> Result<NaiveDate> {
+pub(super) fn day(option: &'static str, words: &str, now: NaiveDateTime) -> Result<NaiveDate> {
+    let option = Hint::Option(option);
     let day = match dates::find(words).map(|found| found.date) {
         Some(Date::Day(day)) => Some(day),
-        Some(Date::Ambiguous) => usage!("{option} {words} could be two dates; {}", dates::REMEDY),
+        Some(Date::Ambiguous) => usage!("{} {words} could be two dates; {}", option, dates::REMEDY),
         // "1 March" is the next one.
         Some(Date::NoYear { month, day }) => (now.year()..)
             .filter_map(|year| NaiveDate::from_ymd_opt(year, month, day))
@@ -24,7 +25,10 @@ pub(super) fn day(option: &str, words: &str, now: NaiveDateTime) -> Result<Naive
         None => in_words(words, now),
     };
     let Some(day) = day else {
-        usage!("{option} {words} is not a date; give one like 2027-01-15, friday or \"in 2 weeks\"")
+        usage!(
+            "{} {words} is not a date; give one like 2027-01-15, friday or \"in 2 weeks\"",
+            option
+        )
     };
     Ok(day)
 }
@@ -72,7 +76,7 @@ mod tests {
 
     /// On Wednesday 2026-05-20.
     fn read(words: &str) -> Result<String> {
-        Ok(day("--due", words, "2026-05-20T10:00:00".parse()?)?.to_string())
+        Ok(day("due", words, "2026-05-20T10:00:00".parse()?)?.to_string())
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use chrono::NaiveDate;
-use memkit_core::{Entry, Kind, NoteType, Selector, Status, text, usage};
+use memkit_core::{Entry, Hint, Kind, NoteType, Selector, Status, text, usage};
 use memkit_pack::format::{self, Format, Weight, note};
 use memkit_pack::syntax::front_matter::FrontMatter;
 use memkit_pack::{Part, Slot};
@@ -123,7 +123,8 @@ impl Fact {
         if self.entry.status == Status::Superseded {
             usage!(
                 "a new note can't be superseded; leave out `status` and `superseded_by`, and use \
-                --replaces on its successor"
+                {} on its successor",
+                Hint::Option("replaces")
             );
         }
         Ok(())
@@ -154,9 +155,8 @@ impl Fact {
 
         if self.note_type().needs_reason() && !has_reason {
             let noun = if self.part() == Part::Decisions { "decision" } else { "rule" };
-            usage!(
-                "a {noun} needs its reason; add --why, or on standard input a `**Why:**` paragraph"
-            );
+            let or_piped = Hint::ShellOnly(", or on standard input a `**Why:**` paragraph");
+            usage!("a {noun} needs its reason; add {}{}", Hint::Option("why"), or_piped);
         }
         Ok(())
     }

@@ -1,12 +1,11 @@
 //! `import`: moves sections of a long instruction file into notes, word for word.
 
 use std::collections::BTreeSet;
-use std::fmt;
 use std::ops::Range;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use memkit_core::{Entry, ListKey, NoteType, paths, text};
+use memkit_core::{Entry, Hint, ListKey, Message, NoteType, fail, message, paths, text};
 use memkit_pack::format::{document, index};
 use memkit_pack::syntax::lines::{self, Line};
 use memkit_pack::syntax::{front_matter, imports};
@@ -33,16 +32,6 @@ pub struct Section {
     heading_span: Range<usize>,
     #[serde(skip)]
     own: Vec<Range<usize>>,
-}
-
-#[derive(Debug)]
-pub struct Imported {
-    file: String,
-    notes: Vec<String>,
-    /// The file's tokens, and those of the notes' index lines.
-    before: usize,
-    after: usize,
-    index: usize,
 }
 
 pub fn sections(content: &str) -> Vec<Section> {
@@ -82,7 +71,7 @@ pub fn import(
     transaction: &mut Transaction,
     file: &Path,
     headings: &[String],
-) -> Result<Imported> {
+) -> Result<Message> {
     let name = kit.shown(file);
     check_file(kit, file, &name)?;
     let content = transaction.read(file)?.with_context(|| format!("there is no file {name}"))?;
@@ -91,8 +80,6 @@ pub fn import(
     let chosen: BTreeSet<usize> =
         headings.iter().map(|heading| select(&all, heading, &name)).collect::<Result<_>>()?;
 
-    let mut imported =
-        Imported { file: name, notes: Vec::new(), before: tokens(&content), after: 0, index: 0 };
     let mut leaving: BTreeSet<(usize, usize)> = BTreeSet::new();
     let mut notes = Vec::new();
     // The innermost first.
@@ -104,24 +91,31 @@ pub fn import(
     }
     ensure!(!notes.is_empty(), "there is no text under that heading, so nothing was moved");
 
+    let (mut paths, mut index_tokens) = (Vec::new(), 0);
     for mut entry in notes.into_iter().rev() {
         entry.when[ListKey::Paths].extend(scope.clone());
         let path = kit
             .append_note(transaction, &NewEntry { entry: entry.clone(), ..NewEntry::default() })?
             .path;
         transaction.note_move(file, &kit.project.root.join(&path))?;
-        imported.index += text::tokens(&index::line(
-            &entry.title,
-            path.rsplit('/').next().unwrap_or(&path),
-            &entry.summary,
-        ));
-        imported.notes.push(path);
+        let note_file = path.rsplit('/').next().unwrap_or(&path);
+        index_tokens += text::tokens(&index::line(&entry.title, note_file, &entry.summary));
+        paths.push(path);
     }
     let rest = lines::remove(&content, leaving.into_iter().map(|(start, end)| start..end));
-    imported.after = tokens(&rest);
+    let (before, after) = (tokens(&content), tokens(&rest));
     transaction.write(file, rest)?;
-    transaction.describe("import", &imported.file);
-    Ok(imported)
+    transaction.describe("import", &name);
+    Ok(message!(
+        "Moved {} of {name} into notes:\n  {}\n{name} went from about {before} tokens to {after}. \
+        With their index lines counted, that saves {} at every start. {} takes it back.\nSay when \
+        each applies, or it will often be missed: {}.",
+        text::count(paths.len(), "section"),
+        paths.join("\n  "),
+        before.saturating_sub(after + index_tokens),
+        Hint::Undo,
+        Hint::run("cue --missing")
+    ))
 }
 
 /// The agent loads an instruction file in a sub-folder once it works there. So should its notes.
@@ -174,9 +168,9 @@ fn select(all: &[Section], typed: &str, file: &str) -> Result<usize> {
         }];
     match &tests.map(matching).into_iter().find(|found| !found.is_empty()).unwrap_or_default()[..] {
         [one] => Ok(*one),
-        [] => bail!(
-            "{file} has no section `{typed}`, so nothing was moved; `memkit import {file}` lists \
-            them"
+        [] => fail!(
+            "{file} has no section `{typed}`, so nothing was moved; {} lists them",
+            Hint::Run(format!("import {file}"))
         ),
         several => {
             let lines: Vec<String> = several.iter().map(|&at| all[at].line.to_string()).collect();
@@ -220,23 +214,4 @@ fn note_of(kit: &Kit, all: &[Section], section: &Section, body: &str) -> Result<
 /// What an agent pays for loading `content`.
 pub fn tokens(content: &str) -> usize {
     text::tokens(&lines::visible(&lines::scan(content)))
-}
-
-impl fmt::Display for Imported {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Self { file, notes, before, after, index } = self;
-        writeln!(
-            f,
-            "Moved {} of {file} into notes:\n  {}",
-            text::count(notes.len(), "section"),
-            notes.join("\n  ")
-        )?;
-        write!(
-            f,
-            "{file} went from about {before} tokens to {after}. With their index lines counted, \
-            that saves {} at every start. `memkit undo` takes it back.\nSay when each applies, \
-            or it will often be missed: `memkit cue --missing`.",
-            before.saturating_sub(after + index)
-        )
-    }
 }

@@ -2,7 +2,7 @@
 //!
 //! An operation is `fn(&Kit, &mut Transaction, request) -> Result<Outcome>`. It has no effect but
 //! on the transaction, so it can be previewed, or run again if a file changed meanwhile. Its
-//! outcome is a value whose `Display` is the reply, on the command line and over MCP alike.
+//! outcome is the reply, on the command line and over MCP alike: text, or a `Message` with hints.
 
 pub mod close;
 pub mod config;

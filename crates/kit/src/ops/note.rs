@@ -1,10 +1,9 @@
 //! `note` and `decide`: writing a standing fact, and superseding the one that it replaces.
 
-use std::fmt;
-
-use anyhow::{Result, bail, ensure};
+use anyhow::Result;
 use memkit_core::{
-    Entry, EntryId, Guard, Kind, Link, ListKey, Selector, Sought, Status, text, usage,
+    Entry, EntryId, Guard, Hint, Kind, Link, ListKey, Message, Selector, Sought, Status, ToMessage,
+    fail, message, text, usage,
 };
 use memkit_pack::catalog::{Catalog, Wanted};
 use memkit_pack::format::Weight;
@@ -50,7 +49,7 @@ pub fn note(kit: &Kit, transaction: &mut Transaction, fact: &Fact) -> Result<Sav
     let slot = kit.pack()?.slot(fact.part());
     let mut entry = fact.checked(kit.input, &slot, kit.env.today())?;
     if let Some(words) = &fact.expires {
-        entry.when.expires = Some(due::day("--expires", words, kit.env.now)?);
+        entry.when.expires = Some(due::day("expires", words, kit.env.now)?);
     }
     transaction
         .describe(if entry.kind == Kind::Decision { "decide" } else { "note" }, &entry.title);
@@ -126,26 +125,32 @@ fn suggested_options(entry: &Entry) -> Vec<String> {
 }
 
 fn replaceable<'a>(kit: &Kit, catalog: &'a Catalog, old: &Selector) -> Result<&'a Entry> {
-    let sought = Sought { noun: "current note", listing: "memkit list" };
+    let sought = Sought { noun: "current note", kind: None };
     let entry = catalog.select(old, sought, |entry| !entry.is_over())?;
     // A superseded entry names its successor, which in time takes its words.
     match (entry.is_private(), kit.audience) {
-        (true, Audience::Shared) => bail!(
-            "{} is private; add --private, or first share it with `memkit edit ID --shared`",
-            entry.id
+        (true, Audience::Shared) => fail!(
+            "{} is private; add {}, or first share it with {}",
+            entry.id,
+            Hint::Option("private"),
+            Hint::Share
         ),
-        (false, Audience::Private) => bail!(
-            "{} is shared, so a private entry can't replace it; leave out --replaces or --private",
-            entry.id
+        (false, Audience::Private) => fail!(
+            "{} is shared, so a private entry can't replace it; leave out {} or {}",
+            entry.id,
+            Hint::Option("replaces"),
+            Hint::Option("private")
         ),
         _ => {}
     }
     // Otherwise an agent could lift a guard with a command that it may run unasked.
-    ensure!(
-        entry.when.guard.is_none(),
-        "{} has a guard, so it can't be replaced; ask the user to change it with `memkit edit`",
-        entry.id
-    );
+    if entry.when.guard.is_some() {
+        fail!(
+            "{} has a guard, so it can't be replaced; ask the user to change it with {}",
+            entry.id,
+            Hint::run("edit")
+        );
+    }
     Ok(entry)
 }
 
@@ -231,39 +236,36 @@ fn checked_heading(
 }
 
 impl Saved {
-    /// What happened, in words that name no command.
-    pub fn facts(&self) -> String {
+    /// What happened, without the advice on what to do next.
+    pub fn facts(&self) -> Message {
         let verb = if self.was_there { "Already saved" } else { "Saved" };
         let status = if self.entry.status == Status::Provisional { "as provisional: " } else { "" };
         let inside = if matches!(self.link, Link::Title(_)) { "in " } else { "" };
         let how = if self.entry.is_private() { "privately: " } else { "" };
-        let mut facts = format!("{verb} {how}{status}{inside}{}.", self.path);
+        let mut facts = message!("{verb} {how}{status}{inside}{}.", self.path);
 
         if let Some(old) = &self.replaced {
-            facts += &format!(" It replaces {old}.");
+            facts.push(format!(" It replaces {old}."));
         }
         if self.entry.when.always {
-            facts += " It is a standing rule.";
+            facts.push(" It is a standing rule.");
         }
         if let Some(guard @ (Guard::Ask | Guard::Deny)) = self.entry.when.guard {
-            facts += &format!(
-                " It is a guard ({guard}): tell the user, who can take it back with `memkit undo`."
-            );
+            facts.push(format!(" It is a guard ({guard}): "));
+            facts.push(message!("tell the user, who can take it back with {}.", Hint::Undo));
         }
         facts
     }
 }
 
-impl fmt::Display for Saved {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.facts())?;
+impl ToMessage for Saved {
+    fn to_message(&self) -> Message {
+        let mut reply = self.facts();
         if let Some(close) = &self.close_to {
             let close = close.to_string();
             let id = shlex::try_quote(&close).unwrap_or_default();
-            write!(
-                f,
-                " Close to {close}: if this supersedes it, run the same with --replaces {id}."
-            )?;
+            reply.push(format!(" Close to {close}: if this supersedes it, "));
+            reply.push(message!("run the same with {} {id}.", Hint::Option("replaces")));
         }
 
         let id = match &self.link {
@@ -273,16 +275,15 @@ impl fmt::Display for Saved {
         let id = shlex::try_quote(&id).unwrap_or_default();
         if self.entry.wants_cues() {
             let advice = "five things the user might type when it matters";
-            write!(f, " Add cues ({advice}): memkit cue {id} CUE…")?;
+            reply.push(format!(" Add cues ({advice}): memkit cue {id} CUE…"));
         }
         if !self.suggested.is_empty() {
-            write!(
-                f,
+            reply.push(format!(
                 "\nIf it applies at what it names, add that, with --guard once if it must be read \
                 before the call: memkit cue {id} {}",
                 self.suggested.join(" ")
-            )?;
+            ));
         }
-        Ok(())
+        reply
     }
 }

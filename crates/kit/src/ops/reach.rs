@@ -13,7 +13,7 @@ use memkit_store::client;
 
 use crate::kit::Kit;
 
-pub(super) const ENTRY: Sought = Sought { noun: "entry", listing: "memkit list" };
+pub(super) const ENTRY: Sought = Sought { noun: "entry", kind: None };
 
 /// Whether a command may change or remove a guard.
 #[derive(Clone, Copy, Default, PartialEq)]

@@ -1,13 +1,11 @@
 //! `wait`: puts a promise on the waiting list.
 
-use std::fmt;
-
 use anyhow::Result;
 use chrono::Weekday;
-use memkit_core::{Effect, Entry, Kind, ListKey, Problem, Status, When, text};
+use memkit_core::{Effect, Entry, Hint, Kind, ListKey, Message, Status, When, message, text};
 use memkit_pack::catalog::Wanted;
 use memkit_pack::format::list;
-use memkit_pack::transaction::{NewEntry, Transaction};
+use memkit_pack::transaction::{Appended, NewEntry, Transaction};
 use memkit_pack::{Audience, Part};
 
 use super::due;
@@ -24,48 +22,44 @@ pub struct Promise {
     pub owner: Option<String>,
 }
 
-#[derive(Debug)]
-pub struct Promised {
-    pub path: String,
-    /// Whether the list had it already, so that no second copy was written.
-    pub was_there: bool,
-    /// Those that were given, and those in its own words.
-    pub when: When,
-    /// What is wrong with a date in its words.
-    pub problem: Option<Problem>,
-    /// Words such as "tomorrow", which give it no date.
-    loose_day: Option<String>,
-    is_private: bool,
-}
-
-pub fn wait(kit: &Kit, transaction: &mut Transaction, promise: &Promise) -> Result<Promised> {
+pub fn wait(kit: &Kit, transaction: &mut Transaction, promise: &Promise) -> Result<Message> {
     kit.pack()?;
     let entry = checked(kit, promise)?;
-    let is_private = kit.audience == Audience::Private;
+    let list = |path: &str| match kit.audience {
+        Audience::Private => format!("your private list, {path}"),
+        Audience::Shared => path.to_owned(),
+    };
     let mut items = transaction.entries(Wanted::Items).entries.into_iter();
     if let Some(old) = items.find(|old| old.id.source == kit.source() && is_same(old, &entry)) {
-        return Ok(Promised {
-            path: old.id.path,
-            was_there: true,
-            when: old.when,
-            problem: None,
-            loose_day: None,
-            is_private,
-        });
+        return Ok(message!("Already in {}.", list(&old.id.path)));
     }
 
     let added =
         kit.append(transaction, Part::Waiting, &NewEntry { entry, ..NewEntry::default() })?;
     transaction.describe("wait", &added.entry.body);
-    let problem = added.problems.into_iter().next();
-    Ok(Promised {
-        path: added.path,
-        was_there: false,
-        loose_day: loose_day(&added.entry.body).filter(|_| added.entry.when.due.is_none()),
-        when: added.entry.when,
-        problem,
-        is_private,
-    })
+    Ok(added_reply(&list(&added.path), &added))
+}
+
+/// Says what brings the item up, or what is wrong with a date in its words.
+fn added_reply(list: &str, added: &Appended) -> Message {
+    let (Entry { body, when, .. }, due) = (&added.entry, Hint::Option("due"));
+    if let Some(problem) = added.problems.first() {
+        return message!("Added to {list}, but {}: give {}.", problem.message, due);
+    }
+    if let (None, Some(day)) = (when.due, loose_day(body)) {
+        return message!("Added to {list}, but \"{day}\" gives it no date: give {}.", due);
+    }
+
+    let condition = when.condition.iter().map(|words| format!("\"{}\"", text::clip(words, 50)));
+    let mut fires_on = Vec::from_iter(condition);
+    fires_on.extend_from_slice(&when[ListKey::Paths]);
+    fires_on.extend_from_slice(&when[ListKey::Commands]);
+    fires_on.extend(when.due.map(|due| due.to_string()));
+    if fires_on.is_empty() {
+        message!("Added to {list}.")
+    } else {
+        message!("Added to {list}; fires on {}.", text::clip(&fires_on.join(", "), 120))
+    }
 }
 
 fn checked(kit: &Kit, promise: &Promise) -> Result<Entry> {
@@ -78,7 +72,7 @@ fn checked(kit: &Kit, promise: &Promise) -> Result<Entry> {
     entry.when.merge(promise.when.clone());
     entry.when = kit.input.when(&entry.when)?;
     if let Some(words) = &promise.due {
-        entry.when.due = Some(due::day("--due", words, kit.env.now)?);
+        entry.when.due = Some(due::day("due", words, kit.env.now)?);
     }
     entry.owner = kit.input.list("the owner", promise.owner.as_slice())?.pop().or(entry.owner);
     Ok(entry)
@@ -124,32 +118,4 @@ fn is_same(old: &Entry, new: &Entry) -> bool {
         && ListKey::all()
             .filter(|key| key.spec().effect == Effect::Triggers)
             .all(|key| had[key] == [&asked[key][..], &said.when[key]].concat())
-}
-
-impl fmt::Display for Promised {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Self { path, was_there, when, problem, loose_day, is_private } = self;
-        let path = if *is_private { &format!("your private list, {path}") } else { path };
-        if *was_there {
-            return write!(f, "Already in {path}.");
-        }
-        if let Some(problem) = problem {
-            return write!(f, "Added to {path}, but {}: give --due.", problem.message);
-        }
-        if let Some(day) = loose_day {
-            return write!(f, "Added to {path}, but \"{day}\" gives it no date: give --due.");
-        }
-
-        let mut fires_on = Vec::new();
-        fires_on
-            .extend(when.condition.iter().map(|words| format!("\"{}\"", text::clip(words, 50))));
-        fires_on.extend_from_slice(&when[ListKey::Paths]);
-        fires_on.extend_from_slice(&when[ListKey::Commands]);
-        fires_on.extend(when.due.map(|due| due.to_string()));
-        if fires_on.is_empty() {
-            write!(f, "Added to {path}.")
-        } else {
-            write!(f, "Added to {path}; fires on {}.", text::clip(&fires_on.join(", "), 120))
-        }
-    }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use memkit_core::{disk, limits, paths};
+use memkit_core::{Hint, disk, fail, limits, paths};
 use memkit_pack::syntax::lines::{self, Gap};
 use memkit_pack::transaction::Transaction;
 use memkit_pack::{Checkout, Mode};
@@ -39,9 +39,10 @@ pub(super) fn hide_from_git(kit: &Kit, transaction: &mut Transaction) -> Result<
         );
     }
     if let Some(tracked) = tracked.iter().flatten().next() {
-        bail!(
+        fail!(
             "git tracks {tracked}, which a local set-up would change, so nothing was written; take \
-            it out of git with `git rm --cached`, or use `memkit --global init` for the hook"
+            it out of git with `git rm --cached`, or use {} for the hook",
+            Hint::run("--global init")
         );
     }
     let text = read_exclude(checkout, transaction)?;

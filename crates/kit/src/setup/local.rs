@@ -1,7 +1,7 @@
 //! `init --local`, which leaves `git status` clean. The pack is in the user's own folder.
 
-use anyhow::{Result, ensure};
-use memkit_core::usage;
+use anyhow::Result;
+use memkit_core::{Hint, fail, usage};
 use memkit_pack::transaction::Transaction;
 use memkit_pack::{Mode, Project};
 
@@ -18,12 +18,14 @@ pub(super) fn start(kit: &Kit, transaction: &mut Transaction) -> Result<Project>
     if kit.mode() == &Mode::Local {
         return Ok(kit.project.clone());
     }
-    ensure!(
-        !kit.project.is_certain(),
-        "{} has a shared pack, which a local one would hide; run plain `memkit init`, and give \
-        --private to what is yours alone",
-        kit.project.root.display()
-    );
+    if kit.project.is_certain() {
+        fail!(
+            "{} has a shared pack, which a local one would hide; run plain {}, and give --private \
+            to what is yours alone",
+            kit.project.root.display(),
+            Hint::run("init")
+        );
+    }
     let project = kit.project.as_local();
     transaction.write(&project.pack_or_default().settings_file(), MARKER.to_owned())?;
     Ok(project)

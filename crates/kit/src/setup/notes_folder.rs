@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use memkit_core::config::{Key, PROJECT_FILE};
-use memkit_core::paths;
+use memkit_core::{Hint, fail, paths};
 use memkit_pack::Mode;
 use memkit_pack::transaction::Transaction;
 use walkdir::{DirEntry, WalkDir};
@@ -45,10 +45,11 @@ pub(super) fn choose(
     if !has_index(&folder)
         && let Some(code) = source_file_in(&folder)
     {
-        bail!(
+        fail!(
             "{name} holds source code ({}), so it was left alone; keep the notes elsewhere, as in \
-            `memkit init --memory docs/memory`",
-            kit.shown(code.path())
+            {}",
+            kit.shown(code.path()),
+            Hint::run("init --memory docs/memory")
         );
     }
     if kit.project.tree().is_some() && (name != DEFAULT || kit.project.config.memory.is_some()) {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use memkit_core::paths;
+use memkit_core::{Hint, fail, paths};
 use memkit_pack::transaction::{Change, Transaction};
 use memkit_pack::{Mode, Project};
 use walkdir::{DirEntry, WalkDir};
@@ -20,11 +20,13 @@ pub(super) fn publish(
     transaction: &mut Transaction,
     options: &Options,
 ) -> Result<Project> {
-    ensure!(
-        kit.mode() == &Mode::Local,
-        "{} has no local pack to publish; plain `memkit init` starts a shared one",
-        kit.project.root.display()
-    );
+    if kit.mode() != &Mode::Local {
+        fail!(
+            "{} has no local pack to publish; plain {} starts a shared one",
+            kit.project.root.display(),
+            Hint::run("init")
+        );
+    }
     let (local, root) = (kit.project.pack_or_default(), &kit.project.root);
     let notes = local.slot_for_notes().path().to_owned();
     let new_notes =

@@ -8,7 +8,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 use memkit_core::config::Key;
-use memkit_core::{Entry, Kind, disk, text, usage};
+use memkit_core::{Entry, Hint, Kind, disk, fail, text, usage};
 use memkit_pack::catalog::{Catalog, Wanted};
 use memkit_pack::format::{self, Format, Item, list, removal};
 use memkit_pack::syntax::blocks::EMPTY_LIST;
@@ -64,16 +64,17 @@ fn check(kit: &Kit) -> Result<()> {
     if !pack.layout.suits_teams() {
         bail!("{}", scaffold::why_not_for_teams(&pack.layout));
     }
-    ensure!(
-        pack.mode != Mode::Local,
-        "this pack is local; share it first, with `memkit init --publish`"
-    );
-    ensure!(
-        !client::keeps_notes_in_pack(memkit_agent::DEFAULT, kit.env, kit.project),
-        "{} keeps its own notes and their index in this pack, and in a team that conflicts; run \
-        `memkit uninstall`, then this again",
-        memkit_agent::DEFAULT.product()
-    );
+    if pack.mode == Mode::Local {
+        fail!("this pack is local; share it first, with {}", Hint::run("init --publish"));
+    }
+    if client::keeps_notes_in_pack(memkit_agent::DEFAULT, kit.env, kit.project) {
+        fail!(
+            "{} keeps its own notes and their index in this pack, and in a team that conflicts; \
+            run {}, then this again",
+            memkit_agent::DEFAULT.product(),
+            Hint::run("uninstall")
+        );
+    }
     Ok(())
 }
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use chrono::NaiveDateTime;
-use memkit_core::{Entry, Extent, Kind, Link, Problem, hash, paths, text};
+use memkit_core::{Entry, Extent, Hint, Kind, Link, Problem, fail, hash, paths, text};
 
 use super::draft::Transaction;
 use crate::archive::Archive;
@@ -151,11 +151,12 @@ impl Transaction<'_> {
         conventions: &Conventions,
     ) -> Result<Appended> {
         let entry = &new.entry;
-        ensure!(
-            self.pack.owner_of(folder).notes_folder().is_some(),
-            "memory/ holds other files and no MEMORY.md; choose a folder for notes with \
-            `memkit init --memory DIR`"
-        );
+        if self.pack.owner_of(folder).notes_folder().is_none() {
+            fail!(
+                "memory/ holds other files and no MEMORY.md; choose a folder for notes with {}",
+                Hint::run("init --memory DIR")
+            );
+        }
         let path = self.name_for(&entry.title, folder, &conventions.reserved);
         let text = new.written.clone().unwrap_or_else(|| note::render(entry, &new.other_keys));
         self.write(&path, text.clone())?;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use chrono::NaiveDate;
 use memkit_core::secrets::Cleared;
-use memkit_core::{Entry, Kind, Link, When, text};
+use memkit_core::{Entry, Hint, Kind, Link, When, fail, text};
 
 use super::append::NewEntry;
 use super::draft::Transaction;
@@ -40,19 +40,18 @@ impl<'a> Transaction<'a> {
         let text = self.text(&file.path)?;
         let items = format::parse(file.format, &entry.id.path, &text).items;
         let cleared = Cleared::by(&text);
-        let item =
-            items.into_iter().find(|item| is_still(entry, item, &cleared)).with_context(|| {
-                let id = &entry.id;
-                format!(
-                    "{id} has changed meanwhile, or is named twice; look again with `memkit list`"
-                )
-            })?;
+        let Some(item) = items.into_iter().find(|item| is_still(entry, item, &cleared)) else {
+            let (id, list) = (&entry.id, Hint::run("list"));
+            fail!("{id} has changed meanwhile, or is named twice; look again with {}", list)
+        };
 
-        ensure!(
-            file.format != Format::Seed || !is_in_seed(&text, &item),
-            "{} is in the seed, which nothing may change; `memkit seed add` can add a correction",
-            entry.id
-        );
+        if file.format == Format::Seed && is_in_seed(&text, &item) {
+            fail!(
+                "{} is in the seed, which nothing may change; {} can add a correction",
+                entry.id,
+                Hint::run("seed add")
+            );
+        }
         Ok(Editor { transaction: self, catalog, file, text, item })
     }
 }
@@ -70,12 +69,8 @@ impl Editor<'_, '_> {
 
     /// Makes it say what `new` does, and returns it as it then reads.
     pub fn revise(self, new: &Entry) -> Result<Entry> {
+        self.check_writable()?;
         let id = &self.item.entry.id;
-        ensure!(
-            self.item.points_to.is_none(),
-            "{id} is an index line whose note is missing; `memkit doctor --fix` takes it out"
-        );
-        self.refuse_toml()?;
         let (text, entry) = revision::revised(self.file.format, &self.text, &self.item, new)
             .with_context(|| {
                 format!(
@@ -167,12 +162,7 @@ impl Editor<'_, '_> {
 
     /// Adds the part of `when` that the entry lacks, and returns that part.
     pub fn add_when(self, when: When) -> Result<When> {
-        ensure!(
-            self.item.points_to.is_none(),
-            "{} is an index line whose note is missing; `memkit doctor --fix` takes it out",
-            self.item.entry.id
-        );
-        self.refuse_toml()?;
+        self.check_writable()?;
         let mut new = when.missing_from(&self.item.entry.when);
         // What somebody has written stays, be it `always: false` or a guard that can't be read.
         new.always &= !self.has_field(FieldKey::Always);
@@ -215,8 +205,12 @@ impl Editor<'_, '_> {
         Ok(())
     }
 
-    fn refuse_toml(&self) -> Result<()> {
+    fn check_writable(&self) -> Result<()> {
         let id = &self.item.entry.id;
+        if self.item.points_to.is_some() {
+            let fix = Hint::run("doctor --fix");
+            fail!("{id} is an index line whose note is missing; {} takes it out", fix);
+        }
         ensure!(
             !id.is_whole_file() || self.text.lines().next() != Some("+++"),
             "{id} has front matter in TOML, and memkit writes YAML; change it by hand"

@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, bail};
-use memkit_core::paths;
+use anyhow::Result;
+use memkit_core::{Hint, Message, fail, message, paths};
 
 use super::content::Content;
 use super::delta;
@@ -13,8 +13,6 @@ use super::journal::Journal;
 use super::operation::{Operation, Step};
 use super::staging::Rewrite;
 use super::system;
-
-const LISTING: &str = "`memkit undo --list`";
 
 /// The journal's operations, and which of them are in force.
 pub struct History {
@@ -41,20 +39,18 @@ impl History {
 
     /// The operation with this number. With `None`, the latest in force that is no undo.
     pub fn select(&self, number: Option<u64>) -> Result<&Operation> {
-        let mut all = self.operations.iter();
-        let Some(number) = number else {
-            let latest = all.find(|one| one.undoes.is_none() && !self.is_undone(one));
-            return latest.with_context(|| {
-                format!("there is nothing to undo; {LISTING} shows what was done")
-            });
+        let is_meant = |one: &&Operation| match number {
+            Some(number) => one.number == number,
+            None => one.undoes.is_none() && !self.is_undone(one),
         };
-        let found = all.find(|one| one.number == number);
-        let found =
-            found.with_context(|| format!("there is no change {number}; {LISTING} shows them"))?;
-        if self.is_undone(found) {
-            bail!("change {number} is undone already; {LISTING} shows what is not");
+        match (self.operations.iter().find(is_meant), number) {
+            (None, None) => fail!("there is nothing to undo; {} shows what was done", listing()),
+            (None, Some(number)) => fail!("there is no change {number}; {} shows them", listing()),
+            (Some(found), _) if self.is_undone(found) => {
+                fail!("change {} is undone already; {} shows what is not", found.number, listing())
+            }
+            (Some(found), _) => Ok(found),
         }
-        Ok(found)
     }
 
     /// The steps that came after `operation`, by file, the newest first.
@@ -71,26 +67,24 @@ impl History {
 impl Transaction<'_> {
     /// Puts back every byte that `operation` changed. What memkit has written since stays.
     pub fn take_back(&mut self, history: &History, operation: &Operation) -> Result<()> {
+        let change = format!("change {} ({})", operation.number, operation.description);
         if operation.is_erasure {
-            let Operation { number, description, .. } = operation;
-            bail!("change {number} ({description}) can't be undone; choose another from {LISTING}");
+            fail!("{change} can't be undone; choose another from {}", listing());
         }
         let later = history.steps_after(operation);
         for step in operation.steps.iter().rev() {
             let later = later.get(step.path.as_path()).map_or(&[][..], Vec::as_slice);
-            let rewrite = reversed(step, later).map_err(|cause| {
-                let Operation { number, description, .. } = operation;
-                anyhow!("change {number} ({description}) was not undone: {cause}")
-            })?;
-            if rewrite.before != rewrite.after {
-                self.restored.push(rewrite);
+            match reversed(step, later) {
+                Ok(rewrite) if rewrite.before == rewrite.after => {}
+                Ok(rewrite) => self.restored.push(rewrite),
+                Err(cause) => fail!("{change} was not undone: {}", cause),
             }
         }
         if self.restored.is_empty() && !operation.steps.is_empty() {
-            let Operation { number, description, .. } = operation;
-            bail!(
-                "change {number} ({description}) is not in the files: it is on another branch, or \
-                was taken out by hand; choose another from {LISTING}"
+            fail!(
+                "{change} is not in the files: it is on another branch, or was taken out by hand; \
+                choose another from {}",
+                listing()
             );
         }
         for folder in &operation.folders {
@@ -102,13 +96,13 @@ impl Transaction<'_> {
 }
 
 /// What takes `step` out of its file, which has had the `later` steps since.
-fn reversed(step: &Step, later: &[&Step]) -> Result<Rewrite> {
+fn reversed(step: &Step, later: &[&Step]) -> Result<Rewrite, Message> {
     let Step { name, path, .. } = step;
     // A pull may have made a symlink of one of its folders.
     if path.parent().and_then(paths::real).as_deref() != path.parent() {
-        bail!("{name} leads elsewhere now; put it back by hand");
+        return Err(message!("{name} leads elsewhere now; put it back by hand"));
     }
-    let now = Content::read(path).with_context(|| format!("can't read {name}"))?;
+    let now = Content::read(path).map_err(|_| message!("can't read {name}"))?;
     let after = if now.digest() == step.before { now.clone() } else { without(step, later, &now)? };
 
     // A file that goes keeps its permissions in the journal, and one that comes back gets them.
@@ -120,12 +114,13 @@ fn reversed(step: &Step, later: &[&Step]) -> Result<Rewrite> {
     Ok(Rewrite { name: name.clone(), path: path.clone(), before: now, after, mode })
 }
 
-fn without(step: &Step, later: &[&Step], now: &Content) -> Result<Content> {
+fn without(step: &Step, later: &[&Step], now: &Content) -> Result<Content, Message> {
     let name = &step.name;
     let edited = || {
-        anyhow!(
+        message!(
             "{name} has been edited since, and that edit would be lost; take the change out by \
-            hand, or choose another from {LISTING}"
+            hand, or choose another from {}",
+            listing()
         )
     };
     let mut then = now.clone();
@@ -136,7 +131,11 @@ fn without(step: &Step, later: &[&Step], now: &Content) -> Result<Content> {
         then = later.backward(&then).ok_or_else(edited)?;
     }
     let before = step.backward(&then).ok_or_else(edited)?;
-    delta::merge(&then, now, &before).with_context(|| {
-        format!("a later change to {name} builds on it; undo that first, as {LISTING} shows")
+    delta::merge(&then, now, &before).ok_or_else(|| {
+        message!("a later change to {name} builds on it; undo that first, as {} shows", listing())
     })
+}
+
+fn listing() -> Hint {
+    Hint::run("undo --list")
 }

@@ -4,6 +4,7 @@ use std::io;
 
 use anyhow::{Context, Result, anyhow, bail};
 use chrono::NaiveDateTime;
+use memkit_core::{Failure, Hint, message};
 
 use super::draft::Transaction;
 use super::journal::{Journal, Pending, Progress};
@@ -147,7 +148,7 @@ impl<'a> Writer<'a> {
         match (&recovered.end, stopped.error) {
             (End::TakenBack, CommitError::Outdated) => Err(CommitError::Outdated),
             (End::TakenBack, CommitError::Failed(error)) => {
-                Err(anyhow!("{error:#}; nothing was changed{}", advice(&error)).into())
+                Err(CommitError::Failed(nothing_changed(&error).into()))
             }
             (End::Finished { except }, _) if except.is_empty() => Ok(()),
             (End::Finished { .. }, _) => Err(anyhow!("{recovered}").into()),
@@ -175,12 +176,13 @@ impl<'a> Writer<'a> {
     }
 }
 
-/// An agent's sandbox shows all but the folder of its launch as read-only.
-fn advice(error: &anyhow::Error) -> &'static str {
-    match error.root_cause().downcast_ref().map(io::Error::kind) {
-        Some(io::ErrorKind::ReadOnlyFilesystem) => {
-            ". If this is a sandbox, start the agent in the project's root, or add --private"
-        }
-        _ => "",
+fn nothing_changed(error: &anyhow::Error) -> Failure {
+    let mut message = message!("{error:#}; nothing was changed");
+    let kind = error.root_cause().downcast_ref().map(io::Error::kind);
+    // An agent's sandbox shows all but the folder of its launch as read-only.
+    if kind == Some(io::ErrorKind::ReadOnlyFilesystem) {
+        message.push(". If this is a sandbox, start the agent in the project's root, or add ");
+        message.push(Hint::Option("private"));
     }
+    Failure { message, is_usage: false }
 }

@@ -9,4 +9,4 @@ mod write;
 pub use closing::Closing;
 pub use document::from_document;
 pub use session::{adopt_handoff, known_handoff};
-pub use write::{Closed, close};
+pub use write::close;

@@ -1,9 +1,7 @@
 //! Writes a close.
 
-use std::fmt;
-
 use anyhow::{Result, bail};
-use memkit_core::{Selector, secrets, text};
+use memkit_core::{Hint, Message, Selector, ToMessage, message, secrets, text};
 use memkit_pack::catalog::Wanted;
 use memkit_pack::format::handoff;
 use memkit_pack::handoff::Handoff;
@@ -21,34 +19,13 @@ use crate::ops::wait::{self, Promise};
 use crate::ops::{done, log, note};
 use crate::templates;
 
-#[derive(Debug)]
-pub struct Closed {
-    /// The file with the new handoff, and the one with the old ones.
-    handoff: String,
-    archive: String,
-    previous: Previous,
-    /// The open boxes that left with the old handoff.
-    dropped: Vec<String>,
-}
-
-/// The handoff that was replaced.
-#[derive(Debug)]
-enum Previous {
-    Blank,
-    Known,
-    /// It was written after this session started.
-    Unknown,
-    /// A merge had joined two.
-    Doubled,
-}
-
 /// `known` is from [`known_handoff`](super::known_handoff).
 pub fn close(
     kit: &Kit,
     transaction: &mut Transaction,
     closing: &Closing,
     known: Option<u64>,
-) -> Result<Closed> {
+) -> Result<Message> {
     let pack = kit.pack()?;
     let new = closing.checked(kit.input)?;
     let slot = pack.slot(Part::Handoff);
@@ -71,17 +48,36 @@ pub fn close(
 
     transaction.describe("close", &new.summary);
 
-    let previous = match known {
-        _ if old.is_blank() => Previous::Blank,
-        _ if old.problem().is_some() => Previous::Doubled,
-        Some(known) if known != old.digest() => Previous::Unknown,
-        _ => Previous::Known,
-    };
     let archive =
         kit.shown(&transaction.archive_of(slot.path()).join(Archive::Handoffs.file_name()));
     let now = Handoff::in_text(pack, &transaction.text(slot.path())?);
     let dropped = dropped_work(&old.text, &now.text, closing);
-    Ok(Closed { handoff: old.shown, archive, previous, dropped })
+    let mut reply = closed_reply(&old, known, &archive).to_message();
+    if !dropped.is_empty() {
+        let wait = Hint::run("wait");
+        reply.push(message!("\nThese were still open in it; {} keeps one in view:", wait));
+        reply.push(format!("\n  {}", dropped.join("\n  ")));
+    }
+    Ok(reply)
+}
+
+/// Says what became of the `old` handoff.
+fn closed_reply(old: &Handoff, known: Option<u64>, archive: &str) -> String {
+    let file = &old.shown;
+    if old.is_blank() {
+        format!("Session closed; the handoff is in {file}.")
+    } else if old.problem().is_some() {
+        format!(
+            "Session closed. A merge had left two handoffs in {file}; both are kept in {archive}."
+        )
+    } else if known.is_some_and(|known| known != old.digest()) {
+        format!(
+            "Session closed. Another session (or a hand edit) wrote the handoff meanwhile; that \
+            one is kept in {archive}."
+        )
+    } else {
+        format!("Session closed; the handoff is in {file}, and the one before it in {archive}.")
+    }
 }
 
 /// The open work in the `old` handoff that neither the `new` one nor the closing's items repeat.
@@ -180,32 +176,4 @@ fn replace_state(pack: &Pack, transaction: &mut Transaction, state: &str) -> Res
         lines.iter().find(|line| line.class == Class::Heading(1) && line.text.starts_with('#'));
     let title = title.map_or("# State", |line| line.text);
     transaction.write(&path, format!("{title}\n\n{state}\n"))
-}
-
-impl fmt::Display for Closed {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Self { handoff, archive, previous, dropped } = self;
-        match previous {
-            Previous::Blank => write!(f, "Session closed; the handoff is in {handoff}."),
-            Previous::Known => write!(
-                f,
-                "Session closed; the handoff is in {handoff}, and the one before it in {archive}."
-            ),
-            Previous::Doubled => write!(
-                f,
-                "Session closed. A merge had left two handoffs in {handoff}; both are kept in \
-                {archive}."
-            ),
-            Previous::Unknown => write!(
-                f,
-                "Session closed. Another session (or a hand edit) wrote the handoff meanwhile; \
-                that one is kept in {archive}."
-            ),
-        }?;
-        if !dropped.is_empty() {
-            let list = dropped.join("\n  ");
-            write!(f, "\nThese were still open in it; `memkit wait` keeps one in view:\n  {list}")?;
-        }
-        Ok(())
-    }
 }

@@ -1,7 +1,7 @@
 //! Moves an entry from the shared pack to the private one, or back.
 
-use anyhow::{Context, Result, ensure};
-use memkit_core::{Entry, EntryId, Kind};
+use anyhow::{Context, Result};
+use memkit_core::{Entry, EntryId, Hint, Kind, fail};
 use memkit_pack::catalog::Wanted;
 use memkit_pack::transaction::{Appended, Kept, NewEntry, Transaction};
 use memkit_pack::{Audience, Part, Source};
@@ -16,11 +16,15 @@ pub(super) fn move_entry(kit: &Kit, transaction: &mut Transaction, id: &EntryId)
     let entry = catalog.entries_of(&id.path).iter().find(|one| one.id.line() == id.line());
     let entry =
         entry.with_context(|| format!("{id} is not in this project's pack, so it stays"))?;
-    ensure!(!entry.is_over(), "{id} is {}; `memkit forget --purge` erases it", entry.status);
-    ensure!(
-        entry.kind != Kind::Diary || kit.audience == Audience::Private || !kit.mode().is_team(),
-        "in a team the diary is private; save what the others should know with `memkit note`"
-    );
+    if entry.is_over() {
+        fail!("{id} is {}; {} erases it", entry.status, Hint::run("forget --purge"));
+    }
+    if entry.kind == Kind::Diary && kit.audience != Audience::Private && kit.mode().is_team() {
+        fail!(
+            "in a team the diary is private; save what the others should know with {}",
+            Hint::run("note")
+        );
+    }
 
     let mut new = transaction.edit(catalog, entry)?.for_elsewhere()?;
     if id.is_whole_file() {

@@ -4,7 +4,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use memkit_core::{Entry, Selector};
+use memkit_core::{Entry, Message, Selector, ToMessage, message};
 use memkit_pack::format::{self, Format};
 use memkit_pack::transaction::Transaction;
 
@@ -38,7 +38,7 @@ pub fn save(
     transaction: &mut Transaction,
     opened: &Opened,
     text: &str,
-) -> Result<String> {
+) -> Result<Message> {
     opened.place.enter(transaction);
     let id = &opened.entry.id;
     ensure!(
@@ -54,7 +54,7 @@ pub fn save(
         items.find(|item| item.entry.id.is_whole_file()).map(|item| item.entry)
     };
     let (Some(old), Some(mut new)) = (note_in(&opened.text), note_in(text)) else {
-        return Ok(format!("Changed {}.", id.path));
+        return Ok(message!("Changed {}.", id.path));
     };
     let as_typed = new.clone();
     follow_in_description(&old, &mut new);
@@ -65,5 +65,5 @@ pub fn save(
         new = as_typed;
     }
     let edited = write::follow(kit, transaction, &opened.place, id.source, Edited::new(old, new))?;
-    Ok(if edited.old == edited.new { format!("Changed {id}.") } else { edited.to_string() })
+    Ok(if edited.old == edited.new { message!("Changed {id}.") } else { edited.to_message() })
 }

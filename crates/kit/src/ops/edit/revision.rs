@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Error, Result, bail};
 use chrono::NaiveDate;
-use memkit_core::{Entry, Kind, ListKey, When, secrets, text, usage};
+use memkit_core::{Entry, Hint, Kind, ListKey, When, secrets, text, usage};
 use memkit_pack::Audience;
 use memkit_rank::apart;
 
@@ -53,8 +53,8 @@ impl Revision {
             new.when.guard = word.map(|word| word.parse()).transpose().map_err(Error::msg)?;
         }
         new.when.always = self.always.unwrap_or(old.when.always);
-        new.when.due = day(kit, "--due", self.due.as_deref(), old.when.due)?;
-        new.when.expires = day(kit, "--expires", self.expires.as_deref(), old.when.expires)?;
+        new.when.due = day(kit, "due", self.due.as_deref(), old.when.due)?;
+        new.when.expires = day(kit, "expires", self.expires.as_deref(), old.when.expires)?;
         if let Some(owner) = &self.owner {
             new.owner = Some(kit.input.line("the owner", owner)?).filter(|name| !is_off(name));
         }
@@ -76,13 +76,21 @@ impl Revision {
         let id = &old.id;
         match old.kind {
             Kind::Diary => usage!(
-                "{id} is a diary entry; change it in your editor, with `memkit edit` and no option"
+                "{id} is a diary entry; change it in your editor, with {} and no option",
+                Hint::run("edit")
             ),
             Kind::Waiting if self.always == Some(true) || is_set(&self.expires) => {
-                usage!("{id} is an open item, which neither always applies nor expires; use --due")
+                usage!(
+                    "{id} is an open item, which neither always applies nor expires; use {}",
+                    Hint::Option("due")
+                )
             }
             _ if old.is_fact() && is_set(&self.due) => {
-                usage!("{id} is a {}, and only an open item comes due; use --expires", old.kind)
+                usage!(
+                    "{id} is a {}, and only an open item comes due; use {}",
+                    old.kind,
+                    Hint::Option("expires")
+                )
             }
             _ => Ok(()),
         }
@@ -136,7 +144,7 @@ fn is_off(words: &str) -> bool {
 
 fn day(
     kit: &Kit,
-    option: &str,
+    option: &'static str,
     words: Option<&str>,
     old: Option<NaiveDate>,
 ) -> Result<Option<NaiveDate>> {

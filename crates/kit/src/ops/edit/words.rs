@@ -1,7 +1,7 @@
 //! Changes what an entry says: its title, its text, its why and its how.
 
 use anyhow::Result;
-use memkit_core::{Entry, text, usage};
+use memkit_core::{Entry, Hint, text, usage};
 use memkit_pack::format::index;
 use memkit_pack::format::wording::{self, Label};
 use memkit_pack::syntax::lines;
@@ -50,7 +50,11 @@ impl Words {
 
         match &self.description {
             Some(_) if shape != Shape::Note => {
-                usage!("{} is a line of a list, which has no description; use --text", old.id)
+                usage!(
+                    "{} is a line of a list, which has no description; use {}",
+                    old.id,
+                    Hint::Option("text")
+                )
             }
             Some(description) => new.summary = input.line("the description", description)?,
             None if shape == Shape::Note => follow_in_description(old, &mut new),

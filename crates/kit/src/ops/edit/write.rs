@@ -1,9 +1,7 @@
 //! Writes a revision, and has the index, the file's name and the links follow.
 
-use std::fmt;
-
 use anyhow::Result;
-use memkit_core::{Entry, EntryId, ListKey, Selector, SourceId};
+use memkit_core::{Entry, EntryId, Hint, ListKey, Message, Selector, SourceId, ToMessage, message};
 use memkit_pack::Audience;
 use memkit_pack::catalog::Catalog;
 use memkit_pack::format::index;
@@ -136,37 +134,41 @@ fn rename(
     transaction.rename(catalog, note, &others, &reserved_names(pack))
 }
 
-impl fmt::Display for Edited {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+impl ToMessage for Edited {
+    fn to_message(&self) -> Message {
         let Self { old, new, mentions } = self;
         if old == new {
-            return write!(f, "Nothing to change in {}.", old.id);
+            return message!("Nothing to change in {}.", old.id);
         }
         if old.is_private() && !new.is_private() {
-            return write!(f, "It is shared now, as {}.", new.id);
+            return message!("It is shared now, as {}.", new.id);
         }
         if new.is_private() && !old.is_private() {
             let history = "If it was committed, git's history still has the text.";
-            write!(f, "{} is private now, as {}. {history}", old.id, new.id)?;
-            return mentions.iter().try_for_each(|id| write!(f, "\n{id} still speaks of it."));
+            let mut reply = message!("{} is private now, as {}. {history}", old.id, new.id);
+            for id in mentions {
+                reply.push(format!("\n{id} still speaks of it."));
+            }
+            return reply;
         }
-        write!(f, "Changed {}.", old.id)?;
+        let mut reply = message!("Changed {}.", old.id);
         if new.id.path != old.id.path {
-            write!(f, " It is now {}.", new.id)?;
+            reply.push(format!(" It is now {}.", new.id));
         }
         for words in new.when[ListKey::NotFor]
             .iter()
             .filter(|words| !old.when[ListKey::NotFor].contains(words))
         {
-            write!(f, " It stays away from prompts about: {words}.")?;
+            reply.push(format!(" It stays away from prompts about: {words}."));
         }
         let mut numbers =
             new.title.split_whitespace().filter(|word| word.contains(char::is_numeric));
         if new.title == old.title
             && let Some(value) = numbers.find(|word| index::is_outdated(word, &old.body, &new.body))
         {
-            write!(f, " Its title still says {value}; --title changes that.")?;
+            let title = Hint::Option("title");
+            reply.push(message!(" Its title still says {value}; {} changes that.", title));
         }
-        Ok(())
+        reply
     }
 }

@@ -1,7 +1,5 @@
 //! `seed add`: appends to the seed. Nothing else may change it.
 
-use std::fmt;
-
 use anyhow::Result;
 use memkit_core::Kind;
 use memkit_pack::format::seed::{Section, SeedFile};
@@ -11,10 +9,7 @@ use memkit_pack::transaction::Transaction;
 use super::file::{self, Opened};
 use crate::kit::Kit;
 
-#[derive(Debug)]
-pub struct Added;
-
-pub fn add(kit: &Kit, transaction: &mut Transaction, words: &str) -> Result<Added> {
+pub fn add(kit: &Kit, transaction: &mut Transaction, words: &str) -> Result<String> {
     let Opened { path, content } = file::open(kit, transaction)?;
     let item = file::dated_item(kit, Kind::Note, kit.input.required("the text", words)?);
 
@@ -27,11 +22,5 @@ pub fn add(kit: &Kit, transaction: &mut Transaction, words: &str) -> Result<Adde
     };
     transaction.describe("seed add", words);
     transaction.write(&path, added)?;
-    Ok(Added)
-}
-
-impl fmt::Display for Added {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("Added to the seed.")
-    }
+    Ok("Added to the seed.".into())
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use memkit_core::{Entry, Kind};
+use memkit_core::{Entry, Hint, Kind, fail};
 use memkit_pack::format::{Weight, list};
 use memkit_pack::transaction::Transaction;
 
@@ -16,10 +16,10 @@ pub(crate) struct Opened {
 }
 
 pub(crate) fn open(kit: &Kit, transaction: &mut Transaction) -> Result<Opened> {
-    let path = kit.project.pack_or_default().seed_file().with_context(|| {
+    let Some(path) = kit.project.pack_or_default().seed_file() else {
         let root = kit.project.root.display();
-        format!("there is no seed pack in {root}; `memkit init --layout seed` starts one")
-    })?;
+        fail!("there is no seed pack in {root}; {} starts one", Hint::run("init --layout seed"))
+    };
     let content = transaction.read(&path)?;
     let content =
         content.with_context(|| format!("{} is gone; restore it from git", path.display()))?;

@@ -2,11 +2,10 @@
 
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet, VecDeque};
-use std::fmt;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use memkit_core::{secrets, text};
+use memkit_core::{Hint, fail, secrets, text};
 use memkit_pack::Archive;
 use memkit_pack::format::seed::{self, Section, SeedFile};
 use memkit_pack::syntax::lines::{self, Class};
@@ -18,18 +17,8 @@ use super::{limits, reply};
 use crate::input::Input;
 use crate::kit::Kit;
 
-#[derive(Debug)]
-pub struct Imported {
-    pub path: String,
-}
-
 /// `reply` is what the chat produced, and `name` the file that it was read from.
-pub fn import(
-    kit: &Kit,
-    transaction: &mut Transaction,
-    name: &str,
-    reply: &str,
-) -> Result<Imported> {
+pub fn import(kit: &Kit, transaction: &mut Transaction, name: &str, reply: &str) -> Result<String> {
     let Opened { path, content: current } = file::open(kit, transaction)?;
     let returned = reply::returned_file(reply);
     let new =
@@ -47,12 +36,14 @@ pub fn import(
         Some(mark) => *mark != reply::copy_mark(&current),
         None => lacks_entries(&before, &after),
     };
-    ensure!(
-        !is_old,
-        "{name} was made from an older copy of {}, so nothing was written; run `memkit prompt \
-        paste`, and have the chat make its changes to that copy",
-        kit.shown(&path)
-    );
+    if is_old {
+        fail!(
+            "{name} was made from an older copy of {}, so nothing was written; run {}, and have \
+            the chat make its changes to that copy",
+            kit.shown(&path),
+            Hint::run("prompt paste")
+        );
+    }
     check_seed_and_lessons(name, &before, &after)?;
 
     archive_dropped_lines(transaction, &path, &current, &new)?;
@@ -64,7 +55,7 @@ pub fn import(
     let new = limits::hold(transaction, &path, new)?;
     transaction.write(&path, new)?;
     transaction.describe("seed import", name);
-    Ok(Imported { path: kit.shown(&path) })
+    Ok(format!("Imported into {}.", kit.shown(&path)))
 }
 
 /// A secret in the reply is refused, unless the file has one already, which the reply may repeat.
@@ -141,11 +132,13 @@ fn lacks_entries(before: &SeedFile, after: &SeedFile) -> bool {
 }
 
 fn check_seed_and_lessons(name: &str, before: &SeedFile, after: &SeedFile) -> Result<()> {
-    ensure!(
-        before.seed() == after.seed(),
-        "{name} alters the seed, so nothing was written; put that section back as it was, and add \
-        to it with `memkit seed add`"
-    );
+    if before.seed() != after.seed() {
+        fail!(
+            "{name} alters the seed, so nothing was written; put that section back as it was, and \
+            add to it with {}",
+            Hint::run("seed add")
+        );
+    }
     let lessons = after.items("", Section::Lessons).len();
     ensure!(
         lessons <= MOST_LESSONS.max(before.items("", Section::Lessons).len()),
@@ -176,10 +169,4 @@ fn archive_dropped_lines(
         &dropped.join("\n"),
     )?;
     Ok(())
-}
-
-impl fmt::Display for Imported {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "Imported into {}.", self.path)
-    }
 }

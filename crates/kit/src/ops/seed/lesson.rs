@@ -1,7 +1,5 @@
 //! `seed lesson`: keeps a lesson, of which there are ten at most.
 
-use std::fmt;
-
 use anyhow::{Result, ensure};
 use memkit_core::{Entry, Kind, Selector, Sought};
 use memkit_pack::Archive;
@@ -16,18 +14,12 @@ use crate::kit::Kit;
 pub(crate) const MOST_LESSONS: usize = 10;
 const MOST_LINES: usize = 5;
 
-#[derive(Debug)]
-pub struct Learned {
-    /// How many lessons there are now.
-    pub count: usize,
-}
-
 pub fn lesson(
     kit: &Kit,
     transaction: &mut Transaction,
     words: &str,
     replaces: Option<&Selector>,
-) -> Result<Learned> {
+) -> Result<String> {
     let Opened { path, mut content } = file::open(kit, transaction)?;
     let words = kit.input.required("the lesson", words)?;
     let length = words.lines().count();
@@ -54,18 +46,12 @@ pub fn lesson(
     transaction.describe("seed lesson", &words);
     let item = file::dated_item(kit, Kind::Note, words);
     transaction.write(&path, SeedFile::new(&content).with_item(Section::Lessons, None, &item))?;
-    Ok(Learned { count })
+    Ok(format!("Saved lesson {count} of {MOST_LESSONS}."))
 }
 
 pub(super) fn select<'a>(lessons: &'a [Item], selector: &Selector) -> Result<&'a Item> {
     let entries: Vec<Entry> = lessons.iter().map(|item| item.entry.clone()).collect();
-    let sought = Sought { noun: "lesson", listing: "memkit list --kind note" };
+    let sought = Sought { noun: "lesson", kind: Some(Kind::Note) };
     let id = &selector.select_exactly(&entries, sought, |_| true)?.id;
     Ok(lessons.iter().find(|item| item.entry.id == *id).expect("it was selected from these"))
-}
-
-impl fmt::Display for Learned {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "Saved lesson {} of {MOST_LESSONS}.", self.count)
-    }
 }

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::path::Path;
 
-use anyhow::{Result, bail};
-use memkit_core::Status;
+use anyhow::Result;
+use memkit_core::{Hint, Status, fail};
 use memkit_pack::Archive;
 use memkit_pack::format::seed::{Section, SeedFile};
 use memkit_pack::format::{Item, Weight};
@@ -65,10 +65,11 @@ pub(crate) fn hold(
 
     let count = counted(&content);
     if count > MOST_LINES {
-        bail!(
+        fail!(
             "Cannot write to memory, line limit reached: {count} lines of {MOST_LINES} ({}). \
-            Shorten the largest by hand, or run `memkit seed respawn`",
-            largest(&content)
+            Shorten the largest by hand, or run {}",
+            largest(&content),
+            Hint::run("seed respawn")
         );
     }
     Ok(content)

@@ -8,7 +8,7 @@ pub(crate) mod limits;
 pub(crate) mod reply;
 mod respawn;
 
-pub use add::{Added, add};
-pub use import::{Imported, import};
-pub use lesson::{Learned, lesson};
-pub use respawn::{Respawned, respawn};
+pub use add::add;
+pub use import::import;
+pub use lesson::lesson;
+pub use respawn::respawn;

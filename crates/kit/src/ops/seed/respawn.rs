@@ -1,9 +1,7 @@
 //! `seed respawn`: starts a fresh file with the seed and some lessons, and archives the old one.
 
-use std::fmt;
-
 use anyhow::Result;
-use memkit_core::{Entry, Kind, Selector, text};
+use memkit_core::{Entry, Hint, Kind, Message, Selector, message, text};
 use memkit_pack::format::seed::{Section, SeedFile};
 use memkit_pack::format::{self, Format, Weight};
 use memkit_pack::transaction::Transaction;
@@ -14,17 +12,8 @@ use super::lesson;
 use crate::kit::Kit;
 use crate::templates;
 
-#[derive(Debug)]
-pub struct Respawned {
-    pub lessons: usize,
-    /// Where the old file is.
-    pub archived: String,
-    /// The open flags and the major decisions that went with it.
-    pub left: Vec<Entry>,
-}
-
 /// `keep` names the lessons to carry over.
-pub fn respawn(kit: &Kit, transaction: &mut Transaction, keep: &[Selector]) -> Result<Respawned> {
+pub fn respawn(kit: &Kit, transaction: &mut Transaction, keep: &[Selector]) -> Result<Message> {
     let Opened { path, content } = file::open(kit, transaction)?;
     let lessons = SeedFile::new(&content).items(&kit.shown(&path), Section::Lessons);
     let mut kept = Vec::new();
@@ -45,11 +34,18 @@ pub fn respawn(kit: &Kit, transaction: &mut Transaction, keep: &[Selector]) -> R
     let archived = transaction.archive_copy(&path)?;
     transaction.write(&path, with_seed_of(&content, fresh))?;
     transaction.describe("seed respawn", "");
-    Ok(Respawned {
-        lessons: kept.len(),
-        archived: kit.shown(&archived),
-        left: still_in_force(&content),
-    })
+
+    let (lessons, archived) = (text::count(kept.len(), "lesson"), kit.shown(&archived));
+    let mut reply = message!("Respawned with the seed and {lessons}; the old file is {archived}.");
+    let left = still_in_force(&content);
+    if !left.is_empty() {
+        reply.push(message!("\nThese left with it. Add them again, or run {}:", Hint::Undo));
+    }
+    for entry in left {
+        let what = if entry.kind == Kind::Waiting { "open flag" } else { "major decision" };
+        reply.push(format!("\n  {what}: {}", entry.title));
+    }
+    Ok(reply)
 }
 
 fn still_in_force(content: &str) -> Vec<Entry> {
@@ -79,19 +75,4 @@ fn with_seed_of(old: &str, mut fresh: String) -> String {
     let heading = SeedFile::new(&fresh).lines(Section::Seed).first().map(|line| line.start);
     fresh.truncate(heading.unwrap_or(fresh.len()));
     fresh + &seed
-}
-
-impl fmt::Display for Respawned {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let lessons = text::count(self.lessons, "lesson");
-        write!(f, "Respawned with the seed and {lessons}; the old file is {}.", self.archived)?;
-        if !self.left.is_empty() {
-            write!(f, "\nThese left with it. Add them again, or run `memkit undo`:")?;
-        }
-        for entry in &self.left {
-            let what = if entry.kind == Kind::Waiting { "open flag" } else { "major decision" };
-            write!(f, "\n  {what}: {}", entry.title)?;
-        }
-        Ok(())
-    }
 }
