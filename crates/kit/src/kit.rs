@@ -6,11 +6,10 @@ use anyhow::Result;
 use memkit_agent::Agent;
 use memkit_agent::wiring::{Reach, Wiring};
 use memkit_core::{Env, Hint, SourceId, fail};
+use memkit_pack::edits::{self, Appended, Conventions, NewEntry};
 use memkit_pack::format::note;
-use memkit_pack::transaction::{
-    self, Appended, Applied, CommitError, Conventions, Journal, NewEntry, Plan, Transaction, Writer,
-};
-use memkit_pack::{Audience, Mode, OwnFolder, Pack, Part, Project};
+use memkit_pack::transaction::{self, Applied, CommitError, Journal, Plan, Transaction, Writer};
+use memkit_pack::{Audience, Mode, OwnFolder, Pack, Part, Project, Slot};
 use serde_json::{Value, json};
 
 use crate::input::Input;
@@ -98,7 +97,7 @@ impl Kit<'_> {
     ) -> Result<T> {
         let outcome = operation(self, transaction)?;
         if self.input == Input::NotSecret {
-            transaction.clear_new_secrets();
+            edits::clear_new_secrets(transaction);
         }
         Ok(outcome)
     }
@@ -185,10 +184,7 @@ impl Kit<'_> {
         new: &NewEntry,
     ) -> Result<Appended> {
         let pack = self.pack()?;
-        self.check_privacy(pack.slot(part).path(), new)?;
-        let conventions =
-            Conventions { blank: self.blank(pack, part)?, reserved: reserved_names(pack) };
-        transaction.append(&pack.slot(part), new, &conventions)
+        self.append_to(transaction, &pack.slot(part), self.blank(pack, part)?, new)
     }
 
     /// Adds a note that is a file of its own, whatever the layout.
@@ -197,23 +193,23 @@ impl Kit<'_> {
         transaction: &mut Transaction,
         new: &NewEntry,
     ) -> Result<Appended> {
-        let pack = self.pack()?;
-        self.check_privacy(pack.slot_for_notes().path(), new)?;
-        let blank = self.render(templates::INDEX, json!({}))?;
-        transaction.append(
-            &pack.slot_for_notes(),
-            new,
-            &Conventions { blank, reserved: reserved_names(pack) },
-        )
+        let index = self.render(templates::INDEX, json!({}))?;
+        self.append_to(transaction, &self.pack()?.slot_for_notes(), index, new)
     }
 
-    /// For an entry that goes to `place`.
-    fn check_privacy(&self, place: &Path, new: &NewEntry) -> Result<()> {
+    fn append_to(
+        &self,
+        transaction: &mut Transaction,
+        slot: &Slot,
+        blank: String,
+        new: &NewEntry,
+    ) -> Result<Appended> {
         let pack = self.project.pack_or_default();
-        if self.project.tree().is_none() || pack.is_private(place) {
-            return Ok(());
+        if self.project.tree().is_some() && !pack.is_private(slot.path()) {
+            privacy::check_shared(pack, &new.entry)?;
         }
-        privacy::check_shared(pack, &new.entry)
+        let conventions = Conventions { blank, reserved: reserved_names(self.pack()?) };
+        edits::append(transaction, slot, new, &conventions)
     }
 
     /// What the file that plays `part` starts with, if it has to be created.

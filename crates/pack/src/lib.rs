@@ -5,7 +5,7 @@
 //! - [`syntax`] is Markdown as people write it, and [`mod@format`] turns it into entries and back.
 //! - [`layout`] says which file of a [`Pack`] plays which [`Part`].
 //! - A [`Project`] has a pack, and lists the [`Source`]s of its entries, which [`scan`] finds.
-//! - [`transaction`] is the one way to change a user's file.
+//! - [`transaction`] is the one way to change a user's file, and [`edits`] change entries in one.
 //!
 //! Internal to memkit: nothing here is a stable interface. All text has `\n` line ends; a
 //! transaction restores each file's own on the way out.
@@ -13,6 +13,7 @@
 mod archive;
 pub mod catalog;
 pub mod documents;
+pub mod edits;
 pub mod file_names;
 pub mod format;
 mod git;

@@ -198,6 +198,11 @@ impl Pack {
         self.mode.is_team().then(|| self.path(Part::Waiting))
     }
 
+    /// Whether `path` is in a folder where two branches must never write to the same file.
+    pub(crate) fn avoids_conflicts_in(&self, path: &Path) -> bool {
+        self.mode.is_team() && path.starts_with(self.slot_for_notes().path())
+    }
+
     pub fn is_item_file(&self, path: &Path) -> bool {
         self.item_folder().is_some_and(|folder| path.starts_with(folder))
     }

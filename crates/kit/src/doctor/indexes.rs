@@ -6,6 +6,7 @@ use anyhow::Result;
 use memkit_core::{Entry, Problem, SourceId, paths, text};
 use memkit_pack::Pack;
 use memkit_pack::catalog::Catalog;
+use memkit_pack::edits::{self, Kept};
 use memkit_pack::format::{self, Format, Item, index, note};
 use memkit_pack::scan::File;
 use memkit_pack::source::Keeper;
@@ -144,7 +145,7 @@ impl<'a> Survey<'a> {
         let dead = self.dead.iter().filter(|dead| self.is_to_notes(dead));
         let leaving = self.outdated.iter().chain(dead).chain(&self.stale);
         let gone: HashSet<&str> = leaving.map(|one| one.note.as_str()).collect();
-        transaction.unlist(catalog, |note| gone.contains(note))?;
+        edits::unlist(transaction, catalog, |note| gone.contains(note), Kept::OwnWords)?;
 
         let mut lines = Vec::new();
         let notes = notes_by_path(catalog);
@@ -160,7 +161,8 @@ impl<'a> Survey<'a> {
         if lines.is_empty() {
             return Ok(());
         }
-        transaction.update(&index_file, "", |old| index::add(old, &lines.join("\n")))
+        let old = transaction.text(&index_file)?;
+        transaction.write(&index_file, index::add(&old, &lines.join("\n")))
     }
 
     /// A link to anywhere else, such as `../docs/setup.md`, is the user's to mend.

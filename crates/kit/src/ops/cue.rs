@@ -12,6 +12,7 @@ use memkit_core::{
     Effect, Entry, EntryId, Guard, ListKey, Selector, Sought, SourceId, When, paths, usage,
 };
 use memkit_pack::catalog::{Catalog, Wanted};
+use memkit_pack::edits::{self, Editor};
 use memkit_pack::transaction::Transaction;
 use memkit_store::client;
 
@@ -86,11 +87,11 @@ fn add(
     when: When,
 ) -> Result<When> {
     if entry.id.source != SourceId::Documents {
-        return transaction.edit(catalog, entry)?.add_when(when);
+        return Editor::open(transaction, catalog, entry)?.add_when(when);
     }
     let mut new = entry.clone();
     new.when.merge(when.clone());
-    transaction.tend(catalog, entry, &new)?;
+    edits::set_source_cues(transaction, catalog, entry, &new)?;
     Ok(when.missing_from(&entry.when))
 }
 

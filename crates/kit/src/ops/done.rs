@@ -3,6 +3,7 @@
 use anyhow::Result;
 use memkit_core::{Kind, Selector, Sought, text};
 use memkit_pack::catalog::{Catalog, Wanted};
+use memkit_pack::edits::Editor;
 use memkit_pack::transaction::Transaction;
 
 use crate::kit::Kit;
@@ -24,7 +25,7 @@ pub(super) fn tick(
     item: &Selector,
 ) -> Result<String> {
     let entry = items.select(item, OPEN_ITEM, |entry| !entry.is_over())?;
-    transaction.edit(items, entry)?.tick(kit.env.today())?;
+    Editor::open(transaction, items, entry)?.tick(kit.env.today())?;
     transaction.describe("done", &entry.title);
     Ok(format!("Done: {}", text::clip(&entry.title, 80)))
 }

@@ -3,7 +3,8 @@
 use anyhow::Result;
 use memkit_core::{Entry, Hint, Message, Selector, message, text};
 use memkit_pack::catalog::Catalog;
-use memkit_pack::transaction::{Kept, Transaction};
+use memkit_pack::edits::{self, Editor, Kept};
+use memkit_pack::transaction::Transaction;
 
 use super::reach::{self, Guards};
 use crate::kit::Kit;
@@ -30,9 +31,9 @@ pub(super) fn move_to_archive(
     entry: &Entry,
 ) -> Result<String> {
     if entry.id.is_whole_file() {
-        transaction.unlist_keeping(catalog, |note| note == entry.id.path, Kept::All)?;
+        edits::unlist(transaction, catalog, |note| note == entry.id.path, Kept::All)?;
     }
-    let mut editor = transaction.edit(catalog, entry)?;
+    let mut editor = Editor::open(transaction, catalog, entry)?;
     let archived = editor.archive()?;
     editor.remove()?;
     Ok(kit.shown(&archived))

@@ -6,10 +6,11 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use memkit_core::{Entry, Hint, ListKey, Message, NoteType, fail, message, paths, text};
+use memkit_pack::edits::NewEntry;
 use memkit_pack::format::{document, index};
 use memkit_pack::syntax::lines::{self, Line};
 use memkit_pack::syntax::{front_matter, imports};
-use memkit_pack::transaction::{NewEntry, Transaction};
+use memkit_pack::transaction::Transaction;
 use memkit_pack::{Audience, Mode, documents};
 use serde::Serialize;
 

@@ -7,6 +7,7 @@
 use anyhow::Result;
 use memkit_core::{Entry, EntryId, Link, ListKey, Status, When, text};
 use memkit_pack::catalog::{Catalog, Wanted};
+use memkit_pack::edits::Editor;
 use memkit_pack::transaction::Transaction;
 
 /// For each superseded entry, or for those of the file of `only`.
@@ -37,6 +38,6 @@ pub(super) fn hand_down(
     let mut cues = vec![text::clip(&old.title, 80)];
     cues.retain(|title| *title != current.title);
     cues.extend_from_slice(&old.when[ListKey::Cues]);
-    transaction.edit(catalog, current)?.add_when(When::of(ListKey::Cues, cues))?;
+    Editor::open(transaction, catalog, current)?.add_when(When::of(ListKey::Cues, cues))?;
     Ok(())
 }

@@ -3,7 +3,8 @@
 use anyhow::Result;
 use memkit_core::{Entry, Kind};
 use memkit_pack::Part;
-use memkit_pack::transaction::{NewEntry, Transaction};
+use memkit_pack::edits::NewEntry;
+use memkit_pack::transaction::Transaction;
 
 use crate::kit::Kit;
 

@@ -6,10 +6,11 @@ use memkit_core::{
     fail, message, text, usage,
 };
 use memkit_pack::catalog::{Catalog, Wanted};
+use memkit_pack::edits::{Editor, NewEntry};
 use memkit_pack::format::Weight;
 use memkit_pack::format::seed::{Section, SeedFile};
 use memkit_pack::syntax::mentions;
-use memkit_pack::transaction::{NewEntry, Transaction};
+use memkit_pack::transaction::Transaction;
 use memkit_pack::{Audience, Part, Slot};
 use memkit_rank::similarity;
 use memkit_store::{Scope, Search, Store};
@@ -63,7 +64,7 @@ pub fn note(kit: &Kit, transaction: &mut Transaction, fact: &Fact) -> Result<Sav
     let mut own = catalog.entries.iter().filter(|one| one.id.source == kit.source());
     let copy = own.find(|one| is_copy(one, &new.entry) && Some(*one) != replaced);
     let (path, link) = if let Some(copy) = copy {
-        transaction.edit(&catalog, copy)?.add_when(new.entry.when.clone())?;
+        Editor::open(transaction, &catalog, copy)?.add_when(new.entry.when.clone())?;
         close_to = None;
         (copy.id.path.clone(), Link::to(copy))
     } else {
@@ -73,7 +74,7 @@ pub fn note(kit: &Kit, transaction: &mut Transaction, fact: &Fact) -> Result<Sav
         (added.path, added.link)
     };
     if let Some(old) = &old {
-        transaction.edit(&catalog, old)?.supersede(&link)?;
+        Editor::open(transaction, &catalog, old)?.supersede(&link)?;
         if kit.pack()?.mode.is_team() {
             lineage::hand_down_all(transaction, Some(&old.id))?;
         }

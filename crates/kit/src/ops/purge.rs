@@ -9,8 +9,9 @@ use memkit_core::selector::Form;
 use memkit_core::{Entry, EntryId, Kind, ListKey, Selector, paths, text};
 use memkit_pack::Source;
 use memkit_pack::catalog::{Catalog, Wanted};
+use memkit_pack::edits::{self, Editor, Kept};
 use memkit_pack::format::{self, note};
-use memkit_pack::transaction::{Journal, Kept, Transaction};
+use memkit_pack::transaction::{Journal, Transaction};
 use memkit_store::state::{activity, traces};
 
 use super::reach::{self, Place};
@@ -52,9 +53,9 @@ pub fn purge(kit: &Kit, transaction: &mut Transaction, selector: &Selector) -> R
     while let Some(copy) = next {
         files.extend(paths::real(&catalog.file_of(&copy).path));
         if copy.id.is_whole_file() {
-            transaction.unlist_keeping(&catalog, |note| note == copy.id.path, Kept::Nothing)?;
+            edits::unlist(transaction, &catalog, |note| note == copy.id.path, Kept::Nothing)?;
         }
-        transaction.edit(&catalog, &copy)?.remove()?;
+        Editor::open(transaction, &catalog, &copy)?.remove()?;
         catalog = transaction.entries_also(&place.sources(), Wanted::Everything);
         next = catalog.entries.iter().find(|one| is_archived_copy(one, &entry)).cloned();
     }

@@ -4,12 +4,14 @@ use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashSet};
 use std::fmt;
 use std::ops::Range;
+use std::path::Path;
 
 use anyhow::Result;
 use chrono::{Days, NaiveDate};
 use memkit_core::{Entry, EntryId, Kind, Moment, Status, text};
 use memkit_pack::Archive;
 use memkit_pack::catalog::{Catalog, CatalogFile, Wanted};
+use memkit_pack::edits::{self, Kept};
 use memkit_pack::format::seed::{Section, SeedFile};
 use memkit_pack::format::{self, Format, Item, removal};
 use memkit_pack::syntax::open_work;
@@ -69,10 +71,11 @@ pub fn tidy(
 
     let mut tidied = Tidied { archive, expired, with_expired, ..Tidied::default() };
     move_what_is_over(kit, transaction, &catalog, days, &mut tidied)?;
+    let has_changed_in = |folder: &Path| transaction.changed().any(|file| file.starts_with(folder));
     if let Some(private) = kit.pack()?.private()
-        && transaction.has_changed_in(&private.archive())
+        && has_changed_in(&private.archive())
     {
-        let shared = transaction.has_changed_in(&kit.pack()?.archive());
+        let shared = has_changed_in(&kit.pack()?.archive());
         let others = if shared { format!("{} and ", tidied.archive) } else { String::new() };
         tidied.archive = format!("{others}your private archive");
     }
@@ -106,7 +109,7 @@ fn move_what_is_over(
         let content = transaction.text(&file.path)?;
         let mut items = format::parse_masked(file.format, path, &content).items;
         if items.iter().any(|item| item.entry.id.is_whole_file() && item.entry.is_over()) {
-            transaction.archive_copy(&file.path)?;
+            edits::archive_copy(transaction, &file.path)?;
             notes.insert(path);
             continue;
         }
@@ -191,18 +194,18 @@ fn move_items(
     items: &[Item],
     remainder: String,
 ) -> Result<()> {
-    if transaction.is_spent(&file.path, &remainder) {
-        transaction.archive_copy(&file.path)?;
+    if edits::is_empty_item_file(transaction, &file.path, &remainder) {
+        edits::archive_copy(transaction, &file.path)?;
         return transaction.remove(&file.path);
     }
     for kind in [Kind::Waiting, Kind::Decision, Kind::Note] {
         let of_kind: Vec<&Item> = items.iter().filter(|item| item.entry.kind == kind).collect();
-        transaction.archive_items(&file.path, Archive::of(kind), content, &of_kind)?;
+        edits::archive_items(transaction, &file.path, Archive::of(kind), content, &of_kind)?;
     }
     let diary = items.iter().filter(|item| item.entry.kind == Kind::Diary);
     let entries: Vec<&str> = diary.map(|item| content[item.span.clone()].trim_end()).collect();
     if !entries.is_empty() {
-        transaction.archive_entries(&file.path, Archive::Diary, &entries.join("\n\n"))?;
+        edits::archive_entries(transaction, &file.path, Archive::Diary, &entries.join("\n\n"))?;
     }
     transaction.write(&file.path, remainder)
 }
@@ -214,7 +217,7 @@ fn remove_notes(
     paths: &BTreeSet<&str>,
 ) -> Result<()> {
     if !paths.is_empty() {
-        transaction.unlist(catalog, |note| paths.contains(note))?;
+        edits::unlist(transaction, catalog, |note| paths.contains(note), Kept::OwnWords)?;
     }
     for &path in paths {
         transaction.remove(&catalog.files[path].path)?;

@@ -4,8 +4,9 @@ use anyhow::Result;
 use chrono::Weekday;
 use memkit_core::{Effect, Entry, Hint, Kind, ListKey, Message, Status, When, message, text};
 use memkit_pack::catalog::Wanted;
+use memkit_pack::edits::{Appended, NewEntry};
 use memkit_pack::format::list;
-use memkit_pack::transaction::{Appended, NewEntry, Transaction};
+use memkit_pack::transaction::Transaction;
 use memkit_pack::{Audience, Part};
 
 use super::due;

@@ -10,6 +10,7 @@ use anyhow::{Result, bail, ensure};
 use memkit_core::config::Key;
 use memkit_core::{Entry, Hint, Kind, disk, fail, text, usage};
 use memkit_pack::catalog::{Catalog, Wanted};
+use memkit_pack::edits::{self, Editor, Kept};
 use memkit_pack::format::{self, Format, Item, list, removal};
 use memkit_pack::syntax::blocks::EMPTY_LIST;
 use memkit_pack::syntax::front_matter;
@@ -93,14 +94,15 @@ fn dissolve_index(kit: &Kit, transaction: &mut Transaction, catalog: &Catalog) -
     }
     let is_listed_note =
         |path: &str| catalog.entries_of(path).iter().any(|one| is_shared_note(&one));
-    transaction.unlist(catalog, is_listed_note)?;
+    edits::unlist(transaction, catalog, is_listed_note, Kept::OwnWords)?;
 
     let rest = transaction.text(&index)?;
     let rest = lines::scan(&rest);
     if !lines::has_text(&rest) {
         // Its headings said how the notes were grouped.
         if rest.iter().filter(|line| matches!(line.class, Class::Heading(_))).count() > 1 {
-            transaction.archive_text(&index, Archive::Diary, "The index of notes", &before)?;
+            let title = "The index of notes";
+            edits::archive_text(transaction, &index, Archive::Diary, title, &before)?;
         }
         transaction.remove(&index)?;
     }
@@ -153,9 +155,9 @@ fn split_items(
             || merged.entry.status != item.entry.status;
         if let Some(text) = text.filter(|_| !is_copy)
             && !follow_in_own_file(kit, transaction, catalog, &item.entry)?
-            && !transaction.had_item_file(folder, &item.entry, &text)
+            && !edits::had_item_file(pack, folder, &item.entry, &text)
         {
-            let file = transaction.add_item_file(folder, &item.entry, text)?;
+            let file = edits::add_item_file(transaction, folder, &item.entry, text)?;
             transaction.note_move(&list, &file)?;
         }
     }
@@ -184,7 +186,7 @@ fn follow_in_own_file(
     };
     let Some(twin) = catalog.entries.iter().find(is_twin) else { return Ok(false) };
     if line.is_over() && !twin.is_over() {
-        transaction.edit(catalog, twin)?.tick(kit.env.today())?;
+        Editor::open(transaction, catalog, twin)?.tick(kit.env.today())?;
     }
     Ok(true)
 }

@@ -8,11 +8,11 @@ use chrono::NaiveDateTime;
 use memkit_core::paths::{self, Fence, OutOfBounds};
 use memkit_core::{disk, secrets, text};
 
-use super::content::Content;
+use super::disk::content::Content;
+use super::disk::staging::Rewrite;
+use super::disk::{encoding, system};
 use super::names::Names;
 use super::plan::Plan;
-use super::staging::Rewrite;
-use super::{encoding, system};
 use crate::catalog::{Catalog, Drafted, Wanted};
 use crate::pack::Pack;
 use crate::source::Source;
@@ -20,27 +20,27 @@ use crate::source::Source;
 const DESCRIPTION_UNITS: usize = 70;
 
 pub struct Transaction<'a> {
-    pub(super) pack: &'a Pack,
+    pub(crate) pack: &'a Pack,
     /// The time that dated entries get.
-    pub(super) now: NaiveDateTime,
+    pub(crate) now: NaiveDateTime,
     fence: Fence,
-    pub(super) archive: PathBuf,
+    pub(crate) archive: PathBuf,
     is_erasure: bool,
     description: String,
     /// Every file that was read or changed.
-    pub(super) files: Vec<Draft>,
+    pub(crate) files: Vec<Draft>,
     /// Indexes into `files`, by real path.
     opened: HashMap<PathBuf, usize>,
     /// How many files have been given their turn.
     turns: usize,
-    pub(super) names: Names,
+    pub(crate) names: Names,
     /// What an undo puts back, and the number of the operation that it undoes.
     pub(super) restored: Vec<Rewrite>,
     pub(super) undoes: Option<u64>,
     folders_to_prune: Vec<PathBuf>,
 }
 
-pub(super) struct Draft {
+pub(crate) struct Draft {
     /// Its path from the pack's root.
     name: String,
     /// As it was named.
@@ -111,9 +111,9 @@ impl<'a> Transaction<'a> {
         }
     }
 
-    /// Whether `path` is among the notes that a team shares.
-    pub fn is_teams(&self, path: &Path) -> bool {
-        self.pack.mode.is_team() && path.starts_with(self.pack.slot_for_notes().path())
+    /// What is archived from now on goes to `folder`, the archive of a source other than the pack.
+    pub fn use_archive(&mut self, folder: PathBuf) {
+        self.archive = folder;
     }
 
     /// The pack's entries, private ones too, with this transaction's changes so far.
@@ -149,17 +149,6 @@ impl<'a> Transaction<'a> {
         Ok(())
     }
 
-    /// Changes a file's text, which is `blank` if there is no such file yet.
-    pub fn update(
-        &mut self,
-        path: &Path,
-        blank: &str,
-        change: impl FnOnce(&str) -> String,
-    ) -> Result<()> {
-        let content = self.read(path)?;
-        self.write(path, change(content.as_deref().unwrap_or(blank)))
-    }
-
     pub fn remove(&mut self, path: &Path) -> Result<()> {
         let file = self.change(path)?;
         file.after = None;
@@ -172,10 +161,6 @@ impl<'a> Transaction<'a> {
             file.original = Content::read(&file.real)?;
         }
         Ok(())
-    }
-
-    pub fn has_changed_in(&self, folder: &Path) -> bool {
-        self.changed().any(|path| path.starts_with(folder))
     }
 
     /// The files that it changes so far.

@@ -7,7 +7,7 @@ use memkit_core::disk;
 
 /// The names that are taken in each folder. Some file systems ignore letter case, so we do too.
 #[derive(Default)]
-pub(super) struct Names {
+pub(crate) struct Names {
     taken: HashMap<PathBuf, HashSet<String>>,
 }
 
@@ -18,7 +18,7 @@ impl Names {
     }
 
     /// Takes the first that is free of `STEM-2.md`, `STEM-3.md` and so on.
-    pub(super) fn numbered(&mut self, folder: &Path, stem: &str) -> PathBuf {
+    pub(crate) fn numbered(&mut self, folder: &Path, stem: &str) -> PathBuf {
         let found = (2u64..).find_map(|number| self.take(folder, format!("{stem}-{number}.md")));
         found.expect("the numbers never run out")
     }

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use chrono::NaiveDateTime;
 
-use super::content::Content;
-use super::journal::Pending;
-use super::operation::{Operation, Step};
-use super::staging::{self, Rewrite};
+use super::disk::content::Content;
+use super::disk::staging::{self, Rewrite};
+use super::history::journal::Pending;
+use super::history::operation::{Operation, Step};
 
 pub struct Plan {
     pub(super) time: NaiveDateTime,

@@ -7,6 +7,7 @@ use tempfile::TempDir;
 
 use super::*;
 use crate::catalog::Wanted;
+use crate::edits::{self, Conventions, Editor, NewEntry};
 use crate::{Part, Project};
 
 const NOW: NaiveDateTime = chrono::DateTime::UNIX_EPOCH.naive_utc();
@@ -45,7 +46,7 @@ fn a_transaction_sees_its_own_writes() {
 
     let (titles, _) = preview(pack, NOW, |transaction| {
         let new = fact(Kind::Note, "New");
-        transaction.append(&pack.slot(Part::Rules), &new, &Conventions::default())?;
+        edits::append(transaction, &pack.slot(Part::Rules), &new, &Conventions::default())?;
         transaction.remove(&project.root.join("memory/old.md"))?;
         let entries = transaction.entries(Wanted::Everything).entries;
         Ok(entries.into_iter().map(|entry| entry.title).collect::<Vec<_>>())
@@ -69,11 +70,11 @@ fn an_entry_is_followed_when_another_goes_in_above_it() {
             ..fact(Kind::Decision, "Use esbuild")
         };
         let added =
-            transaction.append(&pack.slot(Part::Decisions), &new, &Conventions::default())?;
+            edits::append(transaction, &pack.slot(Part::Decisions), &new, &Conventions::default())?;
 
-        assert!(transaction.edit(&catalog, &catalog.entries[0]).is_err());
+        assert!(Editor::open(transaction, &catalog, &catalog.entries[0]).is_err());
         let old = added.moved(catalog.entries[0].clone());
-        transaction.edit(&catalog, &old)?.supersede(&added.link)?;
+        Editor::open(transaction, &catalog, &old)?.supersede(&added.link)?;
         let entries = transaction.entries(Wanted::Facts).entries;
         Ok(entries.iter().map(|entry| entry.status).collect::<Vec<_>>())
     })
@@ -102,7 +103,8 @@ fn an_operation_runs_again_after_an_edit_meanwhile() {
 
     writer(&project)
         .apply(project.pack().unwrap(), NOW, |transaction| {
-            transaction.update(&diary, "", |old| format!("{old} Ours."))?;
+            let old = transaction.text(&diary)?;
+            transaction.write(&diary, format!("{old} Ours."))?;
             if is_first.replace(false) {
                 fs::write(&diary, "By hand.")?;
             }

@@ -6,13 +6,13 @@ use anyhow::{Context, Result, anyhow, bail};
 use chrono::NaiveDateTime;
 use memkit_core::{Failure, Hint, message};
 
+use super::disk::lock::Lock;
+use super::disk::staging::{self, CommitError, Stopped};
+use super::disk::system::crash_point;
 use super::draft::Transaction;
-use super::journal::{Journal, Pending, Progress};
-use super::lock::Lock;
+use super::history::journal::{Journal, Pending, Progress};
+use super::history::recovery::{self, End, Recovered};
 use super::plan::{Change, Plan};
-use super::recovery::{self, End, Recovered};
-use super::staging::{self, CommitError, Stopped};
-use super::system::crash_point;
 use crate::pack::Pack;
 
 /// How often an operation starts over because somebody else changed one of its files.

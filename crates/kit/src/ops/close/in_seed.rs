@@ -5,7 +5,6 @@ use std::path::Path;
 use anyhow::Result;
 use chrono::NaiveDate;
 use memkit_core::{Kind, text};
-use memkit_pack::Archive;
 use memkit_pack::format::diary;
 use memkit_pack::format::handoff::{self, Role};
 use memkit_pack::format::seed::{Section, SeedFile};
@@ -13,6 +12,7 @@ use memkit_pack::syntax::blocks::{self, Holds};
 use memkit_pack::syntax::imports;
 use memkit_pack::syntax::lines::{self, Gap};
 use memkit_pack::transaction::Transaction;
+use memkit_pack::{Archive, edits};
 
 use super::closing::NewHandoff;
 use crate::kit::Kit;
@@ -110,9 +110,9 @@ fn archive_previous(transaction: &mut Transaction, path: &Path, previous: &str) 
     }
     let previous = previous.replace(CLOSED, "");
     if lines::is_stamped_heading(previous.trim_start()) {
-        transaction.archive_entries(path, Archive::Diary, previous.trim())?;
+        edits::archive_entries(transaction, path, Archive::Diary, previous.trim())?;
     } else {
-        transaction.archive_text(path, Archive::Diary, "Earlier narrative", &previous)?;
+        edits::archive_text(transaction, path, Archive::Diary, "Earlier narrative", &previous)?;
     }
     Ok(())
 }

@@ -9,7 +9,7 @@ use memkit_pack::layout::AtStart;
 use memkit_pack::syntax::lines::{self, Class};
 use memkit_pack::syntax::{imports, open_work};
 use memkit_pack::transaction::Transaction;
-use memkit_pack::{Archive, Pack, Part, Slot};
+use memkit_pack::{Archive, Pack, Part, Slot, edits};
 use serde_json::json;
 
 use super::closing::{Closing, NewHandoff};
@@ -29,7 +29,8 @@ pub fn close(
     let pack = kit.pack()?;
     let new = closing.checked(kit.input)?;
     let slot = pack.slot(Part::Handoff);
-    let old = Handoff::in_text(pack, &transaction.text(slot.path())?);
+    let file = slot.path();
+    let old = Handoff::in_text(pack, &transaction.text(file)?);
 
     refuse_conflict(&old.shown, old.line, &old.text)?;
     record_entries(kit, transaction, closing)?;
@@ -38,7 +39,7 @@ pub fn close(
         log::log(kit, transaction, &new.narrative)?;
     }
     if !old.is_blank() {
-        transaction.archive_text(slot.path(), Archive::Handoffs, "Replaced handoff", &old.text)?;
+        edits::archive_text(transaction, file, Archive::Handoffs, "Replaced handoff", &old.text)?;
     }
     if is_in_seed {
         in_seed::write(kit, transaction, &new)?;
@@ -49,8 +50,8 @@ pub fn close(
     transaction.describe("close", &new.summary);
 
     let archive =
-        kit.shown(&transaction.archive_of(slot.path()).join(Archive::Handoffs.file_name()));
-    let now = Handoff::in_text(pack, &transaction.text(slot.path())?);
+        kit.shown(&edits::archive_of(transaction, file).join(Archive::Handoffs.file_name()));
+    let now = Handoff::in_text(pack, &transaction.text(file)?);
     let dropped = dropped_work(&old.text, &now.text, closing);
     let mut reply = closed_reply(&old, known, &archive).to_message();
     if !dropped.is_empty() {
@@ -169,7 +170,7 @@ fn replace_state(pack: &Pack, transaction: &mut Transaction, state: &str) -> Res
     refuse_conflict(&pack.site().shown(&path), 1, &old)?;
     let lines = lines::scan(&old);
     if lines::has_text(&lines) {
-        transaction.archive_text(&path, Archive::Handoffs, "Replaced state", &old)?;
+        edits::archive_text(transaction, &path, Archive::Handoffs, "Replaced state", &old)?;
     }
 
     let title =

@@ -3,7 +3,8 @@
 use anyhow::{Context, Result};
 use memkit_core::{Entry, EntryId, Hint, Kind, fail};
 use memkit_pack::catalog::Wanted;
-use memkit_pack::transaction::{Appended, Kept, NewEntry, Transaction};
+use memkit_pack::edits::{self, Appended, Editor, Kept, NewEntry};
+use memkit_pack::transaction::Transaction;
 use memkit_pack::{Audience, Part, Source};
 
 use crate::kit::Kit;
@@ -26,15 +27,15 @@ pub(super) fn move_entry(kit: &Kit, transaction: &mut Transaction, id: &EntryId)
         );
     }
 
-    let mut new = transaction.edit(catalog, entry)?.for_elsewhere()?;
+    let mut new = Editor::open(transaction, catalog, entry)?.for_elsewhere()?;
     if id.is_whole_file() {
         // Its new index line says what the old one did.
         new.entry.summary.clone_from(&entry.summary);
-        transaction.unlist_keeping(catalog, |note| note == id.path, Kept::Nothing)?;
+        edits::unlist(transaction, catalog, |note| note == id.path, Kept::Nothing)?;
     }
     let added = add(kit, transaction, new)?;
     transaction.note_move(&catalog.file_of(entry).path, &kit.project.root.join(&added.path))?;
-    transaction.edit(catalog, entry)?.remove()?;
+    Editor::open(transaction, catalog, entry)?.remove()?;
 
     // An item has its line only in its file.
     let now = transaction.entries(Wanted::Everything);

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use memkit_core::{Entry, Message, Selector, ToMessage, message};
+use memkit_pack::edits::Editor;
 use memkit_pack::format::{self, Format};
 use memkit_pack::transaction::Transaction;
 
@@ -27,7 +28,7 @@ pub fn open(kit: &Kit, transaction: &mut Transaction, selector: &Selector) -> Re
     let (catalog, entry, place) = reach::find(kit, transaction, selector)?;
     let file = catalog.file_of(&entry);
     // For its refusal of what nothing may change.
-    transaction.edit(&catalog, &entry)?;
+    Editor::open(transaction, &catalog, &entry)?;
     let text = transaction.text(&file.path)?;
     Ok(Opened { entry, place, file: file.path.clone(), text, format: file.format })
 }
@@ -60,7 +61,7 @@ pub fn save(
     follow_in_description(&old, &mut new);
     if new != as_typed && !old.summary.is_empty() {
         let catalog = opened.place.entries(transaction);
-        transaction.edit(&catalog, &as_typed)?.revise(&new)?;
+        Editor::open(transaction, &catalog, &as_typed)?.revise(&new)?;
     } else {
         new = as_typed;
     }

@@ -4,6 +4,7 @@ use anyhow::Result;
 use memkit_core::{Entry, EntryId, Hint, ListKey, Message, Selector, SourceId, ToMessage, message};
 use memkit_pack::Audience;
 use memkit_pack::catalog::Catalog;
+use memkit_pack::edits::{self, Editor};
 use memkit_pack::format::index;
 use memkit_pack::transaction::Transaction;
 
@@ -70,12 +71,12 @@ fn revise(
         && revision.owner.is_none()
     {
         let new = revision.applied(kit, &named, Shape::Section, &named.summary)?;
-        transaction.tend(&catalog, &named, &new)?;
+        edits::set_source_cues(transaction, &catalog, &named, &new)?;
         transaction.describe("edit", &named.title);
         return Ok(Edited::new(named, new));
     }
 
-    let editor = transaction.edit(&catalog, &named)?;
+    let editor = Editor::open(transaction, &catalog, &named)?;
     let old = editor.entry().clone();
     let shape = if old.id.is_whole_file() {
         Shape::Note
@@ -108,10 +109,10 @@ pub(super) fn follow(
 
     let catalog = place.entries(transaction);
     if new.title != old.title {
-        transaction.follow_title(&catalog, old, &new.title)?;
+        edits::update_successor_titles(transaction, &catalog, old, &new.title)?;
     }
     if old.id.is_whole_file() {
-        transaction.follow_in_index(&catalog, old, new)?;
+        edits::update_index_lines(transaction, &catalog, old, new)?;
         if new.title != old.title {
             new.id.path = rename(kit, transaction, &catalog, new)?;
         }
@@ -131,7 +132,7 @@ fn rename(
     others.retain(|file| {
         note.id.source == SourceId::Project && pack.site().fence.resolve(file).is_ok()
     });
-    transaction.rename(catalog, note, &others, &reserved_names(pack))
+    edits::rename_note(transaction, catalog, note, &others, &reserved_names(pack))
 }
 
 impl ToMessage for Edited {

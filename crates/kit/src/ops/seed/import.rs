@@ -6,10 +6,10 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use memkit_core::{Hint, fail, secrets, text};
-use memkit_pack::Archive;
 use memkit_pack::format::seed::{self, Section, SeedFile};
 use memkit_pack::syntax::lines::{self, Class};
 use memkit_pack::transaction::Transaction;
+use memkit_pack::{Archive, edits};
 
 use super::file::{self, Opened};
 use super::lesson::MOST_LESSONS;
@@ -159,14 +159,9 @@ fn archive_dropped_lines(
         .filter(|line| !line.trim().is_empty())
         .filter(|line| !kept.contains(line.trim()))
         .collect();
-    if dropped.is_empty() {
-        return Ok(());
+    if !dropped.is_empty() {
+        let title = "Lines that an import replaced";
+        edits::archive_text(transaction, path, Archive::Handoffs, title, &dropped.join("\n"))?;
     }
-    transaction.archive_text(
-        path,
-        Archive::Handoffs,
-        "Lines that an import replaced",
-        &dropped.join("\n"),
-    )?;
     Ok(())
 }

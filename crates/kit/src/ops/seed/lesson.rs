@@ -2,11 +2,11 @@
 
 use anyhow::{Result, ensure};
 use memkit_core::{Entry, Kind, Selector, Sought};
-use memkit_pack::Archive;
 use memkit_pack::format::Item;
 use memkit_pack::format::seed::{Section, SeedFile};
 use memkit_pack::syntax::lines;
 use memkit_pack::transaction::Transaction;
+use memkit_pack::{Archive, edits};
 
 use super::file::{self, Opened};
 use crate::kit::Kit;
@@ -32,7 +32,7 @@ pub fn lesson(
     let mut count = lessons.len();
     if let Some(old) = replaces {
         let old = select(&lessons, old)?;
-        transaction.archive_items(&path, Archive::Notes, &content, &[old])?;
+        edits::archive_items(transaction, &path, Archive::Notes, &content, &[old])?;
         content = lines::remove(&content, [old.span.clone()]);
     } else {
         ensure!(

@@ -5,11 +5,11 @@ use std::path::Path;
 
 use anyhow::Result;
 use memkit_core::{Hint, Status, fail};
-use memkit_pack::Archive;
 use memkit_pack::format::seed::{Section, SeedFile};
 use memkit_pack::format::{Item, Weight};
 use memkit_pack::syntax::lines;
 use memkit_pack::transaction::Transaction;
+use memkit_pack::{Archive, edits};
 
 pub(crate) const MOST_LINES: usize = 1000;
 const LARGEST_NAMED: usize = 5;
@@ -117,12 +117,12 @@ impl Step {
         match (self.archive, item.entry.day()) {
             (Archive::Diary, Some(day)) => {
                 let entry = format!("## {day}\n{}", lines::escape(body));
-                transaction.archive_entries(path, self.archive, &entry)?;
+                edits::archive_entries(transaction, path, self.archive, &entry)?;
             }
             (Archive::Diary, None) => {
-                transaction.archive_text(path, self.archive, "Earlier session", body)?;
+                edits::archive_text(transaction, path, self.archive, "Earlier session", body)?;
             }
-            _ => _ = transaction.archive_items(path, self.archive, content, &[item])?,
+            _ => _ = edits::archive_items(transaction, path, self.archive, content, &[item])?,
         }
         Ok(())
     }

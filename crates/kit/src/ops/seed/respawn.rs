@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use memkit_core::{Entry, Hint, Kind, Message, Selector, message, text};
+use memkit_pack::edits;
 use memkit_pack::format::seed::{Section, SeedFile};
 use memkit_pack::format::{self, Format, Weight};
 use memkit_pack::transaction::Transaction;
@@ -31,7 +32,7 @@ pub fn respawn(kit: &Kit, transaction: &mut Transaction, keep: &[Selector]) -> R
         fresh = SeedFile::new(&fresh).with_item(Section::Lessons, None, &content[span.clone()]);
     }
 
-    let archived = transaction.archive_copy(&path)?;
+    let archived = edits::archive_copy(transaction, &path)?;
     transaction.write(&path, with_seed_of(&content, fresh))?;
     transaction.describe("seed respawn", "");
 

@@ -20,7 +20,7 @@ const ATTEMPTS: usize = 10;
 
 /// One file before and after, byte for byte.
 #[derive(Clone)]
-pub(super) struct Rewrite {
+pub(crate) struct Rewrite {
     /// Its path as messages give it.
     pub name: String,
     /// Its real path.
@@ -45,13 +45,13 @@ impl From<anyhow::Error> for CommitError {
 }
 
 /// Why not all files were written, and how many were.
-pub(super) struct Stopped {
+pub(crate) struct Stopped {
     pub error: CommitError,
     pub written: usize,
 }
 
 /// Writes each in turn, unless `may_start` says no once it is given their temporary files.
-pub(super) fn write_all(
+pub(crate) fn write_all(
     rewrites: &[Rewrite],
     may_start: impl FnOnce(Vec<Option<PathBuf>>) -> bool,
 ) -> Result<(), Stopped> {
@@ -95,7 +95,7 @@ fn stage_all(rewrites: &[Rewrite]) -> anyhow::Result<Vec<Option<TempPath>>> {
 }
 
 /// Removes what a killed writer left in `folder`. Call it only while holding the lock.
-pub(super) fn sweep(folder: &Path) {
+pub(crate) fn sweep(folder: &Path) {
     for entry in disk::entries(folder) {
         let name = entry.file_name();
         if name.to_str().is_some_and(|name| name.starts_with(PREFIX) && name.ends_with(SUFFIX)) {
@@ -106,13 +106,13 @@ pub(super) fn sweep(folder: &Path) {
 }
 
 /// Removes those of `folders` that are empty.
-pub(super) fn prune(folders: &[PathBuf]) {
+pub(crate) fn prune(folders: &[PathBuf]) {
     for folder in folders {
         _ = fs::remove_dir(folder);
     }
 }
 
-pub(super) fn folders_of<'a>(files: impl Iterator<Item = &'a Path>) -> BTreeSet<&'a Path> {
+pub(crate) fn folders_of<'a>(files: impl Iterator<Item = &'a Path>) -> BTreeSet<&'a Path> {
     files.filter_map(Path::parent).collect()
 }
 

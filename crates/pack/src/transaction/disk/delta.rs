@@ -15,7 +15,7 @@ use super::content::{Content, Form};
 const PATIENCE: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Delta {
+pub(crate) struct Delta {
     /// In order.
     hunks: Vec<Hunk>,
 }
@@ -31,7 +31,7 @@ struct Hunk {
 }
 
 impl Delta {
-    pub(super) fn between(old: &[u8], new: &[u8]) -> Self {
+    pub(crate) fn between(old: &[u8], new: &[u8]) -> Self {
         // Nearly every change is in one place, which spares a long file being cut into lines.
         let start = common_lines(old, new);
         let old_lines = lines(&old[start..]);
@@ -61,7 +61,7 @@ impl Delta {
     }
 
     /// The new version. `None` if `old` isn't what the delta was made from.
-    pub(super) fn apply(&self, old: &[u8]) -> Option<Vec<u8>> {
+    pub(crate) fn apply(&self, old: &[u8]) -> Option<Vec<u8>> {
         let mut new = Vec::with_capacity(old.len());
         let mut done = 0;
         for hunk in &self.hunks {
@@ -73,16 +73,16 @@ impl Delta {
         Some(new)
     }
 
-    pub(super) fn added_text(&self) -> String {
+    pub(crate) fn added_text(&self) -> String {
         self.hunks.iter().map(|hunk| String::from_utf8_lossy(&hunk.new)).collect()
     }
 
-    pub(super) fn takes_out(&self) -> bool {
+    pub(crate) fn takes_out(&self) -> bool {
         self.hunks.iter().any(|hunk| !hunk.old.is_empty())
     }
 
     /// The way back from the new version to the old.
-    pub(super) fn reversed(&self) -> Self {
+    pub(crate) fn reversed(&self) -> Self {
         let mut hunks = Vec::new();
         let (mut added, mut removed) = (0, 0);
         for Hunk { at, old, new } in &self.hunks {
@@ -94,14 +94,14 @@ impl Delta {
     }
 
     /// How many bytes it takes out and puts in.
-    pub(super) fn size(&self) -> usize {
+    pub(crate) fn size(&self) -> usize {
         self.hunks.iter().map(|hunk| hunk.old.len() + hunk.new.len()).sum()
     }
 }
 
 /// `base` with the changes that made `one` of it, and those that made `other`. `None` if they both
 /// change one line, or if one removes the file that the other changes.
-pub(super) fn merge(base: &Content, one: &Content, other: &Content) -> Option<Content> {
+pub(crate) fn merge(base: &Content, one: &Content, other: &Content) -> Option<Content> {
     if one == base || one == other {
         return Some(other.clone());
     }

@@ -5,7 +5,7 @@ use memkit_core::text;
 use similar::{Algorithm, DiffOp};
 
 /// `content`, which has `\n` line ends, as the file with the bytes `original` would have it.
-pub(super) fn encode_like(original: &[u8], content: &str) -> Vec<u8> {
+pub(crate) fn encode_like(original: &[u8], content: &str) -> Vec<u8> {
     let (encoding, mark_length) = Encoding::for_bom(original).unwrap_or((UTF_8, 0));
     let (mark, body) = original.split_at(mark_length);
     let (old, _) = encoding.decode_without_bom_handling(body);

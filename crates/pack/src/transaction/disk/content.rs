@@ -7,7 +7,7 @@ use memkit_core::{disk, hash, limits};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Content {
+pub(crate) struct Content {
     pub form: Form,
     /// A file's bytes, or the path that a symlink holds.
     #[serde(with = "serde_bytes")]
@@ -15,7 +15,7 @@ pub(super) struct Content {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) enum Form {
+pub(crate) enum Form {
     #[default]
     Absent,
     File,
@@ -24,14 +24,14 @@ pub(super) enum Form {
 
 /// Enough of a [`Content`] to know it again.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Digest {
+pub(crate) struct Digest {
     pub form: Form,
     hash: u64,
 }
 
 impl Content {
     /// A symlink is not followed.
-    pub(super) fn read(path: &Path) -> io::Result<Self> {
+    pub(crate) fn read(path: &Path) -> io::Result<Self> {
         if path.is_symlink() {
             let bytes = fs::read_link(path)?.into_os_string().into_encoded_bytes();
             return Ok(Self { form: Form::Link, bytes });
@@ -43,23 +43,23 @@ impl Content {
         }
     }
 
-    pub(super) fn file(bytes: Vec<u8>) -> Self {
+    pub(crate) fn file(bytes: Vec<u8>) -> Self {
         Self { form: Form::File, bytes }
     }
 
-    pub(super) fn digest(&self) -> Digest {
+    pub(crate) fn digest(&self) -> Digest {
         Digest { form: self.form, hash: hash(&self.bytes) }
     }
 
-    pub(super) fn is_there(&self) -> bool {
+    pub(crate) fn is_there(&self) -> bool {
         self.form != Form::Absent
     }
 
-    pub(super) fn is_at(&self, path: &Path) -> bool {
+    pub(crate) fn is_at(&self, path: &Path) -> bool {
         Self::read(path).is_ok_and(|found| found == *self)
     }
 
-    pub(super) fn text(&self) -> Option<String> {
+    pub(crate) fn text(&self) -> Option<String> {
         self.is_there().then(|| disk::decode(&self.bytes))
     }
 }

@@ -73,12 +73,12 @@ pub(super) fn create_like(path: &Path, _: Option<&Metadata>, _: Option<u32>) -> 
 }
 
 #[cfg(unix)]
-pub(super) fn mode_of(metadata: &Metadata) -> Option<u32> {
+pub(crate) fn mode_of(metadata: &Metadata) -> Option<u32> {
     Some(std::os::unix::fs::MetadataExt::mode(metadata) & 0o7777)
 }
 
 #[cfg(not(unix))]
-pub(super) fn mode_of(_: &Metadata) -> Option<u32> {
+pub(crate) fn mode_of(_: &Metadata) -> Option<u32> {
     None
 }
 
@@ -91,7 +91,7 @@ pub(super) fn symlink(target: &Path, link: &Path) -> io::Result<()> {
 
 /// For the crash tests: in a debug build, `MEMKIT_CRASH_AT=N` ends the process at the Nth of these
 /// points, with no clean-up, as `kill -9` would.
-pub(super) fn crash_point() {
+pub(crate) fn crash_point() {
     use std::sync::atomic::{AtomicUsize, Ordering};
 
     static PASSED: AtomicUsize = AtomicUsize::new(0);

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use chrono::NaiveDateTime;
 use serde::{Deserialize, Serialize};
 
-use super::content::{Content, Digest};
-use super::delta::Delta;
-use super::staging::Rewrite;
+use crate::transaction::disk::content::{Content, Digest};
+use crate::transaction::disk::delta::Delta;
+use crate::transaction::disk::staging::Rewrite;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Operation {
@@ -21,14 +21,14 @@ pub struct Operation {
     /// Whether it took text out for good. Once it is finished, it has no steps.
     pub is_erasure: bool,
     /// In the order of writing.
-    pub(super) steps: Vec<Step>,
+    pub(crate) steps: Vec<Step>,
     /// The folders that it made, the innermost first.
-    pub(super) folders: Vec<PathBuf>,
+    pub(crate) folders: Vec<PathBuf>,
 }
 
 /// What became of one file.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Step {
+pub(crate) struct Step {
     pub name: String,
     pub path: PathBuf,
     pub before: Digest,
@@ -52,7 +52,7 @@ impl Operation {
 }
 
 impl Step {
-    pub(super) fn of(rewrite: &Rewrite) -> Self {
+    pub(crate) fn of(rewrite: &Rewrite) -> Self {
         let Rewrite { name, path, before, after, mode } = rewrite;
         Self {
             name: name.clone(),

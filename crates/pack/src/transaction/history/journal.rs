@@ -14,8 +14,8 @@ use memkit_core::{disk, hash, private_folder};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::content::Content;
 use super::operation::{Operation, Step};
+use crate::transaction::disk::content::Content;
 
 /// Past either of these the oldest operations are dropped. The latest stays, however large it is.
 const MOST_OPERATIONS: usize = 200;
@@ -32,7 +32,7 @@ pub struct Journal {
 
 /// An operation that has begun and isn't known to have ended.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Pending {
+pub(crate) struct Pending {
     pub operation: Operation,
     /// Each step's file as it was, whole, so that a later hand edit can be told from our change.
     pub before: Vec<Content>,
@@ -40,7 +40,7 @@ pub(super) struct Pending {
 
 /// How far a pending operation got. With none, it has touched no file.
 #[derive(Serialize, Deserialize)]
-pub(super) enum Progress {
+pub(crate) enum Progress {
     /// Each step's temporary file, which is there until the step is done. A removal has none.
     Staged(Vec<Option<PathBuf>>),
     /// No more than this many of its steps were done.
@@ -57,34 +57,34 @@ impl Journal {
         self.numbers().into_iter().filter_map(|number| self.load(&number.to_string())).collect()
     }
 
-    pub(super) fn next_number(&self) -> u64 {
+    pub(crate) fn next_number(&self) -> u64 {
         self.numbers().first().map_or(1, |latest| latest + 1)
     }
 
-    pub(super) fn has_pending(&self) -> bool {
+    pub(crate) fn has_pending(&self) -> bool {
         self.folder.join(PENDING).exists()
     }
 
     /// One that can't be read was cut off while it was written, before any file was touched.
-    pub(super) fn pending(&self) -> Option<Pending> {
+    pub(crate) fn pending(&self) -> Option<Pending> {
         self.load(PENDING)
     }
 
-    pub(super) fn begin(&self, pending: &Pending) -> io::Result<()> {
+    pub(crate) fn begin(&self, pending: &Pending) -> io::Result<()> {
         private_folder(&self.folder)?;
         self.abandon();
         self.save(PENDING, pending)
     }
 
     /// It is on disk when this returns, and so is the pending operation.
-    pub(super) fn mark(&self, progress: &Progress) -> io::Result<()> {
+    pub(crate) fn mark(&self, progress: &Progress) -> io::Result<()> {
         self.save(PROGRESS, progress)?;
         _ = File::open(&self.folder).and_then(|folder| folder.sync_all());
         Ok(())
     }
 
     /// How many steps of the pending operation may have been done. Ask before any sweep.
-    pub(super) fn most_written(&self) -> usize {
+    pub(crate) fn most_written(&self) -> usize {
         match self.load(PROGRESS) {
             None => 0,
             Some(Progress::Written(steps)) => steps,
@@ -95,7 +95,7 @@ impl Journal {
     }
 
     /// Records that the pending operation is whole.
-    pub(super) fn finish(&self, operation: &Operation) -> io::Result<()> {
+    pub(crate) fn finish(&self, operation: &Operation) -> io::Result<()> {
         let name = operation.number.to_string();
         let saved = if operation.is_erasure {
             self.erase(operation.steps.iter().map(|step| step.path.clone()).collect());
@@ -132,7 +132,7 @@ impl Journal {
     }
 
     /// Forgets the pending operation.
-    pub(super) fn abandon(&self) {
+    pub(crate) fn abandon(&self) {
         // One that stays, as in a sandbox, is mended again by each writer until one can remove it.
         for name in [PENDING, PROGRESS] {
             _ = fs::remove_file(self.folder.join(name));

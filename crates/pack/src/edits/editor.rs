@@ -8,7 +8,7 @@ use memkit_core::secrets::Cleared;
 use memkit_core::{Entry, Hint, Kind, Link, When, fail, text};
 
 use super::append::NewEntry;
-use super::draft::Transaction;
+use super::archive::{self, Kept};
 use crate::archive::Archive;
 use crate::catalog::{Catalog, CatalogFile};
 use crate::format::list::{self, Annotation};
@@ -17,6 +17,7 @@ use crate::format::{self, Format, Item, removal, revision};
 use crate::syntax::fields::{FieldKey, Fields};
 use crate::syntax::front_matter::{self, FrontMatter};
 use crate::syntax::lines;
+use crate::transaction::Transaction;
 
 /// An entry in the drafted text of its file. Each change uses it up, since that text is then old.
 pub struct Editor<'e, 'a> {
@@ -27,17 +28,21 @@ pub struct Editor<'e, 'a> {
     item: Item,
 }
 
-impl<'a> Transaction<'a> {
+impl<'e, 'a> Editor<'e, 'a> {
     /// Opens an entry of `catalog`. It is an error if something else is in its place by now, so
     /// after an append to the same file, pass the entry through [`super::Appended::moved`].
-    pub fn edit<'e>(&'e mut self, catalog: &'e Catalog, entry: &Entry) -> Result<Editor<'e, 'a>> {
+    pub fn open(
+        transaction: &'e mut Transaction<'a>,
+        catalog: &'e Catalog,
+        entry: &Entry,
+    ) -> Result<Self> {
         let file = catalog.file_of(entry);
         ensure!(
             file.format != Format::Document,
             "{} is in one of the project's `sources`, which memkit only reads; change it by hand",
             entry.id
         );
-        let text = self.text(&file.path)?;
+        let text = transaction.text(&file.path)?;
         let items = format::parse(file.format, &entry.id.path, &text).items;
         let cleared = Cleared::by(&text);
         let Some(item) = items.into_iter().find(|item| is_still(entry, item, &cleared)) else {
@@ -52,11 +57,9 @@ impl<'a> Transaction<'a> {
                 Hint::run("seed add")
             );
         }
-        Ok(Editor { transaction: self, catalog, file, text, item })
+        Ok(Self { transaction, catalog, file, text, item })
     }
-}
 
-impl Editor<'_, '_> {
     /// The entry as its file alone has it, with no secret masked.
     pub fn entry(&self) -> &Entry {
         &self.item.entry
@@ -111,20 +114,26 @@ impl Editor<'_, '_> {
                 "without {id}, the entries around it would be read differently; move it by hand"
             )
         })?;
-        Ok(Some(rest).filter(|rest| !transaction.is_spent(&file.path, rest)))
+        Ok(Some(rest).filter(|rest| !archive::is_empty_item_file(transaction, &file.path, rest)))
     }
 
     /// Copies it to the archive, and returns the file that has it there.
     pub fn archive(&mut self) -> Result<PathBuf> {
         if self.remainder()?.is_none() {
-            return self.transaction.archive_copy(&self.file.path);
+            return archive::archive_copy(self.transaction, &self.file.path);
         }
         let Self { transaction, file, text, item, .. } = self;
         let archive = Archive::of(item.entry.kind);
         if item.entry.kind == Kind::Diary {
-            transaction.archive_entries(&file.path, archive, text[item.span.clone()].trim_end())
+            archive::archive_entries(
+                transaction,
+                &file.path,
+                archive,
+                text[item.span.clone()].trim_end(),
+            )
         } else {
-            Ok(transaction.archive_items(&file.path, archive, text, &[item])?.unwrap_or_default())
+            Ok(archive::archive_items(transaction, &file.path, archive, text, &[item])?
+                .unwrap_or_default())
         }
     }
 
@@ -238,9 +247,9 @@ impl Editor<'_, '_> {
             let marked = front_matter::set(&text, "status", "superseded");
             let name = front_matter::scalar(&successor);
             transaction.write(&file.path, front_matter::set(&marked, "superseded_by", &name))?;
-            transaction.unlist(catalog, |note| note == id.path)
+            archive::unlist(transaction, catalog, |note| note == id.path, Kept::OwnWords)
         } else if file.format == Format::Index {
-            transaction.archive_items(&file.path, Archive::Notes, &text, &[&item])?;
+            archive::archive_items(transaction, &file.path, Archive::Notes, &text, &[&item])?;
             transaction.write(&file.path, lines::remove(&text, [item.span]))
         } else {
             let marked = list::annotate(&text, &item, Annotation::SupersededBy(&successor));

@@ -4,23 +4,23 @@ use std::fmt;
 
 use anyhow::{Context, Result, bail};
 
-use super::content::Content;
-use super::delta::{self, Delta};
 use super::journal::Pending;
 use super::operation::Step;
-use super::staging::{self, CommitError, Rewrite};
+use crate::transaction::disk::content::Content;
+use crate::transaction::disk::delta::{self, Delta};
+use crate::transaction::disk::staging::{self, CommitError, Rewrite};
 
 const ATTEMPTS: usize = 10;
 
 /// What became of an operation that was cut short.
 #[derive(Debug)]
-pub(super) struct Recovered {
+pub(crate) struct Recovered {
     description: String,
-    pub(super) end: End,
+    pub(crate) end: End,
 }
 
 #[derive(Debug, PartialEq)]
-pub(super) enum End {
+pub(crate) enum End {
     TakenBack,
     /// With the files that a hand edit kept it out of.
     Finished {
@@ -41,7 +41,7 @@ struct Found<'a> {
 /// file was written, or if somebody has since edited the very lines that it wrote.
 ///
 /// No more than the first `most_written` of its files were written.
-pub(super) fn recover(pending: &Pending, most_written: usize) -> Result<Recovered> {
+pub(crate) fn recover(pending: &Pending, most_written: usize) -> Result<Recovered> {
     let operation = &pending.operation;
     for folder in staging::folders_of(operation.steps.iter().map(|step| step.path.as_path())) {
         staging::sweep(folder);

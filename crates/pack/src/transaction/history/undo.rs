@@ -6,13 +6,12 @@ use std::path::Path;
 use anyhow::Result;
 use memkit_core::{Hint, Message, fail, message, paths};
 
-use super::content::Content;
-use super::delta;
-use super::draft::Transaction;
 use super::journal::Journal;
 use super::operation::{Operation, Step};
-use super::staging::Rewrite;
-use super::system;
+use crate::transaction::disk::content::Content;
+use crate::transaction::disk::staging::Rewrite;
+use crate::transaction::disk::{delta, system};
+use crate::transaction::draft::Transaction;
 
 /// The journal's operations, and which of them are in force.
 pub struct History {
@@ -53,6 +52,35 @@ impl History {
         }
     }
 
+    /// Puts back every byte that `operation` changed. What memkit has written since stays.
+    pub fn take_back(&self, transaction: &mut Transaction, operation: &Operation) -> Result<()> {
+        let change = format!("change {} ({})", operation.number, operation.description);
+        if operation.is_erasure {
+            fail!("{change} can't be undone; choose another from {}", listing());
+        }
+        let later = self.steps_after(operation);
+        for step in operation.steps.iter().rev() {
+            let later = later.get(step.path.as_path()).map_or(&[][..], Vec::as_slice);
+            match reversed(step, later) {
+                Ok(rewrite) if rewrite.before == rewrite.after => {}
+                Ok(rewrite) => transaction.restored.push(rewrite),
+                Err(cause) => fail!("{change} was not undone: {}", cause),
+            }
+        }
+        if transaction.restored.is_empty() && !operation.steps.is_empty() {
+            fail!(
+                "{change} is not in the files: it is on another branch, or was taken out by hand; \
+                choose another from {}",
+                listing()
+            );
+        }
+        for folder in &operation.folders {
+            transaction.remove_if_empty(folder.clone());
+        }
+        transaction.undoes = Some(operation.number);
+        Ok(())
+    }
+
     /// The steps that came after `operation`, by file, the newest first.
     fn steps_after(&self, operation: &Operation) -> HashMap<&Path, Vec<&Step>> {
         let mut steps: HashMap<&Path, Vec<&Step>> = HashMap::new();
@@ -61,37 +89,6 @@ impl History {
             steps.entry(&step.path).or_default().push(step);
         }
         steps
-    }
-}
-
-impl Transaction<'_> {
-    /// Puts back every byte that `operation` changed. What memkit has written since stays.
-    pub fn take_back(&mut self, history: &History, operation: &Operation) -> Result<()> {
-        let change = format!("change {} ({})", operation.number, operation.description);
-        if operation.is_erasure {
-            fail!("{change} can't be undone; choose another from {}", listing());
-        }
-        let later = history.steps_after(operation);
-        for step in operation.steps.iter().rev() {
-            let later = later.get(step.path.as_path()).map_or(&[][..], Vec::as_slice);
-            match reversed(step, later) {
-                Ok(rewrite) if rewrite.before == rewrite.after => {}
-                Ok(rewrite) => self.restored.push(rewrite),
-                Err(cause) => fail!("{change} was not undone: {}", cause),
-            }
-        }
-        if self.restored.is_empty() && !operation.steps.is_empty() {
-            fail!(
-                "{change} is not in the files: it is on another branch, or was taken out by hand; \
-                choose another from {}",
-                listing()
-            );
-        }
-        for folder in &operation.folders {
-            self.remove_if_empty(folder.clone());
-        }
-        self.undoes = Some(operation.number);
-        Ok(())
     }
 }
 

@@ -12,20 +12,20 @@ const PATIENCE: Duration = Duration::from_secs(60);
 const PAUSE: Duration = Duration::from_millis(3);
 
 /// Held until it is dropped. The system drops it when the process ends, however it ends.
-pub(super) struct Lock {
+pub(crate) struct Lock {
     _handle: File,
 }
 
 impl Lock {
     /// `None` while another process is writing.
-    pub(super) fn if_free(root: &Path) -> Option<Self> {
+    pub(crate) fn if_free(root: &Path) -> Option<Self> {
         let handle = open(root).ok()?;
         handle.try_lock().ok()?;
         Some(Self { _handle: handle })
     }
 
     /// The lock on the pack at `root`.
-    pub(super) fn take(root: &Path) -> Result<Self> {
+    pub(crate) fn take(root: &Path) -> Result<Self> {
         let handle = open(root).with_context(|| format!("can't lock {}", root.display()))?;
         let started = Instant::now();
         loop {

@@ -1,0 +1,124 @@
+//! After an entry has changed, its index lines, its file's name and the links to it follow.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use memkit_core::{Entry, Link, SourceId, text};
+
+use super::editor::Editor;
+use super::{append, archive};
+use crate::catalog::Catalog;
+use crate::format::seed::SeedFile;
+use crate::format::{Format, index, note, relink, wording};
+use crate::transaction::Transaction;
+
+/// Brings the index lines of the note `old` into line with `new`. A hint in somebody's own
+/// words stays, unless it has a word that the change took out.
+pub fn update_index_lines(
+    transaction: &mut Transaction,
+    catalog: &Catalog,
+    old: &Entry,
+    new: &Entry,
+) -> Result<()> {
+    let label = (new.title != old.title).then_some(new.title.as_str());
+    let was = format!("{} {}", old.summary, wording::telling(&old.body));
+    let now = format!("{} {} {}", new.title, new.summary, new.body);
+    let (old_hint, new_hint) = (index::hint(old), index::hint(new));
+
+    let claim = text::headline(&new.body[wording::claim(&new.body, 0)], index::HINT_UNITS);
+    let claim =
+        if claim.trim_start_matches(['#', ' ']) == new.title { String::new() } else { claim };
+
+    for (shown, file) in catalog.files.iter().filter(|(_, file)| file.format == Format::Index) {
+        let mut content = transaction.text(&file.path)?;
+        for line in index::naming(shown, &content, |note| note == old.id.path).iter().rev() {
+            let hint = line.entry.summary.replace('\\', "");
+            let is_ours = hint == old_hint && new_hint != old_hint;
+            let follows = is_ours || index::is_outdated(&hint, &was, &now);
+            let hint = if new_hint.is_empty() { &claim } else { &new_hint };
+            content = index::reworded(&content, line, label, follows.then_some(hint));
+            transaction.write(&file.path, content.clone())?;
+        }
+    }
+    Ok(())
+}
+
+/// Names the file of `note` for its title, and returns the path that its id then has. The links
+/// in the files of its source and in `others` follow. `reserved` is as in
+/// [`Conventions`](super::Conventions).
+pub fn rename_note(
+    transaction: &mut Transaction,
+    catalog: &Catalog,
+    note: &Entry,
+    others: &[PathBuf],
+    reserved: &[String],
+) -> Result<String> {
+    let file = catalog.file_of(note);
+    let (old, site) = (&note.id.path, transaction.pack.site());
+    // The number of `0003-use-go.md` is a part of its place.
+    let number = note::stem(old)
+        .split_once('-')
+        .map(|(number, _)| number)
+        .filter(|number| number.starts_with('0') && number.parse::<u32>().is_ok());
+    let name = match number {
+        Some(number) => format!(
+            "{number} {}",
+            note.title.trim_start_matches(|sign: char| sign.is_ascii_digit() || sign == '.')
+        ),
+        None => note.title.clone(),
+    };
+    let has_its_name = note::slug(note::untagged(old)) == note::slug(&name);
+    let folder = file.path.parent().unwrap_or(Path::new(""));
+    if has_its_name || file.format != Format::Note || file.path.is_symlink() {
+        return Ok(old.clone());
+    }
+
+    let path = append::new_note_path(transaction, &name, folder, reserved);
+    let new = site.shown(&path);
+    // The new name of a personal note must not get into a tracked file.
+    let is_own = |source| source == file.source || source == SourceId::Private;
+    let own = catalog.files.values().filter(|one| is_own(one.source));
+    let relink =
+        |file: &Path, text: &str| relink::relinked(text, &site.shown(file), old, note::stem(&new));
+    // Thousands of files needn't become a part of the change.
+    let has_link = |file: &&PathBuf| {
+        let on_disk = site.unfenced().text_or_empty(file);
+        relink(file, &on_disk) != on_disk
+    };
+    let linking: Vec<&PathBuf> = own.map(|one| &one.path).chain(others).filter(has_link).collect();
+    // Another branch may be changing those.
+    if transaction.pack.avoids_conflicts_in(folder) && !linking.is_empty() {
+        return Ok(old.clone());
+    }
+    for file in linking {
+        let text = transaction.text(file)?;
+        let relinked = relink(file, &text);
+        if SeedFile::new(&relinked).seed() == SeedFile::new(&text).seed() {
+            transaction.write(file, relinked)?;
+        }
+    }
+    archive::copy(transaction, &file.path, &path)?;
+    transaction.remove(&file.path)?;
+    Ok(new)
+}
+
+/// Has the entries of `catalog` that name `old` as their successor by its title name `title`.
+pub fn update_successor_titles(
+    transaction: &mut Transaction,
+    catalog: &Catalog,
+    old: &Entry,
+    title: &str,
+) -> Result<()> {
+    let key = Link::Title(old.title.clone()).key();
+    let names_it = |entry: &&Entry| {
+        entry.id.source == old.id.source
+            && Link::to_successor(entry).is_some_and(|link| link.key() == key)
+    };
+    for entry in catalog.entries.iter().filter(names_it) {
+        let editor = Editor::open(transaction, catalog, entry)?;
+        let superseded_by = Some(title.to_owned());
+        let new = Entry { superseded_by, ..editor.entry().clone() };
+        editor.revise(&new)?;
+    }
+    Ok(())
+}
