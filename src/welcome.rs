@@ -7,7 +7,7 @@ use memkit_agent::{Event, EventKind};
 use memkit_core::{Entry, Kind, SourceId, text};
 use memkit_kit::setup::{Hook, Options, agents, sandbox, sources};
 use memkit_pack::format::document::Genre;
-use memkit_store::state::session::Session;
+
 use memkit_store::{Conversations, Effort, Scope, Store, client};
 
 use crate::context::{Context, Target};
@@ -213,8 +213,7 @@ fn own_prompt(context: &Context, store: &Store) -> Option<String> {
             .skip_while(|word| !word.starts_with(char::is_alphabetic) || word.starts_with("ADR"));
         let prompt = words.take(12).collect::<Vec<_>>().join(" ");
         let event = Event::new(EventKind::Prompt(prompt.clone()), context.project.root.clone());
-        let answer =
-            memkit_recall::decide(store, &Session::default(), context.agent, &event).answer;
+        let answer = memkit_recall::preview(store, context.agent, &event);
         let is_shown = answer.shown().any(|pick| pick.entry.id == entry.id);
         is_shown.then_some(prompt)
     })

@@ -8,7 +8,7 @@ use memkit_agent::{Event, EventKind, StartCause};
 use memkit_core::text;
 use memkit_kit::doctor::{self, Finding, Report};
 use memkit_store::state::activity;
-use memkit_store::state::session::Session;
+
 use memkit_store::{Scope, Store};
 
 use crate::arguments::{DryRun, Format};
@@ -100,10 +100,10 @@ pub(super) fn examine(context: &Context) -> Result<Report> {
 /// be told of, which would be no lasting cost.
 fn briefing(context: &Context) -> String {
     let event = Event::new(EventKind::Start(StartCause::Resume), context.project.root.clone());
-    let decision = Store::with(&context.env, &context.project, Scope::Live, |store| {
-        memkit_recall::decide(store, &Session::default(), context.agent, &event)
+    let answer = Store::with(&context.env, &context.project, Scope::Live, |store| {
+        memkit_recall::preview(store, context.agent, &event)
     });
-    decision.answer.context.unwrap_or_default()
+    answer.context.unwrap_or_default()
 }
 
 fn print_kind(findings: &[&Finding], most: usize) {

@@ -9,7 +9,7 @@ use memkit_recall::explain::{SHOWN, explained};
 use memkit_recall::{Answer, Gate, Outcome, Pick, Reason};
 use memkit_store::Scope;
 use memkit_store::state::last_recall::{self, Explained, LastRecall};
-use memkit_store::state::session::Session;
+
 use serde_json::{Value, json};
 
 use crate::arguments::{self, Format};
@@ -54,9 +54,8 @@ impl Args {
             EventKind::Prompt(arguments::text_or_stdin(self.prompt.join(" "))?)
         };
         let event = Event::new(kind, context.folder.clone());
-        let answer = context.read(Scope::Live, |store| {
-            memkit_recall::decide(store, &Session::default(), context.agent, &event).answer
-        });
+        let answer =
+            context.read(Scope::Live, |store| memkit_recall::preview(store, context.agent, &event));
 
         for problem in &answer.problems {
             output::warn(&problem.to_string());

@@ -35,8 +35,10 @@ pub trait Agent: Sync {
 
     /// Whether the call `later` was sent before the model could read the result of `earlier`.
     /// Where that can't be told, the answer is no.
-    fn in_same_reply(&self, _event: &Event, earlier: &str, later: &str) -> bool {
-        event::reply_of(earlier).is_some_and(|reply| event::reply_of(later) == Some(reply))
+    fn in_same_reply(&self, _event: &Event, earlier: &str, later: &str) -> SameReply {
+        SameReply::Known(
+            event::reply_of(earlier).is_some_and(|reply| event::reply_of(later) == Some(reply)),
+        )
     }
 
     /// Where and how memkit is installed. `init`, `uninstall` and `doctor` all go by this.
@@ -59,6 +61,14 @@ pub trait Agent: Sync {
     fn own_memory(&self) -> Option<&'static dyn OwnMemory> {
         None
     }
+}
+
+/// Whether two tool calls were sent in one reply of the model.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum SameReply {
+    Known(bool),
+    /// The transcript doesn't have the later call yet, and may have it in a moment.
+    Guessed(bool),
 }
 
 /// What a client can do with a reply. The hook makes up for the rest.

@@ -24,7 +24,7 @@ mod tools;
 pub mod transcript;
 pub mod wiring;
 
-pub use agent::{Agent, Capabilities, OwnMemory};
+pub use agent::{Agent, Capabilities, OwnMemory, SameReply};
 pub use event::{
     Action, Event, EventKind, Replacement, StartCause, Task, TextEdit, ToolCall, ToolResult,
 };

@@ -6,18 +6,19 @@ use std::ops::Range;
 use memkit_core::Entry;
 use memkit_pack::tree::{Patience, Tree};
 use memkit_store::state::context::Context;
-use memkit_store::state::session::Session;
-use memkit_store::{Focus, StandingRules};
+
+use memkit_store::{Focus, StandingRules, Store};
 
 use crate::answer::Answer;
 use crate::loaded::Loaded;
 use crate::pick::{Outcome, Pick, Reason};
-use crate::render::{self, Envelope, Topic};
+use crate::render::{self, Budget, Envelope, Topic};
 
 /// No more entries than this ever have room.
 const MOST_CHECKED: usize = 40;
 
 pub(crate) struct Delivery<'a> {
+    pub store: &'a Store<'a>,
     context: &'a mut Context,
     /// The number of the latest prompt.
     pub now: u32,
@@ -28,17 +29,19 @@ pub(crate) struct Delivery<'a> {
 }
 
 impl<'a> Delivery<'a> {
-    /// For a subagent, or with `None` the main conversation. `budget` is in UTF-16 units.
+    /// `now` is the number of the latest prompt.
     pub(crate) fn new(
         loaded: Loaded<'a>,
-        session: &'a mut Session,
-        subagent: Option<&str>,
-        budget: usize,
+        context: &'a mut Context,
+        now: u32,
+        budget: Budget,
     ) -> Self {
+        let store = loaded.store;
         Self {
-            now: session.prompts,
-            context: session.context(subagent),
-            tree: Tree::of(loaded.store.env, loaded.store.project, Patience::Hook),
+            store,
+            context,
+            now,
+            tree: Tree::of(store.env, store.project, Patience::Hook),
             loaded,
             envelope: Envelope::new(budget),
             picks: Vec::new(),

@@ -13,7 +13,10 @@ use memkit_store::{Conversations, Effort, Scope, Store};
 
 use crate::answer::Answer;
 use crate::decide::{Decision, decide};
+use crate::exchange::Exchange;
 use crate::explain;
+use crate::facts::TranscriptFacts;
+use crate::reminders::Reminder;
 use crate::triggers::globs;
 
 /// How much unread transcript a session's start may index.
@@ -23,6 +26,8 @@ const PROBLEMS_NAMED: usize = 3;
 /// How long a session's start may spend on deleting what is old.
 const CLEAN_UP_TIME: Duration = Duration::from_millis(60);
 const NOTICE_UNITS: usize = 300;
+/// Another hook may change the session during a wait, and so raise a new question.
+const MOST_WAITS: usize = 3;
 
 #[derive(Default)]
 pub struct Response {
@@ -90,7 +95,7 @@ fn respond_in(env: &Env, project: &Project, agent: &dyn Agent, event: &Event) ->
     let reply = reply(project, event, &decision, &problems);
     record(env, project, event, &decision, &reply);
     if event.kind.is_start() && !decision.is_repeat {
-        if decision.reminder.is_some() {
+        if decision.reminders.iter().any(|one| matches!(one, Reminder::TendNotes(_))) {
             tending::mark_suggested(env, &project.root);
         }
         memkit_store::clean_up(env, CLEAN_UP_TIME);
@@ -169,14 +174,37 @@ fn consult(
         // With no memory of any kind there is nothing to keep track of.
         let is_idle = is_tool_call && project.pack().is_none() && store.files().is_empty();
         let id = if is_idle || memory == Memory::Lost { None } else { event.session.as_deref() };
-        let file = SessionFile::lock(env, id);
-
-        let mut decision = decide(store, &file.session, agent, event);
+        let Consulted { mut decision, file } = decide_with_facts(store, agent, event, id);
         if !is_tool_call {
             decision.answer.problems.extend(store.problems());
         }
         Consulted { decision, file }
     })
+}
+
+/// Decides for the session `id`. While the transcript is waited for, that session is unlocked, so
+/// that the hooks of parallel calls go on.
+fn decide_with_facts(
+    store: &Store,
+    agent: &dyn Agent,
+    event: &Event,
+    id: Option<&str>,
+) -> Consulted {
+    let mut seen = TranscriptFacts::default();
+    let mut waits = 0;
+    loop {
+        let file = SessionFile::lock(store.env, id);
+        seen.read(&file.session, agent, event);
+        let decision = decide(Exchange::new(store, file.session.clone(), agent, event, &seen));
+        if decision.questions.is_empty() || waits == MOST_WAITS {
+            return Consulted { decision, file };
+        }
+        let session = file.unlock();
+        for question in &decision.questions {
+            seen.wait_for(question, &session, agent, event);
+        }
+        waits += 1;
+    }
 }
 
 /// The problems that this session hasn't been told of, which then count as told.

@@ -1,15 +1,16 @@
 //! Stops a tool call before it runs: for a note's `guard`, and to keep the seed as it is.
 
-use memkit_agent::{Agent, Event, Verdict};
+use memkit_agent::Verdict;
 use memkit_core::{Entry, Guard, ListKey, hash_fields, paths, text};
 use memkit_pack::Project;
 use memkit_pack::format::seed::SeedFile;
 use memkit_store::state::context::Refusal;
-use memkit_store::state::session::Session;
 
 use crate::call::Call;
+use crate::exchange::Exchange;
+use crate::facts::Question;
 use crate::pick::{Outcome, Pick, Reason};
-use crate::{render, undone};
+use crate::{render, rewind};
 
 const DENIED: &str =
     "memkit refused this call: a note guards against it. Don't work around it; tell the user.";
@@ -32,24 +33,18 @@ pub(crate) enum Ruling {
 }
 
 /// After a refusal, only the picks that guard against the call are still wanted.
-pub(crate) fn rule(
-    session: &mut Session,
-    agent: &dyn Agent,
-    event: &Event,
-    call: &Call,
-    picks: &mut [Pick],
-) -> Ruling {
+pub(crate) fn rule(exchange: &mut Exchange, call: &Call, picks: &mut [Pick]) -> Ruling {
     let mut guards = Vec::new();
     for pick in picks.iter() {
         guards.push(match guard_on(call, pick) {
-            Some(Guard::Once) => once(session, agent, event, call, &pick.entry),
+            Some(Guard::Once) => once(exchange, call, &pick.entry),
             guard => guard,
         });
     }
 
     let lead = if guards.contains(&Some(Guard::Deny)) {
         DENIED
-    } else if guards.contains(&Some(Guard::Ask)) && !agent.capabilities().can_ask {
+    } else if guards.contains(&Some(Guard::Ask)) && !exchange.can.can_ask {
         CANNOT_ASK
     } else if guards.contains(&Some(Guard::Once)) {
         STOPPED_ONCE
@@ -87,27 +82,21 @@ fn guard_on(call: &Call, pick: &Pick) -> Option<Guard> {
 }
 
 /// What `guard: once` comes to for this call. A refusal is recorded, so that the retry can pass.
-fn once(
-    session: &mut Session,
-    agent: &dyn Agent,
-    event: &Event,
-    call: &Call,
-    note: &Entry,
-) -> Option<Guard> {
+fn once(exchange: &mut Exchange, call: &Call, note: &Entry) -> Option<Guard> {
     // With nowhere to record the refusal, no retry could ever get through.
-    if session.is_forgetful {
+    if exchange.session.is_forgetful {
         return Some(Guard::Ask);
     }
-    let at = session.prompts;
+    let at = exchange.session.prompts;
     // Two notes with one text may guard different calls.
     let key = hash_fields((note.fingerprint(), note.when.triggers()));
     // A refusal in an earlier turn counts only if no rewind has taken it out.
-    let earlier = session.context(event.subagent.as_deref()).refusals.get(&key);
+    let earlier = exchange.context().refusals.get(&key);
     if earlier.is_some_and(|refusal| refusal.at < at) {
-        undone::settle_patiently(session, agent, event);
+        rewind::ask_for_fate(exchange);
     }
 
-    let refusals = &mut session.context(event.subagent.as_deref()).refusals;
+    let refusals = &mut exchange.session.context(exchange.event.subagent.as_deref()).refusals;
     let Some(refusal) = refusals.get_mut(&key) else {
         refusals.insert(key, Refusal { call: call.id.to_owned(), at, lifted: false });
         return Some(Guard::Once);
@@ -118,11 +107,14 @@ fn once(
         return None;
     }
     // A second call in the same reply is no retry: the agent hasn't read the note yet.
-    if agent.in_same_reply(event, &refusal.call, call.id) {
-        return Some(Guard::Once);
+    let is_same_reply = exchange.seen.same_reply.get(&refusal.call);
+    if is_same_reply.is_none() {
+        exchange
+            .questions
+            .push(Question::SameReply { earlier: refusal.call.clone(), later: call.id.to_owned() });
     }
-    refusal.lifted = true;
-    None
+    refusal.lifted = is_same_reply != Some(&true);
+    (!refusal.lifted).then_some(Guard::Once)
 }
 
 /// Refuses an edit that would change the seed.

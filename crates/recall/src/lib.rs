@@ -1,6 +1,6 @@
 //! The hook: an event in, a reply out. Triggers, guards, the briefing, budgets and rendering.
 //!
-//! [`respond`] is the whole hook. [`decide()`] is its thinking alone, for `why` and `eval`.
+//! [`respond`] is the whole hook. [`preview`] is its answer with nothing remembered, for `why`.
 //!
 //! Internal to memkit: nothing here is a stable interface.
 
@@ -10,7 +10,9 @@ mod decide;
 mod delivery;
 mod engine;
 pub mod eval;
+mod exchange;
 pub mod explain;
+mod facts;
 mod guards;
 mod loaded;
 mod naming;
@@ -21,14 +23,14 @@ mod ranked;
 mod recovery;
 mod reminders;
 mod render;
+mod rewind;
 mod rule_news;
 mod tending;
 mod topics;
 mod triggers;
-mod undone;
 
 pub use answer::Answer;
-pub use decide::{Decision, decide};
+pub use decide::preview;
 pub use engine::{Installed, Response, respond};
 pub use memkit_rank::gate::Gate;
 pub use on::start::whole_briefing;

@@ -34,7 +34,8 @@ struct Mention<'a> {
 }
 
 /// Offers the shortest note that names `target` most fully, and that the agent doesn't have.
-pub(crate) fn offer_for_file(store: &Store, delivery: &mut Delivery, target: &Target) {
+pub(crate) fn offer_for_file(delivery: &mut Delivery, target: &Target) {
+    let store = delivery.store;
     let named = &delivery.context().named_files;
     if named.len() >= NAMED_PER_SESSION || named.contains_key(&target.key()) {
         return;
@@ -55,7 +56,8 @@ pub(crate) fn offer_for_file(store: &Store, delivery: &mut Delivery, target: &Ta
 }
 
 /// Offers the shortest note that has one of the call's commands in backticks.
-pub(crate) fn offer_for_commands(store: &Store, delivery: &mut Delivery, call: &Call) {
+pub(crate) fn offer_for_commands(delivery: &mut Delivery, call: &Call) {
+    let store = delivery.store;
     // The hook may be installed for every project, and one with no notes needs no shell parser.
     if store.files().is_empty() || delivery.context().named_commands.len() >= COMMANDS_PER_SESSION {
         return;

@@ -34,7 +34,8 @@ impl<'a> Text<'a> {
 }
 
 /// Offers what the text's words fire, and then what ranks high enough.
-pub(crate) fn offer(store: &Store, delivery: &mut Delivery, text: Text) {
+pub(crate) fn offer(delivery: &mut Delivery, text: Text) {
+    let store = delivery.store;
     let most_shown = store.project.config.max_entries;
     let query = LazyCell::new(|| Query::with_purpose(text.words, text.purpose));
     let is_not_for = |entry: &Entry| {
@@ -78,10 +79,11 @@ pub(crate) fn offer(store: &Store, delivery: &mut Delivery, text: Text) {
 }
 
 /// Makes up for what a prompt was denied, since the session didn't know of the rewind before it.
-pub(crate) fn offer_again(store: &Store, delivery: &mut Delivery, prompt: Option<&str>) {
+pub(crate) fn offer_again(delivery: &mut Delivery, prompt: Option<&str>) {
+    let store = delivery.store;
     if let Some(prompt) = prompt {
         let text = Text::of_prompt(store, prompt, delivery.now);
-        offer(store, delivery, text);
+        offer(delivery, text);
     }
 }
 

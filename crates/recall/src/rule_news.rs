@@ -9,6 +9,8 @@ use memkit_core::{Entry, Guard, ListKey, hash, text};
 use memkit_store::Store;
 use memkit_store::state::session::Session;
 
+use crate::exchange::Exchange;
+
 /// The user is told of this many by name.
 const MOST_NAMED: usize = 12;
 
@@ -20,20 +22,21 @@ struct Rule {
     digest: u64,
 }
 
-/// Takes those that there are for known, unless the session has done so before.
-pub(crate) fn take_stock(store: &Store, session: &mut Session) {
+/// Records the standing rules and guards that exist when a session starts, so that only later ones
+/// are announced to the user.
+pub(crate) fn record_initial_rules(store: &Store, session: &mut Session) {
     if session.known_rules.is_none() {
         session.known_rules = Some(all(store).iter().map(|rule| rule.digest).collect());
     }
 }
 
-/// A notice for each that is new.
-pub(crate) fn after(store: &Store, session: &mut Session, result: &ToolResult) -> Vec<String> {
+/// Adds a notice for each standing rule and guard that the session didn't know.
+pub(crate) fn announce(exchange: &mut Exchange, result: &ToolResult) {
+    let Exchange { store, session, notices, .. } = exchange;
     let runs_memkit =
         |action: &Action| matches!(action, Action::Run(line) if line.contains("memkit"));
     if session.known_rules.is_none() && !result.call.actions.iter().any(runs_memkit) {
-        take_stock(store, session);
-        return Vec::new();
+        return record_initial_rules(store, session);
     }
     let known = session.known_rules.get_or_insert_with(BTreeSet::new);
     let mut news = all(store);
@@ -41,15 +44,13 @@ pub(crate) fn after(store: &Store, session: &mut Session, result: &ToolResult) -
 
     let unnamed = news.len().saturating_sub(MOST_NAMED);
     news.truncate(MOST_NAMED);
-    let mut notices: Vec<String> =
-        news.iter().map(|rule| format!("new {}{}", rule.words, rule.effect)).collect();
+    notices.extend(news.iter().map(|rule| format!("new {}{}", rule.words, rule.effect)));
     if unnamed > 0 {
         notices.push(format!("and {unnamed} more"));
     }
     if news.iter().any(|rule| !rule.effect.is_empty()) {
         notices.push("to take it back, run `memkit undo` (see --list), or edit the note".into());
     }
-    notices
 }
 
 fn all(store: &Store) -> Vec<Rule> {

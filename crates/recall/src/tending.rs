@@ -1,26 +1,24 @@
 //! Asks that notes say when they apply: once for a whole project, and as the agent writes one.
 
-use memkit_agent::{Action, Event, ToolResult};
+use memkit_agent::{Action, ToolResult};
 use memkit_core::{paths, text};
 use memkit_pack::format::{self, Format};
 use memkit_pack::source::Keeper;
 use memkit_store::Store;
-use memkit_store::state::session::Session;
+
 use memkit_store::state::tending;
 
-use crate::render;
+use crate::exchange::Exchange;
+use crate::reminders::Reminder;
 
-/// The line for a briefing, unless an earlier one had it.
-pub(crate) fn suggestion(store: &Store, event: &Event) -> Option<String> {
+/// Has a briefing offer to tend the notes, unless an earlier one did.
+pub(crate) fn suggest(exchange: &mut Exchange) {
+    let Exchange { store, event, .. } = *exchange;
     let project = store.project;
     let is_wanted = event.session.is_some() && project.pack().is_some() && project.config.remind;
-    if !is_wanted || tending::was_suggested(store.env, &project.root) {
-        return None;
+    if is_wanted && !tending::was_suggested(store.env, &project.root) {
+        exchange.reminders.extend(untended_notes(store).map(Reminder::TendNotes));
     }
-    let notes = untended_notes(store)?;
-    Some(format!(
-        "Reminder from memkit: {notes}. Offer the user to run the memkit-tend-memory skill."
-    ))
 }
 
 /// Says how many notes have no cue or trigger, if any has none.
@@ -34,13 +32,14 @@ pub fn untended_notes(store: &Store) -> Option<String> {
     Some(format!("{} {what}, and will often be missed", text::count(count, "note")))
 }
 
-/// The line for a call that has written a whole note, if the note doesn't say.
-pub(crate) fn request(
-    store: &Store,
-    session: &mut Session,
-    event: &Event,
-    result: &ToolResult,
-) -> Option<String> {
+/// Asks for cues, if the call has written a whole note that doesn't say when it applies.
+pub(crate) fn ask_for_cues(exchange: &mut Exchange, result: &ToolResult) {
+    let reminder = cue_command(exchange, result).map(Reminder::AddCues);
+    exchange.reminders.extend(reminder);
+}
+
+fn cue_command(exchange: &mut Exchange, result: &ToolResult) -> Option<String> {
+    let Exchange { store, event, .. } = *exchange;
     let [Action::Change { path, edit }] = &result.call.actions[..] else { return None };
     if edit.content.is_none() || result.is_failure || !store.project.config.remind {
         return None;
@@ -55,7 +54,7 @@ pub(crate) fn request(
 
     let shown = file.shown();
     let note = format::parse(Format::Note, &shown, &file.text_or_empty()).items.pop()?.entry;
-    let context = session.context(event.subagent.as_deref());
+    let context = exchange.context();
     if file.keeper() == Keeper::User
         || note.says_when()
         || note.is_over()
@@ -67,10 +66,5 @@ pub(crate) fn request(
 
     let memkit =
         if file.source() == memkit_core::SourceId::Global { "memkit --global" } else { "memkit" };
-    let id = shlex::try_quote(&shown).ok()?;
-    Some(render::safe(&text::one_line(&format!(
-        "Reminder from memkit: this note doesn't say when it applies. Run `{memkit} cue {id} \
-        CUE…` with five cues (what the user might type when it matters), and --command, --path or \
-        --always where they fit."
-    ))))
+    Some(format!("{memkit} cue {}", shlex::try_quote(&shown).ok()?))
 }

@@ -5,7 +5,7 @@ use memkit_core::Env;
 use super::memory::AutoMemory;
 use super::transcripts::ClaudeTranscripts;
 use super::{calls, hook, wiring};
-use crate::agent::{Agent, Capabilities, OwnMemory};
+use crate::agent::{Agent, Capabilities, OwnMemory, SameReply};
 use crate::event::Event;
 use crate::payload::Payload;
 use crate::reply::Reply;
@@ -39,8 +39,9 @@ impl Agent for ClaudeCode {
         hook::encode(event, reply)
     }
 
-    fn in_same_reply(&self, event: &Event, earlier: &str, later: &str) -> bool {
-        event.transcript.as_ref().is_some_and(|path| calls::in_same_reply(path, earlier, later))
+    fn in_same_reply(&self, event: &Event, earlier: &str, later: &str) -> SameReply {
+        let Some(path) = &event.transcript else { return SameReply::Known(false) };
+        calls::in_same_reply(path, earlier, later)
     }
 
     fn wiring(&self, env: &Env, reach: Reach) -> Wiring {

@@ -1,16 +1,13 @@
 //! Tells whether two tool calls were sent in one reply. No hook payload says so.
 
 use std::path::Path;
-use std::time::{Duration, Instant};
 
 use memchr::memmem;
 
 use super::record::Record;
+use crate::agent::SameReply;
 use crate::transcript::reader;
 
-/// The client writes its transcript about every 100 ms, so a call is not there as its hook starts.
-const PATIENCE: Duration = Duration::from_millis(700);
-const PAUSE: Duration = Duration::from_millis(20);
 const TAIL_BYTES: u64 = 8 << 20;
 
 /// What the transcript says of one call so far.
@@ -22,25 +19,18 @@ struct Trace {
     has_result: bool,
 }
 
-pub(super) fn in_same_reply(transcript: &Path, earlier: &str, later: &str) -> bool {
-    let started = Instant::now();
-    loop {
-        let mut first = Trace::new(earlier);
-        let mut second = Trace::new(later);
-        reader::last_lines(transcript, TAIL_BYTES, |line| {
-            first.observe(line);
-            second.observe(line);
-        });
-
-        if second.reply.is_some() {
-            return first.reply == second.reply;
-        }
-        if started.elapsed() > PATIENCE {
-            // No new reply can have begun while the first call has no result.
-            return first.reply.is_some() && !first.has_result;
-        }
-        std::thread::sleep(PAUSE);
+pub(super) fn in_same_reply(transcript: &Path, earlier: &str, later: &str) -> SameReply {
+    let mut first = Trace::new(earlier);
+    let mut second = Trace::new(later);
+    reader::last_lines(transcript, TAIL_BYTES, |line| {
+        first.observe(line);
+        second.observe(line);
+    });
+    if second.reply.is_some() {
+        return SameReply::Known(first.reply == second.reply);
     }
+    // No new reply can have begun while the first call has no result.
+    SameReply::Guessed(first.reply.is_some() && !first.has_result)
 }
 
 impl Trace {

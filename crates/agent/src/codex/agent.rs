@@ -7,7 +7,7 @@ use memkit_core::Env;
 
 use super::calls;
 use super::transcripts::{self, CodexTranscripts};
-use crate::agent::{Agent, Capabilities};
+use crate::agent::{Agent, Capabilities, SameReply};
 use crate::event::{Event, EventKind};
 use crate::names;
 use crate::payload::{Payload, read};
@@ -76,9 +76,9 @@ impl Agent for Codex {
         reply::printed(&reply.nested(names::of(&event.kind)))
     }
 
-    fn in_same_reply(&self, event: &Event, earlier: &str, later: &str) -> bool {
+    fn in_same_reply(&self, event: &Event, earlier: &str, later: &str) -> SameReply {
         let in_same = |path: &PathBuf| calls::in_same_reply(path, earlier, later);
-        event.transcript.as_ref().and_then(in_same).unwrap_or(false)
+        SameReply::Known(event.transcript.as_ref().and_then(in_same).unwrap_or(false))
     }
 
     fn wiring(&self, env: &Env, reach: Reach) -> Wiring {

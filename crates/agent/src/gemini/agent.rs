@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::hook;
 use super::transcripts::{self, GeminiTranscripts};
-use crate::agent::{Agent, Capabilities};
+use crate::agent::{Agent, Capabilities, SameReply};
 use crate::event::{self, Event};
 use crate::payload::Payload;
 use crate::reply::Reply;
@@ -60,11 +60,11 @@ impl Agent for Gemini {
     }
 
     /// A call's id starts with its time.
-    fn in_same_reply(&self, event: &Event, earlier: &str, _later: &str) -> bool {
+    fn in_same_reply(&self, event: &Event, earlier: &str, _later: &str) -> SameReply {
         let (Some(path), Some(time)) = (&event.transcript, event::reply_of(earlier)) else {
-            return false;
+            return SameReply::Known(false);
         };
-        transcripts::has_several_calls_from_before(path, time)
+        SameReply::Known(transcripts::has_several_calls_from_before(path, time))
     }
 
     fn wiring(&self, env: &Env, reach: Reach) -> Wiring {

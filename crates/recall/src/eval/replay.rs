@@ -8,6 +8,8 @@ use memkit_store::state::session::Session;
 use super::label::{Call, Label};
 use super::report::{Played, Report};
 use crate::decide::decide;
+use crate::exchange::Exchange;
+use crate::facts::TranscriptFacts;
 
 /// One session, played from its start.
 struct Player<'a> {
@@ -57,7 +59,8 @@ impl Player<'_> {
 
     /// Returns the notes that it shows, by their paths from the notes folder.
     fn send(&mut self, event: &Event) -> Vec<String> {
-        let decision = decide(self.store, &self.session, self.agent, event);
+        let (session, seen) = (std::mem::take(&mut self.session), TranscriptFacts::default());
+        let decision = decide(Exchange::new(self.store, session, self.agent, event, &seen));
         let answer = &decision.answer;
         let reason = answer.verdict.as_ref().map(|verdict| verdict.reason().to_owned());
         for text in [decision.context(), reason].into_iter().flatten() {

@@ -1,56 +1,41 @@
 //! A prompt gets what a trigger fired, then ranked entries, a past conversation and observations.
 
-use memkit_agent::{Agent, Event};
-use memkit_core::{Problem, text};
-use memkit_store::state::session::Session;
+use memkit_core::Problem;
+
 use memkit_store::{Focus, Store};
 
 use super::start;
 use crate::answer::Answer;
 use crate::delivery::Delivery;
-use crate::loaded::Loaded;
+use crate::exchange::Exchange;
 use crate::past;
 use crate::pick::Pick;
 use crate::ranked::{self, Text};
+use crate::render::Budget;
 
 /// Kept free of the agent's limit for a reminder.
 const REMINDER_ROOM: usize = 400;
 const MOST_OBSERVATIONS: usize = 3;
 
-pub(crate) fn answer(
-    store: &Store,
-    session: &mut Session,
-    agent: &dyn Agent,
-    event: &Event,
-    prompt: &str,
-) -> Answer {
-    let Some(cause) = session.owed_start.take() else {
-        return recall(store, session, agent, event, prompt);
-    };
-    let with_room = |room| Event { room, ..event.clone() };
-    let briefing = start::answer(store, session, agent, &with_room(event.room * 3 / 4), cause);
-    let left = event.room.saturating_sub(briefing.context.as_deref().map_or(0, text::units));
+pub(crate) fn answer(exchange: &mut Exchange, prompt: &str) -> Answer {
+    let Some(cause) = exchange.session.owed_start.take() else { return recall(exchange, prompt) };
 
-    let mut answer = recall(store, session, agent, &with_room(left), prompt);
+    // The briefing leaves a quarter of the room, and the prompt gets all that it doesn't use.
+    let room = exchange.room;
+    exchange.room = room.at_most(room.units * 3 / 4);
+    let briefing = start::answer(exchange, cause);
+    exchange.room = room.without(briefing.context.as_deref().unwrap_or(""));
+    let mut answer = recall(exchange, prompt);
     answer.problems.extend(briefing.problems);
     Answer { recovered: briefing.recovered, ..answer }.after(briefing.context)
 }
 
-fn recall(
-    store: &Store,
-    session: &mut Session,
-    agent: &dyn Agent,
-    event: &Event,
-    prompt: &str,
-) -> Answer {
-    let text = Text::of_prompt(store, prompt, session.prompts);
-    let mut delivery = Delivery::new(
-        Loaded::by(store, session, agent, event),
-        session,
-        None,
-        budget(store, event),
-    );
-    ranked::offer(store, &mut delivery, text);
+fn recall(exchange: &mut Exchange, prompt: &str) -> Answer {
+    let Exchange { store, event, .. } = *exchange;
+    let text = Text::of_prompt(store, prompt, exchange.session.prompts);
+    let (loaded, budget, now) = (exchange.loaded(), budget(exchange), exchange.session.prompts);
+    let mut delivery = Delivery::new(loaded, exchange.session.context(None), now, budget);
+    ranked::offer(&mut delivery, text);
     delivery.offer(past::passages(store, prompt, event.session.as_deref()), &Focus::default());
 
     let mut problems = Vec::new();
@@ -61,8 +46,8 @@ fn recall(
     Answer { problems, ..delivery.finish() }
 }
 
-pub(super) fn budget(store: &Store, event: &Event) -> usize {
-    store.project.config.max_chars.min(event.room.saturating_sub(REMINDER_ROOM))
+pub(super) fn budget(exchange: &Exchange) -> Budget {
+    exchange.room.reserve(REMINDER_ROOM).at_most(exchange.store.project.config.max_chars)
 }
 
 fn observations(store: &Store, prompt: &str) -> Result<Vec<Pick>, Problem> {

@@ -5,17 +5,17 @@
 
 use std::cell::LazyCell;
 
-use memkit_agent::{Action, Agent, Event, ToolResult};
+use memkit_agent::{Action, ToolResult};
 use memkit_core::{Entry, ListKey, text};
 use memkit_rank::condition::Wording;
-use memkit_store::state::session::Session;
+
 use memkit_store::{Focus, Quoting, Store};
 
 use super::tool;
 use crate::answer::Answer;
 use crate::call::Call;
 use crate::delivery::Delivery;
-use crate::loaded::Loaded;
+use crate::exchange::Exchange;
 use crate::pick::{self, Pick, Reason};
 use crate::ranked;
 use crate::triggers::shell::Commands;
@@ -29,32 +29,22 @@ const MOST_QUOTING: usize = 2;
 /// An output with this much of a note's opening is that note, printed.
 const OPENING_UNITS: usize = 80;
 
-pub(crate) fn answer(
-    store: &Store,
-    session: &mut Session,
-    agent: &dyn Agent,
-    event: &Event,
-    result: &ToolResult,
-    rewound_prompt: Option<&str>,
-) -> Answer {
-    let mut delivery = Delivery::new(
-        Loaded::by(store, session, agent, event),
-        session,
-        event.subagent.as_deref(),
-        BUDGET,
-    );
-    if !agent.capabilities().has_context_before_calls {
+pub(crate) fn answer(exchange: &mut Exchange, result: &ToolResult) -> Answer {
+    let Exchange { store, event, can, rewound_prompt, .. } = *exchange;
+    let mut delivery = exchange.delivery(BUDGET);
+    if !can.has_context_before_calls {
         let call = Call::new(store, &event.folder, &result.call);
-        tool::offer_afterwards(store, &mut delivery, &call);
+        tool::offer_afterwards(&mut delivery, &call);
     }
     if let [Action::Run(command)] = &result.call.actions[..] {
-        offer(store, &mut delivery, command, &result.output);
+        offer(&mut delivery, command, &result.output);
     }
-    ranked::offer_again(store, &mut delivery, rewound_prompt);
+    ranked::offer_again(&mut delivery, rewound_prompt);
     delivery.finish()
 }
 
-fn offer(store: &Store, delivery: &mut Delivery, command: &str, output: &str) {
+fn offer(delivery: &mut Delivery, command: &str, output: &str) {
+    let store = delivery.store;
     let output = anstream::adapter::strip_str(&text::without_middle(output, END_BYTES)).to_string();
 
     let mut picks = by_keyword(store, &output);

@@ -1,15 +1,17 @@
 //! A session's start gets the briefing: today's date, standing rules, unrecorded work, the
 //! handoff, open items, the last diary entries and the index, less what the agent loads by itself.
 
-use memkit_agent::{Agent, Event, StartCause};
+use memkit_agent::StartCause;
 use memkit_core::{SourceId, text};
 use memkit_pack::handoff::Handoff;
-use memkit_store::state::session::Session;
+use memkit_store::state::context::Context;
 use memkit_store::{StandingRules, Store, client};
 
 use crate::answer::Answer;
 use crate::delivery::Delivery;
+use crate::exchange::Exchange;
 use crate::loaded::{self, Loaded};
+use crate::render::Budget;
 use crate::topics::{self, Gathered};
 use crate::{recovery, rule_news};
 
@@ -19,14 +21,10 @@ const MOST_WITH_RULES: usize = 9700;
 /// Kept free of the agent's limit for a reminder.
 const REMINDER_ROOM: usize = 300;
 
-pub(crate) fn answer(
-    store: &Store,
-    session: &mut Session,
-    agent: &dyn Agent,
-    event: &Event,
-    cause: StartCause,
-) -> Answer {
-    rule_news::take_stock(store, session);
+pub(crate) fn answer(exchange: &mut Exchange, cause: StartCause) -> Answer {
+    let Exchange { store, agent, event, .. } = *exchange;
+    let session = &mut exchange.session;
+    rule_news::record_initial_rules(store, session);
     let files = loaded::real_paths(store, agent, event);
     session.loaded = Some(loaded::record(store, &files));
     let mut gathered = topics::gather(store, &files);
@@ -35,11 +33,12 @@ pub(crate) fn answer(
         session.handoff = gathered.handoff.as_ref().map(Handoff::digest);
     }
 
-    let loaded = Loaded::by(store, session, agent, event);
-    let rules = store.standing_rules(|rule| !loaded.has(rule));
+    let rules = exchange.standing_rules();
     let snippet = client::snippet_for(agent, store.env, store.project);
-    let room = event.room.saturating_sub(REMINDER_ROOM + snippet.as_deref().map_or(0, text::units));
-    let mut delivery = Delivery::new(loaded, session, None, budget(&rules).min(room));
+    let room = exchange.room.reserve(REMINDER_ROOM).without(snippet.as_deref().unwrap_or(""));
+    let (loaded, now) = (exchange.loaded(), exchange.session.prompts);
+    let mut delivery =
+        Delivery::new(loaded, exchange.session.context(None), now, room.at_most(budget(&rules)));
     let snippet = snippet.filter(|snippet| delivery.claim(snippet));
     let mut recovered = None;
     if store.project.pack().is_some()
@@ -49,27 +48,24 @@ pub(crate) fn answer(
         gathered.topics.insert(0, unrecorded.topic);
         recovered = unrecorded.mark;
     }
-    Answer { recovered, ..brief(store, delivery, rules, gathered) }.after(snippet)
+    Answer { recovered, ..brief(delivery, rules, gathered) }.after(snippet)
 }
 
 /// The briefing for a reader who has loaded nothing, and is in no session.
 pub fn whole_briefing(store: &Store) -> Answer {
-    let mut session = Session::default();
+    let mut context = Context::default();
     let rules = store.standing_rules(|_| true);
-    let delivery = Delivery::new(Loaded::nothing(store), &mut session, None, budget(&rules));
-    brief(store, delivery, rules, topics::gather(store, &[]))
+    let delivery =
+        Delivery::new(Loaded::nothing(store), &mut context, 0, Budget::of_units(budget(&rules)));
+    brief(delivery, rules, topics::gather(store, &[]))
 }
 
 fn budget(rules: &StandingRules) -> usize {
     (BUDGET + rules.units).min(MOST_WITH_RULES)
 }
 
-fn brief(
-    store: &Store,
-    mut delivery: Delivery,
-    rules: StandingRules,
-    gathered: Gathered,
-) -> Answer {
+fn brief(mut delivery: Delivery, rules: StandingRules, gathered: Gathered) -> Answer {
+    let store = delivery.store;
     let Gathered { handoff, topics, mut problems } = gathered;
     let mut lines = vec![format!("Today is {}.", store.env.today().format("%A %Y-%m-%d"))];
     match memkit_store::chain_line(store.env, store.project) {

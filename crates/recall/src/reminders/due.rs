@@ -5,7 +5,9 @@ use memkit_pack::Stamp;
 use memkit_store::Store;
 use memkit_store::state::session::Session;
 
+use super::reminder::Reminder;
 use super::wording::{self, Intent};
+use crate::exchange::Exchange;
 
 /// This many files changed since the last diary entry call for a new one.
 const MANY_FILES: usize = 8;
@@ -16,39 +18,32 @@ const PAUSE: u32 = 4;
 /// The same, where the user asks for a note in so many words.
 const SHORT_PAUSE: u32 = 2;
 
-/// The reminder for this prompt, if one is due.
-pub(crate) fn due(store: &Store, session: &mut Session, prompt: &str) -> Option<String> {
+/// Adds the reminder for this prompt, if one is due.
+pub(crate) fn remind_if_due(exchange: &mut Exchange, prompt: &str) {
+    let Exchange { store, session, reminders, .. } = exchange;
     let since = session.reminded_at.map_or(u32::MAX, |at| session.prompts.saturating_sub(at));
     if store.project.pack().is_none() || !store.project.config.remind || since < SHORT_PAUSE {
-        return None;
+        return;
     }
     if !session.changed_files.is_empty() {
         forget_if_logged(store, session);
     }
 
-    let advice = match wording::intent(prompt) {
-        Intent::AsksForNote => {
-            "if the user wants this kept, save it now with `memkit note`, with its why and cues."
-                .to_owned()
-        }
-        _ if since < PAUSE => return None,
-        Intent::Corrects => "if this correction should outlast the session, save it with \
-            `memkit note`, with its why and cues."
-            .to_owned(),
+    reminders.push(match wording::intent(prompt) {
+        Intent::AsksForNote => Reminder::SaveRequest,
+        _ if since < PAUSE => return,
+        Intent::Corrects => Reminder::SaveCorrection,
         Intent::Other if session.changed_files.len() >= MANY_FILES => {
-            let count = std::mem::take(&mut session.changed_files).len();
-            format!(
-                "{count} files have changed since the last diary entry; add one with `memkit log`."
-            )
+            Reminder::LogChanges(std::mem::take(&mut session.changed_files).len())
         }
-        Intent::Other => return None,
-    };
+        Intent::Other => return,
+    });
     session.reminded_at = Some(session.prompts);
-    Some(format!("Reminder from memkit: {advice}"))
 }
 
 /// Counts a file that the agent is about to change, by a digest of its path.
-pub(crate) fn count_change(store: &Store, session: &mut Session, file: u64) {
+pub(crate) fn count_change(exchange: &mut Exchange, file: u64) {
+    let Exchange { store, session, .. } = exchange;
     forget_if_logged(store, session);
     if session.changed_files.len() < MOST_FILES {
         session.changed_files.insert(file);

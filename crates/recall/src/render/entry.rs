@@ -7,6 +7,7 @@ use memkit_core::{Entry, Kind, SourceId, Status};
 use memkit_pack::format::handoff;
 use memkit_store::Focus;
 
+use super::budget::Budget;
 use super::escape::{attribute, safe};
 use crate::pick::Pick;
 
@@ -36,6 +37,7 @@ pub(super) struct Element {
     /// Where `text` is in the entry's, if it is only a part of that.
     part: Option<Range<usize>>,
     more_lines: usize,
+    budget: Budget,
 }
 
 /// An element, ready to be sent.
@@ -56,8 +58,9 @@ pub(super) enum Cut {
 
 impl Element {
     /// For lines of a file, with their secrets masked, which has `more_lines` after them.
-    pub(super) fn of_lines(entry: &Entry, more_lines: usize) -> Self {
+    pub(super) fn of_lines(entry: &Entry, more_lines: usize, budget: Budget) -> Self {
         Self {
+            budget,
             tag: tag(entry, status(entry), None),
             text: safe(entry.text()),
             remark: String::new(),
@@ -70,7 +73,7 @@ impl Element {
     }
 
     /// The store has masked a pick's secrets already.
-    pub(super) fn of_pick(pick: &Pick, focus: &Focus) -> Self {
+    pub(super) fn of_pick(pick: &Pick, focus: &Focus, budget: Budget) -> Self {
         let entry = &pick.entry;
         let mut text = safe(entry.text());
         if let Some(part) = &pick.part {
@@ -86,6 +89,7 @@ impl Element {
             text,
             part: pick.part.clone(),
             more_lines: 0,
+            budget,
             remark: remark(pick, focus),
             vital: None,
             cut: Cut::ToPassage,
@@ -94,11 +98,11 @@ impl Element {
 
     /// The size of all but the text.
     pub(super) fn frame(&self) -> usize {
-        units(&self.tag) + units(&self.remark) + units(END)
+        [&self.tag, &self.remark, END].map(|part| self.budget.cost(part)).iter().sum()
     }
 
     pub(super) fn size(&self) -> usize {
-        let text = units(&self.text);
+        let text = self.budget.cost(&self.text);
         let cut = text.max(LEAST_TEXT) + units(CUT_MARK) + SLACK;
         self.frame() + if self.is_excerpt() { cut } else { text }
     }
@@ -111,12 +115,25 @@ impl Element {
     /// The element in at most `limit` units, or `None` if too little of it would be left.
     pub(super) fn within(&self, limit: usize, focus: &Focus) -> Option<Fitted> {
         let room = limit.checked_sub(self.frame())?;
-        let Fitted { text, part } = if units(&self.text) <= room && !self.is_excerpt() {
+        let Fitted { text, part } = if self.budget.cost(&self.text) <= room && !self.is_excerpt() {
             Fitted { text: self.text.clone(), part: None }
         } else {
-            self.shortened(room, focus)?
+            self.cut_to_cost(room, focus)?
         };
         Some(Fitted { text: [&self.tag, &text, &self.remark, END].concat(), part })
+    }
+
+    /// Text is cut by its length, so text that costs more than that is cut again.
+    fn cut_to_cost(&self, room: usize, focus: &Focus) -> Option<Fitted> {
+        let mut length = room;
+        loop {
+            let cut = self.shortened(length, focus)?;
+            let cost = self.budget.cost(&cut.text);
+            if cost <= room.max(units(&cut.text)) {
+                return Some(cut);
+            }
+            length = length.min(units(&cut.text)) * room / cost;
+        }
     }
 
     fn shortened(&self, room: usize, focus: &Focus) -> Option<Fitted> {

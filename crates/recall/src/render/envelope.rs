@@ -1,9 +1,9 @@
 //! The `<memory>` element, and how its room is shared among what goes into it.
 
-use memkit_core::text::{self, units};
-use memkit_core::{Entry, SourceId, secrets};
+use memkit_core::{Entry, SourceId, secrets, text};
 use memkit_store::Focus;
 
+use super::budget::Budget;
 use super::entry::{Cut, Element, Fitted};
 use super::escape::safe;
 use crate::pick::{Outcome, Pick, Reason};
@@ -27,6 +27,8 @@ const MOST_NAMES: usize = 40;
 
 pub(crate) struct Envelope {
     text: String,
+    budget: Budget,
+    /// The units of the budget that are left.
     room: usize,
     opening: &'static str,
 }
@@ -51,10 +53,10 @@ impl Topic {
         Self { label, entry, more_lines: 0, cut: Cut::ToFirstLines }
     }
 
-    fn element(&self) -> Element {
+    fn element(&self, budget: Budget) -> Element {
         match self.cut {
-            Cut::ToFirstLines => Element::of_lines(&self.entry, self.more_lines),
-            Cut::ToPassage => Element::of_pick(&self.pick(), &Focus::default()),
+            Cut::ToFirstLines => Element::of_lines(&self.entry, self.more_lines, budget),
+            Cut::ToPassage => Element::of_pick(&self.pick(), &Focus::default(), budget),
         }
     }
 
@@ -64,11 +66,12 @@ impl Topic {
 }
 
 impl Envelope {
-    pub(crate) fn new(budget: usize) -> Self {
+    pub(crate) fn new(budget: Budget) -> Self {
         Self {
+            budget,
             opening: OPENING,
             text: String::new(),
-            room: budget.saturating_sub(units(OPENING) + units(CLOSING)),
+            room: budget.units.saturating_sub(budget.cost(OPENING) + budget.cost(CLOSING)),
         }
     }
 
@@ -77,7 +80,7 @@ impl Envelope {
         let wanted: Vec<&mut Pick> =
             picks.iter_mut().filter(|pick| pick.outcome == Outcome::Wanted).collect();
         let elements: Vec<Element> =
-            wanted.iter().map(|pick| Element::of_pick(pick, focus)).collect();
+            wanted.iter().map(|pick| Element::of_pick(pick, focus, self.budget)).collect();
 
         let mut room = self.room;
         let is_crowded = wanted.len() > 1 && elements.iter().map(useful_size).sum::<usize>() > room;
@@ -112,7 +115,7 @@ impl Envelope {
         }
         let mut named: Vec<String> = left_out.iter().map(|rule| rule.id.to_string()).collect();
         for rule in &mut rules {
-            let element = Element::of_pick(rule, &Focus::default());
+            let element = Element::of_pick(rule, &Focus::default(), self.budget);
             let whole = element.within(element.size(), &Focus::default());
             if whole.is_some_and(|whole| self.push(&whole.text)) {
                 self.note_source(rule);
@@ -137,7 +140,8 @@ impl Envelope {
     /// Adds the topics, which matter alike. Returns the store's entries that went in whole: the
     /// rest of one that was cut may still be what a prompt asks for.
     pub(crate) fn add_topics(&mut self, topics: Vec<Topic>) -> Vec<Pick> {
-        let elements: Vec<Element> = topics.iter().map(Topic::element).collect();
+        let elements: Vec<Element> =
+            topics.iter().map(|topic| topic.element(self.budget)).collect();
         let labels: usize = topics.iter().map(|topic| topic.label.len() + 1).sum();
         let room = self.room.saturating_sub(labels + ROOM_FOR_TOPIC_NAMES);
         let limits = share(room, &elements.iter().map(Element::size).collect::<Vec<_>>());
@@ -196,7 +200,7 @@ impl Envelope {
 
     /// Adds `text`, which is already safe, if it fits.
     fn push(&mut self, text: &str) -> bool {
-        let Some(room) = self.room.checked_sub(units(text)) else { return false };
+        let Some(room) = self.room.checked_sub(self.budget.cost(text)) else { return false };
         self.room = room;
         self.text += text;
         true
@@ -281,11 +285,29 @@ mod tests {
                 let id = EntryId::new("a.md", Extent::File);
                 Pick::new(Entry { id, body: "Word 😀. ".repeat(200), ..Entry::default() }, reason)
             });
-            let mut envelope = Envelope::new(budget);
+            let mut envelope = Envelope::new(Budget::of_units(budget));
             envelope.add_picks(&mut picks, &Focus::default());
 
             assert_eq!(picks.map(|pick| pick.outcome), expected, "{budget}");
-            assert!(envelope.finish().map_or(0, |text| units(&text)) <= budget);
+            assert!(envelope.finish().map_or(0, |text| text::units(&text)) <= budget);
+        }
+    }
+
+    #[test]
+    fn a_limit_in_bytes_holds_for_any_script_and_is_put_to_use() {
+        for words in ["Plain words. ", "Обычные слова. ", "普通的话。", "😀 "] {
+            let mut picks = ["a.md", "b.md"].map(|path| {
+                let id = EntryId::new(path, Extent::File);
+                Pick::new(
+                    Entry { id, body: words.repeat(3000), ..Entry::default() },
+                    Reason::Always,
+                )
+            });
+            let mut envelope = Envelope::new(Budget { units: 9000, bytes: 10_000 });
+            envelope.add_picks(&mut picks, &Focus::default());
+
+            let bytes = envelope.finish().unwrap().len();
+            assert!((7000..=10_000).contains(&bytes), "{bytes} bytes of {words}");
         }
     }
 }

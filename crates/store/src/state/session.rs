@@ -83,6 +83,18 @@ impl Session {
     pub fn context(&mut self, subagent: Option<&str>) -> &mut Context {
         self.contexts.entry(subagent.unwrap_or("").to_owned()).or_default()
     }
+
+    /// Whether the main conversation has been shown any entry.
+    pub fn has_shown_entries(&self) -> bool {
+        self.contexts.get("").is_some_and(Context::has_entries)
+    }
+
+    /// The number of the first turn, the latest aside, that starts at or after this `byte` of the
+    /// transcript.
+    pub fn first_turn_from(&self, byte: u64) -> Option<u32> {
+        let (_latest, earlier) = self.turns.split_last()?;
+        Some(earlier.iter().find(|turn| turn.start >= byte)?.number)
+    }
 }
 
 /// A session's state, locked until this is dropped. Where no file can be had, the state starts
@@ -105,6 +117,11 @@ impl SessionFile {
         let mut session = decode(&bytes).unwrap_or_default();
         session.is_forgetful = file.is_none();
         Self { session, file, length: bytes.len() }
+    }
+
+    /// Gives up the lock, and leaves the state as it is.
+    pub fn unlock(self) -> Session {
+        self.session
     }
 
     /// Replaces the state, and gives up the lock. Tells whether the next event will find it.

@@ -1,0 +1,78 @@
+//! An [`Exchange`]: one event in one session, with all that its handler reads and changes.
+
+use memkit_agent::{Agent, Capabilities, Event};
+use memkit_store::state::context::Context;
+use memkit_store::state::session::Session;
+use memkit_store::{StandingRules, Store};
+
+use crate::delivery::Delivery;
+use crate::facts::{Question, TranscriptFacts};
+use crate::loaded::Loaded;
+use crate::reminders::Reminder;
+use crate::render::Budget;
+
+pub(crate) struct Exchange<'a> {
+    pub store: &'a Store<'a>,
+    pub agent: &'a dyn Agent,
+    pub event: &'a Event,
+    pub can: Capabilities,
+    pub seen: &'a TranscriptFacts,
+    /// A copy, which the engine saves once the reply is settled.
+    pub session: Session,
+    /// What is left of the client's limit on a reply.
+    pub room: Budget,
+    /// The latest prompt, if it followed a rewind and may have been denied entries that were gone.
+    pub rewound_prompt: Option<&'a str>,
+    pub reminders: Vec<Reminder>,
+    /// What the user must hear of, whatever the settings.
+    pub notices: Vec<String>,
+    /// What the transcript would have to tell for the answer to be certain.
+    pub questions: Vec<Question>,
+}
+
+impl<'a> Exchange<'a> {
+    pub(crate) fn new(
+        store: &'a Store,
+        session: Session,
+        agent: &'a dyn Agent,
+        event: &'a Event,
+        seen: &'a TranscriptFacts,
+    ) -> Self {
+        let can = agent.capabilities();
+        Self {
+            store,
+            agent,
+            event,
+            can,
+            seen,
+            session,
+            room: Budget { units: event.room, bytes: can.context_bytes },
+            rewound_prompt: None,
+            reminders: Vec::new(),
+            notices: Vec::new(),
+            questions: Vec::new(),
+        }
+    }
+
+    /// The context of whoever acts: the main conversation, or the event's subagent.
+    pub(crate) fn context(&mut self) -> &mut Context {
+        self.session.context(self.event.subagent.as_deref())
+    }
+
+    /// What the agent has loaded by itself.
+    pub(crate) fn loaded(&self) -> Loaded<'a> {
+        Loaded::by(self.store, &self.session, self.agent, self.event)
+    }
+
+    /// The standing rules that the agent hasn't loaded by itself.
+    pub(crate) fn standing_rules(&self) -> StandingRules {
+        let loaded = self.loaded();
+        self.store.standing_rules(|rule| !loaded.has(rule))
+    }
+
+    /// Starts a delivery of at most `units` to whoever acts.
+    pub(crate) fn delivery(&mut self, units: usize) -> Delivery<'_> {
+        let (loaded, budget, now) = (self.loaded(), self.room.at_most(units), self.session.prompts);
+        Delivery::new(loaded, self.context(), now, budget)
+    }
+}

@@ -1,0 +1,44 @@
+//! The reminders that there are, and their wording.
+
+use std::fmt;
+
+use memkit_core::text;
+
+use crate::render;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Reminder {
+    /// The user has asked for something to be remembered.
+    SaveRequest,
+    SaveCorrection,
+    /// This many files have changed since the last diary entry.
+    LogChanges(usize),
+    /// With how many notes don't say when they apply, in words.
+    TendNotes(String),
+    /// With the `cue` command for the note that the agent has just written, up to the cues.
+    AddCues(String),
+}
+
+impl fmt::Display for Reminder {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        const SAVE: &str = "with `memkit note`, with its why and cues";
+        let advice = match self {
+            Self::SaveRequest => format!("if the user wants this kept, save it now {SAVE}"),
+            Self::SaveCorrection => {
+                format!("if this correction should outlast the session, save it {SAVE}")
+            }
+            Self::LogChanges(files) => format!(
+                "{files} files have changed since the last diary entry; add one with `memkit log`"
+            ),
+            Self::TendNotes(notes) => {
+                format!("{notes}. Offer the user to run the memkit-tend-memory skill")
+            }
+            Self::AddCues(command) => format!(
+                "this note doesn't say when it applies. Run `{command} CUE…` with five cues (what \
+                the user might type when it matters), and --command, --path or --always where they \
+                fit"
+            ),
+        };
+        write!(f, "Reminder from memkit: {}.", render::safe(&text::one_line(&advice)))
+    }
+}

@@ -1,0 +1,62 @@
+//! Takes out of the session what the agent no longer has: the entries of a prompt that another hook
+//! blocked, and of the turns that a rewind undid.
+//!
+//! Only the transcript tells of either, and only after the prompt's own event.
+
+use memkit_agent::transcript::Fate;
+use memkit_store::state::session::{Session, Turn};
+
+use crate::exchange::Exchange;
+use crate::facts::Question;
+
+/// A rewind past this many turns is taken to go back to the oldest of them.
+const MOST_TURNS: usize = 64;
+
+/// Records where in the transcript the session's latest prompt starts.
+pub(crate) fn start_turn(exchange: &mut Exchange) {
+    let Some(start) = exchange.seen.length else { return };
+    let session = &mut exchange.session;
+    if session.turns.len() == MOST_TURNS {
+        session.turns.remove(0);
+    }
+    let id = exchange.event.turn.clone();
+    session.turns.push(Turn { number: session.prompts, id, start, is_settled: false });
+}
+
+/// Brings the session in line with what became of its latest prompt.
+pub(crate) fn apply_fate(exchange: &mut Exchange) {
+    let (session, seen) = (&mut exchange.session, exchange.seen);
+    let (Some(fate), Some(latest)) = (&seen.fate, session.turns.last_mut()) else { return };
+    let number = latest.number;
+    latest.is_settled = *fate != Fate::Unknown;
+    match *fate {
+        Fate::Unknown => session.has_waited_in_vain |= seen.has_waited,
+        Fate::Sent => {}
+        Fate::Blocked { end } => {
+            latest.start = end;
+            session.context(None).forget(&(number..));
+        }
+        Fate::Continues { at, after } => {
+            latest.start = at;
+            if let Some(first) = session.first_turn_from(after) {
+                session.context(None).forget(&(first..number));
+                exchange.rewound_prompt = seen.rewound_prompt.as_deref();
+            }
+        }
+    }
+}
+
+/// Has the engine wait for the fate of the latest prompt, if the transcript doesn't tell it yet.
+/// A session that has waited in vain once doesn't wait again.
+pub(crate) fn ask_for_fate(exchange: &mut Exchange) {
+    if exchange.seen.fate == Some(Fate::Unknown) && !exchange.session.has_waited_in_vain {
+        exchange.questions.push(Question::FateOfPrompt);
+    }
+}
+
+/// Has the next event look at the latest prompt again, since this one couldn't show its entries.
+pub(crate) fn retry_at_next_event(session: &mut Session) {
+    if let Some(latest) = session.turns.last_mut() {
+        latest.is_settled = false;
+    }
+}
