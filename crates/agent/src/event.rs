@@ -1,10 +1,10 @@
 //! What has happened in a session, in the same words for every agent.
 
-use std::collections::HashSet;
 use std::path::PathBuf;
 
-use memkit_core::text;
 use serde::{Deserialize, Serialize};
+
+use crate::tool_call::{Action, ToolCall};
 
 /// What every client takes from one hook.
 const USUAL_ROOM: usize = 10_000;
@@ -49,6 +49,16 @@ pub enum EventKind {
     Plan(String),
 }
 
+/// Where in a session an event falls. `stats` counts by this.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Occasion {
+    Start,
+    Prompt,
+    /// While the agent works.
+    Tool,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct ToolResult {
     pub call: ToolCall,
@@ -81,41 +91,6 @@ pub enum StartCause {
     Other,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct ToolCall {
-    /// Empty where the agent gives none. `REPLY/CALL` also tells which reply has sent it.
-    pub id: String,
-    /// Empty for a tool that touches no file and runs no command. A patch has several.
-    pub actions: Vec<Action>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Action {
-    /// With the line for the shell.
-    Run(String),
-    Read(PathBuf),
-    Change {
-        path: PathBuf,
-        edit: TextEdit,
-    },
-}
-
-/// How a file is about to change. The default, for a change that we can't follow, is not at all.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct TextEdit {
-    /// The whole new text.
-    pub content: Option<String>,
-    pub replacements: Vec<Replacement>,
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Replacement {
-    pub old: String,
-    pub new: String,
-    /// Whether every `old` is replaced, and not just the first.
-    pub everywhere: bool,
-}
-
 impl Event {
     /// An event outside any session, in `folder`.
     pub fn new(kind: EventKind, folder: PathBuf) -> Self {
@@ -136,12 +111,24 @@ impl Event {
 
 impl EventKind {
     pub fn is_start(&self) -> bool {
-        matches!(self, Self::Start(_) | Self::SilentStart(_))
+        self.occasion() == Occasion::Start
+    }
+
+    pub fn occasion(&self) -> Occasion {
+        match self {
+            Self::Start(_) | Self::SilentStart(_) => Occasion::Start,
+            Self::Prompt(_) => Occasion::Prompt,
+            Self::BeforeTool(_)
+            | Self::AfterTool(_)
+            | Self::Delegate(_)
+            | Self::SubagentStart
+            | Self::Plan(_) => Occasion::Tool,
+        }
     }
 
     /// A call that does one thing.
     pub fn before(action: Action) -> Self {
-        Self::BeforeTool(ToolCall { id: String::new(), actions: vec![action] })
+        Self::BeforeTool(ToolCall { actions: vec![action], ..ToolCall::default() })
     }
 }
 
@@ -154,31 +141,5 @@ impl StartCause {
     /// Whether the agent still has all that it was shown before.
     pub fn keeps_context(self) -> bool {
         matches!(self, Self::Resume | Self::Fork)
-    }
-}
-
-impl TextEdit {
-    /// The text that `before` would become, with `\n` line ends.
-    pub fn apply(&self, before: &str) -> String {
-        let mut after = text::unix_lines(self.content.as_deref().unwrap_or(before)).into_owned();
-        for Replacement { old, new, everywhere } in &self.replacements {
-            let times = if *everywhere && !old.is_empty() { usize::MAX } else { 1 };
-            after = after.replacen(&*text::unix_lines(old), &text::unix_lines(new), times);
-        }
-        after
-    }
-
-    /// Whether it may change `part` of `before` in a way that [`Self::apply`] doesn't show. Some
-    /// clients match loosely, and a patch can say where an ambiguous or empty `old` is.
-    pub fn may_stray_into(&self, before: &str, part: &str) -> bool {
-        let before = text::unix_lines(before);
-        let lines: HashSet<&str> =
-            part.lines().map(str::trim).filter(|one| !one.is_empty()).collect();
-        self.replacements.iter().any(|Replacement { old, .. }| {
-            let is_placed = before.matches(&*text::unix_lines(old)).count() == 1;
-            let is_alike =
-                old.trim().is_empty() || old.lines().any(|one| lines.contains(one.trim()));
-            is_alike && !is_placed
-        })
     }
 }

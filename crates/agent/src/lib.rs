@@ -15,20 +15,19 @@ mod gemini;
 mod known;
 mod names;
 mod opencode;
-mod patch;
+
 mod payload;
-mod powershell;
+
 mod reply;
 mod sample;
-mod tools;
+mod tool_call;
 pub mod transcript;
 pub mod wiring;
 
 pub use agent::{Agent, Capabilities, OwnMemory, SameReply};
-pub use event::{
-    Action, Event, EventKind, Replacement, StartCause, Task, TextEdit, ToolCall, ToolResult,
-};
+pub use event::{Event, EventKind, Occasion, StartCause, Task, ToolResult};
 pub use known::{ALL, DEFAULT, OWN_NAMES, named, receive, shell_session};
 pub use payload::Payload;
 pub use reply::{Reply, Verdict};
 pub use sample::Sample;
+pub use tool_call::{Action, Replacement, TextEdit, ToolCall};

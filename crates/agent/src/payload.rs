@@ -8,8 +8,8 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 
-use crate::event::{Event, EventKind, StartCause, ToolCall, ToolResult};
-use crate::tools;
+use crate::event::{Event, EventKind, StartCause, ToolResult};
+use crate::tool_call::{self, ToolCall};
 
 /// A field whose shape varies, so that one we can't read doesn't spoil the rest.
 type Raw = Option<Box<RawValue>>;
@@ -80,15 +80,13 @@ impl Payload {
             let input = self.tool_input.as_deref().map_or("", RawValue::get);
             Some(format!("{}/{:x}", self.time()?, hash(input)))
         };
-        ToolCall {
-            id: self.tool_use_id.clone().or_else(made_up).unwrap_or_default(),
-            actions: tools::actions(self.tool(), &read(&self.tool_input)),
-        }
+        let id = self.tool_use_id.clone().or_else(made_up).unwrap_or_default();
+        ToolCall::new(&id, self.tool(), read(&self.tool_input))
     }
 
     /// `printed` is asked only about a command.
     pub(crate) fn result(&self, printed: impl FnOnce() -> String) -> ToolResult {
-        let output = if tools::is_shell(self.tool()) { printed() } else { String::new() };
+        let output = if tool_call::is_shell(self.tool()) { printed() } else { String::new() };
         ToolResult { call: self.call(), output, is_failure: false }
     }
 

@@ -3,10 +3,10 @@
 use std::path::Path;
 use std::time::Duration;
 
-use memkit_agent::{Action, Agent, Event, EventKind, Reply, Verdict};
+use memkit_agent::{Agent, Event, EventKind, Occasion, Reply, Verdict};
 use memkit_core::{Env, Problem, hash, text};
 use memkit_pack::Project;
-use memkit_store::state::activity::{self, Activity, Occasion};
+use memkit_store::state::activity::{self, Activity};
 use memkit_store::state::session::{self, SessionFile};
 use memkit_store::state::{hooked, last_recall, tending};
 use memkit_store::{Conversations, Effort, Scope, Store};
@@ -124,13 +124,9 @@ fn find_project(env: &Env, event: &Event) -> Option<Project> {
 fn other_projects(env: &Env, own: &Project, event: &Event) -> Vec<Project> {
     let EventKind::BeforeTool(call) = &event.kind else { return Vec::new() };
     let mut folders = vec![event.launch.clone()];
-    for action in &call.actions {
-        if let Action::Change { path, .. } = action {
-            let file = globs::within_limit(&event.folder.join(path));
-            folders.extend(
-                file.ancestors().skip(1).find(|folder| folder.is_dir()).map(Path::to_owned),
-            );
-        }
+    for path in call.changed_files() {
+        let file = globs::within_limit(&event.folder.join(path));
+        folders.extend(file.ancestors().skip(1).find(|folder| folder.is_dir()).map(Path::to_owned));
     }
 
     let mut others: Vec<Project> = Vec::new();
@@ -259,15 +255,7 @@ fn record(env: &Env, project: &Project, event: &Event, decision: &Decision, repl
     if let Some(recall) = explain::record(env, event, &decision.answer) {
         last_recall::save(env, &project.root, &recall);
     }
-    let on = match event.kind {
-        EventKind::Start(_) | EventKind::SilentStart(_) => Occasion::Start,
-        EventKind::Prompt(_) => Occasion::Prompt,
-        EventKind::SubagentStart
-        | EventKind::BeforeTool(_)
-        | EventKind::AfterTool(_)
-        | EventKind::Delegate(_)
-        | EventKind::Plan(_) => Occasion::Tool,
-    };
+    let on = event.kind.occasion();
     let mut tokens = reply.context.as_deref().map_or(0, text::tokens);
     if let Some(Verdict::Deny(reason)) = &reply.verdict {
         tokens += text::tokens(reason);

@@ -2,18 +2,18 @@
 //! before a compaction.
 
 use std::cmp::Reverse;
-use std::path::Path;
+
 use std::time::Duration;
 
-use memkit_agent::transcript::{Call, Message, Transcript, Work};
-use memkit_agent::{Agent, Event, StartCause};
+use memkit_agent::transcript::{Message, Transcript, Work};
+use memkit_agent::{Agent, Event, StartCause, ToolCall};
 use memkit_core::{Entry, EntryId, Extent, Kind, Moment, paths, text};
 use memkit_pack::Part;
 use memkit_store::Store;
 use memkit_store::state::session;
 
 use crate::render::Topic;
-use crate::triggers::shell::{self, Commands};
+use crate::triggers::shell;
 
 /// Changing this many files is real work.
 const REAL_WORK: usize = 3;
@@ -78,7 +78,7 @@ fn before_compaction(store: &Store, agent: &dyn Agent, event: &Event) -> Option<
     let work = Work::since(agent.transcripts()?, event.transcript.as_ref()?, |message| {
         runs(message, LOGGING)
             || appends_to_diary(store, message)
-            || message.changed_files.iter().any(|file| Path::new(file) == diary)
+            || message.changed_files().any(|file| file == diary)
             || message.time.is_some_and(|time| Moment::at(time) < last_entry)
     });
     let entry = describe(store, event.session.as_ref()?, &work);
@@ -133,10 +133,10 @@ fn of_previous_session(
 
 /// Whether the message writes anything to memory.
 fn is_record(store: &Store, message: &Message) -> bool {
-    let is_memory = |file: &String| store.project.pack_or_default().holds(Path::new(file));
+    let is_memory = |file| store.project.pack_or_default().holds(file);
     runs(message, WRITING)
         || appends_to_diary(store, message)
-        || message.changed_files.iter().any(is_memory)
+        || message.changed_files().any(is_memory)
 }
 
 /// Those of other sessions, the latest first.
@@ -168,20 +168,16 @@ fn appends_to_diary(store: &Store, message: &Message) -> bool {
         return false;
     };
     let redirection = format!(">> {}", diary.name);
-    message
-        .calls
-        .iter()
-        .any(|call| matches!(call, Call::Shell(line) if line.contains(&redirection)))
+    message.calls.iter().flat_map(ToolCall::shell_lines).any(|line| line.contains(&redirection))
 }
 
-fn is_call_of(call: &Call, command: &str) -> bool {
-    match call {
-        Call::Mcp { server, tool } => server.ends_with("memkit") && tool == command,
-        Call::Shell(line) if line.contains("memkit") && !line.contains("--dry-run") => {
-            shell::matches(&format!("memkit {command}"), &Commands::parse(line))
-        }
-        Call::Shell(_) | Call::Other => false,
-    }
+fn is_call_of(call: &ToolCall, command: &str) -> bool {
+    let runs_it = |line: &str| {
+        line.contains("memkit")
+            && !line.contains("--dry-run")
+            && shell::line_runs(line, &format!("memkit {command}"))
+    };
+    call.memkit_tool() == Some(command) || call.shell_lines().any(runs_it)
 }
 
 /// The last requests, the last reply and the last files changed.

@@ -4,7 +4,7 @@
 
 use std::collections::BTreeSet;
 
-use memkit_agent::{Action, ToolResult};
+use memkit_agent::ToolResult;
 use memkit_core::{Entry, Guard, ListKey, hash, text};
 use memkit_store::Store;
 use memkit_store::state::session::Session;
@@ -33,9 +33,8 @@ pub(crate) fn record_initial_rules(store: &Store, session: &mut Session) {
 /// Adds a notice for each standing rule and guard that the session didn't know.
 pub(crate) fn announce(exchange: &mut Exchange, result: &ToolResult) {
     let Exchange { store, session, notices, .. } = exchange;
-    let runs_memkit =
-        |action: &Action| matches!(action, Action::Run(line) if line.contains("memkit"));
-    if session.known_rules.is_none() && !result.call.actions.iter().any(runs_memkit) {
+    let runs_memkit = result.call.shell_lines().any(|line| line.contains("memkit"));
+    if session.known_rules.is_none() && !runs_memkit {
         return record_initial_rules(store, session);
     }
     let known = session.known_rules.get_or_insert_with(BTreeSet::new);

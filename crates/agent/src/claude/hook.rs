@@ -27,9 +27,10 @@ struct Planned {
 
 pub(super) fn decode(env: &Env, mut payload: Payload) -> Option<Event> {
     let kind = take_kind(&mut payload)?;
-    let reader = match &kind {
-        EventKind::Delegate(task) => task.input["subagent_type"].as_str(),
-        _ => payload.agent_type.as_deref(),
+    let reader = if let EventKind::Delegate(task) = &kind {
+        task.input["subagent_type"].as_str()
+    } else {
+        payload.agent_type.as_deref()
     };
     let has_instructions = !matches!(reader, Some("Explore" | "Plan"));
 

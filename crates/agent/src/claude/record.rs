@@ -2,11 +2,13 @@
 
 use std::borrow::Cow;
 
-use memkit_core::hash;
+use memkit_core::{hash, text};
 use serde::Deserialize;
+use serde_json::Value;
 use serde_json::value::RawValue;
 
-use crate::transcript::{Call, Message, Speaker};
+use crate::tool_call::{Action, ToolCall};
+use crate::transcript::{Message, Speaker};
 
 /// How text starts that the client records as a prompt, though nobody typed it.
 const NOT_TYPED: [&str; 6] = [
@@ -60,21 +62,16 @@ struct Attachment<'a> {
 }
 
 #[derive(Deserialize)]
-struct ContentPart<'a> {
+struct ContentPart {
     #[serde(rename = "type")]
-    kind: &'a str,
+    kind: String,
     text: Option<String>,
-    id: Option<&'a str>,
-    name: Option<&'a str>,
-    #[serde(borrow)]
-    input: Option<&'a RawValue>,
-}
-
-#[derive(Default, Deserialize)]
-struct ToolInput {
-    #[serde(alias = "notebook_path")]
-    file_path: Option<String>,
-    command: Option<String>,
+    #[serde(default)]
+    id: String,
+    #[serde(default)]
+    name: String,
+    #[serde(default)]
+    input: Value,
 }
 
 pub(super) fn message(line: &[u8]) -> Option<Message> {
@@ -92,10 +89,12 @@ pub(super) fn message(line: &[u8]) -> Option<Message> {
     if content.starts_with('"') {
         add_words(&mut message, serde_json::from_str(content).ok()?);
     } else {
-        for part in serde_json::from_str::<Vec<ContentPart>>(content).ok()? {
-            match part.kind {
+        let mended = || serde_json::from_str(&text::without_half_characters(content));
+        let parts: Vec<ContentPart> = serde_json::from_str(content).or_else(|_| mended()).ok()?;
+        for part in parts {
+            match part.kind.as_str() {
                 "text" => add_words(&mut message, part.text.unwrap_or_default()),
-                "tool_use" => add_call(&mut message, &part, record.cwd.as_deref().unwrap_or("")),
+                "tool_use" => add_call(&mut message, part, record.cwd.as_deref().unwrap_or("")),
                 _ => {}
             }
         }
@@ -156,32 +155,17 @@ fn add_words(message: &mut Message, said: String) {
     }
 }
 
-/// Adds a line such as `[Edit src/a.rs]` or `[$ cargo test]`. `folder` is the session's.
-fn add_call(message: &mut Message, call: &ContentPart, folder: &str) {
-    let tool = call.name.unwrap_or("");
-    let input: ToolInput =
-        serde_json::from_str(call.input.map_or("", RawValue::get)).unwrap_or_default();
-
-    if let Some(file) = input.file_path {
-        let inside = file.strip_prefix(folder).and_then(|rest| rest.strip_prefix(['/', '\\']));
-        message.add_line(&format!("[{tool} {}]", inside.unwrap_or(&file)));
-        if tool.contains("Edit") || tool == "Write" {
-            message.changed_files.push(file);
-            message.credit_changes(call.id.unwrap_or(""));
-        }
-    } else if let Some(command) = input.command {
-        message.add_command(command);
-    } else {
-        message.calls.push(other_call(tool));
-    }
-}
-
-/// An MCP tool is named `mcp__SERVER__TOOL`.
-fn other_call(name: &str) -> Call {
-    match name.strip_prefix("mcp__").and_then(|rest| rest.rsplit_once("__")) {
-        Some((server, tool)) => Call::Mcp { server: server.into(), tool: tool.into() },
-        None => Call::Other,
-    }
+/// A file's line has the tool's own name, and the path from the session's `folder`:
+/// `[Write src/a.rs]`.
+fn add_call(message: &mut Message, part: ContentPart, folder: &str) {
+    let call = ToolCall::new(&part.id, &part.name, part.input);
+    let [Action::Read(path) | Action::Change { path, .. }] = &call.actions[..] else {
+        return message.add_call(call);
+    };
+    let file = path.to_string_lossy();
+    let inside = file.strip_prefix(folder).and_then(|rest| rest.strip_prefix(['/', '\\']));
+    message.add_line(&format!("[{} {}]", call.tool, inside.unwrap_or(&file)));
+    message.calls.push(call);
 }
 
 #[cfg(test)]

@@ -7,8 +7,8 @@ use std::path::Path;
 
 use memkit_core::hash;
 
-use crate::event::ToolCall;
 use crate::payload::Payload;
+use crate::tool_call::ToolCall;
 use crate::transcript::reader;
 
 /// The end of the type of each record with a result.

@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use memchr::memmem;
 use memkit_core::{Env, disk};
 use serde::Deserialize;
-use serde::de::IgnoredAny;
-use serde_json::Value;
 
-use crate::transcript::{Call, Message, Origin, Search, Speaker, Transcript, Transcripts, reader};
+use serde_json::{Value, json};
+
+use crate::tool_call::{Action, TextEdit, ToolCall, patch};
+use crate::transcript::{Message, Origin, Search, Speaker, Transcript, Transcripts, reader};
 
 /// A record says what it is within this many bytes.
 const OPENING_BYTES: usize = 400;
@@ -42,13 +43,15 @@ struct Happening {
 struct Item {
     #[serde(rename = "type")]
     kind: String,
+    id: String,
     content: Vec<Value>,
     /// The program and its arguments.
     command: Vec<String>,
-    changes: BTreeMap<String, IgnoredAny>,
+    changes: BTreeMap<String, Value>,
     status: Option<String>,
     server: String,
     tool: String,
+    arguments: Value,
 }
 
 /// `~/.codex`, unless the user has moved it.
@@ -136,14 +139,31 @@ fn message_of(mut item: Item, time: Option<&str>) -> Message {
             }
         }
         // The last of `bash -lc LINE`.
-        "CommandExecution" => message.add_command(item.command.pop().unwrap_or_default()),
+        "CommandExecution" => message.add_call(ToolCall::new(
+            &item.id,
+            "Bash",
+            json!({"command": item.command.pop()}),
+        )),
         "FileChange" if !matches!(item.status.as_deref(), Some("failed" | "declined")) => {
-            for file in item.changes.into_keys() {
-                message.add_change(file);
-            }
+            let actions = item.changes.iter().map(|(path, change)| action(path, change)).collect();
+            let input = Value::from_iter(item.changes);
+            message.add_call(ToolCall { id: item.id, tool: "apply_patch".into(), input, actions });
         }
-        "McpToolCall" => message.calls.push(Call::Mcp { server: item.server, tool: item.tool }),
+        "McpToolCall" => {
+            let tool = format!("mcp__{}__{}", item.server, item.tool);
+            message.calls.push(ToolCall::new(&item.id, &tool, item.arguments));
+        }
         _ => {}
     }
     message
+}
+
+fn action(path: &str, change: &Value) -> Action {
+    let content = match change["type"].as_str() {
+        Some("add") => change["content"].as_str(),
+        Some("delete") => Some(""),
+        _ => return patch::of_diff(path, change["unified_diff"].as_str().unwrap_or("")),
+    };
+    let edit = TextEdit { content: content.map(str::to_owned), replacements: Vec::new() };
+    Action::Change { path: path.into(), edit }
 }

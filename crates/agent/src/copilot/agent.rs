@@ -67,11 +67,10 @@ impl Agent for Copilot {
     }
 
     fn encode(&self, event: &Event, reply: &Reply) -> Option<String> {
-        let answer = match event.kind {
-            EventKind::BeforeTool(_) => {
-                Reply { notices: Vec::new(), ..reply.clone() }.nested(names::PRE_TOOL_USE)
-            }
-            _ => reply::object([("additionalContext", reply.context.as_deref())]),
+        let answer = if names::of(&event.kind) == names::PRE_TOOL_USE {
+            Reply { notices: Vec::new(), ..reply.clone() }.nested(names::PRE_TOOL_USE)
+        } else {
+            reply::object([("additionalContext", reply.context.as_deref())])
         };
         let notice = reply.notice().map(|line| json!({"type": "progress", "message": line}));
         let lines: Vec<String> =

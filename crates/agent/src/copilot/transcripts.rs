@@ -6,6 +6,7 @@ use memkit_core::Env;
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::tool_call::ToolCall;
 use crate::transcript::{Message, Origin, Search, Speaker, Transcript, Transcripts, reader};
 
 pub(super) const FILE: &str = "events.jsonl";
@@ -86,9 +87,12 @@ impl Transcripts for CopilotTranscripts {
         let mut message = Message::new(speaker, timestamp.as_deref());
         let said = data.content.filter(|said| !said.trim_start().starts_with("<skill-context"));
         message.add_words(&said.unwrap_or_default());
-        for request in &data.tool_requests {
-            message.add_call(&request.name, &request.arguments);
-            message.credit_changes(&request.tool_call_id);
+        for request in data.tool_requests {
+            message.add_call(ToolCall::new(
+                &request.tool_call_id,
+                &request.name,
+                request.arguments,
+            ));
         }
         message.unless_empty()
     }

@@ -56,9 +56,9 @@ fn start(payload: &Payload) -> EventKind {
 pub(super) fn encode(event: &Event, reply: &Reply) -> Option<String> {
     let name = match event.kind {
         EventKind::Prompt(_) => BEFORE_AGENT,
-        EventKind::BeforeTool(_) => BEFORE_TOOL,
-        EventKind::AfterTool(_) => AFTER_TOOL,
-        _ => SESSION_START,
+        EventKind::BeforeTool(_) | EventKind::Delegate(_) => BEFORE_TOOL,
+        EventKind::AfterTool(_) | EventKind::Plan(_) => AFTER_TOOL,
+        EventKind::Start(_) | EventKind::SilentStart(_) | EventKind::SubagentStart => SESSION_START,
     };
     let context = reply.context.as_deref().map(with_square_tags);
     let mut output = Reply { context, verdict: None, notices: reply.notices.clone() }.nested(name);

@@ -6,6 +6,7 @@ use memkit_core::{Env, disk, hash};
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::tool_call::ToolCall;
 use crate::transcript::{Message, Search, Speaker, Transcript, Transcripts, reader};
 
 const PATH_BYTES: u64 = 4096;
@@ -34,11 +35,13 @@ struct Record {
     /// What was typed, where the client has added to it.
     display_content: Option<Value>,
     #[serde(default)]
-    tool_calls: Vec<ToolCall>,
+    tool_calls: Vec<RecordedCall>,
 }
 
 #[derive(Deserialize)]
-struct ToolCall {
+struct RecordedCall {
+    #[serde(default)]
+    id: String,
     name: String,
     #[serde(default)]
     args: Value,
@@ -80,8 +83,8 @@ impl Transcripts for GeminiTranscripts {
         for words in said.iter().filter(|_| speaker != Speaker::Compaction) {
             message.add_words(words);
         }
-        for call in record.tool_calls.iter().filter(|call| call.has_run()) {
-            message.add_call(&call.name, &call.args);
+        for call in record.tool_calls.into_iter().filter(RecordedCall::has_run) {
+            message.add_call(ToolCall::new(&call.id, &call.name, call.args));
         }
         message.unless_empty()
     }
@@ -122,7 +125,7 @@ impl Record {
     }
 }
 
-impl ToolCall {
+impl RecordedCall {
     fn has_run(&self) -> bool {
         self.status.as_deref().is_none_or(|status| status == "success")
     }

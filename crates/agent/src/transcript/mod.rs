@@ -8,7 +8,7 @@ pub(crate) mod words;
 mod work;
 
 pub use file::{Fate, Transcript, Transcripts};
-pub use message::{Call, Message, Speaker};
+pub use message::{Message, Speaker};
 pub use reader::Position;
 pub(crate) use search::Origin;
 pub use search::{Memo, Search};

@@ -9,6 +9,7 @@ use memkit_core::paths;
 use super::file::Transcripts;
 use super::message::{Message, Speaker};
 use super::reader;
+use crate::tool_call::Action;
 
 /// Only the end of a longer transcript is read, since this runs as a session starts.
 const TAIL_BYTES: u64 = 32 << 20;
@@ -53,7 +54,8 @@ impl Work {
         for message in messages {
             work.first = work.first.or(message.time);
             work.last = message.time.or(work.last);
-            if !message.changed_files.is_empty() {
+            let changed: Vec<String> = message.changed_files().map(paths::slashed).collect();
+            if !changed.is_empty() {
                 work.last_change = message.time;
             }
             match message.speaker {
@@ -61,8 +63,8 @@ impl Work {
                 _ if !message.words().is_empty() => work.reply = Some(message.words().to_owned()),
                 _ => {}
             }
-            work.files.retain(|file| !message.changed_files.contains(file));
-            work.files.extend(message.changed_files);
+            work.files.retain(|file| !changed.contains(file));
+            work.files.extend(changed);
         }
         work
     }
@@ -74,8 +76,12 @@ fn latest_messages(keeper: &dyn Transcripts, path: &Path) -> Vec<Message> {
 
     // Some clients name a file from where they were launched.
     let launch = keeper.launch_folder(path).unwrap_or_default();
-    for file in messages.iter_mut().flat_map(|message| &mut message.changed_files) {
-        *file = paths::slashed(&paths::normalize(&launch.join(&*file)));
+    for call in messages.iter_mut().flat_map(|message| &mut message.calls) {
+        for action in &mut call.actions {
+            if let Action::Change { path, .. } = action {
+                *path = paths::normalize(&launch.join(&path));
+            }
+        }
     }
 
     for subagent in keeper.subagents(path).iter().take(MOST_SUBAGENTS) {
@@ -95,7 +101,10 @@ fn messages_at_end(keeper: &dyn Transcripts, path: &Path, bytes: u64) -> Vec<Mes
         failed.extend(keeper.failed_call(line));
     });
     for message in &mut messages {
-        message.drop_changes_of(&failed);
+        // A command that failed may still have done a part of its work.
+        message
+            .calls
+            .retain(|call| !failed.contains(&call.id) || call.changed_files().next().is_none());
     }
     messages
 }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
+use memkit_agent::{Action, TextEdit, ToolCall};
 use serde::Deserialize;
 
 /// One line. The notes are given by their paths from the notes folder.
@@ -20,12 +21,12 @@ pub struct Label {
     pub(super) session: Option<serde_json::Value>,
     /// What the agent then did in that turn.
     #[serde(default)]
-    pub(super) calls: Vec<Call>,
+    pub(super) calls: Vec<LabelledCall>,
 }
 
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Call {
+pub(super) enum LabelledCall {
     Read(PathBuf),
     Edit(PathBuf),
     Run(String),
@@ -49,5 +50,16 @@ pub fn labels(name: &str, content: &str) -> Result<Vec<Label>> {
 impl Label {
     pub(super) fn allows(&self, note: &String) -> bool {
         self.relevant.contains(note) || self.acceptable.contains(note)
+    }
+}
+
+impl LabelledCall {
+    pub(super) fn with_id(&self, id: String) -> ToolCall {
+        let action = match self {
+            Self::Read(path) => Action::Read(path.clone()),
+            Self::Edit(path) => Action::Change { path: path.clone(), edit: TextEdit::default() },
+            Self::Run(line) => Action::Run(line.clone()),
+        };
+        ToolCall { id, actions: vec![action], ..ToolCall::default() }
     }
 }

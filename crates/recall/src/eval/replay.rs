@@ -1,11 +1,11 @@
 //! Plays labelled prompts and turns to [`decide`], as an agent would to the hook.
 
-use memkit_agent::{Action, Agent, Event, EventKind, StartCause, TextEdit, ToolCall};
+use memkit_agent::{Agent, Event, EventKind, StartCause};
 use memkit_core::Kind;
 use memkit_store::Store;
 use memkit_store::state::session::Session;
 
-use super::label::{Call, Label};
+use super::label::Label;
 use super::report::{Played, Report};
 use crate::decide::decide;
 use crate::exchange::Exchange;
@@ -47,7 +47,7 @@ impl Player<'_> {
 
         for call in &label.calls {
             self.calls += 1;
-            let call = ToolCall { id: self.calls.to_string(), actions: vec![action(call)] };
+            let call = call.with_id(self.calls.to_string());
             self.send(&self.event(EventKind::BeforeTool(call)));
         }
         Played { on_prompt, seen: self.seen.clone(), added: std::mem::take(&mut self.added) }
@@ -80,13 +80,5 @@ impl Player<'_> {
         self.seen.extend_from_slice(&shown);
         self.session = decision.session;
         shown
-    }
-}
-
-fn action(call: &Call) -> Action {
-    match call {
-        Call::Read(path) => Action::Read(path.clone()),
-        Call::Edit(path) => Action::Change { path: path.clone(), edit: TextEdit::default() },
-        Call::Run(line) => Action::Run(line.clone()),
     }
 }

@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use chrono::{NaiveDate, NaiveDateTime};
+pub use memkit_agent::Occasion;
 use memkit_core::{Entry, Env, SourceId, private_folder};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -24,14 +25,6 @@ pub struct Activity {
     pub tokens: usize,
     /// The [`label`] of each entry shown.
     pub shown: Vec<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Occasion {
-    Prompt,
-    Start,
-    Tool,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

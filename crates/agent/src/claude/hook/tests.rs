@@ -3,8 +3,9 @@ use std::path::Path;
 use serde_json::json;
 
 use super::*;
-use crate::event::{Action, StartCause, TextEdit};
+use crate::event::StartCause;
 use crate::reply::Verdict;
+use crate::tool_call::{Action, TextEdit};
 
 fn decoded(payload: &str) -> Option<Event> {
     let env = Env::confined(Path::new("/nowhere"), chrono::NaiveDateTime::default());

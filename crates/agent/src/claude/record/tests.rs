@@ -56,11 +56,16 @@ fn skips_what_nobody_said() {
 
 #[test]
 fn tells_changes_calls_and_compactions() {
-    let files = |tool| read(&call(tool, json!({"file_path": "/a"}))).unwrap().changed_files;
-    assert_eq!([files("Write"), files("MultiEdit"), files("Read")], [&["/a"][..], &["/a"], &[]]);
+    let changes =
+        |tool| read(&call(tool, json!({"file_path": "/a"}))).unwrap().changed_files().count();
+    assert_eq!([changes("Write"), changes("MultiEdit"), changes("Read")], [1, 1, 0]);
+
+    let written = read(&call("Write", json!({"file_path": "/a", "content": "new"}))).unwrap();
+    let edit = crate::TextEdit { content: Some("new".into()), replacements: Vec::new() };
+    assert_eq!(written.calls[0].actions, [Action::Change { path: "/a".into(), edit }]);
 
     let logged = read(&call("mcp__memkit__log", json!({"text": "x"}))).unwrap();
-    assert_eq!(logged.calls, [Call::Mcp { server: "memkit".into(), tool: "log".into() }]);
+    assert_eq!(logged.calls[0].memkit_tool(), Some("log"));
 
     let boundary = json!({"type": "system", "subtype": "compact_boundary"});
     assert_eq!(read(&boundary).unwrap().speaker, Speaker::Compaction);

@@ -2,8 +2,9 @@
 
 use serde_json::Value;
 
-use crate::event::{Action, Replacement, TextEdit};
-use crate::{patch, powershell};
+use super::action::Action;
+use super::edit::{Replacement, TextEdit};
+use super::{patch, powershell};
 
 /// The names of tools, in lower case.
 const SHELLS: &[&str] = &["bash", "shell", "run_shell_command", "monitor", "powershell"];

@@ -9,7 +9,8 @@
 //! *** End Patch
 //! ```
 
-use crate::event::{Action, Replacement, TextEdit};
+use super::action::Action;
+use super::edit::{Replacement, TextEdit};
 
 /// A change for each file that `patch` adds, updates, deletes, or moves from or to.
 pub(crate) fn changes(patch: &str) -> Vec<Action> {
@@ -32,11 +33,21 @@ pub(crate) fn changes(patch: &str) -> Vec<Action> {
         }
     }
 
-    let change = |(path, mut edit): (&str, TextEdit)| {
-        edit.replacements.retain(|hunk| hunk.old != hunk.new);
-        Action::Change { path: path.trim().into(), edit }
-    };
-    files.into_iter().map(change).collect()
+    files.into_iter().map(|(path, edit)| change(path.trim(), edit)).collect()
+}
+
+/// The change that a unified `diff` of one file makes.
+pub(crate) fn of_diff(path: &str, diff: &str) -> Action {
+    let mut edit = TextEdit::default();
+    for line in diff.lines().skip_while(|line| !line.starts_with("@@")) {
+        add_line(&mut edit, line);
+    }
+    change(path, edit)
+}
+
+fn change(path: &str, mut edit: TextEdit) -> Action {
+    edit.replacements.retain(|hunk| hunk.old != hunk.new);
+    Action::Change { path: path.into(), edit }
 }
 
 fn add_line(edit: &mut TextEdit, line: &str) {
