@@ -125,7 +125,7 @@ fn the_parts_of_pack_and_kit_use_only_those_below_them() {
 fn a_crate_uses_only_those_below_it() {
     let layers = [
         &["core"][..],
-        &["pack", "agent", "profile", "rank", "meaning"],
+        &["pack", "agent", "profile", "rank", "rules", "meaning"],
         &["store"],
         &["recall", "kit"],
     ];

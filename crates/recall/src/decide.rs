@@ -162,3 +162,6 @@ fn record_event(session: &mut Session, event: &Event, now: i64) -> bool {
     let last = std::mem::replace(last, LastEvent { digest, time: now });
     can_repeat && last.digest == digest && (now - last.time).abs() <= DOUBLED_WITHIN
 }
+
+#[cfg(test)]
+mod tests;

@@ -17,7 +17,7 @@ use crate::exchange::Exchange;
 use crate::explain;
 use crate::facts::TranscriptFacts;
 use crate::reminders::Reminder;
-use crate::triggers::globs;
+use crate::step;
 
 /// How much unread transcript a session's start may index.
 const CATCH_UP_BYTES: u64 = 16 << 20;
@@ -125,7 +125,7 @@ fn other_projects(env: &Env, own: &Project, event: &Event) -> Vec<Project> {
     let EventKind::BeforeTool(call) = &event.kind else { return Vec::new() };
     let mut folders = vec![event.launch.clone()];
     for path in call.changed_files() {
-        let file = globs::within_limit(&event.folder.join(path));
+        let file = step::within_limit(&event.folder.join(path));
         folders.extend(file.ancestors().skip(1).find(|folder| folder.is_dir()).map(Path::to_owned));
     }
 

@@ -1,16 +1,14 @@
 //! Stops a tool call before it runs: for a note's `guard`, and to keep the seed as it is.
 
-use memkit_agent::Verdict;
-use memkit_core::{Entry, Guard, ListKey, hash_fields, paths, text};
-use memkit_pack::Project;
+use memkit_agent::{Action, ToolCall, Verdict};
+use memkit_core::{Guard, paths, text};
 use memkit_pack::format::seed::SeedFile;
-use memkit_store::state::context::Refusal;
+use memkit_rules::{Breach, Refusal, Rule, Step, judge};
 
-use crate::call::Call;
 use crate::exchange::Exchange;
 use crate::facts::Question;
-use crate::pick::{Outcome, Pick, Reason};
-use crate::{render, rewind};
+use crate::pick::{Outcome, Pick};
+use crate::{render, rewind, step};
 
 const DENIED: &str =
     "memkit refused this call: a note guards against it. Don't work around it; tell the user.";
@@ -33,97 +31,76 @@ pub(crate) enum Ruling {
 }
 
 /// After a refusal, only the picks that guard against the call are still wanted.
-pub(crate) fn rule(exchange: &mut Exchange, call: &Call, picks: &mut [Pick]) -> Ruling {
-    let mut guards = Vec::new();
-    for pick in picks.iter() {
-        guards.push(match guard_on(call, pick) {
-            Some(Guard::Once) => once(exchange, call, &pick.entry),
-            guard => guard,
-        });
-    }
+pub(crate) fn enforce(exchange: &mut Exchange, step: &Step, picks: &mut [Pick]) -> Ruling {
+    // Where a superseded note's trigger has matched, its successor is shown but guards nothing.
+    let own: Vec<usize> = (0..picks.len()).filter(|&at| !picks[at].replaces).collect();
+    let rules: Vec<Rule> = own.iter().map(|&at| Rule::of(&picks[at].entry)).collect();
+    let breaches = judge_and_record(exchange, &rules, step);
+    let Some(first) = breaches.first() else { return Ruling::Pass };
 
-    let lead = if guards.contains(&Some(Guard::Deny)) {
+    let has = |guard| breaches.iter().any(|breach| breach.guard == guard);
+    let lead = if has(Guard::Deny) {
         DENIED
-    } else if guards.contains(&Some(Guard::Ask)) && !exchange.can.can_ask {
+    } else if has(Guard::Ask) && !exchange.can.can_ask {
         CANNOT_ASK
-    } else if guards.contains(&Some(Guard::Once)) {
+    } else if has(Guard::Once) {
         STOPPED_ONCE
-    } else if let Some(first) = guards.iter().position(Option::is_some) {
-        let entry = &picks[first].entry;
+    } else {
+        let entry = &picks[own[first.rule]].entry;
         let note = text::clip(entry.text(), 600);
         return Ruling::Ask(render::safe(&format!(
             "memkit: {} guards this call: {note}",
             entry.id
         )));
-    } else {
-        return Ruling::Pass;
     };
-
-    for (pick, guard) in picks.iter_mut().zip(guards) {
-        if guard.is_none() {
+    for (at, pick) in picks.iter_mut().enumerate() {
+        if breaches.iter().all(|breach| own[breach.rule] != at) {
             pick.outcome = Outcome::NoRoom;
         }
     }
     Ruling::Refuse(lead)
 }
 
-fn guard_on(call: &Call, pick: &Pick) -> Option<Guard> {
-    let when = &pick.entry.when;
-    let guard = when.guard?;
-    // It was a superseded note's trigger that matched, and not this one's.
-    if pick.replaces {
-        return None;
+fn judge_and_record(exchange: &mut Exchange, rules: &[Rule], step: &Step) -> Vec<Breach> {
+    if exchange.session.is_forgetful || rules.is_empty() {
+        return judge(rules, None, step);
     }
-    // Guards on paths stop changes, not reads.
-    let changes = |pattern: &String| call.changed().any(|target| target.matches(pattern));
-    let applies =
-        matches!(pick.reason, Reason::Command(_)) || when[ListKey::Paths].iter().any(changes);
-    applies.then_some(guard)
-}
+    let ledger = &mut exchange.context().ledger;
+    let earlier: Vec<Refusal> = ledger.refusals_for(rules, step).into_iter().cloned().collect();
+    let breaches = judge(rules, Some(ledger), step);
+    ledger.observe(rules, step);
 
-/// What `guard: once` comes to for this call. A refusal is recorded, so that the retry can pass.
-fn once(exchange: &mut Exchange, call: &Call, note: &Entry) -> Option<Guard> {
-    // With nowhere to record the refusal, no retry could ever get through.
-    if exchange.session.is_forgetful {
-        return Some(Guard::Ask);
+    // An earlier refusal counts only if the model has read it, and no rewind has taken it out.
+    for Refusal { call, turn, is_lifted } in earlier {
+        if turn < step.turn {
+            rewind::ask_for_fate(exchange);
+        }
+        if !is_lifted && call != step.id && !exchange.seen.same_reply.contains_key(&call) {
+            exchange
+                .questions
+                .push(Question::SameReply { earlier: call, later: step.id.to_owned() });
+        }
     }
-    let at = exchange.session.prompts;
-    // Two notes with one text may guard different calls.
-    let key = hash_fields((note.fingerprint(), note.when.triggers()));
-    // A refusal in an earlier turn counts only if no rewind has taken it out.
-    let earlier = exchange.context().refusals.get(&key);
-    if earlier.is_some_and(|refusal| refusal.at < at) {
-        rewind::ask_for_fate(exchange);
-    }
-
-    let refusals = &mut exchange.session.context(exchange.event.subagent.as_deref()).refusals;
-    let Some(refusal) = refusals.get_mut(&key) else {
-        refusals.insert(key, Refusal { call: call.id.to_owned(), at, lifted: false });
-        return Some(Guard::Once);
-    };
-
-    // The same call again comes from a hook that is installed twice, and the first has refused it.
-    if refusal.lifted || refusal.call == call.id {
-        return None;
-    }
-    // A second call in the same reply is no retry: the agent hasn't read the note yet.
-    let is_same_reply = exchange.seen.same_reply.get(&refusal.call);
-    if is_same_reply.is_none() {
-        exchange
-            .questions
-            .push(Question::SameReply { earlier: refusal.call.clone(), later: call.id.to_owned() });
-    }
-    refusal.lifted = is_same_reply != Some(&true);
-    (!refusal.lifted).then_some(Guard::Once)
+    breaches
 }
 
 /// Refuses an edit that would change the seed.
-pub(crate) fn keep_seed(project: &Project, call: &Call) -> Option<Verdict> {
+pub(crate) fn keep_seed(exchange: &Exchange, call: &ToolCall) -> Option<Verdict> {
+    let project = exchange.store.project;
     let file = project.pack()?.seed_file()?;
     let real = paths::real(&file)?;
-    let edits = call.files.iter().filter(|touched| touched.target.real == real);
-    let edits: Vec<_> = edits.filter_map(|touched| touched.edit).collect();
-    edits.first()?;
+    let mut edits = Vec::new();
+    for action in &call.actions {
+        if let Action::Change { path, edit } = action
+            && paths::real(&step::within_limit(&exchange.event.folder.join(path))).as_ref()
+                == Some(&real)
+        {
+            edits.push(edit);
+        }
+    }
+    if edits.is_empty() {
+        return None;
+    }
 
     let before = project.site().read(&file).ok()??;
     let after = edits.iter().fold(before.clone(), |text, edit| edit.apply(&text));

@@ -5,7 +5,7 @@
 //! Internal to memkit: nothing here is a stable interface.
 
 mod answer;
-mod call;
+
 mod decide;
 mod delivery;
 mod engine;
@@ -25,9 +25,9 @@ mod reminders;
 mod render;
 mod rewind;
 mod rule_news;
+mod step;
 mod tending;
 mod topics;
-mod triggers;
 
 pub use answer::Answer;
 pub use decide::preview;
@@ -36,4 +36,3 @@ pub use memkit_rank::gate::Gate;
 pub use on::start::whole_briefing;
 pub use pick::{Outcome, Pick, Reason};
 pub use tending::untended_notes;
-pub use triggers::shell::line_runs;

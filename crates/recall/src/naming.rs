@@ -5,12 +5,11 @@
 use std::collections::HashSet;
 
 use memkit_core::{Entry, hash};
+use memkit_rules::{FilePath, Step};
 use memkit_store::{Focus, LONGEST_FILE_NAME, Named, Store};
 
-use crate::call::Call;
 use crate::delivery::Delivery;
 use crate::pick::{self, Outcome, Pick, Reason};
-use crate::triggers::globs::Target;
 
 /// A file that more notes than this name is too much a part of everything to bring one up.
 const MOST_NAMING: usize = 4;
@@ -33,15 +32,15 @@ struct Mention<'a> {
     name: &'a str,
 }
 
-/// Offers the shortest note that names `target` most fully, and that the agent doesn't have.
-pub(crate) fn offer_for_file(delivery: &mut Delivery, target: &Target) {
+/// Offers the shortest note that names `file` most fully, and that the agent doesn't have.
+pub(crate) fn offer_for_file(delivery: &mut Delivery, file: &FilePath) {
     let store = delivery.store;
     let named = &delivery.context().named_files;
-    if named.len() >= NAMED_PER_SESSION || named.contains_key(&target.key()) {
+    if named.len() >= NAMED_PER_SESSION || named.contains_key(&file.key()) {
         return;
     }
 
-    for Mention { note, name } in mentions(store, target).unwrap_or_default() {
+    for Mention { note, name } in mentions(store, file).unwrap_or_default() {
         let pick = Pick::new(note, Reason::Names(name.to_owned()));
         if delivery.holds(&pick) || pick::has_copy(delivery.picks(), &pick.entry) {
             continue;
@@ -49,20 +48,20 @@ pub(crate) fn offer_for_file(delivery: &mut Delivery, target: &Target) {
         let offered = delivery.offer(vec![pick], &Focus::on(name));
         if offered[0].outcome == Outcome::Shown {
             let now = delivery.now;
-            delivery.context().named_files.insert(target.key(), now);
+            delivery.context().named_files.insert(file.key(), now);
         }
         return;
     }
 }
 
 /// Offers the shortest note that has one of the call's commands in backticks.
-pub(crate) fn offer_for_commands(delivery: &mut Delivery, call: &Call) {
+pub(crate) fn offer_for_commands(delivery: &mut Delivery, step: &Step) {
     let store = delivery.store;
     // The hook may be installed for every project, and one with no notes needs no shell parser.
     if store.files().is_empty() || delivery.context().named_commands.len() >= COMMANDS_PER_SESSION {
         return;
     }
-    for command in call.command_names() {
+    for command in step.command_names() {
         if delivery.context().named_commands.contains_key(&hash(&command)) {
             continue;
         }
@@ -86,9 +85,9 @@ pub(crate) fn offer_for_commands(delivery: &mut Delivery, call: &Call) {
 }
 
 /// The best first. `None` if the file is outside the project, is the pack's, or is named too often.
-fn mentions<'a>(store: &Store, target: &'a Target) -> Option<Vec<Mention<'a>>> {
+fn mentions<'a>(store: &Store, file: &'a FilePath) -> Option<Vec<Mention<'a>>> {
     let mut mentions = Vec::new();
-    for name in names_of(store, target.relative.first()?) {
+    for name in names_of(store, file.relative.first()?) {
         let mut notes = store.naming(Named::File(name), MOST_NAMING)?;
         notes.sort_by_key(|note| (note.body.len(), note.id.to_string()));
         mentions.extend(notes.into_iter().map(|note| Mention { note, name }));
@@ -97,7 +96,7 @@ fn mentions<'a>(store: &Store, target: &'a Target) -> Option<Vec<Mention<'a>>> {
     let texts: HashSet<_> = mentions.iter().map(|mention| mention.note.fingerprint()).collect();
     if texts.is_empty()
         || texts.len() > MOST_NAMING
-        || store.project.pack_or_default().holds(&target.real)
+        || store.project.pack_or_default().holds(&file.real)
     {
         return None;
     }

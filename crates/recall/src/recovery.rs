@@ -9,11 +9,11 @@ use memkit_agent::transcript::{Message, Transcript, Work};
 use memkit_agent::{Agent, Event, StartCause, ToolCall};
 use memkit_core::{Entry, EntryId, Extent, Kind, Moment, paths, text};
 use memkit_pack::Part;
+use memkit_rules::shell;
 use memkit_store::Store;
 use memkit_store::state::session;
 
 use crate::render::Topic;
-use crate::triggers::shell;
 
 /// Changing this many files is real work.
 const REAL_WORK: usize = 3;

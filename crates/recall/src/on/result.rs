@@ -8,17 +8,18 @@ use std::cell::LazyCell;
 use memkit_agent::{Action, ToolResult};
 use memkit_core::{Entry, ListKey, text};
 use memkit_rank::condition::Wording;
+use memkit_rules::shell::Commands;
 
 use memkit_store::{Focus, Quoting, Store};
 
 use super::tool;
 use crate::answer::Answer;
-use crate::call::Call;
+
 use crate::delivery::Delivery;
 use crate::exchange::Exchange;
 use crate::pick::{self, Pick, Reason};
 use crate::ranked;
-use crate::triggers::shell::Commands;
+use crate::step;
 
 const BUDGET: usize = 1600;
 /// Only this much of each end of the output is read.
@@ -29,12 +30,14 @@ const MOST_QUOTING: usize = 2;
 /// An output with this much of a note's opening is that note, printed.
 const OPENING_UNITS: usize = 80;
 
-pub(crate) fn answer(exchange: &mut Exchange, result: &ToolResult) -> Answer {
-    let Exchange { store, event, can, rewound_prompt, .. } = *exchange;
+pub(crate) fn answer<'a>(exchange: &mut Exchange<'a>, result: &'a ToolResult) -> Answer {
+    // A client that takes no context before a call gets that call's notes now.
+    let step =
+        (!exchange.can.has_context_before_calls).then(|| step::of_call(exchange, &result.call));
+    let rewound_prompt = exchange.rewound_prompt;
     let mut delivery = exchange.delivery(BUDGET);
-    if !can.has_context_before_calls {
-        let call = Call::new(store, &event.folder, &result.call);
-        tool::offer_afterwards(&mut delivery, &call);
+    if let Some(step) = &step {
+        tool::offer_afterwards(&mut delivery, step);
     }
     if let [Action::Run(command)] = &result.call.actions[..] {
         offer(&mut delivery, command, &result.output);

@@ -5,38 +5,39 @@ use std::cmp::Reverse;
 
 use memkit_agent::{ToolCall, Verdict};
 use memkit_core::text;
+use memkit_rules::{Match, Step};
 
 use memkit_store::{Focus, Store};
 
 use crate::answer::Answer;
-use crate::call::Call;
+
 use crate::delivery::Delivery;
 use crate::exchange::Exchange;
 use crate::guards::{self, Ruling};
 use crate::loaded::Loaded;
-use crate::pick::Pick;
+use crate::pick::{Pick, Reason};
 use crate::render::Budget;
-use crate::{naming, ranked, reminders};
+use crate::{naming, ranked, reminders, step};
 
 const BUDGET: usize = 1200;
 
-pub(crate) fn answer(exchange: &mut Exchange, call: &ToolCall) -> Answer {
-    let Exchange { store, event, rewound_prompt, .. } = *exchange;
-    let call = Call::new(store, &event.folder, call);
-    let mut picks = fired(store, &call);
-    if let Some(verdict) = guards::keep_seed(store.project, &call) {
+pub(crate) fn answer<'a>(exchange: &mut Exchange<'a>, call: &'a ToolCall) -> Answer {
+    let Exchange { store, rewound_prompt, .. } = *exchange;
+    let step = step::of_call(exchange, call);
+    let mut picks = fired(store, &step);
+    if let Some(verdict) = guards::keep_seed(exchange, call) {
         return Answer { verdict: Some(verdict), picks, ..Answer::default() };
     }
 
-    let verdict = match guards::rule(exchange, &call, &mut picks) {
+    let verdict = match guards::enforce(exchange, &step, &mut picks) {
         Ruling::Refuse(lead) => return refuse(exchange, picks, lead),
         Ruling::Ask(reason) => Some(Verdict::Ask(reason)),
         Ruling::Pass => None,
     };
 
-    for target in call.changed() {
-        if target.is_in_project() && !store.project.pack_or_default().holds(&target.real) {
-            reminders::count_change(exchange, target.key());
+    for file in step.changed_files() {
+        if file.is_in_project() && !store.project.pack_or_default().holds(&file.real) {
+            reminders::count_change(exchange, file.key());
         }
     }
     if !exchange.can.has_context_before_calls {
@@ -44,26 +45,29 @@ pub(crate) fn answer(exchange: &mut Exchange, call: &ToolCall) -> Answer {
     }
 
     let mut delivery = exchange.delivery(BUDGET);
-    offer(&mut delivery, &call, picks, rewound_prompt);
+    offer(&mut delivery, &step, picks, rewound_prompt);
     Answer { verdict, ..delivery.finish() }
 }
 
 /// The notes for a call that has run, for an agent that takes none before.
-pub(super) fn offer_afterwards(delivery: &mut Delivery, call: &Call) {
-    offer(delivery, call, fired(delivery.store, call), None);
+pub(super) fn offer_afterwards(delivery: &mut Delivery, step: &Step) {
+    offer(delivery, step, fired(delivery.store, step), None);
 }
 
-fn offer(delivery: &mut Delivery, call: &Call, fired: Vec<Pick>, rewound_prompt: Option<&str>) {
+fn offer(delivery: &mut Delivery, step: &Step, fired: Vec<Pick>, rewound_prompt: Option<&str>) {
     delivery.offer(fired, &Focus::default());
-    for file in &call.files {
-        naming::offer_for_file(delivery, &file.target);
+    for (_, file) in &step.files {
+        naming::offer_for_file(delivery, file);
     }
     ranked::offer_again(delivery, rewound_prompt);
-    naming::offer_for_commands(delivery, call);
+    naming::offer_for_commands(delivery, step);
 }
 
-fn fired(store: &Store, call: &Call) -> Vec<Pick> {
-    let mut fired = store.triggered(|triggers| call.fires(triggers));
+fn fired(store: &Store, step: &Step) -> Vec<Pick> {
+    let mut fired = store.triggered(|when| match step.first_match(when)? {
+        Match::Command(pattern) => Some(Reason::Command(pattern.to_owned())),
+        Match::Path(pattern) => Some(Reason::Path(pattern.to_owned())),
+    });
     // Of two copies of a note, the one with the stronger guard is kept.
     fired.sort_by_key(|fired| Reverse(if fired.replaces { None } else { fired.entry.when.guard }));
     Pick::of_fired(fired)

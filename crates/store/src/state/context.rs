@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{Range, RangeBounds};
 
 use memkit_core::{Entry, Fingerprint, Version, hash};
+use memkit_rules::Ledger;
 use serde::{Deserialize, Serialize};
 
 /// After this many prompts an entry has faded, and may be shown again.
@@ -22,8 +23,7 @@ pub struct Context {
     pub named_files: BTreeMap<u64, u32>,
     /// The same for commands.
     pub named_commands: BTreeMap<u64, u32>,
-    /// For each note with `guard: once` that has stopped a call, by a digest of it.
-    pub refusals: BTreeMap<u64, Refusal>,
+    pub ledger: Ledger,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -40,15 +40,6 @@ struct Showing {
     at: u32,
     /// The bytes of its text that went in, unless all did.
     passage: Option<Range<usize>>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Refusal {
-    /// The id of the call that was stopped.
-    pub call: String,
-    pub at: u32,
-    /// Whether a retry has been let through.
-    pub lifted: bool,
 }
 
 impl Context {
@@ -97,7 +88,7 @@ impl Context {
         self.shown.retain(|_, shown| !shown.times.is_empty());
         self.named_files.retain(|_, at| !prompts.contains(at));
         self.named_commands.retain(|_, at| !prompts.contains(at));
-        self.refusals.retain(|_, refusal| !prompts.contains(&refusal.at));
+        self.ledger.forget(prompts);
     }
 
     pub fn mark_fleeting(&mut self, entry: &Entry) {

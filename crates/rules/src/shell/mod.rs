@@ -8,6 +8,6 @@ mod split;
 mod tests;
 mod wrappers;
 
-pub(crate) use commands::Commands;
+pub use commands::Commands;
 pub use pattern::line_runs;
 pub(crate) use pattern::matches;

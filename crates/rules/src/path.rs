@@ -1,56 +1,28 @@
 //! Matches a file against a `paths` trigger, much as `.gitignore` would.
 
-use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
-use memkit_core::{Env, glob, hash, paths};
-use memkit_pack::Project;
+use memkit_core::{glob, hash};
 
-/// No system has longer paths.
-const MOST_PARTS: usize = 256;
-const MOST_PART_BYTES: usize = 1024;
-
-/// `file` tidied, and without the middle if no file could have so long a path.
-pub(crate) fn within_limit(file: &Path) -> PathBuf {
-    let file = paths::normalize(file);
-    let mut parts = file.iter().filter(|part| part.len() <= MOST_PART_BYTES);
-    let last = parts.next_back();
-    parts.take(MOST_PARTS - 1).chain(last).collect()
-}
-
-/// A file that a tool call names.
-pub(crate) struct Target {
+/// A file that a tool call names, in each form that a pattern may have.
+pub struct FilePath {
+    /// With its symlinks resolved.
     pub real: PathBuf,
     /// Its paths from the project's root: as named, and where a symlink leads.
     pub relative: Vec<String>,
-    absolute: String,
-    home: String,
+    /// As named, with `/` between its parts.
+    pub absolute: String,
+    /// What `~` stands for.
+    pub home: String,
 }
 
-impl Target {
-    pub(crate) fn new(env: &Env, project: &Project, file: &Path) -> Self {
-        let named = within_limit(file);
-        let real = paths::real(&named).unwrap_or_else(|| named.clone());
-
-        // A worktree may lie inside the main checkout, so the deepest root comes first.
-        let mut roots = vec![project.working_root(), project.root.clone()];
-        roots.extend(project.all_roots().into_iter().flatten());
-        roots.sort_by_key(|root| Reverse(root.as_os_str().len()));
-        let mut relative = Vec::new();
-        for path in [&named, &real] {
-            let mut inside = roots.iter().filter_map(|root| path.strip_prefix(root).ok());
-            relative.extend(inside.next().map(paths::slashed));
-        }
-        relative.dedup();
-        Self { real, relative, absolute: paths::slashed(&named), home: paths::slashed(&env.home) }
-    }
-
-    pub(crate) fn is_in_project(&self) -> bool {
+impl FilePath {
+    pub fn is_in_project(&self) -> bool {
         !self.relative.is_empty()
     }
 
     /// What a session's state knows the file by.
-    pub(crate) fn key(&self) -> u64 {
+    pub fn key(&self) -> u64 {
         hash(self.real.as_os_str().as_encoded_bytes())
     }
 
@@ -95,7 +67,7 @@ mod tests {
     fn check(file: &str, pattern: &str) -> bool {
         let absolute = format!("/home/sam/shop/{file}");
         let real = PathBuf::from(&absolute);
-        Target { real, relative: vec![file.into()], absolute, home: "/home/sam".into() }
+        FilePath { real, relative: vec![file.into()], absolute, home: "/home/sam".into() }
             .matches(pattern)
     }
 

@@ -19,7 +19,7 @@ const LOOKING_IN_GIT: [&str; 5] = ["grep", "diff", "show", "log", "status"];
 
 /// Every simple command in a shell line.
 #[derive(Default)]
-pub(crate) struct Commands {
+pub struct Commands {
     pub(super) all: Vec<Command>,
     /// The size of all their words.
     bytes: usize,
@@ -36,7 +36,7 @@ pub(super) struct Command {
 }
 
 impl Commands {
-    pub(crate) fn parse(line: &str) -> Self {
+    pub fn parse(line: &str) -> Self {
         let mut commands = Self::default();
         commands.add_line(line, NESTING);
         commands.unfollowed = commands.is_cut_short.then(|| line.to_owned());
@@ -44,7 +44,7 @@ impl Commands {
     }
 
     /// Whether there are some, and none does more than look.
-    pub(crate) fn only_look(&self) -> bool {
+    pub fn only_look(&self) -> bool {
         !self.all.is_empty() && !self.is_cut_short && self.all.iter().all(Command::only_looks)
     }
 

@@ -1,0 +1,90 @@
+//! A [`Step`]: one tool call, made ready for trying triggers on it.
+
+use std::cell::OnceCell;
+
+use memkit_core::{ListKey, When};
+
+use crate::path::FilePath;
+use crate::shell::{self, Commands};
+
+/// A longer line is a script or a file, and is parsed only for a trigger.
+const LONGEST_NAMED_LINE: usize = 2000;
+
+#[derive(Default)]
+pub struct Step<'a> {
+    /// The id of the call.
+    pub id: &'a str,
+    /// The number of the prompt that it serves.
+    pub turn: u32,
+    /// The ids of earlier calls that the model sent in one reply with this one.
+    pub same_reply: Vec<&'a str>,
+    pub files: Vec<(Access, FilePath)>,
+    lines: Vec<ShellLine<'a>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Access {
+    Read,
+    Change,
+}
+
+/// The trigger that a step has matched.
+#[derive(Debug, PartialEq)]
+pub enum Match<'a> {
+    Command(&'a str),
+    Path(&'a str),
+}
+
+struct ShellLine<'a> {
+    text: &'a str,
+    /// Parsed only when needed.
+    commands: OnceCell<Commands>,
+}
+
+impl<'a> Step<'a> {
+    /// One that does nothing yet.
+    pub fn new(id: &'a str, turn: u32) -> Self {
+        Self { id, turn, ..Self::default() }
+    }
+
+    pub fn add_shell_line(&mut self, text: &'a str) {
+        self.lines.push(ShellLine { text, commands: OnceCell::new() });
+    }
+
+    /// The first of the `commands`, or else of the `paths`, that the step matches.
+    pub fn first_match<'w>(&self, when: &'w When) -> Option<Match<'w>> {
+        if let Some(pattern) = when[ListKey::Commands].iter().find(|pattern| self.runs(pattern)) {
+            return Some(Match::Command(pattern));
+        }
+        let touches = |pattern: &&String| self.files.iter().any(|(_, file)| file.matches(pattern));
+        when[ListKey::Paths].iter().find(touches).map(|pattern| Match::Path(pattern))
+    }
+
+    /// Whether it runs one of the `commands`, or changes a file among the `paths`. A guard stops
+    /// no read.
+    pub(crate) fn is_guarded_by(&self, when: &When) -> bool {
+        let changes = |pattern: &String| self.changed_files().any(|file| file.matches(pattern));
+        when[ListKey::Commands].iter().any(|pattern| self.runs(pattern))
+            || when[ListKey::Paths].iter().any(changes)
+    }
+
+    /// What a note may call each command that it runs: `gh pr merge` and `gh pr`.
+    pub fn command_names(&self) -> Vec<String> {
+        let short = self.lines.iter().filter(|line| line.text.len() <= LONGEST_NAMED_LINE);
+        short.flat_map(|line| line.commands().names()).collect()
+    }
+
+    pub fn changed_files(&self) -> impl Iterator<Item = &FilePath> {
+        self.files.iter().filter(|(access, _)| *access == Access::Change).map(|(_, file)| file)
+    }
+
+    fn runs(&self, pattern: &str) -> bool {
+        self.lines.iter().any(|line| shell::matches(pattern, line.commands()))
+    }
+}
+
+impl ShellLine<'_> {
+    fn commands(&self) -> &Commands {
+        self.commands.get_or_init(|| Commands::parse(self.text))
+    }
+}
