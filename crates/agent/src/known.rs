@@ -40,7 +40,7 @@ pub fn receive(
 /// The id of the session whose shell runs this process, if its agent tells.
 pub fn shell_session(env: &Env) -> Option<String> {
     // An agent that another has started inherits its variables. That other is mostly the default.
-    ALL.iter().rev().find_map(|agent| agent.shell_session(env))
+    ALL.iter().rev().find_map(|agent| agent.info().shell_session(env))
 }
 
 /// The files and folders from which any agent takes instructions, served or not, in lower case. An

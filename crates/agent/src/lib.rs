@@ -12,6 +12,7 @@ mod copilot;
 mod cursor;
 mod event;
 mod gemini;
+mod info;
 mod known;
 mod names;
 mod opencode;
@@ -24,8 +25,9 @@ mod tool_call;
 pub mod transcript;
 pub mod wiring;
 
-pub use agent::{Agent, Capabilities, OwnMemory, SameReply};
+pub use agent::{Agent, OwnMemory, SameReply};
 pub use event::{Event, EventKind, Occasion, StartCause, Task, ToolResult};
+pub use info::{AgentInfo, Capabilities};
 pub use known::{ALL, DEFAULT, OWN_NAMES, named, receive, shell_session};
 pub use payload::Payload;
 pub use reply::{Reply, Verdict};

@@ -57,7 +57,7 @@ pub(crate) fn decide(mut exchange: Exchange) -> Decision {
     let now = store.env.now.and_utc().timestamp();
     let is_scripted = matches!(event.kind, EventKind::Prompt(_))
         && now - exchange.session.last_event.time <= SCRIPTED_WITHIN
-        && agent.shell_session(store.env).is_some();
+        && agent.info().shell_session(store.env).is_some();
     let is_repeat = record_event(&mut exchange.session, event, now);
     if !is_repeat {
         rewind::apply_fate(&mut exchange);

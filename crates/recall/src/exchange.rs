@@ -38,7 +38,7 @@ impl<'a> Exchange<'a> {
         event: &'a Event,
         seen: &'a TranscriptFacts,
     ) -> Self {
-        let can = agent.capabilities();
+        let can = agent.info().capabilities;
         Self {
             store,
             agent,

@@ -96,7 +96,7 @@ fn of_previous_session(
     const OTHER_LABEL: &str = "The previous session, in another agent, stopped with work that \
         nobody wrote down. The user may want it carried on:";
     // At a usage limit, people leave the first agent open and the task half done.
-    let is_switch = |transcript: &Transcript| transcript.keeper.product() != agent.product();
+    let is_switch = |transcript: &Transcript| transcript.keeper.agent().id != agent.id();
     let transcripts = recent_transcripts(store, event);
     let ended =
         transcripts.iter().filter(|one| is_switch(one) || !one.keeper.is_running(store.env, one));
@@ -122,7 +122,8 @@ fn of_previous_session(
         let mut entry = describe(store, &transcript.id, &work);
         let mut label = LABEL;
         if is_switch(transcript) {
-            let (product, resume) = (transcript.keeper.product(), transcript.resume_command());
+            let (product, resume) =
+                (transcript.keeper.agent().product, transcript.resume_command());
             entry.body += &format!("\nIt was in {product}; to resume it there: {resume}");
             label = OTHER_LABEL;
         }

@@ -2,33 +2,23 @@
 
 use memkit_core::Env;
 
+use super::info::INFO;
 use super::memory::AutoMemory;
 use super::transcripts::ClaudeTranscripts;
 use super::{calls, hook, wiring};
-use crate::agent::{Agent, Capabilities, OwnMemory, SameReply};
+use crate::agent::{Agent, OwnMemory, SameReply};
 use crate::event::Event;
+use crate::info::AgentInfo;
 use crate::payload::Payload;
 use crate::reply::Reply;
 use crate::transcript::Transcripts;
-use crate::wiring::{Instructions, Reach, Wiring};
+use crate::wiring::{Reach, Wiring};
 
 pub(crate) struct ClaudeCode;
 
 impl Agent for ClaudeCode {
-    fn id(&self) -> &'static str {
-        "claude"
-    }
-
-    fn product(&self) -> &'static str {
-        ClaudeTranscripts.product()
-    }
-
-    fn name(&self) -> &'static str {
-        ClaudeTranscripts.speaker()
-    }
-
-    fn capabilities(&self) -> Capabilities {
-        Capabilities::ALL
+    fn info(&self) -> &'static AgentInfo {
+        &INFO
     }
 
     fn decode(&self, env: &Env, payload: Payload) -> Option<Event> {
@@ -46,14 +36,6 @@ impl Agent for ClaudeCode {
 
     fn wiring(&self, env: &Env, reach: Reach) -> Wiring {
         wiring::wiring(env, reach)
-    }
-
-    fn instructions(&self) -> Instructions {
-        wiring::INSTRUCTIONS
-    }
-
-    fn shell_session(&self, env: &Env) -> Option<String> {
-        env.variable("CLAUDE_CODE_SESSION_ID")?.to_str().map(str::to_owned)
     }
 
     fn transcripts(&self) -> Option<&'static dyn Transcripts> {

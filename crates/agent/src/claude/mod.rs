@@ -5,6 +5,7 @@ mod calls;
 mod fate;
 mod folders;
 mod hook;
+mod info;
 mod memory;
 mod record;
 mod running;

@@ -7,8 +7,10 @@ use std::path::{Path, PathBuf};
 
 use memkit_core::{Env, disk};
 
+use super::info::INFO;
 use super::record::{self, Record};
 use super::{fate, folders, running};
+use crate::info::AgentInfo;
 use crate::transcript::{Fate, Message, Position, Search, Transcript, Transcripts, reader};
 
 /// A session's first record with a folder is looked for in this much of its start.
@@ -54,20 +56,16 @@ impl Transcripts for ClaudeTranscripts {
         Some(results.find(|result| result["is_error"] == true)?["tool_use_id"].as_str()?.to_owned())
     }
 
-    fn product(&self) -> &'static str {
-        "Claude Code"
-    }
-
-    fn speaker(&self) -> &'static str {
-        "Claude"
-    }
-
     fn subagents(&self, path: &Path) -> Vec<PathBuf> {
         disk::entries(&folders::of_subagents(path)).map(|entry| entry.path()).collect()
     }
 
     fn is_running(&self, env: &Env, transcript: &Transcript) -> bool {
         running::is_running(env, transcript)
+    }
+
+    fn agent(&self) -> &'static AgentInfo {
+        &INFO
     }
 
     fn resume_words(&self) -> &'static str {

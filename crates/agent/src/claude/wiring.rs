@@ -4,16 +4,9 @@ use memkit_core::Env;
 
 use super::folders;
 use crate::names;
-use crate::wiring::{Hook, Instructions, ListPath, Permissions, Places, Plugin, Reach, Wiring};
+use crate::wiring::{Hook, ListPath, Permissions, Places, Plugin, Reach, Wiring};
 
 pub(super) const MEMORY_KEY: &str = "autoMemoryDirectory";
-
-pub(super) const INSTRUCTIONS: Instructions = Instructions {
-    names: &["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"],
-    fallback: Some("AGENTS.md"),
-    rules: Some(".claude/rules"),
-    import_depth: 4,
-};
 
 const BEFORE: &str = "Bash|PowerShell|Read|Edit|MultiEdit|Write|NotebookEdit|Agent|Task";
 const AFTER: &str = "^(Bash|PowerShell|Edit|MultiEdit|Write|ExitPlanMode|mcp__.*memkit__note)$";

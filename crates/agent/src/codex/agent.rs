@@ -6,14 +6,16 @@ use std::path::PathBuf;
 use memkit_core::Env;
 
 use super::calls;
+use super::info::{INFO, OVERRIDE};
 use super::transcripts::{self, CodexTranscripts};
-use crate::agent::{Agent, Capabilities, SameReply};
+use crate::agent::{Agent, SameReply};
 use crate::event::{Event, EventKind};
+use crate::info::AgentInfo;
 use crate::names;
 use crate::payload::{Payload, read};
 use crate::reply::{self, Reply};
 use crate::transcript::Transcripts;
-use crate::wiring::{Hook, Instructions, ListPath, Places, Reach, Sandbox, Wiring};
+use crate::wiring::{Hook, ListPath, Places, Reach, Sandbox, Wiring};
 
 /// The user trusts each hook as it is written, so a change here has them asked again.
 const HOOKS: [Hook; 5] = [
@@ -23,26 +25,12 @@ const HOOKS: [Hook; 5] = [
     Hook::for_tools(names::POST_TOOL_USE, "Bash|apply_patch").optional(),
     Hook::at(names::SUBAGENT_START).optional(),
 ];
-/// Where this is, the client skips the `AGENTS.md` beside it.
-const OVERRIDE: &str = "AGENTS.override.md";
 
 pub(crate) struct Codex;
 
 impl Agent for Codex {
-    fn id(&self) -> &'static str {
-        "codex"
-    }
-
-    fn product(&self) -> &'static str {
-        CodexTranscripts.product()
-    }
-
-    fn name(&self) -> &'static str {
-        CodexTranscripts.speaker()
-    }
-
-    fn capabilities(&self) -> Capabilities {
-        Capabilities { context_bytes: 10_000, can_ask: false, ..Capabilities::ALL }
+    fn info(&self) -> &'static AgentInfo {
+        &INFO
     }
 
     fn has_sent(&self, payload: &Payload) -> bool {
@@ -104,19 +92,6 @@ impl Agent for Codex {
             ),
             ..usual
         }
-    }
-
-    fn instructions(&self) -> Instructions {
-        Instructions {
-            names: &[OVERRIDE],
-            fallback: Some("AGENTS.md"),
-            rules: None,
-            import_depth: 0,
-        }
-    }
-
-    fn shell_session(&self, env: &Env) -> Option<String> {
-        env.variable("CODEX_SESSION_ID")?.to_str().map(str::to_owned)
     }
 
     fn transcripts(&self) -> Option<&'static dyn Transcripts> {

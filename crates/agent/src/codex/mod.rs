@@ -2,6 +2,7 @@
 
 mod agent;
 mod calls;
+mod info;
 mod transcripts;
 
 pub(crate) use agent::Codex;

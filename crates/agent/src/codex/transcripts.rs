@@ -9,6 +9,8 @@ use serde::Deserialize;
 
 use serde_json::{Value, json};
 
+use super::info::INFO;
+use crate::info::AgentInfo;
 use crate::tool_call::{Action, TextEdit, ToolCall, patch};
 use crate::transcript::{Message, Origin, Search, Speaker, Transcript, Transcripts, reader};
 
@@ -88,12 +90,8 @@ impl Transcripts for CodexTranscripts {
         message_of(record.payload.item?, time).unless_empty()
     }
 
-    fn product(&self) -> &'static str {
-        "Codex"
-    }
-
-    fn speaker(&self) -> &'static str {
-        "Codex"
+    fn agent(&self) -> &'static AgentInfo {
+        &INFO
     }
 
     fn resume_words(&self) -> &'static str {

@@ -4,14 +4,16 @@
 use memkit_core::Env;
 use serde_json::{Value, json};
 
+use super::info::INFO;
 use super::transcripts::{self, CopilotTranscripts};
-use crate::agent::{Agent, Capabilities};
+use crate::agent::Agent;
 use crate::event::{self, Event, EventKind, StartCause};
+use crate::info::AgentInfo;
 use crate::names;
 use crate::payload::{Payload, read};
 use crate::reply::{self, Reply};
 use crate::transcript::Transcripts;
-use crate::wiring::{Hook, Instructions, Places, Reach, Wiring};
+use crate::wiring::{Hook, Places, Reach, Wiring};
 
 /// These spellings get a payload like Claude Code's.
 const HOOKS: [Hook; 5] = [
@@ -25,20 +27,8 @@ const HOOKS: [Hook; 5] = [
 pub(crate) struct Copilot;
 
 impl Agent for Copilot {
-    fn id(&self) -> &'static str {
-        "copilot"
-    }
-
-    fn product(&self) -> &'static str {
-        CopilotTranscripts.product()
-    }
-
-    fn name(&self) -> &'static str {
-        CopilotTranscripts.speaker()
-    }
-
-    fn capabilities(&self) -> Capabilities {
-        Capabilities { has_lasting_context: false, joins_answers: false, ..Capabilities::ALL }
+    fn info(&self) -> &'static AgentInfo {
+        &INFO
     }
 
     fn has_sent(&self, payload: &Payload) -> bool {
@@ -97,19 +87,6 @@ impl Agent for Copilot {
                 .then_some("Start `copilot` here, and trust the folder when it asks."),
             ..usual
         }
-    }
-
-    fn instructions(&self) -> Instructions {
-        Instructions {
-            names: &["AGENTS.md", "CLAUDE.md", "GEMINI.md", ".github/copilot-instructions.md"],
-            fallback: None,
-            rules: Some(".claude/rules"),
-            import_depth: 1,
-        }
-    }
-
-    fn shell_session(&self, env: &Env) -> Option<String> {
-        env.variable("COPILOT_AGENT_SESSION_ID")?.to_str().map(str::to_owned)
     }
 
     fn transcripts(&self) -> Option<&'static dyn Transcripts> {

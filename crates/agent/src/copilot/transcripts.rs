@@ -6,6 +6,8 @@ use memkit_core::Env;
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::info::INFO;
+use crate::info::AgentInfo;
 use crate::tool_call::ToolCall;
 use crate::transcript::{Message, Origin, Search, Speaker, Transcript, Transcripts, reader};
 
@@ -103,12 +105,8 @@ impl Transcripts for CopilotTranscripts {
         Some(record["data"]["toolCallId"].as_str()?.to_owned())
     }
 
-    fn product(&self) -> &'static str {
-        "Copilot CLI"
-    }
-
-    fn speaker(&self) -> &'static str {
-        "Copilot"
+    fn agent(&self) -> &'static AgentInfo {
+        &INFO
     }
 
     fn resume_words(&self) -> &'static str {

@@ -6,8 +6,9 @@ use std::path::PathBuf;
 use memkit_core::Env;
 use serde_json::Value;
 
-use crate::agent::{Agent, Capabilities};
+use crate::agent::Agent;
 use crate::event::{Event, EventKind, StartCause};
+use crate::info::{AgentInfo, Capabilities};
 use crate::names;
 use crate::payload::{Payload, read};
 use crate::reply::{self, Reply, Verdict};
@@ -27,29 +28,31 @@ const HOOKS: [Hook; 5] = [
     Hook::at(PRE_COMPACT).optional(),
 ];
 
+const INFO: AgentInfo = AgentInfo {
+    id: "cursor",
+    product: "Cursor",
+    name: "Cursor",
+    capabilities: Capabilities {
+        can_ask: false,
+        has_context_before_calls: false,
+        has_lasting_context: false,
+        joins_answers: false,
+        ..Capabilities::ALL
+    },
+    instructions: Instructions {
+        names: &["AGENTS.md", "CLAUDE.md"],
+        fallback: None,
+        rules: Some(".cursor/rules"),
+        import_depth: 0,
+    },
+    session_variable: None,
+};
+
 pub(crate) struct Cursor;
 
 impl Agent for Cursor {
-    fn id(&self) -> &'static str {
-        "cursor"
-    }
-
-    fn product(&self) -> &'static str {
-        "Cursor"
-    }
-
-    fn name(&self) -> &'static str {
-        "Cursor"
-    }
-
-    fn capabilities(&self) -> Capabilities {
-        Capabilities {
-            can_ask: false,
-            has_context_before_calls: false,
-            has_lasting_context: false,
-            joins_answers: false,
-            ..Capabilities::ALL
-        }
+    fn info(&self) -> &'static AgentInfo {
+        &INFO
     }
 
     fn has_sent(&self, payload: &Payload) -> bool {
@@ -108,15 +111,6 @@ impl Agent for Cursor {
                 set-up follows Cursor's documentation, and was never tried in Cursor.",
             ),
             ..Wiring::usual(env, reach, places)
-        }
-    }
-
-    fn instructions(&self) -> Instructions {
-        Instructions {
-            names: &["AGENTS.md", "CLAUDE.md"],
-            fallback: None,
-            rules: Some(".cursor/rules"),
-            import_depth: 0,
         }
     }
 }

@@ -4,13 +4,15 @@ use memkit_core::Env;
 use serde_json::Value;
 
 use super::hook;
+use super::info::INFO;
 use super::transcripts::{self, GeminiTranscripts};
-use crate::agent::{Agent, Capabilities, SameReply};
+use crate::agent::{Agent, SameReply};
 use crate::event::{self, Event};
+use crate::info::AgentInfo;
 use crate::payload::Payload;
 use crate::reply::Reply;
 use crate::transcript::Transcripts;
-use crate::wiring::{self, Hook, HookCommand, Instructions, Places, Reach, Wiring};
+use crate::wiring::{self, Hook, HookCommand, Places, Reach, Wiring};
 
 const HOOKS: [Hook; 5] = [
     Hook::at(hook::SESSION_START),
@@ -24,21 +26,8 @@ const HOOKS: [Hook; 5] = [
 pub(crate) struct Gemini;
 
 impl Agent for Gemini {
-    fn id(&self) -> &'static str {
-        "gemini"
-    }
-
-    fn product(&self) -> &'static str {
-        GeminiTranscripts.product()
-    }
-
-    fn name(&self) -> &'static str {
-        GeminiTranscripts.speaker()
-    }
-
-    /// It can ask, but without a terminal it then waits for ever, and a hook can't tell.
-    fn capabilities(&self) -> Capabilities {
-        Capabilities { can_ask: false, has_context_before_calls: false, ..Capabilities::ALL }
+    fn info(&self) -> &'static AgentInfo {
+        &INFO
     }
 
     fn has_sent(&self, payload: &Payload) -> bool {
@@ -85,10 +74,6 @@ impl Agent for Gemini {
             ),
             ..Wiring::usual(env, reach, places)
         }
-    }
-
-    fn instructions(&self) -> Instructions {
-        Instructions { names: &["GEMINI.md"], fallback: None, rules: None, import_depth: 4 }
     }
 
     fn transcripts(&self) -> Option<&'static dyn Transcripts> {

@@ -2,6 +2,7 @@
 
 mod agent;
 mod hook;
+mod info;
 mod transcripts;
 
 pub(crate) use agent::Gemini;

@@ -6,6 +6,8 @@ use memkit_core::{Env, disk, hash};
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::info::INFO;
+use crate::info::AgentInfo;
 use crate::tool_call::ToolCall;
 use crate::transcript::{Message, Search, Speaker, Transcript, Transcripts, reader};
 
@@ -89,12 +91,8 @@ impl Transcripts for GeminiTranscripts {
         message.unless_empty()
     }
 
-    fn product(&self) -> &'static str {
-        "Gemini CLI"
-    }
-
-    fn speaker(&self) -> &'static str {
-        "Gemini"
+    fn agent(&self) -> &'static AgentInfo {
+        &INFO
     }
 
     fn resume_words(&self) -> &'static str {

@@ -2,30 +2,37 @@
 
 use memkit_core::Env;
 
-use crate::agent::{Agent, Capabilities};
+use crate::agent::Agent;
 use crate::event::{self, Event, EventKind};
+use crate::info::{AgentInfo, Capabilities};
 use crate::names;
 use crate::payload::{Payload, read};
 use crate::reply::{self, Reply};
 use crate::wiring::{Form, Instructions, Places, Reach, Wiring};
 
+const INFO: AgentInfo = AgentInfo {
+    id: "opencode",
+    product: "OpenCode",
+    name: "OpenCode",
+    capabilities: Capabilities {
+        can_ask: false,
+        has_context_before_calls: false,
+        ..Capabilities::ALL
+    },
+    instructions: Instructions {
+        names: &["AGENTS.md"],
+        fallback: Some("CLAUDE.md"),
+        rules: None,
+        import_depth: 0,
+    },
+    session_variable: None,
+};
+
 pub(crate) struct OpenCode;
 
 impl Agent for OpenCode {
-    fn id(&self) -> &'static str {
-        "opencode"
-    }
-
-    fn product(&self) -> &'static str {
-        "OpenCode"
-    }
-
-    fn name(&self) -> &'static str {
-        "OpenCode"
-    }
-
-    fn capabilities(&self) -> Capabilities {
-        Capabilities { can_ask: false, has_context_before_calls: false, ..Capabilities::ALL }
+    fn info(&self) -> &'static AgentInfo {
+        &INFO
     }
 
     fn decode(&self, _env: &Env, mut payload: Payload) -> Option<Event> {
@@ -62,14 +69,5 @@ impl Agent for OpenCode {
             usual.instructions = usual.instructions.filter(|own| own.exists()).or(Some(borrowed));
         }
         Wiring { form: Form::Script(include_str!("plugin.js")), ..usual }
-    }
-
-    fn instructions(&self) -> Instructions {
-        Instructions {
-            names: &["AGENTS.md"],
-            fallback: Some("CLAUDE.md"),
-            rules: None,
-            import_depth: 0,
-        }
     }
 }

@@ -11,6 +11,7 @@ use memkit_core::Env;
 use super::message::Message;
 use super::reader::{self, Position};
 use super::search::Search;
+use crate::info::AgentInfo;
 
 /// A session that has been silent for longer is in no turn.
 const RECENT: Duration = Duration::from_secs(2 * 60);
@@ -29,11 +30,8 @@ pub trait Transcripts: Sync {
         self.message(&reader::line_at(path, offset)?)
     }
 
-    /// The name of the program.
-    fn product(&self) -> &'static str;
-
-    /// What the agent's messages are labelled with.
-    fn speaker(&self) -> &'static str;
+    /// Whose they are.
+    fn agent(&self) -> &'static AgentInfo;
 
     /// The command that continues a conversation, up to its id.
     fn resume_words(&self) -> &'static str;

@@ -134,7 +134,7 @@ fn typed(kit: &Kit) -> Vec<Typed> {
                 Speaker::User if is_telling && digests.insert(digest) => {
                     let (text, answered) =
                         (shortened(&message.text), std::mem::take(&mut answered));
-                    let (agent, resume) = (transcript.keeper.product(), resume.clone());
+                    let (agent, resume) = (transcript.keeper.agent().product, resume.clone());
                     all.push(Typed {
                         source,
                         agent,

@@ -1,0 +1,21 @@
+//! What never changes about Codex.
+
+use crate::info::{AgentInfo, Capabilities};
+use crate::wiring::Instructions;
+
+/// Where this is, the client skips the `AGENTS.md` beside it.
+pub(super) const OVERRIDE: &str = "AGENTS.override.md";
+
+pub(super) const INFO: AgentInfo = AgentInfo {
+    id: "codex",
+    product: "Codex",
+    name: "Codex",
+    capabilities: Capabilities { context_bytes: 10_000, can_ask: false, ..Capabilities::ALL },
+    instructions: Instructions {
+        names: &[OVERRIDE],
+        fallback: Some("AGENTS.md"),
+        rules: None,
+        import_depth: 0,
+    },
+    session_variable: Some("CODEX_SESSION_ID"),
+};

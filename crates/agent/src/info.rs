@@ -1,0 +1,56 @@
+//! [`AgentInfo`]: an agent's names, and what its client can do.
+
+use memkit_core::Env;
+
+use crate::wiring::Instructions;
+
+/// What never changes about an agent.
+pub struct AgentInfo {
+    /// What `--agent` takes.
+    pub id: &'static str,
+    /// The program, as in "start a new Claude Code session".
+    pub product: &'static str,
+    /// The model, as in "Claude would get nothing".
+    pub name: &'static str,
+    pub capabilities: Capabilities,
+    /// Which files it loads by itself at a session's start.
+    pub instructions: Instructions,
+    /// The environment variable in which its shell has the session's id.
+    pub session_variable: Option<&'static str>,
+}
+
+impl AgentInfo {
+    /// The id of the session whose shell runs this process, if it is one of this agent's.
+    pub fn shell_session(&self, env: &Env) -> Option<String> {
+        env.variable(self.session_variable?)?.to_str().map(str::to_owned)
+    }
+}
+
+/// What a client can do with a reply. The hook makes up for the rest.
+#[derive(Clone, Copy, Debug)]
+pub struct Capabilities {
+    /// The most context that it takes from one hook, in UTF-8 bytes. `Event::room` is the same
+    /// in the units of our budgets.
+    pub context_bytes: usize,
+    /// Whether a hook can have the user decide on a call.
+    pub can_ask: bool,
+    /// Whether context given before a call reaches the model. If not, it is given afterwards.
+    pub has_context_before_calls: bool,
+    /// Whether what is said at a start or at a call is still there when the session is resumed.
+    /// A client without that also runs a start's hook side by side with the first prompt's.
+    pub has_lasting_context: bool,
+    /// Whether the answers of two hooks to a prompt are joined. If not, the last displaces the
+    /// first.
+    pub joins_answers: bool,
+}
+
+impl Capabilities {
+    /// Each client says what it lacks of these.
+    pub(crate) const ALL: Self = Self {
+        context_bytes: usize::MAX,
+        can_ask: true,
+        has_context_before_calls: true,
+        has_lasting_context: true,
+        joins_answers: true,
+    };
+}
