@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use anyhow::{Result, ensure};
 use memkit_core::text;
 use memkit_kit::reports::learn::{self, Page};
-use memkit_store::state::learned;
+use memkit_store::state::LEARNED;
 
 use crate::arguments::Format;
 use crate::context::Context;
@@ -36,8 +36,11 @@ impl Args {
             project.config.sessions,
             "reading transcripts is turned off; remove `sessions = false` from your config.toml"
         );
-        let mut seen =
-            if self.restart { BTreeSet::new() } else { learned::load(env, &project.root) };
+        let mut seen = if self.restart {
+            BTreeSet::new()
+        } else {
+            LEARNED.load(env, &project.root).unwrap_or_default()
+        };
         let page = output::busy("Reading the conversations", || {
             learn::page(&context.kit(), &seen, self.tokens as usize)
         });
@@ -49,7 +52,7 @@ impl Args {
 
         seen.extend(page.covered);
         if !self.dry_run
-            && let Err(error) = learned::save(env, &project.root, &seen)
+            && let Err(error) = LEARNED.save(env, &project.root, &seen)
         {
             output::warn(&format!("the next run will start here again: {error}"));
         }

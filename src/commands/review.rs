@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, Result, ensure};
 use memkit_core::paths;
 use memkit_kit::reports::review;
-use memkit_store::state::page;
+use memkit_store::state::REVIEW_PAGE;
 
 use super::doctor;
 use crate::context::Context;
@@ -34,7 +34,8 @@ impl Args {
         })?;
         let file = match self.out {
             Some(file) => write(&context.folder.join(file), &html)?,
-            None => page::save(&context.env, &context.project.root, &html)
+            None => REVIEW_PAGE
+                .write(&context.env, &context.project.root, &html)
                 .context("can't write the page outside the repository; name a file with --out")?,
         };
 

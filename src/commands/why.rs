@@ -8,7 +8,7 @@ use memkit_core::{Kind, text};
 use memkit_recall::explain::{SHOWN, explained};
 use memkit_recall::{Answer, Gate, Outcome, Pick, Reason};
 use memkit_store::Scope;
-use memkit_store::state::last_recall::{self, Explained, LastRecall};
+use memkit_store::state::last_recall::{Explained, LAST_RECALL, LastRecall};
 
 use serde_json::{Value, json};
 
@@ -75,7 +75,7 @@ impl Args {
 }
 
 fn print_last(context: &Context, format: Format) -> Result<()> {
-    let last = last_recall::load(&context.env, &context.project.root);
+    let last = LAST_RECALL.load(&context.env, &context.project.root);
     if format.json {
         let entries = last.as_ref().map_or(&[][..], |last| &last.entries);
         let mut json = entries_json(entries);

@@ -8,7 +8,7 @@ use memkit_core::{Env, Problem, hash, text};
 use memkit_pack::Project;
 use memkit_store::state::activity::{self, Activity};
 use memkit_store::state::session::{self, SessionFile};
-use memkit_store::state::{hooked, last_recall, tending};
+use memkit_store::state::{LAST_RECALL, TENDING_SUGGESTED, hooked};
 use memkit_store::{Conversations, Effort, Scope, Store};
 
 use crate::answer::Answer;
@@ -96,7 +96,7 @@ fn respond_in(env: &Env, project: &Project, agent: &dyn Agent, event: &Event) ->
     record(env, project, event, &decision, &reply);
     if event.kind.is_start() && !decision.is_repeat {
         if decision.reminders.iter().any(|one| matches!(one, Reminder::TendNotes(_))) {
-            tending::mark_suggested(env, &project.root);
+            _ = TENDING_SUGGESTED.write(env, &project.root, "");
         }
         memkit_store::clean_up(env, CLEAN_UP_TIME);
         Conversations::with(env, project, Effort::AtMost(CATCH_UP_BYTES), |_| ());
@@ -253,7 +253,7 @@ fn problem_notices(problems: &[Problem]) -> Vec<String> {
 /// latest recall for `why --last`.
 fn record(env: &Env, project: &Project, event: &Event, decision: &Decision, reply: &Reply) {
     if let Some(recall) = explain::record(env, event, &decision.answer) {
-        last_recall::save(env, &project.root, &recall);
+        _ = LAST_RECALL.save(env, &project.root, &recall);
     }
     let on = event.kind.occasion();
     let mut tokens = reply.context.as_deref().map_or(0, text::tokens);

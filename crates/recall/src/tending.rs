@@ -6,7 +6,7 @@ use memkit_pack::format::{self, Format};
 use memkit_pack::source::Keeper;
 use memkit_store::Store;
 
-use memkit_store::state::tending;
+use memkit_store::state::TENDING_SUGGESTED;
 
 use crate::exchange::Exchange;
 use crate::reminders::Reminder;
@@ -16,7 +16,7 @@ pub(crate) fn suggest(exchange: &mut Exchange) {
     let Exchange { store, event, .. } = *exchange;
     let project = store.project;
     let is_wanted = event.session.is_some() && project.pack().is_some() && project.config.remind;
-    if is_wanted && !tending::was_suggested(store.env, &project.root) {
+    if is_wanted && !TENDING_SUGGESTED.path(store.env, &project.root).exists() {
         exchange.reminders.extend(untended_notes(store).map(Reminder::TendNotes));
     }
 }

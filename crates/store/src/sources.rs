@@ -7,7 +7,7 @@ use memkit_core::{Env, SourceId};
 use memkit_pack::scan::Scan;
 use memkit_pack::{Project, Source};
 
-use crate::state::whose;
+use crate::state::transcript_memo;
 use crate::{agents, client};
 
 /// How long the hook may take to tell whose the new transcripts are.
@@ -65,13 +65,14 @@ fn transcripts(env: &Env, project: &Project, patience: Option<Duration>) -> Vec<
         return Vec::new();
     }
     let roots = project.all_roots();
-    let mut search = Search::new(roots.as_deref(), whose::load(env, &project.root), patience);
+    let mut search =
+        Search::new(roots.as_deref(), transcript_memo::load(env, &project.root), patience);
     let mut found = Vec::new();
     for keeper in agents::in_use(env, project).iter().filter_map(|agent| agent.transcripts()) {
         found.extend(keeper.find(env, &mut search));
     }
     if let Some(memo) = search.new_memo() {
-        whose::save(env, &project.root, memo);
+        transcript_memo::save(env, &project.root, memo);
     }
     Transcript::sort(&mut found);
     found

@@ -1,16 +1,13 @@
 //! The latest recall in a project, for `why --last`. It holds nothing of the prompt but words that
 //! the recalled entries have too.
 
-use std::fs;
-use std::path::Path;
-
 use chrono::NaiveDateTime;
-use memkit_core::{Env, Guard, Kind};
+use memkit_core::{Guard, Kind};
 use serde::{Deserialize, Serialize};
 
-use crate::folders;
+use super::file::StateFile;
 
-pub(crate) const FILE: &str = "last-recall.json";
+pub const LAST_RECALL: StateFile<LastRecall> = StateFile::named("last-recall.json");
 
 #[derive(Serialize, Deserialize)]
 pub struct LastRecall {
@@ -38,14 +35,4 @@ pub struct Explained {
     pub guard: Option<Guard>,
     pub outcome: String,
     pub reason: String,
-}
-
-pub fn save(env: &Env, root: &Path, recall: &LastRecall) {
-    let json = serde_json::to_vec(recall).unwrap_or_default();
-    _ = fs::write(folders::state_folder(env, root).join(FILE), json);
-}
-
-pub fn load(env: &Env, root: &Path) -> Option<LastRecall> {
-    let file = folders::of_project(&env.state, root, folders::STATE).join(FILE);
-    serde_json::from_slice(&fs::read(file).ok()?).ok()
 }

@@ -3,12 +3,14 @@
 pub mod activity;
 pub mod context;
 pub mod copies;
+mod file;
 pub mod hooked;
 pub mod last_recall;
-pub mod learned;
-pub mod page;
 pub mod receipt;
 pub mod session;
-pub mod tending;
+
 pub mod traces;
-pub(crate) mod whose;
+pub(crate) mod transcript_memo;
+
+pub use file::{LEARNED, REVIEW_PAGE, StateFile, TENDING_SUGGESTED};
+pub use last_recall::LAST_RECALL;

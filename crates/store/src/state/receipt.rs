@@ -2,15 +2,16 @@
 //! user's own rules from ours.
 
 use std::collections::BTreeMap;
-use std::fs;
+
 use std::path::Path;
 
 use memkit_core::{Env, disk};
 use serde::{Deserialize, Serialize};
 
+use super::file::{StateFile, read_json};
 use crate::folders;
 
-const FILE: &str = "init.json";
+const FILE: StateFile<Receipt> = StateFile::named("init.json");
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Receipt {
@@ -32,7 +33,7 @@ pub struct Receipt {
 impl Receipt {
     /// The receipt for the project at `root`, or an empty one.
     pub fn load(env: &Env, root: &Path) -> Self {
-        Self::in_folder(&folders::of_project(&env.state, root, folders::STATE))
+        FILE.load(env, root).unwrap_or_default()
     }
 
     /// Those of every project but the one at `root`.
@@ -40,17 +41,11 @@ impl Receipt {
         let own = folders::of_project(&env.state, root, folders::STATE);
         let projects = disk::entries(&env.state.join(folders::PROJECTS));
         let others = projects.map(|one| one.path().join(folders::STATE)).filter(|one| *one != own);
-        others.map(|folder| Self::in_folder(&folder)).collect()
-    }
-
-    fn in_folder(folder: &Path) -> Self {
-        serde_json::from_slice(&fs::read(folder.join(FILE)).unwrap_or_default()).unwrap_or_default()
+        others.filter_map(|folder| read_json(&folder.join(FILE.name))).collect()
     }
 
     /// Without a receipt `uninstall` still takes out all that is ours, so failing is no error.
     pub fn save(&self, env: &Env, root: &Path) {
-        if let Ok(bytes) = serde_json::to_vec(self) {
-            _ = fs::write(folders::state_folder(env, root).join(FILE), bytes);
-        }
+        _ = FILE.save(env, root, self);
     }
 }

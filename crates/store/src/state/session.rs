@@ -14,6 +14,7 @@ use memkit_core::{Env, hash, private_folder};
 use serde::{Deserialize, Serialize};
 
 use super::context::Context;
+use super::file::{decode_checked, encode_checked};
 use crate::folders;
 
 /// A hook that can't get the lock in this time goes on without the state.
@@ -114,7 +115,7 @@ impl SessionFile {
             _ = file.take(FILE_BYTES).read_to_end(&mut bytes);
         }
 
-        let mut session = decode(&bytes).unwrap_or_default();
+        let mut session: Session = decode_checked(&bytes).unwrap_or_default();
         session.is_forgetful = file.is_none();
         Self { session, file, length: bytes.len() }
     }
@@ -132,8 +133,7 @@ impl SessionFile {
     /// Written in place: a torn write fails its checksum, and no temporary file can be left.
     fn write(&mut self, session: &Session) -> io::Result<()> {
         let Some(file) = &mut self.file else { return Ok(()) };
-        let mut bytes = postcard::to_stdvec(session).map_err(io::Error::other)?;
-        bytes.extend(hash(&bytes).to_le_bytes());
+        let bytes = encode_checked(session)?;
 
         file.rewind()?;
         file.write_all(&bytes)?;
@@ -142,14 +142,6 @@ impl SessionFile {
         }
         Ok(())
     }
-}
-
-fn decode(bytes: &[u8]) -> Option<Session> {
-    let (body, checksum) = bytes.split_last_chunk::<8>()?;
-    if hash(body).to_le_bytes() != *checksum {
-        return None;
-    }
-    postcard::from_bytes(body).ok()
 }
 
 fn open_locked(env: &Env, id: &str) -> Option<File> {

@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 
 use memkit_core::{Env, disk};
 
-use super::{activity, last_recall, page};
+use super::activity;
+use super::file::REVIEW_PAGE;
+use super::last_recall::LAST_RECALL;
 use crate::folders;
 use crate::sources::Scope;
 
@@ -24,8 +26,8 @@ pub fn erase(env: &Env, is_its: impl Fn(&str) -> bool) {
         }
     }
     for state in projects(&env.state).map(|project| project.join(folders::STATE)) {
-        _ = fs::remove_file(state.join(last_recall::FILE));
-        _ = fs::remove_file(state.join(page::FILE));
+        _ = fs::remove_file(state.join(LAST_RECALL.name));
+        _ = fs::remove_file(state.join(REVIEW_PAGE.name));
         activity::scrub(&state, &is_its);
     }
 }
