@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use memkit_kit::Input;
+use memkit_pack::Level;
 
 #[allow(clippy::wildcard_imports, reason = "the table below names each command")]
 use crate::commands::*;
-use crate::context::{Context, Target};
+use crate::context::Context;
 use crate::output::{self, BOLD};
 
 /// Memory for coding agents, kept in plain Markdown files
@@ -68,9 +69,9 @@ commands! {
 pub(crate) fn run() -> Result<()> {
     let cli = Cli::from_arg_matches(&definition().get_matches())?;
 
-    let target = if cli.global { Target::Global } else { Target::Project };
+    let level = if cli.global { Level::Global } else { Level::Project };
     let folder = cli.folder.unwrap_or_else(|| ".".into());
-    let mut context = Context::new(&folder, target)?;
+    let mut context = Context::new(&folder, level)?;
     if cli.not_secret {
         context.input = Input::NotSecret;
     }

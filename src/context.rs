@@ -9,7 +9,7 @@ use memkit_core::{Env, Hint, Problem, ToMessage, disk, limits, paths};
 use memkit_kit::setup::Programs;
 use memkit_kit::{Input, Kit};
 use memkit_pack::transaction::{Applied, CommitError, Transaction};
-use memkit_pack::{Audience, Project};
+use memkit_pack::{Audience, Level, Project};
 use memkit_store::{Scope, Store};
 
 use crate::arguments::{self, Approval, DryRun};
@@ -24,15 +24,7 @@ pub(crate) struct Context {
     pub agent: &'static dyn Agent,
     /// What relative paths in arguments start from.
     pub folder: PathBuf,
-    pub target: Target,
     pub input: Input,
-}
-
-/// Which pack a command works on.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Target {
-    Project,
-    Global,
 }
 
 /// Whether the user approved a change, so that it was written.
@@ -42,33 +34,32 @@ pub(crate) enum Approved<T> {
 }
 
 impl Context {
-    pub(crate) fn new(folder: &Path, target: Target) -> Result<Self> {
+    pub(crate) fn new(folder: &Path, level: Level) -> Result<Self> {
         let env = Env::from_process(profiles::BUILT_IN, memkit_agent::OWN_NAMES)?;
         let real = dunce::canonicalize(folder).ok().filter(|real| real.is_dir());
         let folder = real.with_context(|| {
             format!("{} is not a folder; check the path after -C", folder.display())
         })?;
-        let project = match target {
-            Target::Project => Project::find(&env, &folder),
-            Target::Global => Project::global(&env),
+        let project = match level {
+            Level::Project => Project::find(&env, &folder),
+            Level::Global => Project::global(&env),
         };
         Ok(Self {
             agent: memkit_store::agents::foremost(&env, &project),
             env,
             project,
             folder,
-            target,
             input: Input::Checked,
         })
     }
 
     /// For setting up: a submodule is then a project of its own.
     pub(crate) fn of_own_checkout(&self) -> Self {
-        let project = match self.target {
-            Target::Project => {
+        let project = match self.project.level() {
+            Level::Project => {
                 Project::find_in_checkout(&self.env, &self.folder).in_working_tree(&self.env)
             }
-            Target::Global => self.project.clone(),
+            Level::Global => self.project.clone(),
         };
         self.with_project(project)
     }
@@ -149,8 +140,8 @@ impl Context {
 
     /// The global pack has a journal of its own, so advice to undo must name it.
     fn tell(&self, outcome: &impl ToMessage) {
-        output::line(&outcome.to_message().render(|hint| match (hint, self.target) {
-            (Hint::Undo, Target::Global) => Hint::run("--global undo").for_shell(),
+        output::line(&outcome.to_message().render(|hint| match hint {
+            Hint::Undo => format!("`{} undo`", self.project.level().program()),
             _ => hint.for_shell(),
         }));
     }

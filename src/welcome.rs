@@ -6,11 +6,12 @@ use memkit_agent::wiring::Sandbox;
 use memkit_agent::{Event, EventKind};
 use memkit_core::{Entry, Kind, SourceId, text};
 use memkit_kit::setup::{Hook, Options, agents, sandbox, sources};
+use memkit_pack::Level;
 use memkit_pack::format::document::Genre;
 
 use memkit_store::{Conversations, Effort, Scope, Store, client};
 
-use crate::context::{Context, Target};
+use crate::context::Context;
 use crate::output;
 
 /// So many entries are tried, for one whose title brings it up.
@@ -23,7 +24,7 @@ pub(crate) fn print_findings(context: &Context) {
     if let Some(found) = documents_found(&entries) {
         output::line(&format!("  found    {found}, in the `sources` of .memkit.toml"));
     }
-    if context.target == Target::Project {
+    if context.project.level() == Level::Project {
         index_conversations(context);
     }
 
@@ -145,7 +146,7 @@ pub(crate) fn print_agents(context: &Context, options: &Options) {
         lines.push(format!(
             "Also seen: {}. To share this memory: {} init {}",
             products.join(", "),
-            command(context),
+            context.project.level().program(),
             flags.join(" ")
         ));
     }
@@ -154,15 +155,8 @@ pub(crate) fn print_agents(context: &Context, options: &Options) {
     }
 }
 
-fn command(context: &Context) -> &'static str {
-    match context.target {
-        Target::Project => "memkit",
-        Target::Global => "memkit --global",
-    }
-}
-
 pub(crate) fn print_next_steps(context: &Context, options: &Options) {
-    let memkit = command(context);
+    let memkit = context.project.level().program();
     output::line("\nTry next:");
     let Context { env, project, .. } = context;
     if let Some(prompt) = Store::with(env, project, Scope::Live, |store| own_prompt(context, store))
@@ -178,7 +172,7 @@ pub(crate) fn print_next_steps(context: &Context, options: &Options) {
     output::line(&format!(
         "Then start a new {agent} session. `{memkit} doctor` checks the set-up."
     ));
-    if options.hook != Hook::Omitted && context.target == Target::Project {
+    if options.hook != Hook::Omitted && context.project.level() == Level::Project {
         let how = if options.leaves_to_plugin(&context.kit()) {
             "run /memkit:set-up"
         } else if context.agent.id() == memkit_agent::DEFAULT.id() {

@@ -98,7 +98,7 @@ impl Args {
         }
 
         // The project is found again, now that it has a pack.
-        let found = Context::new(&context.project.root, context.target)?.of_own_checkout();
+        let found = Context::new(&context.project.root, context.project.level())?.of_own_checkout();
         let context = &Context { agent: options.agents[0], ..found };
         setup::remember(&context.kit(), &options, &changes);
         print_changes(context, &changes);

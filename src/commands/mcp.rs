@@ -12,6 +12,6 @@ pub(crate) struct Args {}
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
-        Server { folder: context.folder.clone(), target: context.target }.run()
+        Server { folder: context.folder.clone(), level: context.project.level() }.run()
     }
 }

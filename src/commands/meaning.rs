@@ -3,9 +3,10 @@
 use anyhow::Result;
 use memkit_core::config::{Key, USER_FILE};
 use memkit_kit::ops::config;
+use memkit_pack::Level;
 
 use crate::arguments::DryRun;
-use crate::context::{Context, Target};
+use crate::context::Context;
 use crate::meaning;
 
 const DEFAULT_MODEL: &str = "sentence-transformers/all-MiniLM-L6-v2";
@@ -63,7 +64,7 @@ fn turn_on(context: &Context, mut model: String, dry_run: DryRun) -> Result<()> 
 
 /// The setting is the user's, whatever the project.
 fn set(context: &Context, model: Option<&str>, dry_run: DryRun) -> Result<()> {
-    Context::new(&context.folder, Target::Global)?.write(dry_run, |kit, transaction| {
+    Context::new(&context.folder, Level::Global)?.write(dry_run, |kit, transaction| {
         config::set(transaction, &kit.env.config.join(USER_FILE), Key::Meaning, model)?;
         Ok(match model {
             Some(model) => format!("Search now also goes by meaning, with {model}."),

@@ -7,6 +7,7 @@ use anyhow::Result;
 use memkit_core::config::Key;
 use memkit_core::{text, usage};
 use memkit_kit::ops::config;
+use memkit_pack::Level;
 use memkit_profile::{Library, Placeholders, Profile};
 use serde::Serialize;
 
@@ -129,7 +130,7 @@ fn save(context: &Context, file: &Path, compiled: &str, dry_run: DryRun) -> Resu
 
 /// With `None`, no profile is in use afterwards.
 fn turn_on(context: &Context, name: Option<&str>, dry_run: DryRun) -> Result<()> {
-    if context.project.tree().is_none() {
+    if context.project.level() == Level::Global {
         usage!("a profile is turned on for one project; leave out --global");
     }
     let reply = match name {

@@ -9,6 +9,7 @@ use memkit_kit::ops::Guards;
 use memkit_kit::ops::note::Saved;
 use memkit_kit::ops::wait::Promise;
 use memkit_kit::{Kit, ops};
+use memkit_pack::Level;
 use memkit_pack::transaction::Transaction;
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::model::{CallToolResult, Implementation, IntoContents, ServerCapabilities, ServerConfig};
@@ -21,7 +22,7 @@ use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, DuplexStream};
 use super::arguments::{Id, Log, Note, Search, Wait};
 use super::edit::Edit;
 use super::lenient::Given;
-use crate::context::{Context, Target};
+use crate::context::Context;
 use crate::{json, lookup, output};
 
 const INSTRUCTIONS: &str = "This project's memory, kept in Markdown files. Call wake at the start \
@@ -39,7 +40,7 @@ type Answer = Result<String, String>;
 #[derive(Clone)]
 pub(crate) struct Server {
     pub folder: PathBuf,
-    pub target: Target,
+    pub level: Level,
 }
 
 #[tool_router]
@@ -223,7 +224,7 @@ impl Server {
 
     /// The project is found anew for each call, since its files may have changed.
     fn answer(&self, work: impl FnOnce(&Context) -> Result<String>) -> Answer {
-        let text = Context::new(&self.folder, self.target).and_then(|context| work(&context));
+        let text = Context::new(&self.folder, self.level).and_then(|context| work(&context));
         Ok(text::inert(&text.map_err(error_text)?).into_owned())
     }
 

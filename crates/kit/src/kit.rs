@@ -9,7 +9,7 @@ use memkit_core::{Env, Hint, SourceId, fail};
 use memkit_pack::edits::{self, Appended, Conventions, NewEntry};
 use memkit_pack::format::note;
 use memkit_pack::transaction::{self, Applied, CommitError, Journal, Plan, Transaction, Writer};
-use memkit_pack::{Audience, Mode, OwnFolder, Pack, Part, Project, Slot};
+use memkit_pack::{Audience, Level, OwnFolder, Pack, Part, Project, Slot};
 use serde_json::{Value, json};
 
 use crate::input::Input;
@@ -153,8 +153,8 @@ impl Kit<'_> {
     pub fn wiring(&self) -> Wiring {
         let reach = match self.project.tree() {
             None => Reach::User,
-            Some(root) if self.mode() == &Mode::Local => Reach::Local(root),
-            Some(root) => Reach::Project(root),
+            Some(root) if self.project.pack_or_default().is_seen_by_git() => Reach::Project(root),
+            Some(root) => Reach::Local(root),
         };
         self.agent.wiring(self.env, reach)
     }
@@ -164,10 +164,6 @@ impl Kit<'_> {
         self.wiring()
             .instructions
             .unwrap_or_else(|| memkit_store::client::snippet_file(self.project))
-    }
-
-    pub(crate) fn mode(&self) -> &Mode {
-        &self.project.pack_or_default().mode
     }
 
     /// The template `name`, filled in with `values`, which is an object, and with `today`.
@@ -205,7 +201,7 @@ impl Kit<'_> {
         new: &NewEntry,
     ) -> Result<Appended> {
         let pack = self.project.pack_or_default();
-        if self.project.tree().is_some() && !pack.is_private(slot.path()) {
+        if self.project.level() == Level::Project && !pack.is_private(slot.path()) {
             privacy::check_shared(pack, &new.entry)?;
         }
         let conventions = Conventions { blank, reserved: reserved_names(self.pack()?) };

@@ -2,13 +2,13 @@
 
 use anyhow::{Result, bail};
 use memkit_core::{Entry, Hint, disk, fail};
+use memkit_pack::Pack;
 use memkit_pack::format::note;
-use memkit_pack::{Mode, Pack};
 
 /// It is an error if `entry`, which is about to be written to the shared `pack`, has a private
 /// passage or gives away the name of a private note.
 pub(crate) fn check_shared(pack: &Pack, entry: &Entry) -> Result<()> {
-    if pack.mode == Mode::Local {
+    if !pack.is_seen_by_git() {
         return Ok(());
     }
     let said = format!("{}\n{}", entry.title, entry.body).to_lowercase();

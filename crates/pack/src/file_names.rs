@@ -8,7 +8,6 @@ use memkit_core::{Env, Problem, disk, paths};
 
 use crate::ignored::IgnoreFiles;
 use crate::layout::Part;
-use crate::mode::Mode;
 use crate::pack::Pack;
 
 /// Each key, the part that it names the file for, and what people commonly call that file.
@@ -41,7 +40,7 @@ pub fn choose(
     if !pack.layout.has_common_names {
         return Err("the files of this layout have fixed names");
     }
-    if pack.mode == Mode::Local {
+    if !pack.is_seen_by_git() {
         return Err("a local pack writes to no file of the project");
     }
     let site = pack.site();

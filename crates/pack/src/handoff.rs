@@ -28,7 +28,7 @@ pub struct Handoff {
 
 /// The files of the handoffs that the user has left on each branch of a team's project.
 pub(crate) fn of_branches(pack: &Pack) -> Vec<PathBuf> {
-    let Some(private) = pack.private_in_use().filter(|_| pack.mode.is_team()) else {
+    let (Some(private), true) = (pack.private_in_use(), pack.has_private_diary()) else {
         return Vec::new();
     };
     let found = WalkDir::new(private.handoffs()).into_iter().flatten().map(DirEntry::into_path);
@@ -41,7 +41,7 @@ impl Handoff {
     pub fn read(pack: &Pack) -> Result<Option<Self>, Problem> {
         let own = pack.slot(Part::Handoff);
         let found = Self::read_from(pack, &own)?;
-        if found.is_some() || !pack.mode.is_team() {
+        if found.is_some() || !pack.has_private_diary() {
             return Ok(found);
         }
 

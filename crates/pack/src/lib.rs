@@ -40,7 +40,7 @@ pub use layout::{Layout, Part, Slot};
 pub use mode::{Audience, Mode};
 pub use own_folder::OwnFolder;
 pub use pack::{ARCHIVE, Pack};
-pub use project::Project;
+pub use project::{Level, Project};
 pub use site::Site;
 pub use source::Source;
 pub use stamp::{Stamp, nanoseconds};

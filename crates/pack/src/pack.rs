@@ -193,14 +193,34 @@ impl Pack {
         self.home().join(HANDOFFS)
     }
 
+    /// Whether a project's pack is in the repository. The private one inside it never is.
+    pub fn is_seen_by_git(&self) -> bool {
+        self.mode != Mode::Local
+    }
+
+    /// Whether two branches must never write to the same file of it.
+    pub fn avoids_conflicts(&self) -> bool {
+        self.mode.is_team()
+    }
+
+    /// Whether new diary entries and handoffs go to the private pack.
+    pub fn has_private_diary(&self) -> bool {
+        self.mode.is_team()
+    }
+
+    /// Whether each note gets a line in an index. In a team, every branch would add to that file.
+    pub fn keeps_index(&self) -> bool {
+        !self.avoids_conflicts()
+    }
+
     /// The folder with a file for each open item, in a team's pack.
     pub fn item_folder(&self) -> Option<PathBuf> {
-        self.mode.is_team().then(|| self.path(Part::Waiting))
+        self.avoids_conflicts().then(|| self.path(Part::Waiting))
     }
 
     /// Whether `path` is in a folder where two branches must never write to the same file.
     pub(crate) fn avoids_conflicts_in(&self, path: &Path) -> bool {
-        self.mode.is_team() && path.starts_with(self.slot_for_notes().path())
+        self.avoids_conflicts() && path.starts_with(self.slot_for_notes().path())
     }
 
     pub fn is_item_file(&self, path: &Path) -> bool {
@@ -251,9 +271,9 @@ impl Pack {
             || self.is_private(path)
     }
 
-    /// The file that has a line for each note. A team has none, since every branch would add to it.
+    /// The file that has a line for each note, if it keeps one.
     pub fn index(&self) -> Option<PathBuf> {
-        self.index_in_notes().filter(|_| !self.mode.is_team())
+        if self.keeps_index() { self.index_in_notes() } else { None }
     }
 
     /// The same, whether or not we keep it up.

@@ -29,6 +29,20 @@ pub struct Project {
     standing: Standing,
 }
 
+/// Whether a pack is a project's, or the user's own for every project.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Level {
+    Project,
+    Global,
+}
+
+impl Level {
+    /// What a command for a pack of this level starts with.
+    pub fn program(self) -> &'static str {
+        if self == Self::Global { "memkit --global" } else { "memkit" }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Standing {
     /// A folder with a pack, or with a `.memkit.toml`.
@@ -142,7 +156,7 @@ impl Project {
 
     /// For setting up: each working tree of a local pack needs its own files for the agent.
     pub fn in_working_tree(&self, env: &Env) -> Self {
-        if self.pack.mode != Mode::Local {
+        if self.pack.is_seen_by_git() {
             return self.clone();
         }
         Self::at(env, &self.working_root(), self.checkout.clone(), Config::of_user(env))
@@ -219,6 +233,10 @@ impl Project {
         self.pack.site()
     }
 
+    pub fn level(&self) -> Level {
+        if self.standing == Standing::Global { Level::Global } else { Level::Project }
+    }
+
     /// The folder of the work that the memory is about. The global pack is about none.
     pub fn tree(&self) -> Option<&Path> {
         (self.standing != Standing::Global).then_some(&self.root)
@@ -226,7 +244,7 @@ impl Project {
 
     /// The user's own pack, unless that is this one.
     pub fn global_pack(&self, env: &Env) -> Option<Pack> {
-        let is_there = self.tree().is_some() && env.config.join(pack::NOTES).exists();
+        let is_there = self.level() == Level::Project && env.config.join(pack::NOTES).exists();
         is_there.then(|| Pack::global(env))
     }
 

@@ -122,7 +122,7 @@ impl Source {
     }
 
     pub fn of_archive(pack: &Pack) -> Self {
-        let items = pack.mode.is_team().then(|| pack.archive().join(ITEMS));
+        let items = pack.avoids_conflicts().then(|| pack.archive().join(ITEMS));
         let source = Self::ours(SourceId::Archive, pack, Vec::new());
         source.archived_in(pack.archive()).with_items(items)
     }

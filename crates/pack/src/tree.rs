@@ -9,7 +9,7 @@ use memchr::memmem;
 use memkit_core::{Entry, Env, ListKey, SourceId, disk, limits};
 use walkdir::{DirEntry, WalkDir};
 
-use crate::project::Project;
+use crate::project::{Level, Project};
 
 const SKIPPED: [&str; 5] = [".git", "node_modules", "target", ".venv", "worktrees"];
 const LONGEST_EXTENSION: usize = 6;
@@ -48,7 +48,7 @@ impl<'a> Tree<'a> {
     pub fn missing<'e>(&self, note: &'e Entry) -> impl Iterator<Item = &'e str> {
         let is_about_tree = (note.id.source.is_pack() || note.id.source == SourceId::AgentMemory)
             && note.is_fact()
-            && self.project.tree().is_some();
+            && self.project.level() == Level::Project;
         let root = self.project.working_root();
         let beside = self.project.root.join(&note.id.path).with_file_name("");
         named_by(note).take(if is_about_tree { MOST_PATHS } else { 0 }).filter(move |file| {

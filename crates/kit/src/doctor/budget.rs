@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use memkit_core::{Problem, paths, text};
+use memkit_pack::Level;
 use memkit_pack::format::index;
 use memkit_pack::syntax::lines;
 use memkit_pack::transaction::Transaction;
@@ -37,7 +38,7 @@ pub(super) fn check(kit: &Kit, report: &mut Report) {
 
 /// An import outside our snippet is the user's own, and stays.
 pub(super) fn mend(kit: &Kit, transaction: &mut Transaction) -> Result<()> {
-    let Some(index) = kit.pack()?.index().filter(|_| kit.project.tree().is_some()) else {
+    let (Some(index), Level::Project) = (kit.pack()?.index(), kit.project.level()) else {
         return Ok(());
     };
     if !index::is_over(&transaction.text(&index)?, kit.project.config.index_tokens) {

@@ -14,18 +14,9 @@ use super::report::{Check, Report};
 use crate::kit::Kit;
 use crate::setup::hook_line::{self, PROGRAM};
 use crate::setup::settings::{Handler, SettingsFile};
-use crate::setup::{plugin, sealed};
+use crate::setup::{Placement, plugin, sealed};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
-
-/// One of our handlers, and the settings file that has it.
-struct Installed<'a> {
-    file: &'a str,
-    event: &'a str,
-    command: &'a str,
-    matcher: Option<&'a str>,
-    is_wrapped: bool,
-}
 
 /// `own` is the `memkit-recall` beside this program.
 pub(super) fn check(
@@ -42,7 +33,8 @@ pub(super) fn check(
         report.add(Check::Hook, Problem::new(&file.name, 1, message, "remove that key"));
     }
 
-    let installed = installed(files);
+    let installed: Vec<Handler> =
+        files.iter().flat_map(SettingsFile::handlers_running_us).collect();
     let has_plugin = plugin::is_in_use(kit, own);
     let Some(first) = installed.first() else {
         if !has_plugin {
@@ -60,7 +52,7 @@ pub(super) fn check(
     }
     // A committed hook is for the teammates. Whichever of the two runs second stays silent.
     let is_teams =
-        |file| kit.project.tree().is_some() && file == kit.shown(&wiring.shared_settings);
+        |file| Placement::of(kit) != Placement::Home && file == kit.shown(&wiring.shared_settings);
     let has_plugin = has_plugin && !installed.iter().all(|one| is_teams(one.file));
     if has_plugin || wiring.hooks.iter().any(|hook| is_doubled(wiring, &installed, hook.event)) {
         let mut places: BTreeSet<&str> = installed.iter().map(|one| one.file).collect();
@@ -110,22 +102,12 @@ fn remedy(kit: &Kit, command: &str) -> String {
 }
 
 pub(super) fn run_init(kit: &Kit) -> String {
-    let global = if kit.project.tree().is_none() { " --global" } else { "" };
+    let memkit = kit.project.level().program();
     if kit.agent.id() == memkit_agent::DEFAULT.id() {
-        format!("run `memkit{global} init`")
+        format!("run `{memkit} init`")
     } else {
-        format!("run `memkit{global} init --agent {}`", kit.agent.id())
+        format!("run `{memkit} init --agent {}`", kit.agent.id())
     }
-}
-
-fn installed(files: &[SettingsFile]) -> Vec<Installed<'_>> {
-    let mut installed = Vec::new();
-    for file in files {
-        for Handler { event, command, matcher, is_wrapped } in file.handlers_running_us() {
-            installed.push(Installed { file: &file.name, event, command, matcher, is_wrapped });
-        }
-    }
-    installed
 }
 
 fn report_missing(kit: &Kit, wiring: &Wiring, report: &mut Report) {
@@ -141,8 +123,8 @@ fn report_missing(kit: &Kit, wiring: &Wiring, report: &mut Report) {
 }
 
 /// The client runs one command only once, though two files name it.
-fn is_doubled(wiring: &Wiring, installed: &[Installed], event: &str) -> bool {
-    let handlers: Vec<&Installed> =
+fn is_doubled(wiring: &Wiring, installed: &[Handler], event: &str) -> bool {
+    let handlers: Vec<&Handler> =
         installed.iter().filter(|one| one.event == event && !one.is_wrapped).collect();
     let commands: BTreeSet<&str> = handlers.iter().map(|one| one.command).collect();
     let files: BTreeSet<&str> = handlers.iter().map(|one| one.file).collect();
@@ -151,9 +133,9 @@ fn is_doubled(wiring: &Wiring, installed: &[Installed], event: &str) -> bool {
     has_choice && commands.len() > 1 || files.len() < handlers.len()
 }
 
-fn check_commands(kit: &Kit, own: &Path, installed: &[Installed], report: &mut Report) {
+fn check_commands(kit: &Kit, own: &Path, installed: &[Handler], report: &mut Report) {
     let mut tried = BTreeSet::new();
-    for Installed { file, command, .. } in installed.iter().filter(|one| !one.is_wrapped) {
+    for Handler { file, command, .. } in installed.iter().filter(|one| !one.is_wrapped) {
         if tried.insert(command)
             && let Err(trouble) = try_command(kit, own, command)
         {

@@ -73,7 +73,7 @@ impl<'a> Survey<'a> {
             }
         }
 
-        let is_indexed = |entry: &&Entry| entry.id.source == source && !pack.mode.is_team();
+        let is_indexed = |entry: &&Entry| entry.id.source == source && pack.keeps_index();
         for entry in catalog.entries.iter().filter(is_indexed) {
             let is_note = catalog.file_of(entry).format == Format::Note;
             if is_note && !entry.is_over() && !mentions.include(&entry.id.path) {

@@ -11,7 +11,7 @@ use memkit_pack::format::{document, index};
 use memkit_pack::syntax::lines::{self, Line};
 use memkit_pack::syntax::{front_matter, imports};
 use memkit_pack::transaction::Transaction;
-use memkit_pack::{Audience, Mode, documents};
+use memkit_pack::{Audience, Level, documents};
 use serde::Serialize;
 
 use crate::kit::Kit;
@@ -136,8 +136,8 @@ fn check_file(kit: &Kit, file: &Path, name: &str) -> Result<()> {
         file.file_name().is_some_and(|name| documents::is_document(&name.to_string_lossy())),
         "{name} is neither Markdown nor a rule file; import an instruction file"
     );
-    let is_shared = kit.audience == Audience::Shared && kit.mode() != &Mode::Local;
-    let is_personal = kit.project.tree().is_some()
+    let is_shared = kit.audience == Audience::Shared && kit.pack()?.is_seen_by_git();
+    let is_personal = kit.project.level() == Level::Project
         && (kit.project.ignore_files(kit.env).open().has_file(file) || name.contains(".local."));
     ensure!(
         !is_personal || !is_shared,

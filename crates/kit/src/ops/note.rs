@@ -75,7 +75,7 @@ pub fn note(kit: &Kit, transaction: &mut Transaction, fact: &Fact) -> Result<Sav
     };
     if let Some(old) = &old {
         Editor::open(transaction, &catalog, old)?.supersede(&link)?;
-        if kit.pack()?.mode.is_team() {
+        if kit.pack()?.avoids_conflicts() {
             lineage::hand_down_all(transaction, Some(&old.id))?;
         }
     }

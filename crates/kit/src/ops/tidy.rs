@@ -90,7 +90,8 @@ fn move_what_is_over(
     days: u32,
     tidied: &mut Tidied,
 ) -> Result<()> {
-    let is_teams = |entry: &Entry| kit.mode().is_team() && !entry.is_private();
+    let avoids_conflicts = kit.pack()?.avoids_conflicts();
+    let is_teams = |entry: &Entry| avoids_conflicts && !entry.is_private();
     for old in catalog.entries.iter().filter(|entry| !is_teams(entry)) {
         lineage::hand_down(transaction, catalog, old)?;
     }

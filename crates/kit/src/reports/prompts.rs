@@ -72,9 +72,9 @@ pub fn paste(kit: &Kit) -> Result<String> {
 
     // A chat may give back what it was given, for a shared file.
     let mut catalog = Catalog::read(pack, Wanted::Current);
-    catalog
-        .entries
-        .retain(|entry| !entry.is_private() || entry.kind == Kind::Diary && pack.mode.is_team());
+    catalog.entries.retain(|entry| {
+        !entry.is_private() || entry.kind == Kind::Diary && pack.has_private_diary()
+    });
     if seed_file.is_none() {
         files.extend(end_of_diary(&catalog));
     }

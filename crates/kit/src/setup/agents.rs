@@ -5,6 +5,7 @@ use memkit_core::{disk, limits};
 use memkit_store::agents;
 
 use super::hook_line::PROGRAM;
+use super::placement::Placement;
 use crate::kit::Kit;
 
 pub type Agents = Vec<&'static dyn Agent>;
@@ -44,11 +45,7 @@ pub fn is_among(agent: &dyn Agent, agents: &[&dyn Agent]) -> bool {
 
 /// Whether its hook is in settings that can't have come with a clone.
 fn has_own_hook(kit: &Kit) -> bool {
-    let wiring = kit.wiring();
-    let is_own = wiring.personal_settings != wiring.shared_settings
-        || kit.project.tree().is_none()
-        || kit.mode() == &memkit_pack::Mode::Local;
-    is_own && runs_hook(&wiring.personal_settings)
+    Placement::of(kit) != Placement::Committed && runs_hook(&kit.wiring().personal_settings)
 }
 
 pub(crate) fn runs_hook(settings: &std::path::Path) -> bool {

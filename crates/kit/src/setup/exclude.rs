@@ -6,10 +6,11 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use memkit_core::{Hint, disk, fail, limits, paths};
+use memkit_pack::Checkout;
 use memkit_pack::syntax::lines::{self, Gap};
 use memkit_pack::transaction::Transaction;
-use memkit_pack::{Checkout, Mode};
 
+use super::placement::Placement;
 use crate::kit::Kit;
 
 const END: &str = "# memkit: end";
@@ -62,10 +63,7 @@ pub(super) fn hide_from_git(kit: &Kit, transaction: &mut Transaction) -> Result<
 
 /// Takes out what [`hide_from_git`] wrote.
 pub(super) fn show_to_git(kit: &Kit, transaction: &mut Transaction) -> Result<()> {
-    let Some(checkout) = kit.project.checkout.as_ref().filter(|_| kit.mode() == &Mode::Local)
-    else {
-        return Ok(());
-    };
+    let Some(checkout) = hiding_checkout(kit) else { return Ok(()) };
     let text = read_exclude(checkout, transaction)?;
     match our_block(kit, checkout, &text) {
         Some(span) => transaction.write(&checkout.exclude(), lines::remove(&text, [span])),
@@ -75,10 +73,7 @@ pub(super) fn show_to_git(kit: &Kit, transaction: &mut Transaction) -> Result<()
 
 /// Takes out the rules for the files that `transaction` removes.
 pub(super) fn drop_removed(kit: &Kit, transaction: &mut Transaction) -> Result<()> {
-    let Some(checkout) = kit.project.checkout.as_ref().filter(|_| kit.mode() == &Mode::Local)
-    else {
-        return Ok(());
-    };
+    let Some(checkout) = hiding_checkout(kit) else { return Ok(()) };
     let mut removed: Vec<PathBuf> = transaction.changed().map(PathBuf::from).collect();
     removed.retain(|file| matches!(transaction.read(file), Ok(None)));
     let rules: Vec<String> =
@@ -89,6 +84,11 @@ pub(super) fn drop_removed(kit: &Kit, transaction: &mut Transaction) -> Result<(
     let mut kept: Vec<&str> = text[span.clone()].split_inclusive('\n').collect();
     kept.retain(|line| !rules.iter().any(|rule| rule == line.trim_end()));
     transaction.write(&checkout.exclude(), lines::replace(&text, span, &kept.concat()))
+}
+
+/// The checkout, if the set-up is hidden from git.
+fn hiding_checkout<'a>(kit: &Kit<'a>) -> Option<&'a Checkout> {
+    if Placement::of(kit) == Placement::Hidden { kit.project.checkout.as_ref() } else { None }
 }
 
 fn read_exclude(checkout: &Checkout, transaction: &mut Transaction) -> Result<String> {
@@ -136,20 +136,22 @@ pub(super) fn hidden(kit: &Kit) -> Vec<PathBuf> {
 
 /// Those that git sees all the same, since a `!` rule in a `.gitignore` outranks ours.
 pub fn seen_despite_exclude(kit: &Kit) -> Vec<String> {
-    let files: Vec<String> = hidden(kit).iter().map(|file| paths::slashed(file)).collect();
-    let Some(checkout) = kit.project.checkout.as_ref().filter(|_| !files.is_empty()) else {
-        return Vec::new();
-    };
-    let mut arguments = vec!["ls-files", "--others", "--exclude-standard", "--"];
-    arguments.extend(files.iter().map(String::as_str));
-    checkout.ask(&arguments)
+    ls_files(kit, &["--others", "--exclude-standard"], &hidden(kit))
 }
 
 /// Whether git tracks any of `files`.
 pub(super) fn tracks_any(kit: &Kit, files: &[PathBuf]) -> bool {
-    let Some(checkout) = &kit.project.checkout else { return false };
+    !ls_files(kit, &[], files).is_empty()
+}
+
+/// Those of `files` that `git ls-files` lists with these `options`.
+fn ls_files(kit: &Kit, options: &[&str], files: &[PathBuf]) -> Vec<String> {
+    let Some(checkout) = &kit.project.checkout else { return Vec::new() };
     let inside = files.iter().filter(|file| file.starts_with(&checkout.top));
     let names: Vec<String> = inside.map(|file| paths::slashed(file)).collect();
-    let arguments = ["ls-files", "--"].into_iter().chain(names.iter().map(String::as_str));
-    !names.is_empty() && !checkout.ask(&Vec::from_iter(arguments)).is_empty()
+    let names: Vec<&str> = names.iter().map(String::as_str).collect();
+    if names.is_empty() {
+        return Vec::new();
+    }
+    checkout.ask(&[&["ls-files"], options, &["--"], &names].concat())
 }

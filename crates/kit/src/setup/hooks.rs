@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use memkit_agent::wiring::{Form, HookCommand, Wiring};
 use memkit_core::paths;
-use memkit_pack::Mode;
 use memkit_pack::transaction::Transaction;
 use memkit_store::state::receipt::Receipt;
 use serde_json::Value;
 
 use super::hook_line::{self, PROGRAM};
 use super::options::{Hook, Options};
+use super::placement::Placement;
 use super::settings::SettingsFile;
 use super::{agents, scaffold, sealed};
 use crate::kit::Kit;
@@ -19,23 +19,22 @@ use crate::kit::Kit;
 pub(super) fn install(kit: &Kit, transaction: &mut Transaction, options: &Options) -> Result<()> {
     let wiring = &kit.wiring();
     let (personal, shared) = (&wiring.personal_settings, &wiring.shared_settings);
-    if personal == shared {
-        let is_committed = kit.project.tree().is_some() && kit.mode() != &Mode::Local;
-        let is_portable = is_committed || options.hook == Hook::Shared;
-        let program = if is_portable { Path::new(PROGRAM) } else { installed(options)? };
-        return install_in(kit, transaction, shared, program, options);
-    }
-
-    // A team that has chosen the shared hook keeps it, whoever runs `init` next.
-    let team_has_it = kit.mode() != &Mode::Local
-        && SettingsFile::open(kit, transaction, shared)
-            .is_ok_and(|file| !file.our_handlers().is_empty());
-    if options.hook != Hook::Shared && !team_has_it {
+    let placement = Placement::of(kit);
+    let is_teams_hook = match placement {
+        Placement::Home | Placement::Hidden => false,
+        Placement::Committed => true,
+        // A team that has chosen the shared hook keeps it, whoever runs `init` next.
+        Placement::Split => SettingsFile::open(kit, transaction, shared)
+            .is_ok_and(|file| !file.our_handlers().is_empty()),
+    };
+    if !is_teams_hook && options.hook != Hook::Shared {
         return install_in(kit, transaction, personal, installed(options)?, options);
     }
-    let mut own = SettingsFile::open(kit, transaction, personal)?;
-    own.remove_hooks();
-    own.save(transaction)?;
+    if placement == Placement::Split {
+        let mut own = SettingsFile::open(kit, transaction, personal)?;
+        own.remove_hooks();
+        own.save(transaction)?;
+    }
     install_in(kit, transaction, shared, Path::new(PROGRAM), options)
 }
 
@@ -89,13 +88,14 @@ fn can_go_without_shell(kit: &Kit, options: &Options) -> bool {
     let others = agents::seen(kit).into_iter().chain(options.agents.iter().copied());
     let mut wirings = others.map(|agent| kit.serving(agent).wiring());
     kit.agent.id() == memkit_agent::DEFAULT.id()
-        && (kit.project.tree().is_none() || !wirings.any(|wiring| wiring.stops_on_defaults_hook))
+        && (Placement::of(kit) == Placement::Home
+            || !wirings.any(|wiring| wiring.stops_on_defaults_hook))
 }
 
 /// The personal settings hold paths of this machine.
 pub(super) fn keep_out_of_git(transaction: &mut Transaction, wiring: &Wiring) -> Result<()> {
     let personal = &wiring.personal_settings;
-    if *personal == wiring.shared_settings || !matches!(transaction.read(personal), Ok(Some(_))) {
+    if !matches!(transaction.read(personal), Ok(Some(_))) {
         return Ok(());
     }
     let name = paths::shown(&wiring.folder, personal);
@@ -104,7 +104,7 @@ pub(super) fn keep_out_of_git(transaction: &mut Transaction, wiring: &Wiring) ->
 
 pub(super) fn remove(kit: &Kit, transaction: &mut Transaction, receipt: &Receipt) -> Result<()> {
     let wiring = kit.wiring();
-    let shared = Some(&wiring.shared_settings).filter(|_| kit.mode() != &Mode::Local);
+    let shared = (Placement::of(kit) == Placement::Split).then_some(&wiring.shared_settings);
     for path in [&wiring.personal_settings].into_iter().chain(shared) {
         if matches!(wiring.form, Form::Script(_)) {
             sealed::SCRIPT.remove(transaction, path)?;

@@ -1,13 +1,14 @@
 //! `init`: the pack, the snippet, the hook and the skills. Running it again changes nothing.
 
 use anyhow::Result;
-use memkit_pack::Mode;
+use memkit_pack::OwnFolder;
 use memkit_pack::transaction::{Change, Transaction};
 use memkit_store::state::receipt::Receipt;
 
 use super::hook_line::PROGRAM;
 use super::instructions::IndexLoading;
 use super::options::{Hook, Options, Sharing, Sources};
+use super::placement::Placement;
 use super::{
     exclude, hooks, local, own_memory, publish, sandbox, scaffold, skills, snippets, sources, team,
 };
@@ -26,7 +27,8 @@ pub fn init(kit: &Kit, transaction: &mut Transaction, options: &Options) -> Resu
 }
 
 fn set_up(kit: &Kit, transaction: &mut Transaction, options: &Options) -> Result<()> {
-    if kit.mode() == &Mode::Local {
+    let is_hidden = Placement::of(kit) == Placement::Hidden;
+    if is_hidden {
         local::check(options)?;
     }
     let pack = scaffold::pack(kit, transaction, options)?;
@@ -47,7 +49,7 @@ fn set_up(kit: &Kit, transaction: &mut Transaction, options: &Options) -> Result
     for agent in &options.agents {
         set_up_agent(&kit.serving(*agent), transaction, options)?;
     }
-    if kit.mode() == &Mode::Local { exclude::hide_from_git(kit, transaction) } else { Ok(()) }
+    if is_hidden { exclude::hide_from_git(kit, transaction) } else { Ok(()) }
 }
 
 fn set_up_agent(kit: &Kit, transaction: &mut Transaction, options: &Options) -> Result<()> {
@@ -62,7 +64,7 @@ fn set_up_agent(kit: &Kit, transaction: &mut Transaction, options: &Options) -> 
             sandbox::open_up(kit, transaction, sandbox)?;
         }
     }
-    if kit.project.tree().is_some() && kit.mode() != &Mode::Local {
+    if Placement::of(kit) == Placement::Split {
         hooks::keep_out_of_git(transaction, &wiring)?;
     }
     Ok(())
@@ -86,9 +88,10 @@ pub fn remember(kit: &Kit, options: &Options, changes: &[Change]) {
 
     // A sandbox lets nobody into a folder that isn't there, nor into git's.
     let has_sandbox = options.agents.iter().any(|one| kit.serving(*one).wiring().sandbox.is_some());
-    if let Some(own) = kit.project.own_folder.as_ref().filter(|_| has_sandbox) {
-        own.prepare();
-    } else if has_sandbox {
-        memkit_pack::OwnFolder::prepare_base(&kit.env.data);
+    if has_sandbox {
+        match &kit.project.own_folder {
+            Some(own) => own.prepare(),
+            None => OwnFolder::prepare_base(&kit.env.data),
+        }
     }
 }

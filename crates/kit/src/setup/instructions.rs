@@ -10,10 +10,11 @@ use memkit_pack::layout::AtStart;
 use memkit_pack::syntax::imports;
 use memkit_pack::syntax::lines::{self, Class, Line};
 use memkit_pack::transaction::Transaction;
-use memkit_pack::{Mode, Pack, Part};
+use memkit_pack::{Level, Pack, Part};
 use serde_json::{Value, json};
 use similar::{Algorithm, DiffTag};
 
+use super::placement::Placement;
 use crate::kit::Kit;
 use crate::templates;
 
@@ -208,7 +209,7 @@ fn is_our_import(kit: &Kit, pack: &Pack, line: &str) -> bool {
 }
 
 fn text(kit: &Kit, pack: &Pack) -> Result<String> {
-    if kit.project.tree().is_none() {
+    if kit.project.level() == Level::Global {
         return kit.render(GLOBAL_SNIPPET, json!({}));
     }
     if pack.mode.is_team() {
@@ -247,7 +248,7 @@ fn import_lines(
 fn imported_paths(kit: &Kit, pack: &Pack, old: &Instructions, index: IndexLoading) -> Vec<String> {
     let mut paths = Vec::new();
     // The agent would ask about imports from outside the project. The briefing stands in for them.
-    if pack.mode == Mode::Local {
+    if !pack.is_seen_by_git() {
         return paths;
     }
     let theirs = imports::named(&old.theirs);
@@ -258,8 +259,8 @@ fn imported_paths(kit: &Kit, pack: &Pack, old: &Instructions, index: IndexLoadin
 
     if let Some(notes) = &pack.notes
         && index == IndexLoading::ByImport
-        && !pack.mode.is_team()
-        && kit.project.tree().is_some()
+        && pack.keeps_index()
+        && kit.project.level() == Level::Project
     {
         let index = format!("{}/MEMORY.md", kit.shown(notes));
         if !theirs.iter().any(|path| is_index(path, &index)) && !has_dropped_index(old.ours) {
@@ -293,7 +294,8 @@ impl Fallback {
 
         let mut own = instructions.names.iter().map(|name| root.join(name));
         let would_hide = text.is_some_and(|text| !is_only_snippet(&text))
-            && (kit.mode() != &Mode::Local || own.all(|other| other == file || !other.exists()))
+            && (Placement::of(kit) != Placement::Hidden
+                || own.all(|other| other == file || !other.exists()))
             && old.theirs.trim().is_empty()
             && is_apart
             && !file.is_symlink();

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use memkit_core::{Hint, fail, usage};
 use memkit_pack::transaction::Transaction;
-use memkit_pack::{Mode, Project};
+use memkit_pack::{Level, Mode, Project};
 
 use super::options::{Hook, Options};
 use crate::kit::Kit;
@@ -12,10 +12,10 @@ pub(super) const MARKER: &str = "# While this file is here, the project's pack i
 
 /// Returns the project as it will be.
 pub(super) fn start(kit: &Kit, transaction: &mut Transaction) -> Result<Project> {
-    if kit.project.tree().is_none() {
+    if kit.project.level() == Level::Global {
         usage!("--local is for a project; leave it out with --global");
     }
-    if kit.mode() == &Mode::Local {
+    if kit.project.pack_or_default().mode == Mode::Local {
         return Ok(kit.project.clone());
     }
     if kit.project.is_certain() {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use memkit_core::config::{Key, PROJECT_FILE};
 use memkit_core::{Hint, fail, paths};
-use memkit_pack::Mode;
+use memkit_pack::Level;
 use memkit_pack::transaction::Transaction;
 use walkdir::{DirEntry, WalkDir};
 
@@ -26,11 +26,11 @@ pub(super) fn choose(
     transaction: &mut Transaction,
     asked: Option<&Path>,
 ) -> Result<PathBuf> {
-    let root = kit.project.pack_or_default().home();
-    if kit.mode() == &Mode::Local {
-        return Ok(kit.project.pack_or_default().slot_for_notes().path().to_owned());
+    let pack = kit.project.pack_or_default();
+    if !pack.is_seen_by_git() {
+        return Ok(pack.slot_for_notes().path().to_owned());
     }
-    let present = &kit.project.pack_or_default().notes;
+    let (root, present) = (pack.home(), &pack.notes);
     let folder = match (asked, present) {
         (Some(asked), _) => paths::normalize(&root.join(asked)),
         (None, Some(present)) => present.clone(),
@@ -52,7 +52,8 @@ pub(super) fn choose(
             Hint::run("init --memory docs/memory")
         );
     }
-    if kit.project.tree().is_some() && (name != DEFAULT || kit.project.config.memory.is_some()) {
+    let needs_setting = name != DEFAULT || kit.project.config.memory.is_some();
+    if needs_setting && kit.project.level() == Level::Project {
         config::set(transaction, &root.join(PROJECT_FILE), Key::Memory, Some(&name))?;
     }
     Ok(folder)

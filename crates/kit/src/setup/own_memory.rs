@@ -30,7 +30,7 @@ pub(super) fn adopt(kit: &Kit, transaction: &mut Transaction, pack: &Pack) -> Re
         format!("{} keeps no notes of its own; leave out --adopt-auto-memory", kit.agent.product())
     })?;
     ensure!(
-        !pack.mode.is_team(),
+        pack.keeps_index(),
         "{} would keep an index among the notes, and in a team that conflicts; leave out \
         --adopt-auto-memory",
         kit.agent.product()

@@ -20,7 +20,7 @@ pub(super) fn publish(
     transaction: &mut Transaction,
     options: &Options,
 ) -> Result<Project> {
-    if kit.mode() != &Mode::Local {
+    if kit.project.pack_or_default().mode != Mode::Local {
         fail!(
             "{} has no local pack to publish; plain {} starts a shared one",
             kit.project.root.display(),

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, anyhow};
 use memkit_agent::wiring::{ListPath, Sandbox};
 use memkit_core::{Env, disk, limits, paths};
-use memkit_pack::Project;
 use memkit_pack::transaction::Transaction;
+use memkit_pack::{Level, Project};
 use toml_edit::{Array, DocumentMut, Item, Table};
 
 use crate::kit::Kit;
@@ -14,7 +14,7 @@ use crate::kit::Kit;
 /// Those that must be writable. The user's settings are never among them.
 pub fn folders(env: &Env, project: &Project) -> Vec<PathBuf> {
     let mut folders = vec![env.data.clone(), env.state.clone()];
-    if project.tree().is_none() {
+    if project.level() == Level::Global {
         folders.push(project.pack_or_default().slot_for_notes().path().to_owned());
     }
     folders

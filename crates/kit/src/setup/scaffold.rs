@@ -7,7 +7,7 @@ use memkit_core::config::{Key, PROJECT_FILE};
 use memkit_core::{paths, usage};
 use memkit_pack::syntax::lines::{self, Gap};
 use memkit_pack::transaction::Transaction;
-use memkit_pack::{Archive, Layout, Mode, Pack, Part, file_names, layout};
+use memkit_pack::{Archive, Layout, Level, Mode, Pack, Part, file_names, layout};
 use serde_json::json;
 
 use super::answers::Answers;
@@ -35,7 +35,7 @@ pub(super) fn pack(kit: &Kit, transaction: &mut Transaction, options: &Options) 
     }
 
     // The global pack has only notes, until something else is written to it.
-    let is_project = kit.project.tree().is_some();
+    let is_project = kit.project.level() == Level::Project;
     if is_project && pack.layout.has_seed() {
         create_seed_files(kit, transaction, &mut pack, options.answers.as_ref())?;
     } else if let Some(items) = pack.item_folder() {
@@ -66,8 +66,11 @@ fn rename(
     name: &str,
 ) -> Result<()> {
     let before = pack.clone();
-    ensure!(kit.project.tree().is_some(), "--{key} is for a project; leave it out with --global");
-    ensure!(!pack.mode.is_team(), "a team's pack writes to no such file; leave out --{key}");
+    ensure!(
+        kit.project.level() == Level::Project,
+        "--{key} is for a project; leave it out with --global"
+    );
+    ensure!(!pack.avoids_conflicts(), "a team's pack writes to no such file; leave out --{key}");
     file_names::choose(kit.env, &kit.project.ignore_files(kit.env), pack, key, name)
         .map_err(|cause| anyhow!("--{key} {name} can't be used: {cause}"))?;
     config::set(transaction, &kit.project.root.join(PROJECT_FILE), key, Some(name))?;
@@ -109,7 +112,7 @@ fn choose_layout(kit: &Kit, options: &Options) -> Result<Layout> {
         present.layout.name,
         wanted.name
     );
-    if kit.project.tree().is_none()
+    if kit.project.level() == Level::Global
         && (is_other || options.memory.is_some() || options.adopt_own_memory)
     {
         usage!(

@@ -45,6 +45,8 @@ pub(crate) struct SettingsFile {
 
 /// One place where the settings run our hook.
 pub(crate) struct Handler<'a> {
+    /// The name of the settings file.
+    pub file: &'a str,
     pub event: &'a str,
     pub command: &'a str,
     pub matcher: Option<&'a str>,
@@ -131,14 +133,14 @@ impl SettingsFile {
     }
 
     pub(crate) fn handlers_running_us(&self) -> Vec<Handler<'_>> {
-        let mut found = Vec::new();
+        let (file, mut found) = (&self.name, Vec::new());
         for (event, groups) in self.get(HOOKS).and_then(Value::as_object).into_iter().flatten() {
             for group in items(groups) {
                 for handler in handlers(group) {
                     let command = handler["command"].as_str().unwrap_or("");
                     if command.contains(PROGRAM) {
                         let (matcher, is_wrapped) = (group["matcher"].as_str(), !is_ours(handler));
-                        found.push(Handler { event, command, matcher, is_wrapped });
+                        found.push(Handler { file, event, command, matcher, is_wrapped });
                     }
                 }
             }

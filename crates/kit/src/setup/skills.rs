@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use memkit_agent::wiring::Wiring;
-use memkit_pack::Mode;
 use memkit_pack::syntax::front_matter;
 use memkit_pack::transaction::Transaction;
 
 use super::exclude;
 use super::options::Skill;
+use super::placement::Placement;
 use super::sealed::MARKDOWN;
 use crate::kit::Kit;
 
@@ -27,7 +27,7 @@ pub(super) fn install(kit: &Kit, transaction: &mut Transaction, skills: &[Skill]
         paragraphs.retain(|paragraph| !paragraph.starts_with(FOR_PLUGIN_ONLY));
         let text = front_matter::set(&paragraphs.join("\n\n"), "name", &installed_name(skill));
         MARKDOWN.write(transaction, &folder(wiring, skill).join(FILE), &text)?;
-        if kit.mode() == &Mode::Local {
+        if Placement::of(kit) == Placement::Hidden {
             transaction.write(&folder(wiring, skill).join(IGNORE_FILE), IGNORE_ALL.to_owned())?;
         } else {
             show_to_git(transaction, &folder(wiring, skill))?;

@@ -121,7 +121,9 @@ fn has_documents(path: &Path, top: &Path, ignored: &Ignored) -> bool {
 /// part.
 pub fn offered_names(kit: &Kit) -> Vec<(Key, String)> {
     let pack = kit.project.pack_or_default();
-    let Some(root) = kit.project.tree().filter(|_| !pack.mode.is_team()) else { return Vec::new() };
+    let (Some(root), false) = (kit.project.tree(), pack.avoids_conflicts()) else {
+        return Vec::new();
+    };
     let files = WalkDir::new(root).min_depth(1).max_depth(2).sort_by_file_name().into_iter();
     let files = files.filter_entry(|entry| {
         !entry.file_type().is_dir()
@@ -130,20 +132,14 @@ pub fn offered_names(kit: &Kit) -> Vec<(Key, String)> {
     let mut files: Vec<DirEntry> = files.flatten().collect();
     files.sort_by_key(DirEntry::depth);
 
+    let ignore_files = kit.project.ignore_files(kit.env);
     let mut offered = Vec::new();
     for (key, part, names) in file_names::KEYS {
         let is_named =
             |file: &&DirEntry| names.iter().any(|name| file.file_name().eq_ignore_ascii_case(name));
         if let Some(name) = files.iter().find(is_named).map(|file| kit.shown(file.path()))
             && pack.layout.file_of(part).is_some_and(|file| file.chosen.is_none())
-            && file_names::choose(
-                kit.env,
-                &kit.project.ignore_files(kit.env),
-                &mut pack.clone(),
-                key,
-                &name,
-            )
-            .is_ok()
+            && file_names::choose(kit.env, &ignore_files, &mut pack.clone(), key, &name).is_ok()
         {
             offered.push((key, name));
         }

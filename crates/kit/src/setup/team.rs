@@ -16,7 +16,7 @@ use memkit_pack::syntax::blocks::EMPTY_LIST;
 use memkit_pack::syntax::front_matter;
 use memkit_pack::syntax::lines::{self, Class, Line};
 use memkit_pack::transaction::Transaction;
-use memkit_pack::{Archive, Mode, Pack, Part, Project};
+use memkit_pack::{Archive, Level, Mode, Pack, Part, Project};
 use memkit_store::client;
 use serde_json::json;
 
@@ -59,7 +59,7 @@ pub(super) fn convert(
 
 fn check(kit: &Kit) -> Result<()> {
     let pack = kit.project.pack_or_default();
-    if kit.project.tree().is_none() {
+    if kit.project.level() == Level::Global {
         usage!("--team is for a project; leave it out with --global");
     }
     if !pack.layout.suits_teams() {

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use memkit_agent::Agent;
 use memkit_agent::wiring::Wiring;
+use memkit_pack::Level;
 use memkit_pack::transaction::{Change, Transaction};
 use memkit_store::state::hooked;
 use memkit_store::state::receipt::Receipt;
@@ -55,7 +56,7 @@ pub fn left_behind(kit: &Kit, programs: &Programs, changes: &[Change]) -> Vec<St
         if plugin::is_in_use(&kit, &programs.own_hook) {
             remarks.push(format!("the plugin goes on running the hook; remove it in {product}"));
         }
-        if kit.project.tree().is_some() && agents::runs_hook(&kit.wiring().user_settings) {
+        if kit.project.level() == Level::Project && agents::runs_hook(&kit.wiring().user_settings) {
             remarks.push(format!(
                 "{product} still has the hook for every project; `memkit --global uninstall` \
                 takes that out"

@@ -20,7 +20,10 @@ pub(super) fn move_entry(kit: &Kit, transaction: &mut Transaction, id: &EntryId)
     if entry.is_over() {
         fail!("{id} is {}; {} erases it", entry.status, Hint::run("forget --purge"));
     }
-    if entry.kind == Kind::Diary && kit.audience != Audience::Private && kit.mode().is_team() {
+    if entry.kind == Kind::Diary
+        && kit.audience != Audience::Private
+        && kit.pack()?.has_private_diary()
+    {
         fail!(
             "in a team the diary is private; save what the others should know with {}",
             Hint::run("note")

@@ -2,6 +2,7 @@
 
 use chrono::Days;
 use memkit_core::{Entry, text};
+use memkit_pack::Level;
 use serde::Serialize;
 
 use super::entries::Card;
@@ -31,7 +32,7 @@ pub(super) fn changes(kit: &Kit, entries: &[Entry], cards: &[Card]) -> Vec<Chang
     let mut changes = Vec::new();
     // A page without the private entries has nothing of the journal, which may name them.
     let is_for_others =
-        kit.project.tree().is_some() && kit.project.pack_or_default().private().is_none();
+        kit.project.level() == Level::Project && kit.project.pack_or_default().private().is_none();
     for operation in
         history.operations.iter().filter(|one| !is_for_others && !history.is_undone(one))
     {

@@ -34,7 +34,7 @@ pub fn page(kit: &Kit, report: &Report) -> Result<String> {
     let values = json!({
         "name": name.map_or("Your global notes".into(), |name| name.to_string_lossy()),
         "folder": folder,
-        "program": if kit.project.tree().is_some() { "memkit" } else { "memkit --global" },
+        "program": kit.project.level().program(),
         "now": kit.env.now.format("%-d %B %Y, %H:%M").to_string(),
         "start_tokens": report.start_tokens,
         "needs": groups.iter().map(|group| group.needs.len()).sum::<usize>(),
