@@ -10,7 +10,7 @@ use memkit_store::client;
 
 use super::report::{Check, Report};
 use crate::kit::Kit;
-use crate::setup::instructions;
+use crate::setup::snippet::instructions;
 
 pub(super) fn check(kit: &Kit, report: &mut Report) {
     let pack = kit.project.pack_or_default();

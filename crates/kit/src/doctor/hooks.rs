@@ -12,9 +12,10 @@ use serde_json::Value;
 
 use super::report::{Check, Report};
 use crate::kit::Kit;
-use crate::setup::hook_line::{self, PROGRAM};
-use crate::setup::settings::{Handler, SettingsFile};
-use crate::setup::{Placement, plugin, sealed};
+use crate::setup::Placement;
+use crate::setup::agent::hook_line::{self, PROGRAM};
+use crate::setup::agent::settings::{Handler, SettingsFile};
+use crate::setup::agent::{plugin, sealed};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 

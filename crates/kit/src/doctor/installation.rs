@@ -12,9 +12,10 @@ use memkit_store::state::{activity, hooked};
 use super::hooks;
 use super::report::{Check, Report};
 use crate::kit::Kit;
-use crate::setup::hook_line::PROGRAM;
-use crate::setup::settings::SettingsFile;
-use crate::setup::{Programs, agents, instructions, sandbox};
+use crate::setup::agent::hook_line::PROGRAM;
+use crate::setup::agent::settings::SettingsFile;
+use crate::setup::snippet::instructions;
+use crate::setup::{Programs, agents, sandbox};
 
 /// A fault older than this is no longer reported.
 const FAULT_DAYS: u64 = 7;

@@ -8,7 +8,7 @@ use memkit_pack::syntax::lines;
 use memkit_store::client;
 
 use crate::kit::Kit;
-use crate::setup::instructions;
+use crate::setup::snippet::instructions;
 
 /// Those of our snippet, of the lines that describe our skills, and of the pack's files that the
 /// agent imports.

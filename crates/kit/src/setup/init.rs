@@ -5,13 +5,14 @@ use memkit_pack::OwnFolder;
 use memkit_pack::transaction::{Change, Transaction};
 use memkit_store::state::receipt::Receipt;
 
-use super::hook_line::PROGRAM;
-use super::instructions::IndexLoading;
+use super::agent::hook_line::PROGRAM;
+use super::agent::{hooks, sandbox, skills};
 use super::options::{Hook, Options, Sharing, Sources};
+use super::pack::{own_memory, scaffold, sources};
 use super::placement::Placement;
-use super::{
-    exclude, hooks, local, own_memory, publish, sandbox, scaffold, skills, snippets, sources, team,
-};
+use super::sharing::{exclude, local, publish, team};
+use super::snippet::instructions::IndexLoading;
+use super::snippet::snippets;
 use crate::kit::Kit;
 
 pub fn init(kit: &Kit, transaction: &mut Transaction, options: &Options) -> Result<()> {

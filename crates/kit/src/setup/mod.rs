@@ -1,37 +1,22 @@
 //! `init` and `uninstall`: putting memkit into a project, and taking it out again. The agent's
 //! [`Wiring`](memkit_agent::wiring::Wiring) says where everything goes.
 
-pub mod agents;
-mod answers;
-mod exclude;
-pub(crate) mod hook_line;
-mod hooks;
+pub(crate) mod agent;
 mod init;
-pub(crate) mod instructions;
-mod json;
-mod local;
-mod notes_folder;
 mod options;
-mod own_memory;
+mod pack;
 mod placement;
-pub mod plugin;
-mod programs;
-mod publish;
-pub mod sandbox;
-mod scaffold;
-pub(crate) mod sealed;
-pub(crate) mod settings;
-mod skills;
-mod snippets;
-pub mod sources;
-mod team;
+mod sharing;
+pub(crate) mod snippet;
 mod uninstall;
 
-pub use answers::Answers;
-pub use exclude::seen_despite_exclude;
+pub use agent::programs::Programs;
+pub use agent::{agents, plugin, sandbox};
 pub use init::{init, remember};
 pub use options::{Hook, Options, Sharing, Skill, Sources};
+pub use pack::answers::Answers;
+pub use pack::sources;
 pub(crate) use placement::Placement;
-pub use programs::Programs;
-pub use publish::seen_by_git;
+pub use sharing::exclude::seen_despite_exclude;
+pub use sharing::publish::seen_by_git;
 pub use uninstall::{forget, left_behind, uninstall};

@@ -6,8 +6,8 @@ use memkit_agent::Agent;
 use memkit_core::config::Key;
 use memkit_pack::Layout;
 
-use super::answers::Answers;
-use super::programs::Programs;
+use super::agent::programs::Programs;
+use super::pack::answers::Answers;
 use crate::kit::Kit;
 
 pub struct Options {

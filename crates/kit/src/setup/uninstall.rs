@@ -10,10 +10,12 @@ use memkit_pack::transaction::{Change, Transaction};
 use memkit_store::state::hooked;
 use memkit_store::state::receipt::Receipt;
 
-use super::agents::{self, Agents};
+use super::agent::agents::{self, Agents};
+use super::agent::programs::Programs;
+use super::agent::{hooks, plugin, sandbox, skills};
 use super::options::Skill;
-use super::programs::Programs;
-use super::{exclude, hooks, plugin, sandbox, skills, snippets};
+use super::sharing::exclude;
+use super::snippet::snippets;
 use crate::kit::Kit;
 
 /// For the agents `named`, or with none for all.

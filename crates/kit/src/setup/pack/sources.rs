@@ -46,7 +46,7 @@ const FOREIGN: [&str; 14] = [
 const DEEPEST: usize = 4;
 
 /// A list that the project has stays as it is. `pack` is as it will be once `init` has written.
-pub(super) fn install(kit: &Kit, transaction: &mut Transaction, pack: &Pack) -> Result<()> {
+pub(crate) fn install(kit: &Kit, transaction: &mut Transaction, pack: &Pack) -> Result<()> {
     if kit.project.config.project_sources.is_some() {
         return Ok(());
     }

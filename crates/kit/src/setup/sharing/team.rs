@@ -20,17 +20,17 @@ use memkit_pack::{Archive, Level, Mode, Pack, Part, Project};
 use memkit_store::client;
 use serde_json::json;
 
-use super::options::Options;
-use super::{notes_folder, scaffold};
 use crate::kit::Kit;
 use crate::ops::{config, lineage};
+use crate::setup::options::Options;
+use crate::setup::pack::{notes_folder, scaffold};
 use crate::templates;
 
 const ITEMS: Format = Format::List(Kind::Waiting);
 
 /// Returns the project as it will be. For a team's pack, it takes in the lines that an older branch
 /// has brought since.
-pub(super) fn convert(
+pub(crate) fn convert(
     kit: &Kit,
     transaction: &mut Transaction,
     options: &Options,

@@ -18,7 +18,7 @@ pub(super) const MARKDOWN: Comment = Comment { opening: "<!-- memkit:", closing:
 pub(crate) const SCRIPT: Comment = Comment { opening: "// memkit:", closing: "" };
 
 impl Comment {
-    pub(super) fn write(
+    pub(crate) fn write(
         self,
         transaction: &mut Transaction,
         file: &Path,
@@ -30,7 +30,7 @@ impl Comment {
         Ok(())
     }
 
-    pub(super) fn remove(self, transaction: &mut Transaction, file: &Path) -> Result<()> {
+    pub(crate) fn remove(self, transaction: &mut Transaction, file: &Path) -> Result<()> {
         if self.is_unedited(&transaction.text(file)?) {
             transaction.remove(file)?;
         }

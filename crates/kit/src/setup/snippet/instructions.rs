@@ -14,8 +14,8 @@ use memkit_pack::{Level, Pack, Part};
 use serde_json::{Value, json};
 use similar::{Algorithm, DiffTag};
 
-use super::placement::Placement;
 use crate::kit::Kit;
+use crate::setup::placement::Placement;
 use crate::templates;
 
 const BEGIN: &str = "<!-- memkit:begin";
@@ -25,7 +25,7 @@ const GLOBAL_SNIPPET: &str = "global/snippet.md";
 
 /// How the agent comes to read the index of notes.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum IndexLoading {
+pub(crate) enum IndexLoading {
     ByImport,
     /// It has been pointed at the notes folder, and loads it by itself. Or the index is too long,
     /// and the briefing stands in for it.
@@ -49,7 +49,7 @@ struct Fallback {
 
 /// `pack` is as it will be once `init` has written. `hidden` names a file of the user's that an
 /// agent no longer reads once there is `file`.
-pub(super) fn install(
+pub(crate) fn install(
     kit: &Kit,
     transaction: &mut Transaction,
     file: &Path,
@@ -95,7 +95,7 @@ pub(super) fn install(
     transaction.write(file, written)
 }
 
-pub(super) fn remove(kit: &Kit, transaction: &mut Transaction, file: &Path) -> Result<()> {
+pub(crate) fn remove(kit: &Kit, transaction: &mut Transaction, file: &Path) -> Result<()> {
     let content = transaction.text(file)?;
     let Some(span) = find(kit, file, &content)? else { return Ok(()) };
 

@@ -12,8 +12,8 @@ use memkit_pack::transaction::Transaction;
 use memkit_store::client;
 use walkdir::WalkDir;
 
-use super::settings::SettingsFile;
 use crate::kit::Kit;
+use crate::setup::agent::settings::SettingsFile;
 
 const INDEX: &str = "MEMORY.md";
 
@@ -24,7 +24,7 @@ struct Copied {
 }
 
 /// `pack` is as it will be once `init` has written.
-pub(super) fn adopt(kit: &Kit, transaction: &mut Transaction, pack: &Pack) -> Result<()> {
+pub(crate) fn adopt(kit: &Kit, transaction: &mut Transaction, pack: &Pack) -> Result<()> {
     let wiring = kit.wiring();
     let key = wiring.memory_key.with_context(|| {
         format!("{} keeps no notes of its own; leave out --adopt-auto-memory", kit.agent.product())

@@ -34,7 +34,7 @@ pub fn has_the_hook(kit: &Kit, program: &Path) -> bool {
 }
 
 /// Whether `program` came in our plugin for the agent of `kit`.
-pub(super) fn holds(kit: &Kit, program: &Path) -> bool {
+pub(crate) fn holds(kit: &Kit, program: &Path) -> bool {
     let Some(plugin) = kit.wiring().plugin else { return false };
     let name_in = |folder: &Path| {
         let manifest = disk::read(&folder.join(plugin.manifest), "", limits::NOTE_BYTES).ok()?;

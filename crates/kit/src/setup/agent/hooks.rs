@@ -10,13 +10,14 @@ use memkit_store::state::receipt::Receipt;
 use serde_json::Value;
 
 use super::hook_line::{self, PROGRAM};
-use super::options::{Hook, Options};
-use super::placement::Placement;
 use super::settings::SettingsFile;
-use super::{agents, scaffold, sealed};
+use super::{agents, sealed};
 use crate::kit::Kit;
+use crate::setup::options::{Hook, Options};
+use crate::setup::pack::scaffold;
+use crate::setup::placement::Placement;
 
-pub(super) fn install(kit: &Kit, transaction: &mut Transaction, options: &Options) -> Result<()> {
+pub(crate) fn install(kit: &Kit, transaction: &mut Transaction, options: &Options) -> Result<()> {
     let wiring = &kit.wiring();
     let (personal, shared) = (&wiring.personal_settings, &wiring.shared_settings);
     let placement = Placement::of(kit);
@@ -74,7 +75,7 @@ fn install_in(
 }
 
 /// The plugin has the hook, but can't carry permissions. A committed hook stays for the teammates.
-pub(super) fn leave_to_plugin(kit: &Kit, transaction: &mut Transaction) -> Result<()> {
+pub(crate) fn leave_to_plugin(kit: &Kit, transaction: &mut Transaction) -> Result<()> {
     let wiring = &kit.wiring();
     let mut own = SettingsFile::open(kit, transaction, &wiring.personal_settings)?;
     own.remove_hooks();
@@ -93,7 +94,7 @@ fn can_go_without_shell(kit: &Kit, options: &Options) -> bool {
 }
 
 /// The personal settings hold paths of this machine.
-pub(super) fn keep_out_of_git(transaction: &mut Transaction, wiring: &Wiring) -> Result<()> {
+pub(crate) fn keep_out_of_git(transaction: &mut Transaction, wiring: &Wiring) -> Result<()> {
     let personal = &wiring.personal_settings;
     if !matches!(transaction.read(personal), Ok(Some(_))) {
         return Ok(());
@@ -102,7 +103,7 @@ pub(super) fn keep_out_of_git(transaction: &mut Transaction, wiring: &Wiring) ->
     scaffold::ensure_lines(transaction, &wiring.folder.join(".gitignore"), None, &[name])
 }
 
-pub(super) fn remove(kit: &Kit, transaction: &mut Transaction, receipt: &Receipt) -> Result<()> {
+pub(crate) fn remove(kit: &Kit, transaction: &mut Transaction, receipt: &Receipt) -> Result<()> {
     let wiring = kit.wiring();
     let shared = (Placement::of(kit) == Placement::Split).then_some(&wiring.shared_settings);
     for path in [&wiring.personal_settings].into_iter().chain(shared) {

@@ -20,7 +20,7 @@ struct Place {
 }
 
 /// `pack` is as it will be once `init` has written.
-pub(super) fn install(
+pub(crate) fn install(
     kit: &Kit,
     transaction: &mut Transaction,
     agents: &[&'static dyn Agent],
@@ -47,7 +47,7 @@ fn hidden_by(kit: &Kit, file: &Path) -> Option<&'static str> {
     kit.agent.instructions().fallback.filter(|_| is_lost)
 }
 
-pub(super) fn remove(
+pub(crate) fn remove(
     kit: &Kit,
     transaction: &mut Transaction,
     leaving: &[&'static dyn Agent],
@@ -74,7 +74,7 @@ pub(super) fn remove(
     install(kit, transaction, staying, pack, index)
 }
 
-pub(super) fn index_loading(kit: &Kit, transaction: &mut Transaction, pack: &Pack) -> IndexLoading {
+pub(crate) fn index_loading(kit: &Kit, transaction: &mut Transaction, pack: &Pack) -> IndexLoading {
     let text = pack.index().and_then(|index| transaction.text(&index).ok()).unwrap_or_default();
     if index::is_over(&text, kit.project.config.index_tokens)
         || client::keeps_notes_in_pack(memkit_agent::DEFAULT, kit.env, kit.project)

@@ -5,8 +5,8 @@ use memkit_core::{disk, limits};
 use memkit_store::agents;
 
 use super::hook_line::PROGRAM;
-use super::placement::Placement;
 use crate::kit::Kit;
+use crate::setup::placement::Placement;
 
 pub type Agents = Vec<&'static dyn Agent>;
 

@@ -9,13 +9,14 @@ use memkit_pack::transaction::{Change, Transaction};
 use memkit_pack::{Mode, Project};
 use walkdir::{DirEntry, WalkDir};
 
+use super::exclude;
 use super::local::MARKER;
-use super::options::Options;
-use super::{exclude, snippets};
 use crate::kit::Kit;
+use crate::setup::options::Options;
+use crate::setup::snippet::snippets;
 
 /// Moves the local pack into the project, and returns the project as it will be.
-pub(super) fn publish(
+pub(crate) fn publish(
     kit: &Kit,
     transaction: &mut Transaction,
     options: &Options,

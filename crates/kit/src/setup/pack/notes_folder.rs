@@ -21,7 +21,7 @@ const DOCUMENTS: [&str; 10] =
 
 /// The folder `asked` for, the pack's own, a usual one with an index, or else `memory/`. Any but
 /// that last is recorded in the project's settings.
-pub(super) fn choose(
+pub(crate) fn choose(
     kit: &Kit,
     transaction: &mut Transaction,
     asked: Option<&Path>,

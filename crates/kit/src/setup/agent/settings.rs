@@ -55,7 +55,7 @@ pub(crate) struct Handler<'a> {
 }
 
 impl SettingsFile {
-    pub(super) fn open(kit: &Kit, transaction: &mut Transaction, path: &Path) -> Result<Self> {
+    pub(crate) fn open(kit: &Kit, transaction: &mut Transaction, path: &Path) -> Result<Self> {
         let name = kit.shown(path);
         let text = transaction.text(path)?;
         Self::parse(&kit.wiring(), path, &name, &text).map_err(|error| {
@@ -93,7 +93,7 @@ impl SettingsFile {
         Ok(Self::parse(wiring, &self.path, &self.name, text)?)
     }
 
-    pub(super) fn save(&self, transaction: &mut Transaction) -> Result<()> {
+    pub(crate) fn save(&self, transaction: &mut Transaction) -> Result<()> {
         if !self.is_changed() {
             return Ok(());
         }
@@ -104,7 +104,7 @@ impl SettingsFile {
         self.values != self.original
     }
 
-    pub(super) fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.values.is_empty()
     }
 
@@ -118,7 +118,7 @@ impl SettingsFile {
     }
 
     /// With `None`, the key is removed.
-    pub(super) fn set(&mut self, key: &str, value: Option<Value>) {
+    pub(crate) fn set(&mut self, key: &str, value: Option<Value>) {
         match value {
             Some(value) => _ = self.values.insert(key.to_owned(), value),
             None => _ = self.values.shift_remove(key),

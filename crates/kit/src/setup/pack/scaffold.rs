@@ -12,16 +12,16 @@ use serde_json::json;
 
 use super::answers::Answers;
 use super::notes_folder;
-use super::options::Options;
 use crate::kit::Kit;
 use crate::ops::config;
+use crate::setup::options::Options;
 use crate::templates;
 
 const TEMPLATE: &str = "_template.md";
 const MERGE_COMMENT: &str = "# memkit: what two clones add merges without a conflict";
 
 /// Returns the pack as it will be once that is written.
-pub(super) fn pack(kit: &Kit, transaction: &mut Transaction, options: &Options) -> Result<Pack> {
+pub(crate) fn pack(kit: &Kit, transaction: &mut Transaction, options: &Options) -> Result<Pack> {
     let mut pack = kit.project.pack_or_default().clone();
     pack.layout = choose_layout(kit, options)?;
     let wants_notes =
@@ -129,7 +129,7 @@ fn choose_layout(kit: &Kit, options: &Options) -> Result<Layout> {
     Ok(if is_other { wanted } else { present.layout.clone() })
 }
 
-pub(super) fn why_not_for_teams(layout: &Layout) -> String {
+pub(crate) fn why_not_for_teams(layout: &Layout) -> String {
     format!(
         "the {} layout can't be a team's: it keeps many entries in each file, and the agent loads \
         those files by name, so two branches would still write to the same ones; use the default \
@@ -203,7 +203,7 @@ fn merge_rules(pack: &Pack) -> Vec<String> {
 }
 
 /// Appends those of `wanted` that the file lacks, under `comment`.
-pub(super) fn ensure_lines(
+pub(crate) fn ensure_lines(
     transaction: &mut Transaction,
     file: &Path,
     comment: Option<&str>,

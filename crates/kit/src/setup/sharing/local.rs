@@ -5,13 +5,13 @@ use memkit_core::{Hint, fail, usage};
 use memkit_pack::transaction::Transaction;
 use memkit_pack::{Level, Mode, Project};
 
-use super::options::{Hook, Options};
 use crate::kit::Kit;
+use crate::setup::options::{Hook, Options};
 
 pub(super) const MARKER: &str = "# While this file is here, the project's pack is this folder.\n";
 
 /// Returns the project as it will be.
-pub(super) fn start(kit: &Kit, transaction: &mut Transaction) -> Result<Project> {
+pub(crate) fn start(kit: &Kit, transaction: &mut Transaction) -> Result<Project> {
     if kit.project.level() == Level::Global {
         usage!("--local is for a project; leave it out with --global");
     }
@@ -31,7 +31,7 @@ pub(super) fn start(kit: &Kit, transaction: &mut Transaction) -> Result<Project>
     Ok(project)
 }
 
-pub(super) fn check(options: &Options) -> Result<()> {
+pub(crate) fn check(options: &Options) -> Result<()> {
     if options.hook == Hook::Shared || options.memory.is_some() {
         usage!(
             "--shared and --memory write to the project, and this pack is local; add --publish to \

@@ -20,7 +20,7 @@ pub fn folders(env: &Env, project: &Project) -> Vec<PathBuf> {
     folders
 }
 
-pub(super) fn open_up(kit: &Kit, transaction: &mut Transaction, sandbox: &Sandbox) -> Result<()> {
+pub(crate) fn open_up(kit: &Kit, transaction: &mut Transaction, sandbox: &Sandbox) -> Result<()> {
     change(transaction, sandbox, |list| {
         for folder in folders(kit.env, kit.project).iter().map(|folder| folder.to_string_lossy()) {
             if !list.iter().any(|listed| listed.as_str() == Some(&folder)) {
@@ -30,7 +30,7 @@ pub(super) fn open_up(kit: &Kit, transaction: &mut Transaction, sandbox: &Sandbo
     })
 }
 
-pub(super) fn close(kit: &Kit, transaction: &mut Transaction, sandbox: &Sandbox) -> Result<()> {
+pub(crate) fn close(kit: &Kit, transaction: &mut Transaction, sandbox: &Sandbox) -> Result<()> {
     let ours = folders(kit.env, &Project::global(kit.env));
     transaction.remove_if_empty(sandbox.file.with_file_name(""));
     change(transaction, sandbox, |list| {

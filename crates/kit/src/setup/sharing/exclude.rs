@@ -10,13 +10,13 @@ use memkit_pack::Checkout;
 use memkit_pack::syntax::lines::{self, Gap};
 use memkit_pack::transaction::Transaction;
 
-use super::placement::Placement;
 use crate::kit::Kit;
+use crate::setup::placement::Placement;
 
 const END: &str = "# memkit: end";
 
 /// Has git overlook all that `transaction` changes in the project. It fails if git tracks any.
-pub(super) fn hide_from_git(kit: &Kit, transaction: &mut Transaction) -> Result<()> {
+pub(crate) fn hide_from_git(kit: &Kit, transaction: &mut Transaction) -> Result<()> {
     let Some(checkout) = &kit.project.checkout else { return Ok(()) };
     let own = kit.project.pack_or_default().home();
     let changed = transaction.changed().filter(|file| !file.starts_with(own));
@@ -62,7 +62,7 @@ pub(super) fn hide_from_git(kit: &Kit, transaction: &mut Transaction) -> Result<
 }
 
 /// Takes out what [`hide_from_git`] wrote.
-pub(super) fn show_to_git(kit: &Kit, transaction: &mut Transaction) -> Result<()> {
+pub(crate) fn show_to_git(kit: &Kit, transaction: &mut Transaction) -> Result<()> {
     let Some(checkout) = hiding_checkout(kit) else { return Ok(()) };
     let text = read_exclude(checkout, transaction)?;
     match our_block(kit, checkout, &text) {
@@ -72,7 +72,7 @@ pub(super) fn show_to_git(kit: &Kit, transaction: &mut Transaction) -> Result<()
 }
 
 /// Takes out the rules for the files that `transaction` removes.
-pub(super) fn drop_removed(kit: &Kit, transaction: &mut Transaction) -> Result<()> {
+pub(crate) fn drop_removed(kit: &Kit, transaction: &mut Transaction) -> Result<()> {
     let Some(checkout) = hiding_checkout(kit) else { return Ok(()) };
     let mut removed: Vec<PathBuf> = transaction.changed().map(PathBuf::from).collect();
     removed.retain(|file| matches!(transaction.read(file), Ok(None)));
@@ -125,7 +125,7 @@ fn exclude_rule(name: &str) -> String {
 }
 
 /// The files that [`hide_from_git`] has hidden.
-pub(super) fn hidden(kit: &Kit) -> Vec<PathBuf> {
+pub(crate) fn hidden(kit: &Kit) -> Vec<PathBuf> {
     let Some(checkout) = &kit.project.checkout else { return Vec::new() };
     let bytes = disk::read_bytes(&checkout.exclude(), limits::NOTE_BYTES).unwrap_or_default();
     let text = disk::decode(&bytes);
@@ -140,7 +140,7 @@ pub fn seen_despite_exclude(kit: &Kit) -> Vec<String> {
 }
 
 /// Whether git tracks any of `files`.
-pub(super) fn tracks_any(kit: &Kit, files: &[PathBuf]) -> bool {
+pub(crate) fn tracks_any(kit: &Kit, files: &[PathBuf]) -> bool {
     !ls_files(kit, &[], files).is_empty()
 }
 

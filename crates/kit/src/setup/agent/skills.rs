@@ -7,11 +7,11 @@ use memkit_agent::wiring::Wiring;
 use memkit_pack::syntax::front_matter;
 use memkit_pack::transaction::Transaction;
 
-use super::exclude;
-use super::options::Skill;
-use super::placement::Placement;
 use super::sealed::MARKDOWN;
 use crate::kit::Kit;
+use crate::setup::options::Skill;
+use crate::setup::placement::Placement;
+use crate::setup::sharing::exclude;
 
 const FILE: &str = "SKILL.md";
 /// A paragraph that starts with this is left out of our copies.
@@ -20,7 +20,7 @@ const FOR_PLUGIN_ONLY: &str = "<!-- In the plugin only -->";
 const IGNORE_FILE: &str = ".gitignore";
 const IGNORE_ALL: &str = "# memkit init --local\n*\n";
 
-pub(super) fn install(kit: &Kit, transaction: &mut Transaction, skills: &[Skill]) -> Result<()> {
+pub(crate) fn install(kit: &Kit, transaction: &mut Transaction, skills: &[Skill]) -> Result<()> {
     let wiring = &kit.wiring();
     for skill in skills {
         let mut paragraphs: Vec<&str> = skill.text.split("\n\n").collect();
@@ -37,7 +37,7 @@ pub(super) fn install(kit: &Kit, transaction: &mut Transaction, skills: &[Skill]
 }
 
 /// Copies that are committed stay, for the teammates who have no plugin.
-pub(super) fn leave_to_plugin(
+pub(crate) fn leave_to_plugin(
     kit: &Kit,
     transaction: &mut Transaction,
     skills: &[Skill],
@@ -51,7 +51,7 @@ pub(super) fn leave_to_plugin(
     remove(transaction, wiring, &untracked)
 }
 
-pub(super) fn remove(
+pub(crate) fn remove(
     transaction: &mut Transaction,
     wiring: &Wiring,
     skills: &[Skill],

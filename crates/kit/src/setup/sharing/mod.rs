@@ -1,0 +1,6 @@
+//! Changes in how a pack is shared: `--local`, `--publish` and `--team`.
+
+pub(super) mod exclude;
+pub(super) mod local;
+pub(super) mod publish;
+pub(super) mod team;
