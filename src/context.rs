@@ -27,12 +27,6 @@ pub(crate) struct Context {
     pub input: Input,
 }
 
-/// Whether the user approved a change, so that it was written.
-pub(crate) enum Approved<T> {
-    Written(T),
-    DryRun,
-}
-
 impl Context {
     pub(crate) fn new(folder: &Path, level: Level) -> Result<Self> {
         let env = Env::from_process(profiles::BUILT_IN, memkit_agent::OWN_NAMES)?;
@@ -147,12 +141,13 @@ impl Context {
     }
 
     /// Shows each file before and after, then `notes`, and writes just that if it is approved.
+    /// A dry run returns `None`.
     pub(crate) fn write_approved<T: ToMessage>(
         &self,
         approval: Approval,
         notes: &str,
         operation: impl Fn(&Kit, &mut Transaction) -> Result<T>,
-    ) -> Result<Approved<T>> {
+    ) -> Result<Option<T>> {
         if !approval.yes && !approval.dry_run.is_on() {
             return self.ask_and_write(notes, operation);
         }
@@ -162,10 +157,10 @@ impl Context {
         output::text(notes);
         if approval.dry_run.is_on() {
             output::dry_run(&[]);
-            return Ok(Approved::DryRun);
+            return Ok(None);
         }
         self.tell(&outcome);
-        Ok(Approved::Written(outcome))
+        Ok(Some(outcome))
     }
 
     /// No lock is held while the user thinks, so a file may change meanwhile.
@@ -173,7 +168,7 @@ impl Context {
         &self,
         notes: &str,
         operation: impl Fn(&Kit, &mut Transaction) -> Result<T>,
-    ) -> Result<Approved<T>> {
+    ) -> Result<Option<T>> {
         loop {
             let (outcome, plan) = output::busy("Working", || self.kit().preview(&operation))?;
             output::diff(&plan.changes());
@@ -183,7 +178,7 @@ impl Context {
             match self.kit().commit(&plan) {
                 Ok(()) => {
                     self.tell(&outcome);
-                    return Ok(Approved::Written(outcome));
+                    return Ok(Some(outcome));
                 }
                 Err(CommitError::Outdated) => {
                     output::warn("a file has changed meanwhile, so this is what would be written:");

@@ -7,7 +7,7 @@ use memkit_core::{Entry, text};
 use memkit_kit::ops::close::{self, Closing};
 
 use crate::arguments::{self, Approval};
-use crate::context::{Approved, Context};
+use crate::context::Context;
 use crate::output;
 
 /// End a session: show the new handoff, and write it on approval
@@ -54,7 +54,7 @@ impl Args {
         let approved = context.write_approved(approval, &notes, |kit, transaction| {
             close::close(kit, transaction, &closing, known)
         })?;
-        if let Approved::Written(_) = approved {
+        if approved.is_some() {
             close::adopt_handoff(&kit);
         }
         Ok(())

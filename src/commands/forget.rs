@@ -7,7 +7,7 @@ use memkit_kit::ops::{Guards, forget, purge};
 use memkit_pack::transaction::Transaction;
 
 use crate::arguments::Approval;
-use crate::context::{Approved, Context};
+use crate::context::Context;
 use crate::output;
 
 const WARNING: &str = "A purge can't be undone, and git's history may still have the text.\n";
@@ -59,9 +59,7 @@ impl Args {
             let purged = context.edit(dry_run, operation)?.outcome;
             purge::erase_traces(&context.kit(), &purged);
             output::line(&purged.to_string());
-        } else if let Approved::Written(purged) =
-            context.write_approved(self.approval, WARNING, operation)?
-        {
+        } else if let Some(purged) = context.write_approved(self.approval, WARNING, operation)? {
             purge::erase_traces(&context.kit(), &purged);
         }
         Ok(())

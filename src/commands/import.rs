@@ -38,12 +38,8 @@ impl Args {
         if !self.sections.is_empty() {
             let file = paths::normalize(&context.folder.join(&self.file));
             return context.write(self.dry_run, |kit, transaction| {
-                import::import(
-                    &kit.addressing(self.private.into()),
-                    transaction,
-                    &file,
-                    &self.sections,
-                )
+                let kit = kit.addressing(self.private.into());
+                import::import(&kit, transaction, &file, &self.sections)
             });
         }
 

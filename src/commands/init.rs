@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use memkit_agent::Agent;
 use memkit_core::config::Key;
-use memkit_kit::setup::{self, Answers, Hook, Options, Programs, Sharing, Sources, plugin};
+use memkit_kit::setup::{self, Answers, Hook, Options, Programs, Sharing, plugin};
 use memkit_pack::transaction::Change;
 use memkit_pack::{Layout, Mode, layout};
 
@@ -146,7 +146,7 @@ impl Args {
             sharing: sharing
                 .into_iter()
                 .find_map(|(is_asked, sharing)| is_asked.then_some(sharing)),
-            sources: if self.no_sources { Sources::Skipped } else { Sources::Found },
+            find_sources: !self.no_sources,
             file_names: names
                 .into_iter()
                 .filter_map(|(key, name)| Some((key, name.clone()?)))

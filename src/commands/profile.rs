@@ -144,12 +144,8 @@ fn turn_on(context: &Context, name: Option<&str>, dry_run: DryRun) -> Result<()>
 
     let name = name.map(str::to_lowercase);
     context.write(dry_run, |_, transaction| {
-        config::set(
-            transaction,
-            &context.project.pack_or_default().settings_file(),
-            Key::Profile,
-            name.as_deref(),
-        )?;
+        let file = context.project.pack_or_default().settings_file();
+        config::set(transaction, &file, Key::Profile, name.as_deref())?;
         Ok(&reply)
     })
 }

@@ -14,16 +14,15 @@ use crate::setup::snippet::instructions;
 
 pub(super) fn check(kit: &Kit, report: &mut Report) {
     let pack = kit.project.pack_or_default();
-    let Some(index) = pack.index().filter(|_| instructions::is_index_too_long(kit, pack)) else {
-        return;
-    };
-    let loaded = client::loaded_files(kit.agent, kit.project, &kit.project.root);
-    if !paths::real(&index).is_some_and(|real| loaded.contains(&real)) {
+    let Some(index) = pack.index() else { return };
+    let (content, budget) = (pack.site().text_or_empty(&index), kit.project.config.index_tokens);
+    let loaded = || client::loaded_files(kit.agent, kit.project, &kit.project.root);
+    let is_loaded = || paths::real(&index).is_some_and(|real| loaded().contains(&real));
+    if !index::is_over(&content, budget) || !is_loaded() {
         return;
     }
 
-    let tokens = text::tokens(&lines::visible(&lines::scan(&pack.site().text_or_empty(&index))));
-    let budget = kit.project.config.index_tokens;
+    let tokens = text::tokens(&lines::visible(&lines::scan(&content)));
     let message =
         format!("is imported, at about {tokens} tokens a start, and `index_tokens` is {budget}");
     let remedy =

@@ -71,7 +71,10 @@ pub(super) fn check(
         };
         report.add(Check::HookDoubled, Problem::new(first.file, 1, message, remedy));
     }
-    check_commands(kit, own, &installed, report);
+    let mut tried = BTreeSet::new();
+    for handler in installed.iter().filter(|one| !one.is_wrapped && tried.insert(one.command)) {
+        check_command(kit, own, handler.file, handler.command, report);
+    }
 }
 
 /// For an agent whose hook is a script of ours.
@@ -88,18 +91,17 @@ pub(super) fn check_script(kit: &Kit, wiring: &Wiring, own: &Path, report: &mut 
     // The program is the script's first string that names it.
     let program = text.split('"').skip(1).step_by(2).find(|string| string.contains(PROGRAM));
     let program = program.unwrap_or(PROGRAM).replace("\\\\", "\\");
-    if let Err(trouble) = try_command(kit, own, &program) {
-        let message = format!("the hook can't be used: {trouble:#}");
-        report.add(Check::Hook, Problem::new(file, 1, message, remedy(kit, &program)));
-    }
+    check_command(kit, own, &file, &program, report);
 }
 
-/// For a `command` that can't be used. `init` can't put a program on the `PATH`.
-fn remedy(kit: &Kit, command: &str) -> String {
-    match program_of(command) {
-        Ok(_) => run_init(kit),
-        Err(_) => "add its folder to the PATH".into(),
-    }
+/// Reports a `command` of the settings `file` that can't be used.
+fn check_command(kit: &Kit, own: &Path, file: &str, command: &str, report: &mut Report) {
+    let Err(trouble) = try_command(kit, own, command) else { return };
+    let message = format!("the hook can't be used: {trouble:#}");
+    // `init` can't put a program on the `PATH`.
+    let is_found = program_of(command).is_ok();
+    let remedy = if is_found { run_init(kit) } else { "add its folder to the PATH".into() };
+    report.add(Check::Hook, Problem::new(file, 1, message, remedy));
 }
 
 pub(super) fn run_init(kit: &Kit) -> String {
@@ -132,18 +134,6 @@ fn is_doubled(wiring: &Wiring, installed: &[Handler], event: &str) -> bool {
     // Where a project has only committed settings, the user's own hook may well stand beside them.
     let has_choice = wiring.personal_settings != wiring.shared_settings;
     has_choice && commands.len() > 1 || files.len() < handlers.len()
-}
-
-fn check_commands(kit: &Kit, own: &Path, installed: &[Handler], report: &mut Report) {
-    let mut tried = BTreeSet::new();
-    for Handler { file, command, .. } in installed.iter().filter(|one| !one.is_wrapped) {
-        if tried.insert(command)
-            && let Err(trouble) = try_command(kit, own, command)
-        {
-            let message = format!("the hook can't be used: {trouble:#}");
-            report.add(Check::Hook, Problem::new(*file, 1, message, remedy(kit, command)));
-        }
-    }
 }
 
 /// Asks the program that `command` would run for its version.

@@ -118,17 +118,13 @@ impl<'a> Survey<'a> {
         }
         for IndexLine { line, note } in &self.outdated {
             let message = format!("still lists {note}, which is superseded or archived");
-            report.add_fixable(
-                Check::OutdatedLine,
-                Problem::at(&line.id, message, "remove the line"),
-            );
+            let problem = Problem::at(&line.id, message, "remove the line");
+            report.add_fixable(Check::OutdatedLine, problem);
         }
         for IndexLine { line, note } in &self.stale {
             let message = format!("says other than {note} does now");
-            report.add_fixable(
-                Check::StaleLine,
-                Problem::at(&line.id, message, "correct the one that is wrong"),
-            );
+            let problem = Problem::at(&line.id, message, "correct the one that is wrong");
+            report.add_fixable(Check::StaleLine, problem);
         }
         for note in &self.unlisted {
             let remedy = "add a line for it to MEMORY.md";
@@ -152,11 +148,8 @@ impl<'a> Survey<'a> {
         let renewed: BTreeSet<&str> = self.stale.iter().map(|stale| stale.note.as_str()).collect();
         for note in self.unlisted.iter().chain(renewed.into_iter().map(|note| &notes[note])) {
             let file = paths::shown(folder, &catalog.file_of(note).path);
-            lines.push(index::line(
-                &note.title,
-                &file,
-                &text::clip(&note.summary, index::HINT_UNITS),
-            ));
+            let hint = text::clip(&note.summary, index::HINT_UNITS);
+            lines.push(index::line(&note.title, &file, &hint));
         }
         if lines.is_empty() {
             return Ok(());

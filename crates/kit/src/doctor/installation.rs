@@ -127,10 +127,8 @@ fn check_snippet(kit: &Kit, wiring: &Wiring, report: &mut Report) {
             "{}; if a tool generates this file, put the snippet into its source",
             hooks::run_init(kit)
         );
-        report.add(
-            Check::Snippet,
-            Problem::new(kit.shown(&kit.instruction_file()), 1, message, remedy),
-        );
+        let file = kit.shown(&kit.instruction_file());
+        report.add(Check::Snippet, Problem::new(file, 1, message, remedy));
     }
 }
 

@@ -8,40 +8,23 @@ use memkit_core::text;
 use memkit_pack::transaction::Transaction;
 use toml_edit::{Array, DocumentMut, TomlError, Value};
 
+/// A list with a line for each of `items`.
+pub(crate) fn list(items: &[String]) -> Array {
+    let mut list: Array =
+        items.iter().map(|item| Value::from(item).decorated("\n    ", "")).collect();
+    list.set_trailing("\n");
+    list.set_trailing_comma(true);
+    list
+}
+
 /// With `None`, the key is removed, and the file too if that leaves it empty.
 pub fn set(
     transaction: &mut Transaction,
     file: &Path,
     key: Key,
-    value: Option<&str>,
+    value: Option<impl Into<Value>>,
 ) -> Result<()> {
-    set_value(transaction, file, key, value.map(Value::from))
-}
-
-pub(crate) fn turn_on(transaction: &mut Transaction, file: &Path, key: Key) -> Result<()> {
-    set_value(transaction, file, key, Some(true.into()))
-}
-
-/// Each of `items` gets a line.
-pub(crate) fn set_list(
-    transaction: &mut Transaction,
-    file: &Path,
-    key: Key,
-    items: &[String],
-) -> Result<()> {
-    let mut list: Array =
-        items.iter().map(|item| Value::from(item).decorated("\n    ", "")).collect();
-    list.set_trailing("\n");
-    list.set_trailing_comma(true);
-    set_value(transaction, file, key, Some(list.into()))
-}
-
-fn set_value(
-    transaction: &mut Transaction,
-    file: &Path,
-    key: Key,
-    value: Option<Value>,
-) -> Result<()> {
+    let value: Option<Value> = value.map(Into::into);
     let content = transaction.text(file)?;
     let mut document: DocumentMut = content.parse().map_err(|error: TomlError| {
         let line = text::line_at(&content, error.span().map_or(0, |span| span.start));

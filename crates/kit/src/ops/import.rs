@@ -95,9 +95,8 @@ pub fn import(
     let (mut paths, mut index_tokens) = (Vec::new(), 0);
     for mut entry in notes.into_iter().rev() {
         entry.when[ListKey::Paths].extend(scope.clone());
-        let path = kit
-            .append_note(transaction, &NewEntry { entry: entry.clone(), ..NewEntry::default() })?
-            .path;
+        let new = NewEntry { entry: entry.clone(), ..NewEntry::default() };
+        let path = kit.append_note(transaction, &new)?.path;
         transaction.note_move(file, &kit.project.root.join(&path))?;
         let note_file = path.rsplit('/').next().unwrap_or(&path);
         index_tokens += text::tokens(&index::line(&entry.title, note_file, &entry.summary));

@@ -7,7 +7,7 @@ use memkit_store::state::receipt::Receipt;
 
 use super::agent::hook_line::PROGRAM;
 use super::agent::{hooks, sandbox, skills};
-use super::options::{Hook, Options, Sharing, Sources};
+use super::options::{Hook, Options, Sharing};
 use super::pack::{own_memory, scaffold, sources};
 use super::placement::Placement;
 use super::sharing::{exclude, local, publish, team};
@@ -16,14 +16,14 @@ use super::snippet::snippets;
 use crate::kit::Kit;
 
 pub fn init(kit: &Kit, transaction: &mut Transaction, options: &Options) -> Result<()> {
-    let project = match options.sharing {
-        None => kit.project.clone(),
-        Some(Sharing::Local) => local::start(kit, transaction)?,
-        Some(Sharing::Publish) => publish::publish(kit, transaction, options)?,
-        Some(Sharing::Team) => team::convert(kit, transaction, options)?,
+    let (command, project) = match options.sharing {
+        None => ("init", kit.project.clone()),
+        Some(Sharing::Local) => ("init --local", local::start(kit, transaction)?),
+        Some(Sharing::Publish) => ("init --publish", publish::publish(kit, transaction, options)?),
+        Some(Sharing::Team) => ("init --team", team::convert(kit, transaction, options)?),
     };
     set_up(&Kit { project: &project, ..*kit }, transaction, options)?;
-    transaction.describe(&format!("init{}", options.sharing.map_or("", Sharing::option)), "");
+    transaction.describe(command, "");
     Ok(())
 }
 
@@ -37,7 +37,7 @@ fn set_up(kit: &Kit, transaction: &mut Transaction, options: &Options) -> Result
         own_memory::adopt(kit, transaction, &pack)?;
     }
 
-    if options.sources == Sources::Found && !Receipt::load(kit.env, &kit.project.root).no_sources {
+    if options.find_sources && !Receipt::load(kit.env, &kit.project.root).no_sources {
         sources::install(kit, transaction, &pack)?;
     }
 
@@ -78,7 +78,7 @@ pub fn remember(kit: &Kit, options: &Options, changes: &[Change]) {
     receipt.no_hooks = options.hook == Hook::Omitted;
     receipt.plugin = options.hook == Hook::Plugin;
     receipt.agents = options.agents.iter().map(|agent| agent.id().to_owned()).collect();
-    receipt.no_sources |= options.sources == Sources::Skipped;
+    receipt.no_sources |= !options.find_sources;
     for Change { name, before, .. } in changes {
         let had_hook = before.as_deref().is_some_and(|before| before.contains(PROGRAM));
         if name.ends_with(".json") && !had_hook {

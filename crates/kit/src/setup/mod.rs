@@ -13,7 +13,7 @@ mod uninstall;
 pub use agent::programs::Programs;
 pub use agent::{agents, plugin, sandbox};
 pub use init::{init, remember};
-pub use options::{Hook, Options, Sharing, Skill, Sources};
+pub use options::{Hook, Options, Sharing, Skill};
 pub use pack::answers::Answers;
 pub use pack::sources;
 pub(crate) use placement::Placement;

@@ -25,7 +25,8 @@ pub struct Options {
     /// Whether to copy the agent's own notes into the pack, and point it there.
     pub adopt_own_memory: bool,
     pub answers: Option<Answers>,
-    pub sources: Sources,
+    /// Whether to look for what the repository has written down.
+    pub find_sources: bool,
     /// The names to give to files of the layout, by their keys.
     pub file_names: Vec<(Key, String)>,
 }
@@ -44,24 +45,6 @@ pub enum Sharing {
     /// A local pack becomes a shared one.
     Publish,
     Team,
-}
-
-impl Sharing {
-    /// As it is typed, with a space before it.
-    pub(super) fn option(self) -> &'static str {
-        match self {
-            Self::Local => " --local",
-            Self::Publish => " --publish",
-            Self::Team => " --team",
-        }
-    }
-}
-
-/// Whether what the repository has written down is looked for.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Sources {
-    Found,
-    Skipped,
 }
 
 /// Where the hook goes.

@@ -51,12 +51,8 @@ fn new_state(content: &str, new: &NewHandoff, today: NaiveDate) -> String {
         let is_listed = |line: Option<&str>| line.is_none_or(|line| line.starts_with(['-', ' ']));
         let is_tight = is_listed(state.lines().next_back()) && is_listed(part.lines().next());
         if !part.is_empty() {
-            state = lines::insert(
-                &state,
-                state.len(),
-                part,
-                if is_tight { Gap::None } else { Gap::Blank },
-            );
+            let gap = if is_tight { Gap::None } else { Gap::Blank };
+            state = lines::insert(&state, state.len(), part, gap);
         }
     }
     state
@@ -86,10 +82,8 @@ fn new_narrative(
     let told = if has_no_story { &new.summary } else { &new.narrative };
     let mut narrative = logged.to_owned();
     if !told.is_empty() {
-        narrative = diary::add(
-            logged.trim_start(),
-            &imports::defused(&diary::render(kit.env.now, "", told, 3)),
-        );
+        let entry = imports::defused(&diary::render(kit.env.now, "", told, 3));
+        narrative = diary::add(logged.trim_start(), &entry);
     }
     Ok(format!("{}\n{CLOSED}", narrative.trim()))
 }

@@ -131,7 +131,7 @@ fn take_out(
     before: Option<&Option<String>>,
 ) -> Result<()> {
     let old_text = before.and_then(Option::as_deref);
-    let old = file.as_it_was(wiring, old_text.unwrap_or(""))?;
+    let old = SettingsFile::parse(wiring, &file.path, &file.name, old_text.unwrap_or(""))?;
     // In a file that `init` never touched, rules like ours are the user's own.
     if before.is_some() || !file.our_handlers().is_empty() {
         file.remove_permissions(wiring, &old);

@@ -88,11 +88,6 @@ impl SettingsFile {
         })
     }
 
-    /// The same file, with the `text` that it once had.
-    pub(super) fn as_it_was(&self, wiring: &Wiring, text: &str) -> Result<Self> {
-        Ok(Self::parse(wiring, &self.path, &self.name, text)?)
-    }
-
     pub(crate) fn save(&self, transaction: &mut Transaction) -> Result<()> {
         if !self.is_changed() {
             return Ok(());

@@ -54,7 +54,7 @@ pub(crate) fn install(kit: &Kit, transaction: &mut Transaction, pack: &Pack) -> 
     if found.is_empty() {
         return Ok(());
     }
-    config::set_list(transaction, &pack.settings_file(), Key::Sources, &found)
+    config::set(transaction, &pack.settings_file(), Key::Sources, Some(config::list(&found)))
 }
 
 /// Files and folders, from the project's root.

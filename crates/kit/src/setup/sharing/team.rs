@@ -48,7 +48,7 @@ pub(crate) fn convert(
 
     // A release that knows no teams then finds the notes all the same.
     config::set(transaction, &old.settings_file(), Key::Memory, Some(&kit.shown(&notes)))?;
-    config::turn_on(transaction, &old.settings_file(), Key::Team)?;
+    config::set(transaction, &old.settings_file(), Key::Team, Some(true))?;
 
     lineage::hand_down_all(transaction, None)?;
     let catalog = transaction.entries(Wanted::Everything);

@@ -5,7 +5,6 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 use memkit_core::paths;
-use memkit_pack::format::index;
 use memkit_pack::layout::AtStart;
 use memkit_pack::syntax::imports;
 use memkit_pack::syntax::lines::{self, Class, Line};
@@ -116,12 +115,6 @@ pub(crate) fn remove(kit: &Kit, transaction: &mut Transaction, file: &Path) -> R
     } else {
         transaction.write(file, rest)
     }
-}
-
-/// Whether the index of `pack` is past its budget.
-pub(crate) fn is_index_too_long(kit: &Kit, pack: &Pack) -> bool {
-    let text = pack.index().map(|file| pack.site().text_or_empty(&file)).unwrap_or_default();
-    index::is_over(&text, kit.project.config.index_tokens)
 }
 
 /// The bytes of the line of our snippet in `content` that imports the index.
