@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::LazyLock;
 use std::{env, fs};
 
 use proptest::test_runner::{Config, RngSeed};
@@ -61,7 +62,7 @@ pub(crate) struct Sandbox {
 impl Sandbox {
     /// A repository with no pack.
     pub(crate) fn empty() -> Self {
-        let scratch = tempfile::tempdir().unwrap();
+        let scratch = scratch_folder();
         let base = dunce::canonicalize(scratch.path()).unwrap();
         let home = base.join("home");
         let root = base.join("my project");
@@ -116,8 +117,12 @@ impl Sandbox {
 
     /// A repository with a copy of the pack in `example/`, and no `CLAUDE.md`.
     pub(crate) fn example() -> Self {
+        Self::with_files(&files_under(&source("example")))
+    }
+
+    pub(crate) fn with_files(files: &Files) -> Self {
         let sandbox = Self::empty();
-        for (path, content) in files_under(&source("example")) {
+        for (path, content) in files {
             sandbox.write(path, content);
         }
         sandbox
@@ -333,6 +338,22 @@ impl Sandbox {
         self.ids_used.set(self.ids_used.get() + 1);
         format!("id{}", self.ids_used.get())
     }
+}
+
+/// A temporary folder, in memory where Linux offers that and `TMPDIR` asks for no other place. Each
+/// write syncs several files, so on a disk the tests mostly wait.
+pub(crate) fn scratch_folder() -> tempfile::TempDir {
+    const IN_MEMORY: &str = "/dev/shm";
+    static IS_USABLE: LazyLock<bool> = LazyLock::new(|| {
+        let mounts = fs::read_to_string("/proc/mounts").unwrap_or_default();
+        let mount = mounts.lines().rfind(|line| line.split(' ').nth(1) == Some(IN_MEMORY));
+        // Some tests copy the programs there and run them. A container's default allows neither.
+        mount.is_some_and(|mount| !mount.contains("noexec") && !mount.contains("size=65536k"))
+    });
+    if *IS_USABLE && env::var_os("TMPDIR").is_none() {
+        return tempfile::tempdir_in(IN_MEMORY).unwrap();
+    }
+    tempfile::tempdir().unwrap()
 }
 
 /// The contents of files, by their path below some folder.
