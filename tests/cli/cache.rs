@@ -3,15 +3,19 @@
 use std::fs::{self, File};
 use std::io::Write;
 use std::process::{Child, Stdio};
+use std::sync::LazyLock;
 use std::time::{Duration, Instant, UNIX_EPOCH};
 
 use proptest::prelude::{Strategy, prop_assert, prop_assert_eq, prop_oneof, proptest};
 use proptest::{collection, sample};
 use serde_json::json;
 
+use crate::in_process::InProcess;
 use crate::output::{Output, assert_has, assert_lacks};
 use crate::reply::{prompt_event, with};
-use crate::sandbox::{BACKUP_NOTE, Files, HOOK, MIGRATE, Sandbox, files_under, seeded};
+use crate::sandbox::{
+    BACKUP_NOTE, Files, HOOK, MIGRATE, Sandbox, files_under, scratch_folder, seeded,
+};
 
 /// The cache merges its files before there are more than this.
 const MOST_CACHE_FILES: usize = 9;
@@ -35,7 +39,7 @@ fn cache_files(sandbox: &Sandbox) -> Files {
 
 /// What a command prints with a cache of its own, built from nothing.
 fn uncached(sandbox: &Sandbox, arguments: &str) -> String {
-    let home = tempfile::tempdir().unwrap();
+    let home = scratch_folder();
     // The settings come along, if there are any.
     _ = fs::copy(sandbox.own("config.toml"), home.path().join("config.toml"));
     let mut command = sandbox.memkit_command(arguments);
@@ -92,6 +96,7 @@ impl Change {
     }
 
     fn apply(self, sandbox: &Sandbox, text: &str) {
+        let memkit = InProcess::new(sandbox);
         let memory = sandbox.root.join("memory");
         match self {
             Self::Write { note } => sandbox.write(memory.join(note), text),
@@ -105,7 +110,7 @@ impl Change {
                 let index = format!("- [{text}]({first})\n- [x]({second}) — {text}\n");
                 sandbox.write(memory.join("MEMORY.md"), index);
             }
-            Self::Log => _ = sandbox.piped("log -", text).ok(),
+            Self::Log => memkit.log(text).unwrap(),
             Self::Settings { notes, listed } => {
                 sandbox.write("docs/n0.md", text);
                 sandbox.write(".memkit.toml", format!("memory = '{notes}'\n"));
@@ -118,10 +123,11 @@ impl Change {
             }
             Self::BuiltIn { note } => sandbox.write(sandbox.built_in_memory(&note), text),
             Self::WaitDoneAndTidy => {
-                sandbox.piped("wait -", text).ok();
+                memkit.wait(text).unwrap();
                 let as_a_merge_brings_it_back = sandbox.read("WAITING.md");
-                sandbox.piped("done -", text);
-                sandbox.ok("tidy");
+                // This fails where the words fit two items.
+                _ = memkit.done(text);
+                memkit.tidy(60).unwrap();
                 sandbox.write("WAITING.md", as_a_merge_brings_it_back);
             }
         }
@@ -140,20 +146,24 @@ fn any_text() -> impl Strategy<Value = String> {
     collection::vec(sample::select(&WORDS[..]), 1..6).prop_map(|words| words.join(" "))
 }
 
+static NEW_PACK: LazyLock<Files> = LazyLock::new(|| Sandbox::new().files());
+
 proptest! {
-    #![proptest_config(seeded(6))]
+    #![proptest_config(seeded(200))]
 
     #[test]
     fn cached_and_uncached_answers_agree(
         steps in collection::vec((Change::any(), any_text()), 25),
     ) {
-        let sandbox = Sandbox::new();
+        let sandbox = Sandbox::with_files(&NEW_PACK);
+        let cached = InProcess::new(&sandbox);
         for (change, text) in steps {
             change.apply(&sandbox, &text);
             // The slip of the pen makes it go through the cache's list of words as well.
-            let search = format!("search --json {text} notifcation zeppelin");
-            prop_assert_eq!(sandbox.ok(&search), uncached(&sandbox, &search));
-            prop_assert_eq!(sandbox.ok("list --json"), uncached(&sandbox, "list --json"));
+            let query = format!("{text} notifcation zeppelin");
+            let empty = scratch_folder();
+            let uncached = InProcess::new(&sandbox).with_cache_in(empty.path());
+            prop_assert_eq!(cached.list_and_search(&query), uncached.list_and_search(&query));
         }
         prop_assert!(cache_files(&sandbox).len() <= MOST_CACHE_FILES);
     }

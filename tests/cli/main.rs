@@ -6,6 +6,7 @@
 
 // What the tests are made with.
 mod abridge;
+mod in_process;
 mod output;
 mod reply;
 mod sandbox;

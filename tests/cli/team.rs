@@ -1,9 +1,13 @@
 //! `init --team`: branches that merge as on GitHub, which has no merge drivers.
 
+use std::sync::LazyLock;
+
+use anyhow::Result;
 use proptest::prelude::{any, proptest};
 
-use crate::output::{assert_has, assert_lacks};
-use crate::sandbox::{BACKUP_NOTE, Layout, MIGRATE, Sandbox, seeded, text_under};
+use crate::in_process::{Edit, InProcess};
+use crate::output::{Output, assert_has, assert_lacks};
+use crate::sandbox::{BACKUP_NOTE, Files, Layout, MIGRATE, Sandbox, seeded, text_under};
 
 const ANIMALS: [&str; 6] = ["zebra", "okapi", "lemur", "tapir", "bison", "heron"];
 
@@ -24,14 +28,31 @@ fn team() -> Sandbox {
     sandbox
 }
 
-/// Merges `two` into `one` in a bare clone, which fails on a conflict, and checks the result out.
-fn merge(sandbox: &Sandbox) {
-    sandbox.git("clone --bare . ../hub");
-    let tree = sandbox.git("-C ../hub merge-tree --write-tree one two");
-    let commit = sandbox.git(&format!("-C ../hub commit-tree -p one -p two -m Merge {tree}"));
-    sandbox.git(&format!("-C ../hub branch merged {commit}"));
-    sandbox.git("fetch ../hub merged:merged");
-    sandbox.git("switch merged");
+/// Has git merge two versions of `base`, which fails on a conflict, and checks the result out. The
+/// repository is bare, so no merge driver applies.
+fn merge(base: &Files, one: &Files, two: &Files) -> Sandbox {
+    let mut history = String::new();
+    for (branch, files) in [("base", base), ("one", one), ("two", two)] {
+        history += &format!("commit refs/heads/{branch}\n");
+        history += "committer Sam <sam@example.com> 0 +0000\ndata 0\n";
+        if branch != "base" {
+            history += "from refs/heads/base\ndeleteall\n";
+        }
+        for (path, content) in files {
+            let path = path.to_str().unwrap().replace('\\', "/");
+            let content = str::from_utf8(content).unwrap();
+            history += &format!("M 644 inline {path}\ndata {}\n{content}\n", content.len());
+        }
+    }
+
+    let merged = Sandbox::empty();
+    merged.git("init --bare --template= ../hub");
+    let mut import = merged.command("git");
+    import.args(["-C", "../hub", "-c", "fastimport.unpackLimit=0", "fast-import"]);
+    Output::of(import, history).ok();
+    let tree = merged.git("-C ../hub merge-tree --write-tree one two");
+    merged.git(&format!("--git-dir ../hub --work-tree . read-tree --reset -u {tree}"));
+    merged
 }
 
 fn open_items(sandbox: &Sandbox) -> Vec<String> {
@@ -43,71 +64,81 @@ fn open_items(sandbox: &Sandbox) -> Vec<String> {
 }
 
 /// Does the work that `choice` stands for about `animal`, and returns whether its item stays open.
-fn work(sandbox: &Sandbox, animal: &str, choice: u8) -> bool {
-    let (note, item) = (format!("'about the {animal}'"), format!("'feed the {animal}'"));
-    sandbox.ok(&match choice % 4 {
-        0 => format!("edit {note} --text 'It has changed.'"),
-        1 => format!("edit {note} --title 'More on the {animal}'"),
-        2 => format!("note 'No {animal}' --why gone --replaces {note}"),
-        _ => format!("forget {note}"),
-    });
-    sandbox.ok(&match choice / 4 % 3 {
-        0 => format!("edit {item} --owner Kim"),
-        1 => format!("done {item}"),
-        _ => format!("forget {item}"),
-    });
-    if (choice / 12).is_multiple_of(2) {
-        sandbox.ok("tidy --days 0");
+fn work(memkit: &InProcess, animal: &str, choice: u8) -> Result<bool> {
+    let (note, item) = (format!("about the {animal}"), format!("feed the {animal}"));
+    match choice % 4 {
+        0 => memkit.edit(&note, Edit::Text("It has changed."))?,
+        1 => memkit.edit(&note, Edit::Title(&format!("More on the {animal}")))?,
+        2 => memkit.note(&format!("No {animal}"), "gone", Some(&note))?,
+        _ => memkit.forget(&note)?,
     }
-    (choice / 4).is_multiple_of(3)
+    match choice / 4 % 3 {
+        0 => memkit.edit(&item, Edit::Owner("Kim"))?,
+        1 => memkit.done(&item)?,
+        _ => memkit.forget(&item)?,
+    }
+    if (choice / 12).is_multiple_of(2) {
+        memkit.tidy(0)?;
+    }
+    Ok((choice / 4).is_multiple_of(3))
+}
+
+/// What every branch starts from.
+static BASE: LazyLock<Files> = LazyLock::new(|| {
+    let mut files = team().files();
+    files.retain(|path, _| !path.starts_with(".claude"));
+    files
+});
+
+/// Plays a session on `branch`. Returns its files, and the items of its own that it leaves open.
+fn session(branch: &str, animals: &[&str], choices: [u8; 3]) -> Result<(Files, Vec<String>)> {
+    let sandbox = Sandbox::with_files(&BASE);
+    sandbox.write(".git/HEAD", format!("ref: refs/heads/{branch}\n"));
+    let memkit = InProcess::new(&sandbox);
+
+    let mut open = vec![format!("Paint fence {branch}")];
+    memkit.note("The same title", &format!("says {branch}"), None)?;
+    memkit.wait(&open[0])?;
+    memkit.log(&format!("Worked on {branch}"))?;
+    for (animal, choice) in animals.iter().zip(choices) {
+        if work(&memkit, animal, choice)? {
+            open.push(format!("Feed the {animal}"));
+        }
+    }
+    if branch == "two" {
+        memkit.edit("open at ten", Edit::Cue("opening hours"))?;
+    }
+    memkit.close(&format!("Did {branch}"), "Rest")?;
+    Ok((sandbox.files(), open))
 }
 
 proptest! {
-    #![proptest_config(seeded(6))]
+    #![proptest_config(seeded(200))]
 
     #[test]
-    fn two_branches_merge_and_nothing_finished_comes_back(choices in any::<[u8; 6]>()) {
-        let sandbox = team();
-        let mut expected = Vec::new();
-        for (branch, range) in [("one", 0..3), ("two", 3..6)] {
-            sandbox.git(&format!("switch -c {branch} main"));
-            sandbox.ok(&format!("note 'The same title' --why 'says {branch}'"));
-            sandbox.ok(&format!("wait 'Paint fence {branch}'"));
-            sandbox.ok(&format!("log 'Worked on {branch}'"));
-            expected.push(format!("Paint fence {branch}"));
-            for at in range {
-                if work(&sandbox, ANIMALS[at], choices[at]) {
-                    expected.push(format!("Feed the {}", ANIMALS[at]));
-                }
-            }
-            if branch == "two" {
-                sandbox.ok("edit 'open at ten' --cue 'opening hours'");
-            }
-            sandbox.ok(&format!("close --summary 'Did {branch}' --next Rest --yes"));
-            sandbox.commit();
-        }
-        merge(&sandbox);
+    fn two_branches_merge_and_nothing_finished_comes_back(choices in any::<[[u8; 3]; 2]>()) {
+        let (one, open_on_one) = session("one", &ANIMALS[..3], choices[0]).unwrap();
+        let (two, open_on_two) = session("two", &ANIMALS[3..], choices[1]).unwrap();
+        let merged = merge(&BASE, &one, &two);
 
+        let mut expected = [open_on_one, open_on_two].concat();
         expected.sort_unstable();
-        assert_eq!(open_items(&sandbox), expected);
-        assert_eq!(sandbox.ok("list").matches("The same title").count(), 2);
+        let memkit = InProcess::new(&merged);
+        assert_eq!(memkit.open_items(), expected);
+        assert_eq!(memkit.titles().iter().filter(|title| *title == "The same title").count(), 2);
     }
 }
 
 #[test]
 fn a_branch_that_archives_every_item_merges_with_one_that_adds_some() {
-    let sandbox = team();
-    sandbox.git("switch -c one");
-    sandbox.ok("wait 'A new one'");
-    sandbox.commit();
-    sandbox.git("switch -c two main");
+    let (one, two) = (Sandbox::with_files(&BASE), Sandbox::with_files(&BASE));
+    one.ok("wait 'A new one'");
     for animal in ANIMALS {
-        sandbox.ok(&format!("forget 'feed the {animal}'"));
+        two.ok(&format!("forget 'feed the {animal}'"));
     }
-    sandbox.ok("tidy");
-    sandbox.commit();
+    two.ok("tidy");
 
-    merge(&sandbox);
+    let sandbox = merge(&BASE, &one.files(), &two.files());
     assert_eq!(open_items(&sandbox), ["A new one"]);
     assert_has(&sandbox.ok("search --archive 'feed the zebra'"), "(waiting");
 }

@@ -4,6 +4,7 @@ use std::fs;
 
 use insta::assert_snapshot;
 
+use crate::in_process::InProcess;
 use crate::output::{assert_has, assert_lacks};
 use crate::sandbox::{Layout, Sandbox, token};
 use crate::scene::Scene;
@@ -134,8 +135,9 @@ fn with_no_journal_the_write_goes_ahead_and_says_so() {
 fn the_journal_is_bounded_and_keeps_no_whole_files() {
     let sandbox = Sandbox::new();
     sandbox.append("DIARY.md", "\n## 2026-01-01\nAn old entry.\n");
+    let memkit = InProcess::new(&sandbox);
     for number in 0..205 {
-        sandbox.ok(&format!("log 'Entry {number}'"));
+        memkit.log(&format!("Entry {number}")).unwrap();
     }
     assert_eq!(sandbox.json("undo --list").as_array().unwrap().len(), 200);
     assert_lacks(&crate::sandbox::text_under(&sandbox.own("state")), "An old entry.");
