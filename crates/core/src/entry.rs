@@ -11,8 +11,8 @@ use strum::VariantArray;
 use crate::digest::{hash, hash_fields};
 use crate::id::{EntryId, SourceId};
 use crate::secrets::Cleared;
-use crate::text;
 use crate::when::{Guard, ListKey, When};
+use crate::{reason, text};
 
 /// The cache stores this as it is. What `--json` prints is a type of the command line's.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -176,7 +176,7 @@ impl Entry {
 
     /// What it states: its text up to the reason for it.
     pub fn claim(&self) -> &str {
-        text::before_reason(self.text())
+        reason::claim(self.text())
     }
 
     pub fn version(&self) -> Version {

@@ -19,6 +19,7 @@ mod message;
 mod moment;
 pub mod paths;
 mod problem;
+pub mod reason;
 pub mod secrets;
 pub mod selector;
 pub mod text;

@@ -218,7 +218,7 @@ impl<'a> Matcher<'a> {
     }
 
     fn part_of<'t>(&self, text: &'t str) -> &'t str {
-        if self.fit == Fit::Exact { text::before_reason(text) } else { text }
+        if self.fit == Fit::Exact { crate::reason::claim(text) } else { text }
     }
 
     fn all_words_are_in(&self, text: &str) -> bool {

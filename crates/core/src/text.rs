@@ -79,23 +79,6 @@ pub fn headline(text: &str, limit: usize) -> String {
     clip(first.unwrap_or(text.trim()), limit)
 }
 
-/// `Use Postgres` of `Use Postgres, because Redis lost jobs`, and of the same with `**Why:**`.
-pub fn before_reason(text: &str) -> &str {
-    const OPENINGS: [&str; 8] = [
-        "why:",
-        "**why**",
-        "reason:",
-        "rationale",
-        " because ",
-        "how to apply",
-        "# context",
-        "# why",
-    ];
-    let lower = text.to_ascii_lowercase();
-    let start = OPENINGS.iter().filter_map(|words| lower.find(words)).min();
-    &text[..start.unwrap_or(text.len())]
-}
-
 /// Drops what would steer a terminal or hide text from a reader.
 pub fn inert(text: &str) -> Cow<'_, str> {
     if text.contains(is_active) {

@@ -2,10 +2,10 @@
 //! successors that aren't there.
 
 use chrono::NaiveDate;
-use memkit_core::{Entry, Kind, Link, NoteType, Problem, Status, secrets, text};
+use memkit_core::{Entry, Kind, Link, NoteType, Problem, Status, reason, secrets, text};
 use memkit_pack::Pack;
 use memkit_pack::catalog::Catalog;
-use memkit_pack::format::{Format, note};
+use memkit_pack::format::Format;
 use memkit_pack::source::Keeper;
 use memkit_pack::syntax::lines;
 use memkit_rank::similarity;
@@ -90,7 +90,7 @@ fn check_reason(fact: &Entry, report: &mut Report) {
         (_, Some(NoteType::Feedback)) => "rule",
         _ => return,
     };
-    if !note::has_reason(&fact.body) {
+    if !reason::is_given(&fact.body) {
         let message = format!("is a {noun} with no why");
         report.add(Check::NoWhy, Problem::at(&fact.id, message, "add `**Why:**` and the reason"));
     }

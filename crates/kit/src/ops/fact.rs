@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use chrono::NaiveDate;
-use memkit_core::{Entry, Hint, Kind, NoteType, Selector, Status, text, usage};
+use memkit_core::{Entry, Hint, Kind, NoteType, Selector, Status, reason, text, usage};
 use memkit_pack::format::{self, Format, Weight, note};
 use memkit_pack::syntax::front_matter::FrontMatter;
 use memkit_pack::{Part, Slot};
@@ -145,15 +145,8 @@ impl Fact {
         Ok(body)
     }
 
-    /// A reason is `**Why:** …`, a line such as `Why this matters: …`, or `… because …`.
     fn check_reason(&self, body: &str) -> Result<()> {
-        let is_why =
-            |line: &str| text::spaced_words(line).starts_with(" why ") && line.contains(':');
-        let has_reason = body.contains("**Why:**")
-            || body.lines().any(is_why)
-            || self.why.is_none() && text::spaced_words(body).contains(" because ");
-
-        if self.note_type().needs_reason() && !has_reason {
+        if self.note_type().needs_reason() && !reason::is_given(body) {
             let noun = if self.part() == Part::Decisions { "decision" } else { "rule" };
             let or_piped = Hint::ShellOnly(", or on standard input a `**Why:**` paragraph");
             usage!("a {noun} needs its reason; add {}{}", Hint::Option("why"), or_piped);

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use memkit_core::reason;
+
 use crate::syntax::bullet::bullet;
 use crate::syntax::lines::{self, Class, Line};
 use crate::syntax::record::RecordPart;
@@ -12,12 +14,9 @@ pub enum Label {
     How,
 }
 
-const NAMES: [(&str, Label); 4] = [
-    ("why", Label::Why),
-    ("reason", Label::Why),
-    ("rationale", Label::Why),
-    ("how to apply", Label::How),
-];
+fn names() -> impl Iterator<Item = (&'static str, Label)> {
+    reason::LABELS.into_iter().map(|name| (name, Label::Why)).chain([("how to apply", Label::How)])
+}
 
 struct Part {
     label: Label,
@@ -151,8 +150,8 @@ fn end(lines: &[Line], from: usize) -> usize {
 /// With the bytes of each in the line: `## Why`, `- Why:`, or behind other words `**Why:**`.
 fn labels_in(line: &Line) -> Vec<(Label, Range<usize>)> {
     if line.is_heading() {
-        let named = NAMES.iter().find(|(name, _)| line.title().eq_ignore_ascii_case(name));
-        return named.map(|&(_, label)| (label, 0..line.text.len())).into_iter().collect();
+        let named = names().find(|(name, _)| line.title().eq_ignore_ascii_case(name));
+        return named.map(|(_, label)| (label, 0..line.text.len())).into_iter().collect();
     }
     if line.class != Class::Text || !line.text.contains(':') {
         return Vec::new();
@@ -160,7 +159,7 @@ fn labels_in(line: &Line) -> Vec<(Label, Range<usize>)> {
     let lower = line.text.to_ascii_lowercase();
     let words = bullet(lower.trim()).unwrap_or(lower.trim());
     let mut found = Vec::new();
-    for (name, label) in NAMES {
+    for (name, label) in names() {
         let forms = [format!("**{name}:**"), format!("**{name}**:"), format!("{name}:")];
         let Some((at, form)) = forms.iter().find_map(|form| Some((lower.find(form)?, form))) else {
             continue;

@@ -91,7 +91,8 @@ fn facts(fact: &str, number: u64) -> TranscriptFacts {
             seen.rewound_prompt = Some("the kiln".into());
         }
         "same reply" | "next reply" => {
-            seen.same_reply = (1..number).map(|id| (id.to_string(), fact == "same reply")).collect();
+            seen.same_reply =
+                (1..number).map(|id| (id.to_string(), fact == "same reply")).collect();
         }
         _ => panic!("{fact}"),
     }

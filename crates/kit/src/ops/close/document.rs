@@ -1,7 +1,7 @@
 //! Reads the document that `close -` takes: a heading for each part.
 
 use anyhow::Result;
-use memkit_core::{Entry, Kind, NoteType, Status, text, usage};
+use memkit_core::{Entry, Kind, NoteType, Status, reason, text, usage};
 use memkit_pack::format::{Weight, list};
 use memkit_pack::syntax::blocks::{self, Holds};
 use memkit_pack::syntax::lines::{self, Class, Line};
@@ -12,9 +12,6 @@ use crate::ops::fact::Fact;
 const HEADINGS: &str = "Summary, Next, State, Decisions, New items, Finished, Narrative";
 /// What may follow a decision, and isn't part of its text.
 const MARKS: [&str; 5] = ["(major)", "[major]", "(minor)", "(final)", "(provisional)"];
-/// What starts a decision's reason, the surest first.
-const REASONS: [&str; 4] = ["**why:**", "why:", "reason:", BECAUSE];
-const BECAUSE: &str = " because ";
 
 #[derive(Clone, Copy)]
 enum Heading {
@@ -114,9 +111,10 @@ fn decision(item: &str) -> Result<Fact> {
     for mark in MARKS {
         words = words.replace(mark, "");
     }
-    let Some((what, why)) = split_reason(&words) else {
+    if !reason::is_given(&words) {
         usage!("the decision `{}` has no reason; end it with `Why: …`", text::clip(&words, 60));
-    };
+    }
+    let (what, why) = split_reason(&words).unwrap_or((&words, ""));
 
     let entry = Entry {
         title: text::headline(what, 100),
@@ -138,12 +136,10 @@ fn weight(item: &str) -> Weight {
 
 /// What was decided, and why. "Because" stays a part of the reason.
 fn split_reason(words: &str) -> Option<(&str, &str)> {
-    let lower = words.to_ascii_lowercase();
-    let (at, mark) = REASONS.into_iter().find_map(|mark| Some((lower.find(mark)?, mark)))?;
-    let (before, after) = words.split_at(at);
+    let (before, why) = reason::split(words)?;
 
     let what = before.trim_end_matches([' ', ',', ';', '-', '—', '(', '|']).trim();
-    let why = if mark == BECAUSE { after } else { &after[mark.len()..] }.trim();
+
     // "Use pnpm (why: it is quick)"
     let why = if before.ends_with('(') { why.trim_end_matches(')') } else { why };
     Some((what, why))

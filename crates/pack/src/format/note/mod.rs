@@ -2,7 +2,7 @@
 
 mod name;
 mod read;
-mod reason;
+
 mod revise;
 #[cfg(test)]
 mod tests;
@@ -10,7 +10,7 @@ mod write;
 
 pub use name::{slug, stem, untagged};
 pub(super) use read::parse;
-pub use reason::has_reason;
+
 pub(super) use revise::revised;
 pub(crate) use write::with_when;
 pub use write::{other_keys, render};

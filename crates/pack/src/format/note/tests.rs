@@ -2,7 +2,7 @@
 
 use memkit_core::{Entry, Guard, Kind, ListKey, NoteType, Status};
 
-use super::{has_reason, parse, render, slug};
+use super::{parse, render, slug};
 
 fn read(text: &str) -> Entry {
     parse("memory/sub/my_note.md", text).items.remove(0).entry
@@ -114,6 +114,6 @@ fn reasons() {
         ("因为更快", true),
         ("Be reasonable", false),
     ] {
-        assert_eq!(has_reason(body), expected, "{body}");
+        assert_eq!(memkit_core::reason::is_given(body), expected, "{body}");
     }
 }
