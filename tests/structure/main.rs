@@ -47,7 +47,7 @@ fn only_the_layout_folder_tells_layouts_apart() {
             || source.is_in("crates/pack/src/format/seed/")
             || source.is_in("crates/recall/src/recovery.rs") && line.contains("\"close\"")
             // A number, as in "five days ago".
-            || source.is_in("crates/store/src/conversations/when.rs")
+            || source.is_in("crates/core/src/dates/relative.rs")
             // Whether `init` is asked for the layout that the pack has.
             || line.contains("wanted.name != present.layout.name")
     }));

@@ -7,6 +7,7 @@ mod date;
 mod digits;
 mod months;
 mod order;
+mod relative;
 mod search;
 #[cfg(test)]
 mod tests;
@@ -16,4 +17,5 @@ mod words;
 pub use date::{Date, Found, REMEDY};
 pub use months::month_named;
 pub use order::Order;
+pub use relative::{Relative, Tense, Unit};
 pub use search::{all, find};

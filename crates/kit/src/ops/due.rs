@@ -2,14 +2,10 @@
 //! weeks".
 
 use anyhow::Result;
-use chrono::{Datelike, Days, NaiveDate, NaiveDateTime, Weekday};
-use interim::Dialect;
-use memkit_core::dates::{self, Date};
-use memkit_core::{Hint, usage};
+use chrono::{Datelike, Days, Months, NaiveDate, NaiveDateTime, Weekday};
 
-/// The words of a phrase besides the names of days and months. Each may end in `s`.
-const WORDS: [&str; 10] =
-    ["next", "this", "today", "tomorrow", "day", "week", "month", "year", "d", "w"];
+use memkit_core::dates::{self, Date, Relative, Unit};
+use memkit_core::{Hint, usage};
 
 pub(super) fn day(option: &'static str, words: &str, now: NaiveDateTime) -> Result<NaiveDate> {
     let option = Hint::Option(option);
@@ -17,12 +13,10 @@ pub(super) fn day(option: &'static str, words: &str, now: NaiveDateTime) -> Resu
         Some(Date::Day(day)) => Some(day),
         Some(Date::Ambiguous) => usage!("{} {words} could be two dates; {}", option, dates::REMEDY),
         // "1 March" is the next one.
-        Some(Date::NoYear { month, day }) => (now.year()..)
-            .filter_map(|year| NaiveDate::from_ymd_opt(year, month, day))
-            .find(|&day| day >= now.date()),
+        Some(Date::NoYear { month, day }) => next_such_day(month, day, now.date()),
         // "March 2027" is due from its first day.
         Some(Date::Month { year, month }) => NaiveDate::from_ymd_opt(year, month, 1),
-        None => in_words(words, now),
+        None => in_words(words, now.date()),
     };
     let Some(day) = day else {
         usage!(
@@ -33,41 +27,48 @@ pub(super) fn day(option: &'static str, words: &str, now: NaiveDateTime) -> Resu
     Ok(day)
 }
 
-fn in_words(words: &str, now: NaiveDateTime) -> Option<NaiveDate> {
-    // The library knows "2 weeks", but neither "in a week" nor "next week".
-    let lower = words.trim().to_lowercase();
-    let phrase = lower
-        .trim_start_matches("in ")
-        .trim_start_matches("on ")
-        .replacen("a ", "1 ", 1)
-        .replace("next week", "1 week")
-        .replace("next month", "1 month");
-    if !is_plain(&phrase) {
-        return None;
+fn next_such_day(month: u32, day: u32, today: NaiveDate) -> Option<NaiveDate> {
+    let mut days = (today.year()..).filter_map(|year| NaiveDate::from_ymd_opt(year, month, day));
+    days.find(|&day| day >= today)
+}
+
+/// An option's value can only be a day, so `in` and `on` may be left out, and `2w` or `fri` will do.
+fn in_words(phrase: &str, today: NaiveDate) -> Option<NaiveDate> {
+    let phrase = phrase.trim().to_lowercase();
+    let phrase = phrase.trim_start_matches("in ").trim_start_matches("on ");
+    let name = phrase.trim_start_matches("next ").trim_start_matches("this ");
+    if let Ok(weekday) = name.parse() {
+        return Some(next_weekday(weekday, today));
+    }
+    if let Some(month) = dates::month_named(name) {
+        return next_such_day(month, 1, today);
     }
 
-    let day = interim::parse_date_string(&phrase, now.and_utc(), Dialect::Us).ok()?.date_naive();
-    // On a Friday, "friday" is the next one.
-    let is_weekday = phrase.ends_with("day") && phrase != "today";
-    Some(if is_weekday && day <= now.date() { day + Days::new(7) } else { day })
+    let (digits, rest) = phrase.split_at(phrase.find(|sign: char| !sign.is_ascii_digit())?);
+    let words: Vec<&str> =
+        ["in", digits].into_iter().chain(rest.split(' ')).filter(|word| !word.is_empty()).collect();
+    let whole =
+        |words: &[&str]| Relative::at_start(words).filter(|(_, length)| *length == words.len());
+    match whole(&words).or_else(|| whole(&words[1..]))?.0 {
+        Relative::Offset(count, unit) | Relative::Period(count @ 1, unit) => {
+            let count = u32::try_from(count).ok().filter(|count| *count < 1000)?;
+            Some(match unit {
+                Unit::Day => today + Days::new(count.into()),
+                Unit::Week => today + Days::new((count * 7).into()),
+                Unit::Month => today + Months::new(count),
+                Unit::Year => today + Months::new(count * 12),
+            })
+        }
+        future @ Relative::Weekday(weekday, _) if future.may_be_future() => {
+            Some(next_weekday(weekday, today))
+        }
+        Relative::Period(..) | Relative::Weekday(..) => None,
+    }
 }
 
-/// The library reads any word that starts like a day or a month, such as "monitor", as one, and
-/// overflows on a large number. So it gets only short phrases of known words and small numbers.
-fn is_plain(phrase: &str) -> bool {
-    let mut words = phrase.split(|sign: char| !sign.is_alphabetic());
-    let mut numbers = phrase.split(|sign: char| !sign.is_ascii_digit());
-    phrase.len() < 20
-        && phrase.contains(char::is_alphabetic)
-        && words.all(is_known)
-        && numbers.all(|digits| digits.len() <= 3)
-}
-
-fn is_known(word: &str) -> bool {
-    word.is_empty()
-        || WORDS.contains(&word.trim_end_matches('s'))
-        || word.parse::<Weekday>().is_ok()
-        || dates::month_named(word).is_some()
+/// On a Friday, "friday" is the next one.
+fn next_weekday(weekday: Weekday, today: NaiveDate) -> NaiveDate {
+    today + Days::new((7 - today.weekday().days_since(weekday)).into())
 }
 
 #[cfg(test)]
@@ -93,6 +94,13 @@ mod tests {
             ("next week", "2026-05-27"),
             ("in 2 weeks", "2026-06-03"),
             ("in a month", "2026-06-20"),
+            ("2w", "2026-06-03"),
+            ("3 days", "2026-05-23"),
+            ("in two weeks", "2026-06-03"),
+            ("next year", "2027-05-20"),
+            ("by Friday", "2026-05-22"),
+            ("next fri", "2026-05-22"),
+            ("march", "2027-03-01"),
         ] {
             assert_eq!(read(words).unwrap(), expected, "{words}");
         }
@@ -100,7 +108,16 @@ mod tests {
 
     #[test]
     fn what_is_no_certain_date_is_refused() {
-        for words in ["monitor", "03/04/2027", "2027-02-30", "12", "in 99999 years", ""] {
+        for words in [
+            "monitor",
+            "03/04/2027",
+            "2027-02-30",
+            "12",
+            "in 99999 years",
+            "yesterday",
+            "last friday",
+            "",
+        ] {
             assert!(read(words).is_err(), "{words}");
         }
     }

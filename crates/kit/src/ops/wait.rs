@@ -1,7 +1,7 @@
 //! `wait`: puts a promise on the waiting list.
 
 use anyhow::Result;
-use chrono::Weekday;
+use memkit_core::dates::Relative;
 use memkit_core::{Effect, Entry, Hint, Kind, ListKey, Message, Status, When, message, text};
 use memkit_pack::catalog::Wanted;
 use memkit_pack::edits::{Appended, NewEntry};
@@ -97,15 +97,10 @@ fn with_typed_fields(words: &str) -> Option<Entry> {
 
 /// A day that is named from today, which the file can't read back as a date.
 fn loose_day(body: &str) -> Option<String> {
-    let body = body.to_lowercase();
-    let words: Vec<&str> = body.split(|sign: char| !sign.is_alphabetic()).collect();
-    let is_weekday = |word: &str| word.ends_with("day") && word.parse::<Weekday>().is_ok();
-    let pair = words.windows(2).find(|pair| match pair {
-        ["next", "week" | "month"] => true,
-        ["by" | "on" | "before" | "until" | "next" | "this", day] => is_weekday(day),
-        _ => false,
-    });
-    pair.map(|pair| pair.join(" ")).or(words.contains(&"tomorrow").then(|| "tomorrow".into()))
+    let body = text::spaced_words(body);
+    let words: Vec<&str> = body.split_whitespace().collect();
+    let (_, phrase) = Relative::all(&words).find(|(relative, _)| relative.may_be_future())?;
+    Some(phrase.join(" "))
 }
 
 /// Whether `old` is open, and is the very promise that `new` would be.

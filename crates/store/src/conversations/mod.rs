@@ -1,12 +1,12 @@
 //! Past conversations: an index of their transcripts, a search of it, and the exchange at a hit.
 
+mod days;
 mod exchange;
 mod history;
 mod indexing;
 mod messages;
 mod quote;
 mod search;
-mod when;
 
 pub use history::Conversations;
 pub use indexing::Effort;

@@ -6,10 +6,10 @@ use memkit_rank::conversations::{Fit, Message, Turns};
 use memkit_rank::passage::Focus;
 use memkit_rank::{Matches, Query, fuse};
 
+use super::days::NamedDays;
 use super::history::Conversations;
 use super::messages;
 use super::quote::{self, Said};
-use super::when::When;
 use crate::cache::MessageDoc;
 
 /// What a conversation gains on a day that the question names. The best match by words has 1.
@@ -43,8 +43,8 @@ pub struct Passage {
 impl Conversations {
     /// The best conversations, best first. Only the model can make this fail.
     pub fn search(&self, question: &Question) -> Result<Vec<Passage>> {
-        let when = When::find(question.text, self.today);
-        let idle_words = format!("{} {}", question.idle_words, when.words());
+        let days = NamedDays::find(question.text, self.today);
+        let idle_words = format!("{} {}", question.idle_words, days.words());
         let query = Query::new(question.text).without(&idle_words);
         let matches = Matches::find(&query, &self.index);
 
@@ -58,10 +58,10 @@ impl Conversations {
         let has_subject = !query.is_empty() || fits.iter().any(|fit| fit.score != 0.0);
         let candidates = if has_subject {
             let matching = fits.into_iter().enumerate().filter(|(_, fit)| fit.score > 0.0);
-            passages.best_of_each(matching, &when)
+            passages.best_of_each(matching, &days)
         } else {
             let any = Fit { score: 0.0, coverage: 1.0 };
-            passages.best_of_each((0..fits.len()).map(|passage| (passage, any)), &when)
+            passages.best_of_each((0..fits.len()).map(|passage| (passage, any)), &days)
         };
 
         let focus = Focus::new(&matches);
@@ -114,13 +114,13 @@ impl<'a> Passages<'a> {
     fn best_of_each(
         &self,
         fits: impl Iterator<Item = (usize, Fit)>,
-        when: &When,
+        days: &NamedDays,
     ) -> Vec<Candidate> {
         let mut best = vec![Candidate::default(); self.conversations.count()];
         for (passage, fit) in fits {
             let first = &self.messages_of(passage)[0];
             let moment = self.doc(first).moment;
-            let score = fit.score + NAMED_DAY_GAIN * when.fit(moment.day());
+            let score = fit.score + NAMED_DAY_GAIN * days.fit(moment.day());
 
             let best_so_far = &mut best[first.conversation as usize];
             if score > best_so_far.score {

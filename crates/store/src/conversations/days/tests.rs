@@ -1,9 +1,9 @@
 //! The days that questions name, when asked on Friday 25 December 2026.
 
-use super::When;
+use super::NamedDays;
 
-fn find(question: &str) -> When {
-    When::find(question, "2026-12-25".parse().unwrap())
+fn find(question: &str) -> NamedDays {
+    NamedDays::find(question, "2026-12-25".parse().unwrap())
 }
 
 /// Checks the last span of days that `question` names, and the words that name them.

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use chrono::{Datelike, Days, Months, NaiveDate, Weekday};
-use memkit_core::dates::{self, Date};
+use memkit_core::dates::{self, Date, Relative, Tense, Unit};
 use memkit_core::text;
 
 #[cfg(test)]
@@ -17,8 +17,7 @@ const MOST_BYTES: usize = 4096;
 const YEARS_BACK: i32 = 5;
 /// The numbers that are taken for years.
 const YEARS: RangeInclusive<i32> = 1990..=2199;
-/// These two keep `99999999 months ago` inside the calendar.
-const LARGEST_COUNT: u64 = 9999;
+/// This keeps `9999 months ago` inside the calendar.
 const MOST_DAYS_AGO: u64 = 36_500;
 
 /// The words that may lead to a month or a year. `im` is German, and `en` French or Spanish.
@@ -26,7 +25,7 @@ const BEFORE_MONTH: [&str; 10] =
     ["in", "during", "last", "of", "early", "late", "mid", "from", "im", "en"];
 
 #[derive(Debug, Default)]
-pub(super) struct When {
+pub(super) struct NamedDays {
     spans: Vec<Span>,
     words: String,
 }
@@ -38,17 +37,17 @@ struct Span {
     last: NaiveDate,
 }
 
-impl When {
+impl NamedDays {
     /// Dates that are written out win. Phrases such as "last week" count only where there is none.
     pub(super) fn find(question: &str, today: NaiveDate) -> Self {
         let question = &question[..question.floor_char_boundary(MOST_BYTES)];
-        let mut when = Self::default();
+        let mut days = Self::default();
 
-        when.add_dates(question, today);
-        if when.spans.is_empty() {
-            when.add_phrases(question, today);
+        days.add_dates(question, today);
+        if days.spans.is_empty() {
+            days.add_phrases(question, today);
         }
-        when
+        days
     }
 
     /// The words that named the days, which say nothing of the subject.
@@ -90,14 +89,20 @@ impl When {
     fn add_phrases(&mut self, question: &str, today: NaiveDate) {
         // `yesterday's deploy` names yesterday.
         let spaced = text::spaced_words(&question.replace("'s", "").replace("’s", ""));
-        // There is a space at each end, so the first and the last word have an empty neighbour.
-        let words: Vec<&str> = spaced.split(' ').collect();
-
-        for window in words.array_windows() {
-            let Some(phrase) = Phrase::read(window, today) else { continue };
-            self.spans.extend(phrase.spans);
-            for word in phrase.words {
-                self.add_word(word);
+        let words: Vec<&str> = spaced.split_whitespace().collect();
+        for (relative, phrase) in Relative::all(&words) {
+            if let Some(span) = Span::in_past(relative, today) {
+                self.spans.push(span);
+                self.add_word(&phrase.join(" "));
+            }
+        }
+        // `in May` and `during 2025` name days, but `it may fail` doesn't.
+        for [before, name] in words.array_windows() {
+            if BEFORE_MONTH.contains(before)
+                && let Some(spans) = month_or_year(name, today)
+            {
+                self.spans.extend(spans);
+                self.add_word(name);
             }
         }
     }
@@ -107,80 +112,34 @@ impl When {
     }
 }
 
-/// A few words that name days.
-struct Phrase<'a> {
-    spans: Vec<Span>,
-    /// Those of its words that must not be searched for.
-    words: &'a [&'a str],
-}
-
-impl<'a> Phrase<'a> {
-    /// Reads the middle one of three words, with its neighbours. The first rule that fits decides.
+impl Span {
     /// In the examples, today is Friday 25 December.
-    fn read(window: &'a [&'a str; 3], today: NaiveDate) -> Option<Self> {
-        let middle = &window[1..2];
-        let first_two = &window[..2];
-
-        match *window {
-            // `today` and `this morning` are the 25th.
-            [_, "today", _] | ["this", "morning", _] => Self::of(Span::day(today), middle),
-            // `yesterday` and `last night` are the 24th.
-            [_, "yesterday", _] | ["last", "night", _] => {
-                Self::of(Span::day(days_before(today, 1)), middle)
+    fn in_past(relative: Relative, today: NaiveDate) -> Option<Self> {
+        // The speaker may be off by `slack` days, either way.
+        let ago = |count: i32, length: u64, slack: u64| {
+            let days = u64::from(count.unsigned_abs()) * length;
+            Self {
+                first: days_before(today, days + slack),
+                last: days_before(today, days.saturating_sub(slack)),
             }
-            // `this week` is from Monday the 21st to the 25th.
-            ["this", "week", _] => Self::of(Span { first: monday(today), last: today }, first_two),
-            // `last week` is from Monday the 14th to Sunday the 20th.
-            ["last", "week", _] => Self::of(Span::week_before(monday(today)), first_two),
-            // `this month` is December.
-            ["this", "month", _] => Self::of(Span::month_of(today)?, first_two),
-            // `last month` is November.
-            ["last", "month", _] => Self::of(Span::month_of(today - Months::new(1))?, first_two),
-            // `two days ago` is the 23rd.
-            [count, "day" | "days", "ago"] => Self::of(DAY.ago(count, today)?, window),
-            // `a week ago` is the 18th, give or take three days.
-            [count, "week" | "weeks", "ago"] => Self::of(WEEK.ago(count, today)?, window),
-            // `2 months ago` is 60 days back, give or take 15.
-            [count, "month" | "months", "ago"] => Self::of(MONTH.ago(count, today)?, window),
+        };
+        match relative {
+            Relative::Offset(count @ ..=0, Unit::Day) => Some(ago(count, 1, 0)),
+            Relative::Offset(count @ ..=0, Unit::Week) => Some(ago(count, 7, 3)),
+            Relative::Offset(count @ ..=0, Unit::Month) => Some(ago(count, 30, 15)),
+            // `this week` is from Monday the 21st to the 25th, and `last week` the 14th to the 20th.
+            Relative::Period(0, Unit::Week) => Some(Self { first: monday(today), last: today }),
+            Relative::Period(-1, Unit::Week) => Some(Self::week_before(monday(today))),
+            Relative::Period(0, Unit::Month) => Self::month_of(today),
+            Relative::Period(-1, Unit::Month) => Self::month_of(today - Months::new(1)),
             // `on Tuesday` is the 22nd. `last Friday` is the 18th, and never today.
-            ["on" | "last", name, _] if name.ends_with("day") => {
-                Self::of(Span::day(latest_before(today, name.parse().ok()?)), first_two)
-            }
-            // `in May` and `during 2025` name days, but `it may fail` doesn't.
-            [before, name, _] if BEFORE_MONTH.contains(&before) => {
-                Some(Self { spans: month_or_year(name, today)?, words: middle })
+            Relative::Weekday(weekday, Tense::Past | Tense::Either) => {
+                Some(Self::day(latest_before(today, weekday)))
             }
             _ => None,
         }
     }
 
-    fn of(span: Span, words: &'a [&'a str]) -> Option<Self> {
-        Some(Self { spans: vec![span], words })
-    }
-}
-
-/// A unit of time, as in `two weeks ago`.
-struct Unit {
-    days: u64,
-    /// By how many days the speaker may be off, either way.
-    slack: u64,
-}
-
-const DAY: Unit = Unit { days: 1, slack: 0 };
-const WEEK: Unit = Unit { days: 7, slack: 3 };
-const MONTH: Unit = Unit { days: 30, slack: 15 };
-
-impl Unit {
-    fn ago(&self, count: &str, today: NaiveDate) -> Option<Span> {
-        let days = number(count)?.min(LARGEST_COUNT) * self.days;
-        Some(Span {
-            first: days_before(today, days + self.slack),
-            last: days_before(today, days.saturating_sub(self.slack)),
-        })
-    }
-}
-
-impl Span {
     fn day(day: NaiveDate) -> Self {
         Self { first: day, last: day }
     }
@@ -210,18 +169,6 @@ fn month_or_year(word: &str, today: NaiveDate) -> Option<Vec<Span>> {
     }
     let year = word.parse().ok().filter(|year| YEARS.contains(year))?;
     Some(vec![Span::year(year)?])
-}
-
-fn number(word: &str) -> Option<u64> {
-    match word {
-        "a" => Some(1),
-        "two" => Some(2),
-        "three" => Some(3),
-        "four" => Some(4),
-        "five" => Some(5),
-        "six" => Some(6),
-        digits => digits.parse().ok(),
-    }
 }
 
 fn recent_years(today: NaiveDate) -> RangeInclusive<i32> {
