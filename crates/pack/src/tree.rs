@@ -10,9 +10,9 @@ use memkit_core::{Entry, Env, ListKey, SourceId, disk, limits};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::project::{Level, Project};
+use crate::syntax::mentions;
 
 const SKIPPED: [&str; 5] = [".git", "node_modules", "target", ".venv", "worktrees"];
-const LONGEST_EXTENSION: usize = 6;
 /// No more of the paths in one note are looked for.
 const MOST_PATHS: usize = 50;
 
@@ -120,22 +120,15 @@ fn named_by(note: &Entry) -> impl Iterator<Item = &str> {
     let paths = note.when[ListKey::Paths].iter().filter(|_| note.when.guard.is_none());
     let named = paths.map(String::as_str).chain(words.filter(|word| word.contains('/')));
     let is_ours = |word: &&str| !word.split('/').any(|part| SKIPPED.contains(&part));
+    // Git often ignores a file such as `.env`, so a clone may well lack it.
+    let is_hidden = |word: &&str| {
+        word.rsplit_once('.').is_some_and(|(stem, _)| stem.is_empty() || stem.ends_with('/'))
+    };
     let is_pattern =
         |word: &&str| ["YYYY", "NNN", "XXX", "path/to/"].iter().any(|blank| word.contains(blank));
-    named.filter(move |word| looks_like_file(word) && is_ours(word) && !is_pattern(word))
-}
-
-/// `src/cart.ts`, but not `/etc/hosts.allow`, `../a.md`, `and/or`, `v1/2.0`, `.env` or `src/*.ts`.
-fn looks_like_file(word: &str) -> bool {
-    let is_plain = word.chars().all(|sign| sign.is_ascii_alphanumeric() || "/._-".contains(sign));
-    let name = word.rsplit('/').next().unwrap_or(word);
-    let Some((stem, extension)) = name.rsplit_once('.') else { return false };
-    is_plain
-        && !word.starts_with('/')
-        && !word.contains("..")
-        && !stem.is_empty()
-        && extension.len() <= LONGEST_EXTENSION
-        && extension.starts_with(char::is_alphabetic)
+    named.filter(move |word| {
+        mentions::is_file(word) && !is_hidden(word) && is_ours(word) && !is_pattern(word)
+    })
 }
 
 /// `example.com/app.js` and `Node.js/Next.js`, unless the project has such a folder.

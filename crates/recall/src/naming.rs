@@ -5,8 +5,9 @@
 use std::collections::HashSet;
 
 use memkit_core::{Entry, hash};
+use memkit_pack::syntax::mentions::LONGEST_FILE_NAME;
 use memkit_rules::{FilePath, Step};
-use memkit_store::{Focus, LONGEST_FILE_NAME, Named, Store};
+use memkit_store::{Focus, Named, Store};
 
 use crate::delivery::Delivery;
 use crate::pick::{self, Outcome, Pick, Reason};

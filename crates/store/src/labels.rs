@@ -8,13 +8,6 @@ use memkit_pack::syntax::mentions;
 
 use crate::cache::Label;
 
-/// A word of this many bytes or more is not taken for the name of a file.
-pub const LONGEST_FILE_NAME: usize = 200;
-/// Nor is a shorter one than this, such as `e.g`.
-const SHORTEST_FILE_NAME: usize = 4;
-/// A shorter word than this that ends in `file` is no name like `Makefile`.
-const SHORTEST_BARE_FILE_NAME: usize = 7;
-
 /// The one term for all quotes. Each hit holds a digest of how its quote starts.
 pub(crate) const QUOTE_TERM: &str = "\"";
 /// That start has this many bytes, and so has the shortest quote.
@@ -48,7 +41,9 @@ pub(crate) fn of(entry: &Entry) -> Vec<Label> {
         return Vec::new();
     }
     let label = |named: Named| Label { term: named.term(), value: 0 };
-    let mut labels: Vec<Label> = files(entry).map(Named::File).map(label).collect();
+    let files =
+        [&entry.summary, &entry.body].into_iter().flat_map(|text| mentions::possible_files(text));
+    let mut labels: Vec<Label> = files.map(Named::File).map(label).collect();
     if !entry.body.contains(['`', '~']) {
         return labels;
     }
@@ -103,27 +98,4 @@ pub(crate) fn word_starts(text: &str) -> impl Iterator<Item = &str> {
 pub(crate) fn digest_of_start(text: &str) -> Option<u32> {
     let start = text.as_bytes().get(..QUOTE_START_BYTES)?;
     Some(hash(start) as u32 >> 3)
-}
-
-/// `Edit ./src/app.rs.` names `src/app.rs`.
-fn files(entry: &Entry) -> impl Iterator<Item = &str> {
-    [&entry.summary, &entry.body]
-        .into_iter()
-        .flat_map(|text| text.split(|sign: char| !may_be_in_path(sign)))
-        .map(|word| word.trim_end_matches('.').trim_start_matches("./"))
-        .filter(|word| looks_like_file(word))
-}
-
-fn may_be_in_path(sign: char) -> bool {
-    sign.is_alphanumeric() || "/._-@".contains(sign)
-}
-
-/// `app.rs`, `src/bin` and `Makefile` do; `v1.2` and `file` don't.
-fn looks_like_file(word: &str) -> bool {
-    if !(SHORTEST_FILE_NAME..LONGEST_FILE_NAME).contains(&word.len()) {
-        return false;
-    }
-    word.rsplit_once('.').is_some_and(|(_, extension)| extension.starts_with(char::is_alphabetic))
-        || word.contains('/')
-        || (word.len() >= SHORTEST_BARE_FILE_NAME && word.ends_with("file"))
 }

@@ -28,7 +28,7 @@ mod store;
 
 pub use conversations::{Conversations, Effort, Passage, Question};
 pub use folders::{cache_folder, clean_up, create_journal_folder, journal_folder};
-pub use labels::{LONGEST_FILE_NAME, Named};
+pub use labels::Named;
 pub use memkit_rank::Purpose;
 pub use memkit_rank::passage::Focus;
 pub use named::Quoting;

@@ -1,7 +1,14 @@
-//! The commands and the paths that a text names. These are guesses, fit to be suggested.
+//! The commands and the paths that a text names. All of these are guesses.
 
 use super::code;
 
+/// Nor is a shorter one than this, such as `e.g`.
+const SHORTEST_FILE_NAME: usize = 4;
+/// A word of this many bytes or more is not taken for the name of a file.
+pub const LONGEST_FILE_NAME: usize = 200;
+/// A shorter word than this that ends in `file` is no name like `Makefile`.
+const SHORTEST_BARE_FILE_NAME: usize = 7;
+const LONGEST_EXTENSION: usize = 6;
 /// Programs whose next word says what they do, and whose name is no everyday word.
 const TOOLS: &str = "alembic ansible apt aws az bun cargo composer deno docker dotnet flutter \
     gcloud gh git gradle helm kubectl mvn npm npx pip pnpm podman poetry prisma rails rake \
@@ -69,17 +76,35 @@ pub fn paths(text: &str) -> Vec<String> {
 
 fn path(word: &str) -> Option<String> {
     let word = word.trim_start_matches("./");
-    let is_allowed = |sign: char| sign.is_alphanumeric() || "/._-*".contains(sign);
-    if !word.chars().all(is_allowed) || word.starts_with(['/', '-']) || word.contains("..") {
-        return None;
-    }
-    if word.ends_with('/') {
-        return Some(format!("{word}**"));
-    }
-    // Neither `and/or` nor `user.fullName` nor `v1.2` is a file.
+    let pattern = if word.ends_with('/') { format!("{word}**") } else { word.to_owned() };
+    // A pattern counts if a file that it matches would.
+    let example =
+        pattern.strip_suffix("/**").map_or(pattern.clone(), |folder| format!("{folder}/a.b"));
+    is_file(&example.replace('*', "a")).then_some(pattern)
+}
+
+/// Whether `word` is a file's relative path, surely enough to tell the user so: `src/cart.ts`, but
+/// not `/etc/hosts.allow`, `../a.md`, `and/or`, `v1/2.0`, `user.fullName` or `src/*.ts`.
+pub fn is_file(word: &str) -> bool {
     let extension = word.rsplit_once('.').map_or("", |(_, extension)| extension);
-    let is_file = extension.len() <= 5 && is_plain(extension);
-    (is_file || word.ends_with("/**")).then(|| word.to_owned())
+    word.chars().all(|sign| sign.is_ascii_alphanumeric() || "/._-".contains(sign))
+        && !word.starts_with(['/', '-'])
+        && !word.contains("..")
+        && extension.len() <= LONGEST_EXTENSION
+        && is_plain(extension)
+}
+
+/// The words of `text` that may be files, such as `app.rs`, `src/bin` and `Makefile`. This is wider
+/// than [`is_file`], since a wrong guess is only ever compared with the path of a real file.
+pub fn possible_files(text: &str) -> impl Iterator<Item = &str> {
+    let words = text.split(|sign: char| !sign.is_alphanumeric() && !"/._-@".contains(sign));
+    words.map(|word| word.trim_end_matches('.').trim_start_matches("./")).filter(|word| {
+        let has_extension =
+            word.rsplit_once('.').is_some_and(|(_, end)| end.starts_with(char::is_alphabetic));
+        let is_bare_name = word.len() >= SHORTEST_BARE_FILE_NAME && word.ends_with("file");
+        (SHORTEST_FILE_NAME..LONGEST_FILE_NAME).contains(&word.len())
+            && (has_extension || is_bare_name || word.contains('/'))
+    })
 }
 
 fn is_plain(word: &str) -> bool {
