@@ -1,6 +1,7 @@
 //! The [`Entry`]: what every note, item, diary entry, observation and conversation becomes.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 use std::fmt::Display;
 use std::str::FromStr;
 
@@ -151,6 +152,22 @@ impl Entry {
             .chain(&when[ListKey::Cues])
             .chain(&when[ListKey::Keywords]);
         parts.map(String::as_str).collect::<Vec<_>>().join("\n")
+    }
+
+    /// Whether it is an item of a list, of which a merge can leave or bring back a copy. Two equal
+    /// diary entries are two entries.
+    pub fn is_list_item(&self) -> bool {
+        !self.id.is_whole_file() && self.kind != Kind::Diary
+    }
+
+    /// Sorts `entries` by source, path and line. Of an item that a merge has left twice, the first
+    /// is kept.
+    pub fn sort_and_dedup(entries: &mut Vec<Self>) {
+        entries.sort_by(|one, other| one.id.cmp(&other.id));
+        let mut seen = HashSet::new();
+        entries.retain(|entry| {
+            !entry.is_list_item() || seen.insert((entry.id.path.clone(), entry.fingerprint()))
+        });
     }
 
     pub fn fingerprint(&self) -> Fingerprint {

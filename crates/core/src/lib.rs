@@ -29,7 +29,7 @@ pub use digest::{hash, hash_fields};
 pub use entry::{Entry, Fingerprint, Kind, NoteType, Status, Version};
 pub use env::{BuiltInProfile, Env, private_folder};
 pub use id::{EntryId, Extent, SourceId};
-pub use link::Link;
+pub use link::{Link, LinkRank};
 pub use meaning::Meaning;
 pub use message::{Failure, Hint, Message, Recorder, ToMessage};
 pub use moment::Moment;

@@ -13,6 +13,15 @@ pub enum Link {
     Title(String),
 }
 
+/// How well an entry answers to a link, where several have its name. The greatest wins: the one in
+/// force, and then the later in its file.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct LinkRank {
+    pub is_in_force: bool,
+    /// Its place in its file.
+    pub order: usize,
+}
+
 impl Link {
     /// A chain of successors longer than this is a loop.
     pub const MOST_SUCCESSORS: usize = 100;

@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use memkit_core::{Entry, Kind, Link, Problem, Selector, Sought, SourceId, Status, disk};
+use memkit_core::{Entry, Kind, Link, LinkRank, Problem, Selector, Sought, SourceId, Status, disk};
 
 use crate::format::cues::Cues;
 use crate::format::finished::Finished;
@@ -119,7 +119,7 @@ impl Catalog {
         let mut entries = join_index_lines(pack, items);
         entries.retain(|entry| wanted.accepts(entry));
         let notes = pack.notes.as_ref().map(|notes| pack.site().shown(notes)).unwrap_or_default();
-        let entries = in_order_once(entries);
+        Entry::sort_and_dedup(&mut entries);
         let own = entries.partition_point(|entry| entry.id.source.is_pack());
         let by_path = ranges_by_path(&entries);
         Self { entries, own, files, doubts, finished, by_path, by_link: OnceCell::new(), notes }
@@ -166,11 +166,13 @@ impl Catalog {
     }
 
     fn links(&self) -> HashMap<(SourceId, String), usize> {
-        // Items may share a title, so one that is superseded is never taken for the successor.
-        let all = self.entries.iter().enumerate().rev();
-        let possible =
-            all.filter(|(_, one)| one.id.is_whole_file() || one.status != Status::Superseded);
-        possible.map(|(at, entry)| ((entry.id.source, Link::to(entry).key()), at)).collect()
+        let mut all: Vec<(usize, &Entry)> = self.entries.iter().enumerate().collect();
+        all.sort_by_key(|(_, one)| LinkRank {
+            is_in_force: one.status != Status::Superseded,
+            order: one.id.line(),
+        });
+        // Of two with one key, the map keeps the last.
+        all.into_iter().map(|(at, entry)| ((entry.id.source, Link::to(entry).key()), at)).collect()
     }
 }
 
@@ -241,19 +243,4 @@ fn join_index_lines(pack: &Pack, items: Vec<Item>) -> Vec<Entry> {
         }
     }
     entries
-}
-
-/// By source, path and line. Of a line that a merge has left twice, the first is kept.
-fn in_order_once(mut entries: Vec<Entry>) -> Vec<Entry> {
-    entries.sort_by(|Entry { id: one, .. }, Entry { id: other, .. }| {
-        (one.source, &one.path, one.line()).cmp(&(other.source, &other.path, other.line()))
-    });
-    let mut seen = HashSet::new();
-    let mut kept = Vec::new();
-    for entry in entries {
-        if seen.insert((entry.id.path.clone(), entry.fingerprint())) {
-            kept.push(entry);
-        }
-    }
-    kept
 }

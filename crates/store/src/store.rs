@@ -4,7 +4,6 @@
 
 use std::cell::OnceCell;
 use std::cmp::Ordering;
-use std::collections::HashSet;
 
 use memkit_core::{Entry, Env, Kind, Link, Moment, Problem, SourceId, When};
 use memkit_pack::Project;
@@ -88,16 +87,7 @@ impl<'a> Store<'a> {
         let wanted =
             numbers.filter(|&number| kind.is_none_or(|kind| self.index.doc(number).is_kind(kind)));
         let mut entries: Vec<Entry> = wanted.filter_map(|number| self.entry(number)).collect();
-        entries.sort_by(|one, other| {
-            one.id.source.cmp(&other.id.source).then_with(|| by_path_and_line(one, other))
-        });
-
-        // A line that a merge has left twice is one item.
-        let mut seen = HashSet::new();
-        let is_item = |entry: &Entry| !entry.id.is_whole_file() && entry.kind != Kind::Diary;
-        entries.retain(|entry| {
-            !is_item(entry) || seen.insert((entry.id.path.clone(), entry.fingerprint()))
-        });
+        Entry::sort_and_dedup(&mut entries);
         entries
     }
 

@@ -46,8 +46,8 @@ pub(super) fn parse(path: &str, text: &str, kind: Kind) -> Parsed {
 
 /// The fingerprints that an archived copy of `entry` could have.
 pub fn copies_of(entry: &Entry) -> Option<[Fingerprint; 2]> {
-    let is_item = !entry.id.is_whole_file() && entry.kind != Kind::Diary;
-    let is_live_item = is_item && entry.id.source == SourceId::Project && !entry.is_over();
+    let is_live_item =
+        entry.is_list_item() && entry.id.source == SourceId::Project && !entry.is_over();
     is_live_item
         .then(|| [&in_comment(&entry.group), ANY_GROUP].map(|group| entry.fingerprint_under(group)))
 }

@@ -2,6 +2,7 @@
 //!
 //! A link is stored as a name, because its two ends are in different files, which change apart.
 
+use memkit_core::LinkRank;
 use memkit_rank::Lengths;
 use rapidhash::fast::RapidHashMap;
 
@@ -25,7 +26,7 @@ impl Links {
                 continue;
             }
             if let Some(target) = targets.get_mut(&doc.entry_name())
-                && target.is_none_or(|rival| Claim::of(&docs[rival as usize]) < Claim::of(doc))
+                && target.is_none_or(|rival| rank(&docs[rival as usize]) < rank(doc))
             {
                 *target = Some(number);
             }
@@ -38,21 +39,8 @@ impl Links {
     }
 }
 
-/// Of two entries with one name, the one in force wins, then the later in its file.
-#[derive(PartialEq, PartialOrd)]
-struct Claim {
-    is_in_force: bool,
-    order: u32,
-    /// Only so that the winner doesn't depend on the order of the cache.
-    lengths: Lengths,
-}
-
-impl Claim {
-    fn of(doc: &Doc) -> Self {
-        Self {
-            is_in_force: !doc.has(Flags::SUPERSEDED),
-            order: doc.entry_order(),
-            lengths: doc.lengths(),
-        }
-    }
+/// The lengths are only there so that the winner doesn't depend on the order of the cache.
+fn rank(doc: &Doc) -> (LinkRank, Lengths) {
+    let order = doc.entry_order() as usize;
+    (LinkRank { is_in_force: !doc.has(Flags::SUPERSEDED), order }, doc.lengths())
 }
