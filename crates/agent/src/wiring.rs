@@ -157,21 +157,15 @@ pub struct Hook {
     pub event: &'static str,
     /// The tools that it is for.
     pub matcher: Option<&'static str>,
-    /// Whether settings without it are at fault. Those of an older `init` lack the others.
-    pub is_essential: bool,
 }
 
 impl Hook {
     pub(crate) const fn at(event: &'static str) -> Self {
-        Self { event, matcher: None, is_essential: true }
+        Self { event, matcher: None }
     }
 
     pub(crate) const fn for_tools(event: &'static str, matcher: &'static str) -> Self {
-        Self { event, matcher: Some(matcher), is_essential: true }
-    }
-
-    pub(crate) const fn optional(self) -> Self {
-        Self { is_essential: false, ..self }
+        Self { event, matcher: Some(matcher) }
     }
 }
 

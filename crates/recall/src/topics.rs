@@ -55,7 +55,7 @@ pub(crate) fn gather(store: &Store, loaded: &[PathBuf]) -> Gathered {
     gatherer.add_start_files(pack);
     gatherer.add_open_items();
     gatherer.add_diary();
-    if pack.mode.is_team() {
+    if !pack.keeps_index() {
         gatherer.add_notes_of_team(pack);
     }
     gatherer.add_index(pack, SourceId::Project, INDEX);

@@ -1,7 +1,7 @@
 //! Matches rules against what an agent is about to do. There is no I/O here, and no clock.
 //!
-//! A [`Step`] is a tool call with its paths resolved. [`judge`] says which guards it breaches, given
-//! the [`Ledger`] of what has happened in the session so far.
+//! A [`Step`] is a tool call with its paths resolved. [`judge`] says which guards it breaches,
+//! given the [`Ledger`] of what has happened in the session so far.
 //!
 //! Internal to memkit: nothing here is a stable interface.
 

@@ -6,14 +6,14 @@ use memkit_agent::Agent;
 use memkit_agent::wiring::{Instructions, Reach};
 use memkit_core::{Env, disk, limits, paths};
 use memkit_pack::syntax::{imports, lines};
-use memkit_pack::{Checkout, Mode, Project};
+use memkit_pack::{Checkout, Level, Project};
 use walkdir::{DirEntry, WalkDir};
 
 const MOST_RULE_FILES: usize = 1000;
 
 /// The folders of the agents' own notes that are searched with the project's.
 pub fn searched_memory(env: &Env, project: &Project) -> Vec<PathBuf> {
-    if !project.config.auto_memory || project.tree().is_none() {
+    if !project.config.auto_memory || project.level() == Level::Global {
         return Vec::new();
     }
     let apart =
@@ -74,10 +74,10 @@ pub fn snippet_file(project: &Project) -> PathBuf {
 /// The snippet that `agent` would load by itself if it had a file for it.
 pub fn snippet_for(agent: &dyn Agent, env: &Env, project: &Project) -> Option<String> {
     let lacks_file = |reach| agent.wiring(env, reach).instructions.is_none();
-    let file = if project.pack_or_default().mode == Mode::Local {
-        lacks_file(Reach::Local(&project.root)).then(|| snippet_file(project))
-    } else {
+    let file = if project.pack_or_default().is_seen_by_git() {
         lacks_file(Reach::User).then(|| snippet_file(&Project::global(env)))
+    } else {
+        lacks_file(Reach::Local(&project.root)).then(|| snippet_file(project))
     };
     let text = disk::read(&file?, "", limits::NOTE_BYTES).ok()?;
     Some(lines::visible(&lines::scan(&text)).trim().to_owned())

@@ -15,9 +15,9 @@ const HOOKS: [Hook; 6] = [
     Hook::at(names::SESSION_START),
     Hook::at(names::USER_PROMPT_SUBMIT),
     Hook::for_tools(names::PRE_TOOL_USE, BEFORE),
-    Hook::for_tools(names::POST_TOOL_USE, AFTER).optional(),
-    Hook::for_tools(names::POST_TOOL_USE_FAILURE, "Bash|PowerShell").optional(),
-    Hook::at(names::SUBAGENT_START).optional(),
+    Hook::for_tools(names::POST_TOOL_USE, AFTER),
+    Hook::for_tools(names::POST_TOOL_USE_FAILURE, "Bash|PowerShell"),
+    Hook::at(names::SUBAGENT_START),
 ];
 
 pub(super) fn wiring(env: &Env, reach: Reach) -> Wiring {

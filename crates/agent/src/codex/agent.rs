@@ -22,8 +22,8 @@ const HOOKS: [Hook; 5] = [
     Hook::at(names::SESSION_START),
     Hook::at(names::USER_PROMPT_SUBMIT),
     Hook::for_tools(names::PRE_TOOL_USE, "Bash|apply_patch"),
-    Hook::for_tools(names::POST_TOOL_USE, "Bash|apply_patch").optional(),
-    Hook::at(names::SUBAGENT_START).optional(),
+    Hook::for_tools(names::POST_TOOL_USE, "Bash|apply_patch"),
+    Hook::at(names::SUBAGENT_START),
 ];
 
 pub(crate) struct Codex;

@@ -20,8 +20,8 @@ const HOOKS: [Hook; 5] = [
     Hook::at(names::SESSION_START),
     Hook::at(names::USER_PROMPT_SUBMIT),
     Hook::for_tools(names::PRE_TOOL_USE, "Bash|PowerShell|Read|Edit|Write"),
-    Hook::for_tools(names::POST_TOOL_USE, "Bash|PowerShell|Edit|Write").optional(),
-    Hook::at(names::PRE_COMPACT).optional(),
+    Hook::for_tools(names::POST_TOOL_USE, "Bash|PowerShell|Edit|Write"),
+    Hook::at(names::PRE_COMPACT),
 ];
 
 pub(crate) struct Copilot;

@@ -25,7 +25,7 @@ const HOOKS: [Hook; 5] = [
     Hook::at(BEFORE_SUBMIT_PROMPT),
     Hook::for_tools(PRE_TOOL_USE, "Shell|Write|Delete"),
     Hook::for_tools(POST_TOOL_USE, "Shell|Read|Write|Delete"),
-    Hook::at(PRE_COMPACT).optional(),
+    Hook::at(PRE_COMPACT),
 ];
 
 const INFO: AgentInfo = AgentInfo {

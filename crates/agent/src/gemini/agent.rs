@@ -20,7 +20,7 @@ const HOOKS: [Hook; 5] = [
     Hook::for_tools(hook::BEFORE_TOOL, "run_shell_command|write_file|replace"),
     Hook::for_tools(hook::AFTER_TOOL, "run_shell_command|read_file|write_file|replace"),
     // With `auto` it fires before every request, whether or not anything is compressed.
-    Hook::for_tools(hook::PRE_COMPRESS, "manual").optional(),
+    Hook::for_tools(hook::PRE_COMPRESS, "manual"),
 ];
 
 pub(crate) struct Gemini;
