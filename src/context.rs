@@ -29,7 +29,7 @@ pub(crate) struct Context {
 
 impl Context {
     pub(crate) fn new(folder: &Path, level: Level) -> Result<Self> {
-        let env = Env::from_process(profiles::BUILT_IN, memkit_agent::OWN_NAMES)?;
+        let env = Env::from_process(profiles::BUILT_IN, memkit_agent::AGENT_FILE_NAMES)?;
         let real = dunce::canonicalize(folder).ok().filter(|real| real.is_dir());
         let folder = real.with_context(|| {
             format!("{} is not a folder; check the path after -C", folder.display())
@@ -39,7 +39,7 @@ impl Context {
             Level::Global => Project::global(&env),
         };
         Ok(Self {
-            agent: memkit_store::agents::foremost(&env, &project),
+            agent: memkit_store::agents::primary(&env, &project),
             env,
             project,
             folder,

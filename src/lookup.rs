@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 use memkit_core::selector::Form;
-use memkit_core::{Entry, Selector, Sought};
+use memkit_core::{Entry, Selector, SelectorTarget};
 use memkit_store::{
     Among, Conversations, Effort, Focus, Purpose, Question, Ranked, Ranking, Scope, Search, Store,
 };
@@ -88,8 +88,13 @@ fn search_conversations(context: &Context, text: &str, most: usize) -> Result<Ve
         "reading transcripts is turned off; remove `sessions = false` from your config.toml"
     );
 
-    let question =
-        Question { text, idle_words: "", most, current_session: None, meaning: model.as_deref() };
+    let question = Question {
+        text,
+        ignored_words: "",
+        most,
+        current_session: None,
+        meaning: model.as_deref(),
+    };
     let passages = output::with_progress("Indexing conversations", |progress| {
         Conversations::with(env, project, Effort::All(progress), |all| all.search(&question))
     })?;
@@ -127,17 +132,17 @@ pub(crate) fn entry(context: &Context, selector: &Selector) -> Result<Entry> {
     } else {
         Scope::Live
     };
-    let sought = Sought { noun: "entry", kind: None };
+    let target = SelectorTarget { noun: "entry", kind: None };
     let entries = context.read(scope, |store| store.entries(None));
 
-    selector.select(&entries, sought).cloned().or_else(|error| {
+    selector.select(&entries, target).cloned().or_else(|error| {
         // Those that `list` leaves out are named by their place alone.
         let mut others = Store::with(env, project, Scope::Handoff, |store| store.entries(None));
         if typed.contains(".yaml") || typed.contains(".yml") {
             others.extend(memkit_store::all_observations(env, project)?);
         }
         others.retain(|entry| entry.id.path.ends_with(selector.path()));
-        selector.select(&others, sought).cloned().map_err(|_| error)
+        selector.select(&others, target).cloned().map_err(|_| error)
     })
 }
 

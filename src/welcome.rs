@@ -124,7 +124,7 @@ fn index_conversations(Context { env, project, .. }: &Context) {
 pub(crate) fn print_agents(context: &Context, options: &Options) {
     let mut lines = Vec::new();
     for agent in options.agents.iter().filter(|_| options.hook != Hook::Omitted) {
-        let (product, wiring) = (agent.product(), context.kit().serving(*agent).wiring());
+        let (product, wiring) = (agent.product(), context.kit().for_agent(*agent).wiring());
         lines.extend(wiring.to_do.map(|to_do| format!("{product}: {to_do}")));
         if let Some(Sandbox { file, list }) = wiring.sandbox {
             let folders = sandbox::folders(&context.env, &context.project);
@@ -192,7 +192,7 @@ fn own_prompt(context: &Context, store: &Store) -> Option<String> {
     let mut entries = store.entries(None);
     entries.retain(|entry| {
         entry.is_fact()
-            && !entry.is_over()
+            && !entry.is_obsolete()
             && matches!(entry.id.source, SourceId::Project | SourceId::Documents)
     });
     entries.sort_by_key(|entry| {

@@ -16,7 +16,7 @@ static SCRATCH: LazyLock<TempDir> = LazyLock::new(|| tempfile::tempdir().unwrap(
 static PROJECT: LazyLock<PathBuf> = LazyLock::new(|| project_in(SCRATCH.path()));
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let env = Env::confined(SCRATCH.path(), Default::default());
+    let env = Env::isolated(SCRATCH.path(), Default::default());
     let agent = memkit_agent::ALL[bytes.len() / 4 % memkit_agent::ALL.len()];
     let transcript = SCRATCH.path().join("one.jsonl");
     fs::write(&transcript, bytes).unwrap();
@@ -31,7 +31,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         let reply =
             memkit_recall::respond(&env, agent, &event, memkit_recall::Installed::ForAnother).reply;
         agent.encode(&event, &reply);
-        let size = reply.context.as_deref().map_or(0, text::units);
+        let size = reply.context.as_deref().map_or(0, text::utf16_len);
         assert!(size <= event.room);
     }
 });

@@ -25,10 +25,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     read_and_edit_entries(&content);
     edit_files(&content);
 
-    imports::restored(&imports::defused(&content));
+    imports::restored(&imports::escaped(&content));
     Analyzer::default().document(&[(Field::Body, &content)], |_, _| {});
 
-    let plain = text::inert(&content).replace('\u{feff}', "");
+    let plain = text::strip_controls(&content).replace('\u{feff}', "");
     let plain = plain.trim();
     let escaped = lines::escape(plain);
     assert_eq!(escaped.split('\n').map(lines::unescape).collect::<Vec<_>>().join("\n"), plain);

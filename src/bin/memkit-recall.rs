@@ -43,7 +43,7 @@ fn run() -> Result<()> {
         "the hook's input is larger than the limit of 64 MiB"
     );
 
-    let env = Env::from_process(profiles::BUILT_IN, memkit_agent::OWN_NAMES)?;
+    let env = Env::from_process(profiles::BUILT_IN, memkit_agent::AGENT_FILE_NAMES)?;
     let named = named_agent()?;
     let Some((agent, event)) = memkit_agent::receive(&env, named, &payload)? else { return Ok(()) };
     let installed = if agent.id() == named.unwrap_or(memkit_agent::DEFAULT).id() {
@@ -92,5 +92,5 @@ fn fault(message: &str) {
 }
 
 fn report(message: &str) {
-    _ = writeln!(io::stderr(), "memkit: {}", secrets::mask(&text::inert(message)));
+    _ = writeln!(io::stderr(), "memkit: {}", secrets::mask(&text::strip_controls(message)));
 }

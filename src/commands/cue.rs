@@ -170,7 +170,7 @@ fn details(entry: &Entry) -> String {
     if !said.starts_with(entry.summary.trim_end_matches('…')) {
         said = format!("{} | {said}", text::one_line(&entry.summary));
     }
-    let mut details = format!("    {}\n", text::clip(&said, TEXT_UNITS));
+    let mut details = format!("    {}\n", text::truncate(&said, TEXT_UNITS));
 
     for (label, mut values) in [
         ("names the commands", mentions::commands(&entry.body)),

@@ -55,7 +55,7 @@ pub(crate) struct Args {}
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
         let scratch = tempfile::tempdir()?;
-        let env = Env::confined(scratch.path(), context.env.now);
+        let env = Env::isolated(scratch.path(), context.env.now);
         let project = dunce::canonicalize(scratch.path())?.join("shop");
         // With a `.git`, the search for the pack goes no further up.
         std::fs::create_dir_all(project.join(".git"))?;

@@ -79,7 +79,7 @@ fn share(share: Option<f64>) -> String {
 }
 
 fn print_miss(miss: &Miss) {
-    output::line(&format!("[{}] {}", miss.kind, text::clip(&text::one_line(&miss.prompt), 90)));
+    output::line(&format!("[{}] {}", miss.kind, text::truncate(&text::one_line(&miss.prompt), 90)));
     output::line(&format!("    wanted {}; got {}", names(&miss.relevant), names(&miss.shown)));
 }
 

@@ -38,7 +38,7 @@ impl Args {
         if !self.sections.is_empty() {
             let file = paths::normalize(&context.folder.join(&self.file));
             return context.write(self.dry_run, |kit, transaction| {
-                let kit = kit.addressing(self.private.into());
+                let kit = kit.for_audience(self.private.into());
                 import::import(&kit, transaction, &file, &self.sections)
             });
         }

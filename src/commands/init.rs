@@ -85,7 +85,8 @@ impl Args {
         }
         if !self.dry_run.is_on()
             && options.hook != Hook::Omitted
-            && let Some(folder) = options.programs.make_last(&context.kit(), &options.agents)?
+            && let Some(folder) =
+                options.programs.make_permanent(&context.kit(), &options.agents)?
         {
             output::line(&format!("The programs are kept in {}.", folder.display()));
         }
@@ -188,7 +189,7 @@ impl Args {
 }
 
 fn has_plugin(context: &Context, programs: &Programs) -> bool {
-    let has_it = |agent| plugin::has_the_hook(&context.kit().serving(agent), &programs.own_hook);
+    let has_it = |agent| plugin::has_the_hook(&context.kit().for_agent(agent), &programs.own_hook);
     memkit_agent::ALL.iter().copied().any(has_it)
 }
 

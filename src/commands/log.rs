@@ -24,7 +24,7 @@ impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
         let text = arguments::free_text(self.text)?;
         context.write(self.dry_run, |kit, transaction| {
-            log::log(&kit.addressing(self.private.into()), transaction, &text)
+            log::log(&kit.for_audience(self.private.into()), transaction, &text)
         })
     }
 }

@@ -119,7 +119,7 @@ impl Common {
         fact.replaces = self.replaces.as_deref().map(Selector::new);
         let audience = if fact.is_private { Audience::Private } else { self.private.into() };
         context.write(self.dry_run, |kit, transaction| {
-            note::note(&kit.addressing(audience), transaction, &fact)
+            note::note(&kit.for_audience(audience), transaction, &fact)
         })
     }
 }

@@ -48,7 +48,7 @@ impl Args {
 
         // The change that was cut short is the last one.
         let is_bare = self.number.is_none() && !self.dry_run.is_on();
-        if is_bare && context.kit().take_back_unfinished()? {
+        if is_bare && context.kit().roll_back_unfinished()? {
             output::line("Took back the change that was cut short.");
             return Ok(());
         }

@@ -1,7 +1,7 @@
 //! `memkit wait`.
 
 use anyhow::Result;
-use memkit_kit::ops::wait::{self, Promise};
+use memkit_kit::ops::wait::{self, NewItem};
 
 use crate::arguments::{self, DryRun, Matching, Private};
 use crate::context::Context;
@@ -31,14 +31,14 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
-        let promise = Promise {
+        let promise = NewItem {
             text: arguments::free_text(self.text)?,
             when: self.matching.into(),
             due: self.due,
             owner: self.owner,
         };
         context.write(self.dry_run, |kit, transaction| {
-            wait::wait(&kit.addressing(self.private.into()), transaction, &promise)
+            wait::wait(&kit.for_audience(self.private.into()), transaction, &promise)
         })
     }
 }

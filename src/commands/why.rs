@@ -111,7 +111,7 @@ fn print(entry: &Explained, remarks: &str) {
     output::styled(&[
         (style, &format!("{:<15} ", entry.outcome)),
         (BOLD, &entry.id),
-        (PLAIN, &format!("  {}", text::clip(&entry.title, 70))),
+        (PLAIN, &format!("  {}", text::truncate(&entry.title, 70))),
         (DIM, if entry.private { "  (private)" } else { "" }),
     ]);
     output::styled(&[(DIM, &format!("{:16}{}{remarks}", "", entry.reason))]);

@@ -3,7 +3,7 @@
 use anyhow::{Error, Result};
 use memkit_core::{Entry, ListKey, NoteType, Selector, Status, When};
 use memkit_kit::ops::fact::Fact;
-use memkit_kit::ops::wait::Promise;
+use memkit_kit::ops::wait::NewItem;
 use memkit_pack::Audience;
 use rmcp::schemars;
 use serde::Deserialize;
@@ -149,7 +149,7 @@ impl Note {
     }
 }
 
-impl From<Wait> for Promise {
+impl From<Wait> for NewItem {
     fn from(Wait { text, matching, due, owner, .. }: Wait) -> Self {
         Self { text, when: matching.into(), due, owner }
     }

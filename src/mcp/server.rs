@@ -7,7 +7,7 @@ use anyhow::Result;
 use memkit_core::{Failure, Hint, Kind, Message, Selector, ToMessage, secrets, text};
 use memkit_kit::ops::Guards;
 use memkit_kit::ops::note::Saved;
-use memkit_kit::ops::wait::Promise;
+use memkit_kit::ops::wait::NewItem;
 use memkit_kit::{Kit, ops};
 use memkit_pack::Level;
 use memkit_pack::transaction::Transaction;
@@ -108,7 +108,7 @@ impl Server {
         let note = given.read_all().map_err(error_text)?;
         let (audience, fact) = (note.private.into(), note.into_fact().map_err(error_text)?);
         self.write(|kit, transaction| {
-            ops::note::note(&kit.addressing(audience), transaction, &fact).map(note_reply)
+            ops::note::note(&kit.for_audience(audience), transaction, &fact).map(note_reply)
         })
     }
 
@@ -125,7 +125,7 @@ impl Server {
     fn log(&self, Parameters(given): Parameters<Given<Log>>) -> Answer {
         let Log { text, private } = given.read_all().map_err(error_text)?;
         self.write(|kit, transaction| {
-            ops::log::log(&kit.addressing(private.into()), transaction, &text)
+            ops::log::log(&kit.for_audience(private.into()), transaction, &text)
         })
     }
 
@@ -141,9 +141,9 @@ impl Server {
     )]
     fn wait(&self, Parameters(given): Parameters<Given<Wait>>) -> Answer {
         let wait = given.read_all().map_err(error_text)?;
-        let (audience, promise) = (wait.private.into(), Promise::from(wait));
+        let (audience, promise) = (wait.private.into(), NewItem::from(wait));
         self.write(|kit, transaction| {
-            ops::wait::wait(&kit.addressing(audience), transaction, &promise)
+            ops::wait::wait(&kit.for_audience(audience), transaction, &promise)
         })
     }
 
@@ -225,7 +225,7 @@ impl Server {
     /// The project is found anew for each call, since its files may have changed.
     fn answer(&self, work: impl FnOnce(&Context) -> Result<String>) -> Answer {
         let text = Context::new(&self.folder, self.level).and_then(|context| work(&context));
-        Ok(text::inert(&text.map_err(error_text)?).into_owned())
+        Ok(text::strip_controls(&text.map_err(error_text)?).into_owned())
     }
 
     fn write<T: ToMessage>(
@@ -247,7 +247,7 @@ fn mended_input() -> DuplexStream {
     tokio::spawn(async move {
         let mut lines = BufReader::new(tokio::io::stdin()).split(b'\n');
         while let Ok(Some(line)) = lines.next_segment().await {
-            let line = text::without_half_characters(&String::from_utf8_lossy(&line)) + "\n";
+            let line = text::replace_lone_surrogates(&String::from_utf8_lossy(&line)) + "\n";
             if pipe.write_all(line.as_bytes()).await.is_err() {
                 break;
             }
@@ -288,5 +288,5 @@ fn error_text(error: anyhow::Error) -> String {
         Some(Failure { message, .. }) => message.render(for_tools),
         None => cause.to_string(),
     });
-    secrets::mask(&text::inert(&Vec::from_iter(causes).join(": "))).into_owned()
+    secrets::mask(&text::strip_controls(&Vec::from_iter(causes).join(": "))).into_owned()
 }

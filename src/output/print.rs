@@ -5,7 +5,7 @@ use std::io::Write;
 use anstyle::{AnsiColor, Style};
 use anyhow::Result;
 use memkit_core::secrets;
-use memkit_core::text::inert;
+use memkit_core::text::strip_controls;
 
 pub(crate) const PLAIN: Style = Style::new();
 pub(crate) const BOLD: Style = Style::new().bold();
@@ -15,7 +15,7 @@ pub(super) const BAD: Style = AnsiColor::Red.on_default();
 const CAUTION: Style = AnsiColor::Yellow.on_default();
 
 pub(crate) fn text(text: &str) {
-    exact(&inert(text));
+    exact(&strip_controls(text));
 }
 
 /// For output that a program reads, and that must not change by a byte.
@@ -31,7 +31,7 @@ pub(crate) fn line(line: &str) {
 pub(crate) fn styled(parts: &[(Style, &str)]) {
     let mut line = String::new();
     for (style, part) in parts {
-        line += &format!("{style}{}{style:#}", inert(part));
+        line += &format!("{style}{}{style:#}", strip_controls(part));
     }
     _ = writeln!(anstream::stdout(), "{line}");
 }
@@ -50,6 +50,6 @@ pub(crate) fn error(message: &str) {
 }
 
 fn labelled(style: Style, label: &str, message: &str) {
-    let message = inert(message);
+    let message = strip_controls(message);
     _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {}", secrets::mask(&message));
 }

@@ -9,7 +9,7 @@ use memkit_kit::ops::close::{self, Closing};
 use memkit_kit::ops::edit::{self, Revision};
 use memkit_kit::ops::fact::Fact;
 use memkit_kit::ops::tidy::{self, Expired};
-use memkit_kit::ops::wait::{self, Promise};
+use memkit_kit::ops::wait::{self, NewItem};
 use memkit_kit::ops::{Guards, done, forget, log, note};
 use memkit_kit::{Input, Kit};
 use memkit_pack::transaction::Transaction;
@@ -42,10 +42,10 @@ pub(crate) struct Answers {
 
 impl<'a> InProcess<'a> {
     pub(crate) fn new(sandbox: &'a Sandbox) -> Self {
-        let mut env = Env::confined(&sandbox.own(""), sandbox.now.get().parse().unwrap());
+        let mut env = Env::isolated(&sandbox.own(""), sandbox.now.get().parse().unwrap());
         env.home = sandbox.home.clone();
         env.config = sandbox.own("");
-        env.agents_own = memkit_agent::OWN_NAMES;
+        env.agent_file_names = memkit_agent::AGENT_FILE_NAMES;
         Self { root: &sandbox.root, env }
     }
 
@@ -92,7 +92,7 @@ impl InProcess<'_> {
     }
 
     pub(crate) fn wait(&self, text: &str) -> Result<()> {
-        let promise = Promise { text: text.into(), ..Promise::default() };
+        let promise = NewItem { text: text.into(), ..NewItem::default() };
         self.write(|kit, transaction| wait::wait(kit, transaction, &promise))
     }
 

@@ -222,7 +222,8 @@ impl fmt::Display for Scene {
         for note in self.own("memory").read_dir().into_iter().flatten().flatten() {
             let path = note.path().to_string_lossy().into_owned();
             let notice = |name: &str| format!("recalled {name}");
-            record = record.replace(&notice(&memkit_core::text::clip(&path, 60)), &notice(&path));
+            record =
+                record.replace(&notice(&memkit_core::text::truncate(&path, 60)), &notice(&path));
         }
         for (path, name) in [
             (self.client_folder(&self.root).as_path(), "$CLIENT"),

@@ -8,8 +8,8 @@ use crate::event::{self, Event};
 use crate::info::AgentInfo;
 use crate::payload::Payload;
 use crate::reply::Reply;
-use crate::transcript::Transcripts;
-use crate::wiring::{Instructions, Reach, Wiring};
+use crate::transcript::TranscriptFormat;
+use crate::wiring::{InstallScope, Instructions, Wiring};
 
 pub trait Agent: Sync {
     fn info(&self) -> &'static AgentInfo;
@@ -50,10 +50,10 @@ pub trait Agent: Sync {
     }
 
     /// Where and how memkit is installed. `init`, `uninstall` and `doctor` all go by this.
-    fn wiring(&self, env: &Env, reach: Reach) -> Wiring;
+    fn wiring(&self, env: &Env, reach: InstallScope) -> Wiring;
 
     /// Its past conversations, if memkit can read them.
-    fn transcripts(&self) -> Option<&'static dyn Transcripts> {
+    fn transcripts(&self) -> Option<&'static dyn TranscriptFormat> {
         None
     }
 

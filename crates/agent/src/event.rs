@@ -52,7 +52,7 @@ pub enum EventKind {
 /// Where in a session an event falls. `stats` counts by this.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Occasion {
+pub enum Phase {
     Start,
     Prompt,
     /// While the agent works.
@@ -111,18 +111,18 @@ impl Event {
 
 impl EventKind {
     pub fn is_start(&self) -> bool {
-        self.occasion() == Occasion::Start
+        self.phase() == Phase::Start
     }
 
-    pub fn occasion(&self) -> Occasion {
+    pub fn phase(&self) -> Phase {
         match self {
-            Self::Start(_) | Self::SilentStart(_) => Occasion::Start,
-            Self::Prompt(_) => Occasion::Prompt,
+            Self::Start(_) | Self::SilentStart(_) => Phase::Start,
+            Self::Prompt(_) => Phase::Prompt,
             Self::BeforeTool(_)
             | Self::AfterTool(_)
             | Self::Delegate(_)
             | Self::SubagentStart
-            | Self::Plan(_) => Occasion::Tool,
+            | Self::Plan(_) => Phase::Tool,
         }
     }
 

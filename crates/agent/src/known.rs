@@ -45,7 +45,7 @@ pub fn shell_session(env: &Env) -> Option<String> {
 
 /// The files and folders from which any agent takes instructions, served or not, in lower case. An
 /// agent may write to a pack unasked, so none of a pack's files can be, or be in, one of these.
-pub static OWN_NAMES: &[&str] = &[
+pub static AGENT_FILE_NAMES: &[&str] = &[
     "claude.md",
     "claude.local.md",
     "agents.md",

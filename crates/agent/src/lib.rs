@@ -26,9 +26,9 @@ pub mod transcript;
 pub mod wiring;
 
 pub use agent::{Agent, OwnMemory, SameReply};
-pub use event::{Event, EventKind, Occasion, StartCause, Task, ToolResult};
+pub use event::{Event, EventKind, Phase, StartCause, Task, ToolResult};
 pub use info::{AgentInfo, Capabilities};
-pub use known::{ALL, DEFAULT, OWN_NAMES, named, receive, shell_session};
+pub use known::{AGENT_FILE_NAMES, ALL, DEFAULT, named, receive, shell_session};
 pub use payload::Payload;
 pub use reply::{Reply, Verdict};
 pub use sample::Sample;

@@ -49,7 +49,7 @@ impl Payload {
         let json = disk::decode(bytes);
         serde_json::from_str(&json).or_else(|error| {
             // The error's own text could quote the prompt, which must stay out of the log.
-            serde_json::from_str(&text::without_half_characters(&json))
+            serde_json::from_str(&text::replace_lone_surrogates(&json))
                 .map_err(|_| anyhow!("{:?} error at byte {}", error.classify(), error.column()))
         })
     }
@@ -107,6 +107,6 @@ impl Payload {
 /// Whatever is missing or of another shape counts as empty.
 pub(crate) fn read<T: DeserializeOwned + Default>(field: &Raw) -> T {
     let Some(json) = field.as_deref().map(RawValue::get) else { return T::default() };
-    let mended = || serde_json::from_str(&text::without_half_characters(json));
+    let mended = || serde_json::from_str(&text::replace_lone_surrogates(json));
     serde_json::from_str(json).or_else(|_| mended()).unwrap_or_default()
 }

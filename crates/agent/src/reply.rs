@@ -32,7 +32,7 @@ impl Reply {
     /// The notices, as one line.
     pub(crate) fn notice(&self) -> Option<String> {
         let line = text::one_line(&format!("memkit: {}", self.notices.join(" | ")));
-        (!self.notices.is_empty()).then(|| text::inert(&line).into_owned())
+        (!self.notices.is_empty()).then(|| text::strip_controls(&line).into_owned())
     }
 
     /// The form that Claude Code takes, and that several clients have copied.

@@ -9,7 +9,7 @@ pub(crate) const TIMEOUT_SECONDS: u32 = 10;
 
 /// What an installation covers.
 #[derive(Clone, Copy, Debug)]
-pub enum Reach<'a> {
+pub enum InstallScope<'a> {
     /// The project with this root.
     Project(&'a Path),
     /// The same, through files that git doesn't track.
@@ -33,7 +33,7 @@ pub struct Wiring {
 
     /// The settings that stay out of git, if the agent has such. If not, the shared ones.
     pub personal_settings: PathBuf,
-    /// The settings that a team shares. For [`Reach::User`] all three are one file.
+    /// The settings that a team shares. For [`InstallScope::User`] all three are one file.
     pub shared_settings: PathBuf,
     /// The settings that hold in every project.
     pub user_settings: PathBuf,
@@ -101,18 +101,20 @@ pub(crate) struct Places {
 
 impl Wiring {
     /// What most agents do: one file of settings in a project, and the skills where all look.
-    pub(crate) fn usual(env: &Env, reach: Reach, places: Places) -> Self {
+    pub(crate) fn usual(env: &Env, reach: InstallScope, places: Places) -> Self {
         let Places { home, settings, .. } = &places;
         let (base, folder) = match reach {
-            Reach::Project(root) | Reach::Local(root) => (root, root.join(places.folder)),
-            Reach::User => (env.home.as_path(), home.clone()),
+            InstallScope::Project(root) | InstallScope::Local(root) => {
+                (root, root.join(places.folder))
+            }
+            InstallScope::User => (env.home.as_path(), home.clone()),
         };
         Self {
             signs: vec![folder.clone(), home.clone()],
             instructions: match reach {
-                Reach::Project(root) => Some(root.join(places.instructions)),
-                Reach::Local(_) => None,
-                Reach::User => places.users_instructions.map(|name| home.join(name)),
+                InstallScope::Project(root) => Some(root.join(places.instructions)),
+                InstallScope::Local(_) => None,
+                InstallScope::User => places.users_instructions.map(|name| home.join(name)),
             },
             uses_imports: false,
             skills: base.join(".agents").join("skills"),

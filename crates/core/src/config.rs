@@ -154,7 +154,7 @@ impl Config {
         let outcome = disk::read(file, name, limits::NOTE_BYTES)
             .and_then(|content| self.set_all(env, &content, name, author));
         if let Err(problem) = outcome {
-            self.problems.push(problem.hiding());
+            self.problems.push(problem.hiding_memory());
         }
     }
 

@@ -11,7 +11,7 @@ use strum::VariantArray;
 
 use crate::digest::{hash, hash_fields};
 use crate::id::{EntryId, SourceId};
-use crate::secrets::Cleared;
+use crate::secrets::Allowlist;
 use crate::when::{Guard, ListKey, When};
 use crate::{reason, text};
 
@@ -131,7 +131,7 @@ impl Entry {
     }
 
     /// Whether it no longer holds: a finished item, or a superseded fact.
-    pub fn is_over(&self) -> bool {
+    pub fn is_obsolete(&self) -> bool {
         matches!(self.status, Status::Done | Status::Superseded)
     }
 
@@ -202,9 +202,10 @@ impl Entry {
     }
 
     /// `cleared` is what the entry's file clears.
-    pub fn mask_secrets(&mut self, cleared: &Cleared) {
+    pub fn mask_secrets(&mut self, cleared: &Allowlist) {
         for key in ListKey::all() {
-            let mask = if key.spec().is_pattern { Cleared::mask_pattern } else { Cleared::mask };
+            let mask =
+                if key.spec().is_pattern { Allowlist::mask_pattern } else { Allowlist::mask };
             for value in &mut self.when[key] {
                 if let Cow::Owned(masked) = mask(cleared, value) {
                     *value = masked;
@@ -223,7 +224,7 @@ impl Entry {
 }
 
 impl Kind {
-    pub fn status_when_over(self) -> Status {
+    pub fn obsolete_status(self) -> Status {
         if self == Self::Waiting { Status::Done } else { Status::Superseded }
     }
 }

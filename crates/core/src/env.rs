@@ -24,7 +24,7 @@ pub struct Env {
     pub now: NaiveDateTime,
     pub profiles: &'static [BuiltInProfile],
     /// The names of the agents' instruction files and folders, in lower case.
-    pub agents_own: &'static [&'static str],
+    pub agent_file_names: &'static [&'static str],
     variables: BTreeMap<OsString, OsString>,
 }
 
@@ -38,7 +38,7 @@ pub struct BuiltInProfile {
 impl Env {
     pub fn from_process(
         profiles: &'static [BuiltInProfile],
-        agents_own: &'static [&'static str],
+        agent_file_names: &'static [&'static str],
     ) -> Result<Self> {
         let base = etcetera::choose_base_strategy().context("there is no home folder; set HOME")?;
         let now = match std::env::var("MEMKIT_NOW") {
@@ -53,7 +53,7 @@ impl Env {
             data: base.data_dir().join("memkit").join(PACKS),
             now,
             profiles,
-            agents_own,
+            agent_file_names,
             variables: std::env::vars_os().collect(),
         };
 
@@ -67,7 +67,7 @@ impl Env {
     }
 
     /// Every folder under `folder` and no variables, so that nothing of the user's is touched.
-    pub fn confined(folder: &Path, now: NaiveDateTime) -> Self {
+    pub fn isolated(folder: &Path, now: NaiveDateTime) -> Self {
         Self {
             home: folder.join("home"),
             config: folder.join("config"),
@@ -76,7 +76,7 @@ impl Env {
             data: folder.join(PACKS),
             now,
             profiles: &[],
-            agents_own: &[],
+            agent_file_names: &[],
             variables: BTreeMap::new(),
         }
     }

@@ -34,5 +34,5 @@ pub use meaning::Meaning;
 pub use message::{Failure, Hint, Message, Recorder, ToMessage};
 pub use moment::Moment;
 pub use problem::Problem;
-pub use selector::{Selector, Sought};
+pub use selector::{Selector, SelectorTarget};
 pub use when::{Effect, Fault, Guard, ListKey, ListSpec, When};

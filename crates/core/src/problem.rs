@@ -43,10 +43,10 @@ impl Problem {
         message: impl Into<String>,
         remedy: impl Into<String>,
     ) -> Self {
-        Self::new(file, 1, message, remedy).hiding()
+        Self::new(file, 1, message, remedy).hiding_memory()
     }
 
-    pub fn hiding(self) -> Self {
+    pub fn hiding_memory(self) -> Self {
         Self { hides_memory: true, ..self }
     }
 }

@@ -9,5 +9,5 @@ mod scan;
 mod tests;
 mod values;
 
-pub use cleared::{Cleared, mask_file};
+pub use cleared::{Allowlist, mask_file};
 pub use scan::{Secret, find, mask};

@@ -31,7 +31,7 @@ pub enum Form {
 
 /// What an error calls the entries that were looked through.
 #[derive(Clone, Copy, Debug)]
-pub struct Sought {
+pub struct SelectorTarget {
     /// Such as "open item".
     pub noun: &'static str,
     /// Their kind, if they are all of one.
@@ -93,13 +93,13 @@ impl Selector {
 
     /// The one of `entries` that this names, for reading. It is an error if none matches, or
     /// several do.
-    pub fn select<'a>(&self, entries: &'a [Entry], sought: Sought) -> Result<&'a Entry> {
+    pub fn select<'a>(&self, entries: &'a [Entry], target: SelectorTarget) -> Result<&'a Entry> {
         let mut found = self.matches(entries, Fit::Loose);
         if found.is_empty() && self.form == Form::Path {
             // `README.md`, for a note "Never edit README.md".
             found = entries.iter().filter(|entry| entry.title.contains(&self.typed)).collect();
         }
-        self.only(&found, sought)
+        self.only(&found, target)
     }
 
     /// The one of `entries` that this names, for a change that only those can have which `is_fit`
@@ -107,38 +107,43 @@ impl Selector {
     pub fn select_exactly<'a>(
         &self,
         entries: &'a [Entry],
-        sought: Sought,
+        target: SelectorTarget,
         is_fit: impl Fn(&Entry) -> bool,
     ) -> Result<&'a Entry> {
         let named = self.matches(entries, Fit::Exact);
         let fit: Vec<&Entry> = named.iter().copied().filter(|entry| is_fit(entry)).collect();
         if self.form == Form::Path && named.len() > 1 {
-            return self.only(&named, sought);
+            return self.only(&named, target);
         }
         if !fit.is_empty() {
-            return self.only(&fit, sought);
+            return self.only(&fit, target);
         }
 
         let loose = Matcher::new(&self.typed, Fit::Loose);
         let mut near: Vec<&Entry> = entries.iter().filter(|entry| is_fit(entry)).collect();
         near.retain(|entry| self.form == Form::Words && loose.passes(Test::WordsAnywhere, entry));
         let advice = match near[..] {
-            [] => message!("{}", Hint::List(sought.kind)),
+            [] => message!("{}", Hint::List(target.kind)),
             _ => message!("if you mean one of these, name it: {}", candidates(&near)),
         };
         match named.first() {
             Some(over) => {
-                fail!("`{}` is {} already; {}", text::clip(&over.title, 60), over.status, advice)
+                fail!(
+                    "`{}` is {} already; {}",
+                    text::truncate(&over.title, 60),
+                    over.status,
+                    advice
+                )
             }
-            None => fail!("no {} matches `{self}`; {}", sought.noun, advice),
+            None => fail!("no {} matches `{self}`; {}", target.noun, advice),
         }
     }
 
     /// Whether it names any of `entries` as [`Self::select_exactly`] takes names, and all that it
     /// names are over.
-    pub fn names_only_what_is_over(&self, entries: &[Entry]) -> bool {
+    pub fn names_only_obsolete(&self, entries: &[Entry]) -> bool {
         let named = self.matches(entries, Fit::Exact);
-        !named.is_empty() && named.iter().all(|entry| entry.is_over())
+        !named.is_empty() && named.iter().all(|entry| entry.is_obsolete())
     }
 
     /// The file, if it is the path of one.
@@ -146,13 +151,13 @@ impl Selector {
         split_line(&self.typed).0
     }
 
-    fn only<'a>(&self, found: &[&'a Entry], sought: Sought) -> Result<&'a Entry> {
+    fn only<'a>(&self, found: &[&'a Entry], target: SelectorTarget) -> Result<&'a Entry> {
         match found {
             [entry] => Ok(entry),
-            [] => fail!("no {} matches `{self}`; {}", sought.noun, Hint::List(sought.kind)),
+            [] => fail!("no {} matches `{self}`; {}", target.noun, Hint::List(target.kind)),
             _ => bail!(
                 "`{self}` matches {}; add words, or name one: {}",
-                text::count(found.len(), sought.noun),
+                text::count(found.len(), target.noun),
                 candidates(found)
             ),
         }
@@ -244,7 +249,7 @@ impl<'a> Matcher<'a> {
 
 fn candidates(entries: &[&Entry]) -> String {
     let first = entries.iter().take(CANDIDATES_SHOWN);
-    let named = first.map(|entry| format!("{} ({})", entry.id, text::clip(&entry.title, 50)));
+    let named = first.map(|entry| format!("{} ({})", entry.id, text::truncate(&entry.title, 50)));
     named.collect::<Vec<_>>().join(", ")
 }
 

@@ -24,7 +24,7 @@ pub fn one_line(text: &str) -> String {
 }
 
 /// The length in UTF-16 units, which is how the client counts.
-pub fn units(text: &str) -> usize {
+pub fn utf16_len(text: &str) -> usize {
     if text.is_ascii() { text.len() } else { text.encode_utf16().count() }
 }
 
@@ -44,7 +44,7 @@ pub fn without_middle(text: &str, end_bytes: usize) -> Cow<'_, str> {
 }
 
 /// At most `limit` units of `text`, cut between words where it can be, and ending in `…` if cut.
-pub fn clip(text: &str, limit: usize) -> String {
+pub fn truncate(text: &str, limit: usize) -> String {
     let mut used = 0;
     // The end of what fits with one unit to spare for the `…`.
     let mut end = 0;
@@ -76,20 +76,20 @@ fn whole_words(head: &str) -> &str {
 pub fn headline(text: &str, limit: usize) -> String {
     let mut lines = text.lines().map(|line| line.trim_start_matches(['#', ' ', '\t']).trim_end());
     let first = lines.find(|line| line.chars().any(char::is_alphanumeric));
-    clip(first.unwrap_or(text.trim()), limit)
+    truncate(first.unwrap_or(text.trim()), limit)
 }
 
 /// Drops what would steer a terminal or hide text from a reader.
-pub fn inert(text: &str) -> Cow<'_, str> {
+pub fn strip_controls(text: &str) -> Cow<'_, str> {
     if text.contains(is_active) {
-        without_codes(text).replace(is_active, "").into()
+        strip_ansi(text).replace(is_active, "").into()
     } else {
         text.into()
     }
 }
 
 /// Drops what gets into a file by accident: a terminal's colour codes, and NUL bytes.
-pub fn without_codes(text: &str) -> Cow<'_, str> {
+pub fn strip_ansi(text: &str) -> Cow<'_, str> {
     if !text.as_bytes().contains(&0x1b) && !text.as_bytes().contains(&0) {
         return text.into();
     }
@@ -122,7 +122,7 @@ fn is_active(letter: char) -> bool {
 
 /// JSON with `\ufffd` for each half of an emoji, such as `\ud83d`, that lacks its other half.
 /// Clients cut text by UTF-16 units, and a parser would refuse the whole message.
-pub fn without_half_characters(json: &str) -> String {
+pub fn replace_lone_surrogates(json: &str) -> String {
     let unit = |text: &str| u16::from_str_radix(text.strip_prefix("\\u")?.get(..4)?, 16).ok();
     let mut mended = String::with_capacity(json.len());
     let mut rest = json;
@@ -202,7 +202,7 @@ mod tests {
             ("😀😀😀", 4, "😀…"),
             ("any", 0, ""),
         ] {
-            assert_eq!(clip(text, limit), expected);
+            assert_eq!(truncate(text, limit), expected);
         }
     }
 
@@ -214,7 +214,7 @@ mod tests {
 
     #[test]
     fn inert_text_keeps_only_line_ends_and_tabs() {
-        assert_eq!(inert("a\u{1b}[2J\tb\u{202e}\n\u{e0041}c"), "a\tb\nc");
+        assert_eq!(strip_controls("a\u{1b}[2J\tb\u{202e}\n\u{e0041}c"), "a\tb\nc");
     }
 
     #[test]

@@ -24,7 +24,7 @@ impl Input {
             "{what} is larger than the limit of 4 MiB; keep the fact, and leave the bulk in a file \
             of its own"
         );
-        let value = text::inert(&text::unix_lines(value)).trim().to_owned();
+        let value = text::strip_controls(&text::unix_lines(value)).trim().to_owned();
         if self == Self::Checked
             && let Some(secret) = secrets::find(&value).first()
         {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use memkit_agent::Agent;
-use memkit_agent::wiring::{Reach, Wiring};
+use memkit_agent::wiring::{InstallScope, Wiring};
 use memkit_core::{Env, Hint, SourceId, fail};
 use memkit_pack::edits::{self, Appended, Conventions, NewEntry};
 use memkit_pack::format::note;
@@ -35,8 +35,7 @@ impl Kit<'_> {
     ) -> Result<Applied<T>> {
         let writer = self.writer()?;
         let has_moved = self.claim_own_folder();
-        let mended =
-            (writer.has_recovered || has_moved).then(|| self.project.as_it_is_now(self.env));
+        let mended = (writer.has_recovered || has_moved).then(|| self.project.reloaded(self.env));
         let kit = Kit { project: mended.as_ref().unwrap_or(self.project), ..*self };
         let pack = kit.project.pack_or_default();
         let applied =
@@ -46,12 +45,12 @@ impl Kit<'_> {
     }
 
     /// The same kit, for writing entries that are meant for `audience`.
-    pub fn addressing(&self, audience: Audience) -> Self {
+    pub fn for_audience(&self, audience: Audience) -> Self {
         Self { audience, ..*self }
     }
 
     /// The same kit, for setting up or checking `agent`.
-    pub fn serving(&self, agent: &'static dyn Agent) -> Self {
+    pub fn for_agent(&self, agent: &'static dyn Agent) -> Self {
         Self { agent, ..*self }
     }
 
@@ -77,8 +76,8 @@ impl Kit<'_> {
     }
 
     /// Mends a change that was cut short, and returns whether that took it back.
-    pub fn take_back_unfinished(&self) -> Result<bool> {
-        Ok(self.writer()?.has_taken_back)
+    pub fn roll_back_unfinished(&self) -> Result<bool> {
+        Ok(self.writer()?.has_rolled_back)
     }
 
     /// A warning, if a change was cut short and its files may be half old and half new.
@@ -152,9 +151,11 @@ impl Kit<'_> {
     /// How the agent is set up for this project, or for the global pack for every project.
     pub fn wiring(&self) -> Wiring {
         let reach = match self.project.tree() {
-            None => Reach::User,
-            Some(root) if self.project.pack_or_default().is_seen_by_git() => Reach::Project(root),
-            Some(root) => Reach::Local(root),
+            None => InstallScope::User,
+            Some(root) if self.project.pack_or_default().is_seen_by_git() => {
+                InstallScope::Project(root)
+            }
+            Some(root) => InstallScope::Local(root),
         };
         self.agent.wiring(self.env, reach)
     }

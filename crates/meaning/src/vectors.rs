@@ -20,7 +20,7 @@ pub(crate) struct VectorFile {
     pub dimensions: usize,
 }
 
-struct Record {
+struct StoredVector {
     key: u64,
     vector: Vec<f32>,
 }
@@ -33,7 +33,7 @@ impl VectorFile {
 
         let mut vectors = HashMap::new();
         for chunk in bytes.chunks(record_bytes) {
-            let Some(Record { key, vector }) = decode(chunk) else {
+            let Some(StoredVector { key, vector }) = decode(chunk) else {
                 // After a torn write, every later record would be out of step. If the file can't
                 // be removed, the next search finds the same damage and tries again.
                 _ = fs::remove_file(&self.path);
@@ -60,7 +60,7 @@ fn encode(key: u64, vector: &[f32]) -> Vec<u8> {
 }
 
 /// `None` if the record is damaged.
-fn decode(record: &[u8]) -> Option<Record> {
+fn decode(record: &[u8]) -> Option<StoredVector> {
     let (body, checksum) = record.split_last_chunk::<CHECKSUM_BYTES>()?;
     if hash(body) != u64::from_le_bytes(*checksum) {
         return None;
@@ -69,5 +69,5 @@ fn decode(record: &[u8]) -> Option<Record> {
     let (key, values) = body.split_first_chunk::<KEY_BYTES>()?;
     let (values, _) = values.as_chunks::<VALUE_BYTES>();
     let vector = values.iter().copied().map(f32::from_le_bytes).collect();
-    Some(Record { key: u64::from_le_bytes(*key), vector })
+    Some(StoredVector { key: u64::from_le_bytes(*key), vector })
 }

@@ -6,7 +6,9 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use memkit_core::{Entry, Kind, Link, LinkRank, Problem, Selector, Sought, SourceId, Status, disk};
+use memkit_core::{
+    Entry, Kind, Link, LinkRank, Problem, Selector, SelectorTarget, SourceId, Status, disk,
+};
 
 use crate::format::cues::Cues;
 use crate::format::finished::Finished;
@@ -131,17 +133,17 @@ impl Catalog {
     pub fn select(
         &self,
         selector: &Selector,
-        sought: Sought,
+        target: SelectorTarget,
         is_fit: impl Fn(&Entry) -> bool,
     ) -> Result<&Entry> {
         let from_notes = Selector::new(&format!("{}/{selector}", self.notes));
         for selector in [selector, &from_notes] {
             if let Some(range) = self.by_path.get(selector.path()) {
-                return selector.select_exactly(&self.entries[range.clone()], sought, is_fit);
+                return selector.select_exactly(&self.entries[range.clone()], target, is_fit);
             }
         }
-        let own = selector.select_exactly(&self.entries[..self.own], sought, &is_fit);
-        own.or_else(|_| selector.select_exactly(&self.entries, sought, is_fit))
+        let own = selector.select_exactly(&self.entries[..self.own], target, &is_fit);
+        own.or_else(|_| selector.select_exactly(&self.entries, target, is_fit))
     }
 
     /// Whether `entry` is an index line whose note is missing.

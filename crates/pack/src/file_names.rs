@@ -82,7 +82,8 @@ pub fn choose(
 
 /// Whether `file` has such a name, or an instruction file of the project is a link to it.
 fn is_an_agents(env: &Env, root: &Path, file: &Path) -> bool {
-    let is_own = |name: &OsStr| env.agents_own.iter().any(|own| name.eq_ignore_ascii_case(own));
+    let is_own =
+        |name: &OsStr| env.agent_file_names.iter().any(|own| name.eq_ignore_ascii_case(own));
     let shared = file.iter().zip(root).take_while(|(one, other)| one == other).count();
     let mut instructions = disk::entries(root).filter(|entry| is_own(&entry.file_name()));
     file.iter().skip(shared).any(is_own)

@@ -83,18 +83,18 @@ impl Checkout {
         };
         let files = ["HEAD", "rebase-merge/head-name", "rebase-apply/head-name"];
         match files.into_iter().find_map(named)? {
-            name if name == IN_REFTABLE => self.ask(&["branch", "--show-current"]).pop(),
+            name if name == IN_REFTABLE => self.run_git(&["branch", "--show-current"]).pop(),
             name => Some(name),
         }
     }
 
     /// The lines that git prints in the working tree in use. If it fails, there are none.
-    pub fn ask(&self, arguments: &[&str]) -> Vec<String> {
-        self.try_to_ask(arguments).unwrap_or_default()
+    pub fn run_git(&self, arguments: &[&str]) -> Vec<String> {
+        self.try_run_git(arguments).unwrap_or_default()
     }
 
     /// The same, with `None` if it fails.
-    pub fn try_to_ask(&self, arguments: &[&str]) -> Option<Vec<String>> {
+    pub fn try_run_git(&self, arguments: &[&str]) -> Option<Vec<String>> {
         let mut git = Command::new("git");
         git.args([
             "--literal-pathspecs",

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use chrono::{DateTime, Local, NaiveDate};
-use memkit_core::secrets::Cleared;
+use memkit_core::secrets::Allowlist;
 use memkit_core::{Problem, hash, limits, paths, text};
 use walkdir::{DirEntry, WalkDir};
 
@@ -23,7 +23,7 @@ pub struct Handoff {
     pub other_branch: Option<String>,
     pub path: PathBuf,
     is_section: bool,
-    cleared: Cleared,
+    cleared: Allowlist,
 }
 
 /// The files of the handoffs that the user has left on each branch of a team's project.
@@ -72,7 +72,7 @@ impl Handoff {
             other_branch: None,
             path: slot.path().to_owned(),
             is_section: false,
-            cleared: Cleared::by(content),
+            cleared: Allowlist::by(content),
         };
         let Slot::Section(_, section) = *slot else { return whole };
 
@@ -123,6 +123,6 @@ impl Handoff {
         let message = "holds two handoffs, which a merge has joined";
         let remedy = "keep the next action that holds, or let the next `memkit close` replace both";
         let is_doubled = self.is_section && handoff::is_doubled(&self.text);
-        is_doubled.then(|| Problem::new(&self.shown, self.line, message, remedy).hiding())
+        is_doubled.then(|| Problem::new(&self.shown, self.line, message, remedy).hiding_memory())
     }
 }

@@ -15,7 +15,7 @@ use crate::own_folder::OwnFolder;
 use crate::pack::{self, Pack};
 use crate::settings::{hidden_by_local, read_pack, shared_mode};
 use crate::site::Site;
-use crate::source::{Keeper, Source};
+use crate::source::{Maintainer, Source};
 
 #[derive(Clone, Debug)]
 pub struct Project {
@@ -106,7 +106,7 @@ impl Project {
     }
 
     /// The same folder's project, after its files have changed.
-    pub fn as_it_is_now(&self, env: &Env) -> Self {
+    pub fn reloaded(&self, env: &Env) -> Self {
         match self.standing {
             Standing::Global => Self::global(env),
             _ => Self::at(env, &self.root, self.checkout.clone(), Config::of_user(env)),
@@ -273,7 +273,7 @@ impl Project {
     /// The agents' own notes on the project, which are in `folders`.
     pub fn agent_sources(&self, folders: &[PathBuf]) -> Vec<Source> {
         let source = |folder: &PathBuf| {
-            Source::of_folder(SourceId::AgentMemory, folder, self.site(), Keeper::Agent)
+            Source::of_folder(SourceId::AgentMemory, folder, self.site(), Maintainer::Agent)
         };
         folders.iter().map(source).collect()
     }

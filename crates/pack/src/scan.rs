@@ -14,7 +14,7 @@ use memkit_core::{Problem, SourceId, disk, hash, limits};
 
 use crate::documents::Listed;
 use crate::format::Format;
-use crate::source::{self, Contents, FileSet, Keeper, Source};
+use crate::source::{self, Contents, FileSet, Maintainer, Source};
 use crate::stamp::Stamp;
 
 /// In a folder with this many files, a second thread takes half of them.
@@ -42,7 +42,7 @@ struct Folder {
     prefix: String,
     key: u64,
     source: SourceId,
-    keeper: Keeper,
+    maintainer: Maintainer,
 }
 
 /// The listing of one source.
@@ -116,8 +116,8 @@ impl File {
         self.folder.source
     }
 
-    pub fn keeper(&self) -> Keeper {
-        self.folder.keeper
+    pub fn maintainer(&self) -> Maintainer {
+        self.folder.maintainer
     }
 
     /// Tells this file from every other, and from itself in another source or another format.
@@ -150,7 +150,7 @@ impl Walk<'_> {
             }
             FileSet::Folder { path, contents } => {
                 // Other sources come and go, but the user has asked for this one.
-                if self.source.keeper == Keeper::User && !path.is_dir() {
+                if self.source.maintainer == Maintainer::User && !path.is_dir() {
                     self.scan.problems.push(Problem::unreadable(
                         paths::slashed(path),
                         "is listed under `sources` but is neither a file nor a folder",
@@ -263,9 +263,9 @@ impl Walk<'_> {
         if !prefix.is_empty() {
             prefix = format!("{}/", prefix.trim_end_matches('/'));
         }
-        let Source { id, keeper, .. } = *self.source;
+        let Source { id, maintainer, .. } = *self.source;
         let key = hash(&prefix).rotate_left(17) ^ id as u64;
-        Arc::new(Folder { path: path.to_owned(), prefix, key, source: id, keeper })
+        Arc::new(Folder { path: path.to_owned(), prefix, key, source: id, maintainer })
     }
 
     fn shown(&self, path: &Path) -> String {

@@ -20,7 +20,7 @@ pub struct Source {
     pub files: Vec<FileSet>,
     /// What is among the notes and is none: files of the layout, and the folder of items.
     pub not_notes: Vec<PathBuf>,
-    pub keeper: Keeper,
+    pub maintainer: Maintainer,
 }
 
 #[derive(Clone, Debug)]
@@ -49,7 +49,7 @@ pub enum Contents {
 
 /// Who writes a source's files.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Keeper {
+pub enum Maintainer {
     Memkit,
     /// The agent, which loads only the start of their index.
     Agent,
@@ -118,7 +118,13 @@ impl Source {
     }
 
     fn ours(id: SourceId, pack: &Pack, files: Vec<FileSet>) -> Self {
-        Self { id, site: pack.site().clone(), files, not_notes: Vec::new(), keeper: Keeper::Memkit }
+        Self {
+            id,
+            site: pack.site().clone(),
+            files,
+            not_notes: Vec::new(),
+            maintainer: Maintainer::Memkit,
+        }
     }
 
     pub fn of_archive(pack: &Pack) -> Self {
@@ -151,12 +157,12 @@ impl Source {
     pub(crate) fn of_documents(documents: Documents, pack: &Pack) -> Self {
         let cues = FileSet::File { path: pack.cues_file(), format: Format::Cues };
         let files = vec![cues, FileSet::Documents(Box::new(documents))];
-        Self { keeper: Keeper::User, ..Self::ours(SourceId::Documents, pack, files) }
+        Self { maintainer: Maintainer::User, ..Self::ours(SourceId::Documents, pack, files) }
     }
 
     /// A folder or a file in the user's own `sources`.
     pub(crate) fn of_listed(path: &Path, seen_from: &Site) -> Self {
-        let mut source = Self::of_folder(SourceId::Listed, path, seen_from, Keeper::User);
+        let mut source = Self::of_folder(SourceId::Listed, path, seen_from, Maintainer::User);
         if path.is_file() {
             source.files = vec![FileSet::File { path: path.to_owned(), format: Format::Document }];
         }
@@ -164,9 +170,14 @@ impl Source {
     }
 
     /// A folder of notes that isn't the repository's to name, and so has no fence.
-    pub(crate) fn of_folder(id: SourceId, path: &Path, seen_from: &Site, keeper: Keeper) -> Self {
+    pub(crate) fn of_folder(
+        id: SourceId,
+        path: &Path,
+        seen_from: &Site,
+        maintainer: Maintainer,
+    ) -> Self {
         let files = vec![FileSet::Folder { path: path.to_owned(), contents: Contents::Notes }];
-        Self { id, site: seen_from.unfenced(), files, not_notes: Vec::new(), keeper }
+        Self { id, site: seen_from.unfenced(), files, not_notes: Vec::new(), maintainer }
     }
 }
 

@@ -19,7 +19,7 @@ const MOST_PATHS: usize = 50;
 /// How many files may be looked at, to find one whose path a note gives only the end of. In a
 /// larger tree, git's index is asked too.
 #[derive(Clone, Copy)]
-pub enum Patience {
+pub enum WalkLimit {
     Hook = 1_000,
     Command = 300_000,
 }
@@ -28,7 +28,7 @@ pub enum Patience {
 pub struct Tree<'a> {
     env: &'a Env,
     project: &'a Project,
-    patience: Patience,
+    patience: WalkLimit,
     walk: OnceCell<Walk>,
     git_index: OnceCell<Option<Vec<u8>>>,
 }
@@ -39,7 +39,7 @@ struct Walk {
 }
 
 impl<'a> Tree<'a> {
-    pub fn of(env: &'a Env, project: &'a Project, patience: Patience) -> Self {
+    pub fn of(env: &'a Env, project: &'a Project, patience: WalkLimit) -> Self {
         Self { env, project, patience, walk: OnceCell::new(), git_index: OnceCell::new() }
     }
 

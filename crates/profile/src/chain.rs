@@ -42,7 +42,7 @@ struct Mention<'a> {
 
 impl Mention<'_> {
     fn problem(self, message: String, remedy: &str) -> Problem {
-        Problem::new(self.file, self.line, message, remedy).hiding()
+        Problem::new(self.file, self.line, message, remedy).hiding_memory()
     }
 }
 

@@ -70,7 +70,7 @@ impl Library {
         };
         let real = file.real.as_ref().map_err(|cause| cause.problem(&file.source))?;
         let content =
-            disk::read(real, &file.source, limits::NOTE_BYTES).map_err(Problem::hiding)?;
+            disk::read(real, &file.source, limits::NOTE_BYTES).map_err(Problem::hiding_memory)?;
         Ok(Some(Document { source: file.source.clone(), content }))
     }
 

@@ -77,7 +77,8 @@ fn relations<'a>(source: &str, tree: &'a Node) -> Result<&'a [Node], Problem> {
         Data::Scalar(value) if value.is_null() => Ok(&[]),
         Data::Scalar(_) | Data::Map(_) => {
             let remedy = "write `- target: NAME`, then `type: inherits`";
-            Err(Problem::new(source, node.line, "`relations` is not a list", remedy).hiding())
+            Err(Problem::new(source, node.line, "`relations` is not a list", remedy)
+                .hiding_memory())
         }
     }
 }
@@ -92,13 +93,13 @@ fn parent(source: &str, relation: &Node) -> Result<Option<Parent>, Problem> {
         other => {
             let message = format!("`{other}` is no type of relation");
             let remedy = "write inherits, extends or overrides";
-            return Err(Problem::new(source, kind.line, message, remedy).hiding());
+            return Err(Problem::new(source, kind.line, message, remedy).hiding_memory());
         }
     }
 
     let Some(target) = relation.get("target").and_then(Node::text) else {
         let message = "a relation has no target";
-        return Err(Problem::new(source, kind.line, message, "add `target: NAME`").hiding());
+        return Err(Problem::new(source, kind.line, message, "add `target: NAME`").hiding_memory());
     };
     Ok(Some(Parent { name: target.to_owned(), line: relation.line }))
 }

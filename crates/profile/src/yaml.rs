@@ -33,7 +33,7 @@ pub(crate) fn parse(name: &str, text: &str) -> Result<Node, Problem> {
         let line = error.location().map_or(1, |location| location.line() as usize);
         let cause = error.render_with_formatter(&serde_saphyr::UserMessageFormatter);
         let message = format!("is not a valid profile: {cause}");
-        Problem::new(name, line, message, "correct the YAML there").hiding()
+        Problem::new(name, line, message, "correct the YAML there").hiding_memory()
     })
 }
 

@@ -5,7 +5,7 @@ use crate::bm25::idf;
 use crate::common::Discount;
 use crate::corpus::{Corpus, Posting, by_document};
 use crate::fields::Field;
-use crate::near_miss::Sought;
+use crate::near_miss::SelectorTarget;
 use crate::query::{Query, Term, ViewTerm};
 use crate::term::Sigil;
 
@@ -50,8 +50,8 @@ impl<'a> Matches<'a> {
                 && let Some(word) = &term.spelling
             {
                 let is_unknown = postings.is_empty();
-                let sought = Sought { word, is_foreign: query.is_foreign, is_unknown };
-                add_near_misses(&sought, &analyzer, corpus, &mut forms, &mut postings);
+                let target = SelectorTarget { word, is_foreign: query.is_foreign, is_unknown };
+                add_near_misses(&target, &analyzer, corpus, &mut forms, &mut postings);
             }
 
             let weight = weigh(term, &postings, size);
@@ -105,13 +105,13 @@ fn whole_cue_of(term: &Term, postings: &[Posting], corpus: &impl Corpus) -> Vec<
 
 /// Adds the stem of each near miss to `forms`, and its places to `found`.
 fn add_near_misses(
-    sought: &Sought,
+    target: &SelectorTarget,
     analyzer: &Analyzer,
     corpus: &impl Corpus,
     forms: &mut Vec<String>,
     found: &mut Vec<Posting>,
 ) {
-    for word in sought.near_misses(corpus) {
+    for word in target.near_misses(corpus) {
         let stem = analyzer.stem(&word);
         if !forms.contains(&stem) {
             found.extend(corpus.postings(&stem));

@@ -10,7 +10,7 @@ use crate::term::{AFFIX_LETTERS, LONG_WORD, Sigil, Spelling, prefix_key, suffix_
 const FEW_DOCUMENTS: usize = 8;
 
 /// A word of the prompt.
-pub(crate) struct Sought<'a> {
+pub(crate) struct SelectorTarget<'a> {
     /// Folded, but not stemmed.
     pub word: &'a str,
     /// Whether the prompt is in a language other than English.
@@ -19,7 +19,7 @@ pub(crate) struct Sought<'a> {
     pub is_unknown: bool,
 }
 
-impl Sought<'_> {
+impl SelectorTarget<'_> {
     /// The corpus's words that this one may stand for. A word may be listed twice.
     pub(crate) fn near_misses(&self, corpus: &impl Corpus) -> Vec<String> {
         if self.word.chars().count() < AFFIX_LETTERS {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use memkit_core::text::units;
+use memkit_core::text::utf16_len;
 
 use crate::analyzer::Analyzer;
 use crate::matching::Matches;
@@ -122,7 +122,7 @@ impl Focus {
             let sentence = first_sentence(&text[start..], longest);
             sentences.push(Sentence {
                 range: start..start + sentence.len(),
-                units: units(sentence),
+                units: utf16_len(sentence),
                 terms: self.terms_in(&mut analyzer, sentence),
             });
             start += sentence.len();

@@ -4,7 +4,7 @@
 use memkit_agent::{Agent, Event, EventKind, StartCause, Verdict};
 use memkit_core::{hash_fields, limits, text};
 use memkit_store::Store;
-use memkit_store::state::context::Context;
+use memkit_store::state::context::ContextWindow;
 use memkit_store::state::session::{LastEvent, Session};
 
 use crate::answer::Answer;
@@ -60,7 +60,7 @@ pub(crate) fn decide(mut exchange: Exchange) -> Decision {
         && agent.info().shell_session(store.env).is_some();
     let is_repeat = record_event(&mut exchange.session, event, now);
     if !is_repeat {
-        rewind::apply_fate(&mut exchange);
+        rewind::apply_prompt_outcome(&mut exchange);
         begin(&mut exchange);
     }
     let is_displacing =
@@ -70,14 +70,14 @@ pub(crate) fn decide(mut exchange: Exchange) -> Decision {
     // What was withheld as shown before may be gone from the agent's context.
     let withholds = answer.picks.iter().any(|pick| pick.outcome == Outcome::AlreadyShown);
     if withholds && is_scripted && !is_repeat {
-        rewind::ask_for_fate(&mut exchange);
+        rewind::ask_for_prompt_outcome(&mut exchange);
     }
     if exchange.rewound_prompt.is_some() && matches!(answer.verdict, Some(Verdict::Deny(_))) {
         rewind::retry_at_next_event(&mut exchange.session);
     }
     if !exchange.can.has_lasting_context && !matches!(event.kind, EventKind::Prompt(_)) {
         for pick in answer.shown() {
-            exchange.session.context(None).mark_fleeting(&pick.entry);
+            exchange.session.context(None).mark_transient(&pick.entry);
         }
     }
     let Exchange { session, reminders, notices, questions, .. } = exchange;
@@ -93,7 +93,7 @@ fn begin(exchange: &mut Exchange) {
         }
         EventKind::SilentStart(cause) => {
             forget_at_start(exchange, *cause);
-            exchange.session.owed_start = Some(*cause);
+            exchange.session.pending_briefing = Some(*cause);
         }
         EventKind::Prompt(_) => {
             exchange.session.prompts += 1;
@@ -133,9 +133,9 @@ fn forget_at_start(exchange: &mut Exchange, cause: StartCause) {
     let session = &mut exchange.session;
     // The first prompt of such a client may have been answered already.
     if !exchange.can.has_lasting_context && cause != StartCause::Compact {
-        session.context(None).forget_fleeting();
+        session.context(None).forget_transient();
     } else if !cause.keeps_context() {
-        *session.context(None) = Context::default();
+        *session.context(None) = ContextWindow::default();
         session.turns.clear();
     }
 }

@@ -4,8 +4,8 @@
 use std::ops::Range;
 
 use memkit_core::Entry;
-use memkit_pack::tree::{Patience, Tree};
-use memkit_store::state::context::Context;
+use memkit_pack::tree::{Tree, WalkLimit};
+use memkit_store::state::context::ContextWindow;
 
 use memkit_store::{Focus, StandingRules, Store};
 
@@ -19,7 +19,7 @@ const MOST_CHECKED: usize = 40;
 
 pub(crate) struct Delivery<'a> {
     pub store: &'a Store<'a>,
-    context: &'a mut Context,
+    context: &'a mut ContextWindow,
     /// The number of the latest prompt.
     pub now: u32,
     loaded: Loaded<'a>,
@@ -32,7 +32,7 @@ impl<'a> Delivery<'a> {
     /// `now` is the number of the latest prompt.
     pub(crate) fn new(
         loaded: Loaded<'a>,
-        context: &'a mut Context,
+        context: &'a mut ContextWindow,
         now: u32,
         budget: Budget,
     ) -> Self {
@@ -41,7 +41,7 @@ impl<'a> Delivery<'a> {
             store,
             context,
             now,
-            tree: Tree::of(store.env, store.project, Patience::Hook),
+            tree: Tree::of(store.env, store.project, WalkLimit::Hook),
             loaded,
             envelope: Envelope::new(budget),
             picks: Vec::new(),
@@ -153,7 +153,7 @@ impl<'a> Delivery<'a> {
         self.loaded.has(entry)
     }
 
-    pub(crate) fn context(&mut self) -> &mut Context {
+    pub(crate) fn context(&mut self) -> &mut ContextWindow {
         self.context
     }
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use memkit_agent::{Agent, Event, EventKind, Occasion, Reply, Verdict};
+use memkit_agent::{Agent, Event, EventKind, Phase, Reply, Verdict};
 use memkit_core::{Env, Problem, hash, text};
 use memkit_pack::Project;
 use memkit_store::state::activity::{self, Activity};
@@ -226,11 +226,11 @@ fn reply(project: &Project, event: &Event, decision: &Decision, problems: &[Prob
 }
 
 fn recalled_notice(answer: &Answer) -> Option<String> {
-    let names: Vec<String> = answer.shown().map(|pick| text::clip(&pick.name(), 60)).collect();
+    let names: Vec<String> = answer.shown().map(|pick| text::truncate(&pick.name(), 60)).collect();
     if names.is_empty() {
         return None;
     }
-    Some(text::clip(&format!("recalled {}", names.join(", ")), NOTICE_UNITS))
+    Some(text::truncate(&format!("recalled {}", names.join(", ")), NOTICE_UNITS))
 }
 
 /// The user hears only of the problems that keep memory from being recalled.
@@ -239,7 +239,7 @@ fn problem_notices(problems: &[Problem]) -> Vec<String> {
     let mut notices: Vec<String> = hiding
         .iter()
         .take(PROBLEMS_NAMED)
-        .map(|problem| text::clip(&problem.to_string(), NOTICE_UNITS))
+        .map(|problem| text::truncate(&problem.to_string(), NOTICE_UNITS))
         .collect();
 
     let unnamed = hiding.len() - notices.len();
@@ -255,13 +255,12 @@ fn record(env: &Env, project: &Project, event: &Event, decision: &Decision, repl
     if let Some(recall) = explain::record(env, event, &decision.answer) {
         _ = LAST_RECALL.save(env, &project.root, &recall);
     }
-    let on = event.kind.occasion();
+    let on = event.kind.phase();
     let mut tokens = reply.context.as_deref().map_or(0, text::tokens);
     if let Some(Verdict::Deny(reason)) = &reply.verdict {
         tokens += text::tokens(reason);
     }
-    let is_counted_prompt =
-        on == Occasion::Prompt && !decision.is_repeat && project.pack().is_some();
+    let is_counted_prompt = on == Phase::Prompt && !decision.is_repeat && project.pack().is_some();
     if tokens == 0 && !is_counted_prompt {
         return;
     }

@@ -1,7 +1,7 @@
 //! An [`Exchange`]: one event in one session, with all that its handler reads and changes.
 
 use memkit_agent::{Agent, Capabilities, Event};
-use memkit_store::state::context::Context;
+use memkit_store::state::context::ContextWindow;
 use memkit_store::state::session::Session;
 use memkit_store::{StandingRules, Store};
 
@@ -55,7 +55,7 @@ impl<'a> Exchange<'a> {
     }
 
     /// The context of whoever acts: the main conversation, or the event's subagent.
-    pub(crate) fn context(&mut self) -> &mut Context {
+    pub(crate) fn context(&mut self) -> &mut ContextWindow {
         self.session.context(self.event.subagent.as_deref())
     }
 

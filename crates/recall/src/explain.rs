@@ -73,7 +73,7 @@ fn without_prompt(pick: &Pick) -> Explained {
             &entry.title,
             &entry.summary,
             &entry.when[ListKey::Cues].join(" "),
-            &text::clip(&entry.body, SPELLED_UNITS),
+            &text::truncate(&entry.body, SPELLED_UNITS),
         ];
         let own = own.map(|part| text::fold(part)).join(" ");
         let words = words.iter().filter_map(|word| as_spelled_in(&own, word)).collect();

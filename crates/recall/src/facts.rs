@@ -7,7 +7,7 @@
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-use memkit_agent::transcript::Fate;
+use memkit_agent::transcript::PromptOutcome;
 use memkit_agent::{Agent, Event, EventKind, SameReply};
 use memkit_store::state::session::Session;
 
@@ -21,10 +21,10 @@ pub(crate) struct TranscriptFacts {
     /// At a prompt, the transcript's size in bytes.
     pub length: Option<u64>,
     /// What became of the session's latest prompt. `None` if there was no need to look.
-    pub fate: Option<Fate>,
+    pub outcome: Option<PromptOutcome>,
     /// That prompt's text, if it followed a rewind.
     pub rewound_prompt: Option<String>,
-    /// Whether [`Question::FateOfPrompt`] has been waited for.
+    /// Whether [`Question::PromptOutcome`] has been waited for.
     pub has_waited: bool,
     /// By the id of an earlier call, whether the model sent it in one reply with the event's.
     pub same_reply: HashMap<String, bool>,
@@ -33,7 +33,7 @@ pub(crate) struct TranscriptFacts {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Question {
     /// Was the latest prompt blocked, or did it follow a rewind?
-    FateOfPrompt,
+    PromptOutcome,
     /// Were the calls with these ids sent in one reply?
     SameReply { earlier: String, later: String },
 }
@@ -45,9 +45,9 @@ impl TranscriptFacts {
         if matches!(event.kind, EventKind::Prompt(_)) {
             self.length = Some(transcript.metadata().map_or(0, |metadata| metadata.len()));
         }
-        self.fate = fate_of_prompt(session, agent, event);
+        self.outcome = prompt_outcome(session, agent, event);
         self.rewound_prompt = None;
-        if let Some(Fate::Continues { at, after }) = self.fate
+        if let Some(PromptOutcome::Continues { at, after }) = self.outcome
             && session.first_turn_from(after).is_some()
         {
             let message = agent.transcripts().and_then(|all| all.message_at(transcript, at));
@@ -64,10 +64,10 @@ impl TranscriptFacts {
         event: &Event,
     ) {
         match question {
-            Question::FateOfPrompt if self.has_waited => {}
-            Question::FateOfPrompt => {
-                let fate = || fate_of_prompt(session, agent, event);
-                poll(WAIT_FOR_PROMPT, fate, |fate| *fate != Some(Fate::Unknown));
+            Question::PromptOutcome if self.has_waited => {}
+            Question::PromptOutcome => {
+                let outcome = || prompt_outcome(session, agent, event);
+                poll(WAIT_FOR_PROMPT, outcome, |outcome| *outcome != Some(PromptOutcome::Unknown));
                 self.has_waited = true;
             }
             Question::SameReply { earlier, later } => {
@@ -81,7 +81,7 @@ impl TranscriptFacts {
 }
 
 /// `None` if it is known already, or if this event could do nothing about it.
-fn fate_of_prompt(session: &Session, agent: &dyn Agent, event: &Event) -> Option<Fate> {
+fn prompt_outcome(session: &Session, agent: &dyn Agent, event: &Event) -> Option<PromptOutcome> {
     let latest = session.turns.last().filter(|turn| !turn.is_settled)?;
     let is_aside = matches!(event.kind, EventKind::Delegate(_) | EventKind::Plan(_));
     if is_aside || event.subagent.is_some() || !session.has_shown_entries() {
@@ -89,7 +89,7 @@ fn fate_of_prompt(session: &Session, agent: &dyn Agent, event: &Event) -> Option
     }
     let previous = session.turns.iter().nth_back(1).map_or(0, |turn| turn.start);
     let path = event.transcript.as_ref()?;
-    Some(agent.transcripts()?.fate(path, latest.id.as_deref(), latest.start, previous))
+    Some(agent.transcripts()?.prompt_outcome(path, latest.id.as_deref(), latest.start, previous))
 }
 
 /// The first value of `read` that `is_final`, or its last once `timeout` has passed.

@@ -47,7 +47,7 @@ pub(crate) fn enforce(exchange: &mut Exchange, step: &Step, picks: &mut [Pick]) 
         STOPPED_ONCE
     } else {
         let entry = &picks[own[first.rule]].entry;
-        let note = text::clip(entry.text(), 600);
+        let note = text::truncate(entry.text(), 600);
         return Ruling::Ask(render::safe(&format!(
             "memkit: {} guards this call: {note}",
             entry.id
@@ -62,7 +62,7 @@ pub(crate) fn enforce(exchange: &mut Exchange, step: &Step, picks: &mut [Pick]) 
 }
 
 fn judge_and_record(exchange: &mut Exchange, rules: &[Rule], step: &Step) -> Vec<Breach> {
-    if exchange.session.is_forgetful || rules.is_empty() {
+    if exchange.session.is_stateless || rules.is_empty() {
         return judge(rules, None, step);
     }
     let ledger = &mut exchange.context().ledger;
@@ -73,7 +73,7 @@ fn judge_and_record(exchange: &mut Exchange, rules: &[Rule], step: &Step) -> Vec
     // An earlier refusal counts only if the model has read it, and no rewind has taken it out.
     for Refusal { call, turn, is_lifted } in earlier {
         if turn < step.turn {
-            rewind::ask_for_fate(exchange);
+            rewind::ask_for_prompt_outcome(exchange);
         }
         if !is_lifted && call != step.id && !exchange.seen.same_reply.contains_key(&call) {
             exchange
@@ -106,6 +106,6 @@ pub(crate) fn keep_seed(exchange: &Exchange, call: &ToolCall) -> Option<Verdict>
     let after = edits.iter().fold(before.clone(), |text, edit| edit.apply(&text));
     let seed = SeedFile::new(&before).seed();
     let is_changed = seed != SeedFile::new(&after).seed()
-        || edits.iter().any(|edit| edit.may_stray_into(&before, &seed));
+        || edits.iter().any(|edit| edit.may_also_change(&before, &seed));
     is_changed.then(|| Verdict::Deny(CHANGES_SEED.to_owned()))
 }

@@ -65,14 +65,14 @@ const POINTING_WORDS: &str = "last time session previous previously conversation
 /// The one best passage, or none. `session` is the id of the one that asks.
 pub(crate) fn passages(store: &Store, prompt: &str, session: Option<&str>) -> Vec<Pick> {
     let config = &store.project.config;
-    let text = text::clip(prompt, QUESTION_UNITS);
+    let text = text::truncate(prompt, QUESTION_UNITS);
     if !config.sessions || !points_back(&text) {
         return Vec::new();
     }
 
     let question = Question {
         text: &text,
-        idle_words: POINTING_WORDS,
+        ignored_words: POINTING_WORDS,
         most: 1,
         current_session: session,
         meaning: None,

@@ -141,7 +141,7 @@ impl Pick {
             (Kind::Conversation, Some(date)) => format!("a conversation of {date}"),
             (Kind::Observation, _) => format!("an observation of {}", self.entry.summary),
             _ if self.entry.is_private() => {
-                format!("{} (private)", text::clip(&self.entry.title, PRIVATE_NAME_UNITS))
+                format!("{} (private)", text::truncate(&self.entry.title, PRIVATE_NAME_UNITS))
             }
             _ => self.entry.id.to_string(),
         }

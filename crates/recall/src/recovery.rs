@@ -96,13 +96,13 @@ fn of_previous_session(
     const OTHER_LABEL: &str = "The previous session, in another agent, stopped with work that \
         nobody wrote down. The user may want it carried on:";
     // At a usage limit, people leave the first agent open and the task half done.
-    let is_switch = |transcript: &Transcript| transcript.keeper.agent().id != agent.id();
+    let is_switch = |transcript: &Transcript| transcript.format.agent().id != agent.id();
     let transcripts = recent_transcripts(store, event);
     let ended =
-        transcripts.iter().filter(|one| is_switch(one) || !one.keeper.is_running(store.env, one));
+        transcripts.iter().filter(|one| is_switch(one) || !one.format.is_running(store.env, one));
 
     for transcript in ended.take(LOOK_BACK) {
-        let work = Work::since(transcript.keeper, &transcript.path, |one| is_record(store, one));
+        let work = Work::since(transcript.format, &transcript.path, |one| is_record(store, one));
         // A session that was opened and closed again isn't the previous one. Nor does one that only
         // asked, perhaps in vain at a usage limit, hide another agent's work.
         if work.files.is_empty() && !work.follows_record {
@@ -123,7 +123,7 @@ fn of_previous_session(
         let mut label = LABEL;
         if is_switch(transcript) {
             let (product, resume) =
-                (transcript.keeper.agent().product, transcript.resume_command());
+                (transcript.format.agent().product, transcript.resume_command());
             entry.body += &format!("\nIt was in {product}; to resume it there: {resume}");
             label = OTHER_LABEL;
         }
@@ -142,7 +142,7 @@ fn is_record(store: &Store, message: &Message) -> bool {
 
 /// Those of other sessions, the latest first.
 fn recent_transcripts(store: &Store, event: &Event) -> Vec<Transcript> {
-    let mut transcripts = memkit_store::transcripts_in_haste(store.env, store.project);
+    let mut transcripts = memkit_store::transcripts_within_deadline(store.env, store.project);
     transcripts.retain(|transcript| {
         let age = transcript.modified().elapsed().unwrap_or_default();
         Some(&transcript.id) != event.session.as_ref() && age < OLDEST
@@ -185,10 +185,10 @@ fn is_call_of(call: &ToolCall, command: &str) -> bool {
 fn describe(store: &Store, session: &str, work: &Work) -> Entry {
     let mut body = String::new();
     for request in last(&work.requests, REQUESTS_TOLD) {
-        body += &format!("Asked: {}\n", text::clip(&text::one_line(request), REQUEST_UNITS));
+        body += &format!("Asked: {}\n", text::truncate(&text::one_line(request), REQUEST_UNITS));
     }
     if let Some(reply) = &work.reply {
-        body += &format!("Last reply: {}\n", text::clip(&text::one_line(reply), REPLY_UNITS));
+        body += &format!("Last reply: {}\n", text::truncate(&text::one_line(reply), REPLY_UNITS));
     }
 
     let root = store.project.working_root();

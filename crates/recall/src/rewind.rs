@@ -3,7 +3,7 @@
 //!
 //! Only the transcript tells of either, and only after the prompt's own event.
 
-use memkit_agent::transcript::Fate;
+use memkit_agent::transcript::PromptOutcome;
 use memkit_store::state::session::{Session, Turn};
 
 use crate::exchange::Exchange;
@@ -24,19 +24,19 @@ pub(crate) fn start_turn(exchange: &mut Exchange) {
 }
 
 /// Brings the session in line with what became of its latest prompt.
-pub(crate) fn apply_fate(exchange: &mut Exchange) {
+pub(crate) fn apply_prompt_outcome(exchange: &mut Exchange) {
     let (session, seen) = (&mut exchange.session, exchange.seen);
-    let (Some(fate), Some(latest)) = (&seen.fate, session.turns.last_mut()) else { return };
+    let (Some(outcome), Some(latest)) = (&seen.outcome, session.turns.last_mut()) else { return };
     let number = latest.number;
-    latest.is_settled = *fate != Fate::Unknown;
-    match *fate {
-        Fate::Unknown => session.has_waited_in_vain |= seen.has_waited,
-        Fate::Sent => {}
-        Fate::Blocked { end } => {
+    latest.is_settled = *outcome != PromptOutcome::Unknown;
+    match *outcome {
+        PromptOutcome::Unknown => session.has_timed_out |= seen.has_waited,
+        PromptOutcome::Sent => {}
+        PromptOutcome::Blocked { end } => {
             latest.start = end;
             session.context(None).forget(&(number..));
         }
-        Fate::Continues { at, after } => {
+        PromptOutcome::Continues { at, after } => {
             latest.start = at;
             if let Some(first) = session.first_turn_from(after) {
                 session.context(None).forget(&(first..number));
@@ -48,9 +48,9 @@ pub(crate) fn apply_fate(exchange: &mut Exchange) {
 
 /// Has the engine wait for the fate of the latest prompt, if the transcript doesn't tell it yet.
 /// A session that has waited in vain once doesn't wait again.
-pub(crate) fn ask_for_fate(exchange: &mut Exchange) {
-    if exchange.seen.fate == Some(Fate::Unknown) && !exchange.session.has_waited_in_vain {
-        exchange.questions.push(Question::FateOfPrompt);
+pub(crate) fn ask_for_prompt_outcome(exchange: &mut Exchange) {
+    if exchange.seen.outcome == Some(PromptOutcome::Unknown) && !exchange.session.has_timed_out {
+        exchange.questions.push(Question::PromptOutcome);
     }
 }
 

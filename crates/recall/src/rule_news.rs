@@ -70,7 +70,9 @@ fn all(store: &Store) -> Vec<Rule> {
                 .join("`, `");
             let effect = match guard {
                 Guard::Once => String::new(),
-                Guard::Ask | Guard::Deny => format!(", which stops `{}`", text::clip(&reach, 100)),
+                Guard::Ask | Guard::Deny => {
+                    format!(", which stops `{}`", text::truncate(&reach, 100))
+                }
             };
             rules.push(Rule { digest: hash(format!("{words}{reach}")), words, effect });
         }
@@ -83,5 +85,5 @@ fn name(entry: &Entry) -> String {
     if entry.id.is_whole_file() {
         return entry.id.path.clone();
     }
-    format!("\"{}\" in {}", text::clip(&entry.title, 60), entry.id.path)
+    format!("\"{}\" in {}", text::truncate(&entry.title, 60), entry.id.path)
 }

@@ -3,7 +3,7 @@
 use memkit_agent::{Action, ToolResult};
 use memkit_core::{paths, text};
 use memkit_pack::format::{self, Format};
-use memkit_pack::source::Keeper;
+use memkit_pack::source::Maintainer;
 use memkit_store::Store;
 
 use memkit_store::state::TENDING_SUGGESTED;
@@ -55,9 +55,9 @@ fn cue_command(exchange: &mut Exchange, result: &ToolResult) -> Option<String> {
     let shown = file.shown();
     let note = format::parse(Format::Note, &shown, &file.text_or_empty()).items.pop()?.entry;
     let context = exchange.context();
-    if file.keeper() == Keeper::User
+    if file.maintainer() == Maintainer::User
         || note.says_when()
-        || note.is_over()
+        || note.is_obsolete()
         || context.was_briefed(&shown)
     {
         return None;

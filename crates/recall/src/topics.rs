@@ -127,7 +127,7 @@ impl Gatherer<'_> {
         // Only the store knows those that a merge has brought back from the archive.
         for entry in self.store.entries(Some(kind)) {
             if let Extent::Lines { first, last } = entry.id.extent
-                && (entry.is_over() || entry.is_expired(self.store.env.today()))
+                && (entry.is_obsolete() || entry.is_expired(self.store.env.today()))
                 && entry.id.path == path
             {
                 over.extend(first..=last);
@@ -173,7 +173,7 @@ impl Gatherer<'_> {
         let Some(content) = self.reported(pack.site().read(&file)) else { return };
 
         let shown = pack.site().shown(&file);
-        if index::is_over(&content, self.store.project.config.index_tokens) {
+        if index::exceeds_tokens(&content, self.store.project.config.index_tokens) {
             let Listed { count, lines, .. } = foremost(self.store, source, &shown, &content);
             let lead = format!(
                 "Of {}, only the foremost are here. `memkit search WORDS` finds the rest, and the \
@@ -259,13 +259,13 @@ struct Listed {
 fn foremost(store: &Store, source: SourceId, index: &str, content: &str) -> Listed {
     const HINT_UNITS: usize = 90;
     const FRAME_TOKENS: usize = 70;
-    let (count, notes) = store.foremost(source);
+    let (count, notes) = store.most_useful_notes(source);
     let folder = index.rsplit_once('/').map_or(String::new(), |(folder, _)| format!("{folder}/"));
     let mut room = store.project.config.index_tokens.saturating_sub(FRAME_TOKENS);
     let mut lines = Vec::new();
     let of_notes = notes.map(|note| {
         let file = note.id.path.strip_prefix(&folder).unwrap_or(&note.id.path);
-        index::line(&note.title, file, &text::clip(&note.summary, HINT_UNITS))
+        index::line(&note.title, file, &text::truncate(&note.summary, HINT_UNITS))
     });
     // An index may also have facts of its own.
     let start = secrets::mask_file(&content[..end_of_line_at(content, INDEX_CHARACTERS)]);
@@ -299,7 +299,7 @@ fn kind_in(section: Section) -> Kind {
 
 /// Such as `- Order the trays (due: 2027-01-15) (owner: Sam)`.
 fn item_line(item: &Entry) -> String {
-    let mut line = format!("- {}", text::clip(&text::one_line(&item.body), ITEM_UNITS));
+    let mut line = format!("- {}", text::truncate(&text::one_line(&item.body), ITEM_UNITS));
     for detail in render::details(item) {
         line += &format!(" ({detail})");
     }

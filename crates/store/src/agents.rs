@@ -33,7 +33,7 @@ pub fn chosen(env: &Env, project: &Project) -> Vec<&'static dyn Agent> {
 }
 
 /// The one that commands speak of, and try a prompt on.
-pub fn foremost(env: &Env, project: &Project) -> &'static dyn Agent {
+pub fn primary(env: &Env, project: &Project) -> &'static dyn Agent {
     chosen(env, project).first().copied().unwrap_or(memkit_agent::DEFAULT)
 }
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use memkit_agent::Agent;
-use memkit_agent::wiring::{Instructions, Reach};
+use memkit_agent::wiring::{InstallScope, Instructions};
 use memkit_core::{Env, disk, limits, paths};
 use memkit_pack::syntax::{imports, lines};
 use memkit_pack::{Checkout, Level, Project};
@@ -58,7 +58,7 @@ pub fn loaded_files(agent: &dyn Agent, project: &Project, launch: &Path) -> Vec<
 
 /// The real paths of the user's own instruction file, and of what it imports.
 pub fn loaded_of_user(agent: &dyn Agent, env: &Env) -> Vec<PathBuf> {
-    let Some(file) = agent.wiring(env, Reach::User).instructions else { return Vec::new() };
+    let Some(file) = agent.wiring(env, InstallScope::User).instructions else { return Vec::new() };
     let text = disk::read(&file, "", limits::NOTE_BYTES).unwrap_or_default();
     let imported =
         imports::named(&text).into_iter().filter(|_| agent.instructions().import_depth > 0);
@@ -75,9 +75,9 @@ pub fn snippet_file(project: &Project) -> PathBuf {
 pub fn snippet_for(agent: &dyn Agent, env: &Env, project: &Project) -> Option<String> {
     let lacks_file = |reach| agent.wiring(env, reach).instructions.is_none();
     let file = if project.pack_or_default().is_seen_by_git() {
-        lacks_file(Reach::User).then(|| snippet_file(&Project::global(env)))
+        lacks_file(InstallScope::User).then(|| snippet_file(&Project::global(env)))
     } else {
-        lacks_file(Reach::Local(&project.root)).then(|| snippet_file(project))
+        lacks_file(InstallScope::Local(&project.root)).then(|| snippet_file(project))
     };
     let text = disk::read(&file?, "", limits::NOTE_BYTES).ok()?;
     Some(lines::visible(&lines::scan(&text)).trim().to_owned())

@@ -13,7 +13,7 @@ use memkit_core::Problem;
 pub(crate) use memkit_pack::Stamp;
 use rapidhash::fast::RapidHashMap;
 
-use crate::cache::{Builder, Cache, Compaction, Index, Record, Segment, Target};
+use crate::cache::{Builder, Cache, Compaction, FileRecord, Index, Segment, Target};
 
 /// For this long after a file changed, it may change again under the same stamp.
 pub(crate) const UNSETTLED: Duration = Duration::from_secs(2);
@@ -146,7 +146,8 @@ fn index_share(inputs: &[&impl Input], next: &AtomicUsize, target: Target) -> Ve
 
     while let Some(input) = inputs.get(next.fetch_add(1, Ordering::Relaxed)) {
         let Indexed { content, problems } = input.index(&mut builder);
-        builder.end_record(Record::of_file(input.key(), input.stamp().digest, content), problems);
+        builder
+            .end_record(FileRecord::of_file(input.key(), input.stamp().digest, content), problems);
         if builder.is_full() {
             segments.extend(target.write(std::mem::take(&mut builder)));
         }

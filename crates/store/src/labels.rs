@@ -37,7 +37,7 @@ impl Named<'_> {
 
 /// Only a fact in force has any.
 pub(crate) fn of(entry: &Entry) -> Vec<Label> {
-    if !entry.is_fact() || entry.is_over() {
+    if !entry.is_fact() || entry.is_obsolete() {
         return Vec::new();
     }
     let label = |named: Named| Label { term: named.term(), value: 0 };

@@ -163,7 +163,7 @@ impl Input for Chain<'_> {
 }
 
 fn add_observation(builder: &mut Builder, doc: Doc, mut entry: Entry) {
-    entry.mask_secrets(&memkit_core::secrets::Cleared::default());
+    entry.mask_secrets(&memkit_core::secrets::Allowlist::default());
 
     // In the title `developer > code_review > tone`, the first key only repeats the profile's name.
     let keys = entry.title.split_once(" > ").map_or(entry.title.as_str(), |(_, rest)| rest);

@@ -7,7 +7,7 @@ use memkit_core::{Env, SourceId};
 use memkit_pack::scan::Scan;
 use memkit_pack::{Project, Source};
 
-use crate::state::transcript_memo;
+use crate::state::session_index;
 use crate::{agents, client};
 
 /// How long the hook may take to tell whose the new transcripts are.
@@ -56,7 +56,7 @@ pub fn project_transcripts(env: &Env, project: &Project) -> Vec<Transcript> {
 }
 
 /// The same for the hook, which may miss some that it has never seen before.
-pub fn transcripts_in_haste(env: &Env, project: &Project) -> Vec<Transcript> {
+pub fn transcripts_within_deadline(env: &Env, project: &Project) -> Vec<Transcript> {
     transcripts(env, project, Some(HOOKS_PATIENCE))
 }
 
@@ -66,13 +66,13 @@ fn transcripts(env: &Env, project: &Project, patience: Option<Duration>) -> Vec<
     }
     let roots = project.all_roots();
     let mut search =
-        Search::new(roots.as_deref(), transcript_memo::load(env, &project.root), patience);
+        Search::new(roots.as_deref(), session_index::load(env, &project.root), patience);
     let mut found = Vec::new();
-    for keeper in agents::in_use(env, project).iter().filter_map(|agent| agent.transcripts()) {
-        found.extend(keeper.find(env, &mut search));
+    for format in agents::in_use(env, project).iter().filter_map(|agent| agent.transcripts()) {
+        found.extend(format.find(env, &mut search));
     }
-    if let Some(memo) = search.new_memo() {
-        transcript_memo::save(env, &project.root, memo);
+    if let Some(memo) = search.changed_index() {
+        session_index::save(env, &project.root, memo);
     }
     Transcript::sort(&mut found);
     found

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use memkit_core::text::units;
+use memkit_core::text::utf16_len;
 use memkit_core::{Entry, limits};
 
 use crate::store::Store;
@@ -33,7 +33,10 @@ impl Store<'_> {
             if !seen.insert(rule.fingerprint()) {
                 continue;
             }
-            let size = units(rule.text()) + units(&rule.title) + units(&rule.id.path) + FRAME_UNITS;
+            let size = utf16_len(rule.text())
+                + utf16_len(&rule.title)
+                + utf16_len(&rule.id.path)
+                + FRAME_UNITS;
             if rules.units + size <= limits::STANDING_RULE_UNITS {
                 rules.units += size;
                 rules.fitting.push(rule);

@@ -142,7 +142,7 @@ impl<'a> Store<'a> {
     }
 
     pub(crate) fn may_recall(&self, entry: &Entry) -> bool {
-        !entry.is_over() && !entry.is_expired(self.env.today())
+        !entry.is_obsolete() && !entry.is_expired(self.env.today())
     }
 
     /// How many notes, of the pack and of the agent's own, don't say when they apply.

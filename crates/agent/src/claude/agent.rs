@@ -11,8 +11,8 @@ use crate::event::Event;
 use crate::info::AgentInfo;
 use crate::payload::Payload;
 use crate::reply::Reply;
-use crate::transcript::Transcripts;
-use crate::wiring::{Reach, Wiring};
+use crate::transcript::TranscriptFormat;
+use crate::wiring::{InstallScope, Wiring};
 
 pub(crate) struct ClaudeCode;
 
@@ -34,11 +34,11 @@ impl Agent for ClaudeCode {
         calls::in_same_reply(path, earlier, later)
     }
 
-    fn wiring(&self, env: &Env, reach: Reach) -> Wiring {
+    fn wiring(&self, env: &Env, reach: InstallScope) -> Wiring {
         wiring::wiring(env, reach)
     }
 
-    fn transcripts(&self) -> Option<&'static dyn Transcripts> {
+    fn transcripts(&self) -> Option<&'static dyn TranscriptFormat> {
         Some(&ClaudeTranscripts)
     }
 

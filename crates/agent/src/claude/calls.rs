@@ -4,7 +4,7 @@ use std::path::Path;
 
 use memchr::memmem;
 
-use super::record::Record;
+use super::record::ClaudeRecord;
 use crate::agent::SameReply;
 use crate::transcript::reader;
 
@@ -42,7 +42,7 @@ impl Trace {
         if memmem::find(line, self.quoted.as_bytes()).is_none() {
             return;
         }
-        let Some(record) = Record::parse(line) else { return };
+        let Some(record) = ClaudeRecord::parse(line) else { return };
         if record.kind == "user" {
             self.has_result = true;
         } else if record.kind == "assistant"

@@ -7,20 +7,21 @@ use serde_json::Value;
 
 use super::{folders, wiring};
 use crate::agent::OwnMemory;
-use crate::wiring::Reach;
+use crate::wiring::InstallScope;
 
 pub(super) struct AutoMemory;
 
 impl OwnMemory for AutoMemory {
     fn usual_folders(&self, env: &Env, top: &Path) -> Vec<PathBuf> {
-        if let Some(folder) = named_in(env, &wiring::wiring(env, Reach::User).user_settings) {
+        if let Some(folder) = named_in(env, &wiring::wiring(env, InstallScope::User).user_settings)
+        {
             return vec![folder];
         }
         folders::of_launch(env, top).into_iter().map(|folder| folder.join("memory")).collect()
     }
 
     fn chosen_folder(&self, env: &Env, root: &Path) -> Option<PathBuf> {
-        named_in(env, &wiring::wiring(env, Reach::Project(root)).personal_settings)
+        named_in(env, &wiring::wiring(env, InstallScope::Project(root)).personal_settings)
     }
 }
 

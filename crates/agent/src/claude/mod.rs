@@ -2,11 +2,11 @@
 
 mod agent;
 mod calls;
-mod fate;
 mod folders;
 mod hook;
 mod info;
 mod memory;
+mod prompt_outcome;
 mod record;
 mod running;
 mod transcripts;

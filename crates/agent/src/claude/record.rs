@@ -22,7 +22,7 @@ const NOT_TYPED: [&str; 6] = [
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Record<'a> {
+pub(super) struct ClaudeRecord<'a> {
     #[serde(rename = "type", borrow)]
     pub kind: Cow<'a, str>,
     subtype: Option<&'a str>,
@@ -78,7 +78,7 @@ pub(super) fn message(line: &[u8]) -> Option<Message> {
     if is_bulk(line) {
         return None;
     }
-    let record = Record::parse(line)?;
+    let record = ClaudeRecord::parse(line)?;
     let mut message = Message::new(record.speaker()?, record.timestamp);
     message.id = record.uuid.map(hash);
     if message.speaker == Speaker::Compaction {
@@ -89,7 +89,7 @@ pub(super) fn message(line: &[u8]) -> Option<Message> {
     if content.starts_with('"') {
         add_words(&mut message, serde_json::from_str(content).ok()?);
     } else {
-        let mended = || serde_json::from_str(&text::without_half_characters(content));
+        let mended = || serde_json::from_str(&text::replace_lone_surrogates(content));
         let parts: Vec<ContentPart> = serde_json::from_str(content).or_else(|_| mended()).ok()?;
         for part in parts {
             match part.kind.as_str() {
@@ -111,7 +111,7 @@ pub(super) fn is_bulk(line: &[u8]) -> bool {
         || memchr::memmem::find(start, br#""content":[{"tool_use_id":"#).is_some()
 }
 
-impl<'a> Record<'a> {
+impl<'a> ClaudeRecord<'a> {
     pub(super) fn parse(line: &'a [u8]) -> Option<Self> {
         serde_json::from_slice(line).ok()
     }

@@ -7,7 +7,7 @@ use memkit_core::{Env, disk};
 use serde::Deserialize;
 
 use super::folders;
-use super::record::Record;
+use super::record::ClaudeRecord;
 use crate::transcript::{Transcript, reader};
 
 /// Where the client keeps no list of its sessions, one that wrote this recently counts as running.
@@ -44,7 +44,7 @@ fn listing(file: &Path) -> Option<Listing> {
 fn has_exit_record(transcript: &Path) -> bool {
     let mut is_exit = false;
     reader::last_lines(transcript, TAIL_BYTES, |line| {
-        is_exit = Record::parse(line).is_some_and(|record| record.kind == "cost-state");
+        is_exit = ClaudeRecord::parse(line).is_some_and(|record| record.kind == "cost-state");
     });
     is_exit
 }

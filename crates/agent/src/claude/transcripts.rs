@@ -8,17 +8,19 @@ use std::path::{Path, PathBuf};
 use memkit_core::{Env, disk};
 
 use super::info::INFO;
-use super::record::{self, Record};
-use super::{fate, folders, running};
+use super::record::{self, ClaudeRecord};
+use super::{folders, prompt_outcome, running};
 use crate::info::AgentInfo;
-use crate::transcript::{Fate, Message, Position, Search, Transcript, Transcripts, reader};
+use crate::transcript::{
+    Message, Position, PromptOutcome, Search, Transcript, TranscriptFormat, reader,
+};
 
 /// A session's first record with a folder is looked for in this much of its start.
 const HEAD_BYTES: u64 = 4 << 20;
 
 pub(super) struct ClaudeTranscripts;
 
-impl Transcripts for ClaudeTranscripts {
+impl TranscriptFormat for ClaudeTranscripts {
     fn find(&'static self, env: &Env, search: &mut Search) -> Vec<Transcript> {
         let Some(roots) = search.roots() else {
             let all = disk::entries(&folders::projects(env));
@@ -76,8 +78,14 @@ impl Transcripts for ClaudeTranscripts {
         launch_folder(path)
     }
 
-    fn fate(&self, path: &Path, id: Option<&str>, start: u64, previous: u64) -> Fate {
-        fate::of_prompt(path, id, start, previous)
+    fn prompt_outcome(
+        &self,
+        path: &Path,
+        id: Option<&str>,
+        start: u64,
+        previous: u64,
+    ) -> PromptOutcome {
+        prompt_outcome::of_prompt(path, id, start, previous)
     }
 }
 
@@ -93,14 +101,14 @@ fn transcript(entry: &DirEntry) -> Option<Transcript> {
         path: entry.path(),
         id: id.to_owned(),
         metadata: entry.metadata().ok().filter(Metadata::is_file)?,
-        keeper: &ClaudeTranscripts,
+        format: &ClaudeTranscripts,
     })
 }
 
 fn launch_folder(transcript: &Path) -> Option<PathBuf> {
     let mut folder = None;
     reader::lines(transcript, Position::default(), HEAD_BYTES, |_, line| {
-        folder = Record::parse(line).and_then(|record| Some(PathBuf::from(&*record.cwd?)));
+        folder = ClaudeRecord::parse(line).and_then(|record| Some(PathBuf::from(&*record.cwd?)));
         if folder.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     })
     .ok()?;

@@ -4,7 +4,7 @@ use memkit_core::Env;
 
 use super::folders;
 use crate::names;
-use crate::wiring::{Hook, ListPath, Permissions, Places, Plugin, Reach, Wiring};
+use crate::wiring::{Hook, InstallScope, ListPath, Permissions, Places, Plugin, Wiring};
 
 pub(super) const MEMORY_KEY: &str = "autoMemoryDirectory";
 
@@ -20,7 +20,7 @@ const HOOKS: [Hook; 6] = [
     Hook::at(names::SUBAGENT_START),
 ];
 
-pub(super) fn wiring(env: &Env, reach: Reach) -> Wiring {
+pub(super) fn wiring(env: &Env, reach: InstallScope) -> Wiring {
     let places = Places {
         home: folders::home(env),
         folder: ".claude",
@@ -29,10 +29,10 @@ pub(super) fn wiring(env: &Env, reach: Reach) -> Wiring {
         users_instructions: Some("CLAUDE.md"),
     };
     let mut usual = Wiring::usual(env, reach, places);
-    if !matches!(reach, Reach::User) {
+    if !matches!(reach, InstallScope::User) {
         usual.personal_settings = usual.folder.join("settings.local.json");
     }
-    if let Reach::Local(root) = reach {
+    if let InstallScope::Local(root) = reach {
         usual.instructions = Some(root.join("CLAUDE.local.md"));
     }
 

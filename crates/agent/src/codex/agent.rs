@@ -14,8 +14,8 @@ use crate::info::AgentInfo;
 use crate::names;
 use crate::payload::{Payload, read};
 use crate::reply::{self, Reply};
-use crate::transcript::Transcripts;
-use crate::wiring::{Hook, ListPath, Places, Reach, Sandbox, Wiring};
+use crate::transcript::TranscriptFormat;
+use crate::wiring::{Hook, InstallScope, ListPath, Places, Sandbox, Wiring};
 
 /// The user trusts each hook as it is written, so a change here has them asked again.
 const HOOKS: [Hook; 5] = [
@@ -69,7 +69,7 @@ impl Agent for Codex {
         SameReply::Known(event.transcript.as_ref().and_then(in_same).unwrap_or(false))
     }
 
-    fn wiring(&self, env: &Env, reach: Reach) -> Wiring {
+    fn wiring(&self, env: &Env, reach: InstallScope) -> Wiring {
         let home = transcripts::home(env);
         let list = ListPath { object: "sandbox_workspace_write", key: "writable_roots" };
         let sandbox = Sandbox { file: home.join("config.toml"), list };
@@ -94,7 +94,7 @@ impl Agent for Codex {
         }
     }
 
-    fn transcripts(&self) -> Option<&'static dyn Transcripts> {
+    fn transcripts(&self) -> Option<&'static dyn TranscriptFormat> {
         Some(&CodexTranscripts)
     }
 }

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use super::info::INFO;
 use crate::info::AgentInfo;
 use crate::tool_call::{Action, TextEdit, ToolCall, patch};
-use crate::transcript::{Message, Origin, Search, Speaker, Transcript, Transcripts, reader};
+use crate::transcript::{Message, Origin, Search, Speaker, Transcript, TranscriptFormat, reader};
 
 /// A record says what it is within this many bytes.
 const OPENING_BYTES: usize = 400;
@@ -20,7 +20,7 @@ const OPENING_BYTES: usize = 400;
 pub(super) struct CodexTranscripts;
 
 #[derive(Deserialize)]
-struct Record<T> {
+struct CodexRecord<T> {
     timestamp: Option<String>,
     #[serde(rename = "type")]
     kind: String,
@@ -61,7 +61,7 @@ pub(super) fn home(env: &Env) -> PathBuf {
     env.folder_in("CODEX_HOME").unwrap_or_else(|| env.home.join(".codex"))
 }
 
-impl Transcripts for CodexTranscripts {
+impl TranscriptFormat for CodexTranscripts {
     fn find(&'static self, env: &Env, search: &mut Search) -> Vec<Transcript> {
         let inside = |folder: PathBuf| disk::entries(&folder).map(|entry| entry.path());
         let mut days: Vec<PathBuf> =
@@ -82,7 +82,7 @@ impl Transcripts for CodexTranscripts {
         if !has(br#""item_completed""#) && !has(br#""compacted""#) {
             return None;
         }
-        let record: Record<Happening> = serde_json::from_slice(line).ok()?;
+        let record: CodexRecord<Happening> = serde_json::from_slice(line).ok()?;
         let time = record.timestamp.as_deref();
         if record.kind == "compacted" {
             return Some(Message::new(Speaker::Compaction, time));
@@ -99,7 +99,7 @@ impl Transcripts for CodexTranscripts {
     }
 
     fn launch_folder(&self, path: &Path) -> Option<PathBuf> {
-        reader::first_record::<Record<Session>>(path)?.payload.cwd
+        reader::first_record::<CodexRecord<Session>>(path)?.payload.cwd
     }
 
     fn is_running(&self, _env: &Env, transcript: &Transcript) -> bool {
@@ -117,7 +117,7 @@ fn origin(path: &Path) -> Origin {
         return Origin::NoSession;
     }
     let Some(line) = reader::line_at(path, 0) else { return Origin::Unknown };
-    match serde_json::from_slice::<Record<Session>>(&line).map(|first| first.payload) {
+    match serde_json::from_slice::<CodexRecord<Session>>(&line).map(|first| first.payload) {
         Ok(Session { cwd: Some(launch), thread_source })
             if thread_source.as_deref() != Some("subagent") =>
         {

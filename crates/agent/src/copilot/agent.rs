@@ -12,8 +12,8 @@ use crate::info::AgentInfo;
 use crate::names;
 use crate::payload::{Payload, read};
 use crate::reply::{self, Reply};
-use crate::transcript::Transcripts;
-use crate::wiring::{Hook, Places, Reach, Wiring};
+use crate::transcript::TranscriptFormat;
+use crate::wiring::{Hook, InstallScope, Places, Wiring};
 
 /// These spellings get a payload like Claude Code's.
 const HOOKS: [Hook; 5] = [
@@ -68,7 +68,7 @@ impl Agent for Copilot {
         (!lines.is_empty()).then(|| lines.join("\n"))
     }
 
-    fn wiring(&self, env: &Env, reach: Reach) -> Wiring {
+    fn wiring(&self, env: &Env, reach: InstallScope) -> Wiring {
         let home = transcripts::home(env);
         let places = Places {
             home: home.clone(),
@@ -83,13 +83,13 @@ impl Agent for Copilot {
             version: Some(1),
             hooks: &HOOKS,
             stops_on_defaults_hook: true,
-            to_do: (!matches!(reach, Reach::User))
+            to_do: (!matches!(reach, InstallScope::User))
                 .then_some("Start `copilot` here, and trust the folder when it asks."),
             ..usual
         }
     }
 
-    fn transcripts(&self) -> Option<&'static dyn Transcripts> {
+    fn transcripts(&self) -> Option<&'static dyn TranscriptFormat> {
         Some(&CopilotTranscripts)
     }
 }

@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::info::INFO;
 use crate::info::AgentInfo;
 use crate::tool_call::ToolCall;
-use crate::transcript::{Message, Origin, Search, Speaker, Transcript, Transcripts, reader};
+use crate::transcript::{Message, Origin, Search, Speaker, Transcript, TranscriptFormat, reader};
 
 pub(super) const FILE: &str = "events.jsonl";
 const SESSIONS: &str = "session-state";
@@ -18,7 +18,7 @@ pub(super) struct CopilotTranscripts;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Record {
+struct CopilotRecord {
     #[serde(rename = "type")]
     kind: String,
     timestamp: Option<String>,
@@ -63,7 +63,7 @@ pub(super) fn path_of(env: &Env, session: &str) -> PathBuf {
     home(env).join(SESSIONS).join(session).join(FILE)
 }
 
-impl Transcripts for CopilotTranscripts {
+impl TranscriptFormat for CopilotTranscripts {
     fn find(&'static self, env: &Env, search: &mut Search) -> Vec<Transcript> {
         let origin = |id: &str| {
             self.launch_folder(&path_of(env, id)).map_or(Origin::Unknown, Origin::LaunchedIn)
@@ -77,7 +77,8 @@ impl Transcripts for CopilotTranscripts {
         if line.starts_with(br#"{"type":"tool."#) || line.starts_with(br#"{"type":"hook."#) {
             return None;
         }
-        let Record { kind, timestamp, agent_id, data } = serde_json::from_slice(line).ok()?;
+        let CopilotRecord { kind, timestamp, agent_id, data } =
+            serde_json::from_slice(line).ok()?;
         let is_typed = agent_id.is_none() && data.source.is_none_or(|source| source == "user");
         let speaker = match kind.as_str() {
             "user.message" if is_typed => Speaker::User,
@@ -114,7 +115,7 @@ impl Transcripts for CopilotTranscripts {
     }
 
     fn launch_folder(&self, path: &Path) -> Option<PathBuf> {
-        Some(reader::first_record::<Record>(path)?.data.context?.cwd)
+        Some(reader::first_record::<CopilotRecord>(path)?.data.context?.cwd)
     }
 
     fn is_running(&self, _env: &Env, transcript: &Transcript) -> bool {

@@ -12,7 +12,7 @@ use crate::info::{AgentInfo, Capabilities};
 use crate::names;
 use crate::payload::{Payload, read};
 use crate::reply::{self, Reply, Verdict};
-use crate::wiring::{Form, Hook, Instructions, Places, Reach, Wiring};
+use crate::wiring::{Form, Hook, InstallScope, Instructions, Places, Wiring};
 
 const SESSION_START: &str = "sessionStart";
 const BEFORE_SUBMIT_PROMPT: &str = "beforeSubmitPrompt";
@@ -94,7 +94,7 @@ impl Agent for Cursor {
         ]))
     }
 
-    fn wiring(&self, env: &Env, reach: Reach) -> Wiring {
+    fn wiring(&self, env: &Env, reach: InstallScope) -> Wiring {
         let places = Places {
             home: env.home.join(".cursor"),
             folder: ".cursor",

@@ -11,8 +11,8 @@ use crate::event::{self, Event};
 use crate::info::AgentInfo;
 use crate::payload::Payload;
 use crate::reply::Reply;
-use crate::transcript::Transcripts;
-use crate::wiring::{self, Hook, HookCommand, Places, Reach, Wiring};
+use crate::transcript::TranscriptFormat;
+use crate::wiring::{self, Hook, HookCommand, InstallScope, Places, Wiring};
 
 const HOOKS: [Hook; 5] = [
     Hook::at(hook::SESSION_START),
@@ -56,7 +56,7 @@ impl Agent for Gemini {
         SameReply::Known(transcripts::has_several_calls_from_before(path, time))
     }
 
-    fn wiring(&self, env: &Env, reach: Reach) -> Wiring {
+    fn wiring(&self, env: &Env, reach: InstallScope) -> Wiring {
         let places = Places {
             home: transcripts::home(env),
             folder: ".gemini",
@@ -68,7 +68,7 @@ impl Agent for Gemini {
             allows_comments: true,
             hooks: &HOOKS,
             handler,
-            to_do: (!matches!(reach, Reach::User)).then_some(
+            to_do: (!matches!(reach, InstallScope::User)).then_some(
                 "Start `gemini` in the project's root, and trust the folder. In a sub-folder it \
                 skips the project's hooks.",
             ),
@@ -76,7 +76,7 @@ impl Agent for Gemini {
         }
     }
 
-    fn transcripts(&self) -> Option<&'static dyn Transcripts> {
+    fn transcripts(&self) -> Option<&'static dyn TranscriptFormat> {
         Some(&GeminiTranscripts)
     }
 }

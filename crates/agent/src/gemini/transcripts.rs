@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::info::INFO;
 use crate::info::AgentInfo;
 use crate::tool_call::ToolCall;
-use crate::transcript::{Message, Search, Speaker, Transcript, Transcripts, reader};
+use crate::transcript::{Message, Search, Speaker, Transcript, TranscriptFormat, reader};
 
 const PATH_BYTES: u64 = 4096;
 const TAIL_BYTES: u64 = 4 << 20;
@@ -26,7 +26,7 @@ struct Session {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Record {
+struct GeminiRecord {
     id: String,
     timestamp: Option<String>,
     #[serde(rename = "type")]
@@ -55,7 +55,7 @@ pub(super) fn home(env: &Env) -> PathBuf {
     env.folder_in("GEMINI_CLI_HOME").unwrap_or_else(|| env.home.clone()).join(".gemini")
 }
 
-impl Transcripts for GeminiTranscripts {
+impl TranscriptFormat for GeminiTranscripts {
     fn find(&'static self, env: &Env, search: &mut Search) -> Vec<Transcript> {
         let folders = disk::entries(&home(env).join("tmp")).map(|entry| entry.path());
         let own = folders.filter(|folder| launch_of(folder).is_some_and(|at| search.covers(&at)));
@@ -69,7 +69,7 @@ impl Transcripts for GeminiTranscripts {
     }
 
     fn message(&self, line: &[u8]) -> Option<Message> {
-        let record = Record::parse(line)?;
+        let record = GeminiRecord::parse(line)?;
         let said = texts(record.display_content.as_ref().unwrap_or(&record.content));
         let starts_with = |tag| said.first().is_some_and(|text| text.trim_start().starts_with(tag));
         let speaker = match record.kind.as_str() {
@@ -108,7 +108,8 @@ impl Transcripts for GeminiTranscripts {
 pub(super) fn has_several_calls_from_before(transcript: &Path, time: &str) -> bool {
     let mut latest = None;
     reader::last_lines(transcript, TAIL_BYTES, |line| {
-        latest = Record::parse(line).filter(|record| record.kind == "gemini").or(latest.take());
+        latest =
+            GeminiRecord::parse(line).filter(|record| record.kind == "gemini").or(latest.take());
     });
     // Both times are in UTC and of one form, so they sort as text.
     latest.is_some_and(|reply| {
@@ -116,7 +117,7 @@ pub(super) fn has_several_calls_from_before(transcript: &Path, time: &str) -> bo
     })
 }
 
-impl Record {
+impl GeminiRecord {
     /// `{"$set": …}` and `{"$patch": …}` are the client's bookkeeping.
     fn parse(line: &[u8]) -> Option<Self> {
         if line.starts_with(br#"{"$"#) { None } else { serde_json::from_slice(line).ok() }

@@ -8,7 +8,7 @@ use crate::info::{AgentInfo, Capabilities};
 use crate::names;
 use crate::payload::{Payload, read};
 use crate::reply::{self, Reply};
-use crate::wiring::{Form, Instructions, Places, Reach, Wiring};
+use crate::wiring::{Form, InstallScope, Instructions, Places, Wiring};
 
 const INFO: AgentInfo = AgentInfo {
     id: "opencode",
@@ -53,7 +53,7 @@ impl Agent for OpenCode {
         reply::printed(&reply.nested(names::of(&event.kind)))
     }
 
-    fn wiring(&self, env: &Env, reach: Reach) -> Wiring {
+    fn wiring(&self, env: &Env, reach: InstallScope) -> Wiring {
         let config = env.folder_in("XDG_CONFIG_HOME").unwrap_or_else(|| env.home.join(".config"));
         let places = Places {
             home: config.join("opencode"),
@@ -65,7 +65,7 @@ impl Agent for OpenCode {
         let mut usual = Wiring::usual(env, reach, places);
         // A file of its own would hide the user's instructions for Claude Code, which it reads.
         let borrowed = env.home.join(".claude").join("CLAUDE.md");
-        if matches!(reach, Reach::User) && borrowed.exists() {
+        if matches!(reach, InstallScope::User) && borrowed.exists() {
             usual.instructions = usual.instructions.filter(|own| own.exists()).or(Some(borrowed));
         }
         Wiring { form: Form::Script(include_str!("plugin.js")), ..usual }

@@ -33,7 +33,7 @@ impl TextEdit {
 
     /// Whether it may change `part` of `before` in a way that [`Self::apply`] doesn't show. Some
     /// clients match loosely, and a patch can say where an ambiguous or empty `old` is.
-    pub fn may_stray_into(&self, before: &str, part: &str) -> bool {
+    pub fn may_also_change(&self, before: &str, part: &str) -> bool {
         let before = text::unix_lines(before);
         let lines: HashSet<&str> =
             part.lines().map(str::trim).filter(|one| !one.is_empty()).collect();

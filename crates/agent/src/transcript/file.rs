@@ -1,4 +1,4 @@
-//! A [`Transcript`] is one session's file, and [`Transcripts`] is how an agent keeps such files.
+//! A [`Transcript`] is one session's file, and [`TranscriptFormat`] is how an agent keeps such files.
 
 use std::fs::Metadata;
 use std::io;
@@ -18,7 +18,7 @@ const RECENT: Duration = Duration::from_secs(2 * 60);
 const TURN_BYTES: u64 = 4 << 20;
 
 /// For an agent that appends a line of JSON to a file for each thing that happens.
-pub trait Transcripts: Sync {
+pub trait TranscriptFormat: Sync {
     /// The sessions that `search` is for. Those of subagents are none.
     fn find(&'static self, env: &Env, search: &mut Search) -> Vec<Transcript>;
 
@@ -57,14 +57,20 @@ pub trait Transcripts: Sync {
 
     /// What became of the prompt `id`, which was sent when the transcript had `start` bytes.
     /// Nothing before the byte `previous` is about it.
-    fn fate(&self, _path: &Path, _id: Option<&str>, _start: u64, _previous: u64) -> Fate {
-        Fate::Sent
+    fn prompt_outcome(
+        &self,
+        _path: &Path,
+        _id: Option<&str>,
+        _start: u64,
+        _previous: u64,
+    ) -> PromptOutcome {
+        PromptOutcome::Sent
     }
 }
 
 /// What the agent did with a prompt, and so with the context that the hook gave it.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Fate {
+pub enum PromptOutcome {
     /// The transcript doesn't tell yet.
     Unknown,
     /// It was sent, and the transcript doesn't tell after what.
@@ -82,22 +88,26 @@ pub struct Transcript {
     /// The session's id.
     pub id: String,
     pub metadata: Metadata,
-    pub keeper: &'static dyn Transcripts,
+    pub format: &'static dyn TranscriptFormat,
 }
 
 impl Transcript {
-    pub(crate) fn at(keeper: &'static dyn Transcripts, path: PathBuf, id: &str) -> Option<Self> {
+    pub(crate) fn at(
+        format: &'static dyn TranscriptFormat,
+        path: PathBuf,
+        id: &str,
+    ) -> Option<Self> {
         let metadata = path.metadata().ok().filter(Metadata::is_file)?;
-        Some(Self { path, id: id.to_owned(), metadata, keeper })
+        Some(Self { path, id: id.to_owned(), metadata, format })
     }
 
     /// The shell line that continues the conversation.
     pub fn resume_command(&self) -> String {
         let quoted = |word: &str| shlex::try_quote(word).unwrap_or_default().into_owned();
-        let words = self.keeper.resume_words();
+        let words = self.format.resume_words();
         let space = if words.ends_with('=') { "" } else { " " };
         let resume = format!("{words}{space}{}", quoted(&self.id));
-        match self.keeper.launch_folder(&self.path) {
+        match self.format.launch_folder(&self.path) {
             Some(folder) => format!("cd {} && {resume}", quoted(&folder.to_string_lossy())),
             None => resume,
         }
@@ -122,7 +132,7 @@ impl Transcript {
         // Some clients write a message again as it changes, and its last form counts.
         let mut held: Option<(Position, Message)> = None;
         let end = reader::lines(&self.path, from, until, |position, line| {
-            if let Some(message) = self.keeper.message(line) {
+            if let Some(message) = self.format.message(line) {
                 let id = message.id;
                 let earlier = held.replace((position, message));
                 if let Some((at, earlier)) = earlier.filter(|(_, one)| id.is_none() || one.id != id)

@@ -76,7 +76,7 @@ impl Message {
                 Action::Run(line) => {
                     // PowerShell is quoted as it was typed, and not as guards read it.
                     let typed = words::kept(call.input["command"].as_str().unwrap_or(line));
-                    format!("[$ {}]", text::clip(&text::one_line(&typed), COMMAND_UNITS))
+                    format!("[$ {}]", text::truncate(&text::one_line(&typed), COMMAND_UNITS))
                 }
                 Action::Read(path) => format!("[Read {}]", paths::slashed(path)),
                 Action::Change { path, .. } => format!("[Edit {}]", paths::slashed(path)),

@@ -7,9 +7,9 @@ mod search;
 pub(crate) mod words;
 mod work;
 
-pub use file::{Fate, Transcript, Transcripts};
+pub use file::{PromptOutcome, Transcript, TranscriptFormat};
 pub use message::{Message, Speaker};
 pub use reader::Position;
 pub(crate) use search::Origin;
-pub use search::{Memo, Search};
+pub use search::{Search, SessionIndex};
 pub use work::Work;

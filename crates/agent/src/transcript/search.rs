@@ -1,6 +1,6 @@
 //! Finds one project's sessions in a folder that has those of all projects.
 //!
-//! Only a transcript's first line tells whose it is. So each is read once, and a [`Memo`] keeps the
+//! Only a transcript's first line tells whose it is. So each is read once, and a [`SessionIndex`] keeps the
 //! answer. After that, a folder that hasn't changed isn't even listed.
 
 use std::collections::BTreeMap;
@@ -15,14 +15,14 @@ const SETTLED_AFTER: Duration = Duration::from_secs(2);
 
 pub struct Search<'a> {
     roots: Option<&'a [PathBuf]>,
-    memo: Memo,
+    memo: SessionIndex,
     is_memo_changed: bool,
     /// After this, no more first lines are read. A later search goes on with them.
     deadline: Option<Instant>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
-pub struct Memo {
+pub struct SessionIndex {
     /// A digest of the roots that it was made for.
     roots: u64,
     /// By a digest of the folder's path.
@@ -50,7 +50,11 @@ pub(crate) enum Origin {
 
 impl<'a> Search<'a> {
     /// For the sessions launched in or below `roots`, or with `None` anywhere.
-    pub fn new(roots: Option<&'a [PathBuf]>, memo: Memo, patience: Option<Duration>) -> Self {
+    pub fn new(
+        roots: Option<&'a [PathBuf]>,
+        memo: SessionIndex,
+        patience: Option<Duration>,
+    ) -> Self {
         let names: Vec<String> =
             roots.into_iter().flatten().map(|one| paths::slashed(one)).collect();
         let digest = hash(names.join("\n"));
@@ -59,7 +63,7 @@ impl<'a> Search<'a> {
             memo: if memo.roots == digest {
                 memo
             } else {
-                Memo { roots: digest, ..Memo::default() }
+                SessionIndex { roots: digest, ..SessionIndex::default() }
             },
             is_memo_changed: false,
             deadline: patience.map(|patience| Instant::now() + patience),
@@ -67,7 +71,7 @@ impl<'a> Search<'a> {
     }
 
     /// What to give the next search, if that is anything new.
-    pub fn new_memo(&self) -> Option<&Memo> {
+    pub fn changed_index(&self) -> Option<&SessionIndex> {
         self.is_memo_changed.then_some(&self.memo)
     }
 

@@ -6,7 +6,7 @@ use std::path::Path;
 use chrono::NaiveDateTime;
 use memkit_core::paths;
 
-use super::file::Transcripts;
+use super::file::TranscriptFormat;
 use super::message::{Message, Speaker};
 use super::reader;
 use crate::tool_call::Action;
@@ -36,11 +36,11 @@ impl Work {
     /// The work in the transcript `path` and in those of its subagents, after the last message that
     /// `is_record` accepts.
     pub fn since(
-        keeper: &dyn Transcripts,
+        format: &dyn TranscriptFormat,
         path: &Path,
         is_record: impl Fn(&Message) -> bool,
     ) -> Self {
-        let mut messages = latest_messages(keeper, path);
+        let mut messages = latest_messages(format, path);
         let mut work = Self::default();
         if let Some(record) = messages.iter().rposition(is_record) {
             // What follows a record in its turn was still done for that turn's request.
@@ -71,11 +71,11 @@ impl Work {
 }
 
 /// In the order of their times.
-fn latest_messages(keeper: &dyn Transcripts, path: &Path) -> Vec<Message> {
-    let mut messages = messages_at_end(keeper, path, TAIL_BYTES);
+fn latest_messages(format: &dyn TranscriptFormat, path: &Path) -> Vec<Message> {
+    let mut messages = messages_at_end(format, path, TAIL_BYTES);
 
     // Some clients name a file from where they were launched.
-    let launch = keeper.launch_folder(path).unwrap_or_default();
+    let launch = format.launch_folder(path).unwrap_or_default();
     for call in messages.iter_mut().flat_map(|message| &mut message.calls) {
         for action in &mut call.actions {
             if let Action::Change { path, .. } = action {
@@ -84,8 +84,8 @@ fn latest_messages(keeper: &dyn Transcripts, path: &Path) -> Vec<Message> {
         }
     }
 
-    for subagent in keeper.subagents(path).iter().take(MOST_SUBAGENTS) {
-        let said = messages_at_end(keeper, subagent, SUBAGENT_TAIL_BYTES);
+    for subagent in format.subagents(path).iter().take(MOST_SUBAGENTS) {
+        let said = messages_at_end(format, subagent, SUBAGENT_TAIL_BYTES);
         // A subagent's "user" is the agent that started it.
         messages.extend(said.into_iter().filter(|message| message.speaker == Speaker::Agent));
     }
@@ -94,11 +94,11 @@ fn latest_messages(keeper: &dyn Transcripts, path: &Path) -> Vec<Message> {
 }
 
 /// Those in the last `bytes`, without the changes that failed.
-fn messages_at_end(keeper: &dyn Transcripts, path: &Path, bytes: u64) -> Vec<Message> {
+fn messages_at_end(format: &dyn TranscriptFormat, path: &Path, bytes: u64) -> Vec<Message> {
     let (mut messages, mut failed) = (Vec::new(), HashSet::new());
     reader::last_lines(path, bytes, |line| {
-        messages.extend(keeper.message(line));
-        failed.extend(keeper.failed_call(line));
+        messages.extend(format.message(line));
+        failed.extend(format.failed_call(line));
     });
     for message in &mut messages {
         // A command that failed may still have done a part of its work.

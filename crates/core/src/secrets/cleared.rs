@@ -14,11 +14,11 @@ const OPENING: &str = "<!-- not-secret: ";
 
 /// What one file clears. The default clears nothing.
 #[derive(Default)]
-pub struct Cleared {
+pub struct Allowlist {
     marks: HashSet<String>,
 }
 
-impl Cleared {
+impl Allowlist {
     pub fn by(file: &str) -> Self {
         let lines = file.match_indices(OPENING).filter_map(|(at, _)| file[at..].lines().next());
         Self { marks: lines.map(|line| line.trim_end().to_owned()).collect() }
@@ -61,5 +61,5 @@ impl Cleared {
 
 /// Masks the whole text of a file, less what it clears itself.
 pub fn mask_file(file: &str) -> Cow<'_, str> {
-    Cleared::by(file).mask(file)
+    Allowlist::by(file).mask(file)
 }

@@ -18,7 +18,7 @@ pub(super) fn check(kit: &Kit, report: &mut Report) {
     let (content, budget) = (pack.site().text_or_empty(&index), kit.project.config.index_tokens);
     let loaded = || client::loaded_files(kit.agent, kit.project, &kit.project.root);
     let is_loaded = || paths::real(&index).is_some_and(|real| loaded().contains(&real));
-    if !index::is_over(&content, budget) || !is_loaded() {
+    if !index::exceeds_tokens(&content, budget) || !is_loaded() {
         return;
     }
 
@@ -40,7 +40,7 @@ pub(super) fn mend(kit: &Kit, transaction: &mut Transaction) -> Result<()> {
     let (Some(index), Level::Project) = (kit.pack()?.index(), kit.project.level()) else {
         return Ok(());
     };
-    if !index::is_over(&transaction.text(&index)?, kit.project.config.index_tokens) {
+    if !index::exceeds_tokens(&transaction.text(&index)?, kit.project.config.index_tokens) {
         return Ok(());
     }
     let file = kit.instruction_file();

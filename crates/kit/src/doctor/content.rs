@@ -6,7 +6,7 @@ use memkit_core::{Entry, Kind, Link, NoteType, Problem, Status, reason, secrets,
 use memkit_pack::Pack;
 use memkit_pack::catalog::Catalog;
 use memkit_pack::format::Format;
-use memkit_pack::source::Keeper;
+use memkit_pack::source::Maintainer;
 use memkit_pack::syntax::lines;
 use memkit_rank::similarity;
 use memkit_store::Store;
@@ -20,7 +20,7 @@ pub(super) fn check(pack: &Pack, store: &Store, catalog: &Catalog, report: &mut 
     check_files(pack, store, catalog, report);
 
     let facts: Vec<&Entry> =
-        catalog.entries.iter().filter(|entry| entry.is_fact() && !entry.is_over()).collect();
+        catalog.entries.iter().filter(|entry| entry.is_fact() && !entry.is_obsolete()).collect();
     for fact in &facts {
         check_reason(fact, report);
     }
@@ -37,7 +37,7 @@ pub(super) fn check(pack: &Pack, store: &Store, catalog: &Catalog, report: &mut 
 
 /// The hook withholds them, but not a file that the agent loads by itself, such as the index.
 pub(super) fn remark_on_expired(today: NaiveDate, catalog: &Catalog, report: &mut Report) {
-    let expired = catalog.entries.iter().filter(|one| one.is_expired(today) && !one.is_over());
+    let expired = catalog.entries.iter().filter(|one| one.is_expired(today) && !one.is_obsolete());
     if let count @ 1.. = expired.count() {
         report.remarks.push(format!(
             "A session may still load the line of {}; `memkit tidy --yes` archives it.",
@@ -60,7 +60,7 @@ fn check_files(pack: &Pack, store: &Store, catalog: &Catalog, report: &mut Repor
         }
     }
 
-    for file in store.files().iter().filter(|file| file.keeper() != Keeper::User) {
+    for file in store.files().iter().filter(|file| file.maintainer() != Maintainer::User) {
         check_text(&file.shown(), &file.text_or_empty(), report);
     }
     for (shown, content) in others {
@@ -69,7 +69,7 @@ fn check_files(pack: &Pack, store: &Store, catalog: &Catalog, report: &mut Repor
 }
 
 fn check_text(file: &str, content: &str, report: &mut Report) {
-    for secret in secrets::Cleared::by(content).find(content) {
+    for secret in secrets::Allowlist::by(content).find(content) {
         let line = text::line_at(content, secret.range.start);
         let message = format!("holds a secret ({})", secret.kind);
         let remedy = "remove it, and replace the secret itself if the file was ever shared. If it \

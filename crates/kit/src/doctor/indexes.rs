@@ -9,7 +9,7 @@ use memkit_pack::catalog::Catalog;
 use memkit_pack::edits::{self, Kept};
 use memkit_pack::format::{self, Format, Item, index, note};
 use memkit_pack::scan::File;
-use memkit_pack::source::Keeper;
+use memkit_pack::source::Maintainer;
 use memkit_pack::transaction::Transaction;
 use memkit_store::{Store, client};
 
@@ -76,7 +76,7 @@ impl<'a> Survey<'a> {
         let is_indexed = |entry: &&Entry| entry.id.source == source && pack.keeps_index();
         for entry in catalog.entries.iter().filter(is_indexed) {
             let is_note = catalog.file_of(entry).format == Format::Note;
-            if is_note && !entry.is_over() && !mentions.include(&entry.id.path) {
+            if is_note && !entry.is_obsolete() && !mentions.include(&entry.id.path) {
                 survey.unlisted.push(entry);
             }
         }
@@ -148,7 +148,7 @@ impl<'a> Survey<'a> {
         let renewed: BTreeSet<&str> = self.stale.iter().map(|stale| stale.note.as_str()).collect();
         for note in self.unlisted.iter().chain(renewed.into_iter().map(|note| &notes[note])) {
             let file = paths::shown(folder, &catalog.file_of(note).path);
-            let hint = text::clip(&note.summary, index::HINT_UNITS);
+            let hint = text::truncate(&note.summary, index::HINT_UNITS);
             lines.push(index::line(&note.title, &file, &hint));
         }
         if lines.is_empty() {
@@ -199,7 +199,7 @@ impl Mentions {
 /// Checks each `MEMORY.md` that a session may start with.
 pub(super) fn check_lengths(kit: &Kit, store: &Store, report: &mut Report) {
     let indexes = store.files().iter().filter(|file| file.format == Format::Index);
-    for file in indexes.filter(|file| file.keeper() != Keeper::User) {
+    for file in indexes.filter(|file| file.maintainer() != Maintainer::User) {
         if note::stem(&file.shown()).eq_ignore_ascii_case("memory") {
             check_length(kit, file, report);
         }
@@ -209,12 +209,12 @@ pub(super) fn check_lengths(kit: &Kit, store: &Store, report: &mut Report) {
 fn check_length(kit: &Kit, file: &File, report: &mut Report) {
     let content = file.text_or_empty();
     let lines = content.lines().count();
-    let characters = text::units(&content);
+    let characters = text::utf16_len(&content);
     if lines <= MOST_LINES && characters <= MOST_CHARACTERS {
         return;
     }
 
-    let is_cut = file.keeper() == Keeper::Agent
+    let is_cut = file.maintainer() == Maintainer::Agent
         || file.source() == SourceId::Project
             && client::keeps_notes_in_pack(kit.agent, kit.env, kit.project);
     // Of any other, the briefing gives no more than its budget.

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use chrono::Days;
-use memkit_agent::wiring::{Form, Reach, Wiring};
+use memkit_agent::wiring::{Form, InstallScope, Wiring};
 use memkit_core::{Problem, disk, limits, paths, text};
 use memkit_store::client;
 use memkit_store::state::receipt::Receipt;
@@ -24,7 +24,7 @@ pub(super) fn check(kit: &Kit, programs: &Programs, report: &mut Report) {
     let kit = &Kit { project: &kit.project.in_working_tree(kit.env), ..*kit };
     let chosen = agents::wanted(kit, &[]);
     for agent in agents::set_up(kit) {
-        let (kit, is_chosen) = (&kit.serving(agent), agents::is_among(agent, &chosen));
+        let (kit, is_chosen) = (&kit.for_agent(agent), agents::is_among(agent, &chosen));
         // A teammate's hook does nothing for a user who has only the plugin, and needn't.
         if is_chosen || which::which(PROGRAM).is_ok() {
             check_agent(kit, &programs.own_hook, report);
@@ -72,7 +72,8 @@ fn check_agent(kit: &Kit, hook: &Path, report: &mut Report) {
 fn settings_files(kit: &Kit, wiring: &Wiring, report: &mut Report) -> Vec<SettingsFile> {
     let mut paths = vec![&wiring.personal_settings, &wiring.shared_settings, &wiring.user_settings];
     // In a worktree the client also runs the hooks of the main checkout's personal settings.
-    let main = kit.project.main_root().map(|root| kit.agent.wiring(kit.env, Reach::Project(&root)));
+    let main =
+        kit.project.main_root().map(|root| kit.agent.wiring(kit.env, InstallScope::Project(&root)));
     if !wiring.personal_settings.exists() && wiring.personal_settings != wiring.shared_settings {
         paths.extend(main.iter().map(|main| &main.personal_settings));
     }

@@ -33,7 +33,7 @@ pub(super) fn check(pack: &Pack, report: &mut Report) {
 }
 
 fn check_handoff(handoff: &Handoff, report: &mut Report) {
-    let length = text::units(&handoff.visible());
+    let length = text::utf16_len(&handoff.visible());
     if length > HANDOFF_UNITS {
         let message = format!(
             "is too long, at {length} characters: past {HANDOFF_UNITS} the briefing may cut it"

@@ -37,7 +37,9 @@ pub(super) fn check(pack: &Pack, catalog: &Catalog, report: &mut Report) {
     check_moved(&items, report);
 
     let mut titles: HashMap<(String, bool), &Entry> = HashMap::new();
-    for note in own().filter(|entry| entry.is_fact() && !entry.is_over() && has_own_title(entry)) {
+    for note in
+        own().filter(|entry| entry.is_fact() && !entry.is_obsolete() && has_own_title(entry))
+    {
         let title = text::spaced_words(&note.title) + &note.group;
         let first = *titles.entry((title, note.is_private())).or_insert(note);
         if first.id != note.id && !report.names(&note.id) {
@@ -53,7 +55,7 @@ fn check_moved(items: &[&Entry], report: &mut Report) {
     fn sameness(entry: &Entry) -> (&str, &str, &Option<String>, u32) {
         (&entry.id.path, &entry.body, &entry.date, entry.repeat)
     }
-    let moved = items.iter().filter(|item| item.is_over() && list::says_done(&item.group));
+    let moved = items.iter().filter(|item| item.is_obsolete() && list::says_done(&item.group));
     let moved: HashMap<_, &Entry> = moved.map(|&item| (sameness(item), item)).collect();
     for item in items.iter().filter(|item| item.status == Status::Open) {
         if let Some(done) = moved.get(&sameness(item)).filter(|done| done.group != item.group) {
@@ -69,7 +71,7 @@ fn are_versions(one: &Entry, other: &Entry) -> bool {
     fn place(entry: &Entry) -> (&str, &str, &Option<String>, u32, Kind) {
         (&entry.id.path, &entry.group, &entry.date, entry.repeat, entry.kind)
     }
-    if place(one) != place(other) || one.is_over() && other.is_over() {
+    if place(one) != place(other) || one.is_obsolete() && other.is_obsolete() {
         return false;
     }
     if one.body == other.body {

@@ -2,7 +2,7 @@
 
 use memkit_core::{Entry, Problem, text};
 use memkit_pack::catalog::Catalog;
-use memkit_pack::tree::{Patience, Tree};
+use memkit_pack::tree::{Tree, WalkLimit};
 
 use super::report::{Check, Report};
 use crate::kit::Kit;
@@ -20,9 +20,11 @@ struct Missing<'a> {
 pub(super) fn check(kit: &Kit, catalog: &Catalog, report: &mut Report) {
     let Some(root) = kit.project.tree() else { return };
     let notes = catalog.entries.iter().filter(|entry| {
-        entry.is_fact() && !entry.is_over() && !entry.id.path.to_lowercase().ends_with("memory.md")
+        entry.is_fact()
+            && !entry.is_obsolete()
+            && !entry.id.path.to_lowercase().ends_with("memory.md")
     });
-    let tree = Tree::of(kit.env, kit.project, Patience::Command);
+    let tree = Tree::of(kit.env, kit.project, WalkLimit::Command);
     let mut missing: Vec<Missing> =
         notes.filter_map(|note| first_missing(kit, &tree, note)).collect();
 

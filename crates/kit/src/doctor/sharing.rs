@@ -45,7 +45,7 @@ fn suggest_team(kit: &Kit, pack: &Pack) -> Option<String> {
     log.extend(["--"].into_iter().chain(files.iter().map(String::as_str)));
 
     // One person may commit under two addresses, or two spellings of their name.
-    let authors = checkout.ask(&log);
+    let authors = checkout.run_git(&log);
     let (names, addresses): (HashSet<&str>, HashSet<&str>) =
         authors.iter().filter_map(|author| author.split_once('\t')).unzip();
     let people = names.len().min(addresses.len());

@@ -10,7 +10,7 @@ use super::report::{Check, Report};
 use crate::kit::Kit;
 
 pub(super) fn check(kit: &Kit, catalog: &Catalog, report: &mut Report) {
-    for entry in catalog.entries.iter().filter(|entry| !entry.is_over()) {
+    for entry in catalog.entries.iter().filter(|entry| !entry.is_obsolete()) {
         for Fault { message, remedy } in faults(kit, entry) {
             report.add(Check::Trigger, Problem::at(&entry.id, message, remedy));
         }
@@ -26,8 +26,10 @@ pub(super) fn check_source_cues(pack: &Pack, store: &Store, report: &mut Report)
     for line in
         Cues::parse(&site.shown(&file), &site.text_or_empty(&file)).orphans(&store.entries(None))
     {
-        let message =
-            format!("is for `{}`, which the sources no longer have", text::clip(&line.body, 100));
+        let message = format!(
+            "is for `{}`, which the sources no longer have",
+            text::truncate(&line.body, 100)
+        );
         report.add(
             Check::Trigger,
             Problem::at(&line.id, message, "correct the name, or remove the line"),

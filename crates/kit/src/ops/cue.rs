@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use memkit_core::text::count;
 use memkit_core::{
-    Effect, Entry, EntryId, Guard, ListKey, Selector, Sought, SourceId, When, paths, usage,
+    Effect, Entry, EntryId, Guard, ListKey, Selector, SelectorTarget, SourceId, When, paths, usage,
 };
 use memkit_pack::catalog::{Catalog, Wanted};
 use memkit_pack::edits::{self, Editor};
@@ -19,7 +19,7 @@ use memkit_store::client;
 use crate::input::Input;
 use crate::kit::Kit;
 
-const NOTE: Sought = Sought { noun: "note", kind: None };
+const NOTE: SelectorTarget = SelectorTarget { noun: "note", kind: None };
 
 /// What one note should say.
 pub struct Request {
@@ -59,7 +59,7 @@ pub fn cue(kit: &Kit, transaction: &mut Transaction, requests: &[Request]) -> Re
         if when.is_empty() && requests.len() == 1 {
             usage!("no cue given; add what the user might type when {} matters", entry.id);
         }
-        if entry.is_over() {
+        if entry.is_obsolete() {
             // Its words and its triggers still lead to its successor, but it rules nothing.
             when.always = false;
             when.guard = None;

@@ -1,14 +1,14 @@
 //! `done`: ticks an open item.
 
 use anyhow::Result;
-use memkit_core::{Kind, Selector, Sought, text};
+use memkit_core::{Kind, Selector, SelectorTarget, text};
 use memkit_pack::catalog::{Catalog, Wanted};
 use memkit_pack::edits::Editor;
 use memkit_pack::transaction::Transaction;
 
 use crate::kit::Kit;
 
-const OPEN_ITEM: Sought = Sought { noun: "open item", kind: Some(Kind::Waiting) };
+const OPEN_ITEM: SelectorTarget = SelectorTarget { noun: "open item", kind: Some(Kind::Waiting) };
 
 pub fn done(kit: &Kit, transaction: &mut Transaction, item: &Selector) -> Result<String> {
     kit.pack()?;
@@ -24,8 +24,8 @@ pub(super) fn tick(
     items: &Catalog,
     item: &Selector,
 ) -> Result<String> {
-    let entry = items.select(item, OPEN_ITEM, |entry| !entry.is_over())?;
+    let entry = items.select(item, OPEN_ITEM, |entry| !entry.is_obsolete())?;
     Editor::open(transaction, items, entry)?.tick(kit.env.today())?;
     transaction.describe("done", &entry.title);
-    Ok(format!("Done: {}", text::clip(&entry.title, 80)))
+    Ok(format!("Done: {}", text::truncate(&entry.title, 80)))
 }

@@ -19,7 +19,7 @@ pub fn forget(
     guards.check(&entry, "remove")?;
     let archived_in = move_to_archive(kit, transaction, &catalog, &entry)?;
     transaction.describe("forget", &entry.title);
-    let (id, title) = (&entry.id, text::clip(&entry.title, 70));
+    let (id, title) = (&entry.id, text::truncate(&entry.title, 70));
     Ok(message!("Forgot {id} ({title}). It is in {archived_in}; {} brings it back.", Hint::Undo))
 }
 

@@ -123,7 +123,7 @@ fn scope_of(kit: &Kit, file: &Path) -> Option<String> {
     let name = file.file_name()?.to_string_lossy().to_lowercase();
     let folder = paths::slashed(file.parent()?.strip_prefix(kit.project.tree()?).ok()?);
     let is_nested = !folder.is_empty() && !folder.starts_with('.');
-    (is_nested && kit.env.agents_own.contains(&name.as_str())).then(|| format!("{folder}/**"))
+    (is_nested && kit.env.agent_file_names.contains(&name.as_str())).then(|| format!("{folder}/**"))
 }
 
 fn check_file(kit: &Kit, file: &Path, name: &str) -> Result<()> {

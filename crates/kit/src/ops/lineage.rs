@@ -11,17 +11,20 @@ use memkit_pack::edits::Editor;
 use memkit_pack::transaction::Transaction;
 
 /// For each superseded entry, or for those of the file of `only`.
-pub(crate) fn hand_down_all(transaction: &mut Transaction, only: Option<&EntryId>) -> Result<()> {
+pub(crate) fn inherit_all_cues(
+    transaction: &mut Transaction,
+    only: Option<&EntryId>,
+) -> Result<()> {
     let catalog = transaction.entries(Wanted::Facts);
     let is_meant = |entry: &&Entry| only.is_none_or(|id| id.path == entry.id.path);
     for old in catalog.entries.iter().filter(is_meant) {
-        hand_down(transaction, &catalog, old)?;
+        inherit_cues(transaction, &catalog, old)?;
     }
     Ok(())
 }
 
 /// Nothing happens unless `old` is superseded.
-pub(super) fn hand_down(
+pub(super) fn inherit_cues(
     transaction: &mut Transaction,
     catalog: &Catalog,
     old: &Entry,
@@ -35,7 +38,7 @@ pub(super) fn hand_down(
         successors.take(Link::MOST_SUCCESSORS).find(|entry| entry.status != Status::Superseded);
     let Some(current) = current.filter(|entry| !catalog.is_dead_link(entry)) else { return Ok(()) };
 
-    let mut cues = vec![text::clip(&old.title, 80)];
+    let mut cues = vec![text::truncate(&old.title, 80)];
     cues.retain(|title| *title != current.title);
     cues.extend_from_slice(&old.when[ListKey::Cues]);
     Editor::open(transaction, catalog, current)?.add_when(When::of(ListKey::Cues, cues))?;

@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 use memkit_core::{
-    Entry, EntryId, Guard, Hint, Kind, Link, ListKey, Message, Selector, Sought, Status, ToMessage,
-    fail, message, text, usage,
+    Entry, EntryId, Guard, Hint, Kind, Link, ListKey, Message, Selector, SelectorTarget, Status,
+    ToMessage, fail, message, text, usage,
 };
 use memkit_pack::catalog::{Catalog, Wanted};
 use memkit_pack::edits::{Editor, NewEntry};
@@ -76,7 +76,7 @@ pub fn note(kit: &Kit, transaction: &mut Transaction, fact: &Fact) -> Result<Sav
     if let Some(old) = &old {
         Editor::open(transaction, &catalog, old)?.supersede(&link)?;
         if kit.pack()?.avoids_conflicts() {
-            lineage::hand_down_all(transaction, Some(&old.id))?;
+            lineage::inherit_all_cues(transaction, Some(&old.id))?;
         }
     }
 
@@ -126,8 +126,8 @@ fn suggested_options(entry: &Entry) -> Vec<String> {
 }
 
 fn replaceable<'a>(kit: &Kit, catalog: &'a Catalog, old: &Selector) -> Result<&'a Entry> {
-    let sought = Sought { noun: "current note", kind: None };
-    let entry = catalog.select(old, sought, |entry| !entry.is_over())?;
+    let target = SelectorTarget { noun: "current note", kind: None };
+    let entry = catalog.select(old, target, |entry| !entry.is_obsolete())?;
     // A superseded entry names its successor, which in time takes its words.
     match (entry.is_private(), kit.audience) {
         (true, Audience::Shared) => fail!(
@@ -156,7 +156,7 @@ fn replaceable<'a>(kit: &Kit, catalog: &'a Catalog, old: &Selector) -> Result<&'
 }
 
 fn close_to(kit: &Kit, new: &Entry) -> Option<Entry> {
-    let whole = |entry: &Entry| format!("{} {}", entry.title, text::clip(&entry.body, 4000));
+    let whole = |entry: &Entry| format!("{} {}", entry.title, text::truncate(&entry.body, 4000));
     let text = whole(new);
     let found = Store::with(kit.env, kit.project, Scope::Live, |store| {
         store.search(&Search::recallable(&text, COMPARED))
@@ -271,7 +271,7 @@ impl ToMessage for Saved {
 
         let id = match &self.link {
             Link::File(path) => path.clone(),
-            Link::Title(title) => text::clip(title, 40).trim_end_matches('…').to_owned(),
+            Link::Title(title) => text::truncate(title, 40).trim_end_matches('…').to_owned(),
         };
         let id = shlex::try_quote(&id).unwrap_or_default();
         if self.entry.wants_cues() {

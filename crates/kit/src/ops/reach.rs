@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
 use memkit_core::selector::Form;
-use memkit_core::{Entry, Selector, Sought, SourceId, paths};
+use memkit_core::{Entry, Selector, SelectorTarget, SourceId, paths};
 use memkit_pack::catalog::{Catalog, Wanted};
 use memkit_pack::transaction::Transaction;
 use memkit_pack::{ARCHIVE, Pack, Source};
@@ -13,7 +13,7 @@ use memkit_store::client;
 
 use crate::kit::Kit;
 
-pub(super) const ENTRY: Sought = Sought { noun: "entry", kind: None };
+pub(super) const ENTRY: SelectorTarget = SelectorTarget { noun: "entry", kind: None };
 
 /// Whether a command may change or remove a guard.
 #[derive(Clone, Copy, Default, PartialEq)]

@@ -59,7 +59,7 @@ pub fn tidy(
 ) -> Result<Tidied> {
     let archive = kit.shown(&kit.pack()?.archive());
     let mut catalog = transaction.entries(Wanted::Everything);
-    let is_expired = |entry: &&Entry| entry.is_expired(kit.env.today()) && !entry.is_over();
+    let is_expired = |entry: &&Entry| entry.is_expired(kit.env.today()) && !entry.is_obsolete();
     let expired: Vec<Entry> = catalog.entries.iter().filter(is_expired).cloned().collect();
     if with_expired == Expired::Moved && !expired.is_empty() {
         // From the bottom up, so that the lines of the others stay where they are.
@@ -93,14 +93,14 @@ fn move_what_is_over(
     let avoids_conflicts = kit.pack()?.avoids_conflicts();
     let is_teams = |entry: &Entry| avoids_conflicts && !entry.is_private();
     for old in catalog.entries.iter().filter(|entry| !is_teams(entry)) {
-        lineage::hand_down(transaction, catalog, old)?;
+        lineage::inherit_cues(transaction, catalog, old)?;
     }
 
     let today = kit.env.today();
     let oldest = today.checked_sub_days(Days::new(days.into())).map(Moment::start_of);
     // The diary that a team has from before is no longer changed.
     let is_movable =
-        |entry: &&Entry| entry.is_over() || entry.kind == Kind::Diary && !is_teams(entry);
+        |entry: &&Entry| entry.is_obsolete() || entry.kind == Kind::Diary && !is_teams(entry);
     let movable = catalog.entries.iter().filter(is_movable);
     let paths: BTreeSet<&str> = movable.map(|entry| entry.id.path.as_str()).collect();
 
@@ -109,7 +109,7 @@ fn move_what_is_over(
         let file = &catalog.files[path];
         let content = transaction.text(&file.path)?;
         let mut items = format::parse_masked(file.format, path, &content).items;
-        if items.iter().any(|item| item.entry.id.is_whole_file() && item.entry.is_over()) {
+        if items.iter().any(|item| item.entry.id.is_whole_file() && item.entry.is_obsolete()) {
             edits::archive_copy(transaction, &file.path)?;
             notes.insert(path);
             continue;
@@ -152,7 +152,9 @@ fn leaving(
             && item.entry.day().is_some()
             && item.moment < recent.start
             && !newest.contains(&item.moment);
-        (item.entry.is_over() || is_old) && item.doubt.is_none() && !seed.contains(&item.span.start)
+        (item.entry.is_obsolete() || is_old)
+            && item.doubt.is_none()
+            && !seed.contains(&item.span.start)
     };
 
     // From the bottom up, so that whatever stays keeps all the items that it is nested in.

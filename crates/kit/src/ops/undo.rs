@@ -9,7 +9,7 @@ use crate::kit::Kit;
 pub fn undo(kit: &Kit, transaction: &mut Transaction, number: Option<u64>) -> Result<String> {
     let history = history(kit);
     let operation = history.select(number)?;
-    history.take_back(transaction, operation)?;
+    history.undo(transaction, operation)?;
     let Operation { number, time, description, .. } = operation;
     transaction.describe(&format!("undo {number}"), description);
     Ok(format!("Took back change {number} of {} ({description}).", time.format("%Y-%m-%d %H:%M")))

@@ -14,7 +14,7 @@ use crate::kit::Kit;
 
 /// An open item as it is asked for.
 #[derive(Clone, Debug, Default)]
-pub struct Promise {
+pub struct NewItem {
     pub text: String,
     /// The paths and commands that bring it up.
     pub when: When,
@@ -23,7 +23,7 @@ pub struct Promise {
     pub owner: Option<String>,
 }
 
-pub fn wait(kit: &Kit, transaction: &mut Transaction, promise: &Promise) -> Result<Message> {
+pub fn wait(kit: &Kit, transaction: &mut Transaction, promise: &NewItem) -> Result<Message> {
     kit.pack()?;
     let entry = checked(kit, promise)?;
     let list = |path: &str| match kit.audience {
@@ -51,7 +51,7 @@ fn added_reply(list: &str, added: &Appended) -> Message {
         return message!("Added to {list}, but \"{day}\" gives it no date: give {}.", due);
     }
 
-    let condition = when.condition.iter().map(|words| format!("\"{}\"", text::clip(words, 50)));
+    let condition = when.condition.iter().map(|words| format!("\"{}\"", text::truncate(words, 50)));
     let mut fires_on = Vec::from_iter(condition);
     fires_on.extend_from_slice(&when[ListKey::Paths]);
     fires_on.extend_from_slice(&when[ListKey::Commands]);
@@ -59,11 +59,11 @@ fn added_reply(list: &str, added: &Appended) -> Message {
     if fires_on.is_empty() {
         message!("Added to {list}.")
     } else {
-        message!("Added to {list}; fires on {}.", text::clip(&fires_on.join(", "), 120))
+        message!("Added to {list}; fires on {}.", text::truncate(&fires_on.join(", "), 120))
     }
 }
 
-fn checked(kit: &Kit, promise: &Promise) -> Result<Entry> {
+fn checked(kit: &Kit, promise: &NewItem) -> Result<Entry> {
     let words = text::one_line(&kit.input.required("the item", &promise.text)?);
     let mut entry = with_typed_fields(&words).unwrap_or(Entry { body: words, ..Entry::default() });
     entry.kind = Kind::Waiting;

@@ -134,7 +134,7 @@ fn typed(kit: &Kit) -> Vec<Typed> {
                 Speaker::User if is_telling && digests.insert(digest) => {
                     let (text, answered) =
                         (shortened(&message.text), std::mem::take(&mut answered));
-                    let (agent, resume) = (transcript.keeper.agent().product, resume.clone());
+                    let (agent, resume) = (transcript.format.agent().product, resume.clone());
                     all.push(Typed {
                         source,
                         agent,
@@ -163,10 +163,10 @@ fn short_id<'a>(transcript: &'a Transcript, all: &[Transcript]) -> &'a str {
 
 /// A request may stand at either end of a paste.
 fn shortened(message: &str) -> String {
-    if text::units(message) <= TEXT_UNITS {
+    if text::utf16_len(message) <= TEXT_UNITS {
         return message.trim().to_owned();
     }
-    format!("{}\n{}", text::clip(message, TEXT_UNITS - ANSWERED_UNITS), end_of(message))
+    format!("{}\n{}", text::truncate(message, TEXT_UNITS - ANSWERED_UNITS), end_of(message))
 }
 
 fn end_of(message: &str) -> String {

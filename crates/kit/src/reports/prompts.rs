@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use memkit_core::secrets::Cleared;
+use memkit_core::secrets::Allowlist;
 use memkit_core::{Entry, Kind, Status, secrets, text};
 use memkit_pack::catalog::{Catalog, Wanted};
 use memkit_pack::format::Format;
@@ -67,7 +67,7 @@ pub fn paste(kit: &Kit) -> Result<String> {
         } else {
             lines::visible(&lines::scan(&content))
         };
-        files.push(Pasted::new(&kit.shown(&path), &Cleared::by(&content).mask(&text)));
+        files.push(Pasted::new(&kit.shown(&path), &Allowlist::by(&content).mask(&text)));
     }
 
     // A chat may give back what it was given, for a shared file.
@@ -92,7 +92,7 @@ fn start_files(pack: &Pack) -> Vec<PathBuf> {
     };
     let handoff = Handoff::read(pack).ok().flatten().map(|handoff| handoff.path);
     let catalog = Catalog::read(pack, Wanted::Items);
-    let open = catalog.entries.iter().filter(|item| !item.is_over());
+    let open = catalog.entries.iter().filter(|item| !item.is_obsolete());
     let mut files: Vec<PathBuf> = open.map(|item| catalog.file_of(item).path.clone()).collect();
     files.retain(|file| file.starts_with(&items));
     files.dedup();

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use chrono::NaiveDate;
 use memkit_pack::catalog::{Catalog, Wanted};
-use memkit_store::state::activity::{self, Activity, Occasion};
+use memkit_store::state::activity::{self, Activity, Phase};
 use serde::Serialize;
 
 use super::loaded;
@@ -52,7 +52,7 @@ pub fn stats(kit: &Kit) -> Stats {
     for activity in activity::recorded(kit.env, &kit.project.root) {
         stats.add(&activity);
         // What a briefing gives, it gives whether it matters or not.
-        if activity.on != Occasion::Start {
+        if activity.on != Phase::Start {
             for label in activity.shown {
                 *counts.entry(label).or_default() += 1;
             }
@@ -78,9 +78,9 @@ impl Stats {
         self.total.add(activity);
         self.by_day.entry(activity.day).or_default().add(activity);
         match activity.on {
-            Occasion::Start => self.briefings += 1,
-            Occasion::Tool => self.tool_calls += 1,
-            Occasion::Prompt => {}
+            Phase::Start => self.briefings += 1,
+            Phase::Tool => self.tool_calls += 1,
+            Phase::Prompt => {}
         }
     }
 }
@@ -88,7 +88,7 @@ impl Stats {
 impl Tally {
     fn add(&mut self, activity: &Activity) {
         self.tokens += activity.tokens;
-        if activity.on == Occasion::Prompt {
+        if activity.on == Phase::Prompt {
             self.prompts += 1;
             self.spoke += usize::from(activity.tokens > 0);
         }

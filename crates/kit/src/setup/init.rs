@@ -48,7 +48,7 @@ fn set_up(kit: &Kit, transaction: &mut Transaction, options: &Options) -> Result
     };
     snippets::install(kit, transaction, &options.agents, &pack, index)?;
     for agent in &options.agents {
-        set_up_agent(&kit.serving(*agent), transaction, options)?;
+        set_up_agent(&kit.for_agent(*agent), transaction, options)?;
     }
     if is_hidden { exclude::hide_from_git(kit, transaction) } else { Ok(()) }
 }
@@ -88,7 +88,8 @@ pub fn remember(kit: &Kit, options: &Options, changes: &[Change]) {
     receipt.save(kit.env, &kit.project.root);
 
     // A sandbox lets nobody into a folder that isn't there, nor into git's.
-    let has_sandbox = options.agents.iter().any(|one| kit.serving(*one).wiring().sandbox.is_some());
+    let has_sandbox =
+        options.agents.iter().any(|one| kit.for_agent(*one).wiring().sandbox.is_some());
     if has_sandbox {
         match &kit.project.own_folder {
             Some(own) => own.prepare(),

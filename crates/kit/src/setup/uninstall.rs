@@ -28,10 +28,10 @@ pub fn uninstall(
     transaction.describe("uninstall", "");
     let receipt = Receipt::load(kit.env, &kit.project.root);
     let (leaving, staying) = parted(kit, named);
-    let kept: Vec<Wiring> = staying.iter().map(|agent| kit.serving(*agent).wiring()).collect();
+    let kept: Vec<Wiring> = staying.iter().map(|agent| kit.for_agent(*agent).wiring()).collect();
 
     for agent in &leaving {
-        let kit = &kit.serving(*agent);
+        let kit = &kit.for_agent(*agent);
         let wiring = kit.wiring();
         hooks::remove(kit, transaction, &receipt)?;
         if kept.iter().all(|other| other.skills != wiring.skills) {
@@ -53,7 +53,7 @@ pub fn uninstall(
 /// What the user should know after `uninstall` has written `changes`.
 pub fn left_behind(kit: &Kit, programs: &Programs, changes: &[Change]) -> Vec<String> {
     let mut remarks = Vec::new();
-    for kit in memkit_agent::ALL.iter().map(|agent| kit.serving(*agent)) {
+    for kit in memkit_agent::ALL.iter().map(|agent| kit.for_agent(*agent)) {
         let product = kit.agent.product();
         if plugin::is_in_use(&kit, &programs.own_hook) {
             remarks.push(format!("the plugin goes on running the hook; remove it in {product}"));
@@ -90,7 +90,7 @@ pub fn forget(kit: &Kit, named: &[&'static dyn Agent]) {
             Some(_) => hooked::unmark(env, root, agent.id()),
             None => hooked::unmark_everywhere(env, agent.id()),
         }
-        let wiring = kit.serving(*agent).wiring();
+        let wiring = kit.for_agent(*agent).wiring();
         for settings in [&wiring.personal_settings, &wiring.shared_settings] {
             receipt.before.remove(&memkit_core::paths::shown(root, settings));
         }

@@ -81,7 +81,7 @@ pub fn append(
         let time = new.time.unwrap_or(transaction.now);
         let mut text = diary::render(time, &new.entry.title, &new.entry.body, level);
         if section.is_some() {
-            text = imports::defused(&text);
+            text = imports::escaped(&text);
         }
         let after = with_diary_entry(&old, section, &text);
         (Format::Diary, text, after)
@@ -111,7 +111,7 @@ pub fn append(
 fn repeat_number(pack: &Pack, new: &Entry, list: &str, section: Option<Section>) -> u32 {
     let format = if section.is_some() { Format::Seed } else { Format::List(new.kind) };
     let mut earlier = format::parse(format, "", list).items;
-    earlier.retain(|item| item.entry.is_over());
+    earlier.retain(|item| item.entry.is_obsolete());
     let archive = pack.archive().join(Archive::of(new.kind).file_name());
     let archived = pack.site().text_or_empty(&archive);
     earlier.extend(format::parse(Format::Finished(new.kind), "", &archived).items);
@@ -175,7 +175,7 @@ fn append_item_file(
     new: &NewEntry,
 ) -> Result<Appended> {
     let path =
-        new_note_path(transaction, &text::clip(&new.entry.body, ITEM_NAME_UNITS), folder, &[]);
+        new_note_path(transaction, &text::truncate(&new.entry.body, ITEM_NAME_UNITS), folder, &[]);
     let text = new.written.clone().unwrap_or_else(|| list::render(&new.entry, new.weight));
     transaction.write(&path, text.clone())?;
     let format = Format::List(Kind::Waiting);
@@ -201,7 +201,7 @@ pub fn had_item_file(pack: &Pack, folder: &Path, item: &Entry, text: &str) -> bo
 }
 
 fn item_stem(item: &Entry, text: &str) -> String {
-    tagged(&note::slug(&text::clip(&item.body, ITEM_NAME_UNITS)), text)
+    tagged(&note::slug(&text::truncate(&item.body, ITEM_NAME_UNITS)), text)
 }
 
 /// `slug` with a digest of `salt`. Its digits count as no word of the entry's.

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use chrono::NaiveDate;
-use memkit_core::secrets::Cleared;
+use memkit_core::secrets::Allowlist;
 use memkit_core::{Entry, Hint, Kind, Link, When, fail, text};
 
 use super::append::NewEntry;
@@ -44,7 +44,7 @@ impl<'e, 'a> Editor<'e, 'a> {
         );
         let text = transaction.text(&file.path)?;
         let items = format::parse(file.format, &entry.id.path, &text).items;
-        let cleared = Cleared::by(&text);
+        let cleared = Allowlist::by(&text);
         let Some(item) = items.into_iter().find(|item| is_still(entry, item, &cleared)) else {
             let (id, list) = (&entry.id, Hint::run("list"));
             fail!("{id} has changed meanwhile, or is named twice; look again with {}", list)
@@ -259,8 +259,8 @@ impl<'e, 'a> Editor<'e, 'a> {
 }
 
 /// Whether `item` is in the place of `entry`, and still says the same.
-fn is_still(entry: &Entry, item: &Item, cleared: &Cleared) -> bool {
-    if item.entry.id.extent != entry.id.extent || item.entry.is_over() && !entry.is_over() {
+fn is_still(entry: &Entry, item: &Item, cleared: &Allowlist) -> bool {
+    if item.entry.id.extent != entry.id.extent || item.entry.is_obsolete() && !entry.is_obsolete() {
         return false;
     }
     let mut masked = item.entry.clone();

@@ -21,7 +21,7 @@ pub fn update_index_lines(
     new: &Entry,
 ) -> Result<()> {
     let label = (new.title != old.title).then_some(new.title.as_str());
-    let was = format!("{} {}", old.summary, wording::telling(&old.body));
+    let was = format!("{} {}", old.summary, wording::key_words(&old.body));
     let now = format!("{} {} {}", new.title, new.summary, new.body);
     let (old_hint, new_hint) = (index::hint(old), index::hint(new));
 

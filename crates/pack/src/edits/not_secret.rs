@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use memkit_core::secrets::{self, Cleared};
+use memkit_core::secrets::{self, Allowlist};
 
 use crate::syntax::front_matter;
 use crate::syntax::lines::{self, Gap};
@@ -28,6 +28,6 @@ pub fn clear_new_secrets(transaction: &mut Transaction) {
 
 /// The marks that would clear what `file` doesn't clear yet.
 fn marks_for(file: &str) -> BTreeSet<String> {
-    let found = Cleared::by(file).find(file).into_iter();
-    found.map(|secrets::Secret { range, .. }| Cleared::mark(&file[range])).collect()
+    let found = Allowlist::by(file).find(file).into_iter();
+    found.map(|secrets::Secret { range, .. }| Allowlist::mark(&file[range])).collect()
 }

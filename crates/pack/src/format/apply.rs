@@ -146,7 +146,7 @@ pub(super) fn stated_status(fields: &Fields, entry: &Entry) -> Option<Reading> {
         Says::Perhaps | Says::Yes => Status::Provisional,
     };
     Some(match if is_waiting { DONE } else { WITHDRAWN }.said_by(stated) {
-        Says::Yes => Reading::sure(entry.kind.status_when_over()),
+        Says::Yes => Reading::sure(entry.kind.obsolete_status()),
         Says::Perhaps => Reading { status: in_force, doubt: Some(format!("status: {stated}")) },
         Says::No => Reading::sure(in_force),
     })
@@ -160,7 +160,7 @@ impl Reading {
     /// Gives `entry` the status, and returns what `doctor` is to say of it.
     pub(super) fn settle(self, entry: &mut Entry) -> Option<Problem> {
         entry.status = self.status;
-        let words = memkit_core::text::clip(&self.doubt?, 60);
+        let words = memkit_core::text::truncate(&self.doubt?, 60);
         let (message, remedy) = if entry.kind == Kind::Waiting {
             (
                 format!("is read as open, though `{words}` may mean that it is done"),

@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 
 use anyhow::{Context, Result, ensure};
-use memkit_core::secrets::Cleared;
+use memkit_core::secrets::Allowlist;
 use memkit_core::{Entry, Kind, ListKey, When, text};
 
 use super::item::{Item, Weight};
@@ -30,7 +30,7 @@ impl Cues {
     /// `path` is that of this file.
     pub fn parse(path: &str, text: &str) -> Self {
         let mut cues = Self::default();
-        let cleared = Cleared::by(text);
+        let cleared = Allowlist::by(text);
         for Item { mut entry, .. } in lines_of(path, text) {
             entry.mask_secrets(&cleared);
             let named = entry.body.split(STEP).next().unwrap_or("").to_owned();

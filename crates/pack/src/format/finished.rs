@@ -35,7 +35,7 @@ pub(super) fn parse(path: &str, text: &str, kind: Kind) -> Parsed {
     for run in lines.chunk_by(|_, next| group_in(next).is_none()) {
         let group = group_in(&run[0]).unwrap_or(ANY_GROUP);
         let mut items = list::parse(path, run, kind).items;
-        items.retain(|item| item.entry.is_over() || item.entry.kind == Kind::Waiting);
+        items.retain(|item| item.entry.is_obsolete() || item.entry.kind == Kind::Waiting);
         for item in &mut items {
             group.clone_into(&mut item.entry.group);
         }
@@ -47,7 +47,7 @@ pub(super) fn parse(path: &str, text: &str, kind: Kind) -> Parsed {
 /// The fingerprints that an archived copy of `entry` could have.
 pub fn copies_of(entry: &Entry) -> Option<[Fingerprint; 2]> {
     let is_live_item =
-        entry.is_list_item() && entry.id.source == SourceId::Project && !entry.is_over();
+        entry.is_list_item() && entry.id.source == SourceId::Project && !entry.is_obsolete();
     is_live_item
         .then(|| [&in_comment(&entry.group), ANY_GROUP].map(|group| entry.fingerprint_under(group)))
 }
@@ -57,13 +57,13 @@ pub fn copies_of(entry: &Entry) -> Option<[Fingerprint; 2]> {
 /// With no date, it may as well have been typed anew. A chore often is, so it stays open.
 pub fn close(entry: &mut Entry, successor: Option<&String>) -> Option<Problem> {
     if entry.date.is_some() || entry.kind != Kind::Waiting {
-        entry.status = entry.kind.status_when_over();
+        entry.status = entry.kind.obsolete_status();
         entry.superseded_by = successor.cloned();
     }
     let message = format!(
         "is read as {}; the archive has the same line as {}, so a merge may have brought it back",
         entry.status,
-        entry.kind.status_when_over()
+        entry.kind.obsolete_status()
     );
     let remedy = "if so, remove it; if it is meant anew, add today's date: `(date: YYYY-MM-DD)`";
     entry.date.is_none().then(|| Problem::at(&entry.id, message, remedy))

@@ -1,6 +1,6 @@
 //! The formats, and the way from each to its reader.
 
-use memkit_core::secrets::Cleared;
+use memkit_core::secrets::Allowlist;
 use memkit_core::{Entry, Kind, limits};
 
 use super::item::Parsed;
@@ -78,7 +78,7 @@ pub fn parse(format: Format, path: &str, text: &str) -> Parsed {
 /// Like [`parse`], for entries that are to be shown or stored: their secrets are masked.
 pub fn parse_masked(format: Format, path: &str, text: &str) -> Parsed {
     let mut parsed = parse(format, path, text);
-    let cleared = Cleared::by(text);
+    let cleared = Allowlist::by(text);
     for item in &mut parsed.items {
         item.entry.mask_secrets(&cleared);
     }

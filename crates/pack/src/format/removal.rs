@@ -37,7 +37,7 @@ pub(super) fn readings<'a>(items: impl Iterator<Item = &'a Item>) -> Vec<(u64, K
     let digest = |entry: &Entry| entry.fingerprint_under("").digest();
     let entries = items.map(|item| &item.entry);
     let mut readings: Vec<_> =
-        entries.map(|entry| (digest(entry), entry.kind, entry.is_over())).collect();
+        entries.map(|entry| (digest(entry), entry.kind, entry.is_obsolete())).collect();
     readings.sort_unstable();
     readings
 }

@@ -54,7 +54,7 @@ const HEDGES: Words =
 impl Words {
     /// For a heading, or the value of `status`. A remark may follow: `Done (moved weekly)`.
     pub(super) fn said_by(self, label: &str) -> Says {
-        let label = text::without_codes(label).replace(" - ", "—");
+        let label = text::strip_ansi(label).replace(" - ", "—");
         // `~~Accepted~~ Superseded`
         let label: String = label.split("~~").step_by(2).collect();
         let mut parts = label.split(['(', ',', ';', ':', '—', '–', '|', '（', '：']);

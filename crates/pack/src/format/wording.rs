@@ -71,7 +71,7 @@ pub fn whole_claim(text: &str, lead: usize) -> Range<usize> {
 }
 
 /// The words of `text` that a summary of it must follow: its claim, and all its numbers.
-pub fn telling(text: &str) -> String {
+pub fn key_words(text: &str) -> String {
     let numbers = text.split_whitespace().filter(|word| word.contains(char::is_numeric));
     [&text[claim(text, 0)]].into_iter().chain(numbers).collect::<Vec<_>>().join(" ")
 }

@@ -17,7 +17,7 @@ pub(crate) fn has_any(text: &str) -> bool {
 }
 
 /// `text` with a backslash before each import, so that it is only text. [`restored`] takes it off.
-pub fn defused(text: &str) -> String {
+pub fn escaped(text: &str) -> String {
     rewritten(text, |before| format!("{before}\\"))
 }
 

@@ -21,7 +21,7 @@ fn project(files: &[(&str, &str)]) -> (TempDir, Project) {
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, text).unwrap();
     }
-    let project = Project::find(&Env::confined(folder.path(), NOW), folder.path());
+    let project = Project::find(&Env::isolated(folder.path(), NOW), folder.path());
     (folder, project)
 }
 

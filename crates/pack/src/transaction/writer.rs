@@ -25,7 +25,7 @@ pub struct Writer<'a> {
     /// Whether files changed as an earlier operation was mended, so that the pack may be another.
     pub has_recovered: bool,
     /// Whether that operation was taken back.
-    pub has_taken_back: bool,
+    pub has_rolled_back: bool,
     _locks: (Lock, Option<Lock>),
 }
 
@@ -64,7 +64,7 @@ impl<'a> Writer<'a> {
         let repository = pack.repository.as_deref().filter(|folder| folder.exists());
         let locks = (lock, repository.map(Lock::take).transpose()?);
         let mut writer =
-            Self { _locks: locks, journal, warn, has_recovered: false, has_taken_back: false };
+            Self { _locks: locks, journal, warn, has_recovered: false, has_rolled_back: false };
         if let Some(pending) = writer.journal.pending() {
             let most_written = writer.journal.most_written();
             let recovered = writer.recover(&pending, most_written).with_context(|| {
@@ -73,7 +73,7 @@ impl<'a> Writer<'a> {
             })?;
             warn(&recovered.to_string());
             writer.has_recovered = true;
-            writer.has_taken_back = recovered.end == End::TakenBack;
+            writer.has_rolled_back = recovered.end == End::RolledBack;
         }
         writer.journal.abandon();
 
@@ -146,8 +146,8 @@ impl<'a> Writer<'a> {
             "the change was cut short, and the next command that writes will take it back",
         )?;
         match (&recovered.end, stopped.error) {
-            (End::TakenBack, CommitError::Outdated) => Err(CommitError::Outdated),
-            (End::TakenBack, CommitError::Failed(error)) => {
+            (End::RolledBack, CommitError::Outdated) => Err(CommitError::Outdated),
+            (End::RolledBack, CommitError::Failed(error)) => {
                 Err(CommitError::Failed(nothing_changed(&error).into()))
             }
             (End::Finished { except }, _) if except.is_empty() => Ok(()),
@@ -160,7 +160,7 @@ impl<'a> Writer<'a> {
         _ = self.journal.mark(&Progress::Written(most_written));
         let recovered = recovery::recover(pending, most_written)?;
         match recovered.end {
-            End::TakenBack => self.journal.abandon(),
+            End::RolledBack => self.journal.abandon(),
             End::Finished { .. } => self.record(self.journal.finish(&pending.operation)),
         }
         Ok(recovered)

@@ -1,6 +1,6 @@
 //! Short sessions, played to `decide` with no process and no transcript.
 
-use memkit_agent::transcript::Fate;
+use memkit_agent::transcript::PromptOutcome;
 use memkit_agent::{Action, ToolCall, ToolResult};
 use memkit_core::Env;
 use memkit_pack::Project;
@@ -21,7 +21,7 @@ const NOTES: [(&str, &str); 5] = [
 #[track_caller]
 fn check(agent: &str, script: &[&str]) {
     let folder = tempfile::tempdir().unwrap();
-    let env = Env::confined(folder.path(), "2026-03-02T14:05:00".parse().unwrap());
+    let env = Env::isolated(folder.path(), "2026-03-02T14:05:00".parse().unwrap());
     let root = folder.path().join("project");
     let notes = NOTES.map(|(name, keys)| {
         (format!("memory/{name}.md"), format!("---\n{keys}\n---\nOn {name}.\n"))
@@ -83,11 +83,11 @@ fn facts(fact: &str, number: u64) -> TranscriptFacts {
     let mut seen = TranscriptFacts { length: Some(number * 100), ..TranscriptFacts::default() };
     match fact {
         "" => {}
-        "unwritten" => seen.fate = Some(Fate::Unknown),
-        "waited" => (seen.fate, seen.has_waited) = (Some(Fate::Unknown), true),
-        "blocked" => seen.fate = Some(Fate::Blocked { end: number * 100 }),
+        "unwritten" => seen.outcome = Some(PromptOutcome::Unknown),
+        "waited" => (seen.outcome, seen.has_waited) = (Some(PromptOutcome::Unknown), true),
+        "blocked" => seen.outcome = Some(PromptOutcome::Blocked { end: number * 100 }),
         "rewound" => {
-            seen.fate = Some(Fate::Continues { at: number * 100, after: 0 });
+            seen.outcome = Some(PromptOutcome::Continues { at: number * 100, after: 0 });
             seen.rewound_prompt = Some("the kiln".into());
         }
         "same reply" | "next reply" => {
@@ -104,7 +104,7 @@ fn outcome(decision: &Decision) -> String {
     let mut words = Vec::from_iter(decision.answer.verdict.as_ref().map(<&str>::from));
     words.extend(decision.answer.shown().map(|pick| pick.entry.title.as_str()));
     words.extend(decision.questions.iter().map(|question| match question {
-        Question::FateOfPrompt => "fate?",
+        Question::PromptOutcome => "fate?",
         Question::SameReply { .. } => "reply?",
     }));
     words.join(" ")

@@ -18,7 +18,9 @@ const REMINDER_ROOM: usize = 400;
 const MOST_OBSERVATIONS: usize = 3;
 
 pub(crate) fn answer(exchange: &mut Exchange, prompt: &str) -> Answer {
-    let Some(cause) = exchange.session.owed_start.take() else { return recall(exchange, prompt) };
+    let Some(cause) = exchange.session.pending_briefing.take() else {
+        return recall(exchange, prompt);
+    };
 
     // The briefing leaves a quarter of the room, and the prompt gets all that it doesn't use.
     let room = exchange.room;

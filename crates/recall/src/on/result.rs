@@ -93,6 +93,6 @@ fn matched(pick: &Pick) -> Option<&str> {
 
 /// Whether the output has the whole of a short note, or all the first lines of a long one.
 fn is_printed(note: &Entry, output: &str) -> bool {
-    let opening = text::clip(note.text(), OPENING_UNITS);
+    let opening = text::truncate(note.text(), OPENING_UNITS);
     opening.trim_end_matches('…').lines().all(|line| output.contains(line.trim()))
 }

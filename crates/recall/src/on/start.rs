@@ -4,7 +4,7 @@
 use memkit_agent::StartCause;
 use memkit_core::{SourceId, text};
 use memkit_pack::handoff::Handoff;
-use memkit_store::state::context::Context;
+use memkit_store::state::context::ContextWindow;
 use memkit_store::{StandingRules, Store, client};
 
 use crate::answer::Answer;
@@ -53,7 +53,7 @@ pub(crate) fn answer(exchange: &mut Exchange, cause: StartCause) -> Answer {
 
 /// The briefing for a reader who has loaded nothing, and is in no session.
 pub fn whole_briefing(store: &Store) -> Answer {
-    let mut context = Context::default();
+    let mut context = ContextWindow::default();
     let rules = store.standing_rules(|_| true);
     let delivery =
         Delivery::new(Loaded::nothing(store), &mut context, 0, Budget::of_units(budget(&rules)));
@@ -69,7 +69,7 @@ fn brief(mut delivery: Delivery, rules: StandingRules, gathered: Gathered) -> An
     let Gathered { handoff, topics, mut problems } = gathered;
     let mut lines = vec![format!("Today is {}.", store.env.today().format("%A %Y-%m-%d"))];
     match memkit_store::chain_line(store.env, store.project) {
-        Ok(Some(chain)) => lines.push(format!("Active profile: {}", text::clip(&chain, 300))),
+        Ok(Some(chain)) => lines.push(format!("Active profile: {}", text::truncate(&chain, 300))),
         Ok(None) => {}
         Err(problem) => problems.push(problem),
     }

@@ -2,7 +2,7 @@
 //! subagent starts with the standing rules.
 
 use memkit_agent::Task;
-use memkit_store::state::context::Context;
+use memkit_store::state::context::ContextWindow;
 
 use super::prompt::budget;
 use crate::answer::Answer;
@@ -12,7 +12,7 @@ use crate::ranked::{self, Text};
 
 /// The subagent has no id yet, and none of its parent's context.
 pub(crate) fn delegate(exchange: &Exchange, task: &Task) -> Answer {
-    let mut context = Context::default();
+    let mut context = ContextWindow::default();
     // It is given these as it starts.
     for rule in exchange.standing_rules().fitting {
         context.mark_shown(&rule, None, 0);

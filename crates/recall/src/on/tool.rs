@@ -75,7 +75,7 @@ fn fired(store: &Store, step: &Step) -> Vec<Pick> {
 
 /// The notes go into the reason, which the agent gets in place of the call's result.
 fn refuse(exchange: &mut Exchange, picks: Vec<Pick>, lead: &str) -> Answer {
-    let budget = Budget::of_units(BUDGET - text::units(lead) - 1);
+    let budget = Budget::of_units(BUDGET - text::utf16_len(lead) - 1);
     let (loaded, now) = (Loaded::nothing(exchange.store), exchange.session.prompts);
     let mut delivery = Delivery::new(loaded, exchange.context(), now, budget);
     delivery.insist(picks, &Focus::default());

@@ -77,7 +77,7 @@ pub(super) enum Intent {
 }
 
 pub(super) fn intent(prompt: &str) -> Intent {
-    let words = text::spaced_words(&text::clip(before_any_paste(prompt), OPENING_UNITS));
+    let words = text::spaced_words(&text::truncate(before_any_paste(prompt), OPENING_UNITS));
     let says = |phrases: &[&str]| phrases.iter().any(|phrase| words.contains(phrase));
 
     // "Remember: we ship on Tuesdays", but not "remember me" as on a login form.

@@ -1,6 +1,6 @@
 //! A [`Budget`]: how much text may be sent, in both of the measures that clients use.
 
-use memkit_core::text::units;
+use memkit_core::text::utf16_len;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Budget {
@@ -27,7 +27,7 @@ impl Budget {
     /// What is left after `text`.
     pub(crate) fn without(self, text: &str) -> Self {
         Self {
-            units: self.units.saturating_sub(units(text)),
+            units: self.units.saturating_sub(utf16_len(text)),
             bytes: self.bytes.saturating_sub(text.len()),
         }
     }
@@ -35,6 +35,6 @@ impl Budget {
     /// How many of the units `text` takes: its length, or more if it takes a larger share of the
     /// bytes. So texts whose costs fit the units fit the bytes too.
     pub(super) fn cost(self, text: &str) -> usize {
-        units(text).max(text.len().saturating_mul(self.units).div_ceil(self.bytes.max(1)))
+        utf16_len(text).max(text.len().saturating_mul(self.units).div_ceil(self.bytes.max(1)))
     }
 }

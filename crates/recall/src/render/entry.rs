@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use memkit_core::text::{self, units};
+use memkit_core::text::{self, utf16_len};
 use memkit_core::{Entry, Kind, SourceId, Status};
 use memkit_pack::format::handoff;
 use memkit_store::Focus;
@@ -65,7 +65,7 @@ impl Element {
             text: safe(entry.text()),
             remark: String::new(),
             vital: handoff::next_action(entry.text())
-                .map(|next| safe(&text::clip(next, VITAL_UNITS))),
+                .map(|next| safe(&text::truncate(next, VITAL_UNITS))),
             cut: Cut::ToFirstLines,
             part: None,
             more_lines,
@@ -103,7 +103,7 @@ impl Element {
 
     pub(super) fn size(&self) -> usize {
         let text = self.budget.cost(&self.text);
-        let cut = text.max(LEAST_TEXT) + units(CUT_MARK) + SLACK;
+        let cut = text.max(LEAST_TEXT) + utf16_len(CUT_MARK) + SLACK;
         self.frame() + if self.is_excerpt() { cut } else { text }
     }
 
@@ -129,15 +129,15 @@ impl Element {
         loop {
             let cut = self.shortened(length, focus)?;
             let cost = self.budget.cost(&cut.text);
-            if cost <= room.max(units(&cut.text)) {
+            if cost <= room.max(utf16_len(&cut.text)) {
                 return Some(cut);
             }
-            length = length.min(units(&cut.text)) * room / cost;
+            length = length.min(utf16_len(&cut.text)) * room / cost;
         }
     }
 
     fn shortened(&self, room: usize, focus: &Focus) -> Option<Fitted> {
-        let room = room.saturating_sub(units(CUT_MARK) + SLACK);
+        let room = room.saturating_sub(utf16_len(CUT_MARK) + SLACK);
         if room < LEAST_TEXT {
             return None;
         }
@@ -156,8 +156,11 @@ impl Element {
         let Some(vital) = self.vital.as_ref().filter(|vital| !start.contains(*vital)) else {
             return start;
         };
-        let vital = text::clip(vital, room * 2 / 3);
-        format!("{}\n{vital}", first_lines(&self.text, room - units(&vital) - 1, self.more_lines))
+        let vital = text::truncate(vital, room * 2 / 3);
+        format!(
+            "{}\n{vital}",
+            first_lines(&self.text, room - utf16_len(&vital) - 1, self.more_lines)
+        )
     }
 }
 
@@ -195,7 +198,7 @@ pub(crate) fn unseen_part(
 }
 
 fn first_lines(whole: &str, room: usize, more_lines: usize) -> String {
-    let start = text::clip(whole, room);
+    let start = text::truncate(whole, room);
     let kept = start.rsplit_once('\n').map_or(&*start, |(lines, _cut_line)| lines);
     let left_out = (whole.lines().count().saturating_sub(kept.lines().count()) + more_lines).max(1);
     format!("{kept}\n[cut: {} left out, see the file]", text::count(left_out, "more line"))
@@ -214,7 +217,7 @@ fn passage(whole: &str, room: usize, focus: &Focus) -> Fitted {
     let opening =
         if room >= ROOM_FOR_OPENING { text::headline(whole, OPENING_UNITS) } else { String::new() };
     let skipped = whole.find('\n').unwrap_or(0).min(best.start);
-    let stretch = focus.best(&whole[skipped..], room - units(&opening));
+    let stretch = focus.best(&whole[skipped..], room - utf16_len(&opening));
     let part = skipped + stretch.start..skipped + stretch.end;
     let text = format!("{opening}\n… {}{CUT_MARK}", whole[part.clone()].trim());
     Fitted { text: text.trim_start().to_owned(), part: Some(part) }
@@ -243,7 +246,7 @@ fn remark(pick: &Pick, focus: &Focus) -> String {
 
 /// Each where the text alone wouldn't show why the entry is here.
 fn title_and_summary(entry: &Entry, focus: &Focus) -> Vec<String> {
-    let opening = text::clip(entry.text(), 2000);
+    let opening = text::truncate(entry.text(), 2000);
     let opening_words = text::spaced_words(&opening);
     let path_words = text::spaced_words(&entry.id.path);
     let mut parts = Vec::new();
@@ -253,7 +256,7 @@ fn title_and_summary(entry: &Entry, focus: &Focus) -> Vec<String> {
     if !is_said
         || is_section && !opening_words.starts_with(text::spaced_words(&entry.title).trim_end())
     {
-        parts.push(text::clip(&entry.title, 120));
+        parts.push(text::truncate(&entry.title, 120));
     }
 
     // An item's summary is its heading, which may turn its sense around: "Never".
@@ -261,7 +264,7 @@ fn title_and_summary(entry: &Entry, focus: &Focus) -> Vec<String> {
     if !has_words(&opening_words, &entry.summary)
         && (is_item || focus.adds_to(&entry.summary, &opening))
     {
-        parts.push(text::clip(&entry.summary, 300));
+        parts.push(text::truncate(&entry.summary, 300));
     }
     parts
 }
@@ -295,7 +298,7 @@ fn tag(entry: &Entry, status: Option<String>, missing_file: Option<&str>) -> Str
     let mut tag =
         format!(r#"<entry source="{path}" line="{}" kind="{}""#, entry.id.line(), entry.kind);
     if let Some(date) = &entry.date {
-        tag += &format!(r#" date="{}""#, attribute(&text::clip(date, 40)));
+        tag += &format!(r#" date="{}""#, attribute(&text::truncate(date, 40)));
     }
     if let Some(status) = status {
         tag += &format!(r#" status="{status}""#);
@@ -307,7 +310,7 @@ fn tag(entry: &Entry, status: Option<String>, missing_file: Option<&str>) -> Str
         tag += r#" scope="private: keep it out of shared files""#;
     }
     if let Some(file) = missing_file {
-        tag += &format!(r#" stale="{} is gone""#, attribute(&text::clip(file, 120)));
+        tag += &format!(r#" stale="{} is gone""#, attribute(&text::truncate(file, 120)));
     }
     tag + ">\n"
 }

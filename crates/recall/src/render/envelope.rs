@@ -289,7 +289,7 @@ mod tests {
             envelope.add_picks(&mut picks, &Focus::default());
 
             assert_eq!(picks.map(|pick| pick.outcome), expected, "{budget}");
-            assert!(envelope.finish().map_or(0, |text| text::units(&text)) <= budget);
+            assert!(envelope.finish().map_or(0, |text| text::utf16_len(&text)) <= budget);
         }
     }
 

@@ -35,7 +35,7 @@ const PLACEHOLDERS: [&str; 4] = ["function-name", "session-id", "tool-name", "ho
 
 /// `text` with nothing that could open or close a tag that matters. `Vec<String>` stays as it is.
 pub(crate) fn safe(text: &str) -> String {
-    let plain = text::inert(text);
+    let plain = text::strip_controls(text);
     let mut parts = plain.split('<');
     let mut safe = parts.next().unwrap_or("").to_owned();
     for part in parts {
@@ -76,7 +76,7 @@ fn is_unseen(sign: char) -> bool {
 
 /// `value` as it can stand between double quotes in a tag.
 pub(super) fn attribute(value: &str) -> String {
-    text::inert(value)
+    text::strip_controls(value)
         .replace(['\n', '\t'], " ")
         .replace('&', "&amp;")
         .replace('"', "&quot;")

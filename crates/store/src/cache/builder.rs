@@ -8,7 +8,7 @@ use memkit_rank::{Analyzer, Field, Hit, Posting};
 
 use super::block;
 use super::doc::Doc;
-use super::record::Record;
+use super::record::FileRecord;
 use super::segment::{DocTriggers, Header, RecordProblem, Segment};
 use super::terms::{self, HitLists, Term};
 
@@ -68,7 +68,7 @@ impl Builder {
     /// Ends a record, which owns the documents added since the last.
     pub(crate) fn end_record(
         &mut self,
-        mut record: Record,
+        mut record: FileRecord,
         problems: impl IntoIterator<Item = Problem>,
     ) {
         let number = self.header.records.len() as u32;

@@ -7,7 +7,7 @@ use memkit_core::disk;
 
 use super::builder::Builder;
 use super::index::{Answer, Index};
-use super::record::Record;
+use super::record::FileRecord;
 use super::segment::{self, Segment};
 use crate::folders;
 
@@ -65,7 +65,7 @@ impl<'a> Cache<'a> {
     }
 
     /// Every record, live or not.
-    pub(crate) fn records(&self) -> impl Iterator<Item = (RecordId, &Record)> {
+    pub(crate) fn records(&self) -> impl Iterator<Item = (RecordId, &FileRecord)> {
         self.segments.iter().map(Segment::records).enumerate().flat_map(|(segment, records)| {
             let numbered = records.iter().enumerate();
             numbered.map(move |(number, record)| (RecordId { segment, number }, record))

@@ -11,7 +11,7 @@ use memkit_rank::{Corpus, Field, Hit, Posting};
 
 use super::doc::{Doc, Flags};
 use super::links::Links;
-use super::record::Record;
+use super::record::FileRecord;
 use super::segment::Segment;
 use super::terms;
 
@@ -187,7 +187,7 @@ impl Index {
     }
 
     /// The records that still match their files, each with the numbers of its documents.
-    pub(crate) fn live_records(&self) -> impl Iterator<Item = (&Record, Range<u32>)> {
+    pub(crate) fn live_records(&self) -> impl Iterator<Item = (&FileRecord, Range<u32>)> {
         self.segments_with_starts().flat_map(|(segment, start)| {
             let records = segment.live_records();
             records.map(move |live| (live.record, start + live.docs.start..start + live.docs.end))

@@ -26,5 +26,5 @@ pub(crate) use compaction::Compaction;
 pub(crate) use doc::{Doc, EntryDoc, Flags, MessageDoc, Name, ObservationDoc, Precedence};
 pub(crate) use folder::{Cache, RecordId, Target, with};
 pub(crate) use index::{Index, Pointer};
-pub(crate) use record::{End, Record};
+pub(crate) use record::{End, FileRecord};
 pub(crate) use segment::Segment;

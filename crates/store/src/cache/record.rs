@@ -1,11 +1,11 @@
-//! The [`Record`]: what a run of documents was made from, so that a process can tell whether they
+//! The [`FileRecord`]: what a run of documents was made from, so that a process can tell whether they
 //! still hold.
 
 use serde::{Deserialize, Serialize};
 
 /// One file, or one stretch of a transcript.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Record {
+pub(crate) struct FileRecord {
     /// Tells its file from every other.
     #[serde(with = "postcard::fixint::le")]
     pub key: u64,
@@ -31,7 +31,7 @@ pub(crate) struct End {
     pub lines: u32,
 }
 
-impl Record {
+impl FileRecord {
     pub(crate) fn of_file(key: u64, stamp: u64, content: u64) -> Self {
         Self { key, stamp, content, ..Self::default() }
     }

@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 use super::block::{self, CHECKSUM_BYTES, Checksum, Content, Place, Reader};
 use super::doc::Doc;
-use super::record::Record;
+use super::record::FileRecord;
 use super::terms::{self, Term};
 
 const FOOTER_BYTES: u64 = (size_of::<Footer>() + CHECKSUM_BYTES) as u64;
@@ -36,7 +36,7 @@ pub(crate) struct Segment {
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(super) struct Header {
-    pub records: Vec<Record>,
+    pub records: Vec<FileRecord>,
     /// The checksum of the documents, which follow the last bucket.
     docs_checksum: Checksum,
     pub problems: Vec<RecordProblem>,
@@ -73,7 +73,7 @@ pub(super) struct DocTriggers {
 /// A record that still matches its file.
 pub(super) struct LiveRecord<'a> {
     pub number: u32,
-    pub record: &'a Record,
+    pub record: &'a FileRecord,
     /// The numbers of its documents within the segment.
     pub docs: Range<u32>,
 }
@@ -142,7 +142,7 @@ impl Segment {
 
 /// Which records still hold.
 impl Segment {
-    pub(crate) fn records(&self) -> &[Record] {
+    pub(crate) fn records(&self) -> &[FileRecord] {
         &self.header.records
     }
 
@@ -152,7 +152,7 @@ impl Segment {
     }
 
     /// The records that weren't kept.
-    pub(crate) fn dead_records(&self) -> impl Iterator<Item = &Record> {
+    pub(crate) fn dead_records(&self) -> impl Iterator<Item = &FileRecord> {
         let records = self.header.records.iter().zip(&self.live);
         records.filter(|(_, is_live)| !**is_live).map(|(record, _)| record)
     }

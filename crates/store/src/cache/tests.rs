@@ -13,7 +13,7 @@ use super::compaction::Compaction;
 use super::doc::{Doc, EntryDoc, Flags, Name};
 use super::folder::{self, Cache};
 use super::index::{Answer, Index, Pointer};
-use super::record::Record;
+use super::record::FileRecord;
 use super::segment::Segment;
 
 /// A file with one entry, whose only text is its name.
@@ -60,7 +60,7 @@ fn builder(samples: &[Sample]) -> Builder {
         let fields = [(field, sample.name)];
         builder.add(Document { doc, fields: &fields, labels: &[], entry: Some(&entry) });
         let problem = Problem::new(sample.name, 1, "is odd", "mend it");
-        builder.end_record(Record::of_file(order.into(), 0, 0), [problem]);
+        builder.end_record(FileRecord::of_file(order.into(), 0, 0), [problem]);
     }
     builder
 }

@@ -26,7 +26,9 @@ impl Conversations {
 
         let quoted: Vec<String> = messages
             .iter()
-            .map(|said| said.attribute(transcript, &text::clip(&said.message.text, MESSAGE_UNITS)))
+            .map(|said| {
+                said.attribute(transcript, &text::truncate(&said.message.text, MESSAGE_UNITS))
+            })
             .collect();
         let first = messages.front();
         let line = line.or(first.map(|said| said.line)).unwrap_or(1);

@@ -8,7 +8,7 @@ use memkit_pack::Project;
 use super::indexing::{self, Effort};
 use crate::cache::{self, Index};
 use crate::folders;
-use crate::sources::{project_transcripts, transcripts_in_haste};
+use crate::sources::{project_transcripts, transcripts_within_deadline};
 
 pub struct Conversations {
     pub(super) index: Index,
@@ -25,7 +25,7 @@ impl Conversations {
         cache::with(&folder, &project.root, |cache| {
             let transcripts = match effort {
                 Effort::All(_) => project_transcripts(env, project),
-                Effort::AtMost(_) => transcripts_in_haste(env, project),
+                Effort::AtMost(_) => transcripts_within_deadline(env, project),
             };
             let index = indexing::refresh(cache, &transcripts, effort);
             let conversations = Self { index, transcripts, today: env.today() };

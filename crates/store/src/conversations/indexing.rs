@@ -12,7 +12,7 @@ use memkit_rank::Field;
 use rapidhash::fast::RapidHashMap;
 
 use crate::cache::{
-    self, Builder, Cache, Compaction, Doc, Document, End, Flags, Index, MessageDoc, Record,
+    self, Builder, Cache, Compaction, Doc, Document, End, FileRecord, Flags, Index, MessageDoc,
     RecordId,
 };
 use crate::freshness::Stamp;
@@ -35,7 +35,7 @@ pub enum Effort<'a> {
 #[derive(Clone, Copy)]
 struct Stored {
     id: RecordId,
-    record: Record,
+    record: FileRecord,
 }
 
 /// A transcript that goes on past what the cache holds of it.
@@ -43,7 +43,7 @@ struct Unread<'a> {
     transcript: &'a Transcript,
     stamp: u64,
     /// The last stretch that was read.
-    last: Record,
+    last: FileRecord,
 }
 
 pub(super) fn refresh(mut cache: Cache, transcripts: &[Transcript], effort: Effort) -> Index {
@@ -79,7 +79,7 @@ fn keep_current<'a>(cache: &mut Cache, transcripts: &'a [Transcript]) -> Vec<Unr
             cache.keep(stretch.id);
         }
 
-        let last = chain.first().map_or(Record::start_of_transcript(key), |last| last.record);
+        let last = chain.first().map_or(FileRecord::start_of_transcript(key), |last| last.record);
         if last.end.offset < transcript.metadata.len() {
             unread.push(Unread { transcript, stamp, last });
         }
@@ -106,7 +106,7 @@ fn chain(transcript: &Transcript, stamp: u64, mut stretches: Vec<Stored>) -> Vec
 }
 
 /// Whether the transcript is unchanged since `record` was made, or was only appended to.
-fn is_current(record: &Record, transcript: &Transcript, stamp: u64) -> bool {
+fn is_current(record: &FileRecord, transcript: &Transcript, stamp: u64) -> bool {
     if record.stamp == stamp {
         return true;
     }

@@ -22,7 +22,7 @@ impl Said {
     pub(super) fn attribute(&self, transcript: &Transcript, words: &str) -> String {
         let speaker = match self.message.speaker {
             Speaker::User => "User",
-            _ => transcript.keeper.agent().name,
+            _ => transcript.format.agent().name,
         };
         format!("{speaker}: {words}")
     }
@@ -34,7 +34,7 @@ pub(super) fn entry_at(transcript: &Transcript, line: usize) -> Entry {
     Entry {
         id: EntryId::of_session(&transcript.id, Extent::line(line)),
         kind: Kind::Conversation,
-        group: transcript.keeper.agent().product.to_owned(),
+        group: transcript.format.agent().product.to_owned(),
         summary: transcript.resume_command(),
         ..Entry::default()
     }

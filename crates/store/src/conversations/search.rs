@@ -21,7 +21,7 @@ const TITLE_LENGTH: usize = 80;
 pub struct Question<'a> {
     pub text: &'a str,
     /// Words that don't count, with spaces between them.
-    pub idle_words: &'a str,
+    pub ignored_words: &'a str,
     /// How many conversations are wanted.
     pub most: usize,
     /// Of this session, only what a compaction has taken out of its context is searched.
@@ -44,8 +44,8 @@ impl Conversations {
     /// The best conversations, best first. Only the model can make this fail.
     pub fn search(&self, question: &Question) -> Result<Vec<Passage>> {
         let days = NamedDays::find(question.text, self.today);
-        let idle_words = format!("{} {}", question.idle_words, days.words());
-        let query = Query::new(question.text).without(&idle_words);
+        let ignored_words = format!("{} {}", question.ignored_words, days.words());
+        let query = Query::new(question.text).without(&ignored_words);
         let matches = Matches::find(&query, &self.index);
 
         let passages = Passages::new(self, question.current_session);

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use chrono::{NaiveDate, NaiveDateTime};
-pub use memkit_agent::Occasion;
+pub use memkit_agent::Phase;
 use memkit_core::{Entry, Env, SourceId, private_folder};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -21,14 +21,14 @@ const ACTIVITY_LOG: &str = "activity.jsonl";
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Activity {
     pub day: NaiveDate,
-    pub on: Occasion,
+    pub on: Phase,
     pub tokens: usize,
     /// The [`label`] of each entry shown.
     pub shown: Vec<String>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Fault {
+pub struct HookError {
     pub time: NaiveDateTime,
     pub message: String,
 }
@@ -79,10 +79,10 @@ pub fn fault_log(env: &Env) -> PathBuf {
 
 pub fn record_fault(env: &Env, message: &str) {
     _ = private_folder(&env.state);
-    _ = append(&fault_log(env), &Fault { time: env.now, message: message.to_owned() });
+    _ = append(&fault_log(env), &HookError { time: env.now, message: message.to_owned() });
 }
 
-pub fn faults(env: &Env) -> Vec<Fault> {
+pub fn faults(env: &Env) -> Vec<HookError> {
     read(&fault_log(env))
 }
 

@@ -13,12 +13,12 @@ use serde::{Deserialize, Serialize};
 const FADES_AFTER: u32 = 30;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Context {
+pub struct ContextWindow {
     shown: BTreeMap<Fingerprint, Shown>,
     /// Digests of the parts of the briefing that it holds.
     briefed: BTreeSet<u64>,
     /// Those of `shown` that some clients drop when the session is resumed.
-    fleeting: BTreeSet<Fingerprint>,
+    transient: BTreeSet<Fingerprint>,
     /// The paths for which a note was shown because it names them, by their digests.
     pub named_files: BTreeMap<u64, u32>,
     /// The same for commands.
@@ -42,7 +42,7 @@ struct Showing {
     passage: Option<Range<usize>>,
 }
 
-impl Context {
+impl ContextWindow {
     /// Whether the entry was shown, if only in part, and hasn't faded by the prompt `now`.
     pub fn holds(&self, entry: &Entry, now: u32) -> bool {
         self.showings(entry).iter().any(|showing| showing.lasts_to(now))
@@ -91,14 +91,14 @@ impl Context {
         self.ledger.forget(prompts);
     }
 
-    pub fn mark_fleeting(&mut self, entry: &Entry) {
-        self.fleeting.insert(entry.fingerprint());
+    pub fn mark_transient(&mut self, entry: &Entry) {
+        self.transient.insert(entry.fingerprint());
     }
 
     /// Takes out the briefing, and what came with tool calls.
-    pub fn forget_fleeting(&mut self) {
-        let fleeting = std::mem::take(&mut self.fleeting);
-        self.shown.retain(|entry, _| !fleeting.contains(entry));
+    pub fn forget_transient(&mut self) {
+        let transient = std::mem::take(&mut self.transient);
+        self.shown.retain(|entry, _| !transient.contains(entry));
         self.briefed.clear();
         self.named_files.clear();
         self.named_commands.clear();
@@ -135,7 +135,7 @@ mod tests {
 
     #[test]
     fn what_was_shown_is_held_until_it_fades_or_changes() {
-        let mut context = Context::default();
+        let mut context = ContextWindow::default();
         let shown = note("a.md", "Port 5432.");
         context.mark_shown(&shown, None, 5);
 
@@ -152,7 +152,7 @@ mod tests {
 
     #[test]
     fn an_edit_that_is_undone_is_news() {
-        let mut context = Context::default();
+        let mut context = ContextWindow::default();
         context.mark_shown(&note("a.md", "Port 5432."), None, 1);
         context.mark_shown(&note("a.md", "Port 6543."), None, 2);
         assert!(!context.holds(&note("a.md", "Port 5432."), 3));
@@ -160,7 +160,7 @@ mod tests {
 
     #[test]
     fn passages_add_up_and_go_with_their_turn() {
-        let mut context = Context::default();
+        let mut context = ContextWindow::default();
         let long = note("a.md", "A long note.");
         context.mark_shown(&long, Some(6..9), 1);
         context.mark_shown(&long, Some(0..2), 2);

@@ -9,8 +9,8 @@ pub mod last_recall;
 pub mod receipt;
 pub mod session;
 
+pub(crate) mod session_index;
 pub mod traces;
-pub(crate) mod transcript_memo;
 
 pub use file::{LEARNED, REVIEW_PAGE, StateFile, TENDING_SUGGESTED};
 pub use last_recall::LAST_RECALL;

@@ -13,7 +13,7 @@ use memkit_agent::StartCause;
 use memkit_core::{Env, hash, private_folder};
 use serde::{Deserialize, Serialize};
 
-use super::context::Context;
+use super::context::ContextWindow;
 use super::file::{decode_checked, encode_checked};
 use crate::folders;
 
@@ -29,9 +29,9 @@ pub struct Session {
     /// The last start that had an id. Such a start may come between the two copies of a prompt.
     pub last_start: LastEvent,
     /// The start whose briefing goes with the next prompt.
-    pub owed_start: Option<StartCause>,
+    pub pending_briefing: Option<StartCause>,
     /// By subagent. The main conversation's name is empty.
-    contexts: BTreeMap<String, Context>,
+    contexts: BTreeMap<String, ContextWindow>,
     /// Digests of the problems that the user has been told of.
     pub told: BTreeSet<u64>,
     /// The prompt that last got a reminder.
@@ -45,14 +45,14 @@ pub struct Session {
     /// The latest prompts, oldest first.
     pub turns: Vec<Turn>,
     /// Whether the transcript has failed to tell of a prompt in good time.
-    pub has_waited_in_vain: bool,
+    pub has_timed_out: bool,
     /// Digests of the standing rules and guards that are no news to the user.
     pub known_rules: Option<BTreeSet<u64>>,
     /// What the agent loaded by itself at the latest start, if we saw that.
     pub loaded: Option<LoadedFiles>,
     /// Whether it has no file, so that the next event will know nothing of this one.
     #[serde(skip)]
-    pub is_forgetful: bool,
+    pub is_stateless: bool,
 }
 
 /// By the path that ids have, digests of the texts of the entries that each file had then. A file
@@ -81,13 +81,13 @@ pub struct Turn {
 
 impl Session {
     /// The context of a subagent, or with `None` of the main conversation.
-    pub fn context(&mut self, subagent: Option<&str>) -> &mut Context {
+    pub fn context(&mut self, subagent: Option<&str>) -> &mut ContextWindow {
         self.contexts.entry(subagent.unwrap_or("").to_owned()).or_default()
     }
 
     /// Whether the main conversation has been shown any entry.
     pub fn has_shown_entries(&self) -> bool {
-        self.contexts.get("").is_some_and(Context::has_entries)
+        self.contexts.get("").is_some_and(ContextWindow::has_entries)
     }
 
     /// The number of the first turn, the latest aside, that starts at or after this `byte` of the
@@ -116,7 +116,7 @@ impl SessionFile {
         }
 
         let mut session: Session = decode_checked(&bytes).unwrap_or_default();
-        session.is_forgetful = file.is_none();
+        session.is_stateless = file.is_none();
         Self { session, file, length: bytes.len() }
     }
 

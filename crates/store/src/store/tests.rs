@@ -19,7 +19,7 @@ struct Sandbox {
 impl Sandbox {
     fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let env = Env::confined(folder.path(), "2026-03-02T14:05:00".parse().unwrap());
+        let env = Env::isolated(folder.path(), "2026-03-02T14:05:00".parse().unwrap());
         let sandbox = Self { folder, env };
         // The search for a pack stops at the top of a repository.
         sandbox.write(".git/HEAD", "");

@@ -8,7 +8,7 @@ use crate::reply::Verdict;
 use crate::tool_call::{Action, TextEdit};
 
 fn decoded(payload: &str) -> Option<Event> {
-    let env = Env::confined(Path::new("/nowhere"), chrono::NaiveDateTime::default());
+    let env = Env::isolated(Path::new("/nowhere"), chrono::NaiveDateTime::default());
     decode(&env, Payload::parse(payload.as_bytes()).unwrap())
 }
 

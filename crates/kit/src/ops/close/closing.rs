@@ -79,7 +79,7 @@ impl Closing {
             bail!(
                 "`{}` still has a [CHECK] mark, so nothing was written; settle it with the user, \
                 then remove the mark",
-                text::clip(line.trim(), 80)
+                text::truncate(line.trim(), 80)
             );
         }
         let (Some(summary), Some(next)) = (&self.summary, &self.next) else {

@@ -50,7 +50,7 @@ pub fn from_document(document: &str) -> Result<Closing> {
                 "standard input:{}: `{}` is no part of a close; put each under a heading: \
                 {HEADINGS}",
                 first.number,
-                text::clip(first.title(), 40)
+                text::truncate(first.title(), 40)
             ),
         }
     }
@@ -112,7 +112,7 @@ fn decision(item: &str) -> Result<Fact> {
         words = words.replace(mark, "");
     }
     if !reason::is_given(&words) {
-        usage!("the decision `{}` has no reason; end it with `Why: …`", text::clip(&words, 60));
+        usage!("the decision `{}` has no reason; end it with `Why: …`", text::truncate(&words, 60));
     }
     let (what, why) = split_reason(&words).unwrap_or((&words, ""));
 

@@ -59,7 +59,7 @@ fn new_state(content: &str, new: &NewHandoff, today: NaiveDate) -> String {
 }
 
 fn labelled(label: &str, value: &str) -> String {
-    let value = imports::defused(&lines::escape(value));
+    let value = imports::escaped(&lines::escape(value));
     // A fence or a table must have its lines to itself.
     let gap = if value.starts_with(['`', '~', '|']) && value.contains('\n') { "\n" } else { " " };
     format!("- **{label}:**{}\n", format!("{gap}{value}").replace('\n', "\n  "))
@@ -82,7 +82,7 @@ fn new_narrative(
     let told = if has_no_story { &new.summary } else { &new.narrative };
     let mut narrative = logged.to_owned();
     if !told.is_empty() {
-        let entry = imports::defused(&diary::render(kit.env.now, "", told, 3));
+        let entry = imports::escaped(&diary::render(kit.env.now, "", told, 3));
         narrative = diary::add(logged.trim_start(), &entry);
     }
     Ok(format!("{}\n{CLOSED}", narrative.trim()))

@@ -15,7 +15,7 @@ use serde_json::json;
 use super::closing::{Closing, NewHandoff};
 use super::in_seed;
 use crate::kit::Kit;
-use crate::ops::wait::{self, Promise};
+use crate::ops::wait::{self, NewItem};
 use crate::ops::{done, log, note};
 use crate::templates;
 
@@ -87,19 +87,19 @@ fn dropped_work(old: &str, new: &str, closing: &Closing) -> Vec<String> {
     let kept = text::spaced_words(&format!("{new}\n{items}"));
     let open = open_work::find(old).into_iter();
     let dropped = open.filter(|words| !kept.contains(&text::spaced_words(words)));
-    dropped.map(|words| text::clip(&secrets::mask(words), 100)).collect()
+    dropped.map(|words| text::truncate(&secrets::mask(words), 100)).collect()
 }
 
 fn record_entries(kit: &Kit, transaction: &mut Transaction, closing: &Closing) -> Result<()> {
     let items = transaction.entries(Wanted::Items);
     for item in closing.finished.iter().map(|words| Selector::new(words)) {
         // It may have been ticked during the session, or by a close that was cut short.
-        if !item.names_only_what_is_over(&items.entries) {
+        if !item.names_only_obsolete(&items.entries) {
             done::tick(kit, transaction, &items, &item)?;
         }
     }
     for text in &closing.opened {
-        wait::wait(kit, transaction, &Promise { text: text.clone(), ..Promise::default() })?;
+        wait::wait(kit, transaction, &NewItem { text: text.clone(), ..NewItem::default() })?;
     }
     for decision in &closing.decisions {
         note::note(kit, transaction, decision)?;
@@ -116,7 +116,7 @@ fn write_handoff(
 ) -> Result<()> {
     let pack = kit.pack()?;
     let as_text = |words: &str| match pack.layout.at_start {
-        AtStart::Imported => imports::defused(&lines::escape(words)),
+        AtStart::Imported => imports::escaped(&lines::escape(words)),
         AtStart::Briefed => lines::escape(words),
     };
     let state = new.state.as_deref().map(as_text);

@@ -17,7 +17,7 @@ pub(super) fn move_entry(kit: &Kit, transaction: &mut Transaction, id: &EntryId)
     let entry = catalog.entries_of(&id.path).iter().find(|one| one.id.line() == id.line());
     let entry =
         entry.with_context(|| format!("{id} is not in this project's pack, so it stays"))?;
-    if entry.is_over() {
+    if entry.is_obsolete() {
         fail!("{id} is {}; {} erases it", entry.status, Hint::run("forget --purge"));
     }
     if entry.kind == Kind::Diary

@@ -126,7 +126,7 @@ pub(super) fn follow_in_description(old: &Entry, new: &mut Entry) {
     };
     let now = format!("{} {}", new.title, new.body);
     let follows = old.summary == derived(old)
-        || index::is_outdated(&old.summary, &wording::telling(&old.body), &now);
+        || index::is_outdated(&old.summary, &wording::key_words(&old.body), &now);
     if follows && new.body != old.body && new.summary == old.summary {
         new.summary = derived(new);
     }

@@ -44,13 +44,13 @@ pub fn edit(
     // Other changes are made while it is private, so that no shared file learns of them.
     let mut new = old.clone();
     if audience == Audience::Private && !old.is_private() {
-        new = audience::move_entry(&kit.addressing(audience), transaction, &new.id)?;
+        new = audience::move_entry(&kit.for_audience(audience), transaction, &new.id)?;
     }
     if has_more {
         new = revise(kit, transaction, &Selector::new(&new.id.to_string()), revision)?.new;
     }
     if audience == Audience::Shared && old.id.source != SourceId::Project {
-        new = audience::move_entry(&kit.addressing(audience), transaction, &new.id)?;
+        new = audience::move_entry(&kit.for_audience(audience), transaction, &new.id)?;
     }
     transaction.describe("edit", &old.title);
     let mentions =

@@ -1,7 +1,7 @@
 //! `seed lesson`: keeps a lesson, of which there are ten at most.
 
 use anyhow::{Result, ensure};
-use memkit_core::{Entry, Kind, Selector, Sought};
+use memkit_core::{Entry, Kind, Selector, SelectorTarget};
 use memkit_pack::format::Item;
 use memkit_pack::format::seed::{Section, SeedFile};
 use memkit_pack::syntax::lines;
@@ -51,7 +51,7 @@ pub fn lesson(
 
 pub(super) fn select<'a>(lessons: &'a [Item], selector: &Selector) -> Result<&'a Item> {
     let entries: Vec<Entry> = lessons.iter().map(|item| item.entry.clone()).collect();
-    let sought = Sought { noun: "lesson", kind: Some(Kind::Note) };
-    let id = &selector.select_exactly(&entries, sought, |_| true)?.id;
+    let target = SelectorTarget { noun: "lesson", kind: Some(Kind::Note) };
+    let id = &selector.select_exactly(&entries, target, |_| true)?.id;
     Ok(lessons.iter().find(|item| item.entry.id == *id).expect("it was selected from these"))
 }

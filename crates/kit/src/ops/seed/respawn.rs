@@ -53,7 +53,7 @@ fn still_in_force(content: &str) -> Vec<Entry> {
     let mut items = format::parse_masked(Format::Seed, "", content).items;
     items.retain(|item| {
         let is_major = item.entry.kind == Kind::Decision && item.weight == Weight::Major;
-        (is_major || item.entry.kind == Kind::Waiting) && !item.entry.is_over()
+        (is_major || item.entry.kind == Kind::Waiting) && !item.entry.is_obsolete()
     });
     items.into_iter().map(|item| item.entry).collect()
 }

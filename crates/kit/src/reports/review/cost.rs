@@ -1,7 +1,7 @@
 //! What memory costs, day by day.
 
 use chrono::{Days, NaiveDate};
-use memkit_store::state::activity::{Activity, Occasion};
+use memkit_store::state::activity::{Activity, Phase};
 use serde::Serialize;
 
 const DAYS: u64 = 14;
@@ -44,7 +44,7 @@ pub(super) fn chart(activity: &[Activity], loaded: usize, today: NaiveDate) -> C
         tokens: Tokens::of(recent().filter(|one| one.day == date), loaded),
     };
     let days: Vec<Day> = first.iter_days().take(DAYS as usize).map(day).collect();
-    let prompts = || recent().filter(|one| one.on == Occasion::Prompt);
+    let prompts = || recent().filter(|one| one.on == Phase::Prompt);
     Chart {
         top: rounded_up(days.iter().map(|day| day.tokens.all).max().unwrap_or(0)),
         days,
@@ -58,7 +58,7 @@ impl Tokens {
     fn of<'a>(activity: impl Iterator<Item = &'a Activity>, loaded: usize) -> Self {
         let mut tokens = Self::default();
         for one in activity {
-            if one.on == Occasion::Start {
+            if one.on == Phase::Start {
                 tokens.loaded += loaded;
                 tokens.briefings += one.tokens;
             } else {

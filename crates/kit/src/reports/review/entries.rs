@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use chrono::NaiveDate;
 use memkit_core::{Entry, Kind, SourceId, Status, text};
-use memkit_pack::tree::{Patience, Tree};
-use memkit_store::state::activity::{self, Activity, Occasion};
+use memkit_pack::tree::{Tree, WalkLimit};
+use memkit_store::state::activity::{self, Activity, Phase};
 use serde::Serialize;
 
 use super::markdown;
@@ -42,7 +42,7 @@ pub(super) struct Card {
 /// A card for each of `entries`, in their order.
 pub(super) fn cards(kit: &Kit, entries: &[Entry], activity: &[Activity]) -> Vec<Card> {
     let mut recalls: HashMap<&str, (usize, NaiveDate)> = HashMap::new();
-    for one in activity.iter().filter(|one| one.on != Occasion::Start) {
+    for one in activity.iter().filter(|one| one.on != Phase::Start) {
         for label in &one.shown {
             let count = recalls.get(label.as_str()).map_or(0, |&(count, _)| count);
             recalls.insert(label, (count + 1, one.day));
@@ -53,11 +53,11 @@ pub(super) fn cards(kit: &Kit, entries: &[Entry], activity: &[Activity]) -> Vec<
         *titles.entry(text::spaced_words(&entry.title)).or_default() += 1;
     }
 
-    let tree = Tree::of(kit.env, kit.project, Patience::Command);
+    let tree = Tree::of(kit.env, kit.project, WalkLimit::Command);
     let card = |(anchor, entry): (usize, &Entry)| {
         let recalled = recalls.get(activity::label(entry).as_str()).filter(|_| entry.is_fact());
-        let missing_file = tree.missing(entry).next().filter(|_| !entry.is_over());
-        let body = text::clip(entry.text(), BODY_UNITS);
+        let missing_file = tree.missing(entry).next().filter(|_| !entry.is_obsolete());
+        let body = text::truncate(entry.text(), BODY_UNITS);
         Card {
             id: entry.id.to_string(),
             anchor,
@@ -107,13 +107,13 @@ fn marks(entry: &Entry, today: NaiveDate) -> Vec<&'static str> {
         entry.id.is_whole_file() && entry.is_fact() && source(entry) != Some("read-only");
     let marks = [
         ("due", is_due),
-        ("expired", entry.is_expired(today) && !entry.is_over()),
+        ("expired", entry.is_expired(today) && !entry.is_obsolete()),
         ("always", entry.when.always),
         ("guard", entry.when.guard.is_some()),
         ("provisional", entry.status == Status::Provisional),
         ("superseded", entry.status == Status::Superseded),
         ("done", entry.status == Status::Done),
-        ("untended", can_be_tended && !entry.is_over() && !entry.says_when()),
+        ("untended", can_be_tended && !entry.is_obsolete() && !entry.says_when()),
     ];
     marks.into_iter().filter(|&(_, applies)| applies).map(|(mark, _)| mark).collect()
 }

@@ -57,7 +57,7 @@ pub(super) fn changes(kit: &Kit, entries: &[Entry], cards: &[Card]) -> Vec<Chang
     };
     let journalled = changes.len();
     for (entry, card) in entries.iter().zip(cards).filter(|(entry, _)| is_recent(entry)) {
-        let start = text::clip(&card.title, TITLE_UNITS);
+        let start = text::truncate(&card.title, TITLE_UNITS);
         let mut own = changes[..journalled]
             .iter_mut()
             .filter(|change| change.subject.starts_with(start.trim_end_matches('…')))

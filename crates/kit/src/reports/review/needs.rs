@@ -85,7 +85,12 @@ pub(super) fn groups(entries: &[Entry], cards: &[Card], findings: &[Finding]) ->
 impl Need {
     fn of(card: &Card, detail: String, command: &str, options: &str) -> Self {
         let command = format!("{command} {}{options}", card.argument);
-        Self { subject: text::clip(&card.title, 100), detail, anchor: Some(card.anchor), command }
+        Self {
+            subject: text::truncate(&card.title, 100),
+            detail,
+            anchor: Some(card.anchor),
+            command,
+        }
     }
 
     fn of_finding(finding: &Finding, card: Option<&Card>) -> Self {

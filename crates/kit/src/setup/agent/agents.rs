@@ -17,7 +17,7 @@ pub fn wanted(kit: &Kit, named: &[&dyn Agent]) -> Agents {
         is_among(agent, named)
             || is_among(agent, &chosen)
             // The record of a choice is lost when the folder is moved.
-            || chosen.is_empty() && has_own_hook(&kit.serving(agent))
+            || chosen.is_empty() && has_own_hook(&kit.for_agent(agent))
     });
     if wanted.is_empty() { vec![memkit_agent::DEFAULT] } else { wanted }
 }
@@ -26,7 +26,7 @@ pub fn wanted(kit: &Kit, named: &[&dyn Agent]) -> Agents {
 pub(crate) fn set_up(kit: &Kit) -> Agents {
     let wanted = wanted(kit, &[]);
     those(|agent| {
-        let settings = kit.serving(agent).wiring().shared_settings;
+        let settings = kit.for_agent(agent).wiring().shared_settings;
         is_among(agent, &wanted) || runs_hook(&settings)
     })
 }
@@ -34,7 +34,7 @@ pub(crate) fn set_up(kit: &Kit) -> Agents {
 /// Those of which the project or the user's home has a sign.
 pub fn seen(kit: &Kit) -> Agents {
     those(|agent| {
-        let wiring = kit.serving(agent).wiring();
+        let wiring = kit.for_agent(agent).wiring();
         wiring.signs.iter().chain([&wiring.shared_settings]).any(|sign| sign.exists())
     })
 }

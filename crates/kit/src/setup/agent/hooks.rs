@@ -87,7 +87,7 @@ pub(crate) fn leave_to_plugin(kit: &Kit, transaction: &mut Transaction) -> Resul
 /// runs its hooks in a project would refuse every call.
 fn can_go_without_shell(kit: &Kit, options: &Options) -> bool {
     let others = agents::seen(kit).into_iter().chain(options.agents.iter().copied());
-    let mut wirings = others.map(|agent| kit.serving(agent).wiring());
+    let mut wirings = others.map(|agent| kit.for_agent(agent).wiring());
     kit.agent.id() == memkit_agent::DEFAULT.id()
         && (Placement::of(kit) == Placement::Home
             || !wirings.any(|wiring| wiring.stops_on_defaults_hook))

@@ -40,7 +40,11 @@ impl Programs {
 
     /// Copies both programs, if they have no lasting path and `agents` need one. Returns the folder
     /// of the copies.
-    pub fn make_last(&self, kit: &Kit, agents: &[&'static dyn Agent]) -> Result<Option<PathBuf>> {
+    pub fn make_permanent(
+        &self,
+        kit: &Kit,
+        agents: &[&'static dyn Agent],
+    ) -> Result<Option<PathBuf>> {
         let folder = copies::folder(kit.env);
         let is_needed = self.lasting_hook.starts_with(&folder)
             && !self.own_hook.starts_with(&folder)
@@ -64,7 +68,7 @@ impl Programs {
         kit: &Kit,
         agents: &[&'static dyn Agent],
     ) -> Option<&'static dyn Agent> {
-        agents.iter().copied().find(|agent| !plugin::holds(&kit.serving(*agent), &self.own_hook))
+        agents.iter().copied().find(|agent| !plugin::holds(&kit.for_agent(*agent), &self.own_hook))
     }
 
     /// What the user should know, for `agents` to run the programs.
@@ -108,7 +112,7 @@ fn is_borrowed(kit: &Kit, program: &Path) -> bool {
     let packages = program.ancestors().filter(|folder| folder.ends_with(PACKAGES)).last();
     let is_global = |above: &Path| above.ends_with("lib") || above.ends_with("npm");
     packages.and_then(Path::parent).is_some_and(|above| !is_global(above))
-        || memkit_agent::ALL.iter().any(|agent| plugin::holds(&kit.serving(*agent), program))
+        || memkit_agent::ALL.iter().any(|agent| plugin::holds(&kit.for_agent(*agent), program))
 }
 
 /// Such as `0.2` in `Cellar/memkit/0.2.0/bin`.

@@ -31,7 +31,7 @@ pub(crate) fn hide_from_git(kit: &Kit, transaction: &mut Transaction) -> Result<
     }
 
     let arguments = ["ls-files", "--"].into_iter().chain(names.iter().map(String::as_str));
-    let tracked = checkout.try_to_ask(&Vec::from_iter(arguments));
+    let tracked = checkout.try_run_git(&Vec::from_iter(arguments));
     let mut present = names.iter().filter(|name| checkout.top.join(name).exists());
     if let (None, Some(name)) = (&tracked, present.next()) {
         bail!(
@@ -153,5 +153,5 @@ fn ls_files(kit: &Kit, options: &[&str], files: &[PathBuf]) -> Vec<String> {
     if names.is_empty() {
         return Vec::new();
     }
-    checkout.ask(&[&["ls-files"], options, &["--"], &names].concat())
+    checkout.run_git(&[&["ls-files"], options, &["--"], &names].concat())
 }

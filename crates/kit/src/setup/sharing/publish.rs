@@ -79,7 +79,7 @@ pub fn seen_by_git(kit: &Kit, changes: &[Change]) -> Vec<String> {
     let written = changes.iter().filter(|change| change.after.is_some());
     let mut names: BTreeSet<String> = written.map(|change| change.name.clone()).collect();
     names.extend(exclude::hidden(kit).iter().map(|file| kit.shown(file)));
-    let personal = kit.serving(memkit_agent::DEFAULT).wiring().personal_settings;
+    let personal = kit.for_agent(memkit_agent::DEFAULT).wiring().personal_settings;
     let is_gone =
         |name: &String| changes.iter().any(|one| one.name == *name && one.after.is_none());
     let is_seen = |name: &String| {

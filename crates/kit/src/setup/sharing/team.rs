@@ -50,7 +50,7 @@ pub(crate) fn convert(
     config::set(transaction, &old.settings_file(), Key::Memory, Some(&kit.shown(&notes)))?;
     config::set(transaction, &old.settings_file(), Key::Team, Some(true))?;
 
-    lineage::hand_down_all(transaction, None)?;
+    lineage::inherit_all_cues(transaction, None)?;
     let catalog = transaction.entries(Wanted::Everything);
     dissolve_index(kit, transaction, &catalog)?;
     split_items(kit, transaction, &catalog, &folder)?;
@@ -151,7 +151,7 @@ fn split_items(
     let mut seen = HashSet::new();
     for ((item, merged), text) in items.iter().zip(&merged).zip(texts) {
         // A merge may have left a line twice, or brought one back from the archive.
-        let is_copy = !seen.insert((item.entry.fingerprint(), item.entry.is_over()))
+        let is_copy = !seen.insert((item.entry.fingerprint(), item.entry.is_obsolete()))
             || merged.entry.status != item.entry.status;
         if let Some(text) = text.filter(|_| !is_copy)
             && !follow_in_own_file(kit, transaction, catalog, &item.entry)?
@@ -185,7 +185,7 @@ fn follow_in_own_file(
             && (other.kind, &other.body, &other.date) == (line.kind, &line.body, &line.date)
     };
     let Some(twin) = catalog.entries.iter().find(is_twin) else { return Ok(false) };
-    if line.is_over() && !twin.is_over() {
+    if line.is_obsolete() && !twin.is_obsolete() {
         Editor::open(transaction, catalog, twin)?.tick(kit.env.today())?;
     }
     Ok(true)

@@ -29,10 +29,10 @@ pub(crate) fn install(
 ) -> Result<()> {
     let mut places = places(kit, transaction, agents);
     // A file that imports another needn't repeat it, so it comes last.
-    places.sort_by_key(|place| kit.serving(place.agent).wiring().uses_imports);
+    places.sort_by_key(|place| kit.for_agent(place.agent).wiring().uses_imports);
     for Place { agent, file } in places {
-        let hidden = agents.iter().find_map(|one| hidden_by(&kit.serving(*one), &file));
-        instructions::install(&kit.serving(agent), transaction, &file, pack, index, hidden)?;
+        let hidden = agents.iter().find_map(|one| hidden_by(&kit.for_agent(*one), &file));
+        instructions::install(&kit.for_agent(agent), transaction, &file, pack, index, hidden)?;
     }
     Ok(())
 }
@@ -56,7 +56,7 @@ pub(crate) fn remove(
     let needed = places(kit, transaction, staying);
     let mut has_removed = false;
     for agent in leaving {
-        let kit = &kit.serving(*agent);
+        let kit = &kit.for_agent(*agent);
         let fallback = fallback(kit).filter(|_| !kit.wiring().uses_imports);
         for file in [kit.instruction_file()].into_iter().chain(fallback) {
             if !needed.iter().any(|place| is_same(&place.file, &file)) {
@@ -76,7 +76,7 @@ pub(crate) fn remove(
 
 pub(crate) fn index_loading(kit: &Kit, transaction: &mut Transaction, pack: &Pack) -> IndexLoading {
     let text = pack.index().and_then(|index| transaction.text(&index).ok()).unwrap_or_default();
-    if index::is_over(&text, kit.project.config.index_tokens)
+    if index::exceeds_tokens(&text, kit.project.config.index_tokens)
         || client::keeps_notes_in_pack(memkit_agent::DEFAULT, kit.env, kit.project)
     {
         IndexLoading::Otherwise
@@ -89,7 +89,7 @@ pub(crate) fn index_loading(kit: &Kit, transaction: &mut Transaction, pack: &Pac
 fn places(kit: &Kit, transaction: &mut Transaction, agents: &[&'static dyn Agent]) -> Vec<Place> {
     let mut places: Vec<Place> = Vec::new();
     for &agent in agents {
-        let kit = &kit.serving(agent);
+        let kit = &kit.for_agent(agent);
         let is_taken = |file: &Path| places.iter().any(|place| is_same(&place.file, file));
         let mut is_there =
             |file: &Path| is_taken(file) || matches!(transaction.read(file), Ok(Some(_)));

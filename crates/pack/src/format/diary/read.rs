@@ -91,7 +91,7 @@ fn body(source: &EntryLines, last: &Line) -> String {
     }
     for line in rest.iter().filter(|line| line.class != Class::Hidden) {
         text.push('\n');
-        text += &text::without_codes(lines::unescape(line.text));
+        text += &text::strip_ansi(lines::unescape(line.text));
     }
 
     let text = text.trim_end().trim_start_matches('\n');

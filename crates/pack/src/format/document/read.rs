@@ -109,12 +109,12 @@ fn of_section(whole: &Entry, section: &Section, lines: &[Line]) -> Vec<Entry> {
     }
     let path = &whole.id.path;
     let title = if section.title.is_empty() { &whole.title } else { section.title };
-    let title = &*text::clip(title, HEADING_UNITS);
+    let title = &*text::truncate(title, HEADING_UNITS);
     let part = |first: usize, last: usize, title: &str, above: &[&str]| Entry {
         id: EntryId::new(path, Extent::Lines { first, last }),
         title: text::one_line(title),
         summary: if above.is_empty() {
-            text::clip(&whole.summary, SUMMARY_UNITS)
+            text::truncate(&whole.summary, SUMMARY_UNITS)
         } else {
             path_of(above)
         },
@@ -149,7 +149,8 @@ fn of_section(whole: &Entry, section: &Section, lines: &[Line]) -> Vec<Entry> {
 }
 
 fn path_of(headings: &[&str]) -> String {
-    Vec::from_iter(headings.iter().map(|heading| text::clip(heading, HEADING_UNITS))).join(" > ")
+    Vec::from_iter(headings.iter().map(|heading| text::truncate(heading, HEADING_UNITS)))
+        .join(" > ")
 }
 
 /// Every section gets a copy of what is left.

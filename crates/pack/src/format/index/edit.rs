@@ -17,7 +17,7 @@ const LABEL_UNITS: usize = 200;
 pub fn line(title: &str, file: &str, hint: &str) -> String {
     let file = &file.replace('%', "%25").replace('#', "%23");
     let target = if file.contains([' ', '(', ')']) { format!("<{file}>") } else { file.to_owned() };
-    let link = format!("- [{}]({target})", escaped(&text::clip(title, LABEL_UNITS)));
+    let link = format!("- [{}]({target})", escaped(&text::truncate(title, LABEL_UNITS)));
     if hint.is_empty() { link } else { format!("{link} — {}", escaped(hint)) }
 }
 
@@ -44,7 +44,7 @@ pub(crate) fn reworded(
     if let (Some(label), Some(start), Some(end)) = (label, opening_bracket(&new), new.find("]("))
         && start < end
     {
-        new.replace_range(start + 1..end, &escaped(&text::clip(label, LABEL_UNITS)));
+        new.replace_range(start + 1..end, &escaped(&text::truncate(label, LABEL_UNITS)));
     }
     let written = &index[item.span.clone()];
     let (old, new) = if item.header.is_some() {

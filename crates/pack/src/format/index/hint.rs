@@ -14,7 +14,7 @@ const SHORTEST_VALUE: usize = 3;
 /// What we have an index say of a note.
 pub fn hint(note: &Entry) -> String {
     let mark = if note.status == Status::Provisional { "(provisional) " } else { "" };
-    text::clip(&format!("{mark}{}", note.summary), HINT_UNITS).trim().to_owned()
+    text::truncate(&format!("{mark}{}", note.summary), HINT_UNITS).trim().to_owned()
 }
 
 /// Whether `words` about a text have a telling word of its `old` version that the `new` one lacks.

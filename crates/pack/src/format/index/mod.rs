@@ -10,5 +10,5 @@ mod tests;
 pub use edit::{add, append, line, remove};
 pub(crate) use edit::{naming, reworded};
 pub use hint::{HINT_UNITS, hint, is_outdated, is_stale, join};
-pub use read::{is_link, is_over};
+pub use read::{exceeds_tokens, is_link};
 pub(super) use read::{parse, parse_with_note};

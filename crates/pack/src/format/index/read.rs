@@ -45,7 +45,7 @@ pub fn is_link(item: &Item) -> bool {
 }
 
 /// Whether an agent that loads `index` pays more than `budget` tokens for it.
-pub fn is_over(index: &str, budget: usize) -> bool {
+pub fn exceeds_tokens(index: &str, budget: usize) -> bool {
     /// So much more than the budget is enough to tell, comments or not.
     const AMPLE: usize = 16;
     let start = &index[..index.floor_char_boundary(budget.saturating_mul(AMPLE).max(1 << 12))];

@@ -22,7 +22,7 @@ fn rendered(item: &Item) -> String {
 
     let open = Entry { status: Status::Open, ..entry };
     let text = render(&open, item.weight).replace(" <!-- added  -->", "");
-    if item.entry.is_over() { text.replacen(OPEN_ITEM, "- [x]", 1) } else { text }
+    if item.entry.is_obsolete() { text.replacen(OPEN_ITEM, "- [x]", 1) } else { text }
 }
 
 fn reads_as(text: &str, entry: &Entry) -> bool {

@@ -82,7 +82,7 @@ fn in_row(table: &Table, row: &str, group: &str) -> String {
 
 /// `- [ ] Call`, `## [ ] Call` or `☐ Call` with its box ticked.
 fn ticked(line: &str) -> String {
-    let plain = memkit_core::text::without_codes(line).replace('\u{feff}', "");
+    let plain = memkit_core::text::strip_ansi(line).replace('\u{feff}', "");
     let words = plain.trim_start().trim_start_matches(['#', ' ']);
     let boxed = check_box(bullet(words).unwrap_or(words));
     match boxed.tick {

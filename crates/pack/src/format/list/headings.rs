@@ -28,7 +28,7 @@ impl Above {
     pub(super) fn new(titles: &[&str], nearest: &str) -> Self {
         let titles: Vec<String> = titles
             .iter()
-            .map(|title| text::clip(&text::without_codes(title), TITLE_UNITS))
+            .map(|title| text::truncate(&text::strip_ansi(title), TITLE_UNITS))
             .collect();
         let telling = titles
             .iter()
@@ -40,7 +40,7 @@ impl Above {
         Self {
             group: titles.join(" > "),
             done,
-            nearest: text::spaced_words(&text::clip(nearest, TITLE_UNITS)),
+            nearest: text::spaced_words(&text::truncate(nearest, TITLE_UNITS)),
             withdrawn: titles.iter().rfind(|title| WITHDRAWN.said_by(title) == Says::Yes).map(
                 |title| {
                     (if says_superseded(title) { Says::Yes } else { Says::Perhaps }, title.clone())

@@ -70,7 +70,7 @@ pub(crate) fn parse(path: &str, lines: &[Line], kind: Kind) -> Parsed {
 pub fn over(lines: &[Line], kind: Kind) -> Vec<RangeInclusive<usize>> {
     let mut over = Vec::new();
     for Item { entry, .. } in parse("", lines, kind).items {
-        if let (true, Extent::Lines { first, last }) = (entry.is_over(), entry.id.extent) {
+        if let (true, Extent::Lines { first, last }) = (entry.is_obsolete(), entry.id.extent) {
             over.push(first..=last);
         }
     }
@@ -170,16 +170,16 @@ fn sounds_like_promise(entry: &Entry) -> Option<Problem> {
 /// an item is over if a copy of it is.
 fn close_twins(items: &mut [Item]) {
     let mut over: HashMap<Fingerprint, Option<String>> = HashMap::new();
-    for entry in items.iter().map(|item| &item.entry).filter(|entry| entry.is_over()) {
+    for entry in items.iter().map(|item| &item.entry).filter(|entry| entry.is_obsolete()) {
         over.insert(entry.fingerprint(), entry.superseded_by.clone());
     }
     if over.is_empty() {
         return;
     }
 
-    for Item { entry, doubt, .. } in items.iter_mut().filter(|item| !item.entry.is_over()) {
+    for Item { entry, doubt, .. } in items.iter_mut().filter(|item| !item.entry.is_obsolete()) {
         if let Some(successor) = over.get(&entry.fingerprint()) {
-            entry.status = entry.kind.status_when_over();
+            entry.status = entry.kind.obsolete_status();
             entry.superseded_by.clone_from(successor);
             *doubt = None;
         }

@@ -75,7 +75,7 @@ pub(super) fn read(block: &Block, setting: &Setting, problems: &mut Vec<Problem>
     if kind == Kind::Waiting {
         waiting::infer(statement, order, &mut entry, problems);
     } else if kind == Kind::Note && block.heading != MORE {
-        entry.summary = text::clip(block.heading, HEADING_LENGTH);
+        entry.summary = text::truncate(block.heading, HEADING_LENGTH);
     }
     let drops_date = opens_with_day(&entry) && !statement.is_empty();
     entry.body = if drops_date { statement.to_owned() } else { content.text };

@@ -77,7 +77,7 @@ impl<'a> Clues<'a> {
     fn guess(&self, kind: Kind) -> Reading {
         let signs = if kind == Kind::Diary { Vec::new() } else { self.signs(kind) };
         if signs.iter().any(|(says, _)| *says == Says::Yes) {
-            return Reading::sure(kind.status_when_over());
+            return Reading::sure(kind.obsolete_status());
         }
         let status = match kind {
             Kind::Waiting => Status::Open,

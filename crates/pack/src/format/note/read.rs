@@ -2,7 +2,7 @@
 
 use chrono::NaiveDate;
 use memkit_core::dates::Order;
-use memkit_core::secrets::Cleared;
+use memkit_core::secrets::Allowlist;
 use memkit_core::{Entry, EntryId, Extent, Kind, NoteType, Problem, dates, text};
 
 use super::name::{stem, untagged};
@@ -18,7 +18,7 @@ const STAMPS: [&str; 3] = ["modified", "updated", "created"];
 
 /// The file's one entry, or none if the file is empty.
 pub(crate) fn parse(path: &str, file: &str) -> Parsed {
-    let content = &*text::without_codes(file);
+    let content = &*text::strip_ansi(file);
     let front = FrontMatter::parse(content).unwrap_or_default();
     let body = body(content, &front);
     let outline = outline(&body);
@@ -74,7 +74,7 @@ fn body(content: &str, front: &FrontMatter) -> String {
 
 /// `text` from below the lines that say what is no secret.
 pub(super) fn without_marks(mut text: &str) -> &str {
-    while Cleared::is_mark(text) {
+    while Allowlist::is_mark(text) {
         text = text.split_once('\n').map_or("", |(_, rest)| rest);
     }
     text

@@ -93,7 +93,7 @@ pub(super) fn continues(block: &Block, line: &Line, blanks: usize, holds: Holds)
     if line.class == Class::Fenced {
         return true;
     }
-    let plain = text::without_codes(line.text);
+    let plain = text::strip_ansi(line.text);
     // A box stands for itself, however deep it is nested.
     if has_box(&plain) && (holds == Holds::OpenItems || block.shape != Shape::Section) {
         return false;

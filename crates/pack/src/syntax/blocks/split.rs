@@ -111,7 +111,7 @@ impl<'a> Splitter<'a> {
             self.open = Open::Section { level };
             self.parts = Vec::from_iter(RecordPart::named(line.title()));
             self.outline.enter(level, None);
-            self.start(line, Shape::Section, check_box(&text::without_codes(line.title())));
+            self.start(line, Shape::Section, check_box(&text::strip_ansi(line.title())));
             // The boxes under it are items of their own.
             self.outline
                 .enter(level, Some(line.title()).filter(|_| self.holds == Holds::OpenItems));
@@ -125,7 +125,7 @@ impl<'a> Splitter<'a> {
     /// Takes a line that is no heading and belongs to no block above it.
     fn take_first_line(&mut self, line: &Line<'a>, blanks: usize, below: &[Line]) {
         // Text copied from a web page has no-break spaces.
-        let plain = text::without_codes(line.text).replace('\u{a0}', " ");
+        let plain = text::strip_ansi(line.text).replace('\u{a0}', " ");
         let text = plain.trim();
         let rule = below.first().filter(|next| table::is_header_rule(next.text));
         let is_row =
@@ -197,7 +197,7 @@ fn append(block: &mut Block, line: &Line, blanks: usize) {
     if line.is_underlined() {
         block.text += "### ";
     }
-    block.text += &text::without_codes(&line.text[tie.min(spaces)..]);
+    block.text += &text::strip_ansi(&line.text[tie.min(spaces)..]);
     block.span.end = line.end;
     block.last_line = line.number;
 }

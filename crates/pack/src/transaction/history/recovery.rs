@@ -21,7 +21,7 @@ pub(crate) struct Recovered {
 
 #[derive(Debug, PartialEq)]
 pub(crate) enum End {
-    TakenBack,
+    RolledBack,
     /// With the files that a hand edit kept it out of.
     Finished {
         except: Vec<String>,
@@ -55,7 +55,7 @@ pub(crate) fn recover(pending: &Pending, most_written: usize) -> Result<Recovere
             file.is_written = false;
         }
         let (rewrites, end) = match way_back(&files) {
-            Some(rewrites) => (rewrites, End::TakenBack),
+            Some(rewrites) => (rewrites, End::RolledBack),
             None => way_forward(&files),
         };
         match staging::write_all(&rewrites, |_| true).map_err(|stopped| stopped.error) {
@@ -63,7 +63,7 @@ pub(crate) fn recover(pending: &Pending, most_written: usize) -> Result<Recovere
             Err(CommitError::Outdated) => continue,
             Err(CommitError::Failed(error)) => return Err(error),
         }
-        if end == End::TakenBack {
+        if end == End::RolledBack {
             staging::prune(&operation.folders);
         }
         return Ok(Recovered { description: operation.description.clone(), end });
@@ -121,7 +121,7 @@ impl fmt::Display for Recovered {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "an earlier change was cut short ({}), and is now ", self.description)?;
         match &self.end {
-            End::TakenBack => f.write_str("taken back"),
+            End::RolledBack => f.write_str("taken back"),
             End::Finished { except } if except.is_empty() => f.write_str("finished"),
             End::Finished { except } => {
                 write!(

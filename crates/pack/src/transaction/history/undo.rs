@@ -53,7 +53,7 @@ impl History {
     }
 
     /// Puts back every byte that `operation` changed. What memkit has written since stays.
-    pub fn take_back(&self, transaction: &mut Transaction, operation: &Operation) -> Result<()> {
+    pub fn undo(&self, transaction: &mut Transaction, operation: &Operation) -> Result<()> {
         let change = format!("change {} ({})", operation.number, operation.description);
         if operation.is_erasure {
             fail!("{change} can't be undone; choose another from {}", listing());

@@ -6,16 +6,16 @@ use std::collections::HashMap;
 use memkit_core::{Entry, Link, SourceId};
 
 use crate::cache::{Flags, Name};
-use crate::state::activity::{self, Occasion};
+use crate::state::activity::{self, Phase};
 use crate::store::Store;
 
 impl Store<'_> {
     /// How many notes `source` has in force, and those notes: first the ones that came up most
     /// often, then the rules, then the newest. The standing rules are given anyway, and left out.
-    pub fn foremost(&self, source: SourceId) -> (usize, impl Iterator<Item = Entry>) {
+    pub fn most_useful_notes(&self, source: SourceId) -> (usize, impl Iterator<Item = Entry>) {
         let mut recalls: HashMap<Name, usize> = HashMap::new();
         let recorded = activity::recorded(self.env, &self.project.root).into_iter();
-        for label in recorded.filter(|one| one.on != Occasion::Start).flat_map(|one| one.shown) {
+        for label in recorded.filter(|one| one.on != Phase::Start).flat_map(|one| one.shown) {
             *recalls.entry(Name::new(&Link::File(label), source)).or_default() += 1;
         }
 

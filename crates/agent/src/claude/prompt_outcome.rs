@@ -6,8 +6,8 @@
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use super::record::{self, Record};
-use crate::transcript::{Fate, Position, reader};
+use super::record::{self, ClaudeRecord};
+use crate::transcript::{Position, PromptOutcome, reader};
 
 /// A prompt's record starts within this many bytes of where the file ended when it was sent.
 const AHEAD_BYTES: u64 = 256 << 10;
@@ -18,46 +18,50 @@ const BACK_BYTES: u64 = 256 << 20;
 /// How many records that are no messages may stand before a prompt.
 const MOST_STEPS: usize = 100;
 
-pub(super) fn of_prompt(path: &Path, id: Option<&str>, start: u64, previous: u64) -> Fate {
-    let mut fate = Fate::Unknown;
+pub(super) fn of_prompt(path: &Path, id: Option<&str>, start: u64, previous: u64) -> PromptOutcome {
+    let mut prompt_outcome = PromptOutcome::Unknown;
     let from = Position { offset: start, lines: 0 };
     _ = reader::lines(path, from, start + AHEAD_BYTES, |at, line| {
-        fate = told_by(path, line, id, at.offset);
-        if fate == Fate::Unknown { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        prompt_outcome = told_by(path, line, id, at.offset);
+        if prompt_outcome == PromptOutcome::Unknown {
+            ControlFlow::Continue(())
+        } else {
+            ControlFlow::Break(())
+        }
     });
-    if fate != Fate::Unknown {
-        return fate;
+    if prompt_outcome != PromptOutcome::Unknown {
+        return prompt_outcome;
     }
 
     // Once one hook has blocked a prompt, the client waits for no other. Its notice may have been
     // written before ours ran.
     let just_before = start.saturating_sub(NOTICE_BYTES).max(previous)..start;
     match reader::last_place_of(path, r#""preventContinuation":true"#, just_before) {
-        Some(_) => Fate::Blocked { end: start },
-        None => Fate::Unknown,
+        Some(_) => PromptOutcome::Blocked { end: start },
+        None => PromptOutcome::Unknown,
     }
 }
 
 /// `line` starts at the byte `offset`.
-fn told_by(path: &Path, line: &[u8], id: Option<&str>, offset: u64) -> Fate {
+fn told_by(path: &Path, line: &[u8], id: Option<&str>, offset: u64) -> PromptOutcome {
     if record::is_bulk(line) {
-        return Fate::Unknown;
+        return PromptOutcome::Unknown;
     }
-    let Some(record) = Record::parse(line) else { return Fate::Unknown };
+    let Some(record) = ClaudeRecord::parse(line) else { return PromptOutcome::Unknown };
     if record.kind == "system" && record.prevent_continuation == Some(true) {
-        return Fate::Blocked { end: offset + line.len() as u64 };
+        return PromptOutcome::Blocked { end: offset + line.len() as u64 };
     }
 
     let is_another = id.is_some() && record.prompt_id.is_some() && record.prompt_id != id;
     if record.kind != "user" || is_another {
-        return Fate::Unknown;
+        return PromptOutcome::Unknown;
     }
     // Only a chain that is found counts. Whatever else the file holds is no sign of a rewind.
     let after = match record.parent_uuid {
         Some(parent) => end_of_last_message(path, parent, offset),
         None => (id.is_some() && record.prompt_id == id).then_some(0),
     };
-    after.map_or(Fate::Sent, |after| Fate::Continues { at: offset, after })
+    after.map_or(PromptOutcome::Sent, |after| PromptOutcome::Continues { at: offset, after })
 }
 
 /// Where the message ends that the record `id` is, or else follows. 0 if it follows none. The
@@ -70,7 +74,7 @@ fn end_of_last_message(path: &Path, id: &str, mut before: u64) -> Option<u64> {
         let start = reader::last_place_of(path, "\n", 0..inside).map_or(0, |end| end + 1);
         let line = reader::line_at(path, start)?;
 
-        let record = Record::parse(&line)?;
+        let record = ClaudeRecord::parse(&line)?;
         if matches!(&*record.kind, "user" | "assistant") {
             return Some(start + line.len() as u64);
         }
