@@ -21,7 +21,7 @@ pub(super) fn apply(fields: &Fields, order: Order, entry: &mut Entry, problems: 
         let Some(value) = field.values.first().filter(|value| !value.is_empty()) else { continue };
         if let Err(Fault { message, remedy }) = set(field, value, order, entry) {
             let message = format!("`{}: {value}` {message}", field.key);
-            problems.push(Problem::new(&entry.id.path, entry.id.line(), message, remedy));
+            problems.push(Problem::at(&entry.id, message, remedy));
         }
     }
 }
@@ -73,11 +73,8 @@ fn set_guard(value: &str, entry: &mut Entry) -> Result<(), Fault> {
 
 /// A due date must name one day: `15 Jan 2027`, not `15 Jan`.
 fn set_due(found: Option<Found>, entry: &mut Entry) -> Result<(), Fault> {
-    let Some(day) = found.as_ref().and_then(Found::day) else {
-        let message = format!("{}, so it never fires", why_no_day(found.as_ref()));
-        return Err(Fault { message, remedy: dates::REMEDY });
-    };
-    entry.when.due = Some(day);
+    let day = found.as_ref().and_then(Found::day);
+    entry.when.due = Some(day.ok_or_else(|| date_fault(found, ", so it never fires"))?);
     Ok(())
 }
 
@@ -85,8 +82,7 @@ fn set_expires(value: &str, found: Option<Found>, entry: &mut Entry) -> Result<(
     entry.when.expires = found.as_ref().and_then(Found::day);
     let means_never = value.eq_ignore_ascii_case("never") || values::truth(value) == Some(false);
     if entry.when.expires.is_none() && !means_never {
-        let message = format!("{}, so it never expires", why_no_day(found.as_ref()));
-        return Err(Fault { message, remedy: dates::REMEDY });
+        return Err(date_fault(found, ", so it never expires"));
     }
     Ok(())
 }
@@ -96,19 +92,15 @@ fn set_date(value: &str, found: Option<Found>, entry: &mut Entry) -> Result<(), 
     entry.date = Some(found.as_ref().map_or_else(|| value.to_owned(), |found| found.shown(value)));
 
     if found.as_ref().is_none_or(|found| found.date == Date::Ambiguous) {
-        return Err(Fault {
-            message: why_no_day(found.as_ref()).to_owned(),
-            remedy: dates::REMEDY,
-        });
+        return Err(date_fault(found, ""));
     }
     Ok(())
 }
 
-fn why_no_day(found: Option<&Found>) -> &'static str {
-    match found {
-        Some(Found { date: Date::Ambiguous, .. }) => "could be two dates",
-        _ => "is not a full date",
-    }
+fn date_fault(found: Option<Found>, consequence: &str) -> Fault {
+    let is_ambiguous = found.is_some_and(|found| found.date == Date::Ambiguous);
+    let cause = if is_ambiguous { "could be two dates" } else { "is not a full date" };
+    Fault { message: format!("{cause}{consequence}"), remedy: dates::REMEDY }
 }
 
 /// `0003-rsync.md` of `[3. Ship by rsync](0003-rsync.md)`. Anything else stays as it is.

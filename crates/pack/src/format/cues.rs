@@ -104,46 +104,48 @@ pub(crate) fn changed(text: &str, old: &Entry, new: &Entry, siblings: &[Entry]) 
 /// something that isn't the line's to take away, but the document's own.
 fn with_change(mut said: When, old: &When, new: &When) -> Option<When> {
     for key in ListKey::all() {
-        change_list(&mut said[key], &old[key], &new[key])?;
+        let (before, after) = (&old[key], &new[key]);
+        if before.iter().any(|value| !after.contains(value) && !said[key].contains(value)) {
+            return None;
+        }
+        said[key].retain(|value| after.contains(value));
+        said[key].extend(after.iter().filter(|value| !before.contains(value)).cloned());
     }
-    change_value(&mut said.always, old.always, new.always)?;
-    change_value(&mut said.guard, old.guard, new.guard)?;
+    if old.always != new.always {
+        if said.always != old.always {
+            return None;
+        }
+        said.always = new.always;
+    }
+    if old.guard != new.guard {
+        if said.guard != old.guard {
+            return None;
+        }
+        said.guard = new.guard;
+    }
     if old.expires != new.expires {
         said.expires = new.expires;
     }
     Some(said)
 }
 
-fn change_list(ours: &mut Vec<String>, before: &[String], after: &[String]) -> Option<()> {
-    let mut dropped = before.iter().filter(|value| !after.contains(value));
-    dropped.all(|value| ours.contains(value)).then_some(())?;
-    ours.retain(|value| after.contains(value));
-    ours.extend(after.iter().filter(|value| !before.contains(value)).cloned());
-    Some(())
-}
-
-fn change_value<T: PartialEq>(ours: &mut T, before: T, after: T) -> Option<()> {
-    if before != after {
-        (*ours == before).then_some(())?;
-        *ours = after;
-    }
-    Some(())
-}
-
 /// The place among `entries` of the one that `name` stands for. A lesson in a list is named by its
 /// own words, so it may have been reworded a little.
-fn find<'a>(name: &str, mut entries: impl Iterator<Item = &'a Entry> + Clone) -> Option<usize> {
-    let all = entries.clone();
-    entries.position(|entry| names(name, entry)).or_else(|| {
-        let words = text::spaced_words(name.rsplit(STEP).next()?);
-        let words: Vec<String> = words.split_whitespace().map(|word| format!(" {word} ")).collect();
-        let is_reworded = |(_, entry): &(usize, &Entry)| {
-            let title = text::spaced_words(&entry.title);
-            words.iter().filter(|word| title.contains(*word)).count() * 4 >= words.len() * 3
-        };
-        let mut close = all.enumerate().filter(|_| words.len() >= FEWEST_WORDS).filter(is_reworded);
-        close.next().filter(|_| close.next().is_none()).map(|(at, _)| at)
-    })
+fn find<'a>(name: &str, entries: impl Iterator<Item = &'a Entry> + Clone) -> Option<usize> {
+    if let Some(at) = entries.clone().position(|entry| names(name, entry)) {
+        return Some(at);
+    }
+    let words = text::spaced_words(name.rsplit(STEP).next()?);
+    let words: Vec<String> = words.split_whitespace().map(|word| format!(" {word} ")).collect();
+    if words.len() < FEWEST_WORDS {
+        return None;
+    }
+    let mut similar = entries.enumerate().filter(|(_, entry)| {
+        let title = text::spaced_words(&entry.title);
+        words.iter().filter(|word| title.contains(*word)).count() * 4 >= words.len() * 3
+    });
+    let (at, _) = similar.next()?;
+    similar.next().is_none().then_some(at)
 }
 
 fn lines_of(path: &str, text: &str) -> Vec<Item> {
@@ -162,15 +164,11 @@ fn names_of(entry: &Entry) -> [String; 2] {
 
 /// A file that has become short is one entry, and has all that was said of its sections.
 fn names(name: &str, entry: &Entry) -> bool {
-    let is_in_file = || {
-        name.strip_prefix(&entry.id.path)
-            .is_some_and(|rest| rest.is_empty() || rest.starts_with(STEP))
-    };
     if entry.id.is_whole_file() {
-        is_in_file()
-    } else {
-        name.ends_with(&entry.title) && names_of(entry).iter().any(|own| own == name)
+        let rest = name.strip_prefix(&entry.id.path);
+        return rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(STEP));
     }
+    name.ends_with(&entry.title) && names_of(entry).iter().any(|known| known == name)
 }
 
 /// Adds what `line` says. Its last day takes the place of the document's own.

@@ -4,7 +4,6 @@ mod apply;
 pub mod cues;
 pub mod diary;
 pub mod document;
-mod end_mark;
 pub mod finished;
 pub mod handoff;
 pub mod index;

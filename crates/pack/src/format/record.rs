@@ -27,20 +27,18 @@ pub(super) fn fields(body: &str) -> Vec<Field> {
     let mut labels: Vec<(FieldKey, &str)> =
         head.clone().filter_map(|(_, line)| fields::of_line(line)).collect();
     labels.extend(status_under_heading(body).map(|status| (FieldKey::Status, status)));
-    if is_titled(body) && is_record(body) {
+    let is_record = is_record(body);
+    if is_record {
         let head: Vec<&str> = head.map(|(_, line)| line).collect();
-        labels.splice(
-            ..0,
-            head.iter().find_map(|line| notice(line)).map(|line| (FieldKey::Status, line)),
-        );
+        if let Some(notice) = head.iter().find_map(|line| notice(line)) {
+            labels.insert(0, (FieldKey::Status, notice));
+        }
         labels.extend(in_table(&head));
     }
 
     labels.retain(|&(key, value)| match key {
         FieldKey::Date => memkit_core::dates::find(value).is_some(),
-        FieldKey::Status => {
-            is_titled(body) && is_record(body) || value.to_lowercase().contains("super")
-        }
+        FieldKey::Status => is_record || value.to_lowercase().contains("super"),
         FieldKey::SupersededBy => value.contains(".md"),
         _ => false,
     });
@@ -66,7 +64,8 @@ fn in_table<'a>(lines: &[&'a str]) -> Vec<(FieldKey, &'a str)> {
     };
     let rows: Vec<Vec<&str>> = lines.iter().filter_map(cells).collect();
     let field = |(name, value): (&&str, &&'a str)| {
-        FieldKey::named(name).filter(|_| FieldKey::named(value).is_none()).map(|key| (key, *value))
+        let key = FieldKey::named(name)?;
+        FieldKey::named(value).is_none().then_some((key, *value))
     };
     match &rows[..] {
         [names, values] if FieldKey::named(values[0]).is_none() => {
@@ -76,18 +75,9 @@ fn in_table<'a>(lines: &[&'a str]) -> Vec<(FieldKey, &'a str)> {
     }
 }
 
-/// Whether it has a heading for what was decided.
-pub(super) fn has_decision(body: &str) -> bool {
-    RecordPart::Decision.is_in(body)
-}
-
 fn is_record(body: &str) -> bool {
-    let title = body.lines().find(|line| line.starts_with('#')).unwrap_or("");
+    let Some(title) = body.lines().find(|line| line.starts_with('#')) else { return false };
     let is_numbered = title.trim_start_matches(['#', ' ']).starts_with(char::is_numeric);
     let parts = [RecordPart::Decision, RecordPart::Context, RecordPart::Status];
     is_numbered || title.contains("ADR") || parts.iter().any(|part| part.is_in(body))
-}
-
-fn is_titled(body: &str) -> bool {
-    body.lines().any(|line| line.starts_with('#'))
 }

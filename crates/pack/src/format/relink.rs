@@ -26,7 +26,7 @@ fn leads_to(before: &str, behind: &str, from: &str, old: &str) -> bool {
     let is_in_path = |sign: char| sign.is_alphanumeric() || "/._-%".contains(sign);
     let lead = before.trim_end_matches(is_in_path);
     let folder = values::link_target(&before[lead.len()..]);
-    let file = old.rsplit('/').next().unwrap_or(old);
+    let file = note::file_name(old);
     let extension = &file[note::stem(file).len()..];
     let path = format!("{folder}{file}");
     let is_near = Link::path(from, &path) == old || path.trim_start_matches("./") == old;

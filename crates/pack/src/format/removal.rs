@@ -27,9 +27,10 @@ pub fn remainder(
         |text: &String| readings(parse_masked(format, path, text).items.iter()) == expected;
 
     let plain = lines::remove(content, leaving.iter().map(|item| item.span.clone()));
-    Some(plain)
-        .filter(reads_the_same)
-        .or_else(|| Some(with_placeholders(content, leaving)).filter(reads_the_same))
+    if reads_the_same(&plain) {
+        return Some(plain);
+    }
+    Some(with_placeholders(content, leaving)).filter(reads_the_same)
 }
 
 /// What must stay the same of each. Its group may not: it has the words of the item above it.

@@ -28,6 +28,7 @@ pub(super) const DONE: Words = Words(
     tamamlandi tamamlanan tamamlananlar yapildi yapilanlar bitti klart klar klara fardigt gjort \
     avklarat 完成 已完成 已完成任务 已完成事项 完了 完了済み 済み 済 完了タスク 완료 완료됨 완료된 ",
 );
+pub(super) const CHECK_MARKS: [char; 3] = ['✅', '✔', '✓'];
 pub(super) const WITHDRAWN: Words =
     Words("superseded superceded reversed replaced deprecated obsolete rejected ");
 pub(super) const PROVISIONAL: Words = Words("provisional tentative proposed ");
@@ -78,7 +79,7 @@ impl Words {
     fn said_among(self, text: &str, fillers: Self) -> Says {
         let words = words_of(text);
         let Some(first) = words.first() else {
-            let is_tick = self == DONE && text.contains(['✅', '✔', '✓']);
+            let is_tick = self == DONE && text.contains(CHECK_MARKS);
             return if is_tick { Says::Yes } else { Says::No };
         };
         // Unlike the others, this word has no everyday sense.

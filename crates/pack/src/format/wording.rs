@@ -29,10 +29,8 @@ struct Part {
 /// next section. In a decision record, it is the part `Decision`.
 pub fn claim(text: &str, mut lead: usize) -> Range<usize> {
     let lines = lines::scan(text);
-    let is_decision = |line: &&Line| {
-        line.is_heading() && RecordPart::named(line.title()) == Some(RecordPart::Decision)
-    };
-    if let Some(heading) = lines.iter().find(is_decision) {
+    let decision = lines.iter().find(|line| line.record_part() == Some(RecordPart::Decision));
+    if let Some(heading) = decision {
         lead = lead.max(heading.start + heading.text.len());
     }
     let words = text.len() - text[lead..].trim_start().len();
@@ -49,17 +47,11 @@ pub fn claim_of_item(text: &str, lead: usize) -> Range<usize> {
     let whole = claim(text, lead);
     let is_detail = |line: &Line| {
         let words = line.text.trim();
-        line.start > whole.start
-            && (bullet(words).is_some()
-                || words
-                    .split(' ')
-                    .next()
-                    .is_some_and(|word| word.trim_matches('*').ends_with(':')))
+        let first = words.split(' ').next().unwrap_or("").trim_matches('*');
+        line.start > whole.start && (bullet(words).is_some() || first.ends_with(':'))
     };
-    let end = lines::scan(text)
-        .into_iter()
-        .find(is_detail)
-        .map_or(whole.end, |line| line.start.min(whole.end));
+    let detail = lines::scan(text).into_iter().find(is_detail);
+    let end = detail.map_or(whole.end, |line| line.start.min(whole.end));
     whole.start..whole.start + text[whole.start..end].trim_end().len()
 }
 
@@ -96,7 +88,7 @@ pub fn with_part(text: &str, label: Label, value: &str, gap: &str) -> String {
         None if value.is_empty() => text.to_owned(),
         None => {
             let name = if label == Label::Why { "Why" } else { "How to apply" };
-            let next = parts.first().filter(|_| label == Label::Why);
+            let next = if label == Label::Why { parts.first() } else { None };
             let at = next.map_or(text.len(), |next| end_before(next.start));
             lines::replace(text, at..at, &format!("{gap}**{name}:** {value}")).trim().to_owned()
         }
@@ -112,7 +104,9 @@ fn parts(text: &str) -> Vec<Part> {
             let span = line.start + span.start..line.start + span.end;
             let is_new =
                 labels.iter().all(|(_, own, other)| *own != label && other.end <= span.start);
-            labels.extend(is_new.then_some((at, label, span)));
+            if is_new {
+                labels.push((at, label, span));
+            }
         }
     }
 

@@ -44,16 +44,10 @@ pub fn locate(text: &str) -> Option<Range<usize>> {
 
 /// The bytes of each line that isn't empty.
 fn filled_lines(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let mut lines = text.split_inclusive('\n');
     let mut end = 0;
-    std::iter::from_fn(move || {
-        loop {
-            let line = lines.next()?;
-            end += line.len();
-            if !line.trim().is_empty() {
-                return Some(end - line.len()..end);
-            }
-        }
+    text.split_inclusive('\n').filter_map(move |line| {
+        end += line.len();
+        (!line.trim().is_empty()).then(|| end - line.len()..end)
     })
 }
 

@@ -38,6 +38,7 @@ fn rewritten(text: &str, change: fn(&str) -> String) -> String {
 
 /// The place of each `@` that starts a word of prose, backslashes before it aside.
 fn signs(text: &str) -> Vec<usize> {
+    let may_precede = |ch: char| ch.is_whitespace() || AROUND.contains(&ch) || "`[>|".contains(ch);
     let mut places = Vec::new();
     for line in lines::scan(text) {
         if matches!(line.class, Class::Fenced | Class::Hidden) || !line.text.contains('@') {
@@ -51,11 +52,7 @@ fn signs(text: &str) -> Vec<usize> {
             let before = whole[..at].trim_end_matches('\\').chars().next_back();
             if sign == "`" {
                 is_code = !is_code && at < last_tick;
-            } else if !is_code
-                && before.is_none_or(|sign| {
-                    sign.is_whitespace() || AROUND.contains(&sign) || "`[>|".contains(sign)
-                })
-            {
+            } else if !is_code && before.is_none_or(may_precede) {
                 places.push(line.start + at);
             }
         }

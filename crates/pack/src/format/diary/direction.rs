@@ -1,7 +1,5 @@
 //! Tells whether new entries go at the top of a diary or at the bottom.
 
-use std::cmp::Ordering;
-
 use memkit_core::Moment;
 use memkit_core::dates::Date;
 
@@ -17,14 +15,10 @@ const HALF_YEAR: i64 = 6 * MONTH_DAYS as i64;
 /// introduction may say `Newest first.`
 pub(super) fn grows_up(entries: &[EntryLines]) -> bool {
     let positions: Vec<Position> =
-        entries.iter().filter_map(|entry| Position::of(&entry.opening.head)).collect();
+        entries.iter().filter_map(|entry| Position::of(&entry.head)).collect();
     let votes: i64 = positions.windows(2).map(|pair| vote(&pair[0], &pair[1])).sum();
 
-    match votes.cmp(&0) {
-        Ordering::Greater => true,
-        Ordering::Less => false,
-        Ordering::Equal => says_newest_first(&entries[..introduction_length(entries)]),
-    }
+    votes > 0 || votes == 0 && says_newest_first(&entries[..introduction_length(entries)])
 }
 
 /// 1 if the upper entry is the newer, -1 if it is the older, and 0 if that can't be told.
@@ -65,7 +59,7 @@ enum Scale {
 
 impl Position {
     fn of(head: &Head) -> Option<Self> {
-        let position = match head.date.as_ref().map(|found| found.date) {
+        Some(match head.date.as_ref().map(|found| found.date) {
             Some(Date::Day(day)) => {
                 let Moment(minutes) = moment(day, head.caption().time);
                 Self { scale: Scale::Minute, value: minutes.into() }
@@ -79,8 +73,7 @@ impl Position {
             Some(Date::Ambiguous) | None => {
                 Self { scale: Scale::Counter, value: first_number(head.words)? }
             }
-        };
-        Some(position)
+        })
     }
 }
 

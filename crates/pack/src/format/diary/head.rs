@@ -19,6 +19,9 @@ pub(super) struct Head<'a> {
     /// The words that hold the date and the title.
     pub words: &'a str,
     pub date: Option<Found>,
+    /// The text after the head on the same line, which is empty for a heading. `None` if the entry
+    /// has no head line of its own.
+    pub lead: Option<&'a str>,
 }
 
 /// What a head holds besides its date.
@@ -28,8 +31,8 @@ pub(super) struct Caption {
 }
 
 impl<'a> Head<'a> {
-    pub(super) fn new(level: Option<usize>, words: &'a str) -> Self {
-        Self { level, words, date: dates::find(words) }
+    pub(super) fn new(level: Option<usize>, words: &'a str, lead: &'a str) -> Self {
+        Self { level, words, date: dates::find(words), lead: Some(lead) }
     }
 
     pub(super) fn day(&self) -> Option<NaiveDate> {
@@ -67,18 +70,14 @@ impl<'a> Head<'a> {
             return Caption { time: None, title: title.to_owned() };
         };
         let before = self.words[..date.range.start].trim_matches(is_separator);
-        let mut after = self.words[date.range.end..].trim_start_matches(is_separator);
+        let after = self.words[date.range.end..].trim_start_matches(is_separator);
 
         // A `T` joins the two in `2026-01-09T14:05`.
         let clock = after.strip_prefix('T').unwrap_or(after);
-        let mut time = None;
-        if let Some((found, rest)) =
-            CLOCKS.iter().find_map(|format| NaiveTime::parse_and_remainder(clock, format).ok())
-        {
-            time = Some(found);
-            after = rest.trim_start_matches(is_separator);
-        }
-
+        let parsed =
+            CLOCKS.iter().find_map(|form| NaiveTime::parse_and_remainder(clock, form).ok());
+        let (time, rest) = parsed.unzip();
+        let after = rest.unwrap_or(after).trim_start_matches(is_separator);
         Caption { time, title: format!("{before} {after}").trim().to_owned() }
     }
 }

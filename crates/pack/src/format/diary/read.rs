@@ -1,7 +1,7 @@
 //! Reads a diary's entries, oldest first.
 
 use chrono::{NaiveDate, NaiveTime};
-use memkit_core::dates::{self, Date, Found};
+use memkit_core::dates::{self, Date};
 use memkit_core::{Entry, EntryId, Extent, Kind, Moment, Problem, text};
 
 use super::direction::grows_up;
@@ -24,9 +24,9 @@ pub(crate) fn parse(path: &str, lines: &[Line]) -> Parsed {
     // An entry with no full date borrows the moment of the one before it.
     let mut latest = Moment::default();
     for entry in &entries {
-        let head = &entry.opening.head;
+        let head = &entry.head;
         let Caption { time, title } = head.caption();
-        if let Some(day) = head.date.as_ref().and_then(Found::day) {
+        if let Some(day) = head.day() {
             latest = moment_after(latest, day, time);
         }
 
@@ -49,17 +49,16 @@ fn moment_after(previous: Moment, day: NaiveDate, time: Option<NaiveTime>) -> Mo
 }
 
 fn ambiguous_date(path: &str, entry: &EntryLines) -> Option<Problem> {
-    let head = &entry.opening.head;
-    if head.date.as_ref()?.date != Date::Ambiguous {
+    if entry.head.date.as_ref()?.date != Date::Ambiguous {
         return None;
     }
-    let message = format!("`{}` could be two dates", head.words);
+    let message = format!("`{}` could be two dates", entry.head.words);
     Some(Problem::new(path, entry.lines[0].number, message, dates::REMEDY))
 }
 
 /// `None` if it says nothing. A head alone needs both a date and a title: `## 9 Jan Shipped`.
 fn item(path: &str, source: &EntryLines, title: String, moment: Moment) -> Option<Item> {
-    let head = &source.opening.head;
+    let head = &source.head;
     let first = &source.lines[0];
     let last = source.lines.iter().rfind(|line| line.class != Class::Blank).unwrap_or(first);
 
@@ -84,7 +83,7 @@ fn item(path: &str, source: &EntryLines, title: String, moment: Moment) -> Optio
 fn body(source: &EntryLines, last: &Line) -> String {
     let mut text = String::new();
     let mut rest = source.lines;
-    if let Some(lead) = source.opening.lead {
+    if let Some(lead) = source.head.lead {
         text +=
             lead.trim_start_matches(|sign: char| sign.is_whitespace() || "-—–:]".contains(sign));
         rest = &rest[1..];

@@ -3,7 +3,6 @@
 use memkit_core::dates::{Date, Found, Order};
 
 use super::head::Head;
-use crate::format::end_mark::is_end_mark;
 use crate::syntax::dated_line::{DatedLine, PARAGRAPH_BYTES};
 use crate::syntax::fields::{self, FieldKey};
 use crate::syntax::lines::{self, Class, Line};
@@ -17,23 +16,13 @@ const NEAR_DAYS: i64 = 31;
 pub(super) struct EntryLines<'a> {
     /// Never empty.
     pub lines: &'a [Line<'a>],
-    pub opening: Opening<'a>,
-}
-
-/// How an entry starts.
-#[derive(Default)]
-pub(super) struct Opening<'a> {
     pub head: Head<'a>,
-    /// The text that shares the first line with the head, which is empty for a heading. `None` if
-    /// the first line is no head.
-    pub lead: Option<&'a str>,
 }
 
 impl<'a> EntryLines<'a> {
     /// The value of a `Date:` right under a heading with no date.
     fn date_label(&self) -> Option<&'a str> {
-        let head = &self.opening.head;
-        if head.date.is_some() || head.level.is_none() {
+        if self.head.date.is_some() || self.head.level.is_none() {
             return None;
         }
         let under = self.lines[1..].iter().filter(|line| line.is_content()).take(LABEL_LINES);
@@ -43,8 +32,7 @@ impl<'a> EntryLines<'a> {
 
     /// Whether it has neither a date nor a heading below the level of the file's title.
     fn is_introduction(&self) -> bool {
-        let head = &self.opening.head;
-        head.date.is_none() && head.level.is_none_or(|level| level == 1)
+        self.head.date.is_none() && self.head.level.is_none_or(|level| level == 1)
     }
 }
 
@@ -58,14 +46,14 @@ pub(super) fn split<'a>(lines: &'a [Line<'a>]) -> Vec<EntryLines<'a>> {
     let mut entries = Vec::new();
     let mut current = Current::default();
     for (at, line) in lines.iter().enumerate() {
-        if let Some(next) = current.next_opening(line) {
-            entries.push(EntryLines { lines: &lines[current.start..at], opening: current.opening });
-            current = Current { opening: next, start: at, has_ended: false };
+        if let Some(next) = current.next_head(line) {
+            entries.push(EntryLines { lines: &lines[current.start..at], head: current.head });
+            current = Current { head: next, start: at, has_ended: false };
         }
-        current.has_ended |= is_end_mark(line);
+        current.has_ended |= line.class == Class::Hidden && line.text.starts_with(lines::END_MARK);
     }
 
-    entries.push(EntryLines { lines: &lines[current.start..], opening: current.opening });
+    entries.push(EntryLines { lines: &lines[current.start..], head: current.head });
     entries.retain(|entry| !entry.lines.is_empty());
     settle_dates(&mut entries);
     entries
@@ -76,28 +64,25 @@ pub(super) fn split<'a>(lines: &'a [Line<'a>]) -> Vec<EntryLines<'a>> {
 fn settle_dates(entries: &mut [EntryLines]) {
     let is_ambiguous = |found: &Found| found.date == Date::Ambiguous;
     let is_unsettled = |entry: &EntryLines| {
-        entry.opening.head.date.as_ref().map_or_else(|| entry.date_label().is_some(), is_ambiguous)
+        entry.head.date.as_ref().map_or_else(|| entry.date_label().is_some(), is_ambiguous)
     };
     if !entries.iter().any(is_unsettled) {
         return;
     }
 
-    let order = Order::of(
-        entries.iter().map(|entry| entry.date_label().unwrap_or(entry.opening.head.words)),
-    );
+    let order =
+        Order::of(entries.iter().map(|entry| entry.date_label().unwrap_or(entry.head.words)));
     for entry in entries {
         let stated = entry.date_label().and_then(|value| order.find(value)?.day());
-        let head = &mut entry.opening.head;
-        head.date = order
-            .find(head.words)
-            .or(stated.map(|day| Found { date: Date::Day(day), range: 0..0 }));
+        let stated = stated.map(|day| Found { date: Date::Day(day), range: 0..0 });
+        entry.head.date = order.find(entry.head.words).or(stated);
     }
 }
 
 /// The entry whose lines are being gathered.
 #[derive(Default)]
 struct Current<'a> {
-    opening: Opening<'a>,
+    head: Head<'a>,
     /// The index of its first line.
     start: usize,
     /// Whether its end mark has been seen.
@@ -106,8 +91,8 @@ struct Current<'a> {
 
 impl<'a> Current<'a> {
     /// How the next entry starts, if `line` starts one.
-    fn next_opening(&self, line: &Line<'a>) -> Option<Opening<'a>> {
-        let opening = match line.class {
+    fn next_head(&self, line: &Line<'a>) -> Option<Head<'a>> {
+        let head = match line.class {
             Class::Heading(level) => self.heading(line, level),
             Class::Text => self.dated_line(line),
             Class::Fenced => None,
@@ -116,15 +101,15 @@ impl<'a> Current<'a> {
 
         // A union merge keeps one of two equal headings, so text behind an end mark is a new entry
         // with the same head.
-        if opening.is_none() && self.has_ended {
-            return Some(Opening { head: self.opening.head.clone(), lead: None });
+        if head.is_none() && self.has_ended {
+            return Some(Head { lead: None, ..self.head.clone() });
         }
-        opening
+        head
     }
 
     /// A heading starts an entry unless it is a sub-heading: `### Detail` under `## 9 Jan`.
-    fn heading(&self, line: &Line<'a>, level: usize) -> Option<Opening<'a>> {
-        let own = &self.opening.head;
+    fn heading(&self, line: &Line<'a>, level: usize) -> Option<Head<'a>> {
+        let own = &self.head;
         let is_below_own = match own.level {
             None => false,
             // `# Diary` is the file's title, but `# 2026-01-09` is an entry.
@@ -132,19 +117,19 @@ impl<'a> Current<'a> {
             Some(own_level) => level > own_level,
         };
 
-        let head = Head::new(Some(level), line.title());
+        let head = Head::new(Some(level), line.title(), "");
         let is_subheading = match head.date {
             _ if self.has_ended || lines::is_stamped_heading(line.text) => false,
             // Dashes under a short line are more often a rule between entries.
             None => is_below_own || line.is_underlined() && level == 2 && own.date.is_some(),
             Some(_) => is_below_own && self.only_refers_to(&head),
         };
-        (!is_subheading).then_some(Opening { head, lead: Some("") })
+        (!is_subheading).then_some(head)
     }
 
     /// Whether the date of a heading within this entry is one that the entry speaks of.
     fn only_refers_to(&self, inner: &Head) -> bool {
-        let own = &self.opening.head;
+        let own = &self.head;
         // `# Diary, updated 1 May 2026` and `## January 2026` stand over entries.
         let is_title = own.level == Some(1) && self.start == 0 && !own.opens_with_date();
         let is_month = matches!(own.date, Some(Found { date: Date::Month { .. }, .. }));
@@ -158,8 +143,8 @@ impl<'a> Current<'a> {
 
     /// A dated line starts an entry. But under a dated heading, `- 3 Sept: we ship` is part of the
     /// text, and only a line that is set apart, such as `**3 Sept** We ship`, starts one.
-    fn dated_line(&self, line: &Line<'a>) -> Option<Opening<'a>> {
-        let is_under_date = self.opening.head.is_dated_heading();
+    fn dated_line(&self, line: &Line<'a>) -> Option<Head<'a>> {
+        let is_under_date = self.head.is_dated_heading();
         if is_under_date && line.text.len() >= PARAGRAPH_BYTES {
             return None;
         }
@@ -168,13 +153,12 @@ impl<'a> Current<'a> {
         if is_under_date && !dated.is_set_apart && !self.has_ended {
             return None;
         }
-        let head = Head::new(None, dated.head);
-        let age =
-            self.opening.head.day().zip(head.day()).map(|(own, inner)| (own - inner).num_days());
+        let head = Head::new(None, dated.head, dated.lead);
+        let age = self.head.day().zip(head.day()).map(|(own, inner)| (own - inner).num_days());
         let recalls_the_past = head.mentions_date() || age.is_some_and(|days| days > NEAR_DAYS);
         if is_under_date && recalls_the_past && !self.has_ended {
             return None;
         }
-        Some(Opening { head, lead: Some(dated.lead) })
+        Some(head)
     }
 }

@@ -5,14 +5,13 @@ use memkit_core::text;
 
 use super::direction::grows_up;
 use super::split::{introduction_length, split};
-use crate::format::end_mark::end_mark;
 use crate::syntax::lines::{self, Gap};
 
 /// An entry as it is written, under a heading of `level`: `## 2026-01-09 14:05 Title`.
 pub fn render(now: NaiveDateTime, title: &str, body: &str, level: usize) -> String {
     let stamp = now.format("%Y-%m-%d %H:%M");
     let heading = format!("{} {stamp} {}", "#".repeat(level), text::one_line(title));
-    format!("{}\n{}\n{}\n", heading.trim_end(), lines::escape(body), end_mark())
+    format!("{}\n{}\n{}\n", heading.trim_end(), lines::escape(body), lines::end_mark())
 }
 
 /// `diary` with the rendered `entry` at the end where it grows.

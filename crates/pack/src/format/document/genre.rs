@@ -39,12 +39,12 @@ impl Genre {
     /// Of a file or a folder with this name.
     pub fn named(name: &str) -> Self {
         let words = text::spaced_words(if name.starts_with('.') { name } else { note::stem(name) });
-        let genres =
-            [(Self::Decisions, &DECISIONS[..]), (Self::Lessons, &LESSONS), (Self::Rules, &RULES)];
-        genres
-            .iter()
-            .find(|(_, names)| names.contains(&words.trim()))
-            .map_or(Self::Other, |&(genre, _)| genre)
+        match words.trim() {
+            words if DECISIONS.contains(&words) => Self::Decisions,
+            words if LESSONS.contains(&words) => Self::Lessons,
+            words if RULES.contains(&words) => Self::Rules,
+            _ => Self::Other,
+        }
     }
 
     /// Of the file `path`, by its own name or else by that of the nearest folder that tells.

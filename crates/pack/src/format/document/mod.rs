@@ -2,7 +2,6 @@
 
 mod genre;
 mod read;
-mod rules;
 mod sections;
 #[cfg(test)]
 mod tests;

@@ -1,17 +1,17 @@
 //! Reads a document as one entry, or as one for each of its sections.
 
-use memkit_core::{Entry, EntryId, Extent, Kind, dates, text};
+use memkit_core::{Entry, EntryId, Extent, Kind, ListKey, When, dates, text};
 
 use super::genre::{Genre, is_template, record_number};
-use super::rules;
 use super::sections::{Section, sections};
 use crate::format::item::{Item, Parsed};
 use crate::format::note;
 use crate::syntax::blocks::{self, Holds, Shape};
 use crate::syntax::fields::{self, FieldKey};
 use crate::syntax::front_matter::FrontMatter;
-use crate::syntax::lines::{self, Class, Line};
+use crate::syntax::lines::{self, Line};
 use crate::syntax::record::RecordPart;
+use crate::syntax::values;
 
 /// A file of up to this size fits into one recall, and stays whole.
 const SHORT_BYTES: usize = 2000;
@@ -39,21 +39,19 @@ const PARTS: [&str; 12] = [
 ];
 
 pub(crate) fn parse(path: &str, text: &str) -> Parsed {
-    let name = path.rsplit('/').next().unwrap_or(path);
-    let mut parsed = note::parse(path, text);
-    let Some(Item { entry: mut whole, .. }) =
-        parsed.items.pop().filter(|_| !is_template(note::stem(name)))
-    else {
+    if is_template(note::stem(path)) {
+        return Parsed::default();
+    }
+    // The note's problems are dropped: its keys are for another tool, so unreadable ones are fine.
+    let Some(Item { entry: mut whole, .. }) = note::parse(path, text).items.pop() else {
         return Parsed::default();
     };
-    // Its keys are for another tool, and what we can't read in them is no fault.
-    parsed.problems.clear();
     let front = FrontMatter::parse(text).unwrap_or_default();
-    rules::add_triggers(&front, &mut whole.when);
+    add_foreign_triggers(&front, &mut whole.when);
 
     let mut lines = lines::scan(text);
     lines.retain(|line| !front.span.contains(&line.start));
-    let is_collection = matches!(Genre::named(name), Genre::Decisions | Genre::Lessons);
+    let is_collection = is_collection(path);
     let entries = if !is_collection && is_record(&whole, &lines) {
         vec![Entry { kind: Kind::Decision, ..whole }]
     } else if !is_collection && text.len() <= SHORT_BYTES {
@@ -65,8 +63,27 @@ pub(crate) fn parse(path: &str, text: &str) -> Parsed {
         let own = all.iter().filter(|one| !one.above.iter().chain([&one.title]).any(is_example));
         own.flat_map(|section| of_section(&whole, section, &lines[section.lines.clone()])).collect()
     };
-    parsed.items = entries.into_iter().map(|entry| Item { entry, ..Item::default() }).collect();
-    parsed
+    let items = entries.into_iter().map(|entry| Item { entry, ..Item::default() }).collect();
+    Parsed { items, problems: Vec::new() }
+}
+
+/// Adds the triggers of other tools' rule files: `globs`, `applyTo`, `alwaysApply` and `trigger`.
+fn add_foreign_triggers(front: &FrontMatter, when: &mut When) {
+    let keys = ["globs", "applyto"].into_iter().filter_map(|name| front.get(name));
+    // Commas separate the patterns even in quotes.
+    let patterns = keys.flat_map(|key| key.list()).flat_map(|value| values::list(&value));
+    let trigger = front.get("trigger").map(|key| key.word());
+    if trigger.as_deref().is_none_or(|trigger| trigger == "glob") {
+        when[ListKey::Paths].extend(patterns);
+    }
+
+    let always = front.get("alwaysapply").and_then(|key| values::truth(&key.word()));
+    when.always |= always == Some(true) || trigger.as_deref() == Some("always_on");
+}
+
+/// Whether the file is named as a log of decisions or lessons.
+fn is_collection(path: &str) -> bool {
+    matches!(Genre::named(note::file_name(path)), Genre::Decisions | Genre::Lessons)
 }
 
 /// Whether the file is one decision record, and no log of several.
@@ -74,9 +91,7 @@ fn is_record(whole: &Entry, lines: &[Line]) -> bool {
     let path = &whole.id.path;
     let is_filed =
         Genre::of(path) == Genre::Decisions && note::stem(path).contains(char::is_numeric);
-    let decisions = lines.iter().filter(|line| {
-        line.is_heading() && RecordPart::named(line.title()) == Some(RecordPart::Decision)
-    });
+    let decisions = lines.iter().filter(|line| line.record_part() == Some(RecordPart::Decision));
     is_filed || whole.kind == Kind::Decision && decisions.count() == 1
 }
 
@@ -85,19 +100,15 @@ fn is_part(heading: &Line, section: &Section) -> bool {
     let title = heading.title();
     let is_named =
         RecordPart::named(title).is_some() || PARTS.contains(&text::spaced_words(title).trim());
-    is_named
-        && section.level > 1
-        && matches!(heading.class, Class::Heading(level) if level > section.level)
+    is_named && section.level > 1 && heading.level().is_some_and(|level| level > section.level)
 }
 
 /// A heading alone says nothing, and neither does a table of contents.
 fn says_something(lines: &[Line]) -> bool {
-    let mut words = lines.iter().filter(|line| {
-        matches!(line.class, Class::Text | Class::Fenced)
-            && line.text.contains(char::is_alphanumeric)
-    });
-    let is_link = |line: &Line| line.text.contains("](#") || line.text.contains(".md)");
-    let (links, all) = (words.clone().filter(|line| is_link(line)).count(), words.by_ref().count());
+    let body =
+        lines.iter().filter(|line| line.is_body() && line.text.contains(char::is_alphanumeric));
+    let is_link = |line: &&Line| line.text.contains("](#") || line.text.contains(".md)");
+    let (links, all) = (body.clone().filter(is_link).count(), body.count());
     all > 0 && (links < 3 || links * 3 < all * 2)
 }
 
@@ -164,17 +175,13 @@ fn limit_lists(whole: &mut Entry) {
 /// In a file of lessons or decisions, the items of a section that is a list of them. One that has
 /// a date or a number in its heading, or labels such as `- Mistake:`, is a single one.
 fn items_in<'a>(path: &str, section: &Section, lines: &[Line<'a>]) -> Vec<blocks::Block<'a>> {
-    let is_collection = matches!(
-        Genre::named(path.rsplit('/').next().unwrap_or(path)),
-        Genre::Decisions | Genre::Lessons
-    );
     let names_one =
         section.title.contains(char::is_numeric) && section.title.split_whitespace().count() > 2;
-    if !is_collection || names_one || lines.iter().any(Line::is_heading) {
+    if !is_collection(path) || names_one || lines.iter().any(Line::is_heading) {
         return Vec::new();
     }
     let blocks = blocks::split(lines, Holds::Notes);
-    let is_item = |block: &&blocks::Block| {
+    let is_item = |block: &blocks::Block| {
         let label = block.text.split_once(':').map_or("", |(label, _)| label.trim_matches('*'));
         let is_part =
             PARTS.iter().any(|part| text::spaced_words(label).starts_with(&format!(" {part} ")))
@@ -183,11 +190,7 @@ fn items_in<'a>(path: &str, section: &Section, lines: &[Line<'a>]) -> Vec<blocks
                     .is_some_and(|(key, _)| matches!(key, FieldKey::Date | FieldKey::Status));
         block.shape == Shape::Bullet && !is_part
     };
-    let items = blocks.iter().filter(is_item).count();
-    // A line of introduction may stand above them.
-    if items >= FEWEST_LESSONS && blocks[1..].iter().all(|block| is_item(&block)) {
-        blocks
-    } else {
-        Vec::new()
-    }
+    let has_enough = blocks.iter().filter(|block| is_item(block)).count() >= FEWEST_LESSONS;
+    // The first block may be an introduction.
+    if has_enough && blocks[1..].iter().all(is_item) { blocks } else { Vec::new() }
 }

@@ -72,16 +72,13 @@ pub fn is_blank(lines: &[Line]) -> bool {
     let is_label = |line: &str| {
         line.trim_end_matches([' ', '*']).ends_with(':') || line.starts_with("Updated:")
     };
-    let mut texts = lines.iter().filter(|line| matches!(line.class, Class::Text | Class::Fenced));
-    texts.all(|line| is_label(line.text))
+    lines.iter().filter(|line| line.is_body()).all(|line| is_label(line.text))
 }
 
 /// The outermost sections, the title aside. One with a role ends where the next such starts.
 pub(super) fn sections(lines: &[Line]) -> Vec<Section> {
-    let level_of =
-        |line: &Line| if let Class::Heading(level) = line.class { Some(level) } else { None };
     let mut headings: Vec<(usize, usize)> =
-        lines.iter().enumerate().filter_map(|(at, line)| Some((at, level_of(line)?))).collect();
+        lines.iter().enumerate().filter_map(|(at, line)| Some((at, line.level()?))).collect();
     if headings
         .first()
         .is_some_and(|&(at, level)| level == 1 && Role::named(lines[at].title()).is_none())
@@ -160,25 +157,19 @@ pub fn is_doubled(text: &str) -> bool {
 /// The day in `Updated: 2026-03-02`, or else in `# Handoff, 2 March 2026`, `Last session (2 March
 /// 2026)` or `**2026-03-02** Fixed it`. One in the middle of a sentence is about something else.
 pub fn stamped_day(lines: &[Line]) -> Option<NaiveDate> {
-    let dated = || {
-        lines
-            .iter()
-            .filter(|line| line.is_content())
-            .filter_map(|line| Some((line, dates::find(line.text)?)))
-    };
+    let content = lines.iter().filter(|line| line.is_content());
+    let dated = content.filter_map(|line| Some((line, dates::find(line.text)?)));
     let is_telling = |(line, found): &(&Line, dates::Found)| {
         line.is_heading()
             || found.range.start <= 2
             || text::spaced_words(line.text).starts_with(" last session ")
     };
-    let stamp = dated().filter(|(line, _)| is_stamp(line)).find_map(|(_, found)| found.day());
-    stamp.or_else(|| dated().filter(is_telling).find_map(|(_, found)| found.day()))
+    let stamp = dated.clone().filter(|(line, _)| is_stamp(line)).find_map(|(_, found)| found.day());
+    stamp.or_else(|| dated.filter(is_telling).find_map(|(_, found)| found.day()))
 }
 
 pub(super) fn is_stamp(line: &Line) -> bool {
-    let Some(found) = dates::find(line.text).filter(|_| line.class == Class::Text) else {
-        return false;
-    };
-    STAMP_LABELS
-        .contains(&text::spaced_words(&line.text[..found.range.start]).trim_end_matches("on "))
+    let Some(found) = dates::find(line.text) else { return false };
+    let label = text::spaced_words(&line.text[..found.range.start]);
+    line.class == Class::Text && STAMP_LABELS.contains(&label.trim_end_matches("on "))
 }

@@ -3,7 +3,7 @@
 use memkit_core::dates;
 
 use super::parts::{Role, Section, is_stamp, labelled, sections};
-use crate::syntax::lines::{self, Class, Gap, Line};
+use crate::syntax::lines::{self, Gap, Line};
 
 /// `old` with each part that `new` has in place of its own, and with the stamp of `new`.
 ///
@@ -30,21 +30,19 @@ pub fn rewritten(old: &str, new: &str) -> String {
 /// for a part that neither has goes too.
 fn without_loose_parts(old: &str, new: &[Section]) -> String {
     let lines = lines::scan(old);
-    let Some(first) = sections(&lines).first().map(|section| section.start) else {
-        let is_words = |line: &&Line| matches!(line.class, Class::Text | Class::Fenced);
-        return lines::remove(old, lines.iter().filter(is_words).map(|line| line.start..line.end));
+    let mut sections = sections(&lines);
+    let Some(first) = sections.first().map(|section| section.start) else {
+        let body = lines.iter().filter(|line| line.is_body());
+        return lines::remove(old, body.map(|line| line.start..line.end));
     };
     let is_new = |role: Role| new.iter().any(|section| section.role == Some(role));
     let top = &lines[..lines.partition_point(|line| line.start < first)];
     let loose = labelled(top).into_iter().filter(|&(role, _)| is_new(role)).map(|(_, span)| span);
-    let mut unused = sections(&lines);
-    unused.retain(|section| {
+    sections.retain(|section| {
         section.body.is_empty() && section.role.is_some_and(|role| !is_new(role))
     });
-    lines::remove(
-        old,
-        loose.chain(unused.into_iter().map(|section| section.start..section.body.end)),
-    )
+    let unused = sections.into_iter().map(|section| section.start..section.body.end);
+    lines::remove(old, loose.chain(unused))
 }
 
 fn with_part(text: &str, role: Option<Role>, heading: &str, body: &str) -> String {
@@ -72,8 +70,7 @@ fn with_stamp(text: &str, stamp: &str) -> String {
         let end = dates::find(line.text).map_or(0, |found| found.range.end);
         !line.text[end..].contains(char::is_alphabetic)
     };
-    let top = || lines.iter().take_while(|line| line.start < first);
-    match top().find(|line| is_stamp(line)) {
+    match lines.iter().take_while(|line| line.start < first).find(|line| is_stamp(line)) {
         Some(old) if is_bare(old) => {
             lines::replace(text, old.start..old.end, &format!("{stamp}\n"))
         }

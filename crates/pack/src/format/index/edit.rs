@@ -12,6 +12,7 @@ use crate::syntax::lines::{self, Class, Gap};
 const NEUTRAL_HEADINGS: [&str; 7] = [MORE, "Notes", "Index", "Memory", "Memories", "Other", "Misc"];
 /// How much of a title its line has.
 const LABEL_UNITS: usize = 200;
+const SEPARATORS: [char; 5] = [' ', '-', '—', '–', ':'];
 
 /// The line for the note in `file`, a path from the index's folder: `- [Tabs](tabs.md) — hint`.
 pub fn line(title: &str, file: &str, hint: &str) -> String {
@@ -31,14 +32,13 @@ pub(crate) fn reworded(
     let line = &item.entry;
     let mut new = line.body.clone();
     if let Some(hint) = hint {
-        let at = new.rfind(&line.summary).filter(|_| !line.summary.is_empty());
-        new = match (at, escaped(hint)) {
-            (Some(at), hint) if hint.is_empty() => {
-                new[..at].trim_end_matches(is_separator).to_owned()
-            }
-            (Some(at), hint) => lines::replace(&new, at..at + line.summary.len(), &hint),
-            (None, hint) if hint.is_empty() => new,
-            (None, hint) => format!("{new} — {hint}"),
+        let hint = escaped(hint);
+        let at = if line.summary.is_empty() { None } else { new.rfind(&line.summary) };
+        new = match at {
+            Some(at) if hint.is_empty() => new[..at].trim_end_matches(SEPARATORS).to_owned(),
+            Some(at) => lines::replace(&new, at..at + line.summary.len(), &hint),
+            None if hint.is_empty() => new,
+            None => format!("{new} — {hint}"),
         };
     }
     if let (Some(label), Some(start), Some(end)) = (label, opening_bracket(&new), new.find("]("))
@@ -63,10 +63,6 @@ pub(crate) fn reworded(
 fn opening_bracket(line: &str) -> Option<usize> {
     let mut opening = line[..line.find("](")?].rmatch_indices('[').map(|(at, _)| at);
     opening.find(|&at| !line[..at].ends_with('\\'))
-}
-
-fn is_separator(sign: char) -> bool {
-    " -—–:".contains(sign)
 }
 
 /// `words` on one line, such that no link, comment or `@` import can be made of them.
@@ -114,27 +110,21 @@ pub(crate) fn naming(path: &str, index: &str, gone: impl Fn(&str) -> bool) -> Ve
 /// with several links keeps the others.
 pub fn remove(path: &str, index: &str, gone: impl Fn(&str) -> bool) -> String {
     let items = parse(path, &lines::scan(index)).items;
+    let is_gone = |item: &Item| item.points_to.as_deref().is_some_and(&gone);
     let mut edited = String::new();
     let mut done = 0;
     for on_line in items.chunk_by(|one, other| one.span == other.span) {
         let span = on_line[0].span.clone();
-        let leaving: Vec<&Item> =
-            on_line.iter().filter(|item| item.points_to.as_deref().is_some_and(&gone)).collect();
-
-        // In `[A](a.md) — unlike [B](b.md)`, B is only a part of what is said of A.
-        let is_mention = |item: &Item| {
-            let before = on_line.array_windows().find(|[_, next]| std::ptr::eq(next, item));
-            before.is_some_and(|[before, _]| before.entry.body.ends_with(char::is_alphabetic))
-        };
-        let stays =
-            |item: &Item| !item.points_to.as_deref().is_some_and(&gone) && !is_mention(item);
+        // In `[A](a.md) — unlike [B](b.md)`, B is only mentioned in the hint of A.
+        let is_mention =
+            |at: usize| at > 0 && on_line[at - 1].entry.body.ends_with(char::is_alphabetic);
         let mut kept = String::new();
-        if on_line.iter().any(stays) {
+        if (0..on_line.len()).any(|at| !is_gone(&on_line[at]) && !is_mention(at)) {
             kept += &index[span.clone()];
-            for item in leaving {
+            for (at, item) in on_line.iter().enumerate().filter(|(_, item)| is_gone(item)) {
                 let Entry { title, summary, body, .. } = &item.entry;
                 let words =
-                    if is_mention(item) { format!("{title} {summary}") } else { String::new() };
+                    if is_mention(at) { format!("{title} {summary}") } else { String::new() };
                 kept = kept.replacen(body, words.trim_end(), 1);
             }
         }

@@ -20,30 +20,9 @@ pub(super) struct NoteLink {
 /// The links to Markdown files: `[Tabs](tabs.md)` anywhere, and `[[tabs]]` or `` `tabs.md` `` where
 /// it comes first.
 pub(super) fn links(line: &str) -> Vec<NoteLink> {
-    match plain_link(line) {
-        Some(link) => vec![link],
-        None => markdown_links(line),
+    if let Some(link) = plain_link(line) {
+        return vec![link];
     }
-}
-
-/// The form that we write, `[Tabs](tabs.md) — hint`, with no markup or escapes in it. A large index
-/// is nearly all such lines, and this spares them the Markdown parser.
-fn plain_link(line: &str) -> Option<NoteLink> {
-    let (label, rest) = line.strip_prefix('[')?.split_once("](")?;
-    let (target, hint) = rest.split_once(')')?;
-    let is_plain = is_note(target)
-        && !label.contains(['[', ']', '\\', '*', '`'])
-        && !target.contains(['%', '<', '('])
-        && !hint.contains("](");
-
-    is_plain.then(|| NoteLink {
-        range: 0..line.len() - hint.len(),
-        label: label.to_owned(),
-        target: target.to_owned(),
-    })
-}
-
-fn markdown_links(line: &str) -> Vec<NoteLink> {
     let mut links: Vec<NoteLink> = Vec::new();
     let mut in_label = false;
     for (event, range) in Parser::new_ext(line, Options::ENABLE_WIKILINKS).into_offset_iter() {
@@ -71,6 +50,23 @@ fn markdown_links(line: &str) -> Vec<NoteLink> {
         }
     }
     links
+}
+
+/// The form that we write, `[Tabs](tabs.md) — hint`, with no markup or escapes in it. A large index
+/// is nearly all such lines, and this spares them the Markdown parser.
+fn plain_link(line: &str) -> Option<NoteLink> {
+    let (label, rest) = line.strip_prefix('[')?.split_once("](")?;
+    let (target, hint) = rest.split_once(')')?;
+    let is_plain = is_note(target)
+        && !label.contains(['[', ']', '\\', '*', '`'])
+        && !target.contains(['%', '<', '('])
+        && !hint.contains("](");
+
+    is_plain.then(|| NoteLink {
+        range: 0..line.len() - hint.len(),
+        label: label.to_owned(),
+        target: target.to_owned(),
+    })
 }
 
 /// The file that a link leads to: `my note.md` for `my%20note.md#part`, and for `[[my note]]`.

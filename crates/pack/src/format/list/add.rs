@@ -8,12 +8,12 @@ use crate::syntax::lines::{self, Class, Gap, Line};
 /// `text` with the rendered `item` among `lines`, above a heading such as "Done".
 pub fn add(text: &str, lines: &[Line], item: &str) -> String {
     let first = lines.iter().find(|line| line.is_content());
-    add_under(text, lines, first.and_then(level_of).filter(|&level| level == 1), item)
+    add_under(text, lines, first.and_then(Line::level).filter(|&level| level == 1), item)
 }
 
 /// Like [`add`], for the `lines` of a section, which start with its heading.
 pub(crate) fn add_to_section(text: &str, lines: &[Line], item: &str) -> String {
-    add_under(text, lines, lines.first().and_then(level_of), item)
+    add_under(text, lines, lines.first().and_then(Line::level), item)
 }
 
 /// `own` is the level of the first heading, if that is the title of the list itself.
@@ -88,7 +88,7 @@ fn level_of_new_heading(lines: &[Line], own: Option<usize>, holds: Holds) -> Opt
     if let Some(last) = blocks::split(lines, holds).last()
         && last.shape == Shape::Section
     {
-        return lines.iter().find(|line| line.number == last.line).and_then(level_of);
+        return lines.iter().find(|line| line.number == last.line).and_then(Line::level);
     }
 
     let titled = lines.iter().filter(|line| line.is_heading()).skip(usize::from(own.is_some()));
@@ -100,10 +100,6 @@ fn level_of_new_heading(lines: &[Line], own: Option<usize>, holds: Holds) -> Opt
     } else {
         headings.last().is_none_or(|last| last.title() == MORE)
     };
-    let outermost = headings.into_iter().filter_map(level_of).min();
+    let outermost = headings.into_iter().filter_map(Line::level).min();
     (!is_neutral).then(|| outermost.unwrap_or(own.unwrap_or(1) + 1))
-}
-
-fn level_of(line: &Line) -> Option<usize> {
-    if let Class::Heading(level) = line.class { Some(level) } else { None }
 }

@@ -25,13 +25,11 @@ pub enum Annotation<'a> {
 /// `text` with a field added to the first line of `item`.
 pub fn annotate(text: &str, item: &Item, annotation: Annotation) -> String {
     let line = text[item.span.clone()].lines().next().unwrap_or("").trim_end();
-    let group = match annotation {
-        Annotation::Done(day) => fields::group(&[Field::single(FieldKey::Done, day)]),
-        Annotation::When(when) => fields::group(&Field::of_when(when)),
-        Annotation::SupersededBy(successor) => {
-            fields::group(&[Field::single(FieldKey::SupersededBy, successor)])
-        }
-    };
+    let group = fields::group(&match annotation {
+        Annotation::Done(day) => vec![Field::single(FieldKey::Done, day)],
+        Annotation::When(when) => Field::of_when(when),
+        Annotation::SupersededBy(next) => vec![Field::single(FieldKey::SupersededBy, next)],
+    });
     let table = table_of(text, item);
     let mut edited = with_group(line, table.as_ref(), &group);
     if let Annotation::Done(day) = annotation {
@@ -104,10 +102,8 @@ fn ticked_row(table: &Table, row: &str, day: NaiveDate) -> String {
             _ => ticked(cell),
         };
         if new != cell {
-            edited.replace_range(
-                words_in(row, span),
-                &if cell.is_empty() { format!(" {new} ") } else { new },
-            );
+            let padded = if cell.is_empty() { format!(" {new} ") } else { new };
+            edited.replace_range(words_in(row, span), &padded);
         }
     }
     edited

@@ -17,10 +17,13 @@ pub(super) struct Above {
     pub group: String,
     /// The innermost heading that says whether its items are done, and how surely.
     pub done: Option<(Says, String)>,
-    /// The words of the nearest heading, as [`text::spaced_words`] gives them.
-    nearest: String,
-    /// The same for whether they are withdrawn. `Rejected` may head what was decided against.
+    /// The innermost heading that marks its items as withdrawn, and how surely: `Rejected` may
+    /// instead list what was decided against.
     pub withdrawn: Option<(Says, String)>,
+    /// Whether the nearest heading is like `Still provisional`.
+    pub is_provisional: bool,
+    /// Whether the nearest heading is like `Major decisions`.
+    pub is_major: bool,
 }
 
 impl Above {
@@ -37,26 +40,18 @@ impl Above {
         let done = telling
             .map(|title| (DONE.said_by(title), title.clone()))
             .find(|(says, _)| *says != Says::No);
+        let withdrawn = titles.iter().rfind(|title| WITHDRAWN.said_by(title) == Says::Yes);
+        let withdrawn = withdrawn.map(|title| {
+            (if says_superseded(title) { Says::Yes } else { Says::Perhaps }, title.clone())
+        });
+        let nearest = text::spaced_words(&text::truncate(nearest, TITLE_UNITS));
         Self {
             group: titles.join(" > "),
             done,
-            nearest: text::spaced_words(&text::truncate(nearest, TITLE_UNITS)),
-            withdrawn: titles.iter().rfind(|title| WITHDRAWN.said_by(title) == Says::Yes).map(
-                |title| {
-                    (if says_superseded(title) { Says::Yes } else { Says::Perhaps }, title.clone())
-                },
-            ),
+            withdrawn,
+            is_provisional: nearest.contains(" provisional "),
+            is_major: nearest.contains(" major "),
         }
-    }
-
-    /// `Still provisional`
-    pub(super) fn says_provisional(&self) -> bool {
-        self.nearest.contains(" provisional ")
-    }
-
-    /// `Major decisions`
-    pub(super) fn says_major(&self) -> bool {
-        self.nearest.contains(" major ")
     }
 }
 

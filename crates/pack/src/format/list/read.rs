@@ -112,16 +112,13 @@ impl Style {
 
         let listed: Vec<&Block> =
             blocks.iter().filter(|block| block.shape != Shape::Plain).collect();
-        let are_all_boxes = !listed.is_empty() && listed.iter().all(|block| block.tick.is_some());
-        let rows = blocks
-            .iter()
-            .filter(|block| block.shape == Shape::Row && has_fields_of_task(&block.text));
-        let tracking = rows.map(|row| row.header.clone()).collect();
-        let has_boxed_list = !listed.is_empty() && has_own_box;
+        let are_all_boxes = listed.iter().all(|block| block.tick.is_some());
+        let rows = blocks.iter().filter(|block| block.shape == Shape::Row);
+        let task_rows = rows.filter(|row| has_fields_of_task(&row.text));
         Self {
             start: listed.first().map_or(0, |block| block.line),
-            is_boxed: has_boxed_list || are_all_boxes,
-            tracking,
+            is_boxed: !listed.is_empty() && (has_own_box || are_all_boxes),
+            tracking: task_rows.map(|row| row.header.clone()).collect(),
         }
     }
 

@@ -1,6 +1,6 @@
 //! Reads one block as an entry: its fields, its date, its title and its text.
 
-use memkit_core::dates::{self, Date, Found, Order};
+use memkit_core::dates::{self, Date, Order};
 use memkit_core::{Entry, EntryId, Extent, Kind, Problem, text};
 
 use super::headings::{Above, MORE, says_done, says_open};
@@ -52,7 +52,7 @@ pub(super) fn read(block: &Block, setting: &Setting, problems: &mut Vec<Problem>
     let content =
         Content::literal(&block.text, kind).unwrap_or_else(|| Content::plain(&block.text, kind));
     let clues = Clues::new(block.tick, above, content.markup());
-    if !content.is_literal && is_stand_in(block, &content.text, clues.words()) {
+    if !content.is_literal && is_stand_in(block, &content.text, &clues.words) {
         return None;
     }
 
@@ -162,10 +162,13 @@ fn take_date<'a>(
     problems: &mut Vec<Problem>,
 ) -> &'a str {
     let text = content.text.as_str();
-    let Some(opening) = opening_date(content.markup(), order) else {
+    // The date may follow `[`, `**` or `~~`.
+    let opening = order.find(content.markup()).filter(|found| found.range.start <= "**".len());
+    let Some(opening) = opening else {
         // `Use Postgres, agreed 9 Jan 2026`, or a decision under `## 2026-01-09`.
         if entry.date.is_none() && entry.kind == Kind::Decision {
-            entry.date = first_date(text, order).or_else(|| first_date(heading, order));
+            entry.date =
+                [text, heading].iter().find_map(|words| Some(order.find(words)?.shown(words)));
         }
         return without_bold_end(text);
     };
@@ -173,7 +176,7 @@ fn take_date<'a>(
     let shown = opening.shown(text);
     if entry.date.is_none() && opening.date == Date::Ambiguous {
         let message = format!("`{shown}` could be two dates");
-        problems.push(Problem::new(&entry.id.path, entry.id.line(), message, dates::REMEDY));
+        problems.push(Problem::at(&entry.id, message, dates::REMEDY));
     }
     // If a field gives another date, this one is part of what the item says.
     if entry.date.as_ref().is_some_and(|date| *date != shown) {
@@ -182,15 +185,6 @@ fn take_date<'a>(
 
     entry.date = Some(shown);
     without_bold_end(text[opening.range.end..].trim_start_matches(is_separator))
-}
-
-/// A date at the start, or behind `[`, `**` or `~~`.
-fn opening_date(text: &str, order: Order) -> Option<Found> {
-    order.find(text).filter(|found| found.range.start <= "**".len())
-}
-
-fn first_date(text: &str, order: Order) -> Option<String> {
-    order.find(text).map(|found| found.shown(text))
 }
 
 fn is_separator(sign: char) -> bool {

@@ -24,10 +24,8 @@ pub(crate) fn revised(text: &str, item: &Item, new: &Entry, changed: &[Field]) -
     } else {
         let old = if written.contains(&quote(old)) { &quote(old) } else { old };
         let is_inert = !imports::has_any(new) || imports::has_any(written);
-        vec![
-            with_body(written, old, new).filter(|_| is_inert),
-            with_body(written, old, &quote(new)),
-        ]
+        let plain = if is_inert { with_body(written, old, new) } else { None };
+        vec![plain, with_body(written, old, &quote(new))]
     };
     let in_file = |version: String| {
         let with = |lines: String, field| with_field(&lines, table.as_ref(), field);

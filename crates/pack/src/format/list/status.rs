@@ -8,7 +8,7 @@ use memkit_core::{Entry, Kind, Status, text};
 use super::headings::Above;
 use crate::format::apply::{Reading, stated_status};
 use crate::format::item::Weight;
-use crate::format::status_words::{DONE, Says, WITHDRAWN, Words};
+use crate::format::status_words::{CHECK_MARKS, DONE, Says, WITHDRAWN, Words};
 use crate::syntax::blocks::Tick;
 use crate::syntax::fields::{FieldKey, Fields};
 
@@ -23,7 +23,7 @@ pub(super) struct Clues<'a> {
     /// The item's text without its fields.
     text: &'a str,
     /// As [`text::spaced_words`] gives them.
-    words: String,
+    pub words: String,
 }
 
 /// Words that bear on whether an item is over, and how surely they say so.
@@ -32,10 +32,6 @@ type Sign = (Says, String);
 impl<'a> Clues<'a> {
     pub(super) fn new(tick: Option<Tick>, above: &'a Above, text: &'a str) -> Self {
         Self { tick, above, text, words: text::spaced_words(text) }
-    }
-
-    pub(super) fn words(&self) -> &str {
-        &self.words
     }
 
     /// `fields` must have been applied to `entry`.
@@ -55,11 +51,7 @@ impl<'a> Clues<'a> {
         let has_label = first_words.any(|word| word == "major") && self.text.contains("ajor:");
         let is_marked = self.text.starts_with("MAJOR")
             || self.bracketed().any(|inside| inside.to_lowercase().starts_with("major"));
-        if has_label || is_marked || self.above.says_major() {
-            Weight::Major
-        } else {
-            Weight::Minor
-        }
+        if has_label || is_marked || self.above.is_major { Weight::Major } else { Weight::Minor }
     }
 
     /// What says in so many words that an item with an open box is done. A `done` field doesn't: it
@@ -92,15 +84,14 @@ impl<'a> Clues<'a> {
         let words = if kind == Kind::Waiting { DONE } else { WITHDRAWN };
         let mut signs = Vec::from_iter(self.strike(words));
         signs.extend(
-            self.bracketed().map(|inside| (self.in_brackets(kind, inside), format!("({inside})"))),
+            self.bracketed().map(|inside| (Self::in_brackets(kind, inside), format!("({inside})"))),
         );
         signs.extend(self.capitals(words));
         match kind {
             Kind::Waiting => {
                 signs.extend(self.above.done.clone());
                 let line = self.first_line().trim_end_matches('\u{fe0f}');
-                if line.starts_with(['✅', '✔', '✓']) || line.ends_with(['✅', '✔', '✓'])
-                {
+                if line.starts_with(CHECK_MARKS) || line.ends_with(CHECK_MARKS) {
                     signs.push((Says::Yes, "✅".to_owned()));
                 }
             }
@@ -114,7 +105,7 @@ impl<'a> Clues<'a> {
     }
 
     /// In a rule, `(deprecated)` or `(rejected)` is about the word before it.
-    fn in_brackets(&self, kind: Kind, inside: &str) -> Says {
+    fn in_brackets(kind: Kind, inside: &str) -> Says {
         if kind == Kind::Waiting {
             return DONE.said_alone_by(inside);
         }
@@ -169,7 +160,7 @@ impl<'a> Clues<'a> {
         let says = |phrases: &[&str]| phrases.iter().any(|phrase| self.words.contains(phrase));
         let is_said = says(&[" provisional ", " provisionally ", " tentative "])
             && !says(&[" no longer provisional ", " not provisional "]);
-        is_said || self.above.says_provisional()
+        is_said || self.above.is_provisional
     }
 
     /// What stands in brackets on the first line. Code, a link's label and `call(done)` are left

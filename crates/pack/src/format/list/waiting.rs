@@ -21,12 +21,12 @@ pub(super) fn infer(words: &str, order: Order, entry: &mut Entry, problems: &mut
         entry.owner = owner(&words, &lower).map(str::to_owned);
     }
 
-    if let Some(deadline) = Deadline::find(&words, &lower, order) {
+    if let Some((start, date)) = find_deadline(&words, &lower, order) {
         if entry.when.due.is_none() {
-            set_due(&deadline, &words, entry, problems);
+            set_due(&date, &words, entry, problems);
         }
         // `after 1 March 2027` is no condition.
-        words.replace_range(deadline.start..deadline.date.range.end, "");
+        words.replace_range(start..date.range.end, "");
     }
 
     let words = words.trim_start_matches(|sign: char| !sign.is_alphanumeric() && sign != '`');
@@ -44,24 +44,16 @@ fn owner<'a>(words: &'a str, lower: &str) -> Option<&'a str> {
     (!name.is_empty()).then_some(name)
 }
 
-/// A date with one of the [`DATE_WORDS`] before it.
-struct Deadline {
-    /// Where that word starts.
-    start: usize,
-    date: Found,
-}
-
-impl Deadline {
-    fn find(words: &str, lower: &str, order: Order) -> Option<Self> {
-        for date in order.all(words) {
-            let before = &lower[..date.range.start];
-            let word = last_word(before);
-            if DATE_WORDS.contains(&word) {
-                return Some(Self { start: before.rfind(word)?, date });
-            }
+/// The first date that follows one of the [`DATE_WORDS`], and the offset of that word.
+fn find_deadline(words: &str, lower: &str, order: Order) -> Option<(usize, Found)> {
+    for date in order.all(words) {
+        let before = &lower[..date.range.start];
+        let word = last_word(before);
+        if DATE_WORDS.contains(&word) {
+            return Some((before.rfind(word)?, date));
         }
-        None
     }
+    None
 }
 
 /// `due` for `call (due: `, and `on` for `call on the `.
@@ -70,8 +62,7 @@ fn last_word(text: &str) -> &str {
     text.rsplit([' ', '(']).next().unwrap_or("")
 }
 
-fn set_due(deadline: &Deadline, words: &str, entry: &mut Entry, problems: &mut Vec<Problem>) {
-    let found = &deadline.date;
+fn set_due(found: &Found, words: &str, entry: &mut Entry, problems: &mut Vec<Problem>) {
     let day = match found.date {
         // `in March 2027` comes up on the first.
         Date::Month { year, month } => NaiveDate::from_ymd_opt(year, month, 1),
@@ -81,7 +72,7 @@ fn set_due(deadline: &Deadline, words: &str, entry: &mut Entry, problems: &mut V
         let cause =
             if found.date == Date::Ambiguous { "could be two dates" } else { "has no year" };
         let message = format!("`{}` {cause}, so it never fires", found.shown(words));
-        problems.push(Problem::new(&entry.id.path, entry.id.line(), message, dates::REMEDY));
+        problems.push(Problem::at(&entry.id, message, dates::REMEDY));
         return;
     };
 
@@ -96,11 +87,8 @@ fn set_due(deadline: &Deadline, words: &str, entry: &mut Entry, problems: &mut V
 fn add_code_triggers(condition: &str, triggers: &mut When) {
     let between_backticks = condition.split('`').skip(1).step_by(2);
     for code in between_backticks.filter(|code| !code.is_empty()) {
-        if is_path(code) {
-            triggers[ListKey::Paths].push(code.to_owned());
-        } else {
-            triggers[ListKey::Commands].push(code.to_owned());
-        }
+        let key = if is_path(code) { ListKey::Paths } else { ListKey::Commands };
+        triggers[key].push(code.to_owned());
     }
 }
 

@@ -4,7 +4,6 @@ use memkit_core::{Entry, Kind, ListKey, Status};
 
 use super::read::parse;
 use super::read_item::opens_with_day;
-use crate::format::end_mark::end_mark;
 use crate::format::item::{Item, Weight};
 use crate::syntax::fields::{self, Field, FieldKey};
 use crate::syntax::imports;
@@ -60,7 +59,7 @@ fn write(entry: &Entry, weight: Weight, form: Form) -> String {
     };
     let (first, rest) = body.split_once('\n').unwrap_or((&body, ""));
     let rest = indented(rest);
-    let mark = if rest.is_empty() { String::new() } else { format!(" {}", end_mark()) };
+    let mark = if rest.is_empty() { String::new() } else { format!(" {}", lines::end_mark()) };
     let group = match entry.repeat {
         0 => group,
         repeat => format!("{group} <!-- repeat {repeat} -->"),

@@ -2,15 +2,14 @@
 
 mod name;
 mod read;
-
 mod revise;
 #[cfg(test)]
 mod tests;
 mod write;
 
+pub(super) use name::file_name;
 pub use name::{slug, stem, untagged};
 pub(super) use read::parse;
-
 pub(super) use revise::revised;
 pub(crate) use write::with_when;
 pub use write::{other_keys, render};

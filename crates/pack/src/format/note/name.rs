@@ -4,9 +4,13 @@ use memkit_core::text;
 
 const SLUG_BYTES: usize = 72;
 
+pub(crate) fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
 /// The file's name without its folder and its extension.
 pub fn stem(path: &str) -> &str {
-    let name = path.rsplit('/').next().unwrap_or(path);
+    let name = file_name(path);
     name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }
 
@@ -23,15 +27,10 @@ pub fn untagged(path: &str) -> &str {
 /// A file name for `title`, without the extension: `Don't use npm!` gives `dont-use-npm`.
 pub fn slug(title: &str) -> String {
     let words = text::spaced_words(title).trim().replace(' ', "-");
-    let slug = shortened(&words);
-    if slug.is_empty() { "note".to_owned() } else { slug.to_owned() }
-}
-
-/// Cuts a long slug at a dash, or anywhere if it has none.
-fn shortened(slug: &str) -> &str {
-    if slug.len() <= SLUG_BYTES {
-        return slug;
+    if words.len() <= SLUG_BYTES {
+        return if words.is_empty() { "note".to_owned() } else { words };
     }
-    let head = &slug[..slug.floor_char_boundary(SLUG_BYTES)];
-    head.rsplit_once('-').map_or(head, |(whole_words, _)| whole_words)
+    // A long slug is cut at a dash, or anywhere if it has none.
+    let head = &words[..words.floor_char_boundary(SLUG_BYTES)];
+    head.rsplit_once('-').map_or(head, |(whole_words, _)| whole_words).to_owned()
 }

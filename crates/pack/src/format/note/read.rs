@@ -12,6 +12,7 @@ use crate::format::record;
 use crate::syntax::fields::{Field, FieldKey, Fields};
 use crate::syntax::front_matter::{FrontMatter, Key};
 use crate::syntax::lines::{self, Class};
+use crate::syntax::record::RecordPart;
 
 /// Keys in which other tools keep a date, the most telling first.
 const STAMPS: [&str; 3] = ["modified", "updated", "created"];
@@ -46,7 +47,7 @@ pub(crate) fn parse(path: &str, file: &str) -> Parsed {
     }
     let is_record = entry.note_type.is_none()
         && fields.get(FieldKey::Status).is_some()
-        && record::has_decision(&outline);
+        && RecordPart::Decision.is_in(&outline);
     if is_record || entry.note_type == Some(NoteType::Decision) {
         entry.kind = Kind::Decision;
     }

@@ -1,7 +1,5 @@
 //! Writes a note's file.
 
-use std::fmt::Display;
-
 use memkit_core::{Entry, Status, When};
 
 use crate::syntax::fields::{Field, FieldKey};
@@ -10,28 +8,25 @@ use crate::syntax::front_matter::{self, FrontMatter, Key, flow_list, scalar};
 /// The text of the file for `entry`. Keys that would say nothing are left out.
 /// `other_keys` are more lines of front matter.
 pub fn render(entry: &Entry, other_keys: &str) -> String {
-    let mut front = Keys::default();
-    front.add("name", scalar(&entry.title));
+    let mut front = format!("name: {}\n", scalar(&entry.title));
     if !entry.summary.is_empty() {
-        front.add("description", scalar(&entry.summary));
+        front += &format!("description: {}\n", scalar(&entry.summary));
     }
     if let Some(note_type) = &entry.note_type {
-        front.add(FieldKey::Type, note_type);
+        front += &format!("type: {note_type}\n");
     }
     if let Some(day) = entry.day() {
-        front.add(FieldKey::Date, day);
+        front += &format!("date: {day}\n");
     } else if let Some(date) = &entry.date {
-        front.add(FieldKey::Date, scalar(date));
+        front += &format!("date: {}\n", scalar(date));
     }
     if entry.status != Status::Final {
-        front.add(FieldKey::Status, entry.status);
+        front += &format!("status: {}\n", entry.status);
     }
-
     for field in when_fields(&entry.when) {
-        front.add(field.key.yaml_name(), yaml(field.key, &field.values));
+        front += &format!("{}: {}\n", field.key.yaml_name(), yaml(field.key, &field.values));
     }
-
-    format!("---\n{}{other_keys}---\n{}\n", front.lines, entry.body)
+    format!("---\n{front}{other_keys}---\n{}\n", entry.body)
 }
 
 /// The lines of the front matter of the note `text` that [`render`] would not write again.
@@ -84,16 +79,5 @@ pub(super) fn yaml(key: FieldKey, values: &[String]) -> String {
         FieldKey::List(_) => flow_list(values),
         FieldKey::Always | FieldKey::Expires => values[0].clone(),
         _ => scalar(&values[0]),
-    }
-}
-
-#[derive(Default)]
-struct Keys {
-    lines: String,
-}
-
-impl Keys {
-    fn add(&mut self, key: impl Display, yaml: impl Display) {
-        self.lines += &format!("{key}: {yaml}\n");
     }
 }

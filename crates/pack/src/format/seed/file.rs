@@ -11,13 +11,8 @@ const KNOWN_SECTIONS: usize = 3;
 pub struct SeedFile<'a> {
     pub(super) text: &'a str,
     lines: Vec<Line<'a>>,
-    starts: Vec<SectionStart>,
-}
-
-struct SectionStart {
-    section: Section,
-    /// The index of its heading among the lines.
-    at: usize,
+    /// Each section with its range in `lines`, from its heading on.
+    sections: Vec<(Section, Range<usize>)>,
 }
 
 /// One section of a file.
@@ -37,29 +32,29 @@ pub fn is_seed(text: &str) -> bool {
 impl<'a> SeedFile<'a> {
     pub fn new(text: &'a str) -> Self {
         let lines = lines::scan(text);
-        let mut starts = Vec::new();
+        let mut sections = Vec::new();
         for (at, line) in lines.iter().enumerate() {
             if line.class == Class::Heading(2) && !line.is_underlined() {
-                starts.push(SectionStart { section: Section::named(line.title()), at });
+                sections.push((Section::named(line.title()), at..at + 1));
+            } else if let Some((_, range)) = sections.last_mut() {
+                range.end = at + 1;
             }
         }
-        Self { text, lines, starts }
+        Self { text, lines, sections }
     }
 
     /// Every section, in the order of the file.
     pub fn sections(&self) -> impl Iterator<Item = SectionLines<'_>> {
-        (0..self.starts.len()).map(|index| SectionLines {
-            section: self.starts[index].section,
-            lines: self.lines_of(index),
+        self.sections.iter().map(|(section, range)| SectionLines {
+            section: *section,
+            lines: &self.lines[range.clone()],
         })
     }
 
     /// A section's lines, the heading first. Empty if the file lacks it.
     pub fn lines(&self, wanted: Section) -> &[Line<'a>] {
-        match self.starts.iter().position(|start| start.section == wanted) {
-            Some(index) => self.lines_of(index),
-            None => &[],
-        }
+        let found = self.sections.iter().find(|(section, _)| *section == wanted);
+        found.map_or(&[], |(_, range)| &self.lines[range.clone()])
     }
 
     /// The bytes under a section's heading, without empty lines at the end.
@@ -82,15 +77,6 @@ impl<'a> SeedFile<'a> {
 
     /// The lines above the first section.
     pub(super) fn introduction(&self) -> &[Line<'a>] {
-        &self.lines[..self.start_of(0)]
-    }
-
-    fn lines_of(&self, index: usize) -> &[Line<'a>] {
-        &self.lines[self.start_of(index)..self.start_of(index + 1)]
-    }
-
-    /// The index of a section's first line. Past the last section, the end of the file.
-    fn start_of(&self, index: usize) -> usize {
-        self.starts.get(index).map_or(self.lines.len(), |start| start.at)
+        self.sections.first().map_or(&self.lines, |(_, range)| &self.lines[..range.start])
     }
 }

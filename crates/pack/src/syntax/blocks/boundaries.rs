@@ -51,8 +51,7 @@ fn starts_record(title: &str, below: &[Line]) -> bool {
     let own = RecordPart::named(title);
     let mut content = below.iter().filter(|line| line.is_content());
     let next = if own.is_some() { content.find(|line| line.is_heading()) } else { content.next() };
-    let part =
-        next.filter(|line| line.is_heading()).and_then(|line| RecordPart::named(line.title()));
+    let part = next.and_then(Line::record_part);
     // `## 2026-01-09` and `## Decisions` only name a group.
     let is_named =
         title.contains(char::is_alphabetic) && !title.to_lowercase().ends_with("decisions");

@@ -96,8 +96,10 @@ impl<'a> Splitter<'a> {
     /// is `## Rationale`, unless the section has one already.
     fn joins_section(&mut self, line: &Line, level: usize) -> bool {
         let Open::Section { level: own } = self.open else { return false };
-        let part = RecordPart::named(line.title()).filter(|_| self.holds == Holds::Decisions);
-        if let Some(part) = part.filter(|part| !self.parts.contains(part)) {
+        if self.holds == Holds::Decisions
+            && let Some(part) = line.record_part()
+            && !self.parts.contains(&part)
+        {
             self.parts.push(part);
             return true;
         }
@@ -113,8 +115,7 @@ impl<'a> Splitter<'a> {
             self.outline.enter(level, None);
             self.start(line, Shape::Section, check_box(&text::strip_ansi(line.title())));
             // The boxes under it are items of their own.
-            self.outline
-                .enter(level, Some(line.title()).filter(|_| self.holds == Holds::OpenItems));
+            self.outline.enter(level, (self.holds == Holds::OpenItems).then(|| line.title()));
             return;
         }
         self.open = Open::Nothing;
@@ -135,7 +136,9 @@ impl<'a> Splitter<'a> {
         if table::is_header_rule(text) || is_conflict_marker(text) {
             return;
         }
-        if let Some(rule) = rule.filter(|_| text.contains('|')) {
+        if let Some(rule) = rule
+            && text.contains('|')
+        {
             self.table = Some((Table::with_header(text), line.start..rule.end));
         } else if table::is_rule(text) {
             self.outline.set_caption(None);

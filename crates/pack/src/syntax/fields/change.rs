@@ -1,7 +1,7 @@
 //! Changes a field where it is written.
 
 use super::key::{Field, FieldKey};
-use super::read::{Group, Label};
+use super::read::{Group, of_line, of_part};
 use super::write;
 
 /// The lines of an item with `field` in the place of the first one of its key, and without the
@@ -10,36 +10,30 @@ pub(crate) fn change<'f>(item: &str, field: &'f Field) -> (String, Option<&'f Fi
     let mut unplaced = Some(field).filter(|field| !field.values.is_empty());
     let mut changed = String::new();
     for (at, line) in item.lines().enumerate() {
-        let label = Label::of_line(line).filter(|label| {
-            at > 0 && FieldKey::named(label.word) == Some(field.key) && !label.value.is_empty()
-        });
-        match label {
-            None => changed += &(in_groups(line, field.key, &mut unplaced) + "\n"),
-            Some(label) => {
-                let lead = &line[..line.trim_end().len() - label.value.len()];
+        match of_line(line) {
+            Some((key, value)) if at > 0 && key == field.key && !value.is_empty() => {
+                let lead = &line[..line.trim_end().len() - value.len()];
                 changed.extend(unplaced.take().map(|new| format!("{lead}{}\n", write::value(new))));
             }
+            _ => changed += &(in_groups(line, field.key, &mut unplaced) + "\n"),
         }
     }
     (changed, unplaced)
 }
 
 fn in_groups(line: &str, key: FieldKey, unplaced: &mut Option<&Field>) -> String {
-    let is_it = |part: &str| {
-        part.split_once(':').is_some_and(|(word, _)| FieldKey::named(word) == Some(key))
-    };
+    let has_key = |part: &&str| of_part(part).is_some_and(|(found, _)| found == key);
     let mut changed = String::new();
     let mut rest = line;
     while let Some((open, behind)) = rest.rsplit_once(')') {
-        let Some(group) =
-            Group::ending(open).filter(|group| group.parts.iter().any(|one| is_it(one)))
+        let Some(group) = Group::ending(open).filter(|group| group.parts.iter().any(has_key))
         else {
             changed = format!("){behind}{changed}");
             rest = open;
             continue;
         };
         let parts = group.parts.iter().filter_map(|part| {
-            if is_it(part) {
+            if has_key(part) {
                 unplaced.take().map(write::part)
             } else {
                 Some(part.trim().to_owned())

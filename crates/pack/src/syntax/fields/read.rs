@@ -45,16 +45,14 @@ impl Fields {
             if let Some(part) = line.strip_prefix('#').and_then(RecordPart::named) {
                 is_about_options = part == RecordPart::Alternatives;
             }
-            if let Some(label) = Label::of_line(line)
-                && !(is_about_options && FieldKey::named(label.word) == Some(FieldKey::Status))
-                && let Some(key) = FieldKey::named(label.word)
-                && !label.value.is_empty()
-                && self.ignored != Some(key)
- && key.takes(label.value)
-                // `Added: a page for the demo`
-                && (key != FieldKey::Date || label.value.contains(char::is_numeric))
+            if let Some((key, value)) = of_line(line)
+                && !value.is_empty()
+                && self.accepts(key, value)
+                && !(is_about_options && key == FieldKey::Status)
+                // `Added: a page for the demo` is no date.
+                && (key != FieldKey::Date || value.contains(char::is_numeric))
             {
-                let value = self.peel(label.value);
+                let value = self.peel(value);
                 self.push_written(key, &value);
             } else {
                 kept.push(self.peel(line));
@@ -131,16 +129,18 @@ impl Fields {
     /// Keeps the parts that are fields, and adds the others to `remarks`.
     fn take_parts<'a>(&mut self, parts: &[&'a str], remarks: &mut Vec<&'a str>) {
         for part in parts {
-            if let Some((word, value)) = part.split_once(':')
-                && let Some(key) = FieldKey::named(word)
-                && self.ignored != Some(key)
-                && key.takes(value)
+            if let Some((key, value)) = of_part(part)
+                && self.accepts(key, value)
             {
                 self.push_written(key, value);
             } else {
                 remarks.push(part.trim());
             }
         }
+    }
+
+    fn accepts(&self, key: FieldKey, value: &str) -> bool {
+        self.ignored != Some(key) && key.takes(value)
     }
 
     fn push_written(&mut self, key: FieldKey, value: &str) {
@@ -153,33 +153,26 @@ impl Fields {
 ///
 /// `Done: the import` doesn't count, as it more often starts an item of its own.
 pub(crate) fn is_label(line: &str) -> bool {
-    let Some(Label { word, .. }) = Label::of_line(line) else { return false };
+    let Some((word, _)) = split_label(line) else { return false };
     FieldKey::named(word).is_some_and(|key| key != FieldKey::Done)
         || PROSE_LABELS.iter().any(|prose| word.trim_matches('*').eq_ignore_ascii_case(prose))
 }
 
 /// The field that `line` is as a whole, and its value: `**Date:** 2026-03-05`.
 pub(crate) fn of_line(line: &str) -> Option<(FieldKey, &str)> {
-    let Label { word, value } = Label::of_line(line)?;
+    let (word, value) = split_label(line)?;
     Some((FieldKey::named(word)?, value))
 }
 
-/// A line of the form `word: value`, with or without a bullet.
-pub(super) struct Label<'a> {
-    pub word: &'a str,
-    pub value: &'a str,
-}
-
-impl<'a> Label<'a> {
-    pub(super) fn of_line(line: &'a str) -> Option<Self> {
-        let line = line.trim();
-        let (word, mut value) = bullet(line).unwrap_or(line).split_once(':')?;
-        // In `**Due:** May` the bold ends behind the colon. In `path: **/a` the stars are a glob.
-        if word.starts_with("**") && !word.ends_with("**") {
-            value = value.strip_prefix("**").unwrap_or(value);
-        }
-        Some(Self { word, value: value.trim() })
+/// Splits a line of the form `word: value`, with or without a bullet.
+fn split_label(line: &str) -> Option<(&str, &str)> {
+    let line = line.trim();
+    let (word, mut value) = bullet(line).unwrap_or(line).split_once(':')?;
+    // In `**Due:** May` the bold ends after the colon. In `path: **/a` the stars are a glob.
+    if word.starts_with("**") && !word.ends_with("**") {
+        value = value.strip_prefix("**").unwrap_or(value);
     }
+    Some((word, value.trim()))
 }
 
 /// Brackets with at least one field in them.
@@ -199,7 +192,7 @@ impl<'a> Group<'a> {
             let Some(parts) = values::split_outside(&open[at + 1..], ends_part) else { continue };
             let before = &open[..at];
             let stands_free = before.is_empty() || before.ends_with([' ', ')', '.']);
-            if stands_free && parts.iter().any(|part| is_field(part)) {
+            if stands_free && parts.iter().any(|part| of_part(part).is_some()) {
                 return Some(Self { before, parts });
             }
         }
@@ -209,9 +202,11 @@ impl<'a> Group<'a> {
 
 /// A `;` always ends a part, and a `,` only before another field: `paths: a, b, owner: Sam`.
 fn ends_part(rest: &str) -> bool {
-    rest.starts_with(';') || rest.strip_prefix(',').is_some_and(is_field)
+    rest.starts_with(';') || rest.strip_prefix(',').and_then(of_part).is_some()
 }
 
-fn is_field(part: &str) -> bool {
-    part.split_once(':').is_some_and(|(word, _)| FieldKey::named(word).is_some())
+/// The field that one part of a group names, and its value.
+pub(super) fn of_part(part: &str) -> Option<(FieldKey, &str)> {
+    let (word, value) = part.split_once(':')?;
+    Some((FieldKey::named(word)?, value))
 }

@@ -56,23 +56,14 @@ impl<'a> FrontMatter<'a> {
 
         for (is_nested, keys) in [(false, top), (true, nested.unwrap_or_default())] {
             for (name, value) in keys {
-                let name = name.to_lowercase();
-                match self
-                    .keys
-                    .iter_mut()
-                    .find(|key| key.name == name && key.is_nested == is_nested)
-                {
-                    Some(key) if needs_parser(key) || key.raw.trim_end().ends_with(',') => {
-                        key.value = Some(value);
-                    }
-                    Some(_) => {}
-                    None => self.keys.push(Key {
-                        name,
-                        raw: "",
-                        span: 0..0,
-                        is_nested,
-                        value: Some(value),
-                    }),
+                let (name, value) = (name.to_lowercase(), Some(value));
+                let is_same = |key: &&mut Key| key.name == name && key.is_nested == is_nested;
+                let Some(key) = self.keys.iter_mut().find(is_same) else {
+                    self.keys.push(Key { name, raw: "", span: 0..0, is_nested, value });
+                    continue;
+                };
+                if needs_parser(key) || key.raw.trim_end().ends_with(',') {
+                    key.value = value;
                 }
             }
         }
@@ -144,12 +135,7 @@ impl<'a> Reader<'a> {
         self.is_astray = false;
 
         let raw = self.text[span.clone()].split_once(':').map_or("", |(_, value)| value);
-        self.front.keys.push(Key {
-            name: name.to_lowercase(),
-            raw,
-            span,
-            is_nested: indent > 0,
-            value: None,
-        });
+        let name = name.to_lowercase();
+        self.front.keys.push(Key { name, raw, span, is_nested: indent > 0, value: None });
     }
 }

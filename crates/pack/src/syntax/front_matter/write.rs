@@ -15,12 +15,10 @@ pub fn set(text: &str, name: &str, value: &str) -> String {
     };
 
     let Some(key) = front.get(name).filter(|key| !key.span.is_empty()) else {
-        let closing = last_line_start(&text[..front.span.end]);
-        return lines::replace(
-            text,
-            closing..closing,
-            &format!("{}{name}: {value}\n", front.margin),
-        );
+        let whole = &text[..front.span.end];
+        let closing = whole.trim_end().rfind('\n').map_or(whole.len(), |at| at + 1);
+        let line = format!("{}{name}: {value}\n", front.margin);
+        return lines::replace(text, closing..closing, &line);
     };
 
     let old = &text[key.span.clone()];
@@ -41,17 +39,9 @@ pub fn extend(text: &str, name: &str, new: &[String]) -> String {
     let front = FrontMatter::parse(text).unwrap_or_default();
     let Some(key) = front.get(name) else { return set(text, name, &flow_list(new)) };
 
-    if let Some(edited) = extend_block_list(text, key, new) {
-        return edited;
-    }
-    if let Some(edited) = extend_flow_list(text, key, new) {
-        return edited;
-    }
-
-    // `a, b` and the like are written anew, in brackets.
-    let mut values = key.list();
-    values.extend_from_slice(new);
-    set(text, name, &flow_list(&values))
+    let in_place = extend_block_list(text, key, new).or_else(|| extend_flow_list(text, key, new));
+    // `a, b` and the like are rewritten in brackets.
+    in_place.unwrap_or_else(|| set(text, name, &flow_list(&[&key.list(), new].concat())))
 }
 
 /// Adds a line for each value, if the list has lines such as `  - old`.
@@ -105,8 +95,4 @@ fn flow_item(value: &str) -> String {
 
 fn indent_of(line: &str) -> &str {
     &line[..line.len() - line.trim_start().len()]
-}
-
-fn last_line_start(text: &str) -> usize {
-    text.trim_end().rfind('\n').map_or(text.len(), |at| at + 1)
 }

@@ -1,5 +1,7 @@
 //! A [`Line`] with its [`Class`], and what a reader sees of a run of them.
 
+use crate::syntax::record::RecordPart;
+
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub enum Class {
     Blank,
@@ -42,7 +44,21 @@ impl<'a> Line<'a> {
     }
 
     pub(crate) fn is_heading(&self) -> bool {
-        matches!(self.class, Class::Heading(_))
+        self.level().is_some()
+    }
+
+    pub(crate) fn level(&self) -> Option<usize> {
+        if let Class::Heading(level) = self.class { Some(level) } else { None }
+    }
+
+    /// Whether the line is prose or code, as opposed to a heading, a comment or a blank line.
+    pub(crate) fn is_body(&self) -> bool {
+        matches!(self.class, Class::Text | Class::Fenced)
+    }
+
+    /// The part of a decision record that the line is the heading of.
+    pub(crate) fn record_part(&self) -> Option<RecordPart> {
+        if self.is_heading() { RecordPart::named(self.title()) } else { None }
     }
 }
 
@@ -65,5 +81,5 @@ pub fn visible(lines: &[Line]) -> String {
 
 /// Whether `lines` hold anything but headings and comments.
 pub fn has_text(lines: &[Line]) -> bool {
-    lines.iter().any(|line| matches!(line.class, Class::Text | Class::Fenced))
+    lines.iter().any(Line::is_body)
 }

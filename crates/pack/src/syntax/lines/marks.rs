@@ -1,5 +1,7 @@
 //! What a line is, as far as the line alone can tell.
 
+use std::hash::{BuildHasher, RandomState};
+
 /// The start of a heading that `memkit log` writes, with a `0` for any digit.
 const STAMP: &str = "0000-00-00 00:00";
 
@@ -37,8 +39,16 @@ pub(super) fn visible_start(mut line: &str) -> &str {
     }
 }
 
-/// What the mark at the end of an entry that we wrote starts with.
+/// The start of an [`end_mark`].
 pub(crate) const END_MARK: &str = "<!-- id:";
+
+/// A random mark for the end of appended text: `<!-- id:3fa9c1 -->`. Git's union merge keeps one
+/// copy of a last line that both sides added, so no two additions may end alike.
+pub(crate) fn end_mark() -> String {
+    // The standard library seeds each `RandomState` differently, which is random enough.
+    let six_digits = RandomState::new().hash_one(0) >> 40;
+    format!("{END_MARK}{six_digits:06x} -->")
+}
 
 /// The run of backticks or tildes with which `line` opens or closes a fence: `~~~` for `~~~rust`.
 /// A line with the same sign further on, such as `~~~a~~~`, is text.

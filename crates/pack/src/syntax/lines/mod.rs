@@ -12,6 +12,6 @@ mod tests;
 pub use edit::{Gap, end_of, insert, remove, replace};
 pub use escape::{escape, unescape};
 pub use line::{Class, Line, has_text, visible};
-pub(crate) use marks::END_MARK;
+pub(crate) use marks::{END_MARK, end_mark};
 pub use marks::{fence, is_conflict_marker, is_stamped_heading};
 pub use scan::{first_conflict, scan};
