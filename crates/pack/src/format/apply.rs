@@ -5,17 +5,17 @@ use std::collections::HashSet;
 use memkit_core::dates::{self, Date, Found, Order};
 use memkit_core::{Entry, Fault, Kind, Problem, Status};
 
-use super::status_words::{DONE, PROVISIONAL, Says, WITHDRAWN};
+use super::status_words::{DONE, Match, PROVISIONAL, WITHDRAWN};
 use crate::syntax::fields::{Field, FieldKey, Fields};
 use crate::syntax::values;
 
-/// A status, and the words that may have meant that the entry is over though it is read as not.
-pub(super) struct Reading {
+/// An entry's status, and any words that hint it is obsolete although it is read as current.
+pub(super) struct StatusReading {
     pub status: Status,
     pub doubt: Option<String>,
 }
 
-/// Puts `fields` into `entry`, the status aside, and reports those that can't be read.
+/// Applies all of `fields` but the status to `entry`, and reports unreadable values.
 pub(super) fn apply(fields: &Fields, order: Order, entry: &mut Entry, problems: &mut Vec<Problem>) {
     for field in fields.iter() {
         let Some(value) = field.values.first().filter(|value| !value.is_empty()) else { continue };
@@ -26,7 +26,7 @@ pub(super) fn apply(fields: &Fields, order: Order, entry: &mut Entry, problems: 
     }
 }
 
-/// `value` is the field's first.
+/// Applies one field, whose first value is `value`.
 fn set(field: &Field, value: &str, order: Order, entry: &mut Entry) -> Result<(), Fault> {
     match field.key {
         FieldKey::List(key) => add_new(&mut entry.when[key], field),
@@ -41,13 +41,13 @@ fn set(field: &Field, value: &str, order: Order, entry: &mut Entry) -> Result<()
         FieldKey::Status if entry.kind != Kind::Waiting && entry.superseded_by.is_none() => {
             entry.superseded_by = successor_in_status(value);
         }
-        // `stated_status` reads the first two, and the reader of lists the weight.
+        // `stated_status` reads the status and `done`; the list reader reads the weight.
         FieldKey::Status | FieldKey::Done | FieldKey::Weight => {}
     }
     Ok(())
 }
 
-/// Two keys may give one value, as `tags` and `cues` do.
+/// Adds the field's values without duplicates: `tags` and `cues` may give the same one.
 fn add_new(values: &mut Vec<String>, field: &Field) {
     let known: HashSet<String> = values.iter().cloned().collect();
     values.extend(field.values.iter().filter(|value| !known.contains(*value)).cloned());
@@ -87,7 +87,7 @@ fn set_expires(value: &str, found: Option<Found>, entry: &mut Entry) -> Result<(
     Ok(())
 }
 
-/// The date is kept in any case. `3 Sept` will do, but `soon` and `03/04/2026` are reported.
+/// Keeps even an unreadable date. `3 Sept` is fine, but `soon` and `03/04/2026` are reported.
 fn set_date(value: &str, found: Option<Found>, entry: &mut Entry) -> Result<(), Fault> {
     entry.date = Some(found.as_ref().map_or_else(|| value.to_owned(), |found| found.shown(value)));
 
@@ -112,44 +112,46 @@ fn successor(written: &str) -> String {
 /// The X of `Superseded by X`, or of `Replaced by [X](x.md)`.
 fn successor_in_status(status: &str) -> Option<String> {
     let (word, named) = status.split_once(" by ")?;
-    let is_sure = WITHDRAWN.said_by(status) == Says::Yes
-        || WITHDRAWN.said_by(word) == Says::Yes && named.contains(".md");
+    let is_sure = WITHDRAWN.match_label(status) == Match::Yes
+        || WITHDRAWN.match_label(word) == Match::Yes && named.contains(".md");
     is_sure.then(|| successor(named.trim_matches([' ', '*']).trim_end_matches('.')))
 }
 
 /// The status that the fields give, if any: `status: Resolved on Monday`, `done: 2026-01-09`,
 /// `superseded by: new.md`. They must have been applied to `entry`.
-pub(super) fn stated_status(fields: &Fields, entry: &Entry) -> Option<Reading> {
+pub(super) fn stated_status(fields: &Fields, entry: &Entry) -> Option<StatusReading> {
     let is_waiting = entry.kind == Kind::Waiting;
     let done = fields.get(FieldKey::Done).map(|value| values::truth(value) != Some(false));
     if is_waiting && done == Some(true) {
-        return Some(Reading::sure(Status::Done));
+        return Some(StatusReading::sure(Status::Done));
     }
     if !is_waiting && entry.superseded_by.is_some() {
-        return Some(Reading::sure(Status::Superseded));
+        return Some(StatusReading::sure(Status::Superseded));
     }
     let Some(stated) = fields.get(FieldKey::Status).filter(|value| !value.is_empty()) else {
-        return (is_waiting && done.is_some()).then(|| Reading::sure(Status::Open));
+        return (is_waiting && done.is_some()).then(|| StatusReading::sure(Status::Open));
     };
 
-    let in_force = match PROVISIONAL.said_by(stated) {
+    let current = match PROVISIONAL.match_label(stated) {
         _ if is_waiting => Status::Open,
-        Says::No => Status::Final,
-        Says::Perhaps | Says::Yes => Status::Provisional,
+        Match::No => Status::Final,
+        Match::Perhaps | Match::Yes => Status::Provisional,
     };
-    Some(match if is_waiting { DONE } else { WITHDRAWN }.said_by(stated) {
-        Says::Yes => Reading::sure(entry.kind.obsolete_status()),
-        Says::Perhaps => Reading { status: in_force, doubt: Some(format!("status: {stated}")) },
-        Says::No => Reading::sure(in_force),
+    Some(match if is_waiting { DONE } else { WITHDRAWN }.match_label(stated) {
+        Match::Yes => StatusReading::sure(entry.kind.obsolete_status()),
+        Match::Perhaps => {
+            StatusReading { status: current, doubt: Some(format!("status: {stated}")) }
+        }
+        Match::No => StatusReading::sure(current),
     })
 }
 
-impl Reading {
+impl StatusReading {
     pub(super) fn sure(status: Status) -> Self {
         Self { status, doubt: None }
     }
 
-    /// Gives `entry` the status, and returns what `doctor` is to say of it.
+    /// Sets the status of `entry`, and returns the problem for `doctor` if it is doubtful.
     pub(super) fn settle(self, entry: &mut Entry) -> Option<Problem> {
         entry.status = self.status;
         let words = memkit_core::text::truncate(&self.doubt?, 60);

@@ -1,7 +1,7 @@
 //! Items that `tidy` has archived, which a merge can bring back.
 //!
 //! If one side removes a line and the other adds one beside it, git's union merge keeps both. So an
-//! item is also over if the archive has a finished copy of it.
+//! item is also obsolete if the archive has a finished copy of it.
 
 use std::collections::HashMap;
 
@@ -13,7 +13,7 @@ use crate::syntax::lines::{self, Class, Line};
 
 const OPENING: &str = "<!-- from ";
 const UNDER: &str = ", under: ";
-/// The group of an item that the archive has with no word of where it came from.
+/// The group of an archived item whose origin was not recorded.
 const ANY_GROUP: &str = "\n";
 
 /// The successor, if any, of each finished item.
@@ -22,7 +22,7 @@ pub struct Finished {
     successors: HashMap<Fingerprint, Option<String>>,
 }
 
-/// The line that says where the archived items below it stood.
+/// The comment that records which file and group the archived items below it came from.
 pub(crate) fn origin(file: &str, group: &str) -> String {
     let under = if group.is_empty() { "" } else { UNDER };
     format!("{OPENING}{}{under}{} -->", in_comment(file), in_comment(group))
@@ -52,9 +52,9 @@ pub fn copies_of(entry: &Entry) -> Option<[Fingerprint; 2]> {
         .then(|| [&in_comment(&entry.group), ANY_GROUP].map(|group| entry.fingerprint_under(group)))
 }
 
-/// Makes `entry` as over as its archived copy, and returns the doubt about that, if there is one.
+/// Marks `entry` obsolete like its archived copy, and returns a problem if that is doubtful.
 ///
-/// With no date, it may as well have been typed anew. A chore often is, so it stays open.
+/// An undated entry may have been typed again on purpose. Chores often are, so those stay open.
 pub fn close(entry: &mut Entry, successor: Option<&String>) -> Option<Problem> {
     if entry.date.is_some() || entry.kind != Kind::Waiting {
         entry.status = entry.kind.obsolete_status();

@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use memkit_core::{Entry, Moment, Problem};
 
-/// An entry, and what the file says of it besides.
+/// An entry, with its place and context in its file.
 #[derive(Clone, Debug, Default)]
 pub struct Item {
     pub entry: Entry,
-    /// The bytes of the whole lines that it takes.
+    /// The byte range of its whole lines.
     pub span: Range<usize>,
     /// For an index line, the path of the note that it names.
     pub points_to: Option<String>,
@@ -19,7 +19,7 @@ pub struct Item {
     pub header: Option<Range<usize>>,
     /// The first byte of the item that it is nested in.
     pub parent: Option<usize>,
-    /// Why its reading is a guess. `tidy` then leaves it alone, and `doctor` names it.
+    /// Set if the item may have been misread. `tidy` then leaves it alone, and `doctor` reports it.
     pub doubt: Option<Problem>,
 }
 

@@ -1,4 +1,4 @@
-//! The formats, and the way from each to its reader.
+//! The file formats, and the dispatch to each one's parser.
 
 use memkit_core::secrets::Allowlist;
 use memkit_core::{Entry, Kind, limits};
@@ -23,18 +23,18 @@ pub enum Format {
     Seed,
     /// The whole file is what the last session left.
     Handoff,
-    /// The same, in its section of a seed file.
+    /// A handoff in its section of a seed file.
     HandoffInSeed,
     /// A file of the archive, for the items of this kind that it has as finished.
     Finished(Kind),
     /// Written for people or for another tool: one entry, or one for each section.
     Document,
-    /// What the pack adds to the entries of documents. It has none of its own.
+    /// The cues and triggers that the pack adds to documents. This file has no entries itself.
     Cues,
 }
 
 impl Format {
-    /// Differs from one format to the next.
+    /// A number that is unique to each format.
     pub(crate) fn number(self) -> u64 {
         match self {
             Self::Note => 0,
@@ -78,12 +78,12 @@ pub fn parse(format: Format, path: &str, text: &str) -> Parsed {
 /// Like [`parse`], for entries that are to be shown or stored: their secrets are masked.
 pub fn parse_masked(format: Format, path: &str, text: &str) -> Parsed {
     let mut parsed = parse(format, path, text);
-    let cleared = Allowlist::by(text);
+    let allowlist = Allowlist::by(text);
     for item in &mut parsed.items {
-        item.entry.mask_secrets(&cleared);
+        item.entry.mask_secrets(&allowlist);
     }
     for problem in &mut parsed.problems {
-        problem.message = cleared.mask(&problem.message).into_owned();
+        problem.message = allowlist.mask(&problem.message).into_owned();
     }
     parsed
 }

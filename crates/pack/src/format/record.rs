@@ -1,10 +1,10 @@
-//! What a decision record says of itself in its text, where it has no front matter to say it.
+//! Reads a decision record's status and date from its text, where it has no front matter.
 
-use super::status_words::{Says, WITHDRAWN};
+use super::status_words::{Match, WITHDRAWN};
 use crate::syntax::fields::{self, Field, FieldKey};
 use crate::syntax::record::RecordPart;
 
-/// A label such as `Date:` counts in this many first lines.
+/// How many lines at the top are searched for a label such as `Date:`.
 const HEAD_LINES: usize = 12;
 
 /// The line under `## Status`. Some tools leave "Accepted" there, and add "Superseded by" below.
@@ -13,7 +13,8 @@ pub(super) fn status_under_heading(text: &str) -> Option<&str> {
         return None;
     }
     let lines = || RecordPart::Status.lines_in(text);
-    let is_superseded = |line: &&str| WITHDRAWN.said_by(line) == Says::Yes && line.contains(" by ");
+    let is_superseded =
+        |line: &&str| WITHDRAWN.match_label(line) == Match::Yes && line.contains(" by ");
     lines().find(is_superseded).or_else(|| lines().next())
 }
 

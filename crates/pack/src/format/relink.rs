@@ -13,7 +13,7 @@ pub(crate) fn relinked(text: &str, from: &str, old: &str, stem: &str) -> String 
     for spelling in [name.to_owned(), name.replace(' ', "%20")] {
         let places: Vec<usize> = text.rmatch_indices(&spelling).map(|(at, _)| at).collect();
         for at in places {
-            if leads_to(&text[..at], &text[at + spelling.len()..], from, old) {
+            if is_link_to(&text[..at], &text[at + spelling.len()..], from, old) {
                 text.replace_range(at..at + spelling.len(), stem);
             }
         }
@@ -21,9 +21,9 @@ pub(crate) fn relinked(text: &str, from: &str, old: &str, stem: &str) -> String 
     text
 }
 
-/// Whether the note's name, between `before` and `behind`, is a link to it.
-fn leads_to(before: &str, behind: &str, from: &str, old: &str) -> bool {
-    let is_in_path = |sign: char| sign.is_alphanumeric() || "/._-%".contains(sign);
+/// Whether the note's name, between `before` and `after`, is a link to it.
+fn is_link_to(before: &str, after: &str, from: &str, old: &str) -> bool {
+    let is_in_path = |ch: char| ch.is_alphanumeric() || "/._-%".contains(ch);
     let lead = before.trim_end_matches(is_in_path);
     let folder = values::link_target(&before[lead.len()..]);
     let file = note::file_name(old);
@@ -31,7 +31,7 @@ fn leads_to(before: &str, behind: &str, from: &str, old: &str) -> bool {
     let path = format!("{folder}{file}");
     let is_near = Link::path(from, &path) == old || path.trim_start_matches("./") == old;
 
-    match behind.strip_prefix(extension) {
+    match after.strip_prefix(extension) {
         // Neither `old.md.bak`, nor a part of an address.
         Some(rest) => {
             is_near
@@ -40,9 +40,9 @@ fn leads_to(before: &str, behind: &str, from: &str, old: &str) -> bool {
         }
         // A wiki link finds a note in any folder.
         None if lead.ends_with("[[") => {
-            behind.starts_with([']', '|', '#']) && (is_near || folder.is_empty())
+            after.starts_with([']', '|', '#']) && (is_near || folder.is_empty())
         }
-        None => is_near && lead.ends_with("superseded_by: ") && behind.starts_with('\n'),
+        None => is_near && lead.ends_with("superseded_by: ") && after.starts_with('\n'),
     }
 }
 
@@ -54,8 +54,8 @@ mod tests {
     fn only_links_to_that_note_change() {
         let relink = |text: &str| relinked(text, "memory/sub/b.md", "memory/db.md", "new");
         for link in ["[db](../db.md#a)", "[[db]]", "[[db|a]]", "`memory/db.md`", "@memory/db.md"] {
-            let (before, behind) = link.rsplit_once("db").unwrap();
-            assert_eq!(relink(link), format!("{before}new{behind}"));
+            let (before, after) = link.rsplit_once("db").unwrap();
+            assert_eq!(relink(link), format!("{before}new{after}"));
         }
         for other in [
             "[a](db.md)",

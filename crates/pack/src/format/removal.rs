@@ -22,9 +22,9 @@ pub fn remainder(
         return Some(content.to_owned());
     }
     let gone: HashSet<usize> = leaving.iter().map(|item| item.span.start).collect();
-    let expected = readings(all.iter().filter(|item| !gone.contains(&item.span.start)));
+    let expected = signatures(all.iter().filter(|item| !gone.contains(&item.span.start)));
     let reads_the_same =
-        |text: &String| readings(parse_masked(format, path, text).items.iter()) == expected;
+        |text: &String| signatures(parse_masked(format, path, text).items.iter()) == expected;
 
     let plain = lines::remove(content, leaving.iter().map(|item| item.span.clone()));
     if reads_the_same(&plain) {
@@ -33,14 +33,14 @@ pub fn remainder(
     Some(with_placeholders(content, leaving)).filter(reads_the_same)
 }
 
-/// What must stay the same of each. Its group may not: it has the words of the item above it.
-pub(super) fn readings<'a>(items: impl Iterator<Item = &'a Item>) -> Vec<(u64, Kind, bool)> {
+/// What must not change about each item. Its group may, since that includes its parent's title.
+pub(super) fn signatures<'a>(items: impl Iterator<Item = &'a Item>) -> Vec<(u64, Kind, bool)> {
     let digest = |entry: &Entry| entry.fingerprint_under("").digest();
     let entries = items.map(|item| &item.entry);
-    let mut readings: Vec<_> =
+    let mut signatures: Vec<_> =
         entries.map(|entry| (digest(entry), entry.kind, entry.is_obsolete())).collect();
-    readings.sort_unstable();
-    readings
+    signatures.sort_unstable();
+    signatures
 }
 
 /// `content` with a comment in place of each list of open items that leaves.

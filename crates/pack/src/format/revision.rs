@@ -25,26 +25,28 @@ pub(crate) fn revised(
         list::revised(text, item, new, &changed)
     };
 
-    let is_it = |one: &Item| {
-        one.entry.id.is_whole_file() == old.id.is_whole_file() && one.span.start == item.span.start
+    let is_target = |other: &Item| {
+        other.entry.id.is_whole_file() == old.id.is_whole_file()
+            && other.span.start == item.span.start
     };
-    let others = |items: &[Item]| removal::readings(items.iter().filter(|one| !is_it(one)));
+    let others =
+        |items: &[Item]| removal::signatures(items.iter().filter(|other| !is_target(other)));
     let expected = others(&parse(format, &old.id.path, text).items);
     let (version, read) = versions.into_iter().find_map(|version| {
         let items = parse(format, &old.id.path, &version).items;
-        let read = items.iter().find(|one| is_it(one))?.clone();
-        (others(&items) == expected && is_as_meant(&read.entry, old, new))
+        let read = items.iter().find(|other| is_target(other))?.clone();
+        (others(&items) == expected && matches_intent(&read.entry, old, new))
             .then_some((version, read))
     })?;
 
     // A due date or an owner that stood in the old words becomes a field.
-    let mut whole = read.entry.clone();
-    whole.when.due = whole.when.due.or(new.when.due);
-    whole.owner = whole.owner.or(new.owner.clone());
-    if whole == read.entry {
-        Some((version, whole))
+    let mut completed = read.entry.clone();
+    completed.when.due = completed.when.due.or(new.when.due);
+    completed.owner = completed.owner.or(new.owner.clone());
+    if completed == read.entry {
+        Some((version, completed))
     } else {
-        revised(format, &version, &read, &whole)
+        revised(format, &version, &read, &completed)
     }
 }
 
@@ -58,7 +60,7 @@ fn fields_of(entry: &Entry) -> Vec<Field> {
     fields
 }
 
-fn is_as_meant(read: &Entry, old: &Entry, new: &Entry) -> bool {
+fn matches_intent(read: &Entry, old: &Entry, new: &Entry) -> bool {
     let mut fields = fields_of(read).into_iter().zip(fields_of(old)).zip(fields_of(new));
     let has_fields = fields.all(|((read, old), wanted)| {
         // An open item's words imply some, which then change with them.

@@ -5,19 +5,20 @@
 use chrono::Weekday;
 use memkit_core::{dates, text};
 
+/// How surely a text states a status.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
-pub(super) enum Says {
+pub(super) enum Match {
     No,
     Perhaps,
     Yes,
 }
 
-/// Words, in lower case and without accents, with a space after each.
+/// A list of words, in lower case and without accents, with a space after each.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Words(&'static str);
+pub(super) struct StatusWords(&'static str);
 
-/// In each language that has stop words.
-pub(super) const DONE: Words = Words(
+/// Words for "done", in each language that has stop words.
+pub(super) const DONE: StatusWords = StatusWords(
     "done closed completed complete finished resolved fixed cancelled canceled dropped wontdo \
     wontfix erledigt erledigte erledigtes fertig abgeschlossen abgeschlossene fait faites termine \
     termines terminees hecho hechas completado completados completadas terminado terminados \
@@ -29,62 +30,63 @@ pub(super) const DONE: Words = Words(
     avklarat 完成 已完成 已完成任务 已完成事项 完了 完了済み 済み 済 完了タスク 완료 완료됨 완료된 ",
 );
 pub(super) const CHECK_MARKS: [char; 3] = ['✅', '✔', '✓'];
-pub(super) const WITHDRAWN: Words =
-    Words("superseded superceded reversed replaced deprecated obsolete rejected ");
-pub(super) const PROVISIONAL: Words = Words("provisional tentative proposed ");
-pub(super) const OPEN: Words = Words(
+pub(super) const WITHDRAWN: StatusWords =
+    StatusWords("superseded superceded reversed replaced deprecated obsolete rejected ");
+pub(super) const PROVISIONAL: StatusWords = StatusWords("provisional tentative proposed ");
+pub(super) const OPEN: StatusWords = StatusWords(
     "open todo todos to do waiting pending active now next current inbox backlog flags more new \
     outstanding unfinished remaining in progress doing wip not started still left offen offene ",
 );
 
-/// Open too, but no place for just any new item.
-pub(super) const PUT_OFF: Words =
-    Words("follow up ups followup followups later blocked upcoming planned someday ");
+/// Words for items that are open but deferred. New items don't go under such a heading.
+pub(super) const DEFERRED: StatusWords =
+    StatusWords("follow up ups followup followups later blocked upcoming planned someday ");
 
-/// What may stand beside such a word in a heading or a status, and changes nothing.
-const FILLERS: Words = Words(
+/// Words that may stand beside a status word without changing its meaning.
+const FILLERS: StatusWords = StatusWords(
     "item items task tasks thing things work issue issues feature features loops flags decisions \
     list step steps recently recent already all this last today yesterday week month sprint phase \
     session version v on in at so far and archive archived what whats is was has been aufgaben \
     taches tareas tarefas attivita taken ukoly zadania задачи завдання gorevler uppgifter 작업 항목 ",
 );
-/// What turns it around, wherever it stands.
-const HEDGES: Words =
-    Words("not except almost nearly mostly half part partly partially but pending when if ");
+/// Words that make a status doubtful, wherever they stand.
+const HEDGES: StatusWords =
+    StatusWords("not except almost nearly mostly half part partly partially but pending when if ");
 
-impl Words {
-    /// For a heading, or the value of `status`. A remark may follow: `Done (moved weekly)`.
-    pub(super) fn said_by(self, label: &str) -> Says {
+impl StatusWords {
+    /// How surely a heading or a `status` value says this. A remark may follow:
+    /// `Done (moved weekly)`.
+    pub(super) fn match_label(self, label: &str) -> Match {
         let label = text::strip_ansi(label).replace(" - ", "—");
         // `~~Accepted~~ Superseded`
         let label: String = label.split("~~").step_by(2).collect();
         let mut parts = label.split(['(', ',', ';', ':', '—', '–', '|', '（', '：']);
         let head = parts.next().unwrap_or("");
-        let own = head.split(" by ").next().unwrap_or(head);
+        let subject = head.split(" by ").next().unwrap_or(head);
         let is_hedged = label.contains('?')
             || is_fraction(&label)
-            || parts.chain([own]).flat_map(words_of).any(|word| HEDGES.has(&word));
-        let said = self.said_among(head, FILLERS);
-        if is_hedged && said == Says::Yes { Says::Perhaps } else { said }
+            || parts.chain([subject]).flat_map(words_of).any(|word| HEDGES.has(&word));
+        let found = self.match_with(head, FILLERS);
+        if is_hedged && found == Match::Yes { Match::Perhaps } else { found }
     }
 
-    /// For what stands in brackets within a sentence, where only a date may go with the word:
-    /// `done 9 Jan`, but not `closed on Monday`.
-    pub(super) fn said_alone_by(self, words: &str) -> Says {
+    /// How surely a remark in brackets says this. Only a date may go with the word: `done 9 Jan`,
+    /// but not `closed on Monday`.
+    pub(super) fn match_remark(self, words: &str) -> Match {
         let has_weekday = words_of(words).iter().any(|word| is_weekday(word));
-        let said = self.said_among(words, Words("on today yesterday already "));
-        if has_weekday && said == Says::Yes { Says::Perhaps } else { said }
+        let found = self.match_with(words, StatusWords("on today yesterday already "));
+        if has_weekday && found == Match::Yes { Match::Perhaps } else { found }
     }
 
-    fn said_among(self, text: &str, fillers: Self) -> Says {
+    fn match_with(self, text: &str, fillers: Self) -> Match {
         let words = words_of(text);
         let Some(first) = words.first() else {
             let is_tick = self == DONE && text.contains(CHECK_MARKS);
-            return if is_tick { Says::Yes } else { Says::No };
+            return if is_tick { Match::Yes } else { Match::No };
         };
-        // Unlike the others, this word has no everyday sense.
+        // Unlike the other words, "superseded" has no everyday sense.
         if self == WITHDRAWN && first.starts_with("super") && self.has(first) {
-            return Says::Yes;
+            return Match::Yes;
         }
 
         let adds_nothing = |word: &String| {
@@ -95,16 +97,16 @@ impl Words {
                 || dates::month_named(word).is_some()
         };
         if words.iter().any(|word| self.has(word)) && words.iter().all(adds_nothing) {
-            Says::Yes
+            Match::Yes
         } else if self.has(first) {
-            Says::Perhaps
+            Match::Perhaps
         } else {
-            Says::No
+            Match::No
         }
     }
 
     pub(super) fn has(self, word: &str) -> bool {
-        self.0.split_terminator(' ').any(|own| own == word)
+        self.0.split_terminator(' ').any(|listed| listed == word)
     }
 }
 
@@ -113,7 +115,7 @@ fn words_of(text: &str) -> Vec<String> {
     words.split_whitespace().map(str::to_owned).collect()
 }
 
-/// `50% complete` and `3/5 done`, but neither `100% done` nor `3/5/2026 done`.
+/// Whether `label` is like `50% complete` or `3/5 done`, but not `100% done` or `3/5/2026 done`.
 fn is_fraction(label: &str) -> bool {
     let first = label.split_whitespace().find(|word| word.contains(char::is_alphanumeric));
     let count = first.and_then(|word| word.split_once('/'));
@@ -172,10 +174,10 @@ mod tests {
         ];
         let no = ["Not done", "To be done", "Definition of done", "completely blocked", "Tasks"];
         for (labels, expected) in
-            [(&sure[..], Says::Yes), (&perhaps, Says::Perhaps), (&no, Says::No)]
+            [(&sure[..], Match::Yes), (&perhaps, Match::Perhaps), (&no, Match::No)]
         {
             for label in labels {
-                assert_eq!(DONE.said_by(label), expected, "{label}");
+                assert_eq!(DONE.match_label(label), expected, "{label}");
             }
         }
     }

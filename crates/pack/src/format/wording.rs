@@ -18,14 +18,14 @@ fn names() -> impl Iterator<Item = (&'static str, Label)> {
     reason::LABELS.into_iter().map(|name| (name, Label::Why)).chain([("how to apply", Label::How)])
 }
 
-struct Part {
+struct LabelledPart {
     label: Label,
     /// Where its label starts.
     start: usize,
     value: Range<usize>,
 }
 
-/// The bytes of what `text` states: from behind its first `lead` bytes to its first label or its
+/// The bytes of what `text` states: from after its first `lead` bytes to its first label or its
 /// next section. In a decision record, it is the part `Decision`.
 pub fn claim(text: &str, mut lead: usize) -> Range<usize> {
     let lines = lines::scan(text);
@@ -37,9 +37,9 @@ pub fn claim(text: &str, mut lead: usize) -> Range<usize> {
     let section =
         lines.iter().find(|line| line.start > words && line.is_heading()).map(|line| line.start);
     let label = parts(text).iter().map(|part| part.start).find(|&start| start >= lead);
-    let own = &text[lead..section.into_iter().chain(label).min().unwrap_or(text.len())];
-    let start = lead + own.len() - own.trim_start().len();
-    start..start.max(lead + own.trim_end().len())
+    let part = &text[lead..section.into_iter().chain(label).min().unwrap_or(text.len())];
+    let start = lead + part.len() - part.trim_start().len();
+    start..start.max(lead + part.trim_end().len())
 }
 
 /// Like [`claim`], for an item. The details below it stay apart: `- a step`, or `Notes: …`.
@@ -62,7 +62,7 @@ pub fn whole_claim(text: &str, lead: usize) -> Range<usize> {
     end.min(text.len() - text[lead..].trim_start().len())..end
 }
 
-/// The words of `text` that a summary of it must follow: its claim, and all its numbers.
+/// The words that a summary of `text` must stay in step with: its claim, and all its numbers.
 pub fn key_words(text: &str) -> String {
     let numbers = text.split_whitespace().filter(|word| word.contains(char::is_numeric));
     [&text[claim(text, 0)]].into_iter().chain(numbers).collect::<Vec<_>>().join(" ")
@@ -95,15 +95,15 @@ pub fn with_part(text: &str, label: Label, value: &str, gap: &str) -> String {
     }
 }
 
-/// The first of each label. A part is one paragraph or section: what follows may be anything.
-fn parts(text: &str) -> Vec<Part> {
+/// The first part under each label. A part ends with its paragraph or its section.
+fn parts(text: &str) -> Vec<LabelledPart> {
     let lines = lines::scan(text);
     let mut labels: Vec<(usize, Label, Range<usize>)> = Vec::new();
     for (at, line) in lines.iter().enumerate() {
         for (label, span) in labels_in(line) {
             let span = line.start + span.start..line.start + span.end;
             let is_new =
-                labels.iter().all(|(_, own, other)| *own != label && other.end <= span.start);
+                labels.iter().all(|(_, seen, other)| *seen != label && other.end <= span.start);
             if is_new {
                 labels.push((at, label, span));
             }
@@ -113,15 +113,15 @@ fn parts(text: &str) -> Vec<Part> {
     let part = |index: usize| {
         let (at, label, span) = labels[index].clone();
         let next = labels.get(index + 1).map_or(text.len(), |(.., next)| next.start);
-        let own = &text[span.end..next.min(end(&lines[at..], span.end - lines[at].start))];
-        let start =
-            span.end + if own.trim().is_empty() { 0 } else { own.len() - own.trim_start().len() };
-        Part { label, start: span.start, value: start..start + own.trim().len() }
+        let part = &text[span.end..next.min(end(&lines[at..], span.end - lines[at].start))];
+        let start = span.end
+            + if part.trim().is_empty() { 0 } else { part.len() - part.trim_start().len() };
+        LabelledPart { label, start: span.start, value: start..start + part.trim().len() }
     };
     (0..labels.len()).map(part).collect()
 }
 
-/// Where the part ends whose words start at the byte `from` of the first of `lines`.
+/// The end of the part whose text starts at offset `from` in the first of `lines`.
 fn end(lines: &[Line], from: usize) -> usize {
     let (line, below) = (&lines[0], &lines[1..]);
     let is_bullet = |line: &Line| bullet(line.text.trim()).is_some();
@@ -130,18 +130,19 @@ fn end(lines: &[Line], from: usize) -> usize {
             || is_bullet(line) && is_bullet(next)
             || !line.is_heading() && next.text.starts_with("**")
     };
-    let mut own = &below[..below.iter().position(is_sibling).unwrap_or(below.len())];
+    let mut part = &below[..below.iter().position(is_sibling).unwrap_or(below.len())];
     if !line.is_heading() {
         // After `Why:` or `There are two reasons:`, the words may follow an empty line.
         let words = line.text[from..].trim();
         let is_announcing = words.is_empty() || words.ends_with(':');
-        let gap = own.iter().take_while(|next| is_announcing && !next.is_content()).count();
-        own = &own[..gap + own[gap..].iter().take_while(|next| next.is_content()).count()];
+        let gap = part.iter().take_while(|next| is_announcing && !next.is_content()).count();
+        part = &part[..gap + part[gap..].iter().take_while(|next| next.is_content()).count()];
     }
-    own.last().unwrap_or(line).end
+    part.last().unwrap_or(line).end
 }
 
-/// With the bytes of each in the line: `## Why`, `- Why:`, or behind other words `**Why:**`.
+/// The labels in `line`, with their byte ranges: `## Why`, `- Why:`, or `**Why:**` after other
+/// words.
 fn labels_in(line: &Line) -> Vec<(Label, Range<usize>)> {
     if line.is_heading() {
         let named = names().find(|(name, _)| line.title().eq_ignore_ascii_case(name));

@@ -1,4 +1,4 @@
-//! The signs that open a list item: its bullet or number, and its check box.
+//! The markers that open a list item: its bullet or number, and its check box.
 
 use memkit_core::dates;
 
@@ -6,10 +6,10 @@ const BULLETS: [char; 12] = ['-', '*', '+', '•', '◦', '▪', '‣', '·', '�
 /// Bullets that are never part of a word, and so need no space after them: `•Milk`.
 const TIGHT_BULLETS: [char; 2] = ['•', '・'];
 
-/// Besides the empty ones, those that say "in progress", "put off", "urgent" or "unsure".
+/// Empty boxes, and those that mean "in progress", "deferred", "urgent" or "unsure".
 const OPEN_BOXES: [&str; 12] =
     ["[ ]", "[]", "[  ]", "[\u{a0}]", "☐", "⬜", "🔲", "[~]", "[/]", "[>]", "[!]", "[?]"];
-/// The last two have the Cyrillic letter.
+/// Ticked boxes. The last two have a Cyrillic `х`.
 const TICKED_BOXES: [&str; 15] = [
     "[x]",
     "[X]",
@@ -65,7 +65,7 @@ pub(crate) fn opens_with_date(line: &str) -> bool {
 }
 
 /// An item's text, taken apart at its check box.
-pub(crate) struct Boxed<'a> {
+pub(crate) struct BoxedText<'a> {
     /// `None` if it has no box.
     pub tick: Option<Tick>,
     /// The box as it is written.
@@ -74,7 +74,7 @@ pub(crate) struct Boxed<'a> {
 }
 
 /// Takes the box off `[x] Milk`. `[x](x.md)` is a link, and keeps all its text.
-pub(crate) fn check_box(text: &str) -> Boxed<'_> {
+pub(crate) fn check_box(text: &str) -> BoxedText<'_> {
     let kinds = [
         (Tick::Open, &OPEN_BOXES[..]),
         (Tick::Ticked, &TICKED_BOXES),
@@ -85,13 +85,13 @@ pub(crate) fn check_box(text: &str) -> Boxed<'_> {
             && !text[mark.len()..].starts_with('(')
         {
             let rest = text[mark.len()..].trim_start_matches('\u{fe0f}').trim_start();
-            return Boxed { tick: Some(tick), mark, text: rest };
+            return BoxedText { tick: Some(tick), mark, text: rest };
         }
     }
-    Boxed { tick: None, mark: "", text }
+    BoxedText { tick: None, mark: "", text }
 }
 
-/// Whether `line` opens with a box, behind a bullet or not.
+/// Whether `line` opens with a box, after a bullet or not.
 pub(crate) fn has_box(line: &str) -> bool {
     let line = line.trim_start();
     check_box(bullet(line).unwrap_or(line)).tick.is_some()

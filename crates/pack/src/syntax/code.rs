@@ -16,7 +16,7 @@ impl<'a> Code<'a> {
     }
 }
 
-/// All of it, in order and trimmed. A span may be wrapped, but ends with its paragraph or its item.
+/// The code in `text`, in order and trimmed. A span may wrap, but not past its paragraph or item.
 pub fn all(text: &str) -> Vec<Code<'_>> {
     let mut found = Vec::new();
     let mut open_fence: Option<&str> = None;

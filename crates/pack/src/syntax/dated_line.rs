@@ -14,7 +14,7 @@ pub(crate) struct DatedLine<'a> {
     pub head: &'a str,
     /// The rest of the line.
     pub lead: &'a str,
-    /// Whether it looks like a heading: in bold or with nothing after the date, and with no bullet.
+    /// Whether the line looks like a heading: no bullet, and in bold or with only the date.
     pub is_set_apart: bool,
 }
 

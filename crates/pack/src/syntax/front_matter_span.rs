@@ -23,7 +23,7 @@ pub fn locate(text: &str) -> Option<Range<usize>> {
     let indent = &dashes[..dashes.len() - "---".len()];
 
     let mut has_key = false;
-    // Whether it looks like a page of Markdown, so that only a YAML parser can vouch for it.
+    // Whether the lines look like Markdown, so that only a YAML parser can decide.
     let mut is_doubtful = false;
     for (index, span) in lines.enumerate() {
         let line = &text[span.clone()];
@@ -60,7 +60,7 @@ pub(super) fn key_of(line: &str) -> Option<&str> {
         ['"', '\''].iter().find_map(|&quote| name.strip_prefix(quote)?.strip_suffix(quote));
     let is_word = !name.is_empty()
         && !name.starts_with('-')
-        && name.chars().all(|sign| sign.is_alphanumeric() || "_-".contains(sign));
+        && name.chars().all(|ch| ch.is_alphanumeric() || "_-".contains(ch));
     quoted.or((is_word && !value.starts_with("//")).then_some(name))
 }
 

@@ -7,7 +7,7 @@ const AROUND: [char; 5] = ['*', '_', '~', '(', ')'];
 
 /// The paths that `text` imports. One in a fence, a comment or backticks doesn't count.
 pub fn named(text: &str) -> Vec<String> {
-    let paths = signs(text).into_iter().filter(|&at| !text[..at].ends_with('\\'));
+    let paths = at_signs(text).into_iter().filter(|&at| !text[..at].ends_with('\\'));
     paths.map(|at| path_at(text, at)).collect()
 }
 
@@ -29,7 +29,7 @@ pub fn restored(text: &str) -> String {
 fn rewritten(text: &str, change: fn(&str) -> String) -> String {
     let mut edited = String::new();
     let mut done = 0;
-    for at in signs(text).into_iter().filter(|&at| may_be_file(&path_at(text, at))) {
+    for at in at_signs(text).into_iter().filter(|&at| may_be_file(&path_at(text, at))) {
         edited += &change(&text[done..at]);
         done = at;
     }
@@ -37,7 +37,7 @@ fn rewritten(text: &str, change: fn(&str) -> String) -> String {
 }
 
 /// The place of each `@` that starts a word of prose, backslashes before it aside.
-fn signs(text: &str) -> Vec<usize> {
+fn at_signs(text: &str) -> Vec<usize> {
     let may_precede = |ch: char| ch.is_whitespace() || AROUND.contains(&ch) || "`[>|".contains(ch);
     let mut places = Vec::new();
     for line in lines::scan(text) {
@@ -48,9 +48,9 @@ fn signs(text: &str) -> Vec<usize> {
         // A backtick with no partner starts no code.
         let last_tick = whole.rfind('`').unwrap_or(0);
         let mut is_code = false;
-        for (at, sign) in whole.match_indices(['`', '@']) {
+        for (at, mark) in whole.match_indices(['`', '@']) {
             let before = whole[..at].trim_end_matches('\\').chars().next_back();
-            if sign == "`" {
+            if mark == "`" {
                 is_code = !is_code && at < last_tick;
             } else if !is_code && before.is_none_or(may_precede) {
                 places.push(line.start + at);
@@ -61,9 +61,9 @@ fn signs(text: &str) -> Vec<usize> {
 }
 
 /// In `@my\ notes/a.md` the space belongs to the path.
-fn path_at(text: &str, sign: usize) -> String {
-    const LONGEST_PATH: usize = 1000;
-    let rest = &text[sign + 1..text.floor_char_boundary(sign + LONGEST_PATH)];
+fn path_at(text: &str, at: usize) -> String {
+    const MAX_PATH_BYTES: usize = 1000;
+    let rest = &text[at + 1..text.floor_char_boundary(at + MAX_PATH_BYTES)];
     let ends =
         |&(at, letter): &(usize, char)| letter.is_whitespace() && !rest[..at].ends_with('\\');
     let end = rest.char_indices().find(ends).map_or(rest.len(), |(at, _)| at);

@@ -2,18 +2,18 @@
 
 use super::code;
 
-/// Nor is a shorter one than this, such as `e.g`.
-const SHORTEST_FILE_NAME: usize = 4;
+/// A shorter word, such as `e.g`, is not taken for the name of a file.
+const MIN_FILE_NAME: usize = 4;
 /// A word of this many bytes or more is not taken for the name of a file.
 pub const LONGEST_FILE_NAME: usize = 200;
 /// A shorter word than this that ends in `file` is no name like `Makefile`.
-const SHORTEST_BARE_FILE_NAME: usize = 7;
-const LONGEST_EXTENSION: usize = 6;
+const MIN_BARE_FILE_NAME: usize = 7;
+const MAX_EXTENSION: usize = 6;
 /// Programs whose next word says what they do, and whose name is no everyday word.
 const TOOLS: &str = "alembic ansible apt aws az bun cargo composer deno docker dotnet flutter \
     gcloud gh git gradle helm kubectl mvn npm npx pip pnpm podman poetry prisma rails rake \
     systemctl terraform uv yarn";
-/// The same, where only backticks tell the program from the word.
+/// Programs whose name is also an everyday word, so that they count only in code.
 const TOOLS_IN_CODE: &str = "brew bundle go just make mix swift task";
 /// What follows a program's name in prose about it: "git is", "with npm and".
 const NO_SUBCOMMANDS: &str = "a and as at but by can does for from has history in instead is it \
@@ -27,19 +27,19 @@ pub fn commands(text: &str) -> Vec<String> {
         let next = pair[1].trim_end_matches(['.', ',', ';', ':', ')']);
         if has(TOOLS, pair[0]) && is_plain(next) && !has(NO_SUBCOMMANDS, next) {
             let command = format!("{} {next}", pair[0]);
-            // In code, it may have been found with more of its words.
+            // A longer form of the command may have been found in code.
             if !found.iter().any(|longer| longer.starts_with(&command)) {
                 found.push(command);
             }
         }
     }
-    without_repeats(found)
+    deduplicated(found)
 }
 
 /// Like [`commands`], for those in backticks or in a fence alone.
 pub fn commands_in_code(text: &str) -> Vec<String> {
     let parts = code::all(text).into_iter().flat_map(|code| code.text().split("&&"));
-    without_repeats(parts.filter_map(command).collect())
+    deduplicated(parts.filter_map(command).collect())
 }
 
 /// `gh pr merge --squash` gives `gh pr merge`, and `./deploy.sh prod` gives `./deploy.sh`.
@@ -55,7 +55,7 @@ pub fn command(code: &str) -> Option<String> {
     if !is_plain(program) || rest.is_empty() || !(is_tool || has_option) {
         return None;
     }
-    // Under these, the next word is only a group of commands.
+    // For these, the first subcommand only names a group.
     let is_group = matches!(program, "gh" | "aws" | "az") || matches!(rest[0], "run" | "compose");
     let subcommands = rest.iter().take(1 + usize::from(is_group)).take_while(|word| is_plain(word));
     let command: Vec<&str> = [program].into_iter().chain(subcommands.copied()).collect();
@@ -71,7 +71,7 @@ pub fn paths(text: &str) -> Vec<String> {
             .trim_end_matches(['.', ',', ';', ':', ')', '"', '`'])
     });
     let candidates = spans.chain(words.filter(|word| word.contains('/')));
-    without_repeats(candidates.filter_map(path).collect())
+    deduplicated(candidates.filter_map(path).collect())
 }
 
 fn path(word: &str) -> Option<String> {
@@ -87,29 +87,29 @@ fn path(word: &str) -> Option<String> {
 /// not `/etc/hosts.allow`, `../a.md`, `and/or`, `v1/2.0`, `user.fullName` or `src/*.ts`.
 pub fn is_file(word: &str) -> bool {
     let extension = word.rsplit_once('.').map_or("", |(_, extension)| extension);
-    word.chars().all(|sign| sign.is_ascii_alphanumeric() || "/._-".contains(sign))
+    word.chars().all(|ch| ch.is_ascii_alphanumeric() || "/._-".contains(ch))
         && !word.starts_with(['/', '-'])
         && !word.contains("..")
-        && extension.len() <= LONGEST_EXTENSION
+        && extension.len() <= MAX_EXTENSION
         && is_plain(extension)
 }
 
 /// The words of `text` that may be files, such as `app.rs`, `src/bin` and `Makefile`. This is wider
 /// than [`is_file`], since a wrong guess is only ever compared with the path of a real file.
 pub fn possible_files(text: &str) -> impl Iterator<Item = &str> {
-    let words = text.split(|sign: char| !sign.is_alphanumeric() && !"/._-@".contains(sign));
+    let words = text.split(|ch: char| !ch.is_alphanumeric() && !"/._-@".contains(ch));
     words.map(|word| word.trim_end_matches('.').trim_start_matches("./")).filter(|word| {
         let has_extension =
             word.rsplit_once('.').is_some_and(|(_, end)| end.starts_with(char::is_alphabetic));
-        let is_bare_name = word.len() >= SHORTEST_BARE_FILE_NAME && word.ends_with("file");
-        (SHORTEST_FILE_NAME..LONGEST_FILE_NAME).contains(&word.len())
+        let is_bare_name = word.len() >= MIN_BARE_FILE_NAME && word.ends_with("file");
+        (MIN_FILE_NAME..LONGEST_FILE_NAME).contains(&word.len())
             && (has_extension || is_bare_name || word.contains('/'))
     })
 }
 
 fn is_plain(word: &str) -> bool {
     word.starts_with(|first: char| first.is_ascii_lowercase())
-        && word.chars().all(|sign| matches!(sign, 'a'..='z' | '0'..='9' | '-' | '_' | ':'))
+        && word.chars().all(|ch| matches!(ch, 'a'..='z' | '0'..='9' | '-' | '_' | ':'))
         && !word.ends_with(':')
 }
 
@@ -121,9 +121,9 @@ fn has(list: &str, word: &str) -> bool {
     list.split(' ').any(|listed| listed == word)
 }
 
-fn without_repeats(mut all: Vec<String>) -> Vec<String> {
+fn deduplicated(mut all: Vec<String>) -> Vec<String> {
     let mut seen = std::collections::HashSet::new();
-    all.retain(|one| seen.insert(one.clone()));
+    all.retain(|value| seen.insert(value.clone()));
     all
 }
 

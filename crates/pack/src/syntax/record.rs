@@ -15,7 +15,7 @@ pub(crate) enum RecordPart {
     Implementation,
 }
 
-/// No name of a part is longer.
+/// The longest heading that may name a part.
 const NAME_BYTES: usize = 40;
 
 impl RecordPart {
@@ -44,8 +44,8 @@ impl RecordPart {
         let _heading = lines.find(|&(at, line)| {
             (at == 0 || line.starts_with('#')) && Self::named(line) == Some(self)
         });
-        let own = lines.map(|(_, line)| line.trim()).take_while(|line| !line.starts_with('#'));
-        own.filter(|line| !line.is_empty()).map(|line| bullet(line).unwrap_or(line))
+        let part = lines.map(|(_, line)| line.trim()).take_while(|line| !line.starts_with('#'));
+        part.filter(|line| !line.is_empty()).map(|line| bullet(line).unwrap_or(line))
     }
 
     /// Whether `text` has this part, and something in it.

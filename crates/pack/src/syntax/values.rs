@@ -1,6 +1,6 @@
 //! Values as they stand in fields and in front matter: plain, quoted, or in a list.
 
-/// The values of `a, "b, c"` or `[a, b]`. Words behind the brackets are dropped: `[a, b] for now`.
+/// The values of `a, "b, c"` or `[a, b]`. Words after the brackets are dropped: `[a, b] for now`.
 pub(crate) fn list(value: &str) -> Vec<String> {
     let value = value.trim();
     let inner = inside_brackets(value).unwrap_or(value);
@@ -15,19 +15,19 @@ fn inside_brackets(value: &str) -> Option<&str> {
     rest.strip_suffix(']').or_else(|| rest.rsplit_once("] ").map(|(inner, _)| inner))
 }
 
-/// Splits at each `,` or `;` outside quotes and brackets, if `cuts` accepts the text from that sign
+/// Splits at each `,` or `;` outside quotes and brackets, if `cuts` accepts the text from that mark
 /// on. `None` if the quotes or the brackets don't balance.
 pub(crate) fn split_outside(text: &str, cuts: impl Fn(&str) -> bool) -> Option<Vec<&str>> {
     let mut parts = Vec::new();
     let mut start = 0;
     let mut depth: usize = 0;
 
-    let mut signs = text.char_indices();
-    while let Some((at, sign)) = signs.next() {
-        match sign {
-            '"' | '`' => skip_quoted(&mut signs, sign)?,
-            // Only at the start of a value, for in `it's` it is an apostrophe.
-            '\'' if text[start..at].trim().is_empty() => skip_quoted(&mut signs, sign)?,
+    let mut chars = text.char_indices();
+    while let Some((at, ch)) = chars.next() {
+        match ch {
+            '"' | '`' => skip_quoted(&mut chars, ch)?,
+            // A quote only at the start of a value: in `it's` it is an apostrophe.
+            '\'' if text[start..at].trim().is_empty() => skip_quoted(&mut chars, ch)?,
             '(' | '[' | '{' => depth += 1,
             ')' | ']' | '}' => depth = depth.checked_sub(1)?,
             ';' | ',' if depth == 0 && cuts(&text[at..]) => {
@@ -43,14 +43,14 @@ pub(crate) fn split_outside(text: &str, cuts: impl Fn(&str) -> bool) -> Option<V
 }
 
 /// Moves past the closing `quote`, or gives `None`. Only double quotes know escapes: `"a \" b"`.
-fn skip_quoted(signs: &mut std::str::CharIndices, quote: char) -> Option<()> {
+fn skip_quoted(chars: &mut std::str::CharIndices, quote: char) -> Option<()> {
     loop {
-        let (_, sign) = signs.next()?;
-        if sign == quote {
+        let (_, ch) = chars.next()?;
+        if ch == quote {
             return Some(());
         }
-        if sign == '\\' && quote == '"' {
-            signs.next();
+        if ch == '\\' && quote == '"' {
+            chars.next();
         }
     }
 }
@@ -104,20 +104,20 @@ pub(crate) fn quote(text: &str) -> String {
     let json = json.replace("<!--", "\\u003c!--").replace('@', "\\u0040");
 
     let mut quoted = String::with_capacity(json.len());
-    for sign in json.chars() {
-        if needs_escape(sign) {
-            quoted += &format!("\\u{:04x}", u32::from(sign));
+    for ch in json.chars() {
+        if needs_escape(ch) {
+            quoted += &format!("\\u{:04x}", u32::from(ch));
         } else {
-            quoted.push(sign);
+            quoted.push(ch);
         }
     }
     quoted
 }
 
-/// Signs that JSON allows in a string, but that YAML or [`unquote`] would refuse or change.
-fn needs_escape(sign: char) -> bool {
-    sign.is_control()
-        || matches!(sign, '\u{a0}' | '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+/// Whether YAML or [`unquote`] would refuse or change `ch`, although JSON allows it in a string.
+fn needs_escape(ch: char) -> bool {
+    ch.is_control()
+        || matches!(ch, '\u{a0}' | '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
 }
 
 #[cfg(test)]

@@ -2,18 +2,18 @@
 
 use serde_json::{Map, Value};
 
-/// Longer text is no front matter that anybody wrote.
-const MOST_BYTES: usize = 64 << 10;
+/// Longer text is not taken for front matter.
+const MAX_BYTES: usize = 64 << 10;
 
 /// The keys and values of `text`, if it is valid YAML and has keys.
 pub(super) fn mapping(text: &str) -> Option<Map<String, Value>> {
-    if text.len() > MOST_BYTES {
+    if text.len() > MAX_BYTES {
         return None;
     }
     serde_saphyr::from_str(text).ok().filter(|keys: &Map<String, Value>| !keys.is_empty())
 }
 
-/// `None` for a list, a mapping or nothing.
+/// A scalar `value` as text. `None` for a list, a mapping or null.
 pub(super) fn scalar(value: &Value) -> Option<String> {
     match value {
         Value::String(text) => Some(text.trim().to_owned()),

@@ -1,22 +1,22 @@
 //! Cuts a long diary into pieces that can each be read alone.
 //!
-//! Where it is cut depends only on the text near the cut. So a new entry, at either end, changes
-//! one piece, and the others needn't be read again.
+//! Cut points are content-defined: each depends only on the text near it. So a new entry, at either
+//! end, changes one piece, and the others needn't be parsed again.
 
 use std::ops::Range;
 
 use memchr::memmem;
 use memkit_core::{dates, hash};
 
-/// The usual size of a piece, and the size at which one ends at the next entry in any case.
-const USUAL_BYTES: u64 = 256 << 10;
-const MOST_BYTES: usize = 2 << 20;
-/// A cut depends on this much of the text behind it.
-const DECIDING_BYTES: usize = 96;
-/// What the line of an entry may start with, the outermost first.
+/// The average size of a piece, and the size beyond which the next entry always starts a new one.
+const AVERAGE_BYTES: u64 = 256 << 10;
+const MAX_BYTES: usize = 2 << 20;
+/// How much text after a candidate cut is hashed.
+const HASHED_BYTES: usize = 96;
+/// The possible starts of an entry's first line, the outermost first.
 const OPENINGS: [&str; 7] = ["\n# ", "\n## ", "\n### ", "\n**", "\n- ", "\n* ", "\n2"];
 
-/// The bytes at which the pieces after the first start. A diary in UTF-16 is not cut.
+/// The offsets at which the pieces after the first start. A diary in UTF-16 is not cut.
 pub fn cuts(diary: &[u8]) -> Vec<usize> {
     let mut tries = OPENINGS.iter().map(|opening| cuts_at(diary, opening));
     tries.find(|cuts| !cuts.is_empty()).unwrap_or_default()
@@ -30,11 +30,11 @@ fn cuts_at(diary: &[u8], opening: &str) -> Vec<usize> {
     for at in memmem::find_iter(diary, opening).map(|line_end| line_end + 1) {
         open_fence = fence_open_at(diary, previous..at, open_fence);
 
-        let behind = &diary[at..diary.len().min(at + DECIDING_BYTES)];
+        let window = &diary[at..diary.len().min(at + HASHED_BYTES)];
         // The longer the entry before it, the likelier a cut.
-        let is_chosen = hash(behind) % USUAL_BYTES < (at - previous) as u64;
+        let is_chosen = hash(window) % AVERAGE_BYTES < (at - previous) as u64;
         previous = at;
-        if (is_chosen || at - start > MOST_BYTES) && open_fence.is_none() && opens_with_date(behind)
+        if (is_chosen || at - start > MAX_BYTES) && open_fence.is_none() && opens_with_date(window)
         {
             cuts.push(at);
             start = at;
@@ -43,10 +43,10 @@ fn cuts_at(diary: &[u8], opening: &str) -> Vec<usize> {
     cuts
 }
 
-/// Where the fence starts that is open at the end of `span`, given the one that is `open` at its
-/// start. One that stays open for long was never closed.
+/// The offset of the fence that is open at the end of `span`, given the one that is `open` at its
+/// start. A fence that stays open for a whole piece counts as never closed.
 fn fence_open_at(diary: &[u8], span: Range<usize>, mut open: Option<usize>) -> Option<usize> {
-    let run = |at: usize| diary[at..].iter().take_while(|&&sign| sign == diary[at]).count();
+    let run = |at: usize| diary[at..].iter().take_while(|&&byte| byte == diary[at]).count();
     for at in memchr::memchr2_iter(b'`', b'~', &diary[span.clone()]).map(|at| span.start + at) {
         if at > 0 && diary[at - 1] != b'\n' || run(at) < "```".len() {
             continue;
@@ -57,7 +57,7 @@ fn fence_open_at(diary: &[u8], span: Range<usize>, mut open: Option<usize>) -> O
             outer => outer,
         };
     }
-    open.filter(|&start| span.end - start < USUAL_BYTES as usize)
+    open.filter(|&start| span.end - start < AVERAGE_BYTES as usize)
 }
 
 fn opens_with_date(bytes: &[u8]) -> bool {

@@ -4,10 +4,10 @@ use chrono::{NaiveDate, NaiveTime, Weekday};
 use memkit_core::dates::{self, Found};
 use memkit_core::{Moment, text};
 
-/// `2:05 pm`, `14:05:30` and `14:05`. The last would also match the start of the others.
-const CLOCKS: [&str; 3] = ["%I:%M %p", "%H:%M:%S", "%H:%M"];
+/// The formats of `2:05 pm`, `14:05:30` and `14:05`. The last would also match the others' start.
+const TIME_FORMATS: [&str; 3] = ["%I:%M %p", "%H:%M:%S", "%H:%M"];
 
-/// With this many words before it, the last of which is one of these, a date is part of a sentence.
+/// A date is part of a sentence if this many words precede it, the last being a preposition.
 const SENTENCE_WORDS: usize = 3;
 const PREPOSITIONS: [&str; 11] =
     ["on", "since", "from", "of", "by", "until", "in", "to", "as", "like", "the"];
@@ -39,7 +39,7 @@ impl<'a> Head<'a> {
         self.date.as_ref()?.day()
     }
 
-    /// Whether the date is the first thing that it says, a weekday or a number aside.
+    /// Whether the head starts with its date, ignoring a weekday or a number.
     pub(super) fn opens_with_date(&self) -> bool {
         let is_lead = |word: &String| {
             word == "day" || word.parse::<Weekday>().is_ok() || word.parse::<u32>().is_ok()
@@ -47,7 +47,7 @@ impl<'a> Head<'a> {
         self.date.is_some() && self.words_before_date().iter().all(is_lead)
     }
 
-    /// Whether the date is only what it talks about: `Same cause as on 2024-03-02`.
+    /// Whether the head merely mentions its date: `Same cause as on 2024-03-02`.
     pub(super) fn mentions_date(&self) -> bool {
         let words = self.words_before_date();
         words.len() >= SENTENCE_WORDS
@@ -75,18 +75,18 @@ impl<'a> Head<'a> {
         // A `T` joins the two in `2026-01-09T14:05`.
         let clock = after.strip_prefix('T').unwrap_or(after);
         let parsed =
-            CLOCKS.iter().find_map(|form| NaiveTime::parse_and_remainder(clock, form).ok());
+            TIME_FORMATS.iter().find_map(|form| NaiveTime::parse_and_remainder(clock, form).ok());
         let (time, rest) = parsed.unzip();
         let after = rest.unwrap_or(after).trim_start_matches(is_separator);
         Caption { time, title: format!("{before} {after}").trim().to_owned() }
     }
 }
 
-/// With no time, the start of the day.
+/// The moment of `day` at `time`, or at midnight.
 pub(super) fn moment(day: NaiveDate, time: Option<NaiveTime>) -> Moment {
     Moment::at(day.and_time(time.unwrap_or_default()))
 }
 
-fn is_separator(sign: char) -> bool {
-    sign.is_whitespace() || "-—–:,()[]|".contains(sign)
+fn is_separator(ch: char) -> bool {
+    ch.is_whitespace() || "-—–:,()[]|".contains(ch)
 }

@@ -42,7 +42,7 @@ pub(crate) fn parse(path: &str, lines: &[Line]) -> Parsed {
     parsed
 }
 
-/// With no time, an entry follows the one before it on the same day.
+/// An entry's moment. Without a time, it takes that of the previous entry of the same day.
 fn moment_after(previous: Moment, day: NaiveDate, time: Option<NaiveTime>) -> Moment {
     let is_same_day = previous.day() == Moment::start_of(day).day();
     if time.is_none() && is_same_day { previous } else { moment(day, time) }
@@ -56,7 +56,8 @@ fn ambiguous_date(path: &str, entry: &EntryLines) -> Option<Problem> {
     Some(Problem::new(path, entry.lines[0].number, message, dates::REMEDY))
 }
 
-/// `None` if it says nothing. A head alone needs both a date and a title: `## 9 Jan Shipped`.
+/// The item for an entry, unless it is empty. A head alone needs a date and a title to count:
+/// `## 9 Jan Shipped`.
 fn item(path: &str, source: &EntryLines, title: String, moment: Moment) -> Option<Item> {
     let head = &source.head;
     let first = &source.lines[0];
@@ -84,8 +85,7 @@ fn body(source: &EntryLines, last: &Line) -> String {
     let mut text = String::new();
     let mut rest = source.lines;
     if let Some(lead) = source.head.lead {
-        text +=
-            lead.trim_start_matches(|sign: char| sign.is_whitespace() || "-—–:]".contains(sign));
+        text += lead.trim_start_matches(|ch: char| ch.is_whitespace() || "-—–:]".contains(ch));
         rest = &rest[1..];
     }
     for line in rest.iter().filter(|line| line.class != Class::Hidden) {

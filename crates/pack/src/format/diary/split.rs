@@ -7,7 +7,7 @@ use crate::syntax::dated_line::{DatedLine, PARAGRAPH_BYTES};
 use crate::syntax::fields::{self, FieldKey};
 use crate::syntax::lines::{self, Class, Line};
 
-/// A `Date:` counts in this many lines under a heading.
+/// How many lines under a heading are searched for a `Date:` label.
 const LABEL_LINES: usize = 3;
 /// Under `## Week of 5 Jan 2026`, a heading with a date this close starts an entry.
 const NEAR_DAYS: i64 = 31;
@@ -30,7 +30,7 @@ impl<'a> EntryLines<'a> {
         labels.find(|&(key, _)| key == FieldKey::Date).map(|(_, value)| value)
     }
 
-    /// Whether it has neither a date nor a heading below the level of the file's title.
+    /// Whether these lines have neither a date nor a heading below the level of the file's title.
     fn is_introduction(&self) -> bool {
         self.head.date.is_none() && self.head.level.is_none_or(|level| level == 1)
     }
@@ -41,7 +41,7 @@ pub(super) fn introduction_length(entries: &[EntryLines]) -> usize {
     entries.iter().take_while(|entry| entry.is_introduction()).count()
 }
 
-/// Every line of `lines` is in one of the results.
+/// Splits `lines` into entries, leaving no line out.
 pub(super) fn split<'a>(lines: &'a [Line<'a>]) -> Vec<EntryLines<'a>> {
     let mut entries = Vec::new();
     let mut current = Current::default();
@@ -55,18 +55,18 @@ pub(super) fn split<'a>(lines: &'a [Line<'a>]) -> Vec<EntryLines<'a>> {
 
     entries.push(EntryLines { lines: &lines[current.start..], head: current.head });
     entries.retain(|entry| !entry.lines.is_empty());
-    settle_dates(&mut entries);
+    resolve_dates(&mut entries);
     entries
 }
 
 /// Dates an entry by a line such as `**Date:** 2026-03-05` under its heading, and reads
 /// `02-03-2026` in the order of the other dates.
-fn settle_dates(entries: &mut [EntryLines]) {
+fn resolve_dates(entries: &mut [EntryLines]) {
     let is_ambiguous = |found: &Found| found.date == Date::Ambiguous;
-    let is_unsettled = |entry: &EntryLines| {
+    let is_unresolved = |entry: &EntryLines| {
         entry.head.date.as_ref().map_or_else(|| entry.date_label().is_some(), is_ambiguous)
     };
-    if !entries.iter().any(is_unsettled) {
+    if !entries.iter().any(is_unresolved) {
         return;
     }
 
@@ -85,12 +85,12 @@ struct Current<'a> {
     head: Head<'a>,
     /// The index of its first line.
     start: usize,
-    /// Whether its end mark has been seen.
+    /// Whether the entry's end mark has been seen.
     has_ended: bool,
 }
 
 impl<'a> Current<'a> {
-    /// How the next entry starts, if `line` starts one.
+    /// The head of the next entry, if `line` starts one.
     fn next_head(&self, line: &Line<'a>) -> Option<Head<'a>> {
         let head = match line.class {
             Class::Heading(level) => self.heading(line, level),
@@ -99,7 +99,7 @@ impl<'a> Current<'a> {
             Class::Blank | Class::Hidden => return None,
         };
 
-        // A union merge keeps one of two equal headings, so text behind an end mark is a new entry
+        // A union merge keeps one of two equal headings, so text after an end mark is a new entry
         // with the same head.
         if head.is_none() && self.has_ended {
             return Some(Head { lead: None, ..self.head.clone() });
@@ -109,35 +109,35 @@ impl<'a> Current<'a> {
 
     /// A heading starts an entry unless it is a sub-heading: `### Detail` under `## 9 Jan`.
     fn heading(&self, line: &Line<'a>, level: usize) -> Option<Head<'a>> {
-        let own = &self.head;
-        let is_below_own = match own.level {
+        let outer = &self.head;
+        let is_nested = match outer.level {
             None => false,
             // `# Diary` is the file's title, but `# 2026-01-09` is an entry.
-            Some(1) if own.date.is_none() => false,
-            Some(own_level) => level > own_level,
+            Some(1) if outer.date.is_none() => false,
+            Some(outer_level) => level > outer_level,
         };
 
         let head = Head::new(Some(level), line.title(), "");
         let is_subheading = match head.date {
             _ if self.has_ended || lines::is_stamped_heading(line.text) => false,
             // Dashes under a short line are more often a rule between entries.
-            None => is_below_own || line.is_underlined() && level == 2 && own.date.is_some(),
-            Some(_) => is_below_own && self.only_refers_to(&head),
+            None => is_nested || line.is_underlined() && level == 2 && outer.date.is_some(),
+            Some(_) => is_nested && self.only_refers_to(&head),
         };
         (!is_subheading).then_some(head)
     }
 
-    /// Whether the date of a heading within this entry is one that the entry speaks of.
+    /// Whether `inner`, a heading within this entry, only mentions its date.
     fn only_refers_to(&self, inner: &Head) -> bool {
-        let own = &self.head;
+        let outer = &self.head;
         // `# Diary, updated 1 May 2026` and `## January 2026` stand over entries.
-        let is_title = own.level == Some(1) && self.start == 0 && !own.opens_with_date();
-        let is_month = matches!(own.date, Some(Found { date: Date::Month { .. }, .. }));
-        if own.date.is_none() || is_title || is_month {
+        let is_title = outer.level == Some(1) && self.start == 0 && !outer.opens_with_date();
+        let is_month = matches!(outer.date, Some(Found { date: Date::Month { .. }, .. }));
+        if outer.date.is_none() || is_title || is_month {
             return inner.mentions_date();
         }
         let distance =
-            own.day().zip(inner.day()).map(|(own, inner)| (inner - own).num_days().abs());
+            outer.day().zip(inner.day()).map(|(outer, inner)| (inner - outer).num_days().abs());
         !inner.opens_with_date() || distance.is_some_and(|days| days > NEAR_DAYS)
     }
 
@@ -154,7 +154,7 @@ impl<'a> Current<'a> {
             return None;
         }
         let head = Head::new(None, dated.head, dated.lead);
-        let age = self.head.day().zip(head.day()).map(|(own, inner)| (own - inner).num_days());
+        let age = self.head.day().zip(head.day()).map(|(outer, inner)| (outer - inner).num_days());
         let recalls_the_past = head.mentions_date() || age.is_some_and(|days| days > NEAR_DAYS);
         if is_under_date && recalls_the_past && !self.has_ended {
             return None;

@@ -12,7 +12,7 @@ pub enum Genre {
     Other,
 }
 
-/// As [`text::spaced_words`] gives them, without the spaces around.
+/// File and folder names for each genre, normalised by [`text::spaced_words`] and trimmed.
 const DECISIONS: [&str; 11] = [
     "adr",
     "adrs",
@@ -29,14 +29,14 @@ const DECISIONS: [&str; 11] = [
 const LESSONS: [&str; 5] = ["lessons", "lessons learned", "lessons learnt", "learnings", "gotchas"];
 const RULES: [&str; 6] =
     ["rules", "instructions", "clinerules", "cursorrules", "windsurfrules", "copilot instructions"];
-/// What may stand beside "template" in the name of one, unlike in `0007-email-template.md`.
-const OF_TEMPLATES: [&str; 14] = [
+/// The other words that a template's name may have. `0007-email-template.md` is no template.
+const TEMPLATE_WORDS: [&str; 14] = [
     "adr", "madr", "decision", "record", "lesson", "learning", "entry", "entries", "rule", "new",
     "for", "short", "minimal", "bare",
 ];
 
 impl Genre {
-    /// Of a file or a folder with this name.
+    /// The genre that a file's or a folder's name indicates.
     pub fn named(name: &str) -> Self {
         let words = text::spaced_words(if name.starts_with('.') { name } else { note::stem(name) });
         match words.trim() {
@@ -47,21 +47,22 @@ impl Genre {
         }
     }
 
-    /// Of the file `path`, by its own name or else by that of the nearest folder that tells.
+    /// The genre of the file `path`, by its name or else by the nearest folder that has a genre.
     pub fn of(path: &str) -> Self {
         path.rsplit('/').map(Self::named).find(|&genre| genre != Self::Other).unwrap_or(Self::Other)
     }
 }
 
-/// `0000-template`, `adr-template` or `Template for new entries (copy this)`.
+/// Whether `name` is like `0000-template`, `adr-template` or
+/// `Template for new entries (copy this)`.
 pub(super) fn is_template(name: &str) -> bool {
     let words = text::spaced_words(name.split(['(', '—']).next().unwrap_or(name));
-    let says_nothing = |word: &str| {
+    let is_generic = |word: &str| {
         word == "template"
-            || OF_TEMPLATES.contains(&word)
-            || word.chars().all(|sign| sign.is_ascii_digit() || "xn".contains(sign))
+            || TEMPLATE_WORDS.contains(&word)
+            || word.chars().all(|ch| ch.is_ascii_digit() || "xn".contains(ch))
     };
-    words.contains(" template ") && words.split_whitespace().all(says_nothing)
+    words.contains(" template ") && words.split_whitespace().all(is_generic)
         || name.contains("YYYY")
 }
 

@@ -15,14 +15,14 @@ use crate::syntax::values;
 
 /// A file of up to this size fits into one recall, and stays whole.
 const SHORT_BYTES: usize = 2000;
-/// A list of lessons has at least this many.
-const FEWEST_LESSONS: usize = 3;
+/// A list needs this many items to be split into one lesson each.
+const MIN_LESSONS: usize = 3;
 const TITLE_UNITS: usize = 100;
-/// Of a heading and of the front matter, each section below them has no more than this.
+/// Limits on what each section inherits from the headings above it and from the front matter.
 const HEADING_UNITS: usize = 160;
 const SUMMARY_UNITS: usize = 300;
-const MOST_INHERITED: usize = 40;
-/// Besides those of a decision record, the headings that are only a part of a lesson.
+const MAX_INHERITED: usize = 40;
+/// Headings that name a part of a lesson. Those of a decision record count too.
 const PARTS: [&str; 12] = [
     "solution",
     "fix",
@@ -55,13 +55,16 @@ pub(crate) fn parse(path: &str, text: &str) -> Parsed {
     let entries = if !is_collection && is_record(&whole, &lines) {
         vec![Entry { kind: Kind::Decision, ..whole }]
     } else if !is_collection && text.len() <= SHORT_BYTES {
-        Vec::from_iter(says_something(&lines).then_some(whole))
+        Vec::from_iter(has_content(&lines).then_some(whole))
     } else {
         limit_lists(&mut whole);
         let all = sections(&lines, is_part);
         let is_example = |title: &&str| title.len() <= HEADING_UNITS && is_template(title);
-        let own = all.iter().filter(|one| !one.above.iter().chain([&one.title]).any(is_example));
-        own.flat_map(|section| of_section(&whole, section, &lines[section.lines.clone()])).collect()
+        let kept = all
+            .iter()
+            .filter(|section| !section.above.iter().chain([&section.title]).any(is_example));
+        kept.flat_map(|section| section_entries(&whole, section, &lines[section.lines.clone()]))
+            .collect()
     };
     let items = entries.into_iter().map(|entry| Item { entry, ..Item::default() }).collect();
     Parsed { items, problems: Vec::new() }
@@ -86,7 +89,7 @@ fn is_collection(path: &str) -> bool {
     matches!(Genre::named(note::file_name(path)), Genre::Decisions | Genre::Lessons)
 }
 
-/// Whether the file is one decision record, and no log of several.
+/// Whether the file is a single decision record rather than a log of several.
 fn is_record(whole: &Entry, lines: &[Line]) -> bool {
     let path = &whole.id.path;
     let is_filed =
@@ -95,7 +98,8 @@ fn is_record(whole: &Entry, lines: &[Line]) -> bool {
     is_filed || whole.kind == Kind::Decision && decisions.count() == 1
 }
 
-/// `### Context` under `## Use Go`. Under a file's title it is a section like any other.
+/// Whether `heading` continues `section`, as `### Context` does under `## Use Go`. Under a file's
+/// title it starts a section like any other.
 fn is_part(heading: &Line, section: &Section) -> bool {
     let title = heading.title();
     let is_named =
@@ -103,8 +107,8 @@ fn is_part(heading: &Line, section: &Section) -> bool {
     is_named && section.level > 1 && heading.level().is_some_and(|level| level > section.level)
 }
 
-/// A heading alone says nothing, and neither does a table of contents.
-fn says_something(lines: &[Line]) -> bool {
+/// Whether `lines` hold more than headings or a table of contents.
+fn has_content(lines: &[Line]) -> bool {
     let body =
         lines.iter().filter(|line| line.is_body() && line.text.contains(char::is_alphanumeric));
     let is_link = |line: &&Line| line.text.contains("](#") || line.text.contains(".md)");
@@ -112,10 +116,10 @@ fn says_something(lines: &[Line]) -> bool {
     all > 0 && (links < 3 || links * 3 < all * 2)
 }
 
-/// `whole` is the entry that the file would be. What its front matter says holds for every part.
-fn of_section(whole: &Entry, section: &Section, lines: &[Line]) -> Vec<Entry> {
+/// The entries of one section. They inherit the front matter of `whole`, the entry for the file.
+fn section_entries(whole: &Entry, section: &Section, lines: &[Line]) -> Vec<Entry> {
     let below = &lines[usize::from(section.level > 0)..];
-    if !says_something(below) {
+    if !has_content(below) {
         return Vec::new();
     }
     let path = &whole.id.path;
@@ -127,9 +131,9 @@ fn of_section(whole: &Entry, section: &Section, lines: &[Line]) -> Vec<Entry> {
         summary: if above.is_empty() {
             text::truncate(&whole.summary, SUMMARY_UNITS)
         } else {
-            path_of(above)
+            breadcrumb(above)
         },
-        group: path_of(above),
+        group: breadcrumb(above),
         date: dates::find(title).and_then(|found| found.day()).map(|day| day.to_string()),
         when: whole.when.clone(),
         ..Entry::default()
@@ -148,7 +152,7 @@ fn of_section(whole: &Entry, section: &Section, lines: &[Line]) -> Vec<Entry> {
     let last = lines.last().map_or(1, |line| line.number);
     let body = lines::visible(below).trim().trim_end_matches("\n---").trim_end().to_owned();
     let mut entry = Entry { body, ..part(lines[0].number, last, title, &section.above) };
-    // It may be a decision record in a log of them.
+    // The section may be one decision record in a log of them.
     let alone = note::parse(path, &format!("# {title}\n\n{}", entry.body)).items.pop();
     if let Some(Entry { kind, status, superseded_by, date, .. }) = alone.map(|item| item.entry) {
         let is_numbered = Genre::of(path) == Genre::Decisions && record_number(title).is_some();
@@ -159,25 +163,25 @@ fn of_section(whole: &Entry, section: &Section, lines: &[Line]) -> Vec<Entry> {
     vec![entry]
 }
 
-fn path_of(headings: &[&str]) -> String {
+fn breadcrumb(headings: &[&str]) -> String {
     Vec::from_iter(headings.iter().map(|heading| text::truncate(heading, HEADING_UNITS)))
         .join(" > ")
 }
 
-/// Every section gets a copy of what is left.
+/// Caps the cue and trigger lists, since every section gets a copy of them.
 fn limit_lists(whole: &mut Entry) {
     for list in &mut whole.when.lists {
         list.retain(|value| value.len() <= SUMMARY_UNITS);
-        list.truncate(MOST_INHERITED);
+        list.truncate(MAX_INHERITED);
     }
 }
 
-/// In a file of lessons or decisions, the items of a section that is a list of them. One that has
-/// a date or a number in its heading, or labels such as `- Mistake:`, is a single one.
+/// The items of a section that is a list of lessons or decisions. Empty if the section is a single
+/// one, as told by a date or a number in its heading, or by labels such as `- Mistake:`.
 fn items_in<'a>(path: &str, section: &Section, lines: &[Line<'a>]) -> Vec<blocks::Block<'a>> {
-    let names_one =
+    let is_single =
         section.title.contains(char::is_numeric) && section.title.split_whitespace().count() > 2;
-    if !is_collection(path) || names_one || lines.iter().any(Line::is_heading) {
+    if !is_collection(path) || is_single || lines.iter().any(Line::is_heading) {
         return Vec::new();
     }
     let blocks = blocks::split(lines, Holds::Notes);
@@ -190,7 +194,7 @@ fn items_in<'a>(path: &str, section: &Section, lines: &[Line<'a>]) -> Vec<blocks
                     .is_some_and(|(key, _)| matches!(key, FieldKey::Date | FieldKey::Status));
         block.shape == Shape::Bullet && !is_part
     };
-    let has_enough = blocks.iter().filter(|block| is_item(block)).count() >= FEWEST_LESSONS;
+    let has_enough = blocks.iter().filter(|block| is_item(block)).count() >= MIN_LESSONS;
     // The first block may be an introduction.
     if has_enough && blocks[1..].iter().all(is_item) { blocks } else { Vec::new() }
 }

@@ -10,13 +10,13 @@ pub struct Section<'a> {
     /// 0 for the text above the first heading.
     pub level: usize,
     pub title: &'a str,
-    /// The headings that it stands under, the outermost first.
+    /// The enclosing headings, the outermost first.
     pub above: Vec<&'a str>,
-    /// As indexes, from its heading to the next one that starts a section.
+    /// Line indexes, from its heading up to the next section.
     pub lines: Range<usize>,
 }
 
-/// A heading that `is_part` accepts, given its title and the section so far, starts none.
+/// Splits `lines` at each heading, unless `is_part` says that it continues the current section.
 pub fn sections<'a>(
     lines: &[Line<'a>],
     is_part: impl Fn(&Line, &Section) -> bool,

@@ -9,7 +9,10 @@ fn entries(path: &str, text: &str) -> Vec<Entry> {
 /// `…` stands for enough words to make a file long.
 fn outline(path: &str, text: &str) -> Vec<String> {
     let entries = entries(path, &text.replace('…', &"word ".repeat(500)));
-    entries.iter().map(|one| format!("{} {} ({})", one.id.line(), one.title, one.group)).collect()
+    entries
+        .iter()
+        .map(|entry| format!("{} {} ({})", entry.id.line(), entry.title, entry.group))
+        .collect()
 }
 
 #[test]
@@ -43,7 +46,7 @@ fn a_log_of_records_keeps_the_status_of_each() {
     let record = |title, status| format!("## {title}\n### Status\n{status}\n### Decision\nSo.\n");
     let log = record("ADR-1: Rust", "Superseded by ADR-2") + &record("ADR-2: Go", "Accepted");
     let read: Vec<_> =
-        entries("DECISIONS.md", &log).iter().map(|one| (one.kind, one.status)).collect();
+        entries("DECISIONS.md", &log).iter().map(|entry| (entry.kind, entry.status)).collect();
     assert_eq!(read, [(Kind::Decision, Status::Superseded), (Kind::Decision, Status::Final)]);
 }
 

@@ -1,4 +1,4 @@
-//! Finds the parts of a handoff, under their headings or behind their labels.
+//! Finds the parts of a handoff, under their headings or after their labels.
 
 use std::ops::Range;
 
@@ -10,7 +10,7 @@ use crate::syntax::bullet::bullet;
 use crate::syntax::imports;
 use crate::syntax::lines::{self, Class, Line};
 
-/// How a line starts that says when the handoff was written.
+/// The labels of a line that says when the handoff was written.
 const STAMP_LABELS: [&str; 5] = [" updated ", " last updated ", " written ", " date ", " as of "];
 const LABEL_BYTES: usize = 40;
 
@@ -23,7 +23,7 @@ pub enum Role {
 }
 
 /// A heading and all under it.
-pub(super) struct Section {
+pub(super) struct HandoffSection {
     pub role: Option<Role>,
     pub level: usize,
     /// The first byte of its heading.
@@ -36,7 +36,7 @@ impl Role {
     /// `Where we are` is the state, and `Next steps` the next action. `Next.js setup` is neither.
     fn named(title: &str) -> Option<Self> {
         let words = text::spaced_words(title.split('(').next()?);
-        let words = words.trim_matches(|sign: char| !sign.is_alphabetic());
+        let words = words.trim_matches(|ch: char| !ch.is_alphabetic());
         Some(match words {
             "state" | "current state" | "status" | "current status" | "project state"
             | "project status" | "phase" | "where we are" | "where i am" | "where it stands"
@@ -52,7 +52,7 @@ impl Role {
     }
 }
 
-/// The one entry that `search` finds it as.
+/// Reads the handoff as one entry, so that `search` finds it.
 pub(crate) fn parse(path: &str, lines: &[Line]) -> Parsed {
     let (Some(first), Some(last)) = (lines.first(), lines.last()) else { return Parsed::default() };
     let entry = Entry {
@@ -67,7 +67,7 @@ pub(crate) fn parse(path: &str, lines: &[Line]) -> Parsed {
     Parsed { items: Vec::from_iter((!is_blank(lines)).then_some(item)), ..Parsed::default() }
 }
 
-/// Whether it has only what a template leaves: headings, `- **Next action:**`, `Updated: …`.
+/// Whether the handoff is an unfilled template: headings, `- **Next action:**`, `Updated: …`.
 pub fn is_blank(lines: &[Line]) -> bool {
     let is_label = |line: &str| {
         line.trim_end_matches([' ', '*']).ends_with(':') || line.starts_with("Updated:")
@@ -75,8 +75,8 @@ pub fn is_blank(lines: &[Line]) -> bool {
     lines.iter().filter(|line| line.is_body()).all(|line| is_label(line.text))
 }
 
-/// The outermost sections, the title aside. One with a role ends where the next such starts.
-pub(super) fn sections(lines: &[Line]) -> Vec<Section> {
+/// The top-level sections below the title. A `##` heading with a role always starts one.
+pub(super) fn sections(lines: &[Line]) -> Vec<HandoffSection> {
     let mut headings: Vec<(usize, usize)> =
         lines.iter().enumerate().filter_map(|(at, line)| Some((at, line.level()?))).collect();
     if headings
@@ -92,21 +92,21 @@ pub(super) fn sections(lines: &[Line]) -> Vec<Section> {
 
     let mut sections = Vec::new();
     for (index, &(at, level)) in headings.iter().enumerate() {
-        let own = &lines[at..headings.get(index + 1).map_or(lines.len(), |&(next, _)| next)];
-        let head = &own[usize::from(own[0].is_underlined())];
-        let end = lines::end_of(own).unwrap_or(head.end);
-        let role = Role::named(own[0].title());
-        sections.push(Section { role, level, start: own[0].start, body: head.end..end });
+        let section = &lines[at..headings.get(index + 1).map_or(lines.len(), |&(next, _)| next)];
+        let head = &section[usize::from(section[0].is_underlined())];
+        let end = lines::end_of(section).unwrap_or(head.end);
+        let role = Role::named(section[0].title());
+        sections.push(HandoffSection { role, level, start: section[0].start, body: head.end..end });
     }
     sections
 }
 
-/// The bytes of each part that stands behind a label, as in `- **Next action:** Call Sam`, with the
+/// The bytes of each part that stands after a label, as in `- **Next action:** Call Sam`, with the
 /// lines that are indented under it.
 pub fn labelled(lines: &[Line]) -> Vec<(Role, Range<usize>)> {
     let mut parts: Vec<(Role, Range<usize>)> = Vec::new();
     let mut is_open = false;
-    // A label with nothing behind it announces a list.
+    // A label with nothing after it announces a list.
     let mut takes_list = false;
     for line in lines.iter().filter(|line| line.class != Class::Blank) {
         let belongs =
@@ -147,25 +147,26 @@ pub fn next_action(text: &str) -> Option<&str> {
     Some(text[span].trim_end())
 }
 
-/// Whether it has the lines of two closes, as a union merge leaves them.
+/// Whether the handoff has the lines of two closes, as a union merge leaves them.
 pub fn is_doubled(text: &str) -> bool {
     let parts = labelled(&lines::scan(text));
     let count = |wanted| parts.iter().filter(|(role, _)| *role == wanted).count();
     count(Role::Next) > 1 || count(Role::Summary) > 1
 }
 
-/// The day in `Updated: 2026-03-02`, or else in `# Handoff, 2 March 2026`, `Last session (2 March
-/// 2026)` or `**2026-03-02** Fixed it`. One in the middle of a sentence is about something else.
+/// The day when the handoff was written: from `Updated: 2026-03-02`, or else from
+/// `# Handoff, 2 March 2026`, `Last session (2 March 2026)` or `**2026-03-02** Fixed it`. A date in
+/// the middle of a sentence is ignored.
 pub fn stamped_day(lines: &[Line]) -> Option<NaiveDate> {
     let content = lines.iter().filter(|line| line.is_content());
     let dated = content.filter_map(|line| Some((line, dates::find(line.text)?)));
-    let is_telling = |(line, found): &(&Line, dates::Found)| {
+    let is_prominent = |(line, found): &(&Line, dates::Found)| {
         line.is_heading()
             || found.range.start <= 2
             || text::spaced_words(line.text).starts_with(" last session ")
     };
     let stamp = dated.clone().filter(|(line, _)| is_stamp(line)).find_map(|(_, found)| found.day());
-    stamp.or_else(|| dated.filter(is_telling).find_map(|(_, found)| found.day()))
+    stamp.or_else(|| dated.filter(is_prominent).find_map(|(_, found)| found.day()))
 }
 
 pub(super) fn is_stamp(line: &Line) -> bool {

@@ -2,10 +2,10 @@
 
 use memkit_core::dates;
 
-use super::parts::{Role, Section, is_stamp, labelled, sections};
+use super::parts::{HandoffSection, Role, is_stamp, labelled, sections};
 use crate::syntax::lines::{self, Gap, Line};
 
-/// `old` with each part that `new` has in place of its own, and with the stamp of `new`.
+/// `old` with its parts and its date stamp replaced by those of `new`.
 ///
 /// Text with no sections is all one summary, so only its title and its comments stay.
 pub fn rewritten(old: &str, new: &str) -> String {
@@ -26,9 +26,9 @@ pub fn rewritten(old: &str, new: &str) -> String {
     }
 }
 
-/// `old` without what stands above its sections and is replaced: `Next: call Sam`. A heading
-/// for a part that neither has goes too.
-fn without_loose_parts(old: &str, new: &[Section]) -> String {
+/// `old` without the labelled lines above its sections that `new` replaces (`Next: call Sam`), and
+/// without the empty sections that `new` doesn't fill.
+fn without_loose_parts(old: &str, new: &[HandoffSection]) -> String {
     let lines = lines::scan(old);
     let mut sections = sections(&lines);
     let Some(first) = sections.first().map(|section| section.start) else {
@@ -47,9 +47,9 @@ fn without_loose_parts(old: &str, new: &[Section]) -> String {
 
 fn with_part(text: &str, role: Option<Role>, heading: &str, body: &str) -> String {
     let all = sections(&lines::scan(text));
-    if let Some(own) = all.iter().find(|section| section.role == role) {
-        let emptied = lines::replace(text, own.body.clone(), "");
-        return lines::insert(&emptied, own.body.start, body, Gap::None);
+    if let Some(existing) = all.iter().find(|section| section.role == role) {
+        let emptied = lines::replace(text, existing.body.clone(), "");
+        return lines::insert(&emptied, existing.body.start, body, Gap::None);
     }
 
     let next = match role {
@@ -65,7 +65,7 @@ fn with_part(text: &str, role: Option<Role>, heading: &str, body: &str) -> Strin
 fn with_stamp(text: &str, stamp: &str) -> String {
     let lines = lines::scan(text);
     let first = sections(&lines).first().map_or(text.len(), |section| section.start);
-    // One that goes on, as in `Updated 2 March by Sam, who is away`, has words of the user's.
+    // A stamp such as `Updated 2 March by Sam, who is away` has the user's words, and is kept.
     let is_bare = |line: &Line| {
         let end = dates::find(line.text).map_or(0, |found| found.range.end);
         !line.text[end..].contains(char::is_alphabetic)

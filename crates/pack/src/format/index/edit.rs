@@ -10,7 +10,7 @@ use crate::syntax::bullet::bullet;
 use crate::syntax::lines::{self, Class, Gap};
 
 const NEUTRAL_HEADINGS: [&str; 7] = [MORE, "Notes", "Index", "Memory", "Memories", "Other", "Misc"];
-/// How much of a title its line has.
+/// The longest title that an index line shows.
 const LABEL_UNITS: usize = 200;
 const SEPARATORS: [char; 5] = [' ', '-', '—', '–', ':'];
 
@@ -59,7 +59,7 @@ pub(crate) fn reworded(
     lines::replace(index, item.span.clone(), &written.replacen(&old, &new, 1))
 }
 
-/// That of the first link's label, which may have escaped brackets.
+/// The offset of the `[` that opens the first link. Its label may have escaped brackets.
 fn opening_bracket(line: &str) -> Option<usize> {
     let mut opening = line[..line.find("](")?].rmatch_indices('[').map(|(at, _)| at);
     opening.find(|&at| !line[..at].ends_with('\\'))
@@ -68,11 +68,11 @@ fn opening_bracket(line: &str) -> Option<usize> {
 /// `words` on one line, such that no link, comment or `@` import can be made of them.
 fn escaped(words: &str) -> String {
     let mut escaped = String::new();
-    for sign in text::one_line(words).chars() {
-        if "\\[]<@`".contains(sign) {
+    for ch in text::one_line(words).chars() {
+        if "\\[]<@`".contains(ch) {
             escaped.push('\\');
         }
-        escaped.push(sign);
+        escaped.push(ch);
     }
     escaped
 }
@@ -91,7 +91,9 @@ pub fn append(index: &str, new: &str) -> String {
 pub fn add(index: &str, new: &str) -> String {
     let lines = lines::scan(index);
     let mut above = blocks::above_end(&lines, Holds::Notes).to_vec();
-    above.retain(|title| !NEUTRAL_HEADINGS.iter().any(|own| title.eq_ignore_ascii_case(own)));
+    above.retain(|title| {
+        !NEUTRAL_HEADINGS.iter().any(|neutral| title.eq_ignore_ascii_case(neutral))
+    });
     if above.is_empty() {
         return append(index, new);
     }
@@ -113,7 +115,7 @@ pub fn remove(path: &str, index: &str, gone: impl Fn(&str) -> bool) -> String {
     let is_gone = |item: &Item| item.points_to.as_deref().is_some_and(&gone);
     let mut edited = String::new();
     let mut done = 0;
-    for on_line in items.chunk_by(|one, other| one.span == other.span) {
+    for on_line in items.chunk_by(|first, second| first.span == second.span) {
         let span = on_line[0].span.clone();
         // In `[A](a.md) — unlike [B](b.md)`, B is only mentioned in the hint of A.
         let is_mention =

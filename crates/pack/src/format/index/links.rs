@@ -10,7 +10,7 @@ use crate::syntax::values;
 const CODE_OFFSET: usize = 4;
 
 pub(super) struct NoteLink {
-    /// Its bytes in the line.
+    /// The link's byte range in the line.
     pub range: Range<usize>,
     pub label: String,
     /// The note's path, from the index's folder.
@@ -52,8 +52,8 @@ pub(super) fn links(line: &str) -> Vec<NoteLink> {
     links
 }
 
-/// The form that we write, `[Tabs](tabs.md) — hint`, with no markup or escapes in it. A large index
-/// is nearly all such lines, and this spares them the Markdown parser.
+/// A fast path for the form that we write, `[Tabs](tabs.md) — hint`, with no markup or escapes. A
+/// large index is nearly all such lines, and they skip the Markdown parser.
 fn plain_link(line: &str) -> Option<NoteLink> {
     let (label, rest) = line.strip_prefix('[')?.split_once("](")?;
     let (target, hint) = rest.split_once(')')?;

@@ -17,7 +17,7 @@ pub(crate) fn parse(path: &str, lines: &[Line]) -> Parsed {
     for block in blocks::split(lines, Holds::Notes) {
         let links = links(&block.text);
         if links.first().is_some_and(|link| words_before(link, &block.text) <= LEAD_WORDS) {
-            parsed.items.extend((0..links.len()).map(|at| pointer(path, &block, &links, at)));
+            parsed.items.extend((0..links.len()).map(|at| link_item(path, &block, &links, at)));
         } else {
             parsed.items.extend(list::read_alone(path, &block, Kind::Note, &mut parsed.problems));
         }
@@ -28,14 +28,14 @@ pub(crate) fn parse(path: &str, lines: &[Line]) -> Parsed {
 /// An `index.md`, which may list a sub-folder's notes and may be a note about an index. What isn't
 /// a list of links is read as one note.
 pub(crate) fn parse_with_note(path: &str, content: &str) -> Parsed {
-    let mut pointers = parse(path, &lines::scan(content)).items;
-    pointers.retain(|item| item.points_to.is_some());
+    let mut link_items = parse(path, &lines::scan(content)).items;
+    link_items.retain(|item| item.points_to.is_some());
 
-    let rest = lines::remove(content, pointers.iter().map(|item| item.span.clone()));
-    let is_note = pointers.is_empty() || lines::has_text(&lines::scan(&rest));
+    let rest = lines::remove(content, link_items.iter().map(|item| item.span.clone()));
+    let is_note = link_items.is_empty() || lines::has_text(&lines::scan(&rest));
     let mut parsed = if is_note { note::parse(path, &rest) } else { Parsed::default() };
 
-    parsed.items.extend(pointers);
+    parsed.items.extend(link_items);
     parsed
 }
 
@@ -46,20 +46,21 @@ pub fn is_link(item: &Item) -> bool {
 
 /// Whether an agent that loads `index` pays more than `budget` tokens for it.
 pub fn exceeds_tokens(index: &str, budget: usize) -> bool {
-    /// So much more than the budget is enough to tell, comments or not.
-    const AMPLE: usize = 16;
-    let start = &index[..index.floor_char_boundary(budget.saturating_mul(AMPLE).max(1 << 12))];
+    /// Scanning this many bytes per token of the budget is enough to tell, even with comments.
+    const BYTES_PER_TOKEN: usize = 16;
+    let start =
+        &index[..index.floor_char_boundary(budget.saturating_mul(BYTES_PER_TOKEN).max(1 << 12))];
     text::tokens(&lines::visible(&lines::scan(start))) > budget
 }
 
-/// Signs such as `★★` are no words.
+/// The number of words before `link`. Symbols such as `★★` don't count.
 fn words_before(link: &NoteLink, line: &str) -> usize {
     let lead = line[..link.range.start].split_whitespace();
     lead.filter(|word| word.contains(char::is_alphanumeric)).count()
 }
 
 /// The item for `links[at]`. Its text runs up to the next link, and the first also has the lead.
-fn pointer(path: &str, block: &Block, links: &[NoteLink], at: usize) -> Item {
+fn link_item(path: &str, block: &Block, links: &[NoteLink], at: usize) -> Item {
     let link = &links[at];
     let start = if at == 0 { 0 } else { link.range.start };
     let end = links.get(at + 1).map_or(block.text.len(), |next| next.range.start);
@@ -82,6 +83,6 @@ fn pointer(path: &str, block: &Block, links: &[NoteLink], at: usize) -> Item {
     }
 }
 
-fn is_separator(sign: char) -> bool {
-    sign.is_whitespace() || "-—–:*·|".contains(sign)
+fn is_separator(ch: char) -> bool {
+    ch.is_whitespace() || "-—–:*·|".contains(ch)
 }

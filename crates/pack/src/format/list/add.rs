@@ -16,8 +16,8 @@ pub(crate) fn add_to_section(text: &str, lines: &[Line], item: &str) -> String {
     add_under(text, lines, lines.first().and_then(Line::level), item)
 }
 
-/// `own` is the level of the first heading, if that is the title of the list itself.
-fn add_under(text: &str, lines: &[Line], own: Option<usize>, item: &str) -> String {
+/// Adds `item`. `title_level` is the level of the first heading, if that is the list's title.
+fn add_under(text: &str, lines: &[Line], title_level: Option<usize>, item: &str) -> String {
     let holds = if item.starts_with(OPEN_ITEM) { Holds::OpenItems } else { Holds::Decisions };
     let lines = &without_inner_headings(lines, holds)[..];
     let mut live = &lines[..lines.iter().position(ends_live_items).unwrap_or(lines.len())];
@@ -33,13 +33,13 @@ fn add_under(text: &str, lines: &[Line], own: Option<usize>, item: &str) -> Stri
     let is_bare = !all.is_empty() && all.iter().all(|block| block.shape == Shape::Plain);
     let item = if is_bare && holds == Holds::OpenItems { &item["- ".len()..] } else { item };
 
-    if let Some(level) = level_of_new_heading(live, own, holds) {
+    if let Some(level) = level_of_new_heading(live, title_level, holds) {
         let headed = format!("{} {MORE}\n\n{item}", "#".repeat(level));
         return lines::insert(text, at, &headed, Gap::Blank);
     }
     let blocks = blocks::split(live, holds);
     let last_bullet = blocks.iter().rfind(|block| block.shape == Shape::Bullet);
-    // It goes above a footer, unless a heading stands between.
+    // The item goes above a footer, unless a heading stands between.
     if let Some(last) = last_bullet.filter(|last| last.tick.is_some())
         && live.iter().all(|line| line.start < last.span.end || !line.is_heading())
         && blocks::above_end(live, holds) == last.above
@@ -50,7 +50,8 @@ fn add_under(text: &str, lines: &[Line], own: Option<usize>, item: &str) -> Stri
     lines::insert(text, at, item, if follows_bullet { Gap::None } else { Gap::Blank })
 }
 
-/// A heading within an entry, such as `### Done` under `## Move the queue`, is only its text.
+/// `lines` with the headings inside entries, such as `### Done` under `## Move the queue`,
+/// reclassed so that they no longer count as headings.
 fn without_inner_headings<'a>(lines: &[Line<'a>], holds: Holds) -> Vec<Line<'a>> {
     let mut lines = lines.to_vec();
     let first = lines.first().map_or(0, |line| line.number);
@@ -68,7 +69,7 @@ fn ends_live_items(line: &Line) -> bool {
     line.is_heading() && (says_done(line.title()) || says_superseded(line.title()))
 }
 
-/// The index of the line behind the last section that any open item may go in, such as `## To do`.
+/// The index of the line after the last section that any open item may go in, such as `## To do`.
 fn end_of_open_section(lines: &[Line]) -> Option<usize> {
     // The file's title, or the heading of the list itself, says nothing.
     let is_open = |line: &Line| {
@@ -83,7 +84,7 @@ fn end_of_open_section(lines: &[Line]) -> Option<usize> {
 }
 
 /// The level of the heading that a new item needs above it, if it needs one.
-fn level_of_new_heading(lines: &[Line], own: Option<usize>, holds: Holds) -> Option<usize> {
+fn level_of_new_heading(lines: &[Line], title_level: Option<usize>, holds: Holds) -> Option<usize> {
     // Under an entry that is a heading, a bullet would be read as part of it.
     if let Some(last) = blocks::split(lines, holds).last()
         && last.shape == Shape::Section
@@ -91,7 +92,8 @@ fn level_of_new_heading(lines: &[Line], own: Option<usize>, holds: Holds) -> Opt
         return lines.iter().find(|line| line.number == last.line).and_then(Line::level);
     }
 
-    let titled = lines.iter().filter(|line| line.is_heading()).skip(usize::from(own.is_some()));
+    let titled =
+        lines.iter().filter(|line| line.is_heading()).skip(usize::from(title_level.is_some()));
     let headings: Vec<&Line> = titled.collect();
 
     // A new rule must not fall under `## Never`, nor a new item under `## Won't do` or `Later:`.
@@ -101,5 +103,5 @@ fn level_of_new_heading(lines: &[Line], own: Option<usize>, holds: Holds) -> Opt
         headings.last().is_none_or(|last| last.title() == MORE)
     };
     let outermost = headings.into_iter().filter_map(Line::level).min();
-    (!is_neutral).then(|| outermost.unwrap_or(own.unwrap_or(1) + 1))
+    (!is_neutral).then(|| outermost.unwrap_or(title_level.unwrap_or(1) + 1))
 }

@@ -1,4 +1,4 @@
-//! An open item as it can stand by itself, away from the list that it is in.
+//! Extracts an open item from its list, in a form that reads the same elsewhere.
 
 use memkit_core::{Entry, Kind, Status, text};
 
@@ -32,8 +32,8 @@ fn reads_as(text: &str, entry: &Entry) -> bool {
         && (&read.when, &read.owner) == (&entry.when, &entry.owner)
 }
 
-/// Takes off an open item the triggers that its own words give, such as a path in backticks. They
-/// are found again when it is read, so they need no field.
+/// Removes from an open item the triggers that its text implies, such as a path in backticks. They
+/// are inferred again when it is read, so they need no field.
 pub fn drop_implied(item: &mut Entry) {
     let implied = read_one(&item.body, Kind::Waiting).unwrap_or_default().when;
     for (key, values) in implied.lists() {

@@ -6,9 +6,9 @@ use chrono::NaiveDate;
 use memkit_core::When;
 
 use crate::format::item::Item;
-use crate::format::status_words::{OPEN, Says};
+use crate::format::status_words::{Match, OPEN};
 use crate::syntax::blocks::Tick;
-use crate::syntax::blocks::table::{Cell, Role, Table};
+use crate::syntax::blocks::table::{Cell, CellRole, Table};
 use crate::syntax::bullet::{bullet, check_box};
 use crate::syntax::fields::{self, Field, FieldKey};
 use crate::syntax::lines;
@@ -49,7 +49,7 @@ pub(super) fn table_of(text: &str, item: &Item) -> Option<Table> {
     }
 }
 
-/// An item's first `line`, with a `group` of fields behind its words.
+/// An item's first `line`, with a `group` of fields after its words.
 pub(super) fn with_group(line: &str, table: Option<&Table>, group: &str) -> String {
     match table {
         Some(table) => in_row(table, line, group),
@@ -71,7 +71,7 @@ fn end_of_words(mut line: &str) -> usize {
 fn in_row(table: &Table, row: &str, group: &str) -> String {
     let cells = table.cells(row);
     let has_words =
-        |cell: &&Cell| cell.role == Role::Words && !row[cell.span.clone()].trim().is_empty();
+        |cell: &&Cell| cell.role == CellRole::Words && !row[cell.span.clone()].trim().is_empty();
     let end =
         cells.iter().rfind(has_words).or(cells.last()).map_or(row.len(), |cell| cell.span.end);
     let at = row[..end].trim_end().len();
@@ -89,16 +89,18 @@ fn ticked(line: &str) -> String {
     }
 }
 
-/// Each cell that only says "open" says "done". One with words of the user's own stays.
+/// `row` marked as done. A status cell with the user's own wording is left alone.
 fn ticked_row(table: &Table, row: &str, day: NaiveDate) -> String {
     let mut edited = row.to_owned();
     for Cell { role, span } in table.cells(row).into_iter().rev() {
         let cell = row[span.clone()].trim();
         let is_blank = matches!(cell, "" | "-" | "—");
         let new = match role {
-            Role::Done if is_blank => day.to_string(),
-            Role::Done if cell.eq_ignore_ascii_case("no") => "yes".to_owned(),
-            Role::Status if is_blank || OPEN.said_alone_by(cell) == Says::Yes => "done".to_owned(),
+            CellRole::Done if is_blank => day.to_string(),
+            CellRole::Done if cell.eq_ignore_ascii_case("no") => "yes".to_owned(),
+            CellRole::Status if is_blank || OPEN.match_remark(cell) == Match::Yes => {
+                "done".to_owned()
+            }
             _ => ticked(cell),
         };
         if new != cell {

@@ -33,22 +33,22 @@ const OPENERS: [&str; 30] = [
     "когда ",
     "если ",
 ];
-/// Words that close one, in languages that put them last.
+/// Words that close a condition, in languages that put them last.
 const CLOSERS: [&str; 10] =
     ["的时候", "之后", "之前", "时，", "后，", "とき", "たら", " 때", "하면", "되면"];
-/// Signs that end a condition.
+/// Punctuation that ends a condition.
 const BREAKS: [&str; 11] = [", ", "，", "; ", ": ", ". ", " (", " — ", " – ", " - ", " → ", " -> "];
-/// Words that start the promise where no sign does: `when it ships I'll drop the shim`.
-const PROMISES: [&str; 5] = [" then ", " i'll ", " i’ll ", " we'll ", " i will "];
+/// Words that start the action where there is no punctuation: `when it ships I'll drop the shim`.
+const ACTION_OPENERS: [&str; 5] = [" then ", " i'll ", " i’ll ", " we'll ", " i will "];
 /// After these, an `if` asks a question: `check if it works`, `find out if it works`.
-const ASKING: [&str; 4] = ["check ", "see ", "ask ", "out "];
+const QUESTION_VERBS: [&str; 4] = ["check ", "see ", "ask ", "out "];
 
 pub(super) fn condition(words: &str) -> Option<&str> {
     let prose = lower_case_prose(words);
     let condition = match after_first_opener(&prose) {
         Some(start) => {
             let rest = &prose[start..];
-            let ends = BREAKS.iter().chain(&PROMISES).filter_map(|mark| rest.find(mark));
+            let ends = BREAKS.iter().chain(&ACTION_OPENERS).filter_map(|mark| rest.find(mark));
             let length = ends.min().unwrap_or(rest.len());
             words[start..start + length].trim_matches([' ', '.', '*'])
         }
@@ -77,7 +77,7 @@ fn lower_case_prose(words: &str) -> String {
     prose
 }
 
-/// Where the words behind the first opener start.
+/// Where the words after the first opener start.
 fn after_first_opener(prose: &str) -> Option<usize> {
     let found = OPENERS.iter().filter_map(|opener| {
         let mut places = prose.match_indices(opener).map(|(at, _)| at);
@@ -87,9 +87,9 @@ fn after_first_opener(prose: &str) -> Option<usize> {
     found.min_by_key(|opener| opener.start).map(|opener| opener.end)
 }
 
-/// The `if` of `motif ` is no word, and that of `check if ` is no condition.
+/// Whether `opener` starts a condition here. The `if` in `motif ` or `check if ` does not.
 fn opens_condition(opener: &str, before: &str) -> bool {
-    let asks = opener == "if " && ASKING.iter().any(|verb| before.ends_with(verb));
+    let asks = opener == "if " && QUESTION_VERBS.iter().any(|verb| before.ends_with(verb));
     !asks && !before.ends_with(char::is_alphanumeric)
 }
 

@@ -2,24 +2,24 @@
 
 use memkit_core::text;
 
-use crate::format::status_words::{DONE, OPEN, PUT_OFF, Says, WITHDRAWN};
+use crate::format::status_words::{DEFERRED, DONE, Match, OPEN, WITHDRAWN};
 
-/// The heading for items that we add below headings of the user's own. It says nothing.
+/// The neutral heading under which we add items, below headings of the user's own.
 pub(crate) const MORE: &str = "More";
 
-/// No more of a heading is looked at.
+/// Headings are truncated to this length before they are examined.
 const TITLE_UNITS: usize = 120;
 
-/// What an item stands under.
+/// What the headings above an item say about it.
 #[derive(Default)]
 pub(super) struct Above {
     /// The headings as one text, such as `Version 2 > Linux`.
     pub group: String,
     /// The innermost heading that says whether its items are done, and how surely.
-    pub done: Option<(Says, String)>,
+    pub done: Option<(Match, String)>,
     /// The innermost heading that marks its items as withdrawn, and how surely: `Rejected` may
     /// instead list what was decided against.
-    pub withdrawn: Option<(Says, String)>,
+    pub withdrawn: Option<(Match, String)>,
     /// Whether the nearest heading is like `Still provisional`.
     pub is_provisional: bool,
     /// Whether the nearest heading is like `Major decisions`.
@@ -33,16 +33,16 @@ impl Above {
             .iter()
             .map(|title| text::truncate(&text::strip_ansi(title), TITLE_UNITS))
             .collect();
-        let telling = titles
+        let relevant = titles
             .iter()
             .rev()
-            .take_while(|title| !says_open(title) && PUT_OFF.said_by(title) != Says::Yes);
-        let done = telling
-            .map(|title| (DONE.said_by(title), title.clone()))
-            .find(|(says, _)| *says != Says::No);
-        let withdrawn = titles.iter().rfind(|title| WITHDRAWN.said_by(title) == Says::Yes);
+            .take_while(|title| !says_open(title) && DEFERRED.match_label(title) != Match::Yes);
+        let done = relevant
+            .map(|title| (DONE.match_label(title), title.clone()))
+            .find(|(found, _)| *found != Match::No);
+        let withdrawn = titles.iter().rfind(|title| WITHDRAWN.match_label(title) == Match::Yes);
         let withdrawn = withdrawn.map(|title| {
-            (if says_superseded(title) { Says::Yes } else { Says::Perhaps }, title.clone())
+            (if says_superseded(title) { Match::Yes } else { Match::Perhaps }, title.clone())
         });
         let nearest = text::spaced_words(&text::truncate(nearest, TITLE_UNITS));
         Self {
@@ -55,18 +55,18 @@ impl Above {
     }
 }
 
-/// `Done` or `✅ Finished this week`, but neither `Not done` nor `Closed beta`.
+/// Whether `title` is like `Done` or `✅ Finished this week`, but not `Not done` or `Closed beta`.
 pub fn says_done(title: &str) -> bool {
-    DONE.said_by(title) == Says::Yes
+    DONE.match_label(title) == Match::Yes
 }
 
-/// `Superseded decisions`, but not `Deprecated APIs`.
+/// Whether `title` is like `Superseded decisions`, but not `Deprecated APIs`.
 pub(super) fn says_superseded(title: &str) -> bool {
-    WITHDRAWN.said_by(title) == Says::Yes && title.to_lowercase().contains("super")
+    WITHDRAWN.match_label(title) == Match::Yes && title.to_lowercase().contains("super")
 }
 
-/// `Open items`, `To do` or `Tasks`: any new item may go under it.
+/// Whether any new item may go under `title`: `Open items`, `To do` or `Tasks`.
 pub(super) fn says_open(title: &str) -> bool {
     let is_bare_noun = matches!(text::spaced_words(title).trim(), "tasks" | "items");
-    (is_bare_noun || OPEN.said_by(title) == Says::Yes) && !says_done(title)
+    (is_bare_noun || OPEN.match_label(title) == Match::Yes) && !says_done(title)
 }

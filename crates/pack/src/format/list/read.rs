@@ -8,14 +8,14 @@ use memkit_core::dates::Order;
 use memkit_core::{Entry, Extent, Fingerprint, Kind, Problem, Status, text};
 
 use super::headings::Above;
-use super::read_item::{Setting, read};
+use super::read_item::{ReadContext, read};
 use crate::format::item::{Item, Parsed};
 use crate::syntax::blocks::{self, Block, Holds, Shape};
 use crate::syntax::fields::{FieldKey, Fields};
 use crate::syntax::lines::Line;
 
 /// An item's group names this many of the items that it is nested in.
-const MOST_PARENTS: usize = 4;
+const MAX_PARENTS: usize = 4;
 
 /// An item that others may be nested in.
 struct Parent {
@@ -27,27 +27,27 @@ struct Parent {
 pub(crate) fn parse(path: &str, lines: &[Line], kind: Kind) -> Parsed {
     let blocks = blocks::split(lines, holds(kind));
     let order = Order::of(lines.iter().map(|line| line.text));
-    let list = Style::of(&blocks, lines);
+    let style = ListStyle::of(&blocks, lines);
 
     let mut parsed = Parsed::default();
-    // The latest item that is a heading. The boxes under it are nested in it.
+    // The latest item that is a heading. The check boxes under it are its children.
     let mut section: Option<&Block> = None;
-    for group in blocks.chunk_by(|one, other| Rc::ptr_eq(&one.above, &other.above)) {
+    for group in blocks.chunk_by(|first, second| Rc::ptr_eq(&first.above, &second.above)) {
         let above = Above::new(&group[0].above, group[0].heading);
         let mut parents: Vec<Parent> = Vec::new();
         for block in group {
             parents.retain(|parent| parent.indent < block.indent);
-            let is_prose = kind == Kind::Waiting && list.is_prose(block, &parents);
+            let is_prose = kind == Kind::Waiting && style.is_prose(block, &parents);
             if is_prose && is_only_links(&block.text) {
                 continue;
             }
             let kind = if is_prose { Kind::Note } else { kind };
-            let setting = Setting { path, kind, order, above: &above };
-            let Some(mut item) = read(block, &setting, &mut parsed.problems) else { continue };
+            let context = ReadContext { path, kind, order, above: &above };
+            let Some(mut item) = read(block, &context, &mut parsed.problems) else { continue };
 
             if is_prose {
                 item.entry.status = Status::Final;
-                item.doubt = sounds_like_promise(&item.entry);
+                item.doubt = misread_item(&item.entry);
             }
             nest(&mut item, &parents);
             section = section.filter(|section| section.above.len() < block.above.len());
@@ -62,7 +62,7 @@ pub(crate) fn parse(path: &str, lines: &[Line], kind: Kind) -> Parsed {
             parsed.items.push(item);
         }
     }
-    close_twins(&mut parsed.items);
+    close_duplicates(&mut parsed.items);
     parsed
 }
 
@@ -88,33 +88,35 @@ fn holds(kind: Kind) -> Holds {
 
 fn nest(item: &mut Item, parents: &[Parent]) {
     item.parent = parents.last().map(|parent| parent.start);
-    for parent in &parents[parents.len().saturating_sub(MOST_PARENTS)..] {
+    for parent in &parents[parents.len().saturating_sub(MAX_PARENTS)..] {
         item.entry.group += " > ";
         item.entry.group += &parent.title;
     }
 }
 
 /// How a list of open items is kept, which tells its items from the words around them.
-struct Style {
+struct ListStyle {
     /// The line of the first block that is no bare line, or 0.
     start: usize,
-    /// Whether its items have boxes. Those that `wait` has added to a list without any don't count.
+    /// Whether the items have check boxes. Ones that `wait` added to a list without any don't
+    /// count.
     is_boxed: bool,
     /// The headers of the tables with a column such as `Status`. Any other beside them is a legend.
     tracking: HashSet<Option<Range<usize>>>,
 }
 
-impl Style {
+impl ListStyle {
     fn of(blocks: &[Block], lines: &[Line]) -> Self {
         let first_line = lines.first().map_or(0, |line| line.number);
-        let is_ours = |block: &Block| lines[block.line - first_line].text.contains("<!-- added ");
-        let has_own_box = blocks.iter().any(|block| block.tick.is_some() && !is_ours(block));
+        let is_added_by_us =
+            |block: &Block| lines[block.line - first_line].text.contains("<!-- added ");
+        let has_own_box = blocks.iter().any(|block| block.tick.is_some() && !is_added_by_us(block));
 
         let listed: Vec<&Block> =
             blocks.iter().filter(|block| block.shape != Shape::Plain).collect();
         let are_all_boxes = listed.iter().all(|block| block.tick.is_some());
         let rows = blocks.iter().filter(|block| block.shape == Shape::Row);
-        let task_rows = rows.filter(|row| has_fields_of_task(&row.text));
+        let task_rows = rows.filter(|row| has_task_fields(&row.text));
         Self {
             start: listed.first().map_or(0, |block| block.line),
             is_boxed: !listed.is_empty() && (has_own_box || are_all_boxes),
@@ -122,8 +124,8 @@ impl Style {
         }
     }
 
-    /// `Things we owe people.` above a list is nothing to be done. Beside boxes, neither is any
-    /// other paragraph, a table's row, or a detail behind a nested box.
+    /// Whether `block` is a remark rather than an item, as `Things we owe people.` above a list is.
+    /// In a list with check boxes, so is any other paragraph, table row or nested bullet.
     fn is_prose(&self, block: &Block, parents: &[Parent]) -> bool {
         if block.tick.is_some() {
             return false;
@@ -135,7 +137,7 @@ impl Style {
             Shape::Bullet => self.is_boxed && !parents.is_empty(),
             Shape::Section => false,
         };
-        is_beside_list && !has_fields_of_task(&block.text)
+        is_beside_list && !has_task_fields(&block.text)
     }
 }
 
@@ -146,7 +148,7 @@ fn is_only_links(text: &str) -> bool {
     text.contains("](") && between.all(|rest| !rest.contains(char::is_alphanumeric))
 }
 
-fn has_fields_of_task(text: &str) -> bool {
+fn has_task_fields(text: &str) -> bool {
     let mut fields = Fields::default();
     fields.extract(text);
     fields
@@ -154,18 +156,18 @@ fn has_fields_of_task(text: &str) -> bool {
         .any(|field| !matches!(field.key, FieldKey::Date | FieldKey::Type | FieldKey::Expires))
 }
 
-/// `When we touch the export, add VAT.` with no box, in a list whose items have one.
-fn sounds_like_promise(entry: &Entry) -> Option<Problem> {
+/// A problem for a remark that reads like an open item: `When we touch the export, add VAT.`
+fn misread_item(entry: &Entry) -> Option<Problem> {
     let words = text::spaced_words(&entry.title);
     let openers = [" when we ", " when i ", " once we ", " once i ", " next time ", " todo "];
     let message = "is read as a remark, since it has no bullet or box as the items have";
-    let is_promise = openers.iter().any(|opener| words.starts_with(opener));
-    is_promise.then(|| Problem::at(&entry.id, message, "if it is an item, start it with `- [ ]`"))
+    let is_item_like = openers.iter().any(|opener| words.starts_with(opener));
+    is_item_like.then(|| Problem::at(&entry.id, message, "if it is an item, start it with `- [ ]`"))
 }
 
-/// A union merge keeps both the open line and the one that the other side ticked or replaced. So
-/// an item is over if a copy of it is.
-fn close_twins(items: &mut [Item]) {
+/// Marks an item obsolete if a copy of it is. A union merge keeps both the open line and the one
+/// that the other side ticked or replaced.
+fn close_duplicates(items: &mut [Item]) {
     let mut over: HashMap<Fingerprint, Option<String>> = HashMap::new();
     for entry in items.iter().map(|item| &item.entry).filter(|entry| entry.is_obsolete()) {
         over.insert(entry.fingerprint(), entry.superseded_by.clone());

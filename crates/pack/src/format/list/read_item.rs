@@ -13,16 +13,16 @@ use crate::syntax::blocks::{Block, Shape};
 use crate::syntax::fields::{Field, FieldKey, Fields};
 use crate::syntax::record::RecordPart;
 
-/// What people write in a list that has no items.
-const STAND_INS: [&str; 8] =
+/// Placeholders that people write in an empty list.
+const PLACEHOLDERS: [&str; 8] =
     ["", "none", "none yet", "nothing", "nothing yet", "n a", "tbd", "empty"];
 /// The words of a line such as `Still open:` take fewer bytes than this.
 const CAPTION_BYTES: usize = 30;
 const TITLE_LENGTH: usize = 100;
 const HEADING_LENGTH: usize = 300;
 
-/// What the reading of a block depends on besides the block.
-pub(super) struct Setting<'a> {
+/// What a block's entry depends on besides the block itself.
+pub(super) struct ReadContext<'a> {
     pub path: &'a str,
     pub kind: Kind,
     pub order: Order,
@@ -43,16 +43,20 @@ pub(crate) fn read_alone(
     problems: &mut Vec<Problem>,
 ) -> Option<Item> {
     let above = Above::new(&block.above, block.heading);
-    read(block, &Setting { path, kind, order: Order::Unknown, above: &above }, problems)
+    read(block, &ReadContext { path, kind, order: Order::Unknown, above: &above }, problems)
 }
 
-/// The entry that `block` holds, unless it is only a stand-in such as "none yet".
-pub(super) fn read(block: &Block, setting: &Setting, problems: &mut Vec<Problem>) -> Option<Item> {
-    let &Setting { path, kind, order, above } = setting;
+/// The entry that `block` holds, unless it is only a placeholder such as "none yet".
+pub(super) fn read(
+    block: &Block,
+    context: &ReadContext,
+    problems: &mut Vec<Problem>,
+) -> Option<Item> {
+    let &ReadContext { path, kind, order, above } = context;
     let content =
         Content::literal(&block.text, kind).unwrap_or_else(|| Content::plain(&block.text, kind));
     let clues = Clues::new(block.tick, above, content.markup());
-    if !content.is_literal && is_stand_in(block, &content.text, &clues.words) {
+    if !content.is_literal && is_placeholder(block, &content.text, &clues.words) {
         return None;
     }
 
@@ -101,7 +105,7 @@ struct Content {
 impl Content {
     fn plain(item: &str, kind: Kind) -> Self {
         let mut fields = Fields::default();
-        // In `Renew the certificate (expires: 2027-01-15)`, it is not the promise that expires.
+        // In `Renew the certificate (expires: 2027-01-15)`, it is not the item that expires.
         fields.ignored =
             (!matches!(kind, Kind::Note | Kind::Decision)).then_some(FieldKey::Expires);
         let text = fields.extract(item);
@@ -123,22 +127,22 @@ impl Content {
         rest.text.is_empty().then_some(Self { text, fields: rest.fields, is_literal: true })
     }
 
-    /// The text in which marks and an opening date count. In a literal, none do.
+    /// The text to search for status marks and a leading date. Empty for a literal.
     fn markup(&self) -> &str {
         if self.is_literal { "" } else { &self.text }
     }
 }
 
-/// `- None yet`, `- …`, a short bare line that announces a list, such as `Still open:`, or a line
-/// that only helps to get around.
-fn is_stand_in(block: &Block, text: &str, words: &str) -> bool {
+/// Whether the block is no real item: `- None yet`, `- …`, a caption such as `Still open:`, or
+/// navigation.
+fn is_placeholder(block: &Block, text: &str, words: &str) -> bool {
     let says_status =
         text.starts_with("**") && text.ends_with("**") && (says_done(text) || says_open(text));
     let is_caption = block.shape == Shape::Plain
         && (text.trim_end_matches('*').ends_with(':') && words.len() < CAPTION_BYTES
             || says_status);
-    let is_furniture = block.tick.is_none() && (is_caption || is_navigation(block, text));
-    is_furniture || STAND_INS.contains(&words.trim())
+    let is_decoration = block.tick.is_none() && (is_caption || is_navigation(block, text));
+    is_decoration || PLACEHOLDERS.contains(&words.trim())
 }
 
 /// `- [Setup](#setup)` in a table of contents, `[1]: https://…`, and `<a id="top"></a>`.
@@ -187,8 +191,8 @@ fn take_date<'a>(
     without_bold_end(text[opening.range.end..].trim_start_matches(is_separator))
 }
 
-fn is_separator(sign: char) -> bool {
-    sign.is_whitespace() || "-—–:]~".contains(sign)
+fn is_separator(ch: char) -> bool {
+    ch.is_whitespace() || "-—–:]~".contains(ch)
 }
 
 /// Drops the stars that are left when the date is cut from `**2026-01-09**: Use Postgres`.

@@ -10,8 +10,8 @@ use crate::syntax::fields::{self, Field, Fields};
 use crate::syntax::values::quote;
 use crate::syntax::{imports, lines};
 
-/// The ways to write `text` with the body of `new` and the `changed` fields in `item`, the plainest
-/// first. Only reading one back tells whether it is right.
+/// Candidates for `text` after `item` gets the body of `new` and the `changed` fields, the plainest
+/// first. The caller must parse each to see whether it reads back correctly.
 pub(crate) fn revised(text: &str, item: &Item, new: &Entry, changed: &[Field]) -> Vec<String> {
     let table = table_of(text, item);
     let written = &text[item.span.clone()];
@@ -55,12 +55,13 @@ fn with_body(written: &str, old: &str, new: &str) -> Option<String> {
     Some(changed)
 }
 
-/// Such as `- Owner: Sam`, below an item's first line.
+/// Whether a line below an item's first holds only fields: `- Owner: Sam`.
 fn is_only_fields(line: &str) -> bool {
     !line.trim().is_empty() && Fields::default().extract(&format!("\n{line}")).is_empty()
 }
 
-/// A row reads as `Oven — Shop`, and a line such as `Why: cost` for each labelled cell.
+/// `row` with the body `new` written into its cells. A row's body is `Oven — Shop`, and a line such
+/// as `Why: cost` for each labelled cell.
 fn in_cells(row: &str, old: &str, new: &str) -> Option<String> {
     fn cells(body: &str) -> Vec<&str> {
         let (words, labelled) = body.split_once('\n').unwrap_or((body, ""));
@@ -72,9 +73,9 @@ fn in_cells(row: &str, old: &str, new: &str) -> Option<String> {
     let mut changed = String::new();
     let mut rest = row;
     for (at, old) in old.into_iter().enumerate() {
-        let (before, behind) = rest.split_once(&escaped(old))?;
+        let (before, after) = rest.split_once(&escaped(old))?;
         changed += &format!("{before}{}", escaped(new.get(at).unwrap_or(&"")));
-        rest = behind;
+        rest = after;
     }
     Some(changed + rest)
 }

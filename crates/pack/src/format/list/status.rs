@@ -6,40 +6,41 @@
 use memkit_core::{Entry, Kind, Status, text};
 
 use super::headings::Above;
-use crate::format::apply::{Reading, stated_status};
+use crate::format::apply::{StatusReading, stated_status};
 use crate::format::item::Weight;
-use crate::format::status_words::{CHECK_MARKS, DONE, Says, WITHDRAWN, Words};
+use crate::format::status_words::{CHECK_MARKS, DONE, Match, StatusWords, WITHDRAWN};
 use crate::syntax::blocks::Tick;
 use crate::syntax::fields::{FieldKey, Fields};
 
 /// `major:` counts among this many first words of an item.
 const LABEL_WORDS: usize = 4;
-/// No mark is looked for behind this many bytes of an item's first line.
+/// Only this much of an item's first line is searched for status marks.
 const MARKED_BYTES: usize = 2000;
 
+/// All that tells an item's status and weight, besides its fields.
 pub(super) struct Clues<'a> {
     tick: Option<Tick>,
     above: &'a Above,
     /// The item's text without its fields.
     text: &'a str,
-    /// As [`text::spaced_words`] gives them.
+    /// The same text, normalised by [`text::spaced_words`].
     pub words: String,
 }
 
-/// Words that bear on whether an item is over, and how surely they say so.
-type Sign = (Says, String);
+/// How surely some words say that an item is obsolete, and those words.
+type Evidence = (Match, String);
 
 impl<'a> Clues<'a> {
     pub(super) fn new(tick: Option<Tick>, above: &'a Above, text: &'a str) -> Self {
         Self { tick, above, text, words: text::spaced_words(text) }
     }
 
-    /// `fields` must have been applied to `entry`.
-    pub(super) fn reading(&self, fields: &Fields, entry: &Entry) -> Reading {
+    /// The item's status. `fields` must have been applied to `entry`.
+    pub(super) fn reading(&self, fields: &Fields, entry: &Entry) -> StatusReading {
         match (entry.kind, self.tick) {
-            (Kind::Waiting, Some(Tick::Ticked)) => Reading::sure(Status::Done),
+            (Kind::Waiting, Some(Tick::Ticked)) => StatusReading::sure(Status::Done),
             (Kind::Waiting, Some(tick)) => {
-                Reading { status: Status::Open, doubt: self.against_box(tick, fields) }
+                StatusReading { status: Status::Open, doubt: self.contradiction(tick, fields) }
             }
             (kind, _) => stated_status(fields, entry).unwrap_or_else(|| self.guess(kind)),
         }
@@ -54,80 +55,82 @@ impl<'a> Clues<'a> {
         if has_label || is_marked || self.above.is_major { Weight::Major } else { Weight::Minor }
     }
 
-    /// What says in so many words that an item with an open box is done. A `done` field doesn't: it
-    /// is left over when somebody unticks the box.
-    fn against_box(&self, tick: Tick, fields: &Fields) -> Option<String> {
+    /// The words that contradict an unticked box by saying that the item is done. A `done` field
+    /// doesn't count: it is left over when somebody unticks the box.
+    fn contradiction(&self, tick: Tick, fields: &Fields) -> Option<String> {
         if tick == Tick::Unclear {
             return Some("[-]".to_owned());
         }
         let status = fields.get(FieldKey::Status);
-        let mut signs = self.signs(Kind::Waiting);
-        signs.extend(status.map(|value| (DONE.said_by(value), format!("status: {value}"))));
-        signs.into_iter().find(|(says, _)| *says == Says::Yes).map(|(_, words)| words)
+        let mut evidence = self.evidence(Kind::Waiting);
+        evidence.extend(status.map(|value| (DONE.match_label(value), format!("status: {value}"))));
+        evidence.into_iter().find(|(found, _)| *found == Match::Yes).map(|(_, words)| words)
     }
 
-    fn guess(&self, kind: Kind) -> Reading {
-        let signs = if kind == Kind::Diary { Vec::new() } else { self.signs(kind) };
-        if signs.iter().any(|(says, _)| *says == Says::Yes) {
-            return Reading::sure(kind.obsolete_status());
+    fn guess(&self, kind: Kind) -> StatusReading {
+        let evidence = if kind == Kind::Diary { Vec::new() } else { self.evidence(kind) };
+        if evidence.iter().any(|(found, _)| *found == Match::Yes) {
+            return StatusReading::sure(kind.obsolete_status());
         }
         let status = match kind {
             Kind::Waiting => Status::Open,
             Kind::Decision if self.is_provisional() => Status::Provisional,
             _ => Status::Final,
         };
-        let doubt = signs.into_iter().find(|(says, _)| *says == Says::Perhaps);
-        Reading { status, doubt: doubt.map(|(_, words)| words) }
+        let doubt = evidence.into_iter().find(|(found, _)| *found == Match::Perhaps);
+        StatusReading { status, doubt: doubt.map(|(_, words)| words) }
     }
 
-    fn signs(&self, kind: Kind) -> Vec<Sign> {
+    fn evidence(&self, kind: Kind) -> Vec<Evidence> {
         let words = if kind == Kind::Waiting { DONE } else { WITHDRAWN };
-        let mut signs = Vec::from_iter(self.strike(words));
-        signs.extend(
+        let mut evidence = Vec::from_iter(self.strikethrough(words));
+        evidence.extend(
             self.bracketed().map(|inside| (Self::in_brackets(kind, inside), format!("({inside})"))),
         );
-        signs.extend(self.capitals(words));
+        evidence.extend(self.capitals(words));
         match kind {
             Kind::Waiting => {
-                signs.extend(self.above.done.clone());
+                evidence.extend(self.above.done.clone());
                 let line = self.first_line().trim_end_matches('\u{fe0f}');
                 if line.starts_with(CHECK_MARKS) || line.ends_with(CHECK_MARKS) {
-                    signs.push((Says::Yes, "✅".to_owned()));
+                    evidence.push((Match::Yes, "✅".to_owned()));
                 }
             }
             Kind::Decision => {
-                signs.extend(self.above.withdrawn.clone());
-                signs.extend(self.superseded_by());
+                evidence.extend(self.above.withdrawn.clone());
+                evidence.extend(self.superseded_by());
             }
             _ => {}
         }
-        signs
+        evidence
     }
 
-    /// In a rule, `(deprecated)` or `(rejected)` is about the word before it.
-    fn in_brackets(kind: Kind, inside: &str) -> Says {
+    /// Rates a remark in brackets. In a fact, `(deprecated)` is about the word before it.
+    fn in_brackets(kind: Kind, inside: &str) -> Match {
         if kind == Kind::Waiting {
-            return DONE.said_alone_by(inside);
+            return DONE.match_remark(inside);
         }
         let lower = inside.to_lowercase();
         let is_about_entry = lower.starts_with("super") || lower.starts_with("reversed");
-        if is_about_entry { WITHDRAWN.said_alone_by(inside) } else { Says::No }
+        if is_about_entry { WITHDRAWN.match_remark(inside) } else { Match::No }
     }
 
-    /// `~~Ask Bob~~` and `~~Ask Bob~~ done`. In `~~Ask Bob~~ Ask Carla` the item goes on.
-    fn strike(&self, words: Words) -> Option<Sign> {
+    /// Strikethrough: `~~Ask Bob~~` or `~~Ask Bob~~ done`. `~~Ask Bob~~ Ask Carla` is doubtful.
+    fn strikethrough(&self, words: StatusWords) -> Option<Evidence> {
         let opening = self.text.trim_start_matches('*').strip_prefix("~~")?;
         let (struck, rest) = opening.split_once("~~")?;
         let rest = rest.lines().next().unwrap_or("").trim_start_matches([' ', '*']);
-        let goes_on = rest.starts_with(char::is_alphanumeric) && words.said_by(rest) == Says::No;
-        Some((if goes_on { Says::Perhaps } else { Says::Yes }, format!("~~{struck}~~")))
+        let goes_on =
+            rest.starts_with(char::is_alphanumeric) && words.match_label(rest) == Match::No;
+        Some((if goes_on { Match::Perhaps } else { Match::Yes }, format!("~~{struck}~~")))
     }
 
-    /// `DONE Ask Bob`, `CLOSED: Ask Bob` and `Ask Bob - DONE`, but not `CLOSED sign for the door`.
-    fn capitals(&self, words: Words) -> Option<Sign> {
+    /// A status in capitals: `DONE Ask Bob` or `Ask Bob - DONE`, but not
+    /// `CLOSED sign for the door`.
+    fn capitals(&self, words: StatusWords) -> Option<Evidence> {
         let line = self.first_line().trim_matches('*');
-        let first = line.split(|sign: char| !sign.is_alphabetic()).next()?;
-        let last = line.rsplit(|sign: char| !sign.is_alphabetic()).next()?;
+        let first = line.split(|ch: char| !ch.is_alphabetic()).next()?;
+        let last = line.rsplit(|ch: char| !ch.is_alphabetic()).next()?;
         let is_mark =
             |word: &str| word.chars().all(char::is_uppercase) && words.has(&word.to_lowercase());
         let set_off = [':', '-', '—', '–', '*'];
@@ -143,24 +146,24 @@ impl<'a> Clues<'a> {
         // `DEPRECATED: don't call load()` is a rule.
         let is_about_entry = words == DONE || matches!(word, "SUPERSEDED" | "REVERSED");
         is_about_entry
-            .then(|| (if is_set_off { Says::Yes } else { Says::Perhaps }, word.to_owned()))
+            .then(|| (if is_set_off { Match::Yes } else { Match::Perhaps }, word.to_owned()))
     }
 
     /// `Use Redis, superseded by the next one`, but not `… because Redis was superseded by it`.
-    fn superseded_by(&self) -> Option<Sign> {
+    fn superseded_by(&self) -> Option<Evidence> {
         const WORDS: &str = "superseded by";
         let before = &self.text[..self.text.to_ascii_lowercase().find(WORDS)?];
         let before = before.trim_end_matches(' ').trim_end_matches("now").trim_end_matches("later");
         let is_set_off = !before.trim_end_matches(' ').ends_with(char::is_alphanumeric);
-        Some((if is_set_off { Says::Yes } else { Says::Perhaps }, WORDS.to_owned()))
+        Some((if is_set_off { Match::Yes } else { Match::Perhaps }, WORDS.to_owned()))
     }
 
     /// `Use Redis, provisionally`, or any decision under `## Provisional`.
     fn is_provisional(&self) -> bool {
-        let says = |phrases: &[&str]| phrases.iter().any(|phrase| self.words.contains(phrase));
-        let is_said = says(&[" provisional ", " provisionally ", " tentative "])
-            && !says(&[" no longer provisional ", " not provisional "]);
-        is_said || self.above.is_provisional
+        let has_any = |phrases: &[&str]| phrases.iter().any(|phrase| self.words.contains(phrase));
+        let is_stated = has_any(&[" provisional ", " provisionally ", " tentative "])
+            && !has_any(&[" no longer provisional ", " not provisional "]);
+        is_stated || self.above.is_provisional
     }
 
     /// What stands in brackets on the first line. Code, a link's label and `call(done)` are left
@@ -168,10 +171,10 @@ impl<'a> Clues<'a> {
     fn bracketed(&self) -> impl Iterator<Item = &str> {
         self.first_line().split('`').step_by(2).flat_map(|prose| {
             prose.match_indices(['(', '[']).filter_map(|(at, _)| {
-                let (inside, behind) = prose[at + 1..].split_once([')', ']'])?;
+                let (inside, after) = prose[at + 1..].split_once([')', ']'])?;
                 let is_attached = prose[..at]
-                    .ends_with(|sign: char| sign.is_ascii_alphanumeric() || "[]".contains(sign));
-                (!is_attached && !behind.starts_with(['(', '['])).then_some(inside)
+                    .ends_with(|ch: char| ch.is_ascii_alphanumeric() || "[]".contains(ch));
+                (!is_attached && !after.starts_with(['(', '['])).then_some(inside)
             })
         })
     }

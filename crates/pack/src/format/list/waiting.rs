@@ -14,7 +14,7 @@ const DATE_WORDS: [&str; 11] =
 /// An owner or a due date that it has already stays.
 pub(super) fn infer(words: &str, order: Order, entry: &mut Entry, problems: &mut Vec<Problem>) {
     let mut words = text::one_line(words);
-    // Only ASCII is changed, so a place in one is the same place in the other.
+    // Only ASCII is changed, so offsets are the same in both strings.
     let lower = words.to_ascii_lowercase();
 
     if entry.owner.is_none() {
@@ -29,7 +29,7 @@ pub(super) fn infer(words: &str, order: Order, entry: &mut Entry, problems: &mut
         words.replace_range(start..date.range.end, "");
     }
 
-    let words = words.trim_start_matches(|sign: char| !sign.is_alphanumeric() && sign != '`');
+    let words = words.trim_start_matches(|ch: char| !ch.is_alphanumeric() && ch != '`');
     if let Some(condition) = condition(words) {
         add_code_triggers(condition, &mut entry.when);
         entry.when.condition = Some(condition.to_owned());

@@ -106,18 +106,18 @@ fn is_safe(written: &str, entry: &Entry, weight: Weight) -> bool {
         return false;
     }
     match parse("", &lines, entry.kind).items.as_slice() {
-        [item] => item.weight == weight && says_the_same(item, entry),
+        [item] => item.weight == weight && matches_entry(item, entry),
         _ => false,
     }
 }
 
-/// A fence or a comment that isn't closed, and that a later item could close by accident.
+/// Whether `line` opens a fence or a comment that a later item could close by accident.
 fn is_left_open(line: &Line) -> bool {
     let text = line.text.trim();
     line.class == Class::Text && (lines::fence(text).is_some() || text.starts_with("<!--"))
 }
 
-fn says_the_same(item: &Item, entry: &Entry) -> bool {
+fn matches_entry(item: &Item, entry: &Entry) -> bool {
     let read = &item.entry;
     // An open item gains triggers from its own words when it is read.
     let same_triggers =

@@ -14,8 +14,8 @@ use crate::syntax::front_matter::{FrontMatter, Key};
 use crate::syntax::lines::{self, Class};
 use crate::syntax::record::RecordPart;
 
-/// Keys in which other tools keep a date, the most telling first.
-const STAMPS: [&str; 3] = ["modified", "updated", "created"];
+/// Keys in which other tools keep a date, in order of preference.
+const DATE_KEYS: [&str; 3] = ["modified", "updated", "created"];
 
 /// The file's one entry, or none if the file is empty.
 pub(crate) fn parse(path: &str, file: &str) -> Parsed {
@@ -62,7 +62,7 @@ pub(crate) fn parse(path: &str, file: &str) -> Parsed {
     parsed
 }
 
-/// All that is no key: a title above the front matter, stray lines in it, and the text below.
+/// The note's body: a title above the front matter, stray lines inside it, and the text below.
 fn body(content: &str, front: &FrontMatter) -> String {
     let above = content[..front.span.start].trim();
     let stray = front.stray.join("\n");
@@ -73,7 +73,7 @@ fn body(content: &str, front: &FrontMatter) -> String {
     parts.join("\n\n")
 }
 
-/// `text` from below the lines that say what is no secret.
+/// `text` without the secret allowlist marks at its start.
 pub(super) fn without_marks(mut text: &str) -> &str {
     while Allowlist::is_mark(text) {
         text = text.split_once('\n').map_or("", |(_, rest)| rest);
@@ -94,8 +94,8 @@ fn outline(body: &str) -> String {
     outline
 }
 
-/// From a key, or from a heading on the first line, or from the file's name: `my_note.md` gives
-/// `my note`.
+/// The note's title: from a key, a heading on the first line, or the file's name (`my_note.md`
+/// gives `my note`).
 fn title(path: &str, front: &FrontMatter, body: &str) -> String {
     first_text(front, &["name", "title"])
         .or_else(|| opening_heading(body).map(str::to_owned))
@@ -118,7 +118,7 @@ fn fields(front: &FrontMatter) -> Fields {
     let mut fields = Fields::default();
     for written in &front.keys {
         match FieldKey::named(&written.name) {
-            // Only an item of a list comes due.
+            // Only list items have a due date.
             None | Some(FieldKey::Due) => {}
             Some(key) if key.is_list() => fields.push(Field { key, values: written.list() }),
             Some(key) if fields.get(key).is_some() => {}
@@ -130,7 +130,7 @@ fn fields(front: &FrontMatter) -> Fields {
 
 /// The day in a name such as `2026-01-09-retro.md`, or in a key such as `updated`.
 fn implied_day(path: &str, front: &FrontMatter) -> Option<NaiveDate> {
-    let mut stamps = STAMPS.iter().filter_map(|name| front.get(name));
+    let mut stamps = DATE_KEYS.iter().filter_map(|name| front.get(name));
     day_in(stem(path)).or_else(|| stamps.find_map(|key| day_in(&key.word())))
 }
 

@@ -11,7 +11,7 @@ use crate::syntax::lines;
 /// `text`, which reads as `old`, with the words of `new` and the `changed` fields.
 pub(crate) fn revised(text: &str, old: &Entry, new: &Entry, changed: &[Field]) -> String {
     let mut text = if new.body == old.body { text.to_owned() } else { with_body(text, old, new) };
-    // It may come from a heading, which has changed with the body.
+    // The title may come from a heading, which has changed with the body.
     let title = parse(&old.id.path, &text).items.pop().map(|item| item.entry.title);
     if title.as_ref() != Some(&new.title) {
         text = with_words(&text, ["name", "title"], &new.title);
@@ -34,7 +34,7 @@ fn with_body(text: &str, old: &Entry, new: &Entry) -> String {
     }
 }
 
-/// `names` are our key, and the one that other tools use for it.
+/// Sets a free-text key, or removes it. `names` are our key and other tools' name for it.
 fn with_words(text: &str, names: [&str; 2], words: &str) -> String {
     if words.is_empty() {
         return front_matter::remove(&front_matter::remove(text, names[0]), names[1]);
@@ -44,7 +44,7 @@ fn with_words(text: &str, names: [&str; 2], words: &str) -> String {
     front_matter::set(text, name, &scalar(words))
 }
 
-/// A field may be written under several keys, as cues are under `tags` and `aliases`.
+/// Sets `field` under every key that it is written as: cues may be under `tags` and `aliases`.
 fn with_field(text: &str, field: &Field) -> String {
     let front = FrontMatter::parse(text).unwrap_or_default();
     let keys = front.keys.iter().filter(|key| FieldKey::named(&key.name) == Some(field.key));

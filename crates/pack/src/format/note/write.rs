@@ -40,12 +40,12 @@ pub fn other_keys(text: &str) -> String {
         }
     };
     let front = FrontMatter::parse(text).unwrap_or_default();
-    let is_stand_in = |key: &Key| match key.name.as_str() {
+    let is_alias = |key: &Key| match key.name.as_str() {
         "title" => front.get("name").is_none(),
         "summary" => front.get("description").is_none(),
         name => name == "metadata" && key.text().starts_with('{'),
     };
-    let others = front.keys.iter().filter(|key| !is_rendered(key) && !is_stand_in(key));
+    let others = front.keys.iter().filter(|key| !is_rendered(key) && !is_alias(key));
     others.map(|key| key.lines(text)).collect()
 }
 
@@ -58,7 +58,7 @@ pub(crate) fn with_when(text: &str, when: &When) -> String {
     text
 }
 
-/// Those that have a value. Only an item of a list comes due.
+/// The fields of `when` that have a value, except `due`, which only list items have.
 fn when_fields(when: &When) -> impl Iterator<Item = Field> {
     let fields = Field::of_when(when).into_iter();
     fields.filter(|field| !field.values.is_empty() && field.key != FieldKey::Due)
@@ -73,7 +73,7 @@ pub(super) fn with_values(text: &str, key: FieldKey, values: &[String]) -> Strin
     }
 }
 
-/// `values` is not empty.
+/// `values`, which must not be empty, as YAML.
 pub(super) fn yaml(key: FieldKey, values: &[String]) -> String {
     match key {
         FieldKey::List(_) => flow_list(values),

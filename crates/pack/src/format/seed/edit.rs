@@ -36,7 +36,7 @@ impl SeedFile<'_> {
         list::add_to_section(&text, lines, item)
     }
 
-    /// The lines of the section that `heading` names. One of the user's own must have that title.
+    /// The lines of the section that `heading` names. A custom section must match by title.
     fn titled(&self, heading: &str) -> Option<&[Line<'_>]> {
         let wanted = Section::named(heading);
         let mut candidates =
@@ -47,8 +47,8 @@ impl SeedFile<'_> {
         candidates.next()
     }
 
-    /// The text with the section `heading`. A new one goes above the seed, and one of the user's
-    /// own above the lessons too.
+    /// The text with the section `heading`, added if it is missing: above the seed, and if it is a
+    /// custom one, above the lessons too.
     fn with_section(&self, heading: &str) -> String {
         if self.titled(heading).is_some() {
             return self.text.to_owned();

@@ -19,7 +19,7 @@ pub struct SeedFile<'a> {
 #[derive(Clone, Copy, Debug)]
 pub struct SectionLines<'a> {
     pub section: Section,
-    /// The heading first.
+    /// The section's lines, starting with its heading.
     pub lines: &'a [Line<'a>],
 }
 
@@ -67,7 +67,7 @@ impl<'a> SeedFile<'a> {
         self.span(section).map_or("", |span| &self.text[span])
     }
 
-    /// The seed as it must stay: all that stands under any such heading.
+    /// The text under all `seed` headings, which must never change.
     pub fn seed(&self) -> String {
         let seeds = self.sections().filter(|part| part.section == Section::Seed);
         let lines: Vec<&str> =

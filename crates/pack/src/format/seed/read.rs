@@ -29,7 +29,7 @@ impl SeedFile<'_> {
 fn read(path: &str, section: Section, lines: &[Line]) -> Parsed {
     let body = lines.get(1..).unwrap_or(&[]);
     match section {
-        // The briefing carries it, as it does a wake-up note.
+        // The state is the handoff, which the briefing shows.
         Section::State => Parsed::default(),
         Section::Decisions => list::parse(path, body, Kind::Decision),
         Section::Flags => list::parse(path, body, Kind::Waiting),

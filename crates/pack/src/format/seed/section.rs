@@ -12,7 +12,7 @@ pub enum Section {
     /// The open items.
     Flags,
     HowWeWork,
-    /// One that the user added.
+    /// A custom section that the user added.
     Own,
     Lessons,
     /// The latest sessions, in full.
@@ -26,9 +26,9 @@ pub enum Section {
 impl Section {
     /// The section with this heading. `## 6. Lessons and stances (top ten)` is [`Self::Lessons`].
     pub fn named(heading: &str) -> Self {
-        let wanted = essence(heading);
+        let wanted = normalised(heading);
         let mut sections = Self::VARIANTS.iter().copied();
-        sections.find(|section| essence(section.heading()) == wanted).unwrap_or(Self::Own)
+        sections.find(|section| normalised(section.heading()) == wanted).unwrap_or(Self::Own)
     }
 
     /// The heading that we write.
@@ -48,9 +48,9 @@ impl Section {
     }
 }
 
-/// A heading's words in lower case, without a number before them, a remark behind them or an `and`.
-fn essence(heading: &str) -> String {
+/// A heading's words in lower case, without a number before them, a remark after them or an `and`.
+fn normalised(heading: &str) -> String {
     let name = heading.split(['(', '—', ':']).next().unwrap_or("");
     let words = text::spaced_words(name).replace(" and ", " ");
-    words.trim_start_matches(|sign: char| !sign.is_alphabetic()).to_owned()
+    words.trim_start_matches(|ch: char| !ch.is_alphabetic()).to_owned()
 }

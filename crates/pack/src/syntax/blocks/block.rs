@@ -12,15 +12,15 @@ pub struct Block<'a> {
     pub last_line: usize,
     /// The bytes of its whole lines.
     pub span: Range<usize>,
-    /// Without its bullet and check box, and with its further lines moved left.
+    /// Its text, without the bullet, the check box and the indent of further lines.
     pub text: String,
     /// `None` if it has no check box.
     pub tick: Option<Tick>,
     pub shape: Shape,
     /// The width of the white space before its first line.
     pub indent: usize,
-    /// The headings that it stands under, the outermost first and the file's title aside. Last
-    /// comes a line that announces it, such as `Before the release:`.
+    /// The enclosing headings, the outermost first and without the file's title. A caption such as
+    /// `Before the release:` comes last.
     pub above: Rc<[&'a str]>,
     /// For a row, the bytes of its table's two header lines.
     pub header: Option<Range<usize>>,
@@ -47,12 +47,12 @@ pub enum Holds {
     Notes,
     /// A heading with a date and some words is a block.
     Decisions,
-    /// A long bare line is not taken to go on in the next.
+    /// A long line without a bullet is not taken to wrap onto the next.
     OpenItems,
     /// One short account of each session.
     Sessions,
 }
 
-/// Stands where `tidy` has taken the last item out of a list. Without it, the words that introduced
-/// the list would be read as items.
+/// The placeholder that `tidy` leaves for an emptied list. Without it, the list's introduction
+/// would be read as items.
 pub const EMPTY_LIST: &str = "<!-- items go here -->";

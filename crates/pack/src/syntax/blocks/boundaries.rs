@@ -12,8 +12,8 @@ use crate::syntax::record::RecordPart;
 
 /// A heading with this many words may be a statement, and not just a name.
 const STATEMENT_WORDS: usize = 3;
-/// After one of these, a single word makes it one: `Use Postgres`.
-const DECIDING: [&str; 9] =
+/// Verbs that make a statement of even a two-word heading: `Use Postgres`.
+const DECISION_VERBS: [&str; 9] =
     ["use", "adopt", "choose", "prefer", "keep", "drop", "avoid", "remove", "no"];
 /// A line with this many characters may have been wrapped.
 const FULL_LINE: usize = 70;
@@ -48,14 +48,15 @@ pub(super) fn heads_block(title: &str, below: &[Line], holds: Holds) -> bool {
 /// Whether the parts of a decision record follow: `## Rationale` after `## Decision` and its text,
 /// or `### Context` right under `## Use Postgres`.
 fn starts_record(title: &str, below: &[Line]) -> bool {
-    let own = RecordPart::named(title);
+    let this_part = RecordPart::named(title);
     let mut content = below.iter().filter(|line| line.is_content());
-    let next = if own.is_some() { content.find(|line| line.is_heading()) } else { content.next() };
+    let next =
+        if this_part.is_some() { content.find(|line| line.is_heading()) } else { content.next() };
     let part = next.and_then(Line::record_part);
     // `## 2026-01-09` and `## Decisions` only name a group.
     let is_named =
         title.contains(char::is_alphabetic) && !title.to_lowercase().ends_with("decisions");
-    part.is_some() && part != own && is_named
+    part.is_some() && part != this_part && is_named
 }
 
 /// `2026-01-09 Use Postgres` says something; `2026-01-09 Meeting` only names a group.
@@ -72,10 +73,11 @@ fn explains(line: &str, title: &str) -> bool {
 
 fn is_statement(title: &str) -> bool {
     let first = title.split_once(' ').map(|(first, _)| first.to_lowercase());
-    word_count(title) >= STATEMENT_WORDS || first.is_some_and(|word| DECIDING.contains(&&*word))
+    word_count(title) >= STATEMENT_WORDS
+        || first.is_some_and(|word| DECISION_VERBS.contains(&&*word))
 }
 
-/// Prose is no item, row or link, and doesn't open with a date, even one behind `**`.
+/// Prose is no item, row or link, and doesn't open with a date, even one after `**`.
 fn is_prose(line: &str) -> bool {
     bullet(line.trim()).is_none()
         && !line.starts_with(['|', '['])
@@ -93,7 +95,7 @@ pub(super) fn continues(block: &Block, line: &Line, blanks: usize, holds: Holds)
         return true;
     }
     let plain = text::strip_ansi(line.text);
-    // A box stands for itself, however deep it is nested.
+    // A check box starts an item, however deep it is nested.
     if has_box(&plain) && (holds == Holds::OpenItems || block.shape != Shape::Section) {
         return false;
     }
@@ -105,7 +107,7 @@ pub(super) fn continues(block: &Block, line: &Line, blanks: usize, holds: Holds)
     let is_bare = block.shape == Shape::Plain && block.tick.is_none();
     let is_nested = indent(line.text) >= if is_bare { 0 } else { block.indent } + NESTING;
     if let Some(item) = bullet(trimmed) {
-        // In an index, so does `- **[link](a.md)**`.
+        // In an index, a nested link is an item too: `- **[link](a.md)**`.
         let is_link = holds == Holds::Notes && item.trim_start_matches('*').starts_with('[');
         // Under `Still open:` or `3/25/08`, the bullets are the items.
         let is_announced = is_bare
@@ -118,12 +120,12 @@ pub(super) fn continues(block: &Block, line: &Line, blanks: usize, holds: Holds)
     }
 
     // People type one item to a line, and also wrap one over several.
-    blanks == 0 && !starts_afresh(trimmed) && is_wrapped(block, trimmed, holds)
+    blanks == 0 && !starts_new_block(trimmed) && is_wrapped(block, trimmed, holds)
 }
 
 /// Lines that are never the rest of a sentence: `| row |`, `[link](a.md)`, `**Bold**`,
 /// `Term: meaning`, `2026-01-09 text`, `---` and `<<<<<<< HEAD`.
-fn starts_afresh(line: &str) -> bool {
+fn starts_new_block(line: &str) -> bool {
     line.starts_with(['|', '[', '*'])
         || line.split_once(": ").is_some_and(|(term, _)| term.len() < TERM_BYTES)
         || is_caption(line) && !line.starts_with(char::is_lowercase)
@@ -156,7 +158,7 @@ fn is_wrapped(block: &Block, next: &str, holds: Holds) -> bool {
 
 /// The width of the white space that `line` starts with.
 pub(super) fn indent(line: &str) -> usize {
-    let widths = line.chars().map_while(|sign| match sign {
+    let widths = line.chars().map_while(|ch| match ch {
         ' ' | '\u{a0}' => Some(1),
         '\t' => Some(4),
         _ => None,

@@ -7,14 +7,15 @@ const CAPTION_BYTES: usize = 60;
 
 #[derive(Default)]
 pub(super) struct Outline<'a> {
-    /// With their levels, the outermost first.
+    /// The enclosing headings with their levels, the outermost first.
     headings: Vec<(usize, &'a str)>,
     /// Their titles and the caption, which all the blocks below share.
     above: Rc<[&'a str]>,
 }
 
 impl<'a> Outline<'a> {
-    /// A heading of `level` ends those that aren't above it. With no `title`, it starts no group.
+    /// Enters a heading, which closes those of its level or deeper. Without a `title` it only
+    /// closes.
     pub(super) fn enter(&mut self, level: usize, title: Option<&'a str>) {
         self.headings.retain(|&(outer, _)| outer < level);
         self.headings.extend(title.map(|title| (level, title)));
@@ -35,7 +36,7 @@ impl<'a> Outline<'a> {
     }
 }
 
-/// `Before the release:` or `**Version 2**`.
+/// Whether `line` introduces a list: `Before the release:` or `**Version 2**`.
 pub(super) fn is_caption(line: &str) -> bool {
     let inside = line.strip_prefix("**").and_then(|rest| rest.strip_suffix("**"));
     let is_bold = inside.is_some_and(|words| !words.contains("**"));

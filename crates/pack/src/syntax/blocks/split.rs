@@ -9,20 +9,20 @@ use super::block::{Block, EMPTY_LIST, Holds, Shape};
 use super::boundaries::{NESTING, continues, heads_block, indent};
 use super::outline::{Outline, is_caption};
 use super::table::{self, Table};
-use crate::syntax::bullet::{Boxed, Tick, bullet, check_box};
+use crate::syntax::bullet::{BoxedText, Tick, bullet, check_box};
 use crate::syntax::lines::{Class, Line, is_conflict_marker};
 use crate::syntax::record::RecordPart;
 
-/// The blocks in `lines`. Only one with a box may have no text.
+/// The blocks in `lines`. Empty ones are dropped, unless they have a check box.
 pub fn split<'a>(lines: &[Line<'a>], holds: Holds) -> Vec<Block<'a>> {
-    let mut blocks = Splitter::over(lines, holds).blocks;
+    let mut blocks = Splitter::run(lines, holds).blocks;
     blocks.retain(|block| block.tick.is_some() || !block.text.trim().is_empty());
     blocks
 }
 
-/// What a block that came after `lines` would stand under.
+/// The headings and the caption that a block after `lines` would be under.
 pub(crate) fn above_end<'a>(lines: &[Line<'a>], holds: Holds) -> Rc<[&'a str]> {
-    Splitter::over(lines, holds).outline.above()
+    Splitter::run(lines, holds).outline.above()
 }
 
 struct Splitter<'a> {
@@ -48,7 +48,7 @@ enum Open {
 }
 
 impl<'a> Splitter<'a> {
-    fn over(lines: &[Line<'a>], holds: Holds) -> Self {
+    fn run(lines: &[Line<'a>], holds: Holds) -> Self {
         let mut splitter = Self {
             holds,
             blocks: Vec::new(),
@@ -62,7 +62,7 @@ impl<'a> Splitter<'a> {
             match line.class {
                 Class::Hidden if line.text == EMPTY_LIST => {
                     splitter.open = Open::Nothing;
-                    let empty = Boxed { tick: Some(Tick::Ticked), mark: "", text: "" };
+                    let empty = BoxedText { tick: Some(Tick::Ticked), mark: "", text: "" };
                     splitter.start(line, Shape::Bullet, empty);
                 }
                 Class::Hidden => {}
@@ -92,10 +92,10 @@ impl<'a> Splitter<'a> {
         }
     }
 
-    /// `### Reasons` is part of the open section `## Use Postgres`. With a date it would not be. So
-    /// is `## Rationale`, unless the section has one already.
+    /// Whether a heading continues the open section. An undated `### Reasons` continues
+    /// `## Use Postgres`, and so does `## Rationale` unless the section has one already.
     fn joins_section(&mut self, line: &Line, level: usize) -> bool {
-        let Open::Section { level: own } = self.open else { return false };
+        let Open::Section { level: open_level } = self.open else { return false };
         if self.holds == Holds::Decisions
             && let Some(part) = line.record_part()
             && !self.parts.contains(&part)
@@ -104,7 +104,7 @@ impl<'a> Splitter<'a> {
             return true;
         }
         let is_an_item = self.holds == Holds::OpenItems && check_box(line.title()).tick.is_some();
-        level > own && dates::find(line.text).is_none() && !is_an_item
+        level > open_level && dates::find(line.text).is_none() && !is_an_item
     }
 
     fn take_heading(&mut self, line: &Line<'a>, level: usize, below: &[Line]) {
@@ -114,7 +114,7 @@ impl<'a> Splitter<'a> {
             self.parts = Vec::from_iter(RecordPart::named(line.title()));
             self.outline.enter(level, None);
             self.start(line, Shape::Section, check_box(&text::strip_ansi(line.title())));
-            // The boxes under it are items of their own.
+            // The check boxes under the heading are items of their own.
             self.outline.enter(level, (self.holds == Holds::OpenItems).then(|| line.title()));
             return;
         }
@@ -155,7 +155,7 @@ impl<'a> Splitter<'a> {
         }
     }
 
-    fn take_plain(&mut self, line: &Line<'a>, content: Boxed) {
+    fn take_plain(&mut self, line: &Line<'a>, content: BoxedText) {
         let is_caption = content.tick.is_none() && is_caption(content.text);
         if is_caption {
             self.outline.set_caption(None);
@@ -172,10 +172,10 @@ impl<'a> Splitter<'a> {
             Some((table, _)) => table.read(row),
             None => Table::default().read(row),
         };
-        self.start(line, Shape::Row, Boxed { tick, mark: "", text: &text }).header = header;
+        self.start(line, Shape::Row, BoxedText { tick, mark: "", text: &text }).header = header;
     }
 
-    fn start(&mut self, line: &Line, shape: Shape, content: Boxed) -> &mut Block<'a> {
+    fn start(&mut self, line: &Line, shape: Shape, content: BoxedText) -> &mut Block<'a> {
         self.blocks.push_mut(Block {
             line: line.number,
             last_line: line.number,
@@ -193,14 +193,14 @@ impl<'a> Splitter<'a> {
 
 /// Adds `line` and the `blanks` above it to `block`, less the indent that ties it to a bullet.
 fn append(block: &mut Block, line: &Line, blanks: usize) {
-    let tie = if block.shape == Shape::Bullet { block.indent + NESTING } else { 0 };
+    let nesting = if block.shape == Shape::Bullet { block.indent + NESTING } else { 0 };
     let spaces = line.text.len() - line.text.trim_start_matches([' ', '\t']).len();
     block.text += &"\n".repeat(blanks + 1);
     // In the text, only a `#` tells a heading.
     if line.is_underlined() {
         block.text += "### ";
     }
-    block.text += &text::strip_ansi(&line.text[tie.min(spaces)..]);
+    block.text += &text::strip_ansi(&line.text[nesting.min(spaces)..]);
     block.span.end = line.end;
     block.last_line = line.number;
 }

@@ -8,8 +8,8 @@ use crate::syntax::fields::{self, FieldKey};
 /// A horizontal rule such as `---`, or the line under a table's header: `|:--|--|`.
 pub(super) fn is_rule(line: &str) -> bool {
     line.len() >= 3
-        && line.chars().all(|sign| "-*_=|: ".contains(sign))
-        && !line.chars().all(|sign| "| ".contains(sign))
+        && line.chars().all(|ch| "-*_=|: ".contains(ch))
+        && !line.chars().all(|ch| "| ".contains(ch))
 }
 
 /// Whether `line` makes a header of the row above it.
@@ -23,9 +23,9 @@ pub(crate) struct Table {
     names: Vec<String>,
 }
 
-/// What a cell is to its row.
+/// What a cell holds.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Role {
+pub(crate) enum CellRole {
     Words,
     /// The row's number.
     Counter,
@@ -38,8 +38,8 @@ pub(crate) enum Role {
 }
 
 pub(crate) struct Cell {
-    pub role: Role,
-    /// Its bytes in the row, between its bars.
+    pub role: CellRole,
+    /// The cell's byte range in the row, between its bars.
     pub span: Range<usize>,
 }
 
@@ -75,32 +75,32 @@ impl Table {
             let value = if boxed.tick.is_some() { boxed.text } else { &cell };
             match role {
                 _ if value.is_empty() => {}
-                Role::Counter | Role::Box => {}
-                Role::Words => words.push(value.to_owned()),
-                Role::Done if !FieldKey::Done.takes(value) => {}
-                Role::Done => labelled += &format!("\ndone: {value}"),
-                Role::Status => labelled += &format!("\nstatus: {value}"),
-                Role::Labelled => labelled += &format!("\n{}: {value}", self.names[index]),
+                CellRole::Counter | CellRole::Box => {}
+                CellRole::Words => words.push(value.to_owned()),
+                CellRole::Done if !FieldKey::Done.takes(value) => {}
+                CellRole::Done => labelled += &format!("\ndone: {value}"),
+                CellRole::Status => labelled += &format!("\nstatus: {value}"),
+                CellRole::Labelled => labelled += &format!("\n{}: {value}", self.names[index]),
             }
         }
         (tick, words.join(" — ") + &labelled)
     }
 
-    fn role(&self, index: usize, cell: &str) -> Role {
+    fn role(&self, index: usize, cell: &str) -> CellRole {
         let name = self.names.get(index).map_or("", String::as_str);
         let boxed = check_box(cell.trim_start_matches("- "));
         let is_number = cell.trim_end_matches('.').parse::<u32>().is_ok();
         match FieldKey::named(name) {
-            _ if boxed.tick.is_some() && boxed.text.is_empty() => Role::Box,
-            Some(FieldKey::Done) => Role::Done,
-            Some(FieldKey::Status) => Role::Status,
+            _ if boxed.tick.is_some() && boxed.text.is_empty() => CellRole::Box,
+            Some(FieldKey::Done) => CellRole::Done,
+            Some(FieldKey::Status) => CellRole::Status,
             _ => match name.to_lowercase().trim_end_matches('.') {
-                "#" | "no" | "nr" | "№" | "" if index == 0 && is_number => Role::Counter,
-                "completed" | "complete" | "finished" | "✓" | "✔" | "✅" => Role::Done,
-                "state" => Role::Status,
-                "decision" => Role::Words,
-                _ if fields::is_label(&format!("{name}: {cell}")) => Role::Labelled,
-                _ => Role::Words,
+                "#" | "no" | "nr" | "№" | "" if index == 0 && is_number => CellRole::Counter,
+                "completed" | "complete" | "finished" | "✓" | "✔" | "✅" => CellRole::Done,
+                "state" => CellRole::Status,
+                "decision" => CellRole::Words,
+                _ if fields::is_label(&format!("{name}: {cell}")) => CellRole::Labelled,
+                _ => CellRole::Words,
             },
         }
     }

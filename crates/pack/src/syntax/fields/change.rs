@@ -4,8 +4,8 @@ use super::key::{Field, FieldKey};
 use super::read::{Group, of_line, of_part};
 use super::write;
 
-/// The lines of an item with `field` in the place of the first one of its key, and without the
-/// others. Also gives the field back if there was no such place. One with no value is only removed.
+/// `item` with `field` replacing the first field of its key, and any others removed. An empty
+/// `field` only removes. Also returns `field` if there was none to replace.
 pub(crate) fn change<'f>(item: &str, field: &'f Field) -> (String, Option<&'f Field>) {
     let mut unplaced = Some(field).filter(|field| !field.values.is_empty());
     let mut changed = String::new();
@@ -25,10 +25,10 @@ fn in_groups(line: &str, key: FieldKey, unplaced: &mut Option<&Field>) -> String
     let has_key = |part: &&str| of_part(part).is_some_and(|(found, _)| found == key);
     let mut changed = String::new();
     let mut rest = line;
-    while let Some((open, behind)) = rest.rsplit_once(')') {
+    while let Some((open, after)) = rest.rsplit_once(')') {
         let Some(group) = Group::ending(open).filter(|group| group.parts.iter().any(has_key))
         else {
-            changed = format!("){behind}{changed}");
+            changed = format!("){after}{changed}");
             rest = open;
             continue;
         };
@@ -41,10 +41,10 @@ fn in_groups(line: &str, key: FieldKey, unplaced: &mut Option<&Field>) -> String
         });
         let inside = parts.collect::<Vec<_>>().join("; ");
         if inside.is_empty() {
-            changed = format!("{behind}{changed}");
+            changed = format!("{after}{changed}");
             rest = group.before.trim_end();
         } else {
-            changed = format!("({inside}){behind}{changed}");
+            changed = format!("({inside}){after}{changed}");
             rest = group.before;
         }
     }

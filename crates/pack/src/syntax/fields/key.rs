@@ -1,4 +1,4 @@
-//! The fields that there are, and the words that people use for each.
+//! The field keys, and the names that people use for each.
 
 use std::fmt;
 
@@ -6,7 +6,7 @@ use memkit_core::{Effect, ListKey, When, dates};
 
 use crate::syntax::values;
 
-/// No name is longer, even with `**` around it, so no more of a word is looked at.
+/// The longest name, even with `**` around it. The rest of a word is ignored.
 const NAME_BYTES: usize = 24;
 
 const TICKS: [&str; 5] = ["✓", "✔", "✅", "today", "yesterday"];
@@ -69,7 +69,7 @@ impl FieldKey {
         }
     }
 
-    /// Its name in front matter.
+    /// The key's name in front matter.
     pub(crate) fn yaml_name(self) -> &'static str {
         match self {
             Self::List(key) => key.spec().key,
@@ -77,13 +77,13 @@ impl FieldKey {
         }
     }
 
-    /// Whether commas in its value part one value from the next.
+    /// Whether the key's value is a comma-separated list.
     pub(crate) fn is_list(self) -> bool {
         matches!(self, Self::List(_))
     }
 }
 
-/// Its name in an item's text.
+/// The key's name in an item's text.
 impl fmt::Display for FieldKey {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.yaml_name().replace('_', " "))

@@ -19,7 +19,7 @@ const PROSE_LABELS: [&str; 9] = [
 ];
 
 /// How many `(` are tried as the start of a group. It bounds the work on a line full of brackets.
-const MOST_OPENINGS: usize = 40;
+const MAX_OPENINGS: usize = 40;
 
 /// The fields of one item, in the order in which they were found. A key may come twice.
 #[derive(Clone, Debug, Default)]
@@ -27,7 +27,7 @@ pub(crate) struct Fields {
     found: Vec<Field>,
     /// The number in `<!-- repeat 1 -->`.
     pub repeat: u32,
-    /// A name that is only a word here.
+    /// A key that is read as ordinary text in this item.
     pub ignored: Option<FieldKey>,
 }
 
@@ -38,7 +38,7 @@ impl Fields {
     /// as a whole: `- **Due:** 2027-01-15`.
     pub(crate) fn extract(&mut self, text: &str) -> String {
         let mut lines = text.split('\n');
-        let mut kept = vec![self.peel(lines.next().unwrap_or(""))];
+        let mut kept = vec![self.take_trailing(lines.next().unwrap_or(""))];
         // The status of an option that was turned down is not the decision's.
         let mut is_about_options = false;
         for line in lines {
@@ -52,10 +52,10 @@ impl Fields {
                 // `Added: a page for the demo` is no date.
                 && (key != FieldKey::Date || value.contains(char::is_numeric))
             {
-                let value = self.peel(value);
-                self.push_written(key, &value);
+                let value = self.take_trailing(value);
+                self.push_raw(key, &value);
             } else {
-                kept.push(self.peel(line));
+                kept.push(self.take_trailing(line));
             }
         }
         kept.join("\n").trim().to_owned()
@@ -78,10 +78,10 @@ impl Fields {
     /// Takes the groups of fields and the comments off the end of one line, last first.
     ///
     /// What is no field stays: `Call (urgent; owner: Sam) soon` leaves `Call (urgent) soon`.
-    fn peel(&mut self, line: &str) -> String {
+    fn take_trailing(&mut self, line: &str) -> String {
         let mut rest = line;
         let mut remarks = Vec::new();
-        // Words behind the fields. Only one such run is allowed, for a group between two runs of
+        // Words after the fields. Only one such run is allowed, for a group between two runs of
         // words is part of the sentence.
         let mut tail = "";
 
@@ -92,13 +92,13 @@ impl Fields {
                 continue;
             }
 
-            let Some((open, behind)) = trimmed.rsplit_once(')') else { break };
-            if !tail.is_empty() && !behind.is_empty() {
+            let Some((open, after)) = trimmed.rsplit_once(')') else { break };
+            if !tail.is_empty() && !after.is_empty() {
                 break;
             }
             let Some(group) = Group::ending(open) else { break };
             if tail.is_empty() {
-                tail = behind.trim_start_matches('.');
+                tail = after.trim_start_matches('.');
             }
             self.take_parts(&group.parts, &mut remarks);
             rest = group.before.trim_end();
@@ -118,7 +118,7 @@ impl Fields {
         let (before, comment) = line.rsplit_once("<!--")?;
         let words = comment.strip_suffix("-->").unwrap_or("").trim();
         if let Some(day) = words.strip_prefix("added ") {
-            self.push_written(FieldKey::Date, day);
+            self.push_raw(FieldKey::Date, day);
         }
         if let Some(Ok(repeat)) = words.strip_prefix("repeat ").map(str::parse) {
             self.repeat = repeat;
@@ -132,7 +132,7 @@ impl Fields {
             if let Some((key, value)) = of_part(part)
                 && self.accepts(key, value)
             {
-                self.push_written(key, value);
+                self.push_raw(key, value);
             } else {
                 remarks.push(part.trim());
             }
@@ -143,7 +143,7 @@ impl Fields {
         self.ignored != Some(key) && key.takes(value)
     }
 
-    fn push_written(&mut self, key: FieldKey, value: &str) {
+    fn push_raw(&mut self, key: FieldKey, value: &str) {
         let values = if key.is_list() { values::list(value) } else { vec![values::unquote(value)] };
         self.push(Field { key, values });
     }
@@ -183,12 +183,12 @@ pub(super) struct Group<'a> {
 }
 
 impl<'a> Group<'a> {
-    /// The group that a `)` behind `open` closes.
+    /// The group that a `)` after `open` closes.
     ///
     /// `Call (due: 2027-01-15)` has one. `Call (closed on Mondays)` has no field, and in
     /// `load(path: a)` the brackets are part of a word.
     pub(super) fn ending(open: &'a str) -> Option<Self> {
-        for (at, _) in open.rmatch_indices('(').take(MOST_OPENINGS) {
+        for (at, _) in open.rmatch_indices('(').take(MAX_OPENINGS) {
             let Some(parts) = values::split_outside(&open[at + 1..], ends_part) else { continue };
             let before = &open[..at];
             let stands_free = before.is_empty() || before.ends_with([' ', ')', '.']);

@@ -3,7 +3,7 @@
 use super::key::Field;
 use crate::syntax::values::quote;
 
-/// Signs that would end a value, a group or a table cell, or start a quote, a comment or an import.
+/// Characters that would end a value, group or table cell, or start a quote, comment or import.
 const SPECIAL: &str = ";,:()[]{}\"'`<@|“";
 
 /// ` (key: value; key: one, two)`, or nothing where there are no values.
@@ -26,6 +26,6 @@ pub(crate) fn value(field: &Field) -> String {
 }
 
 fn plain_or_quoted(value: &str) -> String {
-    let has_special = value.contains(|sign: char| sign.is_control() || SPECIAL.contains(sign));
+    let has_special = value.contains(|ch: char| ch.is_control() || SPECIAL.contains(ch));
     if has_special || value.trim() != value { quote(value) } else { value.to_owned() }
 }

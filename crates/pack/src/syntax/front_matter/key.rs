@@ -16,8 +16,8 @@ pub struct Key<'a> {
     /// The bytes of its whole lines.
     pub(super) span: Range<usize>,
     pub(super) is_nested: bool,
-    /// Its value where that can't be read from its own lines: `*anchor`, or a key of `metadata:
-    /// {…}`, which has no lines.
+    /// The parsed value, where the key's own lines don't give it: `*anchor`, or a key inside
+    /// `metadata: {…}`.
     pub(super) value: Option<Value>,
 }
 
@@ -64,7 +64,7 @@ impl Key<'_> {
         values::list(&lines.join(" "))
     }
 
-    /// Its lines as they are written, moved to the left margin.
+    /// The key's lines as they are written, moved to the left margin.
     pub fn lines(&self, text: &str) -> String {
         match &self.value {
             Some(value) => format!("{}: {value}\n", values::quote(&self.name)),
@@ -75,7 +75,7 @@ impl Key<'_> {
     fn yaml_list(&self) -> Option<Vec<String>> {
         let mut values = match self.as_yaml()? {
             Value::Array(items) => items.iter().map(yaml::scalar).collect::<Option<_>>()?,
-            Value::String(one) if self.raw.trim_start().starts_with(['"', '\'']) => vec![one],
+            Value::String(value) if self.raw.trim_start().starts_with(['"', '\'']) => vec![value],
             other => yaml::scalar(&other)?.lines().flat_map(values::list).collect(),
         };
         values.retain(|value| !value.is_empty());
@@ -95,7 +95,7 @@ impl Key<'_> {
         yaml::mapping(&format!("key:{}", self.raw))?.remove("key")
     }
 
-    /// Whether the values stand one to a line, each behind a bullet.
+    /// Whether the values stand one to a line, each after a bullet.
     pub(super) fn is_block_list(&self) -> bool {
         self.value_lines().next().and_then(bullet).is_some()
     }

@@ -10,11 +10,11 @@ use crate::syntax::yaml;
 
 #[derive(Debug, Default)]
 pub struct FrontMatter<'a> {
-    /// Those at the top level first, then those under `metadata`.
+    /// The top-level keys first, then those under `metadata`.
     pub keys: Vec<Key<'a>>,
     /// Lines that belong to no key.
     pub stray: Vec<&'a str>,
-    /// Its bytes, both `---` lines included.
+    /// The front matter's byte range, both `---` lines included.
     pub span: Range<usize>,
     /// The indent of the keys at the top level.
     pub(super) margin: &'a str,
@@ -70,7 +70,7 @@ impl<'a> FrontMatter<'a> {
     }
 }
 
-/// `{…}` holds more keys, and `*anchor` stands for a value elsewhere.
+/// Whether the value needs a YAML parser: `{…}` holds more keys, and `*anchor` is a reference.
 fn needs_parser(key: &Key) -> bool {
     let raw = key.raw.trim_start();
     raw.starts_with(['{', '*']) || raw.contains("- *") || raw.contains("[*") || raw.contains(", *")
@@ -85,7 +85,7 @@ struct Reader<'a> {
     /// The indent of the latest key.
     key_indent: usize,
     /// Whether the latest line belongs to no key, so that those under it don't either.
-    is_astray: bool,
+    is_stray: bool,
 }
 
 impl<'a> Reader<'a> {
@@ -109,14 +109,14 @@ impl<'a> Reader<'a> {
         {
             self.start_key(name, indent, span);
         } else if may_continue
-            && !self.is_astray
+            && !self.is_stray
             && let Some(key) = self.front.keys.last_mut()
         {
             let value_start = key.span.end - key.raw.len();
             key.raw = &self.text[value_start..span.end];
             key.span.end = span.end;
         } else {
-            self.is_astray = true;
+            self.is_stray = true;
             self.front.stray.push(line.trim_end());
         }
     }
@@ -124,7 +124,7 @@ impl<'a> Reader<'a> {
     /// An indented `a: b` is part of the value above it, unless it is directly under `metadata:`.
     fn allows_key_at(&self, indent: usize) -> bool {
         let is_first_level = self.key_indent == 0 || indent <= self.key_indent;
-        indent == 0 || self.in_metadata && is_first_level && !self.is_astray
+        indent == 0 || self.in_metadata && is_first_level && !self.is_stray
     }
 
     fn start_key(&mut self, name: &str, indent: usize, span: Range<usize>) {
@@ -132,7 +132,7 @@ impl<'a> Reader<'a> {
             self.in_metadata = name.eq_ignore_ascii_case("metadata");
         }
         self.key_indent = indent;
-        self.is_astray = false;
+        self.is_stray = false;
 
         let raw = self.text[span.clone()].split_once(':').map_or("", |(_, value)| value);
         let name = name.to_lowercase();

@@ -74,7 +74,7 @@ fn extend_flow_list(text: &str, key: &Key, new: &[String]) -> Option<String> {
 pub fn scalar(value: &str) -> String {
     let is_plain = value.starts_with(char::is_alphabetic)
         && value.trim() == value
-        && value.chars().all(|sign| sign.is_alphanumeric() || " -_./()?!".contains(sign))
+        && value.chars().all(|ch| ch.is_alphanumeric() || " -_./()?!".contains(ch))
         && !YAML_WORDS.contains(&value.to_lowercase().as_str());
     if is_plain { value.to_owned() } else { quote(value) }
 }

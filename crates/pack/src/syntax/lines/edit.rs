@@ -12,7 +12,7 @@ pub enum Gap {
     None,
 }
 
-/// Where something added after `lines` goes: behind the last that isn't empty.
+/// Where something added after `lines` goes: after the last that isn't empty.
 pub fn end_of(lines: &[Line]) -> Option<usize> {
     lines.iter().rfind(|line| line.class != Class::Blank).map(|line| line.end)
 }

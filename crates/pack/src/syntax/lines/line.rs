@@ -6,7 +6,7 @@ use crate::syntax::record::RecordPart;
 pub enum Class {
     Blank,
     Text,
-    /// With its level.
+    /// A heading, with its level.
     Heading(usize),
     /// Code, and the two fence lines around it.
     Fenced,
@@ -16,7 +16,7 @@ pub enum Class {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Line<'a> {
-    /// Without its line end.
+    /// The line's text, without its line end.
     pub text: &'a str,
     pub class: Class,
     /// Counted from 1.
@@ -33,12 +33,12 @@ impl<'a> Line<'a> {
         self.text.trim().trim_start_matches('#').trim_end_matches(" #").trim()
     }
 
-    /// Whether a reader sees words on it.
+    /// Whether the line is neither blank nor hidden.
     pub fn is_content(&self) -> bool {
         !matches!(self.class, Class::Blank | Class::Hidden)
     }
 
-    /// Whether it is a heading by the line of `=` or `-` below it.
+    /// Whether the line is a setext heading: one with a line of `=` or `-` below it.
     pub(crate) fn is_underlined(&self) -> bool {
         self.is_heading() && !self.text.starts_with('#')
     }

@@ -27,13 +27,13 @@ pub(super) fn is_dashes(line: &str) -> bool {
     line.len() >= 3 && line.bytes().all(|byte| byte == b'-')
 }
 
-/// `line` from behind what no reader sees at its start: colour codes, NUL bytes, and the
-/// byte-order mark of a file that was joined to another.
+/// `line` without invisible characters at its start: colour codes, NUL bytes, and the byte-order
+/// mark of a file that was joined to another.
 pub(super) fn visible_start(mut line: &str) -> &str {
     loop {
         line = line.trim_start_matches(['\0', '\u{feff}']);
         let Some(code) = line.strip_prefix("\x1b[") else { return line };
-        let end = code.trim_start_matches(|sign: char| sign.is_ascii_digit() || sign == ';');
+        let end = code.trim_start_matches(|ch: char| ch.is_ascii_digit() || ch == ';');
         let Some(rest) = end.strip_prefix(['m', 'K']) else { return line };
         line = rest;
     }
@@ -51,12 +51,12 @@ pub(crate) fn end_mark() -> String {
 }
 
 /// The run of backticks or tildes with which `line` opens or closes a fence: `~~~` for `~~~rust`.
-/// A line with the same sign further on, such as `~~~a~~~`, is text.
+/// A line with the same character further on, such as `~~~a~~~`, is text.
 pub fn fence(line: &str) -> Option<&str> {
-    let sign = line.chars().next().filter(|sign| matches!(sign, '`' | '~'))?;
-    let rest = line.trim_start_matches(sign);
+    let ch = line.chars().next().filter(|ch| matches!(ch, '`' | '~'))?;
+    let rest = line.trim_start_matches(ch);
     let mark = &line[..line.len() - rest.len()];
-    (mark.len() >= 3 && !rest.contains(sign)).then_some(mark)
+    (mark.len() >= 3 && !rest.contains(ch)).then_some(mark)
 }
 
 /// Whether `line` is a heading as `memkit log` writes them, which no fence or comment may hide:

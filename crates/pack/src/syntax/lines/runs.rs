@@ -16,9 +16,9 @@ pub(super) struct Run {
 /// Finds fences and comments, with one search for each kind of closing line.
 #[derive(Default)]
 pub(super) struct RunFinder {
-    backticks: Search,
-    tildes: Search,
-    comments: Search,
+    backticks: CloserSearch,
+    tildes: CloserSearch,
+    comments: CloserSearch,
 }
 
 impl RunFinder {
@@ -34,13 +34,13 @@ impl RunFinder {
             return None;
         }
         let last = self.comments.find(lines, at, |other| other.contains("-->"))?;
-        // With words behind it, as in `<!-- why --> Use pnpm`, a comment hides no line.
+        // With words after it, as in `<!-- why --> Use pnpm`, a comment hides no line.
         let ends_line = lines[last].text.trim_end().ends_with("-->");
         ends_line.then_some(Run { last, class: Class::Hidden })
     }
 }
 
-/// A fence is closed by as many of its signs or more, with nothing else on the line.
+/// A fence is closed by as many of its characters or more, with nothing else on the line.
 fn closes_fence(line: &str, mark: &str) -> bool {
     line.starts_with(mark) && fence(line) == Some(line)
 }
@@ -48,13 +48,14 @@ fn closes_fence(line: &str, mark: &str) -> bool {
 /// The search for a closing line. It remembers where it gave up, so that a file full of unclosed
 /// openings takes linear time.
 #[derive(Default)]
-struct Search {
+struct CloserSearch {
     gave_up_at: usize,
 }
 
-impl Search {
-    /// A stamped heading is more often an entry behind an unclosed fence than a quotation. So it is
-    /// taken for code only if a closing line comes before the next, and leaves no fence open.
+impl CloserSearch {
+    /// The index of the line that closes a fence. A stamped heading is more often an entry after an
+    /// unclosed fence than a quotation. So it counts as code only if a closing line comes before
+    /// the next such heading, and leaves no fence open.
     fn end_of_fence(&mut self, lines: &[Line], from: usize, mark: &str) -> Option<usize> {
         let is_first_try = self.gave_up_at <= from;
         if let Some(end) = self.find(lines, from, |line| closes_fence(line, mark)) {

@@ -57,8 +57,8 @@ fn split(text: &str) -> Vec<Line<'_>> {
 }
 
 fn underlines(line: &Line, above: &Line) -> bool {
-    let signs = line.text.trim();
-    above.class == Class::Text && is_underline(signs) && signs != CONFLICT_DIVIDER
+    let underline = line.text.trim();
+    above.class == Class::Text && is_underline(underline) && underline != CONFLICT_DIVIDER
 }
 
 /// Whether the dashes at `at` underline a heading. People also put a rule right under a paragraph,
@@ -66,7 +66,7 @@ fn underlines(line: &Line, above: &Line) -> bool {
 fn is_under_title(lines: &[Line], at: usize) -> bool {
     let [above @ .., title] = &lines[..at] else { return false };
     let words = title.text.trim_end();
-    let reads_like_one = title.class == Class::Text
+    let reads_like_title = title.class == Class::Text
         && words.len() <= TITLE_BYTES
         && words.contains(char::is_alphanumeric)
         && !words.starts_with([' ', '\t', '|', '>', '['])
@@ -78,10 +78,10 @@ fn is_under_title(lines: &[Line], at: usize) -> bool {
             || bullet(line.text).is_some() && !words.starts_with(char::is_lowercase)
     });
 
-    // With just three dashes, there must also be something for it to head.
+    // Just three dashes underline a heading only if text follows.
     let next = lines[at + 1..].iter().find(|line| line.class != Class::Blank);
     let heads_text = next.is_some_and(|line| line.class == Class::Text);
-    reads_like_one && stands_alone && (heads_text || lines[at].text.trim_end().len() > 3)
+    reads_like_title && stands_alone && (heads_text || lines[at].text.trim_end().len() > 3)
 }
 
 /// The number of the first line with a merge conflict's marker, outside code.
