@@ -22,9 +22,9 @@ pub struct Config {
     pub strictness: f32,
     /// The tokens past which the index is no longer loaded whole at every start.
     pub index_tokens: usize,
-    /// The user's own: files and folders.
+    /// The files and folders under `sources` in the user's config.
     pub sources: Vec<PathBuf>,
-    /// The project's, as they are written. `None` if it has no such key.
+    /// The project's `sources`, as written. `None` if it has no such key.
     pub project_sources: Option<Vec<String>>,
     /// The names that the project gives to files of its layout, by their keys.
     pub file_names: Vec<(Key, String)>,
@@ -66,7 +66,7 @@ pub enum Key {
     Meaning,
 }
 
-/// Whose file a setting stands in.
+/// Whose config file a setting comes from.
 #[derive(Clone, Copy, PartialEq)]
 enum Author {
     User,
@@ -78,7 +78,7 @@ enum Author {
 type Remedy = &'static str;
 
 impl Key {
-    /// The only one who may set it, or `None` if both may.
+    /// The only author who may set this key, or `None` if both may.
     fn owner(self) -> Option<Author> {
         match self {
             Self::MaxEntries
@@ -195,13 +195,13 @@ impl Config {
             Key::Handoff | Key::Diary | Key::Waiting => self.file_names.push((key, string(value)?)),
             Key::Sources if by == Author::Project => self.project_sources = Some(strings(value)?),
             Key::Sources => self.sources = folders(env, value)?,
-            Key::Team => self.team = switch(value)?,
+            Key::Team => self.team = boolean(value)?,
             Key::Off => self.off = folders(env, value)?,
             Key::Trust => self.trust = folders(env, value)?,
-            Key::Notify => self.notify = switch(value)?,
-            Key::Remind => self.remind = switch(value)?,
-            Key::AutoMemory => self.auto_memory = switch(value)?,
-            Key::Sessions => self.sessions = switch(value)?,
+            Key::Notify => self.notify = boolean(value)?,
+            Key::Remind => self.remind = boolean(value)?,
+            Key::AutoMemory => self.auto_memory = boolean(value)?,
+            Key::Sessions => self.sessions = boolean(value)?,
             Key::Meaning => self.meaning = Some(string(value)?),
         }
         Ok(())
@@ -228,7 +228,7 @@ fn string(value: &DeValue) -> Result<String, Remedy> {
     value.as_str().map(str::to_owned).ok_or("give it text in quotes")
 }
 
-fn switch(value: &DeValue) -> Result<bool, Remedy> {
+fn boolean(value: &DeValue) -> Result<bool, Remedy> {
     value.as_bool().ok_or("give it true or false")
 }
 
@@ -252,10 +252,10 @@ fn digits<'a>(value: &'a DeValue) -> &'a str {
     }
 }
 
-/// An item that is no text is left out. One text alone is a list too.
+/// A list of strings, without its other items. A single string counts as a list of one.
 fn strings(value: &DeValue) -> Result<Vec<String>, Remedy> {
-    if let Some(one) = value.as_str() {
-        return Ok(vec![one.to_owned()]);
+    if let Some(single) = value.as_str() {
+        return Ok(vec![single.to_owned()]);
     }
     let items = value.as_array().ok_or("give it a list of paths, such as [\"docs/notes\"]")?;
     Ok(items.iter().filter_map(|item| Some(item.get_ref().as_str()?.to_owned())).collect())

@@ -1,4 +1,4 @@
-//! Finds dates as people spell them. One that could be two dates is marked so, never guessed.
+//! Finds dates as people spell them. An ambiguous date is marked as such, never guessed.
 //!
 //! A text is cut into runs of digits and of letters (`token`). At each run, `digits` tries
 //! spellings such as `2026-01-09`, and then `words` tries spellings such as `9 January 2026`.

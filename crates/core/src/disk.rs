@@ -31,7 +31,7 @@ pub fn read_bytes(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// What is in `folder`. One that is missing or can't be read has nothing.
+/// The entries of `folder`. Empty if it is missing or unreadable.
 pub fn entries(folder: &Path) -> impl Iterator<Item = DirEntry> + use<> {
     fs::read_dir(folder).into_iter().flatten().flatten()
 }
@@ -53,7 +53,7 @@ pub fn decode(bytes: &[u8]) -> String {
     text::unix_lines(&text).into_owned()
 }
 
-/// Text that can be read, though perhaps not every letter of it.
+/// Decoded text, in which invalid bytes may have been replaced.
 pub struct Decoded {
     pub text: String,
     /// The first line on which bytes were replaced.
@@ -77,7 +77,7 @@ pub fn decode_text(bytes: &[u8], name: &str) -> Result<Decoded, Problem> {
     Ok(Decoded { text, damage })
 }
 
-/// UTF-16 has one beside each ASCII letter. A crash or a slip leaves them in one place or a few.
+/// Detects UTF-16, which has a NUL beside each ASCII letter. A crash leaves only a few runs.
 fn is_full_of_nuls(text: &str) -> bool {
     let stretches = text.split('\0').filter(|stretch| !stretch.is_empty()).count();
     stretches == 0 || stretches > 2 && stretches * 8 > text.len()
@@ -86,8 +86,5 @@ fn is_full_of_nuls(text: &str) -> bool {
 /// Like [`decode`], but refuses any bytes that aren't text. Writing them back would lose them.
 pub fn decode_whole(bytes: &[u8], name: &str) -> Result<String, Problem> {
     let decoded = decode_text(bytes, name)?;
-    match decoded.damage {
-        Some(problem) => Err(problem),
-        None => Ok(decoded.text),
-    }
+    decoded.damage.map_or(Ok(decoded.text), Err)
 }

@@ -15,7 +15,7 @@ use crate::secrets::Allowlist;
 use crate::when::{Guard, ListKey, When};
 use crate::{reason, text};
 
-/// The cache stores this as it is. What `--json` prints is a type of the command line's.
+/// The cache serializes this type directly. `--json` has a type of its own.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Entry {
     pub id: EntryId,
@@ -31,11 +31,10 @@ pub struct Entry {
     pub owner: Option<String>,
     /// The successor as written. [`Link::to_successor`](crate::Link::to_successor) reads it.
     pub superseded_by: Option<String>,
-    /// For a part of a file, what it stands under: its headings, and the items that it is nested
-    /// in.
+    /// For an item, the headings and parent items that it is nested under.
     pub group: String,
-    /// How many finished items there were just like it when it was written. Without this it would
-    /// be taken for a copy of theirs.
+    /// How many identical finished items existed when this one was written. Keeps it from being
+    /// taken for a copy of them.
     pub repeat: u32,
 }
 
@@ -80,7 +79,7 @@ pub enum NoteType {
     Project,
     Reference,
     Decision,
-    /// A word of the user's own. It is read, but no command writes one.
+    /// A type that the user made up. It is read, but no command writes one.
     #[strum(default)]
     Other(String),
 }
@@ -95,7 +94,7 @@ impl NoteType {
     }
 }
 
-/// The same for two copies of an entry, wherever they are kept and whether or not they are over.
+/// Equal for two copies of an entry, wherever they are kept and whether or not they are obsolete.
 ///
 /// Two notes are copies if they have one title and one text. Two items must also agree in their
 /// group and their fields: those are what a merge leaves.
@@ -115,22 +114,21 @@ impl Entry {
         self.id.source == SourceId::Private
     }
 
-    /// Whether this is a standing fact: a note or a decision.
     pub fn is_fact(&self) -> bool {
         matches!(self.kind, Kind::Note | Kind::Decision)
     }
 
-    /// Whether it has cues or a trigger. Otherwise only the words of its text can bring it up.
+    /// Whether the entry has cues or a trigger. Otherwise only its text can bring it up.
     pub fn says_when(&self) -> bool {
         !self.when[ListKey::Cues].is_empty() || self.when.has_triggers()
     }
 
-    /// Whether cues would help: it has none, and is no standing rule.
+    /// Whether cues would help: the entry has none, and is not a standing rule.
     pub fn wants_cues(&self) -> bool {
         self.when[ListKey::Cues].is_empty() && !self.when.always
     }
 
-    /// Whether it no longer holds: a finished item, or a superseded fact.
+    /// Whether the entry is a finished item or a superseded fact.
     pub fn is_obsolete(&self) -> bool {
         matches!(self.status, Status::Done | Status::Superseded)
     }
@@ -144,7 +142,7 @@ impl Entry {
         [&self.body, &self.summary].into_iter().find(|text| !text.is_empty()).unwrap_or(&self.title)
     }
 
-    /// Every word that may find it.
+    /// All the searchable text: title, summary, body, cues and keywords.
     pub fn all_words(&self) -> String {
         let Self { title, summary, body, when, .. } = self;
         let parts = [title, summary, body]
@@ -154,8 +152,8 @@ impl Entry {
         parts.map(String::as_str).collect::<Vec<_>>().join("\n")
     }
 
-    /// Whether it is an item of a list, of which a merge can leave or bring back a copy. Two equal
-    /// diary entries are two entries.
+    /// Whether this is a list item, which a merge can duplicate. Equal diary entries are not
+    /// copies.
     pub fn is_list_item(&self) -> bool {
         !self.id.is_whole_file() && self.kind != Kind::Diary
     }
@@ -174,7 +172,7 @@ impl Entry {
         self.fingerprint_under(&self.group)
     }
 
-    /// The fingerprint that it would have in another `group`.
+    /// The fingerprint that the entry would have in another `group`.
     pub fn fingerprint_under(&self, group: &str) -> Fingerprint {
         let Self { date, owner, when, repeat, .. } = self;
         let fields = || (text::one_line(group), date, owner, when.triggers(), repeat);
@@ -191,7 +189,7 @@ impl Entry {
         Fingerprint(digest)
     }
 
-    /// What it states: its text up to the reason for it.
+    /// The entry's text, up to its reason.
     pub fn claim(&self) -> &str {
         reason::claim(self.text())
     }
@@ -201,13 +199,13 @@ impl Entry {
         Version(hash_fields((title, summary, body, date, status, when)))
     }
 
-    /// `cleared` is what the entry's file clears.
-    pub fn mask_secrets(&mut self, cleared: &Allowlist) {
+    /// Masks the secrets in every field, except those on the `allowlist` of the entry's file.
+    pub fn mask_secrets(&mut self, allowlist: &Allowlist) {
         for key in ListKey::all() {
             let mask =
                 if key.spec().is_pattern { Allowlist::mask_pattern } else { Allowlist::mask };
             for value in &mut self.when[key] {
-                if let Cow::Owned(masked) = mask(cleared, value) {
+                if let Cow::Owned(masked) = mask(allowlist, value) {
                     *value = masked;
                 }
             }
@@ -216,7 +214,7 @@ impl Entry {
         let optional =
             [&mut self.when.condition, &mut self.owner, &mut self.date, &mut self.superseded_by];
         for text in always.into_iter().chain(optional.into_iter().flatten()) {
-            if let Cow::Owned(masked) = cleared.mask(text) {
+            if let Cow::Owned(masked) = allowlist.mask(text) {
                 *text = masked;
             }
         }

@@ -57,16 +57,16 @@ impl Env {
             variables: std::env::vars_os().collect(),
         };
 
-        if let Some(own) = env.folder_in("MEMKIT_HOME") {
-            env.cache = own.join("cache");
-            env.state = own.join("state");
-            env.data = own.join(PACKS);
-            env.config = own;
+        if let Some(folder) = env.folder_in("MEMKIT_HOME") {
+            env.cache = folder.join("cache");
+            env.state = folder.join("state");
+            env.data = folder.join(PACKS);
+            env.config = folder;
         }
         Ok(env)
     }
 
-    /// Every folder under `folder` and no variables, so that nothing of the user's is touched.
+    /// An environment with all folders under `folder` and no variables, isolated from the user's.
     pub fn isolated(folder: &Path, now: NaiveDateTime) -> Self {
         Self {
             home: folder.join("home"),

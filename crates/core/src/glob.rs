@@ -1,22 +1,22 @@
 //! Patterns such as `src/**/*.{js,ts}`, matched in bounded time.
 
-/// Each way through a pattern's braces is tried in turn, and those multiply.
-const MOST_ALTERNATIVES: usize = 1000;
+/// The matcher tries every combination of a pattern's braces, and their number multiplies.
+const MAX_ALTERNATIVES: usize = 1000;
 
 /// A pattern with too many alternatives matches nothing.
 pub fn matches(pattern: &str, text: &str) -> bool {
-    alternatives(pattern) <= MOST_ALTERNATIVES && fast_glob::glob_match(pattern, text)
+    alternatives(pattern) <= MAX_ALTERNATIVES && fast_glob::glob_match(pattern, text)
 }
 
 /// What is wrong with `pattern`, if anything.
 pub fn fault(pattern: &str) -> Option<String> {
-    if alternatives(pattern) > MOST_ALTERNATIVES {
-        return Some(format!("its braces give more than {MOST_ALTERNATIVES} alternatives"));
+    if alternatives(pattern) > MAX_ALTERNATIVES {
+        return Some(format!("its braces give more than {MAX_ALTERNATIVES} alternatives"));
     }
     fast_glob::validate(pattern).err().map(|error| error.to_string())
 }
 
-/// No fewer than there are.
+/// An upper bound on the number of alternatives that the braces expand to.
 fn alternatives(pattern: &str) -> usize {
     let choices = pattern.split('{').skip(1).map(|group| group.matches(',').count() + 1);
     choices.fold(1, usize::saturating_mul)

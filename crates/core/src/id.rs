@@ -1,4 +1,4 @@
-//! Who an entry is: its source, its file and the part of that file that it takes.
+//! An entry's identity: its source, its file, and its lines in that file.
 
 use std::fmt;
 
@@ -39,7 +39,7 @@ pub enum SourceId {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[derive(Serialize, Deserialize)]
 pub enum Extent {
-    /// All of it, as a note does.
+    /// The whole file, as for a note.
     #[default]
     File,
     /// These lines, counted from 1.
@@ -50,7 +50,7 @@ pub enum Extent {
 pub(crate) const SESSION_PREFIX: &str = "session/";
 
 impl SourceId {
-    /// Whether it is the project's pack, or the private one beside it.
+    /// Whether this is the project's pack, or the private one beside it.
     pub fn is_pack(self) -> bool {
         matches!(self, Self::Project | Self::Private)
     }
@@ -67,7 +67,7 @@ impl EntryId {
         Self { source: SourceId::Conversations, path: format!("{SESSION_PREFIX}{session}"), extent }
     }
 
-    /// The line that it starts on.
+    /// The entry's first line.
     pub fn line(&self) -> usize {
         match self.extent {
             Extent::File => 1,
@@ -93,7 +93,7 @@ impl Extent {
     }
 }
 
-/// As a command takes it: `memory/use-pnpm.md`, or for a part of a file `DIARY.md:12`.
+/// The id as commands accept it: `memory/use-pnpm.md`, or `DIARY.md:12` for a part of a file.
 impl fmt::Display for EntryId {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self.extent {

@@ -8,17 +8,16 @@ use crate::paths;
 /// A note is named by its file, and an item that shares a file by its title.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Link {
-    /// With the path that an [`EntryId`](crate::EntryId) has.
+    /// The file's path, as in an [`EntryId`](crate::EntryId).
     File(String),
     Title(String),
 }
 
-/// How well an entry answers to a link, where several have its name. The greatest wins: the one in
-/// force, and then the later in its file.
+/// Orders the entries that a link could mean. The greatest wins: one in force, then the later one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct LinkRank {
     pub is_in_force: bool,
-    /// Its place in its file.
+    /// The entry's position in its file.
     pub order: usize,
 }
 

@@ -16,7 +16,7 @@ enum Span {
     Hint(Hint),
 }
 
-/// Something to try. It has no `Display`, so that `format!` can't bake it into a sentence.
+/// A suggested command or option. It has no `Display`, so that `format!` can't bake it into text.
 #[derive(Clone, Debug)]
 pub enum Hint {
     /// An option of the command that was run, without its dashes. A tool has it as an argument.
@@ -66,7 +66,7 @@ impl Hint {
         Self::Run(arguments.into())
     }
 
-    /// Its wording on the command line.
+    /// The hint as the command line words it.
     pub fn for_shell(&self) -> String {
         match self {
             Self::Option(name) => format!("--{name}"),

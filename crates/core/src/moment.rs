@@ -15,7 +15,7 @@ impl Moment {
         Self::at(day.into())
     }
 
-    /// The first minute that is no longer that day.
+    /// The first minute after `day`.
     pub fn end_of(day: NaiveDate) -> Self {
         Self::start_of(day).minutes_later(24 * 60)
     }

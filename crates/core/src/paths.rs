@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use crate::problem::Problem;
 
 /// No real path has more parts than this.
-const DEEPEST: usize = 256;
+const MAX_DEPTH: usize = 256;
 
 /// Resolves `.` and `..` without asking the file system.
 pub fn normalize(path: &Path) -> PathBuf {
@@ -22,18 +22,18 @@ pub fn normalize(path: &Path) -> PathBuf {
     normal
 }
 
-/// Where `path` really is, even if it doesn't exist yet. `None` for a broken or looping symlink.
+/// Canonicalizes `path`, even if it doesn't exist yet. `None` for a broken or looping symlink.
 pub fn real(path: &Path) -> Option<PathBuf> {
     if let Ok(real) = dunce::canonicalize(path) {
         return Some(real);
     }
-    if is_present(path) || path.components().count() > DEEPEST {
+    if is_present(path) || path.components().count() > MAX_DEPTH {
         return None;
     }
     Some(real(path.parent()?)?.join(path.file_name()?))
 }
 
-/// Whether anything has this name, be it a broken symlink.
+/// Like `Path::exists`, but also true for a broken symlink.
 pub fn is_present(path: &Path) -> bool {
     path.symlink_metadata().is_ok()
 }
@@ -70,7 +70,7 @@ pub enum OutOfBounds {
 }
 
 impl Fence {
-    /// The real place of `path`, or why it is out of bounds.
+    /// The canonical form of `path`, or why it is out of bounds.
     pub fn resolve(&self, path: &Path) -> Result<PathBuf, OutOfBounds> {
         let real = real(path).ok_or(OutOfBounds::BrokenLink)?;
         let Self::Around(folders) = self else { return Ok(real) };

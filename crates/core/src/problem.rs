@@ -12,7 +12,7 @@ pub struct Problem {
     pub line: usize,
     pub message: String,
     pub remedy: String,
-    /// Whether memory is missing from recall because of it, so that the user must be told.
+    /// Whether the problem keeps entries from being recalled, so that the user must be told.
     pub hides_memory: bool,
 }
 

@@ -6,7 +6,7 @@ use crate::text;
 pub const LABELS: [&str; 3] = ["why", "reason", "rationale"];
 const BECAUSE: &str = " because ";
 /// Other words that show a reason, though not where it starts.
-const SIGNS: [&str; 10] = [
+const MARKERS: [&str; 10] = [
     "consequences",
     "so that",
     "otherwise",
@@ -18,15 +18,15 @@ const SIGNS: [&str; 10] = [
     "protože",
     "proč",
 ];
-/// The same in Chinese, Japanese and Korean, where they don't stand between spaces.
-const UNSPACED_SIGNS: [&str; 6] = ["原因", "因为", "为什么", "理由", "이유", "때문"];
+/// The markers in Chinese, Japanese and Korean, which aren't delimited by spaces.
+const CJK_MARKERS: [&str; 6] = ["原因", "因为", "为什么", "理由", "이유", "때문"];
 
 /// Whether `text` gives a reason: `**Why:** it is faster`, or `… because it is faster`.
 pub fn is_given(text: &str) -> bool {
     let words = text::spaced_words(text);
     words.contains(BECAUSE)
-        || LABELS.iter().chain(&SIGNS).any(|word| words.contains(&format!(" {word} ")))
-        || UNSPACED_SIGNS.iter().any(|sign| text.contains(sign))
+        || LABELS.iter().chain(&MARKERS).any(|word| words.contains(&format!(" {word} ")))
+        || CJK_MARKERS.iter().any(|marker| text.contains(marker))
 }
 
 /// What `text` states, and the reason for it, without its label. "Because" stays in the reason.

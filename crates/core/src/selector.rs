@@ -10,7 +10,7 @@ use crate::message::Hint;
 use crate::text;
 
 /// An error names this many of the entries that match.
-const CANDIDATES_SHOWN: usize = 5;
+const MAX_CANDIDATES: usize = 5;
 
 /// An `ID` as it was typed.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,7 +21,7 @@ pub struct Selector {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Form {
-    /// `memory/use-pnpm.md` or `DIARY.md:12`. It is taken for words only by a title that has it.
+    /// `memory/use-pnpm.md` or `DIARY.md:12`. Failing a file, it matches titles that contain it.
     Path,
     /// `session/99378f58` or `session/99378f58:40`. The id may be cut short.
     Session { id: String, line: Option<usize> },
@@ -34,7 +34,7 @@ pub enum Form {
 pub struct SelectorTarget {
     /// Such as "open item".
     pub noun: &'static str,
-    /// Their kind, if they are all of one.
+    /// The entries' kind, if they all have the same.
     pub kind: Option<Kind>,
 }
 
@@ -63,7 +63,7 @@ enum Fit {
     Exact,
 }
 
-/// What an entry's word may have behind the typed one, and still be that word.
+/// The inflections that an entry's word may add to the typed word and still match.
 const ENDINGS: [&str; 6] = ["", "s", "es", "d", "ed", "ing"];
 
 /// A selector taken apart once, for trying on every entry.
@@ -72,7 +72,7 @@ struct Matcher<'a> {
     line: Option<usize>,
     /// `path` with `.md`.
     file: String,
-    /// As [`spaced`] gives them.
+    /// The typed words, normalized by [`spaced`].
     words: String,
     fit: Fit,
 }
@@ -91,67 +91,60 @@ impl Selector {
         Self { typed: trimmed.to_owned(), form }
     }
 
-    /// The one of `entries` that this names, for reading. It is an error if none matches, or
-    /// several do.
+    /// The entry that this names, for reading. Fails if none matches, or several do.
     pub fn select<'a>(&self, entries: &'a [Entry], target: SelectorTarget) -> Result<&'a Entry> {
         let mut found = self.matches(entries, Fit::Loose);
         if found.is_empty() && self.form == Form::Path {
             // `README.md`, for a note "Never edit README.md".
             found = entries.iter().filter(|entry| entry.title.contains(&self.typed)).collect();
         }
-        self.only(&found, target)
+        self.exactly_one(&found, target)
     }
 
-    /// The one of `entries` that this names, for a change that only those can have which `is_fit`
-    /// accepts. If it names one of the others best, it doesn't fall to the next best.
+    /// The entry that this names, for changing. If `is_eligible` rejects the best match, this fails
+    /// rather than falling back to the next best.
     pub fn select_exactly<'a>(
         &self,
         entries: &'a [Entry],
         target: SelectorTarget,
-        is_fit: impl Fn(&Entry) -> bool,
+        is_eligible: impl Fn(&Entry) -> bool,
     ) -> Result<&'a Entry> {
         let named = self.matches(entries, Fit::Exact);
-        let fit: Vec<&Entry> = named.iter().copied().filter(|entry| is_fit(entry)).collect();
+        let eligible: Vec<&Entry> =
+            named.iter().copied().filter(|entry| is_eligible(entry)).collect();
         if self.form == Form::Path && named.len() > 1 {
-            return self.only(&named, target);
+            return self.exactly_one(&named, target);
         }
-        if !fit.is_empty() {
-            return self.only(&fit, target);
+        if !eligible.is_empty() {
+            return self.exactly_one(&eligible, target);
         }
 
         let loose = Matcher::new(&self.typed, Fit::Loose);
-        let mut near: Vec<&Entry> = entries.iter().filter(|entry| is_fit(entry)).collect();
+        let mut near: Vec<&Entry> = entries.iter().filter(|entry| is_eligible(entry)).collect();
         near.retain(|entry| self.form == Form::Words && loose.passes(Test::WordsAnywhere, entry));
         let advice = match near[..] {
             [] => message!("{}", Hint::List(target.kind)),
             _ => message!("if you mean one of these, name it: {}", candidates(&near)),
         };
-        match named.first() {
-            Some(over) => {
-                fail!(
-                    "`{}` is {} already; {}",
-                    text::truncate(&over.title, 60),
-                    over.status,
-                    advice
-                )
-            }
-            None => fail!("no {} matches `{self}`; {}", target.noun, advice),
-        }
+        let Some(obsolete) = named.first() else {
+            fail!("no {} matches `{self}`; {}", target.noun, advice)
+        };
+        let title = text::truncate(&obsolete.title, 60);
+        fail!("`{title}` is {} already; {}", obsolete.status, advice)
     }
 
-    /// Whether it names any of `entries` as [`Self::select_exactly`] takes names, and all that it
-    /// names are over.
+    /// Whether this matches some entries as [`Self::select_exactly`] does, and all are obsolete.
     pub fn names_only_obsolete(&self, entries: &[Entry]) -> bool {
         let named = self.matches(entries, Fit::Exact);
         !named.is_empty() && named.iter().all(|entry| entry.is_obsolete())
     }
 
-    /// The file, if it is the path of one.
+    /// The typed text without its `:line` suffix.
     pub fn path(&self) -> &str {
         split_line(&self.typed).0
     }
 
-    fn only<'a>(&self, found: &[&'a Entry], target: SelectorTarget) -> Result<&'a Entry> {
+    fn exactly_one<'a>(&self, found: &[&'a Entry], target: SelectorTarget) -> Result<&'a Entry> {
         match found {
             [entry] => Ok(entry),
             [] => fail!("no {} matches `{self}`; {}", target.noun, Hint::List(target.kind)),
@@ -238,7 +231,7 @@ impl<'a> Matcher<'a> {
             return text.contains(word);
         }
         text.match_indices(word).any(|(at, _)| {
-            let is_break = |sign: char| sign == ' ' || is_unspaced(sign);
+            let is_break = |c: char| c == ' ' || is_unspaced(c);
             let ending = text[at + word.len()..].split(is_break).next().unwrap_or("");
             let is_inflected = word.ends_with(char::is_alphabetic) && ENDINGS.contains(&ending);
             text[..at].ends_with(is_break)
@@ -248,7 +241,7 @@ impl<'a> Matcher<'a> {
 }
 
 fn candidates(entries: &[&Entry]) -> String {
-    let first = entries.iter().take(CANDIDATES_SHOWN);
+    let first = entries.iter().take(MAX_CANDIDATES);
     let named = first.map(|entry| format!("{} ({})", entry.id, text::truncate(&entry.title, 50)));
     named.collect::<Vec<_>>().join(", ")
 }
@@ -269,7 +262,7 @@ fn split_line(typed: &str) -> (&str, Option<usize>) {
     (typed, None)
 }
 
-/// A version is one word, so that `1.2` is not `1.2.3`.
+/// Normalizes words for comparison. A version stays one word, so that `1.2` is not `1.2.3`.
 fn spaced(words: &str) -> String {
     let mut joined = String::new();
     for part in text::fold(words).split('.') {

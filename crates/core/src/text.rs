@@ -45,17 +45,16 @@ pub fn without_middle(text: &str, end_bytes: usize) -> Cow<'_, str> {
 
 /// At most `limit` units of `text`, cut between words where it can be, and ending in `…` if cut.
 pub fn truncate(text: &str, limit: usize) -> String {
+    if limit == 0 {
+        return String::new();
+    }
     let mut used = 0;
     // The end of what fits with one unit to spare for the `…`.
     let mut end = 0;
     for (at, letter) in text.char_indices() {
         used += letter.len_utf16();
         if used > limit {
-            return if limit == 0 {
-                String::new()
-            } else {
-                format!("{}…", whole_words(&text[..end]))
-            };
+            return format!("{}…", whole_words(&text[..end]));
         }
         if used < limit {
             end = at + letter.len_utf8();
@@ -79,10 +78,10 @@ pub fn headline(text: &str, limit: usize) -> String {
     truncate(first.unwrap_or(text.trim()), limit)
 }
 
-/// Drops what would steer a terminal or hide text from a reader.
+/// Removes escape sequences and characters that control a terminal or hide text from a reader.
 pub fn strip_controls(text: &str) -> Cow<'_, str> {
-    if text.contains(is_active) {
-        strip_ansi(text).replace(is_active, "").into()
+    if text.contains(is_control) {
+        strip_ansi(text).replace(is_control, "").into()
     } else {
         text.into()
     }
@@ -96,9 +95,8 @@ pub fn strip_ansi(text: &str) -> Cow<'_, str> {
     let mut parts = text.split("\x1b[");
     let mut plain = parts.next().unwrap_or("").to_owned();
     for part in parts {
-        let end =
-            part.trim_start_matches(|sign: char| sign.is_ascii_digit() || ";?".contains(sign));
-        plain += end.strip_prefix(|sign: char| sign.is_ascii_alphabetic()).unwrap_or(part);
+        let end = part.trim_start_matches(|c: char| c.is_ascii_digit() || ";?".contains(c));
+        plain += end.strip_prefix(|c: char| c.is_ascii_alphabetic()).unwrap_or(part);
     }
     plain.replace(['\0', '\x1b'], "").into()
 }
@@ -112,7 +110,7 @@ pub fn unindented(text: &str) -> String {
 }
 
 /// Control characters, direction overrides and invisible tag characters.
-fn is_active(letter: char) -> bool {
+fn is_control(letter: char) -> bool {
     match letter {
         '\n' | '\t' => false,
         '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{e0000}'..='\u{e007f}' => true,
@@ -124,20 +122,20 @@ fn is_active(letter: char) -> bool {
 /// Clients cut text by UTF-16 units, and a parser would refuse the whole message.
 pub fn replace_lone_surrogates(json: &str) -> String {
     let unit = |text: &str| u16::from_str_radix(text.strip_prefix("\\u")?.get(..4)?, 16).ok();
-    let mut mended = String::with_capacity(json.len());
+    let mut replaced = String::with_capacity(json.len());
     let mut rest = json;
     while let Some(at) = rest.find('\\') {
         let (before, escape) = rest.split_at(at);
-        mended += before;
+        replaced += before;
         let length = match (unit(escape), escape.get(6..).and_then(unit)) {
             (Some(0xd800..=0xdbff), Some(0xdc00..=0xdfff)) => 12,
             (Some(0xd800..=0xdfff), _) => 6,
             _ => escape.ceil_char_boundary(2),
         };
-        mended += if length == 6 { "\\ufffd" } else { &escape[..length] };
+        replaced += if length == 6 { "\\ufffd" } else { &escape[..length] };
         rest = &escape[length..];
     }
-    mended + rest
+    replaced + rest
 }
 
 /// "1 note", "2 notes", "2 entries".
@@ -194,7 +192,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn clips_between_words_where_it_can() {
+    fn truncates_between_words_where_it_can() {
         for (text, limit, expected) in [
             ("short", 5, "short"),
             ("take a snapshot first", 18, "take a snapshot…"),

@@ -24,7 +24,7 @@ pub enum Date {
     Ambiguous,
 }
 
-/// Each of these gives `None` for a date that the calendar lacks, such as 30 February.
+/// These constructors return `None` for an impossible date, such as 30 February.
 impl Date {
     pub(super) fn day(year: i32, month: u32, day: u32) -> Option<Self> {
         NaiveDate::from_ymd_opt(year, month, day).map(Self::Day)

@@ -23,7 +23,7 @@ enum Separator {
 }
 
 impl Separator {
-    /// Spaces may follow the sign, as in `9. 1. 2026`.
+    /// Spaces may follow the separator, as in `9. 1. 2026`.
     fn after(token: &Token) -> Option<Self> {
         match token.gap.trim_end() {
             "-" => Some(Self::Hyphen),
@@ -50,7 +50,7 @@ pub(super) fn read(tokens: &[Token]) -> Option<Reading> {
     let separator = Separator::after(first)?;
     if let Some(third) = tokens.get(2)
         && third.number.is_some()
-        && goes_on(first, second)
+        && has_third_part(first, second)
     {
         let date = match first.year() {
             // `2026-01-09`: after a year, the month always comes before the day.
@@ -67,14 +67,14 @@ pub(super) fn read(tokens: &[Token]) -> Option<Reading> {
     Some(Reading { date, tokens: 2 })
 }
 
-/// `20260109`.
+/// Reads a date with no separators: `20260109`.
 fn compact(number: u32) -> Option<Date> {
     Date::day(number as i32 / 10_000, number / 100 % 100, number % 100)
 }
 
 /// Whether a number after `second` is part of the same date. The separator must repeat, as in
 /// `2026-01-09` but not `2026-01/09`, or be the sign for a month, as in `2026年1月9日`.
-fn goes_on(first: &Token, second: &Token) -> bool {
+fn has_third_part(first: &Token, second: &Token) -> bool {
     second.gap.trim_end() == first.gap.trim_end() || second.gap.starts_with(['月', '월'])
 }
 

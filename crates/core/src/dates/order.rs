@@ -1,12 +1,11 @@
-//! Whether a file's dates have the day or the month first. Those that can be read in only one way
-//! settle it for those that can't.
+//! Whether a file writes the day or the month first. Its unambiguous dates decide for the rest.
 
 use super::date::{Date, Found};
 use super::search;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Order {
-    /// No date shows it, or they disagree.
+    /// No date shows the order, or the dates disagree.
     #[default]
     Unknown,
     DayFirst,
@@ -19,15 +18,15 @@ impl Order {
         let mut agreed = Self::Unknown;
         for line in lines {
             for found in search::all(line) {
-                let own = match numbers(&line[found.range]) {
+                let order = match numbers(&line[found.range]) {
                     Some([13..=31, _, _]) => Self::DayFirst,
                     Some([_, 13..=31, _]) => Self::MonthFirst,
                     _ => continue,
                 };
-                if agreed != Self::Unknown && agreed != own {
+                if agreed != Self::Unknown && agreed != order {
                     return Self::Unknown;
                 }
-                agreed = own;
+                agreed = order;
             }
         }
         agreed
@@ -40,13 +39,13 @@ impl Order {
 
     /// Every date in `text`, in order.
     pub fn all(self, text: &str) -> impl Iterator<Item = Found> {
-        search::all(text).map(move |found| match self.settled(&found, text) {
-            Some(date) => Found { date, ..found },
-            None => found,
+        search::all(text).map(move |found| Found {
+            date: self.disambiguate(&found, text).unwrap_or(found.date),
+            ..found
         })
     }
 
-    fn settled(self, found: &Found, text: &str) -> Option<Date> {
+    fn disambiguate(self, found: &Found, text: &str) -> Option<Date> {
         if found.date != Date::Ambiguous {
             return None;
         }
@@ -60,8 +59,7 @@ impl Order {
     }
 }
 
-/// Those of `27-02-2026` or `2/27/26`. A spelling with a fixed order, such as `27.02.2026`, has
-/// none.
+/// The numbers in `27-02-2026` or `2/27/26`. `None` if the order is fixed, as in `27.02.2026`.
 fn numbers(spelling: &str) -> Option<[u32; 3]> {
     let parts = spelling.split(['-', '–', '/', '_']).map(|part| part.trim().parse().ok());
     let numbers: [u32; 3] = parts.collect::<Option<Vec<u32>>>()?.try_into().ok()?;

@@ -3,7 +3,7 @@
 use chrono::Weekday;
 
 /// No larger count is read, which keeps any day inside the calendar.
-const LARGEST_COUNT: i32 = 9999;
+const MAX_COUNT: i32 = 9999;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Relative {
@@ -31,7 +31,7 @@ pub enum Tense {
 }
 
 impl Relative {
-    /// Each phrase among the lower-case `words`, with its own words.
+    /// Each relative date among the lower-case `words`, with the words that spell it.
     pub fn all<'a>(words: &'a [&'a str]) -> impl Iterator<Item = (Self, &'a [&'a str])> {
         (0..words.len()).filter_map(|start| {
             let (relative, length) = Self::at_start(&words[start..])?;
@@ -54,7 +54,7 @@ impl Relative {
         })
     }
 
-    /// Whether it may be meant for a day after today.
+    /// Whether the phrase can mean a day after today.
     pub fn may_be_future(self) -> bool {
         match self {
             Self::Offset(count, _) | Self::Period(count, _) => count > 0,
@@ -68,9 +68,11 @@ impl Relative {
             let step = ["last", "this", "next"].iter().position(|word| *word == lead)?;
             return Some(Self::Period(step as i32 - 1, unit));
         }
+        // `sat` and `sun` are other words too.
+        if !name.ends_with("day") {
+            return None;
+        }
         let tense = match lead {
-            // `sat` and `sun` are other words too.
-            _ if !name.ends_with("day") => return None,
             "last" => Tense::Past,
             "on" => Tense::Either,
             "this" | "next" | "by" | "before" | "until" => Tense::Future,
@@ -95,5 +97,5 @@ impl Unit {
 fn number(word: &str) -> Option<i32> {
     let mut names = ["a", "two", "three", "four", "five", "six"].into_iter().zip(1..);
     let spelled = names.find(|(name, _)| *name == word).map(|(_, number)| number);
-    spelled.or(word.parse().ok()).filter(|count| (0..=LARGEST_COUNT).contains(count))
+    spelled.or(word.parse().ok()).filter(|count| (0..=MAX_COUNT).contains(count))
 }

@@ -14,32 +14,21 @@ pub fn all(text: &str) -> impl Iterator<Item = Found> {
     // Every date has a digit, and most lines have none.
     let has_digit = text.bytes().any(|byte| byte.is_ascii_digit());
     let tokens = if has_digit { token::split(text) } else { Vec::new() };
-    Dates { tokens, next: 0 }
-}
-
-struct Dates<'a> {
-    tokens: Vec<Token<'a>>,
-    /// The first token that has not been tried.
-    next: usize,
-}
-
-impl Iterator for Dates<'_> {
-    type Item = Found;
-
-    fn next(&mut self) -> Option<Found> {
-        while self.next < self.tokens.len() {
-            let (before, rest) = self.tokens.split_at(self.next);
+    let mut next = 0;
+    std::iter::from_fn(move || {
+        while next < tokens.len() {
+            let (before, rest) = tokens.split_at(next);
             if !before.last().is_some_and(binds_next)
                 && let Some(reading) = digits::read(rest).or_else(|| words::read(rest))
             {
-                self.next += reading.tokens;
+                next += reading.tokens;
                 let range = rest[0].start..rest[reading.tokens - 1].end();
                 return Some(Found { date: reading.date, range });
             }
-            self.next += 1;
+            next += 1;
         }
         None
-    }
+    })
 }
 
 /// Whether what follows `token` is the tail of a version or a time, and so starts no date: the

@@ -6,16 +6,16 @@ use std::ops::Range;
 const YEARS: Range<u32> = 1970..2200;
 /// The Chinese, Japanese and Korean signs for year, month and day. They stand between the numbers
 /// as a dash would: `2026年1月9日`.
-const UNIT_SIGNS: &str = "年月日년월일";
+const CJK_UNITS: &str = "年月日년월일";
 
 /// A run of digits or of letters. `Jan 9th` has three: `Jan`, `9` and `th`.
 pub(super) struct Token<'a> {
-    /// Its first byte in the text.
+    /// The byte offset in the text.
     pub start: usize,
     pub text: &'a str,
-    /// Its value, if it is made of digits and is not huge.
+    /// The value, if the token is a number that fits.
     pub number: Option<u32>,
-    /// What stands between it and the next token.
+    /// The text between this token and the next.
     pub gap: &'a str,
 }
 
@@ -72,13 +72,13 @@ fn run_length(text: &str) -> usize {
 
 /// The length of what stands before the first token of `text`.
 fn gap_length(text: &str) -> usize {
-    text.find(|sign| is_digit(sign) || is_letter(sign)).unwrap_or(text.len())
+    text.find(|c| is_digit(c) || is_letter(c)).unwrap_or(text.len())
 }
 
-fn is_digit(sign: char) -> bool {
-    sign.is_ascii_digit()
+fn is_digit(c: char) -> bool {
+    c.is_ascii_digit()
 }
 
-fn is_letter(sign: char) -> bool {
-    sign.is_alphabetic() && !UNIT_SIGNS.contains(sign)
+fn is_letter(c: char) -> bool {
+    c.is_alphabetic() && !CJK_UNITS.contains(c)
 }

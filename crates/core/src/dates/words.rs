@@ -9,7 +9,7 @@ const FILLERS: [&str; 7] = ["st", "nd", "rd", "th", "er", "of", "de"];
 /// What may stand between the parts of a date, besides spaces: `Jan. 9, 2026`, `09-Jan-26`.
 const SEPARATORS: [&str; 6] = ["", ",", ".", "-", "/", ".,"];
 /// The most tokens in a date, fillers included, as in `9th of January of 2026`.
-const MOST_TOKENS: usize = 6;
+const MAX_TOKENS: usize = 6;
 
 /// The date that `tokens` start with. Its first two parts are a month and a number, in any order.
 pub(super) fn read(tokens: &[Token]) -> Option<Reading> {
@@ -54,7 +54,7 @@ pub(super) fn read(tokens: &[Token]) -> Option<Reading> {
 /// The indexes of the tokens that may be parts of one date with the first. Fillers are skipped, and
 /// any other sign ends the date, such as the colon in `3 Sept: 2000 rows`.
 fn later_parts(tokens: &[Token]) -> impl Iterator<Item = usize> {
-    (1..tokens.len().min(MOST_TOKENS))
+    (1..tokens.len().min(MAX_TOKENS))
         .take_while(|&index| SEPARATORS.contains(&tokens[index - 1].gap.trim()))
         .filter(|&index| !is_filler(&tokens[index]))
 }

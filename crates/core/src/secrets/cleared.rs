@@ -1,8 +1,7 @@
-//! Text that looks like a secret, and that its author has said is none.
+//! The [`Allowlist`]: text that looks like a secret, but that its author has marked as harmless.
 //!
-//! A file says so in a comment such as `<!-- not-secret: 3fa9c1d27e4b -->`, which holds a digest of
-//! the text, or when it is typed by hand the text itself. So it travels with the file, and clears
-//! nothing that is added later.
+//! The mark is a comment such as `<!-- not-secret: 3fa9c1d27e4b -->`, with a digest of the text or,
+//! if typed by hand, the text itself. So it travels with the file, and allows nothing added later.
 
 use std::borrow::Cow;
 use std::collections::HashSet;
@@ -12,7 +11,7 @@ use crate::digest::hash;
 
 const OPENING: &str = "<!-- not-secret: ";
 
-/// What one file clears. The default clears nothing.
+/// The `not-secret` marks of one file. The default allows nothing.
 #[derive(Default)]
 pub struct Allowlist {
     marks: HashSet<String>,
@@ -24,10 +23,10 @@ impl Allowlist {
         Self { marks: lines.map(|line| line.trim_end().to_owned()).collect() }
     }
 
-    /// The line that clears `value`.
+    /// The comment line that allows `value`.
     pub fn mark(value: &str) -> String {
         // Quoting may add a backslash at its end, and a sentence a full stop.
-        let value = value.trim_end_matches(|sign: char| !sign.is_alphanumeric());
+        let value = value.trim_end_matches(|c: char| !c.is_alphanumeric());
         format!("{OPENING}{:012x} -->", hash(value) >> 16)
     }
 
@@ -35,20 +34,19 @@ impl Allowlist {
         line.starts_with(OPENING)
     }
 
-    /// Like [`find`](super::find), without what is cleared.
+    /// Like [`find`](super::find), but skips allowed values.
     pub fn find(&self, text: &str) -> Vec<Secret> {
         let mut secrets = scan::find(text);
-        secrets.retain(|secret| !self.clears(&text[secret.range.clone()]));
+        secrets.retain(|secret| !self.allows(&text[secret.range.clone()]));
         secrets
     }
 
-    fn clears(&self, value: &str) -> bool {
-        [Self::mark(value), format!("{OPENING}{value} -->")]
-            .iter()
-            .any(|own| self.marks.contains(own))
+    fn allows(&self, value: &str) -> bool {
+        self.marks.contains(&Self::mark(value))
+            || self.marks.contains(&format!("{OPENING}{value} -->"))
     }
 
-    /// Like [`mask`](super::mask), without what is cleared.
+    /// Like [`mask`](super::mask), but skips allowed values.
     pub fn mask<'a>(&self, text: &'a str) -> Cow<'a, str> {
         scan::replace(text, self.find(text), scan::label)
     }
@@ -59,7 +57,7 @@ impl Allowlist {
     }
 }
 
-/// Masks the whole text of a file, less what it clears itself.
+/// Masks the whole text of a file, except what its own marks allow.
 pub fn mask_file(file: &str) -> Cow<'_, str> {
     Allowlist::by(file).mask(file)
 }

@@ -4,6 +4,7 @@
 //! its literal has been seen, since compiling them all would outweigh the rest of the hook.
 
 use std::borrow::Cow;
+use std::iter::repeat_n;
 use std::ops::Range;
 use std::sync::{LazyLock, OnceLock};
 
@@ -13,13 +14,13 @@ use regex_lite::Regex;
 use super::rules::{RULES, Value};
 use super::values::{
     is_default_login, is_placeholder, is_scrambled, is_words, looks_like_key, looks_like_password,
-    names_a_place,
+    names_a_location,
 };
 
 /// A pattern sees this much of the text, which is enough for the longest private key.
-const LONGEST_SECRET_BYTES: usize = 16 * 1024;
+const MAX_SECRET_BYTES: usize = 16 * 1024;
 
-const LONGEST_NAME_BYTES: usize = 64;
+const MAX_NAME_BYTES: usize = 64;
 
 static LITERALS: LazyLock<Literals> = LazyLock::new(Literals::new);
 /// The compiled pattern of each rule.
@@ -54,12 +55,11 @@ pub fn find(text: &str) -> Vec<Secret> {
     secrets
 }
 
-/// Where the unbroken base64 from `start` on ends, if there is more of it than any name has.
-/// Otherwise 0.
+/// Where the base64 run at `start` ends, less room for a name. 0 if it is no longer than a name.
 fn end_of_blob(text: &str, start: usize) -> usize {
     let is_base64 = |byte: &u8| byte.is_ascii_alphanumeric() || b"_-".contains(byte);
     let length = text.as_bytes()[start..].iter().take_while(|byte| is_base64(byte)).count();
-    if length > LONGEST_NAME_BYTES { start + length - LONGEST_NAME_BYTES } else { 0 }
+    if length > MAX_NAME_BYTES { start + length - MAX_NAME_BYTES } else { 0 }
 }
 
 /// `text` with each secret replaced by `[masked: its kind]`.
@@ -71,11 +71,11 @@ pub(super) fn label(kind: &str) -> String {
     format!("[masked: {kind}]")
 }
 
-/// `text` with what `stand_in` gives for its kind in place of each of `secrets`.
+/// `text` with each of `secrets` replaced by `replacement(kind)`.
 pub(super) fn replace(
     text: &str,
     secrets: Vec<Secret>,
-    stand_in: fn(&str) -> String,
+    replacement: fn(&str) -> String,
 ) -> Cow<'_, str> {
     if secrets.is_empty() {
         return Cow::Borrowed(text);
@@ -85,7 +85,7 @@ pub(super) fn replace(
     let mut copied = 0;
     for Secret { range, kind } in secrets {
         masked.push_str(&text[copied..range.start]);
-        masked.push_str(&stand_in(kind));
+        masked.push_str(&replacement(kind));
         copied = range.end;
     }
     masked.push_str(&text[copied..]);
@@ -97,13 +97,11 @@ fn apply_rule(rule_index: usize, text: &str, literal: Range<usize>) -> Option<Se
     let rule = &RULES[rule_index];
     let start = literal.start;
 
-    let rest = &text[start..text.floor_char_boundary(start + LONGEST_SECRET_BYTES)];
+    let rest = &text[start..text.floor_char_boundary(start + MAX_SECRET_BYTES)];
     let groups = pattern(rule_index).captures(rest)?;
-    let found = match rule.value {
-        Value::Whole => groups.get(0)?,
-        Value::Group | Value::Beside | Value::Login | Value::Assigned { .. } => groups.get(1)?,
-    };
-    if !is_secret(rule.value, &text[literal], groups.get(0)?.as_str(), found.as_str()) {
+    let whole = groups.get(0)?;
+    let found = if matches!(rule.value, Value::Whole) { whole } else { groups.get(1)? };
+    if !is_secret(rule.value, &text[literal], whole.as_str(), found.as_str()) {
         return None;
     }
 
@@ -125,9 +123,10 @@ fn is_secret(value: Value, literal: &str, whole: &str, found: &str) -> bool {
         Value::Group => !is_words(found),
         Value::Beside => looks_like_password(found) && is_scrambled(found),
         Value::Login => !is_default_login(whole),
-        Value::Assigned { .. } if names_a_place(&whole[..whole.len() - found.len()]) => false,
+        Value::Assigned { .. } if names_a_location(&whole[..whole.len() - found.len()]) => false,
         Value::Assigned { password_literals } => {
-            let is_password = password_literals.iter().any(|own| own.eq_ignore_ascii_case(literal));
+            let is_password =
+                password_literals.iter().any(|name| name.eq_ignore_ascii_case(literal));
             if is_password { looks_like_password(found) } else { looks_like_key(found) }
         }
     }
@@ -155,10 +154,8 @@ impl Literals {
             .build(RULES.iter().flat_map(|rule| rule.literals))
             .expect("the literals are valid");
 
-        let mut rule_indexes = Vec::new();
-        for (index, rule) in RULES.iter().enumerate() {
-            rule_indexes.extend(std::iter::repeat_n(index, rule.literals.len()));
-        }
-        Self { searcher, rule_indexes }
+        let rules = RULES.iter().enumerate();
+        let rule_indexes = rules.flat_map(|(index, rule)| repeat_n(index, rule.literals.len()));
+        Self { searcher, rule_indexes: rule_indexes.collect() }
     }
 }

@@ -1,9 +1,9 @@
 //! Tells a real credential from the other things that may stand in its place.
 
-/// A key that a machine made has at least this many bytes.
-const SHORTEST_KEY: usize = 16;
-/// It also has this many in a row with no separator, unlike the name `billing-prod-eu-2`.
-const SHORTEST_KEY_RUN: usize = 12;
+/// A generated key has at least this many bytes.
+const MIN_KEY_BYTES: usize = 16;
+/// A generated key has this many bytes in a row with no separator, unlike `billing-prod-eu-2`.
+const MIN_KEY_RUN: usize = 12;
 
 /// `$PASSWORD`, `<token>`, `****`, `your-key-here` and the like.
 pub(super) fn is_placeholder(value: &str) -> bool {
@@ -25,19 +25,16 @@ pub(super) fn looks_like_password(value: &str) -> bool {
 /// Whether a small letter or a digit is followed by a capital, unlike in `Argon2` or `RFC7616`, and
 /// a digit by a letter, unlike in `resetFlowV2`.
 pub(super) fn is_scrambled(value: &str) -> bool {
-    let has_pair = |is_it: fn(&u8, &u8) -> bool| {
-        value.as_bytes().array_windows().any(|[one, next]| is_it(one, next))
-    };
-    has_pair(|one, next| {
-        (one.is_ascii_lowercase() || one.is_ascii_digit()) && next.is_ascii_uppercase()
-    }) && has_pair(|one, next| one.is_ascii_digit() && next.is_ascii_alphabetic())
+    let pairs = || value.as_bytes().array_windows();
+    pairs().any(|[a, b]| (a.is_ascii_lowercase() || a.is_ascii_digit()) && b.is_ascii_uppercase())
+        && pairs().any(|[a, b]| a.is_ascii_digit() && b.is_ascii_alphabetic())
 }
 
 /// Whether `value` looks like a password, and is as long as a key that a machine made.
 pub(super) fn looks_like_key(value: &str) -> bool {
     looks_like_password(value)
-        && value.len() >= SHORTEST_KEY
-        && value.split(['-', '_', '.', '/', ':']).any(|run| run.len() >= SHORTEST_KEY_RUN)
+        && value.len() >= MIN_KEY_BYTES
+        && value.split(['-', '_', '.', '/', ':']).any(|run| run.len() >= MIN_KEY_RUN)
 }
 
 /// `read_key(2)`, `https://vault/v1` and `~/.keys/v2` say where a secret is, and not what it is.
@@ -53,7 +50,7 @@ fn is_code(value: &str) -> bool {
         || is_variable && value.contains('_')
 }
 
-/// Where a password is kept, or how: `1Password`, `argon2id-hashed`.
+/// Whether `value` names a password manager or a hash: `1Password`, `argon2id-hashed`.
 fn is_name_of_tool(value: &str) -> bool {
     const TOOLS: [&str; 12] = [
         "1password",
@@ -70,19 +67,19 @@ fn is_name_of_tool(value: &str) -> bool {
         "auth0",
     ];
     let lower = value.to_lowercase();
-    let mut words = lower.split(|sign: char| !sign.is_alphanumeric());
+    let mut words = lower.split(|c: char| !c.is_alphanumeric());
     words.next().is_some_and(|first| TOOLS.contains(&first))
         && words.all(|word| TOOLS.contains(&word) || !word.contains(char::is_numeric))
 }
 
-/// `ghs_for_new_contributors` and `xapp-production-eu-2` only start like tokens.
+/// Whether `value` is plain words that only start like a token: `ghs_for_new_contributors`.
 pub(super) fn is_words(value: &str) -> bool {
-    const LONGEST_WORD: usize = 15;
-    const LONGEST_NUMBER: usize = 4;
+    const MAX_WORD_BYTES: usize = 15;
+    const MAX_DIGITS: usize = 4;
     let is_word = |part: &str| {
-        let letters = part.trim_end_matches(|sign: char| sign.is_ascii_digit());
-        letters.len() <= LONGEST_WORD
-            && part.len() - letters.len() <= LONGEST_NUMBER
+        let letters = part.trim_end_matches(|c: char| c.is_ascii_digit());
+        letters.len() <= MAX_WORD_BYTES
+            && part.len() - letters.len() <= MAX_DIGITS
             && letters.bytes().all(|byte| byte.is_ascii_lowercase())
     };
     let parts = || value.split(['-', '_', '.']);
@@ -90,10 +87,10 @@ pub(super) fn is_words(value: &str) -> bool {
 }
 
 /// Whether the `name` that is given a value asks where a secret is: `SECRET_NAME=`, `token_url: `.
-pub(super) fn names_a_place(name: &str) -> bool {
+pub(super) fn names_a_location(name: &str) -> bool {
     const ENDINGS: [&str; 11] =
         ["name", "id", "url", "uri", "path", "file", "arn", "type", "version", "ref", "env"];
-    let name = name.trim_end_matches(|sign: char| !sign.is_alphanumeric()).to_lowercase();
+    let name = name.trim_end_matches(|c: char| !c.is_alphanumeric()).to_lowercase();
     name.rsplit_once('_').is_some_and(|(_, last)| ENDINGS.contains(&last))
 }
 

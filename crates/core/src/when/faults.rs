@@ -4,7 +4,7 @@ use crate::glob;
 
 const OPERATORS: [&str; 7] = ["&&", "||", "|", "&", ">", ">>", "<"];
 
-/// What is wrong with a value, and how to mend it.
+/// What is wrong with a value, and how to fix it.
 pub struct Fault {
     pub message: String,
     pub remedy: &'static str,

@@ -7,7 +7,7 @@ use strum::VariantArray;
 
 use super::faults::{self, Fault};
 
-/// In the order in which they are written.
+/// A key that holds a list. The variants are in the order in which files have them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumCount, VariantArray)]
 pub enum ListKey {
     /// What the user might type when the entry matters.
@@ -20,7 +20,7 @@ pub enum ListKey {
 }
 
 pub struct ListSpec {
-    /// Its name in front matter and in JSON.
+    /// The key's name in front matter and in JSON.
     pub key: &'static str,
     /// The other names under which it is read.
     pub aliases: &'static [&'static str],
@@ -36,11 +36,11 @@ pub struct ListSpec {
 /// What a match with one of a list's values does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Effect {
-    /// It raises the entry's score.
+    /// Raises the entry's score.
     Ranks,
-    /// It brings the entry up whatever its score. The value is a *trigger*.
+    /// Brings the entry up whatever its score. The value is a *trigger*.
     Triggers,
-    /// It keeps the entry away.
+    /// Keeps the entry from being shown.
     Excludes,
 }
 
@@ -94,7 +94,7 @@ impl ListKey {
         }
     }
 
-    /// Its name in running text: `not for`.
+    /// The key's name in prose: `not for`.
     pub fn label(self) -> String {
         self.spec().key.replace('_', " ")
     }

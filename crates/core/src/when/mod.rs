@@ -44,12 +44,12 @@ pub enum Guard {
 }
 
 impl When {
-    /// One with nothing but this list.
+    /// A `When` with only the list `key` set.
     pub fn of(key: ListKey, values: Vec<String>) -> Self {
         Self::default().with(key, values)
     }
 
-    /// The same, with `values` at the end of a list.
+    /// Appends `values` to the list `key`.
     pub fn with(mut self, key: ListKey, values: Vec<String>) -> Self {
         self[key].extend(values);
         self
@@ -82,7 +82,7 @@ impl When {
         !self.triggers().is_empty()
     }
 
-    /// Whether a tool call can match it, as one must for a guard to fire.
+    /// Whether there is a path or a command for a tool call to match. A guard needs one.
     pub fn matches_calls(&self) -> bool {
         !self[ListKey::Paths].is_empty() || !self[ListKey::Commands].is_empty()
     }
@@ -111,7 +111,7 @@ impl When {
         self.expires = self.expires.or(new.expires);
     }
 
-    /// The part that `old` lacks. A guard or a last day that it has stays as it is.
+    /// The part of `self` that `old` lacks. A guard or an expiry date in `old` is never overridden.
     pub fn missing_from(mut self, old: &Self) -> Self {
         for (key, known) in old.lists() {
             let is_same = |one: &String, other: &String| {
