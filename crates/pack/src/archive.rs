@@ -15,7 +15,7 @@ pub enum Archive {
 }
 
 impl Archive {
-    /// Matches the name of each, in `.gitattributes`.
+    /// The glob for all of these files, for `.gitattributes`.
     pub const PATTERN: &str = "old-*.md";
 
     pub fn file_name(self) -> &'static str {

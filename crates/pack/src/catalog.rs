@@ -20,13 +20,11 @@ use crate::source::Source;
 pub struct Catalog {
     /// By source, path and line, with their secrets masked.
     pub entries: Vec<Entry>,
-    /// How many of them are the pack's, private or not.
-    own: usize,
-    /// By the path that ids have.
+    /// Keyed by the path as ids have it.
     pub files: BTreeMap<String, CatalogFile>,
-    /// The lines whose reading is a guess.
+    /// The lines that the parser had to guess at.
     pub doubts: Vec<Problem>,
-    /// What the archive has as finished.
+    /// The finished items in the archive.
     pub finished: Finished,
     /// Indexes into `entries`: those of each file, and the one that each link leads to.
     by_path: HashMap<String, Range<usize>>,
@@ -51,7 +49,7 @@ pub enum Wanted {
     /// Notes and decisions.
     Facts,
     CurrentFacts,
-    /// Those on the waiting list, open or done.
+    /// The items on the waiting list, open or done.
     Items,
 }
 
@@ -90,9 +88,9 @@ impl Catalog {
         let mut add = |source, path: PathBuf, format: Format, text: &dyn Fn() -> String| {
             let shown = pack.site().shown(&path);
             if wanted.may_be_in(format) {
-                let mut own = format::parse_masked(format, &shown, &text()).items;
-                cues.apply(&mut own);
-                for mut item in own {
+                let mut parsed = format::parse_masked(format, &shown, &text()).items;
+                cues.apply(&mut parsed);
+                for mut item in parsed {
                     item.entry.id.source = source;
                     items.push(item);
                 }
@@ -122,28 +120,27 @@ impl Catalog {
         entries.retain(|entry| wanted.accepts(entry));
         let notes = pack.notes.as_ref().map(|notes| pack.site().shown(notes)).unwrap_or_default();
         Entry::sort_and_dedup(&mut entries);
-        let own = entries.partition_point(|entry| entry.id.source.is_pack());
         let by_path = ranges_by_path(&entries);
-        Self { entries, own, files, doubts, finished, by_path, by_link: OnceCell::new(), notes }
+        Self { entries, files, doubts, finished, by_path, by_link: OnceCell::new(), notes }
     }
 
-    /// The one entry that `selector` names for a change, which `is_fit` must accept. A path may
-    /// also start from the notes folder. Words that fit one of the pack's own entries mean that
-    /// one.
+    /// The entry that `selector` names for a change, which `is_eligible` must accept. A path may be
+    /// relative to the notes folder. The pack's entries take precedence over other sources'.
     pub fn select(
         &self,
         selector: &Selector,
         target: SelectorTarget,
-        is_fit: impl Fn(&Entry) -> bool,
+        is_eligible: impl Fn(&Entry) -> bool,
     ) -> Result<&Entry> {
         let from_notes = Selector::new(&format!("{}/{selector}", self.notes));
         for selector in [selector, &from_notes] {
             if let Some(range) = self.by_path.get(selector.path()) {
-                return selector.select_exactly(&self.entries[range.clone()], target, is_fit);
+                return selector.select_exactly(&self.entries[range.clone()], target, is_eligible);
             }
         }
-        let own = selector.select_exactly(&self.entries[..self.own], target, &is_fit);
-        own.or_else(|_| selector.select_exactly(&self.entries, target, is_fit))
+        let pack_end = self.entries.partition_point(|entry| entry.id.source.is_pack());
+        let in_pack = selector.select_exactly(&self.entries[..pack_end], target, &is_eligible);
+        in_pack.or_else(|_| selector.select_exactly(&self.entries, target, is_eligible))
     }
 
     /// Whether `entry` is an index line whose note is missing.
@@ -151,7 +148,7 @@ impl Catalog {
         self.file_of(entry).format == Format::Index && format::note_named_by(entry).is_some()
     }
 
-    /// Those of the file that ids call `path`.
+    /// The entries of the file whose id path is `path`.
     pub fn entries_of(&self, path: &str) -> &[Entry] {
         self.by_path.get(path).map_or(&[], |range| &self.entries[range.clone()])
     }
@@ -169,9 +166,9 @@ impl Catalog {
 
     fn links(&self) -> HashMap<(SourceId, String), usize> {
         let mut all: Vec<(usize, &Entry)> = self.entries.iter().enumerate().collect();
-        all.sort_by_key(|(_, one)| LinkRank {
-            is_in_force: one.status != Status::Superseded,
-            order: one.id.line(),
+        all.sort_by_key(|(_, entry)| LinkRank {
+            is_in_force: entry.status != Status::Superseded,
+            order: entry.id.line(),
         });
         // Of two with one key, the map keeps the last.
         all.into_iter().map(|(at, entry)| ((entry.id.source, Link::to(entry).key()), at)).collect()
@@ -210,9 +207,9 @@ fn read_finished(pack: &Pack) -> Finished {
 fn ranges_by_path(entries: &[Entry]) -> HashMap<String, Range<usize>> {
     let mut ranges = HashMap::new();
     let mut start = 0;
-    for own in entries.chunk_by(|one, other| one.id.path == other.id.path) {
-        ranges.insert(own[0].id.path.clone(), start..start + own.len());
-        start += own.len();
+    for run in entries.chunk_by(|one, other| one.id.path == other.id.path) {
+        ranges.insert(run[0].id.path.clone(), start..start + run.len());
+        start += run.len();
     }
     ranges
 }

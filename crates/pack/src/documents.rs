@@ -1,7 +1,7 @@
 //! The files that a project lists under `sources`.
 //!
-//! A clone writes that list. So only Markdown and rule files count, only inside the repository, and
-//! none that git ignores. A link is judged by its target.
+//! A cloned repository controls that list, so only Markdown and rule files count, only inside the
+//! repository, and none that git ignores. A symlink is judged by its target.
 
 use std::collections::{BTreeMap, HashSet};
 use std::fs::Metadata;
@@ -16,7 +16,7 @@ use crate::pack::Pack;
 const EXTENSIONS: [&str; 4] = ["md", "markdown", "mdc", "mdx"];
 /// The rule files that have no extension.
 const RULE_FILES: [&str; 3] = [".cursorrules", ".windsurfrules", ".clinerules"];
-const MOST_ITEMS: usize = 1000;
+const MAX_ITEMS: usize = 1000;
 const WILDCARDS: [char; 4] = ['*', '?', '[', '{'];
 
 #[derive(Clone, Debug)]
@@ -24,7 +24,7 @@ pub struct Documents {
     items: Vec<String>,
     root: PathBuf,
     /// The pack's own files and folders, as real paths.
-    own: Vec<PathBuf>,
+    pack_paths: Vec<PathBuf>,
     ignore_files: IgnoreFiles,
 }
 
@@ -40,61 +40,67 @@ struct Walk<'a> {
     ignored: Ignored<'a>,
     listed: Listed,
     /// How many more documents and folders may be looked at.
-    left: usize,
+    remaining: usize,
     /// The real paths of the folders that links have led the present item to.
     entered: Vec<PathBuf>,
 }
 
 /// The part of a glob below its fixed folders. It is empty for a folder.
 #[derive(Clone, Copy)]
-struct Wanted<'a>(&'a str);
+struct Glob<'a>(&'a str);
 
 impl Documents {
     pub(crate) fn new(items: Vec<String>, pack: &Pack, ignore_files: IgnoreFiles) -> Self {
         let files = pack.layout.files.iter().map(|file| pack.path_of(file));
-        let own = files.chain(pack.notes.clone()).chain([pack.archive(), pack.cues_file()]);
-        let own = own.filter_map(|path| paths::real(&path)).collect();
-        Self { items, root: pack.site().root.clone(), own, ignore_files }
+        let pack_paths = files.chain(pack.notes.clone()).chain([pack.archive(), pack.cues_file()]);
+        let pack_paths = pack_paths.filter_map(|path| paths::real(&path)).collect();
+        Self { items, root: pack.site().root.clone(), pack_paths, ignore_files }
     }
 
     pub(crate) fn list(&self) -> Listed {
-        let ignored = self.ignore_files.open();
-        let (listed, entered) = (Listed::default(), Vec::new());
-        let mut walk = Walk { documents: self, ignored, listed, left: limits::FILES, entered };
+        let mut walk = Walk {
+            documents: self,
+            ignored: self.ignore_files.open(),
+            listed: Listed::default(),
+            remaining: limits::FILES,
+            entered: Vec::new(),
+        };
         let mut seen = HashSet::new();
-        for (number, item) in self.items.iter().filter(|item| seen.insert(*item)).enumerate() {
-            if number == MOST_ITEMS {
-                let message =
-                    format!("`sources` has more than {MOST_ITEMS} items, and the rest are skipped");
-                walk.listed.problems.push(Problem::unreadable(
-                    PROJECT_FILE,
-                    message,
-                    "list their folders instead",
-                ));
-                break;
-            }
+        let mut items = self.items.iter().filter(|item| seen.insert(*item));
+        for item in items.by_ref().take(MAX_ITEMS) {
             if let Err(cause) = walk.add_item(item) {
                 let message = format!("`{item}` in `sources` is skipped: {cause}");
                 let remedy = "correct it, or list it in your own config.toml";
                 walk.listed.problems.push(Problem::unreadable(PROJECT_FILE, message, remedy));
             }
         }
+        if items.next().is_some() {
+            let message =
+                format!("`sources` has more than {MAX_ITEMS} items, and the rest are skipped");
+            let remedy = "list their folders instead";
+            walk.listed.problems.push(Problem::unreadable(PROJECT_FILE, message, remedy));
+        }
         walk.listed
+    }
+
+    fn is_in_pack(&self, real: &Path) -> bool {
+        self.pack_paths.iter().any(|path| real.starts_with(path))
     }
 }
 
 impl Walk<'_> {
     fn add_item(&mut self, item: &str) -> Result<(), String> {
         let item = item.trim().replace('\\', "/");
-        let is_glob = item.contains(WILDCARDS) && !self.documents.root.join(&item).exists();
-        let wildcard = item.find(WILDCARDS).filter(|_| is_glob);
-        let cut =
-            wildcard.map_or(item.len(), |at| item[..at].rfind('/').map_or(0, |slash| slash + 1));
-        let (fixed, wanted) = item.split_at(cut);
         if item.is_empty() {
             return Err("it is empty".into());
         }
-        if let Some(fault) = glob::fault(wanted) {
+        let (fixed, pattern) = match item.find(WILDCARDS) {
+            Some(at) if !self.documents.root.join(&item).exists() => {
+                item.split_at(item[..at].rfind('/').map_or(0, |slash| slash + 1))
+            }
+            _ => (item.as_str(), ""),
+        };
+        if let Some(fault) = glob::fault(pattern) {
             return Err(fault);
         }
 
@@ -107,65 +113,63 @@ impl Walk<'_> {
             return Err("git ignores it".into());
         }
         self.entered = vec![real.clone()];
-        self.add_folder(&real, "", Wanted(wanted));
-        if self.left == 0 {
+        self.add_folder(&real, "", Glob(pattern));
+        if self.remaining == 0 {
             return Err(format!("the sources have more than {} files", limits::FILES));
         }
         Ok(())
     }
 
-    /// Where `path` really is.
+    /// The canonical form of `path`, if that is inside the repository.
     fn inside(&self, path: &Path) -> Result<PathBuf, &'static str> {
         const OUTSIDE: &str = "it is not inside the repository";
         let real = paths::real(path).ok_or("there is no such file or folder")?;
         let inside = real.strip_prefix(&self.documents.ignore_files.top).map_err(|_| OUTSIDE)?;
-        let is_gits = inside.iter().any(|part| part.eq_ignore_ascii_case(".git"));
-        if is_gits || path.iter().any(|part| part == "~") { Err(OUTSIDE) } else { Ok(real) }
+        let is_in_git = inside.iter().any(|part| part.eq_ignore_ascii_case(".git"));
+        if is_in_git || path.iter().any(|part| part == "~") { Err(OUTSIDE) } else { Ok(real) }
     }
 
-    /// `below` is the path from the item's fixed folder to the real `folder`, with a slash after
-    /// it.
-    fn add_folder(&mut self, folder: &Path, below: &str, wanted: Wanted) {
-        if self.documents.own.iter().any(|own| folder.starts_with(own))
-            || self.ignored.has_folder(folder)
-        {
+    /// `below` is the path from the item's fixed folder to the real `folder`, with a trailing
+    /// slash.
+    fn add_folder(&mut self, folder: &Path, below: &str, pattern: Glob) {
+        if self.documents.is_in_pack(folder) || self.ignored.has_folder(folder) {
             return;
         }
         for entry in disk::entries(folder) {
             let (Ok(name), Ok(kind)) = (entry.file_name().into_string(), entry.file_type()) else {
                 continue;
             };
-            if wanted.passes_over(&name) || kind.is_file() && !is_document(&name) {
+            if pattern.skips(&name) || kind.is_file() && !is_document(&name) {
                 continue;
             }
-            let Some(left) = self.left.checked_sub(1) else { return };
-            self.left = left;
+            let Some(remaining) = self.remaining.checked_sub(1) else { return };
+            self.remaining = remaining;
             let below = format!("{below}{name}");
             if kind.is_symlink() {
-                self.add_link(&entry.path(), &below, wanted);
-            } else if kind.is_dir() && wanted.may_be_in(&below) {
-                self.add_folder(&entry.path(), &format!("{below}/"), wanted);
-            } else if wanted.has(&below) {
+                self.add_link(&entry.path(), &below, pattern);
+            } else if kind.is_dir() && pattern.may_match_in(&below) {
+                self.add_folder(&entry.path(), &format!("{below}/"), pattern);
+            } else if pattern.matches(&below) {
                 _ = self.add_file(&entry.path(), || entry.metadata().ok());
             }
         }
     }
 
-    fn add_link(&mut self, link: &Path, below: &str, wanted: Wanted) {
+    fn add_link(&mut self, link: &Path, below: &str, pattern: Glob) {
         let Ok(real) = self.inside(link) else { return };
         if !real.is_dir() {
-            if wanted.has(below) {
+            if pattern.matches(below) {
                 _ = self.add_file(&real, || real.metadata().ok());
             }
-        } else if wanted.may_be_in(below)
+        } else if pattern.may_match_in(below)
             && !self.entered.iter().any(|seen| seen.starts_with(&real) || real.starts_with(seen))
         {
             self.entered.push(real.clone());
-            self.add_folder(&real, &format!("{below}/"), wanted);
+            self.add_folder(&real, &format!("{below}/"), pattern);
         }
     }
 
-    /// One that is the pack's is passed over without a word: it is recalled all the same.
+    /// Skips a file of the pack silently, since it is recalled anyway.
     fn add_file(
         &mut self,
         real: &Path,
@@ -176,7 +180,7 @@ impl Walk<'_> {
         if !is_document(&name) {
             return Err("it is neither Markdown nor a rule file");
         }
-        if self.documents.own.iter().any(|own| real.starts_with(own)) {
+        if self.documents.is_in_pack(real) {
             return Ok(());
         }
         if self.ignored.has_file(real) {
@@ -188,23 +192,23 @@ impl Walk<'_> {
     }
 }
 
-impl Wanted<'_> {
-    /// What is hidden counts only where the glob names it.
-    fn passes_over(self, name: &str) -> bool {
+impl Glob<'_> {
+    /// Hidden files and `node_modules` are skipped unless the glob names them.
+    fn skips(self, name: &str) -> bool {
         (name.starts_with('.') || name == "node_modules")
             && (name == ".git" || !self.0.contains(name))
     }
 
-    fn may_be_in(self, folder: &str) -> bool {
+    fn may_match_in(self, folder: &str) -> bool {
         let depth = folder.split('/').count();
         self.0.is_empty()
             || self.0.contains("**")
             || depth < self.0.split('/').count()
-            || self.has(folder)
+            || self.matches(folder)
     }
 
     /// A glob that names a folder means all that is in it.
-    fn has(self, path: &str) -> bool {
+    fn matches(self, path: &str) -> bool {
         let pattern = self.0.trim_end_matches('/');
         pattern.is_empty()
             || glob::matches(pattern, path)
@@ -215,5 +219,6 @@ impl Wanted<'_> {
 /// Whether a file with this name can be a source.
 pub fn is_document(name: &str) -> bool {
     let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
-    EXTENSIONS.iter().any(|own| extension.eq_ignore_ascii_case(own)) || RULE_FILES.contains(&name)
+    EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
+        || RULE_FILES.contains(&name)
 }

@@ -3,8 +3,8 @@
 use std::ffi::OsStr;
 use std::path::Path;
 
-use memkit_core::config::{Config, Key, PROJECT_FILE};
-use memkit_core::{Env, Problem, disk, paths};
+use memkit_core::config::Key;
+use memkit_core::{Env, disk, paths};
 
 use crate::ignored::IgnoreFiles;
 use crate::layout::Part;
@@ -17,18 +17,7 @@ pub const KEYS: [(Key, Part, &[&str]); 3] = [
     (Key::Waiting, Part::Waiting, &["todo.md", "todos.md", "backlog.md"]),
 ];
 
-/// Gives `pack` the names in `config`. One that can't be had is reported there.
-pub(crate) fn apply(env: &Env, ignored: &IgnoreFiles, config: &mut Config, pack: &mut Pack) {
-    for (key, name) in &config.file_names {
-        if let Err(cause) = choose(env, ignored, pack, *key, name) {
-            let message = format!("`{key} = {name:?}` is ignored: {cause}");
-            let remedy = "name a Markdown file of its own inside the project";
-            config.problems.push(Problem::unreadable(PROJECT_FILE, message, remedy));
-        }
-    }
-}
-
-/// Has the file `name` play the part that `key` stands for, or says why it can't.
+/// Assigns the file `name` to the part that `key` stands for, or says why it can't.
 pub fn choose(
     env: &Env,
     ignored: &IgnoreFiles,
@@ -36,7 +25,7 @@ pub fn choose(
     key: Key,
     name: &str,
 ) -> Result<(), &'static str> {
-    let (_, part, usual) = KEYS.iter().find(|(own, ..)| *own == key).ok_or("it names no file")?;
+    let (_, part, usual) = KEYS.iter().find(|row| row.0 == key).ok_or("it names no file")?;
     if !pack.layout.has_common_names {
         return Err("the files of this layout have fixed names");
     }
@@ -53,24 +42,23 @@ pub fn choose(
     if name.contains(['\n', '`']) {
         return Err("its name can't stand in the snippet");
     }
-    if [&path, &real].iter().any(|file| is_an_agents(env, &site.root, file)) {
+    if [&path, &real].iter().any(|file| is_agent_file(env, &site.root, file)) {
         return Err("agents take their instructions from there");
     }
     // A clone must not name a file that the user keeps from git. Many do ignore their `HANDOFF.md`.
-    let is_usual = usual
-        .iter()
-        .any(|usual| real.file_name().is_some_and(|own| own.eq_ignore_ascii_case(usual)));
+    let file_name = real.file_name().unwrap_or_default();
+    let is_usual = usual.iter().any(|usual| file_name.eq_ignore_ascii_case(usual));
     let is_with_notes = pack.notes.as_ref().is_some_and(|notes| real.starts_with(notes));
     if !is_usual && !is_with_notes && ignored.open().has_file(&real) {
         return Err("git ignores it");
     }
 
     let others = pack.layout.files.iter().filter(|file| !file.parts.contains(part));
-    let mut others = others.map(|file| pack.path_of(file)).chain(pack.index());
-    let is_it = |other: &Path| {
-        paths::real(other).is_some_and(|other| other.as_os_str().eq_ignore_ascii_case(&real))
-    };
-    if others.any(|other| is_it(&other)) || path.starts_with(pack.archive()) {
+    let others = others.map(|file| pack.path_of(file)).chain(pack.index());
+    let mut taken = others.filter_map(|other| paths::real(&other));
+    if taken.any(|other| other.as_os_str().eq_ignore_ascii_case(&real))
+        || path.starts_with(pack.archive())
+    {
         return Err("the pack has another use for it");
     }
     let chosen = paths::shown(&site.root, &path);
@@ -80,13 +68,13 @@ pub fn choose(
     Ok(())
 }
 
-/// Whether `file` has such a name, or an instruction file of the project is a link to it.
-fn is_an_agents(env: &Env, root: &Path, file: &Path) -> bool {
-    let is_own =
-        |name: &OsStr| env.agent_file_names.iter().any(|own| name.eq_ignore_ascii_case(own));
+/// Whether `file` is an agent's instruction file or in its folder, or the target of a link there.
+fn is_agent_file(env: &Env, root: &Path, file: &Path) -> bool {
+    let is_agent_name =
+        |name: &OsStr| env.agent_file_names.iter().any(|known| name.eq_ignore_ascii_case(known));
     let shared = file.iter().zip(root).take_while(|(one, other)| one == other).count();
-    let mut instructions = disk::entries(root).filter(|entry| is_own(&entry.file_name()));
-    file.iter().skip(shared).any(is_own)
+    let mut instructions = disk::entries(root).filter(|entry| is_agent_name(&entry.file_name()));
+    file.iter().skip(shared).any(is_agent_name)
         || instructions
             .any(|entry| paths::real(&entry.path()).is_some_and(|real| file.starts_with(real)))
 }

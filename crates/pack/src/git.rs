@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 
 use memkit_core::{disk, limits, paths};
 
-const POINTER_BYTES: u64 = 4096;
+const MAX_POINTER_BYTES: u64 = 4096;
 /// What `HEAD` names in a repository that keeps its branches in a reftable.
 const IN_REFTABLE: &str = ".invalid";
 
@@ -14,19 +14,19 @@ const IN_REFTABLE: &str = ".invalid";
 pub struct Checkout {
     /// The top of the working tree in use.
     pub top: PathBuf,
-    /// The top of the main one, which differs in a worktree.
+    /// The top of the main working tree, which differs from `top` in a linked worktree.
     pub main: PathBuf,
     /// Git's own folder, which all the working trees share.
-    common: PathBuf,
+    pub(crate) common: PathBuf,
 }
 
 impl Checkout {
     pub(crate) fn find(start: &Path) -> Option<Self> {
         let top = start.ancestors().find(|folder| paths::is_present(&folder.join(".git")))?;
-        let common = common_folder(top).unwrap_or_else(|| top.join(".git"));
+        let common = common_dir(top).unwrap_or_else(|| top.join(".git"));
         // A bare repository has no main working tree.
-        let main = common.parent().filter(|_| common.ends_with(".git")).unwrap_or(top).to_owned();
-        Some(Self { top: top.to_owned(), main, common })
+        let main = if common.ends_with(".git") { common.parent().unwrap_or(top) } else { top };
+        Some(Self { top: top.to_owned(), main: main.to_owned(), common })
     }
 
     /// The folder that stands for the repository in all its working trees.
@@ -34,29 +34,25 @@ impl Checkout {
         if self.common.ends_with(".git") { &self.main } else { &self.common }
     }
 
-    /// The folder above it, if it is a part of what is there: a submodule, or no repository at all
-    /// but the empty `.git` that a sandbox shows in its working folder.
-    pub(crate) fn folder_around(&self) -> Option<&Path> {
+    /// The parent folder, if this checkout belongs to the project there: it is a submodule, or just
+    /// the empty `.git` that a sandbox shows in its working folder.
+    pub(crate) fn parent_project(&self) -> Option<&Path> {
         let dot_git = self.top.join(".git");
-        let is_part = match pointer(&dot_git) {
-            Some(pointer) => pointer.is_empty() || pointer.replace('\\', "/").contains("/modules/"),
+        let is_part = match read_pointer(&dot_git) {
+            Some(line) => line.is_empty() || line.replace('\\', "/").contains("/modules/"),
             None => disk::entries(&dot_git).next().is_none(),
         };
-        self.top.parent().filter(|_| is_part)
+        if is_part { self.top.parent() } else { None }
     }
 
-    pub(crate) fn common(&self) -> &Path {
-        &self.common
-    }
-
-    /// Git's folder for all the working trees, unless all that speaks for it is a `.git` file,
-    /// which anybody could have put in an archive.
-    pub(crate) fn proven_folder(&self) -> Option<PathBuf> {
+    /// Git's common folder, unless the only evidence for it is a `.git` file, which anybody could
+    /// have put in an archive.
+    pub(crate) fn verified_common_dir(&self) -> Option<PathBuf> {
         if self.common.is_dir() {
             return paths::is_present(&self.common.join("HEAD")).then(|| self.common.clone());
         }
         // The settings of a submodule point back at it.
-        let folder = paths::real(&self.folder_of_tree())?;
+        let folder = paths::real(&self.git_dir())?;
         let settings = disk::read_bytes(&folder.join("config"), limits::NOTE_BYTES).ok()?;
         let settings = disk::decode(&settings);
         let tree = settings.lines().find_map(|line| line.trim().strip_prefix("worktree = "))?;
@@ -65,20 +61,20 @@ impl Checkout {
 
     /// The rules for ignoring files that belong to this clone alone.
     pub fn exclude(&self) -> PathBuf {
-        let folder = if self.common.is_file() { &self.folder_of_tree() } else { &self.common };
+        let folder = if self.common.is_file() { &self.git_dir() } else { &self.common };
         folder.join("info/exclude")
     }
 
     /// Git's list of the files that it tracks in the working tree in use.
     pub(crate) fn index(&self) -> PathBuf {
-        self.folder_of_tree().join("index")
+        self.git_dir().join("index")
     }
 
     /// The branch that is checked out, or is being rebased.
     pub(crate) fn branch(&self) -> Option<String> {
-        let folder = self.folder_of_tree();
+        let folder = self.git_dir();
         let named = |file: &str| {
-            let line = pointer(&folder.join(file))?;
+            let line = read_pointer(&folder.join(file))?;
             Some(line.trim_start_matches("ref: ").strip_prefix("refs/heads/")?.to_owned())
         };
         let files = ["HEAD", "rebase-merge/head-name", "rebase-apply/head-name"];
@@ -93,30 +89,22 @@ impl Checkout {
         self.try_run_git(arguments).unwrap_or_default()
     }
 
-    /// The same, with `None` if it fails.
+    /// Like [`Self::run_git`], but `None` if git fails.
     pub fn try_run_git(&self, arguments: &[&str]) -> Option<Vec<String>> {
         let mut git = Command::new("git");
-        git.args([
-            "--literal-pathspecs",
-            "-c",
-            "core.fsmonitor=false",
-            "-c",
-            "core.quotePath=false",
-        ]);
+        git.arg("--literal-pathspecs");
+        git.args(["-c", "core.fsmonitor=false", "-c", "core.quotePath=false"]);
         let output = git.args(arguments).current_dir(&self.top).stdin(Stdio::null()).output();
         let output = output.ok().filter(|output| output.status.success())?;
         Some(disk::decode(&output.stdout).lines().map(str::to_owned).collect())
     }
 
     /// Git's folder for the working tree in use.
-    fn folder_of_tree(&self) -> PathBuf {
-        let dot_git = self.top.join(".git");
-        let elsewhere = pointer(&dot_git)
-            .and_then(|line| Some(self.top.join(line.strip_prefix("gitdir:")?.trim())));
-        elsewhere.unwrap_or(dot_git)
+    fn git_dir(&self) -> PathBuf {
+        linked_git_dir(&self.top).unwrap_or_else(|| self.top.join(".git"))
     }
 
-    /// The one of its two tops that holds `path`.
+    /// Whichever of `top` and `main` contains `path`.
     pub fn top_of(&self, path: &Path) -> Option<&Path> {
         [&self.top, &self.main].into_iter().map(PathBuf::as_path).find(|top| path.starts_with(top))
     }
@@ -135,24 +123,28 @@ impl Checkout {
 
 /// Git's shared folder, if `top` is a linked working tree. There `.git` is a file that names git's
 /// record of it, in `MAIN/.git/worktrees/NAME`.
-fn common_folder(top: &Path) -> Option<PathBuf> {
-    let dot_git = top.join(".git");
-    let record = top.join(pointer(&dot_git)?.strip_prefix("gitdir:")?.trim());
+fn common_dir(top: &Path) -> Option<PathBuf> {
+    let record = linked_git_dir(top)?;
 
     // The record must point back, or any folder could claim to be a worktree.
-    if paths::real(&follow(&record, "gitdir")?)? != dot_git {
+    if paths::real(&follow(&record, "gitdir")?)? != top.join(".git") {
         return None;
     }
     let common = paths::real(&follow(&record, "commondir")?)?;
     paths::real(&record)?.starts_with(&common).then_some(common)
 }
 
+/// The folder that the `.git` file in `top` points to.
+fn linked_git_dir(top: &Path) -> Option<PathBuf> {
+    Some(top.join(read_pointer(&top.join(".git"))?.strip_prefix("gitdir:")?.trim()))
+}
+
 /// Where the file `name` in `folder` points.
 fn follow(folder: &Path, name: &str) -> Option<PathBuf> {
-    Some(folder.join(pointer(&folder.join(name))?))
+    Some(folder.join(read_pointer(&folder.join(name))?))
 }
 
 /// The one line of a file in which git points at another.
-fn pointer(file: &Path) -> Option<String> {
-    Some(disk::decode(&disk::read_bytes(file, POINTER_BYTES).ok()?).trim().to_owned())
+fn read_pointer(file: &Path) -> Option<String> {
+    Some(disk::decode(&disk::read_bytes(file, MAX_POINTER_BYTES).ok()?).trim().to_owned())
 }

@@ -14,16 +14,16 @@ use crate::pack::Pack;
 use crate::syntax::{imports, lines};
 
 pub struct Handoff {
-    /// Its file, as entries and messages give it.
+    /// The file's path, as entries and messages give it.
     pub shown: String,
     pub line: usize,
-    /// As it stands in the file.
+    /// The raw text, with no secret masked.
     pub text: String,
     /// The branch that it was written on, if that isn't the one which is checked out.
     pub other_branch: Option<String>,
     pub path: PathBuf,
     is_section: bool,
-    cleared: Allowlist,
+    allowlist: Allowlist,
 }
 
 /// The files of the handoffs that the user has left on each branch of a team's project.
@@ -32,15 +32,14 @@ pub(crate) fn of_branches(pack: &Pack) -> Vec<PathBuf> {
         return Vec::new();
     };
     let found = WalkDir::new(private.handoffs()).into_iter().flatten().map(DirEntry::into_path);
-    found.filter(|file| file.extension().is_some_and(|own| own == "md") && file.is_file()).collect()
+    found.filter(|file| file.extension().is_some_and(|ext| ext == "md") && file.is_file()).collect()
 }
 
 impl Handoff {
-    /// The one that a session starts from. In a team's pack that is this branch's, or else the
-    /// latest of another, or else the one from before it was a team's. `None` if there is none.
+    /// The handoff that a session starts from, if any. A team's pack tries this branch's, then the
+    /// latest of another branch, then the one from before it was a team's.
     pub fn read(pack: &Pack) -> Result<Option<Self>, Problem> {
-        let own = pack.slot(Part::Handoff);
-        let found = Self::read_from(pack, &own)?;
+        let found = Self::read_from(pack, &pack.slot(Part::Handoff))?;
         if found.is_some() || !pack.has_private_diary() {
             return Ok(found);
         }
@@ -72,7 +71,7 @@ impl Handoff {
             other_branch: None,
             path: slot.path().to_owned(),
             is_section: false,
-            cleared: Allowlist::by(content),
+            allowlist: Allowlist::by(content),
         };
         let Slot::Section(_, section) = *slot else { return whole };
 
@@ -85,31 +84,31 @@ impl Handoff {
         }
     }
 
-    /// Without the middle, if it is far longer than any briefing.
+    /// Cuts out the middle of a handoff that is far longer than any briefing.
     pub fn within_limit(mut self) -> Self {
         self.text = text::without_middle(&self.text, limits::PROMPT_END_BYTES).into_owned();
         self
     }
 
-    /// Whether nobody has written anything in it yet.
+    /// Whether nobody has written a handoff yet.
     pub fn is_blank(&self) -> bool {
         handoff::is_blank(&lines::scan(&self.text))
     }
 
-    /// What the agent is shown of it.
+    /// The text that the agent is shown.
     pub fn visible(&self) -> String {
         lines::visible(&lines::scan(&self.masked()))
     }
 
     pub fn masked(&self) -> String {
-        imports::restored(&self.cleared.mask(&self.text))
+        imports::restored(&self.allowlist.mask(&self.text))
     }
 
     pub fn digest(&self) -> u64 {
         hash(&self.text)
     }
 
-    /// The day that it says it was written, or else the day that its file last changed.
+    /// The date that the handoff states, or else the day on which its file last changed.
     pub fn written(&self) -> Option<NaiveDate> {
         if let Some(day) = handoff::stamped_day(&lines::scan(&self.text)) {
             return Some(day);
@@ -118,7 +117,7 @@ impl Handoff {
         Some(DateTime::<Local>::from(modified).date_naive())
     }
 
-    /// What a merge has left in it, for the user to hear of.
+    /// The problem to report if a merge has joined two handoffs.
     pub fn problem(&self) -> Option<Problem> {
         let message = "holds two handoffs, which a merge has joined";
         let remedy = "keep the next action that holds, or let the next `memkit close` replace both";

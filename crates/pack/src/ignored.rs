@@ -12,7 +12,7 @@ use memkit_core::{Env, disk, limits, paths};
 
 use crate::git::Checkout;
 
-const INCLUDE_DEPTH: usize = 3;
+const MAX_INCLUDE_DEPTH: usize = 3;
 
 /// The files that hold rules for a whole working tree. Nothing is read until they are asked for.
 #[derive(Clone, Debug)]
@@ -21,20 +21,20 @@ pub struct IgnoreFiles {
     home: PathBuf,
     /// Git's settings, which may name another file for the user's rules. The last decides.
     settings: Vec<PathBuf>,
-    usual: PathBuf,
+    default_excludes: PathBuf,
     exclude: Option<PathBuf>,
 }
 
 pub struct Ignored<'a> {
     files: &'a IgnoreFiles,
     /// The file with the user's rules for all repositories.
-    of_user: PathBuf,
+    user_excludes: PathBuf,
     case: Case,
-    /// By the folder, from the top. `None` for one that is ignored itself.
+    /// Cached by the folder's path from the top. `None` for a folder that is itself ignored.
     rules: RefCell<HashMap<PathBuf, Option<Rc<Rules>>>>,
 }
 
-/// Those of one folder's `.gitignore`, which outrank those further out.
+/// The patterns of one folder's `.gitignore`, which outrank those of its parents.
 struct Rules {
     /// How many bytes of a path from the top name that folder.
     prefix: usize,
@@ -47,38 +47,27 @@ impl IgnoreFiles {
     pub(crate) fn new(env: &Env, root: &Path, checkout: Option<&Checkout>) -> Self {
         let top = checkout.and_then(|checkout| checkout.top_of(root));
         let top = top.filter(|top| *top != env.home).unwrap_or(root);
-        let own = env
-            .folder_in("XDG_CONFIG_HOME")
-            .unwrap_or_else(|| env.home.join(".config"))
-            .join("git");
-        let mut settings = vec![own.join("config"), env.home.join(".gitconfig")];
-        settings.extend(checkout.map(|checkout| checkout.common().join("config")));
+        let config = env.folder_in("XDG_CONFIG_HOME").unwrap_or_else(|| env.home.join(".config"));
+        let mut settings = vec![config.join("git").join("config"), env.home.join(".gitconfig")];
+        settings.extend(checkout.map(|checkout| checkout.common.join("config")));
+        let default_excludes = config.join("git").join("ignore");
         let exclude = checkout.map(Checkout::exclude);
-        Self {
-            top: top.to_owned(),
-            home: env.home.clone(),
-            settings,
-            usual: own.join("ignore"),
-            exclude,
-        }
+        Self { top: top.to_owned(), home: env.home.clone(), settings, default_excludes, exclude }
     }
 
     pub fn open(&self) -> Ignored<'_> {
-        let settings: Vec<(String, String)> =
-            self.settings.iter().flat_map(|file| self.settings_in(file, INCLUDE_DEPTH)).collect();
-        let value =
-            |key: &str| settings.iter().rfind(|(own, _)| own == key).map(|(_, value)| value);
-        Ignored {
-            files: self,
-            of_user: value("excludesfile")
-                .map_or(self.usual.clone(), |file| self.expand(&self.home, file)),
-            case: if value("ignorecase").is_some_and(|on| on == "true") {
-                Case::Fold
-            } else {
-                Case::Sensitive
-            },
-            rules: RefCell::default(),
-        }
+        let settings: Vec<(String, String)> = self
+            .settings
+            .iter()
+            .flat_map(|file| self.settings_in(file, MAX_INCLUDE_DEPTH))
+            .collect();
+        let value = |key: &str| settings.iter().rfind(|pair| pair.0 == key).map(|pair| &*pair.1);
+        let user_excludes = match value("excludesfile") {
+            Some(file) => self.expand(&self.home, file),
+            None => self.default_excludes.clone(),
+        };
+        let case = if value("ignorecase") == Some("true") { Case::Fold } else { Case::Sensitive };
+        Ignored { files: self, user_excludes, case, rules: RefCell::default() }
     }
 
     /// The keys, in lower case, and the values in one of git's settings files and in those that it
@@ -130,16 +119,15 @@ impl Ignored<'_> {
         let name = paths::slashed(folder);
         let mut files = vec![self.files.top.join(folder).join(".gitignore")];
         let rules = if let Some(parent) = folder.parent() {
-            let outer = self
-                .rules_in(parent)
-                .filter(|outer| !outer.ignore(&name, IsFolder::Yes, self.case));
-            outer.map(|outer| Rules {
-                prefix: name.len() + 1,
-                patterns: patterns(&files),
-                outer: Some(outer),
-            })
+            let prefix = name.len() + 1;
+            self.rules_in(parent)
+                .filter(|outer| !outer.ignore(&name, IsFolder::Yes, self.case))
+                .map(|outer| Rules { prefix, patterns: patterns(&files), outer: Some(outer) })
         } else {
-            files.splice(..0, [self.of_user.clone()].into_iter().chain(self.files.exclude.clone()));
+            files.splice(
+                ..0,
+                [self.user_excludes.clone()].into_iter().chain(self.files.exclude.clone()),
+            );
             Some(Rules { prefix: 0, patterns: patterns(&files), outer: None })
         };
         let rules = rules.map(Rc::new);
@@ -155,28 +143,24 @@ enum IsFolder {
 }
 
 impl Rules {
-    /// `path` is from the top.
+    /// Whether git ignores `path`, which is relative to the top of the working tree.
     fn ignore(&self, path: &str, is_folder: IsFolder, case: Case) -> bool {
         let inside = &path[self.prefix..];
         let name_at = inside.rfind('/').map(|slash| slash + 1);
-        let matches = |pattern: &&Pattern| {
-            let is_folder = Some(is_folder == IsFolder::Yes);
-            // Few patterns get past their last letter, which spares the matcher.
-            let last = pattern.text.last().filter(|sign| sign.is_ascii_alphanumeric());
-            last.is_none_or(|last| {
-                inside.bytes().next_back().is_some_and(|own| own.eq_ignore_ascii_case(last))
-            }) && pattern.matches_repo_relative_path(
-                inside.into(),
-                name_at,
-                is_folder,
-                case,
-                Mode::NO_MATCH_SLASH_LITERAL,
-            )
-        };
-        match self.patterns.iter().rfind(matches) {
-            Some(pattern) => !pattern.is_negative(),
-            None => self.outer.as_ref().is_some_and(|outer| outer.ignore(path, is_folder, case)),
+        let last_byte = inside.bytes().next_back().map(|byte| byte.to_ascii_lowercase());
+        let is_dir = Some(is_folder == IsFolder::Yes);
+        for pattern in self.patterns.iter().rev() {
+            // Comparing the last byte rules out most patterns, and is cheaper than matching.
+            let last = pattern.text.last().filter(|byte| byte.is_ascii_alphanumeric());
+            if last.is_some_and(|last| Some(last.to_ascii_lowercase()) != last_byte) {
+                continue;
+            }
+            let mode = Mode::NO_MATCH_SLASH_LITERAL;
+            if pattern.matches_repo_relative_path(inside.into(), name_at, is_dir, case, mode) {
+                return !pattern.is_negative();
+            }
         }
+        self.outer.as_ref().is_some_and(|outer| outer.ignore(path, is_folder, case))
     }
 }
 

@@ -30,6 +30,10 @@ impl Listing {
         self.names.iter().map(String::as_str)
     }
 
+    pub(crate) fn has(&self, name: &str) -> bool {
+        self.names().any(|listed| listed == name)
+    }
+
     /// The file with this name, or failing that one spelled otherwise: `wake_up.md`, `Wakeup.md`.
     pub(crate) fn named(&self, wanted: &str) -> Option<PathBuf> {
         let exact = self.names().find(|name| *name == wanted);
@@ -38,7 +42,7 @@ impl Listing {
     }
 }
 
-/// In lower case, without `-`, `_` and spaces.
+/// `name` in lower case, without `-`, `_` and spaces.
 pub(crate) fn plain(name: &str) -> String {
     name.to_ascii_lowercase().replace(['-', '_', ' '], "")
 }

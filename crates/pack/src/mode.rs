@@ -2,15 +2,15 @@
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Mode {
-    /// Its files are in the project, and its lists grow by lines.
+    /// The files are in the project, and lists grow by lines.
     Plain,
-    /// Its files are in the project, and two branches never write to the same one: each entry has
-    /// a file, there is no index, and new diary entries and handoffs are private.
+    /// The files are in the project, and two branches never write to the same one: each entry has a
+    /// file, there is no index, and new diary entries and handoffs are private.
     Team {
-        /// The one that is checked out. Without any, it is `HEAD`, which no branch can be called.
+        /// The branch that is checked out, or else `HEAD`, which no branch can be called.
         branch: String,
     },
-    /// Its files are in the user's own folder, and git sees nothing of it.
+    /// The files are in the user's own folder, out of git's sight.
     Local,
 }
 
@@ -24,7 +24,7 @@ pub enum Audience {
 
 impl Mode {
     pub(crate) fn team_on(branch: Option<String>) -> Self {
-        // It will be a path.
+        // The branch name becomes part of a path.
         let is_plain = |name: &String| {
             !name.contains(['\\', ':'])
                 && name.split('/').all(|part| !part.is_empty() && !part.starts_with('.'))

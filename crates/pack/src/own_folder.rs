@@ -13,7 +13,7 @@ use memkit_core::{Env, disk, hash, paths, private_folder};
 use crate::git::Checkout;
 
 const ID_FILE: &str = "memkit-id";
-/// In a folder that goes by a path: which folder was at that path. Another may be there now.
+/// The file that records which directory a path-named folder belongs to. The path may be reused.
 const MADE_FOR: &str = "made-for";
 const ID_DIGITS: usize = 16;
 
@@ -38,7 +38,7 @@ impl OwnFolder {
         let base = paths::real(&env.data).unwrap_or_else(|| env.data.clone());
         let by_path = base.join(name_by_path(root));
         let at = |path, claim| Self { path, claim, root: root.to_owned() };
-        let Some((checkout, git)) = checkout.and_then(|one| Some((one, one.proven_folder()?)))
+        let Some((checkout, git)) = checkout.zip(checkout.and_then(Checkout::verified_common_dir))
         else {
             return at(by_path, None);
         };
@@ -74,7 +74,7 @@ impl OwnFolder {
         self.path.join("local")
     }
 
-    /// Shuts out other users, and a repository around the home folder. Call it before writing.
+    /// Hides the folder from other users, and from a repository around `~`. Call it before writing.
     pub fn protect(&self) {
         if let Some(base) = self.path.parent() {
             Self::prepare_base(base);
@@ -88,16 +88,15 @@ impl OwnFolder {
         }
     }
 
-    /// Does now what a sandboxed command couldn't.
+    /// Creates and claims the folder in advance, which a sandboxed command couldn't do.
     pub fn prepare(&self) {
         self.protect();
         _ = private_folder(&self.path);
         self.claim();
     }
 
-    /// Ties the folder to the repository for good, once it has anything. Where a sandbox keeps us
-    /// out of git's folder, the same id is worked out again until a later command can.
-    /// Tells whether that has moved it.
+    /// Saves the id in git's folder, once this folder exists, and returns whether that moved this
+    /// folder. If a sandbox forbids the write, the same id is derived until a later command can.
     pub fn claim(&self) -> bool {
         if !self.path.exists() {
             return false;

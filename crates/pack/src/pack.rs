@@ -1,12 +1,11 @@
 //! A [`Pack`]: the files of one memory, and where each is or would go.
 
-use std::fs::DirEntry;
 use std::path::{Path, PathBuf};
 
 use memkit_core::config::PROJECT_FILE;
 use memkit_core::{Env, SourceId, disk, paths};
 
-use crate::format::{self, Format, Item, cues};
+use crate::format::{self, Format, cues};
 use crate::layout::{self, Layout, PackFile, Part, Slot};
 use crate::listing::Listing;
 use crate::mode::Mode;
@@ -14,7 +13,7 @@ use crate::site::Site;
 
 /// The usual name of the notes folder.
 pub(crate) const NOTES: &str = "memory";
-/// The name of the folder, among notes, for what is over.
+/// The name of the folder, among the notes, for obsolete entries.
 pub const ARCHIVE: &str = "archive";
 /// The name of the folder, among a team's notes and in their archive, with a file for each item.
 pub(crate) const ITEMS: &str = "waiting";
@@ -29,15 +28,15 @@ pub struct Pack {
     pub mode: Mode,
     /// The user's private entries for the project. Only a project's pack has them.
     pub(crate) private: Option<Box<Pack>>,
-    /// Git's folder, by which writers in several worktrees take turns.
+    /// Git's common folder, which writers in all worktrees lock.
     pub(crate) repository: Option<PathBuf>,
-    /// Whether any of its files is there.
-    is_found: bool,
+    /// Whether any of the pack's files exists.
+    pub(crate) is_found: bool,
     listing: Listing,
 }
 
 impl Pack {
-    /// The user's own, which every project searches too.
+    /// The user's global pack, which every project searches too.
     pub fn global(env: &Env) -> Self {
         let listing = Self::list(Site::of_user(&env.config), env.config.clone());
         let notes = listing.named(NOTES);
@@ -66,7 +65,7 @@ impl Pack {
         Self { layout, notes, mode, private: None, repository: None, is_found, listing }
     }
 
-    /// The same files, as they will be once they are in the folder `home`.
+    /// This pack as it will be once its files are in the folder `home`.
     pub(crate) fn moved_to(&self, home: &Path) -> Self {
         let mut moved = self.clone();
         let notes = self.notes.as_ref().and_then(|notes| notes.strip_prefix(self.home()).ok());
@@ -75,12 +74,12 @@ impl Pack {
         moved
     }
 
-    /// The folder that its files are in. For a shared pack, that is the project's root.
+    /// The folder that holds the pack's files. For a shared pack, that is the project's root.
     pub fn home(&self) -> &Path {
         &self.listing.folder
     }
 
-    /// Its `.memkit.toml`, or where that would go.
+    /// The pack's `.memkit.toml`, or where that would go.
     pub fn settings_file(&self) -> PathBuf {
         self.home().join(PROJECT_FILE)
     }
@@ -90,7 +89,7 @@ impl Pack {
         self.private.as_deref()
     }
 
-    /// The same, once there are any.
+    /// The private pack, if it has any files.
     pub fn private_in_use(&self) -> Option<&Self> {
         self.private().filter(|private| private.is_found)
     }
@@ -107,58 +106,51 @@ impl Pack {
 
     /// The private pack if `path` is in it, or else this one.
     pub fn owner_of(&self, path: &Path) -> &Self {
-        self.private().filter(|_| self.is_private(path)).unwrap_or(self)
+        self.private().filter(|private| path.starts_with(private.home())).unwrap_or(self)
     }
 
-    pub(crate) fn is_found(&self) -> bool {
-        self.is_found
-    }
-
-    /// Whether it has a `.memkit.toml`.
+    /// Whether the pack has a `.memkit.toml`.
     pub(crate) fn is_configured(&self) -> bool {
-        self.listing.names().any(|name| name == PROJECT_FILE)
+        self.listing.has(PROJECT_FILE)
     }
 
     pub(crate) fn in_mode(self, mode: Mode) -> Self {
         Self { mode, ..self }
     }
 
-    /// Whether all that speaks for it is less than half of a layout's files, or a `memory.md` that
-    /// is a page and no index.
+    /// Whether the evidence for a pack is weak: at most half of a layout's files, or a `memory.md`
+    /// that is a page and not an index.
     pub(crate) fn is_doubtful(&self) -> bool {
-        let files = self.layout.files.iter();
         // Any folder of notes may have a `diary.md` and a `waiting.md`.
         let is_found = |file: &&PackFile| {
-            self.listing.names().any(|name| name == file.name)
+            self.listing.has(&file.name)
                 || !self.layout.has_common_names && self.listing.named(&file.name).is_some()
         };
-        let found = files.filter(is_found).count();
+        let found = self.layout.files.iter().filter(is_found).count();
         !self.is_configured()
             && found * 2 <= self.layout.files.len()
             && !self.layout.has_seed()
             && !self.has_real_index()
     }
 
-    /// Whether it is doubtful, and has no file with a name such as `WAITING.md` either.
+    /// Whether the pack is doubtful and just one file, other than one such as `WAITING.md`.
     pub(crate) fn is_one_page(&self) -> bool {
         let has_common_file = self.layout.has_common_names && self.notes.is_none();
         self.listing.names().count() == 1 && !has_common_file && self.is_doubtful()
     }
 
-    /// As we spell it, or else with lines that name notes beside it.
+    /// Whether the index is spelled `MEMORY.md`, or has lines that name notes beside it.
     fn has_real_index(&self) -> bool {
         let Some(index) = self.index() else { return false };
-        let names_note =
-            |item: &Item| item.points_to.as_ref().is_some_and(|note| !note.contains('/'));
         // Some file systems ignore letter case, so only the listing tells the spelling.
         let folder = index.parent().unwrap_or(&index);
         let is_only_lower_case = index.with_file_name("memory.md").exists()
             && disk::entries(folder).all(|entry| entry.file_name() != "MEMORY.md");
-        index.ends_with("MEMORY.md") && !is_only_lower_case
-            || format::parse(Format::Index, "MEMORY.md", &self.site().text_or_empty(&index))
-                .items
-                .iter()
-                .any(names_note)
+        if index.ends_with("MEMORY.md") && !is_only_lower_case {
+            return true;
+        }
+        let parsed = format::parse(Format::Index, "MEMORY.md", &self.site().text_or_empty(&index));
+        parsed.items.into_iter().filter_map(|item| item.points_to).any(|note| !note.contains('/'))
     }
 
     pub fn site(&self) -> &Site {
@@ -181,7 +173,8 @@ impl Pack {
 
     /// Where the layout has `part`. A team's pack keeps there what is from before it was one.
     pub fn slot_in_layout(&self, part: Part) -> Slot {
-        self.layout.slot(part, |file| self.path_of(file)).unwrap_or_else(|| self.slot_for_notes())
+        let Some(file) = self.layout.file_of(part) else { return self.slot_for_notes() };
+        file.slot(part, self.path_of(file))
     }
 
     pub fn slot_for_notes(&self) -> Slot {
@@ -198,7 +191,7 @@ impl Pack {
         self.mode != Mode::Local
     }
 
-    /// Whether two branches must never write to the same file of it.
+    /// Whether two branches must never write to the same file of the pack.
     pub fn avoids_conflicts(&self) -> bool {
         self.mode.is_team()
     }
@@ -249,8 +242,10 @@ impl Pack {
     /// The file that says when the entries of the project's `sources` apply, or where it would go.
     pub fn cues_file(&self) -> PathBuf {
         let in_root = self.home().join(cues::FILE);
-        let with_notes = self.notes.as_ref().filter(|_| !in_root.exists());
-        with_notes.map_or(in_root, |notes| notes.join(cues::FILE))
+        match &self.notes {
+            Some(notes) if !in_root.exists() => notes.join(cues::FILE),
+            _ => in_root,
+        }
     }
 
     /// The files that a session starts from, in reading order, the notes folder aside.
@@ -276,7 +271,7 @@ impl Pack {
         if self.keeps_index() { self.index_in_notes() } else { None }
     }
 
-    /// The same, whether or not we keep it up.
+    /// The index's path, whether or not the pack maintains one.
     pub fn index_in_notes(&self) -> Option<PathBuf> {
         self.notes.as_deref().map(index_in)
     }
@@ -287,12 +282,13 @@ impl Pack {
             return self.notes.clone();
         }
         let folder = self.home().join(NOTES);
-        let mut entries = disk::entries(&folder);
-        let is_taken = folder.is_file() || entries.any(|entry| is_somebody_elses(&entry));
+        let mut names = disk::entries(&folder).map(|entry| entry.file_name());
+        let is_taken = folder.is_file()
+            || names.any(|name| name != ARCHIVE && !name.to_string_lossy().starts_with('.'));
         (!is_taken).then_some(folder)
     }
 
-    /// The folder for what is over.
+    /// The folder for obsolete entries.
     pub fn archive(&self) -> PathBuf {
         match self.notes_folder() {
             Some(notes) => notes.join(ARCHIVE),
@@ -307,11 +303,6 @@ impl Pack {
         let file = self.site().root.join(path);
         !file.exists() && self.owner_of(&file).archive().join(name).exists()
     }
-}
-
-fn is_somebody_elses(entry: &DirEntry) -> bool {
-    let name = entry.file_name();
-    name != ARCHIVE && !name.to_string_lossy().starts_with('.')
 }
 
 /// The index of a notes folder in any letter case, or where it would go.

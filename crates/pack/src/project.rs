@@ -26,7 +26,7 @@ pub struct Project {
     /// `None` for the global pack.
     pub own_folder: Option<OwnFolder>,
     pack: Pack,
-    standing: Standing,
+    state: State,
 }
 
 /// Whether a pack is a project's, or the user's own for every project.
@@ -44,7 +44,7 @@ impl Level {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Standing {
+enum State {
     /// A folder with a pack, or with a `.memkit.toml`.
     SetUp,
     /// A folder that `init` hasn't been run in.
@@ -57,12 +57,16 @@ impl Project {
     /// Walks up from `start`, no further than the repository's top. A worktree with no pack uses
     /// the main checkout's, and a submodule that of the repository around it.
     pub fn find(env: &Env, start: &Path) -> Self {
-        let own = Self::find_in_checkout(env, start);
-        let around = own.checkout.as_ref().and_then(Checkout::folder_around);
-        match around.filter(|_| !own.is_certain()).map(|folder| Self::find(env, folder)) {
-            Some(outer) if outer.standing == Standing::SetUp && outer.checkout.is_some() => outer,
-            _ => own,
+        let project = Self::find_in_checkout(env, start);
+        if let Some(folder) = project.checkout.as_ref().and_then(Checkout::parent_project)
+            && !project.is_certain()
+        {
+            let outer = Self::find(env, folder);
+            if outer.state == State::SetUp && outer.checkout.is_some() {
+                return outer;
+            }
         }
+        project
     }
 
     /// Like [`Self::find`], but a submodule is a project of its own.
@@ -75,40 +79,32 @@ impl Project {
         let mut found: Option<Self> = None;
         for folder in candidates(&start, checkout.as_ref()) {
             let outer = at(&folder);
-            let Some(nearer) = &found else {
-                found =
-                    Some(outer).filter(|one| one.standing == Standing::SetUp && !one.is_stray());
+            if outer.state != State::SetUp || outer.is_stray() {
                 continue;
-            };
+            }
             // From inside `docs/memory`, or beside a stray diary, the pack further up is meant.
-            if outer.standing == Standing::SetUp
-                && !outer.is_stray()
-                && (!nearer.is_certain() || nearer.is_notes_of(&outer))
-            {
+            if found.as_ref().is_none_or(|inner| !inner.is_certain() || inner.is_notes_of(&outer)) {
                 found = Some(outer);
             }
         }
         found.unwrap_or_else(|| at(checkout.as_ref().map_or(&start, |checkout| &checkout.top)))
     }
 
-    /// Whether it is set up with more than what any folder might have.
+    /// Whether the project is set up, with more evidence than any folder might have by chance.
     pub fn is_certain(&self) -> bool {
-        self.standing == Standing::SetUp && !self.pack.is_doubtful()
+        self.state == State::SetUp && !self.pack.is_doubtful()
     }
 
-    /// Whether it is only a page such as `docs/03-glossary.md`, somewhere inside a repository.
+    /// Whether the pack is only a page such as `docs/03-glossary.md`, deep inside a repository.
     fn is_stray(&self) -> bool {
-        let is_inside = self
-            .checkout
-            .as_ref()
-            .is_some_and(|checkout| checkout.top_of(&self.root) != Some(&self.root));
-        is_inside && self.pack.is_one_page()
+        let Some(checkout) = &self.checkout else { return false };
+        checkout.top_of(&self.root) != Some(&self.root) && self.pack.is_one_page()
     }
 
     /// The same folder's project, after its files have changed.
     pub fn reloaded(&self, env: &Env) -> Self {
-        match self.standing {
-            Standing::Global => Self::global(env),
+        match self.state {
+            State::Global => Self::global(env),
             _ => Self::at(env, &self.root, self.checkout.clone(), Config::of_user(env)),
         }
     }
@@ -120,7 +116,7 @@ impl Project {
             config: Config::of_user(env),
             own_folder: None,
             pack: Pack::global(env),
-            standing: Standing::Global,
+            state: State::Global,
         }
     }
 
@@ -134,24 +130,19 @@ impl Project {
         let shared = Pack::list(site.clone(), root.to_owned());
         let mut pack = if own.local().join(PROJECT_FILE).exists() {
             config.problems.extend(hidden_by_local(shared));
-            let pack = read_pack(
-                env,
-                Pack::list(site.clone(), own.local()),
-                checkout.as_ref(),
-                &mut config,
-            );
-            pack.in_mode(Mode::Local)
+            let local = Pack::list(site.clone(), own.local());
+            read_pack(env, local, checkout.as_ref(), &mut config).in_mode(Mode::Local)
         } else {
             let pack = read_pack(env, shared, checkout.as_ref(), &mut config);
             let mode = shared_mode(&pack, &mut config, checkout.as_ref());
             pack.in_mode(mode)
         };
         pack.private = Some(Box::new(Pack::private_in(site, own.private())));
-        pack.repository = checkout.as_ref().map(|checkout| checkout.common().to_owned());
+        pack.repository = checkout.as_ref().map(|checkout| checkout.common.clone());
 
-        let is_set_up = pack.is_found() || pack.is_configured();
-        let standing = if is_set_up { Standing::SetUp } else { Standing::Bare };
-        Self { root: root.to_owned(), checkout, config, own_folder: Some(own), pack, standing }
+        let is_set_up = pack.is_found || pack.is_configured();
+        let state = if is_set_up { State::SetUp } else { State::Bare };
+        Self { root: root.to_owned(), checkout, config, own_folder: Some(own), pack, state }
     }
 
     /// For setting up: each working tree of a local pack needs its own files for the agent.
@@ -167,7 +158,7 @@ impl Project {
         let Some(own) = &self.own_folder else { return self.clone() };
         let mut pack = Pack::new(Pack::list(self.site().clone(), own.local()), None);
         (pack.mode, pack.private) = (Mode::Local, self.pack.private.clone());
-        Self { pack, standing: Standing::SetUp, ..self.clone() }
+        Self { pack, state: State::SetUp, ..self.clone() }
     }
 
     /// The project as it will be once its local pack is in its root.
@@ -206,15 +197,15 @@ impl Project {
     /// The pack, if there is one.
     pub fn pack(&self) -> Option<&Pack> {
         // Private entries are the same on a branch that is older than the pack.
-        let is_there = self.standing == Standing::SetUp
-            || self.pack.is_found()
+        let is_there = self.state == State::SetUp
+            || self.pack.is_found
             || self.pack.private_in_use().is_some();
         is_there.then_some(&self.pack)
     }
 
-    /// The pack, for a command that has no use without one.
+    /// The pack, or an error that suggests `init`.
     pub fn require_pack(&self) -> Result<&Pack> {
-        if self.standing == Standing::Bare {
+        if self.state == State::Bare {
             fail!(
                 "there is no memory pack in {}; run {} there first",
                 self.root.display(),
@@ -234,12 +225,12 @@ impl Project {
     }
 
     pub fn level(&self) -> Level {
-        if self.standing == Standing::Global { Level::Global } else { Level::Project }
+        if self.state == State::Global { Level::Global } else { Level::Project }
     }
 
     /// The folder of the work that the memory is about. The global pack is about none.
     pub fn tree(&self) -> Option<&Path> {
-        (self.standing != Standing::Global).then_some(&self.root)
+        (self.state != State::Global).then_some(&self.root)
     }
 
     /// The user's own pack, unless that is this one.
@@ -251,9 +242,8 @@ impl Project {
     /// All that the hook searches, by precedence. `agent_memory` are the folders of the agents' own
     /// notes on the project.
     pub fn sources(&self, env: &Env, agent_memory: &[PathBuf]) -> Vec<Source> {
-        let mut sources = Vec::new();
         let packs = self.pack().into_iter().flat_map(Pack::with_private);
-        sources.extend(packs.map(|(id, pack)| Source::of_pack(id, pack)));
+        let mut sources: Vec<Source> = packs.map(|(id, pack)| Source::of_pack(id, pack)).collect();
         sources.extend(self.global_pack(env).map(|pack| Source::of_pack(SourceId::Global, &pack)));
 
         sources.extend(self.agent_sources(agent_memory));
@@ -283,7 +273,7 @@ impl Project {
         self.checkout.as_ref().map_or(&self.root, |checkout| &checkout.top)
     }
 
-    /// What says which files git ignores in the working tree that has the root.
+    /// The ignore rules of the working tree that contains the root.
     pub fn ignore_files(&self, env: &Env) -> IgnoreFiles {
         IgnoreFiles::new(env, &self.root, self.checkout.as_ref())
     }
@@ -302,17 +292,17 @@ impl Project {
 
     /// The project's root in the main checkout, if it is in another working tree.
     pub fn main_root(&self) -> Option<PathBuf> {
-        let Checkout { top, main, .. } =
-            self.checkout.as_ref().filter(|one| one.top != one.main)?;
-        Some(joined(main, self.root.strip_prefix(top).ok()?))
+        let Checkout { top, main, .. } = self.checkout.as_ref()?;
+        let inside = self.root.strip_prefix(top).ok()?;
+        (top != main).then(|| joined(main, inside))
     }
 
     /// The project's root in each of the repository's working trees. `None` for the global pack.
     pub fn all_roots(&self) -> Option<Vec<PathBuf>> {
         let mut roots = vec![self.tree()?.to_owned()];
         if let Some(checkout) = &self.checkout {
-            let own_top = checkout.top_of(&self.root).unwrap_or(&self.root);
-            let inside = self.root.strip_prefix(own_top).unwrap_or(Path::new(""));
+            let top_of_root = checkout.top_of(&self.root).unwrap_or(&self.root);
+            let inside = self.root.strip_prefix(top_of_root).unwrap_or(Path::new(""));
             roots.extend(checkout.worktrees().iter().map(|top| joined(top, inside)));
         }
         Some(roots)
@@ -322,8 +312,9 @@ impl Project {
 /// The folders that may hold the pack for `start`, the nearest first.
 fn candidates(start: &Path, checkout: Option<&Checkout>) -> Vec<PathBuf> {
     let Some(Checkout { top, main, .. }) = checkout else {
-        let own = start.ancestors().take_while(|folder| *folder == start || !is_shared(folder));
-        return own.map(Path::to_owned).collect();
+        let folders =
+            start.ancestors().take_while(|folder| *folder == start || !is_world_writable(folder));
+        return folders.map(Path::to_owned).collect();
     };
 
     let inside = start.strip_prefix(top).unwrap_or(Path::new(""));
@@ -341,7 +332,7 @@ fn joined(top: &Path, inside: &Path) -> PathBuf {
 
 /// Whether anybody may put files in `folder`, as in `/tmp`. A pack there is not the user's.
 #[cfg(unix)]
-fn is_shared(folder: &Path) -> bool {
+fn is_world_writable(folder: &Path) -> bool {
     use std::os::unix::fs::MetadataExt;
 
     const STICKY_AND_OPEN: u32 = 0o1002;
@@ -349,6 +340,6 @@ fn is_shared(folder: &Path) -> bool {
 }
 
 #[cfg(not(unix))]
-fn is_shared(folder: &Path) -> bool {
+fn is_world_writable(folder: &Path) -> bool {
     folder.parent().is_none()
 }

@@ -18,7 +18,7 @@ use crate::source::{self, Contents, FileSet, Maintainer, Source};
 use crate::stamp::Stamp;
 
 /// In a folder with this many files, a second thread takes half of them.
-const SHARED_FROM: usize = 400;
+const MIN_FILES_FOR_THREAD: usize = 400;
 
 #[derive(Debug, Default)]
 pub struct Scan {
@@ -52,7 +52,7 @@ struct Walk<'a> {
     /// Real paths, so that no folder is listed twice and a symlink loop ends.
     visited: &'a mut Vec<PathBuf>,
     /// How many files the scan may have before this source is past the limit.
-    most: usize,
+    max_files: usize,
 }
 
 /// What a folder holds that may have entries.
@@ -80,8 +80,8 @@ impl Scan {
         let mut scan = Self::default();
         let mut visited = Vec::new();
         for source in sources {
-            let most = scan.files.len() + limits::FILES;
-            let mut walk = Walk { source, scan: &mut scan, visited: &mut visited, most };
+            let max_files = scan.files.len() + limits::FILES;
+            let mut walk = Walk { source, scan: &mut scan, visited: &mut visited, max_files };
             for set in &source.files {
                 walk.add_set(set);
             }
@@ -102,12 +102,12 @@ impl File {
         self.folder.path.join(&self.name)
     }
 
-    /// Its path as the ids of its entries have it.
+    /// The file's path as the ids of its entries have it.
     pub fn shown(&self) -> String {
         format!("{}{}", self.folder.prefix, self.name)
     }
 
-    /// Whether its name is that of `other`, which is cheaper to tell than its whole path.
+    /// Whether the file name equals that of `other`, which is cheaper than comparing paths.
     pub fn has_name_of(&self, other: &Path) -> bool {
         other.file_name() == Some(self.name.as_ref())
     }
@@ -130,7 +130,7 @@ impl File {
             .map_err(|error| disk::read_problem(&self.shown(), &error))
     }
 
-    /// As much of its text as can be read.
+    /// As much of the file's text as can be read.
     pub fn text_or_empty(&self) -> String {
         disk::decode(&self.bytes().unwrap_or_default())
     }
@@ -167,12 +167,9 @@ impl Walk<'_> {
         self.scan.problems.extend(problems);
         for (path, named) in files {
             let folder = self.folder(&path);
-            self.scan.files.extend(named.into_iter().map(|(name, metadata)| File {
-                folder: folder.clone(),
-                name,
-                format: Format::Document,
-                stamp: Stamp::of(&metadata),
-            }));
+            for (name, metadata) in named {
+                self.add(&folder, name, Format::Document, Stamp::of(&metadata));
+            }
         }
     }
 
@@ -199,18 +196,18 @@ impl Walk<'_> {
             Ok(children) => children,
             Err(error) => {
                 let message = format!("can't be listed: {error}");
-                return self.report(path, message, "make it a readable folder");
+                return self.report(path, &message, "make it a readable folder");
             }
         };
         for file in self.source.not_notes.iter().filter(|file| file.parent() == Some(path)) {
             files.retain(|child| !file.ends_with(&child.name));
             folders.retain(|child| child.path != *file);
         }
-        if self.scan.files.len() + files.len() > self.most {
-            let most = limits::FILES;
+        if self.scan.files.len() + files.len() > self.max_files {
+            let limit = limits::FILES;
             let message =
-                format!("is not read: it takes its source past the limit of {most} files");
-            return self.report(path, message, "move old notes to the archive");
+                format!("is not read: it takes its source past the limit of {limit} files");
+            return self.report(path, &message, "move old notes to the archive");
         }
 
         let folder = self.folder(path);
@@ -218,9 +215,7 @@ impl Walk<'_> {
         self.scan.files.reserve(files.len());
         for (Child { name, format, .. }, stamp) in files.into_iter().zip(stamps) {
             match stamp {
-                Some(stamp) => {
-                    self.scan.files.push(File { folder: folder.clone(), name, format, stamp });
-                }
+                Some(stamp) => self.add(&folder, name, format, stamp),
                 None => self.add_checked(&folder, name, format),
             }
         }
@@ -235,27 +230,26 @@ impl Walk<'_> {
         }
     }
 
-    /// Adds what may be missing, a symlink, or no regular file.
-    fn add_checked(&mut self, folder: &Arc<Folder>, name: String, format: Format) {
-        let path = folder.path.join(&name);
-        let Ok(own) = path.symlink_metadata() else { return };
-        let metadata = if own.is_symlink() { self.target_of(&path) } else { Ok(own) };
-
-        match metadata {
-            Ok(metadata) if metadata.is_file() => {
-                let stamp = Stamp::of(&metadata);
-                self.scan.files.push(File { folder: folder.clone(), name, format, stamp });
-            }
-            Ok(_) => {
-                self.report(&path, "is not read: it is not a regular file".into(), "move it away");
-            }
-            Err(cause) => self.scan.problems.push(cause.problem(self.shown(&path))),
-        }
+    fn add(&mut self, folder: &Arc<Folder>, name: String, format: Format, stamp: Stamp) {
+        self.scan.files.push(File { folder: folder.clone(), name, format, stamp });
     }
 
-    fn target_of(&self, link: &Path) -> Result<Metadata, OutOfBounds> {
-        let real = self.source.site.fence.resolve(link)?;
-        fs::metadata(real).map_err(|_| OutOfBounds::BrokenLink)
+    /// Adds a file that may be missing, a symlink, or not a regular file.
+    fn add_checked(&mut self, folder: &Arc<Folder>, name: String, format: Format) {
+        let path = folder.path.join(&name);
+        let Ok(metadata) = path.symlink_metadata() else { return };
+        let metadata = if metadata.is_symlink() {
+            let real = self.source.site.fence.resolve(&path);
+            real.and_then(|real| fs::metadata(real).map_err(|_| OutOfBounds::BrokenLink))
+        } else {
+            Ok(metadata)
+        };
+
+        match metadata {
+            Ok(file) if file.is_file() => self.add(folder, name, format, Stamp::of(&file)),
+            Ok(_) => self.report(&path, "is not read: it is not a regular file", "move it away"),
+            Err(cause) => self.scan.problems.push(cause.problem(self.shown(&path))),
+        }
     }
 
     fn folder(&self, path: &Path) -> Arc<Folder> {
@@ -272,7 +266,7 @@ impl Walk<'_> {
         self.source.site.shown(path)
     }
 
-    fn report(&mut self, path: &Path, message: String, remedy: &str) {
+    fn report(&mut self, path: &Path, message: &str, remedy: &str) {
         self.scan.problems.push(Problem::unreadable(self.shown(path), message, remedy));
     }
 }
@@ -297,16 +291,16 @@ fn children(folder: &Path, contents: Contents, depth: usize) -> std::io::Result<
     Ok(children)
 }
 
-/// The stamp of each that is a regular file.
+/// The stamp of each of `files`, or `None` for one that is not a regular file.
 fn stamp_all(files: &[Child]) -> Vec<Option<Stamp>> {
-    if files.len() < SHARED_FROM {
+    if files.len() < MIN_FILES_FOR_THREAD {
         return stamp_each(files);
     }
     let (first, second) = files.split_at(files.len() / 2);
     thread::scope(|scope| {
         let helper = thread::Builder::new().spawn_scoped(scope, || stamp_each(second));
         let mut stamps = stamp_each(first);
-        // Where no thread can be had, this one does it all.
+        // If no thread can be spawned, this one does it all.
         let rest = helper.ok().and_then(|helper| helper.join().ok());
         stamps.extend(rest.unwrap_or_else(|| stamp_each(second)));
         stamps

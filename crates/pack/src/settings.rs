@@ -1,4 +1,4 @@
-//! A pack as the files in its folder and its `.memkit.toml` make it.
+//! Builds a [`Pack`] from the files in its folder and its `.memkit.toml`.
 
 use std::path::PathBuf;
 
@@ -12,14 +12,14 @@ use crate::listing::Listing;
 use crate::mode::Mode;
 use crate::pack::{self, Pack};
 
-/// `config` gains the pack's settings.
+/// Reads the pack in a folder, and overlays its settings on `config`.
 pub(crate) fn read_pack(
     env: &Env,
     listing: Listing,
     checkout: Option<&Checkout>,
     config: &mut Config,
 ) -> Pack {
-    if listing.names().any(|name| name == PROJECT_FILE) {
+    if listing.has(PROJECT_FILE) {
         let file = listing.folder.join(PROJECT_FILE);
         let name = listing.site.shown(&file);
         match listing.site.fence.resolve(&file) {
@@ -29,9 +29,13 @@ pub(crate) fn read_pack(
     }
     let notes = find_notes(&listing, config);
     let mut pack = Pack::new(listing, notes);
-    if !config.file_names.is_empty() {
+    for (key, name) in &config.file_names {
         let ignored = IgnoreFiles::new(env, &pack.site().root, checkout);
-        file_names::apply(env, &ignored, config, &mut pack);
+        if let Err(cause) = file_names::choose(env, &ignored, &mut pack, *key, name) {
+            let message = format!("`{key} = {name:?}` is ignored: {cause}");
+            let remedy = "name a Markdown file of its own inside the project";
+            config.problems.push(Problem::unreadable(PROJECT_FILE, message, remedy));
+        }
     }
     pack
 }
@@ -49,11 +53,11 @@ pub(crate) fn shared_mode(pack: &Pack, config: &mut Config, checkout: Option<&Ch
     Mode::Plain
 }
 
-/// A pull may bring a shared pack into a project that has a local one.
+/// The problem to report if a pull has brought a shared pack into a project with a local one.
 pub(crate) fn hidden_by_local(shared: Listing) -> Option<Problem> {
     let notes = find_notes(&shared, &mut Config::default());
     let pack = Pack::new(shared, notes);
-    (pack.is_configured() || pack.is_found() && !pack.is_doubtful()).then(|| {
+    (pack.is_configured() || pack.is_found && !pack.is_doubtful()).then(|| {
         Problem::unreadable(
             paths::slashed(pack.home()),
             "has a shared pack, which isn't read while you have a local one",

@@ -28,7 +28,7 @@ impl Site {
         Self { root: root.to_owned(), fence: Fence::Open, naming: Naming::Absolute }
     }
 
-    /// The same, for files that the user has named, and that may therefore be anywhere.
+    /// This site without its fence, for files that the user has named and that may be anywhere.
     pub fn unfenced(&self) -> Self {
         Self { fence: Fence::Open, ..self.clone() }
     }

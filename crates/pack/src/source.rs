@@ -18,7 +18,7 @@ pub struct Source {
     pub id: SourceId,
     pub site: Site,
     pub files: Vec<FileSet>,
-    /// What is among the notes and is none: files of the layout, and the folder of items.
+    /// The paths in the notes folder that aren't notes: the layout's files and the item folder.
     pub not_notes: Vec<PathBuf>,
     pub maintainer: Maintainer,
 }
@@ -72,7 +72,7 @@ impl Source {
         if let Some(notes) = &pack.notes {
             files.push(FileSet::Folder { path: notes.clone(), contents: Contents::Notes });
         }
-        Self { not_notes, ..Self::ours(id, pack, files) }.with_items(pack.item_folder())
+        Self { not_notes, ..Self::in_pack(id, pack, files) }.with_items(pack.item_folder())
     }
 
     fn with_items(mut self, folder: Option<PathBuf>) -> Self {
@@ -90,8 +90,8 @@ impl Source {
         let shared = file(pack.slot_in_layout(Part::Handoff).path());
         let of_branches = handoff::of_branches(pack).iter().map(|path| file(path)).collect();
         vec![
-            Self::ours(SourceId::Project, pack, vec![shared]),
-            Self::ours(SourceId::Private, pack, of_branches),
+            Self::in_pack(SourceId::Project, pack, vec![shared]),
+            Self::in_pack(SourceId::Private, pack, of_branches),
         ]
     }
 
@@ -109,27 +109,21 @@ impl Source {
             // In a team, it is a file that comes back, as after a squash merge.
             let open = pack.item_folder().into_iter().flat_map(|items| disk::entries(&items));
             let archived = open.map(|item| folder.join(ITEMS).join(item.file_name()));
-            let format = Format::Finished(Kind::Waiting);
-            files.extend(
-                archived.filter(|path| path.is_file()).map(|path| FileSet::File { path, format }),
-            );
+            for path in archived.filter(|path| path.is_file()) {
+                files.push(FileSet::File { path, format: Format::Finished(Kind::Waiting) });
+            }
         }
-        Self::ours(SourceId::Archive, pack, files)
+        Self::in_pack(SourceId::Archive, pack, files)
     }
 
-    fn ours(id: SourceId, pack: &Pack, files: Vec<FileSet>) -> Self {
-        Self {
-            id,
-            site: pack.site().clone(),
-            files,
-            not_notes: Vec::new(),
-            maintainer: Maintainer::Memkit,
-        }
+    fn in_pack(id: SourceId, pack: &Pack, files: Vec<FileSet>) -> Self {
+        let site = pack.site().clone();
+        Self { id, site, files, not_notes: Vec::new(), maintainer: Maintainer::Memkit }
     }
 
     pub fn of_archive(pack: &Pack) -> Self {
         let items = pack.avoids_conflicts().then(|| pack.archive().join(ITEMS));
-        let source = Self::ours(SourceId::Archive, pack, Vec::new());
+        let source = Self::in_pack(SourceId::Archive, pack, Vec::new());
         source.archived_in(pack.archive()).with_items(items)
     }
 
@@ -148,7 +142,7 @@ impl Source {
 
     /// How a file at `file` would be read, if it would belong to this source.
     pub(crate) fn format_of(&self, file: &Path) -> Option<Format> {
-        let is_no_note = self.not_notes.iter().any(|own| own == file);
+        let is_no_note = self.not_notes.iter().any(|path| path == file);
         let mut sets =
             self.files.iter().filter(|set| !is_no_note || matches!(set, FileSet::File { .. }));
         sets.find_map(|set| set.format_of(file))
@@ -157,7 +151,7 @@ impl Source {
     pub(crate) fn of_documents(documents: Documents, pack: &Pack) -> Self {
         let cues = FileSet::File { path: pack.cues_file(), format: Format::Cues };
         let files = vec![cues, FileSet::Documents(Box::new(documents))];
-        Self { maintainer: Maintainer::User, ..Self::ours(SourceId::Documents, pack, files) }
+        Self { maintainer: Maintainer::User, ..Self::in_pack(SourceId::Documents, pack, files) }
     }
 
     /// A folder or a file in the user's own `sources`.
@@ -186,7 +180,7 @@ impl FileSet {
     pub(crate) fn format_of(&self, file: &Path) -> Option<Format> {
         match self {
             Self::File { path, format } => (path == file).then_some(*format),
-            // Nothing drafts one.
+            // Documents are never drafted.
             Self::Documents(_) => None,
             Self::Folder { path, contents } => {
                 let inside = file.strip_prefix(path).ok()?;
@@ -204,7 +198,8 @@ impl Contents {
     /// How a file with this name is read, if it is.
     pub(crate) fn format_of(self, name: &str) -> Option<Format> {
         let (stem, extension) = name.rsplit_once('.')?;
-        let is_markdown = ["md", "markdown"].iter().any(|own| extension.eq_ignore_ascii_case(own));
+        let is_markdown =
+            ["md", "markdown"].iter().any(|known| extension.eq_ignore_ascii_case(known));
         let is = |word: &str| stem.eq_ignore_ascii_case(word);
         if !is_markdown || is("_template") || stem == "WAKE-UP" || name == cues::FILE {
             return None;

@@ -1,4 +1,4 @@
-//! What tells, without reading a file, whether it has changed.
+//! A [`Stamp`] tells whether a file has changed, without reading it.
 
 use std::fs::Metadata;
 use std::time::{SystemTime, UNIX_EPOCH};
@@ -7,7 +7,7 @@ use memkit_core::hash;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Stamp {
-    /// Of the size, the times and the inode.
+    /// A hash of the size, the times and the inode.
     pub digest: u64,
     /// When anything about the file last changed. Unlike its modification time, no tool sets this.
     pub changed: SystemTime,
@@ -17,40 +17,27 @@ pub struct Stamp {
 impl Stamp {
     pub fn of(metadata: &Metadata) -> Self {
         let modified = metadata.modified().unwrap_or(UNIX_EPOCH);
-        let changed = changed(metadata);
-        let parts = [metadata.len(), nanoseconds(modified), nanoseconds(changed), inode(metadata)];
-        Self {
-            digest: hash(parts.map(u64::to_le_bytes).as_flattened()),
-            changed,
-            bytes: metadata.len(),
-        }
+        let (changed, inode) = change_time_and_inode(metadata);
+        let parts = [metadata.len(), nanoseconds(modified), nanoseconds(changed), inode];
+        let digest = hash(parts.map(u64::to_le_bytes).as_flattened());
+        Self { digest, changed, bytes: metadata.len() }
     }
 }
 
-/// Since 1970.
+/// Nanoseconds since the Unix epoch.
 pub fn nanoseconds(time: SystemTime) -> u64 {
     time.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_nanos() as u64)
 }
 
 #[cfg(unix)]
-fn changed(metadata: &Metadata) -> SystemTime {
+fn change_time_and_inode(metadata: &Metadata) -> (SystemTime, u64) {
     use std::os::unix::fs::MetadataExt;
 
     let seconds = metadata.ctime().max(0) as u64;
-    UNIX_EPOCH + std::time::Duration::new(seconds, metadata.ctime_nsec() as u32)
+    (UNIX_EPOCH + std::time::Duration::new(seconds, metadata.ctime_nsec() as u32), metadata.ino())
 }
 
 #[cfg(not(unix))]
-fn changed(metadata: &Metadata) -> SystemTime {
-    metadata.modified().unwrap_or(UNIX_EPOCH).max(metadata.created().unwrap_or(UNIX_EPOCH))
-}
-
-#[cfg(unix)]
-fn inode(metadata: &Metadata) -> u64 {
-    std::os::unix::fs::MetadataExt::ino(metadata)
-}
-
-#[cfg(not(unix))]
-fn inode(_metadata: &Metadata) -> u64 {
-    0
+fn change_time_and_inode(metadata: &Metadata) -> (SystemTime, u64) {
+    (metadata.modified().unwrap_or(UNIX_EPOCH).max(metadata.created().unwrap_or(UNIX_EPOCH)), 0)
 }

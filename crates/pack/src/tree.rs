@@ -14,7 +14,7 @@ use crate::syntax::mentions;
 
 const SKIPPED: [&str; 5] = [".git", "node_modules", "target", ".venv", "worktrees"];
 /// No more of the paths in one note are looked for.
-const MOST_PATHS: usize = 50;
+const MAX_PATHS: usize = 50;
 
 /// How many files may be looked at, to find one whose path a note gives only the end of. In a
 /// larger tree, git's index is asked too.
@@ -24,23 +24,23 @@ pub enum WalkLimit {
     Command = 300_000,
 }
 
-/// Nothing is read until a file is missing from its place.
+/// A project's working tree. It is only walked once a file is missing from its stated path.
 pub struct Tree<'a> {
     env: &'a Env,
     project: &'a Project,
-    patience: WalkLimit,
+    limit: WalkLimit,
     walk: OnceCell<Walk>,
     git_index: OnceCell<Option<Vec<u8>>>,
 }
 
 struct Walk {
     by_name: HashMap<OsString, Vec<PathBuf>>,
-    is_whole: bool,
+    is_complete: bool,
 }
 
 impl<'a> Tree<'a> {
-    pub fn of(env: &'a Env, project: &'a Project, patience: WalkLimit) -> Self {
-        Self { env, project, patience, walk: OnceCell::new(), git_index: OnceCell::new() }
+    pub fn of(env: &'a Env, project: &'a Project, limit: WalkLimit) -> Self {
+        Self { env, project, limit, walk: OnceCell::new(), git_index: OnceCell::new() }
     }
 
     /// The files that a fact about this project names, in its text or as its paths, and that the
@@ -51,7 +51,7 @@ impl<'a> Tree<'a> {
             && self.project.level() == Level::Project;
         let root = self.project.working_root();
         let beside = self.project.root.join(&note.id.path).with_file_name("");
-        named_by(note).take(if is_about_tree { MOST_PATHS } else { 0 }).filter(move |file| {
+        named_by(note).take(if is_about_tree { MAX_PATHS } else { 0 }).filter(move |file| {
             !starts_with_host(&root, file)
                 && !root.join(file).exists()
                 && !beside.join(file).exists()
@@ -60,17 +60,17 @@ impl<'a> Tree<'a> {
         })
     }
 
-    /// What a build makes comes and goes.
+    /// Ignored files, such as build output, come and go.
     fn is_ignored(&self, file: &str) -> bool {
         self.project.ignore_files(self.env).open().has_file(&self.project.root.join(file))
     }
 
     /// A note may leave out the start of a path: `src/App.tsx` for `frontend/src/App.tsx`.
     fn may_have_deeper(&self, end: &str) -> bool {
-        let walk = self.walk.get_or_init(|| Walk::of(self.project.top(), self.patience as usize));
+        let walk = self.walk.get_or_init(|| Walk::of(self.project.top(), self.limit as usize));
         let alike = Path::new(end).file_name().and_then(|name| walk.by_name.get(name));
         alike.is_some_and(|paths| paths.iter().any(|path| path.ends_with(end)))
-            || !walk.is_whole && self.may_be_tracked(end)
+            || !walk.is_complete && self.may_be_tracked(end)
     }
 
     /// Up to its version 3, the index has each path whole and then a zero byte.
@@ -86,49 +86,46 @@ impl<'a> Tree<'a> {
 }
 
 impl Walk {
-    fn of(top: &Path, most: usize) -> Self {
-        let is_own = |entry: &DirEntry| {
+    fn of(top: &Path, limit: usize) -> Self {
+        let is_wanted = |entry: &DirEntry| {
             entry.depth() == 0 || !SKIPPED.iter().any(|name| entry.file_name() == *name)
         };
-        let mut entries = WalkDir::new(top).into_iter().filter_entry(is_own).flatten();
+        let mut entries = WalkDir::new(top).into_iter().filter_entry(is_wanted).flatten();
         let mut by_name: HashMap<OsString, Vec<PathBuf>> = HashMap::new();
-        for entry in entries.by_ref().take(most) {
+        for entry in entries.by_ref().take(limit) {
             by_name.entry(entry.file_name().to_owned()).or_default().push(entry.into_path());
         }
-        Self { by_name, is_whole: entries.next().is_none() }
+        Self { by_name, is_complete: entries.next().is_none() }
     }
 }
 
-/// A guard, and a line such as `Never create src/index.ts`, are about a file that must not be.
+/// The files that `note` expects to exist. Guards and lines such as `Never create src/index.ts` are
+/// about files that must not.
 fn named_by(note: &Entry) -> impl Iterator<Item = &str> {
-    const FORBIDDING: [&str; 3] = ["never ", "don't ", "do not "];
-    let forbids = |line: &&str| {
-        let line = line.to_lowercase();
-        FORBIDDING
-            .iter()
-            .any(|no| ["create", "add"].iter().any(|verb| line.contains(&format!("{no}{verb}"))))
-    };
-    let lines =
-        note.body.lines().filter(|line| line.contains('/')).filter(move |line| !forbids(line));
-    let words = lines.flat_map(|line| {
-        line.split(|sign: char| sign.is_whitespace() || "`\"'(),;".contains(sign))
-    });
-    // `./src/a.py:42.`
-    let words = words
+    let lines = note.body.lines().filter(|line| line.contains('/') && !forbids_creating(line));
+    let words = lines
+        .flat_map(|line| line.split(|c: char| c.is_whitespace() || "`\"'(),;".contains(c)))
+        // `./src/a.py:42.`
         .filter_map(|word| word.split(':').next())
-        .map(|word| word.trim_end_matches('.').trim_start_matches("./"));
-    let paths = note.when[ListKey::Paths].iter().filter(|_| note.when.guard.is_none());
-    let named = paths.map(String::as_str).chain(words.filter(|word| word.contains('/')));
-    let is_ours = |word: &&str| !word.split('/').any(|part| SKIPPED.contains(&part));
-    // Git often ignores a file such as `.env`, so a clone may well lack it.
-    let is_hidden = |word: &&str| {
-        word.rsplit_once('.').is_some_and(|(stem, _)| stem.is_empty() || stem.ends_with('/'))
-    };
-    let is_pattern =
-        |word: &&str| ["YYYY", "NNN", "XXX", "path/to/"].iter().any(|blank| word.contains(blank));
-    named.filter(move |word| {
-        mentions::is_file(word) && !is_hidden(word) && is_ours(word) && !is_pattern(word)
-    })
+        .map(|word| word.trim_end_matches('.').trim_start_matches("./"))
+        .filter(|word| word.contains('/'));
+    let paths = if note.when.guard.is_none() { &note.when[ListKey::Paths][..] } else { &[] };
+    paths.iter().map(String::as_str).chain(words).filter(|word| is_expected_file(word))
+}
+
+fn forbids_creating(line: &str) -> bool {
+    let line = line.to_lowercase();
+    let forbids = |verb| ["never", "don't", "do not"].map(|no| format!("{no} {verb}"));
+    ["create", "add"].into_iter().flat_map(forbids).any(|phrase| line.contains(&phrase))
+}
+
+/// Whether `word` names a file that every clone should have, unlike `.env` or `path/to/a.py`.
+fn is_expected_file(word: &str) -> bool {
+    let is_hidden = |(stem, _): (&str, &str)| stem.is_empty() || stem.ends_with('/');
+    mentions::is_file(word)
+        && !word.rsplit_once('.').is_some_and(is_hidden)
+        && !word.split('/').any(|part| SKIPPED.contains(&part))
+        && !["YYYY", "NNN", "XXX", "path/to/"].iter().any(|placeholder| word.contains(placeholder))
 }
 
 /// `example.com/app.js` and `Node.js/Next.js`, unless the project has such a folder.

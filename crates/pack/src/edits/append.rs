@@ -21,19 +21,19 @@ const RESERVED: [&str; 11] = [
     "nul",
 ];
 
-/// So much of an item's text goes into the name of its file.
+/// How much of an item's text goes into the name of its file.
 const ITEM_NAME_UNITS: usize = 50;
 
 #[derive(Clone, Debug, Default)]
 pub struct NewEntry {
-    /// Its id is not used.
+    /// The id is ignored.
     pub entry: Entry,
     pub weight: Weight,
     /// In a seed file, the heading to put it under instead of its slot's.
     pub heading: Option<String>,
     /// For a note's file, more lines of front matter.
     pub other_keys: String,
-    /// For one that is moved: the whole of a note's file, or the lines of an open item.
+    /// For a moved entry, its original text: a note's whole file, or an open item's lines.
     pub written: Option<String>,
     /// For a diary entry that is moved, when it was written.
     pub time: Option<NaiveDateTime>,
@@ -50,9 +50,8 @@ pub struct Conventions {
 
 #[derive(Clone, Debug)]
 pub struct Appended {
-    /// The file that it is in, as ids have it.
+    /// The file that the entry went into, as ids have it.
     pub path: String,
-    /// What leads to it.
     pub link: Link,
     /// The entry as it reads back, with whatever its own words say about when it comes up.
     pub entry: Entry,
@@ -106,8 +105,8 @@ pub fn append(
     Ok(appended)
 }
 
-/// An item that is just like a finished one would be read as a copy that a merge has left. So
-/// where the same promise is made again on the same day, it gets a number.
+/// The [`Entry::repeat`] for a new item. Without one, an item that equals a finished one would be
+/// read as a copy left by a merge.
 fn repeat_number(pack: &Pack, new: &Entry, list: &str, section: Option<Section>) -> u32 {
     let format = if section.is_some() { Format::Seed } else { Format::List(new.kind) };
     let mut earlier = format::parse(format, "", list).items;
@@ -116,11 +115,8 @@ fn repeat_number(pack: &Pack, new: &Entry, list: &str, section: Option<Section>)
     let archived = pack.site().text_or_empty(&archive);
     earlier.extend(format::parse(Format::Finished(new.kind), "", &archived).items);
 
-    let alike = earlier
-        .iter()
-        .map(|item| &item.entry)
-        .filter(|old| old.date == new.date && old.body == new.body);
-    alike.map(|old| old.repeat.saturating_add(1)).max().unwrap_or(0)
+    earlier.retain(|old| old.entry.date == new.date && old.entry.body == new.body);
+    earlier.iter().map(|old| old.entry.repeat.saturating_add(1)).max().unwrap_or(0)
 }
 
 /// A free name in `folder` for a note with this title. `reserved` is as in [`Conventions`].
@@ -133,8 +129,8 @@ pub(super) fn new_note_path(
     let slug = note::slug(title);
     if transaction.pack.avoids_conflicts_in(folder) {
         // Another branch, or another clone, may be adding one with the same title.
-        let here = (&transaction.pack.site().root, &transaction.pack.mode, transaction.now, title);
-        transaction.free_name(folder, &tagged(&slug, &format!("{here:?}")))
+        let salt = (&transaction.pack.site().root, &transaction.pack.mode, transaction.now, title);
+        transaction.free_name(folder, &with_digest(&slug, &format!("{salt:?}")))
     } else if is_reserved(&slug) || reserved.contains(&slug) {
         transaction.names.numbered(folder, &slug)
     } else {
@@ -174,15 +170,15 @@ fn append_item_file(
     folder: &Path,
     new: &NewEntry,
 ) -> Result<Appended> {
-    let path =
-        new_note_path(transaction, &text::truncate(&new.entry.body, ITEM_NAME_UNITS), folder, &[]);
+    let title = text::truncate(&new.entry.body, ITEM_NAME_UNITS);
+    let path = new_note_path(transaction, &title, folder, &[]);
     let text = new.written.clone().unwrap_or_else(|| list::render(&new.entry, new.weight));
     transaction.write(&path, text.clone())?;
     let format = Format::List(Kind::Waiting);
     Ok(Appended::read_back(format, transaction.pack.site().shown(&path), &text, new))
 }
 
-/// Gives `text`, the lines of `item`, a file in `folder`. Every clone names it the same.
+/// Writes `text`, the lines of `item`, to a new file in `folder`. Every clone picks the same name.
 pub fn add_item_file(
     transaction: &mut Transaction,
     folder: &Path,
@@ -194,18 +190,18 @@ pub fn add_item_file(
     Ok(path)
 }
 
-/// Whether [`add_item_file`] has given it one before, which may have changed since.
+/// Whether [`add_item_file`] has already made a file for `item`, even if since edited or archived.
 pub fn had_item_file(pack: &Pack, folder: &Path, item: &Entry, text: &str) -> bool {
     let name = format!("{}.md", item_stem(item, text));
     folder.join(&name).exists() || pack.archive().join(ITEMS).join(name).exists()
 }
 
 fn item_stem(item: &Entry, text: &str) -> String {
-    tagged(&note::slug(&text::truncate(&item.body, ITEM_NAME_UNITS)), text)
+    with_digest(&note::slug(&text::truncate(&item.body, ITEM_NAME_UNITS)), text)
 }
 
 /// `slug` with a digest of `salt`. Its digits count as no word of the entry's.
-fn tagged(slug: &str, salt: &str) -> String {
+fn with_digest(slug: &str, salt: &str) -> String {
     format!("{slug}.{:06x}", hash(salt) >> 40)
 }
 

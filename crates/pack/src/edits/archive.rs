@@ -16,12 +16,12 @@ use crate::transaction::Transaction;
 #[derive(Clone, Copy)]
 pub enum Kept {
     All,
-    /// Those with anything that their notes don't say.
+    /// The lines that say something which their notes don't.
     OwnWords,
     Nothing,
 }
 
-/// The folder to which what leaves the file `from` goes. What is private stays so.
+/// The archive folder for text that leaves the file `from`. Private text stays private.
 pub fn archive_of(transaction: &Transaction, from: &Path) -> PathBuf {
     if transaction.pack.is_private(from) {
         transaction.pack.owner_of(from).archive()
@@ -63,9 +63,7 @@ pub fn archive_items(
 ) -> Result<Option<PathBuf>> {
     let name = transaction.pack.site().shown(from);
     let mut runs = Vec::new();
-    for run in items
-        .chunk_by(|one, other| one.entry.group == other.entry.group && one.header == other.header)
-    {
+    for run in items.chunk_by(|a, b| a.entry.group == b.entry.group && a.header == b.header) {
         let mut lines = vec![finished::origin(&name, &secrets::mask(&run[0].entry.group))];
         let header = run[0].header.clone();
         lines.extend(header.map(|header| format!("\n{}", content[header].trim_end())));
@@ -112,8 +110,8 @@ pub(super) fn copy(transaction: &mut Transaction, from: &Path, to: &Path) -> Res
     transaction.note_move(from, to)
 }
 
-/// Whether `file` is one of a team's files for an item, and has nothing but the `rest`. It then
-/// moves as a whole, which git follows.
+/// Whether `file` is a team's item file whose `rest`, without the item, has no text. Such a file
+/// moves as a whole, which git sees as a rename.
 pub fn is_empty_item_file(transaction: &Transaction, file: &Path, rest: &str) -> bool {
     transaction.pack.is_item_file(file) && !lines::has_text(&lines::scan(rest))
 }
@@ -130,7 +128,7 @@ pub fn unlist(
         let mut worth_keeping = index::naming(shown, &content, &is_gone);
         worth_keeping.retain(|line| match kept {
             Kept::All => true,
-            Kept::OwnWords => !is_said_by_note(transaction, catalog, line),
+            Kept::OwnWords => !is_covered_by_note(transaction, catalog, line),
             Kept::Nothing => false,
         });
         worth_keeping.dedup_by_key(|line| line.span.clone());
@@ -142,23 +140,23 @@ pub fn unlist(
     Ok(())
 }
 
-fn is_said_by_note(transaction: &mut Transaction, catalog: &Catalog, line: &Item) -> bool {
+fn is_covered_by_note(transaction: &mut Transaction, catalog: &Catalog, line: &Item) -> bool {
     let Some(note) = line.points_to.as_ref().and_then(|note| catalog.files.get(note)) else {
-        // What a merge has brought back was looked at when it first left.
+        // A line that a merge has brought back was checked when it was first removed.
         return line.points_to.as_ref().is_some_and(|note| transaction.pack.has_archived(note))
             && !line.entry.body.contains('\n');
     };
     let text = transaction.text(&note.path).unwrap_or_default();
-    let said = text::spaced_words(&text);
+    let note_words = text::spaced_words(&text);
     let name = text::spaced_words(note::stem(&note.path.to_string_lossy()));
     // A hint is cut anywhere, even within a word.
-    let is_said = |part: &str| {
+    let is_covered = |part: &str| {
         let words = text::spaced_words(part.trim_start_matches("(provisional) "));
         let words = if part.ends_with('…') { words.trim_end() } else { &words };
-        words.trim().is_empty() || said.contains(words) || name.ends_with(words)
+        words.trim().is_empty() || note_words.contains(words) || name.ends_with(words)
     };
-    is_said(&line.entry.title)
-        && is_said(&line.entry.summary)
+    is_covered(&line.entry.title)
+        && is_covered(&line.entry.summary)
         && line.entry.body.starts_with('[')
         && !line.entry.body.contains('\n')
 }

@@ -1,4 +1,4 @@
-//! Says when an entry of a document applies. That goes into a file of the pack.
+//! Sets the cues and triggers of a document's entry, which are kept in the pack's cues file.
 
 use anyhow::Result;
 use memkit_core::Entry;
@@ -7,7 +7,7 @@ use crate::catalog::Catalog;
 use crate::format::cues;
 use crate::transaction::Transaction;
 
-/// Has the entry `old` of `catalog` apply as `new` does.
+/// Gives the entry `old` of `catalog` the cues and triggers of `new`.
 pub fn set_source_cues(
     transaction: &mut Transaction,
     catalog: &Catalog,

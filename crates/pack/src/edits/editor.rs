@@ -1,8 +1,8 @@
-//! Changes one entry where it stands, be it a note or an item, and no line but those it must.
+//! Changes one note or item in place, touching as few lines as possible.
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, bail, ensure};
 use chrono::NaiveDate;
 use memkit_core::secrets::Allowlist;
 use memkit_core::{Entry, Hint, Kind, Link, When, fail, text};
@@ -19,7 +19,7 @@ use crate::syntax::front_matter::{self, FrontMatter};
 use crate::syntax::lines;
 use crate::transaction::Transaction;
 
-/// An entry in the drafted text of its file. Each change uses it up, since that text is then old.
+/// An entry in the drafted text of its file. A change consumes the editor, as its text goes stale.
 pub struct Editor<'e, 'a> {
     transaction: &'e mut Transaction<'a>,
     catalog: &'e Catalog,
@@ -44,8 +44,9 @@ impl<'e, 'a> Editor<'e, 'a> {
         );
         let text = transaction.text(&file.path)?;
         let items = format::parse(file.format, &entry.id.path, &text).items;
-        let cleared = Allowlist::by(&text);
-        let Some(item) = items.into_iter().find(|item| is_still(entry, item, &cleared)) else {
+        let allowlist = Allowlist::by(&text);
+        let Some(item) = items.into_iter().find(|item| is_unchanged(entry, item, &allowlist))
+        else {
             let (id, list) = (&entry.id, Hint::run("list"));
             fail!("{id} has changed meanwhile, or is named twice; look again with {}", list)
         };
@@ -65,27 +66,27 @@ impl<'e, 'a> Editor<'e, 'a> {
         &self.item.entry
     }
 
-    /// Whether it is an item whose first line is a heading.
+    /// Whether the entry is an item whose first line is a heading.
     pub fn is_section(&self) -> bool {
         !self.item.entry.id.is_whole_file() && self.text[self.item.span.clone()].starts_with('#')
     }
 
-    /// Makes it say what `new` does, and returns it as it then reads.
+    /// Rewrites the entry to match `new`, and returns it as it reads back.
     pub fn revise(self, new: &Entry) -> Result<Entry> {
         self.check_writable()?;
         let id = &self.item.entry.id;
-        let (text, entry) = revision::revised(self.file.format, &self.text, &self.item, new)
-            .with_context(|| {
-                format!(
-                    "{id} would not read back as meant, as when its own words give a date or a \
-                    path, so nothing was written; change it by hand"
-                )
-            })?;
+        let Some((text, entry)) = revision::revised(self.file.format, &self.text, &self.item, new)
+        else {
+            bail!(
+                "{id} would not read back as meant, as when its own words give a date or a path, \
+                so nothing was written; change it by hand"
+            );
+        };
         self.transaction.write(&self.file.path, text)?;
         Ok(entry)
     }
 
-    /// Takes it out of its file, or takes the file away. A note's index lines stay.
+    /// Removes the entry from its file, or removes the whole file. A note's index lines stay.
     pub fn remove(self) -> Result<()> {
         match self.remainder()? {
             Some(rest) => self.transaction.write(&self.file.path, rest),
@@ -93,7 +94,7 @@ impl<'e, 'a> Editor<'e, 'a> {
         }
     }
 
-    /// Its file's text without it. `None` if the file goes with it.
+    /// The file's text without the entry. `None` if the whole file goes.
     fn remainder(&self) -> Result<Option<String>> {
         let Self { transaction, file, text, item, .. } = self;
         let id = &item.entry.id;
@@ -101,23 +102,21 @@ impl<'e, 'a> Editor<'e, 'a> {
             return Ok(None);
         }
         let all = format::parse_masked(file.format, &id.path, text).items;
-        let own = all.iter().find(|one| one.span == item.span).map(|one| one.entry.fingerprint());
+        let this = all.iter().find(|other| other.span == item.span);
+        let fingerprint = this.map(|this| this.entry.fingerprint());
         // A merge may have left an item twice.
-        let is_copy = |one: &&Item| {
-            one.span == item.span
-                || one.entry.kind != Kind::Diary && Some(one.entry.fingerprint()) == own
+        let is_copy = |other: &&Item| {
+            other.span == item.span
+                || other.entry.kind != Kind::Diary && Some(other.entry.fingerprint()) == fingerprint
         };
         let leaving: Vec<Item> = all.iter().filter(is_copy).cloned().collect();
-        let rest = removal::remainder(file.format, &id.path, text, &all, &leaving);
-        let rest = rest.with_context(|| {
-            format!(
-                "without {id}, the entries around it would be read differently; move it by hand"
-            )
-        })?;
+        let Some(rest) = removal::remainder(file.format, &id.path, text, &all, &leaving) else {
+            bail!("without {id}, the entries around it would be read differently; move it by hand");
+        };
         Ok(Some(rest).filter(|rest| !archive::is_empty_item_file(transaction, &file.path, rest)))
     }
 
-    /// Copies it to the archive, and returns the file that has it there.
+    /// Copies the entry to the archive, and returns the file that it went into.
     pub fn archive(&mut self) -> Result<PathBuf> {
         if self.remainder()?.is_none() {
             return archive::archive_copy(self.transaction, &self.file.path);
@@ -125,16 +124,11 @@ impl<'e, 'a> Editor<'e, 'a> {
         let Self { transaction, file, text, item, .. } = self;
         let archive = Archive::of(item.entry.kind);
         if item.entry.kind == Kind::Diary {
-            archive::archive_entries(
-                transaction,
-                &file.path,
-                archive,
-                text[item.span.clone()].trim_end(),
-            )
-        } else {
-            Ok(archive::archive_items(transaction, &file.path, archive, text, &[item])?
-                .unwrap_or_default())
+            let text = text[item.span.clone()].trim_end();
+            return archive::archive_entries(transaction, &file.path, archive, text);
         }
+        let path = archive::archive_items(transaction, &file.path, archive, text, &[item])?;
+        Ok(path.unwrap_or_default())
     }
 
     /// The entry as it is to be added to another file.
@@ -173,7 +167,7 @@ impl<'e, 'a> Editor<'e, 'a> {
     pub fn add_when(self, when: When) -> Result<When> {
         self.check_writable()?;
         let mut new = when.missing_from(&self.item.entry.when);
-        // What somebody has written stays, be it `always: false` or a guard that can't be read.
+        // A field that is already there stays, even `always: false` or an unreadable guard.
         new.always &= !self.has_field(FieldKey::Always);
         if self.has_field(FieldKey::Guard) {
             new.guard = None;
@@ -200,14 +194,12 @@ impl<'e, 'a> Editor<'e, 'a> {
         }
         let items = format::parse(self.file.format, &old.id.path, edited).items;
 
-        let is_right = |now: &Entry| {
-            now.body == old.body
-                && [&old.when, new]
-                    .iter()
-                    .all(|&when| when.clone().missing_from(&now.when).is_empty())
-        };
+        let is_intact = items.first().is_some_and(|Item { entry, .. }| {
+            let has_all_of = |when: &When| when.clone().missing_from(&entry.when).is_empty();
+            entry.body == old.body && has_all_of(&old.when) && has_all_of(new)
+        });
         ensure!(
-            items.first().is_some_and(|item| is_right(&item.entry)),
+            is_intact,
             "the front matter of {} is in a form that can't be added to safely; edit it by hand",
             old.id
         );
@@ -259,20 +251,19 @@ impl<'e, 'a> Editor<'e, 'a> {
 }
 
 /// Whether `item` is in the place of `entry`, and still says the same.
-fn is_still(entry: &Entry, item: &Item, cleared: &Allowlist) -> bool {
+fn is_unchanged(entry: &Entry, item: &Item, allowlist: &Allowlist) -> bool {
     if item.entry.id.extent != entry.id.extent || item.entry.is_obsolete() && !entry.is_obsolete() {
         return false;
     }
     let mut masked = item.entry.clone();
-    masked.mask_secrets(cleared);
+    masked.mask_secrets(allowlist);
     entry.id.is_whole_file() || masked.fingerprint() == entry.fingerprint()
 }
 
 fn is_in_seed(text: &str, item: &Item) -> bool {
     let file = SeedFile::new(text);
-    let mut seed =
-        file.sections().filter(|one| one.section == Section::Seed).flat_map(|one| one.lines);
-    seed.any(|line| line.start == item.span.start)
+    let seed = file.sections().filter(|part| part.section == Section::Seed);
+    seed.flat_map(|part| part.lines).any(|line| line.start == item.span.start)
 }
 
 /// `link` as the file `from` would write it. A new note is at the top of the notes folder, so from

@@ -12,8 +12,8 @@ use crate::format::seed::SeedFile;
 use crate::format::{Format, index, note, relink, wording};
 use crate::transaction::Transaction;
 
-/// Brings the index lines of the note `old` into line with `new`. A hint in somebody's own
-/// words stays, unless it has a word that the change took out.
+/// Updates the index lines of the note `old` to match `new`. A hand-written hint stays, unless it
+/// has a word that the change removed.
 pub fn update_index_lines(
     transaction: &mut Transaction,
     catalog: &Catalog,
@@ -21,8 +21,8 @@ pub fn update_index_lines(
     new: &Entry,
 ) -> Result<()> {
     let label = (new.title != old.title).then_some(new.title.as_str());
-    let was = format!("{} {}", old.summary, wording::key_words(&old.body));
-    let now = format!("{} {} {}", new.title, new.summary, new.body);
+    let old_words = format!("{} {}", old.summary, wording::key_words(&old.body));
+    let new_words = format!("{} {} {}", new.title, new.summary, new.body);
     let (old_hint, new_hint) = (index::hint(old), index::hint(new));
 
     let claim = text::headline(&new.body[wording::claim(&new.body, 0)], index::HINT_UNITS);
@@ -33,8 +33,8 @@ pub fn update_index_lines(
         let mut content = transaction.text(&file.path)?;
         for line in index::naming(shown, &content, |note| note == old.id.path).iter().rev() {
             let hint = line.entry.summary.replace('\\', "");
-            let is_ours = hint == old_hint && new_hint != old_hint;
-            let follows = is_ours || index::is_outdated(&hint, &was, &now);
+            let is_generated = hint == old_hint && new_hint != old_hint;
+            let follows = is_generated || index::is_outdated(&hint, &old_words, &new_words);
             let hint = if new_hint.is_empty() { &claim } else { &new_hint };
             content = index::reworded(&content, line, label, follows.then_some(hint));
             transaction.write(&file.path, content.clone())?;
@@ -43,8 +43,8 @@ pub fn update_index_lines(
     Ok(())
 }
 
-/// Names the file of `note` for its title, and returns the path that its id then has. The links
-/// in the files of its source and in `others` follow. `reserved` is as in
+/// Renames the file of `note` after its title, and returns its new id path. Updates the links in
+/// the files of its source and in `others`. `reserved` is as in
 /// [`Conventions`](super::Conventions).
 pub fn rename_note(
     transaction: &mut Transaction,
@@ -55,17 +55,13 @@ pub fn rename_note(
 ) -> Result<String> {
     let file = catalog.file_of(note);
     let (old, site) = (&note.id.path, transaction.pack.site());
-    // The number of `0003-use-go.md` is a part of its place.
-    let number = note::stem(old)
-        .split_once('-')
-        .map(|(number, _)| number)
-        .filter(|number| number.starts_with('0') && number.parse::<u32>().is_ok());
-    let name = match number {
-        Some(number) => format!(
-            "{number} {}",
-            note.title.trim_start_matches(|sign: char| sign.is_ascii_digit() || sign == '.')
-        ),
-        None => note.title.clone(),
+    // The number of `0003-use-go.md` gives its order, so it stays.
+    let name = match note::stem(old).split_once('-') {
+        Some((number, _)) if number.starts_with('0') && number.parse::<u32>().is_ok() => {
+            let title = note.title.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
+            format!("{number} {title}")
+        }
+        _ => note.title.clone(),
     };
     let has_its_name = note::slug(note::untagged(old)) == note::slug(&name);
     let folder = file.path.parent().unwrap_or(Path::new(""));
@@ -76,8 +72,8 @@ pub fn rename_note(
     let path = append::new_note_path(transaction, &name, folder, reserved);
     let new = site.shown(&path);
     // The new name of a personal note must not get into a tracked file.
-    let is_own = |source| source == file.source || source == SourceId::Private;
-    let own = catalog.files.values().filter(|one| is_own(one.source));
+    let may_link = |source| source == file.source || source == SourceId::Private;
+    let files = catalog.files.values().filter(|it| may_link(it.source)).map(|it| &it.path);
     let relink =
         |file: &Path, text: &str| relink::relinked(text, &site.shown(file), old, note::stem(&new));
     // Thousands of files needn't become a part of the change.
@@ -85,8 +81,8 @@ pub fn rename_note(
         let on_disk = site.unfenced().text_or_empty(file);
         relink(file, &on_disk) != on_disk
     };
-    let linking: Vec<&PathBuf> = own.map(|one| &one.path).chain(others).filter(has_link).collect();
-    // Another branch may be changing those.
+    let linking: Vec<&PathBuf> = files.chain(others).filter(has_link).collect();
+    // Another branch may be changing the files that link here.
     if transaction.pack.avoids_conflicts_in(folder) && !linking.is_empty() {
         return Ok(old.clone());
     }
@@ -102,7 +98,7 @@ pub fn rename_note(
     Ok(new)
 }
 
-/// Has the entries of `catalog` that name `old` as their successor by its title name `title`.
+/// Points the entries that name `old` as their successor by title at its new `title`.
 pub fn update_successor_titles(
     transaction: &mut Transaction,
     catalog: &Catalog,

@@ -22,7 +22,8 @@ pub fn names() -> Vec<&'static str> {
 /// The layout of the files in a folder. Of several it is the one with the most files there, so that
 /// a stray `03-glossary.md` decides nothing. A seed file outweighs all.
 pub(crate) fn find(listing: &Listing) -> Option<Layout> {
-    let found: Vec<Layout> = ALL.iter().filter_map(|one| (one.find)(listing)).collect();
+    let found: Vec<Layout> =
+        ALL.iter().filter_map(|definition| (definition.find)(listing)).collect();
     let weight = |layout: &Layout| {
         let there = layout.files.iter().filter(|file| listing.named(&file.name).is_some());
         (layout.has_seed(), there.count(), layout.has_common_names)

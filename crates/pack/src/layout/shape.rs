@@ -29,9 +29,9 @@ pub enum Part {
 /// Where the entries of a [`Part`] go.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Slot {
-    /// Each gets a file in this folder, and a line in its index.
+    /// Each entry gets a file in this folder, and a line in its index.
     NoteFiles(PathBuf),
-    /// Each gets a file in this folder, which is a list of one item.
+    /// Each entry gets a file in this folder, which is a list of one item.
     ItemFiles(PathBuf),
     File(PathBuf),
     /// A section of a seed file.
@@ -51,14 +51,14 @@ pub struct Layout {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct PackFile {
-    /// As we spell it. People's own spellings are found too.
+    /// The canonical spelling. Variants such as `wake_up.md` are found too.
     pub name: String,
     /// The path from the root that the project's settings give it instead.
     pub chosen: Option<String>,
     pub parts: &'static [Part],
     /// How its entries are read. `None` for a file that is only ever shown whole.
     pub format: Option<Format>,
-    /// Whether a session starts from it. `init` creates the files that it does.
+    /// Whether a session starts from this file. `init` creates those that do.
     pub is_read_at_start: bool,
 }
 
@@ -82,26 +82,11 @@ pub(super) struct Definition {
 }
 
 impl Layout {
-    /// `None` for a part that is kept as notes. `locate` gives the path of a file.
-    pub(crate) fn slot(
-        &self,
-        part: Part,
-        locate: impl FnOnce(&PackFile) -> PathBuf,
-    ) -> Option<Slot> {
-        let file = self.file_of(part)?;
-        let is_seed = file.format == Some(Format::Seed);
-        Some(if is_seed {
-            Slot::Section(locate(file), section_of(part))
-        } else {
-            Slot::File(locate(file))
-        })
-    }
-
     pub fn file_of(&self, part: Part) -> Option<&PackFile> {
         self.files.iter().find(|file| file.parts.contains(&part))
     }
 
-    /// Whether it needs a notes folder.
+    /// Whether the layout needs a notes folder.
     pub fn keeps_notes(&self) -> bool {
         let facts = [Part::Identity, Part::Rules, Part::Glossary, Part::Decisions];
         facts.into_iter().any(|part| self.file_of(part).is_none())
@@ -117,30 +102,14 @@ impl Layout {
         self.files.iter().any(|file| file.parts == [Part::State])
     }
 
-    /// Whether one of its files is a seed file.
     pub fn has_seed(&self) -> bool {
         self.files.iter().any(|file| file.format == Some(Format::Seed))
     }
 
     /// `self`, if the folder has any of the files that a session starts from.
     pub(super) fn if_any_file_in(self, listing: &Listing) -> Option<Self> {
-        (self.files_in(listing) > 0).then_some(self)
-    }
-
-    /// How many of the files that a session starts from are in a folder.
-    pub(super) fn files_in(&self, listing: &Listing) -> usize {
-        let own = self.files.iter().filter(|file| file.is_read_at_start);
-        own.filter(|file| listing.named(&file.name).is_some()).count()
-    }
-}
-
-fn section_of(part: Part) -> Section {
-    match part {
-        Part::Identity | Part::Rules | Part::Glossary => Section::HowWeWork,
-        Part::State | Part::Handoff => Section::State,
-        Part::Decisions => Section::Decisions,
-        Part::Waiting => Section::Flags,
-        Part::Diary => Section::Full,
+        let mut at_start = self.files.iter().filter(|file| file.is_read_at_start);
+        at_start.any(|file| listing.named(&file.name).is_some()).then_some(self)
     }
 }
 
@@ -158,7 +127,22 @@ impl PackFile {
         Self { name: name.to_owned(), chosen: None, parts, format: None, is_read_at_start: true }
     }
 
-    /// Whether it is added to, and not rewritten. Two clones' versions then merge by keeping both.
+    /// The slot of `part` in this file, which is at `path`.
+    pub(crate) fn slot(&self, part: Part, path: PathBuf) -> Slot {
+        if self.format != Some(Format::Seed) {
+            return Slot::File(path);
+        }
+        let section = match part {
+            Part::Identity | Part::Rules | Part::Glossary => Section::HowWeWork,
+            Part::State | Part::Handoff => Section::State,
+            Part::Decisions => Section::Decisions,
+            Part::Waiting => Section::Flags,
+            Part::Diary => Section::Full,
+        };
+        Slot::Section(path, section)
+    }
+
+    /// Whether the file is appended to, not rewritten. Two versions then merge by keeping both.
     pub fn grows(&self) -> bool {
         self.format.is_some() && self.parts != [Part::State]
     }

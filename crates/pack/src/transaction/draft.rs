@@ -31,8 +31,8 @@ pub struct Transaction<'a> {
     pub(crate) files: Vec<Draft>,
     /// Indexes into `files`, by real path.
     opened: HashMap<PathBuf, usize>,
-    /// How many files have been given their turn.
-    turns: usize,
+    /// The number of writes and removals so far, which orders the files.
+    change_count: usize,
     pub(crate) names: Names,
     /// What an undo puts back, and the number of the operation that it undoes.
     pub(super) restored: Vec<Rewrite>,
@@ -41,17 +41,17 @@ pub struct Transaction<'a> {
 }
 
 pub(crate) struct Draft {
-    /// Its path from the pack's root.
+    /// The path from the pack's root.
     name: String,
-    /// As it was named.
+    /// The path as the caller gave it.
     pub path: PathBuf,
-    /// Where any symlink leads.
+    /// The canonical path.
     real: PathBuf,
     original: Content,
-    /// Its text as it was read, and as it is drafted. `None` means that it isn't there.
+    /// The text as it was read, and as it is drafted. `None` means that the file doesn't exist.
     pub before: Option<String>,
     pub after: Option<String>,
-    turn: Turn,
+    order: WriteOrder,
     /// The files whose text has moved into this one, as indexes.
     origins: Vec<usize>,
 }
@@ -59,7 +59,7 @@ pub(crate) struct Draft {
 /// When a file is written. Without a journal, a crash may then leave what was moved in both places,
 /// but never in neither.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Turn {
+enum WriteOrder {
     First,
     /// In the order of the first change to each.
     Then(usize),
@@ -77,7 +77,7 @@ impl<'a> Transaction<'a> {
             description: String::new(),
             files: Vec::new(),
             opened: HashMap::new(),
-            turns: 0,
+            change_count: 0,
             names: Names::default(),
             restored: Vec::new(),
             undoes: None,
@@ -93,20 +93,20 @@ impl<'a> Transaction<'a> {
             if subject.is_empty() { command.to_owned() } else { format!("{command}: {subject}") };
     }
 
-    /// Keeps what this takes out of the files out of the journal too, so that it can't be undone.
+    /// Keeps the removed text out of the journal too, so the change can't be undone.
     pub fn erase(&mut self) {
         self.is_erasure = true;
     }
 
-    /// Lets it reach outside the repository, for a file that the user has named.
+    /// Allows paths outside the repository, for a file that the user has named.
     pub fn lift_fence(&mut self) {
         self.fence = Fence::Open;
     }
 
-    /// Lets it reach into these folders too, which are real paths.
+    /// Also allows paths in `folders`, which must be canonical.
     pub fn reach_also(&mut self, folders: Vec<PathBuf>) {
         if let Fence::Around(inside) = &mut self.fence {
-            // The first that has a file decides, and one of these may be in git's own folder.
+            // The first folder that contains a file decides, and these may be inside `.git`.
             inside.splice(..0, folders);
         }
     }
@@ -121,7 +121,7 @@ impl<'a> Transaction<'a> {
         self.entries_also(&[], wanted)
     }
 
-    /// The same, with those of the `others`.
+    /// Like [`Self::entries`], with the entries of the `others` too.
     pub fn entries_also(&self, others: &[Source], wanted: Wanted) -> Catalog {
         let files = self.files.iter();
         let drafts: Vec<Drafted> =
@@ -163,7 +163,7 @@ impl<'a> Transaction<'a> {
         Ok(())
     }
 
-    /// The files that it changes so far.
+    /// The files changed so far.
     pub fn changed(&self) -> impl Iterator<Item = &Path> {
         self.files.iter().filter(|file| file.before != file.after).map(|file| file.path.as_path())
     }
@@ -175,15 +175,16 @@ impl<'a> Transaction<'a> {
 
     /// `STEM.md` in `folder`, or `STEM-2.md` and so on where that is taken.
     pub fn free_name(&mut self, folder: &Path, stem: &str) -> PathBuf {
-        self.names.free(folder, stem)
+        let plain = self.names.take(folder, format!("{stem}.md"));
+        plain.unwrap_or_else(|| self.names.numbered(folder, stem))
     }
 
-    /// Says that text has moved `from` one file `to` another. That one is written first, is no more
-    /// open to other users, and if it is new takes the same encoding and line ends.
+    /// Records that text has moved `from` one file `to` another. The target is written first, gets
+    /// no wider permissions, and if new takes the same encoding and line ends.
     pub fn note_move(&mut self, from: &Path, to: &Path) -> Result<()> {
         let (from, to) = (self.open(from)?, self.open(to)?);
         let file = &mut self.files[to];
-        file.turn = Turn::First;
+        file.order = WriteOrder::First;
         if !file.origins.contains(&from) {
             file.origins.push(from);
         }
@@ -193,7 +194,7 @@ impl<'a> Transaction<'a> {
     pub(super) fn finish(self) -> Result<Plan> {
         let (mut changed, same): (Vec<&Draft>, Vec<&Draft>) =
             self.files.iter().partition(|file| file.before != file.after);
-        changed.sort_by_key(|file| file.turn);
+        changed.sort_by_key(|file| file.order);
         let mut rewrites: Vec<Rewrite> = changed.iter().map(|file| self.rewrite(file)).collect();
         let consulted =
             same.iter().map(|file| (file.real.clone(), file.original.clone())).collect();
@@ -218,7 +219,7 @@ impl<'a> Transaction<'a> {
 
     fn rewrite(&self, file: &Draft) -> Rewrite {
         let origins = || file.origins.iter().map(|&index| &self.files[index]);
-        let model = if file.original.is_there() { file } else { origins().next().unwrap_or(file) };
+        let model = if file.original.exists() { file } else { origins().next().unwrap_or(file) };
         let (after, mode) = match &file.after {
             Some(text) => (
                 Content::file(encoding::encode_like(&model.original.bytes, text)),
@@ -230,12 +231,12 @@ impl<'a> Transaction<'a> {
         Rewrite { name, path, before: file.original.clone(), after, mode }
     }
 
-    /// The file at `path`, which gets its turn to be written.
+    /// Opens the file at `path` for a change, and gives it a place in the write order.
     fn change(&mut self, path: &Path) -> Result<&mut Draft> {
         let index = self.open(path)?;
-        self.turns += 1;
+        self.change_count += 1;
         let file = &mut self.files[index];
-        file.turn = file.turn.min(Turn::Then(self.turns));
+        file.order = file.order.min(WriteOrder::Then(self.change_count));
         Ok(file)
     }
 
@@ -251,7 +252,7 @@ impl<'a> Transaction<'a> {
         }
 
         let original = Content::read(&real).map_err(|error| disk::read_problem(&name, &error))?;
-        let before = if original.is_there() {
+        let before = if original.exists() {
             Some(disk::decode_whole(&original.bytes, &name)?)
         } else {
             None
@@ -264,7 +265,7 @@ impl<'a> Transaction<'a> {
             original,
             after: before.clone(),
             before,
-            turn: Turn::Unchanged,
+            order: WriteOrder::Unchanged,
             origins: Vec::new(),
         });
         Ok(self.files.len() - 1)

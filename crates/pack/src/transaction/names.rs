@@ -12,11 +12,6 @@ pub(crate) struct Names {
 }
 
 impl Names {
-    /// Takes `STEM.md` in `folder`, or `STEM-2.md` and so on where that is taken.
-    pub(super) fn free(&mut self, folder: &Path, stem: &str) -> PathBuf {
-        self.take(folder, format!("{stem}.md")).unwrap_or_else(|| self.numbered(folder, stem))
-    }
-
     /// Takes the first that is free of `STEM-2.md`, `STEM-3.md` and so on.
     pub(crate) fn numbered(&mut self, folder: &Path, stem: &str) -> PathBuf {
         let found = (2u64..).find_map(|number| self.take(folder, format!("{stem}-{number}.md")));

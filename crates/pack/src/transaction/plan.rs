@@ -25,7 +25,7 @@ pub struct Plan {
 /// One file before and after. `None` means that it isn't there.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Change {
-    /// Its path from the pack's root.
+    /// The path from the pack's root.
     pub name: String,
     pub before: Option<String>,
     pub after: Option<String>,
@@ -41,7 +41,7 @@ impl Plan {
         self.rewrites.iter().map(change).collect()
     }
 
-    /// Whether every file that it was made from is still as it was read.
+    /// Whether every file that the plan was made from is still as it was read.
     pub(super) fn is_current(&self) -> bool {
         self.rewrites.iter().all(|rewrite| rewrite.before.is_at(&rewrite.path))
             && self.consulted.iter().all(|(path, content)| content.is_at(path))
@@ -64,6 +64,7 @@ impl Plan {
             steps: self.rewrites.iter().map(Step::of).collect(),
             folders: new.into_iter().rev().map(Path::to_owned).collect(),
         };
-        Pending { operation, before: self.rewrites.iter().map(|one| one.before.clone()).collect() }
+        let before = self.rewrites.iter().map(|rewrite| rewrite.before.clone()).collect();
+        Pending { operation, before }
     }
 }

@@ -16,15 +16,15 @@ use super::plan::{Change, Plan};
 use crate::pack::Pack;
 
 /// How often an operation starts over because somebody else changed one of its files.
-const ATTEMPTS: usize = 10;
+const MAX_ATTEMPTS: usize = 10;
 
 pub struct Writer<'a> {
     journal: Journal,
-    /// Hears of what the user should know, though the command goes on.
+    /// Receives warnings for the user, which don't stop the command.
     warn: &'a dyn Fn(&str),
-    /// Whether files changed as an earlier operation was mended, so that the pack may be another.
+    /// Whether opening recovered an interrupted operation, so that the pack may need reloading.
     pub has_recovered: bool,
-    /// Whether that operation was taken back.
+    /// Whether the recovery rolled the operation back.
     pub has_rolled_back: bool,
     _locks: (Lock, Option<Lock>),
 }
@@ -51,7 +51,7 @@ pub fn unfinished(pack: &Pack, journal: &Journal) -> Option<String> {
     if !journal.has_pending() {
         return None;
     }
-    let _lock = Lock::if_free(&pack.site().root)?;
+    let _lock = Lock::try_take(&pack.site().root)?;
     Some(journal.pending()?.operation.description)
 }
 
@@ -66,8 +66,8 @@ impl<'a> Writer<'a> {
         let mut writer =
             Self { _locks: locks, journal, warn, has_recovered: false, has_rolled_back: false };
         if let Some(pending) = writer.journal.pending() {
-            let most_written = writer.journal.most_written();
-            let recovered = writer.recover(&pending, most_written).with_context(|| {
+            let max_written = writer.journal.max_written();
+            let recovered = writer.recover(&pending, max_written).with_context(|| {
                 let description = &pending.operation.description;
                 format!("an earlier change was cut short ({description}), and can't be mended yet")
             })?;
@@ -77,7 +77,7 @@ impl<'a> Writer<'a> {
         }
         writer.journal.abandon();
 
-        // A writer that had no journal has left no word of where it was.
+        // A killed writer that had no journal left no record of its temporary files.
         for (_, pack) in pack.with_private() {
             let folders = [pack.home().to_owned(), pack.archive()].into_iter();
             for folder in folders.chain(pack.notes.clone()).chain(pack.item_folder()) {
@@ -97,7 +97,7 @@ impl<'a> Writer<'a> {
         now: NaiveDateTime,
         operation: impl Fn(&mut Transaction) -> Result<T>,
     ) -> Result<Applied<T>> {
-        for _ in 0..ATTEMPTS {
+        for _ in 0..MAX_ATTEMPTS {
             let (outcome, plan) = preview(pack, now, &operation)?;
             match self.commit(&plan) {
                 Ok(()) => return Ok(Applied { outcome, changes: plan.changes() }),
@@ -136,7 +136,7 @@ impl<'a> Writer<'a> {
             return self.after_failure(&pending, stopped);
         }
         staging::prune(&plan.folders_to_prune);
-        self.record(begun.and_then(|()| self.journal.finish(&pending.operation)));
+        self.warn_if_err(begun.and_then(|()| self.journal.finish(&pending.operation)));
         crash_point();
         Ok(())
     }
@@ -155,19 +155,19 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn recover(&self, pending: &Pending, most_written: usize) -> Result<Recovered> {
-        // Recovery removes the temporary files, which are what told this.
-        _ = self.journal.mark(&Progress::Written(most_written));
-        let recovered = recovery::recover(pending, most_written)?;
+    fn recover(&self, pending: &Pending, max_written: usize) -> Result<Recovered> {
+        // Recovery removes the temporary files, from which `max_written` was derived.
+        _ = self.journal.mark(&Progress::Written(max_written));
+        let recovered = recovery::recover(pending, max_written)?;
         match recovered.end {
             End::RolledBack => self.journal.abandon(),
-            End::Finished { .. } => self.record(self.journal.finish(&pending.operation)),
+            End::Finished { .. } => self.warn_if_err(self.journal.finish(&pending.operation)),
         }
         Ok(recovered)
     }
 
     /// A sandbox may allow no writing outside the repository, and that must not stop a note.
-    fn record(&self, outcome: io::Result<()>) {
+    fn warn_if_err(&self, outcome: io::Result<()>) {
         if let Err(error) = outcome {
             (self.warn)(&format!(
                 "this can't be undone, since the journal can't be written: {error}"

@@ -22,7 +22,7 @@ pub(crate) enum Form {
     Link,
 }
 
-/// Enough of a [`Content`] to know it again.
+/// A hash of a [`Content`], enough to recognize it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Digest {
     pub form: Form,
@@ -51,7 +51,7 @@ impl Content {
         Digest { form: self.form, hash: hash(&self.bytes) }
     }
 
-    pub(crate) fn is_there(&self) -> bool {
+    pub(crate) fn exists(&self) -> bool {
         self.form != Form::Absent
     }
 
@@ -60,6 +60,6 @@ impl Content {
     }
 
     pub(crate) fn text(&self) -> Option<String> {
-        self.is_there().then(|| disk::decode(&self.bytes))
+        self.exists().then(|| disk::decode(&self.bytes))
     }
 }

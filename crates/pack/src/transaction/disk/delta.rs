@@ -12,7 +12,7 @@ use similar::{Algorithm, DiffTag};
 use super::content::{Content, Form};
 
 /// After this long a diff is finished roughly, which makes it larger but never wrong.
-const PATIENCE: Duration = Duration::from_secs(1);
+const DIFF_TIMEOUT: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Delta {
@@ -34,26 +34,16 @@ impl Delta {
     pub(crate) fn between(old: &[u8], new: &[u8]) -> Self {
         // Nearly every change is in one place, which spares a long file being cut into lines.
         let start = common_lines(old, new);
-        let old_lines = lines(&old[start..]);
-        let new_lines = lines(&new[start..]);
-        let deadline = Some(Instant::now() + PATIENCE);
-        let steps = similar::capture_diff_slices_deadline(
-            Algorithm::Myers,
-            &old_lines,
-            &new_lines,
-            deadline,
-        );
+        let (old, new) = (lines(&old[start..]), lines(&new[start..]));
+        let deadline = Some(Instant::now() + DIFF_TIMEOUT);
+        let steps = similar::capture_diff_slices_deadline(Algorithm::Myers, &old, &new, deadline);
 
         let mut hunks = Vec::new();
         let mut at = start;
         for step in steps {
-            let taken = &old_lines[step.old_range()];
+            let taken = &old[step.old_range()];
             if step.tag() != DiffTag::Equal {
-                hunks.push(Hunk {
-                    at,
-                    old: taken.concat(),
-                    new: new_lines[step.new_range()].concat(),
-                });
+                hunks.push(Hunk { at, old: taken.concat(), new: new[step.new_range()].concat() });
             }
             at += taken.iter().map(|line| line.len()).sum::<usize>();
         }
@@ -77,11 +67,11 @@ impl Delta {
         self.hunks.iter().map(|hunk| String::from_utf8_lossy(&hunk.new)).collect()
     }
 
-    pub(crate) fn takes_out(&self) -> bool {
+    pub(crate) fn has_removals(&self) -> bool {
         self.hunks.iter().any(|hunk| !hunk.old.is_empty())
     }
 
-    /// The way back from the new version to the old.
+    /// The delta from the new version to the old.
     pub(crate) fn reversed(&self) -> Self {
         let mut hunks = Vec::new();
         let (mut added, mut removed) = (0, 0);
@@ -93,33 +83,33 @@ impl Delta {
         Self { hunks }
     }
 
-    /// How many bytes it takes out and puts in.
+    /// The number of bytes removed and added.
     pub(crate) fn size(&self) -> usize {
         self.hunks.iter().map(|hunk| hunk.old.len() + hunk.new.len()).sum()
     }
 }
 
-/// `base` with the changes that made `one` of it, and those that made `other`. `None` if they both
-/// change one line, or if one removes the file that the other changes.
-pub(crate) fn merge(base: &Content, one: &Content, other: &Content) -> Option<Content> {
-    if one == base || one == other {
-        return Some(other.clone());
+/// A three-way merge. `None` if both sides change the same line, or if one removes the file that
+/// the other changes.
+pub(crate) fn merge(base: &Content, ours: &Content, theirs: &Content) -> Option<Content> {
+    if ours == base || ours == theirs {
+        return Some(theirs.clone());
     }
-    if other == base {
-        return Some(one.clone());
+    if theirs == base {
+        return Some(ours.clone());
     }
-    if [base, one, other].iter().any(|content| content.form != Form::File) {
+    if [base, ours, theirs].iter().any(|content| content.form != Form::File) {
         return None;
     }
 
-    let mut hunks = Delta::between(&base.bytes, &one.bytes).hunks;
-    hunks.extend(Delta::between(&base.bytes, &other.bytes).hunks);
+    let mut hunks = Delta::between(&base.bytes, &ours.bytes).hunks;
+    hunks.extend(Delta::between(&base.bytes, &theirs.bytes).hunks);
     hunks.sort_by_key(|hunk| (hunk.at, hunk.old.len()));
     // Hunks that overlap can't be applied.
     Delta { hunks }.apply(&base.bytes).map(Content::file)
 }
 
-/// `None` if that would join `lines` to a last line that has no end.
+/// Appends `lines`. `None` if that would join them to an unterminated last line.
 fn push_lines(text: &mut Vec<u8>, lines: &[u8]) -> Option<()> {
     if !lines.is_empty() && text.last().is_some_and(|&last| last != b'\n') {
         return None;
@@ -129,9 +119,9 @@ fn push_lines(text: &mut Vec<u8>, lines: &[u8]) -> Option<()> {
 }
 
 /// The length of the whole lines that both start with.
-fn common_lines(one: &[u8], other: &[u8]) -> usize {
-    let same = one.iter().zip(other).take_while(|(one, other)| one == other).count();
-    one[..same].iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1)
+fn common_lines(old: &[u8], new: &[u8]) -> usize {
+    let same = old.iter().zip(new).take_while(|(old, new)| old == new).count();
+    old[..same].iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1)
 }
 
 fn lines(bytes: &[u8]) -> Vec<&[u8]> {
@@ -158,14 +148,18 @@ mod tests {
     #[test]
     fn merging() {
         let file = |text: &str| Content::file(text.into());
-        for (base, one, other, expected) in [
+        for (base, ours, theirs, expected) in [
             ("a\nb\n", "a\nb\nc\n", "a\n", Some("a\nc\n")),
             ("a\n", "a\nb\n", "a\nc\n", Some("a\nb\nc\n")),
             ("a\nb\nc\n", "A\nb\nc\n", "a\nb\nC\n", Some("A\nb\nC\n")),
             ("a\nb\n", "a\nB\n", "a\n", None),
             ("a\nb\n", "a\nb\nc\n", "a", None),
         ] {
-            assert_eq!(merge(&file(base), &file(one), &file(other)), expected.map(file), "{one}");
+            assert_eq!(
+                merge(&file(base), &file(ours), &file(theirs)),
+                expected.map(file),
+                "{ours}"
+            );
         }
     }
 }

@@ -31,7 +31,7 @@ fn with_line_ends_of(old: &str, content: &str) -> String {
     let after: Vec<&str> = content.split_inclusive('\n').collect();
 
     let old_ends = line_ends(old, &before);
-    let mut new_ends = vec![commonest(&old_ends); after.len()];
+    let mut new_ends = vec![most_common(&old_ends); after.len()];
     for step in similar::capture_diff_slices(Algorithm::Myers, &before, &after) {
         if let DiffOp::Equal { old_index, new_index, len } = step {
             new_ends[new_index..][..len].copy_from_slice(&old_ends[old_index..][..len]);
@@ -53,7 +53,7 @@ fn line_ends(mut text: &str, lines: &[&str]) -> Vec<&'static str> {
 }
 
 /// In a tie, the later of the three wins.
-fn commonest(ends: &[&str]) -> &'static str {
+fn most_common(ends: &[&str]) -> &'static str {
     let count = |wanted: &&str| ends.iter().filter(|end| *end == wanted).count();
     ["\r", "\n", "\r\n"].into_iter().max_by_key(count).unwrap_or("\n")
 }

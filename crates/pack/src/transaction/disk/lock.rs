@@ -8,17 +8,17 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail};
 use memkit_core::{hash, paths, private_folder};
 
-const PATIENCE: Duration = Duration::from_secs(60);
-const PAUSE: Duration = Duration::from_millis(3);
+const TIMEOUT: Duration = Duration::from_secs(60);
+const POLL_INTERVAL: Duration = Duration::from_millis(3);
 
-/// Held until it is dropped. The system drops it when the process ends, however it ends.
+/// A file lock, held until dropped. The system releases it when the process ends in any way.
 pub(crate) struct Lock {
     _handle: File,
 }
 
 impl Lock {
     /// `None` while another process is writing.
-    pub(crate) fn if_free(root: &Path) -> Option<Self> {
+    pub(crate) fn try_take(root: &Path) -> Option<Self> {
         let handle = open(root).ok()?;
         handle.try_lock().ok()?;
         Some(Self { _handle: handle })
@@ -31,8 +31,8 @@ impl Lock {
         loop {
             match handle.try_lock() {
                 Ok(()) => return Ok(Self { _handle: handle }),
-                Err(TryLockError::WouldBlock) if started.elapsed() < PATIENCE => {
-                    std::thread::sleep(PAUSE);
+                Err(TryLockError::WouldBlock) if started.elapsed() < TIMEOUT => {
+                    std::thread::sleep(POLL_INTERVAL);
                 }
                 Err(error) => bail!(
                     "can't lock {}: {error}; wait for the other memkit command to end",

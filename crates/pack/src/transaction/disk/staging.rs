@@ -16,18 +16,18 @@ use super::{delta, system};
 const PREFIX: &str = ".memkit-";
 const SUFFIX: &str = ".tmp";
 /// How often a late edit is merged anew with a file that keeps changing.
-const ATTEMPTS: usize = 10;
+const MAX_ATTEMPTS: usize = 10;
 
 /// One file before and after, byte for byte.
 #[derive(Clone)]
 pub(crate) struct Rewrite {
-    /// Its path as messages give it.
+    /// The path as messages give it.
     pub name: String,
-    /// Its real path.
+    /// The canonical path.
     pub path: PathBuf,
     pub before: Content,
     pub after: Content,
-    /// The permissions that it gets if it is new, and the most that it keeps otherwise.
+    /// The permissions for a new file, and the most that an existing one keeps.
     pub mode: Option<u32>,
 }
 
@@ -50,7 +50,7 @@ pub(crate) struct Stopped {
     pub written: usize,
 }
 
-/// Writes each in turn, unless `may_start` says no once it is given their temporary files.
+/// Stages all `rewrites`, asks `may_start` with the temporary paths, and renames each into place.
 pub(crate) fn write_all(
     rewrites: &[Rewrite],
     may_start: impl FnOnce(Vec<Option<PathBuf>>) -> bool,
@@ -88,7 +88,8 @@ fn stage_all(rewrites: &[Rewrite]) -> anyhow::Result<Vec<Option<TempPath>>> {
         staged.push(stage(rewrite).with_context(|| rewrite.failure())?);
         system::crash_point();
     }
-    let files = rewrites.iter().zip(&staged).filter(|(one, _)| one.after.form == Form::File);
+    let files =
+        rewrites.iter().zip(&staged).filter(|(rewrite, _)| rewrite.after.form == Form::File);
     let files: Vec<&Path> = files.filter_map(|(_, file)| file.as_deref()).collect();
     system::sync_files(&files).context("can't write to the disk")?;
     Ok(staged)
@@ -99,7 +100,7 @@ pub(crate) fn sweep(folder: &Path) {
     for entry in disk::entries(folder) {
         let name = entry.file_name();
         if name.to_str().is_some_and(|name| name.starts_with(PREFIX) && name.ends_with(SUFFIX)) {
-            // One that stays does no harm.
+            // A leftover file does no harm.
             _ = fs::remove_file(entry.path());
         }
     }
@@ -125,7 +126,7 @@ impl Rewrite {
 /// The new content under a temporary name, or `None` if the file is to go.
 fn stage(rewrite: &Rewrite) -> io::Result<Option<TempPath>> {
     let Rewrite { path, after, mode, .. } = rewrite;
-    if !after.is_there() {
+    if !after.exists() {
         return Ok(None);
     }
     if after.bytes.len() as u64 > limits::LIST_BYTES {
@@ -163,25 +164,25 @@ fn put_in_place(rewrite: &Rewrite, staged: Option<TempPath>) -> io::Result<Place
     let Rewrite { path, before, .. } = rewrite;
     let stamp = |file: &File| file.metadata().ok().map(|now| (now.len(), now.modified().ok()));
     let old = if before.form == Form::File { File::open(path).ok() } else { None };
-    let at_first = old.as_ref().and_then(stamp);
+    let first_stamp = old.as_ref().and_then(stamp);
     if !before.is_at(path) {
         return Ok(Placed::No);
     }
     match staged {
         Some(mut temporary) => {
-            system::patiently(|| fs::rename(&temporary, path))?;
+            system::with_retries(|| fs::rename(&temporary, path))?;
             temporary.disable_cleanup(true);
         }
-        None => system::patiently(|| fs::remove_file(path))?,
+        None => system::with_retries(|| fs::remove_file(path))?,
     }
-    Ok(old.filter(|old| stamp(old) != at_first).map_or(Placed::Yes, Placed::OverEdit))
+    Ok(old.filter(|old| stamp(old) != first_stamp).map_or(Placed::Yes, Placed::OverEdit))
 }
 
 /// Merges the edit in `replaced` into the new file. Where that can't be done, the person's version
 /// wins.
 fn keep_late_edit(rewrite: &Rewrite, replaced: File) -> io::Result<()> {
     let mut edits = vec![(rewrite.before.clone(), content_of(replaced)?)];
-    for _ in 0..ATTEMPTS {
+    for _ in 0..MAX_ATTEMPTS {
         let Some((base, edited)) = edits.pop() else { return Ok(()) };
         let before = Content::read(&rewrite.path)?;
         let after = delta::merge(&base, &edited, &before).unwrap_or_else(|| edited.clone());

@@ -1,4 +1,4 @@
-//! What writing files needs that differs from one system to the next.
+//! The platform-specific parts of writing files.
 
 use std::fs::{File, Metadata};
 use std::io;
@@ -9,8 +9,8 @@ use std::time::Duration;
 const RETRIES: u32 = if cfg!(windows) { 8 } else { 0 };
 const FIRST_PAUSE: Duration = Duration::from_millis(10);
 
-/// Tries `action` again, for some seconds in all, where a failure may pass by itself.
-pub(super) fn patiently(action: impl Fn() -> io::Result<()>) -> io::Result<()> {
+/// Retries `action` with backoff, for a few seconds in all, where a failure may be transient.
+pub(super) fn with_retries(action: impl Fn() -> io::Result<()>) -> io::Result<()> {
     let mut pauses = (0..).map(|attempt| FIRST_PAUSE * (1 << attempt)).take(RETRIES as usize);
     loop {
         match (action(), pauses.next()) {
@@ -51,11 +51,11 @@ pub(super) fn create_like(
     use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt, fchown};
 
     let wanted = match (old.and_then(mode_of), mode) {
-        (Some(own), Some(most)) => Some(own & (most | 0o700)),
-        (own, most) => own.or(most),
+        (Some(old_mode), Some(max_mode)) => Some(old_mode & (max_mode | 0o700)),
+        (old_mode, max_mode) => old_mode.or(max_mode),
     };
-    let at_first = if wanted.is_some() { 0o600 } else { 0o666 };
-    let file = File::options().write(true).create_new(true).mode(at_first).open(path)?;
+    let initial = if wanted.is_some() { 0o600 } else { 0o666 };
+    let file = File::options().write(true).create_new(true).mode(initial).open(path)?;
     if let Some(old) = old {
         // Only root may give a file away, and only root needs to.
         _ = fchown(&file, Some(old.uid()), Some(old.gid()));

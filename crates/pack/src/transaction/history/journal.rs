@@ -14,16 +14,16 @@ use memkit_core::{disk, hash, private_folder};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::operation::{Operation, Step};
+use super::operation::Operation;
 use crate::transaction::disk::content::Content;
 
-/// Past either of these the oldest operations are dropped. The latest stays, however large it is.
-const MOST_OPERATIONS: usize = 200;
-const MOST_BYTES: u64 = 32 << 20;
+/// Past either limit the oldest operations are dropped. The latest stays, however large it is.
+const MAX_OPERATIONS: usize = 200;
+const MAX_BYTES: u64 = 32 << 20;
 
 const PENDING: &str = "pending";
 const PROGRESS: &str = "progress";
-/// Starts each file. One that starts otherwise is from another release, and is passed over.
+/// The header of each file. A file with another header is from another release, and is skipped.
 const FORMAT: &[u8] = b"memkit journal 1\n";
 
 pub struct Journal {
@@ -52,7 +52,7 @@ impl Journal {
         Self { folder }
     }
 
-    /// The newest first.
+    /// The readable operations, the newest first.
     pub fn operations(&self) -> Vec<Operation> {
         self.numbers().into_iter().filter_map(|number| self.load(&number.to_string())).collect()
     }
@@ -65,7 +65,7 @@ impl Journal {
         self.folder.join(PENDING).exists()
     }
 
-    /// One that can't be read was cut off while it was written, before any file was touched.
+    /// `None` also if the record is unreadable: it was then cut off before any file was touched.
     pub(crate) fn pending(&self) -> Option<Pending> {
         self.load(PENDING)
     }
@@ -76,7 +76,7 @@ impl Journal {
         self.save(PENDING, pending)
     }
 
-    /// It is on disk when this returns, and so is the pending operation.
+    /// Saves `progress`. When this returns, both it and the pending operation are on disk.
     pub(crate) fn mark(&self, progress: &Progress) -> io::Result<()> {
         self.save(PROGRESS, progress)?;
         _ = File::open(&self.folder).and_then(|folder| folder.sync_all());
@@ -84,7 +84,7 @@ impl Journal {
     }
 
     /// How many steps of the pending operation may have been done. Ask before any sweep.
-    pub(crate) fn most_written(&self) -> usize {
+    pub(crate) fn max_written(&self) -> usize {
         match self.load(PROGRESS) {
             None => 0,
             Some(Progress::Written(steps)) => steps,
@@ -110,7 +110,7 @@ impl Journal {
 
     /// Drops every operation that may hold text which was once in one of `files`.
     pub fn erase(&self, mut files: HashSet<PathBuf>) {
-        // One that can't be read may hold anything.
+        // An unreadable operation may hold anything.
         let mut numbers = self.numbers();
         numbers.retain(|number| self.load::<Operation>(&number.to_string()).is_none());
         for number in numbers.into_iter().chain(self.trace(&mut files)) {
@@ -118,13 +118,14 @@ impl Journal {
         }
     }
 
-    /// The numbers of those operations. `files` are real paths, and gain those that their text may
-    /// have come from, as by a new name or a move to the archive.
+    /// The numbers of the operations that may hold text from `files`, which are canonical paths.
+    /// Adds to `files` those that the text may have come from, as by a rename or by archiving.
     pub fn trace(&self, files: &mut HashSet<PathBuf>) -> Vec<u64> {
         let mut numbers = Vec::new();
         for Operation { number, steps, .. } in self.operations() {
             if steps.iter().any(|step| files.contains(&step.path)) {
-                files.extend(steps.into_iter().filter(Step::takes_text_out).map(|step| step.path));
+                let origins = steps.into_iter().filter(|step| step.delta.has_removals());
+                files.extend(origins.map(|step| step.path));
                 numbers.push(number);
             }
         }
@@ -133,7 +134,7 @@ impl Journal {
 
     /// Forgets the pending operation.
     pub(crate) fn abandon(&self) {
-        // One that stays, as in a sandbox, is mended again by each writer until one can remove it.
+        // If removal fails, as in a sandbox, each writer recovers again until one can remove it.
         for name in [PENDING, PROGRESS] {
             _ = fs::remove_file(self.folder.join(name));
         }
@@ -144,13 +145,13 @@ impl Journal {
         for (newer, number) in self.numbers().into_iter().enumerate() {
             let file = self.folder.join(number.to_string());
             bytes += file.metadata().map_or(0, |metadata| metadata.len());
-            if newer >= MOST_OPERATIONS || newer > 0 && bytes > MOST_BYTES {
+            if newer >= MAX_OPERATIONS || newer > 0 && bytes > MAX_BYTES {
                 _ = fs::remove_file(file);
             }
         }
     }
 
-    /// The highest first.
+    /// The operations' numbers, the highest first.
     fn numbers(&self) -> Vec<u64> {
         let files = disk::entries(&self.folder);
         let mut numbers: Vec<u64> =

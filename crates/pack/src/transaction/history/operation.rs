@@ -11,18 +11,18 @@ use crate::transaction::disk::staging::Rewrite;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Operation {
-    /// It counts up from 1, and stays the same whatever happens later.
+    /// Counts up from 1, and never changes.
     pub number: u64,
     pub time: NaiveDateTime,
     /// Such as `log: Moved the queue.`
     pub description: String,
     /// The number of the operation that this one took back.
     pub undoes: Option<u64>,
-    /// Whether it took text out for good. Once it is finished, it has no steps.
+    /// Whether the operation removed text for good. Once finished, an erasure has no steps.
     pub is_erasure: bool,
     /// In the order of writing.
     pub(crate) steps: Vec<Step>,
-    /// The folders that it made, the innermost first.
+    /// The folders that the operation created, the innermost first.
     pub(crate) folders: Vec<PathBuf>,
 }
 
@@ -33,17 +33,17 @@ pub(crate) struct Step {
     pub path: PathBuf,
     pub before: Digest,
     pub after: Digest,
-    delta: Delta,
+    pub(super) delta: Delta,
     pub mode: Option<u32>,
 }
 
 impl Operation {
-    /// The files that it changed, as messages give them.
+    /// The changed files, as messages give them.
     pub fn files(&self) -> Vec<&str> {
         self.steps.iter().map(|step| step.name.as_str()).collect()
     }
 
-    /// The real paths of its files into which it wrote `words`, in any letter case.
+    /// The canonical paths of the files to which the operation added `words`, in any letter case.
     pub fn files_given(&self, words: &str) -> impl Iterator<Item = PathBuf> {
         let words = words.to_lowercase();
         let has_them = move |step: &&Step| step.delta.added_text().to_lowercase().contains(&words);
@@ -62,10 +62,6 @@ impl Step {
             delta: Delta::between(&before.bytes, &after.bytes),
             mode: *mode,
         }
-    }
-
-    pub(super) fn takes_text_out(&self) -> bool {
-        self.delta.takes_out()
     }
 
     /// The file after this step, given the file before it.

@@ -10,7 +10,7 @@ use crate::transaction::disk::content::Content;
 use crate::transaction::disk::delta::{self, Delta};
 use crate::transaction::disk::staging::{self, CommitError, Rewrite};
 
-const ATTEMPTS: usize = 10;
+const MAX_ATTEMPTS: usize = 10;
 
 /// What became of an operation that was cut short.
 #[derive(Debug)]
@@ -22,14 +22,14 @@ pub(crate) struct Recovered {
 #[derive(Debug, PartialEq)]
 pub(crate) enum End {
     RolledBack,
-    /// With the files that a hand edit kept it out of.
+    /// `except` lists the files that were skipped because of a hand edit.
     Finished {
         except: Vec<String>,
     },
 }
 
-/// One of the operation's files.
-struct Found<'a> {
+/// One of the operation's files: as it was, as it was to become, and as it is now.
+struct FileState<'a> {
     step: &'a Step,
     before: &'a Content,
     after: Content,
@@ -40,23 +40,23 @@ struct Found<'a> {
 /// Takes the operation back, so that its command can be run again. It is finished instead if every
 /// file was written, or if somebody has since edited the very lines that it wrote.
 ///
-/// No more than the first `most_written` of its files were written.
-pub(crate) fn recover(pending: &Pending, most_written: usize) -> Result<Recovered> {
+/// No more than the first `max_written` of its files were written.
+pub(crate) fn recover(pending: &Pending, max_written: usize) -> Result<Recovered> {
     let operation = &pending.operation;
     for folder in staging::folders_of(operation.steps.iter().map(|step| step.path.as_path())) {
         staging::sweep(folder);
     }
 
-    for _ in 0..ATTEMPTS {
+    for _ in 0..MAX_ATTEMPTS {
         let files = operation.steps.iter().zip(&pending.before);
-        let mut files: Vec<Found> =
-            files.map(|(step, before)| Found::look(step, before)).collect::<Result<_>>()?;
-        for file in files.iter_mut().skip(most_written) {
+        let mut files: Vec<FileState> =
+            files.map(|(step, before)| FileState::read(step, before)).collect::<Result<_>>()?;
+        for file in files.iter_mut().skip(max_written) {
             file.is_written = false;
         }
-        let (rewrites, end) = match way_back(&files) {
+        let (rewrites, end) = match roll_back(&files) {
             Some(rewrites) => (rewrites, End::RolledBack),
-            None => way_forward(&files),
+            None => roll_forward(&files),
         };
         match staging::write_all(&rewrites, |_| true).map_err(|stopped| stopped.error) {
             Ok(()) => {}
@@ -71,30 +71,30 @@ pub(crate) fn recover(pending: &Pending, most_written: usize) -> Result<Recovere
     bail!("another program keeps changing its files")
 }
 
-fn way_back(files: &[Found]) -> Option<Vec<Rewrite>> {
+fn roll_back(files: &[FileState]) -> Option<Vec<Rewrite>> {
     if files.iter().all(|file| file.is_written) {
         return None;
     }
     let written = files.iter().rev().filter(|file| file.is_written);
-    written.map(|file| file.moved(&file.after, file.before)).collect()
+    written.map(|file| file.rewrite(&file.after, file.before)).collect()
 }
 
-/// It stops at the first file that an edit is in the way of, since the later ones count on it: no
-/// entry may leave its file unless the archive has it.
-fn way_forward(files: &[Found]) -> (Vec<Rewrite>, End) {
+/// Finishes the operation up to the first file with a conflicting edit, since later files depend on
+/// it: no entry may leave its file unless the archive has it.
+fn roll_forward(files: &[FileState]) -> (Vec<Rewrite>, End) {
     let mut rewrites = Vec::new();
     let mut except = Vec::new();
     for file in files.iter().filter(|file| !file.is_written) {
-        match file.moved(file.before, &file.after).filter(|_| except.is_empty()) {
-            Some(rewrite) => rewrites.push(rewrite),
-            None => except.push(file.step.name.clone()),
+        match file.rewrite(file.before, &file.after) {
+            Some(rewrite) if except.is_empty() => rewrites.push(rewrite),
+            _ => except.push(file.step.name.clone()),
         }
     }
     (rewrites, End::Finished { except })
 }
 
-impl<'a> Found<'a> {
-    fn look(step: &'a Step, before: &'a Content) -> Result<Self> {
+impl<'a> FileState<'a> {
+    fn read(step: &'a Step, before: &'a Content) -> Result<Self> {
         let after = step.forward(before).context("the journal is damaged")?;
         let now = Content::read(&step.path).with_context(|| format!("can't read {}", step.name))?;
         // A file that was edited by hand is closer to the version that the person had before them.
@@ -106,7 +106,7 @@ impl<'a> Found<'a> {
     }
 
     /// Makes the change `from` one version `to` another in the file as it is now.
-    fn moved(&self, from: &Content, to: &Content) -> Option<Rewrite> {
+    fn rewrite(&self, from: &Content, to: &Content) -> Option<Rewrite> {
         Some(Rewrite {
             name: self.step.name.clone(),
             path: self.step.path.clone(),
@@ -124,11 +124,8 @@ impl fmt::Display for Recovered {
             End::RolledBack => f.write_str("taken back"),
             End::Finished { except } if except.is_empty() => f.write_str("finished"),
             End::Finished { except } => {
-                write!(
-                    f,
-                    "finished, except where later edits were in the way: {}",
-                    except.join(", ")
-                )
+                let files = except.join(", ");
+                write!(f, "finished, except where later edits were in the way: {files}")
             }
         }
     }

@@ -92,7 +92,7 @@ impl History {
     }
 }
 
-/// What takes `step` out of its file, which has had the `later` steps since.
+/// The rewrite that reverts `step` in its file, which has had the `later` steps since.
 fn reversed(step: &Step, later: &[&Step]) -> Result<Rewrite, Message> {
     let Step { name, path, .. } = step;
     // A pull may have made a symlink of one of its folders.
@@ -104,7 +104,7 @@ fn reversed(step: &Step, later: &[&Step]) -> Result<Rewrite, Message> {
 
     // A file that goes keeps its permissions in the journal, and one that comes back gets them.
     let mode = match path.metadata() {
-        Ok(_) if after.is_there() => None,
+        Ok(_) if after.exists() => None,
         Ok(metadata) => system::mode_of(&metadata),
         Err(_) => step.mode,
     };
