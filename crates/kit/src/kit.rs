@@ -138,11 +138,6 @@ impl Kit<'_> {
         }
     }
 
-    /// Whether the file that ids call `path` is private.
-    pub(crate) fn is_private(&self, path: &str) -> bool {
-        self.project.pack_or_default().is_private(path.as_ref())
-    }
-
     /// `path` as entries and messages give it.
     pub(crate) fn shown(&self, path: &Path) -> String {
         self.project.site().shown(path)
@@ -150,14 +145,14 @@ impl Kit<'_> {
 
     /// How the agent is set up for this project, or for the global pack for every project.
     pub fn wiring(&self) -> Wiring {
-        let reach = match self.project.tree() {
+        let scope = match self.project.tree() {
             None => InstallScope::User,
             Some(root) if self.project.pack_or_default().is_seen_by_git() => {
                 InstallScope::Project(root)
             }
             Some(root) => InstallScope::Local(root),
         };
-        self.agent.wiring(self.env, reach)
+        self.agent.wiring(self.env, scope)
     }
 
     /// Where the agent's snippet is.
@@ -171,6 +166,11 @@ impl Kit<'_> {
     pub(crate) fn render(&self, name: &str, mut values: Value) -> Result<String> {
         values["today"] = json!(self.env.today());
         templates::render(name, &values)
+    }
+
+    /// Renders a template that needs no value but `today`.
+    pub(crate) fn template(&self, name: &str) -> Result<String> {
+        self.render(name, json!({}))
     }
 
     /// Adds an entry wherever the layout keeps those of `part`.
@@ -190,7 +190,7 @@ impl Kit<'_> {
         transaction: &mut Transaction,
         new: &NewEntry,
     ) -> Result<Appended> {
-        let index = self.render(templates::INDEX, json!({}))?;
+        let index = self.template(templates::INDEX)?;
         self.append_to(transaction, &self.pack()?.slot_for_notes(), index, new)
     }
 
@@ -212,12 +212,12 @@ impl Kit<'_> {
     /// What the file that plays `part` starts with, if it has to be created.
     pub(crate) fn blank(&self, pack: &Pack, part: Part) -> Result<String> {
         match pack.layout.file_of(part) {
-            None => self.render(templates::INDEX, json!({})),
+            None => self.template(templates::INDEX),
             // A seed file is what makes its pack, so it is there.
             Some(_) if pack.layout.has_seed() => Ok(String::new()),
             // The template has a first entry, to be filled in by hand.
             Some(_) if part == Part::Diary => Ok("# Diary\n".into()),
-            Some(file) => self.render(&templates::of_layout(&pack.layout, &file.name), json!({})),
+            Some(file) => self.template(&templates::of_layout(&pack.layout, &file.name)),
         }
     }
 }
@@ -225,10 +225,8 @@ impl Kit<'_> {
 /// An agent would take a note with the name of one of its instruction files for instructions, and
 /// we would take one that is named like a file of the layout for that file.
 pub(crate) fn reserved_names(pack: &Pack) -> Vec<String> {
-    let own = pack.layout.files.iter();
-    let mut names: Vec<String> = own
-        .map(|file| note::stem(file.chosen.as_ref().unwrap_or(&file.name)).to_lowercase())
-        .collect();
+    let in_layout = pack.layout.files.iter().map(|file| file.chosen.as_ref().unwrap_or(&file.name));
+    let mut names = Vec::from_iter(in_layout.map(|file| note::stem(file).to_lowercase()));
     for agent in memkit_agent::ALL {
         let instructions = agent.instructions();
         let files = instructions.names.iter().copied().chain(instructions.fallback);

@@ -11,9 +11,9 @@ pub(crate) fn check_shared(pack: &Pack, entry: &Entry) -> Result<()> {
     if !pack.is_seen_by_git() {
         return Ok(());
     }
-    let said = format!("{}\n{}", entry.title, entry.body).to_lowercase();
+    let text = format!("{}\n{}", entry.title, entry.body).to_lowercase();
     // Every second part is code, where the marks are only spoken of.
-    let prose: String = said.split('`').step_by(2).collect();
+    let prose: String = text.split('`').step_by(2).collect();
     if prose.contains("<private>") && prose.contains("</private>") {
         fail!(
             "the text has a <private> part, and git would see it, so nothing was written; add {}, \
@@ -27,7 +27,7 @@ pub(crate) fn check_shared(pack: &Pack, entry: &Entry) -> Result<()> {
         let name = file.file_name().to_string_lossy().into_owned();
         let links = [format!("[[{}]]", note::stem(&name)), format!("({name})"), format!("/{name}")];
         let is_shared_too = || pack.slot_for_notes().path().join(&name).exists();
-        if links.iter().any(|link| said.contains(link)) && !is_shared_too() {
+        if links.iter().any(|link| text.contains(link)) && !is_shared_too() {
             bail!(
                 "the text links to the private note {name}, whose name git would then see, so \
                 nothing was written; take the link out, or share that note first"

@@ -1,7 +1,7 @@
 //! Whether every session pays for an index that is past its budget.
 
 use anyhow::Result;
-use memkit_core::{Problem, paths, text};
+use memkit_core::{Problem, paths};
 use memkit_pack::Level;
 use memkit_pack::format::index;
 use memkit_pack::syntax::lines;
@@ -10,6 +10,7 @@ use memkit_store::client;
 
 use super::report::{Check, Report};
 use crate::kit::Kit;
+use crate::ops::import;
 use crate::setup::snippet::instructions;
 
 pub(super) fn check(kit: &Kit, report: &mut Report) {
@@ -22,7 +23,7 @@ pub(super) fn check(kit: &Kit, report: &mut Report) {
         return;
     }
 
-    let tokens = text::tokens(&lines::visible(&lines::scan(&content)));
+    let tokens = import::tokens(&content);
     let message =
         format!("is imported, at about {tokens} tokens a start, and `index_tokens` is {budget}");
     let remedy =

@@ -8,13 +8,13 @@ use memkit_pack::catalog::Catalog;
 use memkit_pack::format::Format;
 use memkit_pack::source::Maintainer;
 use memkit_pack::syntax::lines;
-use memkit_rank::similarity;
+use memkit_rank::similarity::{Duplicate, near_duplicates};
 use memkit_store::Store;
 
 use super::report::{Check, Report};
 
 /// How alike two notes must be to count as one.
-const DUPLICATE: f32 = 0.7;
+const MIN_SIMILARITY: f32 = 0.7;
 
 pub(super) fn check(pack: &Pack, store: &Store, catalog: &Catalog, report: &mut Report) {
     check_files(pack, store, catalog, report);
@@ -24,9 +24,8 @@ pub(super) fn check(pack: &Pack, store: &Store, catalog: &Catalog, report: &mut 
     for fact in &facts {
         check_reason(fact, report);
     }
-    for similarity::Duplicate { copy, original } in
-        similarity::near_duplicates(facts.iter().map(|fact| fact.text()), DUPLICATE)
-    {
+    let texts = facts.iter().map(|fact| fact.text());
+    for Duplicate { copy, original } in near_duplicates(texts, MIN_SIMILARITY) {
         let message = format!("is a near-duplicate of {}", facts[original].id);
         report.add(Check::Duplicate, Problem::at(&facts[copy].id, message, "merge them into one"));
     }

@@ -19,14 +19,9 @@ use crate::setup::agent::{plugin, sealed};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-/// `own` is the `memkit-recall` beside this program.
-pub(super) fn check(
-    kit: &Kit,
-    wiring: &Wiring,
-    own: &Path,
-    files: &[SettingsFile],
-    report: &mut Report,
-) {
+/// `own_hook` is the `memkit-recall` beside this program.
+pub(super) fn check(kit: &Kit, own_hook: &Path, files: &[SettingsFile], report: &mut Report) {
+    let wiring = &kit.wiring();
     if let Some(key) = wiring.off_key
         && let Some(file) = files.iter().find(|file| file.get(key) == Some(&Value::Bool(true)))
     {
@@ -36,7 +31,7 @@ pub(super) fn check(
 
     let installed: Vec<Handler> =
         files.iter().flat_map(SettingsFile::handlers_running_us).collect();
-    let has_plugin = plugin::is_in_use(kit, own);
+    let has_plugin = plugin::is_in_use(kit, own_hook);
     let Some(first) = installed.first() else {
         if !has_plugin {
             report_missing(kit, wiring, report);
@@ -45,7 +40,7 @@ pub(super) fn check(
     };
 
     let is_current = wiring.hooks.iter().all(|hook| {
-        installed.iter().any(|one| one.event == hook.event && one.matcher == hook.matcher)
+        installed.iter().any(|ours| ours.event == hook.event && ours.matcher == hook.matcher)
     });
     if !is_current {
         let message = "the hook is out of date, and `init` would change this file";
@@ -54,15 +49,15 @@ pub(super) fn check(
     // A committed hook is for the teammates. Whichever of the two runs second stays silent.
     let is_teams =
         |file| Placement::of(kit) != Placement::Home && file == kit.shown(&wiring.shared_settings);
-    let has_plugin = has_plugin && !installed.iter().all(|one| is_teams(one.file));
+    let has_plugin = has_plugin && !installed.iter().all(|ours| is_teams(ours.file));
     if has_plugin || wiring.hooks.iter().any(|hook| is_doubled(wiring, &installed, hook.event)) {
-        let mut places: BTreeSet<&str> = installed.iter().map(|one| one.file).collect();
+        let mut places: BTreeSet<&str> = installed.iter().map(|ours| ours.file).collect();
         if has_plugin {
             places.insert("the plugin");
         }
         let message =
             format!("the hook is installed twice, in {}", Vec::from_iter(places).join(" and "));
-        let is_global = installed.iter().any(|one| one.file == kit.shown(&wiring.user_settings));
+        let is_global = installed.iter().any(|ours| ours.file == kit.shown(&wiring.user_settings));
         let global = if is_global { " --global" } else { "" };
         let remedy = if has_plugin {
             format!("keep one: run `memkit{global} init --plugin`, or remove the plugin")
@@ -72,13 +67,13 @@ pub(super) fn check(
         report.add(Check::HookDoubled, Problem::new(first.file, 1, message, remedy));
     }
     let mut tried = BTreeSet::new();
-    for handler in installed.iter().filter(|one| !one.is_wrapped && tried.insert(one.command)) {
-        check_command(kit, own, handler.file, handler.command, report);
+    for handler in installed.iter().filter(|ours| !ours.is_wrapped && tried.insert(ours.command)) {
+        check_command(kit, own_hook, handler.file, handler.command, report);
     }
 }
 
 /// For an agent whose hook is a script of ours.
-pub(super) fn check_script(kit: &Kit, wiring: &Wiring, own: &Path, report: &mut Report) {
+pub(super) fn check_script(kit: &Kit, wiring: &Wiring, own_hook: &Path, report: &mut Report) {
     let read =
         |file: &PathBuf| Some((kit.shown(file), disk::read(file, "", limits::NOTE_BYTES).ok()?));
     let Some((file, text)) = read(&wiring.shared_settings).or_else(|| read(&wiring.user_settings))
@@ -91,13 +86,13 @@ pub(super) fn check_script(kit: &Kit, wiring: &Wiring, own: &Path, report: &mut 
     // The program is the script's first string that names it.
     let program = text.split('"').skip(1).step_by(2).find(|string| string.contains(PROGRAM));
     let program = program.unwrap_or(PROGRAM).replace("\\\\", "\\");
-    check_command(kit, own, &file, &program, report);
+    check_command(kit, own_hook, &file, &program, report);
 }
 
 /// Reports a `command` of the settings `file` that can't be used.
-fn check_command(kit: &Kit, own: &Path, file: &str, command: &str, report: &mut Report) {
-    let Err(trouble) = try_command(kit, own, command) else { return };
-    let message = format!("the hook can't be used: {trouble:#}");
+fn check_command(kit: &Kit, own_hook: &Path, file: &str, command: &str, report: &mut Report) {
+    let Err(error) = try_command(kit, own_hook, command) else { return };
+    let message = format!("the hook can't be used: {error:#}");
     // `init` can't put a program on the `PATH`.
     let is_found = program_of(command).is_ok();
     let remedy = if is_found { run_init(kit) } else { "add its folder to the PATH".into() };
@@ -128,24 +123,25 @@ fn report_missing(kit: &Kit, wiring: &Wiring, report: &mut Report) {
 /// The client runs one command only once, though two files name it.
 fn is_doubled(wiring: &Wiring, installed: &[Handler], event: &str) -> bool {
     let handlers: Vec<&Handler> =
-        installed.iter().filter(|one| one.event == event && !one.is_wrapped).collect();
-    let commands: BTreeSet<&str> = handlers.iter().map(|one| one.command).collect();
-    let files: BTreeSet<&str> = handlers.iter().map(|one| one.file).collect();
+        installed.iter().filter(|ours| ours.event == event && !ours.is_wrapped).collect();
+    let commands: BTreeSet<&str> = handlers.iter().map(|ours| ours.command).collect();
+    let files: BTreeSet<&str> = handlers.iter().map(|ours| ours.file).collect();
     // Where a project has only committed settings, the user's own hook may well stand beside them.
     let has_choice = wiring.personal_settings != wiring.shared_settings;
     has_choice && commands.len() > 1 || files.len() < handlers.len()
 }
 
 /// Asks the program that `command` would run for its version.
-fn try_command(kit: &Kit, own: &Path, command: &str) -> Result<()> {
+fn try_command(kit: &Kit, own_hook: &Path, command: &str) -> Result<()> {
     let program = program_of(command)?;
     let name = program.display();
     let real = paths::real(&program).filter(|real| real.is_file());
     let real = real.with_context(|| format!("{name} doesn't exist"))?;
 
     // Settings may come with a clone, and must not get a program of the repository's run.
-    let is_ours = Some(&real) == paths::real(own).as_ref();
-    let is_plausible = !real.starts_with(kit.project.top()) && real.file_stem() == own.file_stem();
+    let is_ours = Some(&real) == paths::real(own_hook).as_ref();
+    let is_plausible =
+        !real.starts_with(kit.project.top()) && real.file_stem() == own_hook.file_stem();
     ensure!(is_ours || is_plausible, "{name} is not the installed {PROGRAM}");
 
     let output = Command::new(&real).arg("--version").stdin(Stdio::null()).output();

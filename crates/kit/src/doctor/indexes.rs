@@ -17,8 +17,8 @@ use super::report::{Check, Report};
 use crate::kit::Kit;
 
 /// How much the client loads of its own memory's index.
-const MOST_LINES: usize = 200;
-const MOST_CHARACTERS: usize = 25_000;
+const MAX_LINES: usize = 200;
+const MAX_CHARACTERS: usize = 25_000;
 
 /// Where the index and the notes disagree.
 pub(super) struct Survey<'a> {
@@ -69,7 +69,7 @@ impl<'a> Survey<'a> {
             let items = format::parse(Format::Index, shown, &content).items;
             mentions.add(&content, &items);
             for item in items {
-                survey.sort_line(item, &superseded, &notes);
+                survey.classify_line(item, &superseded, &notes);
             }
         }
 
@@ -83,7 +83,7 @@ impl<'a> Survey<'a> {
         survey
     }
 
-    fn sort_line(
+    fn classify_line(
         &mut self,
         item: Item,
         superseded: &HashSet<String>,
@@ -196,37 +196,38 @@ impl Mentions {
     }
 }
 
-/// Checks each `MEMORY.md` that a session may start with.
+/// Reports a `MEMORY.md` that the client loads itself, and would truncate. Any other index goes
+/// through the briefing, which has a budget.
 pub(super) fn check_lengths(kit: &Kit, store: &Store, report: &mut Report) {
-    let indexes = store.files().iter().filter(|file| file.format == Format::Index);
-    for file in indexes.filter(|file| file.maintainer() != Maintainer::User) {
-        if note::stem(&file.shown()).eq_ignore_ascii_case("memory") {
-            check_length(kit, file, report);
+    for file in store.files().iter().filter(|file| file.format == Format::Index) {
+        let is_loaded_by_client = match file.maintainer() {
+            Maintainer::User => false,
+            Maintainer::Agent => true,
+            _ => {
+                file.source() == SourceId::Project
+                    && client::keeps_notes_in_pack(kit.agent, kit.env, kit.project)
+            }
+        };
+        if is_loaded_by_client && note::stem(&file.shown()).eq_ignore_ascii_case("memory") {
+            check_length(file, report);
         }
     }
 }
 
-fn check_length(kit: &Kit, file: &File, report: &mut Report) {
+fn check_length(file: &File, report: &mut Report) {
     let content = file.text_or_empty();
     let lines = content.lines().count();
     let characters = text::utf16_len(&content);
-    if lines <= MOST_LINES && characters <= MOST_CHARACTERS {
+    if lines <= MAX_LINES && characters <= MAX_CHARACTERS {
         return;
     }
 
-    let is_cut = file.maintainer() == Maintainer::Agent
-        || file.source() == SourceId::Project
-            && client::keeps_notes_in_pack(kit.agent, kit.env, kit.project);
-    // Of any other, the briefing gives no more than its budget.
-    if !is_cut {
-        return;
-    }
     let message = format!(
         "is too long, at {lines} lines and {characters} characters: the client loads only the \
         first 200 lines or 25,000 characters"
     );
     let remedy = "shorten its lines, and move groups of them to an index.md in a sub-folder; \
         recall finds a note either way";
-    let line = lines.min(MOST_LINES + 1);
+    let line = lines.min(MAX_LINES + 1);
     report.add(Check::IndexTooLong, Problem::new(file.shown(), line, message, remedy));
 }

@@ -30,7 +30,7 @@ pub(super) fn check(kit: &Kit, programs: &Programs, report: &mut Report) {
             check_agent(kit, &programs.own_hook, report);
         }
         if is_chosen {
-            check_users_part(kit, report);
+            check_user_setup(kit, report);
         }
     }
     check_faults(kit, report);
@@ -38,7 +38,7 @@ pub(super) fn check(kit: &Kit, programs: &Programs, report: &mut Report) {
 }
 
 /// What no teammate can have done for the user.
-fn check_users_part(kit: &Kit, report: &mut Report) {
+fn check_user_setup(kit: &Kit, report: &mut Report) {
     let (wiring, product) = (kit.wiring(), kit.agent.product());
     if Receipt::load(kit.env, &kit.project.root).no_hooks {
         return;
@@ -51,8 +51,8 @@ fn check_users_part(kit: &Kit, report: &mut Report) {
         report.add(Check::Settings, Problem::new(file, 1, message, hooks::run_init(kit)));
     }
     let has_run = |root| hooked::agents(kit.env, root).iter().any(|id| id == kit.agent.id());
-    if let Some(to_do) =
-        wiring.to_do.filter(|_| kit.project.tree().is_some_and(|root| !has_run(root)))
+    if let Some(to_do) = wiring.to_do
+        && kit.project.tree().is_some_and(|root| !has_run(root))
     {
         report.remarks.push(format!("The hook hasn't run in {product} here yet. {to_do}"));
     }
@@ -63,7 +63,7 @@ fn check_agent(kit: &Kit, hook: &Path, report: &mut Report) {
     if matches!(wiring.form, Form::Script(_)) {
         hooks::check_script(kit, &wiring, hook, report);
     } else {
-        hooks::check(kit, &wiring, hook, &settings_files(kit, &wiring, report), report);
+        hooks::check(kit, hook, &settings_files(kit, &wiring, report), report);
     }
     check_snippet(kit, &wiring, report);
     check_fallback(kit, &wiring, report);
@@ -109,19 +109,19 @@ fn read_settings(kit: &Kit, wiring: &Wiring, path: &Path) -> Result<SettingsFile
 /// agent to write anything down.
 fn check_snippet(kit: &Kit, wiring: &Wiring, report: &mut Report) {
     let Some(root) = kit.project.tree() else { return };
-    let own = [&wiring.personal_settings, &wiring.shared_settings];
+    let files = [&wiring.personal_settings, &wiring.shared_settings];
     let receipt = Receipt::load(kit.env, root);
     let is_set_up =
-        own.iter().any(|file| agents::runs_hook(file)) || receipt.no_hooks || receipt.plugin;
-    let mut loaded = match wiring.instructions {
-        Some(_) => client::loaded_files(kit.agent, kit.project, root).into_iter(),
-        None => vec![kit.instruction_file()].into_iter(),
+        files.iter().any(|file| agents::runs_hook(file)) || receipt.no_hooks || receipt.plugin;
+    let loaded = match wiring.instructions {
+        Some(_) => client::loaded_files(kit.agent, kit.project, root),
+        None => vec![kit.instruction_file()],
     };
-    let has_snippet = |file: PathBuf| {
-        let text = kit.project.site().text_or_empty(&file);
+    let has_snippet = |file: &PathBuf| {
+        let text = kit.project.site().text_or_empty(file);
         text.contains("memkit:begin") || text.contains("`memkit ")
     };
-    if is_set_up && !loaded.any(has_snippet) {
+    if is_set_up && !loaded.iter().any(has_snippet) {
         let message =
             format!("lacks memkit's snippet, so {} isn't told to save anything", kit.agent.name());
         let remedy = format!(

@@ -9,10 +9,10 @@ use memkit_pack::syntax::lines::{self, Class};
 use memkit_pack::{Pack, Part};
 
 use super::report::{Check, Report};
-use crate::ops::seed::lesson::MOST_LESSONS;
-use crate::ops::seed::limits::{self, MOST_LINES};
+use crate::ops::seed::lesson::MAX_LESSONS;
+use crate::ops::seed::limits::{self, MAX_LINES};
 
-const STATE_UNDER: usize = 15;
+const STATE_LINE_LIMIT: usize = 15;
 /// About half of a briefing, which the handoff shares with the open items and the diary.
 const HANDOFF_UNITS: usize = 4000;
 
@@ -45,23 +45,23 @@ fn check_handoff(handoff: &Handoff, report: &mut Report) {
 
 fn check_state(file: &str, content: &str, report: &mut Report) {
     let count = lines::scan(content).iter().filter(|line| line.class == Class::Text).count();
-    if count >= STATE_UNDER {
-        let message = format!("has {count} lines, and must stay under {STATE_UNDER}");
+    if count >= STATE_LINE_LIMIT {
+        let message = format!("has {count} lines, and must stay under {STATE_LINE_LIMIT}");
         report.add(Check::TooLong, Problem::new(file, 1, message, "shorten it"));
     }
 }
 
 fn check_seed_file(pack: &Pack, file: &str, content: &str, report: &mut Report) {
-    let count = limits::counted(content);
-    if count > MOST_LINES {
-        let message = format!("has {count} lines that count, of {MOST_LINES}");
+    let count = limits::counted_lines(content);
+    if count > MAX_LINES {
+        let message = format!("has {count} lines that count, of {MAX_LINES}");
         let remedy = "shorten it, or run `memkit seed respawn`";
         report.add(Check::TooLong, Problem::new(file, 1, message, remedy));
     }
 
     let parsed = SeedFile::new(content);
     let line_of = |section| parsed.lines(section).first().map_or(1, |heading| heading.number);
-    if parsed.items("", Section::Lessons).len() > MOST_LESSONS {
+    if parsed.items("", Section::Lessons).len() > MAX_LESSONS {
         let message = "has more than ten lessons";
         let remedy = "move a proven one into the standing prompt";
         report.add(Check::TooLong, Problem::new(file, line_of(Section::Lessons), message, remedy));

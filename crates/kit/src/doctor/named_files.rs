@@ -8,7 +8,7 @@ use super::report::{Check, Report};
 use crate::kit::Kit;
 
 /// If more notes than this name folders that the project lacks, they speak of some other tree.
-const FOREIGN_TREE: usize = 3;
+const MAX_FOREIGN_NOTES: usize = 3;
 
 struct Missing<'a> {
     note: &'a Entry,
@@ -19,17 +19,14 @@ struct Missing<'a> {
 
 pub(super) fn check(kit: &Kit, catalog: &Catalog, report: &mut Report) {
     let Some(root) = kit.project.tree() else { return };
-    let notes = catalog.entries.iter().filter(|entry| {
-        entry.is_fact()
-            && !entry.is_obsolete()
-            && !entry.id.path.to_lowercase().ends_with("memory.md")
-    });
+    let facts = catalog.entries.iter().filter(|entry| entry.is_fact() && !entry.is_obsolete());
+    let notes = facts.filter(|fact| !fact.id.path.to_lowercase().ends_with("memory.md"));
     let tree = Tree::of(kit.env, kit.project, WalkLimit::Command);
     let mut missing: Vec<Missing> =
         notes.filter_map(|note| first_missing(kit, &tree, note)).collect();
 
     let foreign = missing.iter().filter(|one| !one.is_in_known_folder).count();
-    if foreign > FOREIGN_TREE {
+    if foreign > MAX_FOREIGN_NOTES {
         missing.retain(|one| one.is_in_known_folder);
         report.remarks.push(format!(
             "{} name files in folders that this project doesn't have; those were not checked.",

@@ -61,13 +61,13 @@ impl Report {
         self.findings.push(Finding::new(check, problem));
     }
 
-    /// Whether there is a finding of a duplicate or of a merge for that entry.
-    pub(super) fn names(&self, id: &EntryId) -> bool {
-        let mut twice = self
-            .findings
-            .iter()
-            .filter(|one| matches!(one.check, Check::Duplicate | Check::Merged));
-        twice.any(|one| one.file == id.path && one.line == id.line())
+    /// Whether the entry is already reported as a duplicate or as left by a merge.
+    pub(super) fn has_duplicate(&self, id: &EntryId) -> bool {
+        self.findings.iter().any(|Finding { check, file, line, .. }| {
+            matches!(check, Check::Duplicate | Check::Merged)
+                && *file == id.path
+                && *line == id.line()
+        })
     }
 
     /// Adds what `--fix` mends.

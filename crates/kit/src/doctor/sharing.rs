@@ -29,8 +29,8 @@ pub(super) fn check(kit: &Kit, report: &mut Report) {
             "the pack is local, in {}. `memkit init --publish` shares it.",
             pack.home().display()
         )),
-        Mode::Plain => report.remarks.extend(suggest_team(kit, pack)),
-        Mode::Team { .. } => {}
+        Mode::Plain if pack.layout.suits_teams() => report.remarks.extend(suggest_team(kit, pack)),
+        Mode::Plain | Mode::Team { .. } => {}
     }
     if kit.project.is_off_in(&kit.project.root) {
         report.remarks.push("the hook is off here, by `off` in your config.toml.".into());
@@ -38,7 +38,7 @@ pub(super) fn check(kit: &Kit, report: &mut Report) {
 }
 
 fn suggest_team(kit: &Kit, pack: &Pack) -> Option<String> {
-    let checkout = kit.project.checkout.as_ref().filter(|_| pack.layout.suits_teams())?;
+    let checkout = kit.project.checkout.as_ref()?;
     let files = pack.reading_order().into_iter().chain(pack.notes.clone());
     let files: Vec<String> = files.map(|file| paths::slashed(&file)).collect();
     let mut log = vec!["log", "--no-show-signature", "--no-merges", "--format=%aN%x09%aE", COMMITS];

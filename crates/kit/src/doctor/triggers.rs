@@ -23,17 +23,12 @@ pub(super) fn check_source_cues(pack: &Pack, store: &Store, report: &mut Report)
     if !file.exists() {
         return;
     }
-    for line in
-        Cues::parse(&site.shown(&file), &site.text_or_empty(&file)).orphans(&store.entries(None))
-    {
-        let message = format!(
-            "is for `{}`, which the sources no longer have",
-            text::truncate(&line.body, 100)
-        );
-        report.add(
-            Check::Trigger,
-            Problem::at(&line.id, message, "correct the name, or remove the line"),
-        );
+    let cues = Cues::parse(&site.shown(&file), &site.text_or_empty(&file));
+    for line in cues.orphans(&store.entries(None)) {
+        let name = text::truncate(&line.body, 100);
+        let message = format!("is for `{name}`, which the sources no longer have");
+        let remedy = "correct the name, or remove the line";
+        report.add(Check::Trigger, Problem::at(&line.id, message, remedy));
     }
 }
 

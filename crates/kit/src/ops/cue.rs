@@ -30,16 +30,16 @@ pub struct Request {
 #[derive(Debug, Default)]
 pub struct Cued {
     /// How many of the cues were new.
-    pub cues: usize,
+    cues: usize,
     /// How many keywords, paths and commands were.
-    pub triggers: usize,
-    pub changed: Vec<EntryId>,
-    pub standing_rules: Vec<EntryId>,
-    pub guards: Vec<EntryId>,
+    triggers: usize,
+    changed: Vec<EntryId>,
+    standing_rules: Vec<EntryId>,
+    guards: Vec<EntryId>,
     /// The notes whose guard would have changed.
-    pub left_guarded: Vec<EntryId>,
+    kept_guard: Vec<EntryId>,
     /// Those that say `always: false`.
-    pub left_occasional: Vec<EntryId>,
+    kept_always: Vec<EntryId>,
 }
 
 pub fn cue(kit: &Kit, transaction: &mut Transaction, requests: &[Request]) -> Result<Cued> {
@@ -64,14 +64,14 @@ pub fn cue(kit: &Kit, transaction: &mut Transaction, requests: &[Request]) -> Re
             when.always = false;
             when.guard = None;
         }
-        if keep_guard(&mut when, entry) {
-            cued.left_guarded.push(entry.id.clone());
+        if strip_guard_changes(&mut when, entry) {
+            cued.kept_guard.push(entry.id.clone());
         }
 
         let asks_for_rule = when.always && !entry.when.always;
         let added = add(transaction, &catalog, entry, when)?;
         if asks_for_rule && !added.always {
-            cued.left_occasional.push(entry.id.clone());
+            cued.kept_always.push(entry.id.clone());
         }
         cued.count(&entry.id, &added);
     }
@@ -132,7 +132,7 @@ fn checked(input: Input, when: &When, entry: &Entry) -> Result<When> {
 
 /// Takes out of `when` what would change a guard that asks or denies, and tells whether there was
 /// any. A new path or command would make it stop more calls.
-fn keep_guard(when: &mut When, entry: &Entry) -> bool {
+fn strip_guard_changes(when: &mut When, entry: &Entry) -> bool {
     if entry.when.guard.is_none_or(|guard| guard == Guard::Once) {
         return false;
     }
@@ -159,14 +159,10 @@ impl Cued {
     }
 
     fn summary(&self) -> Option<String> {
-        let mut added = Vec::new();
-        for (number, noun) in [(self.cues, "cue"), (self.triggers, "trigger")] {
-            if number > 0 {
-                added.push(count(number, noun));
-            }
-        }
-        if [&self.changed, &self.left_guarded, &self.left_occasional].into_iter().all(Vec::is_empty)
-        {
+        let counts = [(self.cues, "cue"), (self.triggers, "trigger")].into_iter();
+        let added: Vec<_> =
+            counts.filter(|&(n, _)| n > 0).map(|(n, noun)| count(n, noun)).collect();
+        if [&self.changed, &self.kept_guard, &self.kept_always].into_iter().all(Vec::is_empty) {
             return Some("Nothing to add: those cues are there already.".into());
         }
         (!added.is_empty()).then(|| format!("Added {} to {}.", added.join(" and "), self.notes()))
@@ -186,12 +182,9 @@ impl fmt::Display for Cued {
         let mut lines = Vec::from_iter(self.summary());
         for (ids, remark) in [
             (&self.standing_rules, "is now a standing rule."),
-            (&self.left_occasional, "keeps its own `always`: only the user changes that."),
+            (&self.kept_always, "keeps its own `always`: only the user changes that."),
             (&self.guards, "now stops a matching call once."),
-            (
-                &self.left_guarded,
-                "keeps its guard, paths and commands: only the user changes those.",
-            ),
+            (&self.kept_guard, "keeps its guard, paths and commands: only the user changes those."),
         ] {
             lines.extend(ids.iter().map(|id| format!("{id} {remark}")));
         }

@@ -44,7 +44,7 @@ fn in_words(phrase: &str, today: NaiveDate) -> Option<NaiveDate> {
         return next_such_day(month, 1, today);
     }
 
-    let (digits, rest) = phrase.split_at(phrase.find(|sign: char| !sign.is_ascii_digit())?);
+    let (digits, rest) = phrase.split_at(phrase.find(|c: char| !c.is_ascii_digit())?);
     let words: Vec<&str> =
         ["in", digits].into_iter().chain(rest.split(' ')).filter(|word| !word.is_empty()).collect();
     let whole =

@@ -64,8 +64,8 @@ impl Fact {
             entry.title.pop();
         }
         // An item's title may stand in bold at the start of its text.
-        if let Some(said) = entry.body.strip_prefix(&format!("**{}:** ", entry.title)) {
-            entry.body = said.to_owned();
+        if let Some(claim) = entry.body.strip_prefix(&format!("**{}:** ", entry.title)) {
+            entry.body = claim.to_owned();
         }
         if entry.body.contains(entry.summary.trim_end_matches('…')) {
             entry.summary.clear();
@@ -92,16 +92,16 @@ impl Fact {
         self.check_type_and_status()?;
         let given = &self.entry;
         let title = input.required("the title", &text::one_line(&given.title))?;
-        let mut said = input.clean("the text", &given.body)?;
-        if said.is_empty() {
-            said.clone_from(&title);
+        let mut claim = input.clean("the text", &given.body)?;
+        if claim.is_empty() {
+            claim.clone_from(&title);
         }
         let mut summary = input.line("the description", &given.summary)?;
-        if summary.is_empty() && said != title {
-            summary = text::headline(&said, SUMMARY_UNITS);
+        if summary.is_empty() && claim != title {
+            summary = text::headline(&claim, SUMMARY_UNITS);
         }
 
-        let body = self.with_why_and_how(input, said, slot)?;
+        let body = self.with_why_and_how(input, claim, slot)?;
         self.check_reason(&body)?;
         Ok(Entry {
             kind: if self.part() == Part::Decisions { Kind::Decision } else { Kind::Note },

@@ -6,7 +6,7 @@ use memkit_pack::catalog::Catalog;
 use memkit_pack::edits::{self, Editor, Kept};
 use memkit_pack::transaction::Transaction;
 
-use super::reach::{self, Guards};
+use super::lookup::{self, Guards};
 use crate::kit::Kit;
 
 pub fn forget(
@@ -15,7 +15,7 @@ pub fn forget(
     selector: &Selector,
     guards: Guards,
 ) -> Result<Message> {
-    let (catalog, entry, _) = reach::find(kit, transaction, selector)?;
+    let (catalog, entry, _) = lookup::find(kit, transaction, selector)?;
     guards.check(&entry, "remove")?;
     let archived_in = move_to_archive(kit, transaction, &catalog, &entry)?;
     transaction.describe("forget", &entry.title);

@@ -32,7 +32,7 @@ pub struct Section {
     #[serde(skip)]
     heading_span: Range<usize>,
     #[serde(skip)]
-    own: Vec<Range<usize>>,
+    body_spans: Vec<Range<usize>>,
 }
 
 pub fn sections(content: &str) -> Vec<Section> {
@@ -49,18 +49,16 @@ pub fn sections(content: &str) -> Vec<Section> {
     all.retain(|section| section.level > 0);
     let span = |line: &Line| line.start..line.end;
     let describe = |at: usize| {
-        let one = &all[at];
-        let end = all[at + 1..]
-            .iter()
-            .find(|next| next.level <= one.level)
-            .map_or(lines.len(), |next| next.lines.start);
+        let section = &all[at];
+        let next = all[at + 1..].iter().find(|next| next.level <= section.level);
+        let end = next.map_or(lines.len(), |next| next.lines.start);
         Section {
-            heading: one.title.to_owned(),
-            above: one.above.iter().map(|&title| title.to_owned()).collect(),
-            line: lines[one.lines.start].number,
-            tokens: text::tokens(&lines::visible(&lines[one.lines.start..end])),
-            heading_span: span(&lines[one.lines.start]),
-            own: lines[one.lines.start + 1..end].iter().map(span).collect(),
+            heading: section.title.to_owned(),
+            above: section.above.iter().map(|&title| title.to_owned()).collect(),
+            line: lines[section.lines.start].number,
+            tokens: text::tokens(&lines::visible(&lines[section.lines.start..end])),
+            heading_span: span(&lines[section.lines.start]),
+            body_spans: lines[section.lines.start + 1..end].iter().map(span).collect(),
         }
     };
     (0..all.len()).map(describe).collect()
@@ -86,8 +84,8 @@ pub fn import(
     // The innermost first.
     for section in chosen.iter().rev().map(|&at| &all[at]) {
         leaving.insert((section.heading_span.start, section.heading_span.end));
-        let own = section.own.iter().filter(|span| leaving.insert((span.start, span.end)));
-        let body: String = own.map(|span| &content[span.clone()]).collect();
+        let spans = section.body_spans.iter().filter(|span| leaving.insert((span.start, span.end)));
+        let body: String = spans.map(|span| &content[span.clone()]).collect();
         notes.extend(note_of(kit, &all, section, &body)?);
     }
     ensure!(!notes.is_empty(), "there is no text under that heading, so nothing was moved");
@@ -153,21 +151,21 @@ fn check_file(kit: &Kit, file: &Path, name: &str) -> Result<()> {
 
 /// `typed` is a heading, with or without its `#`; `Parent > Heading`; or the number of its line.
 fn select(all: &[Section], typed: &str, file: &str) -> Result<usize> {
+    let title = typed.trim_start_matches('#').trim();
     let wanted: Vec<String> = typed.split(" > ").map(text::spaced_words).collect();
-    let is_it = |section: &Section| {
-        let path =
-            section.above.iter().chain([&section.heading]).map(|title| text::spaced_words(title));
-        path.collect::<Vec<_>>().ends_with(&wanted)
+    let has_path = |section: &Section| {
+        let path = section.above.iter().chain([&section.heading]);
+        Vec::from_iter(path.map(|title| text::spaced_words(title))).ends_with(&wanted)
     };
-    let matching = |test: &dyn Fn(&Section) -> bool| {
-        (0..all.len()).filter(|&at| test(&all[at])).collect::<Vec<_>>()
-    };
-    let tests: [&dyn Fn(&Section) -> bool; 3] =
-        [&|section| section.heading == typed.trim_start_matches('#').trim(), &is_it, &|section| {
-            typed.parse() == Ok(section.line)
-        }];
-    match &tests.map(matching).into_iter().find(|found| !found.is_empty()).unwrap_or_default()[..] {
-        [one] => Ok(*one),
+    let mut found: Vec<usize> = (0..all.len()).filter(|&at| all[at].heading == title).collect();
+    if found.is_empty() {
+        found.extend((0..all.len()).filter(|&at| has_path(&all[at])));
+    }
+    if found.is_empty() {
+        found.extend(all.iter().position(|section| typed.parse() == Ok(section.line)));
+    }
+    match &found[..] {
+        [only] => Ok(*only),
         [] => fail!(
             "{file} has no section `{typed}`, so nothing was moved; {} lists them",
             Hint::Run(format!("import {file}"))
@@ -197,7 +195,7 @@ fn note_of(kit: &Kit, all: &[Section], section: &Section, body: &str) -> Result<
     }
     let title = kit.input.line(&what, heading)?;
     // A heading above all the others is the file's title, and says nothing of this note.
-    let has_title = all.iter().filter(|one| one.above.is_empty()).count() == 1;
+    let has_title = all.iter().filter(|section| section.above.is_empty()).count() == 1;
     let above = above.get(usize::from(has_title)..).unwrap_or_default();
     // Its heading may turn its sense around: "Never".
     let lead = if title.is_empty() { String::new() } else { format!("# {title}\n\n") };

@@ -14,6 +14,7 @@ pub fn log(kit: &Kit, transaction: &mut Transaction, words: &str) -> Result<Stri
     transaction.describe("log", &body);
     let entry = Entry { kind: Kind::Diary, body, ..Entry::default() };
     let added = kit.append(transaction, Part::Diary, &NewEntry { entry, ..NewEntry::default() })?;
-    let how = if kit.is_private(&added.path) { "privately " } else { "" };
+    let is_private = kit.project.pack_or_default().is_private(added.path.as_ref());
+    let how = if is_private { "privately " } else { "" };
     Ok(format!("Logged {how}in {}.", added.path))
 }

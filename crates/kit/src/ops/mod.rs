@@ -15,12 +15,12 @@ pub mod forget;
 pub mod import;
 pub(crate) mod lineage;
 pub mod log;
+mod lookup;
 pub mod note;
 pub mod purge;
-mod reach;
 pub mod seed;
 pub mod tidy;
 pub mod undo;
 pub mod wait;
 
-pub use reach::Guards;
+pub use lookup::Guards;

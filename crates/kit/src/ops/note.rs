@@ -20,15 +20,15 @@ use super::{due, lineage};
 use crate::kit::Kit;
 
 /// How alike two notes' texts, or their titles, must be for the reply to say so.
-const ALIKE_TEXTS: f32 = 0.45;
-const ALIKE_TITLES: f32 = 0.75;
+const MIN_TEXT_SIMILARITY: f32 = 0.45;
+const MIN_TITLE_SIMILARITY: f32 = 0.75;
 /// How many of the best matches are compared.
-const COMPARED: usize = 5;
+const MAX_COMPARED: usize = 5;
 /// The reply suggests this many commands, and as many paths.
-const MOST_SUGGESTED: usize = 2;
+const MAX_SUGGESTED: usize = 2;
 
 /// A section whose heading is this much like one that the file has is taken for a slip.
-const ALIKE_HEADINGS: f64 = 0.7;
+const MIN_HEADING_SIMILARITY: f64 = 0.7;
 
 #[derive(Debug)]
 pub struct Saved {
@@ -56,13 +56,13 @@ pub fn note(kit: &Kit, transaction: &mut Transaction, fact: &Fact) -> Result<Sav
         .describe(if entry.kind == Kind::Decision { "decide" } else { "note" }, &entry.title);
     let catalog = transaction.entries(Wanted::Facts);
     let replaced = fact.replaces.as_ref().map(|old| replaceable(kit, &catalog, old)).transpose()?;
-    let mut close_to = if replaced.is_none() { close_to(kit, &entry) } else { None };
+    let mut close_to = if replaced.is_none() { find_similar(kit, &entry) } else { None };
     let suggested = suggested_options(&entry);
     let new = for_slot(kit, transaction, entry, fact, &slot)?;
 
     let mut old = replaced.cloned();
-    let mut own = catalog.entries.iter().filter(|one| one.id.source == kit.source());
-    let copy = own.find(|one| is_copy(one, &new.entry) && Some(*one) != replaced);
+    let mut siblings = catalog.entries.iter().filter(|one| one.id.source == kit.source());
+    let copy = siblings.find(|one| is_copy(one, &new.entry) && Some(*one) != replaced);
     let (path, link) = if let Some(copy) = copy {
         Editor::open(transaction, &catalog, copy)?.add_when(new.entry.when.clone())?;
         close_to = None;
@@ -82,8 +82,9 @@ pub fn note(kit: &Kit, transaction: &mut Transaction, fact: &Fact) -> Result<Sav
 
     let mut entry = new.entry;
     entry.id.source = kit.source();
-    entry.when[ListKey::Cues]
-        .extend(copy.into_iter().flat_map(|copy| copy.when[ListKey::Cues].clone()));
+    if let Some(copy) = copy {
+        entry.when[ListKey::Cues].extend_from_slice(&copy.when[ListKey::Cues]);
+    }
     Ok(Saved {
         path,
         link,
@@ -115,10 +116,9 @@ fn suggested_options(entry: &Entry) -> Vec<String> {
     }
     let text = format!("{}.\n{}", entry.title, entry.body);
     let mut options = Vec::new();
-    for (option, named) in
-        [("command", mentions::commands(&text)), ("path", mentions::paths(&text))]
-    {
-        for value in named.iter().take(MOST_SUGGESTED) {
+    let (commands, paths) = (mentions::commands(&text), mentions::paths(&text));
+    for (option, named) in [("command", commands), ("path", paths)] {
+        for value in named.iter().take(MAX_SUGGESTED) {
             options.push(format!("--{option} {}", shlex::try_quote(value).unwrap_or_default()));
         }
     }
@@ -155,17 +155,17 @@ fn replaceable<'a>(kit: &Kit, catalog: &'a Catalog, old: &Selector) -> Result<&'
     Ok(entry)
 }
 
-fn close_to(kit: &Kit, new: &Entry) -> Option<Entry> {
+fn find_similar(kit: &Kit, new: &Entry) -> Option<Entry> {
     let whole = |entry: &Entry| format!("{} {}", entry.title, text::truncate(&entry.body, 4000));
     let text = whole(new);
     let found = Store::with(kit.env, kit.project, Scope::Live, |store| {
-        store.search(&Search::recallable(&text, COMPARED))
+        store.search(&Search::recallable(&text, MAX_COMPARED))
     });
 
     let mut facts = found.entries.into_iter().map(|ranked| ranked.entry).filter(Entry::is_fact);
     facts.find(|old| {
-        let is_alike = similarity::between(&whole(old), &text) >= ALIKE_TEXTS
-            || similarity::between(&old.title, &new.title) >= ALIKE_TITLES;
+        let is_alike = similarity::between(&whole(old), &text) >= MIN_TEXT_SIMILARITY
+            || similarity::between(&old.title, &new.title) >= MIN_TITLE_SIMILARITY;
         is_alike && old.is_private() == (kit.audience == Audience::Private)
     })
 }
@@ -224,7 +224,7 @@ fn checked_heading(
     let is_alike = |title: &&&str| {
         let (title, heading) = (title.to_lowercase(), heading.to_lowercase());
         title.starts_with(&heading)
-            || strsim::normalized_damerau_levenshtein(&title, &heading) >= ALIKE_HEADINGS
+            || strsim::normalized_damerau_levenshtein(&title, &heading) >= MIN_HEADING_SIMILARITY
     };
     let is_new =
         section == Section::Own && !titles.iter().any(|own| own.eq_ignore_ascii_case(&heading));

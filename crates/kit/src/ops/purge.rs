@@ -14,12 +14,12 @@ use memkit_pack::format::{self, note};
 use memkit_pack::transaction::{Journal, Transaction};
 use memkit_store::state::{activity, traces};
 
-use super::reach::{self, Place};
+use super::lookup::{self, Place};
 use super::undo;
 use crate::kit::Kit;
 
 /// The reply names this many of the entries that still speak of it.
-const MOST_MENTIONS: usize = 5;
+const MAX_MENTIONS: usize = 5;
 
 #[derive(Clone, Debug)]
 pub struct Purged {
@@ -39,10 +39,10 @@ pub fn purge(kit: &Kit, transaction: &mut Transaction, selector: &Selector) -> R
     let all = transaction.entries_also(&sources, Wanted::Everything);
     let named = select(kit, &all, selector)?;
     // Words may fit a note's line in the archive better than the note.
-    let note =
-        format::note_named_by(named).filter(|_| is_archived(named) && !named.id.is_whole_file());
-    let entry =
-        all.entries.iter().find(|one| Some(&one.id.path) == note.as_ref()).unwrap_or(named).clone();
+    let is_archived_line = is_archived(named) && !named.id.is_whole_file();
+    let note = if is_archived_line { format::note_named_by(named) } else { None };
+    let note = note.and_then(|path| all.entries.iter().find(|entry| entry.id.path == path));
+    let entry = note.unwrap_or(named).clone();
     let place = Place::of(places, &all, &entry);
     place.enter(transaction);
     let mut catalog = transaction.entries_also(&place.sources(), Wanted::Everything);
@@ -67,7 +67,7 @@ pub fn purge(kit: &Kit, transaction: &mut Transaction, selector: &Selector) -> R
     transaction.erase();
     transaction.describe("forget --purge", "");
     let mentions = catalog.entries.iter().filter(|other| mentions(other, &entry));
-    let mentions = mentions.map(|other| other.id.clone()).take(MOST_MENTIONS).collect();
+    let mentions = mentions.map(|other| other.id.clone()).take(MAX_MENTIONS).collect();
     let elsewhere = all.entries.iter().filter(|other| other.id != entry.id && !is_archived(other));
     let labels = elsewhere.map(activity::label).collect();
     Ok(Purged { entry, files, labels, mentions })
@@ -76,13 +76,13 @@ pub fn purge(kit: &Kit, transaction: &mut Transaction, selector: &Selector) -> R
 /// A note that was forgotten may be named by the path that it had, or by words that its index line
 /// in the archive has too.
 fn select<'a>(kit: &Kit, catalog: &'a Catalog, selector: &Selector) -> Result<&'a Entry> {
-    reach::select(kit, catalog, selector).or_else(|error| {
+    lookup::select(kit, catalog, selector).or_else(|error| {
         let name = match selector.form {
             Form::Path => Selector::new(file_name(selector.as_str())),
             _ => selector.clone(),
         };
         let is_note = |one: &Entry| one.id.is_whole_file() && is_archived(one);
-        name.select_exactly(&catalog.entries, reach::ENTRY, is_note).map_err(|_| error)
+        name.select_exactly(&catalog.entries, lookup::ENTRY, is_note).map_err(|_| error)
     })
 }
 
@@ -107,11 +107,8 @@ pub(super) fn mentions(other: &Entry, entry: &Entry) -> bool {
     let words =
         text::spaced_words(&format!("{} {}", other.body, other.when[ListKey::Cues].join(" ")));
     let words = words + &text::spaced_words(other.superseded_by.as_deref().unwrap_or(""));
-    let name = entry.id.is_whole_file().then(|| note::stem(&entry.id.path));
-    [Some(&*entry.title), name]
-        .into_iter()
-        .flatten()
-        .any(|own| words.contains(&text::spaced_words(own)))
+    let has = |name: &str| words.contains(&text::spaced_words(name));
+    has(&entry.title) || entry.id.is_whole_file() && has(note::stem(&entry.id.path))
 }
 
 fn file_name(path: &str) -> &str {
@@ -123,8 +120,8 @@ pub fn erase_traces(kit: &Kit, purged: &Purged) {
     for folder in traces::journals(kit.env) {
         Journal::in_folder(folder).erase(purged.files.clone());
     }
-    let own = activity::label(&purged.entry);
-    traces::erase(kit.env, |label| label == own && !purged.labels.contains(label));
+    let erased = activity::label(&purged.entry);
+    traces::erase(kit.env, |label| label == erased && !purged.labels.contains(label));
     scrub_log(kit, &purged.labels);
 }
 

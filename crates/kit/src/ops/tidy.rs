@@ -35,11 +35,11 @@ pub struct Tidied {
     pub stale: Vec<Entry>,
     /// The facts that have expired, and whether they were moved.
     pub expired: Vec<Entry>,
-    pub with_expired: Expired,
+    with_expired: Expired,
     /// Files in which the rest would be read differently without what is old.
-    pub left_alone: Vec<String>,
+    left_alone: Vec<String>,
     /// Entries that stay for an open box or a `TODO` in their text.
-    pub with_open_work: Vec<EntryId>,
+    with_open_work: Vec<EntryId>,
 }
 
 /// What becomes of the facts that have expired. Their owner may rather give them a new date.
@@ -59,7 +59,8 @@ pub fn tidy(
 ) -> Result<Tidied> {
     let archive = kit.shown(&kit.pack()?.archive());
     let mut catalog = transaction.entries(Wanted::Everything);
-    let is_expired = |entry: &&Entry| entry.is_expired(kit.env.today()) && !entry.is_obsolete();
+    let today = kit.env.today();
+    let is_expired = |entry: &&Entry| entry.is_expired(today) && !entry.is_obsolete();
     let expired: Vec<Entry> = catalog.entries.iter().filter(is_expired).cloned().collect();
     if with_expired == Expired::Moved && !expired.is_empty() {
         // From the bottom up, so that the lines of the others stay where they are.
@@ -69,8 +70,9 @@ pub fn tidy(
         catalog = transaction.entries(Wanted::Everything);
     }
 
-    let mut tidied = Tidied { archive, expired, with_expired, ..Tidied::default() };
-    move_what_is_over(kit, transaction, &catalog, days, &mut tidied)?;
+    let stale = catalog.entries.iter().filter(|entry| is_stale(entry, today)).cloned().collect();
+    let mut tidied = Tidied { archive, stale, expired, with_expired, ..Tidied::default() };
+    archive_obsolete(kit, transaction, &catalog, days, &mut tidied)?;
     let has_changed_in = |folder: &Path| transaction.changed().any(|file| file.starts_with(folder));
     if let Some(private) = kit.pack()?.private()
         && has_changed_in(&private.archive())
@@ -83,7 +85,7 @@ pub fn tidy(
     Ok(tidied)
 }
 
-fn move_what_is_over(
+fn archive_obsolete(
     kit: &Kit,
     transaction: &mut Transaction,
     catalog: &Catalog,
@@ -128,8 +130,14 @@ fn move_what_is_over(
         }
     }
     tidied.superseded += notes.len();
-    remove_notes(transaction, catalog, &notes)?;
-    tidied.stale = catalog.entries.iter().filter(|entry| is_stale(entry, today)).cloned().collect();
+    // The index lines go before the files, so that a crash leaves no dead link.
+    if !notes.is_empty() {
+        edits::unlist(transaction, catalog, |note| notes.contains(note), Kept::OwnWords)?;
+    }
+    for path in notes {
+        transaction.remove(&catalog.files[path].path)?;
+    }
+
     Ok(())
 }
 
@@ -213,21 +221,6 @@ fn move_items(
     transaction.write(&file.path, remainder)
 }
 
-/// The index lines go before the files, so that a crash leaves no dead link.
-fn remove_notes(
-    transaction: &mut Transaction,
-    catalog: &Catalog,
-    paths: &BTreeSet<&str>,
-) -> Result<()> {
-    if !paths.is_empty() {
-        edits::unlist(transaction, catalog, |note| paths.contains(note), Kept::OwnWords)?;
-    }
-    for &path in paths {
-        transaction.remove(&catalog.files[path].path)?;
-    }
-    Ok(())
-}
-
 fn is_stale(entry: &Entry, today: NaiveDate) -> bool {
     let stale_after = entry.when.due.or(entry.day().map(|added| added + Days::new(STALE_DAYS)));
     entry.status == Status::Open && stale_after.is_some_and(|day| day < today)
@@ -247,15 +240,13 @@ impl Tidied {
 
 impl fmt::Display for Tidied {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let expired = if self.with_expired == Expired::Moved { self.expired.len() } else { 0 };
         let mut moved = Vec::new();
         for (number, noun) in [
             (self.done_items, "done item"),
             (self.superseded, "superseded entry"),
             (self.diary_entries, "old diary entry"),
-            (
-                if self.with_expired == Expired::Moved { self.expired.len() } else { 0 },
-                "expired note",
-            ),
+            (expired, "expired note"),
         ] {
             if number > 0 {
                 moved.push(text::count(number, noun));

@@ -1,4 +1,4 @@
-//! `wait`: puts a promise on the waiting list.
+//! `wait`: puts an open item on the waiting list.
 
 use anyhow::Result;
 use memkit_core::dates::Relative;
@@ -23,9 +23,9 @@ pub struct NewItem {
     pub owner: Option<String>,
 }
 
-pub fn wait(kit: &Kit, transaction: &mut Transaction, promise: &NewItem) -> Result<Message> {
+pub fn wait(kit: &Kit, transaction: &mut Transaction, item: &NewItem) -> Result<Message> {
     kit.pack()?;
-    let entry = checked(kit, promise)?;
+    let entry = checked(kit, item)?;
     let list = |path: &str| match kit.audience {
         Audience::Private => format!("your private list, {path}"),
         Audience::Shared => path.to_owned(),
@@ -63,19 +63,19 @@ fn added_reply(list: &str, added: &Appended) -> Message {
     }
 }
 
-fn checked(kit: &Kit, promise: &NewItem) -> Result<Entry> {
-    let words = text::one_line(&kit.input.required("the item", &promise.text)?);
+fn checked(kit: &Kit, item: &NewItem) -> Result<Entry> {
+    let words = text::one_line(&kit.input.required("the item", &item.text)?);
     let mut entry = with_typed_fields(&words).unwrap_or(Entry { body: words, ..Entry::default() });
     entry.kind = Kind::Waiting;
     entry.status = Status::Open;
     entry.date = Some(kit.env.today().to_string());
 
-    entry.when.merge(promise.when.clone());
+    entry.when.merge(item.when.clone());
     entry.when = kit.input.when(&entry.when)?;
-    if let Some(words) = &promise.due {
+    if let Some(words) = &item.due {
         entry.when.due = Some(due::day("due", words, kit.env.now)?);
     }
-    entry.owner = kit.input.list("the owner", promise.owner.as_slice())?.pop().or(entry.owner);
+    entry.owner = kit.input.list("the owner", item.owner.as_slice())?.pop().or(entry.owner);
     Ok(entry)
 }
 
@@ -103,15 +103,15 @@ fn loose_day(body: &str) -> Option<String> {
     Some(phrase.join(" "))
 }
 
-/// Whether `old` is open, and is the very promise that `new` would be.
+/// Whether `old` is open, and is the same item as `new`.
 fn is_same(old: &Entry, new: &Entry) -> bool {
     let (had, asked) = (&old.when, &new.when);
-    let said = list::read_one(&new.body, Kind::Waiting).unwrap_or_default();
+    let implied = list::read_one(&new.body, Kind::Waiting).unwrap_or_default();
     old.status == Status::Open
         && (&old.body, &old.date) == (&new.body, &new.date)
-        && old.owner == new.owner.clone().or(said.owner)
-        && had.due == asked.due.or(said.when.due)
+        && old.owner == new.owner.clone().or(implied.owner)
+        && had.due == asked.due.or(implied.when.due)
         && ListKey::all()
             .filter(|key| key.spec().effect == Effect::Triggers)
-            .all(|key| had[key] == [&asked[key][..], &said.when[key]].concat())
+            .all(|key| had[key] == [&asked[key][..], &implied.when[key]].concat())
 }

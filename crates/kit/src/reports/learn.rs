@@ -16,9 +16,9 @@ const ID_BYTES: usize = 8;
 const TEXT_UNITS: usize = 500;
 const ANSWERED_UNITS: usize = 160;
 /// Of what was said in several sessions, this many wordings are given.
-const MOST_WORDINGS: usize = 3;
+const MAX_WORDINGS: usize = 3;
 /// A shorter message, such as "yes, go on", teaches nothing.
-const FEWEST_LETTERS: usize = 12;
+const MIN_MESSAGE_BYTES: usize = 12;
 /// For the lines above and below the messages.
 const FRAME_TOKENS: usize = 90;
 
@@ -37,11 +37,11 @@ pub struct Page {
 pub struct Topic {
     /// In how many it was said.
     sessions: usize,
-    messages: Vec<Typed>,
+    messages: Vec<UserMessage>,
 }
 
 #[derive(Clone, Serialize)]
-struct Typed {
+struct UserMessage {
     /// As `show` takes it.
     source: String,
     agent: &'static str,
@@ -60,7 +60,7 @@ struct Typed {
 /// As much as fits into `tokens` of what isn't `seen`: first what was said in the most sessions,
 /// then the rest from the newest on.
 pub fn page(kit: &Kit, seen: &BTreeSet<u64>, tokens: usize) -> Page {
-    let all = typed(kit);
+    let all = user_messages(kit);
     let said: Vec<Said> =
         all.iter().map(|one| Said { session: one.session, text: &one.text }).collect();
     let alike = repeats::find(&said);
@@ -82,29 +82,26 @@ pub fn page(kit: &Kit, seen: &BTreeSet<u64>, tokens: usize) -> Page {
         let members: Vec<usize> =
             [at].into_iter().chain(alike[at].intersection(&unseen).copied()).collect();
         let mut wordings = HashSet::new();
-        let mut given: Vec<&Typed> = members.iter().map(|&one| &all[one]).collect();
-        given.retain(|one| wordings.insert(&one.text));
-        given.truncate(MOST_WORDINGS);
-        // A page always has something.
-        while page.topics.is_empty()
-            && given.len() > 1
-            && Topic::of(sessions(at), &given).tokens() > room
-        {
-            given.pop();
+        let similar = members.iter().map(|&member| &all[member]);
+        let distinct = similar.filter(|typed| wordings.insert(&typed.text));
+        let messages = distinct.take(MAX_WORDINGS).cloned().collect();
+        let mut topic = Topic { sessions: sessions(at), messages };
+        // The first topic is shortened rather than left out, so that no page is empty.
+        while page.topics.is_empty() && topic.messages.len() > 1 && topic.tokens() > room {
+            topic.messages.pop();
         }
 
-        let topic = Topic::of(sessions(at), &given);
         let cost = topic.tokens();
         if cost > room && !page.topics.is_empty() {
             break;
         }
         room = room.saturating_sub(cost);
         // A message that only shares a sentence with these has more to say, and gets its own turn.
-        for one in
-            members.into_iter().filter(|&one| given.iter().any(|own| own.text == all[one].text))
-        {
-            unseen.remove(&one);
-            page.covered.push(all[one].digest);
+        for member in members {
+            if topic.messages.iter().any(|given| given.text == all[member].text) {
+                unseen.remove(&member);
+                page.covered.push(all[member].digest);
+            }
         }
         page.topics.push(topic);
     }
@@ -112,14 +109,15 @@ pub fn page(kit: &Kit, seen: &BTreeSet<u64>, tokens: usize) -> Page {
 }
 
 /// The oldest first. The agent has the present session anyway.
-fn typed(kit: &Kit) -> Vec<Typed> {
+fn user_messages(kit: &Kit) -> Vec<UserMessage> {
     let present = memkit_agent::shell_session(kit.env);
     let mut all = Vec::new();
     let mut digests = HashSet::new();
     let transcripts = memkit_store::project_transcripts(kit.env, kit.project);
-    for (session, transcript) in
-        transcripts.iter().enumerate().filter(|(_, one)| Some(&one.id) != present.as_ref())
-    {
+    for (session, transcript) in transcripts.iter().enumerate() {
+        if Some(&transcript.id) == present.as_ref() {
+            continue;
+        }
         let mut answered = String::new();
         let (id, resume) = (short_id(transcript, &transcripts), transcript.resume_command());
         // One that can't be read has nothing to teach.
@@ -128,24 +126,19 @@ fn typed(kit: &Kit) -> Vec<Typed> {
             // A fork has copies of its original's messages.
             let digest =
                 message.id.unwrap_or_else(|| hash(format!("{}{}", transcript.id, position.offset)));
-            let is_telling = message.text.len() >= FEWEST_LETTERS;
+            let is_useful = message.text.len() >= MIN_MESSAGE_BYTES;
             match message.speaker {
                 Speaker::Agent if !message.text.is_empty() => answered = end_of(&message.text),
-                Speaker::User if is_telling && digests.insert(digest) => {
-                    let (text, answered) =
-                        (shortened(&message.text), std::mem::take(&mut answered));
-                    let (agent, resume) = (transcript.format.agent().product, resume.clone());
-                    all.push(Typed {
-                        source,
-                        agent,
-                        resume,
-                        time: message.time,
-                        text,
-                        answered,
-                        session,
-                        digest,
-                    });
-                }
+                Speaker::User if is_useful && digests.insert(digest) => all.push(UserMessage {
+                    source,
+                    agent: transcript.format.agent().product,
+                    resume: resume.clone(),
+                    time: message.time,
+                    text: shortened(&message.text),
+                    answered: std::mem::take(&mut answered),
+                    session,
+                    digest,
+                }),
                 _ => {}
             }
         });
@@ -180,10 +173,6 @@ fn end_of(message: &str) -> String {
 }
 
 impl Topic {
-    fn of(sessions: usize, messages: &[&Typed]) -> Self {
-        Self { sessions, messages: messages.iter().map(|&one| one.clone()).collect() }
-    }
-
     fn tokens(&self) -> usize {
         text::tokens(&self.to_string()) + 1
     }
@@ -194,7 +183,7 @@ impl fmt::Display for Topic {
         if self.sessions > 1 {
             writeln!(f, "Said in {} sessions:", self.sessions)?;
         }
-        for Typed { source, agent, time, text, answered, .. } in &self.messages {
+        for UserMessage { source, agent, time, text, answered, .. } in &self.messages {
             let day = time.map(|time| format!(" {}", time.date())).unwrap_or_default();
             writeln!(f, "[{source}{day}, {agent}]")?;
             if !answered.is_empty() {

@@ -1,13 +1,11 @@
 //! What the agent loads of ours at every start, without the hook.
 
-use std::fs::DirEntry;
-
 use memkit_core::{disk, text};
 use memkit_pack::syntax::front_matter::FrontMatter;
-use memkit_pack::syntax::lines;
 use memkit_store::client;
 
 use crate::kit::Kit;
+use crate::ops::import;
 use crate::setup::snippet::instructions;
 
 /// Those of our snippet, of the lines that describe our skills, and of the pack's files that the
@@ -20,27 +18,26 @@ pub(crate) fn tokens(kit: &Kit) -> usize {
 
     tokens += skill_tokens(kit);
 
-    let mut own = pack.reading_order();
-    own.extend(pack.index());
+    let mut pack_files = pack.reading_order();
+    pack_files.extend(pack.index());
     for file in client::loaded_files(kit.agent, kit.project, &kit.project.root) {
-        if own.contains(&file) {
-            tokens += text::tokens(&lines::visible(&lines::scan(&site.text_or_empty(&file))));
+        if pack_files.contains(&file) {
+            tokens += import::tokens(&site.text_or_empty(&file));
         }
     }
     tokens
 }
 
 fn skill_tokens(kit: &Kit) -> usize {
-    let ours = disk::entries(&kit.wiring().skills)
-        .filter(|skill| skill.file_name().to_string_lossy().starts_with("memkit-"));
-    let described = |skill: DirEntry| {
-        let text = kit.project.site().text_or_empty(&skill.path().join("SKILL.md"));
-        let front = FrontMatter::parse(&text).unwrap_or_default();
-        ["name", "description"]
-            .iter()
-            .filter_map(|name| front.get(name))
-            .map(|key| text::tokens(&key.text()))
-            .sum::<usize>()
-    };
-    ours.map(described).sum()
+    let mut tokens = 0;
+    for skill in disk::entries(&kit.wiring().skills) {
+        if skill.file_name().to_string_lossy().starts_with("memkit-") {
+            let text = kit.project.site().text_or_empty(&skill.path().join("SKILL.md"));
+            let front = FrontMatter::parse(&text).unwrap_or_default();
+            for key in ["name", "description"].iter().filter_map(|name| front.get(name)) {
+                tokens += text::tokens(&key.text());
+            }
+        }
+    }
+    tokens
 }

@@ -139,7 +139,7 @@ fn pasted_note(note: &Entry) -> Pasted {
 impl Pasted {
     /// The secrets in `content` must be masked.
     fn new(name: &str, content: &str) -> Self {
-        let longest = content.split(|sign| sign != '`').map(str::len).max().unwrap_or(0);
+        let longest = content.split(|c| c != '`').map(str::len).max().unwrap_or(0);
         Self {
             name: text::one_line(name),
             fence: "`".repeat(longest.max(2) + 1),

@@ -15,7 +15,7 @@ const UNITS: [(&str, u64); 4] = [("days", 1), ("weeks", 7), ("months", 30), ("ye
 pub fn first_day(words: &str, today: NaiveDate) -> Result<NaiveDate> {
     let lower = words.trim().to_lowercase();
     let span = lower.trim_end_matches(" ago");
-    let unit = span.trim_start_matches(|sign: char| sign.is_ascii_digit());
+    let unit = span.trim_start_matches(|c: char| c.is_ascii_digit());
     let count = span[..span.len() - unit.len()].parse::<u32>().ok().map(u64::from);
     let days = match (count, unit.trim()) {
         (None, "today") => Some(0),
@@ -27,12 +27,10 @@ pub fn first_day(words: &str, today: NaiveDate) -> Result<NaiveDate> {
         }
     };
     let back = |days| today.checked_sub_days(Days::new(days)).unwrap_or(NaiveDate::MIN);
-    match days.map(back).or_else(|| dates::find(words)?.day()) {
-        Some(day) => Ok(day),
-        None => {
-            usage!("--since {words} is no span and no date; give one like 7d, 2w or 2027-01-15")
-        }
-    }
+    let Some(day) = days.map(back).or_else(|| dates::find(words)?.day()) else {
+        usage!("--since {words} is no span and no date; give one like 7d, 2w or 2027-01-15")
+    };
+    Ok(day)
 }
 
 /// Those of `entries` that were saved on the day `first` or later, the newest first. A note with no

@@ -12,7 +12,7 @@ use serde::Serialize;
 use super::loaded;
 use crate::kit::Kit;
 
-const MOST_RECALLED: usize = 10;
+const TOP_RECALLED: usize = 10;
 
 #[derive(Debug, Default, Serialize)]
 pub struct Stats {
@@ -50,8 +50,11 @@ pub fn stats(kit: &Kit) -> Stats {
     let mut stats = Stats::default();
     let mut counts = BTreeMap::<String, usize>::new();
     for activity in activity::recorded(kit.env, &kit.project.root) {
-        stats.add(&activity);
-        // What a briefing gives, it gives whether it matters or not.
+        stats.total.add(&activity);
+        stats.by_day.entry(activity.day).or_default().add(&activity);
+        stats.briefings += usize::from(activity.on == Phase::Start);
+        stats.tool_calls += usize::from(activity.on == Phase::Tool);
+        // A briefing's entries don't count as recalled: they are shown whether they matter or not.
         if activity.on != Phase::Start {
             for label in activity.shown {
                 *counts.entry(label).or_default() += 1;
@@ -69,20 +72,8 @@ pub fn stats(kit: &Kit) -> Stats {
     stats.most_recalled =
         counts.into_iter().map(|(source, count)| Recalled { source, count }).collect();
     stats.most_recalled.sort_by_key(|recalled| Reverse(recalled.count));
-    stats.most_recalled.truncate(MOST_RECALLED);
+    stats.most_recalled.truncate(TOP_RECALLED);
     stats
-}
-
-impl Stats {
-    fn add(&mut self, activity: &Activity) {
-        self.total.add(activity);
-        self.by_day.entry(activity.day).or_default().add(activity);
-        match activity.on {
-            Phase::Start => self.briefings += 1,
-            Phase::Tool => self.tool_calls += 1,
-            Phase::Prompt => {}
-        }
-    }
 }
 
 impl Tally {

@@ -10,7 +10,7 @@ use super::agent::{hooks, sandbox, skills};
 use super::options::{Hook, Options, Sharing};
 use super::pack::{own_memory, scaffold, sources};
 use super::placement::Placement;
-use super::sharing::{exclude, local, publish, team};
+use super::sharing::{exclude, local, team};
 use super::snippet::instructions::IndexLoading;
 use super::snippet::snippets;
 use crate::kit::Kit;
@@ -19,7 +19,7 @@ pub fn init(kit: &Kit, transaction: &mut Transaction, options: &Options) -> Resu
     let (command, project) = match options.sharing {
         None => ("init", kit.project.clone()),
         Some(Sharing::Local) => ("init --local", local::start(kit, transaction)?),
-        Some(Sharing::Publish) => ("init --publish", publish::publish(kit, transaction, options)?),
+        Some(Sharing::Publish) => ("init --publish", local::publish(kit, transaction, options)?),
         Some(Sharing::Team) => ("init --team", team::convert(kit, transaction, options)?),
     };
     set_up(&Kit { project: &project, ..*kit }, transaction, options)?;

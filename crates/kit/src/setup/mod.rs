@@ -18,5 +18,5 @@ pub use pack::answers::Answers;
 pub use pack::sources;
 pub(crate) use placement::Placement;
 pub use sharing::exclude::seen_despite_exclude;
-pub use sharing::publish::seen_by_git;
+pub use sharing::local::seen_by_git;
 pub use uninstall::{forget, left_behind, uninstall};

@@ -27,7 +27,7 @@ pub fn uninstall(
 ) -> Result<()> {
     transaction.describe("uninstall", "");
     let receipt = Receipt::load(kit.env, &kit.project.root);
-    let (leaving, staying) = parted(kit, named);
+    let (leaving, staying) = partition_agents(kit, named);
     let kept: Vec<Wiring> = staying.iter().map(|agent| kit.for_agent(*agent).wiring()).collect();
 
     for agent in &leaving {
@@ -37,7 +37,9 @@ pub fn uninstall(
         if kept.iter().all(|other| other.skills != wiring.skills) {
             skills::remove(transaction, &wiring, skills)?;
         }
-        if let Some(sandbox) = wiring.sandbox.filter(|_| !is_set_up_elsewhere(kit)) {
+        if let Some(sandbox) = wiring.sandbox
+            && !is_set_up_elsewhere(kit)
+        {
             sandbox::close(kit, transaction, &sandbox)?;
         }
     }
@@ -99,7 +101,7 @@ pub fn forget(kit: &Kit, named: &[&'static dyn Agent]) {
 }
 
 /// Those that leave, and those that stay.
-fn parted(kit: &Kit, named: &[&'static dyn Agent]) -> (Agents, Agents) {
+fn partition_agents(kit: &Kit, named: &[&'static dyn Agent]) -> (Agents, Agents) {
     let mut set_up = agents::set_up(kit);
     if named.is_empty() {
         // The plugin leaves a snippet and permissions, but no hook to tell by.

@@ -10,7 +10,7 @@ use crate::kit::Kit;
 use crate::ops::fact::Fact;
 
 /// Lower than the hook's gate: here a decision too many costs less than one too few.
-const TOUCHES: f32 = 0.03;
+const MIN_SCORE: f32 = 0.03;
 const SENTENCES_COMPARED: usize = 200;
 const MATCHES_COMPARED: usize = 20;
 const DECISIONS_PER_SENTENCE: usize = 2;
@@ -64,11 +64,11 @@ impl Closing {
             let sentences = self.lines().flat_map(|line| line.split(". "));
             let mut touched = Vec::new();
             for sentence in sentences.take(SENTENCES_COMPARED) {
-                let mut found =
+                let mut hits =
                     store.search(&Search::recallable(sentence, MATCHES_COMPARED)).entries;
-                found.retain(|one| one.entry.kind == Kind::Decision && one.score >= TOUCHES);
-                found.retain(|one| !touched.contains(&one.entry));
-                touched.extend(found.into_iter().take(DECISIONS_PER_SENTENCE).map(|one| one.entry));
+                hits.retain(|hit| hit.entry.kind == Kind::Decision && hit.score >= MIN_SCORE);
+                hits.retain(|hit| !touched.contains(&hit.entry));
+                touched.extend(hits.into_iter().take(DECISIONS_PER_SENTENCE).map(|hit| hit.entry));
             }
             touched
         })

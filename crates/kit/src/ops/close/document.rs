@@ -29,6 +29,7 @@ pub fn from_document(document: &str) -> Result<Closing> {
     let all = lines::scan(&document);
     let level = all.iter().find(|line| heading(line).is_some()).map(|line| line.class);
 
+    let open_items = |body| items(body, Holds::OpenItems, Kind::Waiting);
     let mut closing = Closing::default();
     for section in all.chunk_by(|_, next| !starts_section(next, level)) {
         let (first, body) = (&section[0], &section[1..]);
@@ -92,10 +93,6 @@ fn set_once(part: &mut Option<String>, heading: &Line, body: &[Line]) -> Result<
     let lines: Vec<&str> = body.iter().map(|line| line.text).collect();
     *part = Some(lines.join("\n").trim().to_owned());
     Ok(())
-}
-
-fn open_items(body: &[Line]) -> Vec<String> {
-    items(body, Holds::OpenItems, Kind::Waiting)
 }
 
 /// The text of each item, without stand-ins such as "None".

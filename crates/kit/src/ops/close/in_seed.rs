@@ -22,7 +22,7 @@ use crate::ops::seed::{file, limits};
 const CLOSED: &str = "<!-- session closed -->";
 
 pub(super) fn write(kit: &Kit, transaction: &mut Transaction, new: &NewHandoff) -> Result<()> {
-    let file::Opened { path, content } = file::open(kit, transaction)?;
+    let (path, content) = file::open(kit, transaction)?;
     let state = new_state(&content, new, kit.env.today());
     let narrative = new_narrative(kit, transaction, &path, &content, new)?;
 
@@ -31,7 +31,7 @@ pub(super) fn write(kit: &Kit, transaction: &mut Transaction, new: &NewHandoff) 
     let content = SeedFile::new(&content).with_body(Section::Full, &narrative);
     let content = SeedFile::new(&content).with_body(Section::State, &state);
 
-    let content = limits::hold(transaction, &path, content)?;
+    let content = limits::enforce(transaction, &path, content)?;
     transaction.write(&path, content)
 }
 

@@ -3,10 +3,8 @@
 mod closing;
 mod document;
 mod in_seed;
-mod session;
 mod write;
 
 pub use closing::Closing;
 pub use document::from_document;
-pub use session::{adopt_handoff, known_handoff};
-pub use write::close;
+pub use write::{adopt_handoff, close, known_handoff};

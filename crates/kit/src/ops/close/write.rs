@@ -10,6 +10,7 @@ use memkit_pack::syntax::lines::{self, Class};
 use memkit_pack::syntax::{imports, open_work};
 use memkit_pack::transaction::Transaction;
 use memkit_pack::{Archive, Pack, Part, Slot, edits};
+use memkit_store::state::session::SessionFile;
 use serde_json::json;
 
 use super::closing::{Closing, NewHandoff};
@@ -19,7 +20,7 @@ use crate::ops::wait::{self, NewItem};
 use crate::ops::{done, log, note};
 use crate::templates;
 
-/// `known` is from [`known_handoff`](super::known_handoff).
+/// `known` is from [`known_handoff`].
 pub fn close(
     kit: &Kit,
     transaction: &mut Transaction,
@@ -142,13 +143,10 @@ fn write_handoff(
 
 /// The comments of the `blank` file have done their job once it is first filled in.
 fn without_help(text: &str, blank: &str) -> String {
-    let mut help = lines::scan(blank);
-    help.retain(|line| line.class == Class::Hidden);
-    let mut own = lines::scan(text);
-    own.retain(|line| {
-        line.class == Class::Hidden && help.iter().any(|ours| ours.text == line.text)
-    });
-    lines::remove(text, own.iter().map(|line| line.start..line.end))
+    let comments = |text| lines::scan(text).into_iter().filter(|line| line.class == Class::Hidden);
+    let help: Vec<&str> = comments(blank).map(|line| line.text).collect();
+    let found = comments(text).filter(|line| help.contains(&line.text));
+    lines::remove(text, found.map(|line| line.start..line.end))
 }
 
 /// Half of a conflict would be carried on as if it held. `text` starts at `first_line` of `file`.
@@ -177,4 +175,27 @@ fn replace_state(pack: &Pack, transaction: &mut Transaction, state: &str) -> Res
         lines.iter().find(|line| line.class == Class::Heading(1) && line.text.starts_with('#'));
     let title = title.map_or("# State", |line| line.text);
     transaction.write(&path, format!("{title}\n\n{state}\n"))
+}
+
+/// A digest of the handoff that the calling session started from, or else of the one there now.
+/// By it, a close tells whether it replaces another session's handoff.
+pub fn known_handoff(kit: &Kit) -> Option<u64> {
+    lock_session(kit).session.handoff.or_else(|| current_handoff(kit))
+}
+
+/// Records that the handoff there now is the calling session's own.
+pub fn adopt_handoff(kit: &Kit) {
+    let file = lock_session(kit);
+    let mut session = file.session.clone();
+    session.handoff = current_handoff(kit);
+    file.save(&session);
+}
+
+fn lock_session(kit: &Kit) -> SessionFile {
+    SessionFile::lock(kit.env, memkit_agent::shell_session(kit.env).as_deref())
+}
+
+fn current_handoff(kit: &Kit) -> Option<u64> {
+    let handoff = Handoff::read(kit.project.pack_or_default()).ok()??;
+    Some(handoff.digest())
 }

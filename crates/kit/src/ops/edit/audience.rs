@@ -42,8 +42,8 @@ pub(super) fn move_entry(kit: &Kit, transaction: &mut Transaction, id: &EntryId)
 
     // An item has its line only in its file.
     let now = transaction.entries(Wanted::Everything);
-    let is_it = |one: &&Entry| one.id.is_whole_file() || one.body == added.entry.body;
-    let moved = now.entries_of(&added.path).iter().rfind(is_it);
+    let is_moved = |one: &&Entry| one.id.is_whole_file() || one.body == added.entry.body;
+    let moved = now.entries_of(&added.path).iter().rfind(is_moved);
     Ok(moved.unwrap_or(&added.entry).clone())
 }
 
@@ -68,6 +68,6 @@ fn add(kit: &Kit, transaction: &mut Transaction, mut new: NewEntry) -> Result<Ap
 pub(super) fn mentions(kit: &Kit, transaction: &Transaction, entry: &Entry) -> Vec<EntryId> {
     let archive = [Source::of_archive(kit.project.pack_or_default())];
     let all = transaction.entries_also(&archive, Wanted::Everything).entries.into_iter();
-    let speaks_of_it = |other: &Entry| !other.is_private() && purge::mentions(other, entry);
-    all.filter(speaks_of_it).map(|other| other.id).collect()
+    let mentions_entry = |other: &Entry| !other.is_private() && purge::mentions(other, entry);
+    all.filter(mentions_entry).map(|other| other.id).collect()
 }

@@ -9,10 +9,10 @@ use memkit_pack::edits::Editor;
 use memkit_pack::format::{self, Format};
 use memkit_pack::transaction::Transaction;
 
-use super::words::follow_in_description;
+use super::words::update_description;
 use super::write::{self, Edited};
 use crate::kit::Kit;
-use crate::ops::reach::{self, Place};
+use crate::ops::lookup::{self, Place};
 
 /// An entry's file, as it was when the editor was opened.
 pub struct Opened {
@@ -25,7 +25,7 @@ pub struct Opened {
 
 /// It changes nothing.
 pub fn open(kit: &Kit, transaction: &mut Transaction, selector: &Selector) -> Result<Opened> {
-    let (catalog, entry, place) = reach::find(kit, transaction, selector)?;
+    let (catalog, entry, place) = lookup::find(kit, transaction, selector)?;
     let file = catalog.file_of(&entry);
     // For its refusal of what nothing may change.
     Editor::open(transaction, &catalog, &entry)?;
@@ -58,13 +58,14 @@ pub fn save(
         return Ok(message!("Changed {}.", id.path));
     };
     let as_typed = new.clone();
-    follow_in_description(&old, &mut new);
+    update_description(&old, &mut new);
     if new != as_typed && !old.summary.is_empty() {
         let catalog = opened.place.entries(transaction);
         Editor::open(transaction, &catalog, &as_typed)?.revise(&new)?;
     } else {
         new = as_typed;
     }
-    let edited = write::follow(kit, transaction, &opened.place, id.source, Edited::new(old, new))?;
+    let edited = Edited::new(old, new);
+    let edited = write::update_references(kit, transaction, &opened.place, id.source, edited)?;
     Ok(if edited.old == edited.new { message!("Changed {id}.") } else { edited.to_message() })
 }

@@ -9,7 +9,7 @@ use memkit_rank::apart;
 use super::words::{Shape, Words};
 use crate::kit::Kit;
 use crate::ops::due;
-use crate::ops::reach::Guards;
+use crate::ops::lookup::Guards;
 
 /// `None` leaves a part as it is, and an empty text takes it off.
 #[derive(Clone, Default, PartialEq)]
@@ -62,7 +62,8 @@ impl Revision {
             new.when[ListKey::NotFor].clear();
         }
         for prompt in &self.not_for {
-            let words = words_apart(prompt, &Entry { summary: hint.to_owned(), ..new.clone() })?;
+            let words =
+                distinguishing_words(prompt, &Entry { summary: hint.to_owned(), ..new.clone() })?;
             if !new.when[ListKey::NotFor].contains(&words) {
                 new.when[ListKey::NotFor].push(words);
             }
@@ -99,15 +100,15 @@ impl Revision {
     fn change_lists(&self, kit: &Kit, new: &mut Entry) -> Result<()> {
         let id = new.id.to_string();
         for (key, dropped) in self.dropped.lists() {
-            let (noun, own) = (key.spec().noun, &mut new.when[key]);
+            let (noun, values) = (key.spec().noun, &mut new.when[key]);
             for value in dropped {
-                let is_it =
-                    |one: &String| one.to_lowercase() == text::one_line(value).to_lowercase();
-                if !own.iter().any(is_it) {
-                    let has = if own.is_empty() { "none".to_owned() } else { own.join("; ") };
+                let unwanted = text::one_line(value).to_lowercase();
+                let is_unwanted = |value: &String| value.to_lowercase() == unwanted;
+                if !values.iter().any(is_unwanted) {
+                    let has = if values.is_empty() { "none".to_owned() } else { values.join("; ") };
                     bail!("{id} has no {noun} `{value}`, so nothing was written; it has: {has}");
                 }
-                own.retain(|one| !is_it(one));
+                values.retain(|value| !is_unwanted(value));
             }
         }
 
@@ -116,20 +117,14 @@ impl Revision {
     }
 
     pub(super) fn check_guard(&self, old: &Entry, new: &Entry) -> Result<()> {
-        let reach = |entry: &Entry| {
-            let when = &entry.when;
-            (
-                when.guard,
-                when[ListKey::Paths].clone(),
-                when[ListKey::Commands].clone(),
-                when.expires,
-            )
-        };
-        if reach(old) == reach(new) {
+        let (before, after) = (&old.when, &new.when);
+        if (before.guard, before.expires) == (after.guard, after.expires)
+            && [ListKey::Paths, ListKey::Commands].iter().all(|&key| before[key] == after[key])
+        {
             return Ok(());
         }
         self.guards.check(old, "change")?;
-        if new.when.guard.is_some() && !new.when.matches_calls() {
+        if after.guard.is_some() && !after.matches_calls() {
             usage!(
                 "the guard would have no path or command; add one, or take it off with --no-guard"
             );
@@ -155,7 +150,7 @@ fn day(
     }
 }
 
-fn words_apart(prompt: &str, entry: &Entry) -> Result<String> {
+fn distinguishing_words(prompt: &str, entry: &Entry) -> Result<String> {
     let mut prompt = prompt.to_owned();
     for secret in secrets::find(&prompt).into_iter().rev() {
         prompt.replace_range(secret.range, " ");

@@ -57,7 +57,7 @@ impl Words {
                 )
             }
             Some(description) => new.summary = input.line("the description", description)?,
-            None if shape == Shape::Note => follow_in_description(old, &mut new),
+            None if shape == Shape::Note => update_description(old, &mut new),
             None => {}
         }
         Ok(new)
@@ -119,7 +119,7 @@ fn lead(entry: &Entry, shape: Shape) -> usize {
 }
 
 /// A description in somebody's own words stays, unless it has a word that the change took out.
-pub(super) fn follow_in_description(old: &Entry, new: &mut Entry) {
+pub(super) fn update_description(old: &Entry, new: &mut Entry) {
     let derived = |note: &Entry| {
         let claim = &note.body[wording::claim(&note.body, lead(note, Shape::Note))];
         if claim == note.title { String::new() } else { text::headline(claim, SUMMARY_UNITS) }

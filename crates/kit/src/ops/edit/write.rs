@@ -12,7 +12,7 @@ use super::audience;
 use super::revision::Revision;
 use super::words::{Shape, Words};
 use crate::kit::{Kit, reserved_names};
-use crate::ops::reach::{self, Place};
+use crate::ops::lookup::{self, Place};
 
 #[derive(Debug)]
 pub struct Edited {
@@ -38,7 +38,7 @@ pub fn edit(
         return revise(kit, transaction, selector, revision);
     };
     let has_more = !Revision { audience: None, ..revision.clone() }.is_empty();
-    let (_, old, _) = reach::find(kit, transaction, selector)?;
+    let (_, old, _) = lookup::find(kit, transaction, selector)?;
     revision.guards.check(&old, "move")?;
 
     // Other changes are made while it is private, so that no shared file learns of them.
@@ -64,7 +64,7 @@ fn revise(
     selector: &Selector,
     revision: &Revision,
 ) -> Result<Edited> {
-    let (catalog, named, place) = reach::find(kit, transaction, selector)?;
+    let (catalog, named, place) = lookup::find(kit, transaction, selector)?;
 
     if named.id.source == SourceId::Documents
         && revision.words == Words::default()
@@ -89,11 +89,11 @@ fn revise(
     let new = if wanted == old { wanted } else { editor.revise(&wanted)? };
     // An item's words may be what gives its guard a command.
     revision.check_guard(&old, &new)?;
-    follow(kit, transaction, &place, named.id.source, Edited::new(old, new))
+    update_references(kit, transaction, &place, named.id.source, Edited::new(old, new))
 }
 
 /// Has all that speaks of the old entry, which is of `source`, speak of the new one.
-pub(super) fn follow(
+pub(super) fn update_references(
     kit: &Kit,
     transaction: &mut Transaction,
     place: &Place,
@@ -156,10 +156,8 @@ impl ToMessage for Edited {
         if new.id.path != old.id.path {
             reply.push(format!(" It is now {}.", new.id));
         }
-        for words in new.when[ListKey::NotFor]
-            .iter()
-            .filter(|words| !old.when[ListKey::NotFor].contains(words))
-        {
+        let (before, after) = (&old.when[ListKey::NotFor], &new.when[ListKey::NotFor]);
+        for words in after.iter().filter(|words| !before.contains(words)) {
             reply.push(format!(" It stays away from prompts about: {words}."));
         }
         let mut numbers =

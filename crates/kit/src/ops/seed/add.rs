@@ -6,11 +6,11 @@ use memkit_pack::format::seed::{Section, SeedFile};
 use memkit_pack::syntax::lines::{self, Gap};
 use memkit_pack::transaction::Transaction;
 
-use super::file::{self, Opened};
+use super::file;
 use crate::kit::Kit;
 
 pub fn add(kit: &Kit, transaction: &mut Transaction, words: &str) -> Result<String> {
-    let Opened { path, content } = file::open(kit, transaction)?;
+    let (path, content) = file::open(kit, transaction)?;
     let item = file::dated_item(kit, Kind::Note, kit.input.required("the text", words)?);
 
     let file = SeedFile::new(&content);

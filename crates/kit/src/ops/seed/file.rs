@@ -9,13 +9,8 @@ use memkit_pack::transaction::Transaction;
 
 use crate::kit::Kit;
 
-/// The seed file, with its drafted text.
-pub(crate) struct Opened {
-    pub path: PathBuf,
-    pub content: String,
-}
-
-pub(crate) fn open(kit: &Kit, transaction: &mut Transaction) -> Result<Opened> {
+/// Returns the seed file's path and its drafted text.
+pub(crate) fn open(kit: &Kit, transaction: &mut Transaction) -> Result<(PathBuf, String)> {
     let Some(path) = kit.project.pack_or_default().seed_file() else {
         let root = kit.project.root.display();
         fail!("there is no seed pack in {root}; {} starts one", Hint::run("init --layout seed"))
@@ -23,7 +18,7 @@ pub(crate) fn open(kit: &Kit, transaction: &mut Transaction) -> Result<Opened> {
     let content = transaction.read(&path)?;
     let content =
         content.with_context(|| format!("{} is gone; restore it from git", path.display()))?;
-    Ok(Opened { path, content })
+    Ok((path, content))
 }
 
 /// The lines of an item with today's date.

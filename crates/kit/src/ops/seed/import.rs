@@ -11,18 +11,16 @@ use memkit_pack::syntax::lines::{self, Class};
 use memkit_pack::transaction::Transaction;
 use memkit_pack::{Archive, edits};
 
-use super::file::{self, Opened};
-use super::lesson::MOST_LESSONS;
-use super::{limits, reply};
+use super::lesson::MAX_LESSONS;
+use super::{file, limits, reply};
 use crate::input::Input;
 use crate::kit::Kit;
 
 /// `reply` is what the chat produced, and `name` the file that it was read from.
 pub fn import(kit: &Kit, transaction: &mut Transaction, name: &str, reply: &str) -> Result<String> {
-    let Opened { path, content: current } = file::open(kit, transaction)?;
-    let returned = reply::returned_file(reply);
-    let new =
-        with_secrets_of(name, &current, &cleaned(kit.input, name, &returned.text, &current)?)?;
+    let (path, current) = file::open(kit, transaction)?;
+    let (returned, mark) = reply::returned_file(reply);
+    let new = with_secrets_of(name, &current, &cleaned(kit.input, name, &returned, &current)?)?;
     let new = with_comments_of(&current, new);
     ensure!(
         seed::is_seed(&new),
@@ -32,8 +30,8 @@ pub fn import(kit: &Kit, transaction: &mut Transaction, name: &str, reply: &str)
 
     let before = SeedFile::new(&current);
     let after = SeedFile::new(&new);
-    let is_old = match &returned.mark {
-        Some(mark) => *mark != reply::copy_mark(&current),
+    let is_old = match mark {
+        Some(mark) => mark != reply::copy_mark(&current),
         None => lacks_entries(&before, &after),
     };
     if is_old {
@@ -52,7 +50,7 @@ pub fn import(kit: &Kit, transaction: &mut Transaction, name: &str, reply: &str)
         Some(span) => lines::replace(&new, span, before.body(Section::Seed)),
         None => new.clone(),
     };
-    let new = limits::hold(transaction, &path, new)?;
+    let new = limits::enforce(transaction, &path, new)?;
     transaction.write(&path, new)?;
     transaction.describe("seed import", name);
     Ok(format!("Imported into {}.", kit.shown(&path)))
@@ -69,20 +67,20 @@ fn cleaned(input: Input, name: &str, returned: &str, current: &str) -> Result<St
 /// `new` with the secrets put back that were masked when `current` was pasted. Lines that look
 /// alike when they are masked are told apart by their order.
 fn with_secrets_of(name: &str, current: &str, new: &str) -> Result<String> {
-    let cleared = secrets::Allowlist::by(current);
+    let allowlist = secrets::Allowlist::by(current);
     let mut originals: HashMap<String, VecDeque<&str>> = HashMap::new();
     for line in current.lines() {
-        if let Cow::Owned(masked) = cleared.mask(line) {
+        if let Cow::Owned(masked) = allowlist.mask(line) {
             originals.entry(masked).or_default().push_back(line);
         }
     }
-    for (masked, own) in &originals {
+    for (masked, unmasked) in &originals {
         let returned = new.lines().filter(|line| line == masked).count();
         ensure!(
-            returned == 0 || returned == own.len(),
+            returned == 0 || returned == unmasked.len(),
             "{name} has the line `{masked}` {returned} times, and the file {} times, so its \
             secrets can't be put back; take them out of the file, and paste it again",
-            own.len()
+            unmasked.len()
         );
     }
 
@@ -106,9 +104,8 @@ fn with_comments_of(current: &str, mut new: String) -> String {
         if run[0].class == Class::Blank {
             continue;
         }
-        let found = new[done..]
-            .match_indices(text)
-            .find(|(at, _)| *at == 0 || new[..done + at].ends_with('\n'));
+        let starts_line = |at: usize| at == 0 || new[..done + at].ends_with('\n');
+        let found = new[done..].match_indices(text).find(|&(at, _)| starts_line(at));
         if let Some((at, _)) = found {
             done += at + text.len();
         } else if is_comment && !new.contains(text.trim()) {
@@ -141,8 +138,8 @@ fn check_seed_and_lessons(name: &str, before: &SeedFile, after: &SeedFile) -> Re
     }
     let lessons = after.items("", Section::Lessons).len();
     ensure!(
-        lessons <= MOST_LESSONS.max(before.items("", Section::Lessons).len()),
-        "{name} has {lessons} lessons, and {MOST_LESSONS} is the most; take some out"
+        lessons <= MAX_LESSONS.max(before.items("", Section::Lessons).len()),
+        "{name} has {lessons} lessons, and {MAX_LESSONS} is the most; take some out"
     );
     Ok(())
 }
@@ -154,11 +151,8 @@ fn archive_dropped_lines(
     new: &str,
 ) -> Result<()> {
     let kept: HashSet<&str> = new.lines().map(str::trim).collect();
-    let dropped: Vec<&str> = current
-        .lines()
-        .filter(|line| !line.trim().is_empty())
-        .filter(|line| !kept.contains(line.trim()))
-        .collect();
+    let is_dropped = |line: &&str| !line.trim().is_empty() && !kept.contains(line.trim());
+    let dropped: Vec<&str> = current.lines().filter(is_dropped).collect();
     if !dropped.is_empty() {
         let title = "Lines that an import replaced";
         edits::archive_text(transaction, path, Archive::Handoffs, title, &dropped.join("\n"))?;

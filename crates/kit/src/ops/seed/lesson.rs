@@ -8,11 +8,11 @@ use memkit_pack::syntax::lines;
 use memkit_pack::transaction::Transaction;
 use memkit_pack::{Archive, edits};
 
-use super::file::{self, Opened};
+use super::file;
 use crate::kit::Kit;
 
-pub(crate) const MOST_LESSONS: usize = 10;
-const MOST_LINES: usize = 5;
+pub(crate) const MAX_LESSONS: usize = 10;
+const MAX_LINES: usize = 5;
 
 pub fn lesson(
     kit: &Kit,
@@ -20,12 +20,12 @@ pub fn lesson(
     words: &str,
     replaces: Option<&Selector>,
 ) -> Result<String> {
-    let Opened { path, mut content } = file::open(kit, transaction)?;
+    let (path, mut content) = file::open(kit, transaction)?;
     let words = kit.input.required("the lesson", words)?;
     let length = words.lines().count();
     ensure!(
-        length <= MOST_LINES,
-        "the lesson has {length} lines, and {MOST_LINES} is the most; shorten it"
+        length <= MAX_LINES,
+        "the lesson has {length} lines, and {MAX_LINES} is the most; shorten it"
     );
 
     let lessons = SeedFile::new(&content).items(&kit.shown(&path), Section::Lessons);
@@ -36,8 +36,8 @@ pub fn lesson(
         content = lines::remove(&content, [old.span.clone()]);
     } else {
         ensure!(
-            count < MOST_LESSONS,
-            "there are {count} lessons, and {MOST_LESSONS} is the most; name the one to give up \
+            count < MAX_LESSONS,
+            "there are {count} lessons, and {MAX_LESSONS} is the most; name the one to give up \
             with --replaces"
         );
         count += 1;
@@ -46,7 +46,7 @@ pub fn lesson(
     transaction.describe("seed lesson", &words);
     let item = file::dated_item(kit, Kind::Note, words);
     transaction.write(&path, SeedFile::new(&content).with_item(Section::Lessons, None, &item))?;
-    Ok(format!("Saved lesson {count} of {MOST_LESSONS}."))
+    Ok(format!("Saved lesson {count} of {MAX_LESSONS}."))
 }
 
 pub(super) fn select<'a>(lessons: &'a [Item], selector: &Selector) -> Result<&'a Item> {

@@ -11,62 +11,57 @@ use memkit_pack::syntax::lines;
 use memkit_pack::transaction::Transaction;
 use memkit_pack::{Archive, edits};
 
-pub(crate) const MOST_LINES: usize = 1000;
+pub(crate) const MAX_LINES: usize = 1000;
 const LARGEST_NAMED: usize = 5;
 
-/// Over `lines`, the items of `section` that `goes` accepts move to `archive`.
-struct Step {
+/// Over `lines`, the items of `section` that `accepts` accepts move to `archive`.
+struct Tier {
     lines: usize,
     section: Section,
-    goes: fn(&Item) -> bool,
+    accepts: fn(&Item) -> bool,
     archive: Archive,
 }
 
-const STEPS: [Step; 4] = [
-    Step { lines: 400, section: Section::Comp, goes: |_| true, archive: Archive::Diary },
-    Step {
+const TIERS: [Tier; 4] = [
+    Tier { lines: 400, section: Section::Comp, accepts: |_| true, archive: Archive::Diary },
+    Tier {
         lines: 500,
         section: Section::Decisions,
-        goes: |item| item.weight == Weight::Minor,
+        accepts: |item| item.weight == Weight::Minor,
         archive: Archive::Decisions,
     },
-    Step {
+    Tier {
         lines: 750,
         section: Section::Flags,
-        goes: |item| item.entry.status == Status::Done,
+        accepts: |item| item.entry.status == Status::Done,
         archive: Archive::Items,
     },
-    Step {
+    Tier {
         lines: 900,
         section: Section::Decisions,
-        goes: |item| item.entry.status == Status::Superseded,
+        accepts: |item| item.entry.status == Status::Superseded,
         archive: Archive::Decisions,
     },
 ];
 
-struct Size {
-    heading: String,
-    lines: usize,
-}
-
 /// `content` without what the limits move to the archive. It is an error if that is too long still.
-pub(crate) fn hold(
+pub(crate) fn enforce(
     transaction: &mut Transaction,
     path: &Path,
     mut content: String,
 ) -> Result<String> {
-    for step in &STEPS {
-        let excess = counted(&content).saturating_sub(step.lines);
+    for tier in &TIERS {
+        let excess = counted_lines(&content).saturating_sub(tier.lines);
         if excess == 0 {
             break;
         }
-        content = step.take(transaction, path, &content, excess)?;
+        content = tier.evict(transaction, path, &content, excess)?;
     }
 
-    let count = counted(&content);
-    if count > MOST_LINES {
+    let count = counted_lines(&content);
+    if count > MAX_LINES {
         fail!(
-            "Cannot write to memory, line limit reached: {count} lines of {MOST_LINES} ({}). \
+            "Cannot write to memory, line limit reached: {count} lines of {MAX_LINES} ({}). \
             Shorten the largest by hand, or run {}",
             largest(&content),
             Hint::run("seed respawn")
@@ -76,13 +71,13 @@ pub(crate) fn hold(
 }
 
 /// The lines that count towards the limits. The seed and open flags don't.
-pub(crate) fn counted(content: &str) -> usize {
-    sizes(content).iter().map(|size| size.lines).sum()
+pub(crate) fn counted_lines(content: &str) -> usize {
+    sizes(content).iter().map(|(_, lines)| lines).sum()
 }
 
-impl Step {
+impl Tier {
     /// Moves the oldest items until `excess` lines have gone, or none is left that may.
-    fn take(
+    fn evict(
         &self,
         transaction: &mut Transaction,
         path: &Path,
@@ -90,12 +85,23 @@ impl Step {
         mut excess: usize,
     ) -> Result<String> {
         let mut items = SeedFile::new(content).items("", self.section);
-        items.retain(|item| (self.goes)(item) && item.doubt.is_none());
+        items.retain(|item| (self.accepts)(item) && item.doubt.is_none());
         items.sort_by_key(|item| item.entry.day());
 
         let mut spans = Vec::new();
         for item in items {
-            self.archive(transaction, path, content, &item)?;
+            let (archive, body) = (self.archive, &item.entry.body);
+            // A session's line becomes a diary entry. Any other item is archived verbatim.
+            match (archive, item.entry.day()) {
+                (Archive::Diary, Some(day)) => {
+                    let entry = format!("## {day}\n{}", lines::escape(body));
+                    edits::archive_entries(transaction, path, archive, &entry)?;
+                }
+                (Archive::Diary, None) => {
+                    edits::archive_text(transaction, path, archive, "Earlier session", body)?;
+                }
+                _ => _ = edits::archive_items(transaction, path, archive, content, &[&item])?,
+            }
             excess = excess.saturating_sub(lines_freed(content, &item));
             spans.push(item.span);
             if excess == 0 {
@@ -103,28 +109,6 @@ impl Step {
             }
         }
         Ok(lines::remove(content, spans))
-    }
-
-    /// A session's line becomes a diary entry. Any other item stays as it is.
-    fn archive(
-        &self,
-        transaction: &mut Transaction,
-        path: &Path,
-        content: &str,
-        item: &Item,
-    ) -> Result<()> {
-        let body = &item.entry.body;
-        match (self.archive, item.entry.day()) {
-            (Archive::Diary, Some(day)) => {
-                let entry = format!("## {day}\n{}", lines::escape(body));
-                edits::archive_entries(transaction, path, self.archive, &entry)?;
-            }
-            (Archive::Diary, None) => {
-                edits::archive_text(transaction, path, self.archive, "Earlier session", body)?;
-            }
-            _ => _ = edits::archive_items(transaction, path, self.archive, content, &[item])?,
-        }
-        Ok(())
     }
 }
 
@@ -138,13 +122,13 @@ fn lines_freed(content: &str, item: &Item) -> usize {
 /// Such as `Suppliers 1002, Comp 12`.
 fn largest(content: &str) -> String {
     let mut sizes = sizes(content);
-    sizes.sort_by_key(|size| Reverse(size.lines));
-    let named =
-        sizes.iter().take(LARGEST_NAMED).map(|size| format!("{} {}", size.heading, size.lines));
+    sizes.sort_by_key(|&(_, lines)| Reverse(lines));
+    let named = sizes.iter().take(LARGEST_NAMED).map(|(name, lines)| format!("{name} {lines}"));
     named.collect::<Vec<_>>().join(", ")
 }
 
-fn sizes(content: &str) -> Vec<Size> {
+/// Each section's heading, and how many of its lines count.
+fn sizes(content: &str) -> Vec<(String, usize)> {
     let file = SeedFile::new(content);
     let mut open_flags = file.items("", Section::Flags);
     open_flags.retain(|item| item.entry.status == Status::Open);
@@ -154,11 +138,11 @@ fn sizes(content: &str) -> Vec<Size> {
     for one in file.sections().filter(|one| one.section != Section::Seed) {
         let exempt = if one.section == Section::Flags { open } else { 0 };
         let heading = one.lines[0].title().to_owned();
-        sizes.push(Size { heading, lines: one.lines.len().saturating_sub(exempt) });
+        sizes.push((heading, one.lines.len().saturating_sub(exempt)));
     }
 
     let first = file.sections().next().map(|first| first.lines[0].number - 1);
     let lines = first.unwrap_or_else(|| content.lines().count());
-    sizes.push(Size { heading: "the title".into(), lines });
+    sizes.push(("the title".into(), lines));
     sizes
 }

@@ -6,22 +6,16 @@ use memkit_pack::syntax::lines::{self, Line};
 
 const MARK: &str = "<!-- memkit copy ";
 
-pub(super) struct Returned {
-    /// The file, without the mark.
-    pub text: String,
-    /// The line that [`copy_mark`] made, if the chat kept it.
-    pub mark: Option<String>,
-}
-
 /// The line that tells which version of the file a pasted copy was made from.
 pub(crate) fn copy_mark(content: &str) -> String {
     format!("{MARK}{:016x}: keep this line -->", hash(content))
 }
 
-pub(super) fn returned_file(reply: &str) -> Returned {
+/// The file in `reply` without its [`copy_mark`], and that mark if the chat kept it.
+pub(super) fn returned_file(reply: &str) -> (String, Option<&str>) {
     let (marks, text): (Vec<&str>, Vec<&str>) =
         unwrapped(reply).lines().partition(|line| line.trim_start().starts_with(MARK));
-    Returned { text: text.join("\n"), mark: marks.first().map(|mark| mark.trim().to_owned()) }
+    (text.join("\n"), marks.first().map(|mark| mark.trim()))
 }
 
 /// What is inside the fence that opens above the first section. With none, all from the title on.

@@ -8,14 +8,13 @@ use memkit_pack::format::{self, Format, Weight};
 use memkit_pack::transaction::Transaction;
 use serde_json::json;
 
-use super::file::{self, Opened};
-use super::lesson;
+use super::{file, lesson};
 use crate::kit::Kit;
 use crate::templates;
 
 /// `keep` names the lessons to carry over.
 pub fn respawn(kit: &Kit, transaction: &mut Transaction, keep: &[Selector]) -> Result<Message> {
-    let Opened { path, content } = file::open(kit, transaction)?;
+    let (path, content) = file::open(kit, transaction)?;
     let lessons = SeedFile::new(&content).items(&kit.shown(&path), Section::Lessons);
     let mut kept = Vec::new();
     for selector in keep {

@@ -37,32 +37,32 @@ struct Tokens {
 /// `loaded` is what the agent loads at a start today. It is taken for the earlier ones too.
 pub(super) fn chart(activity: &[Activity], loaded: usize, today: NaiveDate) -> Chart {
     let first = today - Days::new(DAYS - 1);
-    let recent = || activity.iter().filter(|one| (first..=today).contains(&one.day));
+    let recent = || activity.iter().filter(|event| (first..=today).contains(&event.day));
     let day = |date: NaiveDate| Day {
         date,
         label: date.format("%-d %b").to_string(),
-        tokens: Tokens::of(recent().filter(|one| one.day == date), loaded),
+        tokens: Tokens::of(recent().filter(|event| event.day == date), loaded),
     };
     let days: Vec<Day> = first.iter_days().take(DAYS as usize).map(day).collect();
-    let prompts = || recent().filter(|one| one.on == Phase::Prompt);
+    let prompts = || recent().filter(|event| event.on == Phase::Prompt);
     Chart {
         top: rounded_up(days.iter().map(|day| day.tokens.all).max().unwrap_or(0)),
         days,
         total: Tokens::of(recent(), loaded),
         prompts: prompts().count(),
-        spoke: prompts().filter(|one| one.tokens > 0).count(),
+        spoke: prompts().filter(|event| event.tokens > 0).count(),
     }
 }
 
 impl Tokens {
     fn of<'a>(activity: impl Iterator<Item = &'a Activity>, loaded: usize) -> Self {
         let mut tokens = Self::default();
-        for one in activity {
-            if one.on == Phase::Start {
+        for event in activity {
+            if event.on == Phase::Start {
                 tokens.loaded += loaded;
-                tokens.briefings += one.tokens;
+                tokens.briefings += event.tokens;
             } else {
-                tokens.recalls += one.tokens;
+                tokens.recalls += event.tokens;
             }
         }
         Self { all: tokens.loaded + tokens.briefings + tokens.recalls, ..tokens }

@@ -42,10 +42,10 @@ pub(super) struct Card {
 /// A card for each of `entries`, in their order.
 pub(super) fn cards(kit: &Kit, entries: &[Entry], activity: &[Activity]) -> Vec<Card> {
     let mut recalls: HashMap<&str, (usize, NaiveDate)> = HashMap::new();
-    for one in activity.iter().filter(|one| one.on != Phase::Start) {
-        for label in &one.shown {
+    for event in activity.iter().filter(|event| event.on != Phase::Start) {
+        for label in &event.shown {
             let count = recalls.get(label.as_str()).map_or(0, |&(count, _)| count);
-            recalls.insert(label, (count + 1, one.day));
+            recalls.insert(label, (count + 1, event.day));
         }
     }
     let mut titles: HashMap<String, usize> = HashMap::new();
@@ -54,32 +54,33 @@ pub(super) fn cards(kit: &Kit, entries: &[Entry], activity: &[Activity]) -> Vec<
     }
 
     let tree = Tree::of(kit.env, kit.project, WalkLimit::Command);
-    let card = |(anchor, entry): (usize, &Entry)| {
-        let recalled = recalls.get(activity::label(entry).as_str()).filter(|_| entry.is_fact());
-        let missing_file = tree.missing(entry).next().filter(|_| !entry.is_obsolete());
+    let mut cards = Vec::new();
+    for (anchor, entry) in entries.iter().enumerate() {
+        let recalled = if entry.is_fact() { recalls.get(&*activity::label(entry)) } else { None };
+        let missing_file = if entry.is_obsolete() { None } else { tree.missing(entry).next() };
         let body = text::truncate(entry.text(), BODY_UNITS);
-        Card {
+        let is_summary_in_body = body.contains(entry.summary.trim_end_matches('…'));
+        let mut marks = marks(entry, kit.env.today());
+        marks.extend(missing_file.map(|_| "stale"));
+        cards.push(Card {
             id: entry.id.to_string(),
             anchor,
             title: title(entry),
             kind: entry.kind,
             date: entry.date.clone(),
             source: source(entry),
-            summary: Some(entry.summary.clone())
-                .filter(|words| !body.contains(words.trim_end_matches('…')))
-                .unwrap_or_default(),
+            summary: if is_summary_in_body { String::new() } else { entry.summary.clone() },
             html: markdown::html(&body),
             is_cut: body.len() < entry.text().trim().len(),
-            marks: [marks(entry, kit.env.today()), Vec::from_iter(missing_file.map(|_| "stale"))]
-                .concat(),
+            marks,
             missing_file: missing_file.map(str::to_owned),
             when: when(entry),
             count: entry.is_fact().then(|| recalled.map_or(0, |&(count, _)| count)),
             last: recalled.map(|&(_, day)| day),
             argument: argument(entry, &titles),
-        }
-    };
-    entries.iter().enumerate().map(card).collect()
+        });
+    }
+    cards
 }
 
 /// A diary entry's title may be only its date.
@@ -119,23 +120,23 @@ fn marks(entry: &Entry, today: NaiveDate) -> Vec<&'static str> {
 }
 
 fn when(entry: &Entry) -> Vec<(String, Vec<String>)> {
-    fn one(value: Option<impl ToString>) -> Vec<String> {
+    fn listed(value: Option<impl ToString>) -> Vec<String> {
         value.iter().map(ToString::to_string).collect()
     }
     let when = &entry.when;
-    let mut ways = vec![("Always".to_owned(), one(when.always.then_some("at every start")))];
+    let mut ways = vec![("Always".to_owned(), listed(when.always.then_some("at every start")))];
     for (key, values) in when.lists() {
         let mut label = key.label();
         label[..1].make_ascii_uppercase();
         ways.push((label, values.to_vec()));
     }
     let others = [
-        ("Guard", one(when.guard)),
-        ("Condition", one(when.condition.as_ref())),
-        ("Due", one(when.due)),
-        ("Expires", one(when.expires)),
-        ("Owner", one(entry.owner.as_ref())),
-        ("Replaced by", one(entry.superseded_by.as_ref())),
+        ("Guard", listed(when.guard)),
+        ("Condition", listed(when.condition.as_ref())),
+        ("Due", listed(when.due)),
+        ("Expires", listed(when.expires)),
+        ("Owner", listed(entry.owner.as_ref())),
+        ("Replaced by", listed(entry.superseded_by.as_ref())),
     ];
     ways.extend(others.map(|(label, values)| (label.to_owned(), values)));
     ways.retain(|(_, values)| !values.is_empty());

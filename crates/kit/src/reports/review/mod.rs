@@ -1,9 +1,9 @@
 //! `review`: one HTML page that needs nothing else. Its markup, style and script are in
 //! `templates/review/`.
 
+mod changes;
 mod cost;
 mod entries;
-mod lately;
 mod markdown;
 mod needs;
 mod page;

@@ -36,12 +36,8 @@ pub(super) fn groups(entries: &[Entry], cards: &[Card], findings: &[Finding]) ->
         Need::of(card, format!("due since {since}"), "done", "")
     });
     let expired = marked("expired").map(|(note, card)| {
-        Need::of(
-            card,
-            format!("expired after {}", note.when.expires.unwrap_or_default()),
-            "forget",
-            "",
-        )
+        let last_day = note.when.expires.unwrap_or_default();
+        Need::of(card, format!("expired after {last_day}"), "forget", "")
     });
     let gone = marked("stale").map(|(_, card)| {
         let file = card.missing_file.as_deref().unwrap_or("");
@@ -59,21 +55,18 @@ pub(super) fn groups(entries: &[Entry], cards: &[Card], findings: &[Finding]) ->
     let of_findings = |is_wanted: fn(Check) -> bool| {
         let wanted = findings.iter().filter(|finding| is_wanted(finding.check));
         let need = |finding: &Finding| {
-            let mut own = by_file.get(finding.file.as_str()).into_iter().flatten();
-            let found = own.rfind(|(entry, _)| entry.id.extent.contains(finding.line));
+            let mut in_file = by_file.get(finding.file.as_str()).into_iter().flatten();
+            let found = in_file.rfind(|(entry, _)| entry.id.extent.contains(finding.line));
             Need::of_finding(finding, found.map(|&(_, card)| card))
         };
         wanted.map(need).collect()
     };
 
+    let has_no_own_group = |check| !matches!(check, Check::Duplicate | Check::MissingFile);
     let group = |title, tone, needs| Group { title, tone, needs };
     let mut groups = vec![
         group("Due", "urgent", due.collect()),
-        group(
-            "Findings",
-            "urgent",
-            of_findings(|check| !matches!(check, Check::Duplicate | Check::MissingFile)),
-        ),
+        group("Findings", "urgent", of_findings(has_no_own_group)),
         group("Stale", "warning", expired.chain(gone).collect()),
         group("Duplicates", "warning", of_findings(|check| check == Check::Duplicate)),
         group("Untended", "calm", untended.collect()),
@@ -85,12 +78,8 @@ pub(super) fn groups(entries: &[Entry], cards: &[Card], findings: &[Finding]) ->
 impl Need {
     fn of(card: &Card, detail: String, command: &str, options: &str) -> Self {
         let command = format!("{command} {}{options}", card.argument);
-        Self {
-            subject: text::truncate(&card.title, 100),
-            detail,
-            anchor: Some(card.anchor),
-            command,
-        }
+        let subject = text::truncate(&card.title, 100);
+        Self { subject, detail, anchor: Some(card.anchor), command }
     }
 
     fn of_finding(finding: &Finding, card: Option<&Card>) -> Self {

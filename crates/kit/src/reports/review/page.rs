@@ -7,13 +7,13 @@ use memkit_store::state::activity;
 use memkit_store::{Scope, Store};
 use serde_json::json;
 
-use super::{cost, entries, lately, needs};
+use super::{changes, cost, entries, needs};
 use crate::doctor::Report;
 use crate::kit::Kit;
 use crate::reports::{loaded, recent};
 
 /// Of a diary with more entries, the page has the latest.
-const MOST_DIARY_ENTRIES: usize = 2000;
+const MAX_DIARY_ENTRIES: usize = 2000;
 
 /// `report` is `doctor`'s.
 pub fn page(kit: &Kit, report: &Report) -> Result<String> {
@@ -40,7 +40,7 @@ pub fn page(kit: &Kit, report: &Report) -> Result<String> {
         "needs": groups.iter().map(|group| group.needs.len()).sum::<usize>(),
         "groups": groups,
         "chart": cost::chart(&activity, loaded::tokens(kit), kit.env.today()),
-        "changes": lately::changes(kit, &entries, &cards),
+        "changes": changes::changes(kit, &entries, &cards),
         "cards": cards,
         "left_out": left_out,
         // Only the script that has this may run. No note can hold a digest of itself.
@@ -61,7 +61,7 @@ fn newest_first(kit: &Kit) -> (Vec<Entry>, usize) {
     let mut diary_entries: usize = 0;
     entries.retain(|entry| {
         diary_entries += usize::from(entry.kind == Kind::Diary);
-        entry.kind != Kind::Diary || diary_entries <= MOST_DIARY_ENTRIES
+        entry.kind != Kind::Diary || diary_entries <= MAX_DIARY_ENTRIES
     });
-    (entries, diary_entries.saturating_sub(MOST_DIARY_ENTRIES))
+    (entries, diary_entries.saturating_sub(MAX_DIARY_ENTRIES))
 }

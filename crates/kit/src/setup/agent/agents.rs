@@ -13,7 +13,7 @@ pub type Agents = Vec<&'static dyn Agent>;
 /// Those that `init` sets up: the ones `named` now, and all that the user has chosen before.
 pub fn wanted(kit: &Kit, named: &[&dyn Agent]) -> Agents {
     let chosen = agents::chosen(kit.env, kit.project);
-    let wanted = those(|agent| {
+    let wanted = agents_where(|agent| {
         is_among(agent, named)
             || is_among(agent, &chosen)
             // The record of a choice is lost when the folder is moved.
@@ -25,7 +25,7 @@ pub fn wanted(kit: &Kit, named: &[&dyn Agent]) -> Agents {
 /// Those that the user has chosen, and those whose hook a teammate has committed.
 pub(crate) fn set_up(kit: &Kit) -> Agents {
     let wanted = wanted(kit, &[]);
-    those(|agent| {
+    agents_where(|agent| {
         let settings = kit.for_agent(agent).wiring().shared_settings;
         is_among(agent, &wanted) || runs_hook(&settings)
     })
@@ -33,7 +33,7 @@ pub(crate) fn set_up(kit: &Kit) -> Agents {
 
 /// Those of which the project or the user's home has a sign.
 pub fn seen(kit: &Kit) -> Agents {
-    those(|agent| {
+    agents_where(|agent| {
         let wiring = kit.for_agent(agent).wiring();
         wiring.signs.iter().chain([&wiring.shared_settings]).any(|sign| sign.exists())
     })
@@ -52,6 +52,6 @@ pub(crate) fn runs_hook(settings: &std::path::Path) -> bool {
     disk::read(settings, "", limits::NOTE_BYTES).is_ok_and(|text| text.contains(PROGRAM))
 }
 
-fn those(is_one: impl Fn(&'static dyn Agent) -> bool) -> Agents {
-    memkit_agent::ALL.iter().copied().filter(|agent| is_one(*agent)).collect()
+fn agents_where(predicate: impl Fn(&'static dyn Agent) -> bool) -> Agents {
+    memkit_agent::ALL.iter().copied().filter(|agent| predicate(*agent)).collect()
 }

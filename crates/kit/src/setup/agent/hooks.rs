@@ -10,6 +10,7 @@ use memkit_store::state::receipt::Receipt;
 use serde_json::Value;
 
 use super::hook_line::{self, PROGRAM};
+use super::programs::Programs;
 use super::settings::SettingsFile;
 use super::{agents, sealed};
 use crate::kit::Kit;
@@ -29,23 +30,20 @@ pub(crate) fn install(kit: &Kit, transaction: &mut Transaction, options: &Option
             .is_ok_and(|file| !file.our_handlers().is_empty()),
     };
     if !is_teams_hook && options.hook != Hook::Shared {
-        return install_in(kit, transaction, personal, installed(options)?, options);
+        let Programs { own_hook, lasting_hook } = &options.programs;
+        ensure!(
+            own_hook.is_file(),
+            "{} is missing; install memkit with both its programs, or use --no-hooks",
+            own_hook.display()
+        );
+        return install_in(kit, transaction, personal, lasting_hook, options);
     }
     if placement == Placement::Split {
-        let mut own = SettingsFile::open(kit, transaction, personal)?;
-        own.remove_hooks();
-        own.save(transaction)?;
+        let mut file = SettingsFile::open(kit, transaction, personal)?;
+        file.remove_hooks();
+        file.save(transaction)?;
     }
     install_in(kit, transaction, shared, Path::new(PROGRAM), options)
-}
-
-fn installed(options: &Options) -> Result<&Path> {
-    ensure!(
-        options.programs.own_hook.is_file(),
-        "{} is missing; install memkit with both its programs, or use --no-hooks",
-        options.programs.own_hook.display()
-    );
-    Ok(&options.programs.lasting_hook)
 }
 
 fn install_in(
@@ -77,10 +75,10 @@ fn install_in(
 /// The plugin has the hook, but can't carry permissions. A committed hook stays for the teammates.
 pub(crate) fn leave_to_plugin(kit: &Kit, transaction: &mut Transaction) -> Result<()> {
     let wiring = &kit.wiring();
-    let mut own = SettingsFile::open(kit, transaction, &wiring.personal_settings)?;
-    own.remove_hooks();
-    own.add_permissions(wiring)?;
-    own.save(transaction)
+    let mut file = SettingsFile::open(kit, transaction, &wiring.personal_settings)?;
+    file.remove_hooks();
+    file.add_permissions(wiring)?;
+    file.save(transaction)
 }
 
 /// That is quicker, but only the default agent goes on when the program is missing. Another that
@@ -112,7 +110,7 @@ pub(crate) fn remove(kit: &Kit, transaction: &mut Transaction, receipt: &Receipt
         } else {
             let file = SettingsFile::open(kit, transaction, path)?;
             let before = receipt.before.get(&paths::shown(&kit.project.root, path));
-            take_out(kit, transaction, &wiring, file, before)?;
+            restore_settings(kit, transaction, file, before)?;
         }
         let folders = path.ancestors().skip(1).take_while(|one| one.starts_with(&wiring.folder));
         for folder in folders.map(PathBuf::from) {
@@ -123,13 +121,13 @@ pub(crate) fn remove(kit: &Kit, transaction: &mut Transaction, receipt: &Receipt
 }
 
 /// `before` is the receipt's record of the file as `init` found it, if it has one.
-fn take_out(
+fn restore_settings(
     kit: &Kit,
     transaction: &mut Transaction,
-    wiring: &Wiring,
     mut file: SettingsFile,
     before: Option<&Option<String>>,
 ) -> Result<()> {
+    let wiring = &kit.wiring();
     let old_text = before.and_then(Option::as_deref);
     let old = SettingsFile::parse(wiring, &file.path, &file.name, old_text.unwrap_or(""))?;
     // In a file that `init` never touched, rules like ours are the user's own.
@@ -151,7 +149,7 @@ fn take_out(
     }
     match old_text {
         // With nothing else changed since, the file gets back its very bytes.
-        Some(text) if file.says_the_same(&old) => transaction.write(&file.path, text.to_owned()),
+        Some(text) if file.is_equivalent(&old) => transaction.write(&file.path, text.to_owned()),
         _ if file.is_empty() => transaction.remove(&file.path),
         _ => file.save(transaction),
     }

@@ -38,24 +38,19 @@ fn update_object(object: &CstObject, values: &Map<String, Value>) -> Result<()> 
     for (name, value) in values {
         // Of two keys with one name, it is the last that counts.
         match properties.iter().rfind(|(own, _)| own == name) {
-            Some((_, property)) => update_property(property, value)?,
+            Some((_, property)) => match property.value() {
+                Some(node) if update_in_place(&node, value)? => {}
+                _ => property.set_value(input(value)),
+            },
             None => spread_lists(&object.append(name, input(value))),
         }
     }
     Ok(())
 }
 
-fn update_property(property: &CstObjectProp, value: &Value) -> Result<()> {
-    match property.value() {
-        Some(node) if update_in_place(&node, value)? => {}
-        _ => property.set_value(input(value)),
-    }
-    Ok(())
-}
-
 /// Makes `node` say `value`, unless that takes a new node. Tells whether it did.
 fn update_in_place(node: &CstNode, value: &Value) -> Result<bool> {
-    if says(node, value) {
+    if has_value(node, value) {
         return Ok(true);
     }
     match (value, node.as_object(), node.as_array()) {
@@ -73,9 +68,9 @@ fn update_array(array: &CstArray, values: &[Value]) -> Result<()> {
     for (at, element) in elements.iter().enumerate() {
         let stays = match rest.first() {
             None => false,
-            Some(value) if says(element, value) => true,
+            Some(value) if has_value(element, value) => true,
             // The next value is a later element, so this one was taken out.
-            Some(value) if elements[at + 1..].iter().any(|later| says(later, value)) => false,
+            Some(value) if elements[at + 1..].iter().any(|later| has_value(later, value)) => false,
             Some(value) => update_in_place(element, value)?,
         };
         if stays {
@@ -102,7 +97,7 @@ fn spread_lists(property: &CstObjectProp) {
     }
 }
 
-fn says(node: &CstNode, value: &Value) -> bool {
+fn has_value(node: &CstNode, value: &Value) -> bool {
     with_comments::<Value>(&node.to_string()).is_some_and(|own| own == *value)
 }
 

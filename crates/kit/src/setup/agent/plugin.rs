@@ -20,7 +20,7 @@ const DEPTH: usize = 3;
 pub fn is_in_use(kit: &Kit, program: &Path) -> bool {
     let wiring = kit.wiring();
     let files = [&wiring.personal_settings, &wiring.shared_settings, &wiring.user_settings];
-    holds(kit, program) || is_enabled(&wiring, &files)
+    ships(kit, program) || is_enabled(&wiring, &files)
 }
 
 /// Whether it is sure to run the hook for this user, so that `init` needn't install one. A teammate
@@ -29,12 +29,12 @@ pub fn has_the_hook(kit: &Kit, program: &Path) -> bool {
     let wiring = kit.wiring();
     let is_chosen = || Receipt::load(kit.env, &kit.project.root).plugin;
     let is_users = || is_enabled(&wiring, &[&wiring.personal_settings, &wiring.user_settings]);
-    holds(kit, program)
+    ships(kit, program)
         || is_in_use(kit, program) && (is_chosen() || is_users() && which::which(PROGRAM).is_ok())
 }
 
 /// Whether `program` came in our plugin for the agent of `kit`.
-pub(crate) fn holds(kit: &Kit, program: &Path) -> bool {
+pub(crate) fn ships(kit: &Kit, program: &Path) -> bool {
     let Some(plugin) = kit.wiring().plugin else { return false };
     let name_in = |folder: &Path| {
         let manifest = disk::read(&folder.join(plugin.manifest), "", limits::NOTE_BYTES).ok()?;
@@ -47,14 +47,10 @@ pub(crate) fn holds(kit: &Kit, program: &Path) -> bool {
 fn is_enabled(wiring: &Wiring, files: &[&PathBuf]) -> bool {
     let setting = |path: &&PathBuf| {
         let text = disk::read(path, "", limits::NOTE_BYTES).ok()?;
-        setting_in(wiring, &SettingsFile::parse(wiring, path, "", &text).ok()?)
+        let file = SettingsFile::parse(wiring, path, "", &text).ok()?;
+        let plugins = file.get(wiring.plugin?.key)?.as_object()?;
+        let ours = plugins.iter().filter(|(name, _)| name.starts_with("memkit@"));
+        ours.map(|(_, is_on)| *is_on == Value::Bool(true)).max()
     };
     files.iter().find_map(setting) == Some(true)
-}
-
-/// Whether `file` turns it on or off, if it does either.
-fn setting_in(wiring: &Wiring, file: &SettingsFile) -> Option<bool> {
-    let plugins = file.get(wiring.plugin?.key)?.as_object()?;
-    let ours = plugins.iter().filter(|(name, _)| name.starts_with("memkit@"));
-    ours.map(|(_, is_on)| *is_on == Value::Bool(true)).max()
 }

@@ -32,8 +32,8 @@ impl Programs {
         let beside_invoked = which::which(invoked).map(|path| path.with_file_name(name));
         let on_path = which::which_all(name).into_iter().flatten();
 
-        let mut ways = beside_invoked.into_iter().chain(on_path).chain([own_hook.clone()]);
-        let lasting = ways.find(|way| paths::real(way) == real && lasts(kit, way));
+        let mut candidates = beside_invoked.into_iter().chain(on_path).chain([own_hook.clone()]);
+        let lasting = candidates.find(|path| paths::real(path) == real && is_permanent(kit, path));
         let lasting_hook = lasting.unwrap_or_else(|| copies::folder(kit.env).join(name));
         Self { own_hook, lasting_hook }
     }
@@ -49,7 +49,7 @@ impl Programs {
         let is_needed = self.lasting_hook.starts_with(&folder)
             && !self.own_hook.starts_with(&folder)
             && self.own_hook.is_file()
-            && self.first_without_plugin(kit, agents).is_some();
+            && agents.iter().any(|agent| self.needs_path(kit, *agent));
         if !is_needed {
             return Ok(None);
         }
@@ -62,13 +62,9 @@ impl Programs {
         Ok(Some(folder))
     }
 
-    /// An agent finds the programs in its own plugin by itself.
-    fn first_without_plugin(
-        &self,
-        kit: &Kit,
-        agents: &[&'static dyn Agent],
-    ) -> Option<&'static dyn Agent> {
-        agents.iter().copied().find(|agent| !plugin::holds(&kit.for_agent(*agent), &self.own_hook))
+    /// Whether `agent` must be told where the programs are: it finds those of its plugin itself.
+    fn needs_path(&self, kit: &Kit, agent: &'static dyn Agent) -> bool {
+        !plugin::ships(&kit.for_agent(agent), &self.own_hook)
     }
 
     /// What the user should know, for `agents` to run the programs.
@@ -76,7 +72,9 @@ impl Programs {
         let folder = self.lasting_hook.parent().unwrap_or(&self.lasting_hook);
         let shown = folder.display();
         let mut warnings = Vec::new();
-        if let Some(agent) = self.first_without_plugin(kit, agents).filter(|_| !is_on_path(kit)) {
+        if let Some(agent) = agents.iter().find(|agent| self.needs_path(kit, **agent))
+            && !is_on_path(kit)
+        {
             let agent = agent.name();
             warnings.push(format!(
                 "`memkit` is not on the PATH, so {agent} can't run it; add {shown} to the PATH."
@@ -94,25 +92,25 @@ impl Programs {
 
 /// npx and a plugin put it there only for the moment.
 fn is_on_path(kit: &Kit) -> bool {
-    which::which_all(COMMAND).into_iter().flatten().any(|program| !is_borrowed(kit, &program))
+    which::which_all(COMMAND).into_iter().flatten().any(|program| !is_in_package(kit, &program))
 }
 
-fn lasts(kit: &Kit, program: &Path) -> bool {
+fn is_permanent(kit: &Kit, program: &Path) -> bool {
     let own_part = program.strip_prefix(&kit.env.home).unwrap_or(program);
     // Whoever runs a build wants to try that very one, and is warned.
     let is_meant = program.starts_with(copies::folder(kit.env))
         || program.parent().is_some_and(is_build_folder);
-    let is_passing = is_borrowed(kit, program) || has_version(&own_part.to_string_lossy());
-    let is_roundabout = program.components().any(|part| part == Component::ParentDir);
-    !is_roundabout && (is_meant || !is_passing)
+    let is_transient = is_in_package(kit, program) || has_version(&own_part.to_string_lossy());
+    let has_parent_dir = program.components().any(|part| part == Component::ParentDir);
+    !has_parent_dir && (is_meant || !is_transient)
 }
 
 /// Whether it is in a plugin, in npx's cache or among a project's packages.
-fn is_borrowed(kit: &Kit, program: &Path) -> bool {
+fn is_in_package(kit: &Kit, program: &Path) -> bool {
     let packages = program.ancestors().filter(|folder| folder.ends_with(PACKAGES)).last();
     let is_global = |above: &Path| above.ends_with("lib") || above.ends_with("npm");
     packages.and_then(Path::parent).is_some_and(|above| !is_global(above))
-        || memkit_agent::ALL.iter().any(|agent| plugin::holds(&kit.for_agent(*agent), program))
+        || memkit_agent::ALL.iter().any(|agent| plugin::ships(&kit.for_agent(*agent), program))
 }
 
 /// Such as `0.2` in `Cellar/memkit/0.2.0/bin`.

@@ -43,12 +43,8 @@ pub(crate) fn closed_folders(kit: &Kit, sandbox: &Sandbox) -> Vec<PathBuf> {
     let text = disk::read(&sandbox.file, "", limits::NOTE_BYTES).unwrap_or_default();
     let settings: DocumentMut = text.parse().unwrap_or_default();
     let list = settings.get(sandbox.list.object).and_then(|table| table.get(sandbox.list.key));
-    let open: Vec<&str> = list
-        .and_then(Item::as_array)
-        .into_iter()
-        .flatten()
-        .filter_map(|one| one.as_str())
-        .collect();
+    let listed = list.and_then(Item::as_array).into_iter().flatten();
+    let open: Vec<&str> = listed.filter_map(|folder| folder.as_str()).collect();
     let mut closed = folders(kit.env, kit.project);
     closed.retain(|folder| !open.iter().any(|above| folder.starts_with(kit.env.expand(above))));
     closed

@@ -73,19 +73,14 @@ impl SettingsFile {
         name: &str,
         text: &str,
     ) -> serde_json::Result<Self> {
-        let commented = || json::with_comments(text).filter(|_| wiring.allows_comments);
+        let commented = || if wiring.allows_comments { json::with_comments(text) } else { None };
         let values = if text.trim().is_empty() {
             Map::new()
         } else {
             serde_json::from_str(text).or_else(|error| commented().ok_or(error))?
         };
-        Ok(Self {
-            path: path.to_owned(),
-            name: name.to_owned(),
-            original: values.clone(),
-            values,
-            text: text.to_owned(),
-        })
+        let (path, name, text) = (path.to_owned(), name.to_owned(), text.to_owned());
+        Ok(Self { path, name, original: values.clone(), values, text })
     }
 
     pub(crate) fn save(&self, transaction: &mut Transaction) -> Result<()> {
@@ -104,7 +99,7 @@ impl SettingsFile {
     }
 
     /// Whether the two differ in nothing but empty lists and objects.
-    pub(super) fn says_the_same(&self, other: &Self) -> bool {
+    pub(super) fn is_equivalent(&self, other: &Self) -> bool {
         without_empty(&self.values) == without_empty(&other.values)
     }
 
@@ -151,10 +146,10 @@ impl SettingsFile {
         let handler = (wiring.handler)(command);
         for hook in wiring.hooks {
             let mut running = self.handlers_running_us();
-            running.retain(|one| one.event == hook.event);
+            running.retain(|ours| ours.event == hook.event);
             let is_covered =
-                running.iter().any(|one| one.is_wrapped && one.matcher == hook.matcher);
-            let count = running.iter().filter(|one| !one.is_wrapped).count();
+                running.iter().any(|ours| ours.is_wrapped && ours.matcher == hook.matcher);
+            let count = running.iter().filter(|ours| !ours.is_wrapped).count();
 
             let groups = self.list(ListPath { object: HOOKS, key: hook.event })?;
             let handler = with_users_keys(&handler, groups);
@@ -185,7 +180,8 @@ impl SettingsFile {
     }
 
     pub(super) fn remove_hooks(&mut self) {
-        let events: Vec<String> = self.our_handlers().iter().map(|one| one.event.into()).collect();
+        let events: Vec<String> =
+            self.our_handlers().iter().map(|ours| ours.event.into()).collect();
         for event in events {
             self.shrink(ListPath { object: HOOKS, key: &event }, remove_ours);
         }
@@ -252,7 +248,7 @@ fn handlers(group: &Value) -> impl Iterator<Item = &Value> {
 }
 
 fn our_rules(permissions: Permissions) -> Vec<Value> {
-    let rules = |shell| ALLOWED.iter().map(move |one| json!(format!("{shell}(memkit {one})")));
+    let rules = |shell| ALLOWED.iter().map(move |rule| json!(format!("{shell}(memkit {rule})")));
     permissions.shells.iter().flat_map(rules).collect()
 }
 

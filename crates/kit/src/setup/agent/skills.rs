@@ -26,11 +26,12 @@ pub(crate) fn install(kit: &Kit, transaction: &mut Transaction, skills: &[Skill]
         let mut paragraphs: Vec<&str> = skill.text.split("\n\n").collect();
         paragraphs.retain(|paragraph| !paragraph.starts_with(FOR_PLUGIN_ONLY));
         let text = front_matter::set(&paragraphs.join("\n\n"), "name", &installed_name(skill));
-        MARKDOWN.write(transaction, &folder(wiring, skill).join(FILE), &text)?;
+        let folder = folder(wiring, skill);
+        MARKDOWN.write(transaction, &folder.join(FILE), &text)?;
         if Placement::of(kit) == Placement::Hidden {
-            transaction.write(&folder(wiring, skill).join(IGNORE_FILE), IGNORE_ALL.to_owned())?;
+            transaction.write(&folder.join(IGNORE_FILE), IGNORE_ALL.to_owned())?;
         } else {
-            show_to_git(transaction, &folder(wiring, skill))?;
+            show_to_git(transaction, &folder)?;
         }
     }
     Ok(())

@@ -10,7 +10,7 @@ use serde_json::json;
 use crate::kit::Kit;
 use crate::templates;
 
-const LONGEST_SHORT_NAME: usize = 60;
+const MAX_SHORT_NAME_BYTES: usize = 60;
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -80,15 +80,15 @@ impl Answers {
         values["phase"] = json!(kit.input.line("an answer", &self.phase)?);
 
         let memory =
-            self.with_what_is_known(kit, kit.render(templates::SEED_MEMORY, values.clone())?)?;
+            self.with_initial_items(kit, kit.render(templates::SEED_MEMORY, values.clone())?)?;
         Ok(SeedFiles { short_name, memory, prompt: kit.render(templates::SEED_PROMPT, values)? })
     }
 
     fn file_name(&self) -> Result<String> {
         let short = self.short_name.trim();
-        let is_plain = short.chars().all(|sign| sign.is_alphanumeric() || "-_ ".contains(sign));
+        let is_plain = short.chars().all(|c| c.is_alphanumeric() || "-_ ".contains(c));
         ensure!(
-            is_plain && short.len() <= LONGEST_SHORT_NAME,
+            is_plain && short.len() <= MAX_SHORT_NAME_BYTES,
             "short_name `{short}` can't be part of a file name; use letters, digits, - and _"
         );
         Ok(if short.contains(' ') { note::slug(short) } else { short.to_owned() })
@@ -96,7 +96,7 @@ impl Answers {
 
     /// `memory` with the scope, the flags and the decisions. A decision from before the first
     /// session gets no date of ours, and is not minor.
-    fn with_what_is_known(&self, kit: &Kit, mut memory: String) -> Result<String> {
+    fn with_initial_items(&self, kit: &Kit, mut memory: String) -> Result<String> {
         for (section, kind, answers) in [
             (Section::Scope, Kind::Note, &self.scope),
             (Section::Flags, Kind::Waiting, &self.flags),
@@ -115,12 +115,8 @@ impl Answers {
 /// An answer may have fields, as an item does: `Find a mill (owner: Sam)`.
 fn entry_of(kit: &Kit, answer: String, kind: Kind) -> Entry {
     let status = if kind == Kind::Waiting { Status::Open } else { Status::Final };
-    let mut entry = list::read_one(&answer, kind).unwrap_or(Entry {
-        kind,
-        body: answer,
-        status,
-        ..Entry::default()
-    });
+    let plain = Entry { kind, body: answer, status, ..Entry::default() };
+    let mut entry = list::read_one(&plain.body, kind).unwrap_or(plain);
     if kind == Kind::Waiting {
         entry.date = Some(kit.env.today().to_string());
     }

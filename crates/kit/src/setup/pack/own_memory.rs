@@ -17,12 +17,6 @@ use crate::setup::agent::settings::SettingsFile;
 
 const INDEX: &str = "MEMORY.md";
 
-/// A note's path from its folder, before and after it was copied. They differ if the name is taken.
-struct Copied {
-    from: String,
-    to: String,
-}
-
 /// `pack` is as it will be once `init` has written.
 pub(crate) fn adopt(kit: &Kit, transaction: &mut Transaction, pack: &Pack) -> Result<()> {
     let wiring = kit.wiring();
@@ -59,7 +53,8 @@ pub(crate) fn adopt(kit: &Kit, transaction: &mut Transaction, pack: &Pack) -> Re
 
 fn copy_folder(transaction: &mut Transaction, from: &Path, to: &Path, index: &Path) -> Result<()> {
     let mut their_index = String::new();
-    let mut copied = Vec::new();
+    // A note whose name is taken gets another, and its link in the index follows.
+    let mut links = Vec::new();
     for file in WalkDir::new(from).sort_by_file_name().into_iter().flatten() {
         let is_markdown = file.path().extension().is_some_and(|own| own.eq_ignore_ascii_case("md"));
         if !file.file_type().is_file() || !is_markdown {
@@ -74,12 +69,15 @@ fn copy_folder(transaction: &mut Transaction, from: &Path, to: &Path, index: &Pa
         } else if transaction.read(&target)?.as_ref() != Some(&content) {
             let target = transaction.free_name(target.parent().unwrap_or(to), note::stem(&name));
             transaction.write(&target, content)?;
-            copied.push(Copied { from: name, to: paths::shown(to, &target) });
+            links.push((format!("]({name})"), format!("]({})", paths::shown(to, &target))));
         }
     }
 
+    for (old, new) in links {
+        their_index = their_index.replace(&old, &new);
+    }
     let ours = transaction.text(index)?;
-    transaction.write(index, with_lines_of(&their_index, ours, &copied))
+    transaction.write(index, with_lines_of(&their_index, ours))
 }
 
 /// The notes are about to go into git.
@@ -99,17 +97,11 @@ fn read_without_secrets(file: &Path) -> Result<String> {
 
 /// The index `ours` with what it lacks of `theirs`, the links following the copies. Each heading
 /// comes along, since it may turn the sense of its lines around: `## Never do`.
-fn with_lines_of(theirs: &str, mut ours: String, copied: &[Copied]) -> String {
-    let mut theirs = theirs.to_owned();
-    for Copied { from, to } in copied {
-        theirs = theirs.replace(&format!("]({from})"), &format!("]({to})"));
-    }
-
-    let all = lines::scan(&theirs);
+fn with_lines_of(theirs: &str, mut ours: String) -> String {
+    let all = lines::scan(theirs);
     let mut added = String::new();
-    for (index, section) in
-        all.chunk_by(|_, next| !matches!(next.class, Class::Heading(_))).enumerate()
-    {
+    let sections = all.chunk_by(|_, next| !matches!(next.class, Class::Heading(_)));
+    for (index, section) in sections.enumerate() {
         let is_heading = matches!(section[0].class, Class::Heading(_));
         let (heading, body) = section.split_at(usize::from(is_heading));
         let is_new =
@@ -119,7 +111,8 @@ fn with_lines_of(theirs: &str, mut ours: String, copied: &[Copied]) -> String {
 
         let is_title =
             index == 0 && section[0].class == Class::Heading(1) && is_about_memory(&section[0]);
-        match heading.first().filter(|_| !is_title) {
+        let heading = if is_title { None } else { heading.first() };
+        match heading {
             None if !new.trim().is_empty() => ours = index::add(&ours, new.trim_matches('\n')),
             Some(heading) if !new.trim().is_empty() || !ours.contains(heading.text) => {
                 added += &format!("{}\n{}\n\n", heading.text, new.trim_end());

@@ -40,10 +40,10 @@ pub(crate) fn pack(kit: &Kit, transaction: &mut Transaction, options: &Options) 
         create_seed_files(kit, transaction, &mut pack, options.answers.as_ref())?;
     } else if let Some(items) = pack.item_folder() {
         // While it is there, git doesn't take the folder for one that has moved to the archive.
-        create(transaction, &items.join(TEMPLATE), kit.render(templates::ITEM, json!({}))?)?;
+        create(transaction, &items.join(TEMPLATE), kit.template(templates::ITEM)?)?;
     } else if is_project {
         for file in pack.layout.files.iter().filter(|file| file.is_read_at_start) {
-            let text = kit.render(&templates::of_layout(&pack.layout, &file.name), json!({}))?;
+            let text = kit.template(&templates::of_layout(&pack.layout, &file.name))?;
             create(transaction, &pack.path_of(file), text)?;
         }
     }
@@ -77,19 +77,18 @@ fn rename(
 
     for (old, new) in before.layout.files.iter().zip(&pack.layout.files) {
         let path = before.path_of(old);
-        let Some(text) = transaction.read(&path)?.filter(|_| path != pack.path_of(new)) else {
+        let Some(text) = transaction.read(&path)? else { continue };
+        if path == pack.path_of(new) {
             continue;
-        };
+        }
         // A template may have the day on which it was written.
         let undated = |text: &str| text.replace(char::is_numeric, "");
-        let blank = kit.render(&templates::of_layout(&pack.layout, &old.name), json!({}))?;
+        let blank = kit.template(&templates::of_layout(&pack.layout, &old.name))?;
         if undated(&text) == undated(&blank) {
             transaction.remove(&path)?;
         } else {
-            (kit.warn)(&format!(
-                "{} is no longer read; move what still holds to {name}",
-                kit.shown(&path)
-            ));
+            let old = kit.shown(&path);
+            (kit.warn)(&format!("{old} is no longer read; move what still holds to {name}"));
         }
     }
     Ok(())
@@ -178,7 +177,7 @@ fn create_seed_files(
 fn create_notes(kit: &Kit, transaction: &mut Transaction, pack: &Pack) -> Result<()> {
     let Some(notes) = &pack.notes else { return Ok(()) };
     if let Some(index) = pack.index() {
-        create(transaction, &index, kit.render(templates::INDEX, json!({}))?)?;
+        create(transaction, &index, kit.template(templates::INDEX)?)?;
     }
     // Whoever has notes already needs no example.
     if !notes.exists() {

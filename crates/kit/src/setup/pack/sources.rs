@@ -15,7 +15,7 @@ use crate::kit::Kit;
 use crate::ops::config;
 
 /// Where other tools keep their rules and their memory, at a project's root.
-const OF_TOOLS: [&str; 8] = [
+const TOOL_PATHS: [&str; 8] = [
     ".cursor/rules",
     ".cursorrules",
     ".github/instructions",
@@ -43,7 +43,7 @@ const FOREIGN: [&str; 14] = [
     "commands",
     "archive",
 ];
-const DEEPEST: usize = 4;
+const MAX_DEPTH: usize = 4;
 
 /// A list that the project has stays as it is. `pack` is as it will be once `init` has written.
 pub(crate) fn install(kit: &Kit, transaction: &mut Transaction, pack: &Pack) -> Result<()> {
@@ -63,19 +63,19 @@ pub fn find(kit: &Kit, pack: &Pack) -> Vec<String> {
     let ignore_files = kit.project.ignore_files(kit.env);
     let ignored = ignore_files.open();
     let mut found: Vec<PathBuf> =
-        OF_TOOLS.iter().map(|name| root.join(name)).filter(|path| path.exists()).collect();
+        TOOL_PATHS.iter().map(|name| root.join(name)).filter(|path| path.exists()).collect();
 
-    let mut walk = WalkDir::new(root).min_depth(1).max_depth(DEEPEST).into_iter();
+    let mut walk = WalkDir::new(root).min_depth(1).max_depth(MAX_DEPTH).into_iter();
     while let Some(entry) = walk.next() {
         let Ok(entry) = entry else { continue };
         let is_folder = entry.file_type().is_dir();
-        let is_passed = is_folder
+        let is_skipped = is_folder
             && (is_foreign(&entry, &ignored) || found.iter().any(|own| own == entry.path()));
-        let is_found = !is_passed && is_wanted(&entry);
+        let is_found = !is_skipped && is_wanted(&entry);
         if is_found {
             found.push(entry.path().to_owned());
         }
-        if is_folder && (is_passed || is_found) {
+        if is_folder && (is_skipped || is_found) {
             walk.skip_current_dir();
         }
     }
@@ -104,11 +104,11 @@ fn is_wanted(entry: &DirEntry) -> bool {
 
 /// Whether `path` is one, or a folder in which most files are. The `lessons` of a course are code.
 fn has_documents(path: &Path, top: &Path, ignored: &Ignored) -> bool {
-    const LOOKED_AT: usize = 200;
+    const SAMPLE_SIZE: usize = 200;
     let Some(real) = paths::real(path).filter(|real| real.starts_with(top)) else { return false };
     let files =
         WalkDir::new(real).into_iter().flatten().filter(|entry| !entry.file_type().is_dir());
-    let files: Vec<DirEntry> = files.take(LOOKED_AT).collect();
+    let files: Vec<DirEntry> = files.take(SAMPLE_SIZE).collect();
     let is_document = |file: &&DirEntry| {
         documents::is_document(&file.file_name().to_string_lossy())
             && !ignored.has_file(file.path())

@@ -18,14 +18,12 @@ const END: &str = "# memkit: end";
 /// Has git overlook all that `transaction` changes in the project. It fails if git tracks any.
 pub(crate) fn hide_from_git(kit: &Kit, transaction: &mut Transaction) -> Result<()> {
     let Some(checkout) = &kit.project.checkout else { return Ok(()) };
-    let own = kit.project.pack_or_default().home();
-    let changed = transaction.changed().filter(|file| !file.starts_with(own));
+    let pack_home = kit.project.pack_or_default().home();
+    let changed = transaction.changed().filter(|file| !file.starts_with(pack_home));
     // One may be a link to a file that is tracked.
     let files: Vec<PathBuf> = changed.filter_map(paths::real).collect();
-    let names: Vec<String> = files
-        .iter()
-        .filter_map(|file| Some(paths::slashed(file.strip_prefix(&checkout.top).ok()?)))
-        .collect();
+    let inside = files.iter().filter_map(|file| file.strip_prefix(&checkout.top).ok());
+    let names: Vec<String> = inside.map(paths::slashed).collect();
     if names.is_empty() {
         return Ok(());
     }
@@ -115,11 +113,11 @@ fn our_block(kit: &Kit, checkout: &Checkout, text: &str) -> Option<Range<usize>>
 
 fn exclude_rule(name: &str) -> String {
     let mut rule = String::from("/");
-    for sign in name.chars() {
-        if "\\*?[".contains(sign) {
+    for c in name.chars() {
+        if "\\*?[".contains(c) {
             rule.push('\\');
         }
-        rule.push(sign);
+        rule.push(c);
     }
     rule
 }

@@ -1,14 +1,21 @@
-//! `init --local`, which leaves `git status` clean. The pack is in the user's own folder.
+//! `init --local`, which keeps the pack in the user's own folder and leaves `git status` clean, and
+//! `init --publish`, which makes such a pack a shared one.
 
-use anyhow::Result;
-use memkit_core::{Hint, fail, usage};
-use memkit_pack::transaction::Transaction;
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use memkit_core::{Hint, fail, paths, usage};
+use memkit_pack::transaction::{Change, Transaction};
 use memkit_pack::{Level, Mode, Project};
+use walkdir::{DirEntry, WalkDir};
 
+use super::exclude;
 use crate::kit::Kit;
 use crate::setup::options::{Hook, Options};
+use crate::setup::snippet::snippets;
 
-pub(super) const MARKER: &str = "# While this file is here, the project's pack is this folder.\n";
+const MARKER: &str = "# While this file is here, the project's pack is this folder.\n";
 
 /// Returns the project as it will be.
 pub(crate) fn start(kit: &Kit, transaction: &mut Transaction) -> Result<Project> {
@@ -39,4 +46,79 @@ pub(crate) fn check(options: &Options) -> Result<()> {
         );
     }
     Ok(())
+}
+
+/// Moves the local pack into the project, and returns the project as it will be.
+pub(crate) fn publish(
+    kit: &Kit,
+    transaction: &mut Transaction,
+    options: &Options,
+) -> Result<Project> {
+    if kit.project.pack_or_default().mode != Mode::Local {
+        fail!(
+            "{} has no local pack to publish; plain {} starts a shared one",
+            kit.project.root.display(),
+            Hint::run("init")
+        );
+    }
+    let (local, root) = (kit.project.pack_or_default(), &kit.project.root);
+    let notes = local.slot_for_notes().path().to_owned();
+    let new_notes =
+        root.join(options.memory.as_deref().unwrap_or(notes.strip_prefix(local.home())?));
+    ensure!(
+        !notes.exists() || new_notes.read_dir().map_or(true, |mut inside| inside.next().is_none()),
+        "{} is in use, so nothing was published; choose a folder for the notes with --memory DIR",
+        kit.shown(&new_notes)
+    );
+
+    let found = WalkDir::new(local.home()).contents_first(true).sort_by_file_name();
+    for file in found.into_iter().flatten().map(DirEntry::into_path) {
+        let target = match file.strip_prefix(&notes) {
+            Ok(inside) => new_notes.join(inside),
+            Err(_) => root.join(file.strip_prefix(local.home())?),
+        };
+        if file.is_dir() {
+            transaction.remove_if_empty(file);
+        } else {
+            move_file(kit, transaction, &file, &target)?;
+        }
+    }
+    snippets::remove(kit, transaction, &options.agents, &[])?;
+    exclude::show_to_git(kit, transaction)?;
+    Ok(kit.project.as_published())
+}
+
+fn move_file(kit: &Kit, transaction: &mut Transaction, file: &Path, target: &Path) -> Result<()> {
+    if !file.extension().is_some_and(|ending| ending == "md" || ending == "toml") {
+        (kit.warn)(&format!("{} is no Markdown file, and stays where it is", file.display()));
+        return Ok(());
+    }
+    let text = transaction.read(file)?.context("a file has gone meanwhile")?.replace(MARKER, "");
+    if !text.trim().is_empty() {
+        ensure!(
+            !paths::is_present(target),
+            "{} is there already, so nothing was published; move it away, and bring its text back \
+            afterwards",
+            kit.shown(target)
+        );
+        transaction.write(target, text)?;
+    }
+    transaction.remove(file)
+}
+
+/// The files that git will see once the `changes` of a publishing are written.
+pub fn seen_by_git(kit: &Kit, changes: &[Change]) -> Vec<String> {
+    let root = &kit.project.root;
+    let written = changes.iter().filter(|change| change.after.is_some());
+    let mut names: BTreeSet<String> = written.map(|change| change.name.clone()).collect();
+    names.extend(exclude::hidden(kit).iter().map(|file| kit.shown(file)));
+    let personal = kit.for_agent(memkit_agent::DEFAULT).wiring().personal_settings;
+    for removed in changes.iter().filter(|change| change.after.is_none()) {
+        names.remove(&removed.name);
+    }
+    let is_seen = |name: &String| {
+        let file = root.join(name);
+        file.starts_with(root) && !file.starts_with(root.join(".git")) && file != personal
+    };
+    names.into_iter().filter(is_seen).collect()
 }

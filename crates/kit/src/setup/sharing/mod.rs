@@ -2,5 +2,4 @@
 
 pub(super) mod exclude;
 pub(super) mod local;
-pub(super) mod publish;
 pub(super) mod team;

@@ -18,7 +18,6 @@ use memkit_pack::syntax::lines::{self, Class, Line};
 use memkit_pack::transaction::Transaction;
 use memkit_pack::{Archive, Level, Mode, Pack, Part, Project};
 use memkit_store::client;
-use serde_json::json;
 
 use crate::kit::Kit;
 use crate::ops::{config, lineage};
@@ -90,7 +89,7 @@ fn dissolve_index(kit: &Kit, transaction: &mut Transaction, catalog: &Catalog) -
             && catalog.file_of(note).format == Format::Note
     };
     for note in catalog.entries.iter().filter(is_shared_note) {
-        describe(transaction, &catalog.file_of(note).path, note)?;
+        set_description(transaction, &catalog.file_of(note).path, note)?;
     }
     let is_listed_note =
         |path: &str| catalog.entries_of(path).iter().any(|one| is_shared_note(&one));
@@ -110,7 +109,7 @@ fn dissolve_index(kit: &Kit, transaction: &mut Transaction, catalog: &Catalog) -
 }
 
 /// Gives the note in `file` the summary that `note` has, unless that would change more.
-fn describe(transaction: &mut Transaction, file: &Path, note: &Entry) -> Result<()> {
+fn set_description(transaction: &mut Transaction, file: &Path, note: &Entry) -> Result<()> {
     let read = |text: &str| {
         Some(format::parse_masked(Format::Note, &note.id.path, text).items.pop()?.entry)
     };
@@ -140,7 +139,8 @@ fn split_items(
     let as_written = merged.clone();
     catalog.finished.close_copies(&mut merged);
 
-    let texts: Vec<Option<String>> = items.iter().map(|item| in_own_file(&content, item)).collect();
+    let texts: Vec<Option<String>> =
+        items.iter().map(|item| item_file_text(&content, item)).collect();
     let leaving = as_written.iter().zip(&texts).filter(|(_, text)| text.is_some());
     let leaving: Vec<Item> = leaving.map(|(item, _)| item.clone()).collect();
     let Some(rest) = removal::remainder(ITEMS, &name, &content, &as_written, &leaving) else {
@@ -153,8 +153,9 @@ fn split_items(
         // A merge may have left a line twice, or brought one back from the archive.
         let is_copy = !seen.insert((item.entry.fingerprint(), item.entry.is_obsolete()))
             || merged.entry.status != item.entry.status;
-        if let Some(text) = text.filter(|_| !is_copy)
-            && !follow_in_own_file(kit, transaction, catalog, &item.entry)?
+        if let Some(text) = text
+            && !is_copy
+            && !sync_item_file(kit, transaction, catalog, &item.entry)?
             && !edits::had_item_file(pack, folder, &item.entry, &text)
         {
             let file = edits::add_item_file(transaction, folder, &item.entry, text)?;
@@ -164,7 +165,7 @@ fn split_items(
     if leaving.len() < items.len() {
         (kit.warn)(&format!("{name} keeps the items that would be misread in a file of their own"));
     }
-    if has_own_words(kit, pack, &rest)? {
+    if has_user_text(kit, pack, &rest)? {
         transaction.write(&list, rest)
     } else {
         transaction.remove(&list)
@@ -173,7 +174,7 @@ fn split_items(
 
 /// Tells whether a `line` that an older branch has brought has its file already. If that branch
 /// has ticked it, so is the file.
-fn follow_in_own_file(
+fn sync_item_file(
     kit: &Kit,
     transaction: &mut Transaction,
     catalog: &Catalog,
@@ -192,8 +193,11 @@ fn follow_in_own_file(
 }
 
 /// The text of a file for `item`, which also says what it stood under.
-fn in_own_file(content: &str, item: &Item) -> Option<String> {
-    let text = list::alone(content, item).filter(|_| item.doubt.is_none())?;
+fn item_file_text(content: &str, item: &Item) -> Option<String> {
+    if item.doubt.is_some() {
+        return None;
+    }
+    let text = list::alone(content, item)?;
     let group = text::one_line(&item.entry.group).replace("-->", "->");
     if group.is_empty() {
         return Some(text);
@@ -207,9 +211,9 @@ fn in_own_file(content: &str, item: &Item) -> Option<String> {
 }
 
 /// Whether `rest` has more than headings and the comments that we put there.
-fn has_own_words(kit: &Kit, pack: &Pack, rest: &str) -> Result<bool> {
+fn has_user_text(kit: &Kit, pack: &Pack, rest: &str) -> Result<bool> {
     let file = pack.layout.file_of(Part::Waiting).map_or("", |file| &file.name);
-    let blank = kit.render(&templates::of_layout(&pack.layout, file), json!({}))? + EMPTY_LIST;
+    let blank = kit.template(&templates::of_layout(&pack.layout, file))? + EMPTY_LIST;
     let is_ours = |line: &Line| blank.lines().any(|own| own == line.text);
     let rest = lines::scan(rest);
     Ok(lines::has_text(&rest)

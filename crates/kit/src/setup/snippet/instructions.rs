@@ -39,6 +39,7 @@ struct Instructions<'a> {
 }
 
 /// The agent's fallback, such as `AGENTS.md`, where its own file imports that.
+#[derive(Default)]
 struct Fallback {
     /// Its name, if it is our snippet that imports it.
     import: Option<&'static str>,
@@ -63,25 +64,25 @@ pub(crate) fn install(
     let theirs = lines::replace(&content, span.clone().unwrap_or_default(), &added);
     let old = Instructions { ours, theirs };
 
-    let fallback = Fallback::of(kit, transaction, file, &old)?;
+    let fallback = Fallback::of(kit, transaction, file, &old);
     let mut snippet = format!("{BEGIN} -->\n");
-    if !fallback.as_ref().is_some_and(|fallback| fallback.has_snippet) {
+    if !fallback.has_snippet {
         snippet += &format!("{}\n", text(kit, pack)?);
     }
-    let fallback = fallback.and_then(|fallback| fallback.import);
-    for line in import_lines(kit, pack, &old, fallback, index) {
+
+    for line in import_lines(kit, pack, &old, fallback.import, index) {
         snippet += &format!("{line}\n");
     }
-    if let Some(hidden) = hidden.filter(|_| old.theirs.trim().is_empty()) {
+    if let Some(hidden) = hidden
+        && old.theirs.trim().is_empty()
+    {
         snippet += &format!("{READ_ALSO} `{hidden}`.\n");
     }
     snippet += &format!("{END} -->");
     if !added.is_empty() {
         snippet += &format!("\n\n{added}");
-        (kit.warn)(&format!(
-            "your own lines in the snippet of {} now stand below it",
-            kit.shown(file)
-        ));
+        let file = kit.shown(file);
+        (kit.warn)(&format!("your own lines in the snippet of {file} now stand below it"));
     }
 
     // Whether the file ended in a line end can be told from the result, so `remove` is exact.
@@ -121,11 +122,13 @@ pub(crate) fn remove(kit: &Kit, transaction: &mut Transaction, file: &Path) -> R
 pub(crate) fn index_import(content: &str) -> Option<Range<usize>> {
     let start = content.find(BEGIN)?;
     let end = start + content[start..].find(END)?;
-    let mut inside =
-        lines::scan(content).into_iter().filter(|line| (start..end).contains(&line.start));
-    inside
-        .find(|line| line.text.starts_with('@') && line.text.ends_with("/MEMORY.md"))
-        .map(|line| line.start..line.end)
+    let mut lines = lines::scan(content).into_iter();
+    let line = lines.find(|line| (start..end).contains(&line.start) && imports_index(line.text))?;
+    Some(line.start..line.end)
+}
+
+fn imports_index(line: &str) -> bool {
+    line.starts_with('@') && line.ends_with("/MEMORY.md")
 }
 
 /// What stands between the markers in `content`, for counting its tokens.
@@ -185,25 +188,20 @@ fn users_lines(kit: &Kit, pack: &Pack, snippet: &str) -> Result<String> {
 
 /// The snippet may be from before the pack's files had other names.
 fn without_names(line: &str) -> String {
+    let is_name = |code: &str| code.to_lowercase().ends_with(".md") || code.ends_with('/');
     let parts = line.split('`').enumerate();
-    parts
-        .filter(|(at, part)| {
-            at % 2 == 0 || !(part.to_lowercase().ends_with(".md") || part.ends_with('/'))
-        })
-        .map(|(_, part)| part)
-        .collect()
+    parts.filter(|(at, part)| at % 2 == 0 || !is_name(part)).map(|(_, part)| part).collect()
 }
 
 fn is_our_import(kit: &Kit, pack: &Pack, line: &str) -> bool {
     let mut paths: Vec<String> = pack.reading_order().iter().map(|file| kit.shown(file)).collect();
     paths.extend(memkit_agent::DEFAULT.instructions().fallback.map(str::to_owned));
-    line.starts_with('@') && line.ends_with("/MEMORY.md")
-        || paths.iter().any(|path| imports::word(path) == line)
+    imports_index(line) || paths.iter().any(|path| imports::word(path) == line)
 }
 
 fn text(kit: &Kit, pack: &Pack) -> Result<String> {
     if kit.project.level() == Level::Global {
-        return kit.render(GLOBAL_SNIPPET, json!({}));
+        return kit.template(GLOBAL_SNIPPET);
     }
     if pack.mode.is_team() {
         return kit.render(templates::TEAM_SNIPPET, values(kit, pack));
@@ -268,38 +266,31 @@ impl Fallback {
     ///
     /// The agent reads its fallback only while `file` isn't there. If that is there for our
     /// snippet's sake alone, the snippet imports the fallback, then and ever after.
-    fn of(
-        kit: &Kit,
-        transaction: &mut Transaction,
-        file: &Path,
-        old: &Instructions,
-    ) -> Result<Option<Self>> {
+    fn of(kit: &Kit, transaction: &mut Transaction, file: &Path, old: &Instructions) -> Self {
         let instructions = kit.agent.instructions();
         let (Some(root), Some(name), true) =
             (kit.project.tree(), instructions.fallback, kit.wiring().uses_imports)
         else {
-            return Ok(None);
+            return Self::default();
         };
         let path = root.join(name);
         let text = transaction.read(&path).unwrap_or(Some(String::new()));
         let is_apart = paths::real(&path) != paths::real(file);
         let has_snippet = is_apart && text.as_deref().and_then(snippet_in).is_some();
 
-        let mut own = instructions.names.iter().map(|name| root.join(name));
+        let mut own_files = instructions.names.iter().map(|name| root.join(name));
         let would_hide = text.is_some_and(|text| !is_only_snippet(&text))
             && (Placement::of(kit) != Placement::Hidden
-                || own.all(|other| other == file || !other.exists()))
+                || own_files.all(|other| other == file || !other.exists()))
             && old.theirs.trim().is_empty()
             && is_apart
             && !file.is_symlink();
         if would_hide || old.ours.lines().any(|line| line == imports::word(name)) {
-            return Ok(Some(Self { import: Some(name), has_snippet }));
+            return Self { import: Some(name), has_snippet };
         }
         let is_named = |import: &String| import.trim_start_matches("./") == name;
-        Ok(imports::named(&old.theirs)
-            .iter()
-            .any(is_named)
-            .then_some(Self { import: None, has_snippet }))
+        let is_imported = imports::named(&old.theirs).iter().any(is_named);
+        Self { import: None, has_snippet: has_snippet && is_imported }
     }
 }
 

@@ -14,7 +14,7 @@ use super::instructions::{self, IndexLoading};
 use crate::kit::Kit;
 
 /// A file, and the agent for which it is written.
-struct Place {
+struct Target {
     agent: &'static dyn Agent,
     file: PathBuf,
 }
@@ -27,10 +27,10 @@ pub(crate) fn install(
     pack: &Pack,
     index: IndexLoading,
 ) -> Result<()> {
-    let mut places = places(kit, transaction, agents);
+    let mut targets = targets(kit, transaction, agents);
     // A file that imports another needn't repeat it, so it comes last.
-    places.sort_by_key(|place| kit.for_agent(place.agent).wiring().uses_imports);
-    for Place { agent, file } in places {
+    targets.sort_by_key(|target| kit.for_agent(target.agent).wiring().uses_imports);
+    for Target { agent, file } in targets {
         let hidden = agents.iter().find_map(|one| hidden_by(&kit.for_agent(*one), &file));
         instructions::install(&kit.for_agent(agent), transaction, &file, pack, index, hidden)?;
     }
@@ -44,7 +44,7 @@ fn hidden_by(kit: &Kit, file: &Path) -> Option<&'static str> {
     let is_lost = !kit.wiring().uses_imports
         && is_same(&kit.instruction_file(), file)
         && !instructions::is_only_snippet(&kit.project.site().text_or_empty(&hidden));
-    kit.agent.instructions().fallback.filter(|_| is_lost)
+    if is_lost { kit.agent.instructions().fallback } else { None }
 }
 
 pub(crate) fn remove(
@@ -53,13 +53,13 @@ pub(crate) fn remove(
     leaving: &[&'static dyn Agent],
     staying: &[&'static dyn Agent],
 ) -> Result<()> {
-    let needed = places(kit, transaction, staying);
+    let needed = targets(kit, transaction, staying);
     let mut has_removed = false;
     for agent in leaving {
         let kit = &kit.for_agent(*agent);
-        let fallback = fallback(kit).filter(|_| !kit.wiring().uses_imports);
+        let fallback = if kit.wiring().uses_imports { None } else { fallback(kit) };
         for file in [kit.instruction_file()].into_iter().chain(fallback) {
-            if !needed.iter().any(|place| is_same(&place.file, &file)) {
+            if !needed.iter().any(|target| is_same(&target.file, &file)) {
                 has_removed |= instructions::snippet_in(&transaction.text(&file)?).is_some();
                 instructions::remove(kit, transaction, &file)?;
             }
@@ -86,11 +86,11 @@ pub(crate) fn index_loading(kit: &Kit, transaction: &mut Transaction, pack: &Pac
 }
 
 /// An agent that reads a file which an earlier one has got needs none of its own.
-fn places(kit: &Kit, transaction: &mut Transaction, agents: &[&'static dyn Agent]) -> Vec<Place> {
-    let mut places: Vec<Place> = Vec::new();
+fn targets(kit: &Kit, transaction: &mut Transaction, agents: &[&'static dyn Agent]) -> Vec<Target> {
+    let mut targets: Vec<Target> = Vec::new();
     for &agent in agents {
         let kit = &kit.for_agent(agent);
-        let is_taken = |file: &Path| places.iter().any(|place| is_same(&place.file, file));
+        let is_taken = |file: &Path| targets.iter().any(|target| is_same(&target.file, file));
         let mut is_there =
             |file: &Path| is_taken(file) || matches!(transaction.read(file), Ok(Some(_)));
 
@@ -109,10 +109,10 @@ fn places(kit: &Kit, transaction: &mut Transaction, agents: &[&'static dyn Agent
         let has_snippet =
             transaction.text(&file).is_ok_and(|text| instructions::snippet_in(&text).is_some());
         if !is_taken(&file) && (has_snippet || !also_read.iter().any(|other| is_taken(other))) {
-            places.push(Place { agent, file });
+            targets.push(Target { agent, file });
         }
     }
-    places
+    targets
 }
 
 /// The file that the agent reads in a project that has none of its own.

@@ -9,7 +9,7 @@ use super::entries::Card;
 use crate::kit::Kit;
 use crate::ops::undo;
 
-const MOST_CHANGES: usize = 8;
+const MAX_CHANGES: usize = 8;
 const DAYS: u64 = 30;
 /// So much of an entry's title is looked for in what the journal says of a change.
 const TITLE_UNITS: usize = 40;
@@ -33,9 +33,8 @@ pub(super) fn changes(kit: &Kit, entries: &[Entry], cards: &[Card]) -> Vec<Chang
     // A page without the private entries has nothing of the journal, which may name them.
     let is_for_others =
         kit.project.level() == Level::Project && kit.project.pack_or_default().private().is_none();
-    for operation in
-        history.operations.iter().filter(|one| !is_for_others && !history.is_undone(one))
-    {
+    let operations = if is_for_others { &[] } else { &history.operations[..] };
+    for operation in operations.iter().filter(|operation| !history.is_undone(operation)) {
         let (what, subject) =
             operation.description.split_once(": ").unwrap_or((&operation.description, ""));
         changes.push(Change {
@@ -58,24 +57,20 @@ pub(super) fn changes(kit: &Kit, entries: &[Entry], cards: &[Card]) -> Vec<Chang
     let journalled = changes.len();
     for (entry, card) in entries.iter().zip(cards).filter(|(entry, _)| is_recent(entry)) {
         let start = text::truncate(&card.title, TITLE_UNITS);
-        let mut own = changes[..journalled]
-            .iter_mut()
-            .filter(|change| change.subject.starts_with(start.trim_end_matches('…')))
-            .peekable();
-        if own.peek().is_some() {
-            own.for_each(|change| change.anchor = Some(card.anchor));
-        } else {
+        let mut is_journalled = false;
+        for change in &mut changes[..journalled] {
+            if change.subject.starts_with(start.trim_end_matches('…')) {
+                change.anchor = Some(card.anchor);
+                is_journalled = true;
+            }
+        }
+        if !is_journalled {
             let (when, what) = (entry.date.clone().unwrap_or_default(), entry.kind.to_string());
-            changes.push(Change {
-                when,
-                what,
-                subject: card.title.clone(),
-                undo: None,
-                anchor: Some(card.anchor),
-            });
+            let (subject, anchor) = (card.title.clone(), Some(card.anchor));
+            changes.push(Change { when, what, subject, undo: None, anchor });
         }
     }
     changes.sort_by(|one, other| other.when.cmp(&one.when));
-    changes.truncate(MOST_CHANGES);
+    changes.truncate(MAX_CHANGES);
     changes
 }

@@ -31,7 +31,7 @@ pub(super) struct Place {
     source: Option<Source>,
     folder: PathBuf,
     archive: Source,
-    pub archive_folder: PathBuf,
+    archive_folder: PathBuf,
 }
 
 impl Place {
