@@ -7,7 +7,7 @@ use memkit_core::{Hint, When, fail, limits, secrets, text, usage};
 /// Left free in a note's file for its front matter.
 const FRONT_MATTER_BYTES: u64 = 4096;
 
-/// How far that text is trusted.
+/// Whether a command's text is checked for secrets.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Input {
     Checked,
@@ -65,7 +65,7 @@ impl Input {
         Ok(cleaned)
     }
 
-    /// It is an error if a value could never match.
+    /// Cleans the lists of `given`. Fails if a value could never match.
     pub(crate) fn when(self, given: &When) -> Result<When> {
         let mut cleaned = given.clone();
         for (key, values) in given.lists() {

@@ -23,7 +23,7 @@ pub struct Kit<'a> {
     pub input: Input,
     /// Who new entries are for.
     pub audience: Audience,
-    /// Hears of what the user should know, though the command goes on.
+    /// Receives warnings that don't stop the command.
     pub warn: &'a dyn Fn(&str),
 }
 
@@ -113,7 +113,7 @@ impl Kit<'_> {
         Journal::in_folder(memkit_store::journal_folder(self.env, &self.project.root))
     }
 
-    /// The pack for its audience, or an error that says how to start one.
+    /// The pack for `self.audience`, or an error that says how to start one.
     pub(crate) fn pack(&self) -> Result<&Pack> {
         match self.audience {
             Audience::Shared => self.project.require_pack(),
@@ -130,7 +130,7 @@ impl Kit<'_> {
         }
     }
 
-    /// The source that its new notes and items belong to.
+    /// The source that new notes and items belong to.
     pub(crate) fn source(&self) -> SourceId {
         match self.audience {
             Audience::Shared => SourceId::Project,
@@ -213,7 +213,7 @@ impl Kit<'_> {
     pub(crate) fn blank(&self, pack: &Pack, part: Part) -> Result<String> {
         match pack.layout.file_of(part) {
             None => self.template(templates::INDEX),
-            // A seed file is what makes its pack, so it is there.
+            // A seed pack always has its file already.
             Some(_) if pack.layout.has_seed() => Ok(String::new()),
             // The template has a first entry, to be filled in by hand.
             Some(_) if part == Part::Diary => Ok("# Diary\n".into()),

@@ -5,14 +5,14 @@ use memkit_core::{Entry, Hint, disk, fail};
 use memkit_pack::Pack;
 use memkit_pack::format::note;
 
-/// It is an error if `entry`, which is about to be written to the shared `pack`, has a private
-/// passage or gives away the name of a private note.
+/// Fails if `entry`, which is about to be written to the shared `pack`, has a private passage or
+/// gives away the name of a private note.
 pub(crate) fn check_shared(pack: &Pack, entry: &Entry) -> Result<()> {
     if !pack.is_seen_by_git() {
         return Ok(());
     }
     let text = format!("{}\n{}", entry.title, entry.body).to_lowercase();
-    // Every second part is code, where the marks are only spoken of.
+    // Tags inside backticks are only quoted, and mark nothing.
     let prose: String = text.split('`').step_by(2).collect();
     if prose.contains("<private>") && prose.contains("</private>") {
         fail!(

@@ -56,7 +56,7 @@ fn source(name: &str) -> Option<&'static str> {
     TEMPLATES.get_file(name)?.contents_utf8()
 }
 
-/// `12,345`
+/// Formats a number with thousands separators: `12,345`.
 fn with_thousands(number: u64) -> String {
     match number / 1000 {
         0 => number.to_string(),

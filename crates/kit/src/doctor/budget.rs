@@ -36,7 +36,7 @@ pub(super) fn check(kit: &Kit, report: &mut Report) {
     }
 }
 
-/// An import outside our snippet is the user's own, and stays.
+/// Removes the snippet's import of an index that is over budget. A user's own import stays.
 pub(super) fn mend(kit: &Kit, transaction: &mut Transaction) -> Result<()> {
     let (Some(index), Level::Project) = (kit.pack()?.index(), kit.project.level()) else {
         return Ok(());

@@ -13,7 +13,7 @@ use memkit_store::Store;
 
 use super::report::{Check, Report};
 
-/// How alike two notes must be to count as one.
+/// The similarity from which two notes are duplicates.
 const MIN_SIMILARITY: f32 = 0.7;
 
 pub(super) fn check(pack: &Pack, store: &Store, catalog: &Catalog, report: &mut Report) {
@@ -34,7 +34,7 @@ pub(super) fn check(pack: &Pack, store: &Store, catalog: &Catalog, report: &mut 
     }
 }
 
-/// The hook withholds them, but not a file that the agent loads by itself, such as the index.
+/// The hook withholds expired notes, but the agent still sees their lines in the index.
 pub(super) fn remark_on_expired(today: NaiveDate, catalog: &Catalog, report: &mut Report) {
     let expired = catalog.entries.iter().filter(|one| one.is_expired(today) && !one.is_obsolete());
     if let count @ 1.. = expired.count() {
@@ -46,7 +46,7 @@ pub(super) fn remark_on_expired(today: NaiveDate, catalog: &Catalog, report: &mu
 }
 
 fn check_files(pack: &Pack, store: &Store, catalog: &Catalog, report: &mut Report) {
-    // Those that hold no entries, such as the handoff, aren't in the store.
+    // Files without entries, such as the handoff, aren't in the store.
     let mut others = Vec::new();
     for path in pack.reading_order() {
         let shown = pack.site().shown(&path);

@@ -13,7 +13,7 @@ use crate::kit::Kit;
 use crate::reports::loaded;
 use crate::setup::Programs;
 
-/// `briefing` is the text of a session's start.
+/// Runs all checks. `briefing` is the text of a session's start, for the token estimate.
 pub fn examine(kit: &Kit, programs: &Programs, briefing: &str) -> Result<Report> {
     let pack = kit.pack()?;
     let catalog = Catalog::read(pack, Wanted::Everything);

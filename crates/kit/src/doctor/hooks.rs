@@ -72,7 +72,7 @@ pub(super) fn check(kit: &Kit, own_hook: &Path, files: &[SettingsFile], report: 
     }
 }
 
-/// For an agent whose hook is a script of ours.
+/// Checks the hook of an agent that runs it through a script of ours.
 pub(super) fn check_script(kit: &Kit, wiring: &Wiring, own_hook: &Path, report: &mut Report) {
     let read =
         |file: &PathBuf| Some((kit.shown(file), disk::read(file, "", limits::NOTE_BYTES).ok()?));
@@ -120,7 +120,7 @@ fn report_missing(kit: &Kit, wiring: &Wiring, report: &mut Report) {
     }
 }
 
-/// The client runs one command only once, though two files name it.
+/// Whether `event` runs the hook twice. The client runs a command once, even if two files name it.
 fn is_doubled(wiring: &Wiring, installed: &[Handler], event: &str) -> bool {
     let handlers: Vec<&Handler> =
         installed.iter().filter(|ours| ours.event == event && !ours.is_wrapped).collect();

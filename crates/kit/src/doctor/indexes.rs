@@ -38,16 +38,16 @@ struct IndexLine {
     note: String,
 }
 
-/// The notes that the indexes speak of, all in lower case.
+/// The notes that the indexes mention, in lower case.
 #[derive(Default)]
 struct Mentions {
     linked: HashSet<String>,
-    /// All their other words, among which a note may be named too.
+    /// The rest of the indexes' text, which may name a note too.
     text: String,
 }
 
 impl<'a> Survey<'a> {
-    /// One for the pack, and one for the private entries.
+    /// Surveys the pack and the private pack.
     pub(super) fn of_each(pack: &'a Pack, store: &Store, catalog: &'a Catalog) -> Vec<Self> {
         pack.with_private().map(|(source, pack)| Self::of(pack, source, store, catalog)).collect()
     }

@@ -37,7 +37,7 @@ pub(super) fn check(kit: &Kit, programs: &Programs, report: &mut Report) {
     report.remarks.extend(programs.warnings(kit, &chosen));
 }
 
-/// What no teammate can have done for the user.
+/// Checks what each user must do on their own machine: open the sandbox, and trust the hook.
 fn check_user_setup(kit: &Kit, report: &mut Report) {
     let (wiring, product) = (kit.wiring(), kit.agent.product());
     if Receipt::load(kit.env, &kit.project.root).no_hooks {
@@ -91,7 +91,7 @@ fn settings_files(kit: &Kit, wiring: &Wiring, report: &mut Report) -> Vec<Settin
 
 fn read_settings(kit: &Kit, wiring: &Wiring, path: &Path) -> Result<SettingsFile, Problem> {
     let name = kit.shown(path);
-    // Only those that came with the project are behind its fence.
+    // Only the project's own settings files are read through its fence.
     let content = if path.starts_with(&wiring.folder) {
         kit.project.site().read(path)?.unwrap_or_default()
     } else {

@@ -66,7 +66,7 @@ fn check_moved(items: &[&Entry], report: &mut Report) {
     }
 }
 
-/// One text with other fields, or on the same day a text with a word or two changed.
+/// Whether two items differ only in their fields, or are of one day and differ in a word or two.
 fn are_versions(one: &Entry, other: &Entry) -> bool {
     fn place(entry: &Entry) -> (&str, &str, &Option<String>, u32, Kind) {
         (&entry.id.path, &entry.group, &entry.date, entry.repeat, entry.kind)

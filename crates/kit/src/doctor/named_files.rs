@@ -44,7 +44,7 @@ pub(super) fn check(kit: &Kit, catalog: &Catalog, report: &mut Report) {
     }
 }
 
-/// The first in a known folder, or else the first of all.
+/// The first missing file that `note` names, preferring one in a folder that the project has.
 fn first_missing<'a>(kit: &Kit, tree: &Tree, note: &'a Entry) -> Option<Missing<'a>> {
     let missing = |file| Missing { note, file, is_in_known_folder: is_in_known_folder(kit, file) };
     tree.missing(note).map(missing).min_by_key(|missing| !missing.is_in_known_folder)

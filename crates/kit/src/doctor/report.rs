@@ -70,7 +70,7 @@ impl Report {
         })
     }
 
-    /// Adds what `--fix` mends.
+    /// Adds a finding that `--fix` mends.
     pub(super) fn add_fixable(&mut self, check: Check, problem: Problem) {
         self.findings.push(Finding { fixable: true, ..Finding::new(check, problem) });
     }

@@ -17,7 +17,7 @@ pub(super) fn check(kit: &Kit, catalog: &Catalog, report: &mut Report) {
     }
 }
 
-/// A heading that is renamed leaves its cues behind.
+/// Reports cues for sections that the documents no longer have, as after a heading is renamed.
 pub(super) fn check_source_cues(pack: &Pack, store: &Store, report: &mut Report) {
     let (site, file) = (pack.site(), pack.cues_file());
     if !file.exists() {

@@ -17,7 +17,7 @@ pub(crate) fn list(items: &[String]) -> Array {
     list
 }
 
-/// With `None`, the key is removed, and the file too if that leaves it empty.
+/// Sets `key` in `file`. `None` removes the key, and the file too if that leaves it empty.
 pub fn set(
     transaction: &mut Transaction,
     file: &Path,

@@ -21,7 +21,7 @@ use crate::kit::Kit;
 
 const NOTE: SelectorTarget = SelectorTarget { noun: "note", kind: None };
 
-/// What one note should say.
+/// The cues and triggers to add to one note.
 pub struct Request {
     pub note: Selector,
     pub when: When,
@@ -31,14 +31,14 @@ pub struct Request {
 pub struct Cued {
     /// How many of the cues were new.
     cues: usize,
-    /// How many keywords, paths and commands were.
+    /// How many of the keywords, paths and commands were new.
     triggers: usize,
     changed: Vec<EntryId>,
     standing_rules: Vec<EntryId>,
     guards: Vec<EntryId>,
     /// The notes whose guard would have changed.
     kept_guard: Vec<EntryId>,
-    /// Those that say `always: false`.
+    /// The notes that say `always: false`, which only the user may change.
     kept_always: Vec<EntryId>,
 }
 
@@ -60,7 +60,7 @@ pub fn cue(kit: &Kit, transaction: &mut Transaction, requests: &[Request]) -> Re
             usage!("no cue given; add what the user might type when {} matters", entry.id);
         }
         if entry.is_obsolete() {
-            // Its words and its triggers still lead to its successor, but it rules nothing.
+            // An obsolete note still leads to its successor, but can't be a rule or a guard.
             when.always = false;
             when.guard = None;
         }

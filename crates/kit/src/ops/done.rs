@@ -16,8 +16,8 @@ pub fn done(kit: &Kit, transaction: &mut Transaction, item: &Selector) -> Result
     tick(kit, transaction, &items, item)
 }
 
-/// Ticking several items from one catalog keeps a name that is given twice from falling to another
-/// item once the first is ticked.
+/// Ticks `item`. Callers that tick several pass the same `items`, so that a selector which is given
+/// twice doesn't match another item once the first is ticked.
 pub(super) fn tick(
     kit: &Kit,
     transaction: &mut Transaction,

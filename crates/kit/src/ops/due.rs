@@ -32,7 +32,7 @@ fn next_such_day(month: u32, day: u32, today: NaiveDate) -> Option<NaiveDate> {
     days.find(|&day| day >= today)
 }
 
-/// An option's value can only be a day, so `in` and `on` may be left out, and `2w` or `fri` will do.
+/// The value can only be a day, so `in` and `on` may be left out, and `2w` or `fri` will do.
 fn in_words(phrase: &str, today: NaiveDate) -> Option<NaiveDate> {
     let phrase = phrase.trim().to_lowercase();
     let phrase = phrase.trim_start_matches("in ").trim_start_matches("on ");

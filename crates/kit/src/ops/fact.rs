@@ -13,7 +13,7 @@ pub(super) const SUMMARY_UNITS: usize = 110;
 
 #[derive(Clone, Debug, Default)]
 pub struct Fact {
-    /// Its id and its kind are not used. With no type, it is a rule.
+    /// The id and the kind are ignored. With no type, the note is a rule.
     pub entry: Entry,
     pub why: Option<String>,
     pub how: Option<String>,

@@ -23,7 +23,7 @@ pub fn forget(
     Ok(message!("Forgot {id} ({title}). It is in {archived_in}; {} brings it back.", Hint::Undo))
 }
 
-/// Returns the file that has the entry then.
+/// Archives `entry` and its index line, and returns the archive file's path.
 pub(super) fn move_to_archive(
     kit: &Kit,
     transaction: &mut Transaction,

@@ -16,7 +16,7 @@ use serde::Serialize;
 
 use crate::kit::Kit;
 
-/// What the lines around our snippet start with. It is no section of the user's.
+/// The starts of the lines around our snippet, which is never imported.
 const MARKERS: [&str; 2] = ["<!-- memkit:begin", "<!-- memkit:end"];
 
 /// `import --json` prints these.
@@ -116,7 +116,7 @@ pub fn import(
     ))
 }
 
-/// The agent loads an instruction file in a sub-folder once it works there. So should its notes.
+/// The path trigger for notes from a sub-folder's instruction file, which applies only there.
 fn scope_of(kit: &Kit, file: &Path) -> Option<String> {
     let name = file.file_name()?.to_string_lossy().to_lowercase();
     let folder = paths::slashed(file.parent()?.strip_prefix(kit.project.tree()?).ok()?);
@@ -180,7 +180,7 @@ fn select(all: &[Section], typed: &str, file: &str) -> Result<usize> {
     }
 }
 
-/// `None` if the section has no text of its own.
+/// Makes a note of `section`, or `None` if it has no text of its own.
 fn note_of(kit: &Kit, all: &[Section], section: &Section, body: &str) -> Result<Option<Entry>> {
     let Section { heading, above, line, .. } = section;
     if let Some(file) = imports::named(body).into_iter().find(|path| path.ends_with(".md")) {
@@ -197,7 +197,7 @@ fn note_of(kit: &Kit, all: &[Section], section: &Section, body: &str) -> Result<
     // A heading above all the others is the file's title, and says nothing of this note.
     let has_title = all.iter().filter(|section| section.above.is_empty()).count() == 1;
     let above = above.get(usize::from(has_title)..).unwrap_or_default();
-    // Its heading may turn its sense around: "Never".
+    // The body keeps the heading, which may reverse its meaning: "Never".
     let lead = if title.is_empty() { String::new() } else { format!("# {title}\n\n") };
     Ok(Some(Entry {
         title: if title.is_empty() { "Imported".to_owned() } else { title },
@@ -209,7 +209,7 @@ fn note_of(kit: &Kit, all: &[Section], section: &Section, body: &str) -> Result<
     }))
 }
 
-/// What an agent pays for loading `content`.
+/// The estimated tokens of `content`, without the comments that an agent doesn't load.
 pub fn tokens(content: &str) -> usize {
     text::tokens(&lines::visible(&lines::scan(content)))
 }

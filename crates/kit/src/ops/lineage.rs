@@ -10,7 +10,7 @@ use memkit_pack::catalog::{Catalog, Wanted};
 use memkit_pack::edits::Editor;
 use memkit_pack::transaction::Transaction;
 
-/// For each superseded entry, or for those of the file of `only`.
+/// Runs [`inherit_cues`] for every entry, or for those in the file of `only`.
 pub(crate) fn inherit_all_cues(
     transaction: &mut Transaction,
     only: Option<&EntryId>,
@@ -23,7 +23,7 @@ pub(crate) fn inherit_all_cues(
     Ok(())
 }
 
-/// Nothing happens unless `old` is superseded.
+/// If `old` is superseded, adds its title and cues to the cues of its latest successor.
 pub(super) fn inherit_cues(
     transaction: &mut Transaction,
     catalog: &Catalog,

@@ -35,7 +35,7 @@ pub(super) struct Place {
 }
 
 impl Place {
-    /// The pack's is the last.
+    /// Every writable place, with the project's pack last.
     pub(super) fn all(kit: &Kit) -> Vec<Self> {
         let of_pack = |source, pack: &Pack| Self {
             source,
@@ -59,7 +59,7 @@ impl Place {
         all
     }
 
-    /// The one of `all` that has `entry`, which is in `catalog`.
+    /// The place among `all` that has `entry`, which is in `catalog`.
     pub(super) fn of(mut all: Vec<Self>, catalog: &Catalog, entry: &Entry) -> Self {
         let file = &catalog.file_of(entry).path;
         let has_it = |place: &Self| {
@@ -84,7 +84,7 @@ impl Place {
         transaction.entries_also(self.source.as_slice(), Wanted::Everything)
     }
 
-    /// Its entries, and those of its archive.
+    /// The place's source and its archive.
     pub(super) fn sources(&self) -> Vec<Source> {
         self.source.iter().chain([&self.archive]).cloned().collect()
     }
@@ -127,7 +127,7 @@ pub(super) fn select<'a>(
                 "{selector} is in one of your `sources`, which memkit only reads; change it by hand"
             );
         }
-        // As a shell completes it.
+        // Accept a path as a shell completes it, such as `./memory/a.md`.
         let shown =
             Selector::new(&selector.as_str().replacen(selector.path(), &kit.shown(&path), 1));
         return catalog.select(&shown, ENTRY, |_| true);
@@ -139,7 +139,7 @@ pub(super) fn select<'a>(
 }
 
 impl Guards {
-    /// `change` is what would happen to the guard of `entry`, if it has one.
+    /// Fails if `entry` has a guard that must stay. `change` is the verb for the error.
     pub(super) fn check(self, entry: &Entry, change: &str) -> Result<()> {
         ensure!(
             self == Self::MayChange || entry.when.guard.is_none(),

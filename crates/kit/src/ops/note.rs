@@ -27,15 +27,15 @@ const MAX_COMPARED: usize = 5;
 /// The reply suggests this many commands, and as many paths.
 const MAX_SUGGESTED: usize = 2;
 
-/// A section whose heading is this much like one that the file has is taken for a slip.
+/// A new heading this similar to an existing one is taken for a typo.
 const MIN_HEADING_SIMILARITY: f64 = 0.7;
 
 #[derive(Debug)]
 pub struct Saved {
-    /// The file that it is in.
+    /// The file that has the entry.
     pub path: String,
     pub link: Link,
-    /// As it stands there.
+    /// The entry as it was written.
     pub entry: Entry,
     /// Whether the pack had it already, so that no second copy was written.
     pub was_there: bool,

@@ -18,21 +18,21 @@ use super::lookup::{self, Place};
 use super::undo;
 use crate::kit::Kit;
 
-/// The reply names this many of the entries that still speak of it.
+/// The reply names this many of the entries that still mention the erased one.
 const MAX_MENTIONS: usize = 5;
 
 #[derive(Clone, Debug)]
 pub struct Purged {
     entry: Entry,
-    /// The real paths of the files that had it.
+    /// The real paths of the files that had the entry.
     files: HashSet<PathBuf>,
-    /// What the other entries are logged under.
+    /// The labels of the other entries in the activity log.
     labels: HashSet<String>,
     /// Other entries that have its title or its file's name.
     mentions: Vec<EntryId>,
 }
 
-/// Once this is written, call [`erase_traces`].
+/// Removes the entry and its archived copies. After the commit, call [`erase_traces`].
 pub fn purge(kit: &Kit, transaction: &mut Transaction, selector: &Selector) -> Result<Purged> {
     let places = Place::all(kit);
     let sources: Vec<Source> = places.iter().flat_map(Place::sources).collect();
@@ -90,7 +90,7 @@ fn is_archived(entry: &Entry) -> bool {
     entry.id.source == memkit_core::SourceId::Archive
 }
 
-/// An earlier `forget` or `tidy` may have put the entry there, or its index line.
+/// Whether `other` is a copy of `entry` or its index line, archived by `forget` or `tidy`.
 fn is_archived_copy(other: &Entry, entry: &Entry) -> bool {
     let is_its_line = || {
         let named = format::note_named_by(other);
@@ -140,7 +140,7 @@ pub fn erase_undone(kit: &Kit, words: &str) -> bool {
     true
 }
 
-/// It may have been logged under other names, and those can't be told from any that are gone.
+/// Drops all deleted notes from the activity log, since the erased one may have had other names.
 fn scrub_log(kit: &Kit, labels_in_use: &HashSet<String>) {
     let root = &kit.project.root;
     let is_gone = |label: &str| {

@@ -141,8 +141,8 @@ fn archive_obsolete(
     Ok(())
 }
 
-/// Those of a file's `items` that go to the archive, oldest first. Diary entries from `recent`
-/// stay. So do those that hold open work, which are added to `with_open_work`.
+/// The `items` that go to the archive, oldest first. Diary entries within `recent` stay, as do
+/// entries with open work, which are added to `with_open_work`.
 fn leaving(
     items: Vec<Item>,
     format: Format,
@@ -182,13 +182,13 @@ fn leaving(
     leaving
 }
 
-/// The work that a reversed decision called for is off too.
+/// Whether `item` has an open box or a `TODO`. Those in a superseded fact no longer count.
 fn holds_open_work(item: &Item, content: &str) -> bool {
     let below = content[item.span.clone()].split_once('\n').map_or("", |(_, below)| below);
     !item.entry.is_fact() && !open_work::find(below).is_empty()
 }
 
-/// An entry that is dated after `now` is a plan or a slip, and takes no place in the briefing.
+/// The times of the diary entries that the briefing shows. It skips those dated after `now`.
 fn newest_moments(items: &[Item], now: Moment) -> Vec<Moment> {
     let diary = items.iter().filter(|item| item.entry.kind == Kind::Diary && item.moment < now);
     let mut moments: Vec<Moment> = diary.map(|item| item.moment).collect();

@@ -5,7 +5,7 @@ use memkit_pack::transaction::{History, Operation, Transaction};
 
 use crate::kit::Kit;
 
-/// With no `number`, it is the latest change that is still in force.
+/// Undoes change `number`, or else the latest change that is still in force.
 pub fn undo(kit: &Kit, transaction: &mut Transaction, number: Option<u64>) -> Result<String> {
     let history = history(kit);
     let operation = history.select(number)?;

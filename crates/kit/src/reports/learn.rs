@@ -35,14 +35,14 @@ pub struct Page {
 
 #[derive(Serialize)]
 pub struct Topic {
-    /// In how many it was said.
+    /// The number of sessions in which the topic came up.
     sessions: usize,
     messages: Vec<UserMessage>,
 }
 
 #[derive(Clone, Serialize)]
 struct UserMessage {
-    /// As `show` takes it.
+    /// The message's id, as `show` takes it.
     source: String,
     agent: &'static str,
     /// The command that continues the conversation.
@@ -108,7 +108,7 @@ pub fn page(kit: &Kit, seen: &BTreeSet<u64>, tokens: usize) -> Page {
     Page { left: unseen.len(), ..page }
 }
 
-/// The oldest first. The agent has the present session anyway.
+/// The user's messages, oldest first, without the current session, which the agent has anyway.
 fn user_messages(kit: &Kit) -> Vec<UserMessage> {
     let present = memkit_agent::shell_session(kit.env);
     let mut all = Vec::new();
@@ -120,7 +120,7 @@ fn user_messages(kit: &Kit) -> Vec<UserMessage> {
         }
         let mut answered = String::new();
         let (id, resume) = (short_id(transcript, &transcripts), transcript.resume_command());
-        // One that can't be read has nothing to teach.
+        // An unreadable transcript is skipped.
         _ = transcript.read(Position::default(), u64::MAX, |position, message: Message| {
             let source = format!("session/{id}:{}", position.lines + 1);
             // A fork has copies of its original's messages.
@@ -146,7 +146,7 @@ fn user_messages(kit: &Kit) -> Vec<UserMessage> {
     all
 }
 
-/// As little of its id as tells it from the others. Some agents' ids start with the time.
+/// The shortest unique prefix of the transcript's id. Some agents' ids start with the time.
 fn short_id<'a>(transcript: &'a Transcript, all: &[Transcript]) -> &'a str {
     let id = &transcript.id;
     let is_shared = |start: &str| all.iter().any(|one| one.id != *id && one.id.starts_with(start));
@@ -154,7 +154,7 @@ fn short_id<'a>(transcript: &'a Transcript, all: &[Transcript]) -> &'a str {
     starts.find(|start| start.len() >= ID_BYTES && !is_shared(start)).unwrap_or(id)
 }
 
-/// A request may stand at either end of a paste.
+/// Keeps both ends of a long message, since a request may stand at either end of a paste.
 fn shortened(message: &str) -> String {
     if text::utf16_len(message) <= TEXT_UNITS {
         return message.trim().to_owned();

@@ -8,8 +8,7 @@ use crate::kit::Kit;
 use crate::ops::import;
 use crate::setup::snippet::instructions;
 
-/// Those of our snippet, of the lines that describe our skills, and of the pack's files that the
-/// agent imports.
+/// The tokens of our snippet, of our skills' descriptions, and of the pack's imported files.
 pub(crate) fn tokens(kit: &Kit) -> usize {
     let pack = kit.project.pack_or_default();
     let site = pack.site();

@@ -128,7 +128,7 @@ fn end_of_diary(catalog: &Catalog) -> Option<Pasted> {
     Some(Pasted::new(name, &entries.join("\n\n")))
 }
 
-/// With a line in place of its front matter.
+/// A note to paste, with one line in place of its front matter.
 fn pasted_note(note: &Entry) -> Pasted {
     let status = if note.status == Status::Provisional { "provisional" } else { "" };
     let mut about = vec![&note.title, note.date.as_deref().unwrap_or(""), status, &note.summary];

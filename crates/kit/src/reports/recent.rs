@@ -33,8 +33,8 @@ pub fn first_day(words: &str, today: NaiveDate) -> Result<NaiveDate> {
     Ok(day)
 }
 
-/// Those of `entries` that were saved on the day `first` or later, the newest first. A note with no
-/// date gets that of its file.
+/// The `entries` that were saved on the day `first` or later, the newest first. A note with no date
+/// gets that of its file.
 pub fn since(kit: &Kit, entries: Vec<Entry>, first: NaiveDate) -> Vec<Entry> {
     let mut dated = Vec::new();
     for mut entry in entries {

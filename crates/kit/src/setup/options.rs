@@ -11,7 +11,7 @@ use super::pack::answers::Answers;
 use crate::kit::Kit;
 
 pub struct Options {
-    /// All that are set up, also by an earlier run.
+    /// The agents to set up, including those of an earlier run.
     pub agents: Vec<&'static dyn Agent>,
     /// With `None`, the layout that is there, or the default.
     pub layout: Option<Layout>,

@@ -18,7 +18,7 @@ use super::sharing::exclude;
 use super::snippet::snippets;
 use crate::kit::Kit;
 
-/// For the agents `named`, or with none for all.
+/// Uninstalls the agents `named`, or all if none is named.
 pub fn uninstall(
     kit: &Kit,
     transaction: &mut Transaction,
@@ -100,7 +100,7 @@ pub fn forget(kit: &Kit, named: &[&'static dyn Agent]) {
     receipt.save(env, root);
 }
 
-/// Those that leave, and those that stay.
+/// The agents that are uninstalled, and those that stay.
 fn partition_agents(kit: &Kit, named: &[&'static dyn Agent]) -> (Agents, Agents) {
     let mut set_up = agents::set_up(kit);
     if named.is_empty() {

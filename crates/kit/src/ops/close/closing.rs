@@ -45,7 +45,7 @@ pub struct Closing {
     pub decisions: Vec<Fact>,
     /// The texts of new open items.
     pub opened: Vec<String>,
-    /// What names each item that is finished.
+    /// A selector for each finished item.
     pub finished: Vec<String>,
 }
 

@@ -35,7 +35,7 @@ pub(super) fn write(kit: &Kit, transaction: &mut Transaction, new: &NewHandoff) 
     transaction.write(&path, content)
 }
 
-/// What the close doesn't rewrite stays: the phase if none is given, and any line of the user's.
+/// The new Current State. It keeps the user's own lines, and the phase if none is given.
 fn new_state(content: &str, new: &NewHandoff, today: NaiveDate) -> String {
     let old = SeedFile::new(content).body(Section::State);
     let mut replaced = handoff::labelled(&lines::scan(old));
@@ -88,7 +88,7 @@ fn new_narrative(
     Ok(format!("{}\n{CLOSED}", narrative.trim()))
 }
 
-/// After the mark of the last close. In a file that we never closed, at the first `log`.
+/// The offset after the last close's mark, or else that of the first `log` entry.
 fn start_of_this_session(full: &str) -> usize {
     let lines = lines::scan(full);
     if let Some(mark) = lines.iter().rfind(|line| line.text.trim() == CLOSED) {

@@ -20,7 +20,7 @@ use crate::ops::wait::{self, NewItem};
 use crate::ops::{done, log, note};
 use crate::templates;
 
-/// `known` is from [`known_handoff`].
+/// Closes the session. `known` is the digest from [`known_handoff`].
 pub fn close(
     kit: &Kit,
     transaction: &mut Transaction,
@@ -94,7 +94,7 @@ fn dropped_work(old: &str, new: &str, closing: &Closing) -> Vec<String> {
 fn record_entries(kit: &Kit, transaction: &mut Transaction, closing: &Closing) -> Result<()> {
     let items = transaction.entries(Wanted::Items);
     for item in closing.finished.iter().map(|words| Selector::new(words)) {
-        // It may have been ticked during the session, or by a close that was cut short.
+        // The item may have been ticked during the session, or by a close that was cut short.
         if !item.names_only_obsolete(&items.entries) {
             done::tick(kit, transaction, &items, &item)?;
         }
@@ -108,7 +108,7 @@ fn record_entries(kit: &Kit, transaction: &mut Transaction, closing: &Closing) -
     Ok(())
 }
 
-/// For a layout in which the handoff is a file. The state is in it too, or has a file of its own.
+/// Writes a handoff that is a file, and the state, which is in that file or in its own.
 fn write_handoff(
     kit: &Kit,
     transaction: &mut Transaction,
@@ -141,7 +141,7 @@ fn write_handoff(
     transaction.write(&pack.path(Part::Handoff), handoff::rewritten(&old, &parts))
 }
 
-/// The comments of the `blank` file have done their job once it is first filled in.
+/// Removes from `text` the help comments of its template, `blank`.
 fn without_help(text: &str, blank: &str) -> String {
     let comments = |text| lines::scan(text).into_iter().filter(|line| line.class == Class::Hidden);
     let help: Vec<&str> = comments(blank).map(|line| line.text).collect();
@@ -149,7 +149,7 @@ fn without_help(text: &str, blank: &str) -> String {
     lines::remove(text, found.map(|line| line.start..line.end))
 }
 
-/// Half of a conflict would be carried on as if it held. `text` starts at `first_line` of `file`.
+/// Fails if `text`, which starts at `first_line` of `file`, has a merge conflict marker.
 fn refuse_conflict(file: &str, first_line: usize, text: &str) -> Result<()> {
     if let Some(marker) = lines::first_conflict(text) {
         bail!(
@@ -161,7 +161,7 @@ fn refuse_conflict(file: &str, first_line: usize, text: &str) -> Result<()> {
     Ok(())
 }
 
-/// The file keeps its title.
+/// Archives the state file's text and writes `state` under the same title.
 fn replace_state(pack: &Pack, transaction: &mut Transaction, state: &str) -> Result<()> {
     let path = pack.path(Part::State);
     let old = transaction.text(&path)?;

@@ -11,7 +11,7 @@ use crate::kit::Kit;
 use crate::ops::fact::Fact;
 use crate::ops::{note, purge};
 
-/// Returns the entry `id` as it is once it is where `kit` writes. No copy goes to the archive.
+/// Moves the entry `id` to the pack of `kit.audience`, and returns it. Nothing is archived.
 pub(super) fn move_entry(kit: &Kit, transaction: &mut Transaction, id: &EntryId) -> Result<Entry> {
     let catalog = &transaction.entries(Wanted::Everything);
     let entry = catalog.entries_of(&id.path).iter().find(|one| one.id.line() == id.line());
@@ -40,7 +40,7 @@ pub(super) fn move_entry(kit: &Kit, transaction: &mut Transaction, id: &EntryId)
     transaction.note_move(&catalog.file_of(entry).path, &kit.project.root.join(&added.path))?;
     Editor::open(transaction, catalog, entry)?.remove()?;
 
-    // An item has its line only in its file.
+    // An item's new line number is known only from reading its file again.
     let now = transaction.entries(Wanted::Everything);
     let is_moved = |one: &&Entry| one.id.is_whole_file() || one.body == added.entry.body;
     let moved = now.entries_of(&added.path).iter().rfind(is_moved);

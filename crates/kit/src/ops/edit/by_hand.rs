@@ -23,11 +23,11 @@ pub struct Opened {
     place: Place,
 }
 
-/// It changes nothing.
+/// Finds the entry and reads its file for the editor, without changing anything.
 pub fn open(kit: &Kit, transaction: &mut Transaction, selector: &Selector) -> Result<Opened> {
     let (catalog, entry, place) = lookup::find(kit, transaction, selector)?;
     let file = catalog.file_of(&entry);
-    // For its refusal of what nothing may change.
+    // Called only to fail early on a read-only entry.
     Editor::open(transaction, &catalog, &entry)?;
     let text = transaction.text(&file.path)?;
     Ok(Opened { entry, place, file: file.path.clone(), text, format: file.format })

@@ -11,7 +11,7 @@ use crate::kit::Kit;
 use crate::ops::due;
 use crate::ops::lookup::Guards;
 
-/// `None` leaves a part as it is, and an empty text takes it off.
+/// The changes to an entry. `None` leaves a field as it is, and an empty text removes it.
 #[derive(Clone, Default, PartialEq)]
 pub struct Revision {
     pub words: Words,
@@ -25,7 +25,7 @@ pub struct Revision {
     pub owner: Option<String>,
     /// Prompts that brought it up wrongly.
     pub not_for: Vec<String>,
-    /// Whether what was kept of earlier such prompts goes.
+    /// Whether to clear the entry's existing `not_for` list.
     pub drops_not_for: bool,
     pub audience: Option<Audience>,
     pub guards: Guards,
@@ -36,7 +36,7 @@ impl Revision {
         *self == Self { guards: self.guards, ..Self::default() }
     }
 
-    /// `hint` is the entry's summary with what the index says of it.
+    /// Returns `old` with the changes. `hint` is its summary, with what the index says of it.
     pub(super) fn applied(
         &self,
         kit: &Kit,

@@ -9,7 +9,7 @@ use memkit_pack::syntax::lines;
 use crate::input::Input;
 use crate::ops::fact::SUMMARY_UNITS;
 
-/// `None` leaves a part as it is, and an empty text takes it off.
+/// The changes to an entry's text. `None` leaves a part as it is, and an empty text removes it.
 #[derive(Clone, Default, PartialEq)]
 pub struct Words {
     pub title: Option<String>,
@@ -118,7 +118,7 @@ fn lead(entry: &Entry, shape: Shape) -> usize {
     }
 }
 
-/// A description in somebody's own words stays, unless it has a word that the change took out.
+/// Derives the description from the new text, unless it is hand-written and still up to date.
 pub(super) fn update_description(old: &Entry, new: &mut Entry) {
     let derived = |note: &Entry| {
         let claim = &note.body[wording::claim(&note.body, lead(note, Shape::Note))];

@@ -18,7 +18,7 @@ use crate::ops::lookup::{self, Place};
 pub struct Edited {
     pub old: Entry,
     pub new: Entry,
-    /// Once it has become private, the shared entries that still speak of it.
+    /// If the entry has become private, the shared entries that still mention it.
     mentions: Vec<EntryId>,
 }
 
@@ -92,7 +92,7 @@ fn revise(
     update_references(kit, transaction, &place, named.id.source, Edited::new(old, new))
 }
 
-/// Has all that speaks of the old entry, which is of `source`, speak of the new one.
+/// Updates the successor links, index lines and file name of an edited entry of `source`.
 pub(super) fn update_references(
     kit: &Kit,
     transaction: &mut Transaction,

@@ -44,7 +44,7 @@ const TIERS: [Tier; 4] = [
     },
 ];
 
-/// `content` without what the limits move to the archive. It is an error if that is too long still.
+/// Archives items until `content` is within the limits, and returns the rest. Fails if it can't.
 pub(crate) fn enforce(
     transaction: &mut Transaction,
     path: &Path,
@@ -119,7 +119,7 @@ fn lines_freed(content: &str, item: &Item) -> usize {
     content[item.span.clone()].lines().count() + usize::from(stands_apart)
 }
 
-/// Such as `Suppliers 1002, Comp 12`.
+/// The largest sections with their line counts, such as `Suppliers 1002, Comp 12`.
 fn largest(content: &str) -> String {
     let mut sizes = sizes(content);
     sizes.sort_by_key(|&(_, lines)| Reverse(lines));

@@ -26,7 +26,7 @@ pub(super) struct Change {
     anchor: Option<usize>,
 }
 
-/// The newest first. `cards` are those of `entries`.
+/// The latest changes, newest first. `cards` are those of `entries`.
 pub(super) fn changes(kit: &Kit, entries: &[Entry], cards: &[Card]) -> Vec<Change> {
     let history = undo::history(kit);
     let mut changes = Vec::new();

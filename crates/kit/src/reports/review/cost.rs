@@ -69,7 +69,7 @@ impl Tokens {
     }
 }
 
-/// To the next number with one digit and then zeros, and at least 100.
+/// Rounds up to one significant digit, and to at least 100.
 fn rounded_up(number: usize) -> usize {
     let number = number.max(100);
     number.next_multiple_of(10_usize.pow(number.ilog10()))

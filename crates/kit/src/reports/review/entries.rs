@@ -143,7 +143,7 @@ fn when(entry: &Entry) -> Vec<(String, Vec<String>)> {
     ways
 }
 
-/// An item goes by its title where it can: one command may move the lines that the next one names.
+/// The entry's selector. An item goes by its title if it can, since commands shift line numbers.
 fn argument(entry: &Entry, titles: &HashMap<String, usize>) -> String {
     let goes_by_title = !entry.id.is_whole_file()
         && titles.get(&text::spaced_words(&entry.title)) == Some(&1)

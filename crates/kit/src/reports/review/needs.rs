@@ -11,7 +11,7 @@ use crate::doctor::{Check, Finding};
 #[derive(Serialize)]
 pub(super) struct Group {
     title: &'static str,
-    /// How much it presses, as the style sheet names that.
+    /// The urgency, as a class of the style sheet.
     tone: &'static str,
     pub needs: Vec<Need>,
 }
@@ -22,11 +22,11 @@ pub(super) struct Need {
     detail: String,
     /// The card of its entry.
     anchor: Option<usize>,
-    /// Without the program's name.
+    /// The command that mends it, without the program's name.
     command: String,
 }
 
-/// The groups that have any, the most pressing first. `cards` are those of `entries`.
+/// The non-empty groups, the most urgent first. `cards` are those of `entries`.
 pub(super) fn groups(entries: &[Entry], cards: &[Card], findings: &[Finding]) -> Vec<Group> {
     let marked = |mark: &'static str| {
         entries.iter().zip(cards).filter(move |(_, card)| card.marks.contains(&mark))

@@ -15,7 +15,7 @@ use crate::reports::{loaded, recent};
 /// Of a diary with more entries, the page has the latest.
 const MAX_DIARY_ENTRIES: usize = 2000;
 
-/// `report` is `doctor`'s.
+/// Renders the page, with the findings of `doctor`'s `report`.
 pub fn page(kit: &Kit, report: &Report) -> Result<String> {
     let (entries, left_out) = newest_first(kit);
     let activity = activity::recorded(kit.env, &kit.project.root);
@@ -43,13 +43,13 @@ pub fn page(kit: &Kit, report: &Report) -> Result<String> {
         "changes": changes::changes(kit, &entries, &cards),
         "cards": cards,
         "left_out": left_out,
-        // Only the script that has this may run. No note can hold a digest of itself.
+        // Only a script with this nonce may run. No note can hold a digest of itself.
         "nonce": format!("{:x}", hash(format!("{:?}{entries:?}", kit.env.now))),
     });
     kit.render("review/page.html", values)
 }
 
-/// Also gives how many diary entries are left out.
+/// All entries, newest first, and the number of diary entries that are left out.
 fn newest_first(kit: &Kit) -> (Vec<Entry>, usize) {
     let all = Store::with(kit.env, kit.project, Scope::Live, |store| store.entries(None));
     let is_dated =

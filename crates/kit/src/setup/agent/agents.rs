@@ -10,7 +10,7 @@ use crate::setup::placement::Placement;
 
 pub type Agents = Vec<&'static dyn Agent>;
 
-/// Those that `init` sets up: the ones `named` now, and all that the user has chosen before.
+/// The agents that `init` sets up: those `named` now, and all that the user has chosen before.
 pub fn wanted(kit: &Kit, named: &[&dyn Agent]) -> Agents {
     let chosen = agents::chosen(kit.env, kit.project);
     let wanted = agents_where(|agent| {
@@ -22,7 +22,7 @@ pub fn wanted(kit: &Kit, named: &[&dyn Agent]) -> Agents {
     if wanted.is_empty() { vec![memkit_agent::DEFAULT] } else { wanted }
 }
 
-/// Those that the user has chosen, and those whose hook a teammate has committed.
+/// The agents that the user has chosen, and those whose hook a teammate has committed.
 pub(crate) fn set_up(kit: &Kit) -> Agents {
     let wanted = wanted(kit, &[]);
     agents_where(|agent| {
@@ -31,7 +31,7 @@ pub(crate) fn set_up(kit: &Kit) -> Agents {
     })
 }
 
-/// Those of which the project or the user's home has a sign.
+/// The agents that have files in the project or in the user's home.
 pub fn seen(kit: &Kit) -> Agents {
     agents_where(|agent| {
         let wiring = kit.for_agent(agent).wiring();
@@ -43,7 +43,7 @@ pub fn is_among(agent: &dyn Agent, agents: &[&dyn Agent]) -> bool {
     agents.iter().any(|other| other.id() == agent.id())
 }
 
-/// Whether its hook is in settings that can't have come with a clone.
+/// Whether the agent's hook is in settings that can't have come with a clone.
 fn has_own_hook(kit: &Kit) -> bool {
     Placement::of(kit) != Placement::Committed && runs_hook(&kit.wiring().personal_settings)
 }

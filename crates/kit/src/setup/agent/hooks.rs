@@ -81,8 +81,8 @@ pub(crate) fn leave_to_plugin(kit: &Kit, transaction: &mut Transaction) -> Resul
     file.save(transaction)
 }
 
-/// That is quicker, but only the default agent goes on when the program is missing. Another that
-/// runs its hooks in a project would refuse every call.
+/// Whether the hook can be run without a shell. That is quicker, but if the program is missing,
+/// another agent that runs the default one's hooks would refuse every call.
 fn can_go_without_shell(kit: &Kit, options: &Options) -> bool {
     let others = agents::seen(kit).into_iter().chain(options.agents.iter().copied());
     let mut wirings = others.map(|agent| kit.for_agent(agent).wiring());
@@ -91,7 +91,7 @@ fn can_go_without_shell(kit: &Kit, options: &Options) -> bool {
             || !wirings.any(|wiring| wiring.stops_on_defaults_hook))
 }
 
-/// The personal settings hold paths of this machine.
+/// Adds the personal settings to `.gitignore`, since they hold paths of this machine.
 pub(crate) fn keep_out_of_git(transaction: &mut Transaction, wiring: &Wiring) -> Result<()> {
     let personal = &wiring.personal_settings;
     if !matches!(transaction.read(personal), Ok(Some(_))) {

@@ -48,7 +48,7 @@ fn update_object(object: &CstObject, values: &Map<String, Value>) -> Result<()> 
     Ok(())
 }
 
-/// Makes `node` say `value`, unless that takes a new node. Tells whether it did.
+/// Updates `node` to `value`. Returns `false` if the node must be replaced instead.
 fn update_in_place(node: &CstNode, value: &Value) -> Result<bool> {
     if has_value(node, value) {
         return Ok(true);

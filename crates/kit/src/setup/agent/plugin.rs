@@ -16,15 +16,15 @@ pub const NOT_SEEN: &str = "The hook is left to the plugin, which no settings en
 /// The plugin's programs are at most this far below its folder: `programs/PLATFORM/NAME`.
 const DEPTH: usize = 3;
 
-/// Whether settings enable it for the agent of `kit`, or `program`, which is running, is its own.
+/// Whether settings enable the plugin for the agent, or the running `program` came with it.
 pub fn is_in_use(kit: &Kit, program: &Path) -> bool {
     let wiring = kit.wiring();
     let files = [&wiring.personal_settings, &wiring.shared_settings, &wiring.user_settings];
     ships(kit, program) || is_enabled(&wiring, &files)
 }
 
-/// Whether it is sure to run the hook for this user, so that `init` needn't install one. A teammate
-/// may have enabled it in the committed settings, and the repository's copy has no programs.
+/// Whether the plugin is sure to run the hook, so that `init` needn't install one. A teammate may
+/// have enabled it in the committed settings, and the repository's copy has no programs.
 pub fn has_the_hook(kit: &Kit, program: &Path) -> bool {
     let wiring = kit.wiring();
     let is_chosen = || Receipt::load(kit.env, &kit.project.root).plugin;
@@ -43,7 +43,7 @@ pub(crate) fn ships(kit: &Kit, program: &Path) -> bool {
     program.ancestors().skip(1).take(DEPTH).filter_map(name_in).any(|name| name == "memkit")
 }
 
-/// The first of `files` that speaks of it decides.
+/// Whether the plugin is enabled. The first of `files` that mentions it decides.
 fn is_enabled(wiring: &Wiring, files: &[&PathBuf]) -> bool {
     let setting = |path: &&PathBuf| {
         let text = disk::read(path, "", limits::NOTE_BYTES).ok()?;

@@ -20,7 +20,7 @@ const PACKAGES: &str = "node_modules";
 pub struct Programs {
     /// The `memkit-recall` beside the running program.
     pub own_hook: PathBuf,
-    /// A path for it that outlives an upgrade.
+    /// A path to the hook that outlives an upgrade.
     pub lasting_hook: PathBuf,
 }
 
@@ -90,7 +90,7 @@ impl Programs {
     }
 }
 
-/// npx and a plugin put it there only for the moment.
+/// Whether `memkit` is on the `PATH` for good: npx and a plugin put it there only for one run.
 fn is_on_path(kit: &Kit) -> bool {
     which::which_all(COMMAND).into_iter().flatten().any(|program| !is_in_package(kit, &program))
 }
@@ -105,7 +105,7 @@ fn is_permanent(kit: &Kit, program: &Path) -> bool {
     !has_parent_dir && (is_meant || !is_transient)
 }
 
-/// Whether it is in a plugin, in npx's cache or among a project's packages.
+/// Whether `program` is in a plugin, in npx's cache or among a project's packages.
 fn is_in_package(kit: &Kit, program: &Path) -> bool {
     let packages = program.ancestors().filter(|folder| folder.ends_with(PACKAGES)).last();
     let is_global = |above: &Path| above.ends_with("lib") || above.ends_with("npm");
@@ -113,7 +113,7 @@ fn is_in_package(kit: &Kit, program: &Path) -> bool {
         || memkit_agent::ALL.iter().any(|agent| plugin::ships(&kit.for_agent(*agent), program))
 }
 
-/// Such as `0.2` in `Cellar/memkit/0.2.0/bin`.
+/// Whether `path` has a version number, such as `0.2` in `Cellar/memkit/0.2.0/bin`.
 fn has_version(path: &str) -> bool {
     path.as_bytes().windows(3).any(|three| matches!(three, [b'0'..=b'9', b'.', b'0'..=b'9']))
 }

@@ -11,7 +11,7 @@ use toml_edit::{Array, DocumentMut, Item, Table};
 
 use crate::kit::Kit;
 
-/// Those that must be writable. The user's settings are never among them.
+/// The folders that must be writable. The user's settings are never among them.
 pub fn folders(env: &Env, project: &Project) -> Vec<PathBuf> {
     let mut folders = vec![env.data.clone(), env.state.clone()];
     if project.level() == Level::Global {
@@ -38,7 +38,7 @@ pub(crate) fn close(kit: &Kit, transaction: &mut Transaction, sandbox: &Sandbox)
     })
 }
 
-/// Those of [`folders`] that the sandbox keeps us out of.
+/// The [`folders`] that the sandbox doesn't let us write to.
 pub(crate) fn closed_folders(kit: &Kit, sandbox: &Sandbox) -> Vec<PathBuf> {
     let text = disk::read(&sandbox.file, "", limits::NOTE_BYTES).unwrap_or_default();
     let settings: DocumentMut = text.parse().unwrap_or_default();

@@ -7,7 +7,7 @@ use anyhow::Result;
 use memkit_core::hash;
 use memkit_pack::transaction::Transaction;
 
-/// How the file's language writes a comment.
+/// The comment syntax of a checksum line, in the file's language.
 #[derive(Clone, Copy)]
 pub(crate) struct Seal {
     opening: &'static str,

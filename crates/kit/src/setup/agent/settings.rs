@@ -115,7 +115,7 @@ impl SettingsFile {
         }
     }
 
-    /// Those that run our hook and nothing else.
+    /// The handlers that run our hook and nothing else.
     pub(crate) fn our_handlers(&self) -> Vec<Handler<'_>> {
         let mut found = self.handlers_running_us();
         found.retain(|handler| !handler.is_wrapped);
@@ -242,7 +242,7 @@ fn group_of(mut handler: Value, matcher: Option<&str>, form: Form) -> Value {
     handler
 }
 
-/// Those of a group. In the flat form, it is one itself.
+/// The handlers of a group. In the flat form, the group is a handler itself.
 fn handlers(group: &Value) -> impl Iterator<Item = &Value> {
     items(&group[HOOKS]).chain(group.get("command").map(|_| group))
 }

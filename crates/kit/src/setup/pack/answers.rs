@@ -38,7 +38,7 @@ pub struct Answers {
 }
 
 pub(super) struct SeedFiles {
-    /// As it stands in their names.
+    /// The short name as it appears in the files' names.
     pub short_name: String,
     pub memory: String,
     pub prompt: String,

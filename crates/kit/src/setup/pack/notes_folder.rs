@@ -13,9 +13,9 @@ use crate::kit::Kit;
 use crate::ops::config;
 
 const DEFAULT: &str = "memory";
-/// Where else people keep notes. So they do in a `memory` in the agent's folder.
+/// Other common notes folders, besides `memory` in the agent's folder.
 const USUAL: [&str; 2] = ["docs/memory", ".memory"];
-/// What may stand among notes without making their folder source code.
+/// File extensions that don't mark a folder as source code.
 const DOCUMENTS: [&str; 10] =
     ["md", "markdown", "txt", "png", "jpg", "jpeg", "gif", "svg", "pdf", "canvas"];
 

@@ -80,7 +80,7 @@ fn copy_folder(transaction: &mut Transaction, from: &Path, to: &Path, index: &Pa
     transaction.write(index, with_lines_of(&their_index, ours))
 }
 
-/// The notes are about to go into git.
+/// Reads a note, and fails if it holds a secret, since it is about to go into git.
 fn read_without_secrets(file: &Path) -> Result<String> {
     let shown = paths::slashed(file);
     let content = disk::read(file, &shown, limits::LIST_BYTES)?;
@@ -95,8 +95,8 @@ fn read_without_secrets(file: &Path) -> Result<String> {
     Ok(content)
 }
 
-/// The index `ours` with what it lacks of `theirs`, the links following the copies. Each heading
-/// comes along, since it may turn the sense of its lines around: `## Never do`.
+/// The index `ours` with the lines of `theirs` that it lacks. Each heading comes along, since it
+/// may reverse the meaning of its lines: `## Never do`.
 fn with_lines_of(theirs: &str, mut ours: String) -> String {
     let all = lines::scan(theirs);
     let mut added = String::new();

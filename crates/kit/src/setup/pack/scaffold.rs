@@ -20,7 +20,7 @@ use crate::templates;
 const TEMPLATE: &str = "_template.md";
 const MERGE_COMMENT: &str = "# memkit: what two clones add merges without a conflict";
 
-/// Returns the pack as it will be once that is written.
+/// Creates the missing files, and returns the pack as it will be after the commit.
 pub(crate) fn pack(kit: &Kit, transaction: &mut Transaction, options: &Options) -> Result<Pack> {
     let mut pack = kit.project.pack_or_default().clone();
     pack.layout = choose_layout(kit, options)?;
@@ -39,7 +39,7 @@ pub(crate) fn pack(kit: &Kit, transaction: &mut Transaction, options: &Options) 
     if is_project && pack.layout.has_seed() {
         create_seed_files(kit, transaction, &mut pack, options.answers.as_ref())?;
     } else if let Some(items) = pack.item_folder() {
-        // While it is there, git doesn't take the folder for one that has moved to the archive.
+        // The template keeps git from taking the folder for one that has moved to the archive.
         create(transaction, &items.join(TEMPLATE), kit.template(templates::ITEM)?)?;
     } else if is_project {
         for file in pack.layout.files.iter().filter(|file| file.is_read_at_start) {
@@ -57,7 +57,7 @@ pub(crate) fn pack(kit: &Kit, transaction: &mut Transaction, options: &Options) 
     Ok(pack)
 }
 
-/// Has the file `name` play the part that `key` stands for. The one that did goes if it is blank.
+/// Uses the file `name` for the part that `key` stands for, and removes the old file if blank.
 fn rename(
     kit: &Kit,
     transaction: &mut Transaction,

@@ -26,7 +26,7 @@ const TOOL_PATHS: [&str; 8] = [
     "memory-bank",
 ];
 const LOGS: [&str; 2] = ["devlog.md", "handoff.md"];
-/// What these hold is somebody else's, or is only an example.
+/// Folders that hold third-party files or examples.
 const FOREIGN: [&str; 14] = [
     ".git",
     "node_modules",
@@ -45,7 +45,7 @@ const FOREIGN: [&str; 14] = [
 ];
 const MAX_DEPTH: usize = 4;
 
-/// A list that the project has stays as it is. `pack` is as it will be once `init` has written.
+/// Sets `sources`, unless the project has it. `pack` is as it will be once `init` has written.
 pub(crate) fn install(kit: &Kit, transaction: &mut Transaction, pack: &Pack) -> Result<()> {
     if kit.project.config.project_sources.is_some() {
         return Ok(());
@@ -57,7 +57,7 @@ pub(crate) fn install(kit: &Kit, transaction: &mut Transaction, pack: &Pack) -> 
     config::set(transaction, &pack.settings_file(), Key::Sources, Some(config::list(&found)))
 }
 
-/// Files and folders, from the project's root.
+/// The files and folders to list under `sources`, relative to the project's root.
 pub fn find(kit: &Kit, pack: &Pack) -> Vec<String> {
     let Some(root) = kit.project.tree() else { return Vec::new() };
     let ignore_files = kit.project.ignore_files(kit.env);
@@ -102,7 +102,7 @@ fn is_wanted(entry: &DirEntry) -> bool {
         || matches!(Genre::named(&name), Genre::Decisions | Genre::Lessons)
 }
 
-/// Whether `path` is one, or a folder in which most files are. The `lessons` of a course are code.
+/// Whether `path` has documents. A `lessons` folder needs a majority: those of a course are code.
 fn has_documents(path: &Path, top: &Path, ignored: &Ignored) -> bool {
     const SAMPLE_SIZE: usize = 200;
     let Some(real) = paths::real(path).filter(|real| real.starts_with(top)) else { return false };

@@ -15,12 +15,12 @@ use crate::setup::placement::Placement;
 
 const END: &str = "# memkit: end";
 
-/// Has git overlook all that `transaction` changes in the project. It fails if git tracks any.
+/// Excludes from git all that `transaction` changes in the project. Fails if git tracks any of it.
 pub(crate) fn hide_from_git(kit: &Kit, transaction: &mut Transaction) -> Result<()> {
     let Some(checkout) = &kit.project.checkout else { return Ok(()) };
     let pack_home = kit.project.pack_or_default().home();
     let changed = transaction.changed().filter(|file| !file.starts_with(pack_home));
-    // One may be a link to a file that is tracked.
+    // A changed file may be a link to a tracked one.
     let files: Vec<PathBuf> = changed.filter_map(paths::real).collect();
     let inside = files.iter().filter_map(|file| file.strip_prefix(&checkout.top).ok());
     let names: Vec<String> = inside.map(paths::slashed).collect();
@@ -95,7 +95,7 @@ fn read_exclude(checkout: &Checkout, transaction: &mut Transaction) -> Result<St
     transaction.text(&file)
 }
 
-/// A repository may have several projects.
+/// The first line of our block. It names the project, since a repository may have several.
 fn heading(kit: &Kit, checkout: &Checkout) -> String {
     let root = &kit.project.root;
     let inside = paths::shown(checkout.top_of(root).unwrap_or(root), root);
@@ -132,7 +132,7 @@ pub(crate) fn hidden(kit: &Kit) -> Vec<PathBuf> {
     names.map(|name| checkout.top.join(name)).collect()
 }
 
-/// Those that git sees all the same, since a `!` rule in a `.gitignore` outranks ours.
+/// The hidden files that git still sees, since a `!` rule in a `.gitignore` outranks ours.
 pub fn seen_despite_exclude(kit: &Kit) -> Vec<String> {
     ls_files(kit, &["--others", "--exclude-standard"], &hidden(kit))
 }

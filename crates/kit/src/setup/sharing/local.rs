@@ -17,7 +17,7 @@ use crate::setup::snippet::snippets;
 
 const MARKER: &str = "# While this file is here, the project's pack is this folder.\n";
 
-/// Returns the project as it will be.
+/// Makes the pack local, and returns the project as it will be after the commit.
 pub(crate) fn start(kit: &Kit, transaction: &mut Transaction) -> Result<Project> {
     if kit.project.level() == Level::Global {
         usage!("--local is for a project; leave it out with --global");

@@ -27,8 +27,8 @@ use crate::templates;
 
 const ITEMS: Format = Format::List(Kind::Waiting);
 
-/// Returns the project as it will be. For a team's pack, it takes in the lines that an older branch
-/// has brought since.
+/// Converts the pack, and returns the project as it will be. Run on a team's pack, it takes in the
+/// lines that an older branch has brought since.
 pub(crate) fn convert(
     kit: &Kit,
     transaction: &mut Transaction,
@@ -78,8 +78,7 @@ fn check(kit: &Kit) -> Result<()> {
     Ok(())
 }
 
-/// What a line says of its note becomes that note's description. An index that has more than such
-/// lines keeps the rest.
+/// Moves each index line's text into its note's description. The index keeps any other text it has.
 fn dissolve_index(kit: &Kit, transaction: &mut Transaction, catalog: &Catalog) -> Result<()> {
     let Some(index) = kit.project.pack_or_default().index_in_notes() else { return Ok(()) };
     let Some(before) = transaction.read(&index)? else { return Ok(()) };
@@ -123,7 +122,7 @@ fn set_description(transaction: &mut Transaction, file: &Path, note: &Entry) -> 
     Ok(())
 }
 
-/// An item that would not read the same by itself stays in the list, as does all other text.
+/// Gives each open item a file. One that would be misread alone stays, as does all other text.
 fn split_items(
     kit: &Kit,
     transaction: &mut Transaction,
@@ -172,8 +171,8 @@ fn split_items(
     }
 }
 
-/// Tells whether a `line` that an older branch has brought has its file already. If that branch
-/// has ticked it, so is the file.
+/// Whether `line`, which an older branch has brought, has its item file already. If that branch has
+/// ticked the line, the file is ticked too.
 fn sync_item_file(
     kit: &Kit,
     transaction: &mut Transaction,

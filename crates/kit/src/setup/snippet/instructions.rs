@@ -26,8 +26,8 @@ const GLOBAL_SNIPPET: &str = "global/snippet.md";
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum IndexLoading {
     ByImport,
-    /// It has been pointed at the notes folder, and loads it by itself. Or the index is too long,
-    /// and the briefing stands in for it.
+    /// The agent has been pointed at the notes folder, and loads the index itself. Or the index is
+    /// too long, and the briefing stands in for it.
     Otherwise,
 }
 
@@ -41,7 +41,7 @@ struct Instructions<'a> {
 /// The agent's fallback, such as `AGENTS.md`, where its own file imports that.
 #[derive(Default)]
 struct Fallback {
-    /// Its name, if it is our snippet that imports it.
+    /// The fallback's name, if it is our snippet that imports it.
     import: Option<&'static str>,
     /// Whether it has the snippet for another agent, so that the text needn't be repeated.
     has_snippet: bool,
@@ -186,7 +186,7 @@ fn users_lines(kit: &Kit, pack: &Pack, snippet: &str) -> Result<String> {
     Ok(fewest.join("\n").trim_matches('\n').to_owned())
 }
 
-/// The snippet may be from before the pack's files had other names.
+/// Drops file names from `line`, since the snippet may predate a renaming of the pack's files.
 fn without_names(line: &str) -> String {
     let is_name = |code: &str| code.to_lowercase().ends_with(".md") || code.ends_with('/');
     let parts = line.split('`').enumerate();
@@ -262,7 +262,7 @@ fn imported_paths(kit: &Kit, pack: &Pack, old: &Instructions, index: IndexLoadin
 }
 
 impl Fallback {
-    /// `None` unless `file` imports it, or is about to.
+    /// Empty unless `file` imports the fallback, or is about to.
     ///
     /// The agent reads its fallback only while `file` isn't there. If that is there for our
     /// snippet's sake alone, the snippet imports the fallback, then and ever after.

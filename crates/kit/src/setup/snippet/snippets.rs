@@ -68,7 +68,7 @@ pub(crate) fn remove(
     if !has_removed {
         return Ok(());
     }
-    // One that stays may have been reading the snippet there.
+    // An agent that stays may have been reading the removed snippet.
     let pack = kit.project.pack_or_default();
     let index = index_loading(kit, transaction, pack);
     install(kit, transaction, staying, pack, index)
@@ -85,7 +85,7 @@ pub(crate) fn index_loading(kit: &Kit, transaction: &mut Transaction, pack: &Pac
     }
 }
 
-/// An agent that reads a file which an earlier one has got needs none of its own.
+/// The files that get a snippet. An agent that reads an earlier agent's file needs none of its own.
 fn targets(kit: &Kit, transaction: &mut Transaction, agents: &[&'static dyn Agent]) -> Vec<Target> {
     let mut targets: Vec<Target> = Vec::new();
     for &agent in agents {
