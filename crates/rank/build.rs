@@ -14,13 +14,14 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     }
     let stemmer = Stemmer::create(Algorithm::English);
 
-    // The most common words come first, and where two share a stem, that one counts.
+    // The most common words come first, so where two share a stem, the more common one wins.
     let mut rows = BTreeMap::new();
     for line in tables.lines() {
         let [body, head, spellings] = line.split('\t').collect::<Vec<_>>()[..] else { continue };
         for spelling in spellings.split(' ') {
-            let digest = rapidhash_v3(stemmer.stem(spelling).as_bytes());
-            rows.entry(digest).or_insert(format!("row({digest}, {body}, {head})"));
+            let hash = rapidhash_v3(stemmer.stem(spelling).as_bytes());
+            let row = format!("({hash}, Discount {{ body: {body}, head: {head} }})");
+            rows.entry(hash).or_insert(row);
         }
     }
 

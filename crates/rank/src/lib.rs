@@ -10,40 +10,19 @@
 //!
 //! Internal to memkit: nothing here is a stable interface. `docs/recall.md` explains the method.
 
-mod analyzer;
-pub mod apart;
-mod bm25;
-mod bm25f;
-mod common;
-mod composing;
-pub mod condition;
-pub mod conversations;
+mod analysis;
+mod compare;
 mod corpus;
-mod evidence;
-mod fields;
-pub mod fuse;
-pub mod gate;
-mod matching;
-mod near_miss;
-pub mod notes;
 pub mod passage;
-mod paste;
-mod places;
-mod proximity;
 mod query;
-pub mod repeats;
 mod scoring;
-pub mod similarity;
-mod stop;
-mod term;
 #[cfg(test)]
 mod test_corpus;
-mod unspaced;
-mod words;
 
-pub use analyzer::Analyzer;
-pub use corpus::{Corpus, Posting};
-pub use fields::{Field, Hit, Lengths};
-pub use matching::Matches;
+pub use analysis::analyzer::Analyzer;
+pub use analysis::term::{TermId, affixes, is_affix};
+pub use compare::{apart, condition, repeats, similarity};
+pub use corpus::{Corpus, Field, Hit, Lengths, Posting};
 pub use query::{Purpose, Query};
-pub use term::{TermId, affixes, is_affix};
+pub use scoring::matching::Matches;
+pub use scoring::{conversations, fuse, gate, notes};

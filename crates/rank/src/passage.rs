@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use memkit_core::text::utf16_len;
 
-use crate::analyzer::Analyzer;
-use crate::matching::Matches;
+use crate::analysis::analyzer::Analyzer;
 use crate::query::Query;
+use crate::scoring::matching::Matches;
 
 /// A sentence longer than this is split between words.
-const LONGEST_SENTENCE_BYTES: usize = 240;
+const MAX_SENTENCE_BYTES: usize = 240;
 /// What ends a sentence.
 const SENTENCE_ENDS: [&str; 3] = ["\n", ". ", "。"];
 /// A note opens with its point, so a later passage must be this many times as good to be chosen.
@@ -31,7 +31,7 @@ struct FocusTerm {
 /// A line, a sentence, or a part of a long one. A passage is made of whole sentences.
 struct Sentence {
     range: Range<usize>,
-    /// Its length in UTF-16 units.
+    /// The length in UTF-16 units.
     units: usize,
     /// The terms that it holds, as indexes into the focus.
     terms: Vec<usize>,
@@ -71,7 +71,7 @@ impl Focus {
         self.best_passage(text, limit).map_or(0..0, |best| best.range)
     }
 
-    /// How much of the focus that passage holds.
+    /// The weight of the terms in the passage that [`best`](Self::best) picks.
     pub fn weight_of_best(&self, text: &str, limit: usize) -> f32 {
         self.best_passage(text, limit).map_or(0.0, |best| best.weight)
     }
@@ -102,18 +102,18 @@ impl Focus {
     /// Whether `text` holds a term of the focus that `other` lacks.
     pub fn adds_to(&self, text: &str, other: &str) -> bool {
         let mut analyzer = Analyzer::default();
-        let own = self.terms_in(&mut analyzer, text);
-        if own.is_empty() {
+        let terms = self.terms_in(&mut analyzer, text);
+        if terms.is_empty() {
             return false;
         }
         let others = self.terms_in(&mut analyzer, other);
-        own.iter().any(|term| !others.contains(term))
+        terms.iter().any(|term| !others.contains(term))
     }
 
     /// Cuts all of `text` into sentences, short enough for two to fit in `limit`.
     fn sentences(&self, text: &str, limit: usize) -> Vec<Sentence> {
-        // With room for any one character, each sentence has at least that.
-        let longest = LONGEST_SENTENCE_BYTES.min(limit / 2).max(char::MAX.len_utf8());
+        // Every sentence must have room for one character, or the loop would never end.
+        let longest = MAX_SENTENCE_BYTES.min(limit / 2).max(char::MAX.len_utf8());
 
         let mut analyzer = Analyzer::default();
         let mut sentences = Vec::new();
@@ -157,11 +157,8 @@ impl Focus {
 
         let mut held = Vec::new();
         for (index, term) in self.terms.iter().enumerate() {
-            for form in &term.forms {
-                if present.binary_search(&analyzer.intern(form)).is_ok() {
-                    held.push(index);
-                    break;
-                }
+            if term.forms.iter().any(|form| present.binary_search(&analyzer.intern(form)).is_ok()) {
+                held.push(index);
             }
         }
         held
@@ -175,7 +172,7 @@ impl Focus {
 
         let words: Vec<&str> = text
             .split_whitespace()
-            .map(|word| word.trim_matches(|sign: char| sign.is_ascii_punctuation()))
+            .map(|word| word.trim_matches(|letter: char| letter.is_ascii_punctuation()))
             .filter(|word| !is_simple(word) || starts.contains(&start_of(word)))
             .collect();
         words.join(" ")
@@ -184,7 +181,7 @@ impl Focus {
 
 /// Enough of `text` to hold, whole, every sentence that starts in its first `limit` UTF-16 units.
 fn opening(text: &str, limit: usize) -> &str {
-    let bytes = limit.saturating_mul(char::MAX.len_utf8()).saturating_add(LONGEST_SENTENCE_BYTES);
+    let bytes = limit.saturating_mul(char::MAX.len_utf8()).saturating_add(MAX_SENTENCE_BYTES);
     &text[..text.ceil_char_boundary(bytes)]
 }
 

@@ -1,20 +1,23 @@
 //! A prompt as the ranking sees it: weighted terms and adjacent pairs, in one view or several.
 
+mod paste;
+mod roots;
+
 use std::borrow::Cow;
 
 use memkit_core::text::without_middle;
 use rapidhash::fast::RapidHashMap;
 
-use crate::analyzer::{Analyzer, Token};
-use crate::common::Discount;
-use crate::paste::{self, Origin, Part};
-use crate::term::{TermId, TermWeights};
-use crate::{places, stop, unspaced};
+use self::paste::{Origin, Part};
+use crate::analysis::analyzer::{Analyzer, Token};
+use crate::analysis::common_words::Discount;
+use crate::analysis::term::{TermId, TermWeights};
+use crate::analysis::{stop_words, unspaced};
 
 /// Only this much of each end of a prompt is read.
 const END_BYTES: usize = 16 * 1024;
 /// Only this many distinct terms are looked up.
-const MOST_TERMS: usize = 600;
+const MAX_TERMS: usize = 600;
 /// What a word weighs in a code fence or a paste, where one that the user typed weighs 1.
 const PASTED_EMPHASIS: f32 = 0.7;
 /// From this many lines or bytes on, each likely request in a prompt is also scored alone.
@@ -27,7 +30,7 @@ const REQUEST_FACTOR: f32 = 0.9;
 const UNIT_EXPONENT: f32 = 0.3;
 /// Each step of a plan or a task is one of many tries, so it counts less still.
 const STEP_FACTOR: f32 = 0.6;
-const MOST_STEPS: usize = 40;
+const MAX_STEPS: usize = 40;
 /// A prompt is in a script without spaces if more than one of its terms in this many is.
 const UNSPACED_ONE_IN: usize = 5;
 
@@ -48,7 +51,7 @@ pub struct Query {
     pub(crate) terms: Vec<Term>,
     /// The readings of the prompt. The last one is the whole of it.
     pub(crate) views: Vec<View>,
-    /// Whether any of it is in a language other than English.
+    /// Whether any part of the prompt is in a language other than English.
     pub(crate) is_foreign: bool,
 }
 
@@ -65,7 +68,7 @@ pub(crate) struct Term {
 pub(crate) struct View {
     /// A factor on the scores that this view gives.
     pub factor: f32,
-    /// Whether it is one step of many, which gets a quicker look.
+    /// Whether the view is one step of a plan, for which fewer entries are scored.
     pub is_step: bool,
     pub terms: Vec<ViewTerm>,
     pub pairs: Vec<Pair>,
@@ -97,7 +100,7 @@ impl Query {
     pub fn with_purpose(prompt: &str, purpose: Purpose) -> Self {
         let mut prompt = without_middle(prompt, END_BYTES);
         if purpose != Purpose::Search {
-            prompt = Cow::Owned(places::without_roots(&prompt));
+            prompt = Cow::Owned(roots::without_roots(&prompt));
         }
         let parts = paste::parts(&prompt);
 
@@ -109,7 +112,7 @@ impl Query {
             }
         }
         if purpose == Purpose::Plan {
-            for text in paste::steps(&parts).into_iter().take(MOST_STEPS) {
+            for text in paste::steps(&parts).into_iter().take(MAX_STEPS) {
                 let step = [Part { text, origin: Origin::Typed }];
                 builder.add_view(STEP_FACTOR, &step).is_step = true;
             }
@@ -126,15 +129,15 @@ impl Query {
     /// The same prompt without the terms of `words`.
     pub fn without(self, words: &str) -> Self {
         let dropped = Self::new(words);
-        self.keeping(|text| dropped.terms.iter().all(|term| term.text != text))
+        self.retain_terms(|text| dropped.terms.iter().all(|term| term.text != text))
     }
 
     /// The same prompt without words such as "add", "change" and "help".
     pub fn particular(self) -> Self {
-        self.keeping(|text| !stop::is_general(text))
+        self.retain_terms(|text| !stop_words::is_general(text))
     }
 
-    /// Whether the table of common words covers its language.
+    /// Whether the table of common words covers the prompt's language.
     pub(crate) fn is_english(&self) -> bool {
         let unspaced = self.terms.iter().filter(|term| term.text.starts_with(unspaced::contains));
         // A name or a quoted label in another script doesn't make it that language.
@@ -146,8 +149,8 @@ impl Query {
         self.views.last().map_or(&[], |view| &view.terms)
     }
 
-    /// Takes the other terms out of the views. They stay in `terms`, so that indexes stay valid.
-    fn keeping(mut self, is_wanted: impl Fn(&str) -> bool) -> Self {
+    /// Removes unwanted terms from the views. They stay in `terms`, so that indexes stay valid.
+    fn retain_terms(mut self, is_wanted: impl Fn(&str) -> bool) -> Self {
         let terms = &self.terms;
         for view in &mut self.views {
             view.terms.retain(|term| is_wanted(&terms[term.index].text));
@@ -249,7 +252,7 @@ impl Builder {
             return Some(index);
         }
         let index = self.query.terms.len();
-        if index >= MOST_TERMS {
+        if index >= MAX_TERMS {
             return None;
         }
 

@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::analyzer::Analyzer;
-use crate::corpus::{Corpus, Posting};
-use crate::fields::{Field, Lengths};
-use crate::term::affixes;
+use crate::analysis::analyzer::Analyzer;
+use crate::analysis::term::affixes;
+use crate::corpus::{Corpus, Field, Lengths, Posting};
 
 #[derive(Default)]
 pub(crate) struct TestCorpus {

@@ -1,8 +1,8 @@
 //! Which part of a text is shown.
 
 use super::Focus;
-use crate::matching::Matches;
 use crate::query::Query;
+use crate::scoring::matching::Matches;
 use crate::test_corpus::{TestCorpus, filler};
 
 const TEXT: &str = "Cats purr. Dogs bark. Cows moo. Owls hoot. Bees hum.";

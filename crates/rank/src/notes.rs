@@ -1,3 +1,0 @@
-//! Ranking notes and other entries. The [`gate`](crate::gate) says which scores are worth showing.
-
-pub use crate::scoring::{Scored, Shape, score};
