@@ -6,7 +6,8 @@ use crate::placeholders::Placeholders;
 use crate::profile::{Profile, content};
 use crate::yaml::{Data, Node};
 
-/// Each profile stays an object of its own, in the order of `chain`; nothing is merged.
+/// The text of `memory.json`. Each profile is an object of its own, in the order of `chain`;
+/// nothing is merged.
 pub fn compile(chain: &[Profile], placeholders: &Placeholders) -> String {
     let mut memory = Map::new();
     for profile in chain {
@@ -51,7 +52,7 @@ fn mapping(node: &Node, placeholders: &Placeholders) -> Map<String, Value> {
     object
 }
 
-/// A string is filled in. Anything else is copied untouched, even a mapping inside a list.
+/// Fills the placeholders of a string. Any other node is copied as it is, even a mapping in a list.
 fn leaf(node: &Node, placeholders: &Placeholders) -> Value {
     match node.text() {
         Some(text) => placeholders.fill(text).into(),

@@ -6,7 +6,8 @@ use crate::placeholders::Placeholders;
 use crate::profile::{Profile, content, observations_in};
 use crate::yaml::{Node, Pair};
 
-/// The title of each is its place in the tree, and its summary the profile's name.
+/// The entries of `profile`. An entry's title is its path of keys, and its summary the profile's
+/// name.
 pub fn entries(profile: &Profile, placeholders: &Placeholders) -> Vec<Entry> {
     let mut walk = Walk { profile, placeholders, keys: Vec::new(), entries: Vec::new() };
     walk.visit(&profile.tree);
@@ -29,7 +30,11 @@ impl<'a> Walk<'a> {
 
         for pair in content(node) {
             if let Some(observations) = observations_in(pair) {
-                self.add_observations(observations);
+                for observation in observations {
+                    if let Some(sentence) = as_sentence(observation) {
+                        self.add(observation.line, &sentence);
+                    }
+                }
             } else {
                 self.keys.push(&pair.key);
                 self.visit(&pair.value);
@@ -50,14 +55,6 @@ impl<'a> Walk<'a> {
         }
         let name = self.keys.last()?.replace('_', " ");
         Some(format!("{name} ({})", traits.join("; ")))
-    }
-
-    fn add_observations(&mut self, observations: &[Node]) {
-        for observation in observations {
-            if let Some(sentence) = as_sentence(observation) {
-                self.add(observation.line, &sentence);
-            }
-        }
     }
 
     fn add(&mut self, line: usize, words: &str) {

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use memkit_core::paths::{self, Fence, OutOfBounds};
 
 pub(crate) struct File {
-    /// Without the extension, in lower case.
+    /// The file name without its extension, in lower case.
     pub stem: String,
-    /// Its path, as it is shown.
+    /// The path that is shown to the user.
     pub source: String,
-    /// Where it really is, if the fence lets us read it.
+    /// The path with symlinks resolved, unless that is outside the fence.
     pub real: Result<PathBuf, OutOfBounds>,
 }
 
@@ -23,8 +23,8 @@ pub(crate) fn list(folder: &Path, root: &Path, fence: &Fence) -> Vec<File> {
 
 fn list_one(folder: &Path, root: &Path, fence: &Fence) -> Vec<File> {
     let Ok(entries) = fs::read_dir(folder) else { return Vec::new() };
-    // Resolved once, which does for every file in it that is no link.
-    // Of a folder outside the fence, not even the names are told.
+    // The folder is resolved once, which covers every file in it but symlinks. A folder outside the
+    // fence is not even listed.
     let Ok(real_folder) = fence.resolve(folder) else { return Vec::new() };
 
     let mut files = Vec::new();

@@ -14,15 +14,7 @@ const SETTINGS: &str = "settings";
 /// The profile files, in the order of look-up.
 pub struct Library {
     files: Vec<File>,
-    /// As (name, YAML).
     built_in: &'static [BuiltInProfile],
-}
-
-/// The text of a file in the library.
-pub(crate) struct Document {
-    /// Its path, as it is shown.
-    pub source: String,
-    pub content: String,
 }
 
 impl Library {
@@ -38,7 +30,7 @@ impl Library {
         Self { files: files::list(folder, root, &Fence::Open), built_in: &[] }
     }
 
-    /// Every file that could be read.
+    /// The real path of every profile file inside the fence.
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
         self.files.iter().filter_map(|file| file.real.as_deref().ok())
     }
@@ -57,25 +49,22 @@ impl Library {
 
     /// The values in `settings.yaml`, if there is one.
     pub fn settings(&self) -> Result<Placeholders, Problem> {
-        match self.read(SETTINGS)? {
-            Some(file) => Placeholders::parse(&file.source, &file.content),
-            None => Ok(Placeholders::default()),
+        Ok(self.load(SETTINGS, Placeholders::parse)?.unwrap_or_default())
+    }
+
+    /// Calls `parse` with the shown path and the text of the first file with this stem, if any.
+    pub(crate) fn load<T>(
+        &self,
+        stem: &str,
+        parse: fn(&str, &str) -> Result<T, Problem>,
+    ) -> Result<Option<T>, Problem> {
+        if let Some(file) = self.files.iter().find(|file| file.stem == stem) {
+            let real = file.real.as_ref().map_err(|cause| cause.problem(&file.source))?;
+            let yaml = disk::read(real, &file.source, limits::NOTE_BYTES)
+                .map_err(Problem::hiding_memory)?;
+            return parse(&file.source, &yaml).map(Some);
         }
-    }
-
-    /// The first file with this stem.
-    pub(crate) fn read(&self, stem: &str) -> Result<Option<Document>, Problem> {
-        let Some(file) = self.files.iter().find(|file| file.stem == stem) else {
-            return Ok(self.read_built_in(stem));
-        };
-        let real = file.real.as_ref().map_err(|cause| cause.problem(&file.source))?;
-        let content =
-            disk::read(real, &file.source, limits::NOTE_BYTES).map_err(Problem::hiding_memory)?;
-        Ok(Some(Document { source: file.source.clone(), content }))
-    }
-
-    fn read_built_in(&self, stem: &str) -> Option<Document> {
-        let yaml = self.built_in.iter().find(|profile| profile.name == stem)?.yaml;
-        Some(Document { source: format!("built-in/{stem}.yaml"), content: yaml.to_owned() })
+        let built_in = self.built_in.iter().find(|profile| profile.name == stem);
+        built_in.map(|profile| parse(&format!("built-in/{stem}.yaml"), profile.yaml)).transpose()
     }
 }

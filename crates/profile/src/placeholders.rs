@@ -9,14 +9,8 @@ const ROOT: &str = "settings";
 
 #[derive(Debug, Default)]
 pub struct Placeholders {
-    known: Vec<Placeholder>,
-}
-
-#[derive(Debug)]
-struct Placeholder {
-    /// With its braces: `{{settings.a.b}}`.
-    written: String,
-    value: String,
+    /// Each placeholder with its braces, such as `{{settings.a.b}}`, and its value.
+    known: Vec<(String, String)>,
 }
 
 impl Placeholders {
@@ -33,7 +27,8 @@ impl Placeholders {
         Ok(placeholders)
     }
 
-    /// A mapping has no value of its own, and a list's is its items with commas between.
+    /// Adds a placeholder for each scalar or list under `node`. A list's items are joined by
+    /// commas.
     fn gather(&mut self, name: &str, node: &Node) {
         let value = match &node.data {
             Data::Map(pairs) => {
@@ -45,7 +40,7 @@ impl Placeholders {
             Data::List(items) => items.iter().map(as_text).collect::<Vec<_>>().join(","),
             Data::Scalar(_) => as_text(node),
         };
-        self.known.push(Placeholder { written: ["{{", name, "}}"].concat(), value });
+        self.known.push((["{{", name, "}}"].concat(), value));
     }
 
     /// `text` with the known placeholders filled in; others stay as they are. It takes one pass, so
@@ -57,9 +52,10 @@ impl Placeholders {
             filled += &rest[..at];
             rest = &rest[at..];
 
-            if let Some(found) = self.known.iter().find(|known| rest.starts_with(&known.written)) {
-                filled += &found.value;
-                rest = &rest[found.written.len()..];
+            if let Some((name, value)) = self.known.iter().find(|(name, _)| rest.starts_with(name))
+            {
+                filled += value;
+                rest = &rest[name.len()..];
             } else {
                 // One brace only, for the next may open a placeholder: `{{{settings.a}}}`.
                 filled.push('{');

@@ -17,7 +17,7 @@ pub struct Profile {
 
 #[derive(Clone, Debug)]
 pub struct Parent {
-    /// As it is written.
+    /// The parent's name, in the letter case of the file.
     pub name: String,
     /// The line of the relation that names it.
     pub line: usize,
@@ -49,7 +49,7 @@ impl Profile {
     }
 }
 
-/// The pairs of a mapping, without those that are about the profile and no part of it.
+/// The pairs of a mapping, without the metadata keys `description` and `relations`.
 pub(crate) fn content(node: &Node) -> impl Iterator<Item = &Pair> {
     node.pairs().iter().filter(|pair| !matches!(pair.key.as_str(), "description" | "relations"))
 }

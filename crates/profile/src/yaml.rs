@@ -38,7 +38,7 @@ pub(crate) fn parse(name: &str, text: &str) -> Result<Node, Problem> {
 }
 
 impl Node {
-    /// Empty for anything but a mapping.
+    /// The pairs of a mapping. Empty for any other node.
     pub(crate) fn pairs(&self) -> &[Pair] {
         if let Data::Map(pairs) = &self.data { pairs } else { &[] }
     }
@@ -47,7 +47,7 @@ impl Node {
         self.pairs().iter().find(|pair| pair.key == key).map(|pair| &pair.value)
     }
 
-    /// `None` for anything but a string, such as a number.
+    /// The value of a string. `None` for any other node, even a number.
     pub(crate) fn text(&self) -> Option<&str> {
         if let Data::Scalar(value) = &self.data { value.as_str() } else { None }
     }
@@ -73,14 +73,13 @@ impl<'de> Deserialize<'de> for Node {
 
 impl<'de> Deserialize<'de> for Data {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(AnyData)
+        deserializer.deserialize_any(DataVisitor)
     }
 }
 
-/// Takes whatever value the parser finds.
-struct AnyData;
+struct DataVisitor;
 
-impl<'de> Visitor<'de> for AnyData {
+impl<'de> Visitor<'de> for DataVisitor {
     type Value = Data;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
