@@ -10,7 +10,7 @@ use memkit_pack::Audience;
 
 /// The argument that stands for standard input.
 pub(crate) const STDIN: &str = "-";
-/// What other tools have as subcommands.
+/// Subcommands of other tools. As the text of an entry, such a word is a mistake.
 const SUBCOMMANDS: [&str; 14] = [
     "list", "ls", "show", "view", "status", "help", "all", "tail", "last", "recent", "search",
     "add", "edit", "undo",
@@ -69,6 +69,13 @@ impl From<Private> for Audience {
     }
 }
 
+impl Approval {
+    /// Whether to write without asking.
+    pub(crate) fn is_given(self) -> bool {
+        self.yes && !self.dry_run.is_on()
+    }
+}
+
 impl DryRun {
     pub(crate) fn is_on(self) -> bool {
         self.dry_run
@@ -84,8 +91,8 @@ pub(crate) fn optional_text(argument: Option<String>) -> Result<Option<String>> 
     argument.map(text_or_stdin).transpose()
 }
 
-/// Like [`text_or_stdin`], for text that may start with a dash. `--dryrun` is a slip all the same,
-/// and so is `memkit wait list`.
+/// Like [`text_or_stdin`], for text that may start with a dash. Refuses a mistyped option such as
+/// `--dryrun`, and a guessed subcommand as in `memkit wait list`.
 pub(crate) fn free_text(argument: String) -> Result<String> {
     if let Some(flag) = argument.strip_prefix("--")
         && flag.starts_with(char::is_alphabetic)
@@ -107,7 +114,7 @@ pub(crate) fn free_text(argument: String) -> Result<String> {
     text_or_stdin(argument)
 }
 
-/// The whole note that `argument` stands for, if it does. PowerShell has no heredoc, and a pipe
+/// Returns the note if `argument` is a whole one, or is `-`. PowerShell has no heredoc, and a pipe
 /// isn't covered by the pre-approved rules, so there the note is the argument itself.
 pub(crate) fn whole_note(argument: &str) -> Result<Option<String>> {
     if argument == STDIN {
@@ -133,18 +140,18 @@ pub(crate) fn stdin() -> Result<String> {
         "standard input is larger than the limit of 4 MiB; keep the fact, and leave the bulk in a \
         file of its own"
     );
-    Ok(out_of_heredoc(&disk::decode_whole(&bytes, "standard input")?))
+    Ok(unindent_heredoc(&disk::decode_whole(&bytes, "standard input")?))
 }
 
-/// A heredoc that is run as it stands in a list or in our help is indented. So is its `EOF`, which
-/// the shell then takes for one more line of it.
-fn out_of_heredoc(input: &str) -> String {
+/// Unindents a heredoc that was copied from a list or from our help. Its `EOF` is then indented
+/// too, so the shell passes that on as a last line, which is dropped here.
+fn unindent_heredoc(input: &str) -> String {
     let (above, last) = input.trim_end().rsplit_once('\n').unwrap_or_default();
     let has_end_mark = last.trim_start() == "EOF" && last != "EOF" && !above.contains("<<");
     text::unindented(if has_end_mark { above } else { input })
 }
 
-/// Reads the name of an agent.
+/// The clap parser for `--agent NAME`.
 pub(crate) fn agent() -> impl TypedValueParser<Value = &'static dyn Agent> {
     let names = PossibleValuesParser::new(memkit_agent::ALL.iter().map(|agent| agent.id()));
     names.map(|name| memkit_agent::named(&name).unwrap_or(memkit_agent::DEFAULT))

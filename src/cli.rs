@@ -29,12 +29,6 @@ struct Cli {
     command: Command,
 }
 
-/// Commands that stand together in the help.
-struct Group {
-    title: &'static str,
-    commands: &'static [&'static str],
-}
-
 /// Declares each command once: its group in the help, its variant and its module.
 macro_rules! commands {
     ($($group:literal: $($variant:ident $module:ident),+;)+) => {
@@ -43,8 +37,8 @@ macro_rules! commands {
             $($($variant($module::Args),)+)+
         }
 
-        const GROUPS: &[Group] =
-            &[$(Group { title: $group, commands: &[$(stringify!($module)),+] }),+];
+        /// The title of each group in the help, and the names of its commands.
+        const GROUPS: &[(&str, &[&str])] = &[$(($group, &[$(stringify!($module)),+])),+];
 
         impl Command {
             fn run(self, context: &Context) -> Result<()> {
@@ -77,7 +71,7 @@ pub(crate) fn run() -> Result<()> {
     }
 
     let outcome = cli.command.run(&context);
-    // A command that writes has mended it by now.
+    // Warns of an interrupted change. A command that writes has already recovered from it.
     if let Some(warning) = context.kit().unfinished() {
         output::warn(&warning);
     }
@@ -89,10 +83,10 @@ fn definition() -> clap::Command {
     let command = Cli::command();
     let heading = BOLD.underline();
     let mut groups = String::new();
-    for Group { title, commands } in GROUPS {
+    for (title, commands) in GROUPS {
         groups += &format!("{heading}{title}:{heading:#}\n");
         for name in *commands {
-            let about = command.find_subcommand(name).and_then(|own| own.get_about());
+            let about = command.find_subcommand(name).and_then(clap::Command::get_about);
             let about = about.map(ToString::to_string).unwrap_or_default();
             groups += &format!("  {BOLD}{name:<13}{BOLD:#}{about}\n");
         }

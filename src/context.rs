@@ -15,14 +15,14 @@ use memkit_store::{Scope, Store};
 use crate::arguments::{self, Approval, DryRun};
 use crate::{output, profiles};
 
-/// Of the files that can't be read, a command warns of this many.
-const PROBLEMS_SHOWN: usize = 5;
+/// A command warns of at most this many unreadable files.
+const MAX_PROBLEMS: usize = 5;
 
 pub(crate) struct Context {
     pub env: Env,
     pub project: Project,
     pub agent: &'static dyn Agent,
-    /// What relative paths in arguments start from.
+    /// The working directory, from which relative paths in arguments start.
     pub folder: PathBuf,
     pub input: Input,
 }
@@ -38,16 +38,11 @@ impl Context {
             Level::Project => Project::find(&env, &folder),
             Level::Global => Project::global(&env),
         };
-        Ok(Self {
-            agent: memkit_store::agents::primary(&env, &project),
-            env,
-            project,
-            folder,
-            input: Input::Checked,
-        })
+        let agent = memkit_store::agents::primary(&env, &project);
+        Ok(Self { env, project, agent, folder, input: Input::Checked })
     }
 
-    /// For setting up: a submodule is then a project of its own.
+    /// The context for `init` and `uninstall`, in which a submodule is a project of its own.
     pub(crate) fn of_own_checkout(&self) -> Self {
         let project = match self.project.level() {
             Level::Project => {
@@ -63,24 +58,25 @@ impl Context {
     }
 
     pub(crate) fn kit(&self) -> Kit<'_> {
-        let Self { env, project, agent, input, .. } = self;
-        Kit {
-            env,
-            project,
-            agent: *agent,
-            input: *input,
-            audience: Audience::Shared,
-            warn: &output::warn,
-        }
+        let Self { ref env, ref project, agent, input, .. } = *self;
+        Kit { env, project, agent, input, audience: Audience::Shared, warn: &output::warn }
     }
 
     pub(crate) fn programs(&self) -> Result<Programs> {
-        let own = std::env::current_exe().context("can't tell where memkit is installed")?;
-        // On macOS, that may be a link.
-        let own = paths::real(&own).unwrap_or(own);
-        let hook = own.with_file_name(format!("memkit-recall{}", std::env::consts::EXE_SUFFIX));
+        let program = std::env::current_exe().context("can't tell where memkit is installed")?;
+        // On macOS, `current_exe` may be a symlink.
+        let program = paths::real(&program).unwrap_or(program);
+        let hook = program.with_file_name(format!("memkit-recall{}", std::env::consts::EXE_SUFFIX));
         let invoked = std::env::args_os().next().unwrap_or_default();
         Ok(Programs::find(&self.kit(), hook, invoked.as_ref()))
+    }
+
+    pub(crate) fn require_transcripts(&self) -> Result<()> {
+        ensure!(
+            self.project.config.sessions,
+            "reading transcripts is turned off; remove `sessions = false` from your config.toml"
+        );
+        Ok(())
     }
 
     /// The text of a file named in an argument, or with `-` of standard input.
@@ -127,13 +123,13 @@ impl Context {
         if dry_run.is_on() {
             output::dry_run(&changes);
         } else {
-            self.tell(&outcome);
+            self.print_reply(&outcome);
         }
         Ok(())
     }
 
-    /// The global pack has a journal of its own, so advice to undo must name it.
-    fn tell(&self, outcome: &impl ToMessage) {
+    /// Prints `outcome`. The global pack has its own journal, so a hint to undo must name it.
+    fn print_reply(&self, outcome: &impl ToMessage) {
         output::line(&outcome.to_message().render(|hint| match hint {
             Hint::Undo => format!("`{} undo`", self.project.level().program()),
             _ => hint.for_shell(),
@@ -159,11 +155,12 @@ impl Context {
             output::dry_run(&[]);
             return Ok(None);
         }
-        self.tell(&outcome);
+        self.print_reply(&outcome);
         Ok(Some(outcome))
     }
 
-    /// No lock is held while the user thinks, so a file may change meanwhile.
+    /// Shows the diff and asks. No lock is held while the user thinks, so if a file changes
+    /// meanwhile, the new diff is shown and the question repeated.
     fn ask_and_write<T: ToMessage>(
         &self,
         notes: &str,
@@ -177,7 +174,7 @@ impl Context {
 
             match self.kit().commit(&plan) {
                 Ok(()) => {
-                    self.tell(&outcome);
+                    self.print_reply(&outcome);
                     return Ok(Some(outcome));
                 }
                 Err(CommitError::Outdated) => {
@@ -192,7 +189,7 @@ impl Context {
 fn warnings(store: &Store) -> Vec<String> {
     let problems = store.problems();
     let mut warnings: Vec<String> =
-        problems.iter().take(PROBLEMS_SHOWN).map(Problem::to_string).collect();
+        problems.iter().take(MAX_PROBLEMS).map(Problem::to_string).collect();
     let more = problems.len() - warnings.len();
     if more > 0 {
         warnings.push(format!("and {more} more; `memkit doctor` lists them"));
@@ -205,7 +202,7 @@ fn warnings(store: &Store) -> Vec<String> {
     warnings
 }
 
-/// Anything but a yes is an error.
+/// Asks at the terminal whether to write. Any answer but yes is an error.
 pub(crate) fn ask_for_approval() -> Result<()> {
     ensure!(
         io::stderr().is_terminal(),

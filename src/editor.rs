@@ -9,15 +9,15 @@ use anyhow::{Context, Result, ensure};
 use memkit_core::{disk, limits, paths};
 use tempfile::TempDir;
 
-const USUAL: &str = if cfg!(windows) { "notepad" } else { "vi" };
+const DEFAULT_EDITOR: &str = if cfg!(windows) { "notepad" } else { "vi" };
 
-/// It has the name of its original, in a folder that only the user can enter.
-pub(crate) struct Copy {
+/// A copy of a file under the same name, in a folder that only the user can enter.
+pub(crate) struct TempCopy {
     folder: TempDir,
     file: PathBuf,
 }
 
-impl Copy {
+impl TempCopy {
     pub(crate) fn of(original: &Path, text: &str) -> Result<Self> {
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
@@ -32,10 +32,15 @@ impl Copy {
     /// Waits for the editor, and returns the text as the user has left it.
     pub(crate) fn edit_at(&self, line: usize) -> Result<String> {
         let chosen = ["VISUAL", "EDITOR"].map(|name| env::var(name).unwrap_or_default());
-        let editor = chosen.iter().find(|one| !one.trim().is_empty()).map_or(USUAL, String::as_str);
-        // As in `code --wait`, unless it is a path with a space in it.
-        let words = shlex::split(editor).filter(|_| !Path::new(editor).is_file());
-        let words = words.unwrap_or_else(|| vec![editor.to_owned()]);
+        let editor = chosen
+            .iter()
+            .find(|value| !value.trim().is_empty())
+            .map_or(DEFAULT_EDITOR, String::as_str);
+        // The variable may hold options, as in `code --wait`, or be a path with a space in it.
+        let words = match shlex::split(editor) {
+            Some(words) if !Path::new(editor).is_file() => words,
+            _ => vec![editor.to_owned()],
+        };
         let (program, options) = words.split_first().context("EDITOR names no program")?;
 
         let status = Command::new(program)
@@ -47,14 +52,14 @@ impl Copy {
         Ok(disk::read(&self.file, &paths::slashed(&self.file), limits::LIST_BYTES)?)
     }
 
-    /// Leaves it on the disk, and returns its path.
+    /// Keeps the copy from being deleted, and returns its path.
     pub(crate) fn keep(self) -> PathBuf {
         _ = self.folder.keep();
         self.file
     }
 }
 
-/// What makes `program` open `file` at `line`, and return only once it is closed.
+/// The arguments that make `program` open `file` at `line`, and wait until it is closed.
 fn arguments(program: &str, file: &Path, line: usize) -> Vec<OsString> {
     let place = format!("{}:{line}", file.display()).into();
     let name = Path::new(program).file_stem().unwrap_or_default().to_string_lossy().to_lowercase();

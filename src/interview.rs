@@ -5,8 +5,8 @@ use dialoguer::Input;
 use memkit_kit::setup::Answers;
 use memkit_pack::format::note;
 
-/// A job with one of these in it may be several.
-const JOINTS: [&str; 5] = [" and ", ",", ";", "/", " & "];
+/// A job description that contains one of these may name several roles.
+const ROLE_SEPARATORS: [&str; 5] = [" and ", ",", ";", "/", " & "];
 
 pub(crate) fn ask() -> Result<Answers> {
     let project = required("1/6 The project, in one line")?;
@@ -33,7 +33,7 @@ pub(crate) fn ask() -> Result<Answers> {
 
 fn mandate() -> Result<String> {
     let job = required("3/6 Its job, in one sentence")?;
-    if !JOINTS.iter().any(|joint| job.contains(joint)) {
+    if !ROLE_SEPARATORS.iter().any(|separator| job.contains(separator)) {
         return Ok(job);
     }
     let first = optional("    If that is several roles, which one wins? (Enter if it is one)")?;
@@ -55,7 +55,7 @@ fn optional(question: &str) -> Result<String> {
     Ok(answer.trim().to_owned())
 }
 
-/// The parts of an answer that may be left empty.
+/// Asks an optional question, and splits the answer at `separators`.
 fn list(question: &str, separators: &[char]) -> Result<Vec<String>> {
     let answer = optional(question)?;
     let parts = answer.split(separators).map(str::trim).filter(|part| !part.is_empty());

@@ -84,18 +84,17 @@ impl<'a> From<&'a Entry> for EntryJson<'a> {
     }
 }
 
+impl<'a> From<&'a Found> for FoundJson<'a> {
+    fn from(Found { entry, score, resume, .. }: &'a Found) -> Self {
+        let agent = resume.is_some().then_some(entry.group.as_str());
+        Self { entry: entry.into(), score: *score, resume: resume.as_deref(), agent }
+    }
+}
+
 pub(crate) fn entries(entries: &[Entry]) -> Vec<EntryJson<'_>> {
     entries.iter().map(EntryJson::from).collect()
 }
 
 pub(crate) fn found(found: &[Found]) -> Vec<FoundJson<'_>> {
-    found
-        .iter()
-        .map(|one| FoundJson {
-            entry: EntryJson::from(&one.entry),
-            score: one.score,
-            resume: one.resume.as_deref(),
-            agent: one.resume.as_ref().map(|_| one.entry.group.as_str()),
-        })
-        .collect()
+    found.iter().map(FoundJson::from).collect()
 }

@@ -1,6 +1,6 @@
 //! Reading the memory, for the commands and the MCP tools alike: `search`, `show` and `wake`.
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use memkit_core::selector::Form;
 use memkit_core::{Entry, Selector, SelectorTarget};
 use memkit_store::{
@@ -10,7 +10,7 @@ use memkit_store::{
 use crate::context::Context;
 use crate::{meaning, output};
 
-/// What a search goes through.
+/// Where a search looks.
 #[derive(Clone, Copy)]
 pub(crate) enum Within {
     Memory,
@@ -33,68 +33,54 @@ pub(crate) fn search(
     most: usize,
     within: Within,
 ) -> Result<Vec<Found>> {
-    let Ranking { entries, focus, .. } = match within {
+    let Ranking { entries, focus } = match within {
         Within::Conversations => return search_conversations(context, query, most),
         Within::Archive => search_store(context, Scope::Archive, query, most)?,
-        Within::Memory => {
-            let mut ranking = search_store(context, Scope::Live, query, most)?;
-            ranking.entries.extend(search_handoff(context, query));
-            with_observations(context, ranking, query, most)
-        }
+        Within::Memory => search_memory(context, query, most)?,
     };
-
-    let mut found = Vec::new();
-    for ranked in entries.into_iter().take(most) {
-        let focus = focus.clone();
-        found.push(Found { entry: ranked.entry, score: ranked.score, resume: None, focus });
-    }
-    Ok(found)
+    let found = entries.into_iter().take(most).map(|Ranked { entry, score, .. }| Found {
+        entry,
+        score,
+        resume: None,
+        focus: focus.clone(),
+    });
+    Ok(found.collect())
 }
 
 fn search_store(context: &Context, scope: Scope, text: &str, most: usize) -> Result<Ranking> {
     let model = meaning::load(context);
     context.read(scope, |store| {
         let closeness = model.as_deref().map(|model| store.closeness(text, model)).transpose()?;
-        Ok(store.search(&Search {
-            purpose: Purpose::Search,
-            text,
-            most,
-            among: Among::All,
-            closeness: closeness.as_ref(),
-        }))
+        let closeness = closeness.as_ref();
+        let search = Search { purpose: Purpose::Search, text, most, among: Among::All, closeness };
+        Ok(store.search(&search))
     })
 }
 
-fn search_handoff(Context { env, project, .. }: &Context, text: &str) -> Vec<Ranked> {
+/// Searches the live entries, the handoff and the profile's observations, as one ranking.
+fn search_memory(context: &Context, text: &str, most: usize) -> Result<Ranking> {
+    let Context { env, project, .. } = context;
+    let mut ranking = search_store(context, Scope::Live, text, most)?;
+
     let search =
         Search { purpose: Purpose::Search, text, most: 1, among: Among::All, closeness: None };
-    Store::with(env, project, Scope::Handoff, |store| store.search(&search).entries)
-}
-
-fn with_observations(context: &Context, mut ranking: Ranking, query: &str, most: usize) -> Ranking {
-    match memkit_store::observations(&context.env, &context.project, query, most) {
+    let handoff = Store::with(env, project, Scope::Handoff, |store| store.search(&search));
+    ranking.entries.extend(handoff.entries);
+    match memkit_store::observations(env, project, text, most) {
         Ok(observations) => ranking.entries.extend(observations),
         Err(problem) => output::warn(&problem.to_string()),
     }
     ranking.entries.sort_by(|one, other| other.score.total_cmp(&one.score));
-    ranking
+    Ok(ranking)
 }
 
 fn search_conversations(context: &Context, text: &str, most: usize) -> Result<Vec<Found>> {
     let Context { env, project, .. } = context;
     let model = meaning::load(context);
-    ensure!(
-        project.config.sessions,
-        "reading transcripts is turned off; remove `sessions = false` from your config.toml"
-    );
+    context.require_transcripts()?;
 
-    let question = Question {
-        text,
-        ignored_words: "",
-        most,
-        current_session: None,
-        meaning: model.as_deref(),
-    };
+    let meaning = model.as_deref();
+    let question = Question { text, ignored_words: "", most, current_session: None, meaning };
     let passages = output::with_progress("Indexing conversations", |progress| {
         Conversations::with(env, project, Effort::All(progress), |all| all.search(&question))
     })?;
@@ -136,7 +122,7 @@ pub(crate) fn entry(context: &Context, selector: &Selector) -> Result<Entry> {
     let entries = context.read(scope, |store| store.entries(None));
 
     selector.select(&entries, target).cloned().or_else(|error| {
-        // Those that `list` leaves out are named by their place alone.
+        // The handoff and observations, which `list` leaves out, can be selected only by path.
         let mut others = Store::with(env, project, Scope::Handoff, |store| store.entries(None));
         if typed.contains(".yaml") || typed.contains(".yml") {
             others.extend(memkit_store::all_observations(env, project)?);

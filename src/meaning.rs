@@ -6,15 +6,10 @@ use memkit_core::Meaning;
 use crate::context::Context;
 use crate::output;
 
-/// The model that the user has turned on. If it can't be had, words alone must do.
+/// Loads the model that the user has turned on. If that fails, warns and returns `None`.
 pub(crate) fn load(context: &Context) -> Option<Box<dyn Meaning>> {
-    match open(context, context.project.config.meaning.as_ref()?) {
-        Ok(model) => Some(model),
-        Err(error) => {
-            output::warn(&format!("searching by words alone: {error:#}"));
-            None
-        }
-    }
+    let model = open(context, context.project.config.meaning.as_ref()?);
+    model.inspect_err(|error| output::warn(&format!("searching by words alone: {error:#}"))).ok()
 }
 
 /// Downloads the model `name` if need be, and checks that it loads.

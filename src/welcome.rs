@@ -8,16 +8,15 @@ use memkit_core::{Entry, Kind, SourceId, text};
 use memkit_kit::setup::{Hook, Options, agents, sandbox, sources};
 use memkit_pack::Level;
 use memkit_pack::format::document::Genre;
-
 use memkit_store::{Conversations, Effort, Scope, Store, client};
 
 use crate::context::Context;
 use crate::output;
 
-/// So many entries are tried, for one whose title brings it up.
-const MOST_TRIED: usize = 30;
+/// How many entries [`example_prompt`] tries.
+const MAX_EXAMPLE_CANDIDATES: usize = 30;
 
-/// The indexes are built here, so that no prompt has to wait for them.
+/// Prints what `init` found. That builds the caches, so that no prompt has to wait for them.
 pub(crate) fn print_findings(context: &Context) {
     let (entries, untended) = context
         .read(Scope::Live, |store| (store.entries(None), memkit_recall::untended_notes(store)));
@@ -28,31 +27,30 @@ pub(crate) fn print_findings(context: &Context) {
         index_conversations(context);
     }
 
-    let mut remarks = offers(context, &entries);
+    let mut remarks = suggestions(context, &entries);
     let agent = context.agent.name();
-    remarks.extend(
-        untended.map(|notes| format!("{notes}. Have {agent} run the memkit-tend-memory skill.")),
-    );
+    if let Some(notes) = untended {
+        remarks.push(format!("{notes}. Have {agent} run the memkit-tend-memory skill."));
+    }
     if !remarks.is_empty() {
         output::line(&format!("\n{}", remarks.join("\n")));
     }
 }
 
-/// What else memkit could take in, a line for each.
-fn offers(context: &Context, entries: &[Entry]) -> Vec<String> {
+/// Suggests what else memkit could read or adopt, a line for each.
+fn suggestions(context: &Context, entries: &[Entry]) -> Vec<String> {
     let Context { env, project, .. } = context;
     let mut remarks = Vec::new();
-    if let Some(listed) =
-        project.config.project_sources.as_ref().filter(|listed| !listed.is_empty())
+    if let Some(listed) = &project.config.project_sources
+        && !listed.is_empty()
     {
         let mut unlisted = sources::find(&context.kit(), project.pack_or_default());
         unlisted.retain(|path| {
             !entries.iter().any(|entry| entry.id.path.starts_with(path)) && !listed.contains(path)
         });
-        remarks.extend(
-            (!unlisted.is_empty())
-                .then(|| format!("These could be `sources` too: {}.", unlisted.join(", "))),
-        );
+        if !unlisted.is_empty() {
+            remarks.push(format!("These could be `sources` too: {}.", unlisted.join(", ")));
+        }
     }
     let names = sources::offered_names(&context.kit());
     if !names.is_empty() {
@@ -79,22 +77,22 @@ fn offers(context: &Context, entries: &[Entry]) -> Vec<String> {
     remarks
 }
 
-/// Such as `24 decision records, 74 lessons`.
+/// Counts the entries from documents by genre: `24 decision records, 74 lessons`.
 fn documents_found(entries: &[Entry]) -> Option<String> {
     let mut counts: BTreeMap<Genre, usize> = BTreeMap::new();
     let mut counted = HashSet::new();
     for entry in entries.iter().filter(|entry| entry.id.source == SourceId::Documents) {
-        // In a folder of lessons, a file is one, however many sections it has.
+        // In a folder of lessons, each file is one lesson, however many sections it has.
         let path = &entry.id.path;
         let is_one_lesson = Genre::of(path) == Genre::Lessons
             && Genre::named(path.rsplit('/').next().unwrap_or(path)) != Genre::Lessons;
         if is_one_lesson && !counted.insert(path) {
             continue;
         }
-        let genre = match Genre::of(&entry.id.path) {
+        let genre = match Genre::of(path) {
             _ if entry.kind == Kind::Decision => Genre::Decisions,
-            // The read-me of a folder of records is none.
-            Genre::Decisions if entry.id.path.to_lowercase().ends_with("readme.md") => Genre::Other,
+            // The README in a folder of decision records is not a record.
+            Genre::Decisions if path.to_lowercase().ends_with("readme.md") => Genre::Other,
             genre => genre,
         };
         *counts.entry(genre).or_default() += 1;
@@ -123,7 +121,8 @@ fn index_conversations(Context { env, project, .. }: &Context) {
 /// What is left to do in each agent, and which others could be set up.
 pub(crate) fn print_agents(context: &Context, options: &Options) {
     let mut lines = Vec::new();
-    for agent in options.agents.iter().filter(|_| options.hook != Hook::Omitted) {
+    let hooked = if options.hook == Hook::Omitted { &[][..] } else { &options.agents };
+    for agent in hooked {
         let (product, wiring) = (agent.product(), context.kit().for_agent(*agent).wiring());
         lines.extend(wiring.to_do.map(|to_do| format!("{product}: {to_do}")));
         if let Some(Sandbox { file, list }) = wiring.sandbox {
@@ -142,7 +141,8 @@ pub(crate) fn print_agents(context: &Context, options: &Options) {
     others.retain(|agent| !agents::is_among(*agent, &options.agents));
     if !others.is_empty() {
         let products: Vec<&str> = others.iter().map(|agent| agent.product()).collect();
-        let flags: Vec<String> = others.iter().map(|one| format!("--agent {}", one.id())).collect();
+        let flags: Vec<String> =
+            others.iter().map(|agent| format!("--agent {}", agent.id())).collect();
         lines.push(format!(
             "Also seen: {}. To share this memory: {} init {}",
             products.join(", "),
@@ -159,8 +159,8 @@ pub(crate) fn print_next_steps(context: &Context, options: &Options) {
     let memkit = context.project.level().program();
     output::line("\nTry next:");
     let Context { env, project, .. } = context;
-    if let Some(prompt) = Store::with(env, project, Scope::Live, |store| own_prompt(context, store))
-    {
+    let example = Store::with(env, project, Scope::Live, |store| example_prompt(context, store));
+    if let Some(prompt) = example {
         output::line(&format!(r#"  {memkit} why "{prompt}""#));
     } else {
         output::line(&format!(
@@ -186,9 +186,9 @@ pub(crate) fn print_next_steps(context: &Context, options: &Options) {
     }
 }
 
-/// The title of an entry of the user's that the hook does show for it, with nothing that a shell
-/// would act on.
-fn own_prompt(context: &Context, store: &Store) -> Option<String> {
+/// A prompt for the user to try: the title of one of their entries that the hook does recall for
+/// it, without characters that are special to a shell.
+fn example_prompt(context: &Context, store: &Store) -> Option<String> {
     let mut entries = store.entries(None);
     entries.retain(|entry| {
         entry.is_fact()
@@ -198,17 +198,18 @@ fn own_prompt(context: &Context, store: &Store) -> Option<String> {
     entries.sort_by_key(|entry| {
         (entry.title.split_whitespace().count() < 4, entry.kind != Kind::Decision)
     });
-    entries.iter().take(MOST_TRIED).find_map(|entry| {
-        let plain = entry
-            .title
-            .replace(|sign: char| !sign.is_alphanumeric() && !"'.-/".contains(sign), " ");
-        let words = plain
-            .split_whitespace()
-            .skip_while(|word| !word.starts_with(char::is_alphabetic) || word.starts_with("ADR"));
-        let prompt = words.take(12).collect::<Vec<_>>().join(" ");
+    for entry in entries.iter().take(MAX_EXAMPLE_CANDIDATES) {
+        let is_special = |letter: char| !letter.is_alphanumeric() && !"'.-/".contains(letter);
+        let plain = entry.title.replace(is_special, " ");
+        let is_numbering =
+            |word: &&str| !word.starts_with(char::is_alphabetic) || word.starts_with("ADR");
+        let words: Vec<&str> = plain.split_whitespace().skip_while(is_numbering).take(12).collect();
+        let prompt = words.join(" ");
         let event = Event::new(EventKind::Prompt(prompt.clone()), context.project.root.clone());
         let answer = memkit_recall::preview(store, context.agent, &event);
-        let is_shown = answer.shown().any(|pick| pick.entry.id == entry.id);
-        is_shown.then_some(prompt)
-    })
+        if answer.shown().any(|pick| pick.entry.id == entry.id) {
+            return Some(prompt);
+        }
+    }
+    None
 }

@@ -14,16 +14,16 @@ use memkit_store::state::activity;
 #[path = "../profiles.rs"]
 mod profiles;
 
-const PROBLEMS_REPORTED: usize = 10;
+const MAX_PROBLEMS: usize = 10;
 
 fn main() {
     if std::env::args_os().nth(1).is_some_and(|argument| argument == "--version") {
         _ = writeln!(io::stdout(), r#"{{"version":"{}"}}"#, env!("CARGO_PKG_VERSION"));
         return;
     }
-    std::panic::set_hook(Box::new(step_aside));
+    std::panic::set_hook(Box::new(exit_on_panic));
     if let Err(error) = run() {
-        fault(&format!("{error:#}"));
+        report_fault(&format!("{error:#}"));
     }
 }
 
@@ -53,7 +53,7 @@ fn run() -> Result<()> {
     };
     let response = memkit_recall::respond(&env, agent, &event, installed);
 
-    for problem in response.problems.iter().take(PROBLEMS_REPORTED) {
+    for problem in response.problems.iter().take(MAX_PROBLEMS) {
         report(&problem.to_string());
     }
     if let Some(output) = agent.encode(&event, &response.reply) {
@@ -76,15 +76,15 @@ fn is_disabled() -> bool {
     !["", "0", "false"].iter().any(|off| value == *off)
 }
 
-/// A panic's own message could quote the prompt, so only its place is kept.
-fn step_aside(panic: &PanicHookInfo) {
+/// The panic hook. It logs only the location, since the message could quote the prompt.
+fn exit_on_panic(panic: &PanicHookInfo) {
     let place = panic.location().map(ToString::to_string).unwrap_or_default();
-    fault(&format!("a bug in memkit, at {place}"));
+    report_fault(&format!("a bug in memkit, at {place}"));
     std::process::exit(0);
 }
 
 /// Reports what kept the hook from answering, and logs it for `doctor`.
-fn fault(message: &str) {
+fn report_fault(message: &str) {
     report(message);
     if let Ok(env) = Env::from_process(&[], &[]) {
         activity::record_fault(&env, message);

@@ -60,7 +60,7 @@ impl Args {
         Ok(())
     }
 
-    /// The document, with the parts that options give in place of its own.
+    /// Parses the document. An option overrides the part with its name.
     fn closing(self) -> Result<Closing> {
         // A document that is piped in needs no `-`.
         let is_piped =
@@ -93,8 +93,8 @@ fn contradiction_warning(touched: &[Entry]) -> String {
         "\nRecorded decisions that this touches; check that it doesn't contradict them:\n"
             .to_owned();
     for decision in touched {
-        let said = text::headline(decision.text(), 200);
-        warning += &format!("  {} ({}): {said}\n", decision.id, output::about(decision));
+        let headline = text::headline(decision.text(), 200);
+        warning += &format!("  {} ({}): {headline}\n", decision.id, output::about(decision));
     }
     warning + "\n"
 }

@@ -13,16 +13,16 @@ use crate::arguments::{self, DryRun, Format, Matching};
 use crate::context::Context;
 use crate::{json, output};
 
-const FORM: &str = concat!(
+const JSON_EXAMPLE: &str = concat!(
     r#"{"a.md": {"cues": ["…"], "commands": ["git push"], "paths": ["db/**"], "guard": "once"}, "#,
     r#""b.md": {"always": true}, "c.md": ["a cue", "another"]}"#
 );
 
 /// `--missing` stops at about this many bytes, since an agent's shell cuts longer output.
 const PAGE_BYTES: usize = 26_000;
-/// How much of each note it gives.
+/// How much of each note's text `--missing` prints.
 const TEXT_UNITS: usize = 500;
-const MOST_MENTIONS: usize = 6;
+const MAX_MENTIONS: usize = 6;
 
 /// Say when notes apply: on cues, at commands or paths, or always
 #[derive(clap::Args)]
@@ -50,10 +50,10 @@ pub(crate) struct Args {
     #[arg(long)]
     always: bool,
     /// A JSON object that says for each ID when it applies: a file, the text, or - for stdin
-    #[arg(long, value_name = "FILE", conflicts_with_all = OF_ONE_NOTE, conflicts_with = "missing")]
+    #[arg(long, value_name = "FILE", conflicts_with_all = NOTE_ARGS, conflicts_with = "missing")]
     from: Option<PathBuf>,
     /// Show the notes that have no cues, and the form that --from takes
-    #[arg(long, conflicts_with_all = OF_ONE_NOTE)]
+    #[arg(long, conflicts_with_all = NOTE_ARGS)]
     missing: bool,
     #[command(flatten)]
     dry_run: DryRun,
@@ -61,7 +61,8 @@ pub(crate) struct Args {
     format: Format,
 }
 
-const OF_ONE_NOTE: [&str; 6] = ["id", "paths", "commands", "keywords", "guard", "always"];
+/// The arguments that describe a single note.
+const NOTE_ARGS: [&str; 6] = ["id", "paths", "commands", "keywords", "guard", "always"];
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
@@ -70,23 +71,23 @@ impl Args {
         let requests = match (self.id, self.from) {
             (Some(id), _) => {
                 let when = when
-                    .with(ListKey::Cues, typed(self.cues)?)
+                    .with(ListKey::Cues, cue_lines(self.cues)?)
                     .with(ListKey::Keywords, self.keywords);
                 vec![Request { note: Selector::new(&id), when }]
             }
-            (None, Some(file)) => in_file(context, &file)?,
+            (None, Some(file)) => read_requests(context, &file)?,
             (None, None) => return show_missing(context, self.format),
         };
         context.write(self.dry_run, |kit, transaction| cue::cue(kit, transaction, &requests))
     }
 }
 
-fn typed(cues: Vec<String>) -> Result<Vec<String>> {
+fn cue_lines(cues: Vec<String>) -> Result<Vec<String>> {
     let lines = arguments::text_or_stdin(cues.join("\n"))?;
     Ok(lines.lines().map(str::to_owned).collect())
 }
 
-fn in_file(context: &Context, file: &Path) -> Result<Vec<Request>> {
+fn read_requests(context: &Context, file: &Path) -> Result<Vec<Request>> {
     let argument = file.to_string_lossy();
     let (name, content) = match argument.trim_start() {
         object if object.starts_with('{') => ("the text after --from", object.to_owned()),
@@ -94,21 +95,21 @@ fn in_file(context: &Context, file: &Path) -> Result<Vec<Request>> {
         name => (name, context.file(file)?),
     };
     let by_id: Map<String, Value> = serde_json::from_str(&content)
-        .with_context(|| format!("{name} is not a file of cues; write it as {FORM}"))?;
+        .with_context(|| format!("{name} is not a file of cues; write it as {JSON_EXAMPLE}"))?;
 
     let mut requests = Vec::new();
     for (id, value) in by_id {
-        let when = when_of(value).map_err(|error| {
-            anyhow!("{name}: `{id}` can't be read: {error}; write it as {FORM}")
+        let when = parse_when(value).map_err(|error| {
+            anyhow!("{name}: `{id}` can't be read: {error}; write it as {JSON_EXAMPLE}")
         })?;
         requests.push(Request { note: Selector::new(&id), when });
     }
     Ok(requests)
 }
 
-/// One note's value in a file for `--from`: a list of cues, or an object. In that, a `null`, a
-/// `false` or a `""` is as good as no key.
-fn when_of(value: Value) -> serde_json::Result<When> {
+/// Parses one note's value in a file for `--from`: a list of cues, or an object. A key whose value
+/// is `null`, `false` or `""` is ignored.
+fn parse_when(value: Value) -> serde_json::Result<When> {
     if value.is_array() {
         return Ok(When::of(ListKey::Cues, from_value(value)?));
     }
@@ -155,7 +156,7 @@ fn show_missing(context: &Context, format: Format) -> Result<()> {
     }
 
     output::line(&format!(
-        "\nSay when each applies with `memkit cue --from -`, in this form:\n{FORM}"
+        "\nSay when each applies with `memkit cue --from -`, in this form:\n{JSON_EXAMPLE}"
     ));
     if rest.len() > 0 {
         let more = text::count(rest.len(), "more note");
@@ -166,11 +167,11 @@ fn show_missing(context: &Context, format: Format) -> Result<()> {
 
 /// What the note is about, and what its triggers could be.
 fn details(entry: &Entry) -> String {
-    let mut said = text::one_line(&entry.body);
-    if !said.starts_with(entry.summary.trim_end_matches('…')) {
-        said = format!("{} | {said}", text::one_line(&entry.summary));
+    let mut excerpt = text::one_line(&entry.body);
+    if !excerpt.starts_with(entry.summary.trim_end_matches('…')) {
+        excerpt = format!("{} | {excerpt}", text::one_line(&entry.summary));
     }
-    let mut details = format!("    {}\n", text::truncate(&said, TEXT_UNITS));
+    let mut details = format!("    {}\n", text::truncate(&excerpt, TEXT_UNITS));
 
     for (label, mut values) in [
         ("names the commands", mentions::commands(&entry.body)),
@@ -178,7 +179,7 @@ fn details(entry: &Entry) -> String {
         ("has the commands", entry.when[ListKey::Commands].clone()),
         ("has the paths", entry.when[ListKey::Paths].clone()),
     ] {
-        values.truncate(MOST_MENTIONS);
+        values.truncate(MAX_MENTIONS);
         if !values.is_empty() {
             details += &format!("    {label}: {}\n", values.join(", "));
         }

@@ -11,11 +11,6 @@ use crate::context::Context;
 use crate::embedded;
 use crate::output::{self, BOLD, DIM, PLAIN};
 
-struct Step {
-    about: &'static str,
-    act: Act,
-}
-
 enum Act {
     /// The user types this.
     Type(&'static str),
@@ -23,28 +18,14 @@ enum Act {
     Run(&'static str),
 }
 
-const STEPS: [Step; 6] = [
-    Step {
-        about: "A prompt that touches a note",
-        act: Act::Type("Run the migration on production tonight"),
-    },
-    Step {
-        about: "Other words, found by the note's cues",
-        act: Act::Type("customers say the totals are a cent off"),
-    },
-    Step {
-        about: "A decision that was reversed",
-        act: Act::Type("add the SendGrid template for receipts"),
-    },
-    Step {
-        about: "A promise whose time has come",
-        act: Act::Type("let's work on the invoice export"),
-    },
-    Step {
-        about: "A guard, before the command runs",
-        act: Act::Run("cd shop && git push --force origin main"),
-    },
-    Step { about: "Nothing fits, so nothing is said", act: Act::Type("yes, go ahead") },
+/// Each step's caption, and what happens in it.
+const STEPS: [(&str, Act); 6] = [
+    ("A prompt that touches a note", Act::Type("Run the migration on production tonight")),
+    ("Other words, found by the note's cues", Act::Type("customers say the totals are a cent off")),
+    ("A decision that was reversed", Act::Type("add the SendGrid template for receipts")),
+    ("A promise whose time has come", Act::Type("let's work on the invoice export")),
+    ("A guard, before the command runs", Act::Run("cd shop && git push --force origin main")),
+    ("Nothing fits, so nothing is said", Act::Type("yes, go ahead")),
 ];
 
 /// Run the real hook on an example pack, and show what Claude would get
@@ -67,9 +48,9 @@ impl Args {
         );
         let agent = memkit_agent::DEFAULT;
         let name = agent.name();
-        for step in STEPS {
-            output::styled(&[(DIM, &format!("\n# {}", step.about))]);
-            let kind = match step.act {
+        for (caption, act) in STEPS {
+            output::styled(&[(DIM, &format!("\n# {caption}"))]);
+            let kind = match act {
                 Act::Type(prompt) => {
                     output::styled(&[(PLAIN, "You type: "), (BOLD, prompt)]);
                     EventKind::Prompt(prompt.into())
@@ -81,14 +62,14 @@ impl Args {
             };
             print_text(name, answer(&env, agent, &project, kind).as_deref());
         }
-        carry_on(&env, &project)?;
+        show_agent_switch(&env, &project)?;
         output::line("\nTo use it, run `memkit init` in a repository of your own.");
         Ok(())
     }
 }
 
 /// One agent stops in the middle of a task, and another starts.
-fn carry_on(env: &Env, project: &Path) -> Result<()> {
+fn show_agent_switch(env: &Env, project: &Path) -> Result<()> {
     let request = "add VAT to the invoice export";
     let reply = "The export has a VAT column now. Refunds still lack it, so that is next.";
     let Sample { first, next, path, text } =
@@ -103,7 +84,7 @@ fn carry_on(env: &Env, project: &Path) -> Result<()> {
         next.product()
     ));
     let briefing = answer(env, next, project, EventKind::Start(StartCause::Startup));
-    // The work stands first. The rest is what every session starts with.
+    // The first entry is the unfinished work. The rest is the usual briefing.
     let start = briefing.as_deref().and_then(|text| text.split_inclusive("</entry>").next());
     let shown = start.map(|text| text.replace(&*project.to_string_lossy(), "~/shop") + "\n…");
     print_text(next.name(), shown.as_deref());

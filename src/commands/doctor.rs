@@ -8,15 +8,14 @@ use memkit_agent::{Event, EventKind, StartCause};
 use memkit_core::text;
 use memkit_kit::doctor::{self, Finding, Report};
 use memkit_store::state::activity;
-
 use memkit_store::{Scope, Store};
 
 use crate::arguments::{DryRun, Format};
 use crate::context::Context;
 use crate::output::{self, BOLD, DIM, PLAIN};
 
-/// Of one kind of finding, the report shows this many.
-const SHOWN_OF_A_KIND: usize = 5;
+/// Without `--all`, the report shows this many findings of each check.
+const MAX_SHOWN_PER_CHECK: usize = 5;
 
 /// Check the installation and the pack. Exit status 1 if something is found
 #[derive(clap::Args)]
@@ -34,14 +33,14 @@ pub(crate) struct Args {
     format: Format,
 }
 
-/// The failure of a check that has already said what is wrong.
+/// The error that makes `doctor` exit with 1. `main` prints nothing more for it.
 #[derive(Debug)]
 pub(crate) struct Findings;
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
         if self.fix {
-            self.mend(context)?;
+            self.apply_fixes(context)?;
         }
         let report = output::busy("Checking", || examine(context))?;
 
@@ -53,7 +52,7 @@ impl Args {
         if report.findings.is_empty() { Ok(()) } else { Err(Findings.into()) }
     }
 
-    fn mend(&self, context: &Context) -> Result<()> {
+    fn apply_fixes(&self, context: &Context) -> Result<()> {
         let changes = context.edit(self.dry_run, doctor::fix)?.changes;
         if !self.dry_run.is_on() {
             activity::clear_faults(&context.env);
@@ -78,7 +77,7 @@ impl Args {
             report.findings.iter().position(|first| first.check == finding.check)
         });
         for kind in findings.chunk_by(|one, other| one.check == other.check) {
-            print_kind(kind, if self.all { kind.len() } else { SHOWN_OF_A_KIND });
+            print_kind(kind, if self.all { kind.len() } else { MAX_SHOWN_PER_CHECK });
         }
 
         for remark in &report.remarks {
@@ -88,7 +87,7 @@ impl Args {
             "The pack costs about {} tokens at every start.",
             report.start_tokens
         ));
-        output::line(&verdict(&report.findings));
+        output::line(&summary(&report.findings));
     }
 }
 
@@ -96,8 +95,8 @@ pub(super) fn examine(context: &Context) -> Result<Report> {
     doctor::examine(&context.kit(), &context.programs()?, &briefing(context))
 }
 
-/// What the hook would give a session that starts here. One that is resumed has no lost work to
-/// be told of, which would be no lasting cost.
+/// The briefing that a session would start with. A resumed session is simulated, so that a one-off
+/// report of lost work doesn't count as a cost of every start.
 fn briefing(context: &Context) -> String {
     let event = Event::new(EventKind::Start(StartCause::Resume), context.project.root.clone());
     let answer = Store::with(&context.env, &context.project, Scope::Live, |store| {
@@ -106,21 +105,21 @@ fn briefing(context: &Context) -> String {
     answer.context.unwrap_or_default()
 }
 
-fn print_kind(findings: &[&Finding], most: usize) {
-    for finding in findings.iter().take(most) {
+fn print_kind(findings: &[&Finding], limit: usize) {
+    for finding in findings.iter().take(limit) {
         output::styled(&[
             (BOLD, &format!("{}:{}: ", finding.file, finding.line)),
             (PLAIN, &finding.message),
             (DIM, &format!("; {}", finding.remedy)),
         ]);
     }
-    if findings.len() > most {
-        let more = findings.len() - most;
+    if findings.len() > limit {
+        let more = findings.len() - limit;
         output::styled(&[(DIM, &format!("  and {more} more of this kind; --all lists them"))]);
     }
 }
 
-fn verdict(findings: &[Finding]) -> String {
+fn summary(findings: &[Finding]) -> String {
     let all = text::count(findings.len(), "finding");
     match findings.iter().filter(|finding| finding.fixable).count() {
         _ if findings.is_empty() => "All is well.".into(),

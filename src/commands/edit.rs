@@ -9,10 +9,8 @@ use memkit_pack::Audience;
 
 use crate::arguments::{self, DryRun, Matching};
 use crate::context::Context;
-use crate::editor::Copy;
+use crate::editor::TempCopy;
 use crate::output;
-
-const OFF: &str = "Taking off";
 
 /// Change a note, a decision or an item. With no option, in your editor
 #[derive(clap::Args)]
@@ -74,12 +72,12 @@ pub(crate) struct Args {
     #[command(flatten)]
     dry_run: DryRun,
     #[command(flatten)]
-    off: Off,
+    off: Removals,
 }
 
 #[derive(clap::Args)]
-#[command(next_help_heading = OFF)]
-struct Off {
+#[command(next_help_heading = "Taking off")]
+struct Removals {
     /// Take off one cue. Repeatable, as are the next three
     #[arg(long, value_name = "CUE", allow_hyphen_values = true)]
     drop_cue: Vec<String>,
@@ -173,7 +171,7 @@ fn in_editor(context: &Context, selector: &Selector, dry_run: DryRun) -> Result<
         );
     }
 
-    let copy = Copy::of(&opened.file, &opened.text)?;
+    let copy = TempCopy::of(&opened.file, &opened.text)?;
     let text = copy.edit_at(opened.entry.id.line())?;
     if text == opened.text {
         output::line("Nothing was changed.");

@@ -63,15 +63,9 @@ fn row([kind, prompts, hit, quiet, precision, tokens]: [&str; 6]) -> String {
 }
 
 fn print_scores(kind: &str, scores: &Scores) {
-    let prompts = scores.prompts.to_string();
-    output::line(&row([
-        kind,
-        &prompts,
-        &share(scores.hit),
-        &share(scores.quiet),
-        &share(scores.precision),
-        &scores.tokens.map(|tokens| format!("{tokens:.0}")).unwrap_or_default(),
-    ]));
+    let [hit, quiet, precision] = [scores.hit, scores.quiet, scores.precision].map(share);
+    let tokens = scores.tokens.map(|tokens| format!("{tokens:.0}")).unwrap_or_default();
+    output::line(&row([kind, &scores.prompts.to_string(), &hit, &quiet, &precision, &tokens]));
 }
 
 fn share(share: Option<f64>) -> String {

@@ -10,7 +10,7 @@ use crate::arguments::Approval;
 use crate::context::Context;
 use crate::output;
 
-const WARNING: &str = "A purge can't be undone, and git's history may still have the text.\n";
+const PURGE_WARNING: &str = "A purge can't be undone, and git's history may still have the text.\n";
 
 /// Move an entry to the archive, so that it is no longer recalled
 #[derive(clap::Args)]
@@ -38,7 +38,7 @@ impl Args {
         }
 
         let outcome = self.purge(context, &selector);
-        let is_approved = self.approval.yes && !self.approval.dry_run.is_on();
+        let is_approved = self.approval.is_given();
         if outcome.is_err() && is_approved && purge::erase_undone(&context.kit(), selector.as_str())
         {
             output::line(
@@ -51,15 +51,16 @@ impl Args {
     }
 
     fn purge(&self, context: &Context, selector: &Selector) -> Result<()> {
-        let Approval { yes, dry_run } = self.approval;
         let operation =
             |kit: &Kit, transaction: &mut Transaction| purge::purge(kit, transaction, selector);
-        // Once it is approved, the text isn't printed again.
-        if yes && !dry_run.is_on() {
-            let purged = context.edit(dry_run, operation)?.outcome;
+        // With `--yes` no diff is shown, since that would print the text to be erased.
+        if self.approval.is_given() {
+            let purged = context.edit(self.approval.dry_run, operation)?.outcome;
             purge::erase_traces(&context.kit(), &purged);
             output::line(&purged.to_string());
-        } else if let Some(purged) = context.write_approved(self.approval, WARNING, operation)? {
+        } else if let Some(purged) =
+            context.write_approved(self.approval, PURGE_WARNING, operation)?
+        {
             purge::erase_traces(&context.kit(), &purged);
         }
         Ok(())

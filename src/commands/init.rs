@@ -81,7 +81,7 @@ impl Args {
         let context = &context.of_own_checkout();
         let options = self.options(context)?;
         if self.publish && !self.dry_run.is_on() {
-            self.announce(context, &options)?;
+            self.confirm_publishing(context, &options)?;
         }
         if !self.dry_run.is_on()
             && options.hook != Hook::Omitted
@@ -113,14 +113,14 @@ impl Args {
     }
 
     /// Lists what publishing shows to git. At a terminal, the user may then refuse.
-    fn announce(&self, context: &Context, options: &Options) -> Result<()> {
+    fn confirm_publishing(&self, context: &Context, options: &Options) -> Result<()> {
         let (_, plan) =
             context.kit().preview(|kit, transaction| setup::init(kit, transaction, options))?;
         output::line("Git will see these. Your private entries stay where they are.");
         for name in setup::seen_by_git(&context.kit(), &plan.changes()) {
             output::line(&format!("  {name}"));
         }
-        if !self.yes && io::stdin().is_terminal() && io::stderr().is_terminal() {
+        if !self.yes && is_interactive() {
             context::ask_for_approval()?;
         }
         output::line("");
@@ -174,18 +174,23 @@ impl Args {
         }
     }
 
-    /// From the file, or for a new seed pack from the user.
+    /// The seed interview's answers: from `--answers`, or else asked at the terminal if the seed
+    /// pack is new.
     fn answers(&self, context: &Context, layout: Option<&Layout>) -> Result<Option<Answers>> {
         if let Some(file) = &self.answers {
             return Answers::parse(&file.to_string_lossy(), &context.file(file)?).map(Some);
         }
         let is_new_seed = layout.is_some_and(Layout::has_seed)
             && !context.project.pack_or_default().layout.has_seed();
-        if is_new_seed && io::stdin().is_terminal() && io::stderr().is_terminal() {
+        if is_new_seed && is_interactive() {
             return interview::ask().map(Some);
         }
         Ok(None)
     }
+}
+
+fn is_interactive() -> bool {
+    io::stdin().is_terminal() && io::stderr().is_terminal()
 }
 
 fn has_plugin(context: &Context, programs: &Programs) -> bool {
@@ -215,14 +220,12 @@ fn print_changes(context: &Context, changes: &[Change]) {
     };
     output::line(&format!("{what} in {}.", context.project.root.display()));
     let pack = context.project.pack_or_default();
-    let (own, others): (Vec<Change>, Vec<Change>) = changes.iter().cloned().partition(|change| {
-        context
-            .project
-            .own_folder
-            .as_ref()
-            .is_some_and(|own| Path::new(&change.name).starts_with(&own.path))
+    let own_folder = context.project.own_folder.as_ref();
+    let mut listed = changes.to_vec();
+    listed.retain(|change| {
+        own_folder.is_none_or(|own| !Path::new(&change.name).starts_with(&own.path))
     });
-    output::changes(&others);
+    output::changes(&listed);
     match pack.mode {
         Mode::Local => output::line(&format!("  The pack is local, in {}.", pack.home().display())),
         Mode::Team { .. } if !changes.is_empty() => {
@@ -230,7 +233,7 @@ fn print_changes(context: &Context, changes: &[Change]) {
                 "  The pack is a team's. Your new diary entries and handoffs are private.",
             );
         }
-        _ if !own.is_empty() => output::line("  The local pack has moved here."),
+        _ if listed.len() < changes.len() => output::line("  The local pack has moved here."),
         _ => {}
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use memkit_core::text;
 use memkit_kit::reports::learn::{self, Page};
 use memkit_store::state::LEARNED;
@@ -32,10 +32,7 @@ pub(crate) struct Args {
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
         let Context { env, project, .. } = context;
-        ensure!(
-            project.config.sessions,
-            "reading transcripts is turned off; remove `sessions = false` from your config.toml"
-        );
+        context.require_transcripts()?;
         let mut seen = if self.restart {
             BTreeSet::new()
         } else {
@@ -72,11 +69,9 @@ fn print(page: &Page, seen: usize) {
     for topic in &page.topics {
         output::line(&topic.to_string());
     }
-    match page.left {
-        0 => output::line("That is all."),
-        left => output::line(&format!(
-            "Run `memkit learn` again for {}.",
-            text::count(left, "more message")
-        )),
+    if page.left == 0 {
+        return output::line("That is all.");
     }
+    let more = text::count(page.left, "more message");
+    output::line(&format!("Run `memkit learn` again for {more}."));
 }

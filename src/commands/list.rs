@@ -40,16 +40,19 @@ impl Args {
             kind => context.read(Scope::Live, |store| store.entries(kind)),
         };
 
-        let mut nothing = "No entries yet.".to_owned();
+        let mut empty_message = "No entries yet.".to_owned();
         if let Some(day) = first_day {
             entries = recent::since(&context.kit(), entries, day);
-            nothing = format!("Nothing was saved since {day}.");
+            empty_message = format!("Nothing was saved since {day}.");
         }
 
         if self.format.json {
             return output::json(&json::entries(&entries));
         }
-        output::headings(&entries, &nothing);
+        if entries.is_empty() {
+            output::line(&empty_message);
+        }
+        output::headings(&entries);
         Ok(())
     }
 }

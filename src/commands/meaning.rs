@@ -62,7 +62,7 @@ fn turn_on(context: &Context, mut model: String, dry_run: DryRun) -> Result<()> 
     set(context, Some(&model), dry_run)
 }
 
-/// The setting is the user's, whatever the project.
+/// Saves the model in the user's settings, which apply to every project.
 fn set(context: &Context, model: Option<&str>, dry_run: DryRun) -> Result<()> {
     Context::new(&context.folder, Level::Global)?.write(dry_run, |kit, transaction| {
         config::set(transaction, &kit.env.config.join(USER_FILE), Key::Meaning, model)?;

@@ -85,7 +85,9 @@ impl Args {
         let mut fact = Fact { how: self.how, section: self.section, ..Fact::default() };
         let text = self.text.or(self.bare_text);
         let may_be_note = text.is_none() || self.title.starts_with('-');
-        if let Some(note) = arguments::whole_note(&self.title)?.filter(|_| may_be_note) {
+        if let Some(note) = arguments::whole_note(&self.title)?
+            && may_be_note
+        {
             fact.read_document(&note)?;
         } else {
             fact.entry.title = arguments::free_text(self.title)?;

@@ -65,7 +65,7 @@ enum Action {
 
 /// A profile as `profile list --json` gives it.
 #[derive(Serialize)]
-struct Listed {
+struct ProfileJson {
     name: String,
     description: String,
     source: String,
@@ -76,7 +76,7 @@ struct Listed {
 
 /// Draws each profile above those that it inherits from.
 struct Tree<'a> {
-    all: &'a BTreeMap<String, Listed>,
+    all: &'a BTreeMap<String, ProfileJson>,
     drawn: Vec<&'a str>,
 }
 
@@ -85,7 +85,14 @@ impl Args {
         match self.action {
             Action::List { dir, format } => list(context, &library(context, dir), format),
             Action::Build { name, dir, settings, output, dry_run } => {
-                let compiled = compile(context, &library(context, dir), &name, settings)?;
+                let library = library(context, dir);
+                let placeholders = match settings {
+                    Some(file) => {
+                        Placeholders::parse(&file.to_string_lossy(), &context.file(&file)?)?
+                    }
+                    None => library.settings()?,
+                };
+                let compiled = memkit_profile::compile(&library.chain(&name)?, &placeholders);
                 match output {
                     Some(file) => save(context, &context.folder.join(file), &compiled, dry_run)?,
                     None => output::exact(&compiled),
@@ -106,19 +113,6 @@ fn library(context: &Context, folder: Option<PathBuf>) -> Library {
     }
 }
 
-fn compile(
-    context: &Context,
-    library: &Library,
-    name: &str,
-    settings: Option<PathBuf>,
-) -> Result<String> {
-    let placeholders = match settings {
-        Some(file) => Placeholders::parse(&file.to_string_lossy(), &context.file(&file)?)?,
-        None => library.settings()?,
-    };
-    Ok(memkit_profile::compile(&library.chain(name)?, &placeholders))
-}
-
 fn save(context: &Context, file: &Path, compiled: &str, dry_run: DryRun) -> Result<()> {
     context.write(dry_run, |kit, transaction| {
         transaction.lift_fence();
@@ -128,7 +122,7 @@ fn save(context: &Context, file: &Path, compiled: &str, dry_run: DryRun) -> Resu
     })
 }
 
-/// With `None`, no profile is in use afterwards.
+/// Makes `name` the project's profile. `None` turns profiles off.
 fn turn_on(context: &Context, name: Option<&str>, dry_run: DryRun) -> Result<()> {
     if context.project.level() == Level::Global {
         usage!("a profile is turned on for one project; leave out --global");
@@ -154,7 +148,7 @@ fn list(context: &Context, library: &Library, format: Format) -> Result<()> {
     let mut all = BTreeMap::new();
     for name in library.names() {
         match library.chain(&name) {
-            Ok(chain) => _ = all.insert(name.clone(), listed(context, name, &chain[0])),
+            Ok(chain) => _ = all.insert(name.clone(), profile_json(context, name, &chain[0])),
             Err(problem) => output::warn(&problem.to_string()),
         }
     }
@@ -172,9 +166,9 @@ fn list(context: &Context, library: &Library, format: Format) -> Result<()> {
     Ok(())
 }
 
-fn listed(context: &Context, name: String, profile: &Profile) -> Listed {
+fn profile_json(context: &Context, name: String, profile: &Profile) -> ProfileJson {
     let in_use = context.project.config.profile.as_deref();
-    Listed {
+    ProfileJson {
         description: profile.description().to_owned(),
         source: profile.source.clone(),
         inherits: profile.parents.iter().map(|parent| parent.name.to_lowercase()).collect(),
@@ -186,7 +180,7 @@ fn listed(context: &Context, name: String, profile: &Profile) -> Listed {
 
 impl<'a> Tree<'a> {
     /// `branch` stands before the profile's own line, and `trunk` before those of its parents.
-    fn draw(&mut self, profile: &'a Listed, branch: &str, trunk: &str) {
+    fn draw(&mut self, profile: &'a ProfileJson, branch: &str, trunk: &str) {
         let is_repeat = self.drawn.contains(&profile.name.as_str());
         let observations = text::count(profile.observations, "observation");
         let in_use = if profile.active { ", in use" } else { "" };
@@ -201,7 +195,7 @@ impl<'a> Tree<'a> {
         }
 
         self.drawn.push(&profile.name);
-        let parents: Vec<&Listed> =
+        let parents: Vec<&ProfileJson> =
             profile.inherits.iter().filter_map(|name| self.all.get(name)).collect();
         for (index, parent) in parents.iter().enumerate() {
             if index + 1 == parents.len() {

@@ -11,11 +11,11 @@ use crate::output;
 #[command(after_help = "Example:\n  memkit prompt open --task \"draft the supplier email\"")]
 pub(crate) struct Args {
     #[command(subcommand)]
-    which: Which,
+    action: Action,
 }
 
 #[derive(clap::Subcommand)]
-enum Which {
+enum Action {
     /// The prompt that opens a session
     #[command(after_help = "Example:\n  memkit prompt open --task \"draft the supplier email\"")]
     Open {
@@ -34,10 +34,10 @@ enum Which {
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
         let kit = context.kit();
-        let prompt = match self.which {
-            Which::Open { task } => prompts::open(&kit, task.as_deref())?,
-            Which::Close => prompts::close(&kit)?,
-            Which::Paste => prompts::paste(&kit)?,
+        let prompt = match self.action {
+            Action::Open { task } => prompts::open(&kit, task.as_deref())?,
+            Action::Close => prompts::close(&kit)?,
+            Action::Paste => prompts::paste(&kit)?,
         };
         output::text(&prompt);
         Ok(())

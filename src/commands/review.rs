@@ -27,8 +27,8 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
-        let for_others = self.out.as_ref().and_then(|file| for_others(context, file));
-        let context = for_others.as_ref().unwrap_or(context);
+        let shared = self.out.as_ref().and_then(|file| shared_context(context, file));
+        let context = shared.as_ref().unwrap_or(context);
         let html = output::busy("Reading the notes", || {
             review::page(&context.kit(), &doctor::examine(context)?)
         })?;
@@ -47,8 +47,8 @@ impl Args {
     }
 }
 
-/// A page inside the repository may be committed, so it has nothing private.
-fn for_others(context: &Context, file: &Path) -> Option<Context> {
+/// A context without private entries, if `file` is inside the repository and so may be committed.
+fn shared_context(context: &Context, file: &Path) -> Option<Context> {
     let project = &context.project;
     project.pack_or_default().private_in_use()?;
     let file = paths::real(&paths::normalize(&context.folder.join(file)))?;
@@ -59,7 +59,7 @@ fn for_others(context: &Context, file: &Path) -> Option<Context> {
     Some(context.with_project(project.without_private()))
 }
 
-/// A slip such as `--out DIARY.md` must not cost a file.
+/// Writes the page, but never over a file of another kind, as with `--out DIARY.md`.
 fn write(file: &Path, html: &str) -> Result<PathBuf> {
     let is_page = file.extension().is_some_and(|ending| {
         ending.eq_ignore_ascii_case("html") || ending.eq_ignore_ascii_case("htm")

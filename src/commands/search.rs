@@ -51,8 +51,8 @@ impl Args {
         if found.is_empty() {
             output::line("Nothing found.");
         }
-        for one in &found {
-            print(one);
+        for result in &found {
+            print(result);
         }
         Ok(())
     }

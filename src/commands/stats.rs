@@ -8,9 +8,9 @@ use crate::arguments::Format;
 use crate::context::Context;
 use crate::output::{self, BOLD, DIM, GOOD, PLAIN};
 
-const DAYS: usize = 14;
-const BAR: usize = 30;
-const NEVER_SHOWN: usize = 10;
+const CHART_DAYS: usize = 14;
+const BAR_WIDTH: usize = 30;
+const MAX_NEVER_RECALLED: usize = 10;
 
 /// Show what the hook recalled here, and what that cost
 #[derive(clap::Args)]
@@ -55,9 +55,10 @@ fn print_totals(stats: &Stats) {
 
 /// A bar for each day: a block for each prompt, or fewer where that would be too long.
 fn print_days(stats: &Stats) {
-    let days: Vec<_> = stats.by_day.iter().skip(stats.by_day.len().saturating_sub(DAYS)).collect();
+    let days: Vec<_> =
+        stats.by_day.iter().skip(stats.by_day.len().saturating_sub(CHART_DAYS)).collect();
     let Some(busiest) = days.iter().map(|(_, tally)| tally.prompts).max() else { return };
-    let blocks = |prompts: usize| (prompts * BAR).div_ceil(busiest.max(BAR));
+    let blocks = |prompts: usize| (prompts * BAR_WIDTH).div_ceil(busiest.max(BAR_WIDTH));
 
     output::line("");
     for (day, tally) in days {
@@ -81,7 +82,7 @@ fn print_notes(stats: &Stats) {
     if !stats.never_recalled.is_empty() {
         output::styled(&[(BOLD, &format!("\nNever recalled: {}", stats.never_recalled.len()))]);
     }
-    for note in stats.never_recalled.iter().take(NEVER_SHOWN) {
+    for note in stats.never_recalled.iter().take(MAX_NEVER_RECALLED) {
         output::line(&format!("       {note}"));
     }
 }

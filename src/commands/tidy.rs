@@ -52,15 +52,13 @@ impl Args {
                 "Expired, and no longer recalled; archive them with `memkit tidy --yes`, or keep \
                 one with `memkit edit ID --expires DATE`:",
             );
-            output::headings(&tidied.expired, "");
+            output::headings(&tidied.expired);
         }
         if !tidied.stale.is_empty() {
             output::line(
                 "Stale open items; do them, give them a new date, or tick them with `memkit done`:",
             );
-        }
-        for item in &tidied.stale {
-            output::heading(item);
+            output::headings(&tidied.stale);
         }
         Ok(())
     }

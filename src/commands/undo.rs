@@ -11,8 +11,8 @@ use crate::context::Context;
 use crate::output::{self, BOLD, DIM, PLAIN};
 
 /// The list shows this many changes, and names this many files of each.
-const MOST_CHANGES: usize = 30;
-const MOST_FILES: usize = 3;
+const MAX_CHANGES: usize = 30;
+const MAX_FILES: usize = 3;
 
 /// Take back the last change that memkit made. Again, it goes further back
 #[derive(clap::Args)]
@@ -46,7 +46,7 @@ impl Args {
             return Ok(());
         }
 
-        // The change that was cut short is the last one.
+        // An interrupted change is the latest one, so a bare `undo` rolls it back.
         let is_bare = self.number.is_none() && !self.dry_run.is_on();
         if is_bare && context.kit().roll_back_unfinished()? {
             output::line("Took back the change that was cut short.");
@@ -69,7 +69,7 @@ fn print_history(history: &History) {
     if history.operations.is_empty() {
         output::line("No changes yet.");
     }
-    for operation in history.operations.iter().take(MOST_CHANGES) {
+    for operation in history.operations.iter().take(MAX_CHANGES) {
         let undone = if history.is_undone(operation) { "undone; " } else { "" };
         let time = operation.time.format("%Y-%m-%d %H:%M");
         output::styled(&[
@@ -78,7 +78,7 @@ fn print_history(history: &History) {
             (DIM, &format!("({undone}{})", files(operation))),
         ]);
     }
-    if let Some(older @ 1..) = history.operations.len().checked_sub(MOST_CHANGES) {
+    if let Some(older @ 1..) = history.operations.len().checked_sub(MAX_CHANGES) {
         output::line(&format!("and {}; --json lists them", text::count(older, "older change")));
     }
 }
@@ -86,7 +86,7 @@ fn print_history(history: &History) {
 fn files(operation: &Operation) -> String {
     match operation.files() {
         _ if operation.is_erasure => "can't be undone".to_owned(),
-        few if (1..=MOST_FILES).contains(&few.len()) => few.join(", "),
+        few if (1..=MAX_FILES).contains(&few.len()) => few.join(", "),
         many => text::count(many.len(), "file"),
     }
 }

@@ -31,14 +31,14 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
-        let promise = NewItem {
+        let item = NewItem {
             text: arguments::free_text(self.text)?,
             when: self.matching.into(),
             due: self.due,
             owner: self.owner,
         };
         context.write(self.dry_run, |kit, transaction| {
-            wait::wait(&kit.for_audience(self.private.into()), transaction, &promise)
+            wait::wait(&kit.for_audience(self.private.into()), transaction, &item)
         })
     }
 }

@@ -9,7 +9,6 @@ use memkit_recall::explain::{SHOWN, explained};
 use memkit_recall::{Answer, Gate, Outcome, Pick, Reason};
 use memkit_store::Scope;
 use memkit_store::state::last_recall::{Explained, LAST_RECALL, LastRecall};
-
 use serde_json::{Value, json};
 
 use crate::arguments::{self, Format};
@@ -63,11 +62,9 @@ impl Args {
         if self.format.json {
             return output::json(&answer_json(&answer));
         }
+        let follow_up = Gate::follow_up(context.project.config.strictness);
         for pick in &answer.picks {
-            print(
-                &explained(pick),
-                &remarks(pick, Gate::follow_up(context.project.config.strictness)),
-            );
+            print(&explained(pick), &remarks(pick, follow_up));
         }
         output::line(&conclusion(context.agent.name(), &event.kind, &answer));
         Ok(())
@@ -142,7 +139,6 @@ fn remarks(pick: &Pick, later: Gate) -> String {
 }
 
 fn conclusion(name: &str, event: &EventKind, answer: &Answer) -> String {
-    let is_call = matches!(event, EventKind::BeforeTool(_));
     match (&answer.verdict, &answer.context) {
         (Some(Verdict::Ask(_)), _) => "The user would be asked first.".into(),
         (Some(Verdict::Deny(_)), _) => {
@@ -151,23 +147,21 @@ fn conclusion(name: &str, event: &EventKind, answer: &Answer) -> String {
         (None, Some(context)) => {
             format!("{name} would get about {} tokens.", text::tokens(context))
         }
-        (None, None) if answer.picks.is_empty() && is_call => {
-            format!("{name} would get nothing: no entry has a trigger that matches.")
-        }
-        (None, None) if answer.picks.is_empty() => {
-            format!("{name} would get nothing: no entry matches by more than everyday words.")
-        }
-        (None, None) if answer.picks.iter().any(|pick| pick.outcome == Outcome::Loaded) => {
-            format!("{name} would get nothing more: it loads that file at every start.")
-        }
-        (None, None) if answer.picks.iter().any(|pick| pick.outcome == Outcome::NotFor) => {
-            format!(
-                "{name} would get nothing. `memkit edit ID --drop-not-for` lets a note come again."
-            )
-        }
-        (None, None) => {
-            format!("{name} would get nothing. A cue or a keyword makes a note easier to find.")
-        }
+        (None, None) => format!("{name} would get {}", why_nothing(event, &answer.picks)),
+    }
+}
+
+fn why_nothing(event: &EventKind, picks: &[Pick]) -> &'static str {
+    if picks.is_empty() && matches!(event, EventKind::BeforeTool(_)) {
+        "nothing: no entry has a trigger that matches."
+    } else if picks.is_empty() {
+        "nothing: no entry matches by more than everyday words."
+    } else if picks.iter().any(|pick| pick.outcome == Outcome::Loaded) {
+        "nothing more: it loads that file at every start."
+    } else if picks.iter().any(|pick| pick.outcome == Outcome::NotFor) {
+        "nothing. `memkit edit ID --drop-not-for` lets a note come again."
+    } else {
+        "nothing. A cue or a keyword makes a note easier to find."
     }
 }
 
@@ -179,6 +173,7 @@ fn answer_json(answer: &Answer) -> Value {
 }
 
 fn entries_json(entries: &[Explained]) -> Value {
-    let (shown, not_shown): (Vec<_>, Vec<_>) = entries.iter().partition(|one| one.outcome == SHOWN);
+    let (shown, not_shown): (Vec<_>, Vec<_>) =
+        entries.iter().partition(|entry| entry.outcome == SHOWN);
     json!({"shown": shown, "not_shown": not_shown})
 }

@@ -138,7 +138,6 @@ impl Note {
             title: self.title,
             body: self.text.unwrap_or_default(),
             note_type: self.note_type.as_deref().map(NoteType::from),
-
             status: if self.provisional { Status::Provisional } else { Status::Final },
             when: when.with(ListKey::Cues, self.cues).with(ListKey::Keywords, self.keywords),
             ..Entry::default()

@@ -88,21 +88,21 @@ impl Edit {
         };
 
         for part in &lists.remove {
-            take_off(&mut revision, part)?;
+            remove_part(&mut revision, part)?;
         }
         ensure!(!revision.is_empty(), "nothing was written: give a part to change, such as `text`");
         Ok((Selector::new(&self.id), revision))
     }
 }
 
-fn take_off(revision: &mut Revision, part: &str) -> Result<()> {
-    let nothing = Some(String::new());
+fn remove_part(revision: &mut Revision, part: &str) -> Result<()> {
+    let empty = Some(String::new());
     match part {
-        "why" => revision.words.why = nothing,
-        "how" => revision.words.how = nothing,
-        "due" => revision.due = nothing,
-        "expires" => revision.expires = nothing,
-        "owner" => revision.owner = nothing,
+        "why" => revision.words.why = empty,
+        "how" => revision.words.how = empty,
+        "due" => revision.due = empty,
+        "expires" => revision.expires = empty,
+        "owner" => revision.owner = empty,
         "not_for" => revision.drops_not_for = true,
         _ => bail!(
             "nothing was written: `remove` takes why, how, due, expires, owner and not_for, not \

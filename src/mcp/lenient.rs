@@ -1,4 +1,4 @@
-//! Takes a tool's arguments as models really send them.
+//! Parses a tool's arguments as models really send them.
 //!
 //! A value in another form that can mean only one thing is taken: `"5"` for 5, a list as a string,
 //! `null` for nothing. An argument that a writing tool doesn't have is refused, since what it holds
@@ -13,8 +13,8 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
-/// Other names for our arguments, each with ours.
-const MEANT: [(&str, &str); 9] = [
+/// Names that models guess for an argument, each with the real one.
+const SYNONYMS: [(&str, &str); 9] = [
     ("body", "text"),
     ("content", "text"),
     ("message", "text"),
@@ -25,62 +25,58 @@ const MEANT: [(&str, &str); 9] = [
     ("deadline", "due"),
     ("supersedes", "replaces"),
 ];
-/// A client adds this to the arguments of every tool.
-const CLIENTS_OWN: &str = "wait_for_previous";
+/// One client adds this argument to every tool call.
+const CLIENT_ARGUMENT: &str = "wait_for_previous";
 
-/// Arguments that have the schema of `T`, and are not yet read.
+/// Unparsed arguments that advertise the schema of `T`.
 #[derive(Deserialize)]
 #[serde(transparent, bound = "")]
-pub(super) struct Given<T> {
+pub(super) struct Lenient<T> {
     arguments: Map<String, Value>,
     #[serde(skip)]
     shape: PhantomData<T>,
 }
 
-impl<T: JsonSchema + DeserializeOwned> Given<T> {
-    /// For a tool that only reads.
-    pub(super) fn read(self) -> Result<T> {
+impl<T: JsonSchema + DeserializeOwned> Lenient<T> {
+    /// Parses the arguments, ignoring unknown ones. For tools that only read.
+    pub(super) fn parse(self) -> Result<T> {
         let known = properties::<T>();
         let mut arguments = Map::new();
         for (name, value) in self.arguments.into_iter().filter(|(_, value)| !value.is_null()) {
-            let value = known
-                .get(&name)
-                .and_then(|schema| converted(&value, &schema["type"]))
-                .unwrap_or(value);
-            arguments.insert(name, value);
+            let coerced = known.get(&name).and_then(|schema| converted(&value, &schema["type"]));
+            arguments.insert(name, coerced.unwrap_or(value));
         }
         let names = names(&known);
         serde_json::from_value(arguments.into())
             .map_err(|error| anyhow!("{error}; the arguments are {names}"))
     }
 
-    /// For a tool that writes.
-    pub(super) fn read_all(self) -> Result<T> {
+    /// Parses the arguments, refusing unknown ones. For tools that write.
+    pub(super) fn parse_strict(self) -> Result<T> {
         let known = properties::<T>();
         for (name, value) in &self.arguments {
             let is_empty = value.is_null() || *value == json!("") || *value == json!([]);
-            if known.contains_key(name) || is_empty || name.starts_with('_') || name == CLIENTS_OWN
+            if known.contains_key(name)
+                || is_empty
+                || name.starts_with('_')
+                || name == CLIENT_ARGUMENT
             {
                 continue;
             }
-            let synonym =
-                MEANT.iter().find(|(other, _)| other == name).map(|(_, ours)| (*ours).to_owned());
-            let mut candidates = synonym.into_iter().chain([format!("{name}s")]);
-            match candidates.find(|ours| known.contains_key(ours)) {
-                Some(ours) => {
-                    bail!("nothing was written: there is no argument `{name}`; use `{ours}`")
-                }
-                None => bail!(
-                    "nothing was written: there is no argument `{name}`; there are {}",
-                    names(&known)
-                ),
-            }
+            let plural = format!("{name}s");
+            let synonyms = SYNONYMS.iter().filter(|(guess, _)| guess == name);
+            let mut candidates = synonyms.map(|&(_, real)| real).chain([plural.as_str()]);
+            let advice = match candidates.find(|&real| known.contains_key(real)) {
+                Some(real) => format!("use `{real}`"),
+                None => format!("there are {}", names(&known)),
+            };
+            bail!("nothing was written: there is no argument `{name}`; {advice}");
         }
-        self.read()
+        self.parse()
     }
 }
 
-impl<T: JsonSchema> JsonSchema for Given<T> {
+impl<T: JsonSchema> JsonSchema for Lenient<T> {
     fn schema_name() -> Cow<'static, str> {
         T::schema_name()
     }
@@ -99,7 +95,7 @@ fn names(known: &Map<String, Value>) -> String {
     known.keys().map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ")
 }
 
-/// `value` as the schema's `wanted` type, if it isn't that and can be made it.
+/// Converts `value` to the JSON Schema type `wanted`. `None` if it needn't or can't be converted.
 fn converted(value: &Value, wanted: &Value) -> Option<Value> {
     // An optional argument has `["string", "null"]`.
     match (wanted.as_str().or(wanted[0].as_str())?, value) {

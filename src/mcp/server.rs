@@ -15,13 +15,12 @@ use rmcp::handler::server::wrapper::Parameters;
 use rmcp::model::{CallToolResult, Implementation, IntoContents, ServerCapabilities, ServerConfig};
 use rmcp::service::ServerInitializeError;
 use rmcp::{ServerHandler, ServiceExt, tool, tool_handler, tool_router};
-
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, DuplexStream};
 
 use super::arguments::{Id, Log, Note, Search, Wait};
 use super::edit::Edit;
-use super::lenient::Given;
+use super::lenient::Lenient;
 use crate::context::Context;
 use crate::{json, lookup, output};
 
@@ -62,14 +61,14 @@ impl Server {
     )]
     fn search(
         &self,
-        Parameters(given): Parameters<Given<Search>>,
+        Parameters(input): Parameters<Lenient<Search>>,
     ) -> Result<CallToolResult, String> {
         let text = self.answer(|context| {
-            let asked = given.read()?;
-            let most = asked.limit.unwrap_or(DEFAULT_RESULTS);
-            let mut found = lookup::search(context, &asked.query, most, asked.within())?;
-            for one in &mut found {
-                one.entry.body = one.passage(PASSAGE_UNITS);
+            let request = input.parse()?;
+            let limit = request.limit.unwrap_or(DEFAULT_RESULTS);
+            let mut found = lookup::search(context, &request.query, limit, request.within())?;
+            for result in &mut found {
+                result.entry.body = result.passage(PASSAGE_UNITS);
             }
             Ok(serde_json::to_string(&json::found(&found))?)
         })?;
@@ -88,8 +87,8 @@ impl Server {
         description = "Read one entry whole",
         annotations(read_only_hint = true, open_world_hint = false)
     )]
-    fn show(&self, Parameters(given): Parameters<Given<Id>>) -> Answer {
-        let Id { id } = given.read().map_err(error_text)?;
+    fn show(&self, Parameters(input): Parameters<Lenient<Id>>) -> Answer {
+        let Id { id } = input.parse().map_err(error_text)?;
         self.answer(|context| Ok(output::whole(&lookup::entry(context, &Selector::new(&id))?)))
     }
 
@@ -104,8 +103,8 @@ impl Server {
             open_world_hint = false
         )
     )]
-    fn note(&self, Parameters(given): Parameters<Given<Note>>) -> Answer {
-        let note = given.read_all().map_err(error_text)?;
+    fn note(&self, Parameters(input): Parameters<Lenient<Note>>) -> Answer {
+        let note = input.parse_strict().map_err(error_text)?;
         let (audience, fact) = (note.private.into(), note.into_fact().map_err(error_text)?);
         self.write(|kit, transaction| {
             ops::note::note(&kit.for_audience(audience), transaction, &fact).map(note_reply)
@@ -122,8 +121,8 @@ impl Server {
             open_world_hint = false
         )
     )]
-    fn log(&self, Parameters(given): Parameters<Given<Log>>) -> Answer {
-        let Log { text, private } = given.read_all().map_err(error_text)?;
+    fn log(&self, Parameters(input): Parameters<Lenient<Log>>) -> Answer {
+        let Log { text, private } = input.parse_strict().map_err(error_text)?;
         self.write(|kit, transaction| {
             ops::log::log(&kit.for_audience(private.into()), transaction, &text)
         })
@@ -139,11 +138,11 @@ impl Server {
             open_world_hint = false
         )
     )]
-    fn wait(&self, Parameters(given): Parameters<Given<Wait>>) -> Answer {
-        let wait = given.read_all().map_err(error_text)?;
-        let (audience, promise) = (wait.private.into(), NewItem::from(wait));
+    fn wait(&self, Parameters(input): Parameters<Lenient<Wait>>) -> Answer {
+        let wait = input.parse_strict().map_err(error_text)?;
+        let (audience, item) = (wait.private.into(), NewItem::from(wait));
         self.write(|kit, transaction| {
-            ops::wait::wait(&kit.for_audience(audience), transaction, &promise)
+            ops::wait::wait(&kit.for_audience(audience), transaction, &item)
         })
     }
 
@@ -157,8 +156,8 @@ impl Server {
             open_world_hint = false
         )
     )]
-    fn done(&self, Parameters(given): Parameters<Given<Id>>) -> Answer {
-        let Id { id } = given.read_all().map_err(error_text)?;
+    fn done(&self, Parameters(input): Parameters<Lenient<Id>>) -> Answer {
+        let Id { id } = input.parse_strict().map_err(error_text)?;
         self.write(|kit, transaction| ops::done::done(kit, transaction, &Selector::new(&id)))
     }
 
@@ -173,8 +172,9 @@ impl Server {
             open_world_hint = false
         )
     )]
-    fn edit(&self, Parameters(given): Parameters<Given<Edit>>) -> Answer {
-        let (id, revision) = given.read_all().and_then(Edit::into_revision).map_err(error_text)?;
+    fn edit(&self, Parameters(input): Parameters<Lenient<Edit>>) -> Answer {
+        let (id, revision) =
+            input.parse_strict().and_then(Edit::into_revision).map_err(error_text)?;
         self.write(|kit, transaction| ops::edit::edit(kit, transaction, &id, &revision))
     }
 
@@ -189,8 +189,8 @@ impl Server {
             open_world_hint = false
         )
     )]
-    fn forget(&self, Parameters(given): Parameters<Given<Id>>) -> Answer {
-        let id = Selector::new(&given.read_all().map_err(error_text)?.id);
+    fn forget(&self, Parameters(input): Parameters<Lenient<Id>>) -> Answer {
+        let id = Selector::new(&input.parse_strict().map_err(error_text)?.id);
         self.write(|kit, transaction| ops::forget::forget(kit, transaction, &id, Guards::MustStay))
     }
 }
@@ -205,12 +205,12 @@ impl ServerHandler for Server {
 }
 
 impl Server {
-    /// Serves until the client goes.
+    /// Serves until the client disconnects.
     pub(crate) fn run(self) -> Result<()> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
         let outcome = runtime.block_on(async {
-            let service = match self.serve((mended_input(), tokio::io::stdout())).await {
-                // It went before it said hello.
+            let service = match self.serve((sanitized_stdin(), tokio::io::stdout())).await {
+                // The client disconnected before the handshake.
                 Err(ServerInitializeError::ConnectionClosed(_)) => return Ok(()),
                 service => service?,
             };
@@ -222,7 +222,7 @@ impl Server {
         outcome
     }
 
-    /// The project is found anew for each call, since its files may have changed.
+    /// Runs `work` in a fresh context, since the project's files may have changed between calls.
     fn answer(&self, work: impl FnOnce(&Context) -> Result<String>) -> Answer {
         let text = Context::new(&self.folder, self.level).and_then(|context| work(&context));
         Ok(text::strip_controls(&text.map_err(error_text)?).into_owned())
@@ -236,13 +236,13 @@ impl Server {
             let warnings = RefCell::new(String::new());
             let warn = |warning: &str| *warnings.borrow_mut() += &format!("\nWarning: {warning}");
             let applied = Kit { warn: &warn, ..context.kit() }.apply(operation)?;
-            Ok(applied.outcome.to_message().render(for_tools) + &warnings.take())
+            Ok(applied.outcome.to_message().render(hint_for_tools) + &warnings.take())
         })
     }
 }
 
-/// Standard input without halves of emoji, for which the parser would drop the whole request.
-fn mended_input() -> DuplexStream {
+/// Standard input with lone surrogates replaced, for which the parser would drop the whole request.
+fn sanitized_stdin() -> DuplexStream {
     let (input, mut pipe) = tokio::io::duplex(1 << 16);
     tokio::spawn(async move {
         let mut lines = BufReader::new(tokio::io::stdin()).split(b'\n');
@@ -256,7 +256,7 @@ fn mended_input() -> DuplexStream {
     input
 }
 
-/// There is no tool for cues, but the same note again adds them.
+/// The reply of the tool `note`. There is no tool for cues, but sending the note again adds them.
 fn note_reply(saved: Saved) -> Message {
     let mut reply = saved.facts();
     if let Some(close) = &saved.close_to {
@@ -271,7 +271,7 @@ fn note_reply(saved: Saved) -> Message {
 }
 
 /// A hint's wording in terms of the tools and their arguments.
-fn for_tools(hint: &Hint) -> String {
+fn hint_for_tools(hint: &Hint) -> String {
     match hint {
         Hint::Option(name) => format!("`{name}`"),
         Hint::List(Some(Kind::Waiting)) => "`wake` shows them all".into(),
@@ -285,7 +285,7 @@ fn for_tools(hint: &Hint) -> String {
 
 fn error_text(error: anyhow::Error) -> String {
     let causes = error.chain().map(|cause| match cause.downcast_ref() {
-        Some(Failure { message, .. }) => message.render(for_tools),
+        Some(Failure { message, .. }) => message.render(hint_for_tools),
         None => cause.to_string(),
     });
     secrets::mask(&text::strip_controls(&Vec::from_iter(causes).join(": "))).into_owned()

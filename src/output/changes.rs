@@ -9,8 +9,8 @@ use similar::TextDiff;
 
 use super::print::{BAD, BOLD, DIM, GOOD, PLAIN, line, styled};
 
-/// After this long, a diff is finished roughly.
-const DIFF_PATIENCE: Duration = Duration::from_secs(1);
+/// After this long, the diff settles for an approximation.
+const DIFF_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// A line for each file: created, updated or removed.
 pub(crate) fn changes(changes: &[Change]) {
@@ -38,7 +38,7 @@ pub(crate) fn diff(changes: &[Change]) {
         let new_label = if after.is_some() { "after" } else { "no such file" };
 
         let diff = TextDiff::configure()
-            .timeout(DIFF_PATIENCE)
+            .timeout(DIFF_TIMEOUT)
             .diff_lines(&*old, &*new)
             .unified_diff()
             .missing_newline_hint(false)

@@ -2,13 +2,10 @@
 
 use memkit_core::{Entry, Kind, Status, text};
 
-use super::print::{BOLD, DIM, PLAIN, line, styled};
+use super::print::{BOLD, DIM, PLAIN, styled};
 
-/// Each entry on a line, or `nothing` if there are none.
-pub(crate) fn headings(entries: &[Entry], nothing: &str) {
-    if entries.is_empty() {
-        line(nothing);
-    }
+/// Each entry on a line.
+pub(crate) fn headings(entries: &[Entry]) {
     for entry in entries {
         heading(entry);
     }
@@ -23,7 +20,7 @@ pub(crate) fn heading(entry: &Entry) {
     ]);
 }
 
-/// Such as `waiting, 2026-05-20, open, owner Sam`.
+/// An entry's metadata, such as `waiting, 2026-05-20, open, owner Sam`.
 pub(crate) fn about(entry: &Entry) -> String {
     let mut parts = vec![entry.kind.to_string()];
     parts.extend(entry.is_private().then(|| "private".to_owned()));

@@ -1,4 +1,4 @@
-//! Text and its styles. No failure to print is an error: the reader has gone.
+//! Prints text in styles. Write errors are ignored, since they mean that the reader has gone.
 
 use std::io::Write;
 
@@ -18,7 +18,7 @@ pub(crate) fn text(text: &str) {
     exact(&strip_controls(text));
 }
 
-/// For output that a program reads, and that must not change by a byte.
+/// Prints `text` byte for byte, for output that a program reads.
 pub(crate) fn exact(text: &str) {
     _ = std::io::stdout().write_all(text.as_bytes());
 }

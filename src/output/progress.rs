@@ -7,7 +7,7 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 /// Work that takes longer than this shows its progress.
-const PATIENCE: Duration = Duration::from_secs(1);
+const SHOW_DELAY: Duration = Duration::from_secs(1);
 const TICK: Duration = Duration::from_millis(100);
 
 /// Runs `work`, with a spinner if it takes a while.
@@ -15,7 +15,7 @@ pub(crate) fn busy<T>(label: &str, work: impl FnOnce() -> T) -> T {
     with_progress(label, |_| work())
 }
 
-/// Runs `work`, which may report how much is done of how much. That makes the spinner a bar.
+/// Runs `work` with a spinner, which becomes a bar once `work` reports `(done, total)`.
 pub(crate) fn with_progress<T>(label: &str, work: impl FnOnce(&dyn Fn(u64, u64)) -> T) -> T {
     if !std::io::stderr().is_terminal() {
         return work(&|_, _| {});
@@ -27,7 +27,7 @@ pub(crate) fn with_progress<T>(label: &str, work: impl FnOnce(&dyn Fn(u64, u64))
         // The sender is dropped when the work ends, even in a panic, which ends the wait.
         let (_working, finished) = mpsc::channel();
         let shown = bar.clone();
-        scope.spawn(move || show_unless(&finished, &shown));
+        scope.spawn(move || show_after_delay(&finished, &shown));
 
         work(&|done, total| {
             bar.set_style(style("{msg} {wide_bar} {percent}%"));
@@ -39,8 +39,8 @@ pub(crate) fn with_progress<T>(label: &str, work: impl FnOnce(&dyn Fn(u64, u64))
     value
 }
 
-fn show_unless(finished: &Receiver<()>, bar: &ProgressBar) {
-    if finished.recv_timeout(PATIENCE) == Err(RecvTimeoutError::Timeout) {
+fn show_after_delay(finished: &Receiver<()>, bar: &ProgressBar) {
+    if finished.recv_timeout(SHOW_DELAY) == Err(RecvTimeoutError::Timeout) {
         bar.set_draw_target(ProgressDrawTarget::stderr());
         bar.enable_steady_tick(TICK);
     }
