@@ -45,7 +45,7 @@ fn only_the_layout_folder_tells_layouts_apart() {
         source.is_in("crates/pack/src/layout/")
             // There, "seed" is the heading of a section. In recovery, it is a command.
             || source.is_in("crates/pack/src/format/seed/")
-            || source.is_in("crates/recall/src/recovery.rs") && line.contains("\"close\"")
+            || source.is_in("crates/recall/src/briefing/recovery.rs") && line.contains("\"close\"")
             // A number, as in "five days ago".
             || source.is_in("crates/core/src/dates/relative.rs")
             // Whether `init` is asked for the layout that the pack has.

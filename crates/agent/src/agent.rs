@@ -50,7 +50,7 @@ pub trait Agent: Sync {
     }
 
     /// Where and how memkit is installed. `init`, `uninstall` and `doctor` all go by this.
-    fn wiring(&self, env: &Env, reach: InstallScope) -> Wiring;
+    fn wiring(&self, env: &Env, scope: InstallScope) -> Wiring;
 
     /// Its past conversations, if memkit can read them.
     fn transcripts(&self) -> Option<&'static dyn TranscriptFormat> {

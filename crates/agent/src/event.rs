@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use crate::tool_call::{Action, ToolCall};
 
 /// What every client takes from one hook.
-const USUAL_ROOM: usize = 10_000;
+const DEFAULT_ROOM: usize = 10_000;
 /// For a client with no limit to speak of. It holds a briefing and a prompt's notes together.
-pub(crate) const AMPLE_ROOM: usize = 20_000;
+pub(crate) const LARGE_ROOM: usize = 20_000;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Event {
@@ -104,7 +104,7 @@ impl Event {
             folder,
             launch,
             transcript: None,
-            room: USUAL_ROOM,
+            room: DEFAULT_ROOM,
         }
     }
 }

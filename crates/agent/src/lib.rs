@@ -16,9 +16,7 @@ mod info;
 mod known;
 mod names;
 mod opencode;
-
 mod payload;
-
 mod reply;
 mod sample;
 mod tool_call;

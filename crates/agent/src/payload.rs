@@ -9,6 +9,7 @@ use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 
 use crate::event::{Event, EventKind, StartCause, ToolResult};
+use crate::names;
 use crate::tool_call::{self, ToolCall};
 
 /// A field whose shape varies, so that one we can't read doesn't spoil the rest.
@@ -74,19 +75,31 @@ impl Payload {
         }
     }
 
+    /// The kind of event, for a client that uses the common event names and fields unchanged.
+    pub(crate) fn take_kind(&mut self) -> Option<EventKind> {
+        Some(match self.hook_event_name.as_str() {
+            names::SESSION_START => EventKind::Start(self.start_cause()),
+            names::SUBAGENT_START => EventKind::SubagentStart,
+            names::USER_PROMPT_SUBMIT => EventKind::Prompt(self.prompt.take()?),
+            names::PRE_TOOL_USE => EventKind::BeforeTool(self.call()),
+            names::POST_TOOL_USE => EventKind::AfterTool(self.result(|| read(&self.tool_response))),
+            _ => return None,
+        })
+    }
+
     /// A call that has no id gets one of its time and its input.
     pub(crate) fn call(&self) -> ToolCall {
-        let made_up = || {
+        let generated_id = || {
             let input = self.tool_input.as_deref().map_or("", RawValue::get);
             Some(format!("{}/{:x}", self.time()?, hash(input)))
         };
-        let id = self.tool_use_id.clone().or_else(made_up).unwrap_or_default();
+        let id = self.tool_use_id.clone().or_else(generated_id).unwrap_or_default();
         ToolCall::new(&id, self.tool(), read(&self.tool_input))
     }
 
-    /// `printed` is asked only about a command.
-    pub(crate) fn result(&self, printed: impl FnOnce() -> String) -> ToolResult {
-        let output = if tool_call::is_shell(self.tool()) { printed() } else { String::new() };
+    /// `read_output` is asked only about a command.
+    pub(crate) fn result(&self, read_output: impl FnOnce() -> String) -> ToolResult {
+        let output = if tool_call::is_shell(self.tool()) { read_output() } else { String::new() };
         ToolResult { call: self.call(), output, is_failure: false }
     }
 
@@ -107,6 +120,6 @@ impl Payload {
 /// Whatever is missing or of another shape counts as empty.
 pub(crate) fn read<T: DeserializeOwned + Default>(field: &Raw) -> T {
     let Some(json) = field.as_deref().map(RawValue::get) else { return T::default() };
-    let mended = || serde_json::from_str(&text::replace_lone_surrogates(json));
-    serde_json::from_str(json).or_else(|_| mended()).unwrap_or_default()
+    let repaired = || serde_json::from_str(&text::replace_lone_surrogates(json));
+    serde_json::from_str(json).or_else(|_| repaired()).unwrap_or_default()
 }

@@ -36,7 +36,7 @@ impl Reply {
     }
 
     /// The form that Claude Code takes, and that several clients have copied.
-    pub(crate) fn nested(&self, event_name: &str) -> Value {
+    pub(crate) fn to_hook_json(&self, event_name: &str) -> Value {
         let for_the_model = object([
             ("hookEventName", Some(event_name)),
             ("permissionDecision", self.verdict.as_ref().map(<&str>::from)),
@@ -56,11 +56,11 @@ impl Reply {
 
 /// An object of the keys that have a value.
 pub(crate) fn object<const N: usize>(fields: [(&str, Option<&str>); N]) -> Value {
-    let given = fields.into_iter().filter_map(|(key, value)| Some((key.into(), value?.into())));
-    Value::Object(given.collect())
+    let present = fields.into_iter().filter_map(|(key, value)| Some((key.into(), value?.into())));
+    Value::Object(present.collect())
 }
 
 /// The text of an object, unless it is empty.
-pub(crate) fn printed(output: &Value) -> Option<String> {
+pub(crate) fn serialize(output: &Value) -> Option<String> {
     (!output.as_object().is_some_and(Map::is_empty)).then(|| output.to_string())
 }

@@ -87,7 +87,7 @@ pub struct Sandbox {
 }
 
 /// Where an agent keeps its files.
-pub(crate) struct Places {
+pub(crate) struct AgentPaths {
     /// Its folder in the user's home.
     pub home: PathBuf,
     /// Its folder in a project.
@@ -96,25 +96,25 @@ pub(crate) struct Places {
     pub settings: &'static str,
     /// The instruction file in a project's root, and the one in its home.
     pub instructions: &'static str,
-    pub users_instructions: Option<&'static str>,
+    pub user_instructions: Option<&'static str>,
 }
 
 impl Wiring {
     /// What most agents do: one file of settings in a project, and the skills where all look.
-    pub(crate) fn usual(env: &Env, reach: InstallScope, places: Places) -> Self {
-        let Places { home, settings, .. } = &places;
-        let (base, folder) = match reach {
+    pub(crate) fn defaults(env: &Env, scope: InstallScope, paths: AgentPaths) -> Self {
+        let AgentPaths { home, settings, .. } = &paths;
+        let (base, folder) = match scope {
             InstallScope::Project(root) | InstallScope::Local(root) => {
-                (root, root.join(places.folder))
+                (root, root.join(paths.folder))
             }
             InstallScope::User => (env.home.as_path(), home.clone()),
         };
         Self {
             signs: vec![folder.clone(), home.clone()],
-            instructions: match reach {
-                InstallScope::Project(root) => Some(root.join(places.instructions)),
+            instructions: match scope {
+                InstallScope::Project(root) => Some(root.join(paths.instructions)),
                 InstallScope::Local(_) => None,
-                InstallScope::User => places.users_instructions.map(|name| home.join(name)),
+                InstallScope::User => paths.user_instructions.map(|name| home.join(name)),
             },
             uses_imports: false,
             skills: base.join(".agents").join("skills"),

@@ -14,13 +14,13 @@ pub struct Answer {
     pub picks: Vec<Pick>,
     pub problems: Vec<Problem>,
     /// A mark of the unrecorded work that the context tells of. That is told only once.
-    pub(crate) recovered: Option<String>,
+    pub(crate) recovery_id: Option<String>,
 }
 
 impl Answer {
     /// The same, with `text` before its own.
-    pub(crate) fn after(self, text: Option<String>) -> Self {
-        let context = text.into_iter().chain(self.context).reduce(|text, own| text + "\n" + &own);
+    pub(crate) fn prepend(self, text: Option<String>) -> Self {
+        let context = text.into_iter().chain(self.context).reduce(|head, tail| head + "\n" + &tail);
         Self { context, ..self }
     }
 

@@ -9,15 +9,16 @@ use memkit_store::state::session::{LastEvent, Session};
 
 use crate::answer::Answer;
 use crate::exchange::Exchange;
-use crate::facts::{Question, TranscriptFacts};
 use crate::pick::Outcome;
-use crate::reminders::{self, Reminder};
-use crate::{on, rewind, rule_news, tending};
+use crate::reminders::{self, Reminder, tending};
+use crate::transcript::facts::{Question, TranscriptFacts};
+use crate::transcript::rewind;
+use crate::{on, rule_news};
 
 /// The same event within this many seconds comes from a hook that is installed twice.
-const DOUBLED_WITHIN: i64 = 10;
+const DUPLICATE_WINDOW_SECONDS: i64 = 10;
 /// A prompt within this many seconds of the last is a script's, and may outrun the transcript.
-const SCRIPTED_WITHIN: i64 = 1;
+const SCRIPTED_WINDOW_SECONDS: i64 = 1;
 
 pub(crate) struct Decision {
     pub answer: Answer,
@@ -37,34 +38,31 @@ impl Decision {
     /// All the text for the agent.
     pub(crate) fn context(&self) -> Option<String> {
         let reminders = self.reminders.iter().map(Reminder::to_string);
-        self.answer
-            .context
-            .clone()
-            .into_iter()
-            .chain(reminders)
-            .reduce(|all, one| all + "\n" + &one)
+        let parts = self.answer.context.iter().cloned().chain(reminders);
+        parts.reduce(|text, part| text + "\n" + &part)
     }
 }
 
 /// What the hook would answer to `event`, as the first of a session.
 pub fn preview(store: &Store, agent: &dyn Agent, event: &Event) -> Answer {
-    let seen = TranscriptFacts::default();
-    decide(Exchange::new(store, Session::default(), agent, event, &seen)).answer
+    let facts = TranscriptFacts::default();
+    decide(Exchange::new(store, Session::default(), agent, event, &facts)).answer
 }
 
 pub(crate) fn decide(mut exchange: Exchange) -> Decision {
     let Exchange { store, agent, event, .. } = exchange;
     let now = store.env.now.and_utc().timestamp();
     let is_scripted = matches!(event.kind, EventKind::Prompt(_))
-        && now - exchange.session.last_event.time <= SCRIPTED_WITHIN
+        && now - exchange.session.last_event.time <= SCRIPTED_WINDOW_SECONDS
         && agent.info().shell_session(store.env).is_some();
     let is_repeat = record_event(&mut exchange.session, event, now);
     if !is_repeat {
         rewind::apply_prompt_outcome(&mut exchange);
         begin(&mut exchange);
     }
-    let is_displacing =
-        is_repeat && matches!(event.kind, EventKind::Prompt(_)) && !exchange.can.joins_answers;
+    let is_displacing = is_repeat
+        && matches!(event.kind, EventKind::Prompt(_))
+        && !exchange.capabilities.joins_answers;
     let answer = if is_displacing { Answer::default() } else { answer(&mut exchange) };
 
     // What was withheld as shown before may be gone from the agent's context.
@@ -75,7 +73,7 @@ pub(crate) fn decide(mut exchange: Exchange) -> Decision {
     if exchange.rewound_prompt.is_some() && matches!(answer.verdict, Some(Verdict::Deny(_))) {
         rewind::retry_at_next_event(&mut exchange.session);
     }
-    if !exchange.can.has_lasting_context && !matches!(event.kind, EventKind::Prompt(_)) {
+    if !exchange.capabilities.has_lasting_context && !matches!(event.kind, EventKind::Prompt(_)) {
         for pick in answer.shown() {
             exchange.session.context(None).mark_transient(&pick.entry);
         }
@@ -132,7 +130,7 @@ fn answer(exchange: &mut Exchange) -> Answer {
 fn forget_at_start(exchange: &mut Exchange, cause: StartCause) {
     let session = &mut exchange.session;
     // The first prompt of such a client may have been answered already.
-    if !exchange.can.has_lasting_context && cause != StartCause::Compact {
+    if !exchange.capabilities.has_lasting_context && cause != StartCause::Compact {
         session.context(None).forget_transient();
     } else if !cause.keeps_context() {
         *session.context(None) = ContextWindow::default();
@@ -160,7 +158,7 @@ fn record_event(session: &mut Session, event: &Event, now: i64) -> bool {
     };
     let digest = hash_fields((std::mem::discriminant(&event.kind), what, &event.turn));
     let last = std::mem::replace(last, LastEvent { digest, time: now });
-    can_repeat && last.digest == digest && (now - last.time).abs() <= DOUBLED_WITHIN
+    can_repeat && last.digest == digest && (now - last.time).abs() <= DUPLICATE_WINDOW_SECONDS
 }
 
 #[cfg(test)]

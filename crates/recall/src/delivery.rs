@@ -3,10 +3,8 @@
 
 use std::ops::Range;
 
-use memkit_core::Entry;
 use memkit_pack::tree::{Tree, WalkLimit};
 use memkit_store::state::context::ContextWindow;
-
 use memkit_store::{Focus, StandingRules, Store};
 
 use crate::answer::Answer;
@@ -15,32 +13,31 @@ use crate::pick::{Outcome, Pick, Reason};
 use crate::render::{self, Budget, Envelope, Topic};
 
 /// No more entries than this ever have room.
-const MOST_CHECKED: usize = 40;
+const MAX_CHECKED: usize = 40;
 
 pub(crate) struct Delivery<'a> {
     pub store: &'a Store<'a>,
-    context: &'a mut ContextWindow,
+    pub context: &'a mut ContextWindow,
     /// The number of the latest prompt.
-    pub now: u32,
-    loaded: Loaded<'a>,
+    pub turn: u32,
+    pub loaded: Loaded<'a>,
     tree: Tree<'a>,
     envelope: Envelope,
-    picks: Vec<Pick>,
+    pub picks: Vec<Pick>,
 }
 
 impl<'a> Delivery<'a> {
-    /// `now` is the number of the latest prompt.
     pub(crate) fn new(
         loaded: Loaded<'a>,
         context: &'a mut ContextWindow,
-        now: u32,
+        turn: u32,
         budget: Budget,
     ) -> Self {
         let store = loaded.store;
         Self {
             store,
             context,
-            now,
+            turn,
             tree: Tree::of(store.env, store.project, WalkLimit::Hook),
             loaded,
             envelope: Envelope::new(budget),
@@ -51,17 +48,17 @@ impl<'a> Delivery<'a> {
     /// Adds the wanted `picks` that are news, and returns them all with their outcomes. A long
     /// entry is cut to the passage that `focus` finds.
     pub(crate) fn offer(&mut self, mut picks: Vec<Pick>, focus: &Focus) -> &[Pick] {
-        for pick in &mut picks {
-            if pick.outcome == Outcome::Wanted && self.loaded.has(&pick.entry) {
+        for pick in picks.iter_mut().filter(|pick| pick.outcome == Outcome::Wanted) {
+            if self.loaded.has(&pick.entry) {
                 pick.outcome = Outcome::Loaded;
-            } else if pick.outcome == Outcome::Wanted && self.holds(pick) {
+            } else if self.holds(pick) {
                 pick.part = self.unseen_part(pick, focus);
                 if pick.part.is_none() {
                     pick.outcome = Outcome::AlreadyShown;
                 }
             }
         }
-        self.insist(picks, focus)
+        self.force(picks, focus)
     }
 
     /// Of an entry that was cut, the part that has more for `focus` than all the agent has seen.
@@ -69,14 +66,14 @@ impl<'a> Delivery<'a> {
         if focus.is_empty() {
             return None;
         }
-        let seen = self.context.passages(&pick.entry, self.now).filter(|seen| !seen.is_empty())?;
+        let seen = self.context.passages(&pick.entry, self.turn).filter(|seen| !seen.is_empty())?;
         render::unseen_part(&pick.entry, &seen, focus)
     }
 
     /// Adds the standing rules that are news. None is cut, and those with no room are named.
-    pub(crate) fn give_rules(&mut self, rules: StandingRules) {
+    pub(crate) fn add_rules(&mut self, rules: StandingRules) {
         let StandingRules { mut fitting, mut left_out, .. } = rules;
-        fitting.retain(|rule| self.context.passages(rule, self.now).is_some());
+        fitting.retain(|rule| self.context.passages(rule, self.turn).is_some());
         left_out.retain(|rule| self.claim(&rule.id.to_string()));
 
         let mut picks: Vec<Pick> =
@@ -91,7 +88,7 @@ impl<'a> Delivery<'a> {
     }
 
     /// Like [`Self::offer`], even if the agent has seen them.
-    pub(crate) fn insist(&mut self, mut picks: Vec<Pick>, focus: &Focus) -> &[Pick] {
+    pub(crate) fn force(&mut self, mut picks: Vec<Pick>, focus: &Focus) -> &[Pick] {
         self.mark_stale(&mut picks);
         self.envelope.add_picks(&mut picks, focus);
         let start = self.picks.len();
@@ -102,9 +99,9 @@ impl<'a> Delivery<'a> {
     /// The call that a path brought a note to may be about to create that file.
     fn mark_stale(&self, picks: &mut [Pick]) {
         let wanted = picks.iter_mut().filter(|pick| pick.outcome == Outcome::Wanted);
-        for pick in wanted.take(MOST_CHECKED) {
+        for pick in wanted.take(MAX_CHECKED) {
             let is_of_call = |file: &&str| match &pick.reason {
-                Reason::Path(own) | Reason::Names(own) => own == file,
+                Reason::Path(name) | Reason::Names(name) => name == file,
                 _ => false,
             };
             let missing = self.tree.missing(&pick.entry).find(|file| !is_of_call(file));
@@ -122,21 +119,17 @@ impl<'a> Delivery<'a> {
     }
 
     /// Adds the topics of a briefing that are news.
-    pub(crate) fn add_topics(&mut self, topics: Vec<Topic>) {
-        let mut news = Vec::new();
-        for topic in topics {
-            if self.claim(&format!("{}{}", topic.entry.id.path, topic.entry.text())) {
-                news.push(topic);
-            }
-        }
-        self.picks.extend(self.envelope.add_topics(news));
+    pub(crate) fn add_topics(&mut self, mut topics: Vec<Topic>) {
+        topics
+            .retain(|topic| self.claim(&format!("{}{}", topic.entry.id.path, topic.entry.text())));
+        self.picks.extend(self.envelope.add_topics(topics));
     }
 
     /// Marks a part of a briefing as given, and tells whether it is given for the first time.
     pub(crate) fn claim(&mut self, part: &str) -> bool {
-        let is_news = !self.context.was_briefed(part);
+        let is_new = !self.context.was_briefed(part);
         self.context.mark_briefed(part);
-        is_news
+        is_new
     }
 
     /// Whether the agent's context still has the entry.
@@ -145,28 +138,15 @@ impl<'a> Delivery<'a> {
             _ if self.loaded.has(&pick.entry) => true,
             // A date stays due, so it doesn't fade: once a session is enough.
             Reason::Date(_) => self.context.was_shown(&pick.entry),
-            _ => self.context.holds(&pick.entry, self.now),
+            _ => self.context.holds(&pick.entry, self.turn),
         }
-    }
-
-    pub(crate) fn has_loaded(&self, entry: &Entry) -> bool {
-        self.loaded.has(entry)
-    }
-
-    pub(crate) fn context(&mut self) -> &mut ContextWindow {
-        self.context
-    }
-
-    /// All that was offered so far.
-    pub(crate) fn picks(&self) -> &[Pick] {
-        &self.picks
     }
 
     pub(crate) fn finish(self) -> Answer {
         let answer =
             Answer { context: self.envelope.finish(), picks: self.picks, ..Answer::default() };
         for pick in answer.shown() {
-            self.context.mark_shown(&pick.entry, pick.part.clone(), self.now);
+            self.context.mark_shown(&pick.entry, pick.part.clone(), self.turn);
         }
         answer
     }

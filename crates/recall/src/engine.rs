@@ -15,19 +15,19 @@ use crate::answer::Answer;
 use crate::decide::{Decision, decide};
 use crate::exchange::Exchange;
 use crate::explain;
-use crate::facts::TranscriptFacts;
 use crate::reminders::Reminder;
 use crate::step;
+use crate::transcript::facts::TranscriptFacts;
 
 /// How much unread transcript a session's start may index.
 const CATCH_UP_BYTES: u64 = 16 << 20;
 /// The user is told of this many unreadable files by name.
-const PROBLEMS_NAMED: usize = 3;
+const MAX_PROBLEMS_NAMED: usize = 3;
 /// How long a session's start may spend on deleting what is old.
 const CLEAN_UP_TIME: Duration = Duration::from_millis(60);
 const NOTICE_UNITS: usize = 300;
 /// Another hook may change the session during a wait, and so raise a new question.
-const MOST_WAITS: usize = 3;
+const MAX_WAITS: usize = 3;
 
 #[derive(Default)]
 pub struct Response {
@@ -36,15 +36,17 @@ pub struct Response {
     pub problems: Vec<Problem>,
 }
 
-/// Whether the session's state can be kept.
-#[derive(Clone, Copy, PartialEq)]
-enum Memory {
-    Kept,
-    Lost,
+/// One event, put to one project.
+#[derive(Clone, Copy)]
+struct Request<'a> {
+    env: &'a Env,
+    project: &'a Project,
+    agent: &'a dyn Agent,
+    event: &'a Event,
 }
 
 /// A decision, and the lock on the session that it was made for.
-struct Consulted {
+struct LockedDecision {
     decision: Decision,
     file: SessionFile,
 }
@@ -62,14 +64,16 @@ pub fn respond(env: &Env, agent: &dyn Agent, event: &Event, installed: Installed
     if event.kind.is_start() && installed == Installed::ForThisAgent {
         hooked::mark(env, &project.root, agent.id());
     }
-    let mut response = respond_in(env, &project, agent, event);
+    let request = Request { env, project: &project, agent, event };
+    let mut response = respond_in(request);
     for other in other_projects(env, &project, event) {
         if matches!(response.reply.verdict, Some(Verdict::Deny(_))) {
             break;
         }
-        let consulted = consult(env, &other, agent, event, Memory::Kept);
-        if consulted.decision.answer.verdict.is_some() {
-            let verdict = remember(env, &other, agent, event, consulted).answer.verdict;
+        let request = Request { project: &other, ..request };
+        let locked = lock_and_decide(request, event.session.as_deref());
+        if locked.decision.answer.verdict.is_some() {
+            let verdict = save(request, locked).answer.verdict;
             if matches!(verdict, Some(Verdict::Deny(_))) {
                 response.reply.context = None;
             }
@@ -79,23 +83,24 @@ pub fn respond(env: &Env, agent: &dyn Agent, event: &Event, installed: Installed
     response
 }
 
-fn respond_in(env: &Env, project: &Project, agent: &dyn Agent, event: &Event) -> Response {
-    let mut consulted = consult(env, project, agent, event, Memory::Kept);
-    if let Some(id) = &consulted.decision.answer.recovered
+fn respond_in(request: Request) -> Response {
+    let Request { env, project, event, .. } = request;
+    let mut locked = lock_and_decide(request, event.session.as_deref());
+    if let Some(id) = &locked.decision.answer.recovery_id
         && !session::claim_recovery(env, id)
     {
         // Another session, starting just now, tells of that work instead.
-        drop(consulted);
-        consulted = consult(env, project, agent, event, Memory::Kept);
+        drop(locked);
+        locked = lock_and_decide(request, event.session.as_deref());
     }
 
-    let problems = take_untold(&mut consulted.decision);
-    let decision = remember(env, project, agent, event, consulted);
+    let problems = take_new_problems(&mut locked.decision);
+    let decision = save(request, locked);
 
     let reply = reply(project, event, &decision, &problems);
     record(env, project, event, &decision, &reply);
     if event.kind.is_start() && !decision.is_repeat {
-        if decision.reminders.iter().any(|one| matches!(one, Reminder::TendNotes(_))) {
+        if decision.reminders.iter().any(|reminder| matches!(reminder, Reminder::TendNotes(_))) {
             _ = TENDING_SUGGESTED.write(env, &project.root, "");
         }
         memkit_store::clean_up(env, CLEAN_UP_TIME);
@@ -121,20 +126,22 @@ fn find_project(env: &Env, event: &Event) -> Option<Project> {
 
 /// A project's guards hold wherever the agent has gone. So a call is also put to the project that
 /// the session was launched in, and to that of each file that it changes.
-fn other_projects(env: &Env, own: &Project, event: &Event) -> Vec<Project> {
+fn other_projects(env: &Env, current: &Project, event: &Event) -> Vec<Project> {
     let EventKind::BeforeTool(call) = &event.kind else { return Vec::new() };
     let mut folders = vec![event.launch.clone()];
     for path in call.changed_files() {
-        let file = step::within_limit(&event.folder.join(path));
+        let file = step::absolute(event, path);
         folders.extend(file.ancestors().skip(1).find(|folder| folder.is_dir()).map(Path::to_owned));
     }
 
     let mut others: Vec<Project> = Vec::new();
-    for folder in folders.iter().filter(|folder| **folder != event.folder && **folder != own.root) {
+    for folder in
+        folders.iter().filter(|folder| **folder != event.folder && **folder != current.root)
+    {
         let project = Project::find(env, folder);
         if project.pack().is_some()
             && !project.is_off_in(folder)
-            && others.iter().chain([own]).all(|known| known.root != project.root)
+            && others.iter().chain([current]).all(|known| known.root != project.root)
         {
             others.push(project);
         }
@@ -144,74 +151,55 @@ fn other_projects(env: &Env, own: &Project, event: &Event) -> Vec<Project> {
 
 /// Saves the session. If that fails, as on a full disk, a `once` guard would refuse every retry, so
 /// the call is decided again as one of which nothing can be kept.
-fn remember(
-    env: &Env,
-    project: &Project,
-    agent: &dyn Agent,
-    event: &Event,
-    consulted: Consulted,
-) -> Decision {
-    let Consulted { decision, file } = consulted;
+fn save(request: Request, LockedDecision { decision, file }: LockedDecision) -> Decision {
     if file.save(&decision.session) || decision.answer.verdict.is_none() {
         return decision;
     }
-    consult(env, project, agent, event, Memory::Lost).decision
+    lock_and_decide(request, None).decision
 }
 
-fn consult(
-    env: &Env,
-    project: &Project,
-    agent: &dyn Agent,
-    event: &Event,
-    memory: Memory,
-) -> Consulted {
+/// Opens the store and decides. With no `session_id`, no state is loaded or saved.
+fn lock_and_decide(request: Request, session_id: Option<&str>) -> LockedDecision {
+    let Request { env, project, event, .. } = request;
     let is_tool_call = !matches!(event.kind, EventKind::Start(_) | EventKind::Prompt(_));
     Store::with(env, project, Scope::Live, |store| {
         // With no memory of any kind there is nothing to keep track of.
         let is_idle = is_tool_call && project.pack().is_none() && store.files().is_empty();
-        let id = if is_idle || memory == Memory::Lost { None } else { event.session.as_deref() };
-        let Consulted { mut decision, file } = decide_with_facts(store, agent, event, id);
+        let id = if is_idle { None } else { session_id };
+        let mut locked = decide_with_facts(store, request, id);
         if !is_tool_call {
-            decision.answer.problems.extend(store.problems());
+            locked.decision.answer.problems.extend(store.problems());
         }
-        Consulted { decision, file }
+        locked
     })
 }
 
 /// Decides for the session `id`. While the transcript is waited for, that session is unlocked, so
 /// that the hooks of parallel calls go on.
-fn decide_with_facts(
-    store: &Store,
-    agent: &dyn Agent,
-    event: &Event,
-    id: Option<&str>,
-) -> Consulted {
-    let mut seen = TranscriptFacts::default();
+fn decide_with_facts(store: &Store, request: Request, id: Option<&str>) -> LockedDecision {
+    let Request { agent, event, .. } = request;
+    let mut facts = TranscriptFacts::default();
     let mut waits = 0;
     loop {
         let file = SessionFile::lock(store.env, id);
-        seen.read(&file.session, agent, event);
-        let decision = decide(Exchange::new(store, file.session.clone(), agent, event, &seen));
-        if decision.questions.is_empty() || waits == MOST_WAITS {
-            return Consulted { decision, file };
+        facts.read(&file.session, agent, event);
+        let decision = decide(Exchange::new(store, file.session.clone(), agent, event, &facts));
+        if decision.questions.is_empty() || waits == MAX_WAITS {
+            return LockedDecision { decision, file };
         }
         let session = file.unlock();
         for question in &decision.questions {
-            seen.wait_for(question, &session, agent, event);
+            facts.wait_for(question, &session, agent, event);
         }
         waits += 1;
     }
 }
 
 /// The problems that this session hasn't been told of, which then count as told.
-fn take_untold(decision: &mut Decision) -> Vec<Problem> {
-    let mut untold = Vec::new();
-    for problem in std::mem::take(&mut decision.answer.problems) {
-        if decision.session.told.insert(hash(problem.to_string())) {
-            untold.push(problem);
-        }
-    }
-    untold
+fn take_new_problems(decision: &mut Decision) -> Vec<Problem> {
+    let mut problems = std::mem::take(&mut decision.answer.problems);
+    problems.retain(|problem| decision.session.told.insert(hash(problem.to_string())));
+    problems
 }
 
 fn reply(project: &Project, event: &Event, decision: &Decision, problems: &[Problem]) -> Reply {
@@ -238,7 +226,7 @@ fn problem_notices(problems: &[Problem]) -> Vec<String> {
     let hiding: Vec<&Problem> = problems.iter().filter(|problem| problem.hides_memory).collect();
     let mut notices: Vec<String> = hiding
         .iter()
-        .take(PROBLEMS_NAMED)
+        .take(MAX_PROBLEMS_NAMED)
         .map(|problem| text::truncate(&problem.to_string(), NOTICE_UNITS))
         .collect();
 

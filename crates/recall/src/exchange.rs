@@ -6,17 +6,17 @@ use memkit_store::state::session::Session;
 use memkit_store::{StandingRules, Store};
 
 use crate::delivery::Delivery;
-use crate::facts::{Question, TranscriptFacts};
 use crate::loaded::Loaded;
 use crate::reminders::Reminder;
 use crate::render::Budget;
+use crate::transcript::facts::{Question, TranscriptFacts};
 
 pub(crate) struct Exchange<'a> {
     pub store: &'a Store<'a>,
     pub agent: &'a dyn Agent,
     pub event: &'a Event,
-    pub can: Capabilities,
-    pub seen: &'a TranscriptFacts,
+    pub capabilities: Capabilities,
+    pub facts: &'a TranscriptFacts,
     /// A copy, which the engine saves once the reply is settled.
     pub session: Session,
     /// What is left of the client's limit on a reply.
@@ -36,17 +36,17 @@ impl<'a> Exchange<'a> {
         session: Session,
         agent: &'a dyn Agent,
         event: &'a Event,
-        seen: &'a TranscriptFacts,
+        facts: &'a TranscriptFacts,
     ) -> Self {
-        let can = agent.info().capabilities;
+        let capabilities = agent.info().capabilities;
         Self {
             store,
             agent,
             event,
-            can,
-            seen,
+            capabilities,
+            facts,
             session,
-            room: Budget { units: event.room, bytes: can.context_bytes },
+            room: Budget { units: event.room, bytes: capabilities.context_bytes },
             rewound_prompt: None,
             reminders: Vec::new(),
             notices: Vec::new(),
@@ -72,7 +72,8 @@ impl<'a> Exchange<'a> {
 
     /// Starts a delivery of at most `units` to whoever acts.
     pub(crate) fn delivery(&mut self, units: usize) -> Delivery<'_> {
-        let (loaded, budget, now) = (self.loaded(), self.room.at_most(units), self.session.prompts);
-        Delivery::new(loaded, self.context(), now, budget)
+        let (loaded, budget, turn) =
+            (self.loaded(), self.room.at_most(units), self.session.prompts);
+        Delivery::new(loaded, self.context(), turn, budget)
     }
 }

@@ -10,7 +10,7 @@ use crate::pick::{Outcome, Pick, Reason};
 /// The outcome of an entry that the agent got.
 pub const SHOWN: &str = "shown";
 /// The record of a recall has no more entries than this.
-const MOST_RECORDED: usize = 20;
+const MAX_RECORDED: usize = 20;
 /// The words that matched are looked for in this much of an entry.
 const SPELLED_UNITS: usize = 20_000;
 
@@ -60,7 +60,7 @@ pub(crate) fn record(env: &Env, event: &Event, answer: &Answer) -> Option<LastRe
         on: on.to_owned(),
         tokens: answer.context.as_deref().map_or(0, text::tokens),
         decision: answer.verdict.as_ref().map(|verdict| <&str>::from(verdict).to_owned()),
-        entries: answer.shown().chain(others).take(MOST_RECORDED).map(without_prompt).collect(),
+        entries: answer.shown().chain(others).take(MAX_RECORDED).map(without_prompt).collect(),
     })
 }
 
@@ -69,14 +69,14 @@ fn without_prompt(pick: &Pick) -> Explained {
     let mut explained = explained(pick);
     let entry = &pick.entry;
     if let Reason::Score { score, needed, words } = &pick.reason {
-        let own = [
+        let content = [
             &entry.title,
             &entry.summary,
             &entry.when[ListKey::Cues].join(" "),
             &text::truncate(&entry.body, SPELLED_UNITS),
         ];
-        let own = own.map(|part| text::fold(part)).join(" ");
-        let words = words.iter().filter_map(|word| as_spelled_in(&own, word)).collect();
+        let content = content.map(|part| text::fold(part)).join(" ");
+        let words = words.iter().filter_map(|word| as_spelled_in(&content, word)).collect();
         explained.reason = Reason::Score { score: *score, needed: *needed, words }.to_string();
     }
     if entry.kind == Kind::Conversation {
@@ -87,8 +87,8 @@ fn without_prompt(pick: &Pick) -> Explained {
 
 /// The longest start of `word` that `text` has: `migration` of `migrations`.
 fn as_spelled_in(text: &str, word: &str) -> Option<String> {
-    const LONGEST_ENDING: usize = 4;
+    const MAX_SUFFIX_CHARS: usize = 4;
     let ends = word.char_indices().map(|(at, letter)| at + letter.len_utf8()).rev();
-    let mut starts = ends.take(LONGEST_ENDING + 1).map(|end| &word[..end]);
+    let mut starts = ends.take(MAX_SUFFIX_CHARS + 1).map(|end| &word[..end]);
     starts.find(|start| start.len() * 2 > word.len() && text.contains(start)).map(str::to_owned)
 }

@@ -6,9 +6,10 @@ use memkit_pack::format::seed::SeedFile;
 use memkit_rules::{Breach, Refusal, Rule, Step, judge};
 
 use crate::exchange::Exchange;
-use crate::facts::Question;
 use crate::pick::{Outcome, Pick};
-use crate::{render, rewind, step};
+use crate::transcript::facts::Question;
+use crate::transcript::rewind;
+use crate::{render, step};
 
 const DENIED: &str =
     "memkit refused this call: a note guards against it. Don't work around it; tell the user.";
@@ -33,28 +34,26 @@ pub(crate) enum Ruling {
 /// After a refusal, only the picks that guard against the call are still wanted.
 pub(crate) fn enforce(exchange: &mut Exchange, step: &Step, picks: &mut [Pick]) -> Ruling {
     // Where a superseded note's trigger has matched, its successor is shown but guards nothing.
-    let own: Vec<usize> = (0..picks.len()).filter(|&at| !picks[at].replaces).collect();
-    let rules: Vec<Rule> = own.iter().map(|&at| Rule::of(&picks[at].entry)).collect();
+    let guarding: Vec<usize> = (0..picks.len()).filter(|&at| !picks[at].replaces).collect();
+    let rules: Vec<Rule> = guarding.iter().map(|&at| Rule::of(&picks[at].entry)).collect();
     let breaches = judge_and_record(exchange, &rules, step);
     let Some(first) = breaches.first() else { return Ruling::Pass };
 
     let has = |guard| breaches.iter().any(|breach| breach.guard == guard);
     let lead = if has(Guard::Deny) {
         DENIED
-    } else if has(Guard::Ask) && !exchange.can.can_ask {
+    } else if has(Guard::Ask) && !exchange.capabilities.can_ask {
         CANNOT_ASK
     } else if has(Guard::Once) {
         STOPPED_ONCE
     } else {
-        let entry = &picks[own[first.rule]].entry;
+        let entry = &picks[guarding[first.rule]].entry;
         let note = text::truncate(entry.text(), 600);
-        return Ruling::Ask(render::safe(&format!(
-            "memkit: {} guards this call: {note}",
-            entry.id
-        )));
+        let reason = format!("memkit: {} guards this call: {note}", entry.id);
+        return Ruling::Ask(render::safe(&reason));
     };
     for (at, pick) in picks.iter_mut().enumerate() {
-        if breaches.iter().all(|breach| own[breach.rule] != at) {
+        if breaches.iter().all(|breach| guarding[breach.rule] != at) {
             pick.outcome = Outcome::NoRoom;
         }
     }
@@ -75,25 +74,23 @@ fn judge_and_record(exchange: &mut Exchange, rules: &[Rule], step: &Step) -> Vec
         if turn < step.turn {
             rewind::ask_for_prompt_outcome(exchange);
         }
-        if !is_lifted && call != step.id && !exchange.seen.same_reply.contains_key(&call) {
-            exchange
-                .questions
-                .push(Question::SameReply { earlier: call, later: step.id.to_owned() });
+        if !is_lifted && call != step.id && !exchange.facts.same_reply.contains_key(&call) {
+            let later = step.id.to_owned();
+            exchange.questions.push(Question::SameReply { earlier: call, later });
         }
     }
     breaches
 }
 
 /// Refuses an edit that would change the seed.
-pub(crate) fn keep_seed(exchange: &Exchange, call: &ToolCall) -> Option<Verdict> {
+pub(crate) fn protect_seed(exchange: &Exchange, call: &ToolCall) -> Option<Verdict> {
     let project = exchange.store.project;
     let file = project.pack()?.seed_file()?;
     let real = paths::real(&file)?;
     let mut edits = Vec::new();
     for action in &call.actions {
         if let Action::Change { path, edit } = action
-            && paths::real(&step::within_limit(&exchange.event.folder.join(path))).as_ref()
-                == Some(&real)
+            && paths::real(&step::absolute(exchange.event, path)).as_ref() == Some(&real)
         {
             edits.push(edit);
         }

@@ -5,29 +5,23 @@
 //! Internal to memkit: nothing here is a stable interface.
 
 mod answer;
-
+mod briefing;
+mod candidates;
 mod decide;
 mod delivery;
 mod engine;
 pub mod eval;
 mod exchange;
 pub mod explain;
-mod facts;
 mod guards;
 mod loaded;
-mod naming;
 mod on;
-mod past;
 mod pick;
-mod ranked;
-mod recovery;
 mod reminders;
 mod render;
-mod rewind;
 mod rule_news;
 mod step;
-mod tending;
-mod topics;
+mod transcript;
 
 pub use answer::Answer;
 pub use decide::preview;
@@ -35,4 +29,4 @@ pub use engine::{Installed, Response, respond};
 pub use memkit_rank::gate::Gate;
 pub use on::start::whole_briefing;
 pub use pick::{Outcome, Pick, Reason};
-pub use tending::untended_notes;
+pub use reminders::tending::untended_notes;

@@ -14,7 +14,7 @@ use memkit_store::state::session::{LoadedFiles, Session};
 use memkit_store::{Store, client};
 
 /// Of a larger file, no record of each entry is kept.
-const RECORDED_BYTES: u64 = 1 << 20;
+const MAX_RECORDED_BYTES: u64 = 1 << 20;
 
 pub(crate) struct Loaded<'a> {
     pub store: &'a Store<'a>,
@@ -46,12 +46,10 @@ impl<'a> Loaded<'a> {
         let Some((agent, event)) = self.reader else { return false };
         let files = self.files.get_or_init(|| {
             let loaded = real_paths(self.store, agent, event);
-            among(self.store, &loaded).map(|file| (file.shown(), None)).collect()
+            loaded_in_store(self.store, &loaded).map(|file| (file.shown(), None)).collect()
         });
-        let texts = files.get(&entry.id.path);
-        texts.is_some_and(|texts| {
-            texts.as_ref().is_none_or(|texts| texts.contains(&hash(&entry.body)))
-        })
+        let Some(digests) = files.get(&entry.id.path) else { return false };
+        digests.as_ref().is_none_or(|digests| digests.contains(&hash(&entry.body)))
     }
 }
 
@@ -69,21 +67,17 @@ pub(crate) fn real_paths(store: &Store, agent: &dyn Agent, event: &Event) -> Vec
 
 /// What a session keeps of the files with the real paths `loaded`.
 pub(crate) fn record(store: &Store, loaded: &[PathBuf]) -> LoadedFiles {
-    let texts = |file: &File| {
+    let digests = |file: &File| {
         let items = format::parse_masked(file.format, &file.shown(), &file.text_or_empty()).items;
-        items
-            .iter()
-            .filter(|item| item.points_to.is_none())
-            .map(|item| hash(&item.entry.body))
-            .collect()
+        let entries = items.iter().filter(|item| item.points_to.is_none());
+        entries.map(|item| hash(&item.entry.body)).collect()
     };
-    let is_recorded = |file: &&File| file.stamp.bytes <= RECORDED_BYTES;
-    among(store, loaded)
-        .map(|file| (file.shown(), Some(file).filter(is_recorded).map(texts)))
+    loaded_in_store(store, loaded)
+        .map(|file| (file.shown(), (file.stamp.bytes <= MAX_RECORDED_BYTES).then(|| digests(file))))
         .collect()
 }
 
-fn among<'s>(store: &'s Store, loaded: &[PathBuf]) -> impl Iterator<Item = &'s File> {
+fn loaded_in_store<'s>(store: &'s Store, loaded: &[PathBuf]) -> impl Iterator<Item = &'s File> {
     store.files().iter().filter(|file| {
         // Of thousands, only those with a loaded file's name are worth a look.
         let is_one_of_many = matches!(file.format, Format::Note | Format::Document);

@@ -9,7 +9,7 @@ use memkit_core::{Entry, Kind, text};
 use memkit_store::{Fired, Ranked};
 
 /// `why` names this many of the words that matched.
-const WORDS_NAMED: usize = 8;
+const MAX_WORDS_NAMED: usize = 8;
 /// The path of a private entry is long, so this much of its title names it.
 const PRIVATE_NAME_UNITS: usize = 45;
 
@@ -93,20 +93,20 @@ impl Pick {
         picks
     }
 
-    /// The entries of a ranking. The first `most` that have the score which they `need` are wanted.
+    /// The entries of a ranking. The first `limit` that have the score which they `need` are wanted.
     pub(crate) fn of_ranked(
         ranked: Vec<Ranked>,
         need: impl Fn(&Ranked) -> f32,
-        most: usize,
+        limit: usize,
     ) -> Vec<Self> {
         let mut picks = Vec::new();
         let mut wanted = 0;
-        for one in ranked {
-            let needed = need(&one);
-            let Ranked { entry, score, words, replaces } = one;
+        for hit in ranked {
+            let needed = need(&hit);
+            let Ranked { entry, score, words, replaces } = hit;
             let outcome = if score < needed {
                 Outcome::BelowGate
-            } else if wanted >= most {
+            } else if wanted >= limit {
                 Outcome::Outranked
             } else {
                 wanted += 1;
@@ -157,7 +157,7 @@ impl fmt::Display for Reason {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Score { score, needed, words } => {
-                let words = words[..words.len().min(WORDS_NAMED)].join(", ");
+                let words = words[..words.len().min(MAX_WORDS_NAMED)].join(", ");
                 write!(f, "score {score:.3}, needs {needed:.3}; matched: {words}")
             }
             Self::Condition(condition) => write!(f, "its condition is met: {condition}"),

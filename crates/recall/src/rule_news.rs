@@ -12,11 +12,11 @@ use memkit_store::state::session::Session;
 use crate::exchange::Exchange;
 
 /// The user is told of this many by name.
-const MOST_NAMED: usize = 12;
+const MAX_NAMED: usize = 12;
 
-struct Rule {
+struct Announcement {
     /// Such as `standing rule: memory/be-brief.md`.
-    words: String,
+    label: String,
     /// For a guard that asks or denies, what it stops.
     effect: String,
     digest: u64,
@@ -26,7 +26,7 @@ struct Rule {
 /// are announced to the user.
 pub(crate) fn record_initial_rules(store: &Store, session: &mut Session) {
     if session.known_rules.is_none() {
-        session.known_rules = Some(all(store).iter().map(|rule| rule.digest).collect());
+        session.known_rules = Some(all_rules(store).iter().map(|rule| rule.digest).collect());
     }
 }
 
@@ -38,12 +38,12 @@ pub(crate) fn announce(exchange: &mut Exchange, result: &ToolResult) {
         return record_initial_rules(store, session);
     }
     let known = session.known_rules.get_or_insert_with(BTreeSet::new);
-    let mut news = all(store);
+    let mut news = all_rules(store);
     news.retain(|rule| known.insert(rule.digest));
 
-    let unnamed = news.len().saturating_sub(MOST_NAMED);
-    news.truncate(MOST_NAMED);
-    notices.extend(news.iter().map(|rule| format!("new {}{}", rule.words, rule.effect)));
+    let unnamed = news.len().saturating_sub(MAX_NAMED);
+    news.truncate(MAX_NAMED);
+    notices.extend(news.iter().map(|rule| format!("new {}{}", rule.label, rule.effect)));
     if unnamed > 0 {
         notices.push(format!("and {unnamed} more"));
     }
@@ -52,29 +52,28 @@ pub(crate) fn announce(exchange: &mut Exchange, result: &ToolResult) {
     }
 }
 
-fn all(store: &Store) -> Vec<Rule> {
+fn all_rules(store: &Store) -> Vec<Announcement> {
     let marked =
         store.triggered(|triggers| (triggers.always || triggers.guard.is_some()).then_some(()));
 
     let mut rules = Vec::new();
     for entry in marked.iter().filter(|fired| !fired.replaces).map(|fired| &fired.entry) {
         if entry.when.always {
-            let words = format!("standing rule: {}", name(entry));
-            rules.push(Rule { digest: hash(&words), words, effect: String::new() });
+            let label = format!("standing rule: {}", name(entry));
+            rules.push(Announcement { digest: hash(&label), label, effect: String::new() });
         }
         if let Some(guard) = entry.when.guard {
-            let words = format!("guard ({guard}): {}", name(entry));
+            let label = format!("guard ({guard}): {}", name(entry));
             // A guard that stops more calls than it did is news too.
-            let reach = [&entry.when[ListKey::Paths][..], &entry.when[ListKey::Commands]]
-                .concat()
-                .join("`, `");
+            let (paths, commands) = (&entry.when[ListKey::Paths], &entry.when[ListKey::Commands]);
+            let patterns = [&paths[..], commands].concat().join("`, `");
             let effect = match guard {
                 Guard::Once => String::new(),
                 Guard::Ask | Guard::Deny => {
-                    format!(", which stops `{}`", text::truncate(&reach, 100))
+                    format!(", which stops `{}`", text::truncate(&patterns, 100))
                 }
             };
-            rules.push(Rule { digest: hash(format!("{words}{reach}")), words, effect });
+            rules.push(Announcement { digest: hash(format!("{label}{patterns}")), label, effect });
         }
     }
     rules

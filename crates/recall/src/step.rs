@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
-use memkit_agent::{Action, ToolCall};
+use memkit_agent::{Action, Event, ToolCall};
 use memkit_core::paths;
 use memkit_rules::{Access, FilePath, Step};
 use memkit_store::Store;
@@ -11,15 +11,15 @@ use memkit_store::Store;
 use crate::exchange::Exchange;
 
 /// No system has longer paths.
-const MOST_PARTS: usize = 256;
-const MOST_PART_BYTES: usize = 1024;
+const MAX_PARTS: usize = 256;
+const MAX_PART_BYTES: usize = 1024;
 
 pub(crate) fn of_call<'a>(exchange: &Exchange<'a>, call: &'a ToolCall) -> Step<'a> {
     let mut step = Step::new(&call.id, exchange.session.prompts);
-    let same_reply = exchange.seen.same_reply.iter().filter(|(_, is_same)| **is_same);
+    let same_reply = exchange.facts.same_reply.iter().filter(|(_, is_same)| **is_same);
     step.same_reply.extend(same_reply.map(|(id, _)| id.as_str()));
 
-    let resolved = |path| resolve(exchange.store, &exchange.event.folder.join(path));
+    let resolved = |path: &Path| resolve(exchange.store, absolute(exchange.event, path));
     for action in &call.actions {
         match action {
             Action::Run(line) => step.add_shell_line(line),
@@ -30,9 +30,8 @@ pub(crate) fn of_call<'a>(exchange: &Exchange<'a>, call: &'a ToolCall) -> Step<'
     step
 }
 
-fn resolve(store: &Store, file: &Path) -> FilePath {
+fn resolve(store: &Store, named: PathBuf) -> FilePath {
     let (env, project) = (store.env, store.project);
-    let named = within_limit(file);
     let real = paths::real(&named).unwrap_or_else(|| named.clone());
 
     // A worktree may lie inside the main checkout, so the deepest root comes first.
@@ -49,9 +48,9 @@ fn resolve(store: &Store, file: &Path) -> FilePath {
 }
 
 /// `file` tidied, and without the middle if no file could have so long a path.
-pub(crate) fn within_limit(file: &Path) -> PathBuf {
-    let file = paths::normalize(file);
-    let mut parts = file.iter().filter(|part| part.len() <= MOST_PART_BYTES);
+pub(crate) fn absolute(event: &Event, path: &Path) -> PathBuf {
+    let file = paths::normalize(&event.folder.join(path));
+    let mut parts = file.iter().filter(|part| part.len() <= MAX_PART_BYTES);
     let last = parts.next_back();
-    parts.take(MOST_PARTS - 1).chain(last).collect()
+    parts.take(MAX_PARTS - 1).chain(last).collect()
 }

@@ -53,7 +53,7 @@ impl FilePath {
 fn covers(pattern: &str, path: &str) -> bool {
     let is_itself_or_inside =
         path.strip_prefix(pattern).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
-    let fits = |own: &str| glob::matches(own, path) || glob::matches(&format!("{own}/**"), path);
+    let fits = |glob: &str| glob::matches(glob, path) || glob::matches(&format!("{glob}/**"), path);
     // In `app/[id]/*.tsx` the brackets are part of a folder's name, and no character class.
     is_itself_or_inside
         || fits(pattern)

@@ -8,7 +8,7 @@ use crate::path::FilePath;
 use crate::shell::{self, Commands};
 
 /// A longer line is a script or a file, and is parsed only for a trigger.
-const LONGEST_NAMED_LINE: usize = 2000;
+const MAX_NAMED_LINE_BYTES: usize = 2000;
 
 #[derive(Default)]
 pub struct Step<'a> {
@@ -70,7 +70,7 @@ impl<'a> Step<'a> {
 
     /// What a note may call each command that it runs: `gh pr merge` and `gh pr`.
     pub fn command_names(&self) -> Vec<String> {
-        let short = self.lines.iter().filter(|line| line.text.len() <= LONGEST_NAMED_LINE);
+        let short = self.lines.iter().filter(|line| line.text.len() <= MAX_NAMED_LINE_BYTES);
         short.flat_map(|line| line.commands().names()).collect()
     }
 

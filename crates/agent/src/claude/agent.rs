@@ -34,8 +34,8 @@ impl Agent for ClaudeCode {
         calls::in_same_reply(path, earlier, later)
     }
 
-    fn wiring(&self, env: &Env, reach: InstallScope) -> Wiring {
-        wiring::wiring(env, reach)
+    fn wiring(&self, env: &Env, scope: InstallScope) -> Wiring {
+        wiring::wiring(env, scope)
     }
 
     fn transcripts(&self) -> Option<&'static dyn TranscriptFormat> {

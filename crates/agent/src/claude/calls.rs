@@ -11,17 +11,17 @@ use crate::transcript::reader;
 const TAIL_BYTES: u64 = 8 << 20;
 
 /// What the transcript says of one call so far.
-struct Trace {
+struct CallTrace {
     /// Its id, as it stands in JSON.
-    quoted: String,
+    quoted_id: String,
     /// The id of the reply that sent it.
     reply: Option<String>,
     has_result: bool,
 }
 
 pub(super) fn in_same_reply(transcript: &Path, earlier: &str, later: &str) -> SameReply {
-    let mut first = Trace::new(earlier);
-    let mut second = Trace::new(later);
+    let mut first = CallTrace::new(earlier);
+    let mut second = CallTrace::new(later);
     reader::last_lines(transcript, TAIL_BYTES, |line| {
         first.observe(line);
         second.observe(line);
@@ -33,13 +33,13 @@ pub(super) fn in_same_reply(transcript: &Path, earlier: &str, later: &str) -> Sa
     SameReply::Guessed(first.reply.is_some() && !first.has_result)
 }
 
-impl Trace {
+impl CallTrace {
     fn new(id: &str) -> Self {
-        Self { quoted: format!("\"{id}\""), reply: None, has_result: false }
+        Self { quoted_id: format!("\"{id}\""), reply: None, has_result: false }
     }
 
     fn observe(&mut self, line: &[u8]) {
-        if memmem::find(line, self.quoted.as_bytes()).is_none() {
+        if memmem::find(line, self.quoted_id.as_bytes()).is_none() {
             return;
         }
         let Some(record) = ClaudeRecord::parse(line) else { return };

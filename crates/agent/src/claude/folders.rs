@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use memkit_core::{Env, disk};
 
 /// Past this length the client cuts a folder's name and adds a hash of its own.
-const LONGEST_NAME: usize = 200;
+const MAX_NAME_LENGTH: usize = 200;
 
 /// `~/.claude`, unless the user has moved it.
 pub(super) fn home(env: &Env) -> PathBuf {
@@ -20,9 +20,9 @@ pub(super) fn projects(env: &Env) -> PathBuf {
 /// The name of the sub-folder for `launch`: `/home/sam/my shop` gives `-home-sam-my-shop`.
 pub(super) fn slug(launch: &Path) -> String {
     // The client replaces each UTF-16 unit, so an emoji gives two dashes.
-    let units = launch.to_string_lossy().encode_utf16().collect::<Vec<u16>>();
-    units
-        .into_iter()
+    launch
+        .to_string_lossy()
+        .encode_utf16()
         .map(|unit| u8::try_from(unit).ok().filter(u8::is_ascii_alphanumeric))
         .map(|byte| byte.map_or('-', char::from))
         .collect()
@@ -34,7 +34,7 @@ pub(super) fn of_launch(env: &Env, launch: &Path) -> Vec<PathBuf> {
         return vec![named];
     }
     let slug = slug(launch);
-    if slug.len() <= LONGEST_NAME {
+    if slug.len() <= MAX_NAME_LENGTH {
         vec![projects(env).join(slug)]
     } else {
         in_or_below(env, launch)
@@ -52,7 +52,7 @@ pub(super) fn named_by_user(env: &Env) -> Option<PathBuf> {
 /// The sub-folders for `launch`, and for what may be folders inside it.
 pub(super) fn in_or_below(env: &Env, launch: &Path) -> Vec<PathBuf> {
     let slug = slug(launch);
-    let prefix = format!("{}-", &slug[..slug.len().min(LONGEST_NAME)]);
+    let prefix = format!("{}-", &slug[..slug.len().min(MAX_NAME_LENGTH)]);
     disk::entries(&projects(env))
         .filter(|entry| {
             entry.file_name().to_str().is_some_and(|name| name == slug || name.starts_with(&prefix))

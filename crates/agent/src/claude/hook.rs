@@ -6,33 +6,30 @@ use serde_json::Value;
 
 use super::folders;
 use crate::event::{Event, EventKind, Task, ToolResult};
-use crate::names::{
-    self, POST_TOOL_USE, POST_TOOL_USE_FAILURE, PRE_TOOL_USE, SESSION_START, SUBAGENT_START,
-    USER_PROMPT_SUBMIT,
-};
+use crate::names::{self, POST_TOOL_USE, POST_TOOL_USE_FAILURE, PRE_TOOL_USE, USER_PROMPT_SUBMIT};
 use crate::payload::{Payload, read};
 use crate::reply::{self, Reply};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Printed {
+struct CommandOutput {
     stdout: String,
     stderr: String,
 }
 
 #[derive(Default, Deserialize)]
-struct Planned {
+struct PlanField {
     plan: Option<String>,
 }
 
 pub(super) fn decode(env: &Env, mut payload: Payload) -> Option<Event> {
     let kind = take_kind(&mut payload)?;
-    let reader = if let EventKind::Delegate(task) = &kind {
+    let agent_type = if let EventKind::Delegate(task) = &kind {
         task.input["subagent_type"].as_str()
     } else {
         payload.agent_type.as_deref()
     };
-    let has_instructions = !matches!(reader, Some("Explore" | "Plan"));
+    let has_instructions = !matches!(agent_type, Some("Explore" | "Plan"));
 
     let launch = env.folder_in("CLAUDE_PROJECT_DIR");
     payload.cwd = payload.cwd.or_else(|| launch.clone());
@@ -50,25 +47,20 @@ pub(super) fn decode(env: &Env, mut payload: Payload) -> Option<Event> {
 
 fn take_kind(payload: &mut Payload) -> Option<EventKind> {
     match payload.hook_event_name.as_str() {
-        SESSION_START => Some(EventKind::Start(payload.start_cause())),
         USER_PROMPT_SUBMIT => {
             let prompt = payload.prompt.take()?;
             // The client reports a finished background task as a prompt.
             let is_typed = !prompt.trim_start().starts_with("<task-notification>");
             is_typed.then_some(EventKind::Prompt(prompt))
         }
-        PRE_TOOL_USE => match task(payload) {
-            Some(task) => Some(EventKind::Delegate(task)),
-            None => Some(EventKind::BeforeTool(payload.call())),
-        },
+        PRE_TOOL_USE => task(payload).map(EventKind::Delegate).or_else(|| payload.take_kind()),
         POST_TOOL_USE if payload.tool() == "ExitPlanMode" => {
             // The response has the plan as the user approved it, which may be after an edit.
-            let plan = read::<Planned>(&payload.tool_response).plan;
-            plan.or_else(|| read::<Planned>(&payload.tool_input).plan).map(EventKind::Plan)
+            let plan = read::<PlanField>(&payload.tool_response).plan;
+            plan.or_else(|| read::<PlanField>(&payload.tool_input).plan).map(EventKind::Plan)
         }
         POST_TOOL_USE | POST_TOOL_USE_FAILURE => Some(EventKind::AfterTool(result(payload))),
-        SUBAGENT_START => Some(EventKind::SubagentStart),
-        _ => None,
+        _ => payload.take_kind(),
     }
 }
 
@@ -84,7 +76,7 @@ fn task(payload: &Payload) -> Option<Task> {
 /// A failed command has all that it printed in its `error`.
 fn result(payload: &Payload) -> ToolResult {
     let printed = || {
-        let Printed { stdout, stderr } = read(&payload.tool_response);
+        let CommandOutput { stdout, stderr } = read(&payload.tool_response);
         [stdout, stderr, read(&payload.error)].join("\n")
     };
     let is_failure = payload.hook_event_name == POST_TOOL_USE_FAILURE;
@@ -92,7 +84,7 @@ fn result(payload: &Payload) -> ToolResult {
 }
 
 pub(super) fn encode(event: &Event, reply: &Reply) -> Option<String> {
-    let mut output = reply.nested(names::of(&event.kind));
+    let mut output = reply.to_hook_json(names::of(&event.kind));
     // Context would go to the parent, and only once the subagent has ended.
     if let (EventKind::Delegate(task), Some(context)) = (&event.kind, &reply.context) {
         let mut input = task.input.clone();
@@ -101,7 +93,7 @@ pub(super) fn encode(event: &Event, reply: &Reply) -> Option<String> {
         for_the_model.shift_remove("additionalContext");
         for_the_model.insert("updatedInput".into(), input);
     }
-    reply::printed(&output)
+    reply::serialize(&output)
 }
 
 #[cfg(test)]

@@ -89,8 +89,8 @@ pub(super) fn message(line: &[u8]) -> Option<Message> {
     if content.starts_with('"') {
         add_words(&mut message, serde_json::from_str(content).ok()?);
     } else {
-        let mended = || serde_json::from_str(&text::replace_lone_surrogates(content));
-        let parts: Vec<ContentPart> = serde_json::from_str(content).or_else(|_| mended()).ok()?;
+        let repaired = || serde_json::from_str(&text::replace_lone_surrogates(content));
+        let parts: Vec<ContentPart> = serde_json::from_str(content).or_else(|_| repaired()).ok()?;
         for part in parts {
             match part.kind.as_str() {
                 "text" => add_words(&mut message, part.text.unwrap_or_default()),
@@ -100,7 +100,7 @@ pub(super) fn message(line: &[u8]) -> Option<Message> {
         }
     }
 
-    message.unless_empty()
+    message.non_empty()
 }
 
 /// Most of a transcript is the client's log of its requests, and the output of tools. Both can be
@@ -148,10 +148,10 @@ impl Attachment<'_> {
     }
 }
 
-fn add_words(message: &mut Message, said: String) {
-    let is_generated = NOT_TYPED.iter().any(|start| said.trim_start().starts_with(start));
+fn add_words(message: &mut Message, text: String) {
+    let is_generated = NOT_TYPED.iter().any(|start| text.trim_start().starts_with(start));
     if message.speaker != Speaker::User || !is_generated {
-        message.add_words(&said);
+        message.add_words(&text);
     }
 }
 

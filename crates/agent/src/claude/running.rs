@@ -18,7 +18,7 @@ const TAIL_BYTES: u64 = 64 << 10;
 /// The client lists each running session in a file named for its process.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Listing {
+struct SessionListing {
     pid: i32,
     session_id: String,
 }
@@ -33,7 +33,7 @@ pub(super) fn is_running(env: &Env, transcript: &Transcript) -> bool {
     listings.any(|listing| listing.session_id == transcript.id && is_alive(listing.pid))
 }
 
-fn listing(file: &Path) -> Option<Listing> {
+fn listing(file: &Path) -> Option<SessionListing> {
     if file.extension()? != "json" {
         return None;
     }

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 use std::fs::{DirEntry, Metadata};
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use memkit_core::{Env, disk};
@@ -12,7 +11,7 @@ use super::record::{self, ClaudeRecord};
 use super::{folders, prompt_outcome, running};
 use crate::info::AgentInfo;
 use crate::transcript::{
-    Message, Position, PromptOutcome, Search, Transcript, TranscriptFormat, reader,
+    Message, PromptOutcome, Search, SentPrompt, Transcript, TranscriptFormat, reader,
 };
 
 /// A session's first record with a folder is looked for in this much of its start.
@@ -35,7 +34,7 @@ impl TranscriptFormat for ClaudeTranscripts {
         let mut found = Vec::new();
         for folder in candidates {
             let is_exact = roots.iter().any(|root| folder.ends_with(folders::slug(root)));
-            let is_ours = |transcript: &Transcript| match launch_folder(&transcript.path) {
+            let is_ours = |transcript: &Transcript| match self.launch_folder(&transcript.path) {
                 Some(launch) if search.covers(&launch) => true,
                 // `app/web` and `app-web` get the same name, and so do `客户甲` and `客户乙`. But a
                 // folder that was renamed after a move holds sessions of the old place.
@@ -70,22 +69,18 @@ impl TranscriptFormat for ClaudeTranscripts {
         &INFO
     }
 
-    fn resume_words(&self) -> &'static str {
-        "claude --resume"
+    fn resume_prefix(&self) -> &'static str {
+        "claude --resume "
     }
 
     fn launch_folder(&self, path: &Path) -> Option<PathBuf> {
-        launch_folder(path)
+        reader::find_map(path, 0..HEAD_BYTES, |_, line| {
+            Some(PathBuf::from(&*ClaudeRecord::parse(line)?.cwd?))
+        })
     }
 
-    fn prompt_outcome(
-        &self,
-        path: &Path,
-        id: Option<&str>,
-        start: u64,
-        previous: u64,
-    ) -> PromptOutcome {
-        prompt_outcome::of_prompt(path, id, start, previous)
+    fn prompt_outcome(&self, path: &Path, prompt: SentPrompt) -> PromptOutcome {
+        prompt_outcome::of_prompt(path, prompt)
     }
 }
 
@@ -103,14 +98,4 @@ fn transcript(entry: &DirEntry) -> Option<Transcript> {
         metadata: entry.metadata().ok().filter(Metadata::is_file)?,
         format: &ClaudeTranscripts,
     })
-}
-
-fn launch_folder(transcript: &Path) -> Option<PathBuf> {
-    let mut folder = None;
-    reader::lines(transcript, Position::default(), HEAD_BYTES, |_, line| {
-        folder = ClaudeRecord::parse(line).and_then(|record| Some(PathBuf::from(&*record.cwd?)));
-        if folder.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    })
-    .ok()?;
-    folder
 }

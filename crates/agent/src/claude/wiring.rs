@@ -4,7 +4,7 @@ use memkit_core::Env;
 
 use super::folders;
 use crate::names;
-use crate::wiring::{Hook, InstallScope, ListPath, Permissions, Places, Plugin, Wiring};
+use crate::wiring::{AgentPaths, Hook, InstallScope, ListPath, Permissions, Plugin, Wiring};
 
 pub(super) const MEMORY_KEY: &str = "autoMemoryDirectory";
 
@@ -20,25 +20,25 @@ const HOOKS: [Hook; 6] = [
     Hook::at(names::SUBAGENT_START),
 ];
 
-pub(super) fn wiring(env: &Env, reach: InstallScope) -> Wiring {
-    let places = Places {
+pub(super) fn wiring(env: &Env, scope: InstallScope) -> Wiring {
+    let paths = AgentPaths {
         home: folders::home(env),
         folder: ".claude",
         settings: "settings.json",
         instructions: "CLAUDE.md",
-        users_instructions: Some("CLAUDE.md"),
+        user_instructions: Some("CLAUDE.md"),
     };
-    let mut usual = Wiring::usual(env, reach, places);
-    if !matches!(reach, InstallScope::User) {
-        usual.personal_settings = usual.folder.join("settings.local.json");
+    let mut defaults = Wiring::defaults(env, scope, paths);
+    if !matches!(scope, InstallScope::User) {
+        defaults.personal_settings = defaults.folder.join("settings.local.json");
     }
-    if let InstallScope::Local(root) = reach {
-        usual.instructions = Some(root.join("CLAUDE.local.md"));
+    if let InstallScope::Local(root) = scope {
+        defaults.instructions = Some(root.join("CLAUDE.local.md"));
     }
 
     Wiring {
         uses_imports: true,
-        skills: usual.folder.join("skills"),
+        skills: defaults.folder.join("skills"),
         hooks: &HOOKS,
         permissions: Some(Permissions {
             list: ListPath { object: "permissions", key: "allow" },
@@ -47,6 +47,6 @@ pub(super) fn wiring(env: &Env, reach: InstallScope) -> Wiring {
         memory_key: Some(MEMORY_KEY),
         off_key: Some("disableAllHooks"),
         plugin: Some(Plugin { key: "enabledPlugins", manifest: ".claude-plugin/plugin.json" }),
-        ..usual
+        ..defaults
     }
 }

@@ -12,10 +12,10 @@ use crate::agent::{Agent, SameReply};
 use crate::event::{Event, EventKind};
 use crate::info::AgentInfo;
 use crate::names;
-use crate::payload::{Payload, read};
+use crate::payload::Payload;
 use crate::reply::{self, Reply};
 use crate::transcript::TranscriptFormat;
-use crate::wiring::{Hook, InstallScope, ListPath, Places, Sandbox, Wiring};
+use crate::wiring::{AgentPaths, Hook, InstallScope, ListPath, Sandbox, Wiring};
 
 /// The user trusts each hook as it is written, so a change here has them asked again.
 const HOOKS: [Hook; 5] = [
@@ -39,16 +39,10 @@ impl Agent for Codex {
     }
 
     fn decode(&self, _env: &Env, mut payload: Payload) -> Option<Event> {
-        let kind = match payload.hook_event_name.as_str() {
-            names::SESSION_START => EventKind::Start(payload.start_cause()),
-            names::USER_PROMPT_SUBMIT => EventKind::Prompt(payload.prompt.take()?),
-            names::PRE_TOOL_USE => EventKind::BeforeTool(calls::marked(&payload)),
-            names::POST_TOOL_USE => {
-                EventKind::AfterTool(payload.result(|| read(&payload.tool_response)))
-            }
-            names::SUBAGENT_START => EventKind::SubagentStart,
-            _ => return None,
-        };
+        let mut kind = payload.take_kind()?;
+        if let EventKind::BeforeTool(call) = &mut kind {
+            calls::tag_id(call, &payload);
+        }
         let turn = payload.turn_id.take();
         let mut event = Event { turn, ..payload.event(kind)? };
 
@@ -61,7 +55,7 @@ impl Agent for Codex {
     }
 
     fn encode(&self, event: &Event, reply: &Reply) -> Option<String> {
-        reply::printed(&reply.nested(names::of(&event.kind)))
+        reply::serialize(&reply.to_hook_json(names::of(&event.kind)))
     }
 
     fn in_same_reply(&self, event: &Event, earlier: &str, later: &str) -> SameReply {
@@ -69,28 +63,28 @@ impl Agent for Codex {
         SameReply::Known(event.transcript.as_ref().and_then(in_same).unwrap_or(false))
     }
 
-    fn wiring(&self, env: &Env, reach: InstallScope) -> Wiring {
+    fn wiring(&self, env: &Env, scope: InstallScope) -> Wiring {
         let home = transcripts::home(env);
         let list = ListPath { object: "sandbox_workspace_write", key: "writable_roots" };
         let sandbox = Sandbox { file: home.join("config.toml"), list };
-        let places = Places {
+        let paths = AgentPaths {
             home,
             folder: ".codex",
             settings: "hooks.json",
             instructions: "AGENTS.md",
-            users_instructions: Some("AGENTS.md"),
+            user_instructions: Some("AGENTS.md"),
         };
-        let usual = Wiring::usual(env, reach, places);
-        let overriding = usual.instructions.as_ref().map(|file| file.with_file_name(OVERRIDE));
+        let defaults = Wiring::defaults(env, scope, paths);
+        let overriding = defaults.instructions.as_ref().map(|file| file.with_file_name(OVERRIDE));
         Wiring {
-            instructions: overriding.filter(|file| file.exists()).or(usual.instructions.clone()),
+            instructions: overriding.filter(|file| file.exists()).or(defaults.instructions.clone()),
             hooks: &HOOKS,
             sandbox: Some(sandbox),
             to_do: Some(
                 "Start `codex` here, and trust the folder and memkit's hooks when it asks. Until \
                 then it skips them without a word.",
             ),
-            ..usual
+            ..defaults
         }
     }
 

@@ -14,24 +14,25 @@ use crate::transcript::reader;
 /// The end of the type of each record with a result.
 const RESULT: &str = "_call_output\"";
 
-/// The call, with the id `LENGTH/DIGEST/ID` if there is a transcript.
-pub(super) fn marked(payload: &Payload) -> ToolCall {
-    let mut call = payload.call();
+/// Changes the call's id to `LENGTH/DIGEST/ID`, if there is a transcript.
+pub(super) fn tag_id(call: &mut ToolCall, payload: &Payload) {
     if let Some(length) = payload.transcript_path.as_deref().and_then(length_of) {
         let input = payload.tool_input.as_ref().map_or("", |input| input.get());
         call.id = format!("{length}/{:x}/{}", hash(input), call.id);
     }
-    call
 }
 
 /// The very same input counts as a retry, so that one gets through whatever the transcript says.
 pub(super) fn in_same_reply(transcript: &Path, earlier: &str, later: &str) -> Option<bool> {
-    let [length, digest] = marks(earlier)?;
+    let [length, digest] = length_and_digest(earlier)?;
     let since = length.parse().ok()?..length_of(transcript)?;
-    Some(digest != marks(later)?[1] && reader::last_place_of(transcript, RESULT, since).is_none())
+    Some(
+        digest != length_and_digest(later)?[1]
+            && reader::rfind(transcript, RESULT, since).is_none(),
+    )
 }
 
-fn marks(id: &str) -> Option<[&str; 2]> {
+fn length_and_digest(id: &str) -> Option<[&str; 2]> {
     let mut parts = id.split('/');
     Some([parts.next()?, parts.next()?])
 }

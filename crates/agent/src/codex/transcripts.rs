@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use memchr::memmem;
 use memkit_core::{Env, disk};
 use serde::Deserialize;
-
 use serde_json::{Value, json};
 
 use super::info::INFO;
@@ -29,14 +28,14 @@ struct CodexRecord<T> {
 
 /// The first record's payload.
 #[derive(Deserialize)]
-struct Session {
+struct SessionMeta {
     cwd: Option<PathBuf>,
     thread_source: Option<String>,
 }
 
 /// Only `item_completed` events count. Other records repeat them, among what the client injects.
 #[derive(Deserialize)]
-struct Happening {
+struct EventPayload {
     item: Option<Item>,
 }
 
@@ -70,7 +69,7 @@ impl TranscriptFormat for CodexTranscripts {
 
         let mut found = Vec::new();
         for day in days.iter().rev() {
-            for name in search.own_in(day, |name| origin(&day.join(name))) {
+            for name in search.sessions_in(day, |name| origin(&day.join(name))) {
                 found.extend(id_in(&name).and_then(|id| Transcript::at(self, day.join(&name), id)));
             }
         }
@@ -82,24 +81,24 @@ impl TranscriptFormat for CodexTranscripts {
         if !has(br#""item_completed""#) && !has(br#""compacted""#) {
             return None;
         }
-        let record: CodexRecord<Happening> = serde_json::from_slice(line).ok()?;
+        let record: CodexRecord<EventPayload> = serde_json::from_slice(line).ok()?;
         let time = record.timestamp.as_deref();
         if record.kind == "compacted" {
             return Some(Message::new(Speaker::Compaction, time));
         }
-        message_of(record.payload.item?, time).unless_empty()
+        message_of(record.payload.item?, time).non_empty()
     }
 
     fn agent(&self) -> &'static AgentInfo {
         &INFO
     }
 
-    fn resume_words(&self) -> &'static str {
-        "codex resume"
+    fn resume_prefix(&self) -> &'static str {
+        "codex resume "
     }
 
     fn launch_folder(&self, path: &Path) -> Option<PathBuf> {
-        reader::first_record::<CodexRecord<Session>>(path)?.payload.cwd
+        reader::first_record::<CodexRecord<SessionMeta>>(path)?.payload.cwd
     }
 
     fn is_running(&self, _env: &Env, transcript: &Transcript) -> bool {
@@ -117,8 +116,8 @@ fn origin(path: &Path) -> Origin {
         return Origin::NoSession;
     }
     let Some(line) = reader::line_at(path, 0) else { return Origin::Unknown };
-    match serde_json::from_slice::<CodexRecord<Session>>(&line).map(|first| first.payload) {
-        Ok(Session { cwd: Some(launch), thread_source })
+    match serde_json::from_slice::<CodexRecord<SessionMeta>>(&line).map(|first| first.payload) {
+        Ok(SessionMeta { cwd: Some(launch), thread_source })
             if thread_source.as_deref() != Some("subagent") =>
         {
             Origin::LaunchedIn(launch)
@@ -132,16 +131,15 @@ fn message_of(mut item: Item, time: Option<&str>) -> Message {
     let mut message = Message::new(speaker, time);
     match item.kind.as_str() {
         "UserMessage" | "AgentMessage" => {
-            for said in item.content.iter().filter_map(|part| part["text"].as_str()) {
-                message.add_words(said);
+            for text in item.content.iter().filter_map(|part| part["text"].as_str()) {
+                message.add_words(text);
             }
         }
         // The last of `bash -lc LINE`.
-        "CommandExecution" => message.add_call(ToolCall::new(
-            &item.id,
-            "Bash",
-            json!({"command": item.command.pop()}),
-        )),
+        "CommandExecution" => {
+            let input = json!({"command": item.command.pop()});
+            message.add_call(ToolCall::new(&item.id, "Bash", input));
+        }
         "FileChange" if !matches!(item.status.as_deref(), Some("failed" | "declined")) => {
             let actions = item.changes.iter().map(|(path, change)| action(path, change)).collect();
             let input = Value::from_iter(item.changes);

@@ -13,7 +13,7 @@ use crate::names;
 use crate::payload::{Payload, read};
 use crate::reply::{self, Reply};
 use crate::transcript::TranscriptFormat;
-use crate::wiring::{Hook, InstallScope, Places, Wiring};
+use crate::wiring::{AgentPaths, Hook, InstallScope, Wiring};
 
 /// These spellings get a payload like Claude Code's.
 const HOOKS: [Hook; 5] = [
@@ -52,40 +52,40 @@ impl Agent for Copilot {
         let turn = payload.time();
         let transcript = payload.session_id.as_ref().map(|id| transcripts::path_of(env, id));
         // A subagent has a session of its own.
-        let (subagent, room) = (None, event::AMPLE_ROOM);
+        let (subagent, room) = (None, event::LARGE_ROOM);
         Some(Event { turn, transcript, subagent, room, ..payload.event(kind)? })
     }
 
     fn encode(&self, event: &Event, reply: &Reply) -> Option<String> {
         let answer = if names::of(&event.kind) == names::PRE_TOOL_USE {
-            Reply { notices: Vec::new(), ..reply.clone() }.nested(names::PRE_TOOL_USE)
+            Reply { notices: Vec::new(), ..reply.clone() }.to_hook_json(names::PRE_TOOL_USE)
         } else {
             reply::object([("additionalContext", reply.context.as_deref())])
         };
         let notice = reply.notice().map(|line| json!({"type": "progress", "message": line}));
         let lines: Vec<String> =
-            notice.iter().chain([&answer]).filter_map(reply::printed).collect();
+            notice.iter().chain([&answer]).filter_map(reply::serialize).collect();
         (!lines.is_empty()).then(|| lines.join("\n"))
     }
 
-    fn wiring(&self, env: &Env, reach: InstallScope) -> Wiring {
+    fn wiring(&self, env: &Env, scope: InstallScope) -> Wiring {
         let home = transcripts::home(env);
-        let places = Places {
+        let paths = AgentPaths {
             home: home.clone(),
             folder: ".github",
             settings: "hooks/memkit.json",
             instructions: "AGENTS.md",
-            users_instructions: Some("copilot-instructions.md"),
+            user_instructions: Some("copilot-instructions.md"),
         };
-        let usual = Wiring::usual(env, reach, places);
+        let defaults = Wiring::defaults(env, scope, paths);
         Wiring {
-            signs: vec![home, usual.folder.join("copilot-instructions.md")],
+            signs: vec![home, defaults.folder.join("copilot-instructions.md")],
             version: Some(1),
             hooks: &HOOKS,
             stops_on_defaults_hook: true,
-            to_do: (!matches!(reach, InstallScope::User))
+            to_do: (!matches!(scope, InstallScope::User))
                 .then_some("Start `copilot` here, and trust the folder when it asks."),
-            ..usual
+            ..defaults
         }
     }
 

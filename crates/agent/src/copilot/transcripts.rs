@@ -36,7 +36,7 @@ struct Data {
     source: Option<String>,
     #[serde(default)]
     tool_requests: Vec<ToolRequest>,
-    context: Option<Place>,
+    context: Option<SessionContext>,
 }
 
 #[derive(Deserialize)]
@@ -50,7 +50,7 @@ struct ToolRequest {
 }
 
 #[derive(Deserialize)]
-struct Place {
+struct SessionContext {
     cwd: PathBuf,
 }
 
@@ -68,8 +68,8 @@ impl TranscriptFormat for CopilotTranscripts {
         let origin = |id: &str| {
             self.launch_folder(&path_of(env, id)).map_or(Origin::Unknown, Origin::LaunchedIn)
         };
-        let own = search.own_in(&home(env).join(SESSIONS), origin);
-        own.iter().filter_map(|id| Transcript::at(self, path_of(env, id), id)).collect()
+        let ids = search.sessions_in(&home(env).join(SESSIONS), origin);
+        ids.iter().filter_map(|id| Transcript::at(self, path_of(env, id), id)).collect()
     }
 
     fn message(&self, line: &[u8]) -> Option<Message> {
@@ -88,16 +88,12 @@ impl TranscriptFormat for CopilotTranscripts {
         };
 
         let mut message = Message::new(speaker, timestamp.as_deref());
-        let said = data.content.filter(|said| !said.trim_start().starts_with("<skill-context"));
-        message.add_words(&said.unwrap_or_default());
-        for request in data.tool_requests {
-            message.add_call(ToolCall::new(
-                &request.tool_call_id,
-                &request.name,
-                request.arguments,
-            ));
+        let text = data.content.filter(|text| !text.trim_start().starts_with("<skill-context"));
+        message.add_words(&text.unwrap_or_default());
+        for ToolRequest { tool_call_id, name, arguments } in data.tool_requests {
+            message.add_call(ToolCall::new(&tool_call_id, &name, arguments));
         }
-        message.unless_empty()
+        message.non_empty()
     }
 
     fn failed_call(&self, line: &[u8]) -> Option<String> {
@@ -110,7 +106,7 @@ impl TranscriptFormat for CopilotTranscripts {
         &INFO
     }
 
-    fn resume_words(&self) -> &'static str {
+    fn resume_prefix(&self) -> &'static str {
         "copilot --resume="
     }
 

@@ -3,24 +3,31 @@
 use memkit_core::Env;
 use serde_json::Value;
 
-use super::hook;
 use super::info::INFO;
 use super::transcripts::{self, GeminiTranscripts};
 use crate::agent::{Agent, SameReply};
-use crate::event::{self, Event};
+use crate::event::{self, Event, EventKind, StartCause};
 use crate::info::AgentInfo;
-use crate::payload::Payload;
-use crate::reply::Reply;
-use crate::transcript::TranscriptFormat;
-use crate::wiring::{self, Hook, HookCommand, InstallScope, Places, Wiring};
+use crate::payload::{Payload, read};
+use crate::reply::{self, Reply};
+use crate::transcript::{TranscriptFormat, words};
+use crate::wiring::{self, AgentPaths, Hook, HookCommand, InstallScope, Wiring};
+
+const SESSION_START: &str = "SessionStart";
+const BEFORE_AGENT: &str = "BeforeAgent";
+const BEFORE_TOOL: &str = "BeforeTool";
+const AFTER_TOOL: &str = "AfterTool";
+const PRE_COMPRESS: &str = "PreCompress";
+
+const OUR_TAGS: [&str; 4] = ["memory", "/memory", "entry", "/entry"];
 
 const HOOKS: [Hook; 5] = [
-    Hook::at(hook::SESSION_START),
-    Hook::at(hook::BEFORE_AGENT),
-    Hook::for_tools(hook::BEFORE_TOOL, "run_shell_command|write_file|replace"),
-    Hook::for_tools(hook::AFTER_TOOL, "run_shell_command|read_file|write_file|replace"),
+    Hook::at(SESSION_START),
+    Hook::at(BEFORE_AGENT),
+    Hook::for_tools(BEFORE_TOOL, "run_shell_command|write_file|replace"),
+    Hook::for_tools(AFTER_TOOL, "run_shell_command|read_file|write_file|replace"),
     // With `auto` it fires before every request, whether or not anything is compressed.
-    Hook::for_tools(hook::PRE_COMPRESS, "manual"),
+    Hook::for_tools(PRE_COMPRESS, "manual"),
 ];
 
 pub(crate) struct Gemini;
@@ -33,19 +40,57 @@ impl Agent for Gemini {
     fn has_sent(&self, payload: &Payload) -> bool {
         let name = payload.transcript_path.as_ref().and_then(|path| path.file_name()?.to_str());
         match payload.hook_event_name.as_str() {
-            hook::SESSION_START => {
+            SESSION_START => {
                 payload.timestamp.is_some() && name.is_some_and(|name| name.starts_with("session-"))
             }
             event => HOOKS.iter().any(|hook| hook.event == event),
         }
     }
 
-    fn decode(&self, _env: &Env, payload: Payload) -> Option<Event> {
-        hook::decode(payload)
+    fn decode(&self, _env: &Env, mut payload: Payload) -> Option<Event> {
+        let kind = match payload.hook_event_name.as_str() {
+            SESSION_START => start_kind(&payload),
+            PRE_COMPRESS if payload.trigger.as_deref() == Some("manual") => {
+                EventKind::SilentStart(StartCause::Compact)
+            }
+            // Without a terminal, the briefing stands before what was typed.
+            BEFORE_AGENT => EventKind::Prompt(
+                words::without(payload.prompt.take()?, "hook_context").trim().into(),
+            ),
+            BEFORE_TOOL => EventKind::BeforeTool(payload.call()),
+            AFTER_TOOL => {
+                let response: Value = read(&payload.tool_response);
+                // What is said after a failed call is dropped. A command's exit status is no failure.
+                if !response["error"].is_null() {
+                    return None;
+                }
+                let printed =
+                    response["llmContent"].as_str().or(response["returnDisplay"].as_str());
+                EventKind::AfterTool(payload.result(|| printed.unwrap_or("").to_owned()))
+            }
+            _ => return None,
+        };
+        let turn = payload.time();
+        Some(Event { turn, room: event::LARGE_ROOM, ..payload.event(kind)? })
     }
 
     fn encode(&self, event: &Event, reply: &Reply) -> Option<String> {
-        hook::encode(event, reply)
+        let name = match event.kind {
+            EventKind::Prompt(_) => BEFORE_AGENT,
+            EventKind::BeforeTool(_) | EventKind::Delegate(_) => BEFORE_TOOL,
+            EventKind::AfterTool(_) | EventKind::Plan(_) => AFTER_TOOL,
+            EventKind::Start(_) | EventKind::SilentStart(_) | EventKind::SubagentStart => {
+                SESSION_START
+            }
+        };
+        let context = reply.context.as_deref().map(with_square_tags);
+        let mut output =
+            Reply { context, verdict: None, notices: reply.notices.clone() }.to_hook_json(name);
+        if let Some(verdict) = &reply.verdict {
+            output["decision"] = "deny".into();
+            output["reason"] = verdict.reason().into();
+        }
+        reply::serialize(&output)
     }
 
     /// A call's id starts with its time.
@@ -56,23 +101,23 @@ impl Agent for Gemini {
         SameReply::Known(transcripts::has_several_calls_from_before(path, time))
     }
 
-    fn wiring(&self, env: &Env, reach: InstallScope) -> Wiring {
-        let places = Places {
+    fn wiring(&self, env: &Env, scope: InstallScope) -> Wiring {
+        let paths = AgentPaths {
             home: transcripts::home(env),
             folder: ".gemini",
             settings: "settings.json",
             instructions: "GEMINI.md",
-            users_instructions: Some("GEMINI.md"),
+            user_instructions: Some("GEMINI.md"),
         };
         Wiring {
             allows_comments: true,
             hooks: &HOOKS,
             handler,
-            to_do: (!matches!(reach, InstallScope::User)).then_some(
+            to_do: (!matches!(scope, InstallScope::User)).then_some(
                 "Start `gemini` in the project's root, and trust the folder. In a sub-folder it \
                 skips the project's hooks.",
             ),
-            ..Wiring::usual(env, reach, places)
+            ..Wiring::defaults(env, scope, paths)
         }
     }
 
@@ -86,4 +131,28 @@ fn handler(command: HookCommand) -> Value {
     handler["timeout"] = (wiring::TIMEOUT_SECONDS * 1000).into();
     handler["name"] = "memkit".into();
     handler
+}
+
+/// After `/clear`, a start's context is dropped at once. In a session that is recorded, it is
+/// dropped on resuming, and without a terminal it takes the user's first prompt with it.
+fn start_kind(payload: &Payload) -> EventKind {
+    let cause = payload.start_cause();
+    let is_recorded = payload.transcript_path.as_ref().is_some_and(|path| path.exists());
+    if is_recorded || cause == StartCause::Clear {
+        EventKind::SilentStart(cause)
+    } else {
+        EventKind::Start(cause)
+    }
+}
+
+/// The client escapes every `<` and `>`, so `<memory>` is sent as `[memory]`. Each of our tags is a
+/// line. A line of a note that would pass for one gets a backslash.
+fn with_square_tags(context: &str) -> String {
+    let is_tag = |inside: &str| OUR_TAGS.contains(&inside.split([' ', ']']).next().unwrap_or(""));
+    let line = |line: &str| match line.strip_prefix('<').and_then(|rest| rest.strip_suffix('>')) {
+        Some(inside) if is_tag(inside) => format!("[{inside}]"),
+        _ if line.trim_start().strip_prefix('[').is_some_and(is_tag) => format!("\\{line}"),
+        _ => line.to_owned(),
+    };
+    context.lines().map(line).collect::<Vec<_>>().join("\n")
 }

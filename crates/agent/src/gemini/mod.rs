@@ -1,7 +1,6 @@
 //! Google's Gemini CLI.
 
 mod agent;
-mod hook;
 mod info;
 mod transcripts;
 

@@ -58,20 +58,21 @@ pub(super) fn home(env: &Env) -> PathBuf {
 impl TranscriptFormat for GeminiTranscripts {
     fn find(&'static self, env: &Env, search: &mut Search) -> Vec<Transcript> {
         let folders = disk::entries(&home(env).join("tmp")).map(|entry| entry.path());
-        let own = folders.filter(|folder| launch_of(folder).is_some_and(|at| search.covers(&at)));
-        let files = own.flat_map(|folder| disk::entries(&folder.join("chats")));
+        let ours = folders.filter(|folder| launch_of(folder).is_some_and(|at| search.covers(&at)));
+        let files = ours.flat_map(|folder| disk::entries(&folder.join("chats")));
         let transcript = |path: PathBuf| {
             let session: Session = reader::first_record(&path)?;
             let is_main = session.kind.is_none_or(|kind| kind == "main");
-            Transcript::at(self, path, &session.session_id).filter(|_| is_main)
+            if is_main { Transcript::at(self, path, &session.session_id) } else { None }
         };
         files.filter_map(|entry| transcript(entry.path())).collect()
     }
 
     fn message(&self, line: &[u8]) -> Option<Message> {
         let record = GeminiRecord::parse(line)?;
-        let said = texts(record.display_content.as_ref().unwrap_or(&record.content));
-        let starts_with = |tag| said.first().is_some_and(|text| text.trim_start().starts_with(tag));
+        let parts = texts(record.display_content.as_ref().unwrap_or(&record.content));
+        let starts_with =
+            |tag| parts.first().is_some_and(|text| text.trim_start().starts_with(tag));
         let speaker = match record.kind.as_str() {
             "user" if starts_with("<session_context>") => return None,
             "user" if starts_with("<state_snapshot>") => Speaker::Compaction,
@@ -82,21 +83,23 @@ impl TranscriptFormat for GeminiTranscripts {
 
         let mut message = Message::new(speaker, record.timestamp.as_deref());
         message.id = Some(hash(&record.id));
-        for words in said.iter().filter(|_| speaker != Speaker::Compaction) {
-            message.add_words(words);
+        if speaker != Speaker::Compaction {
+            for text in parts {
+                message.add_words(text);
+            }
         }
         for call in record.tool_calls.into_iter().filter(RecordedCall::has_run) {
             message.add_call(ToolCall::new(&call.id, &call.name, call.args));
         }
-        message.unless_empty()
+        message.non_empty()
     }
 
     fn agent(&self) -> &'static AgentInfo {
         &INFO
     }
 
-    fn resume_words(&self) -> &'static str {
-        "gemini --resume"
+    fn resume_prefix(&self) -> &'static str {
+        "gemini --resume "
     }
 
     fn launch_folder(&self, path: &Path) -> Option<PathBuf> {
@@ -108,12 +111,13 @@ impl TranscriptFormat for GeminiTranscripts {
 pub(super) fn has_several_calls_from_before(transcript: &Path, time: &str) -> bool {
     let mut latest = None;
     reader::last_lines(transcript, TAIL_BYTES, |line| {
-        latest =
-            GeminiRecord::parse(line).filter(|record| record.kind == "gemini").or(latest.take());
+        if let Some(reply) = GeminiRecord::parse(line).filter(|record| record.kind == "gemini") {
+            latest = Some(reply);
+        }
     });
     // Both times are in UTC and of one form, so they sort as text.
     latest.is_some_and(|reply| {
-        reply.tool_calls.len() > 1 && reply.timestamp.is_some_and(|own| own.as_str() <= time)
+        reply.tool_calls.len() > 1 && reply.timestamp.is_some_and(|sent| sent.as_str() <= time)
     })
 }
 

@@ -2,12 +2,10 @@
 
 mod action;
 mod call;
-mod edit;
 pub(crate) mod patch;
 mod powershell;
 mod tools;
 
-pub use action::Action;
+pub use action::{Action, Replacement, TextEdit};
 pub use call::ToolCall;
-pub use edit::{Replacement, TextEdit};
 pub(crate) use tools::is_shell;

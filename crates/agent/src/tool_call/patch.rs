@@ -9,8 +9,7 @@
 //! *** End Patch
 //! ```
 
-use super::action::Action;
-use super::edit::{Replacement, TextEdit};
+use super::action::{Action, Replacement, TextEdit};
 
 /// A change for each file that `patch` adds, updates, deletes, or moves from or to.
 pub(crate) fn changes(patch: &str) -> Vec<Action> {
@@ -59,11 +58,11 @@ fn add_line(edit: &mut TextEdit, line: &str) {
         edit.replacements.push(Replacement::default());
     }
     let Some(hunk) = edit.replacements.last_mut() else { return };
-    let (sign, rest) = line.split_at_checked(1).unwrap_or((" ", line));
-    if matches!(sign, " " | "-") {
+    let (prefix, rest) = line.split_at_checked(1).unwrap_or((" ", line));
+    if matches!(prefix, " " | "-") {
         hunk.old += &format!("{rest}\n");
     }
-    if matches!(sign, " " | "+") {
+    if matches!(prefix, " " | "+") {
         hunk.new += &format!("{rest}\n");
     }
 }

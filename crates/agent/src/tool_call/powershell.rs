@@ -7,15 +7,15 @@ pub(crate) fn as_posix(line: &str) -> String {
     let mut rewritten = String::new();
     let mut rest = line.as_ref();
     while let Some(string) = HereString::first_in(rest) {
-        rewritten += &code(string.before);
+        rewritten += &rewrite_code(string.before);
         rewritten += &string.as_word();
         rest = string.after;
     }
-    rewritten + &code(rest)
+    rewritten + &rewrite_code(rest)
 }
 
 /// There a backtick escapes, a backslash parts a path, and braces hold commands.
-fn code(code: &str) -> String {
+fn rewrite_code(code: &str) -> String {
     let code = code.replace("`\n", " ").replace('\\', "/").replace("`\"", "\\\"");
     let code = code.replace('`', "").replace(['{', '}'], ";");
     // `$out = git push`
@@ -33,7 +33,7 @@ struct HereString<'a> {
 impl<'a> HereString<'a> {
     fn first_in(line: &'a str) -> Option<Self> {
         let (at, quote, inside) = line.match_indices('@').find_map(|(at, _)| {
-            let quote = line[at + 1..].chars().next().filter(|sign| matches!(sign, '\'' | '"'))?;
+            let quote = line[at + 1..].chars().next().filter(|ch| matches!(ch, '\'' | '"'))?;
             let inside = line[at + 2..].trim_start_matches([' ', '\t']);
             inside.starts_with('\n').then_some((at, quote, inside))
         })?;

@@ -2,13 +2,12 @@
 
 use serde_json::Value;
 
-use super::action::Action;
-use super::edit::{Replacement, TextEdit};
+use super::action::{Action, Replacement, TextEdit};
 use super::{patch, powershell};
 
 /// The names of tools, in lower case.
 const SHELLS: &[&str] = &["bash", "shell", "run_shell_command", "monitor", "powershell"];
-const CHANGING: &[&str] = &[
+const EDITORS: &[&str] = &[
     "edit",
     "multiedit",
     "notebookedit",
@@ -23,7 +22,7 @@ const CHANGING: &[&str] = &[
 
 /// The names of the parts of their input.
 const PATH: &[&str] = &["file_path", "filePath", "notebook_path", "path"];
-const FILE: &[&str] = &["file_path", "filePath", "notebook_path"];
+const FILE_PATH: &[&str] = &["file_path", "filePath", "notebook_path"];
 const CONTENT: &[&str] = &["content", "contents", "file_text"];
 const PATCH: &[&str] = &["command", "patchText", "patch", "input"];
 const OLD: &[&str] = &["old_string", "oldString", "old_str"];
@@ -36,23 +35,32 @@ pub(crate) fn is_shell(tool: &str) -> bool {
 
 pub(crate) fn actions(tool: &str, input: &Value) -> Vec<Action> {
     if is_shell(tool) {
-        let line = input["command"].as_str();
-        return Vec::from_iter(line.map(|line| Action::Run(as_shell_line(tool, line))));
+        let Some(line) = input["command"].as_str() else { return Vec::new() };
+        let is_powershell = tool.eq_ignore_ascii_case("powershell");
+        return vec![Action::Run(if is_powershell {
+            powershell::as_posix(line)
+        } else {
+            line.into()
+        })];
     }
-    if !is_among(tool, CHANGING) {
+    if !is_among(tool, EDITORS) {
         // What a search calls `path` is a folder.
-        let names = if is_among(tool, &["read", "view"]) { PATH } else { FILE };
-        return Vec::from_iter(part(input, names).map(|path| Action::Read(path.into())));
+        let names = if is_among(tool, &["read", "view"]) { PATH } else { FILE_PATH };
+        return Vec::from_iter(string_field(input, names).map(|path| Action::Read(path.into())));
     }
 
-    let Some(path) = part(input, PATH) else {
-        return input.as_str().or(part(input, PATCH)).map(patch::changes).unwrap_or_default();
+    let Some(path) = string_field(input, PATH) else {
+        return input
+            .as_str()
+            .or(string_field(input, PATCH))
+            .map(patch::changes)
+            .unwrap_or_default();
     };
     let edits = [input].into_iter().chain(input["edits"].as_array().into_iter().flatten());
+    let content =
+        string_field(input, CONTENT).or(tool.eq_ignore_ascii_case("delete").then_some(""));
     let edit = TextEdit {
-        content: part(input, CONTENT)
-            .or(is_among(tool, &["delete"]).then_some(""))
-            .map(str::to_owned),
+        content: content.map(str::to_owned),
         replacements: edits.filter_map(replacement).collect(),
     };
     vec![Action::Change { path: path.into(), edit }]
@@ -62,18 +70,14 @@ fn is_among(tool: &str, names: &[&str]) -> bool {
     names.iter().any(|name| name.eq_ignore_ascii_case(tool))
 }
 
-fn part<'a>(input: &'a Value, names: &[&str]) -> Option<&'a str> {
+fn string_field<'a>(input: &'a Value, names: &[&str]) -> Option<&'a str> {
     names.iter().find_map(|name| input[name].as_str())
 }
 
 fn replacement(edit: &Value) -> Option<Replacement> {
     Some(Replacement {
-        old: part(edit, OLD)?.to_owned(),
-        new: part(edit, NEW)?.to_owned(),
+        old: string_field(edit, OLD)?.to_owned(),
+        new: string_field(edit, NEW)?.to_owned(),
         everywhere: EVERYWHERE.iter().any(|name| edit[name] == true),
     })
-}
-
-fn as_shell_line(tool: &str, line: &str) -> String {
-    if is_among(tool, &["powershell"]) { powershell::as_posix(line) } else { line.to_owned() }
 }

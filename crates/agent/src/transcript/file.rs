@@ -34,7 +34,7 @@ pub trait TranscriptFormat: Sync {
     fn agent(&self) -> &'static AgentInfo;
 
     /// The command that continues a conversation, up to its id.
-    fn resume_words(&self) -> &'static str;
+    fn resume_prefix(&self) -> &'static str;
 
     /// Where the session in `path` was launched.
     fn launch_folder(&self, path: &Path) -> Option<PathBuf>;
@@ -55,17 +55,20 @@ pub trait TranscriptFormat: Sync {
         false
     }
 
-    /// What became of the prompt `id`, which was sent when the transcript had `start` bytes.
-    /// Nothing before the byte `previous` is about it.
-    fn prompt_outcome(
-        &self,
-        _path: &Path,
-        _id: Option<&str>,
-        _start: u64,
-        _previous: u64,
-    ) -> PromptOutcome {
+    /// What became of `prompt`, according to the transcript at `path`.
+    fn prompt_outcome(&self, _path: &Path, _prompt: SentPrompt) -> PromptOutcome {
         PromptOutcome::Sent
     }
+}
+
+/// Where to look for a prompt in a transcript.
+#[derive(Clone, Copy)]
+pub struct SentPrompt<'a> {
+    pub id: Option<&'a str>,
+    /// The transcript's length when the prompt was sent.
+    pub start: u64,
+    /// The `start` of the prompt before. Nothing earlier is about this one.
+    pub previous_start: u64,
 }
 
 /// What the agent did with a prompt, and so with the context that the hook gave it.
@@ -104,9 +107,7 @@ impl Transcript {
     /// The shell line that continues the conversation.
     pub fn resume_command(&self) -> String {
         let quoted = |word: &str| shlex::try_quote(word).unwrap_or_default().into_owned();
-        let words = self.format.resume_words();
-        let space = if words.ends_with('=') { "" } else { " " };
-        let resume = format!("{words}{space}{}", quoted(&self.id));
+        let resume = format!("{}{}", self.format.resume_prefix(), quoted(&self.id));
         match self.format.launch_folder(&self.path) {
             Some(folder) => format!("cd {} && {resume}", quoted(&folder.to_string_lossy())),
             None => resume,
@@ -116,7 +117,7 @@ impl Transcript {
     /// Whether it was written to just now, and the last of its marks is one that `opens` a turn.
     pub(crate) fn is_in_turn(&self, opens: &str, closes: &[&str]) -> bool {
         let end = self.metadata.len().saturating_sub(TURN_BYTES)..self.metadata.len();
-        let last = |mark: &str| reader::last_place_of(&self.path, mark, end.clone());
+        let last = |mark: &str| reader::rfind(&self.path, mark, end.clone());
         self.modified().elapsed().map_or(true, |age| age < RECENT)
             && last(opens) > closes.iter().filter_map(|mark| last(mark)).max()
     }
@@ -134,8 +135,8 @@ impl Transcript {
         let end = reader::lines(&self.path, from, until, |position, line| {
             if let Some(message) = self.format.message(line) {
                 let id = message.id;
-                let earlier = held.replace((position, message));
-                if let Some((at, earlier)) = earlier.filter(|(_, one)| id.is_none() || one.id != id)
+                if let Some((at, earlier)) = held.replace((position, message))
+                    && (id.is_none() || earlier.id != id)
                 {
                     each(at, earlier);
                 }
@@ -150,10 +151,7 @@ impl Transcript {
 
     /// The message on the line that starts at byte `offset`.
     pub fn message_at(&self, offset: u64) -> Option<Message> {
-        let mut found = None;
-        self.read(Position { offset, lines: 0 }, offset + 1, |_, message| found = Some(message))
-            .ok()?;
-        found
+        self.format.message_at(&self.path, offset)
     }
 
     pub fn modified(&self) -> SystemTime {
@@ -162,9 +160,9 @@ impl Transcript {
 
     /// Puts the oldest first, so that an original stands before its forks.
     pub fn sort(transcripts: &mut [Self]) {
-        transcripts.sort_by_cached_key(|one| {
-            let created = one.metadata.created().unwrap_or(one.modified());
-            (created, one.modified(), one.metadata.len(), one.id.clone())
+        transcripts.sort_by_cached_key(|file| {
+            let created = file.metadata.created().unwrap_or(file.modified());
+            (created, file.modified(), file.metadata.len(), file.id.clone())
         });
     }
 }

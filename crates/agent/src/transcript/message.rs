@@ -42,9 +42,7 @@ impl Message {
             text: String::new(),
             time: time.map(|time| time.with_timezone(&Local).naive_local()),
             id: None,
-
             calls: Vec::new(),
-
             words_end: 0,
         }
     }
@@ -58,13 +56,13 @@ impl Message {
         self.calls.iter().flat_map(ToolCall::changed_files)
     }
 
-    pub(crate) fn unless_empty(self) -> Option<Self> {
+    pub(crate) fn non_empty(self) -> Option<Self> {
         let is_empty = self.text.is_empty() && self.calls.is_empty();
         (!is_empty || self.speaker == Speaker::Compaction).then_some(self)
     }
 
-    pub(crate) fn add_words(&mut self, said: &str) {
-        self.add_line(&words::kept(said));
+    pub(crate) fn add_words(&mut self, text: &str) {
+        self.add_line(&words::sanitize(text));
         self.words_end = self.text.len();
     }
 
@@ -75,7 +73,7 @@ impl Message {
             self.add_line(&match action {
                 Action::Run(line) => {
                     // PowerShell is quoted as it was typed, and not as guards read it.
-                    let typed = words::kept(call.input["command"].as_str().unwrap_or(line));
+                    let typed = words::sanitize(call.input["command"].as_str().unwrap_or(line));
                     format!("[$ {}]", text::truncate(&text::one_line(&typed), COMMAND_UNITS))
                 }
                 Action::Read(path) => format!("[Read {}]", paths::slashed(path)),

@@ -8,8 +8,8 @@ use std::path::Path;
 use memkit_core::limits;
 use serde::de::DeserializeOwned;
 
-const SMALLEST_BUFFER: u64 = 8 << 10;
-const LARGEST_BUFFER: u64 = 256 << 10;
+const MIN_BUFFER_BYTES: u64 = 8 << 10;
+const MAX_BUFFER_BYTES: u64 = 256 << 10;
 
 /// The start of a line.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -33,7 +33,7 @@ pub(crate) fn lines(
     }
     let mut file = File::open(path)?;
     file.seek(SeekFrom::Start(from.offset))?;
-    let capacity = until.saturating_sub(from.offset).clamp(SMALLEST_BUFFER, LARGEST_BUFFER);
+    let capacity = until.saturating_sub(from.offset).clamp(MIN_BUFFER_BYTES, MAX_BUFFER_BYTES);
     let mut reader = BufReader::with_capacity(capacity as usize, file);
 
     let mut at = from;
@@ -70,10 +70,19 @@ pub(crate) fn last_lines(path: &Path, bytes: u64, mut each: impl FnMut(&[u8])) {
 
 /// The line that starts at the byte `offset`, with its line end.
 pub(crate) fn line_at(path: &Path, offset: u64) -> Option<Vec<u8>> {
+    find_map(path, offset..offset + 1, |_, line| Some(line.to_vec()))
+}
+
+/// Gives `read` each line that starts within `range`, with its offset, until it returns a value.
+pub(crate) fn find_map<T>(
+    path: &Path,
+    range: Range<u64>,
+    read: impl Fn(u64, &[u8]) -> Option<T>,
+) -> Option<T> {
     let mut found = None;
-    _ = lines(path, Position { offset, lines: 0 }, offset + 1, |_, line| {
-        found = Some(line.to_vec());
-        ControlFlow::Break(())
+    _ = lines(path, Position { offset: range.start, lines: 0 }, range.end, |at, line| {
+        found = read(at.offset, line);
+        if found.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
     found
 }
@@ -85,10 +94,10 @@ pub(crate) fn first_record<T: DeserializeOwned>(path: &Path) -> Option<T> {
 
 /// The byte at which `needle` last starts within `range`. It reads backwards, a little at first,
 /// since what is sought is nearly always close to the end.
-pub(crate) fn last_place_of(path: &Path, needle: &str, range: Range<u64>) -> Option<u64> {
+pub(crate) fn rfind(path: &Path, needle: &str, range: Range<u64>) -> Option<u64> {
     let mut file = File::open(path).ok()?;
     let mut block = Vec::new();
-    let mut size = SMALLEST_BUFFER;
+    let mut size = MIN_BUFFER_BYTES;
     let mut end = range.end;
 
     while end > range.start {
@@ -103,7 +112,7 @@ pub(crate) fn last_place_of(path: &Path, needle: &str, range: Range<u64>) -> Opt
             return Some(start + at as u64);
         }
         end = start;
-        size = (size * 2).min(LARGEST_BUFFER);
+        size = (size * 2).min(MAX_BUFFER_BYTES);
     }
     None
 }

@@ -15,8 +15,8 @@ const SETTLED_AFTER: Duration = Duration::from_secs(2);
 
 pub struct Search<'a> {
     roots: Option<&'a [PathBuf]>,
-    memo: SessionIndex,
-    is_memo_changed: bool,
+    index: SessionIndex,
+    is_index_changed: bool,
     /// After this, no more first lines are read. A later search goes on with them.
     deadline: Option<Instant>,
 }
@@ -52,27 +52,22 @@ impl<'a> Search<'a> {
     /// For the sessions launched in or below `roots`, or with `None` anywhere.
     pub fn new(
         roots: Option<&'a [PathBuf]>,
-        memo: SessionIndex,
-        patience: Option<Duration>,
+        mut index: SessionIndex,
+        timeout: Option<Duration>,
     ) -> Self {
         let names: Vec<String> =
-            roots.into_iter().flatten().map(|one| paths::slashed(one)).collect();
+            roots.into_iter().flatten().map(|root| paths::slashed(root)).collect();
         let digest = hash(names.join("\n"));
-        Self {
-            roots,
-            memo: if memo.roots == digest {
-                memo
-            } else {
-                SessionIndex { roots: digest, ..SessionIndex::default() }
-            },
-            is_memo_changed: false,
-            deadline: patience.map(|patience| Instant::now() + patience),
+        if index.roots != digest {
+            index = SessionIndex { roots: digest, ..SessionIndex::default() };
         }
+        let deadline = timeout.map(|timeout| Instant::now() + timeout);
+        Self { roots, index, is_index_changed: false, deadline }
     }
 
     /// What to give the next search, if that is anything new.
     pub fn changed_index(&self) -> Option<&SessionIndex> {
-        self.is_memo_changed.then_some(&self.memo)
+        self.is_index_changed.then_some(&self.index)
     }
 
     pub(crate) fn roots(&self) -> Option<&'a [PathBuf]> {
@@ -90,15 +85,19 @@ impl<'a> Search<'a> {
     }
 
     /// The names in `folder` that are sessions of this project.
-    pub(crate) fn own_in(&mut self, folder: &Path, origin: impl Fn(&str) -> Origin) -> Vec<String> {
+    pub(crate) fn sessions_in(
+        &mut self,
+        folder: &Path,
+        origin: impl Fn(&str) -> Origin,
+    ) -> Vec<String> {
         let Ok(modified) = folder.metadata().and_then(|metadata| metadata.modified()) else {
             return Vec::new();
         };
         let key = hash(paths::slashed(folder));
-        let mut listing = self.memo.folders.remove(&key).unwrap_or_default();
+        let mut listing = self.index.folders.remove(&key).unwrap_or_default();
         if listing.modified != Some(modified) {
-            listing = listing.renewed(folder, modified);
-            self.is_memo_changed = true;
+            listing = listing.refreshed(folder, modified);
+            self.is_index_changed = true;
         }
 
         for name in std::mem::take(&mut listing.unread) {
@@ -111,19 +110,19 @@ impl<'a> Search<'a> {
                 Origin::LaunchedIn(launch) if self.covers(&launch) => listing.own.push(name),
                 _ => listing.foreign.push(hash(name)),
             }
-            self.is_memo_changed = true;
+            self.is_index_changed = true;
         }
         listing.foreign.sort_unstable();
 
         let own = listing.own.clone();
-        self.memo.folders.insert(key, listing);
+        self.index.folders.insert(key, listing);
         own
     }
 }
 
 impl Listing {
     /// What `folder` has now, with all that this knows of it.
-    fn renewed(self, folder: &Path, modified: SystemTime) -> Self {
+    fn refreshed(self, folder: &Path, modified: SystemTime) -> Self {
         let is_settled = modified.elapsed().is_ok_and(|age| age > SETTLED_AFTER);
         let mut new = Self { modified: is_settled.then_some(modified), ..Self::default() };
         for name in disk::entries(folder).filter_map(|entry| entry.file_name().into_string().ok()) {
@@ -136,7 +135,7 @@ impl Listing {
             }
         }
         // Where names start with a time, the newest are read first.
-        new.unread.sort_unstable_by(|one, other| other.cmp(one));
+        new.unread.sort_unstable_by(|a, b| b.cmp(a));
         new
     }
 }

@@ -8,7 +8,7 @@ const PRIVATE: &str = "<private>";
 const END_OF_PRIVATE: &str = "</private>";
 
 /// `text` without what was injected or is marked as private, and with its secrets masked.
-pub(crate) fn kept(text: &str) -> String {
+pub(crate) fn sanitize(text: &str) -> String {
     let words = INJECTED.iter().fold(without_private(text), |words, name| without(words, name));
     secrets::mask(words.trim()).into_owned()
 }
@@ -26,17 +26,17 @@ pub(crate) fn without(mut text: String, name: &str) -> String {
 
 /// The marks may be nested, and in any letter case. One that lacks its partner reaches to the end
 /// of the text, or to its start.
-pub(crate) fn without_private(text: &str) -> String {
+fn without_private(text: &str) -> String {
     let mut public = String::new();
     let (mut depth, mut from) = (0usize, 0);
     for (at, _) in text.match_indices('<') {
-        let is = |mark: &str| {
-            text.get(at..at + mark.len()).is_some_and(|own| own.eq_ignore_ascii_case(mark))
+        let is_at = |mark: &str| {
+            text.get(at..at + mark.len()).is_some_and(|found| found.eq_ignore_ascii_case(mark))
         };
-        if is(PRIVATE) {
+        if is_at(PRIVATE) {
             public += if depth == 0 { &text[from..at] } else { "" };
             depth += 1;
-        } else if is(END_OF_PRIVATE) {
+        } else if is_at(END_OF_PRIVATE) {
             if depth == 0 {
                 public.clear();
             }
@@ -62,7 +62,7 @@ mod tests {
             ("é < b <privately> c", "é < b <privately> c"),
             ("a <memory>b</memory>", "a"),
         ] {
-            assert_eq!(kept(text), expected, "{text}");
+            assert_eq!(sanitize(text), expected, "{text}");
         }
     }
 }

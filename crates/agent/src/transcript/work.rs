@@ -14,7 +14,7 @@ use crate::tool_call::Action;
 /// Only the end of a longer transcript is read, since this runs as a session starts.
 const TAIL_BYTES: u64 = 32 << 20;
 const SUBAGENT_TAIL_BYTES: u64 = 1 << 20;
-const MOST_SUBAGENTS: usize = 50;
+const MAX_SUBAGENTS: usize = 50;
 
 #[derive(Debug, Default)]
 pub struct Work {
@@ -44,7 +44,7 @@ impl Work {
         let mut work = Self::default();
         if let Some(record) = messages.iter().rposition(is_record) {
             // What follows a record in its turn was still done for that turn's request.
-            let asked = messages.drain(..=record).rfind(|one| one.speaker == Speaker::User);
+            let asked = messages.drain(..=record).rfind(|sent| sent.speaker == Speaker::User);
             if messages.first().is_some_and(|next| next.speaker != Speaker::User) {
                 work.requests.extend(asked.map(|request| request.text));
             }
@@ -84,10 +84,10 @@ fn latest_messages(format: &dyn TranscriptFormat, path: &Path) -> Vec<Message> {
         }
     }
 
-    for subagent in format.subagents(path).iter().take(MOST_SUBAGENTS) {
-        let said = messages_at_end(format, subagent, SUBAGENT_TAIL_BYTES);
+    for subagent in format.subagents(path).iter().take(MAX_SUBAGENTS) {
+        let recent = messages_at_end(format, subagent, SUBAGENT_TAIL_BYTES);
         // A subagent's "user" is the agent that started it.
-        messages.extend(said.into_iter().filter(|message| message.speaker == Speaker::Agent));
+        messages.extend(recent.into_iter().filter(|message| message.speaker == Speaker::Agent));
     }
     messages.sort_by_key(|message| message.time);
     messages

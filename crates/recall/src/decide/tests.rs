@@ -40,9 +40,11 @@ fn check(agent: &str, script: &[&str]) {
         for (line, number) in script.iter().zip(1..) {
             let (written, expected) = line.split_once(" =>").unwrap();
             let (fact, written) = written.split_once("] ").unwrap_or(("", written));
-            let (event, seen) =
-                (event(written, number, &project), facts(fact.trim_start_matches('['), number));
-            let decision = decide(Exchange::new(store, session, agent, &event, &seen));
+            let (event, facts) = (
+                event(written, number, &project),
+                transcript_facts(fact.trim_start_matches('['), number),
+            );
+            let decision = decide(Exchange::new(store, session, agent, &event, &facts));
             assert_eq!(outcome(&decision), expected.trim(), "line {number} of {script:#?}");
             session = decision.session;
         }
@@ -79,24 +81,24 @@ fn event(written: &str, number: u64, project: &Project) -> Event {
 }
 
 /// The transcript has 100 bytes for each line of the script.
-fn facts(fact: &str, number: u64) -> TranscriptFacts {
-    let mut seen = TranscriptFacts { length: Some(number * 100), ..TranscriptFacts::default() };
+fn transcript_facts(fact: &str, number: u64) -> TranscriptFacts {
+    let mut facts = TranscriptFacts { length: Some(number * 100), ..TranscriptFacts::default() };
     match fact {
         "" => {}
-        "unwritten" => seen.outcome = Some(PromptOutcome::Unknown),
-        "waited" => (seen.outcome, seen.has_waited) = (Some(PromptOutcome::Unknown), true),
-        "blocked" => seen.outcome = Some(PromptOutcome::Blocked { end: number * 100 }),
+        "unwritten" => facts.outcome = Some(PromptOutcome::Unknown),
+        "waited" => (facts.outcome, facts.has_waited) = (Some(PromptOutcome::Unknown), true),
+        "blocked" => facts.outcome = Some(PromptOutcome::Blocked { end: number * 100 }),
         "rewound" => {
-            seen.outcome = Some(PromptOutcome::Continues { at: number * 100, after: 0 });
-            seen.rewound_prompt = Some("the kiln".into());
+            facts.outcome = Some(PromptOutcome::Continues { at: number * 100, after: 0 });
+            facts.rewound_prompt = Some("the kiln".into());
         }
         "same reply" | "next reply" => {
-            seen.same_reply =
+            facts.same_reply =
                 (1..number).map(|id| (id.to_string(), fact == "same reply")).collect();
         }
         _ => panic!("{fact}"),
     }
-    seen
+    facts
 }
 
 /// The verdict, the notes shown, and the questions for the transcript.
@@ -104,7 +106,7 @@ fn outcome(decision: &Decision) -> String {
     let mut words = Vec::from_iter(decision.answer.verdict.as_ref().map(<&str>::from));
     words.extend(decision.answer.shown().map(|pick| pick.entry.title.as_str()));
     words.extend(decision.questions.iter().map(|question| match question {
-        Question::PromptOutcome => "fate?",
+        Question::PromptOutcome => "outcome?",
         Question::SameReply { .. } => "reply?",
     }));
     words.join(" ")
@@ -147,7 +149,7 @@ fn a_retry_passes_once_the_transcript_shows_that_it_is_one() {
             "prompt go =>",
             "run git push => deny push",
             "prompt go on =>",
-            "[unwritten] run git push => fate? reply?",
+            "[unwritten] run git push => outcome? reply?",
         ],
         &[
             "prompt go =>",

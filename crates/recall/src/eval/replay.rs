@@ -9,7 +9,7 @@ use super::label::Label;
 use super::report::{Played, Report};
 use crate::decide::decide;
 use crate::exchange::Exchange;
-use crate::facts::TranscriptFacts;
+use crate::transcript::facts::TranscriptFacts;
 
 /// One session, played from its start.
 struct Player<'a> {
@@ -26,13 +26,13 @@ struct Player<'a> {
 pub fn run(store: &Store, agent: &dyn Agent, labels: &[Label]) -> Report {
     let mut report = Report::default();
     let is_same_session =
-        |one: &Label, next: &Label| one.session.is_some() && one.session == next.session;
+        |label: &Label, next: &Label| label.session.is_some() && label.session == next.session;
 
     for turns in labels.chunk_by(is_same_session) {
         let session = Session::default();
         let mut player = Player { store, agent, session, seen: Vec::new(), added: 0, calls: 0 };
         if turns[0].session.is_some() {
-            player.send(&player.event(EventKind::Start(StartCause::Startup)));
+            player.send(EventKind::Start(StartCause::Startup));
         }
         for label in turns {
             report.add(label, player.play(label));
@@ -43,24 +43,21 @@ pub fn run(store: &Store, agent: &dyn Agent, labels: &[Label]) -> Report {
 
 impl Player<'_> {
     fn play(&mut self, label: &Label) -> Played {
-        let on_prompt = self.send(&self.event(EventKind::Prompt(label.prompt.clone())));
+        let on_prompt = self.send(EventKind::Prompt(label.prompt.clone()));
 
         for call in &label.calls {
             self.calls += 1;
             let call = call.with_id(self.calls.to_string());
-            self.send(&self.event(EventKind::BeforeTool(call)));
+            self.send(EventKind::BeforeTool(call));
         }
         Played { on_prompt, seen: self.seen.clone(), added: std::mem::take(&mut self.added) }
     }
 
-    fn event(&self, kind: EventKind) -> Event {
-        Event::new(kind, self.store.project.root.clone())
-    }
-
     /// Returns the notes that it shows, by their paths from the notes folder.
-    fn send(&mut self, event: &Event) -> Vec<String> {
-        let (session, seen) = (std::mem::take(&mut self.session), TranscriptFacts::default());
-        let decision = decide(Exchange::new(self.store, session, self.agent, event, &seen));
+    fn send(&mut self, kind: EventKind) -> Vec<String> {
+        let event = &Event::new(kind, self.store.project.root.clone());
+        let (session, facts) = (std::mem::take(&mut self.session), TranscriptFacts::default());
+        let decision = decide(Exchange::new(self.store, session, self.agent, event, &facts));
         let answer = &decision.answer;
         let reason = answer.verdict.as_ref().map(|verdict| verdict.reason().to_owned());
         for text in [decision.context(), reason].into_iter().flatten() {

@@ -1,21 +1,20 @@
 //! A prompt gets what a trigger fired, then ranked entries, a past conversation and observations.
 
 use memkit_core::Problem;
-
 use memkit_store::{Focus, Store};
 
 use super::start;
 use crate::answer::Answer;
+use crate::candidates::past;
+use crate::candidates::ranked::{self, RankedText};
 use crate::delivery::Delivery;
 use crate::exchange::Exchange;
-use crate::past;
 use crate::pick::Pick;
-use crate::ranked::{self, Text};
 use crate::render::Budget;
 
 /// Kept free of the agent's limit for a reminder.
 const REMINDER_ROOM: usize = 400;
-const MOST_OBSERVATIONS: usize = 3;
+const MAX_OBSERVATIONS: usize = 3;
 
 pub(crate) fn answer(exchange: &mut Exchange, prompt: &str) -> Answer {
     let Some(cause) = exchange.session.pending_briefing.take() else {
@@ -29,14 +28,14 @@ pub(crate) fn answer(exchange: &mut Exchange, prompt: &str) -> Answer {
     exchange.room = room.without(briefing.context.as_deref().unwrap_or(""));
     let mut answer = recall(exchange, prompt);
     answer.problems.extend(briefing.problems);
-    Answer { recovered: briefing.recovered, ..answer }.after(briefing.context)
+    Answer { recovery_id: briefing.recovery_id, ..answer }.prepend(briefing.context)
 }
 
 fn recall(exchange: &mut Exchange, prompt: &str) -> Answer {
     let Exchange { store, event, .. } = *exchange;
-    let text = Text::of_prompt(store, prompt, exchange.session.prompts);
-    let (loaded, budget, now) = (exchange.loaded(), budget(exchange), exchange.session.prompts);
-    let mut delivery = Delivery::new(loaded, exchange.session.context(None), now, budget);
+    let text = RankedText::of_prompt(store, prompt, exchange.session.prompts);
+    let (loaded, budget, turn) = (exchange.loaded(), budget(exchange), exchange.session.prompts);
+    let mut delivery = Delivery::new(loaded, exchange.session.context(None), turn, budget);
     ranked::offer(&mut delivery, text);
     delivery.offer(past::passages(store, prompt, event.session.as_deref()), &Focus::default());
 
@@ -53,8 +52,8 @@ pub(super) fn budget(exchange: &Exchange) -> Budget {
 }
 
 fn observations(store: &Store, prompt: &str) -> Result<Vec<Pick>, Problem> {
-    let found = memkit_store::observations(store.env, store.project, prompt, MOST_OBSERVATIONS)?;
+    let found = memkit_store::observations(store.env, store.project, prompt, MAX_OBSERVATIONS)?;
     let best = found.first().map_or(0.0, |best| best.score);
     let needed = memkit_rank::gate::observation_needs(store.project.config.strictness, best);
-    Ok(Pick::of_ranked(found, |_| needed, MOST_OBSERVATIONS))
+    Ok(Pick::of_ranked(found, |_| needed, MAX_OBSERVATIONS))
 }

@@ -9,16 +9,14 @@ use memkit_agent::{Action, ToolResult};
 use memkit_core::{Entry, ListKey, text};
 use memkit_rank::condition::Wording;
 use memkit_rules::shell::Commands;
-
 use memkit_store::{Focus, Quoting, Store};
 
 use super::tool;
 use crate::answer::Answer;
-
+use crate::candidates::ranked;
 use crate::delivery::Delivery;
 use crate::exchange::Exchange;
 use crate::pick::{self, Pick, Reason};
-use crate::ranked;
 use crate::step;
 
 const BUDGET: usize = 1600;
@@ -26,14 +24,14 @@ const BUDGET: usize = 1600;
 const END_BYTES: usize = 32 << 10;
 /// Signs that a command reads a log, which is a record of what happened.
 const LOGS: [&str; 3] = [".log", ".out", "/tmp/"];
-const MOST_QUOTING: usize = 2;
+const MAX_QUOTING: usize = 2;
 /// An output with this much of a note's opening is that note, printed.
 const OPENING_UNITS: usize = 80;
 
 pub(crate) fn answer<'a>(exchange: &mut Exchange<'a>, result: &'a ToolResult) -> Answer {
     // A client that takes no context before a call gets that call's notes now.
-    let step =
-        (!exchange.can.has_context_before_calls).then(|| step::of_call(exchange, &result.call));
+    let step = (!exchange.capabilities.has_context_before_calls)
+        .then(|| step::of_call(exchange, &result.call));
     let rewound_prompt = exchange.rewound_prompt;
     let mut delivery = exchange.delivery(BUDGET);
     if let Some(step) = &step {
@@ -51,14 +49,14 @@ fn offer(delivery: &mut Delivery, command: &str, output: &str) {
     let output = anstream::adapter::strip_str(&text::without_middle(output, END_BYTES)).to_string();
 
     let mut picks = by_keyword(store, &output);
-    let quoting = store.quoting(&output).into_iter().take(MOST_QUOTING);
+    let quoting = store.quoting(&output).into_iter().take(MAX_QUOTING);
     for Quoting { entry, quote } in quoting {
         if !pick::has_copy(&picks, &entry) {
             picks.push(Pick::new(entry, Reason::Quotes(quote)));
         }
     }
     picks.retain(|pick| !is_printed(&pick.entry, &output));
-    if picks.is_empty() || only_looks(command) {
+    if picks.is_empty() || only_prints_files(command) {
         return;
     }
 
@@ -68,19 +66,15 @@ fn offer(delivery: &mut Delivery, command: &str, output: &str) {
 
 /// Whether the command only prints what stands in files, so that nothing has happened to the agent.
 /// In `make 2>&1 | grep error`, something has.
-fn only_looks(command: &str) -> bool {
-    let commands = Commands::parse(command);
-    commands.only_look() && !LOGS.iter().any(|mark| command.contains(mark))
+fn only_prints_files(command: &str) -> bool {
+    Commands::parse(command).is_read_only() && !LOGS.iter().any(|mark| command.contains(mark))
 }
 
 fn by_keyword(store: &Store, output: &str) -> Vec<Pick> {
     let wording = LazyCell::new(|| Wording::new(output));
     Pick::of_fired(store.triggered(|triggers| {
-        triggers[ListKey::Keywords]
-            .iter()
-            .find(|keyword| wording.says(keyword))
-            .cloned()
-            .map(Reason::Keyword)
+        let keyword = triggers[ListKey::Keywords].iter().find(|keyword| wording.says(keyword))?;
+        Some(Reason::Keyword(keyword.clone()))
     }))
 }
 

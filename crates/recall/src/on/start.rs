@@ -8,16 +8,17 @@ use memkit_store::state::context::ContextWindow;
 use memkit_store::{StandingRules, Store, client};
 
 use crate::answer::Answer;
+use crate::briefing::recovery;
+use crate::briefing::topics::{self, Gathered};
 use crate::delivery::Delivery;
 use crate::exchange::Exchange;
 use crate::loaded::{self, Loaded};
 use crate::render::Budget;
-use crate::topics::{self, Gathered};
-use crate::{recovery, rule_news};
+use crate::rule_news;
 
 const BUDGET: usize = 9000;
 /// How far standing rules may take a briefing past that.
-const MOST_WITH_RULES: usize = 9700;
+const MAX_BUDGET_WITH_RULES: usize = 9700;
 /// Kept free of the agent's limit for a reminder.
 const REMINDER_ROOM: usize = 300;
 
@@ -36,19 +37,19 @@ pub(crate) fn answer(exchange: &mut Exchange, cause: StartCause) -> Answer {
     let rules = exchange.standing_rules();
     let snippet = client::snippet_for(agent, store.env, store.project);
     let room = exchange.room.reserve(REMINDER_ROOM).without(snippet.as_deref().unwrap_or(""));
-    let (loaded, now) = (exchange.loaded(), exchange.session.prompts);
+    let (loaded, turn) = (exchange.loaded(), exchange.session.prompts);
     let mut delivery =
-        Delivery::new(loaded, exchange.session.context(None), now, room.at_most(budget(&rules)));
+        Delivery::new(loaded, exchange.session.context(None), turn, room.at_most(budget(&rules)));
     let snippet = snippet.filter(|snippet| delivery.claim(snippet));
-    let mut recovered = None;
+    let mut recovery_id = None;
     if store.project.pack().is_some()
         && delivery.claim(cause.into())
         && let Some(unrecorded) = recovery::unrecorded(store, agent, event, cause)
     {
         gathered.topics.insert(0, unrecorded.topic);
-        recovered = unrecorded.mark;
+        recovery_id = unrecorded.id;
     }
-    Answer { recovered, ..brief(delivery, rules, gathered) }.after(snippet)
+    Answer { recovery_id, ..brief(delivery, rules, gathered) }.prepend(snippet)
 }
 
 /// The briefing for a reader who has loaded nothing, and is in no session.
@@ -61,7 +62,7 @@ pub fn whole_briefing(store: &Store) -> Answer {
 }
 
 fn budget(rules: &StandingRules) -> usize {
-    (BUDGET + rules.units).min(MOST_WITH_RULES)
+    (BUDGET + rules.units).min(MAX_BUDGET_WITH_RULES)
 }
 
 fn brief(mut delivery: Delivery, rules: StandingRules, gathered: Gathered) -> Answer {
@@ -75,7 +76,7 @@ fn brief(mut delivery: Delivery, rules: StandingRules, gathered: Gathered) -> An
     }
     lines.extend(handoff.as_ref().and_then(|handoff| age_line(store, handoff)));
     if handoff.as_ref().is_none_or(Handoff::is_blank) {
-        lines.extend(own_handoff_line(store));
+        lines.extend(project_handoff_line(store));
     }
     if let Some(problem) = handoff.and_then(|handoff| handoff.problem()) {
         lines.push(format!("{} {}: ask the user which one holds.", problem.file, problem.message));
@@ -85,7 +86,7 @@ fn brief(mut delivery: Delivery, rules: StandingRules, gathered: Gathered) -> An
     if store.project.pack().is_some() || !topics.is_empty() {
         delivery.add_lines(&lines);
     }
-    delivery.give_rules(rules);
+    delivery.add_rules(rules);
     delivery.add_topics(topics);
     Answer { problems, ..delivery.finish() }
 }
@@ -109,7 +110,7 @@ fn age_line(store: &Store, handoff: &Handoff) -> Option<String> {
 }
 
 /// Until a wake-up note is written, a handoff among the project's sources is where to start.
-fn own_handoff_line(store: &Store) -> Option<String> {
+fn project_handoff_line(store: &Store) -> Option<String> {
     let mut documents = store.files().iter().filter(|file| file.source() == SourceId::Documents);
     let file = documents.find(|file| file.has_name_of("HANDOFF.md".as_ref()))?;
     Some(format!("There is no wake-up note yet. The project's own handoff is {}.", file.shown()))

@@ -6,9 +6,9 @@ use memkit_store::state::context::ContextWindow;
 
 use super::prompt::budget;
 use crate::answer::Answer;
+use crate::candidates::ranked::{self, RankedText};
 use crate::delivery::Delivery;
 use crate::exchange::Exchange;
-use crate::ranked::{self, Text};
 
 /// The subagent has no id yet, and none of its parent's context.
 pub(crate) fn delegate(exchange: &Exchange, task: &Task) -> Answer {
@@ -20,7 +20,7 @@ pub(crate) fn delegate(exchange: &Exchange, task: &Task) -> Answer {
     let mut delivery = Delivery::new(exchange.loaded(), &mut context, 0, budget(exchange));
     // Another copy of the hook may have added to the task already.
     if !crate::render::ends_in_envelope(&task.text) {
-        ranked::offer(&mut delivery, Text::of_plan(exchange.store, &task.text));
+        ranked::offer(&mut delivery, RankedText::of_plan(exchange.store, &task.text));
     }
     delivery.finish()
 }
@@ -31,12 +31,12 @@ pub(crate) fn start_subagent(exchange: &mut Exchange) -> Answer {
     }
     let rules = exchange.standing_rules();
     let mut delivery = exchange.delivery(usize::MAX);
-    delivery.give_rules(rules);
+    delivery.add_rules(rules);
     delivery.finish()
 }
 
 pub(crate) fn plan(exchange: &mut Exchange, plan: &str) -> Answer {
-    let text = Text::of_plan(exchange.store, plan);
+    let text = RankedText::of_plan(exchange.store, plan);
     let mut delivery = exchange.delivery(budget(exchange).units);
     ranked::offer(&mut delivery, text);
     delivery.finish()

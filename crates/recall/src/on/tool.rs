@@ -6,18 +6,17 @@ use std::cmp::Reverse;
 use memkit_agent::{ToolCall, Verdict};
 use memkit_core::text;
 use memkit_rules::{Match, Step};
-
 use memkit_store::{Focus, Store};
 
 use crate::answer::Answer;
-
+use crate::candidates::{naming, ranked};
 use crate::delivery::Delivery;
 use crate::exchange::Exchange;
 use crate::guards::{self, Ruling};
 use crate::loaded::Loaded;
 use crate::pick::{Pick, Reason};
 use crate::render::Budget;
-use crate::{naming, ranked, reminders, step};
+use crate::{reminders, step};
 
 const BUDGET: usize = 1200;
 
@@ -25,7 +24,7 @@ pub(crate) fn answer<'a>(exchange: &mut Exchange<'a>, call: &'a ToolCall) -> Ans
     let Exchange { store, rewound_prompt, .. } = *exchange;
     let step = step::of_call(exchange, call);
     let mut picks = fired(store, &step);
-    if let Some(verdict) = guards::keep_seed(exchange, call) {
+    if let Some(verdict) = guards::protect_seed(exchange, call) {
         return Answer { verdict: Some(verdict), picks, ..Answer::default() };
     }
 
@@ -40,7 +39,7 @@ pub(crate) fn answer<'a>(exchange: &mut Exchange<'a>, call: &'a ToolCall) -> Ans
             reminders::count_change(exchange, file.key());
         }
     }
-    if !exchange.can.has_context_before_calls {
+    if !exchange.capabilities.has_context_before_calls {
         return Answer { verdict, ..Answer::default() };
     }
 
@@ -76,9 +75,9 @@ fn fired(store: &Store, step: &Step) -> Vec<Pick> {
 /// The notes go into the reason, which the agent gets in place of the call's result.
 fn refuse(exchange: &mut Exchange, picks: Vec<Pick>, lead: &str) -> Answer {
     let budget = Budget::of_units(BUDGET - text::utf16_len(lead) - 1);
-    let (loaded, now) = (Loaded::nothing(exchange.store), exchange.session.prompts);
-    let mut delivery = Delivery::new(loaded, exchange.context(), now, budget);
-    delivery.insist(picks, &Focus::default());
+    let (loaded, turn) = (Loaded::nothing(exchange.store), exchange.session.prompts);
+    let mut delivery = Delivery::new(loaded, exchange.context(), turn, budget);
+    delivery.force(picks, &Focus::default());
 
     let mut answer = delivery.finish();
     let notes = answer.context.take().unwrap_or_default();

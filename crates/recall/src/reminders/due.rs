@@ -1,7 +1,6 @@
 //! When a reminder is due.
 
-use memkit_pack::Part;
-use memkit_pack::Stamp;
+use memkit_pack::{Part, Stamp};
 use memkit_store::Store;
 use memkit_store::state::session::Session;
 
@@ -12,7 +11,7 @@ use crate::exchange::Exchange;
 /// This many files changed since the last diary entry call for a new one.
 const MANY_FILES: usize = 8;
 /// No more are counted, which keeps the session's state small.
-const MOST_FILES: usize = 80;
+const MAX_FILES: usize = 80;
 /// Prompts between a reminder and the next.
 const PAUSE: u32 = 4;
 /// The same, where the user asks for a note in so many words.
@@ -45,7 +44,7 @@ pub(crate) fn remind_if_due(exchange: &mut Exchange, prompt: &str) {
 pub(crate) fn count_change(exchange: &mut Exchange, file: u64) {
     let Exchange { store, session, .. } = exchange;
     forget_if_logged(store, session);
-    if session.changed_files.len() < MOST_FILES {
+    if session.changed_files.len() < MAX_FILES {
         session.changed_files.insert(file);
     }
 }

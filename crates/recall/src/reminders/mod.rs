@@ -2,6 +2,7 @@
 
 mod due;
 mod reminder;
+pub(crate) mod tending;
 mod wording;
 
 pub(crate) use due::{count_change, remind_if_due};

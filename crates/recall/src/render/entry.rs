@@ -16,10 +16,10 @@ const CUT_MARK: &str = "\n[cut: the rest is in the file]";
 /// Kept free beside that mark, for an ellipsis or the longer mark of a cut list.
 const SLACK: usize = 32;
 /// An entry that can't have this much of its text is left out.
-const LEAST_TEXT: usize = 80;
+const MIN_TEXT: usize = 80;
 /// With this much room, a passage from the middle is introduced by the entry's first line.
 const ROOM_FOR_OPENING: usize = 500;
-const VITAL_UNITS: usize = 1000;
+const NEXT_ACTION_UNITS: usize = 1000;
 const OPENING_UNITS: usize = 140;
 /// Passages of this length are compared, to see whether a cut entry has more to say.
 const COMPARED_UNITS: usize = 600;
@@ -32,7 +32,7 @@ pub(super) struct Element {
     /// A remark after the text, which stays when that is cut.
     remark: String,
     /// A handoff's next action, which stays when the lines around it are cut.
-    vital: Option<String>,
+    next_action: Option<String>,
     cut: Cut,
     /// Where `text` is in the entry's, if it is only a part of that.
     part: Option<Range<usize>>,
@@ -64,8 +64,8 @@ impl Element {
             tag: tag(entry, status(entry), None),
             text: safe(entry.text()),
             remark: String::new(),
-            vital: handoff::next_action(entry.text())
-                .map(|next| safe(&text::truncate(next, VITAL_UNITS))),
+            next_action: handoff::next_action(entry.text())
+                .map(|next| safe(&text::truncate(next, NEXT_ACTION_UNITS))),
             cut: Cut::ToFirstLines,
             part: None,
             more_lines,
@@ -80,18 +80,15 @@ impl Element {
             text = text[part.clone()].to_owned();
         }
         let is_due = entry.kind == Kind::Waiting && pick.has_fired();
+        let status = if is_due { Some("due".into()) } else { status(entry) };
         Self {
-            tag: tag(
-                entry,
-                if is_due { Some("due".into()) } else { status(entry) },
-                pick.missing_file.as_deref(),
-            ),
+            tag: tag(entry, status, pick.missing_file.as_deref()),
             text,
             part: pick.part.clone(),
             more_lines: 0,
             budget,
             remark: remark(pick, focus),
-            vital: None,
+            next_action: None,
             cut: Cut::ToPassage,
         }
     }
@@ -103,7 +100,7 @@ impl Element {
 
     pub(super) fn size(&self) -> usize {
         let text = self.budget.cost(&self.text);
-        let cut = text.max(LEAST_TEXT) + utf16_len(CUT_MARK) + SLACK;
+        let cut = text.max(MIN_TEXT) + utf16_len(CUT_MARK) + SLACK;
         self.frame() + if self.is_excerpt() { cut } else { text }
     }
 
@@ -138,11 +135,11 @@ impl Element {
 
     fn shortened(&self, room: usize, focus: &Focus) -> Option<Fitted> {
         let room = room.saturating_sub(utf16_len(CUT_MARK) + SLACK);
-        if room < LEAST_TEXT {
+        if room < MIN_TEXT {
             return None;
         }
         if self.cut == Cut::ToFirstLines {
-            return Some(Fitted { text: self.first_lines_and_vital(room), part: None });
+            return Some(Fitted { text: self.first_lines_and_next_action(room), part: None });
         }
 
         let Some(part) = &self.part else { return Some(passage(&self.text, room, focus)) };
@@ -151,16 +148,16 @@ impl Element {
         Some(Fitted { text, part: Some(part.start + best.start..part.start + best.end) })
     }
 
-    fn first_lines_and_vital(&self, room: usize) -> String {
+    fn first_lines_and_next_action(&self, room: usize) -> String {
         let start = first_lines(&self.text, room, self.more_lines);
-        let Some(vital) = self.vital.as_ref().filter(|vital| !start.contains(*vital)) else {
+        let Some(next_action) =
+            self.next_action.as_ref().filter(|next_action| !start.contains(*next_action))
+        else {
             return start;
         };
-        let vital = text::truncate(vital, room * 2 / 3);
-        format!(
-            "{}\n{vital}",
-            first_lines(&self.text, room - utf16_len(&vital) - 1, self.more_lines)
-        )
+        let next_action = text::truncate(next_action, room * 2 / 3);
+        let start = first_lines(&self.text, room - utf16_len(&next_action) - 1, self.more_lines);
+        format!("{start}\n{next_action}")
     }
 }
 
@@ -189,8 +186,8 @@ pub(crate) fn unseen_part(
 
     let mut best = None;
     for gap in gaps {
-        if let Some(own) = weight(&gap).filter(|&own| own > to_beat) {
-            to_beat = own;
+        if let Some(weight) = weight(&gap).filter(|&weight| weight > to_beat) {
+            to_beat = weight;
             best = Some(gap);
         }
     }
@@ -208,10 +205,8 @@ fn first_lines(whole: &str, room: usize, more_lines: usize) -> String {
 fn passage(whole: &str, room: usize, focus: &Focus) -> Fitted {
     let best = focus.best(whole, room);
     if best.start == 0 {
-        return Fitted {
-            text: whole[best.clone()].trim_end().to_owned() + CUT_MARK,
-            part: Some(best),
-        };
+        let text = whole[best.clone()].trim_end().to_owned() + CUT_MARK;
+        return Fitted { text, part: Some(best) };
     }
 
     let opening =
@@ -252,8 +247,9 @@ fn title_and_summary(entry: &Entry, focus: &Focus) -> Vec<String> {
     let mut parts = Vec::new();
     // A section's heading is no part of its text, and may turn its sense around.
     let is_section = !entry.id.is_whole_file() && entry.id.source == SourceId::Documents;
-    let is_said = has_words(&path_words, &entry.title) || has_words(&opening_words, &entry.title);
-    if !is_said
+    let is_title_evident =
+        has_words(&path_words, &entry.title) || has_words(&opening_words, &entry.title);
+    if !is_title_evident
         || is_section && !opening_words.starts_with(text::spaced_words(&entry.title).trim_end())
     {
         parts.push(text::truncate(&entry.title, 120));

@@ -18,12 +18,12 @@ const CLOSING: &str = "</memory>";
 /// Another entry is let in only if each can have this much of its text.
 const USEFUL_TEXT: usize = 320;
 /// An entry that is cut anyway takes two thirds of the room at most, or else this much.
-const LEAST_CUT: usize = 600;
+const MIN_CUT: usize = 600;
 /// Kept back for naming the fired entries that don't fit, and the topics that don't.
 const ROOM_FOR_PICK_NAMES: usize = 320;
 const ROOM_FOR_TOPIC_NAMES: usize = 300;
 const ROOM_FOR_RULE_NAMES: usize = 600;
-const MOST_NAMES: usize = 40;
+const MAX_NAMES: usize = 40;
 
 pub(crate) struct Envelope {
     text: String,
@@ -187,7 +187,7 @@ impl Envelope {
         if names.is_empty() {
             return;
         }
-        for count in (0..=names.len().min(MOST_NAMES)).rev() {
+        for count in (0..=names.len().min(MAX_NAMES)).rev() {
             let mut line = format!("{lead}: {}", names[..count].join(", "));
             if count < names.len() {
                 line += &format!(" and {} more", names.len() - count);
@@ -233,7 +233,7 @@ fn limits(elements: &[Element], room: usize) -> Vec<usize> {
     for (limit, size) in limits.iter_mut().zip(sizes) {
         // What must be cut anyway leaves some room for what is offered later.
         if *limit < size {
-            *limit = (*limit).min((room * 2 / 3).max(LEAST_CUT));
+            *limit = (*limit).min((room * 2 / 3).max(MIN_CUT));
         }
     }
     limits.resize(elements.len(), 0);

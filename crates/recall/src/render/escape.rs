@@ -6,7 +6,7 @@ use memkit_core::text;
 const TAGS: [&str; 8] =
     ["memory", "entry", "system", "assistant", "human", "thinking", "invoke", "parameter"];
 /// How the names of the clients' other tags start, with `-` for `_` and `:`.
-const FAMILIES: [&str; 22] = [
+const TAG_PREFIXES: [&str; 22] = [
     "system-",
     "function-",
     "antml",
@@ -47,13 +47,13 @@ pub(crate) fn safe(text: &str) -> String {
 
 /// Whether a `<` between `before` and `rest` would open or close a tag that matters.
 fn starts_tag(before: &str, rest: &str) -> bool {
-    let start = rest.trim_start_matches(|sign| sign == '/' || is_unseen(sign));
+    let start = rest.trim_start_matches(|ch| ch == '/' || is_invisible(ch));
     let after =
-        start.trim_start_matches(|sign: char| sign.is_ascii_alphanumeric() || "-_:".contains(sign));
+        start.trim_start_matches(|ch: char| ch.is_ascii_alphanumeric() || "-_:".contains(ch));
     let written = &start[..start.len() - after.len()];
     let name = written.to_ascii_lowercase().replace(['_', ':'], "-");
     let matters = TAGS.contains(&name.as_str())
-        || FAMILIES.iter().any(|family| name.starts_with(family))
+        || TAG_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
             && !PLACEHOLDERS.contains(&name.as_str());
     let lead = &rest[..rest.len() - start.len()];
     if !matters || lead.contains('/') {
@@ -66,12 +66,12 @@ fn starts_tag(before: &str, rest: &str) -> bool {
     let is_comparison =
         lead.contains(' ') && !after.trim_start().starts_with('>') && !after.contains("=\"");
     let name_ends =
-        after.is_empty() || after.starts_with(|sign| matches!(sign, '>' | '/') || is_unseen(sign));
+        after.is_empty() || after.starts_with(|ch| matches!(ch, '>' | '/') || is_invisible(ch));
     name_ends && !is_comparison && (!is_type || written.contains('-')) && !written.contains("::")
 }
 
-fn is_unseen(sign: char) -> bool {
-    sign.is_whitespace() || matches!(sign, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
+fn is_invisible(ch: char) -> bool {
+    ch.is_whitespace() || matches!(ch, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
 }
 
 /// `value` as it can stand between double quotes in a tag.

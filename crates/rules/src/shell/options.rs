@@ -12,10 +12,10 @@ pub(super) fn is_option(word: &str) -> bool {
 /// The word after `--git-dir` may be its value. That after `--git-dir=x`, `--no-pager` or
 /// `--silent` isn't.
 pub(super) fn may_take_value(word: &str) -> bool {
-    is_option(word) && !word.contains('=') && !word.starts_with("--no-") && !has(FLAGS, word)
+    is_option(word) && !word.contains('=') && !word.starts_with("--no-") && !is_listed(FLAGS, word)
 }
 
 /// Whether `word` is among the words of `list`.
-pub(super) fn has(list: &str, word: &str) -> bool {
+pub(super) fn is_listed(list: &str, word: &str) -> bool {
     list.split(' ').any(|listed| listed == word)
 }

@@ -3,7 +3,7 @@
 use memkit_core::glob;
 
 use super::commands::{Command, Commands, program_name};
-use super::options::{has, is_option, may_take_value};
+use super::options::{is_listed, is_option, may_take_value};
 use super::split::is_assignment;
 
 /// Whether the shell `line` would run what `pattern` names.
@@ -24,14 +24,14 @@ pub(crate) fn matches(pattern: &str, commands: &Commands) -> bool {
 
     let program = program_name(program);
     // A guard must hold even then, so it is enough that the words are there.
-    if let Some(line) = &commands.unfollowed
+    if let Some(line) = &commands.unparsed_line
         && pattern.iter().flat_map(|word| word.split('*')).all(|word| line.contains(word))
     {
         return true;
     }
-    let is_about_help = options.iter().any(|option| has("--help -help -h --version", option));
+    let is_about_help = options.iter().any(|option| is_listed("--help -help -h --version", option));
     commands.all.iter().any(|command| {
-        fits(&program, &command.program)
+        word_matches(&program, &command.program)
             && (is_about_help || !asks_for_help(command))
             && options.iter().all(|option| has_option(&command.arguments, option))
             && has_operands(command, &operands)
@@ -40,32 +40,33 @@ pub(crate) fn matches(pattern: &str, commands: &Commands) -> bool {
 
 /// `git push --help`, but not `git commit -m --help`. To most programs `-h` means something else.
 fn asks_for_help(Command { program, arguments }: &Command) -> bool {
-    let own = arguments.split(|word| word == "--").next().unwrap_or_default();
+    let words = arguments.split(|word| word == "--").next().unwrap_or_default();
     let is_help = |at: usize| {
-        has("--help -help", &own[at]) || own[at] == "-h" && has("git npm cargo", program)
+        is_listed("--help -help", &words[at])
+            || words[at] == "-h" && is_listed("git npm cargo", program)
     };
-    own == ["--version"]
-        || (0..own.len())
-            .any(|at| is_help(at) && (at == 0 || !has("-m -e -c --message", &own[at - 1])))
+    words == ["--version"]
+        || (0..words.len())
+            .any(|at| is_help(at) && (at == 0 || !is_listed("-m -e -c --message", &words[at - 1])))
 }
 
 /// `make` runs each of its targets, so there they may stand anywhere.
 fn has_operands(Command { program, arguments }: &Command, operands: &[&str]) -> bool {
     if program == "make" {
-        let is_target = |at: usize| at == 0 || !has("-C -f", &arguments[at - 1]);
-        let has_one = |wanted: &&str| {
-            (0..arguments.len()).any(|at| is_target(at) && fits(wanted, &arguments[at]))
+        let is_target = |at: usize| at == 0 || !is_listed("-C -f", &arguments[at - 1]);
+        let has_target = |wanted: &&str| {
+            (0..arguments.len()).any(|at| is_target(at) && word_matches(wanted, &arguments[at]))
         };
-        return operands.iter().all(has_one);
+        return operands.iter().all(has_target);
     }
     starts_with(arguments, operands)
 }
 
 /// A `*` in `wanted` stands for anything, slashes too. `prisma` fits `prisma@latest`.
-fn fits(wanted: &str, word: &str) -> bool {
+fn word_matches(wanted: &str, word: &str) -> bool {
     let is_version = |rest: &str| {
         rest.strip_prefix('@')
-            .is_some_and(|tag| has("latest next", tag) || tag.starts_with(char::is_numeric))
+            .is_some_and(|tag| is_listed("latest next", tag) || tag.starts_with(char::is_numeric))
     };
     word.strip_prefix(wanted).is_some_and(|rest| rest.is_empty() || is_version(rest))
         || wanted.contains('*')
@@ -82,10 +83,11 @@ fn short_letters(word: &str) -> Option<&str> {
 
 /// `--env` is found in `--env=prod`, and `-rf` in `-fr` and in `-r -f`.
 fn has_option(arguments: &[String], option: &str) -> bool {
-    let is_it = |word: &String| {
-        fits(option, word) || word.strip_prefix(option).is_some_and(|rest| rest.starts_with('='))
+    let is_match = |word: &String| {
+        word_matches(option, word)
+            || word.strip_prefix(option).is_some_and(|rest| rest.starts_with('='))
     };
-    if arguments.iter().any(is_it) {
+    if arguments.iter().any(is_match) {
         return true;
     }
 
@@ -108,7 +110,7 @@ fn starts_with(arguments: &[String], operands: &[&str]) -> bool {
             continue;
         }
 
-        if fits(operands[found], word) {
+        if word_matches(operands[found], word) {
             found += 1;
         } else if !may_stand_between(word, previous) {
             return false;
@@ -120,7 +122,7 @@ fn starts_with(arguments: &[String], operands: &[&str]) -> bool {
 /// An option's value, `ENV=prod`, or the `+nightly` of cargo. `run` is a subcommand after any
 /// option.
 fn may_stand_between(word: &str, previous: &str) -> bool {
-    may_take_value(previous) && !has("run run-script help", word)
+    may_take_value(previous) && !is_listed("run run-script help", word)
         || is_assignment(word)
         || word.starts_with('+')
 }

@@ -5,10 +5,10 @@
 //! needn't know which command depends on which.
 
 /// No more words, brackets and separators of a line are read.
-const MOST_TOKENS: usize = 100_000;
+const MAX_TOKENS: usize = 100_000;
 
 /// A sum in `$((…))` ends within this many bytes.
-const SUM_BYTES: usize = 200;
+const MAX_ARITHMETIC_BYTES: usize = 200;
 
 /// Words that may stand before a command.
 const KEYWORDS: [&str; 11] =
@@ -17,7 +17,7 @@ const SPECIAL: [char; 15] =
     [' ', '\t', '\r', '\n', ';', '&', '|', '(', ')', '<', '>', '\\', '\'', '"', '`'];
 
 #[derive(Default)]
-pub(super) struct Simple {
+pub(super) struct SimpleCommand {
     /// Without their quotes, and without the assignments and redirections.
     pub words: Vec<String>,
     /// The heredoc or the here-string that it reads.
@@ -27,19 +27,19 @@ pub(super) struct Simple {
     /// The file that it reads: `bash < deploy.sh`.
     pub input_file: Option<String>,
     /// The index of the command that is piped into it.
-    pub fed_by: Option<usize>,
+    pub piped_from: Option<usize>,
 }
 
 /// The commands, and what is left unread of a huge line.
-pub(super) fn split(line: &str) -> (Vec<Simple>, &str) {
+pub(super) fn split(line: &str) -> (Vec<SimpleCommand>, &str) {
     let mut splitter = Splitter { rest: line, ..Splitter::default() };
-    while let Some(sign) = splitter.rest.chars().next() {
-        if splitter.tokens > MOST_TOKENS {
+    while let Some(ch) = splitter.rest.chars().next() {
+        if splitter.tokens > MAX_TOKENS {
             break;
         } else if splitter.level.is_quoted {
-            splitter.take_quoted(sign);
+            splitter.take_quoted(ch);
         } else {
-            splitter.take(sign);
+            splitter.take(ch);
         }
     }
     splitter.end_word();
@@ -49,7 +49,7 @@ pub(super) fn split(line: &str) -> (Vec<Simple>, &str) {
 #[derive(Default)]
 struct Splitter<'a> {
     rest: &'a str,
-    all: Vec<Simple>,
+    all: Vec<SimpleCommand>,
     level: Level,
     /// The levels that the present one is nested in.
     outer: Vec<Level>,
@@ -74,12 +74,12 @@ struct Level {
     had_quotes: bool,
     /// Whether we are inside double quotes.
     is_quoted: bool,
-    expects: Expects,
+    next_word: NextWord,
 }
 
 /// What the next word is.
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Expects {
+enum NextWord {
     #[default]
     Argument,
     File,
@@ -94,9 +94,9 @@ struct Heredoc {
 }
 
 impl<'a> Splitter<'a> {
-    /// `sign` is the next character, outside quotes.
-    fn take(&mut self, sign: char) {
-        match sign {
+    /// `ch` is the next character, outside quotes.
+    fn take(&mut self, ch: char) {
+        match ch {
             ' ' | '\t' | '\r' => {
                 self.rest = self.rest.trim_start_matches([' ', '\t', '\r']);
                 self.end_word();
@@ -116,7 +116,7 @@ impl<'a> Splitter<'a> {
                 (self.level.is_quoted, self.level.had_quotes) = (true, true);
             }
             '\\' => self.take_escape(),
-            '`' | '(' | ')' => self.take_bracket(sign),
+            '`' | '(' | ')' => self.take_bracket(ch),
             '<' | '>' if self.level.is_arithmetic => _ = self.skip(1),
             '<' | '>' => self.take_redirection(),
             '&' if self.rest.starts_with("&>") => self.take_redirection(),
@@ -128,21 +128,21 @@ impl<'a> Splitter<'a> {
         }
     }
 
-    /// `sign` is the next character, inside double quotes.
-    fn take_quoted(&mut self, sign: char) {
-        match sign {
+    /// `ch` is the next character, inside double quotes.
+    fn take_quoted(&mut self, ch: char) {
+        match ch {
             '"' => {
                 self.skip(1);
                 self.level.is_quoted = false;
             }
             '\\' if self.rest[1..].starts_with(['"', '\\', '$', '`', '\n']) => self.take_escape(),
-            '`' => self.take_bracket(sign),
+            '`' => self.take_bracket(ch),
             '$' if self.rest.starts_with("$(") => {
                 self.skip(1);
                 self.take_bracket('(');
             }
             _ => {
-                let first = sign.len_utf8();
+                let first = ch.len_utf8();
                 let more = self.rest[first..].find(['"', '\\', '`', '$']);
                 let plain = self.skip(more.map_or(self.rest.len(), |length| first + length));
                 self.push(plain);
@@ -174,23 +174,23 @@ impl<'a> Splitter<'a> {
         }
     }
 
-    fn take_bracket(&mut self, sign: char) {
+    fn take_bracket(&mut self, ch: char) {
         self.skip(1);
         self.tokens += 1;
-        if self.level.closer == Some(sign) && !self.level.is_quoted {
+        if self.level.closer == Some(ch) && !self.level.is_quoted {
             self.end_word();
             self.level = self.outer.pop().unwrap_or_default();
-        } else if sign == ')' {
+        } else if ch == ')' {
             // It ends a pattern of `case`, which is no command.
             self.level.word = None;
             self.end_command();
-        } else if sign == '(' && self.rest.starts_with(')') && !self.level.is_quoted {
+        } else if ch == '(' && self.rest.starts_with(')') && !self.level.is_quoted {
             // `deploy() {`
             self.skip(1);
             self.level.word = None;
         } else {
-            let inner = self.level_opened_by(sign);
-            if sign == '`' {
+            let inner = self.level_opened_by(ch);
+            if ch == '`' {
                 // What it prints is a word of the command around it.
                 self.push("$");
             }
@@ -198,15 +198,16 @@ impl<'a> Splitter<'a> {
         }
     }
 
-    fn level_opened_by(&self, sign: char) -> Level {
+    fn level_opened_by(&self, ch: char) -> Level {
         let follows = |last: char| {
             !self.level.is_quoted
                 && self.level.word.as_ref().is_some_and(|word| word.ends_with(last))
         };
-        let is_bare = sign == '(' && !follows('$') && !self.level.is_quoted;
-        let is_arithmetic = sign == '(' && self.starts_sum() || is_bare && self.level.is_arithmetic;
+        let is_bare = ch == '(' && !follows('$') && !self.level.is_quoted;
+        let is_arithmetic =
+            ch == '(' && self.starts_arithmetic() || is_bare && self.level.is_arithmetic;
         Level {
-            closer: Some(if sign == '(' { ')' } else { sign }),
+            closer: Some(if ch == '(' { ')' } else { ch }),
             is_data: is_arithmetic || is_bare && follows('='),
             is_arithmetic,
             ..Level::default()
@@ -214,8 +215,8 @@ impl<'a> Splitter<'a> {
     }
 
     /// Whether the rest, behind one `(`, reads like that of `((1 + 2))`, and not of `((a) && b)`.
-    fn starts_sum(&self) -> bool {
-        let near = &self.rest[..self.rest.floor_char_boundary(SUM_BYTES)];
+    fn starts_arithmetic(&self) -> bool {
+        let near = &self.rest[..self.rest.floor_char_boundary(MAX_ARITHMETIC_BYTES)];
         near.starts_with('(') && near.lines().next().is_some_and(|line| line.contains("))"))
     }
 
@@ -223,15 +224,15 @@ impl<'a> Splitter<'a> {
         // The 2 of `2>&1`.
         self.level.word.take_if(|word| word.parse::<u8>().is_ok());
         self.end_word();
-        let signs = self.rest.len() - self.rest.trim_start_matches(['<', '>', '&']).len();
-        let operator = self.skip(signs);
-        self.level.expects = match operator {
+        let length = self.rest.len() - self.rest.trim_start_matches(['<', '>', '&']).len();
+        let operator = self.skip(length);
+        self.level.next_word = match operator {
             // `<(sort a)`
-            _ if self.rest.starts_with('(') => Expects::Argument,
-            "<<" => Expects::Delimiter,
-            "<<<" => Expects::HereString,
-            "<" => Expects::InputFile,
-            _ => Expects::File,
+            _ if self.rest.starts_with('(') => NextWord::Argument,
+            "<<" => NextWord::Delimiter,
+            "<<<" => NextWord::HereString,
+            "<" => NextWord::InputFile,
+            _ => NextWord::File,
         };
         if self.rest.starts_with(if operator == "<<" { '-' } else { '|' }) {
             self.skip(1);
@@ -239,12 +240,12 @@ impl<'a> Splitter<'a> {
     }
 
     fn take_separator(&mut self) {
-        let signs = self.rest.len() - self.rest.trim_start_matches([';', '&', '|']).len();
-        let is_pipe = matches!(self.skip(signs), "|" | "|&");
+        let length = self.rest.len() - self.rest.trim_start_matches([';', '&', '|']).len();
+        let is_pipe = matches!(self.skip(length), "|" | "|&");
         self.end_word();
-        let fed = self.level.command.filter(|_| is_pipe);
+        let source = if is_pipe { self.level.command } else { None };
         self.end_command();
-        self.level.piped_from = fed;
+        self.level.piped_from = source;
     }
 
     fn read_heredocs(&mut self) {
@@ -266,27 +267,30 @@ impl<'a> Splitter<'a> {
         self.tokens += 1;
         let had_quotes = std::mem::take(&mut self.level.had_quotes);
         let index = *self.level.command.get_or_insert_with(|| {
-            self.all.push(Simple { fed_by: self.level.piped_from.take(), ..Simple::default() });
+            self.all.push(SimpleCommand {
+                piped_from: self.level.piped_from.take(),
+                ..SimpleCommand::default()
+            });
             self.all.len() - 1
         });
 
         let command = &mut self.all[index];
-        match std::mem::take(&mut self.level.expects) {
-            Expects::File => {}
-            Expects::InputFile => command.input_file = Some(word),
-            Expects::HereString => command.input = Some(word),
-            Expects::Delimiter => {
+        match std::mem::take(&mut self.level.next_word) {
+            NextWord::File => {}
+            NextWord::InputFile => command.input_file = Some(word),
+            NextWord::HereString => command.input = Some(word),
+            NextWord::Delimiter => {
                 command.expands_input = !had_quotes;
                 self.heredocs.push(Heredoc { delimiter: word, command: index });
             }
-            Expects::Argument if self.level.is_data => {}
+            NextWord::Argument if self.level.is_data => {}
             // `function deploy { git push; }` and `time { git push; }`
-            Expects::Argument if word == "{" && opens_group(&command.words) => {
+            NextWord::Argument if word == "{" && opens_group(&command.words) => {
                 command.words.clear();
             }
-            Expects::Argument => {
-                let is_lead = KEYWORDS.contains(&word.as_str()) || is_assignment(&word);
-                if !command.words.is_empty() || !is_lead {
+            NextWord::Argument => {
+                let is_prefix = KEYWORDS.contains(&word.as_str()) || is_assignment(&word);
+                if !command.words.is_empty() || !is_prefix {
                     command.words.push(word);
                 }
             }
@@ -297,7 +301,7 @@ impl<'a> Splitter<'a> {
         self.end_word();
         self.tokens += 1;
         self.level.command = None;
-        self.level.expects = Expects::Argument;
+        self.level.next_word = NextWord::Argument;
     }
 
     fn push(&mut self, text: &str) {
@@ -324,7 +328,7 @@ fn opens_group(words: &[String]) -> bool {
 /// `ENV=prod`
 pub(super) fn is_assignment(word: &str) -> bool {
     let is_name = |name: &str| {
-        !name.is_empty() && name.chars().all(|sign| sign.is_alphanumeric() || "_+".contains(sign))
+        !name.is_empty() && name.chars().all(|ch| ch.is_alphanumeric() || "_+".contains(ch))
     };
     word.split_once('=').is_some_and(|(name, _)| is_name(name))
 }

@@ -2,17 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use super::options::{has, is_option, may_take_value};
+use super::options::{is_listed, is_option, may_take_value};
 use super::split::is_assignment;
 
 /// A wrapper's own words are looked through this far.
-const MOST_OWN_WORDS: usize = 200;
+const MAX_OWN_WORDS: usize = 200;
 
 pub(super) struct Wrapper {
     /// Its program and its subcommands, with a `_` for each operand such as a host or a container.
     words: &'static str,
     /// Its short options that take a value. A long one may, unless it is known not to.
-    valued: &'static str,
+    value_options: &'static str,
     pub runs: Runs,
 }
 
@@ -26,16 +26,16 @@ pub(super) enum Runs {
     Script,
 }
 
-const fn command(words: &'static str, valued: &'static str) -> Wrapper {
-    Wrapper { words, valued, runs: Runs::Command }
+const fn command(words: &'static str, value_options: &'static str) -> Wrapper {
+    Wrapper { words, value_options, runs: Runs::Command }
 }
 
-const fn line(words: &'static str, valued: &'static str) -> Wrapper {
-    Wrapper { words, valued, runs: Runs::Line }
+const fn line(words: &'static str, value_options: &'static str) -> Wrapper {
+    Wrapper { words, value_options, runs: Runs::Line }
 }
 
 const fn script(words: &'static str) -> Wrapper {
-    Wrapper { words, valued: "", runs: Runs::Script }
+    Wrapper { words, value_options: "", runs: Runs::Script }
 }
 
 const IN_CONTAINER: &str = "-e -u -w -v -p -f -l -m -h -H";
@@ -125,9 +125,9 @@ pub(super) fn named(program: &str) -> impl Iterator<Item = &'static Wrapper> {
 impl Wrapper {
     /// `-u`, and also `-Eu`, where the last of several takes it. In `-uci` it has its value.
     fn takes_value(&self, option: &str) -> bool {
-        let is_valued = |letter: char| has(self.valued, &format!("-{letter}"));
+        let is_valued = |letter: char| is_listed(self.value_options, &format!("-{letter}"));
         let mut rest = option[1..].chars().skip_while(|&letter| !is_valued(letter));
-        has(self.valued, option)
+        is_listed(self.value_options, option)
             || !option.starts_with("--") && rest.next().is_some() && rest.next().is_none()
     }
 
@@ -138,7 +138,7 @@ impl Wrapper {
         let mut starts = Vec::new();
         // The next argument, and how many of the expected words have been seen.
         let mut pending = BTreeSet::from([(0, 0)]);
-        while let Some((at, seen)) = pending.pop_first().filter(|&(at, _)| at < MOST_OWN_WORDS) {
+        while let Some((at, seen)) = pending.pop_first().filter(|&(at, _)| at < MAX_OWN_WORDS) {
             match (arguments.get(at), expected.get(seen)) {
                 (Some(word), _) if is_option(word) => {
                     let is_valued = self.takes_value(word);

@@ -70,7 +70,7 @@ pub(crate) fn gather(store: &Store, loaded: &[PathBuf]) -> Gathered {
 
 impl Gatherer<'_> {
     fn add_start_files(&mut self, pack: &Pack) {
-        let handoff = self.reported(Handoff::read(pack)).map(Handoff::within_limit);
+        let handoff = self.record_problem(Handoff::read(pack)).map(Handoff::within_limit);
         match pack.layout.at_start {
             AtStart::Briefed => {
                 if let Some(handoff) = &handoff
@@ -99,7 +99,7 @@ impl Gatherer<'_> {
         let path = pack.path_of(file);
         let shown = pack.site().shown(&path);
         self.covered.push(shown.clone());
-        let Some(content) = self.reported(pack.site().read(&path)) else { return };
+        let Some(content) = self.record_problem(pack.site().read(&path)) else { return };
         if self.is_loaded(&path) {
             return;
         }
@@ -109,32 +109,32 @@ impl Gatherer<'_> {
         match file.format {
             // Section by section, so that one long log doesn't push out the rest.
             Some(Format::Seed) => {
-                for one in SeedFile::new(&content).sections() {
-                    self.add_in_force(&shown, one.lines, kind_in(one.section));
+                for part in SeedFile::new(&content).sections() {
+                    self.add_current(&shown, part.lines, kind_in(part.section));
                 }
             }
-            Some(Format::List(kind)) => self.add_in_force(&shown, &lines::scan(&content), kind),
-            _ => self.add_in_force(&shown, &lines::scan(&content), Kind::Note),
+            Some(Format::List(kind)) => self.add_current(&shown, &lines::scan(&content), kind),
+            _ => self.add_current(&shown, &lines::scan(&content), Kind::Note),
         }
     }
 
     /// Adds `lines` without their finished and superseded items, which could mislead.
-    fn add_in_force(&mut self, path: &str, lines: &[Line], kind: Kind) {
+    fn add_current(&mut self, path: &str, lines: &[Line], kind: Kind) {
         if !lines::has_text(lines) {
             return;
         }
-        let mut over: HashSet<usize> = list::over(lines, kind).into_iter().flatten().collect();
+        let mut obsolete: HashSet<usize> = list::over(lines, kind).into_iter().flatten().collect();
         // Only the store knows those that a merge has brought back from the archive.
         for entry in self.store.entries(Some(kind)) {
             if let Extent::Lines { first, last } = entry.id.extent
                 && (entry.is_obsolete() || entry.is_expired(self.store.env.today()))
                 && entry.id.path == path
             {
-                over.extend(first..=last);
+                obsolete.extend(first..=last);
             }
         }
         let mut kept = lines.to_vec();
-        kept.retain(|line| !over.contains(&line.number));
+        kept.retain(|line| !obsolete.contains(&line.number));
         self.add(WHOLE_FILES, path, lines[0].number, kind, lines::visible(&kept));
     }
 
@@ -151,7 +151,7 @@ impl Gatherer<'_> {
                 item.id = EntryId::new(&folder, Extent::File);
             }
         }
-        for items in open.chunk_by_mut(|one, other| one.id.path == other.id.path) {
+        for items in open.chunk_by_mut(|a, b| a.id.path == b.id.path) {
             let first = items[0].id.clone();
             items.sort_by_key(|item| item.when.due.is_none_or(|due| due > today));
             let lines: Vec<String> = items.iter().map(item_line).collect();
@@ -170,11 +170,12 @@ impl Gatherer<'_> {
     /// Adds a pack's index, without the lines of notes that are superseded, expired or archived.
     fn add_index(&mut self, pack: &Pack, source: SourceId, label: &'static str) {
         let Some(file) = pack.index().filter(|file| !self.is_loaded(file)) else { return };
-        let Some(content) = self.reported(pack.site().read(&file)) else { return };
+        let Some(content) = self.record_problem(pack.site().read(&file)) else { return };
 
         let shown = pack.site().shown(&file);
         if index::exceeds_tokens(&content, self.store.project.config.index_tokens) {
-            let Listed { count, lines, .. } = foremost(self.store, source, &shown, &content);
+            let IndexLines { count, lines, .. } =
+                top_index_lines(self.store, source, &shown, &content);
             let lead = format!(
                 "Of {}, only the foremost are here. `memkit search WORDS` finds the rest, and the \
                 file lists them all.",
@@ -184,10 +185,10 @@ impl Gatherer<'_> {
             return;
         }
         let (content, unread) = content.split_at(end_of_line_at(&content, INDEX_CHARACTERS));
-        let over = [self.store.superseded_paths(), self.store.expired_paths()].concat();
+        let obsolete = [self.store.superseded_paths(), self.store.expired_paths()].concat();
         let own_pack = self.store.project.pack_or_default();
         let content = index::remove(&shown, content, |note| {
-            over.iter().any(|gone| gone == note) || own_pack.has_archived(note)
+            obsolete.iter().any(|gone| gone == note) || own_pack.has_archived(note)
         });
 
         let content = secrets::mask_file(&content);
@@ -202,8 +203,8 @@ impl Gatherer<'_> {
     fn add_notes_of_team(&mut self, pack: &Pack) {
         let Some(index) = pack.index_in_notes() else { return };
         let (shown, by_hand) = (pack.site().shown(&index), pack.site().text_or_empty(&index));
-        let Listed { count, mut lines, is_whole } =
-            foremost(self.store, SourceId::Project, &shown, &by_hand);
+        let IndexLines { count, mut lines, is_whole } =
+            top_index_lines(self.store, SourceId::Project, &shown, &by_hand);
         if !is_whole {
             let notes = text::count(count, "note");
             let lead = "only the foremost are here. `memkit search WORDS` finds the rest.";
@@ -227,9 +228,8 @@ impl Gatherer<'_> {
         if self.store.project.pack_or_default().is_private(Path::new(path)) {
             id.source = SourceId::Private;
         }
-        self.gathered
-            .topics
-            .push_mut(Topic::lines(label, Entry { id, kind, body, ..Entry::default() }))
+        let entry = Entry { id, kind, body, ..Entry::default() };
+        self.gathered.topics.push_mut(Topic::lines(label, entry))
     }
 
     fn is_loaded(&self, file: &Path) -> bool {
@@ -237,26 +237,23 @@ impl Gatherer<'_> {
     }
 
     /// What was read, if anything. A failure is kept as a problem.
-    fn reported<T>(&mut self, read: Result<Option<T>, Problem>) -> Option<T> {
-        match read {
-            Ok(value) => value,
-            Err(problem) => {
-                self.gathered.problems.push(problem);
-                None
-            }
-        }
+    fn record_problem<T>(&mut self, read: Result<Option<T>, Problem>) -> Option<T> {
+        read.unwrap_or_else(|problem| {
+            self.gathered.problems.push(problem);
+            None
+        })
     }
 }
 
 /// The index lines for some of `count` notes.
-struct Listed {
+struct IndexLines {
     count: usize,
     lines: Vec<String>,
     is_whole: bool,
 }
 
 /// As many lines for the notes of `source` as the budget for its `index` has room for.
-fn foremost(store: &Store, source: SourceId, index: &str, content: &str) -> Listed {
+fn top_index_lines(store: &Store, source: SourceId, index: &str, content: &str) -> IndexLines {
     const HINT_UNITS: usize = 90;
     const FRAME_TOKENS: usize = 70;
     let (count, notes) = store.most_useful_notes(source);
@@ -275,12 +272,12 @@ fn foremost(store: &Store, source: SourceId, index: &str, content: &str) -> List
         of_notes.chain(facts.iter().map(|fact| format!("- {}", text::one_line(&fact.entry.body))))
     {
         let Some(left) = room.checked_sub(text::tokens(&line) + 1) else {
-            return Listed { count, lines, is_whole: false };
+            return IndexLines { count, lines, is_whole: false };
         };
         room = left;
         lines.push(line);
     }
-    Listed { count, lines, is_whole: true }
+    IndexLines { count, lines, is_whole: true }
 }
 
 /// The end of the line that has the character with this number, or else of `text`.

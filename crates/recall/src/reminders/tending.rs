@@ -1,15 +1,14 @@
 //! Asks that notes say when they apply: once for a whole project, and as the agent writes one.
 
 use memkit_agent::{Action, ToolResult};
-use memkit_core::{paths, text};
+use memkit_core::{SourceId, paths, text};
 use memkit_pack::format::{self, Format};
 use memkit_pack::source::Maintainer;
 use memkit_store::Store;
-
 use memkit_store::state::TENDING_SUGGESTED;
 
+use super::reminder::Reminder;
 use crate::exchange::Exchange;
-use crate::reminders::Reminder;
 
 /// Has a briefing offer to tend the notes, unless an earlier one did.
 pub(crate) fn suggest(exchange: &mut Exchange) {
@@ -41,11 +40,11 @@ pub(crate) fn ask_for_cues(exchange: &mut Exchange, result: &ToolResult) {
 fn cue_command(exchange: &mut Exchange, result: &ToolResult) -> Option<String> {
     let Exchange { store, event, .. } = *exchange;
     let [Action::Change { path, edit }] = &result.call.actions[..] else { return None };
-    if edit.content.is_none() || result.is_failure || !store.project.config.remind {
+    let is_readme = path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("readme"));
+    if edit.content.is_none() || result.is_failure || is_readme || !store.project.config.remind {
         return None;
     }
-    let is_readme = path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("readme"));
-    let real = paths::real(&event.folder.join(path)).filter(|_| !is_readme)?;
+    let real = paths::real(&event.folder.join(path))?;
     let file = store.files().iter().find(|file| {
         file.format == Format::Note
             && file.has_name_of(&real)
@@ -64,7 +63,6 @@ fn cue_command(exchange: &mut Exchange, result: &ToolResult) -> Option<String> {
     }
     context.mark_briefed(&shown);
 
-    let memkit =
-        if file.source() == memkit_core::SourceId::Global { "memkit --global" } else { "memkit" };
+    let memkit = if file.source() == SourceId::Global { "memkit --global" } else { "memkit" };
     Some(format!("{memkit} cue {}", shlex::try_quote(&shown).ok()?))
 }

@@ -2,7 +2,6 @@
 //! before a compaction.
 
 use std::cmp::Reverse;
-
 use std::time::Duration;
 
 use memkit_agent::transcript::{Message, Transcript, Work};
@@ -16,17 +15,17 @@ use memkit_store::state::session;
 use crate::render::Topic;
 
 /// Changing this many files is real work.
-const REAL_WORK: usize = 3;
+const MIN_FILES_CHANGED: usize = 3;
 /// How many of the latest sessions are looked at for one in which anything was asked.
-const LOOK_BACK: usize = 4;
+const MAX_SESSIONS: usize = 4;
 /// Older work is no news.
-const OLDEST: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+const MAX_AGE: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 /// A diary entry this many minutes after a session's end is taken to be about it.
-const AFTERWARDS: u32 = 15;
-const REQUESTS_TOLD: usize = 3;
+const DIARY_GRACE_MINUTES: u32 = 15;
+const MAX_REQUESTS: usize = 3;
 const REQUEST_UNITS: usize = 200;
 const REPLY_UNITS: usize = 400;
-const FILES_TOLD: usize = 10;
+const MAX_FILES: usize = 10;
 
 /// Our commands that write a diary entry, and those that write anything.
 const LOGGING: &[&str] = &["log", "close"];
@@ -36,14 +35,7 @@ const WRITING: &[&str] =
 pub(crate) struct Unrecorded {
     pub topic: Topic,
     /// What the work is known by once it has been told of, unless it is this session's.
-    pub mark: Option<String>,
-}
-
-/// Whose work is told of.
-#[derive(Clone, Copy, PartialEq)]
-enum Whose {
-    AnyAgents,
-    OtherAgents,
+    pub id: Option<String>,
 }
 
 pub(crate) fn unrecorded(
@@ -57,12 +49,10 @@ pub(crate) fn unrecorded(
     }
     match cause {
         StartCause::Compact => before_compaction(store, agent, event),
-        StartCause::Startup | StartCause::Clear => {
-            of_previous_session(store, agent, event, Whose::AnyAgents)
-        }
+        StartCause::Startup | StartCause::Clear => of_previous_session(store, agent, event, cause),
         // People go back to the first agent once its usage limit is over.
         StartCause::Resume if event.session.is_some() => {
-            of_previous_session(store, agent, event, Whose::OtherAgents)
+            of_previous_session(store, agent, event, cause)
         }
         StartCause::Resume | StartCause::Fork | StartCause::Other => None,
     }
@@ -82,58 +72,61 @@ fn before_compaction(store: &Store, agent: &dyn Agent, event: &Event) -> Option<
             || message.time.is_some_and(|time| Moment::at(time) < last_entry)
     });
     let entry = describe(store, event.session.as_ref()?, &work);
-    (work.files.len() >= REAL_WORK)
-        .then(|| Unrecorded { topic: Topic::lines(LABEL, entry), mark: None })
+    (work.files.len() >= MIN_FILES_CHANGED)
+        .then(|| Unrecorded { topic: Topic::lines(LABEL, entry), id: None })
 }
 
 fn of_previous_session(
     store: &Store,
     agent: &dyn Agent,
     event: &Event,
-    mut whose: Whose,
+    cause: StartCause,
 ) -> Option<Unrecorded> {
     const LABEL: &str = "The previous session changed files but wrote nothing to memory:";
     const OTHER_LABEL: &str = "The previous session, in another agent, stopped with work that \
         nobody wrote down. The user may want it carried on:";
     // At a usage limit, people leave the first agent open and the task half done.
-    let is_switch = |transcript: &Transcript| transcript.format.agent().id != agent.id();
+    let is_other_agents = |transcript: &Transcript| transcript.format.agent().id != agent.id();
     let transcripts = recent_transcripts(store, event);
-    let ended =
-        transcripts.iter().filter(|one| is_switch(one) || !one.format.is_running(store.env, one));
+    let ended = transcripts
+        .iter()
+        .filter(|file| is_other_agents(file) || !file.format.is_running(store.env, file));
 
-    for transcript in ended.take(LOOK_BACK) {
-        let work = Work::since(transcript.format, &transcript.path, |one| is_record(store, one));
+    let mut only_other_agents = cause == StartCause::Resume;
+    for transcript in ended.take(MAX_SESSIONS) {
+        let work =
+            Work::since(transcript.format, &transcript.path, |sent| writes_to_memory(store, sent));
         // A session that was opened and closed again isn't the previous one. Nor does one that only
         // asked, perhaps in vain at a usage limit, hide another agent's work.
         if work.files.is_empty() && !work.follows_record {
-            whose = if work.requests.is_empty() { whose } else { Whose::OtherAgents };
+            only_other_agents |= !work.requests.is_empty();
             continue;
         }
-        let is_real_work = if is_switch(transcript) {
+        let is_real_work = if is_other_agents(transcript) {
             !work.files.is_empty()
         } else {
-            whose == Whose::AnyAgents && work.files.len() >= REAL_WORK && !work.follows_record
+            !only_other_agents && work.files.len() >= MIN_FILES_CHANGED && !work.follows_record
         };
-        let mark = format!("{} {}", transcript.id, work.last_change.unwrap_or_default());
-        if !is_real_work || is_in_diary(store, &work) || session::is_recovered(store.env, &mark) {
+        let id = format!("{} {}", transcript.id, work.last_change.unwrap_or_default());
+        if !is_real_work || is_in_diary(store, &work) || session::is_recovered(store.env, &id) {
             return None;
         }
 
         let mut entry = describe(store, &transcript.id, &work);
         let mut label = LABEL;
-        if is_switch(transcript) {
+        if is_other_agents(transcript) {
             let (product, resume) =
                 (transcript.format.agent().product, transcript.resume_command());
             entry.body += &format!("\nIt was in {product}; to resume it there: {resume}");
             label = OTHER_LABEL;
         }
-        return Some(Unrecorded { topic: Topic::lines(label, entry), mark: Some(mark) });
+        return Some(Unrecorded { topic: Topic::lines(label, entry), id: Some(id) });
     }
     None
 }
 
 /// Whether the message writes anything to memory.
-fn is_record(store: &Store, message: &Message) -> bool {
+fn writes_to_memory(store: &Store, message: &Message) -> bool {
     let is_memory = |file| store.project.pack_or_default().holds(file);
     runs(message, WRITING)
         || appends_to_diary(store, message)
@@ -145,7 +138,7 @@ fn recent_transcripts(store: &Store, event: &Event) -> Vec<Transcript> {
     let mut transcripts = memkit_store::transcripts_within_deadline(store.env, store.project);
     transcripts.retain(|transcript| {
         let age = transcript.modified().elapsed().unwrap_or_default();
-        Some(&transcript.id) != event.session.as_ref() && age < OLDEST
+        Some(&transcript.id) != event.session.as_ref() && age < MAX_AGE
     });
     transcripts.sort_by_key(|transcript| Reverse(transcript.modified()));
     transcripts
@@ -154,7 +147,8 @@ fn recent_transcripts(store: &Store, event: &Event) -> Vec<Transcript> {
 /// Whether somebody wrote a diary entry during the work, or soon after it.
 fn is_in_diary(store: &Store, work: &Work) -> bool {
     let (Some(first), Some(last)) = (work.first, work.last) else { return false };
-    let during = Moment::at(first).minutes_later(1)..=Moment::at(last).minutes_later(AFTERWARDS);
+    let during =
+        Moment::at(first).minutes_later(1)..=Moment::at(last).minutes_later(DIARY_GRACE_MINUTES);
     store.diary_moments().any(|logged| during.contains(&logged))
 }
 
@@ -184,7 +178,7 @@ fn is_call_of(call: &ToolCall, command: &str) -> bool {
 /// The last requests, the last reply and the last files changed.
 fn describe(store: &Store, session: &str, work: &Work) -> Entry {
     let mut body = String::new();
-    for request in last(&work.requests, REQUESTS_TOLD) {
+    for request in last(&work.requests, MAX_REQUESTS) {
         body += &format!("Asked: {}\n", text::truncate(&text::one_line(request), REQUEST_UNITS));
     }
     if let Some(reply) = &work.reply {
@@ -192,7 +186,7 @@ fn describe(store: &Store, session: &str, work: &Work) -> Entry {
     }
 
     let root = store.project.working_root();
-    let files: Vec<String> = last(&work.files, FILES_TOLD)
+    let files: Vec<String> = last(&work.files, MAX_FILES)
         .iter()
         .map(|file| paths::shown(&root, file.as_ref()))
         .collect();

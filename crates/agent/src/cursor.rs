@@ -1,5 +1,5 @@
 //! The [`Agent`] for Cursor. It runs Claude Code's hooks too, so it may send each event twice, and
-//! once with no `--agent`.
+//! once with no `--agent`. This follows its documentation and others' reports; it was never run.
 
 use std::path::PathBuf;
 
@@ -12,7 +12,7 @@ use crate::info::{AgentInfo, Capabilities};
 use crate::names;
 use crate::payload::{Payload, read};
 use crate::reply::{self, Reply, Verdict};
-use crate::wiring::{Form, Hook, InstallScope, Instructions, Places, Wiring};
+use crate::wiring::{AgentPaths, Form, Hook, InstallScope, Instructions, Wiring};
 
 const SESSION_START: &str = "sessionStart";
 const BEFORE_SUBMIT_PROMPT: &str = "beforeSubmitPrompt";
@@ -68,7 +68,7 @@ impl Agent for Cursor {
             }
             PRE_TOOL_USE | names::PRE_TOOL_USE => EventKind::BeforeTool(payload.call()),
             POST_TOOL_USE | names::POST_TOOL_USE => {
-                EventKind::AfterTool(payload.result(|| printed(read(&payload.tool_output))))
+                EventKind::AfterTool(payload.result(|| command_output(read(&payload.tool_output))))
             }
             _ => return None,
         };
@@ -86,7 +86,7 @@ impl Agent for Cursor {
     /// It shows the user nothing but a refusal.
     fn encode(&self, _event: &Event, reply: &Reply) -> Option<String> {
         let reason = reply.verdict.as_ref().map(Verdict::reason);
-        reply::printed(&reply::object([
+        reply::serialize(&reply::object([
             ("permission", reason.map(|_| "deny")),
             ("user_message", reason),
             ("agent_message", reason),
@@ -94,13 +94,13 @@ impl Agent for Cursor {
         ]))
     }
 
-    fn wiring(&self, env: &Env, reach: InstallScope) -> Wiring {
-        let places = Places {
+    fn wiring(&self, env: &Env, scope: InstallScope) -> Wiring {
+        let paths = AgentPaths {
             home: env.home.join(".cursor"),
             folder: ".cursor",
             settings: "hooks.json",
             instructions: "AGENTS.md",
-            users_instructions: None,
+            user_instructions: None,
         };
         Wiring {
             form: Form::Flat,
@@ -110,16 +110,16 @@ impl Agent for Cursor {
                 "Trust the workspace, and look for memkit under Hooks in Cursor's settings. This \
                 set-up follows Cursor's documentation, and was never tried in Cursor.",
             ),
-            ..Wiring::usual(env, reach, places)
+            ..Wiring::defaults(env, scope, paths)
         }
     }
 }
 
 /// A command's output is text, or an object with `stdout` and `stderr`, or such an object as text.
-fn printed(output: Value) -> String {
+fn command_output(output: Value) -> String {
     match output {
         Value::String(text) => match serde_json::from_str(&text) {
-            Ok(object @ Value::Object(_)) => printed(object),
+            Ok(object @ Value::Object(_)) => command_output(object),
             _ => text,
         },
         Value::Object(parts) => {

@@ -15,13 +15,13 @@ use crate::pick::{self, Outcome, Pick, Reason};
 const NEAR_MISSES: usize = 4;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Text<'a> {
+pub(crate) struct RankedText<'a> {
     pub words: &'a str,
     pub purpose: Purpose,
     pub gate: Gate,
 }
 
-impl<'a> Text<'a> {
+impl<'a> RankedText<'a> {
     /// The prompt with this `number` in its session.
     pub(crate) fn of_prompt(store: &Store, words: &'a str, number: u32) -> Self {
         let gate = if number > 1 { Gate::follow_up } else { Gate::opening };
@@ -34,9 +34,9 @@ impl<'a> Text<'a> {
 }
 
 /// Offers what the text's words fire, and then what ranks high enough.
-pub(crate) fn offer(delivery: &mut Delivery, text: Text) {
+pub(crate) fn offer(delivery: &mut Delivery, text: RankedText) {
     let store = delivery.store;
-    let most_shown = store.project.config.max_entries;
+    let max_shown = store.project.config.max_entries;
     let query = LazyCell::new(|| Query::with_purpose(text.words, text.purpose));
     let is_not_for = |entry: &Entry| {
         entry.when[ListKey::NotFor]
@@ -49,14 +49,14 @@ pub(crate) fn offer(delivery: &mut Delivery, text: Text) {
             pick.outcome = Outcome::NotFor;
         }
     }
-    let most = most_shown.saturating_add(fired.len() + NEAR_MISSES);
-    let search = Search { purpose: text.purpose, ..Search::recallable(text.words, most) };
+    let limit = max_shown.saturating_add(fired.len() + NEAR_MISSES);
+    let search = Search { purpose: text.purpose, ..Search::recallable(text.words, limit) };
     let Ranking { mut entries, focus } = store.search(&search);
 
-    let barred = entries.extract_if(.., |one| is_not_for(&one.entry)).collect();
-    let mut barred = Pick::of_ranked(barred, |_| text.gate.threshold, usize::MAX);
-    barred.retain(|pick| pick.outcome == Outcome::Wanted && !pick::has_copy(&fired, &pick.entry));
-    for pick in &mut barred {
+    let against_gate = |ranked| Pick::of_ranked(ranked, |_| text.gate.threshold, usize::MAX);
+    let mut excluded = against_gate(entries.extract_if(.., |hit| is_not_for(&hit.entry)).collect());
+    excluded.retain(|pick| pick.outcome == Outcome::Wanted && !pick::has_copy(&fired, &pick.entry));
+    for pick in &mut excluded {
         pick.outcome = Outcome::NotFor;
     }
 
@@ -65,37 +65,31 @@ pub(crate) fn offer(delivery: &mut Delivery, text: Text) {
     entries.retain(|ranked| !pick::has_copy(&fired, &ranked.entry));
     // So does one that the agent has loaded.
     let is_loaded =
-        |one: &mut Ranked| one.score >= text.gate.threshold && delivery.has_loaded(&one.entry);
-    let loaded = Pick::of_ranked(
-        entries.extract_if(.., is_loaded).collect(),
-        |_| text.gate.threshold,
-        usize::MAX,
-    );
-    let ranked = Pick::of_ranked(entries, |one| needed(one, &all, text.gate), most_shown);
+        |hit: &mut Ranked| hit.score >= text.gate.threshold && delivery.loaded.has(&hit.entry);
+    let loaded = against_gate(entries.extract_if(.., is_loaded).collect());
+    let ranked = Pick::of_ranked(entries, |hit| needed(hit, &all, text.gate), max_shown);
 
     delivery.offer(fired, &focus);
     delivery.offer(ranked, &focus);
-    delivery.offer([loaded, barred].concat(), &focus);
+    delivery.offer([loaded, excluded].concat(), &focus);
 }
 
 /// Makes up for what a prompt was denied, since the session didn't know of the rewind before it.
 pub(crate) fn offer_again(delivery: &mut Delivery, prompt: Option<&str>) {
-    let store = delivery.store;
     if let Some(prompt) = prompt {
-        let text = Text::of_prompt(store, prompt, delivery.now);
-        offer(delivery, text);
+        offer(delivery, RankedText::of_prompt(delivery.store, prompt, delivery.turn));
     }
 }
 
 /// An entry must come close to a better one with which it shares a word of the text. One that is
 /// there for another part of the text competes with none.
-fn needed(one: &Ranked, all: &[Ranked], gate: Gate) -> f32 {
-    let mut better = all.iter().take_while(|other| other.score > one.score);
-    let rival = better.find(|other| one.words.iter().any(|word| other.words.contains(word)));
+fn needed(hit: &Ranked, all: &[Ranked], gate: Gate) -> f32 {
+    let mut better = all.iter().take_while(|other| other.score > hit.score);
+    let rival = better.find(|other| hit.words.iter().any(|word| other.words.contains(word)));
     rival.map_or(gate.threshold, |rival| gate.needed_behind(rival.score))
 }
 
-fn fired(store: &Store, text: Text) -> Vec<Pick> {
+fn fired(store: &Store, text: RankedText) -> Vec<Pick> {
     // Most packs have no keyword and no condition, and then the text needn't be read for them.
     let prompt = LazyCell::new(|| Prompt::new(text.words));
     let fired = store.triggered(|triggers: &When| {
@@ -110,8 +104,8 @@ fn fired(store: &Store, text: Text) -> Vec<Pick> {
             return Some(Reason::Condition(condition.clone()));
         }
         // What is merely due is for the user to hear of, and no subagent's business.
-        let due = triggers.due.filter(|_| text.purpose == Purpose::Prompt);
-        due.filter(|&due| due <= store.env.today()).map(Reason::Date)
+        let due = triggers.due?;
+        (text.purpose == Purpose::Prompt && due <= store.env.today()).then_some(Reason::Date(due))
     });
 
     // What the text touches goes before what is merely due.

@@ -6,17 +6,17 @@
 use memkit_agent::transcript::PromptOutcome;
 use memkit_store::state::session::{Session, Turn};
 
+use super::facts::Question;
 use crate::exchange::Exchange;
-use crate::facts::Question;
 
 /// A rewind past this many turns is taken to go back to the oldest of them.
-const MOST_TURNS: usize = 64;
+const MAX_TURNS: usize = 64;
 
 /// Records where in the transcript the session's latest prompt starts.
 pub(crate) fn start_turn(exchange: &mut Exchange) {
-    let Some(start) = exchange.seen.length else { return };
+    let Some(start) = exchange.facts.length else { return };
     let session = &mut exchange.session;
-    if session.turns.len() == MOST_TURNS {
+    if session.turns.len() == MAX_TURNS {
         session.turns.remove(0);
     }
     let id = exchange.event.turn.clone();
@@ -25,12 +25,12 @@ pub(crate) fn start_turn(exchange: &mut Exchange) {
 
 /// Brings the session in line with what became of its latest prompt.
 pub(crate) fn apply_prompt_outcome(exchange: &mut Exchange) {
-    let (session, seen) = (&mut exchange.session, exchange.seen);
-    let (Some(outcome), Some(latest)) = (&seen.outcome, session.turns.last_mut()) else { return };
+    let (session, facts) = (&mut exchange.session, exchange.facts);
+    let (Some(outcome), Some(latest)) = (&facts.outcome, session.turns.last_mut()) else { return };
     let number = latest.number;
     latest.is_settled = *outcome != PromptOutcome::Unknown;
     match *outcome {
-        PromptOutcome::Unknown => session.has_timed_out |= seen.has_waited,
+        PromptOutcome::Unknown => session.has_timed_out |= facts.has_waited,
         PromptOutcome::Sent => {}
         PromptOutcome::Blocked { end } => {
             latest.start = end;
@@ -40,7 +40,7 @@ pub(crate) fn apply_prompt_outcome(exchange: &mut Exchange) {
             latest.start = at;
             if let Some(first) = session.first_turn_from(after) {
                 session.context(None).forget(&(first..number));
-                exchange.rewound_prompt = seen.rewound_prompt.as_deref();
+                exchange.rewound_prompt = facts.rewound_prompt.as_deref();
             }
         }
     }
@@ -49,7 +49,7 @@ pub(crate) fn apply_prompt_outcome(exchange: &mut Exchange) {
 /// Has the engine wait for the fate of the latest prompt, if the transcript doesn't tell it yet.
 /// A session that has waited in vain once doesn't wait again.
 pub(crate) fn ask_for_prompt_outcome(exchange: &mut Exchange) {
-    if exchange.seen.outcome == Some(PromptOutcome::Unknown) && !exchange.session.has_timed_out {
+    if exchange.facts.outcome == Some(PromptOutcome::Unknown) && !exchange.session.has_timed_out {
         exchange.questions.push(Question::PromptOutcome);
     }
 }

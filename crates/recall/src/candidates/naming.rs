@@ -13,11 +13,11 @@ use crate::delivery::Delivery;
 use crate::pick::{self, Outcome, Pick, Reason};
 
 /// A file that more notes than this name is too much a part of everything to bring one up.
-const MOST_NAMING: usize = 4;
+const MAX_NOTES_PER_FILE: usize = 4;
 /// How many notes a session gets merely for naming a file.
-const NAMED_PER_SESSION: usize = 3;
+const FILES_PER_SESSION: usize = 3;
 /// The same two limits for commands.
-const MOST_NAMING_COMMAND: usize = 2;
+const MAX_NOTES_PER_COMMAND: usize = 2;
 const COMMANDS_PER_SESSION: usize = 1;
 /// How much of a note comes for a command that it names.
 const COMMAND_UNITS: usize = 700;
@@ -36,20 +36,19 @@ struct Mention<'a> {
 /// Offers the shortest note that names `file` most fully, and that the agent doesn't have.
 pub(crate) fn offer_for_file(delivery: &mut Delivery, file: &FilePath) {
     let store = delivery.store;
-    let named = &delivery.context().named_files;
-    if named.len() >= NAMED_PER_SESSION || named.contains_key(&file.key()) {
+    let named = &delivery.context.named_files;
+    if named.len() >= FILES_PER_SESSION || named.contains_key(&file.key()) {
         return;
     }
 
     for Mention { note, name } in mentions(store, file).unwrap_or_default() {
         let pick = Pick::new(note, Reason::Names(name.to_owned()));
-        if delivery.holds(&pick) || pick::has_copy(delivery.picks(), &pick.entry) {
+        if !is_unseen(delivery, &pick) {
             continue;
         }
         let offered = delivery.offer(vec![pick], &Focus::on(name));
         if offered[0].outcome == Outcome::Shown {
-            let now = delivery.now;
-            delivery.context().named_files.insert(file.key(), now);
+            delivery.context.named_files.insert(file.key(), delivery.turn);
         }
         return;
     }
@@ -59,44 +58,44 @@ pub(crate) fn offer_for_file(delivery: &mut Delivery, file: &FilePath) {
 pub(crate) fn offer_for_commands(delivery: &mut Delivery, step: &Step) {
     let store = delivery.store;
     // The hook may be installed for every project, and one with no notes needs no shell parser.
-    if store.files().is_empty() || delivery.context().named_commands.len() >= COMMANDS_PER_SESSION {
+    if store.files().is_empty() || delivery.context.named_commands.len() >= COMMANDS_PER_SESSION {
         return;
     }
     for command in step.command_names() {
-        if delivery.context().named_commands.contains_key(&hash(&command)) {
+        if delivery.context.named_commands.contains_key(&hash(&command)) {
             continue;
         }
-        let notes = store.naming(Named::Command(&command), MOST_NAMING_COMMAND);
-        let picks =
-            notes.into_iter().flatten().map(|note| Pick::new(note, Reason::Names(command.clone())));
-        let news = picks
-            .filter(|pick| !delivery.holds(pick) && !pick::has_copy(delivery.picks(), &pick.entry));
-        let Some(pick) = news.min_by_key(|pick| (pick.entry.body.len(), pick.entry.id.clone()))
-        else {
-            continue;
-        };
+        let notes =
+            store.naming(Named::Command(&command), MAX_NOTES_PER_COMMAND).into_iter().flatten();
+        let picks = notes.map(|note| Pick::new(note, Reason::Names(command.clone())));
+        let unseen = picks.filter(|pick| is_unseen(delivery, pick));
+        let shortest = unseen.min_by_key(|pick| (pick.entry.body.len(), pick.entry.id.clone()));
+        let Some(pick) = shortest else { continue };
 
         delivery.limit(COMMAND_UNITS);
         if delivery.offer(vec![pick], &Focus::on(&command))[0].outcome == Outcome::Shown {
-            let now = delivery.now;
-            delivery.context().named_commands.insert(hash(&command), now);
+            delivery.context.named_commands.insert(hash(&command), delivery.turn);
         }
         return;
     }
+}
+
+fn is_unseen(delivery: &Delivery, pick: &Pick) -> bool {
+    !delivery.holds(pick) && !pick::has_copy(&delivery.picks, &pick.entry)
 }
 
 /// The best first. `None` if the file is outside the project, is the pack's, or is named too often.
 fn mentions<'a>(store: &Store, file: &'a FilePath) -> Option<Vec<Mention<'a>>> {
     let mut mentions = Vec::new();
     for name in names_of(store, file.relative.first()?) {
-        let mut notes = store.naming(Named::File(name), MOST_NAMING)?;
+        let mut notes = store.naming(Named::File(name), MAX_NOTES_PER_FILE)?;
         notes.sort_by_key(|note| (note.body.len(), note.id.to_string()));
         mentions.extend(notes.into_iter().map(|note| Mention { note, name }));
     }
 
     let texts: HashSet<_> = mentions.iter().map(|mention| mention.note.fingerprint()).collect();
     if texts.is_empty()
-        || texts.len() > MOST_NAMING
+        || texts.len() > MAX_NOTES_PER_FILE
         || store.project.pack_or_default().holds(&file.real)
     {
         return None;

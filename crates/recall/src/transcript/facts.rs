@@ -7,12 +7,12 @@
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-use memkit_agent::transcript::PromptOutcome;
+use memkit_agent::transcript::{PromptOutcome, SentPrompt};
 use memkit_agent::{Agent, Event, EventKind, SameReply};
 use memkit_store::state::session::Session;
 
-const WAIT_FOR_PROMPT: Duration = Duration::from_millis(400);
-const WAIT_FOR_CALL: Duration = Duration::from_millis(700);
+const PROMPT_TIMEOUT: Duration = Duration::from_millis(400);
+const CALL_TIMEOUT: Duration = Duration::from_millis(700);
 const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
 /// The default is for an event with no transcript.
@@ -50,7 +50,7 @@ impl TranscriptFacts {
         if let Some(PromptOutcome::Continues { at, after }) = self.outcome
             && session.first_turn_from(after).is_some()
         {
-            let message = agent.transcripts().and_then(|all| all.message_at(transcript, at));
+            let message = agent.transcripts().and_then(|format| format.message_at(transcript, at));
             self.rewound_prompt = Some(message.map(|message| message.text).unwrap_or_default());
         }
     }
@@ -67,13 +67,13 @@ impl TranscriptFacts {
             Question::PromptOutcome if self.has_waited => {}
             Question::PromptOutcome => {
                 let outcome = || prompt_outcome(session, agent, event);
-                poll(WAIT_FOR_PROMPT, outcome, |outcome| *outcome != Some(PromptOutcome::Unknown));
+                poll(PROMPT_TIMEOUT, outcome, |outcome| *outcome != Some(PromptOutcome::Unknown));
                 self.has_waited = true;
             }
             Question::SameReply { earlier, later } => {
                 let read = || agent.in_same_reply(event, earlier, later);
                 let (SameReply::Known(is_same) | SameReply::Guessed(is_same)) =
-                    poll(WAIT_FOR_CALL, read, |answer| matches!(answer, SameReply::Known(_)));
+                    poll(CALL_TIMEOUT, read, |answer| matches!(answer, SameReply::Known(_)));
                 self.same_reply.insert(earlier.clone(), is_same);
             }
         }
@@ -87,9 +87,10 @@ fn prompt_outcome(session: &Session, agent: &dyn Agent, event: &Event) -> Option
     if is_aside || event.subagent.is_some() || !session.has_shown_entries() {
         return None;
     }
-    let previous = session.turns.iter().nth_back(1).map_or(0, |turn| turn.start);
+    let previous_start = session.turns.iter().nth_back(1).map_or(0, |turn| turn.start);
     let path = event.transcript.as_ref()?;
-    Some(agent.transcripts()?.prompt_outcome(path, latest.id.as_deref(), latest.start, previous))
+    let prompt = SentPrompt { id: latest.id.as_deref(), start: latest.start, previous_start };
+    Some(agent.transcripts()?.prompt_outcome(path, prompt))
 }
 
 /// The first value of `read` that `is_final`, or its last once `timeout` has passed.

@@ -1,0 +1,4 @@
+//! The content of a session's briefing.
+
+pub(crate) mod recovery;
+pub(crate) mod topics;
