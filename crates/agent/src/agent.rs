@@ -30,12 +30,12 @@ pub trait Agent: Sync {
         self.info().instructions
     }
 
-    /// Whether it sent `payload`. This is asked where the hook's command names no agent.
+    /// Whether this agent sent `payload`. Used when the hook's command has no `--agent`.
     fn has_sent(&self, _payload: &Payload) -> bool {
         false
     }
 
-    /// `None` is an event that memkit has nothing to say to.
+    /// Turns a hook payload into an event. Returns `None` for events that memkit ignores.
     fn decode(&self, env: &Env, payload: Payload) -> Option<Event>;
 
     /// What the hook prints in answer to `event`, if anything.
@@ -52,12 +52,12 @@ pub trait Agent: Sync {
     /// Where and how memkit is installed. `init`, `uninstall` and `doctor` all go by this.
     fn wiring(&self, env: &Env, scope: InstallScope) -> Wiring;
 
-    /// Its past conversations, if memkit can read them.
+    /// The format of the agent's transcripts, if memkit can read them.
     fn transcripts(&self) -> Option<&'static dyn TranscriptFormat> {
         None
     }
 
-    /// The notes that it keeps by itself, if it does.
+    /// The agent's built-in memory, if it has one.
     fn own_memory(&self) -> Option<&'static dyn OwnMemory> {
         None
     }
@@ -73,7 +73,7 @@ pub enum SameReply {
 
 /// An agent's own folder of Markdown notes, with a `MEMORY.md` as their index.
 pub trait OwnMemory: Sync {
-    /// Where it keeps them for the repository at `top`, unless the project says otherwise.
+    /// The default notes folders for the repository at `top`.
     fn usual_folders(&self, env: &Env, top: &Path) -> Vec<PathBuf>;
 
     /// The folder that the settings of the project at `root` name instead. A clone could have

@@ -83,7 +83,7 @@ impl Agent for Cursor {
         Some(Event { session, turn, launch, transcript: None, ..payload.event(kind)? })
     }
 
-    /// It shows the user nothing but a refusal.
+    /// Notices are dropped: Cursor shows the user nothing but a refusal.
     fn encode(&self, _event: &Event, reply: &Reply) -> Option<String> {
         let reason = reply.verdict.as_ref().map(Verdict::reason);
         reply::serialize(&reply::object([

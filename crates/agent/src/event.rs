@@ -6,27 +6,27 @@ use serde::{Deserialize, Serialize};
 
 use crate::tool_call::{Action, ToolCall};
 
-/// What every client takes from one hook.
+/// How much context, in UTF-16 units, every client accepts from one hook.
 const DEFAULT_ROOM: usize = 10_000;
-/// For a client with no limit to speak of. It holds a briefing and a prompt's notes together.
+/// The room for a client with no real limit. It fits a briefing and a prompt's notes together.
 pub(crate) const LARGE_ROOM: usize = 20_000;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Event {
     pub kind: EventKind,
-    /// With `None`, nothing is remembered from one event to the next.
+    /// The session's id. Without one, no state is kept between events.
     pub session: Option<String>,
-    /// The id of the prompt being answered, by which a hook that runs twice knows the second time.
+    /// The id of the current prompt, used to detect a hook that runs twice.
     pub turn: Option<String>,
     /// The subagent that acts, which has a context of its own.
     pub subagent: Option<String>,
-    /// Whether whoever gets the reply has loaded the instruction files. Some subagents don't.
+    /// Whether the reply's reader has loaded the instruction files. Some subagents don't.
     pub has_instructions: bool,
     /// Where the agent is working. Relative paths start here.
     pub folder: PathBuf,
-    /// Where it was launched. It may have changed folder since.
+    /// Where the agent was launched. It may have changed folder since.
     pub launch: PathBuf,
-    /// The transcript of whoever acts.
+    /// The transcript of the acting agent or subagent.
     pub transcript: Option<PathBuf>,
     /// The most context that the reply can have, in UTF-16 units.
     pub room: usize,
@@ -37,7 +37,7 @@ pub enum EventKind {
     Start(StartCause),
     /// A start at which nothing reaches the model, so its briefing goes with the next prompt.
     SilentStart(StartCause),
-    /// With what the user typed.
+    /// A prompt, with the text that the user typed.
     Prompt(String),
     BeforeTool(ToolCall),
     AfterTool(ToolResult),
@@ -87,7 +87,7 @@ pub enum StartCause {
     Clear,
     /// The context was replaced by a summary.
     Compact,
-    /// One that this version of memkit doesn't know.
+    /// A cause that this version of memkit doesn't know.
     Other,
 }
 
@@ -126,13 +126,13 @@ impl EventKind {
         }
     }
 
-    /// A call that does one thing.
+    /// The event before a tool call that has the single `action`.
     pub fn before(action: Action) -> Self {
         Self::BeforeTool(ToolCall { actions: vec![action], ..ToolCall::default() })
     }
 }
 
-/// The first part of a call's id, if it has two.
+/// The `REPLY` of a call id of the form `REPLY/CALL`.
 pub(crate) fn reply_of(call: &str) -> Option<&str> {
     Some(call.split_once('/')?.0)
 }

@@ -13,9 +13,9 @@ pub struct AgentInfo {
     /// The model, as in "Claude would get nothing".
     pub name: &'static str,
     pub capabilities: Capabilities,
-    /// Which files it loads by itself at a session's start.
+    /// The files that the agent loads by itself at a session's start.
     pub instructions: Instructions,
-    /// The environment variable in which its shell has the session's id.
+    /// The environment variable that holds the session's id in the agent's shell.
     pub session_variable: Option<&'static str>,
 }
 
@@ -29,8 +29,8 @@ impl AgentInfo {
 /// What a client can do with a reply. The hook makes up for the rest.
 #[derive(Clone, Copy, Debug)]
 pub struct Capabilities {
-    /// The most context that it takes from one hook, in UTF-8 bytes. `Event::room` is the same
-    /// in the units of our budgets.
+    /// The client's limit on one hook's context in UTF-8 bytes. `Event::room` is its limit in
+    /// UTF-16 units.
     pub context_bytes: usize,
     /// Whether a hook can have the user decide on a call.
     pub can_ask: bool,
@@ -45,7 +45,7 @@ pub struct Capabilities {
 }
 
 impl Capabilities {
-    /// Each client says what it lacks of these.
+    /// Full support, from which each client subtracts what it lacks.
     pub(crate) const ALL: Self = Self {
         context_bytes: usize::MAX,
         can_ask: true,

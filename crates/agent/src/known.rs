@@ -17,15 +17,15 @@ pub static ALL: &[&dyn Agent] = &[
     &cursor::Cursor,
 ];
 
-/// The one that `init` sets up and the hook answers, where nothing speaks for another.
+/// The agent that `init` sets up and the hook assumes, unless another is named or detected.
 pub static DEFAULT: &dyn Agent = &claude::ClaudeCode;
 
 pub fn named(id: &str) -> Option<&'static dyn Agent> {
     ALL.iter().copied().find(|agent| agent.id() == id)
 }
 
-/// Reads a hook's input, and tells whose it is. `named` is the agent that the hook's command names.
-/// `None` is an event that memkit has nothing to say to. No error quotes the input.
+/// Parses a hook's input and detects its sender, unless the hook's command has `named` one. Returns
+/// `None` for events that memkit ignores. No error quotes the input.
 pub fn receive(
     env: &Env,
     named: Option<&'static dyn Agent>,
@@ -39,7 +39,7 @@ pub fn receive(
 
 /// The id of the session whose shell runs this process, if its agent tells.
 pub fn shell_session(env: &Env) -> Option<String> {
-    // An agent that another has started inherits its variables. That other is mostly the default.
+    // A nested agent inherits its parent's variables. The parent is usually the default agent.
     ALL.iter().rev().find_map(|agent| agent.info().shell_session(env))
 }
 

@@ -54,7 +54,7 @@ impl Agent for OpenCode {
             user_instructions: Some("AGENTS.md"),
         };
         let mut defaults = Wiring::defaults(env, scope, paths);
-        // A file of its own would hide the user's instructions for Claude Code, which it reads.
+        // Creating its own file would stop OpenCode from reading the user's `CLAUDE.md`.
         let borrowed = env.home.join(".claude").join("CLAUDE.md");
         if matches!(scope, InstallScope::User) && borrowed.exists() {
             defaults.instructions =

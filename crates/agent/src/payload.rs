@@ -59,7 +59,7 @@ impl Payload {
         self.tool_name.as_deref().unwrap_or("")
     }
 
-    /// When it was sent. Two copies of the hook get the same time for one event.
+    /// The payload's timestamp. Two copies of the hook get the same time for one event.
     pub(crate) fn time(&self) -> Option<String> {
         Some(self.timestamp.as_ref()?.get().trim_matches('"').to_owned())
     }
@@ -87,7 +87,7 @@ impl Payload {
         })
     }
 
-    /// A call that has no id gets one of its time and its input.
+    /// The tool call. If the client gave it no id, one is made from its time and its input.
     pub(crate) fn call(&self) -> ToolCall {
         let generated_id = || {
             let input = self.tool_input.as_deref().map_or("", RawValue::get);
@@ -97,13 +97,13 @@ impl Payload {
         ToolCall::new(&id, self.tool(), read(&self.tool_input))
     }
 
-    /// `read_output` is asked only about a command.
+    /// The call's result. `read_output` is called only for a shell command.
     pub(crate) fn result(&self, read_output: impl FnOnce() -> String) -> ToolResult {
         let output = if tool_call::is_shell(self.tool()) { read_output() } else { String::new() };
         ToolResult { call: self.call(), output, is_failure: false }
     }
 
-    /// The event, with what all clients say alike.
+    /// Builds the event from the fields that all clients share.
     pub(crate) fn event(self, kind: EventKind) -> Option<Event> {
         let folder = self.cwd.filter(|folder| !folder.as_os_str().is_empty());
         let folder = folder.or_else(|| std::env::current_dir().ok())?;
@@ -117,7 +117,7 @@ impl Payload {
     }
 }
 
-/// Whatever is missing or of another shape counts as empty.
+/// Deserializes a raw field. If it is missing or malformed, returns the default.
 pub(crate) fn read<T: DeserializeOwned + Default>(field: &Raw) -> T {
     let Some(json) = field.as_deref().map(RawValue::get) else { return T::default() };
     let repaired = || serde_json::from_str(&text::replace_lone_surrogates(json));

@@ -35,7 +35,7 @@ impl Reply {
         (!self.notices.is_empty()).then(|| text::strip_controls(&line).into_owned())
     }
 
-    /// The form that Claude Code takes, and that several clients have copied.
+    /// The reply as the JSON that Claude Code takes, which several clients have copied.
     pub(crate) fn to_hook_json(&self, event_name: &str) -> Value {
         let for_the_model = object([
             ("hookEventName", Some(event_name)),

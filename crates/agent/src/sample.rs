@@ -10,10 +10,10 @@ use crate::claude::{self, ClaudeCode};
 use crate::codex::Codex;
 
 pub struct Sample {
-    /// The agent that it was in, and the one that comes next.
+    /// The agent that ran the session, and the agent that continues it.
     pub first: &'static dyn Agent,
     pub next: &'static dyn Agent,
-    /// Where the first would keep its transcript, and the text of that.
+    /// The path and the content of the first agent's transcript.
     pub path: PathBuf,
     pub text: String,
 }

@@ -12,7 +12,7 @@ pub(crate) const TIMEOUT_SECONDS: u32 = 10;
 pub enum InstallScope<'a> {
     /// The project with this root.
     Project(&'a Path),
-    /// The same, through files that git doesn't track.
+    /// The project with this root, through files that git doesn't track.
     Local(&'a Path),
     /// Every project of this user.
     User,
@@ -45,7 +45,7 @@ pub struct Wiring {
     pub hooks: &'static [Hook],
     /// The `HANDLER` that runs our hook.
     pub handler: fn(HookCommand) -> Value,
-    /// Whether it also runs the default agent's hooks, and is stopped by one that fails.
+    /// Whether the agent also runs the default agent's hooks, and is stopped by one that fails.
     pub stops_on_defaults_hook: bool,
     pub permissions: Option<Permissions>,
     pub sandbox: Option<Sandbox>,
@@ -55,16 +55,16 @@ pub struct Wiring {
     pub memory_key: Option<&'static str>,
     /// The setting that turns every hook off.
     pub off_key: Option<&'static str>,
-    /// If our plugin is for this agent.
+    /// Set if our plugin supports this agent.
     pub plugin: Option<Plugin>,
 }
 
 /// How to tell that a plugin is in use.
 #[derive(Clone, Copy, Debug)]
 pub struct Plugin {
-    /// The setting that has `true` for each, under `NAME@MARKETPLACE`.
+    /// The setting that lists the enabled plugins, as `"NAME@MARKETPLACE": true`.
     pub key: &'static str,
-    /// The file that makes a folder one.
+    /// The file that marks a folder as a plugin.
     pub manifest: &'static str,
 }
 
@@ -75,7 +75,7 @@ pub enum Form {
     Grouped,
     /// JSON: `{"hooks": {EVENT: [HANDLER]}}`, with the matcher in the handler.
     Flat,
-    /// They are this script, with the hook's program for the string `"memkit-recall"`.
+    /// The settings file is this script, with the hook's path in place of `"memkit-recall"`.
     Script(&'static str),
 }
 
@@ -88,9 +88,9 @@ pub struct Sandbox {
 
 /// Where an agent keeps its files.
 pub(crate) struct AgentPaths {
-    /// Its folder in the user's home.
+    /// The agent's folder in the user's home.
     pub home: PathBuf,
-    /// Its folder in a project.
+    /// The agent's folder in a project.
     pub folder: &'static str,
     /// The file for our hook, in either folder.
     pub settings: &'static str,
@@ -157,7 +157,7 @@ pub(crate) fn handler(command: HookCommand) -> Value {
 #[derive(Clone, Copy, Debug)]
 pub struct Hook {
     pub event: &'static str,
-    /// The tools that it is for.
+    /// A pattern for the names of the tools that fire the hook.
     pub matcher: Option<&'static str>,
 }
 
@@ -199,10 +199,10 @@ pub struct ListPath<'a> {
 #[derive(Clone, Copy, Debug)]
 pub struct Instructions {
     pub names: &'static [&'static str],
-    /// What it loads in a folder that has none of those.
+    /// The file that is loaded in a folder that has none of `names`.
     pub fallback: Option<&'static str>,
-    /// A folder whose Markdown files it loads too, at the start or once they apply.
+    /// A folder whose Markdown files are loaded too, at the start or once they apply.
     pub rules: Option<&'static str>,
-    /// How many steps it follows `@path` imports. 0 if it has none.
+    /// How deeply `@path` imports are followed. 0 if the agent has none.
     pub import_depth: usize,
 }

@@ -13,12 +13,12 @@ pub struct Answer {
     /// Every entry that was considered, shown or not.
     pub picks: Vec<Pick>,
     pub problems: Vec<Problem>,
-    /// A mark of the unrecorded work that the context tells of. That is told only once.
+    /// The id of the unrecorded work that the context reports, so that it is reported only once.
     pub(crate) recovery_id: Option<String>,
 }
 
 impl Answer {
-    /// The same, with `text` before its own.
+    /// This answer, with `text` put before its context.
     pub(crate) fn prepend(self, text: Option<String>) -> Self {
         let context = text.into_iter().chain(self.context).reduce(|head, tail| head + "\n" + &tail);
         Self { context, ..self }

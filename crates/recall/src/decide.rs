@@ -23,14 +23,14 @@ const SCRIPTED_WINDOW_SECONDS: i64 = 1;
 pub(crate) struct Decision {
     pub answer: Answer,
     pub reminders: Vec<Reminder>,
-    /// What the user must hear of, whatever the settings.
+    /// Notices that the user gets whatever the settings.
     pub notices: Vec<String>,
-    /// With any, the decision is only a guess.
+    /// Open questions for the transcript. If there are any, the decision is provisional.
     pub questions: Vec<Question>,
-    /// The session as it is once this has been said.
+    /// The session's state after this reply.
     pub session: Session,
-    /// Whether another copy of the hook has had this event. It is still answered, but everything
-    /// has been shown by then.
+    /// Whether another copy of the hook has handled this event. It is still answered, but its
+    /// entries count as already shown.
     pub is_repeat: bool,
 }
 
@@ -82,7 +82,7 @@ pub(crate) fn decide(mut exchange: Exchange) -> Decision {
     Decision { answer, reminders, notices, questions, session, is_repeat }
 }
 
-/// What is done once for an event, however many copies of the hook get it.
+/// Updates the session for a new event. Runs once, however many copies of the hook get the event.
 fn begin(exchange: &mut Exchange) {
     match &exchange.event.kind {
         EventKind::Start(cause) => {
@@ -129,7 +129,7 @@ fn answer(exchange: &mut Exchange) -> Answer {
 /// Takes out of the session what the agent no longer has after a start.
 fn forget_at_start(exchange: &mut Exchange, cause: StartCause) {
     let session = &mut exchange.session;
-    // The first prompt of such a client may have been answered already.
+    // Without lasting context, a start races the first prompt, which may be answered already.
     if !exchange.capabilities.has_lasting_context && cause != StartCause::Compact {
         session.context(None).forget_transient();
     } else if !cause.keeps_context() {
@@ -138,7 +138,7 @@ fn forget_at_start(exchange: &mut Exchange, cause: StartCause) {
     }
 }
 
-/// Makes a start or a prompt the session's last event, and tells whether it was that already.
+/// Records a start or a prompt as the session's last event. Returns whether it is a duplicate.
 fn record_event(session: &mut Session, event: &Event, now: i64) -> bool {
     let (what, can_repeat, last) = match &event.kind {
         EventKind::Start(cause) if event.turn.is_some() => {

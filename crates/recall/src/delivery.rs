@@ -12,7 +12,7 @@ use crate::loaded::Loaded;
 use crate::pick::{Outcome, Pick, Reason};
 use crate::render::{self, Budget, Envelope, Topic};
 
-/// No more entries than this ever have room.
+/// Only this many picks are checked for missing files, since no more ever fit.
 const MAX_CHECKED: usize = 40;
 
 pub(crate) struct Delivery<'a> {
@@ -45,8 +45,8 @@ impl<'a> Delivery<'a> {
         }
     }
 
-    /// Adds the wanted `picks` that are news, and returns them all with their outcomes. A long
-    /// entry is cut to the passage that `focus` finds.
+    /// Adds the wanted `picks` that the agent hasn't seen, and returns all with their outcomes. A
+    /// long entry is cut to the passage that `focus` finds.
     pub(crate) fn offer(&mut self, mut picks: Vec<Pick>, focus: &Focus) -> &[Pick] {
         for pick in picks.iter_mut().filter(|pick| pick.outcome == Outcome::Wanted) {
             if self.loaded.has(&pick.entry) {
@@ -61,7 +61,7 @@ impl<'a> Delivery<'a> {
         self.force(picks, focus)
     }
 
-    /// Of an entry that was cut, the part that has more for `focus` than all the agent has seen.
+    /// The part of a cut entry that matches `focus` better than the parts already shown.
     fn unseen_part(&self, pick: &Pick, focus: &Focus) -> Option<Range<usize>> {
         if focus.is_empty() {
             return None;
@@ -70,7 +70,7 @@ impl<'a> Delivery<'a> {
         render::unseen_part(&pick.entry, &seen, focus)
     }
 
-    /// Adds the standing rules that are news. None is cut, and those with no room are named.
+    /// Adds the standing rules not yet shown. None is cut, and those with no room are named.
     pub(crate) fn add_rules(&mut self, rules: StandingRules) {
         let StandingRules { mut fitting, mut left_out, .. } = rules;
         fitting.retain(|rule| self.context.passages(rule, self.turn).is_some());
@@ -82,7 +82,7 @@ impl<'a> Delivery<'a> {
         self.picks.extend(self.envelope.add_rules(picks, &left_out));
     }
 
-    /// Gives all that follows no more than `units`.
+    /// Limits everything that is added from here on to `units`.
     pub(crate) fn limit(&mut self, units: usize) {
         self.envelope.limit(units);
     }
@@ -96,7 +96,7 @@ impl<'a> Delivery<'a> {
         &self.picks[start..]
     }
 
-    /// The call that a path brought a note to may be about to create that file.
+    /// Marks picks that name a missing file, except the call's own file, which it may be creating.
     fn mark_stale(&self, picks: &mut [Pick]) {
         let wanted = picks.iter_mut().filter(|pick| pick.outcome == Outcome::Wanted);
         for pick in wanted.take(MAX_CHECKED) {
@@ -109,7 +109,7 @@ impl<'a> Delivery<'a> {
         }
     }
 
-    /// Adds the lines of a briefing that are news.
+    /// Adds the lines of a briefing that weren't given before.
     pub(crate) fn add_lines(&mut self, lines: &[String]) {
         for line in lines {
             if self.claim(line) {
@@ -118,7 +118,7 @@ impl<'a> Delivery<'a> {
         }
     }
 
-    /// Adds the topics of a briefing that are news.
+    /// Adds the topics of a briefing that weren't given before.
     pub(crate) fn add_topics(&mut self, mut topics: Vec<Topic>) {
         topics
             .retain(|topic| self.claim(&format!("{}{}", topic.entry.id.path, topic.entry.text())));

@@ -32,7 +32,7 @@ const MAX_WAITS: usize = 3;
 #[derive(Default)]
 pub struct Response {
     pub reply: Reply,
-    /// Those that are news to this session.
+    /// The problems that this session hadn't been told of.
     pub problems: Vec<Problem>,
 }
 
@@ -89,7 +89,7 @@ fn respond_in(request: Request) -> Response {
     if let Some(id) = &locked.decision.answer.recovery_id
         && !session::claim_recovery(env, id)
     {
-        // Another session, starting just now, tells of that work instead.
+        // Another session, starting just now, reports that work instead.
         drop(locked);
         locked = lock_and_decide(request, event.session.as_deref());
     }
@@ -109,8 +109,8 @@ fn respond_in(request: Request) -> Response {
     Response { reply, problems }
 }
 
-/// The event's folder follows the agent's `cd`, which may have left the project. `None` for a
-/// session in a folder where the user has turned the hook off.
+/// The event's project, or the launch folder's if the agent has left it with `cd`. `None` in a
+/// folder where the user has turned the hook off.
 fn find_project(env: &Env, event: &Event) -> Option<Project> {
     let project = Project::find(env, &event.folder);
     if event.launch == event.folder {
@@ -150,7 +150,7 @@ fn other_projects(env: &Env, current: &Project, event: &Event) -> Vec<Project> {
 }
 
 /// Saves the session. If that fails, as on a full disk, a `once` guard would refuse every retry, so
-/// the call is decided again as one of which nothing can be kept.
+/// the call is decided again without session state.
 fn save(request: Request, LockedDecision { decision, file }: LockedDecision) -> Decision {
     if file.save(&decision.session) || decision.answer.verdict.is_none() {
         return decision;

@@ -17,14 +17,14 @@ pub(crate) struct Exchange<'a> {
     pub event: &'a Event,
     pub capabilities: Capabilities,
     pub facts: &'a TranscriptFacts,
-    /// A copy, which the engine saves once the reply is settled.
+    /// A copy of the session's state, which the engine saves once the reply is final.
     pub session: Session,
     /// What is left of the client's limit on a reply.
     pub room: Budget,
-    /// The latest prompt, if it followed a rewind and may have been denied entries that were gone.
+    /// The latest prompt, if it followed a rewind and so may have missed entries marked as shown.
     pub rewound_prompt: Option<&'a str>,
     pub reminders: Vec<Reminder>,
-    /// What the user must hear of, whatever the settings.
+    /// Notices that the user gets whatever the settings.
     pub notices: Vec<String>,
     /// What the transcript would have to tell for the answer to be certain.
     pub questions: Vec<Question>,
@@ -54,7 +54,7 @@ impl<'a> Exchange<'a> {
         }
     }
 
-    /// The context of whoever acts: the main conversation, or the event's subagent.
+    /// The context window of the event's subagent, or else of the main conversation.
     pub(crate) fn context(&mut self) -> &mut ContextWindow {
         self.session.context(self.event.subagent.as_deref())
     }
@@ -70,7 +70,7 @@ impl<'a> Exchange<'a> {
         self.store.standing_rules(|rule| !loaded.has(rule))
     }
 
-    /// Starts a delivery of at most `units` to whoever acts.
+    /// Starts a delivery of at most `units` to that context window.
     pub(crate) fn delivery(&mut self, units: usize) -> Delivery<'_> {
         let (loaded, budget, turn) =
             (self.loaded(), self.room.at_most(units), self.session.prompts);

@@ -43,7 +43,7 @@ fn outcome(pick: &Pick) -> &'static str {
     }
 }
 
-/// What to keep of an answer that recalled anything. A briefing is no recall.
+/// The record for `why --last`, if the answer recalled anything. Briefings don't count.
 pub(crate) fn record(env: &Env, event: &Event, answer: &Answer) -> Option<LastRecall> {
     let on = match event.kind {
         EventKind::Start(_) | EventKind::SilentStart(_) | EventKind::SubagentStart => return None,
@@ -64,7 +64,8 @@ pub(crate) fn record(env: &Env, event: &Event, answer: &Answer) -> Option<LastRe
     })
 }
 
-/// Each word that matched is given as the entry spells it. A conversation's title is a prompt.
+/// Explains `pick` without quoting a prompt: matched words are spelled as in the entry, and a
+/// conversation's title, which is a prompt, is replaced.
 fn without_prompt(pick: &Pick) -> Explained {
     let mut explained = explained(pick);
     let entry = &pick.entry;

@@ -25,13 +25,13 @@ const CHANGES_SEED: &str = "memkit refused this call: it would change the seed, 
 /// What the guards of the notes that a call fired make of it.
 pub(crate) enum Ruling {
     Pass,
-    /// With the reason that the user is given.
+    /// Asks the user, giving this reason.
     Ask(String),
-    /// With the line that introduces the notes.
+    /// Denies the call, with this line before the guarding notes.
     Refuse(&'static str),
 }
 
-/// After a refusal, only the picks that guard against the call are still wanted.
+/// Applies the guards among `picks`. After a refusal, only the breached ones are still wanted.
 pub(crate) fn enforce(exchange: &mut Exchange, step: &Step, picks: &mut [Pick]) -> Ruling {
     // Where a superseded note's trigger has matched, its successor is shown but guards nothing.
     let guarding: Vec<usize> = (0..picks.len()).filter(|&at| !picks[at].replaces).collect();

@@ -1,7 +1,7 @@
 //! What the agent has loaded by itself, and so never needs recalled.
 //!
-//! It reads its instruction files when a session starts, and not again until a compaction. So an
-//! entry that was added or changed since is still news to it.
+//! The agent reads its instruction files when a session starts, and not again until a compaction.
+//! So an entry that was added or changed since then doesn't count as loaded.
 
 use std::cell::OnceCell;
 use std::path::PathBuf;
@@ -13,7 +13,7 @@ use memkit_pack::scan::File;
 use memkit_store::state::session::{LoadedFiles, Session};
 use memkit_store::{Store, client};
 
-/// Of a larger file, no record of each entry is kept.
+/// A larger file counts as loaded as a whole, with no digest for each entry.
 const MAX_RECORDED_BYTES: u64 = 1 << 20;
 
 pub(crate) struct Loaded<'a> {
@@ -65,7 +65,7 @@ pub(crate) fn real_paths(store: &Store, agent: &dyn Agent, event: &Event) -> Vec
     loaded
 }
 
-/// What a session keeps of the files with the real paths `loaded`.
+/// Digests of the entries in the files with the real paths `loaded`, for the session's state.
 pub(crate) fn record(store: &Store, loaded: &[PathBuf]) -> LoadedFiles {
     let digests = |file: &File| {
         let items = format::parse_masked(file.format, &file.shown(), &file.text_or_empty()).items;
@@ -79,7 +79,7 @@ pub(crate) fn record(store: &Store, loaded: &[PathBuf]) -> LoadedFiles {
 
 fn loaded_in_store<'s>(store: &'s Store, loaded: &[PathBuf]) -> impl Iterator<Item = &'s File> {
     store.files().iter().filter(|file| {
-        // Of thousands, only those with a loaded file's name are worth a look.
+        // There may be thousands of these, so only those with a loaded file's name are resolved.
         let is_one_of_many = matches!(file.format, Format::Note | Format::Document);
         (!is_one_of_many || loaded.iter().any(|path| file.has_name_of(path)))
             && paths::real(&file.path()).is_some_and(|real| loaded.contains(&real))

@@ -20,10 +20,10 @@ pub struct Pick {
     /// Whether the match was on an entry that this one superseded.
     pub replaces: bool,
     pub outcome: Outcome,
-    /// The bytes of its text to choose a passage from, where the agent has had others. Once it is
-    /// shown, the bytes that were. `None` is all of it.
+    /// Before delivery, the unseen byte range to choose a passage from; after, the range that was
+    /// shown. `None` is the whole text.
     pub(crate) part: Option<Range<usize>>,
-    /// A file that it names, and that the project doesn't have.
+    /// A file that the entry names, and that the project doesn't have.
     pub missing_file: Option<String>,
 }
 
@@ -56,11 +56,11 @@ pub enum Outcome {
     /// Chosen, and not yet given room.
     Wanted,
     Shown,
-    /// It fired, but there was room only for its name.
+    /// A trigger fired, but there was room only for the entry's name.
     Named,
     NoRoom,
     BelowGate,
-    /// It passed the gate, behind as many better ones as are shown.
+    /// Passed the gate, but better entries took all the places.
     Outranked,
     AlreadyShown,
     /// The user has said that it is not for such prompts.
@@ -93,7 +93,7 @@ impl Pick {
         picks
     }
 
-    /// The entries of a ranking. The first `limit` that have the score which they `need` are wanted.
+    /// The entries of a ranking. The first `limit` with the score that they `need` are wanted.
     pub(crate) fn of_ranked(
         ranked: Vec<Ranked>,
         need: impl Fn(&Ranked) -> f32,
@@ -118,7 +118,7 @@ impl Pick {
         picks
     }
 
-    /// Whether a trigger brought it up.
+    /// Whether a trigger brought the entry up.
     pub(crate) fn has_fired(&self) -> bool {
         match self.reason {
             Reason::Condition(_)
@@ -135,7 +135,7 @@ impl Pick {
         }
     }
 
-    /// What the user is told that it is.
+    /// The entry's name in notices to the user.
     pub(crate) fn name(&self) -> String {
         match (self.entry.kind, &self.entry.date) {
             (Kind::Conversation, Some(date)) => format!("a conversation of {date}"),

@@ -11,7 +11,7 @@ use memkit_store::state::session::Session;
 
 use crate::exchange::Exchange;
 
-/// The user is told of this many by name.
+/// How many new rules are announced by name.
 const MAX_NAMED: usize = 12;
 
 struct Announcement {
@@ -79,7 +79,7 @@ fn all_rules(store: &Store) -> Vec<Announcement> {
     rules
 }
 
-/// An item's line changes with every line above it, so it goes by its title.
+/// An entry's name. An item goes by its title, since its line number changes with edits above it.
 fn name(entry: &Entry) -> String {
     if entry.id.is_whole_file() {
         return entry.id.path.clone();

@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::step::Step;
 
-/// What is matched of an entry.
+/// An entry's triggers and guard, ready for matching.
 pub struct Rule<'a> {
-    /// What the [`Ledger`] knows it by.
+    /// The rule's key in the [`Ledger`].
     id: u64,
     when: &'a When,
 }
@@ -18,7 +18,7 @@ pub struct Rule<'a> {
 /// A guard that stops a step.
 #[derive(Debug, PartialEq)]
 pub struct Breach {
-    /// Its index among the rules.
+    /// The index of the breached rule.
     pub rule: usize,
     pub guard: Guard,
 }
@@ -26,7 +26,7 @@ pub struct Breach {
 /// What has happened in one conversation, as far as rules care.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Ledger {
-    /// For each rule with `guard: once` that has stopped a call.
+    /// The refusal of each `guard: once` rule that has stopped a call, by the rule's id.
     refusals: BTreeMap<u64, Refusal>,
 }
 
@@ -68,7 +68,7 @@ impl<'a> Rule<'a> {
 }
 
 impl Ledger {
-    /// Records what [`judge`] has made of `step`.
+    /// Records the refusals and retries of `guard: once` rules that `step` causes.
     pub fn observe(&mut self, rules: &[Rule], step: &Step) {
         for rule in rules.iter().filter(|rule| rule.guard_on(step) == Some(Guard::Once)) {
             let first = || Refusal { call: step.id.to_owned(), turn: step.turn, is_lifted: false };

@@ -6,11 +6,11 @@ use memkit_core::{glob, hash};
 
 /// A file that a tool call names, in each form that a pattern may have.
 pub struct FilePath {
-    /// With its symlinks resolved.
+    /// The path with its symlinks resolved.
     pub real: PathBuf,
-    /// Its paths from the project's root: as named, and where a symlink leads.
+    /// The paths from the project's root: as named, and with symlinks resolved.
     pub relative: Vec<String>,
-    /// As named, with `/` between its parts.
+    /// The absolute path as named, with forward slashes.
     pub absolute: String,
     /// What `~` stands for.
     pub home: String,
@@ -21,7 +21,7 @@ impl FilePath {
         !self.relative.is_empty()
     }
 
-    /// What a session's state knows the file by.
+    /// The file's key in a session's state.
     pub fn key(&self) -> u64 {
         hash(self.real.as_os_str().as_encoded_bytes())
     }

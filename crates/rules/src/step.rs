@@ -14,7 +14,7 @@ const MAX_NAMED_LINE_BYTES: usize = 2000;
 pub struct Step<'a> {
     /// The id of the call.
     pub id: &'a str,
-    /// The number of the prompt that it serves.
+    /// The number of the prompt that led to the call.
     pub turn: u32,
     /// The ids of earlier calls that the model sent in one reply with this one.
     pub same_reply: Vec<&'a str>,
@@ -42,7 +42,7 @@ struct ShellLine<'a> {
 }
 
 impl<'a> Step<'a> {
-    /// One that does nothing yet.
+    /// A step with no files and no commands yet.
     pub fn new(id: &'a str, turn: u32) -> Self {
         Self { id, turn, ..Self::default() }
     }
@@ -60,15 +60,15 @@ impl<'a> Step<'a> {
         when[ListKey::Paths].iter().find(touches).map(|pattern| Match::Path(pattern))
     }
 
-    /// Whether it runs one of the `commands`, or changes a file among the `paths`. A guard stops
-    /// no read.
+    /// Whether the step runs one of the `commands`, or changes a file among the `paths`. Guards
+    /// never stop a read.
     pub(crate) fn is_guarded_by(&self, when: &When) -> bool {
         let changes = |pattern: &String| self.changed_files().any(|file| file.matches(pattern));
         when[ListKey::Commands].iter().any(|pattern| self.runs(pattern))
             || when[ListKey::Paths].iter().any(changes)
     }
 
-    /// What a note may call each command that it runs: `gh pr merge` and `gh pr`.
+    /// The names by which a note may mention the step's commands: `gh pr merge` and `gh pr`.
     pub fn command_names(&self) -> Vec<String> {
         let short = self.lines.iter().filter(|line| line.text.len() <= MAX_NAMED_LINE_BYTES);
         short.flat_map(|line| line.commands().names()).collect()

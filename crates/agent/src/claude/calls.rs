@@ -12,7 +12,7 @@ const TAIL_BYTES: u64 = 8 << 20;
 
 /// What the transcript says of one call so far.
 struct CallTrace {
-    /// Its id, as it stands in JSON.
+    /// The call's id as a JSON string.
     quoted_id: String,
     /// The id of the reply that sent it.
     reply: Option<String>,

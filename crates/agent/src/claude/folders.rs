@@ -41,8 +41,7 @@ pub(super) fn of_launch(env: &Env, launch: &Path) -> Vec<PathBuf> {
     }
 }
 
-/// The sub-folder that takes the place of any slug. The client heeds it only in a folder of its
-/// own.
+/// The user's override for the slug. The client honours it only with `CLAUDE_CONFIG_DIR` set.
 pub(super) fn named_by_user(env: &Env) -> Option<PathBuf> {
     env.variable("CLAUDE_CONFIG_DIR")?;
     let name = Path::new(env.variable("CLAUDE_CODE_PROJECT_DIR_NAME")?).file_name()?;

@@ -73,7 +73,7 @@ fn task(payload: &Payload) -> Option<Task> {
     Some(Task { text: input["prompt"].as_str()?.to_owned(), input })
 }
 
-/// A failed command has all that it printed in its `error`.
+/// The result of a tool call. A failed command's output is in the payload's `error`.
 fn result(payload: &Payload) -> ToolResult {
     let printed = || {
         let CommandOutput { stdout, stderr } = read(&payload.tool_response);

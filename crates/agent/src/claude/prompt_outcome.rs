@@ -14,7 +14,7 @@ const AHEAD_BYTES: u64 = 256 << 10;
 const NOTICE_BYTES: u64 = 4 << 10;
 /// A parent is looked for this far back at most.
 const BACK_BYTES: u64 = 256 << 20;
-/// How many records that are no messages may stand before a prompt.
+/// The most non-message records to skip between a prompt and the message before it.
 const MAX_STEPS: usize = 100;
 
 pub(super) fn of_prompt(path: &Path, prompt: SentPrompt) -> PromptOutcome {
@@ -34,7 +34,7 @@ pub(super) fn of_prompt(path: &Path, prompt: SentPrompt) -> PromptOutcome {
     }
 }
 
-/// `line` starts at the byte `offset`.
+/// The outcome that `line`, at byte `offset`, shows for the prompt `id`, if it shows one.
 fn outcome_in(path: &Path, line: &[u8], id: Option<&str>, offset: u64) -> Option<PromptOutcome> {
     if record::is_bulk(line) {
         return None;
@@ -56,8 +56,8 @@ fn outcome_in(path: &Path, line: &[u8], id: Option<&str>, offset: u64) -> Option
     Some(after.map_or(PromptOutcome::Sent, |after| PromptOutcome::Continues { at: offset, after }))
 }
 
-/// Where the message ends that the record `id` is, or else follows. 0 if it follows none. The
-/// client's own records between two messages may have been written after a rewind.
+/// Follows parents from the record `id` to the nearest message, and returns its end offset, or 0 if
+/// there is none. Other records are skipped: they may have been written after a rewind.
 fn end_of_last_message(path: &Path, id: &str, mut before: u64) -> Option<u64> {
     let mut id = id.to_owned();
     for _ in 0..MAX_STEPS {

@@ -10,7 +10,7 @@ use serde_json::value::RawValue;
 use crate::tool_call::{Action, ToolCall};
 use crate::transcript::{Message, Speaker};
 
-/// How text starts that the client records as a prompt, though nobody typed it.
+/// Prefixes of text that the client records as a prompt, though the user didn't type it.
 const NOT_TYPED: [&str; 6] = [
     "<command-name>",
     "<command-message>",
@@ -36,7 +36,7 @@ pub(super) struct ClaudeRecord<'a> {
     uuid: Option<&'a str>,
     pub parent_uuid: Option<&'a str>,
     pub prompt_id: Option<&'a str>,
-    /// On the notice of a prompt that a hook has blocked.
+    /// Set on the notice of a prompt that a hook has blocked.
     pub prevent_continuation: Option<bool>,
     timestamp: Option<&'a str>,
     pub cwd: Option<Cow<'a, str>>,
@@ -44,7 +44,7 @@ pub(super) struct ClaudeRecord<'a> {
 
 #[derive(Deserialize)]
 pub(super) struct Body<'a> {
-    /// The same for all the records of one reply.
+    /// The reply's id, which all of its records share.
     pub id: Option<&'a str>,
     /// A string, or a list of [`ContentPart`]s.
     #[serde(borrow)]
@@ -155,7 +155,7 @@ fn add_words(message: &mut Message, text: String) {
     }
 }
 
-/// A file's line has the tool's own name, and the path from the session's `folder`:
+/// Adds a tool call. A file is shown with the tool's name and relative to the session's `folder`:
 /// `[Write src/a.rs]`.
 fn add_call(message: &mut Message, part: ContentPart, folder: &str) {
     let call = ToolCall::new(&part.id, &part.name, part.input);

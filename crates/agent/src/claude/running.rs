@@ -49,7 +49,7 @@ fn has_exit_record(transcript: &Path) -> bool {
     is_exit
 }
 
-/// A killed client leaves its listing behind.
+/// Whether the process exists. A killed client leaves its listing behind.
 #[cfg(unix)]
 fn is_alive(pid: i32) -> bool {
     use rustix::process::{Pid, test_kill_process};

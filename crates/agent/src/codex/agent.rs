@@ -17,7 +17,7 @@ use crate::reply::{self, Reply};
 use crate::transcript::TranscriptFormat;
 use crate::wiring::{AgentPaths, Hook, InstallScope, ListPath, Sandbox, Wiring};
 
-/// The user trusts each hook as it is written, so a change here has them asked again.
+/// Codex has the user trust each hook's exact definition, so a change here prompts them again.
 const HOOKS: [Hook; 5] = [
     Hook::at(names::SESSION_START),
     Hook::at(names::USER_PROMPT_SUBMIT),

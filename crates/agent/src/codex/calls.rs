@@ -11,7 +11,7 @@ use crate::payload::Payload;
 use crate::tool_call::ToolCall;
 use crate::transcript::reader;
 
-/// The end of the type of each record with a result.
+/// The suffix of the `type` of every record that holds a tool result.
 const RESULT: &str = "_call_output\"";
 
 /// Changes the call's id to `LENGTH/DIGEST/ID`, if there is a transcript.
@@ -22,7 +22,7 @@ pub(super) fn tag_id(call: &mut ToolCall, payload: &Payload) {
     }
 }
 
-/// The very same input counts as a retry, so that one gets through whatever the transcript says.
+/// A call with identical input counts as a retry, so that it passes whatever the transcript says.
 pub(super) fn in_same_reply(transcript: &Path, earlier: &str, later: &str) -> Option<bool> {
     let [length, digest] = length_and_digest(earlier)?;
     let since = length.parse().ok()?..length_of(transcript)?;

@@ -3,7 +3,7 @@
 use crate::info::{AgentInfo, Capabilities};
 use crate::wiring::Instructions;
 
-/// Where this is, the client skips the `AGENTS.md` beside it.
+/// An instruction file that makes the client skip the `AGENTS.md` beside it.
 pub(super) const OVERRIDE: &str = "AGENTS.override.md";
 
 pub(super) const INFO: AgentInfo = AgentInfo {

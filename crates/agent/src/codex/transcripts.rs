@@ -13,7 +13,7 @@ use crate::info::AgentInfo;
 use crate::tool_call::{Action, TextEdit, ToolCall, patch};
 use crate::transcript::{Message, Origin, Search, Speaker, Transcript, TranscriptFormat, reader};
 
-/// A record says what it is within this many bytes.
+/// A record's type appears within this many bytes of its start.
 const OPENING_BYTES: usize = 400;
 
 pub(super) struct CodexTranscripts;

@@ -15,7 +15,7 @@ use crate::reply::{self, Reply};
 use crate::transcript::TranscriptFormat;
 use crate::wiring::{AgentPaths, Hook, InstallScope, Wiring};
 
-/// These spellings get a payload like Claude Code's.
+/// With these event names, Copilot sends payloads like Claude Code's.
 const HOOKS: [Hook; 5] = [
     Hook::at(names::SESSION_START),
     Hook::at(names::USER_PROMPT_SUBMIT),

@@ -22,7 +22,7 @@ struct CopilotRecord {
     #[serde(rename = "type")]
     kind: String,
     timestamp: Option<String>,
-    /// A subagent's records stand among the others.
+    /// Set on a subagent's records, which are mixed in with the main agent's.
     agent_id: Option<String>,
     data: Data,
 }
@@ -30,9 +30,9 @@ struct CopilotRecord {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Data {
-    /// Of a prompt, what was typed. The hooks' context is in another field.
+    /// The message's text. For a prompt this is what was typed, without the hooks' context.
     content: Option<String>,
-    /// Who sent a prompt that the user didn't.
+    /// The sender, for a prompt that the user didn't type.
     source: Option<String>,
     #[serde(default)]
     tool_requests: Vec<ToolRequest>,

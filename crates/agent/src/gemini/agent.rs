@@ -60,7 +60,7 @@ impl Agent for Gemini {
             BEFORE_TOOL => EventKind::BeforeTool(payload.call()),
             AFTER_TOOL => {
                 let response: Value = read(&payload.tool_response);
-                // What is said after a failed call is dropped. A command's exit status is no failure.
+                // Context after a failed call is dropped. A non-zero exit status is no failure.
                 if !response["error"].is_null() {
                     return None;
                 }
@@ -93,7 +93,7 @@ impl Agent for Gemini {
         reply::serialize(&output)
     }
 
-    /// A call's id starts with its time.
+    /// Gemini gives calls no ids, so ours start with the call's time.
     fn in_same_reply(&self, event: &Event, earlier: &str, _later: &str) -> SameReply {
         let (Some(path), Some(time)) = (&event.transcript, event::reply_of(earlier)) else {
             return SameReply::Known(false);

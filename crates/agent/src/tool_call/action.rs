@@ -1,4 +1,4 @@
-//! An [`Action`]: line thing that a tool call does, such as a [`TextEdit`] to a file.
+//! An [`Action`]: one thing that a tool call does, such as a [`TextEdit`] to a file.
 
 use std::collections::HashSet;
 use std::path::PathBuf;
@@ -7,7 +7,7 @@ use memkit_core::text;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
-    /// With the line for the shell.
+    /// Runs this shell line.
     Run(String),
     Read(PathBuf),
     Change {
@@ -16,7 +16,7 @@ pub enum Action {
     },
 }
 
-/// How a file is about to change. The default, for a change that we can't follow, is not at all.
+/// How a file is about to change. The default changes nothing, and stands for an unknown edit.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct TextEdit {
     /// The whole new text.
@@ -43,8 +43,8 @@ impl TextEdit {
         after
     }
 
-    /// Whether it may change `part` of `before` in a way that [`Self::apply`] doesn't show. Some
-    /// clients match loosely, and a patch can say where an ambiguous or empty `old` is.
+    /// Whether the edit may change `part` of `before` in a way that [`Self::apply`] doesn't show.
+    /// Some clients match loosely, and a patch can locate an ambiguous or empty `old`.
     pub fn may_also_change(&self, before: &str, part: &str) -> bool {
         let before = text::unix_lines(before);
         let lines: HashSet<&str> =

@@ -42,8 +42,8 @@ impl ToolCall {
         })
     }
 
-    /// Which of our MCP tools it is, if any. Clients name them `mcp__memkit__note`,
-    /// `mcp_memkit_note` or `memkit-note`.
+    /// The name of the memkit MCP tool that is called, if any. Clients spell it
+    /// `mcp__memkit__note`, `mcp_memkit_note` or `memkit-note`.
     pub fn memkit_tool(&self) -> Option<&str> {
         let (server, tool) = self.tool.rsplit_once(['_', '-'])?;
         server.trim_end_matches('_').ends_with("memkit").then_some(tool)

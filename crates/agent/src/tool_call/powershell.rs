@@ -14,7 +14,7 @@ pub(crate) fn as_posix(line: &str) -> String {
     rewritten + &rewrite_code(rest)
 }
 
-/// There a backtick escapes, a backslash parts a path, and braces hold commands.
+/// In PowerShell a backtick escapes, a backslash separates a path, and braces hold commands.
 fn rewrite_code(code: &str) -> String {
     let code = code.replace("`\n", " ").replace('\\', "/").replace("`\"", "\\\"");
     let code = code.replace('`', "").replace(['{', '}'], ";");

@@ -20,7 +20,7 @@ const EDITORS: &[&str] = &[
     "patch",
 ];
 
-/// The names of the parts of their input.
+/// The keys that clients use for each field of a tool's input.
 const PATH: &[&str] = &["file_path", "filePath", "notebook_path", "path"];
 const FILE_PATH: &[&str] = &["file_path", "filePath", "notebook_path"];
 const CONTENT: &[&str] = &["content", "contents", "file_text"];

@@ -1,4 +1,4 @@
-//! A [`Transcript`] is one session's file, and [`TranscriptFormat`] is how an agent keeps such files.
+//! A [`Transcript`] is one session's file; a [`TranscriptFormat`] finds and reads an agent's.
 
 use std::fs::Metadata;
 use std::io;
@@ -13,13 +13,13 @@ use super::reader::{self, Position};
 use super::search::Search;
 use crate::info::AgentInfo;
 
-/// A session that has been silent for longer is in no turn.
+/// A session that has been silent for longer than this is not in the middle of a turn.
 const RECENT: Duration = Duration::from_secs(2 * 60);
 const TURN_BYTES: u64 = 4 << 20;
 
-/// For an agent that appends a line of JSON to a file for each thing that happens.
+/// How to find and parse an agent's transcripts, which are files of JSON lines.
 pub trait TranscriptFormat: Sync {
-    /// The sessions that `search` is for. Those of subagents are none.
+    /// The transcripts that `search` covers, without those of subagents.
     fn find(&'static self, env: &Env, search: &mut Search) -> Vec<Transcript>;
 
     /// The message on one line, unless the line is about something else.
@@ -30,10 +30,10 @@ pub trait TranscriptFormat: Sync {
         self.message(&reader::line_at(path, offset)?)
     }
 
-    /// Whose they are.
+    /// The agent that writes this format.
     fn agent(&self) -> &'static AgentInfo;
 
-    /// The command that continues a conversation, up to its id.
+    /// The command that resumes a conversation, to which its id is appended.
     fn resume_prefix(&self) -> &'static str;
 
     /// Where the session in `path` was launched.
@@ -50,7 +50,7 @@ pub trait TranscriptFormat: Sync {
         Vec::new()
     }
 
-    /// Where that can't be told, the answer is no.
+    /// Whether the session is still running. `false` if that can't be told.
     fn is_running(&self, _env: &Env, _transcript: &Transcript) -> bool {
         false
     }
@@ -76,12 +76,12 @@ pub struct SentPrompt<'a> {
 pub enum PromptOutcome {
     /// The transcript doesn't tell yet.
     Unknown,
-    /// It was sent, and the transcript doesn't tell after what.
+    /// The prompt was sent, but the message that it follows is unknown.
     Sent,
-    /// Another hook stopped it. The notice of that ends by the byte `end`.
+    /// Another hook blocked the prompt. The notice of that ends by the byte `end`.
     Blocked { end: u64 },
-    /// Its record is at the byte `at`, and goes on from the message that ends at `after`. A rewind
-    /// has taken out any turn between the two.
+    /// The prompt's record is at the byte `at`, and follows the message that ends at `after`. A
+    /// rewind has removed any turn between the two.
     Continues { at: u64, after: u64 },
 }
 
@@ -114,7 +114,7 @@ impl Transcript {
         }
     }
 
-    /// Whether it was written to just now, and the last of its marks is one that `opens` a turn.
+    /// Whether the file was just written to, and its last turn marker is `opens`, not in `closes`.
     pub(crate) fn is_in_turn(&self, opens: &str, closes: &[&str]) -> bool {
         let end = self.metadata.len().saturating_sub(TURN_BYTES)..self.metadata.len();
         let last = |mark: &str| reader::rfind(&self.path, mark, end.clone());

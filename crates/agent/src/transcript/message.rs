@@ -8,7 +8,7 @@ use memkit_core::{paths, text};
 use super::words;
 use crate::tool_call::{Action, ToolCall};
 
-/// Of a command, only the start says what was worked on. The rest is often a whole file.
+/// Only a command's start says what was worked on. The rest is often a whole file.
 const COMMAND_UNITS: usize = 300;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -18,7 +18,7 @@ pub struct Message {
     pub text: String,
     /// Local time.
     pub time: Option<NaiveDateTime>,
-    /// A digest of its id, which a fork's copy shares.
+    /// A digest of the message's id, which its copy in a forked session shares.
     pub id: Option<u64>,
     pub calls: Vec<ToolCall>,
     /// Where the words end in `text`.
@@ -47,7 +47,7 @@ impl Message {
         }
     }
 
-    /// What was said, without what was done after that.
+    /// The message's prose, without the lines for the tool calls after it.
     pub fn words(&self) -> &str {
         &self.text[..self.words_end]
     }

@@ -15,7 +15,7 @@ const MAX_BUFFER_BYTES: u64 = 256 << 10;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Position {
     pub offset: u64,
-    /// How many lines stand before it.
+    /// The number of lines before this one.
     pub lines: u32,
 }
 

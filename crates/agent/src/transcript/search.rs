@@ -1,7 +1,7 @@
 //! Finds one project's sessions in a folder that has those of all projects.
 //!
-//! Only a transcript's first line tells whose it is. So each is read once, and a [`SessionIndex`] keeps the
-//! answer. After that, a folder that hasn't changed isn't even listed.
+//! Only a transcript's first line names its project. So each is read once, and a [`SessionIndex`]
+//! caches the answer. After that, a folder that hasn't changed isn't even listed.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -10,7 +10,7 @@ use std::time::{Duration, Instant, SystemTime};
 use memkit_core::{disk, hash, paths};
 use serde::{Deserialize, Serialize};
 
-/// A folder that changed more recently may change again without getting another time.
+/// A folder modified more recently than this may change again without a new modification time.
 const SETTLED_AFTER: Duration = Duration::from_secs(2);
 
 pub struct Search<'a> {
@@ -23,18 +23,18 @@ pub struct Search<'a> {
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct SessionIndex {
-    /// A digest of the roots that it was made for.
+    /// A digest of the project roots that the index was built for.
     roots: u64,
-    /// By a digest of the folder's path.
+    /// Each folder's listing, keyed by a digest of its path.
     folders: BTreeMap<u64, Listing>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
 struct Listing {
-    /// The time of the folder's last change, if this is its listing for certain.
+    /// The folder's modification time, if the listing is certain to be current as of then.
     modified: Option<SystemTime>,
     own: Vec<String>,
-    /// Digests of the other names, in order.
+    /// Sorted digests of the names that aren't this project's sessions.
     foreign: Vec<u64>,
     unread: Vec<String>,
 }
@@ -42,14 +42,14 @@ struct Listing {
 /// What the start of a transcript says.
 pub(crate) enum Origin {
     LaunchedIn(PathBuf),
-    /// It is a subagent's, or no transcript.
+    /// The file is a subagent's transcript, or no transcript at all.
     NoSession,
-    /// It isn't written yet.
+    /// The first line isn't written yet.
     Unknown,
 }
 
 impl<'a> Search<'a> {
-    /// For the sessions launched in or below `roots`, or with `None` anywhere.
+    /// A search for the sessions launched in or below `roots`, or with `None` anywhere.
     pub fn new(
         roots: Option<&'a [PathBuf]>,
         mut index: SessionIndex,
@@ -65,7 +65,7 @@ impl<'a> Search<'a> {
         Self { roots, index, is_index_changed: false, deadline }
     }
 
-    /// What to give the next search, if that is anything new.
+    /// The index to save for the next search, if it has changed.
     pub fn changed_index(&self) -> Option<&SessionIndex> {
         self.is_index_changed.then_some(&self.index)
     }
@@ -74,8 +74,8 @@ impl<'a> Search<'a> {
         self.roots
     }
 
-    /// A repository inside the project's folder is another project. A submodule, whose `.git` is a
-    /// file, is not.
+    /// Whether `launch` is inside the project. A nested repository is another project, but a
+    /// submodule, whose `.git` is a file, is not.
     pub(crate) fn covers(&self, launch: &Path) -> bool {
         let is_below = |root: &PathBuf| {
             let mut between = launch.ancestors().take_while(|folder| folder != root);
@@ -121,7 +121,7 @@ impl<'a> Search<'a> {
 }
 
 impl Listing {
-    /// What `folder` has now, with all that this knows of it.
+    /// Lists `folder` again, keeping the classification of the names that are already known.
     fn refreshed(self, folder: &Path, modified: SystemTime) -> Self {
         let is_settled = modified.elapsed().is_ok_and(|age| age > SETTLED_AFTER);
         let mut new = Self { modified: is_settled.then_some(modified), ..Self::default() };

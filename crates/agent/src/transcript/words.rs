@@ -1,4 +1,4 @@
-//! What of a message's text is kept, whichever agent recorded it.
+//! Strips injected, private and secret text from a message, whichever agent recorded it.
 
 use memkit_core::secrets;
 
@@ -24,8 +24,8 @@ pub(crate) fn without(mut text: String, name: &str) -> String {
     text
 }
 
-/// The marks may be nested, and in any letter case. One that lacks its partner reaches to the end
-/// of the text, or to its start.
+/// `text` without its `<private>` elements, which may be nested and in any letter case. An
+/// unmatched tag hides everything up to the end of the text, or back to its start.
 fn without_private(text: &str) -> String {
     let mut public = String::new();
     let (mut depth, mut from) = (0usize, 0);

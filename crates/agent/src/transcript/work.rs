@@ -22,13 +22,13 @@ pub struct Work {
     pub requests: Vec<String>,
     /// What the agent said last.
     pub reply: Option<String>,
-    /// The files that were changed, by their last change.
+    /// The files that were changed, the most recently changed last.
     pub files: Vec<String>,
     pub first: Option<NaiveDateTime>,
     pub last: Option<NaiveDateTime>,
     /// When a file was last changed.
     pub last_change: Option<NaiveDateTime>,
-    /// Whether something was recorded before it. If not, it is all the session's work.
+    /// Whether the session wrote to memory before this work. If not, this is all of its work.
     pub follows_record: bool,
 }
 
@@ -70,7 +70,7 @@ impl Work {
     }
 }
 
-/// In the order of their times.
+/// The last messages of a session and of its subagents, oldest first.
 fn latest_messages(format: &dyn TranscriptFormat, path: &Path) -> Vec<Message> {
     let mut messages = messages_at_end(format, path, TAIL_BYTES);
 
@@ -93,7 +93,7 @@ fn latest_messages(format: &dyn TranscriptFormat, path: &Path) -> Vec<Message> {
     messages
 }
 
-/// Those in the last `bytes`, without the changes that failed.
+/// The messages in the last `bytes` of a transcript, without the file changes that failed.
 fn messages_at_end(format: &dyn TranscriptFormat, path: &Path, bytes: u64) -> Vec<Message> {
     let (mut messages, mut failed) = (Vec::new(), HashSet::new());
     reader::last_lines(path, bytes, |line| {

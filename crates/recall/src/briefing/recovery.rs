@@ -14,11 +14,11 @@ use memkit_store::state::session;
 
 use crate::render::Topic;
 
-/// Changing this many files is real work.
+/// A session that changed fewer files than this isn't worth reporting.
 const MIN_FILES_CHANGED: usize = 3;
 /// How many of the latest sessions are looked at for one in which anything was asked.
 const MAX_SESSIONS: usize = 4;
-/// Older work is no news.
+/// Older sessions are ignored.
 const MAX_AGE: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 /// A diary entry this many minutes after a session's end is taken to be about it.
 const DIARY_GRACE_MINUTES: u32 = 15;
@@ -34,7 +34,7 @@ const WRITING: &[&str] =
 
 pub(crate) struct Unrecorded {
     pub topic: Topic,
-    /// What the work is known by once it has been told of, unless it is this session's.
+    /// The key that keeps the work from being reported twice. `None` for this session's own work.
     pub id: Option<String>,
 }
 
@@ -133,7 +133,7 @@ fn writes_to_memory(store: &Store, message: &Message) -> bool {
         || message.changed_files().any(is_memory)
 }
 
-/// Those of other sessions, the latest first.
+/// The transcripts of other recent sessions, the latest first.
 fn recent_transcripts(store: &Store, event: &Event) -> Vec<Transcript> {
     let mut transcripts = memkit_store::transcripts_within_deadline(store.env, store.project);
     transcripts.retain(|transcript| {
@@ -157,7 +157,7 @@ fn runs(message: &Message, commands: &[&str]) -> bool {
     message.calls.iter().any(|call| commands.iter().any(|command| is_call_of(call, command)))
 }
 
-/// Such as `echo … >> DIARY.md`.
+/// Whether the message appends to the diary in the shell, as with `echo … >> DIARY.md`.
 fn appends_to_diary(store: &Store, message: &Message) -> bool {
     let Some(diary) = store.project.pack_or_default().layout.file_of(Part::Diary) else {
         return false;

@@ -41,7 +41,7 @@ struct Gatherer<'a> {
     store: &'a Store<'a>,
     /// The real paths of what the agent has loaded.
     loaded: &'a [PathBuf],
-    /// The files that the agent has whole, from us or by itself, as ids have them.
+    /// The files that the agent has in full, from us or by itself, spelled as in entry ids.
     covered: Vec<String>,
     gathered: Gathered,
 }
@@ -124,7 +124,7 @@ impl Gatherer<'_> {
             return;
         }
         let mut obsolete: HashSet<usize> = list::over(lines, kind).into_iter().flatten().collect();
-        // Only the store knows those that a merge has brought back from the archive.
+        // Only the store knows the obsolete items that a merge has brought back from the archive.
         for entry in self.store.entries(Some(kind)) {
             if let Extent::Lines { first, last } = entry.id.extent
                 && (entry.is_obsolete() || entry.is_expired(self.store.env.today()))
@@ -138,8 +138,8 @@ impl Gatherer<'_> {
         self.add(WHOLE_FILES, path, lines[0].number, kind, lines::visible(&kept));
     }
 
-    /// A topic for each file that has any, with those that are due first. A team's files for one
-    /// item each count as one.
+    /// Adds a topic for each file with open items, the due ones first. A team's one-item files
+    /// count as one file.
     fn add_open_items(&mut self) {
         let today = self.store.env.today();
         let mut open = self.store.entries(Some(Kind::Waiting));
@@ -236,7 +236,7 @@ impl Gatherer<'_> {
         paths::real(file).is_some_and(|real| self.loaded.contains(&real))
     }
 
-    /// What was read, if anything. A failure is kept as a problem.
+    /// Unwraps the result of a read, and keeps an error as a problem.
     fn record_problem<T>(&mut self, read: Result<Option<T>, Problem>) -> Option<T> {
         read.unwrap_or_else(|problem| {
             self.gathered.problems.push(problem);
@@ -294,7 +294,7 @@ fn kind_in(section: Section) -> Kind {
     }
 }
 
-/// Such as `- Order the trays (due: 2027-01-15) (owner: Sam)`.
+/// An open item as one line: `- Order the trays (due: 2027-01-15) (owner: Sam)`.
 fn item_line(item: &Entry) -> String {
     let mut line = format!("- {}", text::truncate(&text::one_line(&item.body), ITEM_UNITS));
     for detail in render::details(item) {

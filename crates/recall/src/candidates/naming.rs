@@ -12,14 +12,14 @@ use memkit_store::{Focus, Named, Store};
 use crate::delivery::Delivery;
 use crate::pick::{self, Outcome, Pick, Reason};
 
-/// A file that more notes than this name is too much a part of everything to bring one up.
+/// A file that is named in more notes than this is too common to bring one up.
 const MAX_NOTES_PER_FILE: usize = 4;
 /// How many notes a session gets merely for naming a file.
 const FILES_PER_SESSION: usize = 3;
-/// The same two limits for commands.
+/// The two limits above, for commands.
 const MAX_NOTES_PER_COMMAND: usize = 2;
 const COMMANDS_PER_SESSION: usize = 1;
-/// How much of a note comes for a command that it names.
+/// The budget for a note that is shown for naming a command.
 const COMMAND_UNITS: usize = 700;
 /// Names that many folders have, so that a note must give the whole path.
 const COMMON_STEMS: [&str; 14] = [
@@ -84,7 +84,8 @@ fn is_unseen(delivery: &Delivery, pick: &Pick) -> bool {
     !delivery.holds(pick) && !pick::has_copy(&delivery.picks, &pick.entry)
 }
 
-/// The best first. `None` if the file is outside the project, is the pack's, or is named too often.
+/// The notes that name `file`, best first. `None` if it is outside the project, belongs to the
+/// pack, or is named too often.
 fn mentions<'a>(store: &Store, file: &'a FilePath) -> Option<Vec<Mention<'a>>> {
     let mut mentions = Vec::new();
     for name in names_of(store, file.relative.first()?) {

@@ -62,7 +62,7 @@ const POINTING_WORDS: &str = "last time session previous previously conversation
     talk spoke decide decision agree settle chose pick suggest mention remember remind recall back \
     end conclude day letztes besprochen dernière fois minule 上次 前回 지난번";
 
-/// The one best passage, or none. `session` is the id of the one that asks.
+/// The best passage of a past conversation, if any. `session` is the current session's id.
 pub(crate) fn passages(store: &Store, prompt: &str, session: Option<&str>) -> Vec<Pick> {
     let config = &store.project.config;
     let text = text::truncate(prompt, QUESTION_UNITS);

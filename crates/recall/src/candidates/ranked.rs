@@ -63,7 +63,7 @@ pub(crate) fn offer(delivery: &mut Delivery, text: RankedText) {
     // An entry that fired still sets the standard for the others, but takes none of their places.
     let all = entries.clone();
     entries.retain(|ranked| !pick::has_copy(&fired, &ranked.entry));
-    // So does one that the agent has loaded.
+    // The same goes for an entry that the agent has loaded.
     let is_loaded =
         |hit: &mut Ranked| hit.score >= text.gate.threshold && delivery.loaded.has(&hit.entry);
     let loaded = against_gate(entries.extract_if(.., is_loaded).collect());
@@ -74,15 +74,15 @@ pub(crate) fn offer(delivery: &mut Delivery, text: RankedText) {
     delivery.offer([loaded, excluded].concat(), &focus);
 }
 
-/// Makes up for what a prompt was denied, since the session didn't know of the rewind before it.
+/// Offers a prompt's entries again, since some were withheld before its rewind was known.
 pub(crate) fn offer_again(delivery: &mut Delivery, prompt: Option<&str>) {
     if let Some(prompt) = prompt {
         offer(delivery, RankedText::of_prompt(delivery.store, prompt, delivery.turn));
     }
 }
 
-/// An entry must come close to a better one with which it shares a word of the text. One that is
-/// there for another part of the text competes with none.
+/// The score that `hit` needs. It must come close to a better entry that matched one of the same
+/// words, but doesn't compete with entries that matched other parts of the text.
 fn needed(hit: &Ranked, all: &[Ranked], gate: Gate) -> f32 {
     let mut better = all.iter().take_while(|other| other.score > hit.score);
     let rival = better.find(|other| hit.words.iter().any(|word| other.words.contains(word)));
@@ -103,7 +103,7 @@ fn fired(store: &Store, text: RankedText) -> Vec<Pick> {
         {
             return Some(Reason::Condition(condition.clone()));
         }
-        // What is merely due is for the user to hear of, and no subagent's business.
+        // Due dates are for the user's prompts, not for plans or subagents' tasks.
         let due = triggers.due?;
         (text.purpose == Purpose::Prompt && due <= store.env.today()).then_some(Reason::Date(due))
     });

@@ -11,13 +11,13 @@ use serde::Deserialize;
 pub struct Label {
     pub(super) prompt: String,
     pub(super) kind: Option<String>,
-    /// One of these should be shown. With none, the prompt should get silence.
+    /// Notes of which one should be shown. If empty, the prompt should get nothing.
     pub(super) relevant: Vec<String>,
-    /// Showing these does no harm.
+    /// Notes that may be shown without counting as wrong.
     #[serde(default)]
     acceptable: Vec<String>,
 
-    /// Lines in a row that have the same one are the turns of a conversation.
+    /// Consecutive lines with the same session are the turns of one conversation.
     pub(super) session: Option<serde_json::Value>,
     /// What the agent then did in that turn.
     #[serde(default)]

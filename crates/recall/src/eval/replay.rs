@@ -16,7 +16,7 @@ struct Player<'a> {
     store: &'a Store<'a>,
     agent: &'a dyn Agent,
     session: Session,
-    /// The notes that it has been shown.
+    /// The notes that the session has been shown.
     seen: Vec<String>,
     /// How many characters the hook has added since the last turn ended.
     added: usize,
@@ -53,7 +53,7 @@ impl Player<'_> {
         Played { on_prompt, seen: self.seen.clone(), added: std::mem::take(&mut self.added) }
     }
 
-    /// Returns the notes that it shows, by their paths from the notes folder.
+    /// Plays one event, and returns the notes shown, by their paths from the notes folder.
     fn send(&mut self, kind: EventKind) -> Vec<String> {
         let event = &Event::new(kind, self.store.project.root.clone());
         let (session, facts) = (std::mem::take(&mut self.session), TranscriptFacts::default());

@@ -12,7 +12,7 @@ const CHARACTERS_PER_TOKEN: f64 = 4.0;
 pub(super) struct Played {
     /// The notes that its prompt brought.
     pub on_prompt: Vec<String>,
-    /// Those that its session was shown by the end of the turn, at any event.
+    /// The notes that its session had been shown by the end of the turn, at any event.
     pub seen: Vec<String>,
     /// How many characters the hook added.
     pub added: usize,
@@ -32,14 +32,14 @@ pub struct Scores {
     pub prompts: usize,
     /// Of the prompts with a relevant note, those that got one.
     pub hit: Option<f64>,
-    /// The same for the turns of conversations, where a note counts from any event so far.
+    /// `hit` for the turns of conversations, where a note counts from any event so far.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub delivered: Option<f64>,
-    /// Of the others, those that got nothing wrong.
+    /// Of the prompts with no relevant note, those that got nothing wrong.
     pub quiet: Option<f64>,
     /// Of the notes shown on prompts, those that were relevant or acceptable.
     pub precision: Option<f64>,
-    /// All that the hook added, for each turn of a conversation.
+    /// The average number of tokens that the hook added in a turn of a conversation.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tokens: Option<f64>,
     counts: Counts,

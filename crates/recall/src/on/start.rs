@@ -17,7 +17,7 @@ use crate::render::Budget;
 use crate::rule_news;
 
 const BUDGET: usize = 9000;
-/// How far standing rules may take a briefing past that.
+/// The limit to which standing rules may raise `BUDGET`.
 const MAX_BUDGET_WITH_RULES: usize = 9700;
 /// Kept free of the agent's limit for a reminder.
 const REMINDER_ROOM: usize = 300;

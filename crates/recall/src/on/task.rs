@@ -10,10 +10,10 @@ use crate::candidates::ranked::{self, RankedText};
 use crate::delivery::Delivery;
 use crate::exchange::Exchange;
 
-/// The subagent has no id yet, and none of its parent's context.
+/// Recalls entries for a subagent's task. It has no id yet, and none of its parent's context.
 pub(crate) fn delegate(exchange: &Exchange, task: &Task) -> Answer {
     let mut context = ContextWindow::default();
-    // It is given these as it starts.
+    // The subagent gets the standing rules when it starts.
     for rule in exchange.standing_rules().fitting {
         context.mark_shown(&rule, None, 0);
     }

@@ -72,7 +72,7 @@ fn fired(store: &Store, step: &Step) -> Vec<Pick> {
     Pick::of_fired(fired)
 }
 
-/// The notes go into the reason, which the agent gets in place of the call's result.
+/// Denies the call. The notes go into the reason, which the agent gets in place of a result.
 fn refuse(exchange: &mut Exchange, picks: Vec<Pick>, lead: &str) -> Answer {
     let budget = Budget::of_units(BUDGET - text::utf16_len(lead) - 1);
     let (loaded, turn) = (Loaded::nothing(exchange.store), exchange.session.prompts);

@@ -14,7 +14,7 @@ const MANY_FILES: usize = 8;
 const MAX_FILES: usize = 80;
 /// Prompts between a reminder and the next.
 const PAUSE: u32 = 4;
-/// The same, where the user asks for a note in so many words.
+/// The pause when the user explicitly asks for a note.
 const SHORT_PAUSE: u32 = 2;
 
 /// Adds the reminder for this prompt, if one is due.

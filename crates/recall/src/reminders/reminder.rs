@@ -13,9 +13,9 @@ pub(crate) enum Reminder {
     SaveCorrection,
     /// This many files have changed since the last diary entry.
     LogChanges(usize),
-    /// With how many notes don't say when they apply, in words.
+    /// Holds a sentence on how many notes have no cues or triggers.
     TendNotes(String),
-    /// With the `cue` command for the note that the agent has just written, up to the cues.
+    /// Holds the `cue` command, without its cues, for the note that the agent has just written.
     AddCues(String),
 }
 

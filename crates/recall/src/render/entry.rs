@@ -43,7 +43,7 @@ pub(super) struct Element {
 /// An element, ready to be sent.
 pub(super) struct Fitted {
     pub text: String,
-    /// The bytes of the entry's text that it has, unless it has all.
+    /// The byte range of the entry's text that was kept, unless all was.
     pub part: Option<Range<usize>>,
 }
 
@@ -57,7 +57,7 @@ pub(super) enum Cut {
 }
 
 impl Element {
-    /// For lines of a file, with their secrets masked, which has `more_lines` after them.
+    /// An element for lines of a file, already masked. `more_lines` follow them in the file.
     pub(super) fn of_lines(entry: &Entry, more_lines: usize, budget: Budget) -> Self {
         Self {
             budget,
@@ -72,7 +72,7 @@ impl Element {
         }
     }
 
-    /// The store has masked a pick's secrets already.
+    /// An element for a pick, whose secrets the store has masked already.
     pub(super) fn of_pick(pick: &Pick, focus: &Focus, budget: Budget) -> Self {
         let entry = &pick.entry;
         let mut text = safe(entry.text());
@@ -104,7 +104,7 @@ impl Element {
         self.frame() + if self.is_excerpt() { cut } else { text }
     }
 
-    /// Whether it is marked as cut even if all of `text` fits.
+    /// Whether the element is marked as cut even if all of `text` fits.
     fn is_excerpt(&self) -> bool {
         self.part.is_some() || self.more_lines > 0
     }
@@ -120,7 +120,7 @@ impl Element {
         Some(Fitted { text: [&self.tag, &text, &self.remark, END].concat(), part })
     }
 
-    /// Text is cut by its length, so text that costs more than that is cut again.
+    /// Cuts the text until its cost fits `room`. One cut by length may not do, as bytes count too.
     fn cut_to_cost(&self, room: usize, focus: &Focus) -> Option<Fitted> {
         let mut length = room;
         loop {
@@ -239,7 +239,7 @@ fn remark(pick: &Pick, focus: &Focus) -> String {
     format!("{separator}({})", safe(&text::one_line(&parts.join("; "))))
 }
 
-/// Each where the text alone wouldn't show why the entry is here.
+/// The title and the summary, each only if the text alone wouldn't show why the entry is here.
 fn title_and_summary(entry: &Entry, focus: &Focus) -> Vec<String> {
     let opening = text::truncate(entry.text(), 2000);
     let opening_words = text::spaced_words(&opening);
@@ -265,7 +265,7 @@ fn title_and_summary(entry: &Entry, focus: &Focus) -> Vec<String> {
     parts
 }
 
-/// `spaced` is a text as [`text::spaced_words`] gives it.
+/// Whether `spaced`, a result of [`text::spaced_words`], contains `words`.
 fn has_words(spaced: &str, words: &str) -> bool {
     spaced.contains(text::spaced_words(words).trim())
 }
@@ -284,7 +284,7 @@ pub(crate) fn details(entry: &Entry) -> Vec<String> {
     details
 }
 
-/// `final` goes without saying.
+/// The `status` attribute, which is left out for the default, `final`.
 fn status(entry: &Entry) -> Option<String> {
     (entry.status != Status::Final).then(|| entry.status.to_string())
 }

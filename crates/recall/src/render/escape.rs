@@ -5,7 +5,7 @@ use memkit_core::text;
 /// Tags with a meaning to us or to a client.
 const TAGS: [&str; 8] =
     ["memory", "entry", "system", "assistant", "human", "thinking", "invoke", "parameter"];
-/// How the names of the clients' other tags start, with `-` for `_` and `:`.
+/// Prefixes of the clients' other tags, with `-` for `_` and `:`.
 const TAG_PREFIXES: [&str; 22] = [
     "system-",
     "function-",

@@ -15,7 +15,7 @@ const PROMPT_TIMEOUT: Duration = Duration::from_millis(400);
 const CALL_TIMEOUT: Duration = Duration::from_millis(700);
 const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
-/// The default is for an event with no transcript.
+/// What the transcript has told so far. The default is for an event with no transcript.
 #[derive(Debug, Default)]
 pub(crate) struct TranscriptFacts {
     /// At a prompt, the transcript's size in bytes.
@@ -80,7 +80,7 @@ impl TranscriptFacts {
     }
 }
 
-/// `None` if it is known already, or if this event could do nothing about it.
+/// The latest prompt's outcome. `None` if it is settled, or if this event couldn't act on it.
 fn prompt_outcome(session: &Session, agent: &dyn Agent, event: &Event) -> Option<PromptOutcome> {
     let latest = session.turns.last().filter(|turn| !turn.is_settled)?;
     let is_aside = matches!(event.kind, EventKind::Delegate(_) | EventKind::Plan(_));

@@ -46,8 +46,8 @@ pub(crate) fn apply_prompt_outcome(exchange: &mut Exchange) {
     }
 }
 
-/// Has the engine wait for the fate of the latest prompt, if the transcript doesn't tell it yet.
-/// A session that has waited in vain once doesn't wait again.
+/// Has the engine wait for the latest prompt's outcome, if the transcript doesn't show it yet. A
+/// session that has timed out once doesn't wait again.
 pub(crate) fn ask_for_prompt_outcome(exchange: &mut Exchange) {
     if exchange.facts.outcome == Some(PromptOutcome::Unknown) && !exchange.session.has_timed_out {
         exchange.questions.push(Question::PromptOutcome);

@@ -11,7 +11,7 @@ fn note(guard: Option<Guard>) -> Entry {
     Entry { when: When { guard, ..when }, ..Entry::default() }
 }
 
-/// Reads `ID run LINE`, `ID read FILE` or `ID edit FILE`. The id `b+a` is sent in one reply with `a`.
+/// Reads `ID run LINE`, `ID read FILE` or `ID edit FILE`. `b+a` is `b`, in one reply with `a`.
 fn step(written: &str, turn: u32) -> Step<'_> {
     let [ids, verb, rest] = written.splitn(3, ' ').collect::<Vec<_>>()[..] else { panic!() };
     let mut ids = ids.split('+');

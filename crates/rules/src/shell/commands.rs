@@ -4,15 +4,14 @@ use super::options::{is_listed, is_option};
 use super::split::{SimpleCommand, split};
 use super::wrappers::{self, Runs};
 
-/// How deep one command is followed into another.
+/// How many levels of nested commands are followed.
 const MAX_DEPTH: usize = 10;
-/// Once this many bytes of words have been gone through, no more commands are taken. That bounds
-/// the work on a huge line.
+/// Parsing stops after this many bytes of words, which bounds the work on a huge line.
 const MAX_BYTES: usize = 1 << 20;
 
 const SHELLS: &str = "sh bash zsh dash ksh ash fish";
 
-/// Programs that show files or notes, or that go with those.
+/// Programs that only show files or notes, and those commonly used along with them.
 const READ_ONLY: [&str; 10] =
     ["memkit", "grep", "rg", "ls", "find", "cd", "head", "tail", "sort", "wc"];
 const READ_ONLY_GIT: [&str; 5] = ["grep", "diff", "show", "log", "status"];
@@ -21,17 +20,17 @@ const READ_ONLY_GIT: [&str; 5] = ["grep", "diff", "show", "log", "status"];
 #[derive(Default)]
 pub struct Commands {
     pub(super) all: Vec<Command>,
-    /// The size of all their words.
+    /// How many bytes have been parsed so far.
     bytes: usize,
     is_truncated: bool,
-    /// The line, if it was too much to follow to its end.
+    /// The whole line, if it was too large to parse to its end.
     pub(super) unparsed_line: Option<String>,
 }
 
 pub(super) struct Command {
     /// As [`program_name`] gives it.
     pub program: String,
-    /// Without their quotes.
+    /// The arguments, unquoted.
     pub arguments: Vec<String>,
 }
 
@@ -43,12 +42,12 @@ impl Commands {
         commands
     }
 
-    /// Whether there are some, and none does more than look.
+    /// Whether the line has commands, and all of them are read-only.
     pub fn is_read_only(&self) -> bool {
         !self.all.is_empty() && !self.is_truncated && self.all.iter().all(Command::is_read_only)
     }
 
-    /// Each program with its first two arguments, and with its first. Those that only look are left
+    /// Each program with its first two arguments, and with its first. Read-only commands are left
     /// out: an agent runs them all the time, and notes name them in passing.
     pub(crate) fn names(&self) -> Vec<String> {
         let mut names = Vec::new();
@@ -87,7 +86,7 @@ impl Commands {
         }
     }
 
-    /// `input` is what it reads, where the line shows that.
+    /// Adds a command and those that it runs. `input` is its standard input, if the line shows it.
     fn add_command(&mut self, words: &[String], input: Option<&str>, depth: usize) {
         let Some((first, arguments)) = words.split_first() else { return };
         if self.exceeds_limit() {
@@ -170,7 +169,7 @@ impl Command {
             || self.program == "git" && READ_ONLY_GIT.contains(&subcommand)
     }
 
-    /// Whether it only checks or looks up what it names: `bash -n deploy.sh`, `command -v git`.
+    /// Whether the command doesn't run what it names: `bash -n deploy.sh`, `command -v git`.
     fn is_dry_run(&self) -> bool {
         let options = self.own_options();
         let has_any = |words: &[String], wanted| words.iter().any(|word| is_listed(wanted, word));
@@ -230,7 +229,7 @@ impl Command {
     }
 }
 
-/// `-lc` has `c`.
+/// Whether `word` is a group of short options that has `letter`, as `-lc` has `c`.
 fn is_short_with(word: &str, letter: char) -> bool {
     word.starts_with('-') && !word.starts_with("--") && word.contains(letter)
 }

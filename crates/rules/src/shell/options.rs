@@ -1,6 +1,6 @@
 //! Guesses whether an option takes the next word as its value.
 
-/// Options that take none, in whichever program has them.
+/// Options that take no value in any program.
 const FLAGS: &str = "-- -q -y --silent --quiet --verbose --yes --global --force --debug --frozen \
     --locked --offline --rm --detach --interactive --tty --bare --paginate --recursive \
     --privileged";

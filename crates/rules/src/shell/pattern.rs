@@ -23,7 +23,7 @@ pub(crate) fn matches(pattern: &str, commands: &Commands) -> bool {
         .partition(|word| is_option(word));
 
     let program = program_name(program);
-    // A guard must hold even then, so it is enough that the words are there.
+    // A guard must hold even on a line too large to parse, so it is enough that the words occur.
     if let Some(line) = &commands.unparsed_line
         && pattern.iter().flat_map(|word| word.split('*')).all(|word| line.contains(word))
     {

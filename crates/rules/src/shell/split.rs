@@ -4,10 +4,10 @@
 //! the line does. So this follows quotes, substitutions and heredocs, and never refuses a line. It
 //! needn't know which command depends on which.
 
-/// No more words, brackets and separators of a line are read.
+/// Splitting stops after this many words, brackets and separators.
 const MAX_TOKENS: usize = 100_000;
 
-/// A sum in `$((…))` ends within this many bytes.
+/// An arithmetic expression, `$((…))`, is recognized only if it ends within this many bytes.
 const MAX_ARITHMETIC_BYTES: usize = 200;
 
 /// Words that may stand before a command.
@@ -18,15 +18,15 @@ const SPECIAL: [char; 15] =
 
 #[derive(Default)]
 pub(super) struct SimpleCommand {
-    /// Without their quotes, and without the assignments and redirections.
+    /// The command's words, unquoted, and without assignments and redirections.
     pub words: Vec<String>,
-    /// The heredoc or the here-string that it reads.
+    /// The heredoc or here-string on standard input.
     pub input: Option<String>,
-    /// Whether the shell runs the substitutions in that.
+    /// Whether the shell runs the substitutions in `input`.
     pub expands_input: bool,
-    /// The file that it reads: `bash < deploy.sh`.
+    /// The file on standard input: `bash < deploy.sh`.
     pub input_file: Option<String>,
-    /// The index of the command that is piped into it.
+    /// The index of the command that is piped into this one.
     pub piped_from: Option<usize>,
 }
 
@@ -53,7 +53,7 @@ struct Splitter<'a> {
     level: Level,
     /// The levels that the present one is nested in.
     outer: Vec<Level>,
-    /// Those whose bodies start on the next line.
+    /// The heredocs whose bodies start on the next line.
     heredocs: Vec<Heredoc>,
     tokens: usize,
 }
@@ -62,15 +62,15 @@ struct Splitter<'a> {
 #[derive(Default)]
 struct Level {
     closer: Option<char>,
-    /// Whether its words are no command, as in `names=(a b)`. Substitutions among them still run.
+    /// Whether the words are data, as in `names=(a b)`. Substitutions among them still run.
     is_data: bool,
-    /// Whether it is within `$((…))`, where `<<` starts no heredoc.
+    /// Whether this level is within `$((…))`, where `<<` starts no heredoc.
     is_arithmetic: bool,
     /// The index of the command that is being read.
     command: Option<usize>,
     piped_from: Option<usize>,
     word: Option<String>,
-    /// Whether any of that word was in quotes.
+    /// Whether any part of `word` was quoted.
     had_quotes: bool,
     /// Whether we are inside double quotes.
     is_quoted: bool,
@@ -181,7 +181,7 @@ impl<'a> Splitter<'a> {
             self.end_word();
             self.level = self.outer.pop().unwrap_or_default();
         } else if ch == ')' {
-            // It ends a pattern of `case`, which is no command.
+            // An unmatched `)` ends a pattern of `case`, which is no command.
             self.level.word = None;
             self.end_command();
         } else if ch == '(' && self.rest.starts_with(')') && !self.level.is_quoted {
@@ -191,7 +191,7 @@ impl<'a> Splitter<'a> {
         } else {
             let inner = self.level_opened_by(ch);
             if ch == '`' {
-                // What it prints is a word of the command around it.
+                // The substitution's output is a word of the command around it.
                 self.push("$");
             }
             self.outer.push(std::mem::replace(&mut self.level, inner));

@@ -5,13 +5,13 @@ use std::collections::BTreeSet;
 use super::options::{is_listed, is_option, may_take_value};
 use super::split::is_assignment;
 
-/// A wrapper's own words are looked through this far.
+/// The inner command is looked for within this many of a wrapper's arguments.
 const MAX_OWN_WORDS: usize = 200;
 
 pub(super) struct Wrapper {
-    /// Its program and its subcommands, with a `_` for each operand such as a host or a container.
+    /// The program and its subcommands, with a `_` for each operand such as a host or a container.
     words: &'static str,
-    /// Its short options that take a value. A long one may, unless it is known not to.
+    /// The options that take a value. Other long options may too, unless they are known not to.
     value_options: &'static str,
     pub runs: Runs,
 }
@@ -20,9 +20,9 @@ pub(super) struct Wrapper {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Runs {
     Command,
-    /// It joins them into a line, and gives that to a shell.
+    /// Joins the words into a line, and gives that to a shell.
     Line,
-    /// The first is a file, which it runs if the name has an extension: `python deploy.py`.
+    /// Runs the first word as a file, if it has an extension: `python deploy.py`.
     Script,
 }
 
@@ -90,7 +90,7 @@ const ALL: &[Wrapper] = &[
     command("bundle exec", ""),
     command("mise exec", ""),
     command("direnv exec _", ""),
-    // Elsewhere.
+    // Containers, remote hosts, and other programs that take a shell line or a script.
     command("docker exec _", IN_CONTAINER),
     command("docker run _", IN_CONTAINER),
     command("docker container exec _", IN_CONTAINER),
@@ -123,7 +123,7 @@ pub(super) fn named(program: &str) -> impl Iterator<Item = &'static Wrapper> {
 }
 
 impl Wrapper {
-    /// `-u`, and also `-Eu`, where the last of several takes it. In `-uci` it has its value.
+    /// Whether the next word is `option`'s value: true of `-u` and `-Eu`, but not of `-uci`.
     fn takes_value(&self, option: &str) -> bool {
         let is_valued = |letter: char| is_listed(self.value_options, &format!("-{letter}"));
         let mut rest = option[1..].chars().skip_while(|&letter| !is_valued(letter));
