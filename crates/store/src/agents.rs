@@ -9,8 +9,8 @@ use memkit_pack::Project;
 use crate::state::hooked;
 use crate::state::receipt::Receipt;
 
-/// Those that the user has set up, here or for every project, or whose installed hook has run
-/// here. Where the user has chosen none, it is the default one.
+/// The agents that the user has set up, here or for every project, or whose installed hook has run
+/// here. If the user has chosen none, the default agent counts as chosen.
 pub fn in_use(env: &Env, project: &Project) -> Vec<&'static dyn Agent> {
     let roots: Vec<PathBuf> =
         [project.root.clone()].into_iter().chain(project.main_root()).collect();
@@ -23,16 +23,18 @@ pub fn in_use(env: &Env, project: &Project) -> Vec<&'static dyn Agent> {
     with_ids(&ids)
 }
 
-/// Those that `init` has set up here, or else in the main checkout.
+/// The agents that `init` has set up here, or else in the main checkout.
 pub fn chosen(env: &Env, project: &Project) -> Vec<&'static dyn Agent> {
     let mut ids = chosen_at(env, &project.root);
-    if let Some(main) = project.main_root().filter(|_| ids.is_empty()) {
+    if ids.is_empty()
+        && let Some(main) = project.main_root()
+    {
         ids = chosen_at(env, &main);
     }
     with_ids(&ids)
 }
 
-/// The one that commands speak of, and try a prompt on.
+/// The agent that commands name in their output, and simulate prompts for.
 pub fn primary(env: &Env, project: &Project) -> &'static dyn Agent {
     chosen(env, project).first().copied().unwrap_or(memkit_agent::DEFAULT)
 }

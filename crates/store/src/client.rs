@@ -1,4 +1,4 @@
-//! What an agent has of a project without our help: its own notes, and the files that it loads.
+//! What an agent knows of a project without memkit: its own notes, and the files that it loads.
 
 use std::path::{Path, PathBuf};
 
@@ -9,16 +9,16 @@ use memkit_pack::syntax::{imports, lines};
 use memkit_pack::{Checkout, Level, Project};
 use walkdir::{DirEntry, WalkDir};
 
-const MOST_RULE_FILES: usize = 1000;
+const MAX_RULE_FILES: usize = 1000;
 
 /// The folders of the agents' own notes that are searched with the project's.
 pub fn searched_memory(env: &Env, project: &Project) -> Vec<PathBuf> {
     if !project.config.auto_memory || project.level() == Level::Global {
         return Vec::new();
     }
-    let apart =
+    let separate =
         memkit_agent::ALL.iter().filter(|agent| !keeps_notes_in_pack(**agent, env, project));
-    apart.flat_map(|agent| usual_memory(*agent, env, project)).collect()
+    separate.flat_map(|agent| usual_memory(*agent, env, project)).collect()
 }
 
 /// Where `agent` keeps its own notes, unless it has been pointed at the pack.
@@ -38,20 +38,22 @@ pub fn keeps_notes_in_pack(agent: &dyn Agent, env: &Env, project: &Project) -> b
 }
 
 /// The real paths of the instruction files that `agent` loads when it is launched in `launch`, and
-/// of what they import. It reads those of the folders above too, but imports only from inside.
+/// of their imports. The agent also reads the files of parent folders, but follows only imports
+/// that lie inside `launch`.
 pub fn loaded_files(agent: &dyn Agent, project: &Project, launch: &Path) -> Vec<PathBuf> {
     let instructions = agent.instructions();
     let launch = paths::real(launch).unwrap_or_else(|| launch.to_owned());
 
     let folders = launch.ancestors().take_while(|folder| folder.starts_with(project.top()));
 
-    let mut latest: Vec<PathBuf> =
+    let mut frontier: Vec<PathBuf> =
         folders.flat_map(|folder| instruction_files(project, instructions, folder)).collect();
-    let mut loaded: Vec<PathBuf> = latest.iter().filter_map(|file| paths::real(file)).collect();
+    let mut loaded: Vec<PathBuf> = frontier.iter().filter_map(|file| paths::real(file)).collect();
     for _ in 0..instructions.import_depth {
-        latest = latest.iter().flat_map(|file| imported_by(project, file)).collect();
-        latest.retain(|file| file.starts_with(&launch) && file.is_file() && !loaded.contains(file));
-        loaded.extend_from_slice(&latest);
+        frontier = frontier.iter().flat_map(|file| imported_by(project, file)).collect();
+        frontier
+            .retain(|file| file.starts_with(&launch) && file.is_file() && !loaded.contains(file));
+        loaded.extend_from_slice(&frontier);
     }
     loaded
 }
@@ -60,20 +62,24 @@ pub fn loaded_files(agent: &dyn Agent, project: &Project, launch: &Path) -> Vec<
 pub fn loaded_of_user(agent: &dyn Agent, env: &Env) -> Vec<PathBuf> {
     let Some(file) = agent.wiring(env, InstallScope::User).instructions else { return Vec::new() };
     let text = disk::read(&file, "", limits::NOTE_BYTES).unwrap_or_default();
-    let imported =
-        imports::named(&text).into_iter().filter(|_| agent.instructions().import_depth > 0);
-    let imported = imported.map(|name| file.with_file_name("").join(env.expand(&name)));
-    imported.chain([file.clone()]).filter_map(|path| paths::real(&path)).collect()
+    let mut files = Vec::new();
+    if agent.instructions().import_depth > 0 {
+        files.extend(
+            imports::named(&text).iter().map(|name| file.with_file_name("").join(env.expand(name))),
+        );
+    }
+    files.push(file);
+    files.iter().filter_map(|path| paths::real(path)).collect()
 }
 
 /// Where the snippet is kept for the agents that have no file for it. The hook gives it to them.
 pub fn snippet_file(project: &Project) -> PathBuf {
-    project.own_folder.as_ref().map_or(&project.root, |own| &own.path).join("snippet.txt")
+    project.own_folder.as_ref().map_or(&project.root, |folder| &folder.path).join("snippet.txt")
 }
 
 /// The snippet that `agent` would load by itself if it had a file for it.
 pub fn snippet_for(agent: &dyn Agent, env: &Env, project: &Project) -> Option<String> {
-    let lacks_file = |reach| agent.wiring(env, reach).instructions.is_none();
+    let lacks_file = |scope| agent.wiring(env, scope).instructions.is_none();
     let file = if project.pack_or_default().is_seen_by_git() {
         lacks_file(InstallScope::User).then(|| snippet_file(&Project::global(env)))
     } else {
@@ -89,19 +95,18 @@ fn instruction_files(project: &Project, instructions: Instructions, folder: &Pat
     if files.is_empty() {
         files.extend(instructions.fallback.map(|name| folder.join(name)));
     }
-    let rules = instructions.rules.map(|rules| folder.join(rules)).filter(|rules| rules.exists());
-    if let Some(rules) = rules.filter(|rules| project.site().fence.resolve(rules).is_ok()) {
-        let found = WalkDir::new(rules)
-            .into_iter()
-            .take(MOST_RULE_FILES)
-            .flatten()
-            .map(DirEntry::into_path);
-        files.extend(found.filter(|file| file.extension().is_some_and(|ending| ending == "md")));
+    if let Some(rules) = instructions.rules.map(|rules| folder.join(rules))
+        && rules.exists()
+        && project.site().fence.resolve(&rules).is_ok()
+    {
+        let walk = WalkDir::new(rules).into_iter().take(MAX_RULE_FILES);
+        let found = walk.flatten().map(DirEntry::into_path);
+        files.extend(found.filter(|file| file.extension().is_some_and(|suffix| suffix == "md")));
     }
     files
 }
 
-/// Real paths. A file that can't be read imports nothing.
+/// The real paths of what `file` imports. A file that can't be read imports nothing.
 fn imported_by(project: &Project, file: &Path) -> Vec<PathBuf> {
     let (Ok(Some(content)), Some(folder)) = (project.site().read(file), file.parent()) else {
         return Vec::new();

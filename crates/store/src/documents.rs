@@ -1,4 +1,4 @@
-//! Turns entries into documents: which of their words find them, and what ranking knows of them.
+//! Turns entries into search documents: the fields to index, and the flags that ranking needs.
 //!
 //! The cache keeps what this file makes, so a change here needs a new `FORMAT` in `cache/block.rs`.
 
@@ -6,7 +6,7 @@ use memkit_core::{Entry, Kind, Link, ListKey, Moment, NoteType, SourceId, Status
 use memkit_pack::format::{Item, document, note};
 use memkit_rank::Field;
 
-use crate::cache::{Builder, Doc, Document, EntryDoc, Flags, Name};
+use crate::cache::{Builder, Doc, Document, EntryDoc, Flags, LinkHash};
 use crate::labels;
 
 /// Adds the items of one file, whose secrets must be masked.
@@ -49,8 +49,8 @@ fn doc_of(item: &Item, order: u32) -> Doc {
     flags.set(Flags::UNTENDED, is_note && !entry.says_when());
 
     Doc::of_entry(EntryDoc {
-        name: Name::new(&by_number(Link::to(entry), entry), source),
-        link: link.map(|link| Name::new(&link, source)),
+        name: LinkHash::new(&by_number(Link::to(entry), entry), source),
+        link: link.map(|link| LinkHash::new(&link, source)),
         kind: entry.kind,
         source,
         flags,
@@ -62,18 +62,21 @@ fn doc_of(item: &Item, order: u32) -> Doc {
 /// A decision record may name its successor by no more than its number, as in `ADR-5`. So among
 /// documents, a `link` from or to `entry` goes by the number where it has one.
 fn by_number(link: Link, entry: &Entry) -> Link {
+    if entry.id.source != SourceId::Documents {
+        return link;
+    }
     let name = match &link {
         Link::File(path) => note::stem(path),
         Link::Title(title) => title,
     };
-    let number = document::record_number(name).filter(|_| entry.id.source == SourceId::Documents);
+    let Some(number) = document::record_number(name) else { return link };
     let path = &entry.id.path;
     let series = if entry.id.is_whole_file() {
         path.rsplit_once('/').map_or("", |(folder, _)| folder)
     } else {
         path
     };
-    number.map_or(link, |number| Link::Title(format!("{series}#{number}")))
+    Link::Title(format!("{series}#{number}"))
 }
 
 /// Whether this is an item that should stay away until its day, file, command or condition comes.
@@ -89,12 +92,8 @@ fn waits_for_trigger(entry: &Entry) -> bool {
 }
 
 fn add_index_line(builder: &mut Builder, doc: Doc, line: &Entry) {
-    builder.add(Document {
-        doc,
-        fields: &[(Field::IndexLine, &line.title), (Field::IndexLine, &line.summary)],
-        labels: &[],
-        entry: Some(line),
-    });
+    let fields = [(Field::IndexLine, line.title.as_str()), (Field::IndexLine, &line.summary)];
+    builder.add(Document { doc, fields: &fields, labels: &[], entry: Some(line) });
 }
 
 fn add_entry(builder: &mut Builder, doc: Doc, entry: &Entry) {

@@ -14,15 +14,14 @@ use crate::freshness::{self, Indexed, Input, Stamp, UNREADABLE};
 use crate::pieces::{LongDiary, Piece};
 use crate::{documents, finished};
 
-/// What one record is made from.
-enum Unit<'a> {
-    File(&'a File),
+/// What one record of the cache is made from.
+enum FileInput<'a> {
+    /// A whole file. A document under `sources` comes with the file that holds its cues, if any.
+    File(&'a File, Option<&'a CuesFile<'a>>),
     Piece(&'a LongDiary<'a>, &'a Piece),
-    /// A document of the project, and the file that adds to its entries.
-    Tended(&'a File, &'a CuesFile<'a>),
 }
 
-/// It is read once, and only if a document is.
+/// The file with the cues of the project's documents. It is read lazily, when a document is.
 struct CuesFile<'a> {
     file: &'a File,
     digest: OnceLock<u64>,
@@ -30,7 +29,8 @@ struct CuesFile<'a> {
 }
 
 impl CuesFile<'_> {
-    /// What it adds to the digest of a document. It is turned, so that the two can't cancel out.
+    /// The part that this file adds to a document's digest, rotated so that the two can't cancel
+    /// out.
     fn digest(&self) -> u64 {
         *self.digest.get_or_init(|| hash(self.file.text_or_empty()).rotate_left(1))
     }
@@ -40,43 +40,43 @@ impl CuesFile<'_> {
     }
 }
 
-/// The index of `files` as they are now. Where a long diary is cut is kept in the folder `cuts`.
+/// The up-to-date index of `files`. The folder `cuts` caches where long diaries are split.
 pub(crate) fn refresh(cache: Cache, files: &[File], cuts: &Path) -> Index {
-    let mut units = Vec::with_capacity(files.len());
+    let mut inputs = Vec::with_capacity(files.len());
     let mut diaries = Vec::new();
     let cues = files.iter().find(|file| file.format == Format::Cues);
     let cues = cues.map(|file| CuesFile { file, digest: OnceLock::new(), cues: OnceLock::new() });
     for file in files {
-        match (LongDiary::of(file, cuts), &cues) {
-            (Some(diary), _) => diaries.push(diary),
-            (None, Some(cues)) if file.source() == SourceId::Documents => {
-                units.push(Unit::Tended(file, cues));
-            }
-            (None, _) => units.push(Unit::File(file)),
+        if let Some(diary) = LongDiary::of(file, cuts) {
+            diaries.push(diary);
+        } else if file.source() == SourceId::Documents {
+            inputs.push(FileInput::File(file, cues.as_ref()));
+        } else {
+            inputs.push(FileInput::File(file, None));
         }
     }
     for diary in &diaries {
-        units.extend(diary.pieces.iter().map(|piece| Unit::Piece(diary, piece)));
+        inputs.extend(diary.pieces.iter().map(|piece| FileInput::Piece(diary, piece)));
     }
 
-    let mut index = freshness::refresh(cache, &units);
+    let mut index = freshness::refresh(cache, &inputs);
     let pieces = diaries.iter().flat_map(|diary| &diary.pieces);
-    index.place_pieces(pieces.map(|piece| (piece.key, piece.lines_before)).collect());
+    index.set_line_offsets(pieces.map(|piece| (piece.key, piece.lines_before)).collect());
     index
 }
 
-impl Input for Unit<'_> {
+impl Input for FileInput<'_> {
     fn key(&self) -> u64 {
         match self {
-            Self::File(file) | Self::Tended(file, _) => file.key(),
+            Self::File(file, _) => file.key(),
             Self::Piece(_, piece) => piece.key,
         }
     }
 
     fn stamp(&self) -> Stamp {
         match self {
-            Self::File(file) => file.stamp,
-            Self::Tended(file, cues) => Stamp {
+            Self::File(file, None) => file.stamp,
+            Self::File(file, Some(cues)) => Stamp {
                 digest: file.stamp.digest ^ cues.file.stamp.digest.rotate_left(1),
                 changed: file.stamp.changed.max(cues.file.stamp.changed),
                 bytes: file.stamp.bytes,
@@ -90,40 +90,40 @@ impl Input for Unit<'_> {
 
     fn content(&self) -> u64 {
         match self {
-            Self::File(file) => file.bytes().map_or(UNREADABLE, hash),
-            Self::Tended(file, cues) => {
-                file.bytes().map_or(UNREADABLE, |bytes| hash(bytes) ^ cues.digest())
+            Self::File(file, cues) => {
+                file.bytes().map_or(UNREADABLE, |bytes| digest(&bytes, *cues))
             }
             Self::Piece(_, piece) => piece.digest,
         }
     }
 
     fn index(&self, builder: &mut Builder) -> Indexed {
-        let unread = |problems| Indexed { content: UNREADABLE, problems };
+        let unreadable = |problems| Indexed { content: UNREADABLE, problems };
         match self {
-            Self::File(file) => match file.bytes() {
-                Ok(bytes) => index_bytes(file, &bytes, None, builder),
-                Err(problem) => unread(vec![problem]),
-            },
-            Self::Tended(file, cues) => match file.bytes() {
-                Ok(bytes) => {
-                    // The digest is taken first, so that it is never newer than what it stands for.
-                    let added = cues.digest();
-                    let indexed = index_bytes(file, &bytes, Some(cues.cues()), builder);
-                    Indexed { content: indexed.content ^ added, ..indexed }
-                }
-                Err(problem) => unread(vec![problem]),
+            Self::File(file, cues) => match file.bytes() {
+                Ok(bytes) => index_bytes(file, &bytes, *cues, builder),
+                Err(problem) => unreadable(vec![problem]),
             },
             Self::Piece(diary, piece) => match diary.bytes_of(piece) {
                 Some(bytes) => index_bytes(diary.file, bytes, None, builder),
-                None => unread(Vec::new()),
+                None => unreadable(Vec::new()),
             },
         }
     }
 }
 
-fn index_bytes(file: &File, bytes: &[u8], cues: Option<&Cues>, builder: &mut Builder) -> Indexed {
-    let content = hash(bytes);
+fn digest(bytes: &[u8], cues: Option<&CuesFile>) -> u64 {
+    hash(bytes) ^ cues.map_or(0, CuesFile::digest)
+}
+
+fn index_bytes(
+    file: &File,
+    bytes: &[u8],
+    cues: Option<&CuesFile>,
+    builder: &mut Builder,
+) -> Indexed {
+    // Taken before the cues are read, so that an edit in between leaves the record stale.
+    let content = digest(bytes, cues);
     let path = file.shown();
     let decoded = match disk::decode_text(bytes, &path) {
         Ok(decoded) => decoded,
@@ -136,7 +136,7 @@ fn index_bytes(file: &File, bytes: &[u8], cues: Option<&Cues>, builder: &mut Bui
         return Indexed { content, problems: Vec::new() };
     }
     if let Some(cues) = cues {
-        cues.apply(&mut parsed.items);
+        cues.cues().apply(&mut parsed.items);
     }
     parsed.problems.extend(decoded.damage);
     documents::add_items(builder, parsed.items, file.source());

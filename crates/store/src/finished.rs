@@ -1,16 +1,15 @@
-//! Knows the items that the archive has as finished, so that one which a merge has brought back
-//! stays over.
+//! Indexes the archive's finished items, so that a copy which a merge brings back stays obsolete.
 
 use memkit_core::{Entry, Fingerprint, Kind, Moment, SourceId};
 use memkit_pack::format::{Item, finished};
 
-use crate::cache::{Builder, Doc, Document, EntryDoc, Flags, Index, Label, Name};
+use crate::cache::{Builder, Doc, Document, EntryDoc, Flags, Index, Label, LinkHash};
 
-/// Adds a document for each, which no word finds.
+/// Adds a marker document for each item, which only the item's fingerprint finds.
 pub(crate) fn add_items(builder: &mut Builder, items: Vec<Item>) {
     for Item { entry, .. } in items {
         let doc = Doc::of_entry(EntryDoc {
-            name: Name::default(),
+            name: LinkHash::default(),
             link: None,
             kind: Kind::Waiting,
             source: SourceId::Archive,
@@ -24,7 +23,7 @@ pub(crate) fn add_items(builder: &mut Builder, items: Vec<Item>) {
     }
 }
 
-/// Closes `entry` if it is a copy of one of them.
+/// Closes `entry` if it is a copy of a finished item in the archive.
 pub(crate) fn close_if_copy(index: &Index, entry: &mut Entry) {
     let mut copies = finished::copies_of(entry).into_iter().flatten();
     let archived =

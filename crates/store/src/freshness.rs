@@ -13,26 +13,26 @@ use memkit_core::Problem;
 pub(crate) use memkit_pack::Stamp;
 use rapidhash::fast::RapidHashMap;
 
-use crate::cache::{Builder, Cache, Compaction, FileRecord, Index, Segment, Target};
+use crate::cache::{Builder, Cache, Compaction, FileRecord, Index, Segment, SegmentWriter};
 
 /// For this long after a file changed, it may change again under the same stamp.
-pub(crate) const UNSETTLED: Duration = Duration::from_secs(2);
+pub(crate) const SETTLE_TIME: Duration = Duration::from_secs(2);
 
 /// With this many files or bytes to read, a second thread takes some of them.
-const SHARED_FROM: usize = 50;
-const SHARED_FROM_BYTES: u64 = 4 << 20;
+const PARALLEL_MIN_INPUTS: usize = 50;
+const PARALLEL_MIN_BYTES: u64 = 4 << 20;
 
-/// The digest of what can't be read.
+/// The content digest of an input that can't be read.
 pub(crate) const UNREADABLE: u64 = 0;
 
 /// What one record of the cache is made from: a file, or a chain of profiles.
 pub(crate) trait Input: Sync {
-    /// Tells it from every other.
+    /// Identifies the input.
     fn key(&self) -> u64;
     fn stamp(&self) -> Stamp;
-    /// Reads it, for a digest of its content.
+    /// Reads the input, and returns a digest of its content.
     fn content(&self) -> u64;
-    /// Reads it, and adds its documents to `builder`.
+    /// Reads the input, and adds its documents to `builder`.
     fn index(&self, builder: &mut Builder) -> Indexed;
 }
 
@@ -45,18 +45,18 @@ pub(crate) struct Indexed {
 /// The index of just these `inputs`, as they are now.
 pub(crate) fn refresh(mut cache: Cache, inputs: &[impl Input]) -> Index {
     let unread = keep_current(&mut cache, inputs);
-    cache.adopt(index_all(&unread, cache.target()));
+    cache.segments.extend(index_all(&unread, cache.writer));
     cache.compact(Compaction::Light);
     cache.into_index()
 }
 
 /// Keeps one current record for each input that has any, and returns the other inputs.
 fn keep_current<'a, I: Input>(cache: &mut Cache, inputs: &'a [I]) -> Vec<&'a I> {
-    let started = cache.started();
+    let started = cache.writer.started;
     let mut unmatched: RapidHashMap<u64, &I> =
         inputs.iter().map(|input| (input.key(), input)).collect();
 
-    for segment in cache.segments_mut() {
+    for segment in &mut cache.segments {
         let settles = match_records(segment, &mut unmatched);
         if settles.is_some_and(|time| segment.verified() < time && time <= started) {
             verify(segment, inputs, started);
@@ -86,50 +86,51 @@ fn match_records(
             continue;
         }
 
-        let settles = stamp.changed + UNSETTLED;
+        let settles = stamp.changed + SETTLE_TIME;
         last_settles = last_settles.max(Some(settles));
         // What couldn't be read may be readable now, under the same stamp.
-        let is_vouched_for = settles <= verified && record.content != UNREADABLE;
-        if is_vouched_for || input.content() == record.content {
+        let is_verified = settles <= verified && record.content != UNREADABLE;
+        if is_verified || input.content() == record.content {
             segment.keep(number);
             unmatched.remove(&record.key);
         } else {
             // The file changed under the same stamp, so the record would look current for ever.
-            segment.condemn();
+            segment.needs_rewrite = true;
         }
     }
     last_settles
 }
 
-/// Spares later processes the comparing of contents, which was done after the stamps settled.
+/// Marks `segment` as verified at `time`, so that later processes needn't compare contents.
 fn verify(segment: &mut Segment, inputs: &[impl Input], time: SystemTime) {
-    if segment.is_condemned() {
+    if segment.needs_rewrite {
         return;
     }
 
-    // A record that another segment stands in for wasn't compared, so it can't be vouched for.
+    // A record that is duplicated in another segment wasn't compared, so it can't count as
+    // verified.
     let has_uncompared = segment
         .dead_records()
         .any(|record| inputs.iter().any(|input| input.stamp().digest == record.stamp));
     if has_uncompared {
-        segment.condemn();
+        segment.needs_rewrite = true;
     } else {
         segment.mark_verified(time);
     }
 }
 
 /// Reads `inputs` into new segments.
-fn index_all(inputs: &[&impl Input], target: Target) -> Vec<Segment> {
+fn index_all(inputs: &[&impl Input], writer: SegmentWriter) -> Vec<Segment> {
     let next = AtomicUsize::new(0);
     let bytes: u64 = inputs.iter().map(|input| input.stamp().bytes).sum();
-    if inputs.len() < SHARED_FROM && bytes < SHARED_FROM_BYTES {
-        return index_share(inputs, &next, target);
+    if inputs.len() < PARALLEL_MIN_INPUTS && bytes < PARALLEL_MIN_BYTES {
+        return index_worker(inputs, &next, writer);
     }
 
     thread::scope(|scope| {
         let second =
-            thread::Builder::new().spawn_scoped(scope, || index_share(inputs, &next, target));
-        let mut segments = index_share(inputs, &next, target);
+            thread::Builder::new().spawn_scoped(scope, || index_worker(inputs, &next, writer));
+        let mut segments = index_worker(inputs, &next, writer);
 
         // If no thread could be started, this one has done it all.
         if let Ok(second) = second {
@@ -140,18 +141,18 @@ fn index_all(inputs: &[&impl Input], target: Target) -> Vec<Segment> {
 }
 
 /// One thread's work: it takes the `next` input until there is none left.
-fn index_share(inputs: &[&impl Input], next: &AtomicUsize, target: Target) -> Vec<Segment> {
+fn index_worker(inputs: &[&impl Input], next: &AtomicUsize, writer: SegmentWriter) -> Vec<Segment> {
     let mut segments = Vec::new();
     let mut builder = Builder::default();
 
     while let Some(input) = inputs.get(next.fetch_add(1, Ordering::Relaxed)) {
         let Indexed { content, problems } = input.index(&mut builder);
-        builder
-            .end_record(FileRecord::of_file(input.key(), input.stamp().digest, content), problems);
+        let record = FileRecord::of_file(input.key(), input.stamp().digest, content);
+        builder.end_record(record, problems);
         if builder.is_full() {
-            segments.extend(target.write(std::mem::take(&mut builder)));
+            segments.extend(writer.write(std::mem::take(&mut builder)));
         }
     }
-    segments.extend(target.write(builder));
+    segments.extend(writer.write(builder));
     segments
 }

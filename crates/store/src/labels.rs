@@ -10,13 +10,13 @@ use crate::cache::Label;
 
 /// The one term for all quotes. Each hit holds a digest of how its quote starts.
 pub(crate) const QUOTE_TERM: &str = "\"";
-/// That start has this many bytes, and so has the shortest quote.
+/// How many bytes of a quote's start go into its digest. Shorter quotes are ignored.
 const QUOTE_START_BYTES: usize = 10;
-/// A quote with one of these is a message, whatever else it looks like.
-const TROUBLE: [&str; 9] =
+/// A quote with one of these words counts as an error message, even if it looks like code.
+const ERROR_WORDS: [&str; 9] =
     ["error", "fail", "fatal", "not ", "invalid", "unknown", "denied", "reject", "warning"];
-/// Of a note with more quotes, the first count.
-const MOST_QUOTES: usize = 200;
+/// Only this many quotes of a note are indexed.
+const MAX_QUOTES: usize = 200;
 
 /// Something that a note's text names.
 #[derive(Clone, Copy)]
@@ -35,7 +35,7 @@ impl Named<'_> {
     }
 }
 
-/// Only a fact in force has any.
+/// The labels of `entry`. Only a fact that isn't obsolete has any.
 pub(crate) fn of(entry: &Entry) -> Vec<Label> {
     if !entry.is_fact() || entry.is_obsolete() {
         return Vec::new();
@@ -48,7 +48,7 @@ pub(crate) fn of(entry: &Entry) -> Vec<Label> {
         return labels;
     }
 
-    // Whoever has given a note its commands has chosen among those that it names.
+    // Explicit `commands` override those that the text mentions.
     if entry.when[ListKey::Commands].is_empty() {
         let commands = mentions::commands_in_code(&entry.body);
         labels.extend(commands.iter().map(|command| label(Named::Command(command))));
@@ -69,11 +69,11 @@ pub(crate) fn quotes(entry: &Entry) -> impl Iterator<Item = String> {
     };
     let long = code::all(&entry.body).into_iter().filter(is_long);
     let messages = long.map(Code::text).filter(|quote| may_be_message(quote));
-    messages.take(MOST_QUOTES).map(text::one_line)
+    messages.take(MAX_QUOTES).map(text::one_line)
 }
 
-/// Notes also quote code and commands, which any listing of the source would print:
-/// `} catch (error) {`, `enabled = false`, `git checkout main`.
+/// Whether `quote` may be a program's message. Notes also quote code and commands, which any
+/// listing of the source would print: `} catch (error) {`, `enabled = false`, `git checkout main`.
 fn may_be_message(quote: &str) -> bool {
     if quote.starts_with(['}', ')']) || quote.ends_with(['{', ';']) {
         return false;
@@ -81,16 +81,16 @@ fn may_be_message(quote: &str) -> bool {
     let is_code =
         quote.contains(" = ") || quote.contains("==") || mentions::command(quote).is_some();
     let words = quote.to_lowercase();
-    !is_code || TROUBLE.iter().any(|word| words.contains(word))
+    !is_code || ERROR_WORDS.iter().any(|word| words.contains(word))
 }
 
-/// `text` from the start of each of its words on.
+/// Each suffix of `text` that starts at a word.
 pub(crate) fn word_starts(text: &str) -> impl Iterator<Item = &str> {
     let before = std::iter::once(' ').chain(text.chars());
     text.char_indices()
         .zip(before)
-        .filter(|&((_, letter), before)| {
-            letter.is_alphanumeric() && !before.is_ascii_alphanumeric()
+        .filter(|&((_, character), before)| {
+            character.is_alphanumeric() && !before.is_ascii_alphanumeric()
         })
         .map(|((at, _), _)| &text[at..])
 }

@@ -6,6 +6,7 @@
 //! [`observations`], and past [`Conversations`].
 
 pub mod agents;
+mod briefing;
 mod cache;
 pub mod client;
 mod conversations;
@@ -15,26 +16,24 @@ mod finished;
 mod folders;
 mod freshness;
 mod labels;
-mod most_useful;
-mod named;
+mod mentions;
 mod pieces;
 mod profiles;
 mod scoring;
 mod search;
 mod sources;
-mod standing;
 pub mod state;
 mod store;
 
+pub use briefing::StandingRules;
 pub use conversations::{Conversations, Effort, Passage, Question};
 pub use folders::{cache_folder, clean_up, create_journal_folder, journal_folder};
 pub use labels::Named;
 pub use memkit_rank::Purpose;
 pub use memkit_rank::passage::Focus;
-pub use named::Quoting;
+pub use mentions::Quoting;
 pub use profiles::{all_observations, chain_line, observations};
 pub use scoring::Ranked;
 pub use search::{Among, Closeness, Ranking, Search};
 pub use sources::{Scope, project_transcripts, transcripts_within_deadline};
-pub use standing::StandingRules;
 pub use store::{Fired, Store};

@@ -1,6 +1,7 @@
 //! A long diary is indexed in pieces, so that a new entry costs one piece and not the whole file.
 //!
-//! The list of its pieces is kept with the file's stamp. While that holds, the file isn't read.
+//! The list of pieces is cached with the file's stamp. While the stamp is unchanged, the file isn't
+//! read.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -14,7 +15,7 @@ use memkit_pack::scan::File;
 use serde::{Deserialize, Serialize};
 
 use crate::cache;
-use crate::freshness::UNSETTLED;
+use crate::freshness::SETTLE_TIME;
 
 /// A shorter diary is read whole.
 const LONG_BYTES: u64 = 2 << 20;
@@ -27,7 +28,7 @@ pub(crate) struct LongDiary<'a> {
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Piece {
-    /// Tells it from every other, and stays the same when it moves.
+    /// Identifies the piece, and stays the same when it moves within the file.
     pub key: u64,
     pub digest: u64,
     pub span: Range<usize>,
@@ -35,7 +36,7 @@ pub(crate) struct Piece {
 }
 
 impl<'a> LongDiary<'a> {
-    /// `None` for any other file, and for one that can't be read.
+    /// Splits `file` into pieces. `None` if it isn't a long diary, or can't be read.
     pub(crate) fn of(file: &'a File, folder: &Path) -> Option<Self> {
         if file.format != Format::Diary || file.stamp.bytes < LONG_BYTES {
             return None;
@@ -47,7 +48,7 @@ impl<'a> LongDiary<'a> {
             return Some(Self { file, pieces, bytes: OnceLock::new() });
         }
 
-        let is_settled = file.stamp.changed + UNSETTLED <= SystemTime::now();
+        let is_settled = file.stamp.changed + SETTLE_TIME <= SystemTime::now();
         let bytes = file.bytes().ok()?;
         let pieces = cut(file, &bytes);
         if is_settled {
@@ -68,12 +69,12 @@ fn cut(file: &File, bytes: &[u8]) -> Vec<Piece> {
     let mut copies: HashMap<u64, u64> = HashMap::new();
     let (mut start, mut lines_before) = (0, 0);
     for end in diary::cuts(bytes).into_iter().chain([bytes.len()]) {
-        let own = &bytes[start..end];
-        let digest = hash(own);
+        let text = &bytes[start..end];
+        let digest = hash(text);
         let copy = copies.entry(digest).and_modify(|count| *count += 1).or_default();
         let key = hash([file.key(), digest, *copy].map(u64::to_le_bytes).as_flattened());
         pieces.push(Piece { key, digest, span: start..end, lines_before });
-        lines_before += memchr::memchr_iter(b'\n', own).count();
+        lines_before += memchr::memchr_iter(b'\n', text).count();
         start = end;
     }
     pieces

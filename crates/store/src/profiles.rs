@@ -10,7 +10,7 @@ use memkit_profile::Library;
 use memkit_rank::notes::Scored;
 use memkit_rank::{Field, Matches, Purpose, Query};
 
-use crate::cache::{self, Builder, Doc, Document, Index, ObservationDoc};
+use crate::cache::{self, Builder, Doc, Document, Index};
 use crate::folders;
 use crate::freshness::{self, Indexed, Input, Stamp};
 use crate::scoring::{self, Ranked};
@@ -18,16 +18,16 @@ use crate::scoring::{self, Ranked};
 /// Each step up the chain of inheritance takes this share off a score.
 const COST_OF_STEP: f32 = 0.08;
 /// Steps past this many cost no more.
-const MOST_STEPS: usize = 3;
+const MAX_STEPS: usize = 3;
 
-/// The best `most` observations for `prompt`.
+/// The best `limit` observations for `prompt`.
 pub fn observations(
     env: &Env,
     project: &Project,
     prompt: &str,
-    most: usize,
+    limit: usize,
 ) -> Result<Vec<Ranked>, Problem> {
-    with_index(env, project, |index| best(index, prompt, most))
+    with_index(env, project, |index| best(index, prompt, limit))
 }
 
 /// Every observation: the active profile's, then those of its ancestors.
@@ -50,7 +50,7 @@ fn library(env: &Env, project: &Project) -> Library {
     Library::of_project(env, &project.root, &project.site().fence)
 }
 
-/// What `read` finds in the index of the active profile. With no such profile, nothing.
+/// Runs `read` on the index of the active profile. The result is empty if no profile is active.
 fn with_index<T>(
     env: &Env,
     project: &Project,
@@ -63,14 +63,14 @@ fn with_index<T>(
         let chain = Chain::new(env, name, library(env, project));
         let index = freshness::refresh(cache, &[chain]);
         let found = match index.problems().next() {
-            Some(problem) => Err(problem.clone()),
+            Some(problem) => Err(problem),
             None => Ok(read(&index)),
         };
         index.answer(found)
     })
 }
 
-fn best(index: &Index, prompt: &str, most: usize) -> Vec<Ranked> {
+fn best(index: &Index, prompt: &str, limit: usize) -> Vec<Ranked> {
     // One word is enough to bring an observation up, so the general ones must not count.
     let query = Query::with_purpose(prompt, Purpose::Prompt).particular();
     let matches = Matches::find(&query, index);
@@ -83,7 +83,7 @@ fn best(index: &Index, prompt: &str, most: usize) -> Vec<Ranked> {
     let mut best = Vec::new();
     let mut seen = HashSet::new();
     for Scored { document, score } in scoring::best_first(index, scores) {
-        if best.len() == most {
+        if best.len() == limit {
             break;
         }
         let Some(entry) = index.entry(document) else { continue };
@@ -109,10 +109,10 @@ impl<'a> Chain<'a> {
 
         for path in library.paths() {
             let Ok(metadata) = path.metadata() else { continue };
-            let own = Stamp::of(&metadata);
+            let file = Stamp::of(&metadata);
             let path_digest = hash(path.as_os_str().as_encoded_bytes());
-            stamp.digest = stamp.digest.rotate_left(1) ^ own.digest ^ path_digest;
-            stamp.changed = stamp.changed.max(own.changed);
+            stamp.digest = stamp.digest.rotate_left(1) ^ file.digest ^ path_digest;
+            stamp.changed = stamp.changed.max(file.changed);
         }
         Self { name, library, stamp }
     }
@@ -123,9 +123,9 @@ impl<'a> Chain<'a> {
 
         let mut order = 0;
         for (steps, profile) in chain.iter().enumerate() {
-            let distance = steps.min(MOST_STEPS) as u8;
+            let distance = steps.min(MAX_STEPS) as u8;
             for entry in memkit_profile::entries(profile, &settings) {
-                let doc = Doc::of_observation(ObservationDoc { kind: entry.kind, distance, order });
+                let doc = Doc::of_observation(entry.kind, distance, order);
                 add_observation(builder, doc, entry);
                 order += 1;
             }
@@ -146,8 +146,8 @@ impl Input for Chain<'_> {
     fn content(&self) -> u64 {
         let mut digest: u64 = 0;
         for path in self.library.paths() {
-            let own = disk::read_bytes(path, limits::NOTE_BYTES).map_or(0, hash);
-            digest = digest.rotate_left(1) ^ own;
+            let content = disk::read_bytes(path, limits::NOTE_BYTES).map_or(0, hash);
+            digest = digest.rotate_left(1) ^ content;
         }
         digest
     }
@@ -155,10 +155,8 @@ impl Input for Chain<'_> {
     fn index(&self, builder: &mut Builder) -> Indexed {
         // Taken first, so that an edit in between makes the record stale and not wrong.
         let content = self.content();
-        match self.add_observations(builder) {
-            Ok(()) => Indexed { content, problems: Vec::new() },
-            Err(problem) => Indexed { content, problems: vec![problem] },
-        }
+        let problem = self.add_observations(builder).err();
+        Indexed { content, problems: problem.into_iter().collect() }
     }
 }
 
@@ -167,10 +165,7 @@ fn add_observation(builder: &mut Builder, doc: Doc, mut entry: Entry) {
 
     // In the title `developer > code_review > tone`, the first key only repeats the profile's name.
     let keys = entry.title.split_once(" > ").map_or(entry.title.as_str(), |(_, rest)| rest);
-    builder.add(Document {
-        doc,
-        fields: &[(Field::Summary, &keys.replace('_', " ")), (Field::Body, &entry.body)],
-        labels: &[],
-        entry: Some(&entry),
-    });
+    let keys = keys.replace('_', " ");
+    let fields = [(Field::Summary, keys.as_str()), (Field::Body, &entry.body)];
+    builder.add(Document { doc, fields: &fields, labels: &[], entry: Some(&entry) });
 }

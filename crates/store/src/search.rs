@@ -21,7 +21,8 @@ pub struct Search<'a> {
     pub most: usize,
     pub among: Among,
     pub purpose: Purpose,
-    /// With this, meaning counts as well as words. It must be from the store that is searched.
+    /// If set, embedding similarity is fused with the word scores. It must come from the same
+    /// store.
     pub closeness: Option<&'a Closeness>,
 }
 
@@ -39,8 +40,8 @@ pub enum Among {
     All,
 }
 
-/// How close in meaning each entry of one [`Store`] is to a text. It holds only within the call
-/// of [`Store::with`] that made it.
+/// How close in meaning each entry of one [`Store`] is to a text. Valid only within the call of
+/// [`Store::with`] that made it.
 pub struct Closeness {
     /// By document.
     similarities: Vec<Option<f32>>,
@@ -54,7 +55,7 @@ pub struct Ranking {
 
 impl Store<'_> {
     pub fn search(&self, search: &Search) -> Ranking {
-        let index = self.index();
+        let index = &self.index;
         let query = Query::with_purpose(search.text, search.purpose);
         let matches = Matches::find(&query, index);
 
@@ -71,7 +72,7 @@ impl Store<'_> {
 
     /// Asks `model` how close each entry is to `text`.
     pub fn closeness(&self, text: &str, model: &dyn Meaning) -> Result<Closeness> {
-        let index = self.index();
+        let index = &self.index;
         let mut numbers = Vec::new();
         let mut texts = Vec::new();
         for number in index.numbers() {
@@ -84,33 +85,33 @@ impl Store<'_> {
         let keys: Vec<u64> = texts.iter().map(hash).collect();
         let found = model.similarities(text, &keys, &|at| texts[at].clone())?;
 
-        let mut similarities = vec![None; index.slots()];
+        let mut similarities = vec![None; index.doc_count()];
         for (number, similarity) in numbers.into_iter().zip(found) {
             similarities[number as usize] = similarity;
         }
         Ok(Closeness { similarities })
     }
 
-    /// The best `most`. A superseded entry gives way to its successor, and of two copies one is
-    /// kept, except in the archive, which shows all that it has.
+    /// The top `search.most` entries. A superseded entry is replaced by its successor and copies
+    /// are dropped, except in the archive, which shows everything.
     fn best(&self, scores: Vec<Scored>, matches: &Matches, search: &Search) -> Vec<Ranked> {
         let mut best = Vec::new();
         let mut seen = HashSet::new();
 
-        for Scored { document: number, score } in scoring::best_first(self.index(), scores) {
+        for Scored { document: number, score } in scoring::best_first(&self.index, scores) {
             if best.len() == search.most {
                 break;
             }
             // A rejected decision record has no successor, and is worth finding for a search.
-            let is_record = self.index().doc(number).is_entry_from(SourceId::Documents);
-            let in_force = self.in_force(number);
+            let is_record = self.index.doc(number).is_entry_from(SourceId::Documents);
+            let in_force = self.current_version(number);
             let stands_alone = in_force.is_none() && is_record && search.among == Among::All;
             let Some(current) = in_force.or(stands_alone.then_some(number)) else { continue };
             let Some(entry) = self.entry(current) else { continue };
-            // It may be over only by what the archive says, which the index's flags don't show.
+            // The archive may have made the entry obsolete, which the index's flags don't show.
             let is_wanted = (stands_alone || entry.status != Status::Superseded)
                 && (search.among == Among::All || self.may_recall(&entry));
-            if self.scope() == Scope::Archive || is_wanted && seen.insert(entry.fingerprint()) {
+            if self.scope == Scope::Archive || is_wanted && seen.insert(entry.fingerprint()) {
                 let words = matches.words_in(number);
                 best.push(Ranked { entry, score, words, replaces: current != number });
             }

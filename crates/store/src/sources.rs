@@ -10,8 +10,8 @@ use memkit_pack::{Project, Source};
 use crate::state::session_index;
 use crate::{agents, client};
 
-/// How long the hook may take to tell whose the new transcripts are.
-const HOOKS_PATIENCE: Duration = Duration::from_millis(20);
+/// How long the hook may spend finding out which project new transcripts belong to.
+const HOOK_TIME_LIMIT: Duration = Duration::from_millis(20);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Scope {
@@ -55,24 +55,24 @@ pub fn project_transcripts(env: &Env, project: &Project) -> Vec<Transcript> {
     transcripts(env, project, None)
 }
 
-/// The same for the hook, which may miss some that it has never seen before.
+/// Like [`project_transcripts`], within the hook's time limit, so new transcripts may be missed.
 pub fn transcripts_within_deadline(env: &Env, project: &Project) -> Vec<Transcript> {
-    transcripts(env, project, Some(HOOKS_PATIENCE))
+    transcripts(env, project, Some(HOOK_TIME_LIMIT))
 }
 
-fn transcripts(env: &Env, project: &Project, patience: Option<Duration>) -> Vec<Transcript> {
+fn transcripts(env: &Env, project: &Project, time_limit: Option<Duration>) -> Vec<Transcript> {
     if !project.config.sessions {
         return Vec::new();
     }
     let roots = project.all_roots();
     let mut search =
-        Search::new(roots.as_deref(), session_index::load(env, &project.root), patience);
+        Search::new(roots.as_deref(), session_index::load(env, &project.root), time_limit);
     let mut found = Vec::new();
     for format in agents::in_use(env, project).iter().filter_map(|agent| agent.transcripts()) {
         found.extend(format.find(env, &mut search));
     }
-    if let Some(memo) = search.changed_index() {
-        session_index::save(env, &project.root, memo);
+    if let Some(index) = search.changed_index() {
+        session_index::save(env, &project.root, index);
     }
     Transcript::sort(&mut found);
     found

@@ -3,7 +3,6 @@
 //! Ranking them is left to `search.rs`.
 
 use std::cell::OnceCell;
-use std::cmp::Ordering;
 
 use memkit_core::{Entry, Env, Kind, Link, Moment, Problem, SourceId, When};
 use memkit_pack::Project;
@@ -20,14 +19,14 @@ mod tests;
 
 /// A term is common if more than one entry in this many holds it.
 const COMMON_ONE_IN: usize = 5;
-/// But however small the store is, a term in no more entries than this is not.
+/// A term in at most this many entries is never common, however small the store is.
 const NEVER_COMMON: usize = 4;
 
 pub struct Store<'a> {
     pub env: &'a Env,
     pub project: &'a Project,
-    scope: Scope,
-    index: Index,
+    pub(crate) scope: Scope,
+    pub(crate) index: Index,
     scan: Scan,
     has_finished: bool,
     /// The index lines, by note and then in their order.
@@ -75,9 +74,7 @@ impl<'a> Store<'a> {
         problems.extend_from_slice(&self.scan.problems);
         problems.extend(self.index.problems());
 
-        problems.sort_by(|one, other| {
-            (&one.file, one.line, &one.message).cmp(&(&other.file, other.line, &other.message))
-        });
+        problems.sort_by(|a, b| (&a.file, a.line, &a.message).cmp(&(&b.file, b.line, &b.message)));
         problems
     }
 
@@ -109,7 +106,7 @@ impl<'a> Store<'a> {
         self.diary().map(|number| self.index.doc(number).moment())
     }
 
-    /// One that is dated after today is a plan or a slip, and tells nothing of the work so far.
+    /// The project's diary entries up to today. One with a later date is a plan or a typo.
     fn diary(&self) -> impl Iterator<Item = u32> {
         let tomorrow = Moment::end_of(self.env.today());
         self.index.numbers().filter(move |&number| {
@@ -126,17 +123,15 @@ impl<'a> Store<'a> {
         let mut fired = Vec::new();
         for (number, triggers) in self.index.triggers() {
             let Some(reason) = fires(&triggers) else { continue };
-            let Some(current) = self.in_force(number) else { continue };
+            let Some(current) = self.current_version(number) else { continue };
             let Some(entry) = self.entry(current) else { continue };
             if self.may_recall(&entry) {
                 fired.push(Fired { entry, reason, replaces: current != number });
             }
         }
 
-        fired.sort_by(|one, other| {
-            items_first(&one.entry, &other.entry)
-                .then_with(|| by_path_and_line(&one.entry, &other.entry))
-                .then(one.replaces.cmp(&other.replaces))
+        fired.sort_by_cached_key(|Fired { entry, replaces, .. }| {
+            (entry.kind != Kind::Waiting, entry.id.path.clone(), entry.id.line(), *replaces)
         });
         fired
     }
@@ -152,37 +147,30 @@ impl<'a> Store<'a> {
         docs.filter(|doc| sources.iter().any(|&source| doc.is_entry_from(source))).count()
     }
 
-    /// Whether `term` stands in so many entries that it says little.
+    /// Whether `term` occurs in so many entries that it says little.
     pub fn is_common(&self, term: &str) -> bool {
         self.index.numbers_holding(term).len() > NEVER_COMMON.max(self.index.size() / COMMON_ONE_IN)
     }
 
     /// The paths of the superseded entries, which an index line must no longer bring up.
     pub fn superseded_paths(&self) -> Vec<String> {
-        let superseded = self.index.numbers_with(Flags::SUPERSEDED);
-        let entries = superseded.filter_map(|number| self.index.entry(number));
-        entries.map(|entry| entry.id.path).collect()
+        self.entries_with(Flags::SUPERSEDED).map(|entry| entry.id.path).collect()
     }
 
     /// The paths of the notes that have expired.
     pub fn expired_paths(&self) -> Vec<String> {
-        let entries =
-            self.index.numbers_with(Flags::EXPIRES).filter_map(|number| self.index.entry(number));
-        let expired = entries.filter(|entry| entry.is_expired(self.env.today()));
+        let today = self.env.today();
+        let expired = self.entries_with(Flags::EXPIRES).filter(|entry| entry.is_expired(today));
         expired.map(|entry| entry.id.path).collect()
     }
 
-    pub(crate) fn index(&self) -> &Index {
-        &self.index
-    }
-
-    pub(crate) fn scope(&self) -> Scope {
-        self.scope
+    fn entries_with(&self, flags: Flags) -> impl Iterator<Item = Entry> {
+        self.index.numbers_with(flags).filter_map(|number| self.index.entry(number))
     }
 
     /// The entry itself, or the last of its successors. `None` if it is superseded and has none.
-    pub(crate) fn in_force(&self, mut number: u32) -> Option<u32> {
-        // The archive is searched for what once held, so there each entry stands for itself.
+    pub(crate) fn current_version(&self, mut number: u32) -> Option<u32> {
+        // The archive is searched for history, so its entries aren't replaced by their successors.
         if self.scope == Scope::Archive {
             return Some(number);
         }
@@ -195,23 +183,26 @@ impl<'a> Store<'a> {
         None
     }
 
-    /// Decision records are linked by their numbers, and a merge may have given two the same. The
-    /// file that the link names then decides.
+    /// The entry that superseded `old`. Decision records are linked by number, and a merge may have
+    /// given two the same one. The file that the link names then decides.
     fn successor(&self, old: u32) -> Option<u32> {
         let linked = self.index.linked(old)?;
         if !self.index.doc(old).is_entry_from(SourceId::Documents) {
             return Some(linked);
         }
         let name = self.index.doc(linked).entry_name();
-        let same = self.index.numbers().filter(|&one| self.index.doc(one).entry_name() == name);
-        let same: Vec<u32> = same.collect();
-        if same.len() == 1 {
+        let namesakes: Vec<u32> = self
+            .index
+            .numbers()
+            .filter(|&number| self.index.doc(number).entry_name() == name)
+            .collect();
+        if namesakes.len() == 1 {
             return Some(linked);
         }
         let link = Link::to_successor(&self.index.entry(old)?)?.key();
-        let is_named =
-            |&one: &u32| self.index.entry(one).is_some_and(|one| Link::to(&one).key() == link);
-        same.into_iter().find(is_named)
+        namesakes.into_iter().find(|&number| {
+            self.index.entry(number).is_some_and(|entry| Link::to(&entry).key() == link)
+        })
     }
 
     /// An entry as it is shown, with what its index lines and the archive say of it. `None` for an
@@ -234,17 +225,17 @@ impl<'a> Store<'a> {
     fn lines_naming(&self, note: u32) -> impl Iterator<Item = u32> {
         let pointers = self.pointers.get_or_init(|| {
             let mut pointers: Vec<Pointer> = self.index.pointers().collect();
-            pointers.sort_unstable_by(|one, other| {
-                let place = |pointer: &Pointer| {
-                    let line = self.index.doc(pointer.line);
-                    (line.entry_order(), line.entry_name())
-                };
-                one.note.cmp(&other.note).then_with(|| place(one).cmp(&place(other)))
+            let position = |pointer: &Pointer| {
+                let line = self.index.doc(pointer.line);
+                (line.entry_order(), line.entry_name())
+            };
+            pointers.sort_unstable_by(|a, b| {
+                a.note.cmp(&b.note).then_with(|| position(a).cmp(&position(b)))
             });
             pointers
         });
-        let own = &pointers[pointers.partition_point(|pointer| pointer.note < note)..];
-        own.iter().take_while(move |pointer| pointer.note == note).map(|pointer| pointer.line)
+        let rest = &pointers[pointers.partition_point(|pointer| pointer.note < note)..];
+        rest.iter().take_while(move |pointer| pointer.note == note).map(|pointer| pointer.line)
     }
 
     fn names_archived_note(&self, line: &Entry) -> bool {
@@ -252,13 +243,4 @@ impl<'a> Store<'a> {
         let note = format::note_named_by(line);
         note.is_some_and(|note| self.project.pack_or_default().has_archived(&note))
     }
-}
-
-fn by_path_and_line(one: &Entry, other: &Entry) -> Ordering {
-    one.id.path.cmp(&other.id.path).then(one.id.line().cmp(&other.id.line()))
-}
-
-/// Puts items of the waiting list before all else.
-fn items_first(one: &Entry, other: &Entry) -> Ordering {
-    (other.kind == Kind::Waiting).cmp(&(one.kind == Kind::Waiting))
 }

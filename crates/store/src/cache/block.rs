@@ -17,31 +17,25 @@ const FORMAT: &str = concat!(env!("CARGO_PKG_VERSION"), "/14");
 pub(super) const CHECKSUM_BYTES: usize = 8;
 pub(super) type Checksum = [u8; CHECKSUM_BYTES];
 
-/// Where a block is in its file. The default stands for no block.
+/// The position of a block in its file. The default stands for no block.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable, Serialize, Deserialize)]
 #[repr(C)]
-pub(super) struct Place {
+pub(super) struct BlockRange {
     pub offset: u32,
-    /// With the checksum.
+    /// In bytes, including the checksum.
     pub length: u32,
 }
 
-impl Place {
-    pub(super) fn is_empty(self) -> bool {
-        self.length == 0
-    }
-}
-
 /// Appends `value` to `file` as a block.
-pub(super) fn append(file: &mut Vec<u8>, value: &impl Serialize) -> Place {
+pub(super) fn append(file: &mut Vec<u8>, value: &impl Serialize) -> BlockRange {
     let start = file.len();
     *file =
         postcard::to_extend(value, std::mem::take(file)).expect("cache types can be serialised");
     file.extend(checksum(&file[start..]));
-    Place { offset: start as u32, length: (file.len() - start) as u32 }
+    BlockRange { offset: start as u32, length: (file.len() - start) as u32 }
 }
 
-/// Keeps `value` in a file of its own, if that can be written.
+/// Saves `value` in a file of its own. A failure is ignored.
 pub(crate) fn save_value(path: &Path, value: &impl Serialize) {
     let mut bytes = Vec::new();
     append(&mut bytes, value);
@@ -50,11 +44,11 @@ pub(crate) fn save_value(path: &Path, value: &impl Serialize) {
     }
 }
 
-/// What [`save_value`] kept, unless it is damaged or from another version.
+/// Loads what [`save_value`] saved. `None` if it is damaged or from another version.
 pub(crate) fn load_value<T: DeserializeOwned>(path: &Path) -> Option<T> {
     let bytes = std::fs::read(path).ok()?;
     let length = bytes.len() as u64;
-    Reader::new(Content::Memory(bytes)).value_at(0, length)
+    BlockReader::new(Content::Memory(bytes)).value_at(0, length)
 }
 
 pub(super) fn checksum(bytes: &[u8]) -> Checksum {
@@ -69,14 +63,14 @@ pub(super) enum Content {
 
 /// Reads blocks, and remembers whether any was damaged.
 ///
-/// A damaged block reads as missing, so that no search has errors to handle. Whether its answer can
-/// be trusted is asked once, at the end.
-pub(super) struct Reader {
+/// A damaged block reads as missing, so that no search has errors to handle. The caller checks for
+/// damage once, at the end.
+pub(super) struct BlockReader {
     content: Content,
     is_damaged: Cell<bool>,
 }
 
-impl Reader {
+impl BlockReader {
     pub(super) fn new(content: Content) -> Self {
         Self { content, is_damaged: Cell::new(false) }
     }
@@ -85,19 +79,22 @@ impl Reader {
         self.is_damaged.get()
     }
 
-    /// The value in the block at `place`.
-    pub(super) fn value<T: DeserializeOwned>(&self, place: Place) -> Option<T> {
-        self.value_at(place.offset.into(), place.length.into())
+    /// The value in the block at `range`. An empty range gives `None`, and is not damage.
+    pub(super) fn value<T: DeserializeOwned>(&self, range: BlockRange) -> Option<T> {
+        if range.length == 0 {
+            return None;
+        }
+        self.value_at(range.offset.into(), range.length.into())
     }
 
     pub(super) fn value_at<T: DeserializeOwned>(&self, offset: u64, length: u64) -> Option<T> {
         let block = self.block(offset, length)?;
-        self.expected(postcard::from_bytes(&block).ok())
+        self.require(postcard::from_bytes(&block).ok())
     }
 
     /// The bytes of a block, without its checksum.
     pub(super) fn block(&self, offset: u64, length: u64) -> Option<Vec<u8>> {
-        self.expected(self.sound_block(offset, length))
+        self.require(self.checked_block(offset, length))
     }
 
     /// Fills `bytes` from `offset`, with no check.
@@ -111,7 +108,7 @@ impl Reader {
         }
     }
 
-    fn sound_block(&self, offset: u64, length: u64) -> Option<Vec<u8>> {
+    fn checked_block(&self, offset: u64, length: u64) -> Option<Vec<u8>> {
         let mut block = vec![0; length as usize];
         self.fill(offset, &mut block)?;
 
@@ -123,8 +120,8 @@ impl Reader {
         Some(block)
     }
 
-    /// Takes it for damage if what must be there is missing.
-    fn expected<T>(&self, found: Option<T>) -> Option<T> {
+    /// Records damage if `found`, which must exist, is `None`.
+    fn require<T>(&self, found: Option<T>) -> Option<T> {
         if found.is_none() {
             self.is_damaged.set(true);
         }

@@ -14,23 +14,23 @@ use super::terms::{self, HitLists, Term};
 
 /// A builder is full at about this many bytes, which bounds memory and what a killed process loses.
 const FULL_BYTES: usize = 24 << 20;
-/// It is also full with this many different terms.
+/// A builder is also full with this many distinct terms.
 const FULL_TERMS: usize = 250_000;
 
-/// Something to be found by a search.
+/// The input for one searchable document.
 pub(crate) struct Document<'a> {
     pub doc: Doc,
-    /// The texts whose words find it.
+    /// The texts to index, by field.
     pub fields: &'a [(Field, &'a str)],
     /// Further terms, which are stored just as they are.
     pub labels: &'a [Label],
-    /// What to store and give back when it is found.
+    /// The entry to store with it, if any.
     pub entry: Option<&'a Entry>,
 }
 
 pub(crate) struct Label {
     pub term: String,
-    /// Comes back as the position of its hit, which has 29 bits.
+    /// Stored as the position of the term's hit, so it must fit in 29 bits.
     pub value: u32,
 }
 
@@ -56,11 +56,8 @@ impl Builder {
 
         doc.lengths = self.analyzer.document(fields, |term, hit| self.hits.push(term, number, hit));
         for label in labels {
-            self.hits.push(
-                self.analyzer.intern(&label.term),
-                number,
-                Hit::new(Field::Body, label.value),
-            );
+            let term = self.analyzer.intern(&label.term);
+            self.hits.push(term, number, Hit::new(Field::Body, label.value));
         }
         self.store(doc, entry);
     }
@@ -92,10 +89,10 @@ impl Builder {
 
     /// Adds the live records of `segment`, without reading their files again.
     pub(super) fn copy_live(&mut self, segment: &Segment) {
-        let mut new_numbers = vec![None; segment.docs().len()];
+        let mut new_numbers = vec![None; segment.docs.len()];
         for live in segment.live_records() {
             for number in live.docs {
-                let doc = segment.docs()[number as usize];
+                let doc = segment.docs[number as usize];
                 new_numbers[number as usize] = Some(self.next_doc());
                 self.store(doc, segment.entry(&doc).as_ref());
             }
@@ -106,7 +103,7 @@ impl Builder {
         segment.visit_terms(|term| self.copy_hits(term, &new_numbers));
     }
 
-    /// `new_numbers` has the number here of each document that was copied from the term's segment.
+    /// Copies a term's hits. `new_numbers` maps its segment's document numbers to this builder's.
     fn copy_hits(&mut self, term: Term, new_numbers: &[Option<u32>]) {
         // Affixes are made anew from the terms that remain.
         if memkit_rank::is_affix(term.name) {

@@ -10,19 +10,19 @@ use super::folder::Cache;
 use super::segment::Segment;
 
 /// With more segments than this, the small ones are merged.
-const MOST_SEGMENTS: usize = 6;
+const MAX_SEGMENTS: usize = 6;
 /// A merge takes no more bytes than this into memory.
 const MERGE_BYTES: u64 = 16 << 20;
 
-/// A segment of this size is merged in no time.
+/// A segment up to this size is always cheap enough to merge.
 const SMALL_BYTES: u64 = 1 << 20;
 
 /// Which segments are rewritten without their dead records.
 #[derive(Clone, Copy)]
 pub(crate) enum Compaction {
-    /// Those that are mostly dead, so that a hook seldom pays for it.
+    /// Only segments that are mostly dead, so that a hook seldom pays for a rewrite.
     Light,
-    /// Those that hold anything dead.
+    /// Every segment with a dead record.
     Thorough,
 }
 
@@ -32,7 +32,7 @@ impl Compaction {
             Self::Light => 0.7,
             Self::Thorough => 0.0,
         };
-        segment.is_condemned() || segment.dead_share() > dead_share_allowed
+        segment.needs_rewrite || segment.dead_share() > dead_share_allowed
     }
 }
 
@@ -41,7 +41,7 @@ struct Damaged;
 
 impl Cache<'_> {
     /// Deletes dead segments, rewrites partly dead ones, and merges small ones if there are many.
-    /// Every record that still holds must have been kept by then.
+    /// Call it only after every current record has been marked with `keep`.
     pub(crate) fn compact(&mut self, compaction: Compaction) {
         for dead in self.segments.extract_if(.., |segment| !segment.has_live_records()) {
             dead.delete();
@@ -54,14 +54,14 @@ impl Cache<'_> {
             }
         }
 
-        if self.segments.len() > MOST_SEGMENTS {
+        if self.segments.len() > MAX_SEGMENTS {
             self.merge_smallest();
         }
     }
 
     fn merge_smallest(&mut self) {
-        self.segments.sort_by_key(|segment| Reverse(segment.bytes()));
-        let count = count_to_merge(self.segments.iter().rev().map(Segment::bytes));
+        self.segments.sort_by_key(|segment| Reverse(segment.bytes));
+        let count = count_to_merge(self.segments.iter().rev().map(|segment| segment.bytes));
         if count > 1 {
             let old = self.segments.split_off(self.segments.len() - count);
             // Nothing is left to do either way, and the index will report any damage.

@@ -1,7 +1,7 @@
 //! The [`Doc`]: what is kept in memory of each entry, observation or message.
 //!
 //! All three share one layout. Only this file knows which field holds what: the rest of the crate
-//! goes through [`EntryDoc`], [`ObservationDoc`], [`MessageDoc`] and the accessors.
+//! goes through [`EntryDoc`], [`MessageDoc`], the constructors and the accessors.
 
 use std::cmp::Reverse;
 
@@ -9,15 +9,15 @@ use bytemuck::{Pod, Zeroable};
 use memkit_core::{Kind, Link, Moment, SourceId, hash};
 use memkit_rank::{Field, Lengths};
 
-use super::block::Place;
+use super::block::BlockRange;
 
-/// Every process reads all of these, so they are stored just as they lie in memory.
+/// Every process reads all documents, so they are stored in their in-memory layout.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Doc {
-    /// An entry's [`Name`], or a message's id.
+    /// An entry's [`LinkHash`], or a message's id.
     name: u64,
-    /// The [`Name`] that an entry links to or 0, or a message's offset.
+    /// The [`LinkHash`] that an entry links to or 0, or a message's offset.
     link: u64,
     /// A [`Kind`], as a number.
     kind: u8,
@@ -28,9 +28,9 @@ pub(crate) struct Doc {
     moment: u32,
     /// An entry's place in its file, an observation's from the end, or a message's line.
     order: u32,
-    pub(super) lengths: Lengths,
+    pub lengths: Lengths,
     /// Where its entry is stored. A message has none, since the transcript holds its text.
-    pub(super) entry: Place,
+    pub(super) entry: BlockRange,
 }
 
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
@@ -44,29 +44,30 @@ bitflags::bitflags! {
         const SUPERSEDED = 1 << 1;
         /// An open item that comes up by its triggers only, or one that is done.
         const UNRANKED = 1 << 2;
-        /// A message of the user's.
+        /// A message that the user wrote.
         const BY_USER = 1 << 3;
-        /// No message, but the point at which the client compacted the conversation.
+        /// Not a message: marks the point at which the client compacted the conversation.
         const COMPACTION = 1 << 4;
-        /// A note in force that has neither cues nor a trigger.
+        /// A current note that has neither cues nor a trigger.
         const UNTENDED = 1 << 5;
-        /// No entry, but word that the archive has an item as finished.
+        /// Not an entry: records that the archive holds an item as finished.
         const FINISHED = 1 << 6;
         /// A fact with a last day, which may or may not have passed.
         const EXPIRES = 1 << 7;
-        /// A note in force that is no standing rule, and so belongs in an index.
+        /// A current note that isn't a standing rule, and so belongs in `MEMORY.md`.
         const LISTED = 1 << 8;
         /// A note on how the user wants things done.
         const RULE = 1 << 9;
     }
 }
 
-/// What links call an entry.
+/// A hash of the key by which links refer to an entry.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Name(u64);
+pub(crate) struct LinkHash(u64);
 
-impl Name {
-    /// A name holds the source, so that a repository can't link to or supersede the user's notes.
+impl LinkHash {
+    /// The hash includes the source, so that a repository can't link to or supersede the user's
+    /// notes.
     pub(crate) fn new(link: &Link, source: SourceId) -> Self {
         Self(hash(link.key()) ^ source as u64)
     }
@@ -74,9 +75,9 @@ impl Name {
 
 /// A note, an item, a diary entry or an index line.
 pub(crate) struct EntryDoc {
-    pub name: Name,
+    pub name: LinkHash,
     /// An index line's note, or a superseded entry's successor.
-    pub link: Option<Name>,
+    pub link: Option<LinkHash>,
     pub kind: Kind,
     pub source: SourceId,
     pub flags: Flags,
@@ -85,21 +86,12 @@ pub(crate) struct EntryDoc {
     pub order: u32,
 }
 
-/// A line of a profile.
-pub(crate) struct ObservationDoc {
-    pub kind: Kind,
-    /// How many steps of inheritance its profile is from the active one.
-    pub distance: u8,
-    /// Its place among the observations of all those profiles.
-    pub order: u32,
-}
-
 /// A message of a conversation.
 #[derive(Clone, Copy)]
 pub(crate) struct MessageDoc {
-    /// A fork's copy of a message has the same.
+    /// The message's id, which its copy in a forked conversation shares.
     pub id: u64,
-    /// Where it starts in its transcript.
+    /// The byte offset in its transcript.
     pub offset: u64,
     /// Counted from 1.
     pub line: u32,
@@ -130,10 +122,6 @@ impl Doc {
 
     pub(crate) fn moment(&self) -> Moment {
         Moment(self.moment)
-    }
-
-    pub(crate) fn lengths(&self) -> Lengths {
-        self.lengths
     }
 
     pub(crate) fn words_in(&self, field: Field) -> u32 {
@@ -169,26 +157,24 @@ impl Doc {
         self.order
     }
 
-    pub(crate) fn entry_name(&self) -> Name {
-        Name(self.name)
+    pub(crate) fn entry_name(&self) -> LinkHash {
+        LinkHash(self.name)
     }
 
-    /// For an entry that links to nothing, a name that no entry has.
-    pub(super) fn entry_link(&self) -> Name {
-        Name(self.link)
+    /// The target of the entry's link. Without a link, a hash that matches no entry.
+    pub(super) fn entry_link(&self) -> LinkHash {
+        LinkHash(self.link)
     }
 }
 
 /// Observations.
 impl Doc {
-    pub(crate) fn of_observation(observation: ObservationDoc) -> Self {
-        Self {
-            kind: observation.kind as u8,
-            origin: observation.distance,
-            // Counted down, because of two equal observations the earlier is preferred.
-            order: u32::MAX - 1 - observation.order,
-            ..Self::default()
-        }
+    /// A line of a profile. `distance` counts the steps of inheritance from the active profile, and
+    /// `order` is the line's position among the observations of the whole chain.
+    pub(crate) fn of_observation(kind: Kind, distance: u8, order: u32) -> Self {
+        // Counted down, because of two equal observations the earlier is preferred.
+        let order = u32::MAX - 1 - order;
+        Self { kind: kind as u8, origin: distance, order, ..Self::default() }
     }
 
     pub(crate) fn observation_distance(&self) -> u8 {

@@ -14,25 +14,24 @@ use crate::folders;
 /// Runs `read` on the cache in `folder`, which belongs to the project at `root`. If it meets
 /// damage, the folder is emptied and it runs once more.
 pub(crate) fn with<T>(folder: &Path, root: &Path, mut read: impl FnMut(Cache) -> Answer<T>) -> T {
-    if let Answer::Sound(value) = read(Cache::open(folder, root)) {
-        return value;
+    let answer = read(Cache::open(folder, root));
+    if !answer.is_damaged {
+        return answer.value;
     }
 
     for path in files_in(folder) {
         segment::delete(&path);
     }
-    match read(Cache::empty(folder, root)) {
-        // Damage in what was only just written is past mending.
-        Answer::Sound(value) | Answer::Damaged(value) => value,
-    }
+    // Damage to a cache that was only just written can't be repaired by another attempt.
+    read(Cache::empty(folder, root)).value
 }
 
 pub(crate) struct Cache<'a> {
-    target: Target<'a>,
-    pub(super) segments: Vec<Segment>,
+    pub writer: SegmentWriter<'a>,
+    pub segments: Vec<Segment>,
 }
 
-/// Which record of which segment. It holds until the cache is compacted.
+/// Identifies a record by its segment and position. Valid until the cache is compacted.
 #[derive(Clone, Copy)]
 pub(crate) struct RecordId {
     segment: usize,
@@ -41,7 +40,10 @@ pub(crate) struct RecordId {
 
 impl<'a> Cache<'a> {
     fn empty(folder: &'a Path, root: &'a Path) -> Self {
-        Self { target: Target { folder, root, started: SystemTime::now() }, segments: Vec::new() }
+        Self {
+            writer: SegmentWriter { folder, root, started: SystemTime::now() },
+            segments: Vec::new(),
+        }
     }
 
     fn open(folder: &'a Path, root: &'a Path) -> Self {
@@ -49,19 +51,8 @@ impl<'a> Cache<'a> {
         cache.segments = files_in(folder).filter_map(Segment::open).collect();
 
         // The largest first, so that of two equal records the same one is kept by every process.
-        cache.segments.sort_by(|one, other| {
-            other.bytes().cmp(&one.bytes()).then_with(|| one.path().cmp(other.path()))
-        });
+        cache.segments.sort_by(|a, b| b.bytes.cmp(&a.bytes).then_with(|| a.path.cmp(&b.path)));
         cache
-    }
-
-    /// When it was opened, which is before any file was looked at.
-    pub(crate) fn started(&self) -> SystemTime {
-        self.target.started
-    }
-
-    pub(crate) fn segments_mut(&mut self) -> impl Iterator<Item = &mut Segment> {
-        self.segments.iter_mut()
     }
 
     /// Every record, live or not.
@@ -72,23 +63,14 @@ impl<'a> Cache<'a> {
         })
     }
 
-    /// Says that a record still matches its file.
+    /// Marks a record as live: it still matches its file.
     pub(crate) fn keep(&mut self, id: RecordId) {
         self.segments[id.segment].keep(id.number);
     }
 
     /// Writes what `builder` holds as a new segment.
     pub(crate) fn add(&mut self, builder: Builder) {
-        self.segments.extend(self.target.write(builder));
-    }
-
-    pub(crate) fn target(&self) -> Target<'a> {
-        self.target
-    }
-
-    /// Takes in segments that were written through its [`Target`].
-    pub(crate) fn adopt(&mut self, segments: Vec<Segment>) {
-        self.segments.extend(segments);
+        self.segments.extend(self.writer.write(builder));
     }
 
     pub(crate) fn into_index(self) -> Index {
@@ -96,26 +78,26 @@ impl<'a> Cache<'a> {
     }
 }
 
-/// Where a cache's new segments go. Threads can share it.
+/// Writes a cache's new segments. Threads can share it.
 #[derive(Clone, Copy)]
-pub(crate) struct Target<'a> {
+pub(crate) struct SegmentWriter<'a> {
     folder: &'a Path,
     root: &'a Path,
-    /// Every file is read after this, so it is the time at which a new segment is known good.
-    started: SystemTime,
+    /// When the cache was opened. Every file is read later, so new segments count as verified then.
+    pub started: SystemTime,
 }
 
-impl Target<'_> {
+impl SegmentWriter<'_> {
     /// Writes a new segment, unless `builder` is empty.
     pub(crate) fn write(self, builder: Builder) -> Option<Segment> {
         if builder.is_empty() {
             return None;
         }
-        folders::create(self.folder, self.root);
+        let folder = folders::create(self.folder.to_owned(), self.root);
 
         let now = memkit_pack::nanoseconds(SystemTime::now());
         let name = format!("{now:x}-{:x}", std::process::id());
-        Some(builder.finish(self.folder.join(name), self.started))
+        Some(builder.finish(folder.join(name), self.started))
     }
 }
 

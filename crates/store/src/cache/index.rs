@@ -26,11 +26,11 @@ pub(crate) struct Index {
     /// For each document, the one that its terms count for: itself, its note, or [`DEAD`].
     owners: Vec<u32>,
     links: Links,
-    /// How many documents stand for themselves.
+    /// The count of [`Self::numbers`].
     size: usize,
-    /// For a record that is a piece of its file, by its key: how many lines stand before it.
+    /// The line offset of each piece of a long diary, by the key of its record.
     lines_before: HashMap<u64, usize>,
-    /// The same for the documents of those records, in order.
+    /// The same line offsets by range of documents, sorted.
     shifts: Vec<(Range<u32>, usize)>,
 }
 
@@ -41,11 +41,11 @@ pub(crate) struct Pointer {
     pub note: u32,
 }
 
-/// What was read from an index, and whether it can be trusted.
-pub(crate) enum Answer<T> {
-    Sound(T),
-    /// Part of the cache couldn't be read, so something may be missing from it.
-    Damaged(T),
+/// A value that was read from an index.
+pub(crate) struct Answer<T> {
+    pub value: T,
+    /// Part of the cache couldn't be read, so `value` may be incomplete.
+    pub is_damaged: bool,
 }
 
 impl Index {
@@ -54,7 +54,7 @@ impl Index {
         let mut count = 0;
         for segment in &segments {
             starts.push(count as u32);
-            count += segment.docs().len();
+            count += segment.docs.len();
         }
 
         let mut owners = vec![DEAD; count];
@@ -111,28 +111,26 @@ impl Index {
         }
     }
 
-    /// A piece of a file counts its lines from its own start, so that it needn't be read again when
-    /// it moves. This says, by the key of each, how many lines stand before it now.
-    pub(crate) fn place_pieces(&mut self, lines_before: HashMap<u64, usize>) {
-        if !lines_before.is_empty() {
-            let shifts = self
-                .live_records()
-                .filter_map(|(record, docs)| Some((docs, *lines_before.get(&record.key)?)));
-            self.shifts = shifts.collect();
-            self.lines_before = lines_before;
+    /// Sets the current line offset of each diary piece, by its key. A piece counts lines from its
+    /// own start, so that it needn't be indexed again when it moves.
+    pub(crate) fn set_line_offsets(&mut self, lines_before: HashMap<u64, usize>) {
+        if lines_before.is_empty() {
+            return;
         }
+        let shifts = self
+            .live_records()
+            .filter_map(|(record, docs)| Some((docs, *lines_before.get(&record.key)?)));
+        self.shifts = shifts.collect();
+        self.lines_before = lines_before;
     }
 
-    /// Says whether `value`, which was read from this index, met any damage.
+    /// Pairs `value`, which was read from this index, with whether any read met damage.
     pub(crate) fn answer<T>(&self, value: T) -> Answer<T> {
-        if self.segments.iter().any(Segment::is_damaged) {
-            return Answer::Damaged(value);
-        }
-        Answer::Sound(value)
+        Answer { value, is_damaged: self.segments.iter().any(Segment::is_damaged) }
     }
 
-    /// One more than the highest number, which is the length of a table by document.
-    pub(crate) fn slots(&self) -> usize {
+    /// The number of documents, dead ones included: the length of a table indexed by document.
+    pub(crate) fn doc_count(&self) -> usize {
         self.docs.len()
     }
 
@@ -140,15 +138,14 @@ impl Index {
         &self.docs[number as usize]
     }
 
-    /// The documents that stand for themselves: the live ones, less the joined index lines.
+    /// The searchable documents: the live ones, without joined index lines and `FINISHED` markers.
     pub(crate) fn numbers(&self) -> impl Iterator<Item = u32> {
         let all = (0..).zip(self.owners.iter().zip(&self.docs));
-        let own =
-            all.filter(|(number, (owner, doc))| number == *owner && !doc.has(Flags::FINISHED));
-        own.map(|(number, _)| number)
+        all.filter(|(number, (owner, doc))| number == *owner && !doc.has(Flags::FINISHED))
+            .map(|(number, _)| number)
     }
 
-    /// Those of [`Self::numbers`] that have any of `flags`.
+    /// The searchable documents that have any of `flags`.
     pub(crate) fn numbers_with(&self, flags: Flags) -> impl Iterator<Item = u32> {
         self.numbers().filter(move |&number| self.doc(number).has(flags))
     }
@@ -178,7 +175,7 @@ impl Index {
         Some(entry)
     }
 
-    /// Each live document that has triggers, with them.
+    /// The number and the triggers of each live document that has any.
     pub(crate) fn triggers(&self) -> impl Iterator<Item = (u32, When)> {
         let all = self.segments_with_starts().flat_map(|(segment, start)| {
             segment.triggers().into_iter().map(move |found| (start + found.doc, found.triggers))
@@ -217,7 +214,7 @@ impl Index {
         self.segments.iter().zip(self.starts.iter().copied())
     }
 
-    /// A hit in the document `number`, as it counts for that document's owner.
+    /// Credits a hit in the document `number` to that document's owner. `None` if it is dead.
     fn credit(&self, number: u32, hit: Hit) -> Option<Posting> {
         let owner = self.owners[number as usize];
         if owner == DEAD {
@@ -243,7 +240,9 @@ impl Corpus for Index {
                 // A hit takes two bytes at least.
                 hits.reserve(list.len() / 2);
                 let stored = terms::hits(list);
-                hits.extend(stored.filter_map(|own| self.credit(start + own.document, own.hit)));
+                hits.extend(
+                    stored.filter_map(|local| self.credit(start + local.document, local.hit)),
+                );
             });
         }
         hits.sort_by_key(|posting| posting.document);
@@ -268,10 +267,10 @@ fn take_docs(segments: &mut [Segment], count: usize) -> Vec<Doc> {
     let [first, others @ ..] = segments else { return Vec::new() };
 
     // The first segment usually holds nearly all, so its list is extended and not copied.
-    let mut docs = first.take_docs();
+    let mut docs = std::mem::take(&mut first.docs);
     docs.reserve_exact(count - docs.len());
     for segment in others {
-        docs.extend(segment.take_docs());
+        docs.extend(std::mem::take(&mut segment.docs));
     }
     docs
 }

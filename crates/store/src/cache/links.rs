@@ -1,23 +1,23 @@
 //! Finds the entries that index lines and superseded entries name.
 //!
-//! A link is stored as a name, because its two ends are in different files, which change apart.
+//! A link is stored as a hash, because its two ends are in files that change independently.
 
 use memkit_core::LinkRank;
 use memkit_rank::Lengths;
 use rapidhash::fast::RapidHashMap;
 
-use super::doc::{Doc, Flags, Name};
+use super::doc::{Doc, Flags, LinkHash};
 
-/// The document that each name stands for, kept only for names that are linked to.
+/// The document that each hash resolves to, kept only for hashes that are linked to.
 #[derive(Default)]
 pub(super) struct Links {
-    targets: RapidHashMap<Name, Option<u32>>,
+    targets: RapidHashMap<LinkHash, Option<u32>>,
 }
 
 impl Links {
-    /// Looks among the documents `live` for those that the documents `linking` name.
+    /// Resolves the links of the `linking` documents to targets among the `live` ones.
     pub(super) fn resolve(docs: &[Doc], linking: &[u32], live: impl Iterator<Item = u32>) -> Self {
-        let mut targets: RapidHashMap<Name, Option<u32>> =
+        let mut targets: RapidHashMap<LinkHash, Option<u32>> =
             linking.iter().map(|&number| (docs[number as usize].entry_link(), None)).collect();
 
         for number in live {
@@ -39,8 +39,8 @@ impl Links {
     }
 }
 
-/// The lengths are only there so that the winner doesn't depend on the order of the cache.
+/// Orders rival targets of a link. The lengths break ties, whatever the order of the cache.
 fn rank(doc: &Doc) -> (LinkRank, Lengths) {
     let order = doc.entry_order() as usize;
-    (LinkRank { is_in_force: !doc.has(Flags::SUPERSEDED), order }, doc.lengths())
+    (LinkRank { is_in_force: !doc.has(Flags::SUPERSEDED), order }, doc.lengths)
 }

@@ -1,9 +1,8 @@
-//! One file of the cache, of which only the header and the documents are read at once.
+//! One file of the cache. Opening it reads only the header and the documents.
 //!
 //! In order it holds the entries, the triggers, the buckets of terms, the documents, the [`Header`]
 //! and the [`Footer`]. Only the footer is ever rewritten.
 
-use memkit_pack::nanoseconds;
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Seek, SeekFrom, Write};
 use std::ops::Range;
@@ -12,9 +11,10 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use bytemuck::Zeroable;
 use memkit_core::{Entry, Problem, When};
+use memkit_pack::nanoseconds;
 use serde::{Deserialize, Serialize};
 
-use super::block::{self, CHECKSUM_BYTES, Checksum, Content, Place, Reader};
+use super::block::{self, BlockRange, BlockReader, CHECKSUM_BYTES, Checksum, Content};
 use super::doc::Doc;
 use super::record::FileRecord;
 use super::terms::{self, Term};
@@ -22,16 +22,18 @@ use super::terms::{self, Term};
 const FOOTER_BYTES: u64 = (size_of::<Footer>() + CHECKSUM_BYTES) as u64;
 
 pub(crate) struct Segment {
-    path: PathBuf,
-    bytes: u64,
-    reader: Reader,
+    pub(super) path: PathBuf,
+    pub(super) bytes: u64,
+    reader: BlockReader,
     header: Header,
     footer: Footer,
-    docs: Vec<Doc>,
+    /// The documents of all its records, dead ones too.
+    pub(super) docs: Vec<Doc>,
     /// For each record, whether it still matches its file. Each process finds that out anew.
     live: Vec<bool>,
-    /// Whether it holds a record that a later process could wrongly take for live.
-    must_go: bool,
+    /// Set if a later process could mistake one of its dead records for live. The next compaction
+    /// then rewrites the segment, however few records are dead.
+    pub needs_rewrite: bool,
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -41,12 +43,12 @@ pub(super) struct Header {
     docs_checksum: Checksum,
     pub problems: Vec<RecordProblem>,
     /// A list of [`DocTriggers`], where any document has triggers.
-    pub triggers: Place,
+    pub triggers: BlockRange,
     /// The offset of each bucket, and the end of the last.
     pub buckets: Vec<u32>,
 }
 
-/// Of a fixed size, so that it can be found from the end of the file.
+/// The footer has a fixed size, so that it can be found from the end of the file.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 struct Footer {
     #[serde(with = "postcard::fixint::le")]
@@ -78,7 +80,7 @@ pub(super) struct LiveRecord<'a> {
     pub docs: Range<u32>,
 }
 
-/// The file.
+/// Opening, creating and deleting the file.
 impl Segment {
     /// Opens a segment, with no record live yet.
     ///
@@ -86,14 +88,35 @@ impl Segment {
     /// costs the next one a little time and nothing else.
     pub(super) fn open(path: PathBuf) -> Option<Self> {
         let bytes = path.metadata().ok().filter(fs::Metadata::is_file)?.len();
-        let reader = Reader::new(Content::File(File::open(&path).ok()?));
+        let reader = BlockReader::new(Content::File(File::open(&path).ok()?));
 
-        let Some(Tail { docs, header, footer }) = Tail::read(&reader, bytes) else {
+        let segment = Self::read(&path, reader, bytes);
+        if segment.is_none() {
             delete(&path);
+        }
+        segment
+    }
+
+    /// Reads backwards from the end of a file of `bytes`, since each part locates the one before.
+    fn read(path: &Path, reader: BlockReader, bytes: u64) -> Option<Self> {
+        let footer_start = bytes.checked_sub(FOOTER_BYTES)?;
+        let footer: Footer = reader.value_at(footer_start, FOOTER_BYTES)?;
+
+        let header_start = footer_start.checked_sub(footer.header_length)?;
+        let header: Header = reader.value_at(header_start, footer.header_length)?;
+
+        let docs_start = *header.buckets.last()?;
+        let count = header.records.iter().map(|record| record.docs as usize).sum();
+        let mut docs = vec![Doc::zeroed(); count];
+        let doc_bytes = bytemuck::cast_slice_mut(&mut docs);
+        reader.fill(docs_start.into(), doc_bytes)?;
+        if block::checksum(doc_bytes) != header.docs_checksum {
             return None;
-        };
+        }
+
         let live = vec![false; header.records.len()];
-        Some(Self { path, bytes, reader, header, footer, docs, live, must_go: false })
+        let path = path.to_owned();
+        Some(Self { path, bytes, reader, header, footer, docs, live, needs_rewrite: false })
     }
 
     /// Ends `file` with the documents, the header and a footer, and tries to save it. Where it
@@ -114,24 +137,16 @@ impl Segment {
         block::append(&mut file, &footer);
 
         let bytes = file.len() as u64;
-        let reader = Reader::new(match save(&path, &file) {
+        let reader = BlockReader::new(match save(&path, &file) {
             Ok(saved) => Content::File(saved),
             Err(_) => Content::Memory(file),
         });
         let live = vec![true; header.records.len()];
-        Self { path, bytes, reader, header, footer, docs, live, must_go: false }
+        Self { path, bytes, reader, header, footer, docs, live, needs_rewrite: false }
     }
 
     pub(super) fn delete(self) {
         delete(&self.path);
-    }
-
-    pub(super) fn path(&self) -> &Path {
-        &self.path
-    }
-
-    pub(super) fn bytes(&self) -> u64 {
-        self.bytes
     }
 
     /// Whether any block that was read so far was damaged.
@@ -140,13 +155,13 @@ impl Segment {
     }
 }
 
-/// Which records still hold.
+/// Tracking which records are live.
 impl Segment {
     pub(crate) fn records(&self) -> &[FileRecord] {
         &self.header.records
     }
 
-    /// Says that the record with this number still matches its file.
+    /// Marks the record `number` as live: it still matches its file.
     pub(crate) fn keep(&mut self, number: usize) {
         self.live[number] = true;
     }
@@ -170,20 +185,11 @@ impl Segment {
         self.live.contains(&true)
     }
 
-    /// How much of it is dead, from 0 to 1. Each record and each document counts as one.
+    /// The dead fraction of the segment, from 0 to 1. Each record and each document counts as one.
     pub(super) fn dead_share(&self) -> f32 {
         let dead: u32 = self.dead_records().map(|record| record.docs + 1).sum();
         let all: u32 = self.records().iter().map(|record| record.docs + 1).sum();
         dead as f32 / all as f32
-    }
-
-    /// Has the next compaction rewrite it without its dead records, however few they are.
-    pub(crate) fn condemn(&mut self) {
-        self.must_go = true;
-    }
-
-    pub(crate) fn is_condemned(&self) -> bool {
-        self.must_go
     }
 
     /// When its records were last known to match the content of their files.
@@ -207,29 +213,13 @@ impl Segment {
     }
 }
 
-/// What it holds. Whatever is damaged reads as missing.
+/// Reading the content. A damaged block reads as missing.
 impl Segment {
-    /// The documents of all its records, dead ones too.
-    pub(super) fn docs(&self) -> &[Doc] {
-        &self.docs
-    }
-
-    /// Hands the documents over, which saves the index a copy.
-    pub(super) fn take_docs(&mut self) -> Vec<Doc> {
-        std::mem::take(&mut self.docs)
-    }
-
     pub(super) fn entry(&self, doc: &Doc) -> Option<Entry> {
-        if doc.entry.is_empty() {
-            return None;
-        }
         self.reader.value(doc.entry)
     }
 
     pub(super) fn triggers(&self) -> Vec<DocTriggers> {
-        if self.header.triggers.is_empty() {
-            return Vec::new();
-        }
         self.reader.value(self.header.triggers).unwrap_or_default()
     }
 
@@ -268,34 +258,6 @@ impl Segment {
     }
 }
 
-/// The parts at the end of a segment, which every process reads.
-struct Tail {
-    docs: Vec<Doc>,
-    header: Header,
-    footer: Footer,
-}
-
-impl Tail {
-    /// Reads backwards from the end of a file of `bytes`, since each part places the one before.
-    fn read(reader: &Reader, bytes: u64) -> Option<Self> {
-        let footer_start = bytes.checked_sub(FOOTER_BYTES)?;
-        let footer: Footer = reader.value_at(footer_start, FOOTER_BYTES)?;
-
-        let header_start = footer_start.checked_sub(footer.header_length)?;
-        let header: Header = reader.value_at(header_start, footer.header_length)?;
-
-        let docs_start = *header.buckets.last()?;
-        let count = header.records.iter().map(|record| record.docs as usize).sum();
-        let mut docs = vec![Doc::zeroed(); count];
-        let doc_bytes = bytemuck::cast_slice_mut(&mut docs);
-        reader.fill(docs_start.into(), doc_bytes)?;
-        if block::checksum(doc_bytes) != header.docs_checksum {
-            return None;
-        }
-        Some(Self { docs, header, footer })
-    }
-}
-
 /// Writes a new file, and keeps it open so that it can be read even if another process deletes it.
 fn save(path: &Path, bytes: &[u8]) -> io::Result<File> {
     let mut file = OpenOptions::new().read(true).write(true).create_new(true).open(path)?;
@@ -304,6 +266,6 @@ fn save(path: &Path, bytes: &[u8]) -> io::Result<File> {
 }
 
 pub(super) fn delete(path: &Path) {
-    // Another process may have been first. A file that stays is judged again by the next one.
+    // Another process may have deleted it already. If it stays, the next process checks it again.
     _ = fs::remove_file(path);
 }

@@ -13,18 +13,18 @@ use super::block;
 /// A lookup reads one whole bucket, so they are kept small.
 const TERMS_PER_BUCKET: usize = 8;
 /// Every process reads the offset of each bucket, so there must not be too many.
-const MOST_BUCKETS: usize = 4096;
+const MAX_BUCKETS: usize = 4096;
 
 /// A term or an affix, and what is stored under it.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Term<'a> {
     pub name: &'a str,
-    #[serde(serialize_with = "in_one_copy")]
+    #[serde(serialize_with = "serialize_bytes")]
     pub value: &'a [u8],
 }
 
 /// A plain slice would be serialised byte by byte.
-fn in_one_copy<S: Serializer>(bytes: &&[u8], serializer: S) -> Result<S::Ok, S::Error> {
+fn serialize_bytes<S: Serializer>(bytes: &&[u8], serializer: S) -> Result<S::Ok, S::Error> {
     serializer.serialize_bytes(bytes)
 }
 
@@ -38,7 +38,7 @@ pub(super) fn append_buckets(file: &mut Vec<u8>, terms: &[Term]) -> Vec<u32> {
     let by_affix = by_affix(terms);
     let affixes = by_affix.iter().map(|(name, terms)| Term { name, value: terms.as_bytes() });
 
-    let count = ((terms.len() + by_affix.len()) / TERMS_PER_BUCKET).clamp(1, MOST_BUCKETS);
+    let count = ((terms.len() + by_affix.len()) / TERMS_PER_BUCKET).clamp(1, MAX_BUCKETS);
     let mut buckets = vec![Vec::new(); count];
     for term in terms.iter().copied().chain(affixes) {
         buckets[bucket_of(term.name, count)].push(term);
@@ -66,7 +66,7 @@ fn by_affix(terms: &[Term]) -> RapidHashMap<String, String> {
 /// One hit in a list.
 #[derive(Serialize, Deserialize)]
 struct StoredHit {
-    /// The step from the document of the hit before. Small numbers take fewer bytes.
+    /// The difference from the previous hit's document number. Small numbers take fewer bytes.
     step: u32,
     hit: u32,
 }

@@ -10,9 +10,9 @@ use tempfile::tempdir;
 
 use super::builder::{Builder, Document};
 use super::compaction::Compaction;
-use super::doc::{Doc, EntryDoc, Flags, Name};
+use super::doc::{Doc, EntryDoc, Flags, LinkHash};
 use super::folder::{self, Cache};
-use super::index::{Answer, Index, Pointer};
+use super::index::{Index, Pointer};
 use super::record::FileRecord;
 use super::segment::Segment;
 
@@ -36,8 +36,8 @@ fn superseded(name: &'static str, successor: &'static str) -> Sample {
     Sample { name, link: Some(successor), flags: Flags::SUPERSEDED }
 }
 
-fn name(title: &str) -> Name {
-    Name::new(&Link::Title(title.into()), SourceId::Project)
+fn name(title: &str) -> LinkHash {
+    LinkHash::new(&Link::Title(title.into()), SourceId::Project)
 }
 
 /// Each sample gets a record of its own, a trigger and a problem.
@@ -110,7 +110,7 @@ fn a_segment_gives_back_what_was_kept_of_it() {
         index.triggers().flat_map(|(_, triggers)| triggers[ListKey::Keywords].clone()).collect();
     assert_eq!(keywords, ["kafka"]);
     assert_eq!(index.problems().map(|problem| problem.file).collect::<Vec<_>>(), ["kafka"]);
-    assert!(matches!(index.answer(()), Answer::Sound(())));
+    assert!(!index.answer(()).is_damaged);
 }
 
 #[test]
@@ -137,7 +137,7 @@ fn damage_to_any_byte_is_noticed() {
             continue;
         };
 
-        for doc in segment.docs() {
+        for doc in &segment.docs {
             segment.entry(doc);
         }
         segment.triggers();

@@ -9,18 +9,19 @@ use memkit_core::text;
 #[cfg(test)]
 mod tests;
 
-/// People tell of a thing in the days after it, so a conversation this much later counts for half.
+/// People discuss an event in the days after it, so a conversation up to this much later counts for
+/// half.
 const AFTERWARDS: Days = Days::new(7);
 /// Only this much of a question is looked at.
-const MOST_BYTES: usize = 4096;
-/// With no year, this one may be meant, or any of this many before it.
+const MAX_BYTES: usize = 4096;
+/// A date without a year may be in the current year, or in this many before it.
 const YEARS_BACK: i32 = 5;
 /// The numbers that are taken for years.
 const YEARS: RangeInclusive<i32> = 1990..=2199;
-/// This keeps `9999 months ago` inside the calendar.
-const MOST_DAYS_AGO: u64 = 36_500;
+/// A cap that keeps `9999 months ago` inside the calendar.
+const MAX_DAYS_AGO: u64 = 36_500;
 
-/// The words that may lead to a month or a year. `im` is German, and `en` French or Spanish.
+/// The words that may precede a month or a year. `im` is German, and `en` French or Spanish.
 const BEFORE_MONTH: [&str; 10] =
     ["in", "during", "last", "of", "early", "late", "mid", "from", "im", "en"];
 
@@ -40,7 +41,7 @@ struct Span {
 impl NamedDays {
     /// Dates that are written out win. Phrases such as "last week" count only where there is none.
     pub(super) fn find(question: &str, today: NaiveDate) -> Self {
-        let question = &question[..question.floor_char_boundary(MOST_BYTES)];
+        let question = &question[..question.floor_char_boundary(MAX_BYTES)];
         let mut days = Self::default();
 
         days.add_dates(question, today);
@@ -113,7 +114,8 @@ impl NamedDays {
 }
 
 impl Span {
-    /// In the examples, today is Friday 25 December.
+    /// The days that `relative` names, unless they are in the future. In the examples, today is
+    /// Friday 25 December.
     fn in_past(relative: Relative, today: NaiveDate) -> Option<Self> {
         // The speaker may be off by `slack` days, either way.
         let ago = |count: i32, length: u64, slack: u64| {
@@ -127,9 +129,12 @@ impl Span {
             Relative::Offset(count @ ..=0, Unit::Day) => Some(ago(count, 1, 0)),
             Relative::Offset(count @ ..=0, Unit::Week) => Some(ago(count, 7, 3)),
             Relative::Offset(count @ ..=0, Unit::Month) => Some(ago(count, 30, 15)),
-            // `this week` is from Monday the 21st to the 25th, and `last week` the 14th to the 20th.
+            // `this week` is Monday the 21st to the 25th, and `last week` the 14th to the 20th.
             Relative::Period(0, Unit::Week) => Some(Self { first: monday(today), last: today }),
-            Relative::Period(-1, Unit::Week) => Some(Self::week_before(monday(today))),
+            Relative::Period(-1, Unit::Week) => {
+                let sunday = days_before(monday(today), 1);
+                Some(Self { first: monday(sunday), last: sunday })
+            }
             Relative::Period(0, Unit::Month) => Self::month_of(today),
             Relative::Period(-1, Unit::Month) => Self::month_of(today - Months::new(1)),
             // `on Tuesday` is the 22nd. `last Friday` is the 18th, and never today.
@@ -142,10 +147,6 @@ impl Span {
 
     fn day(day: NaiveDate) -> Self {
         Self { first: day, last: day }
-    }
-
-    fn week_before(monday: NaiveDate) -> Self {
-        Self { first: days_before(monday, 7), last: days_before(monday, 1) }
     }
 
     fn month(year: i32, month: u32) -> Option<Self> {
@@ -176,7 +177,7 @@ fn recent_years(today: NaiveDate) -> RangeInclusive<i32> {
 }
 
 fn days_before(day: NaiveDate, days: u64) -> NaiveDate {
-    day - Days::new(days.min(MOST_DAYS_AGO))
+    day - Days::new(days.min(MAX_DAYS_AGO))
 }
 
 /// The Monday of the week that `day` is in.

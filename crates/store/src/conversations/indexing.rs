@@ -1,7 +1,7 @@
 //! Brings the cache up to date with the transcripts, reading only what was appended.
 //!
-//! The cache holds terms and offsets, not the text. Each record is one stretch of a transcript and
-//! names the stretch before it, so a transcript's records form a chain back to its start.
+//! The cache holds terms and offsets, not the text. Each record is one chunk of a transcript and
+//! names the chunk before it, so a transcript's records form a chain back to its start.
 
 use std::cmp::Reverse;
 use std::fs::File;
@@ -12,28 +12,28 @@ use memkit_rank::Field;
 use rapidhash::fast::RapidHashMap;
 
 use crate::cache::{
-    self, Builder, Cache, Compaction, Doc, Document, End, FileRecord, Flags, Index, MessageDoc,
-    RecordId,
+    self, Builder, Cache, ChunkEnd, Compaction, Doc, Document, FileRecord, Flags, Index,
+    MessageDoc, RecordId,
 };
 use crate::freshness::Stamp;
 
-/// A long transcript is recorded in stretches of this many bytes, which bounds memory.
-const STRETCH_BYTES: u64 = 8 << 20;
-/// The bytes before a stretch's end that show whether the file is still the one that was read.
+/// A long transcript is recorded in chunks of this many bytes, which bounds memory.
+const CHUNK_BYTES: u64 = 8 << 20;
+/// The bytes before a chunk's end that show whether the file is still the one that was read.
 const CHECKED_BYTES: u64 = 4096;
 
 /// How much may be read to bring the index up to date.
 #[derive(Clone, Copy)]
 pub enum Effort<'a> {
-    /// Everything. The function is told the bytes done and the bytes in all.
+    /// Everything. The callback gets the bytes done and the total.
     All(&'a dyn Fn(u64, u64)),
     /// About this many bytes, of the newest transcripts first.
     AtMost(u64),
 }
 
-/// A stretch that the cache holds.
+/// A chunk that the cache holds.
 #[derive(Clone, Copy)]
-struct Stored {
+struct CachedChunk {
     id: RecordId,
     record: FileRecord,
 }
@@ -42,7 +42,7 @@ struct Stored {
 struct Unread<'a> {
     transcript: &'a Transcript,
     stamp: u64,
-    /// The last stretch that was read.
+    /// The last chunk that was read.
     last: FileRecord,
 }
 
@@ -63,11 +63,11 @@ pub(super) fn key(transcript: &Transcript) -> u64 {
     hash(paths::slashed(&transcript.path))
 }
 
-/// Keeps the stretches that still hold, and returns the transcripts that they don't cover.
+/// Keeps the chunkes that are still current, and returns the transcripts that they don't cover.
 fn keep_current<'a>(cache: &mut Cache, transcripts: &'a [Transcript]) -> Vec<Unread<'a>> {
-    let mut by_key: RapidHashMap<u64, Vec<Stored>> = RapidHashMap::default();
+    let mut by_key: RapidHashMap<u64, Vec<CachedChunk>> = RapidHashMap::default();
     for (id, &record) in cache.records() {
-        by_key.entry(record.key).or_default().push(Stored { id, record });
+        by_key.entry(record.key).or_default().push(CachedChunk { id, record });
     }
 
     let mut unread = Vec::new();
@@ -75,8 +75,8 @@ fn keep_current<'a>(cache: &mut Cache, transcripts: &'a [Transcript]) -> Vec<Unr
         let key = key(transcript);
         let stamp = Stamp::of(&transcript.metadata).digest;
         let chain = chain(transcript, stamp, by_key.remove(&key).unwrap_or_default());
-        for stretch in &chain {
-            cache.keep(stretch.id);
+        for chunk in &chain {
+            cache.keep(chunk.id);
         }
 
         let last = chain.first().map_or(FileRecord::start_of_transcript(key), |last| last.record);
@@ -87,16 +87,16 @@ fn keep_current<'a>(cache: &mut Cache, transcripts: &'a [Transcript]) -> Vec<Unr
     unread
 }
 
-/// Of a transcript's `stretches`, those that cover it from its start, the last first. If one is
-/// missing there are none, and the transcript is read anew.
-fn chain(transcript: &Transcript, stamp: u64, mut stretches: Vec<Stored>) -> Vec<Stored> {
-    stretches.sort_by_key(|stretch| Reverse(stretch.record.end));
-    let last = stretches.iter().find(|stretch| is_current(&stretch.record, transcript, stamp));
+/// The `chunkes` that cover a transcript from its start, last first. Empty if the chain has a gap,
+/// so that the transcript is read again.
+fn chain(transcript: &Transcript, stamp: u64, mut chunks: Vec<CachedChunk>) -> Vec<CachedChunk> {
+    chunks.sort_by_key(|chunk| Reverse(chunk.record.end));
+    let last = chunks.iter().find(|chunk| is_current(&chunk.record, transcript, stamp));
     let Some(mut earliest) = last else { return Vec::new() };
 
     let mut chain = vec![*earliest];
-    while !earliest.record.is_first_stretch() {
-        match stretches.iter().find(|other| earliest.record.follows(&other.record)) {
+    while !earliest.record.is_first_chunk() {
+        match chunks.iter().find(|other| earliest.record.follows(&other.record)) {
             Some(previous) => earliest = previous,
             None => return Vec::new(),
         }
@@ -126,7 +126,7 @@ fn digest_before(transcript: &Transcript, end: u64) -> Option<u64> {
 /// Indexes as much of the transcripts as `effort` allows, in the order given.
 fn catch_up(cache: &mut Cache, transcripts: Vec<Unread>, effort: Effort) {
     let total: u64 = transcripts.iter().map(Unread::bytes_left).sum();
-    let most = match effort {
+    let max_bytes = match effort {
         Effort::All(_) => u64::MAX,
         Effort::AtMost(bytes) => bytes,
     };
@@ -134,9 +134,9 @@ fn catch_up(cache: &mut Cache, transcripts: Vec<Unread>, effort: Effort) {
     let mut builder = Builder::default();
     let mut done = 0;
     for mut unread in transcripts {
-        while unread.bytes_left() > 0 && done < most {
-            let wanted = STRETCH_BYTES.min(most - done);
-            let Some(bytes) = unread.index_stretch(&mut builder, wanted) else { break };
+        while unread.bytes_left() > 0 && done < max_bytes {
+            let wanted = CHUNK_BYTES.min(max_bytes - done);
+            let Some(bytes) = unread.index_chunk(&mut builder, wanted) else { break };
             done += bytes;
 
             if builder.is_full() {
@@ -157,10 +157,10 @@ impl Unread<'_> {
     }
 
     /// Indexes about `bytes` more, and says how many. `None` if there is no further whole line.
-    fn index_stretch(&mut self, builder: &mut Builder, bytes: u64) -> Option<u64> {
+    fn index_chunk(&mut self, builder: &mut Builder, bytes: u64) -> Option<u64> {
         let from = Position { offset: self.last.end.offset, lines: self.last.end.lines };
 
-        // Nothing goes to the builder until the whole stretch is known to be readable.
+        // Nothing goes to the builder until the whole chunk is known to be readable.
         let mut messages = Vec::new();
         let gather = |position, message| messages.push((position, message));
         let end = self.transcript.read(from, from.offset + bytes, gather).ok()?;
@@ -172,8 +172,8 @@ impl Unread<'_> {
         for (position, message) in messages {
             add_message(builder, self.last.key, position, &message);
         }
-        let end = End { offset: end.offset, lines: end.lines };
-        self.last = self.last.next_stretch(self.stamp, content, end);
+        let end = ChunkEnd { offset: end.offset, lines: end.lines };
+        self.last = self.last.next_chunk(self.stamp, content, end);
         builder.end_record(self.last, []);
         Some(end.offset - from.offset)
     }

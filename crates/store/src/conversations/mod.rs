@@ -1,7 +1,7 @@
-//! Past conversations: an index of their transcripts, a search of it, and the exchange at a hit.
+//! Past conversations: an index of their transcripts, a search of it, and the excerpt at a hit.
 
 mod days;
-mod exchange;
+mod excerpt;
 mod history;
 mod indexing;
 mod messages;

@@ -8,18 +8,18 @@ use memkit_rank::passage::Focus;
 const PASSAGE_UNITS: usize = 700;
 
 /// A message, and the line of the transcript that holds it.
-pub(super) struct Said {
+pub(super) struct NumberedMessage {
     pub line: usize,
     pub message: Message,
 }
 
-impl Said {
+impl NumberedMessage {
     pub(super) fn date(&self) -> Option<String> {
         self.message.time.map(|time| time.date().to_string())
     }
 
     /// `words` with the speaker before them: `User: Why did it fail?`
-    pub(super) fn attribute(&self, transcript: &Transcript, words: &str) -> String {
+    pub(super) fn with_speaker(&self, transcript: &Transcript, words: &str) -> String {
         let speaker = match self.message.speaker {
             Speaker::User => "User",
             _ => transcript.format.agent().name,
@@ -41,11 +41,15 @@ pub(super) fn entry_at(transcript: &Transcript, line: usize) -> Entry {
 }
 
 /// The part of a passage that bears on the question, with the line and date at which it starts.
-pub(super) fn best_part(transcript: &Transcript, passage: &[Said], focus: &Focus) -> Option<Entry> {
+pub(super) fn best_part(
+    transcript: &Transcript,
+    passage: &[NumberedMessage],
+    focus: &Focus,
+) -> Option<Entry> {
     let mut whole = String::new();
     let mut ends = Vec::with_capacity(passage.len());
-    for said in passage {
-        whole += &said.attribute(transcript, &said.message.text);
+    for numbered in passage {
+        whole += &numbered.with_speaker(transcript, &numbered.message.text);
         whole.push('\n');
         ends.push(whole.len());
     }

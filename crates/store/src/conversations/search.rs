@@ -9,10 +9,11 @@ use memkit_rank::{Matches, Query, fuse};
 use super::days::NamedDays;
 use super::history::Conversations;
 use super::messages;
-use super::quote::{self, Said};
+use super::quote::{self, NumberedMessage};
 use crate::cache::MessageDoc;
 
-/// What a conversation gains on a day that the question names. The best match by words has 1.
+/// The score bonus for a conversation on a day that the question names. The best word match scores
+/// 1.
 const NAMED_DAY_GAIN: f32 = 0.5;
 /// How much of a conversation's first message serves as its title.
 const TITLE_LENGTH: usize = 80;
@@ -26,7 +27,7 @@ pub struct Question<'a> {
     pub most: usize,
     /// Of this session, only what a compaction has taken out of its context is searched.
     pub current_session: Option<&'a str>,
-    /// With this, meaning counts as well as words.
+    /// If set, embedding similarity is fused with the word scores.
     pub meaning: Option<&'a dyn Meaning>,
 }
 
@@ -70,7 +71,7 @@ impl Conversations {
     }
 }
 
-/// The messages that count, as numbered passages. A passage is one turn and the reply to it.
+/// The searchable messages, as numbered passages. A passage is one turn and the reply to it.
 struct Passages<'a> {
     conversations: &'a Conversations,
     messages: Vec<Message>,
@@ -89,8 +90,8 @@ struct Candidate {
 impl<'a> Passages<'a> {
     fn new(conversations: &'a Conversations, current_session: Option<&str>) -> Self {
         let Conversations { index, transcripts, .. } = conversations;
-        let messages = messages::that_count(index, transcripts, current_session);
-        let turns = Turns::new(&messages, index.slots());
+        let messages = messages::searchable(index, transcripts, current_session);
+        let turns = Turns::new(&messages, index.doc_count());
         Self { conversations, messages, turns }
     }
 
@@ -98,19 +99,19 @@ impl<'a> Passages<'a> {
     fn similarities(&self, question: &str, model: &dyn Meaning) -> Result<Vec<Option<f32>>> {
         let keys: Vec<u64> = (0..self.turns.passages()).map(|passage| self.key(passage)).collect();
         model.similarities(question, &keys, &|passage| {
-            let texts: Vec<String> = self.read_all(passage).map(|said| said.message.text).collect();
+            let texts: Vec<String> =
+                self.read_all(passage).map(|numbered| numbered.message.text).collect();
             texts.join("\n")
         })
     }
 
-    /// Stands for a passage's text, which then needn't be read if the model has seen it.
+    /// The key of a passage's cached embedding. It is made from ids, so the text needn't be read.
     fn key(&self, passage: usize) -> u64 {
         let ids = self.messages_of(passage).iter().map(|message| self.doc(message).id);
         ids.fold(0, |key, id| key.rotate_left(7) ^ id)
     }
 
-    /// Among the passages `fits`, the best of each conversation. The best of those comes first, and
-    /// of two equal ones the more recent.
+    /// The best passage of each conversation among `fits`, sorted by score and then by recency.
     fn best_of_each(
         &self,
         fits: impl Iterator<Item = (usize, Fit)>,
@@ -129,9 +130,7 @@ impl<'a> Passages<'a> {
         }
 
         best.retain(|candidate| candidate.score > 0.0);
-        best.sort_by(|one, other| {
-            other.score.total_cmp(&one.score).then(other.moment.cmp(&one.moment))
-        });
+        best.sort_by(|a, b| b.score.total_cmp(&a.score).then(b.moment.cmp(&a.moment)));
         best
     }
 
@@ -140,7 +139,7 @@ impl<'a> Passages<'a> {
         let conversation = self.messages_of(candidate.passage)[0].conversation;
         let transcript = &self.conversations.transcripts[conversation as usize];
 
-        let passage: Vec<Said> = self.read_all(candidate.passage).collect();
+        let passage: Vec<NumberedMessage> = self.read_all(candidate.passage).collect();
         let mut entry = quote::best_part(transcript, &passage, focus)?;
         entry.title = self.title(conversation).unwrap_or_default();
 
@@ -148,7 +147,7 @@ impl<'a> Passages<'a> {
         Some(Passage { entry, score: candidate.score, coverage: candidate.coverage, resume })
     }
 
-    /// The start of a conversation's first message that counts.
+    /// The start of a conversation's first searchable message.
     fn title(&self, conversation: u32) -> Option<String> {
         let first = self.messages.partition_point(|message| message.conversation < conversation);
         let opening = self.read(&self.messages[first])?;
@@ -163,14 +162,17 @@ impl<'a> Passages<'a> {
         self.conversations.index.doc(message.document).as_message()
     }
 
-    fn read_all(&self, passage: usize) -> impl Iterator<Item = Said> {
+    fn read_all(&self, passage: usize) -> impl Iterator<Item = NumberedMessage> {
         self.messages_of(passage).iter().filter_map(|message| self.read(message))
     }
 
     /// The message as its transcript has it.
-    fn read(&self, message: &Message) -> Option<Said> {
+    fn read(&self, message: &Message) -> Option<NumberedMessage> {
         let doc = self.doc(message);
         let transcript = &self.conversations.transcripts[message.conversation as usize];
-        Some(Said { line: doc.line as usize, message: transcript.message_at(doc.offset)? })
+        Some(NumberedMessage {
+            line: doc.line as usize,
+            message: transcript.message_at(doc.offset)?,
+        })
     }
 }

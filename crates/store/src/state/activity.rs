@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::folders;
 
-/// A log that reaches this size replaces its one older part, and starts again.
+/// A log is rotated at this size. One older file is kept.
 const LOG_BYTES: u64 = 256 << 10;
 const ACTIVITY_LOG: &str = "activity.jsonl";
 
@@ -33,7 +33,7 @@ pub struct HookError {
     pub message: String,
 }
 
-/// What an entry is counted under. It outlasts a move to another line.
+/// The name under which an entry is counted. It stays the same if the entry moves to another line.
 pub fn label(entry: &Entry) -> String {
     if entry.id.source == SourceId::Documents && !entry.group.is_empty() {
         format!("{}: {} > {}", entry.id.path, entry.group, entry.title)
@@ -45,31 +45,31 @@ pub fn label(entry: &Entry) -> String {
 }
 
 pub fn record(env: &Env, root: &Path, activity: &Activity) {
-    _ = append(&folders::state_folder(env, root).join(ACTIVITY_LOG), activity);
+    _ = append(&folders::create_state_folder(env, root).join(ACTIVITY_LOG), activity);
 }
 
 /// All that is recorded of the project at `root`, oldest first.
 pub fn recorded(env: &Env, root: &Path) -> Vec<Activity> {
-    read(&folders::of_project(&env.state, root, folders::STATE).join(ACTIVITY_LOG))
+    read(&folders::state_folder(env, root).join(ACTIVITY_LOG))
 }
 
 /// Takes the labels that `is_gone` accepts out of the log of the project at `root`.
 pub fn scrub_project(env: &Env, root: &Path, is_gone: impl Fn(&str) -> bool) {
-    scrub(&folders::of_project(&env.state, root, folders::STATE), is_gone);
+    scrub(&folders::state_folder(env, root), is_gone);
 }
 
-/// The same, for the project with this `state` folder.
+/// Like [`scrub_project`], for the project with this `state` folder.
 pub(super) fn scrub(state: &Path, is_gone: impl Fn(&str) -> bool) {
     let log = state.join(ACTIVITY_LOG);
     let mut all: Vec<Activity> = read(&log);
     let mut labels = all.iter().flat_map(|activity| &activity.shown);
-    if labels.any(|label| is_gone(label)) {
-        _ = fs::remove_file(older_part(&log));
-        _ = fs::remove_file(&log);
-        for activity in &mut all {
-            activity.shown.retain(|label| !is_gone(label));
-            _ = append(&log, activity);
-        }
+    if !labels.any(|label| is_gone(label)) {
+        return;
+    }
+    remove(&log);
+    for activity in &mut all {
+        activity.shown.retain(|label| !is_gone(label));
+        _ = append(&log, activity);
     }
 }
 
@@ -87,12 +87,15 @@ pub fn faults(env: &Env) -> Vec<HookError> {
 }
 
 pub fn clear_faults(env: &Env) {
-    let log = fault_log(env);
-    _ = fs::remove_file(older_part(&log));
+    remove(&fault_log(env));
+}
+
+fn remove(log: &Path) {
+    _ = fs::remove_file(rotated(log));
     _ = fs::remove_file(log);
 }
 
-fn older_part(log: &Path) -> PathBuf {
+fn rotated(log: &Path) -> PathBuf {
     log.with_extension("old")
 }
 
@@ -102,13 +105,13 @@ fn append(log: &Path, value: &impl Serialize) -> io::Result<()> {
     // One write, so that the lines of hooks that run at once don't mix.
     file.write_all(line.as_bytes())?;
     if file.metadata()?.len() > LOG_BYTES {
-        fs::rename(log, older_part(log))?;
+        fs::rename(log, rotated(log))?;
     }
     Ok(())
 }
 
 fn read<T: DeserializeOwned>(log: &Path) -> Vec<T> {
-    let mut bytes = fs::read(older_part(log)).unwrap_or_default();
+    let mut bytes = fs::read(rotated(log)).unwrap_or_default();
     bytes.extend(fs::read(log).unwrap_or_default());
     let lines = bytes.split(|&byte| byte == b'\n');
     lines.filter_map(|line| serde_json::from_slice(line).ok()).collect()

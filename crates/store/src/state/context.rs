@@ -1,6 +1,6 @@
 //! What is in the context of a session's main conversation, or of one subagent.
 //!
-//! Each thing has the number of the prompt at which it went in, so that a turn can be taken out.
+//! Everything is stored with the number of the prompt that added it, so that a turn can be undone.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{Range, RangeBounds};
@@ -17,11 +17,12 @@ pub struct ContextWindow {
     shown: BTreeMap<Fingerprint, Shown>,
     /// Digests of the parts of the briefing that it holds.
     briefed: BTreeSet<u64>,
-    /// Those of `shown` that some clients drop when the session is resumed.
+    /// The entries in `shown` that some clients drop when the session is resumed.
     transient: BTreeSet<Fingerprint>,
-    /// The paths for which a note was shown because it names them, by their digests.
+    /// For each path whose mention in a note got that note shown: its digest, and the prompt's
+    /// number.
     pub named_files: BTreeMap<u64, u32>,
-    /// The same for commands.
+    /// Like `named_files`, for commands.
     pub named_commands: BTreeMap<u64, u32>,
     pub ledger: Ledger,
 }
@@ -31,14 +32,14 @@ struct Shown {
     /// A digest of the entry's path.
     path: u64,
     version: Version,
-    /// Each time that it went in, oldest first. There is at least one.
+    /// Each time that the entry was shown, oldest first. Never empty.
     times: Vec<Showing>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Showing {
     at: u32,
-    /// The bytes of its text that went in, unless all did.
+    /// The byte range that was shown, or `None` for the whole text.
     passage: Option<Range<usize>>,
 }
 
@@ -53,10 +54,11 @@ impl ContextWindow {
         !self.showings(entry).is_empty()
     }
 
-    /// The passages of the entry that it holds, in order. `None` if it holds all of it.
+    /// The passages of the entry that are still in context, in order. `None` if the whole entry is.
     pub fn passages(&self, entry: &Entry, now: u32) -> Option<Vec<Range<usize>>> {
         let held = self.showings(entry).iter().filter(|showing| showing.lasts_to(now));
-        let mut passages: Vec<_> = held.map(|one| one.passage.clone()).collect::<Option<_>>()?;
+        let mut passages: Vec<_> =
+            held.map(|shown| shown.passage.clone()).collect::<Option<_>>()?;
         passages.sort_by_key(|passage| passage.start);
         Some(passages)
     }
@@ -73,14 +75,14 @@ impl ContextWindow {
         times.push(Showing { at: now, passage });
 
         let path = hash(&entry.id.path);
-        // A note's new text displaces the old, so an edit that is undone is news again.
+        // A note's new text displaces the old, so that a note whose edit is undone is shown again.
         if entry.id.is_whole_file() {
             self.shown.retain(|_, shown| shown.path != path);
         }
         self.shown.insert(entry.fingerprint(), Shown { path, version: entry.version(), times });
     }
 
-    /// Takes out what went in at these `prompts`.
+    /// Forgets what was shown at these `prompts`.
     pub fn forget(&mut self, prompts: &impl RangeBounds<u32>) {
         for shown in self.shown.values_mut() {
             shown.times.retain(|showing| !prompts.contains(&showing.at));
@@ -95,7 +97,7 @@ impl ContextWindow {
         self.transient.insert(entry.fingerprint());
     }
 
-    /// Takes out the briefing, and what came with tool calls.
+    /// Forgets the briefing, and what came with tool calls.
     pub fn forget_transient(&mut self) {
         let transient = std::mem::take(&mut self.transient);
         self.shown.retain(|entry, _| !transient.contains(entry));

@@ -9,7 +9,7 @@ pub fn folder(env: &Env) -> PathBuf {
     env.data.with_file_name("bin")
 }
 
-/// A session may run the old copy at any moment, so it is replaced in one step.
+/// Copies `program` into [`folder`]. A session may be running the old copy, so the swap is atomic.
 pub fn keep(env: &Env, program: &Path) -> io::Result<()> {
     let copy = folder(env).join(program.file_name().unwrap_or_default());
     if fs::read(&copy).ok() == Some(fs::read(program)?) {

@@ -15,7 +15,7 @@ use crate::folders;
 pub const LEARNED: StateFile<BTreeSet<u64>> = StateFile::named("learned.json");
 /// The page that `review` writes, where the user names no file for it.
 pub const REVIEW_PAGE: StateFile = StateFile::named("review.html");
-/// It exists once a briefing has offered to tend the notes.
+/// A marker that exists once a briefing has offered to tend the notes.
 pub const TENDING_SUGGESTED: StateFile = StateFile::named("tending-suggested");
 
 /// A file in a project's state folder, which only the user can enter. With a `T`, it holds JSON.
@@ -29,20 +29,20 @@ impl<T> StateFile<T> {
         Self { name, content: PhantomData }
     }
 
-    /// Where it is for the project at `root`, or would be.
+    /// The file's path for the project at `root`, whether or not it exists.
     pub fn path(&self, env: &Env, root: &Path) -> PathBuf {
-        folders::of_project(&env.state, root, folders::STATE).join(self.name)
+        folders::state_folder(env, root).join(self.name)
     }
 
     pub fn write(&self, env: &Env, root: &Path, bytes: impl AsRef<[u8]>) -> io::Result<PathBuf> {
-        let path = folders::state_folder(env, root).join(self.name);
+        let path = folders::create_state_folder(env, root).join(self.name);
         fs::write(&path, bytes)?;
         Ok(path)
     }
 }
 
 impl<T: Serialize + DeserializeOwned> StateFile<T> {
-    /// `None` if it is missing or can't be read.
+    /// `None` if the file is missing or can't be read.
     pub fn load(&self, env: &Env, root: &Path) -> Option<T> {
         read_json(&self.path(env, root))
     }
@@ -63,7 +63,7 @@ pub(super) fn encode_checked(value: &impl Serialize) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// `None` for a write that was torn.
+/// Reverses [`encode_checked`]. `None` after a torn write.
 pub(super) fn decode_checked<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
     let (body, checksum) = bytes.split_last_chunk::<8>()?;
     if hash(body).to_le_bytes() != *checksum {

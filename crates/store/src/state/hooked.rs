@@ -10,9 +10,9 @@ use crate::folders;
 
 const PREFIX: &str = "ran-in-";
 
-/// Their ids.
+/// The ids of the agents whose hook has run in the project at `root`.
 pub fn agents(env: &Env, root: &Path) -> Vec<String> {
-    let files = disk::entries(&folders::of_project(&env.state, root, folders::STATE));
+    let files = disk::entries(&folders::state_folder(env, root));
     files.filter_map(|file| Some(file.file_name().to_str()?.strip_prefix(PREFIX)?.into())).collect()
 }
 
@@ -24,13 +24,13 @@ pub fn unmark(env: &Env, root: &Path, agent: &str) {
     _ = fs::remove_file(file(env, root, agent));
 }
 
-/// A project that has a hook of its own marks the agent again at its next start.
+/// Unmarks `agent` in every project. One with a hook of its own marks it again at the next start.
 pub fn unmark_everywhere(env: &Env, agent: &str) {
-    for project in disk::entries(&env.state.join(folders::PROJECTS)) {
-        _ = fs::remove_file(project.path().join(folders::STATE).join(format!("{PREFIX}{agent}")));
+    for state in folders::state_folders(env) {
+        _ = fs::remove_file(state.join(format!("{PREFIX}{agent}")));
     }
 }
 
 fn file(env: &Env, root: &Path, agent: &str) -> PathBuf {
-    folders::state_folder(env, root).join(format!("{PREFIX}{agent}"))
+    folders::create_state_folder(env, root).join(format!("{PREFIX}{agent}"))
 }

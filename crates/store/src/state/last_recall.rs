@@ -12,7 +12,7 @@ pub const LAST_RECALL: StateFile<LastRecall> = StateFile::named("last-recall.jso
 #[derive(Serialize, Deserialize)]
 pub struct LastRecall {
     pub time: NaiveDateTime,
-    /// Such as "a prompt".
+    /// The event in words, such as "a prompt".
     pub on: String,
     pub tokens: usize,
     /// `ask` or `deny`, if a guard stopped the call.
@@ -25,7 +25,7 @@ pub struct LastRecall {
 pub struct Explained {
     pub source: String,
     pub line: usize,
-    /// As commands take it.
+    /// The id in the form that commands accept.
     pub id: String,
     pub kind: Kind,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]

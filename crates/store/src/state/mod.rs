@@ -8,7 +8,6 @@ pub mod hooked;
 pub mod last_recall;
 pub mod receipt;
 pub mod session;
-
 pub(crate) mod session_index;
 pub mod traces;
 

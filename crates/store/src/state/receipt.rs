@@ -2,10 +2,9 @@
 //! user's own rules from ours.
 
 use std::collections::BTreeMap;
-
 use std::path::Path;
 
-use memkit_core::{Env, disk};
+use memkit_core::Env;
 use serde::{Deserialize, Serialize};
 
 use super::file::{StateFile, read_json};
@@ -19,13 +18,13 @@ pub struct Receipt {
     pub before: BTreeMap<String, Option<String>>,
     /// Whether the user chose to go without the hook.
     pub no_hooks: bool,
-    /// Whether they left it to the plugin.
+    /// Whether the user left the hook to the plugin.
     #[serde(default)]
     pub plugin: bool,
-    /// Whether they chose that no sources be looked for.
+    /// Whether the user turned off the search for sources.
     #[serde(default)]
     pub no_sources: bool,
-    /// The ids of the agents that they chose.
+    /// The ids of the agents that the user chose.
     #[serde(default)]
     pub agents: Vec<String>,
 }
@@ -36,11 +35,10 @@ impl Receipt {
         FILE.load(env, root).unwrap_or_default()
     }
 
-    /// Those of every project but the one at `root`.
+    /// The receipts of every project but the one at `root`.
     pub fn of_others(env: &Env, root: &Path) -> Vec<Self> {
-        let own = folders::of_project(&env.state, root, folders::STATE);
-        let projects = disk::entries(&env.state.join(folders::PROJECTS));
-        let others = projects.map(|one| one.path().join(folders::STATE)).filter(|one| *one != own);
+        let current = folders::state_folder(env, root);
+        let others = folders::state_folders(env).filter(|folder| *folder != current);
         others.filter_map(|folder| read_json(&folder.join(FILE.name))).collect()
     }
 

@@ -1,12 +1,12 @@
 //! What one session has been shown and told, kept in a small file that hooks take turns on.
 //!
-//! The file holds the fields of [`Session`] in their order. One that doesn't fit them is taken for
-//! empty, so after a change here the running sessions see their notes once more.
+//! The file holds the fields of [`Session`] in order. A file that doesn't decode counts as empty,
+//! so after a change here the running sessions see their notes once more.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{File, OpenOptions, TryLockError};
 use std::io::{self, Read, Seek, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use memkit_agent::StartCause;
@@ -18,7 +18,7 @@ use super::file::{decode_checked, encode_checked};
 use crate::folders;
 
 /// A hook that can't get the lock in this time goes on without the state.
-const LOCK_WAIT: Duration = Duration::from_secs(3);
+const LOCK_TIMEOUT: Duration = Duration::from_secs(3);
 const FILE_BYTES: u64 = 16 << 20;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -38,25 +38,25 @@ pub struct Session {
     pub reminded_at: Option<u32>,
     /// Digests of the paths of the files that were changed since the diary last was.
     pub changed_files: BTreeSet<u64>,
-    /// The diary's stamp at that time.
+    /// The diary's stamp when `changed_files` was last reset.
     pub diary: u64,
     /// A digest of the handoff that this session started from, or last wrote.
     pub handoff: Option<u64>,
     /// The latest prompts, oldest first.
     pub turns: Vec<Turn>,
-    /// Whether the transcript has failed to tell of a prompt in good time.
+    /// Whether waiting for a prompt to appear in the transcript has ever timed out.
     pub has_timed_out: bool,
-    /// Digests of the standing rules and guards that are no news to the user.
+    /// Digests of the standing rules and guards that the user already knows of.
     pub known_rules: Option<BTreeSet<u64>>,
     /// What the agent loaded by itself at the latest start, if we saw that.
     pub loaded: Option<LoadedFiles>,
-    /// Whether it has no file, so that the next event will know nothing of this one.
+    /// Whether the session has no file, so that the next event will know nothing of this one.
     #[serde(skip)]
     pub is_stateless: bool,
 }
 
-/// By the path that ids have, digests of the texts of the entries that each file had then. A file
-/// with `None` counts whole.
+/// For each loaded file, by its path as in entry ids: digests of its entries' texts at load time.
+/// `None` means that the whole file counts as loaded.
 pub type LoadedFiles = BTreeMap<String, Option<BTreeSet<u64>>>;
 
 /// The last prompt or start, so that a hook that is installed twice counts it once.
@@ -67,15 +67,16 @@ pub struct LastEvent {
     pub time: i64,
 }
 
-/// Where a prompt stands in the transcript, by which a rewind is traced to the turns that it undid.
+/// A prompt's position in the transcript, used to find the turns that a rewind undid.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Turn {
     /// The number of its prompt.
     pub number: u32,
     pub id: Option<String>,
-    /// Where its record is in the transcript, or until that is known, the length that this had.
+    /// The offset of its record in the transcript. Until that is known, the transcript's length
+    /// then.
     pub start: u64,
-    /// Whether the transcript has told what became of the prompt.
+    /// Whether the prompt's outcome has been read from the transcript.
     pub is_settled: bool,
 }
 
@@ -125,12 +126,12 @@ impl SessionFile {
         self.session
     }
 
-    /// Replaces the state, and gives up the lock. Tells whether the next event will find it.
+    /// Replaces the state, and gives up the lock. Returns `false` if the write failed.
     pub fn save(mut self, session: &Session) -> bool {
         *session == self.session || self.write(session).is_ok()
     }
 
-    /// Written in place: a torn write fails its checksum, and no temporary file can be left.
+    /// Writes in place: a torn write fails its checksum, and no temporary file can be left.
     fn write(&mut self, session: &Session) -> io::Result<()> {
         let Some(file) = &mut self.file else { return Ok(()) };
         let bytes = encode_checked(session)?;
@@ -145,29 +146,20 @@ impl SessionFile {
 }
 
 fn open_locked(env: &Env, id: &str) -> Option<File> {
-    let path = file_of(env, id);
-    let file = open(&path).or_else(|_| {
-        private_folder(&folders::sessions(env))?;
-        open(&path)
-    });
-    let file = file.ok()?;
+    let folder = folders::sessions(env);
+    let path = folder.join(format!("{:016x}", hash(id)));
+    let open =
+        || OpenOptions::new().read(true).write(true).create(true).truncate(false).open(&path);
+    let file = open().or_else(|_| private_folder(&folder).and_then(|()| open())).ok()?;
 
     let started = Instant::now();
     while let Err(TryLockError::WouldBlock) = file.try_lock() {
-        if started.elapsed() > LOCK_WAIT {
+        if started.elapsed() > LOCK_TIMEOUT {
             return None;
         }
         std::thread::sleep(Duration::from_millis(1));
     }
     Some(file)
-}
-
-fn open(path: &Path) -> io::Result<File> {
-    OpenOptions::new().read(true).write(true).create(true).truncate(false).open(path)
-}
-
-fn file_of(env: &Env, id: &str) -> PathBuf {
-    folders::sessions(env).join(format!("{:016x}", hash(id)))
 }
 
 /// Whether some session has been told of the unrecorded work that goes by `id`.

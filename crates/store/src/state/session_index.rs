@@ -1,4 +1,4 @@
-//! Which transcripts are a project's, kept so that other projects' are looked into only once.
+//! Caches which transcripts belong to a project, so that those of others are opened only once.
 
 use std::fs;
 use std::path::Path;
@@ -18,7 +18,7 @@ pub(crate) fn load(env: &Env, root: &Path) -> SessionIndex {
     bytes.ok().and_then(|bytes| decode_checked(&bytes)).unwrap_or_default()
 }
 
-pub(crate) fn save(env: &Env, root: &Path, memo: &SessionIndex) {
-    let Ok(bytes) = encode_checked(memo) else { return };
+pub(crate) fn save(env: &Env, root: &Path, index: &SessionIndex) {
+    let Ok(bytes) = encode_checked(index) else { return };
     _ = fs::write(folders::cache_folder(env, root, FOLDER).join(FILE), bytes);
 }

@@ -106,10 +106,10 @@ fn a_superseded_note_gives_way_to_its_successor() {
     assert!(fired.replaces);
 }
 
-/// Takes every text for close to every query.
-struct Agreeable;
+/// A model that rates every text as close to every query.
+struct AlwaysClose;
 
-impl Meaning for Agreeable {
+impl Meaning for AlwaysClose {
     fn similarities(
         &self,
         _query: &str,
@@ -123,7 +123,7 @@ impl Meaning for Agreeable {
 #[test]
 fn meaning_finds_a_note_that_shares_no_word() {
     let found = Sandbox::new().read(|store| {
-        let closeness = store.closeness("kafka", &Agreeable).unwrap();
+        let closeness = store.closeness("kafka", &AlwaysClose).unwrap();
         store.search(&Search { closeness: Some(&closeness), ..Search::recallable("kafka", 5) })
     });
     assert_eq!(found.entries[0].entry.id.path, "memory/db.md");

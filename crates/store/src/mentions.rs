@@ -15,19 +15,19 @@ pub struct Quoting {
 }
 
 impl Store<'_> {
-    /// The notes whose text names something in just this way, unless more than `most` do.
-    pub fn naming(&self, named: Named, most: usize) -> Option<Vec<Entry>> {
-        let numbers = self.index().numbers_holding(&named.term());
-        if numbers.len() > most {
+    /// The notes that mention exactly this file or command. `None` if more than `limit` do.
+    pub fn naming(&self, named: Named, limit: usize) -> Option<Vec<Entry>> {
+        let numbers = self.index.numbers_holding(&named.term());
+        if numbers.len() > limit {
             return None;
         }
         let entries = numbers.into_iter().filter_map(|number| self.entry(number));
         Some(entries.filter(|entry| self.may_recall(entry)).collect())
     }
 
-    /// The facts that quote a part of `output` to the letter, but for its spacing.
+    /// The facts that quote a part of `output` verbatim, ignoring white space.
     pub fn quoting(&self, output: &str) -> Vec<Quoting> {
-        let stored = self.index().postings(QUOTE_TERM);
+        let stored = self.index.postings(QUOTE_TERM);
         if stored.is_empty() {
             return Vec::new();
         }
@@ -38,12 +38,16 @@ impl Store<'_> {
 
         let mut found = Vec::new();
         for entry in numbers.into_iter().filter_map(|number| self.entry(number)) {
-            let held = quotes(&entry).filter(|quote| output.contains(quote));
-            if let Some(quote) = held.max_by_key(String::len).filter(|_| self.may_recall(&entry)) {
+            let matching = quotes(&entry).filter(|quote| output.contains(quote));
+            if let Some(quote) = matching.max_by_key(String::len)
+                && self.may_recall(&entry)
+            {
                 found.push(Quoting { entry, quote });
             }
         }
-        found.sort_by_key(|one| (std::cmp::Reverse(one.quote.len()), one.entry.id.clone()));
+        found.sort_by_key(|quoting| {
+            (std::cmp::Reverse(quoting.quote.len()), quoting.entry.id.clone())
+        });
         found
     }
 }

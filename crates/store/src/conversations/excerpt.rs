@@ -8,39 +8,37 @@ use memkit_core::{Entry, Env, text};
 use memkit_pack::Project;
 
 use super::history::Conversations;
-use super::quote::{self, Said};
+use super::quote::{self, NumberedMessage};
 use crate::sources::project_transcripts;
 
 /// How many messages are shown before the one asked for, and how many after it.
-const AROUND: usize = 4;
+const CONTEXT_MESSAGES: usize = 4;
 /// How much of each message is shown.
 const MESSAGE_UNITS: usize = 4000;
 
 impl Conversations {
-    /// The exchange around `line` in the session whose id starts with `id`, or with no line all of
-    /// the session.
+    /// The messages around `line` in the session whose id starts with `id`, or without a line the
+    /// whole session.
     pub fn exchange(env: &Env, project: &Project, id: &str, line: Option<usize>) -> Result<Entry> {
         let transcripts = project_transcripts(env, project);
         let transcript = find(&transcripts, id)?;
         let messages = messages_around(transcript, line)?;
 
-        let quoted: Vec<String> = messages
-            .iter()
-            .map(|said| {
-                said.attribute(transcript, &text::truncate(&said.message.text, MESSAGE_UNITS))
-            })
-            .collect();
+        let quoted = messages.iter().map(|numbered| {
+            numbered
+                .with_speaker(transcript, &text::truncate(&numbered.message.text, MESSAGE_UNITS))
+        });
         let first = messages.front();
-        let line = line.or(first.map(|said| said.line)).unwrap_or(1);
+        let line = line.or(first.map(|numbered| numbered.line)).unwrap_or(1);
         Ok(Entry {
-            body: quoted.join("\n\n"),
-            date: first.and_then(Said::date),
+            body: quoted.collect::<Vec<_>>().join("\n\n"),
+            date: first.and_then(NumberedMessage::date),
             ..quote::entry_at(transcript, line)
         })
     }
 }
 
-/// Of the ids that start with `id` the shortest is taken, so that a whole id finds its own session.
+/// The transcript with the shortest id that starts with `id`, so that an exact match wins.
 fn find<'a>(transcripts: &'a [Transcript], id: &str) -> Result<&'a Transcript> {
     let candidates = transcripts.iter().filter(|transcript| transcript.id.starts_with(id));
     candidates.min_by_key(|transcript| transcript.id.len()).with_context(|| {
@@ -52,21 +50,24 @@ fn find<'a>(transcripts: &'a [Transcript], id: &str) -> Result<&'a Transcript> {
 }
 
 /// The first message at or after the line `wanted` and its neighbours, or with no line all.
-fn messages_around(transcript: &Transcript, wanted: Option<usize>) -> Result<VecDeque<Said>> {
+fn messages_around(
+    transcript: &Transcript,
+    wanted: Option<usize>,
+) -> Result<VecDeque<NumberedMessage>> {
     let mut kept = VecDeque::new();
     let mut kept_from_wanted = 0;
 
     let read = transcript.read(Position::default(), u64::MAX, |position, message| {
-        if message.text.is_empty() || kept_from_wanted > AROUND {
+        if message.text.is_empty() || kept_from_wanted > CONTEXT_MESSAGES {
             return;
         }
         let line = position.lines as usize + 1;
-        kept.push_back(Said { line, message });
+        kept.push_back(NumberedMessage { line, message });
 
         let Some(wanted) = wanted else { return };
         if line >= wanted {
             kept_from_wanted += 1;
-        } else if kept.len() > AROUND {
+        } else if kept.len() > CONTEXT_MESSAGES {
             kept.pop_front();
         }
     });

@@ -1,0 +1,77 @@
+//! Chooses the entries of a briefing: the standing rules that fit their budget, and the most useful
+//! notes where there is no room for the whole index.
+
+use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
+
+use memkit_core::text::utf16_len;
+use memkit_core::{Entry, Link, SourceId, limits};
+
+use crate::cache::{Flags, LinkHash};
+use crate::state::activity::{self, Phase};
+use crate::store::Store;
+
+/// The approximate size of the tag around a rule, without its path and its title.
+const FRAME_UNITS: usize = 80;
+
+#[derive(Default)]
+pub struct StandingRules {
+    /// The rules that fit the budget uncut, the project's first.
+    pub fitting: Vec<Entry>,
+    pub left_out: Vec<Entry>,
+    /// How much of the budget is taken.
+    pub units: usize,
+}
+
+impl Store<'_> {
+    /// The standing rules that the agent `lacks`, split by whether they fit the budget.
+    pub fn standing_rules(&self, lacks: impl Fn(&Entry) -> bool) -> StandingRules {
+        let mut marked = self.triggered(|triggers| triggers.always.then_some(()));
+        // A successor doesn't inherit `always` from the entry that it superseded.
+        marked.retain(|fired| !fired.replaces && lacks(&fired.entry));
+        marked.sort_by_key(|fired| fired.entry.id.source);
+
+        let mut rules = StandingRules::default();
+        let mut seen = HashSet::new();
+        for rule in marked.into_iter().map(|fired| fired.entry) {
+            if !seen.insert(rule.fingerprint()) {
+                continue;
+            }
+            let size = utf16_len(rule.text())
+                + utf16_len(&rule.title)
+                + utf16_len(&rule.id.path)
+                + FRAME_UNITS;
+            if rules.units + size <= limits::STANDING_RULE_UNITS {
+                rules.units += size;
+                rules.fitting.push(rule);
+            } else {
+                rules.left_out.push(rule);
+            }
+        }
+        rules
+    }
+
+    /// The count of current notes in `source`, and those notes: the most often recalled first, then
+    /// feedback and user notes, then the newest. Standing rules are left out, as they are always
+    /// given.
+    pub fn most_useful_notes(&self, source: SourceId) -> (usize, impl Iterator<Item = Entry>) {
+        let mut recalls: HashMap<LinkHash, usize> = HashMap::new();
+        let events = activity::recorded(self.env, &self.project.root).into_iter();
+        for label in events.filter(|event| event.on != Phase::Start).flat_map(|event| event.shown) {
+            *recalls.entry(LinkHash::new(&Link::File(label), source)).or_default() += 1;
+        }
+
+        let index = &self.index;
+        let listed = index.numbers_with(Flags::LISTED);
+        let mut notes: Vec<u32> =
+            listed.filter(|&number| index.doc(number).is_entry_from(source)).collect();
+        notes.sort_by_cached_key(|&number| {
+            let doc = index.doc(number);
+            let recalled = recalls.get(&doc.entry_name()).copied();
+            Reverse((recalled, doc.has(Flags::RULE), doc.precedence()))
+        });
+        let count = notes.len();
+        let entries = notes.into_iter().filter_map(|number| self.entry(number));
+        (count, entries.filter(|note| self.may_recall(note)))
+    }
+}
