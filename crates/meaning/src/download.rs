@@ -20,8 +20,8 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(30);
 const TOTAL_TIMEOUT: Duration = Duration::from_secs(3 * 60 * 60);
 const BUFFER_BYTES: usize = 64 * 1024;
 
-/// Gets the model's files, unless they are there and sound. `progress` is told the bytes done and
-/// in all.
+/// Downloads the model's files, unless they are present and intact. `progress` gets the bytes done
+/// and the total.
 pub fn download(env: &Env, name: &str, progress: &dyn Fn(u64, u64)) -> Result<()> {
     if files::is_local(name) {
         return Ok(());
@@ -39,18 +39,18 @@ pub fn download(env: &Env, name: &str, progress: &dyn Fn(u64, u64)) -> Result<()
         return Ok(());
     }
 
-    // Any other model is taken as it is now. It gets its files only once all have come and it
-    // loads.
+    // A model that isn't pinned comes from `main`. Its files are moved into place only once all
+    // have arrived and the model loads.
     let revision = pinned.map_or("main", |pinned| pinned.revision);
     let incoming = tempfile::tempdir_in(&folder)?;
     let client = http_client();
     for (index, file) in files::ALL.into_iter().enumerate() {
         let checksum = pinned.map(|pinned| pinned.checksums[index]);
-        let is_sound = |wanted| {
+        let is_intact = |wanted| {
             fs::read(folder.join(file))
                 .is_ok_and(|bytes| format!("{:x}", Sha256::digest(bytes)) == wanted)
         };
-        if checksum.is_some_and(is_sound) {
+        if checksum.is_some_and(is_intact) {
             continue;
         }
         let address = format!("{}/{name}/resolve/{revision}/{file}", hub());
@@ -79,8 +79,8 @@ fn is_model_name(name: &str) -> bool {
 }
 
 fn is_name_part(part: &str) -> bool {
-    part.starts_with(|sign: char| sign.is_ascii_alphanumeric())
-        && part.chars().all(|sign| sign.is_ascii_alphanumeric() || "-_.".contains(sign))
+    part.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && part.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
 }
 
 /// The address of the hub or of the user's mirror, with no slash at its end.
@@ -91,7 +91,7 @@ fn hub() -> String {
     }
 }
 
-/// It trusts the system's certificates, so that it works behind a company's proxy.
+/// A client that trusts the system's certificates, so that it works behind a company's proxy.
 fn http_client() -> ureq::Agent {
     let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build();
     ureq::Agent::config_builder()
@@ -102,8 +102,8 @@ fn http_client() -> ureq::Agent {
         .new_agent()
 }
 
-/// Saves `address` as `target`, which gets its name only once it is whole and has the `checksum`.
-/// With none, it must have the one that the hub gives for a large file, if it does.
+/// Downloads `address` to `target`, which appears only once it is complete and matches `checksum`.
+/// Without one, the checksum that the hub states for a large file is used, if there is any.
 fn fetch(
     client: &ureq::Agent,
     address: &str,

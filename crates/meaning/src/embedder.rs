@@ -12,7 +12,7 @@ use crate::vectors::VectorFile;
 /// One search embeds at most this many new texts, the last first. Later searches do the rest.
 const MOST_NEW: usize = 2000;
 
-/// Runs a piece of work, giving it a function to which it reports the steps done and in all.
+/// Runs a job, passing it a progress callback that takes the steps done and the total.
 type Watcher = fn(&mut dyn FnMut(&dyn Fn(u64, u64)) -> Result<()>) -> Result<()>;
 
 pub struct Embedder {
@@ -66,6 +66,6 @@ impl Meaning for Embedder {
 }
 
 /// Both vectors have length 1, so the cosine of their angle is their dot product.
-fn cosine(one: &[f32], other: &[f32]) -> f32 {
-    one.iter().zip(other).map(|(one, other)| one * other).sum()
+fn cosine(a: &[f32], b: &[f32]) -> f32 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
 }

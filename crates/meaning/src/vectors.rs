@@ -1,7 +1,7 @@
 //! The file in which one model's vectors are cached.
 //!
-//! It is a row of records of one size. Each holds a key, a vector and a checksum of both, all
-//! little-endian.
+//! The file is a sequence of fixed-size records. Each holds a key, a vector and a checksum of both,
+//! all little-endian.
 
 use std::collections::HashMap;
 use std::fs::{self, OpenOptions};
