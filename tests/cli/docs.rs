@@ -1,7 +1,7 @@
 //! The manual's examples and the help are true.
 
-use crate::output::{assert_has, assert_lacks};
-use crate::sandbox::{Sandbox, source};
+use crate::support::output::{assert_has, assert_lacks};
+use crate::support::sandbox::{Sandbox, source};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -47,8 +47,8 @@ mod examples {
 
     use regex_lite::Regex;
 
-    use crate::output::Output;
-    use crate::sandbox::{HOOK, MEMKIT, Sandbox, source};
+    use crate::support::output::Output;
+    use crate::support::sandbox::{HOOK, MEMKIT, Sandbox, source};
 
     /// A command of a `console` block, and the output that the page shows for it.
     struct Example {

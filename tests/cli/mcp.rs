@@ -5,7 +5,7 @@ use std::process::{Child, ChildStdout, Stdio};
 
 use serde_json::{Value, json};
 
-use crate::sandbox::Sandbox;
+use crate::support::sandbox::Sandbox;
 
 pub(crate) struct Client {
     server: Child,

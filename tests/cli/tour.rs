@@ -7,10 +7,10 @@
 use insta::assert_snapshot;
 use serde_json::json;
 
-use crate::abridge::{differences, without_repeats};
 use crate::mcp::Client;
-use crate::sandbox::{Layout, Sandbox};
-use crate::scene::Scene;
+use crate::support::abridge::{differences, without_repeats};
+use crate::support::sandbox::{Layout, Sandbox};
+use crate::support::scene::Scene;
 
 const CLOSE: &str = "## Summary\nAdded VAT.\n## Next\n- Ask Sam to check it.\n\
     ## State\nBilling is done.\n\

@@ -5,9 +5,9 @@ use std::cell::Cell;
 
 use serde_json::{Value, json};
 
-use crate::output::{Output, assert_lacks};
-use crate::reply::with;
-use crate::sandbox::{HOOK, Sandbox};
+use crate::support::output::{Output, assert_lacks};
+use crate::support::reply::with;
+use crate::support::sandbox::{HOOK, Sandbox};
 
 pub(super) const AGENTS: [&str; 5] = ["codex", "gemini", "opencode", "copilot", "cursor"];
 

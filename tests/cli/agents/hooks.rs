@@ -3,8 +3,8 @@
 use serde_json::json;
 
 use super::client::{AGENTS, Client, Heard};
-use crate::output::{Output, assert_has, assert_lacks};
-use crate::sandbox::{Layout, MIGRATE, SEED_FILE, Sandbox, numbered_lines};
+use crate::support::output::{Output, assert_has, assert_lacks};
+use crate::support::sandbox::{Layout, MIGRATE, SEED_FILE, Sandbox, numbered_lines};
 
 const SNAPSHOT: &str = "Take a snapshot";
 const NEXT_ACTION: &str = "abandoned-basket";

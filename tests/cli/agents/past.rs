@@ -4,9 +4,9 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::output::{assert_has, assert_lacks};
-use crate::sandbox::Sandbox;
-use crate::transcript::Transcript;
+use crate::support::output::{assert_has, assert_lacks};
+use crate::support::sandbox::Sandbox;
+use crate::support::transcript::Transcript;
 
 const TIME: &str = "2026-05-19T12:00:00.000Z";
 const ASKED: &str = "Which queue should the kestrel importer use?";

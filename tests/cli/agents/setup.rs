@@ -3,8 +3,8 @@
 use serde_json::json;
 
 use super::client::{AGENTS, settings_of};
-use crate::output::{assert_has, assert_lacks};
-use crate::sandbox::{LOCAL_SETTINGS, Sandbox, files_under};
+use crate::support::output::{assert_has, assert_lacks};
+use crate::support::sandbox::{LOCAL_SETTINGS, Sandbox, files_under};
 
 const SNIPPET: &str = "Keep the diary as you work";
 const CODEX_CONFIG: &str = "../home/.codex/config.toml";

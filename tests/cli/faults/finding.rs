@@ -1,9 +1,9 @@
 //! The hook and the commands find the same pack.
 
 use super::{findings, statuses};
-use crate::output::{Output, assert_has};
-use crate::sandbox::Sandbox;
-use crate::transcript::Transcript;
+use crate::support::output::{Output, assert_has};
+use crate::support::sandbox::Sandbox;
+use crate::support::transcript::Transcript;
 
 #[test]
 fn a_page_with_one_of_our_names_makes_no_pack() {

@@ -2,9 +2,9 @@
 
 use serde_json::json;
 
-use crate::output::{Output, assert_has};
-use crate::reply::{Reply, tool_event, with};
-use crate::sandbox::{HOOK, Sandbox};
+use crate::support::output::{Output, assert_has};
+use crate::support::reply::{Reply, tool_event, with};
+use crate::support::sandbox::{HOOK, Sandbox};
 
 fn guarded() -> Sandbox {
     let sandbox = Sandbox::new();

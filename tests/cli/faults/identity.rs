@@ -4,8 +4,8 @@
 use serde_json::json;
 
 use super::{assert_refused, findings, statuses, with_file};
-use crate::output::{assert_has, assert_lacks};
-use crate::sandbox::{Layout, Sandbox};
+use crate::support::output::{assert_has, assert_lacks};
+use crate::support::sandbox::{Layout, Sandbox};
 
 #[test]
 fn a_line_names_only_the_item_on_it() {

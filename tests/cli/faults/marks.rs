@@ -1,8 +1,8 @@
 //! An explicit mark outranks every guess. What is a guess stays where it is, and `doctor` names it.
 
 use super::{assert_refused, findings, statuses, with_file};
-use crate::output::{assert_has, assert_lacks};
-use crate::sandbox::Sandbox;
+use crate::support::output::{assert_has, assert_lacks};
+use crate::support::sandbox::Sandbox;
 
 #[test]
 fn what_only_sounds_done_stays_open() {

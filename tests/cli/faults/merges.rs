@@ -1,8 +1,8 @@
 //! What two branches did to one list, once git's union merge has joined them.
 
 use super::{findings, statuses};
-use crate::output::{assert_has, assert_lacks};
-use crate::sandbox::{Layout, Sandbox};
+use crate::support::output::{assert_has, assert_lacks};
+use crate::support::sandbox::{Layout, Sandbox};
 
 fn merge(sandbox: &Sandbox, ours: impl FnOnce(), theirs: impl FnOnce()) {
     sandbox.commit();

@@ -11,7 +11,7 @@ mod open_work;
 mod reading;
 mod text_kept;
 
-use crate::sandbox::Sandbox;
+use crate::support::sandbox::Sandbox;
 
 /// `title: status` for each entry of a kind.
 fn statuses(sandbox: &Sandbox, kind: &str) -> Vec<String> {
@@ -41,6 +41,6 @@ fn assert_refused(sandbox: &Sandbox, arguments: &str, words: &str) {
     let before = sandbox.files();
     let output = sandbox.run(arguments);
     assert_ne!(output.code, 0, "{}", output.out);
-    crate::output::assert_has(&output.err, words);
+    crate::support::output::assert_has(&output.err, words);
     assert_eq!(sandbox.files(), before);
 }

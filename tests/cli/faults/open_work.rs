@@ -1,8 +1,8 @@
 //! Open work that stands within what is done or old stays in view.
 
 use super::{assert_refused, findings, statuses, with_file};
-use crate::output::assert_has;
-use crate::sandbox::Sandbox;
+use crate::support::output::assert_has;
+use crate::support::sandbox::Sandbox;
 
 #[test]
 fn tidy_keeps_it() {
@@ -52,7 +52,7 @@ fn a_decision_is_withdrawn_only_by_its_own_status() {
         ("## Use X\nStatus: ~~Accepted~~ Superseded\n", "Use X: superseded"),
         ("| Decision | Status |\n|---|---|\n| Use X | accepted |\n", "Use X: final"),
     ] {
-        let sandbox = Sandbox::with_layout(crate::sandbox::Layout::Seven);
+        let sandbox = Sandbox::with_layout(crate::support::sandbox::Layout::Seven);
         sandbox.write("05-decisions.md", text);
         assert_eq!(statuses(&sandbox, "decision"), [expected], "{text}");
     }

@@ -3,8 +3,8 @@
 use serde_json::json;
 
 use super::{findings, statuses, with_file};
-use crate::output::assert_has;
-use crate::sandbox::{Layout, Sandbox, numbered_lines};
+use crate::support::output::assert_has;
+use crate::support::sandbox::{Layout, Sandbox, numbered_lines};
 
 #[test]
 fn a_decision_record_has_its_title_date_status_and_successor() {

@@ -3,8 +3,8 @@
 use serde_json::json;
 
 use super::{assert_refused, findings, statuses, with_file};
-use crate::output::{assert_has, assert_lacks};
-use crate::sandbox::{LOCAL_SETTINGS, Layout, SEED_FILE, Sandbox, source, token};
+use crate::support::output::{assert_has, assert_lacks};
+use crate::support::sandbox::{LOCAL_SETTINGS, Layout, SEED_FILE, Sandbox, source, token};
 
 #[test]
 fn what_stands_under_an_index_line_goes_to_the_archive_with_it() {
@@ -239,7 +239,7 @@ fn json_holds_no_secret_and_no_hidden_characters() {
     let sandbox = with_file("memory/a.md", &note);
     assert_eq!(sandbox.json("show a.md")["body"], "Ab.");
     assert_lacks(&sandbox.ok("list --json"), &token());
-    assert_lacks(&crate::sandbox::text_under(&sandbox.own("cache")), &token());
+    assert_lacks(&crate::support::sandbox::text_under(&sandbox.own("cache")), &token());
     assert_has(sandbox.bash(&format!("deploy {}", token())).context(), "Ab.");
 }
 

@@ -1,0 +1,12 @@
+//! The hook: what it shows at each event, and what it stops.
+
+mod bad_input;
+mod briefing;
+mod guards;
+mod profiles;
+mod recall;
+mod reminders;
+mod rewinds;
+mod standing_rules_and_cues;
+mod subagents_and_tools;
+mod triggers;

@@ -1,0 +1,7 @@
+//! Packs in other layouts than the default, with other file names, or in an older format.
+
+mod file_names;
+mod format_1;
+mod seed;
+mod seed_limits;
+mod seven;

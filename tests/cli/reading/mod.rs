@@ -1,0 +1,10 @@
+//! Parsing, caching, searching and reviewing what is stored.
+
+mod cache;
+mod conversations;
+#[cfg(feature = "meaning")]
+mod meaning;
+mod parsing;
+mod ranking;
+mod review;
+mod sources;

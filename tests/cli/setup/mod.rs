@@ -1,0 +1,11 @@
+//! Installing, checking, upgrading and removing memkit, in each mode.
+
+mod doctor;
+pub(crate) mod init;
+mod local;
+#[cfg(unix)]
+mod plugin;
+mod team;
+mod uninstall;
+#[cfg(unix)]
+mod upgrades;

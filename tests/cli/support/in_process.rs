@@ -1,0 +1,153 @@
+//! Does what some commands do, through the libraries, for tests that would otherwise start
+//! thousands of processes. No other test file should depend on the crates' internals.
+
+use std::path::Path;
+
+use anyhow::Result;
+use memkit_core::{Entry, Env, Kind, ListKey, Selector, Status};
+use memkit_kit::ops::close::{self, Closing};
+use memkit_kit::ops::edit::{self, Revision};
+use memkit_kit::ops::fact::Fact;
+use memkit_kit::ops::tidy::{self, Expired};
+use memkit_kit::ops::wait::{self, NewItem};
+use memkit_kit::ops::{Guards, done, forget, log, note};
+use memkit_kit::{Input, Kit};
+use memkit_pack::transaction::Transaction;
+use memkit_pack::{Audience, Project};
+use memkit_store::{Among, Purpose, Scope, Search, Store};
+
+use crate::support::sandbox::Sandbox;
+
+/// Works on the files of a [`Sandbox`], with the same folders and clock as its programs. Like them,
+/// it keeps nothing in memory from one command to the next.
+pub(crate) struct InProcess<'a> {
+    root: &'a Path,
+    env: Env,
+}
+
+/// An option of `memkit edit`, with its value.
+pub(crate) enum Edit<'a> {
+    Title(&'a str),
+    Text(&'a str),
+    Owner(&'a str),
+    Cue(&'a str),
+}
+
+/// What `list` and `search` go by.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Answers {
+    listed: Vec<Entry>,
+    found: Vec<(Entry, f32)>,
+}
+
+impl<'a> InProcess<'a> {
+    pub(crate) fn new(sandbox: &'a Sandbox) -> Self {
+        let mut env = Env::isolated(&sandbox.own(""), sandbox.now.get().parse().unwrap());
+        env.home = sandbox.home.clone();
+        env.config = sandbox.own("");
+        env.agent_file_names = memkit_agent::AGENT_FILE_NAMES;
+        Self { root: &sandbox.root, env }
+    }
+
+    pub(crate) fn with_cache_in(mut self, folder: &Path) -> Self {
+        self.env.cache = folder.to_owned();
+        self
+    }
+}
+
+/// Reading.
+impl InProcess<'_> {
+    pub(crate) fn list_and_search(&self, text: &str) -> Answers {
+        let search =
+            Search { purpose: Purpose::Search, text, most: 10, among: Among::All, closeness: None };
+        self.read(|store| {
+            let found = store.search(&search).entries.into_iter();
+            let found = found.map(|ranked| (ranked.entry, ranked.score)).collect();
+            Answers { listed: store.entries(None), found }
+        })
+    }
+
+    pub(crate) fn titles(&self) -> Vec<String> {
+        self.read(|store| store.entries(None).into_iter().map(|entry| entry.title).collect())
+    }
+
+    /// The text of each, sorted.
+    pub(crate) fn open_items(&self) -> Vec<String> {
+        let items = self.read(|store| store.entries(Some(Kind::Waiting)));
+        let open = items.into_iter().filter(|item| item.status == Status::Open);
+        let mut texts: Vec<String> = open.map(|item| item.body).collect();
+        texts.sort_unstable();
+        texts
+    }
+
+    fn read<T>(&self, read: impl Fn(&Store) -> T) -> T {
+        Store::with(&self.env, &Project::find(&self.env, self.root), Scope::Live, read)
+    }
+}
+
+/// Writing. Each is named after its command.
+impl InProcess<'_> {
+    pub(crate) fn log(&self, text: &str) -> Result<()> {
+        self.write(|kit, transaction| log::log(kit, transaction, text))
+    }
+
+    pub(crate) fn wait(&self, text: &str) -> Result<()> {
+        let promise = NewItem { text: text.into(), ..NewItem::default() };
+        self.write(|kit, transaction| wait::wait(kit, transaction, &promise))
+    }
+
+    pub(crate) fn done(&self, id: &str) -> Result<()> {
+        self.write(|kit, transaction| done::done(kit, transaction, &Selector::new(id)))
+    }
+
+    pub(crate) fn note(&self, title: &str, why: &str, replaces: Option<&str>) -> Result<()> {
+        let fact = Fact {
+            entry: Entry { title: title.into(), ..Entry::default() },
+            why: Some(why.into()),
+            replaces: replaces.map(Selector::new),
+            ..Fact::default()
+        };
+        self.write(|kit, transaction| note::note(kit, transaction, &fact))
+    }
+
+    pub(crate) fn edit(&self, id: &str, option: Edit) -> Result<()> {
+        let mut revision = Revision::default();
+        match option {
+            Edit::Title(title) => revision.words.title = Some(title.into()),
+            Edit::Text(text) => revision.words.text = Some(text.into()),
+            Edit::Owner(owner) => revision.owner = Some(owner.into()),
+            Edit::Cue(cue) => revision.added[ListKey::Cues].push(cue.into()),
+        }
+        self.write(|kit, transaction| edit::edit(kit, transaction, &Selector::new(id), &revision))
+    }
+
+    pub(crate) fn forget(&self, id: &str) -> Result<()> {
+        let id = Selector::new(id);
+        self.write(|kit, transaction| forget::forget(kit, transaction, &id, Guards::MayChange))
+    }
+
+    pub(crate) fn tidy(&self, days: u32) -> Result<()> {
+        self.write(|kit, transaction| tidy::tidy(kit, transaction, days, Expired::Listed))
+    }
+
+    pub(crate) fn close(&self, summary: &str, next: &str) -> Result<()> {
+        let closing = Closing {
+            summary: Some(summary.into()),
+            next: Some(next.into()),
+            ..Closing::default()
+        };
+        self.write(|kit, transaction| close::close(kit, transaction, &closing, None))
+    }
+
+    fn write<T>(&self, operation: impl Fn(&Kit, &mut Transaction) -> Result<T>) -> Result<()> {
+        let kit = Kit {
+            env: &self.env,
+            project: &Project::find(&self.env, self.root),
+            agent: memkit_agent::DEFAULT,
+            input: Input::Checked,
+            audience: Audience::Shared,
+            warn: &|_| {},
+        };
+        kit.apply(operation).map(drop)
+    }
+}

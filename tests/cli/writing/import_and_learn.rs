@@ -1,0 +1,128 @@
+//! `import`, `learn`, and what a session's start costs.
+
+use crate::support::output::{assert_has, assert_lacks};
+use crate::support::sandbox::{Layout, Sandbox, numbered_lines, token};
+use crate::support::transcript::Transcript;
+
+const DEPLOY: &str =
+    "Ship with *helm*.\n\n```sh\n# not a heading\nhelm upgrade\n```\n\n### Staging\nIt is on 6543.";
+
+fn with_instructions(layout: Layout) -> Sandbox {
+    let sandbox = Sandbox::with_layout(layout);
+    let ours = sandbox.read("CLAUDE.md");
+    let own = format!(
+        "# Shop\n\n## Style\nBe brief.\n\n## Tests\n### Staging\nMock it.\n\n## Deploying\n{DEPLOY}\n"
+    );
+    sandbox.write("CLAUDE.md", format!("{own}\n{ours}"));
+    sandbox
+}
+
+#[test]
+fn import_moves_sections_word_for_word() {
+    for layout in Layout::ALL {
+        let sandbox = with_instructions(layout);
+        let before = sandbox.files();
+        let headings = ["Shop", "Style", "Tests", "Staging", "Deploying", "Staging"];
+        assert_eq!(sandbox.column("import CLAUDE.md", "heading"), headings);
+        assert_has(&sandbox.run("import CLAUDE.md --section Staging").err, "on lines 7 and 18");
+        assert_has(&sandbox.run("import CLAUDE.md --section Style --section No").err, "no section");
+        assert_eq!(sandbox.files(), before);
+
+        let said = sandbox.ok("import CLAUDE.md --section deploying --section 'Tests > Staging'");
+        assert_has(&said, "at every start");
+        assert_eq!(sandbox.json("show deploying")["body"], format!("# Deploying\n\n{DEPLOY}"));
+        assert_has(
+            &sandbox.read("CLAUDE.md"),
+            "## Style\nBe brief.\n\n## Tests\n<!-- memkit:begin",
+        );
+        assert_has(sandbox.ask("deploying with helm upgrade").context(), "Ship with");
+        sandbox.ok("undo");
+        assert_eq!(sandbox.files(), before);
+    }
+}
+
+#[test]
+fn import_makes_nothing_personal_shared() {
+    let sandbox = Sandbox::new();
+    sandbox.write("CLAUDE.local.md", "## Mine\nPort 5433.\n");
+    assert_has(&sandbox.run("import CLAUDE.local.md --section Mine").err, "not shared");
+}
+
+fn add_session(sandbox: &Sandbox, id: &str, day: &'static str, [said, typed]: [&str; 2]) {
+    Transcript::on(day).exchange("Hi", said).exchange(typed, "Yes.").save(sandbox, id);
+}
+
+#[test]
+fn learn_has_what_was_repeated_first_and_goes_on() {
+    let sandbox = Sandbox::new();
+    assert_has(&sandbox.ok("learn"), "no past conversations");
+    add_session(&sandbox, "aaaa", "2026-05-01", ["I ran npm install.", "No, use pnpm, never npm."]);
+    add_session(&sandbox, "bbbb", "2026-05-02", ["Installed.", "again: pnpm instead of npm"]);
+    let long = format!("Here is the key {}. {}", token(), "Make the invoices blue. ".repeat(30));
+    add_session(&sandbox, "cccc", "2026-05-03", [&"Hello. ".repeat(30), &long]);
+
+    let first = sandbox.ok("learn --tokens 300");
+    assert_has(&first, "Said in 2 sessions:\n[session/bbbb:3 2026-05-02, Claude Code]");
+    assert_has(&first, "agent: I ran npm install.\n  user: No, use pnpm");
+    assert_has(&first, "again for 1 more message");
+    assert!(first.len() <= 1200);
+
+    let second = sandbox.ok("learn");
+    assert_has(&second, "[masked: GitHub token]");
+    assert_lacks(&second, "pnpm");
+    assert_has(&sandbox.ok("learn"), "Nothing new");
+    assert_has(&sandbox.ok("learn --restart"), "pnpm");
+}
+
+#[test]
+fn the_snippet_and_the_skills_stay_within_650_tokens() {
+    for layout in Layout::ALL {
+        let sandbox = Sandbox::with_layout(layout);
+        let skills = sandbox.files().into_iter().filter(|(path, _)| path.ends_with("SKILL.md"));
+        let heads = skills
+            .map(|(_, text)| text.windows(14).position(|key| key == b"allowed-tools:").unwrap());
+        let bytes = sandbox.read("CLAUDE.md").len() + heads.sum::<usize>();
+        assert!(bytes <= 650 * 4, "{layout:?}: {}", bytes / 4);
+    }
+}
+
+#[test]
+fn a_long_index_gives_way_to_the_foremost_notes() {
+    for mend in ["init", "doctor --fix"] {
+        let sandbox = Sandbox::new();
+        sandbox.ok("note 'Never force-push' --why risk");
+        for number in 0..150 {
+            sandbox.write(
+                format!("memory/n{number}.md"),
+                format!("---\ndescription: about thing {number}\n---\nW{number}.\n"),
+            );
+        }
+        sandbox.append(
+            "memory/MEMORY.md",
+            &numbered_lines(150, |at| {
+                format!("- [n{at}](n{at}.md) — about thing {at}, at great length")
+            }),
+        );
+        sandbox.write(".memkit.toml", "index_tokens = 600\n");
+        assert_has(&sandbox.run("doctor").out, "`index_tokens` is 600");
+
+        sandbox.run(mend);
+        assert_lacks(&sandbox.read("CLAUDE.md"), "@memory");
+        let briefing = sandbox.start("startup");
+        assert_has(briefing.context(), "`memkit search WORDS` finds the rest");
+        assert_has(briefing.context(), "all.\n- [Never force-push](never-force-push.md)");
+        assert!(briefing.context().len() <= 650 * 4);
+        assert!(sandbox.json("stats")["loaded_tokens"].as_u64().unwrap() < 650);
+    }
+}
+
+#[test]
+fn an_imported_section_keeps_its_heading_and_its_folder() {
+    let sandbox = Sandbox::new();
+    sandbox.write("api/CLAUDE.md", "# Api\n## Never do these\n- Force-push\n## Other\nx\n");
+    sandbox.ok("import api/CLAUDE.md --section 'Never do these'");
+
+    assert_has(sandbox.file_tool("Edit", "api/x.ts").context(), "# Never do these\n\n- Force-push");
+    sandbox.write("a.py", "# comment\nx = 1\n");
+    assert_has(&sandbox.run("import a.py --section comment").err, "neither Markdown");
+}

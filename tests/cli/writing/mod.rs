@@ -1,0 +1,14 @@
+//! The commands that change a pack, and the guarantee that they lose nothing.
+
+mod add_entries;
+mod close;
+#[cfg(debug_assertions)]
+mod crashes;
+mod data_loss;
+mod edit;
+mod forget;
+mod import_and_learn;
+mod private;
+mod random_commands;
+mod tidy_and_stats;
+mod undo;
