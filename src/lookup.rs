@@ -4,7 +4,8 @@ use anyhow::Result;
 use memkit_core::selector::Form;
 use memkit_core::{Entry, Selector, SelectorTarget};
 use memkit_store::{
-    Among, Conversations, Effort, Focus, Purpose, Question, Ranked, Ranking, Scope, Search, Store,
+    Conversations, Focus, IndexBudget, Purpose, Question, Ranked, Ranking, Scope, Search,
+    SearchFilter, Store,
 };
 
 use crate::context::Context;
@@ -26,19 +27,19 @@ pub(crate) struct Found {
     focus: Focus,
 }
 
-/// The best `most` results, the best first.
+/// The best `limit` results, the best first.
 pub(crate) fn search(
     context: &Context,
     query: &str,
-    most: usize,
+    limit: usize,
     within: Within,
 ) -> Result<Vec<Found>> {
     let Ranking { entries, focus } = match within {
-        Within::Conversations => return search_conversations(context, query, most),
-        Within::Archive => search_store(context, Scope::Archive, query, most)?,
-        Within::Memory => search_memory(context, query, most)?,
+        Within::Conversations => return search_conversations(context, query, limit),
+        Within::Archive => search_store(context, Scope::Archive, query, limit)?,
+        Within::Memory => search_memory(context, query, limit)?,
     };
-    let found = entries.into_iter().take(most).map(|Ranked { entry, score, .. }| Found {
+    let found = entries.into_iter().take(limit).map(|Ranked { entry, score, .. }| Found {
         entry,
         score,
         resume: None,
@@ -47,26 +48,32 @@ pub(crate) fn search(
     Ok(found.collect())
 }
 
-fn search_store(context: &Context, scope: Scope, text: &str, most: usize) -> Result<Ranking> {
+fn search_store(context: &Context, scope: Scope, text: &str, limit: usize) -> Result<Ranking> {
     let model = meaning::load(context);
     context.read(scope, |store| {
         let closeness = model.as_deref().map(|model| store.closeness(text, model)).transpose()?;
         let closeness = closeness.as_ref();
-        let search = Search { purpose: Purpose::Search, text, most, among: Among::All, closeness };
+        let search =
+            Search { purpose: Purpose::Search, text, limit, filter: SearchFilter::All, closeness };
         Ok(store.search(&search))
     })
 }
 
 /// Searches the live entries, the handoff and the profile's observations, as one ranking.
-fn search_memory(context: &Context, text: &str, most: usize) -> Result<Ranking> {
+fn search_memory(context: &Context, text: &str, limit: usize) -> Result<Ranking> {
     let Context { env, project, .. } = context;
-    let mut ranking = search_store(context, Scope::Live, text, most)?;
+    let mut ranking = search_store(context, Scope::Live, text, limit)?;
 
-    let search =
-        Search { purpose: Purpose::Search, text, most: 1, among: Among::All, closeness: None };
+    let search = Search {
+        purpose: Purpose::Search,
+        text,
+        limit: 1,
+        filter: SearchFilter::All,
+        closeness: None,
+    };
     let handoff = Store::with(env, project, Scope::Handoff, |store| store.search(&search));
     ranking.entries.extend(handoff.entries);
-    match memkit_store::observations(env, project, text, most) {
+    match memkit_store::observations(env, project, text, limit) {
         Ok(observations) => ranking.entries.extend(observations),
         Err(problem) => output::warn(&problem.to_string()),
     }
@@ -74,15 +81,15 @@ fn search_memory(context: &Context, text: &str, most: usize) -> Result<Ranking> 
     Ok(ranking)
 }
 
-fn search_conversations(context: &Context, text: &str, most: usize) -> Result<Vec<Found>> {
+fn search_conversations(context: &Context, text: &str, limit: usize) -> Result<Vec<Found>> {
     let Context { env, project, .. } = context;
     let model = meaning::load(context);
     context.require_transcripts()?;
 
     let meaning = model.as_deref();
-    let question = Question { text, ignored_words: "", most, current_session: None, meaning };
+    let question = Question { text, ignored_words: "", limit, current_session: None, meaning };
     let passages = output::with_progress("Indexing conversations", |progress| {
-        Conversations::with(env, project, Effort::All(progress), |all| all.search(&question))
+        Conversations::with(env, project, IndexBudget::All(progress), |all| all.search(&question))
     })?;
     let found = passages.into_iter().map(|passage| Found {
         entry: passage.entry,

@@ -8,7 +8,7 @@ use memkit_core::{Entry, Kind, SourceId, text};
 use memkit_kit::setup::{Hook, Options, agents, sandbox, sources};
 use memkit_pack::Level;
 use memkit_pack::format::document::Genre;
-use memkit_store::{Conversations, Effort, Scope, Store, client};
+use memkit_store::{Conversations, IndexBudget, Scope, Store, client};
 
 use crate::context::Context;
 use crate::output;
@@ -110,7 +110,7 @@ fn documents_found(entries: &[Entry]) -> Option<String> {
 
 fn index_conversations(Context { env, project, .. }: &Context) {
     let count = output::with_progress("Indexing past conversations", |progress| {
-        Conversations::with(env, project, Effort::All(progress), Conversations::count)
+        Conversations::with(env, project, IndexBudget::All(progress), Conversations::count)
     });
     if count > 0 {
         let conversations = text::count(count, "past conversation");
@@ -124,7 +124,7 @@ pub(crate) fn print_agents(context: &Context, options: &Options) {
     let hooked = if options.hook == Hook::Omitted { &[][..] } else { &options.agents };
     for agent in hooked {
         let (product, wiring) = (agent.product(), context.kit().for_agent(*agent).wiring());
-        lines.extend(wiring.to_do.map(|to_do| format!("{product}: {to_do}")));
+        lines.extend(wiring.manual_step.map(|manual_step| format!("{product}: {manual_step}")));
         if let Some(Sandbox { file, list }) = wiring.sandbox {
             let folders = sandbox::folders(&context.env, &context.project);
             let folders: Vec<_> = folders.iter().map(|folder| folder.to_string_lossy()).collect();
@@ -137,7 +137,7 @@ pub(crate) fn print_agents(context: &Context, options: &Options) {
         }
     }
 
-    let mut others = agents::seen(&context.kit());
+    let mut others = agents::detected(&context.kit());
     others.retain(|agent| !agents::is_among(*agent, &options.agents));
     if !others.is_empty() {
         let products: Vec<&str> = others.iter().map(|agent| agent.product()).collect();

@@ -1,7 +1,7 @@
 #!/bin/sh
 # The plugin's hook under sh: hands the event to memkit-recall, or says once how to get it.
 # The plugin of a release holds the programs. The one in the repository doesn't.
-# hooks.json has a half for PowerShell too; crates/kit/src/setup/hook_line.rs explains that form.
+# hooks.json has a half for PowerShell too; crates/kit/src/setup/agent/hook_line.rs explains that form.
 
 root=${0%/*}/..
 if [ "$OS" = Windows_NT ] && [ -f "$root/bin/memkit-recall.exe" ]; then

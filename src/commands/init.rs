@@ -101,7 +101,7 @@ impl Args {
         // The project is found again, now that it has a pack.
         let found = Context::new(&context.project.root, context.project.level())?.of_own_checkout();
         let context = &Context { agent: options.agents[0], ..found };
-        setup::remember(&context.kit(), &options, &changes);
+        setup::save_receipt(&context.kit(), &options, &changes);
         print_changes(context, &changes);
         welcome::print_findings(context);
         for warning in warnings(context, &options) {
@@ -158,7 +158,7 @@ impl Args {
             hook: self.hook(context, &programs),
             programs,
             skills: embedded::SKILLS,
-            adopt_own_memory: self.adopt_auto_memory,
+            adopt_built_in_memory: self.adopt_auto_memory,
         })
     }
 

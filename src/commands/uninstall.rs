@@ -30,7 +30,7 @@ impl Args {
             return Ok(());
         }
 
-        setup::forget(&context.kit(), &self.agents);
+        setup::clear_receipt(&context.kit(), &self.agents);
         if applied.changes.is_empty() {
             output::line("Nothing to take out.");
         } else {

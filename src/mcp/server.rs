@@ -259,7 +259,7 @@ fn sanitized_stdin() -> DuplexStream {
 /// The reply of the tool `note`. There is no tool for cues, but sending the note again adds them.
 fn note_reply(saved: Saved) -> Message {
     let mut reply = saved.facts();
-    if let Some(close) = &saved.close_to {
+    if let Some(close) = &saved.similar {
         reply.push(format!(
             " Close to {close}: if this supersedes it, send it again with that as `replaces`."
         ));

@@ -58,7 +58,7 @@ pub trait Agent: Sync {
     }
 
     /// The agent's built-in memory, if it has one.
-    fn own_memory(&self) -> Option<&'static dyn OwnMemory> {
+    fn built_in_memory(&self) -> Option<&'static dyn BuiltInMemory> {
         None
     }
 }
@@ -72,7 +72,7 @@ pub enum SameReply {
 }
 
 /// An agent's own folder of Markdown notes, with a `MEMORY.md` as their index.
-pub trait OwnMemory: Sync {
+pub trait BuiltInMemory: Sync {
     /// The default notes folders for the repository at `top`.
     fn usual_folders(&self, env: &Env, top: &Path) -> Vec<PathBuf>;
 

@@ -106,7 +106,7 @@ impl Agent for Cursor {
             form: Form::Flat,
             version: Some(1),
             hooks: &HOOKS,
-            to_do: Some(
+            manual_step: Some(
                 "Trust the workspace, and look for memkit under Hooks in Cursor's settings. This \
                 set-up follows Cursor's documentation, and was never tried in Cursor.",
             ),

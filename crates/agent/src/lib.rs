@@ -23,7 +23,7 @@ mod tool_call;
 pub mod transcript;
 pub mod wiring;
 
-pub use agent::{Agent, OwnMemory, SameReply};
+pub use agent::{Agent, BuiltInMemory, SameReply};
 pub use event::{Event, EventKind, Phase, StartCause, Task, ToolResult};
 pub use info::{AgentInfo, Capabilities};
 pub use known::{AGENT_FILE_NAMES, ALL, DEFAULT, named, receive, shell_session};

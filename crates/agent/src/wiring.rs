@@ -23,7 +23,7 @@ pub struct Wiring {
     /// The agent's own folder, in the project or in the user's home.
     pub folder: PathBuf,
     /// Files and folders that show the agent to be in use.
-    pub signs: Vec<PathBuf>,
+    pub marker_paths: Vec<PathBuf>,
     /// The file that gets our snippet. Where the agent has none, the hook gives it the snippet.
     pub instructions: Option<PathBuf>,
     /// Whether the snippet imports the pack's files. If not, the briefing carries them.
@@ -50,7 +50,7 @@ pub struct Wiring {
     pub permissions: Option<Permissions>,
     pub sandbox: Option<Sandbox>,
     /// What is left for the user to do, as a sentence.
-    pub to_do: Option<&'static str>,
+    pub manual_step: Option<&'static str>,
     /// The setting that moves the agent's own notes to another folder.
     pub memory_key: Option<&'static str>,
     /// The setting that turns every hook off.
@@ -110,7 +110,7 @@ impl Wiring {
             InstallScope::User => (env.home.as_path(), home.clone()),
         };
         Self {
-            signs: vec![folder.clone(), home.clone()],
+            marker_paths: vec![folder.clone(), home.clone()],
             instructions: match scope {
                 InstallScope::Project(root) => Some(root.join(paths.instructions)),
                 InstallScope::Local(_) => None,
@@ -130,7 +130,7 @@ impl Wiring {
             stops_on_defaults_hook: false,
             permissions: None,
             sandbox: None,
-            to_do: None,
+            manual_step: None,
             memory_key: None,
             off_key: None,
             plugin: None,

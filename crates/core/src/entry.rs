@@ -119,7 +119,7 @@ impl Entry {
     }
 
     /// Whether the entry has cues or a trigger. Otherwise only its text can bring it up.
-    pub fn says_when(&self) -> bool {
+    pub fn has_cues_or_triggers(&self) -> bool {
         !self.when[ListKey::Cues].is_empty() || self.when.has_triggers()
     }
 

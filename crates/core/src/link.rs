@@ -23,7 +23,7 @@ pub struct LinkRank {
 
 impl Link {
     /// A chain of successors longer than this is a loop.
-    pub const MOST_SUCCESSORS: usize = 100;
+    pub const MAX_SUCCESSORS: usize = 100;
 
     /// The link that leads to `entry`.
     pub fn to(entry: &Entry) -> Self {

@@ -96,7 +96,7 @@ impl Kit<'_> {
     ) -> Result<T> {
         let outcome = operation(self, transaction)?;
         if self.input == Input::NotSecret {
-            edits::clear_new_secrets(transaction);
+            edits::allow_new_secrets(transaction);
         }
         Ok(outcome)
     }

@@ -145,7 +145,7 @@ impl Catalog {
 
     /// Whether `entry` is an index line whose note is missing.
     pub fn is_dead_link(&self, entry: &Entry) -> bool {
-        self.file_of(entry).format == Format::Index && format::note_named_by(entry).is_some()
+        self.file_of(entry).format == Format::Index && format::note_linked_by(entry).is_some()
     }
 
     /// The entries of the file whose id path is `path`.
@@ -225,8 +225,8 @@ fn readable_text(file: &File) -> String {
 fn join_index_lines(pack: &Pack, items: Vec<Item>) -> Vec<Entry> {
     let mut entries = Vec::new();
     let mut lines = Vec::new();
-    for Item { entry, points_to, .. } in items {
-        match points_to {
+    for Item { entry, linked_note, .. } in items {
+        match linked_note {
             Some(note) => lines.push((entry, note)),
             None => entries.push(entry),
         }

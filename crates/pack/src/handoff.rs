@@ -71,7 +71,7 @@ impl Handoff {
             other_branch: None,
             path: slot.path().to_owned(),
             is_section: false,
-            allowlist: Allowlist::by(content),
+            allowlist: Allowlist::of_file(content),
         };
         let Slot::Section(_, section) = *slot else { return whole };
 

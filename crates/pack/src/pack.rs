@@ -150,7 +150,7 @@ impl Pack {
             return true;
         }
         let parsed = format::parse(Format::Index, "MEMORY.md", &self.site().text_or_empty(&index));
-        parsed.items.into_iter().filter_map(|item| item.points_to).any(|note| !note.contains('/'))
+        parsed.items.into_iter().filter_map(|item| item.linked_note).any(|note| !note.contains('/'))
     }
 
     pub fn site(&self) -> &Site {

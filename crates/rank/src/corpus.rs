@@ -7,7 +7,7 @@ pub trait Corpus {
     /// Each document and place where `term` stands, in the order of the documents.
     fn postings(&self, term: &str) -> Vec<Posting>;
     /// The terms filed under one of the keys that [`affixes`](crate::affixes) gives, sorted.
-    fn filed_under(&self, affix: &str) -> Vec<String>;
+    fn terms_with_affix(&self, affix: &str) -> Vec<String>;
 }
 
 /// One place in one document where a term stands.

@@ -45,7 +45,7 @@ impl Corpus for TestCorpus {
         self.hits.get(term).cloned().unwrap_or_default()
     }
 
-    fn filed_under(&self, affix: &str) -> Vec<String> {
+    fn terms_with_affix(&self, affix: &str) -> Vec<String> {
         self.hits.keys().filter(|term| is_filed_under(term, affix)).cloned().collect()
     }
 }

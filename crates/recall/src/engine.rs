@@ -9,7 +9,7 @@ use memkit_pack::Project;
 use memkit_store::state::activity::{self, Activity};
 use memkit_store::state::session::{self, SessionFile};
 use memkit_store::state::{LAST_RECALL, TENDING_SUGGESTED, hooked};
-use memkit_store::{Conversations, Effort, Scope, Store};
+use memkit_store::{Conversations, IndexBudget, Scope, Store};
 
 use crate::answer::Answer;
 use crate::decide::{Decision, decide};
@@ -104,7 +104,7 @@ fn respond_in(request: Request) -> Response {
             _ = TENDING_SUGGESTED.write(env, &project.root, "");
         }
         memkit_store::clean_up(env, CLEAN_UP_TIME);
-        Conversations::with(env, project, Effort::AtMost(CATCH_UP_BYTES), |_| ());
+        Conversations::with(env, project, IndexBudget::AtMost(CATCH_UP_BYTES), |_| ());
     }
     Response { reply, problems }
 }
@@ -198,7 +198,7 @@ fn decide_with_facts(store: &Store, request: Request, id: Option<&str>) -> Locke
 /// The problems that this session hasn't been told of, which then count as told.
 fn take_new_problems(decision: &mut Decision) -> Vec<Problem> {
     let mut problems = std::mem::take(&mut decision.answer.problems);
-    problems.retain(|problem| decision.session.told.insert(hash(problem.to_string())));
+    problems.retain(|problem| decision.session.reported_problems.insert(hash(problem.to_string())));
     problems
 }
 

@@ -69,7 +69,7 @@ pub(crate) fn real_paths(store: &Store, agent: &dyn Agent, event: &Event) -> Vec
 pub(crate) fn record(store: &Store, loaded: &[PathBuf]) -> LoadedFiles {
     let digests = |file: &File| {
         let items = format::parse_masked(file.format, &file.shown(), &file.text_or_empty()).items;
-        let entries = items.iter().filter(|item| item.points_to.is_none());
+        let entries = items.iter().filter(|item| item.linked_note.is_none());
         entries.map(|item| hash(&item.entry.body)).collect()
     };
     loaded_in_store(store, loaded)

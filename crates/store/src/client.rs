@@ -23,14 +23,15 @@ pub fn searched_memory(env: &Env, project: &Project) -> Vec<PathBuf> {
 
 /// Where `agent` keeps its own notes, unless it has been pointed at the pack.
 pub fn usual_memory(agent: &dyn Agent, env: &Env, project: &Project) -> Vec<PathBuf> {
-    let Some(memory) = agent.own_memory() else { return Vec::new() };
+    let Some(memory) = agent.built_in_memory() else { return Vec::new() };
     let top = project.checkout.as_ref().map_or(project.root.as_path(), Checkout::home);
     memory.usual_folders(env, top)
 }
 
 /// Whether `agent` has been pointed at the pack's notes folder, and so loads its index.
 pub fn keeps_notes_in_pack(agent: &dyn Agent, env: &Env, project: &Project) -> bool {
-    let (Some(memory), Some(notes)) = (agent.own_memory(), &project.pack_or_default().notes) else {
+    let (Some(memory), Some(notes)) = (agent.built_in_memory(), &project.pack_or_default().notes)
+    else {
         return false;
     };
     let chosen = memory.chosen_folder(env, &project.root);

@@ -15,7 +15,7 @@ pub(crate) fn add_items(builder: &mut Builder, items: Vec<Item>, source: SourceI
         item.entry.id.source = source;
 
         let doc = doc_of(&item, order);
-        if item.points_to.is_some() {
+        if item.linked_note.is_some() {
             add_index_line(builder, doc, &item.entry);
         } else {
             add_entry(builder, doc, &item.entry);
@@ -27,7 +27,7 @@ fn doc_of(item: &Item, order: u32) -> Doc {
     let entry = &item.entry;
     let source = entry.id.source;
 
-    let link = match &item.points_to {
+    let link = match &item.linked_note {
         Some(note) => Some(Link::File(note.clone())),
         None => Link::to_successor(entry).map(|link| by_number(link, entry)),
     };
@@ -37,7 +37,7 @@ fn doc_of(item: &Item, order: u32) -> Doc {
     };
 
     let mut flags = Flags::empty();
-    flags.set(Flags::POINTER, item.points_to.is_some());
+    flags.set(Flags::POINTER, item.linked_note.is_some());
     flags.set(Flags::SUPERSEDED, entry.status == Status::Superseded);
     flags.set(Flags::EXPIRES, entry.when.expires.is_some());
     flags.set(Flags::UNRANKED, entry.status == Status::Done || waits_for_trigger(entry));
@@ -46,7 +46,7 @@ fn doc_of(item: &Item, order: u32) -> Doc {
     let is_binding = matches!(entry.note_type, Some(NoteType::Feedback | NoteType::User));
     flags.set(Flags::LISTED, is_note && !entry.when.always);
     flags.set(Flags::RULE, is_binding);
-    flags.set(Flags::UNTENDED, is_note && !entry.says_when());
+    flags.set(Flags::UNTENDED, is_note && !entry.has_cues_or_triggers());
 
     Doc::of_entry(EntryDoc {
         name: LinkHash::new(&by_number(Link::to(entry), entry), source),

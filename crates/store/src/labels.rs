@@ -20,13 +20,13 @@ const MAX_QUOTES: usize = 200;
 
 /// Something that a note's text names.
 #[derive(Clone, Copy)]
-pub enum Named<'a> {
+pub enum Mention<'a> {
     File(&'a str),
     /// A program and its subcommand, such as `git push`.
     Command(&'a str),
 }
 
-impl Named<'_> {
+impl Mention<'_> {
     pub(crate) fn term(self) -> String {
         match self {
             Self::File(file) => format!("@{file}"),
@@ -40,10 +40,10 @@ pub(crate) fn of(entry: &Entry) -> Vec<Label> {
     if !entry.is_fact() || entry.is_obsolete() {
         return Vec::new();
     }
-    let label = |named: Named| Label { term: named.term(), value: 0 };
+    let label = |named: Mention| Label { term: named.term(), value: 0 };
     let files =
         [&entry.summary, &entry.body].into_iter().flat_map(|text| mentions::possible_files(text));
-    let mut labels: Vec<Label> = files.map(Named::File).map(label).collect();
+    let mut labels: Vec<Label> = files.map(Mention::File).map(label).collect();
     if !entry.body.contains(['`', '~']) {
         return labels;
     }
@@ -51,7 +51,7 @@ pub(crate) fn of(entry: &Entry) -> Vec<Label> {
     // Explicit `commands` override those that the text mentions.
     if entry.when[ListKey::Commands].is_empty() {
         let commands = mentions::commands_in_code(&entry.body);
-        labels.extend(commands.iter().map(|command| label(Named::Command(command))));
+        labels.extend(commands.iter().map(|command| label(Mention::Command(command))));
     }
     for quote in quotes(entry) {
         let value = word_starts(&quote).next().and_then(digest_of_start);

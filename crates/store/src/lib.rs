@@ -26,14 +26,14 @@ pub mod state;
 mod store;
 
 pub use briefing::StandingRules;
-pub use conversations::{Conversations, Effort, Passage, Question};
+pub use conversations::{Conversations, IndexBudget, Passage, Question};
 pub use folders::{cache_folder, clean_up, create_journal_folder, journal_folder};
-pub use labels::Named;
+pub use labels::Mention;
 pub use memkit_rank::Purpose;
 pub use memkit_rank::passage::Focus;
 pub use mentions::Quoting;
 pub use profiles::{all_observations, chain_line, observations};
 pub use scoring::Ranked;
-pub use search::{Among, Closeness, Ranking, Search};
+pub use search::{Ranking, Search, SearchFilter, Similarities};
 pub use sources::{Scope, project_transcripts, transcripts_within_deadline};
 pub use store::{Fired, Store};

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use memkit_core::{Entry, text};
 use memkit_rank::Corpus;
 
-use crate::labels::{Named, QUOTE_TERM, digest_of_start, quotes, word_starts};
+use crate::labels::{Mention, QUOTE_TERM, digest_of_start, quotes, word_starts};
 use crate::store::Store;
 
 pub struct Quoting {
@@ -16,7 +16,7 @@ pub struct Quoting {
 
 impl Store<'_> {
     /// The notes that mention exactly this file or command. `None` if more than `limit` do.
-    pub fn naming(&self, named: Named, limit: usize) -> Option<Vec<Entry>> {
+    pub fn naming(&self, named: Mention, limit: usize) -> Option<Vec<Entry>> {
         let numbers = self.index.numbers_holding(&named.term());
         if numbers.len() > limit {
             return None;

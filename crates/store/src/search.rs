@@ -18,23 +18,29 @@ pub struct Search<'a> {
     /// A prompt, or the words of a query.
     pub text: &'a str,
     /// How many entries are wanted.
-    pub most: usize,
-    pub among: Among,
+    pub limit: usize,
+    pub filter: SearchFilter,
     pub purpose: Purpose,
     /// If set, embedding similarity is fused with the word scores. It must come from the same
     /// store.
-    pub closeness: Option<&'a Closeness>,
+    pub closeness: Option<&'a Similarities>,
 }
 
 impl<'a> Search<'a> {
     /// The hook's search: by words alone, among the entries that a prompt may bring up.
-    pub fn recallable(text: &'a str, most: usize) -> Self {
-        Self { text, most, among: Among::Recallable, purpose: Purpose::Prompt, closeness: None }
+    pub fn recallable(text: &'a str, limit: usize) -> Self {
+        Self {
+            text,
+            limit,
+            filter: SearchFilter::Recallable,
+            purpose: Purpose::Prompt,
+            closeness: None,
+        }
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Among {
+pub enum SearchFilter {
     /// Leaves out the items that are done or that wait for a trigger, and what has expired.
     Recallable,
     All,
@@ -42,7 +48,7 @@ pub enum Among {
 
 /// How close in meaning each entry of one [`Store`] is to a text. Valid only within the call of
 /// [`Store::with`] that made it.
-pub struct Closeness {
+pub struct Similarities {
     /// By document.
     similarities: Vec<Option<f32>>,
 }
@@ -63,7 +69,7 @@ impl Store<'_> {
         if let Some(closeness) = search.closeness {
             scores = fuse::notes(&scores, &closeness.similarities);
         }
-        if search.among == Among::Recallable {
+        if search.filter == SearchFilter::Recallable {
             scores.retain(|scored| !index.doc(scored.document).has(Flags::UNRANKED));
         }
 
@@ -71,7 +77,7 @@ impl Store<'_> {
     }
 
     /// Asks `model` how close each entry is to `text`.
-    pub fn closeness(&self, text: &str, model: &dyn Meaning) -> Result<Closeness> {
+    pub fn closeness(&self, text: &str, model: &dyn Meaning) -> Result<Similarities> {
         let index = &self.index;
         let mut numbers = Vec::new();
         let mut texts = Vec::new();
@@ -89,28 +95,29 @@ impl Store<'_> {
         for (number, similarity) in numbers.into_iter().zip(found) {
             similarities[number as usize] = similarity;
         }
-        Ok(Closeness { similarities })
+        Ok(Similarities { similarities })
     }
 
-    /// The top `search.most` entries. A superseded entry is replaced by its successor and copies
+    /// The top `search.limit` entries. A superseded entry is replaced by its successor and copies
     /// are dropped, except in the archive, which shows everything.
     fn best(&self, scores: Vec<Scored>, matches: &Matches, search: &Search) -> Vec<Ranked> {
         let mut best = Vec::new();
         let mut seen = HashSet::new();
 
         for Scored { document: number, score } in scoring::best_first(&self.index, scores) {
-            if best.len() == search.most {
+            if best.len() == search.limit {
                 break;
             }
             // A rejected decision record has no successor, and is worth finding for a search.
             let is_record = self.index.doc(number).is_entry_from(SourceId::Documents);
             let in_force = self.current_version(number);
-            let stands_alone = in_force.is_none() && is_record && search.among == Among::All;
+            let stands_alone =
+                in_force.is_none() && is_record && search.filter == SearchFilter::All;
             let Some(current) = in_force.or(stands_alone.then_some(number)) else { continue };
             let Some(entry) = self.entry(current) else { continue };
             // The archive may have made the entry obsolete, which the index's flags don't show.
             let is_wanted = (stands_alone || entry.status != Status::Superseded)
-                && (search.among == Among::All || self.may_recall(&entry));
+                && (search.filter == SearchFilter::All || self.may_recall(&entry));
             if self.scope == Scope::Archive || is_wanted && seen.insert(entry.fingerprint()) {
                 let words = matches.words_in(number);
                 best.push(Ranked { entry, score, words, replaces: current != number });

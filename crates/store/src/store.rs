@@ -174,7 +174,7 @@ impl<'a> Store<'a> {
         if self.scope == Scope::Archive {
             return Some(number);
         }
-        for _ in 0..Link::MOST_SUCCESSORS {
+        for _ in 0..Link::MAX_SUCCESSORS {
             if !self.index.doc(number).has(Flags::SUPERSEDED) {
                 return Some(number);
             }
@@ -240,7 +240,7 @@ impl<'a> Store<'a> {
 
     fn names_archived_note(&self, line: &Entry) -> bool {
         // The cache keeps only a digest of the path.
-        let note = format::note_named_by(line);
+        let note = format::note_linked_by(line);
         note.is_some_and(|note| self.project.pack_or_default().has_archived(&note))
     }
 }

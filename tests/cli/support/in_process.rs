@@ -14,7 +14,7 @@ use memkit_kit::ops::{Guards, done, forget, log, note};
 use memkit_kit::{Input, Kit};
 use memkit_pack::transaction::Transaction;
 use memkit_pack::{Audience, Project};
-use memkit_store::{Among, Purpose, Scope, Search, Store};
+use memkit_store::{Purpose, Scope, Search, SearchFilter, Store};
 
 use crate::support::sandbox::Sandbox;
 
@@ -58,8 +58,13 @@ impl<'a> InProcess<'a> {
 /// Reading.
 impl InProcess<'_> {
     pub(crate) fn list_and_search(&self, text: &str) -> Answers {
-        let search =
-            Search { purpose: Purpose::Search, text, most: 10, among: Among::All, closeness: None };
+        let search = Search {
+            purpose: Purpose::Search,
+            text,
+            limit: 10,
+            filter: SearchFilter::All,
+            closeness: None,
+        };
         self.read(|store| {
             let found = store.search(&search).entries.into_iter();
             let found = found.map(|ranked| (ranked.entry, ranked.score)).collect();

@@ -6,7 +6,7 @@ use super::info::INFO;
 use super::memory::AutoMemory;
 use super::transcripts::ClaudeTranscripts;
 use super::{calls, hook, wiring};
-use crate::agent::{Agent, OwnMemory, SameReply};
+use crate::agent::{Agent, BuiltInMemory, SameReply};
 use crate::event::Event;
 use crate::info::AgentInfo;
 use crate::payload::Payload;
@@ -42,7 +42,7 @@ impl Agent for ClaudeCode {
         Some(&ClaudeTranscripts)
     }
 
-    fn own_memory(&self) -> Option<&'static dyn OwnMemory> {
+    fn built_in_memory(&self) -> Option<&'static dyn BuiltInMemory> {
         Some(&AutoMemory)
     }
 }

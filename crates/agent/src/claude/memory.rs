@@ -6,12 +6,12 @@ use memkit_core::{Env, disk, limits};
 use serde_json::Value;
 
 use super::{folders, wiring};
-use crate::agent::OwnMemory;
+use crate::agent::BuiltInMemory;
 use crate::wiring::InstallScope;
 
 pub(super) struct AutoMemory;
 
-impl OwnMemory for AutoMemory {
+impl BuiltInMemory for AutoMemory {
     fn usual_folders(&self, env: &Env, top: &Path) -> Vec<PathBuf> {
         if let Some(folder) = named_in(env, &wiring::wiring(env, InstallScope::User).user_settings)
         {

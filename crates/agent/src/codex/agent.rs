@@ -80,7 +80,7 @@ impl Agent for Codex {
             instructions: overriding.filter(|file| file.exists()).or(defaults.instructions.clone()),
             hooks: &HOOKS,
             sandbox: Some(sandbox),
-            to_do: Some(
+            manual_step: Some(
                 "Start `codex` here, and trust the folder and memkit's hooks when it asks. Until \
                 then it skips them without a word.",
             ),

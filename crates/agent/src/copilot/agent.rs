@@ -79,11 +79,11 @@ impl Agent for Copilot {
         };
         let defaults = Wiring::defaults(env, scope, paths);
         Wiring {
-            signs: vec![home, defaults.folder.join("copilot-instructions.md")],
+            marker_paths: vec![home, defaults.folder.join("copilot-instructions.md")],
             version: Some(1),
             hooks: &HOOKS,
             stops_on_defaults_hook: true,
-            to_do: (!matches!(scope, InstallScope::User))
+            manual_step: (!matches!(scope, InstallScope::User))
                 .then_some("Start `copilot` here, and trust the folder when it asks."),
             ..defaults
         }

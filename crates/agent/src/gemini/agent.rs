@@ -113,7 +113,7 @@ impl Agent for Gemini {
             allows_comments: true,
             hooks: &HOOKS,
             handler,
-            to_do: (!matches!(scope, InstallScope::User)).then_some(
+            manual_step: (!matches!(scope, InstallScope::User)).then_some(
                 "Start `gemini` in the project's root, and trust the folder. In a sub-folder it \
                 skips the project's hooks.",
             ),

@@ -68,7 +68,7 @@ fn check_files(pack: &Pack, store: &Store, catalog: &Catalog, report: &mut Repor
 }
 
 fn check_text(file: &str, content: &str, report: &mut Report) {
-    for secret in secrets::Allowlist::by(content).find(content) {
+    for secret in secrets::Allowlist::of_file(content).find(content) {
         let line = text::line_at(content, secret.range.start);
         let message = format!("holds a secret ({})", secret.kind);
         let remedy = "remove it, and replace the secret itself if the file was ever shared. If it \

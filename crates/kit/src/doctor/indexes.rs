@@ -90,7 +90,7 @@ impl<'a> Survey<'a> {
         notes: &HashMap<&str, &Entry>,
     ) {
         let is_link = index::is_link(&item);
-        let Some(note) = item.points_to else { return };
+        let Some(note) = item.linked_note else { return };
         // A link that leaves the repository isn't followed, even to see if it is there.
         let site = self.pack.site();
         let is_missing =
@@ -173,7 +173,7 @@ fn notes_by_path(catalog: &Catalog) -> HashMap<&str, &Entry> {
 impl Mentions {
     fn add(&mut self, content: &str, items: &[Item]) {
         for item in items {
-            if let Some(note) = &item.points_to {
+            if let Some(note) = &item.linked_note {
                 self.linked.insert(note.to_lowercase());
                 self.text += &item.entry.summary.to_lowercase();
             } else {

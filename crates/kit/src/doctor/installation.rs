@@ -51,10 +51,10 @@ fn check_user_setup(kit: &Kit, report: &mut Report) {
         report.add(Check::Settings, Problem::new(file, 1, message, hooks::run_init(kit)));
     }
     let has_run = |root| hooked::agents(kit.env, root).iter().any(|id| id == kit.agent.id());
-    if let Some(to_do) = wiring.to_do
+    if let Some(manual_step) = wiring.manual_step
         && kit.project.tree().is_some_and(|root| !has_run(root))
     {
-        report.remarks.push(format!("The hook hasn't run in {product} here yet. {to_do}"));
+        report.remarks.push(format!("The hook hasn't run in {product} here yet. {manual_step}"));
     }
 }
 

@@ -95,7 +95,7 @@ pub fn import(
         entry.when[ListKey::Paths].extend(scope.clone());
         let new = NewEntry { entry: entry.clone(), ..NewEntry::default() };
         let path = kit.append_note(transaction, &new)?.path;
-        transaction.note_move(file, &kit.project.root.join(&path))?;
+        transaction.record_move(file, &kit.project.root.join(&path))?;
         let note_file = path.rsplit('/').next().unwrap_or(&path);
         index_tokens += text::tokens(&index::line(&entry.title, note_file, &entry.summary));
         paths.push(path);

@@ -35,7 +35,7 @@ pub(super) fn inherit_cues(
     let successors =
         std::iter::successors(catalog.successor(old), |entry| catalog.successor(entry));
     let current =
-        successors.take(Link::MOST_SUCCESSORS).find(|entry| entry.status != Status::Superseded);
+        successors.take(Link::MAX_SUCCESSORS).find(|entry| entry.status != Status::Superseded);
     let Some(current) = current.filter(|entry| !catalog.is_dead_link(entry)) else { return Ok(()) };
 
     let mut cues = vec![text::truncate(&old.title, 80)];

@@ -133,9 +133,9 @@ pub(super) fn select<'a>(
         return catalog.select(&shown, ENTRY, |_| true);
     }
     let is_own = |entry: &Entry| entry.id.source.is_pack();
-    let among =
+    let filter =
         |is_fit: &dyn Fn(&Entry) -> bool| selector.select_exactly(&catalog.entries, ENTRY, is_fit);
-    among(&|_| true).or_else(|error| among(&is_own).map_err(|_| error))
+    filter(&|_| true).or_else(|error| filter(&is_own).map_err(|_| error))
 }
 
 impl Guards {

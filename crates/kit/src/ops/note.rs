@@ -41,7 +41,7 @@ pub struct Saved {
     pub was_there: bool,
     pub replaced: Option<EntryId>,
     /// An older entry that says much the same.
-    pub close_to: Option<EntryId>,
+    pub similar: Option<EntryId>,
     /// For a note with no trigger, options for `cue` with the commands and paths that it names.
     pub suggested: Vec<String>,
 }
@@ -56,7 +56,7 @@ pub fn note(kit: &Kit, transaction: &mut Transaction, fact: &Fact) -> Result<Sav
         .describe(if entry.kind == Kind::Decision { "decide" } else { "note" }, &entry.title);
     let catalog = transaction.entries(Wanted::Facts);
     let replaced = fact.replaces.as_ref().map(|old| replaceable(kit, &catalog, old)).transpose()?;
-    let mut close_to = if replaced.is_none() { find_similar(kit, &entry) } else { None };
+    let mut similar = if replaced.is_none() { find_similar(kit, &entry) } else { None };
     let suggested = suggested_options(&entry);
     let new = for_slot(kit, transaction, entry, fact, &slot)?;
 
@@ -65,12 +65,12 @@ pub fn note(kit: &Kit, transaction: &mut Transaction, fact: &Fact) -> Result<Sav
     let copy = siblings.find(|one| is_copy(one, &new.entry) && Some(*one) != replaced);
     let (path, link) = if let Some(copy) = copy {
         Editor::open(transaction, &catalog, copy)?.add_when(new.entry.when.clone())?;
-        close_to = None;
+        similar = None;
         (copy.id.path.clone(), Link::to(copy))
     } else {
         let added = kit.append(transaction, fact.part(), &new)?;
         old = old.map(|old| added.moved(old));
-        close_to = close_to.map(|close| added.moved(close));
+        similar = similar.map(|close| added.moved(close));
         (added.path, added.link)
     };
     if let Some(old) = &old {
@@ -91,7 +91,7 @@ pub fn note(kit: &Kit, transaction: &mut Transaction, fact: &Fact) -> Result<Sav
         entry,
         was_there: copy.is_some(),
         replaced: replaced.map(|replaced| replaced.id.clone()),
-        close_to: close_to.map(|close| close.id),
+        similar: similar.map(|close| close.id),
         suggested,
     })
 }
@@ -262,7 +262,7 @@ impl Saved {
 impl ToMessage for Saved {
     fn to_message(&self) -> Message {
         let mut reply = self.facts();
-        if let Some(close) = &self.close_to {
+        if let Some(close) = &self.similar {
             let close = close.to_string();
             let id = shlex::try_quote(&close).unwrap_or_default();
             reply.push(format!(" Close to {close}: if this supersedes it, "));

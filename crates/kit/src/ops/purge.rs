@@ -40,7 +40,7 @@ pub fn purge(kit: &Kit, transaction: &mut Transaction, selector: &Selector) -> R
     let named = select(kit, &all, selector)?;
     // Words may fit a note's line in the archive better than the note.
     let is_archived_line = is_archived(named) && !named.id.is_whole_file();
-    let note = if is_archived_line { format::note_named_by(named) } else { None };
+    let note = if is_archived_line { format::note_linked_by(named) } else { None };
     let note = note.and_then(|path| all.entries.iter().find(|entry| entry.id.path == path));
     let entry = note.unwrap_or(named).clone();
     let place = Place::of(places, &all, &entry);
@@ -93,7 +93,7 @@ fn is_archived(entry: &Entry) -> bool {
 /// Whether `other` is a copy of `entry` or its index line, archived by `forget` or `tidy`.
 fn is_archived_copy(other: &Entry, entry: &Entry) -> bool {
     let is_its_line = || {
-        let named = format::note_named_by(other);
+        let named = format::note_linked_by(other);
         !other.id.is_whole_file()
             && named.is_some_and(|note| file_name(&note) == file_name(&entry.id.path))
     };
@@ -130,7 +130,7 @@ pub fn erase_traces(kit: &Kit, purged: &Purged) {
 pub fn erase_undone(kit: &Kit, words: &str) -> bool {
     let history = undo::history(kit);
     let undone = history.operations.iter().filter(|one| history.is_undone(one));
-    let files: HashSet<PathBuf> = undone.flat_map(|one| one.files_given(words)).collect();
+    let files: HashSet<PathBuf> = undone.flat_map(|one| one.files_that_gained(words)).collect();
     if files.is_empty() {
         return false;
     }

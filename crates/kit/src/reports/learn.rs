@@ -7,7 +7,7 @@ use std::fmt;
 use chrono::NaiveDateTime;
 use memkit_agent::transcript::{Message, Position, Speaker, Transcript};
 use memkit_core::{hash, text};
-use memkit_rank::repeats::{self, Said};
+use memkit_rank::repeats::{self, Utterance};
 use serde::Serialize;
 
 use crate::kit::Kit;
@@ -61,8 +61,8 @@ struct UserMessage {
 /// then the rest from the newest on.
 pub fn page(kit: &Kit, seen: &BTreeSet<u64>, tokens: usize) -> Page {
     let all = user_messages(kit);
-    let said: Vec<Said> =
-        all.iter().map(|one| Said { session: one.session, text: &one.text }).collect();
+    let said: Vec<Utterance> =
+        all.iter().map(|one| Utterance { session: one.session, text: &one.text }).collect();
     let alike = repeats::find(&said);
     let sessions = |at: usize| {
         alike[at].iter().map(|&other| all[other].session).collect::<HashSet<_>>().len() + 1

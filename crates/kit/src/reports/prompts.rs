@@ -67,7 +67,7 @@ pub fn paste(kit: &Kit) -> Result<String> {
         } else {
             lines::visible(&lines::scan(&content))
         };
-        files.push(Pasted::new(&kit.shown(&path), &Allowlist::by(&content).mask(&text)));
+        files.push(Pasted::new(&kit.shown(&path), &Allowlist::of_file(&content).mask(&text)));
     }
 
     // A chat may give back what it was given, for a shared file.

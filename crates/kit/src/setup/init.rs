@@ -8,7 +8,7 @@ use memkit_store::state::receipt::Receipt;
 use super::agent::hook_line::PROGRAM;
 use super::agent::{hooks, sandbox, skills};
 use super::options::{Hook, Options, Sharing};
-use super::pack::{own_memory, scaffold, sources};
+use super::pack::{built_in_memory, scaffold, sources};
 use super::placement::Placement;
 use super::sharing::{exclude, local, team};
 use super::snippet::instructions::IndexLoading;
@@ -33,15 +33,15 @@ fn set_up(kit: &Kit, transaction: &mut Transaction, options: &Options) -> Result
         local::check(options)?;
     }
     let pack = scaffold::pack(kit, transaction, options)?;
-    if options.adopt_own_memory {
-        own_memory::adopt(kit, transaction, &pack)?;
+    if options.adopt_built_in_memory {
+        built_in_memory::adopt(kit, transaction, &pack)?;
     }
 
     if options.find_sources && !Receipt::load(kit.env, &kit.project.root).no_sources {
         sources::install(kit, transaction, &pack)?;
     }
 
-    let index = if options.adopt_own_memory {
+    let index = if options.adopt_built_in_memory {
         IndexLoading::Otherwise
     } else {
         snippets::index_loading(kit, transaction, &pack)
@@ -73,7 +73,7 @@ fn set_up_agent(kit: &Kit, transaction: &mut Transaction, options: &Options) -> 
 
 /// Keeps what `uninstall` needs to put the settings back as they were. Call it once `init` has
 /// written `changes`.
-pub fn remember(kit: &Kit, options: &Options, changes: &[Change]) {
+pub fn save_receipt(kit: &Kit, options: &Options, changes: &[Change]) {
     let mut receipt = Receipt::load(kit.env, &kit.project.root);
     receipt.no_hooks = options.hook == Hook::Omitted;
     receipt.plugin = options.hook == Hook::Plugin;

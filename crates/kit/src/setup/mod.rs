@@ -12,11 +12,11 @@ mod uninstall;
 
 pub use agent::programs::Programs;
 pub use agent::{agents, plugin, sandbox};
-pub use init::{init, remember};
+pub use init::{init, save_receipt};
 pub use options::{Hook, Options, Sharing, Skill};
 pub use pack::answers::Answers;
 pub use pack::sources;
 pub(crate) use placement::Placement;
 pub use sharing::exclude::seen_despite_exclude;
 pub use sharing::local::seen_by_git;
-pub use uninstall::{forget, left_behind, uninstall};
+pub use uninstall::{clear_receipt, left_behind, uninstall};

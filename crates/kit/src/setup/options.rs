@@ -23,7 +23,7 @@ pub struct Options {
     pub programs: Programs,
     pub skills: &'static [Skill],
     /// Whether to copy the agent's own notes into the pack, and point it there.
-    pub adopt_own_memory: bool,
+    pub adopt_built_in_memory: bool,
     pub answers: Option<Answers>,
     /// Whether to look for what the repository has written down.
     pub find_sources: bool,

@@ -79,7 +79,7 @@ pub fn left_behind(kit: &Kit, programs: &Programs, changes: &[Change]) -> Vec<St
 }
 
 /// Takes the agents off the receipt. Call it once `uninstall` has written.
-pub fn forget(kit: &Kit, named: &[&'static dyn Agent]) {
+pub fn clear_receipt(kit: &Kit, named: &[&'static dyn Agent]) {
     let (env, root) = (kit.env, &kit.project.root);
     let mut staying = memkit_store::agents::chosen(env, kit.project);
     staying.retain(|agent| !named.is_empty() && !agents::is_among(*agent, named));

@@ -47,7 +47,7 @@ pub fn archive_entries(
         (path, lines::insert(&old, old.len(), text, Gap::Blank))
     };
     transaction.write(&path, content)?;
-    transaction.note_move(from, &path)?;
+    transaction.record_move(from, &path)?;
     Ok(path)
 }
 
@@ -107,7 +107,7 @@ pub fn archive_copy(transaction: &mut Transaction, file: &Path) -> Result<PathBu
 pub(super) fn copy(transaction: &mut Transaction, from: &Path, to: &Path) -> Result<()> {
     let content = transaction.text(from)?;
     transaction.write(to, content)?;
-    transaction.note_move(from, to)
+    transaction.record_move(from, to)
 }
 
 /// Whether `file` is a team's item file whose `rest`, without the item, has no text. Such a file
@@ -125,7 +125,7 @@ pub fn unlist(
 ) -> Result<()> {
     for (shown, file) in catalog.files.iter().filter(|(_, file)| file.format == Format::Index) {
         let Some(content) = transaction.read(&file.path)? else { continue };
-        let mut worth_keeping = index::naming(shown, &content, &is_gone);
+        let mut worth_keeping = index::lines_linking_to(shown, &content, &is_gone);
         worth_keeping.retain(|line| match kept {
             Kept::All => true,
             Kept::OwnWords => !is_covered_by_note(transaction, catalog, line),
@@ -141,9 +141,9 @@ pub fn unlist(
 }
 
 fn is_covered_by_note(transaction: &mut Transaction, catalog: &Catalog, line: &Item) -> bool {
-    let Some(note) = line.points_to.as_ref().and_then(|note| catalog.files.get(note)) else {
+    let Some(note) = line.linked_note.as_ref().and_then(|note| catalog.files.get(note)) else {
         // A line that a merge has brought back was checked when it was first removed.
-        return line.points_to.as_ref().is_some_and(|note| transaction.pack.has_archived(note))
+        return line.linked_note.as_ref().is_some_and(|note| transaction.pack.has_archived(note))
             && !line.entry.body.contains('\n');
     };
     let text = transaction.text(&note.path).unwrap_or_default();

@@ -44,7 +44,7 @@ impl<'e, 'a> Editor<'e, 'a> {
         );
         let text = transaction.text(&file.path)?;
         let items = format::parse(file.format, &entry.id.path, &text).items;
-        let allowlist = Allowlist::by(&text);
+        let allowlist = Allowlist::of_file(&text);
         let Some(item) = items.into_iter().find(|item| is_unchanged(entry, item, &allowlist))
         else {
             let (id, list) = (&entry.id, Hint::run("list"));
@@ -132,13 +132,13 @@ impl<'e, 'a> Editor<'e, 'a> {
     }
 
     /// The entry as it is to be added to another file.
-    pub fn for_elsewhere(&self) -> Result<NewEntry> {
+    pub fn to_new_entry(&self) -> Result<NewEntry> {
         let Self { text, item, .. } = self;
-        let Item { entry, weight, moment, points_to, .. } = item;
-        ensure!(points_to.is_none(), "{} is an index line whose note is missing", entry.id);
+        let Item { entry, weight, moment, linked_note, .. } = item;
+        ensure!(linked_note.is_none(), "{} is an index line whose note is missing", entry.id);
         let written = match entry.kind {
             _ if entry.id.is_whole_file() => Some(text.clone()),
-            Kind::Waiting => list::alone(text, item),
+            Kind::Waiting => list::standalone(text, item),
             _ => None,
         };
         let is_carried = match entry.kind {
@@ -208,7 +208,7 @@ impl<'e, 'a> Editor<'e, 'a> {
 
     fn check_writable(&self) -> Result<()> {
         let id = &self.item.entry.id;
-        if self.item.points_to.is_some() {
+        if self.item.linked_note.is_some() {
             let fix = Hint::run("doctor --fix");
             fail!("{id} is an index line whose note is missing; {} takes it out", fix);
         }

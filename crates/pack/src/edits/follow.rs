@@ -31,7 +31,9 @@ pub fn update_index_lines(
 
     for (shown, file) in catalog.files.iter().filter(|(_, file)| file.format == Format::Index) {
         let mut content = transaction.text(&file.path)?;
-        for line in index::naming(shown, &content, |note| note == old.id.path).iter().rev() {
+        for line in
+            index::lines_linking_to(shown, &content, |note| note == old.id.path).iter().rev()
+        {
             let hint = line.entry.summary.replace('\\', "");
             let is_generated = hint == old_hint && new_hint != old_hint;
             let follows = is_generated || index::is_outdated(&hint, &old_words, &new_words);

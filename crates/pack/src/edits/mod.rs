@@ -16,4 +16,4 @@ pub use archive::{
 pub use cues::set_source_cues;
 pub use editor::Editor;
 pub use follow::{rename_note, update_index_lines, update_successor_titles};
-pub use not_secret::clear_new_secrets;
+pub use not_secret::allow_new_secrets;

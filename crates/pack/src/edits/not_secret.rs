@@ -10,7 +10,7 @@ use crate::transaction::Transaction;
 
 /// Allowlists the apparent secrets that this change adds to Markdown files. One that is only moved,
 /// say to the archive, stays a secret.
-pub fn clear_new_secrets(transaction: &mut Transaction) {
+pub fn allow_new_secrets(transaction: &mut Transaction) {
     let mut old = HashSet::new();
     for text in transaction.files.iter().filter_map(|file| file.before.as_deref()) {
         old.extend(marks_for(text));
@@ -28,6 +28,6 @@ pub fn clear_new_secrets(transaction: &mut Transaction) {
 
 /// The marks for the apparent secrets that `file` doesn't allow yet.
 fn marks_for(file: &str) -> BTreeSet<String> {
-    let found = Allowlist::by(file).find(file).into_iter();
+    let found = Allowlist::of_file(file).find(file).into_iter();
     found.map(|secret| Allowlist::mark(&file[secret.range])).collect()
 }

@@ -30,7 +30,7 @@ impl Cues {
     /// Parses the cues file at `path`.
     pub fn parse(path: &str, text: &str) -> Self {
         let mut cues = Self::default();
-        let allowlist = Allowlist::by(text);
+        let allowlist = Allowlist::of_file(text);
         for Item { mut entry, .. } in lines_of(path, text) {
             entry.mask_secrets(&allowlist);
             let named = entry.body.split(SEPARATOR).next().unwrap_or("").to_owned();

@@ -11,7 +11,7 @@ pub struct Item {
     /// The byte range of its whole lines.
     pub span: Range<usize>,
     /// For an index line, the path of the note that it names.
-    pub points_to: Option<String>,
+    pub linked_note: Option<String>,
     /// When a diary entry was written, borrowed from its neighbour if it has no full date.
     pub moment: Moment,
     pub weight: Weight,

@@ -20,4 +20,4 @@ mod status_words;
 pub mod wording;
 
 pub use item::{Item, Parsed, Weight};
-pub use parse::{Format, note_named_by, parse, parse_masked};
+pub use parse::{Format, note_linked_by, parse, parse_masked};

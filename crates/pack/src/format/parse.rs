@@ -78,7 +78,7 @@ pub fn parse(format: Format, path: &str, text: &str) -> Parsed {
 /// Like [`parse`], for entries that are to be shown or stored: their secrets are masked.
 pub fn parse_masked(format: Format, path: &str, text: &str) -> Parsed {
     let mut parsed = parse(format, path, text);
-    let allowlist = Allowlist::by(text);
+    let allowlist = Allowlist::of_file(text);
     for item in &mut parsed.items {
         item.entry.mask_secrets(&allowlist);
     }
@@ -89,6 +89,6 @@ pub fn parse_masked(format: Format, path: &str, text: &str) -> Parsed {
 }
 
 /// The note that the entry of an index line links to, if it does. The line is parsed again.
-pub fn note_named_by(line: &Entry) -> Option<String> {
-    parse(Format::Index, &line.id.path, &line.body).items.pop()?.points_to
+pub fn note_linked_by(line: &Entry) -> Option<String> {
+    parse(Format::Index, &line.id.path, &line.body).items.pop()?.linked_note
 }

@@ -5,7 +5,7 @@ use super::code;
 /// A shorter word, such as `e.g`, is not taken for the name of a file.
 const MIN_FILE_NAME: usize = 4;
 /// A word of this many bytes or more is not taken for the name of a file.
-pub const LONGEST_FILE_NAME: usize = 200;
+pub const MAX_FILE_NAME_BYTES: usize = 200;
 /// A shorter word than this that ends in `file` is no name like `Makefile`.
 const MIN_BARE_FILE_NAME: usize = 7;
 const MAX_EXTENSION: usize = 6;
@@ -102,7 +102,7 @@ pub fn possible_files(text: &str) -> impl Iterator<Item = &str> {
         let has_extension =
             word.rsplit_once('.').is_some_and(|(_, end)| end.starts_with(char::is_alphabetic));
         let is_bare_name = word.len() >= MIN_BARE_FILE_NAME && word.ends_with("file");
-        (MIN_FILE_NAME..LONGEST_FILE_NAME).contains(&word.len())
+        (MIN_FILE_NAME..MAX_FILE_NAME_BYTES).contains(&word.len())
             && (has_extension || is_bare_name || word.contains('/'))
     })
 }

@@ -181,7 +181,7 @@ impl<'a> Transaction<'a> {
 
     /// Records that text has moved `from` one file `to` another. The target is written first, gets
     /// no wider permissions, and if new takes the same encoding and line ends.
-    pub fn note_move(&mut self, from: &Path, to: &Path) -> Result<()> {
+    pub fn record_move(&mut self, from: &Path, to: &Path) -> Result<()> {
         let (from, to) = (self.open(from)?, self.open(to)?);
         let file = &mut self.files[to];
         file.order = WriteOrder::First;

@@ -18,7 +18,7 @@ const MAX_COMPARED: usize = 100;
 /// Only this many sentences of a message are compared. The rest is mostly pasted.
 const MAX_SENTENCES: usize = 12;
 
-pub struct Said<'a> {
+pub struct Utterance<'a> {
     pub session: usize,
     pub text: &'a str,
 }
@@ -29,7 +29,7 @@ struct Sentence {
 }
 
 /// For each message, the indexes of the messages in other sessions that have a similar sentence.
-pub fn find(messages: &[Said]) -> Vec<BTreeSet<usize>> {
+pub fn find(messages: &[Utterance]) -> Vec<BTreeSet<usize>> {
     let mut analyzer = Analyzer::default();
     let mut alike = vec![BTreeSet::new(); messages.len()];
     let mut sentences: Vec<Sentence> = Vec::new();
@@ -83,7 +83,7 @@ mod tests {
             (2, "ok commit and push"),
             (2, "why is the login slow?"),
         ];
-        let alike = find(&messages.map(|(session, text)| Said { session, text }));
+        let alike = find(&messages.map(|(session, text)| Utterance { session, text }));
         let alike: Vec<Vec<usize>> = alike.into_iter().map(Vec::from_iter).collect();
         assert_eq!(alike, [&[2][..], &[2], &[0, 1], &[], &[], &[]]);
     }

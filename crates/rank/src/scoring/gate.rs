@@ -40,7 +40,7 @@ impl Gate {
 }
 
 /// The score that an observation needs, given the `best` score among them.
-pub fn observation_needs(strictness: f32, best: f32) -> f32 {
+pub fn observation_threshold(strictness: f32, best: f32) -> f32 {
     (OBSERVATION_GATE * strictness).max(best * OBSERVATION_SHARE)
 }
 

@@ -26,9 +26,9 @@ impl PromptWord<'_> {
             return Vec::new();
         }
 
-        let mut candidates = corpus.filed_under(&prefix_key(self.word));
+        let mut candidates = corpus.terms_with_affix(&prefix_key(self.word));
         if self.is_long() && (self.is_unknown || self.is_foreign) {
-            candidates.extend(corpus.filed_under(&suffix_key(self.word)));
+            candidates.extend(corpus.terms_with_affix(&suffix_key(self.word)));
         }
 
         let mut words = Vec::new();

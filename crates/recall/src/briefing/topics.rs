@@ -123,7 +123,8 @@ impl Gatherer<'_> {
         if !lines::has_text(lines) {
             return;
         }
-        let mut obsolete: HashSet<usize> = list::over(lines, kind).into_iter().flatten().collect();
+        let mut obsolete: HashSet<usize> =
+            list::obsolete_lines(lines, kind).into_iter().flatten().collect();
         // Only the store knows the obsolete items that a merge has brought back from the archive.
         for entry in self.store.entries(Some(kind)) {
             if let Extent::Lines { first, last } = entry.id.extent
@@ -267,7 +268,7 @@ fn top_index_lines(store: &Store, source: SourceId, index: &str, content: &str) 
     // An index may also have facts of its own.
     let start = secrets::mask_file(&content[..end_of_line_at(content, INDEX_CHARACTERS)]);
     let mut facts = format::parse(Format::Index, index, &start).items;
-    facts.retain(|item| item.points_to.is_none());
+    facts.retain(|item| item.linked_note.is_none());
     for line in
         of_notes.chain(facts.iter().map(|fact| format!("- {}", text::one_line(&fact.entry.body))))
     {

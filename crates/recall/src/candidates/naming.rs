@@ -5,9 +5,9 @@
 use std::collections::HashSet;
 
 use memkit_core::{Entry, hash};
-use memkit_pack::syntax::mentions::LONGEST_FILE_NAME;
+use memkit_pack::syntax::mentions::MAX_FILE_NAME_BYTES;
 use memkit_rules::{FilePath, Step};
-use memkit_store::{Focus, Named, Store};
+use memkit_store::{Focus, Mention, Store};
 
 use crate::delivery::Delivery;
 use crate::pick::{self, Outcome, Pick, Reason};
@@ -28,7 +28,7 @@ const COMMON_STEMS: [&str; 14] = [
 ];
 
 /// A note, and how it spells the file.
-struct Mention<'a> {
+struct NamingNote<'a> {
     note: Entry,
     name: &'a str,
 }
@@ -41,7 +41,7 @@ pub(crate) fn offer_for_file(delivery: &mut Delivery, file: &FilePath) {
         return;
     }
 
-    for Mention { note, name } in mentions(store, file).unwrap_or_default() {
+    for NamingNote { note, name } in mentions(store, file).unwrap_or_default() {
         let pick = Pick::new(note, Reason::Names(name.to_owned()));
         if !is_unseen(delivery, &pick) {
             continue;
@@ -66,7 +66,7 @@ pub(crate) fn offer_for_commands(delivery: &mut Delivery, step: &Step) {
             continue;
         }
         let notes =
-            store.naming(Named::Command(&command), MAX_NOTES_PER_COMMAND).into_iter().flatten();
+            store.naming(Mention::Command(&command), MAX_NOTES_PER_COMMAND).into_iter().flatten();
         let picks = notes.map(|note| Pick::new(note, Reason::Names(command.clone())));
         let unseen = picks.filter(|pick| is_unseen(delivery, pick));
         let shortest = unseen.min_by_key(|pick| (pick.entry.body.len(), pick.entry.id.clone()));
@@ -86,12 +86,12 @@ fn is_unseen(delivery: &Delivery, pick: &Pick) -> bool {
 
 /// The notes that name `file`, best first. `None` if it is outside the project, belongs to the
 /// pack, or is named too often.
-fn mentions<'a>(store: &Store, file: &'a FilePath) -> Option<Vec<Mention<'a>>> {
+fn mentions<'a>(store: &Store, file: &'a FilePath) -> Option<Vec<NamingNote<'a>>> {
     let mut mentions = Vec::new();
     for name in names_of(store, file.relative.first()?) {
-        let mut notes = store.naming(Named::File(name), MAX_NOTES_PER_FILE)?;
+        let mut notes = store.naming(Mention::File(name), MAX_NOTES_PER_FILE)?;
         notes.sort_by_key(|note| (note.body.len(), note.id.to_string()));
-        mentions.extend(notes.into_iter().map(|note| Mention { note, name }));
+        mentions.extend(notes.into_iter().map(|note| NamingNote { note, name }));
     }
 
     let texts: HashSet<_> = mentions.iter().map(|mention| mention.note.fingerprint()).collect();
@@ -110,7 +110,7 @@ fn names_of<'a>(store: &Store, path: &'a str) -> Vec<&'a str> {
     for (slash, _) in path.match_indices('/') {
         let tail = &path[slash + 1..];
         // No note is filed under a longer name, and trying each would take quadratic time.
-        if tail.len() >= LONGEST_FILE_NAME {
+        if tail.len() >= MAX_FILE_NAME_BYTES {
             continue;
         }
         let stem = tail.split('.').next().unwrap_or("").to_lowercase();

@@ -1,7 +1,7 @@
 //! Looks back at past conversations, for a prompt that points at the past.
 
 use memkit_core::text;
-use memkit_store::{Conversations, Effort, Question, Store};
+use memkit_store::{Conversations, IndexBudget, Question, Store};
 
 use crate::pick::{Outcome, Pick, Reason};
 
@@ -73,11 +73,11 @@ pub(crate) fn passages(store: &Store, prompt: &str, session: Option<&str>) -> Ve
     let question = Question {
         text: &text,
         ignored_words: POINTING_WORDS,
-        most: 1,
+        limit: 1,
         current_session: session,
         meaning: None,
     };
-    let effort = Effort::AtMost(CATCH_UP_BYTES);
+    let effort = IndexBudget::AtMost(CATCH_UP_BYTES);
     let found = Conversations::with(store.env, store.project, effort, |all| all.search(&question));
 
     let needed = memkit_rank::gate::past_coverage_needed(config.strictness);

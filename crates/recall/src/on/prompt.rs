@@ -54,6 +54,6 @@ pub(super) fn budget(exchange: &Exchange) -> Budget {
 fn observations(store: &Store, prompt: &str) -> Result<Vec<Pick>, Problem> {
     let found = memkit_store::observations(store.env, store.project, prompt, MAX_OBSERVATIONS)?;
     let best = found.first().map_or(0.0, |best| best.score);
-    let needed = memkit_rank::gate::observation_needs(store.project.config.strictness, best);
+    let needed = memkit_rank::gate::observation_threshold(store.project.config.strictness, best);
     Ok(Pick::of_ranked(found, |_| needed, MAX_OBSERVATIONS))
 }

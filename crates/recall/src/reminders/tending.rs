@@ -55,7 +55,7 @@ fn cue_command(exchange: &mut Exchange, result: &ToolResult) -> Option<String> {
     let note = format::parse(Format::Note, &shown, &file.text_or_empty()).items.pop()?.entry;
     let context = exchange.context();
     if file.maintainer() == Maintainer::User
-        || note.says_when()
+        || note.has_cues_or_triggers()
         || note.is_obsolete()
         || context.was_briefed(&shown)
     {

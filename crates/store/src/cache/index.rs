@@ -249,7 +249,7 @@ impl Corpus for Index {
         hits
     }
 
-    fn filed_under(&self, affix: &str) -> Vec<String> {
+    fn terms_with_affix(&self, affix: &str) -> Vec<String> {
         let mut terms = Vec::new();
         for segment in &self.segments {
             segment.lookup(affix, |names| {

@@ -5,7 +5,7 @@ use memkit_agent::transcript::Transcript;
 use memkit_core::Env;
 use memkit_pack::Project;
 
-use super::indexing::{self, Effort};
+use super::indexing::{self, IndexBudget};
 use crate::cache::{self, Index};
 use crate::folders;
 use crate::sources::{project_transcripts, transcripts_within_deadline};
@@ -19,13 +19,18 @@ pub struct Conversations {
 
 impl Conversations {
     /// Runs `read` on the project's conversations, again if the cache proves damaged.
-    pub fn with<T>(env: &Env, project: &Project, effort: Effort, read: impl Fn(&Self) -> T) -> T {
+    pub fn with<T>(
+        env: &Env,
+        project: &Project,
+        effort: IndexBudget,
+        read: impl Fn(&Self) -> T,
+    ) -> T {
         let folder = folders::of_project(&env.cache, &project.root, "sessions");
 
         cache::with(&folder, &project.root, |cache| {
             let transcripts = match effort {
-                Effort::All(_) => project_transcripts(env, project),
-                Effort::AtMost(_) => transcripts_within_deadline(env, project),
+                IndexBudget::All(_) => project_transcripts(env, project),
+                IndexBudget::AtMost(_) => transcripts_within_deadline(env, project),
             };
             let index = indexing::refresh(cache, &transcripts, effort);
             let conversations = Self { index, transcripts, today: env.today() };

@@ -24,7 +24,7 @@ const CHECKED_BYTES: u64 = 4096;
 
 /// How much may be read to bring the index up to date.
 #[derive(Clone, Copy)]
-pub enum Effort<'a> {
+pub enum IndexBudget<'a> {
     /// Everything. The callback gets the bytes done and the total.
     All(&'a dyn Fn(u64, u64)),
     /// About this many bytes, of the newest transcripts first.
@@ -46,14 +46,14 @@ struct Unread<'a> {
     last: FileRecord,
 }
 
-pub(super) fn refresh(mut cache: Cache, transcripts: &[Transcript], effort: Effort) -> Index {
+pub(super) fn refresh(mut cache: Cache, transcripts: &[Transcript], effort: IndexBudget) -> Index {
     let mut unread = keep_current(&mut cache, transcripts);
     unread.sort_by_key(|unread| Reverse(unread.transcript.modified()));
     catch_up(&mut cache, unread, effort);
 
     cache.compact(match effort {
-        Effort::All(_) => Compaction::Thorough,
-        Effort::AtMost(_) => Compaction::Light,
+        IndexBudget::All(_) => Compaction::Thorough,
+        IndexBudget::AtMost(_) => Compaction::Light,
     });
     cache.into_index()
 }
@@ -124,11 +124,11 @@ fn digest_before(transcript: &Transcript, end: u64) -> Option<u64> {
 }
 
 /// Indexes as much of the transcripts as `effort` allows, in the order given.
-fn catch_up(cache: &mut Cache, transcripts: Vec<Unread>, effort: Effort) {
+fn catch_up(cache: &mut Cache, transcripts: Vec<Unread>, effort: IndexBudget) {
     let total: u64 = transcripts.iter().map(Unread::bytes_left).sum();
     let max_bytes = match effort {
-        Effort::All(_) => u64::MAX,
-        Effort::AtMost(bytes) => bytes,
+        IndexBudget::All(_) => u64::MAX,
+        IndexBudget::AtMost(bytes) => bytes,
     };
 
     let mut builder = Builder::default();
@@ -142,7 +142,7 @@ fn catch_up(cache: &mut Cache, transcripts: Vec<Unread>, effort: Effort) {
             if builder.is_full() {
                 cache.add(std::mem::take(&mut builder));
             }
-            if let Effort::All(progress) = effort {
+            if let IndexBudget::All(progress) = effort {
                 progress(done, total);
             }
         }

@@ -9,5 +9,5 @@ mod quote;
 mod search;
 
 pub use history::Conversations;
-pub use indexing::Effort;
+pub use indexing::IndexBudget;
 pub use search::{Passage, Question};

@@ -24,7 +24,7 @@ pub struct Question<'a> {
     /// Words that don't count, with spaces between them.
     pub ignored_words: &'a str,
     /// How many conversations are wanted.
-    pub most: usize,
+    pub limit: usize,
     /// Of this session, only what a compaction has taken out of its context is searched.
     pub current_session: Option<&'a str>,
     /// If set, embedding similarity is fused with the word scores.
@@ -67,7 +67,7 @@ impl Conversations {
 
         let focus = Focus::new(&matches);
         let quoted = candidates.iter().filter_map(|candidate| passages.quote(candidate, &focus));
-        Ok(quoted.take(question.most).collect())
+        Ok(quoted.take(question.limit).collect())
     }
 }
 

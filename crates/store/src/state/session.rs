@@ -33,7 +33,7 @@ pub struct Session {
     /// By subagent. The main conversation's name is empty.
     contexts: BTreeMap<String, ContextWindow>,
     /// Digests of the problems that the user has been told of.
-    pub told: BTreeSet<u64>,
+    pub reported_problems: BTreeSet<u64>,
     /// The prompt that last got a reminder.
     pub reminded_at: Option<u32>,
     /// Digests of the paths of the files that were changed since the diary last was.

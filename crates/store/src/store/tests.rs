@@ -8,7 +8,7 @@ use memkit_pack::Project;
 use tempfile::TempDir;
 
 use super::Store;
-use crate::search::{Among, Search};
+use crate::search::{Search, SearchFilter};
 use crate::sources::Scope;
 
 struct Sandbox {
@@ -44,9 +44,9 @@ impl Sandbox {
 
     /// Checks the ids of the entries that `text` finds.
     #[track_caller]
-    fn check(&self, among: Among, text: &str, expected: &[&str]) {
+    fn check(&self, filter: SearchFilter, text: &str, expected: &[&str]) {
         let search =
-            Search { among, purpose: crate::Purpose::Search, ..Search::recallable(text, 5) };
+            Search { filter, purpose: crate::Purpose::Search, ..Search::recallable(text, 5) };
         let found = self.read(|store| store.search(&search)).entries;
         let ids: Vec<String> = found.iter().map(|ranked| ranked.entry.id.to_string()).collect();
         assert_eq!(ids, expected, "{text}");
@@ -56,28 +56,28 @@ impl Sandbox {
 #[test]
 fn a_note_is_found_by_its_words_its_index_line_and_the_files_it_names() {
     let sandbox = Sandbox::new();
-    sandbox.check(Among::Recallable, "staging", &["memory/db.md"]);
-    sandbox.check(Among::Recallable, "migration", &["memory/db.md"]);
-    sandbox.check(Among::Recallable, "kafka", &[]);
+    sandbox.check(SearchFilter::Recallable, "staging", &["memory/db.md"]);
+    sandbox.check(SearchFilter::Recallable, "migration", &["memory/db.md"]);
+    sandbox.check(SearchFilter::Recallable, "kafka", &[]);
 
     let naming =
-        sandbox.read(|store| store.naming(crate::Named::File("config/db.toml"), 1)).unwrap();
+        sandbox.read(|store| store.naming(crate::Mention::File("config/db.toml"), 1)).unwrap();
     assert_eq!(naming[0].id.path, "memory/db.md");
-    assert_eq!(sandbox.read(|store| store.naming(crate::Named::File("config/db.toml"), 0)), None);
+    assert_eq!(sandbox.read(|store| store.naming(crate::Mention::File("config/db.toml"), 0)), None);
 }
 
 #[test]
 fn an_edit_and_a_deletion_are_seen_at_once() {
     let sandbox = Sandbox::new();
-    sandbox.check(Among::All, "5432", &["memory/db.md"]);
+    sandbox.check(SearchFilter::All, "5432", &["memory/db.md"]);
 
     sandbox.write("memory/db.md", "Staging listens on 6543. See `config/db.toml`.\n");
-    sandbox.check(Among::All, "5432", &[]);
-    sandbox.check(Among::All, "6543", &["memory/db.md"]);
+    sandbox.check(SearchFilter::All, "5432", &[]);
+    sandbox.check(SearchFilter::All, "6543", &["memory/db.md"]);
 
     fs::remove_file(sandbox.path("memory/db.md")).unwrap();
-    sandbox.check(Among::All, "6543", &[]);
-    sandbox.check(Among::All, "migration", &["memory/MEMORY.md:1"]);
+    sandbox.check(SearchFilter::All, "6543", &[]);
+    sandbox.check(SearchFilter::All, "migration", &["memory/MEMORY.md:1"]);
 }
 
 #[test]
@@ -85,8 +85,8 @@ fn an_item_that_waits_for_its_day_is_not_recallable() {
     let sandbox = Sandbox::new();
     sandbox.write("WAITING.md", "- [ ] Renew the certificate (due: 2027-01-15)\n");
 
-    sandbox.check(Among::Recallable, "certificate", &[]);
-    sandbox.check(Among::All, "certificate", &["WAITING.md:1"]);
+    sandbox.check(SearchFilter::Recallable, "certificate", &[]);
+    sandbox.check(SearchFilter::All, "certificate", &["WAITING.md:1"]);
 }
 
 #[test]
@@ -95,7 +95,7 @@ fn a_superseded_note_gives_way_to_its_successor() {
     let old = "---\nstatus: superseded\nsuperseded_by: db.md\nkeywords: [mysql]\n---\nUse MySQL.\n";
     sandbox.write("memory/old.md", old);
 
-    sandbox.check(Among::Recallable, "mysql", &["memory/db.md"]);
+    sandbox.check(SearchFilter::Recallable, "mysql", &["memory/db.md"]);
     assert_eq!(sandbox.read(|store| store.superseded_paths()), ["memory/old.md"]);
 
     let fired = sandbox

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use memkit_core::{Entry, Kind, NoteType, Status, reason, text, usage};
 use memkit_pack::format::{Weight, list};
-use memkit_pack::syntax::blocks::{self, Holds};
+use memkit_pack::syntax::blocks::{self, ListKind};
 use memkit_pack::syntax::lines::{self, Class, Line};
 
 use super::closing::Closing;
@@ -29,7 +29,7 @@ pub fn from_document(document: &str) -> Result<Closing> {
     let all = lines::scan(&document);
     let level = all.iter().find(|line| heading(line).is_some()).map(|line| line.class);
 
-    let open_items = |body| items(body, Holds::OpenItems, Kind::Waiting);
+    let open_items = |body| items(body, ListKind::OpenItems, Kind::Waiting);
     let mut closing = Closing::default();
     for section in all.chunk_by(|_, next| !starts_section(next, level)) {
         let (first, body) = (&section[0], &section[1..]);
@@ -41,7 +41,7 @@ pub fn from_document(document: &str) -> Result<Closing> {
             Some(Heading::NewItems) => closing.opened.extend(open_items(body)),
             Some(Heading::Finished) => closing.finished.extend(open_items(body)),
             Some(Heading::Decisions) => {
-                for item in items(body, Holds::Decisions, Kind::Decision) {
+                for item in items(body, ListKind::Decisions, Kind::Decision) {
                     closing.decisions.push(decision(&item)?);
                 }
             }
@@ -96,7 +96,7 @@ fn set_once(part: &mut Option<String>, heading: &Line, body: &[Line]) -> Result<
 }
 
 /// The text of each item, without stand-ins such as "None".
-fn items(body: &[Line], holds: Holds, kind: Kind) -> Vec<String> {
+fn items(body: &[Line], holds: ListKind, kind: Kind) -> Vec<String> {
     let texts = blocks::split(body, holds).into_iter().map(|block| block.text);
     texts.filter(|text| list::read_one(text, kind).is_some()).collect()
 }

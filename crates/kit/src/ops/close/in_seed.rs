@@ -8,7 +8,7 @@ use memkit_core::{Kind, text};
 use memkit_pack::format::diary;
 use memkit_pack::format::handoff::{self, Role};
 use memkit_pack::format::seed::{Section, SeedFile};
-use memkit_pack::syntax::blocks::{self, Holds};
+use memkit_pack::syntax::blocks::{self, ListKind};
 use memkit_pack::syntax::imports;
 use memkit_pack::syntax::lines::{self, Gap};
 use memkit_pack::transaction::Transaction;
@@ -115,7 +115,7 @@ fn archive_previous(transaction: &mut Transaction, path: &Path, previous: &str) 
 fn with_newest_session(content: &str, item: &str) -> String {
     let file = SeedFile::new(content);
     let comp = file.lines(Section::Comp);
-    let first = blocks::split(comp, Holds::Sessions).first().map(|block| block.span.start);
+    let first = blocks::split(comp, ListKind::Sessions).first().map(|block| block.span.start);
     match first.or(lines::end_of(comp)) {
         Some(at) => lines::insert(content, at, item, Gap::None),
         None => file.with_body(Section::Comp, item),

@@ -30,14 +30,14 @@ pub(super) fn move_entry(kit: &Kit, transaction: &mut Transaction, id: &EntryId)
         );
     }
 
-    let mut new = Editor::open(transaction, catalog, entry)?.for_elsewhere()?;
+    let mut new = Editor::open(transaction, catalog, entry)?.to_new_entry()?;
     if id.is_whole_file() {
         // Its new index line says what the old one did.
         new.entry.summary.clone_from(&entry.summary);
         edits::unlist(transaction, catalog, |note| note == id.path, Kept::Nothing)?;
     }
     let added = add(kit, transaction, new)?;
-    transaction.note_move(&catalog.file_of(entry).path, &kit.project.root.join(&added.path))?;
+    transaction.record_move(&catalog.file_of(entry).path, &kit.project.root.join(&added.path))?;
     Editor::open(transaction, catalog, entry)?.remove()?;
 
     // An item's new line number is known only from reading its file again.

@@ -67,7 +67,7 @@ fn cleaned(input: Input, name: &str, returned: &str, current: &str) -> Result<St
 /// `new` with the secrets put back that were masked when `current` was pasted. Lines that look
 /// alike when they are masked are told apart by their order.
 fn with_secrets_of(name: &str, current: &str, new: &str) -> Result<String> {
-    let allowlist = secrets::Allowlist::by(current);
+    let allowlist = secrets::Allowlist::of_file(current);
     let mut originals: HashMap<String, VecDeque<&str>> = HashMap::new();
     for line in current.lines() {
         if let Cow::Owned(masked) = allowlist.mask(line) {

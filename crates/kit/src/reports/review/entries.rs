@@ -114,7 +114,7 @@ fn marks(entry: &Entry, today: NaiveDate) -> Vec<&'static str> {
         ("provisional", entry.status == Status::Provisional),
         ("superseded", entry.status == Status::Superseded),
         ("done", entry.status == Status::Done),
-        ("untended", can_be_tended && !entry.is_obsolete() && !entry.says_when()),
+        ("untended", can_be_tended && !entry.is_obsolete() && !entry.has_cues_or_triggers()),
     ];
     marks.into_iter().filter(|&(_, applies)| applies).map(|(mark, _)| mark).collect()
 }

@@ -32,10 +32,10 @@ pub(crate) fn set_up(kit: &Kit) -> Agents {
 }
 
 /// The agents that have files in the project or in the user's home.
-pub fn seen(kit: &Kit) -> Agents {
+pub fn detected(kit: &Kit) -> Agents {
     agents_where(|agent| {
         let wiring = kit.for_agent(agent).wiring();
-        wiring.signs.iter().chain([&wiring.shared_settings]).any(|sign| sign.exists())
+        wiring.marker_paths.iter().chain([&wiring.shared_settings]).any(|sign| sign.exists())
     })
 }
 

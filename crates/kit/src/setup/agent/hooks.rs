@@ -84,7 +84,7 @@ pub(crate) fn leave_to_plugin(kit: &Kit, transaction: &mut Transaction) -> Resul
 /// Whether the hook can be run without a shell. That is quicker, but if the program is missing,
 /// another agent that runs the default one's hooks would refuse every call.
 fn can_go_without_shell(kit: &Kit, options: &Options) -> bool {
-    let others = agents::seen(kit).into_iter().chain(options.agents.iter().copied());
+    let others = agents::detected(kit).into_iter().chain(options.agents.iter().copied());
     let mut wirings = others.map(|agent| kit.for_agent(agent).wiring());
     kit.agent.id() == memkit_agent::DEFAULT.id()
         && (Placement::of(kit) == Placement::Home

@@ -25,7 +25,7 @@ pub(crate) fn pack(kit: &Kit, transaction: &mut Transaction, options: &Options) 
     let mut pack = kit.project.pack_or_default().clone();
     pack.layout = choose_layout(kit, options)?;
     let wants_notes =
-        pack.layout.keeps_notes() || options.memory.is_some() || options.adopt_own_memory;
+        pack.layout.keeps_notes() || options.memory.is_some() || options.adopt_built_in_memory;
     if wants_notes {
         pack.notes = Some(notes_folder::choose(kit, transaction, options.memory.as_deref())?);
     }
@@ -112,7 +112,7 @@ fn choose_layout(kit: &Kit, options: &Options) -> Result<Layout> {
         wanted.name
     );
     if kit.project.level() == Level::Global
-        && (is_other || options.memory.is_some() || options.adopt_own_memory)
+        && (is_other || options.memory.is_some() || options.adopt_built_in_memory)
     {
         usage!(
             "--layout, --memory and --adopt-auto-memory are for a project; leave them out with \

@@ -158,7 +158,7 @@ fn split_items(
             && !edits::had_item_file(pack, folder, &item.entry, &text)
         {
             let file = edits::add_item_file(transaction, folder, &item.entry, text)?;
-            transaction.note_move(&list, &file)?;
+            transaction.record_move(&list, &file)?;
         }
     }
     if leaving.len() < items.len() {
@@ -196,7 +196,7 @@ fn item_file_text(content: &str, item: &Item) -> Option<String> {
     if item.doubt.is_some() {
         return None;
     }
-    let text = list::alone(content, item)?;
+    let text = list::standalone(content, item)?;
     let group = text::one_line(&item.entry.group).replace("-->", "->");
     if group.is_empty() {
         return Some(text);

@@ -6,7 +6,7 @@ use super::genre::{Genre, is_template, record_number};
 use super::sections::{Section, sections};
 use crate::format::item::{Item, Parsed};
 use crate::format::note;
-use crate::syntax::blocks::{self, Holds, Shape};
+use crate::syntax::blocks::{self, ListKind, Shape};
 use crate::syntax::fields::{self, FieldKey};
 use crate::syntax::front_matter::FrontMatter;
 use crate::syntax::lines::{self, Line};
@@ -184,7 +184,7 @@ fn items_in<'a>(path: &str, section: &Section, lines: &[Line<'a>]) -> Vec<blocks
     if !is_collection(path) || is_single || lines.iter().any(Line::is_heading) {
         return Vec::new();
     }
-    let blocks = blocks::split(lines, Holds::Notes);
+    let blocks = blocks::split(lines, ListKind::Notes);
     let is_item = |block: &blocks::Block| {
         let label = block.text.split_once(':').map_or("", |(label, _)| label.trim_matches('*'));
         let is_part =

@@ -5,7 +5,7 @@ use memkit_core::{Entry, text};
 use super::read::parse;
 use crate::format::item::Item;
 use crate::format::list::MORE;
-use crate::syntax::blocks::{self, Holds};
+use crate::syntax::blocks::{self, ListKind};
 use crate::syntax::bullet::bullet;
 use crate::syntax::lines::{self, Class, Gap};
 
@@ -90,7 +90,7 @@ pub fn append(index: &str, new: &str) -> String {
 /// Like [`append`], but not under a heading of the user's, which may be `## Outdated, ignore`.
 pub fn add(index: &str, new: &str) -> String {
     let lines = lines::scan(index);
-    let mut above = blocks::above_end(&lines, Holds::Notes).to_vec();
+    let mut above = blocks::above_end(&lines, ListKind::Notes).to_vec();
     above.retain(|title| {
         !NEUTRAL_HEADINGS.iter().any(|neutral| title.eq_ignore_ascii_case(neutral))
     });
@@ -102,9 +102,9 @@ pub fn add(index: &str, new: &str) -> String {
 }
 
 /// The items of `index` that link to the notes that `gone` accepts.
-pub(crate) fn naming(path: &str, index: &str, gone: impl Fn(&str) -> bool) -> Vec<Item> {
+pub(crate) fn lines_linking_to(path: &str, index: &str, gone: impl Fn(&str) -> bool) -> Vec<Item> {
     let mut items = parse(path, &lines::scan(index)).items;
-    items.retain(|item| item.points_to.as_deref().is_some_and(&gone));
+    items.retain(|item| item.linked_note.as_deref().is_some_and(&gone));
     items
 }
 
@@ -112,7 +112,7 @@ pub(crate) fn naming(path: &str, index: &str, gone: impl Fn(&str) -> bool) -> Ve
 /// with several links keeps the others.
 pub fn remove(path: &str, index: &str, gone: impl Fn(&str) -> bool) -> String {
     let items = parse(path, &lines::scan(index)).items;
-    let is_gone = |item: &Item| item.points_to.as_deref().is_some_and(&gone);
+    let is_gone = |item: &Item| item.linked_note.as_deref().is_some_and(&gone);
     let mut edited = String::new();
     let mut done = 0;
     for on_line in items.chunk_by(|first, second| first.span == second.span) {

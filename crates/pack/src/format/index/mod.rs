@@ -8,7 +8,7 @@ mod read;
 mod tests;
 
 pub use edit::{add, append, line, remove};
-pub(crate) use edit::{naming, reworded};
+pub(crate) use edit::{lines_linking_to, reworded};
 pub use hint::{HINT_UNITS, hint, is_outdated, is_stale, join};
 pub use read::{exceeds_tokens, is_link};
 pub(super) use read::{parse, parse_with_note};

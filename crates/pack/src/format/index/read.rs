@@ -5,7 +5,7 @@ use memkit_core::{Entry, EntryId, Extent, Kind, Link, text};
 use super::links::{NoteLink, links};
 use crate::format::item::{Item, Parsed};
 use crate::format::{list, note};
-use crate::syntax::blocks::{self, Block, Holds};
+use crate::syntax::blocks::{self, Block, ListKind};
 use crate::syntax::lines::{self, Line};
 
 /// With more words than this before its link, a line is a fact that cites a note:
@@ -14,7 +14,7 @@ const LEAD_WORDS: usize = 3;
 
 pub(crate) fn parse(path: &str, lines: &[Line]) -> Parsed {
     let mut parsed = Parsed::default();
-    for block in blocks::split(lines, Holds::Notes) {
+    for block in blocks::split(lines, ListKind::Notes) {
         let links = links(&block.text);
         if links.first().is_some_and(|link| words_before(link, &block.text) <= LEAD_WORDS) {
             parsed.items.extend((0..links.len()).map(|at| link_item(path, &block, &links, at)));
@@ -29,7 +29,7 @@ pub(crate) fn parse(path: &str, lines: &[Line]) -> Parsed {
 /// a list of links is read as one note.
 pub(crate) fn parse_with_note(path: &str, content: &str) -> Parsed {
     let mut link_items = parse(path, &lines::scan(content)).items;
-    link_items.retain(|item| item.points_to.is_some());
+    link_items.retain(|item| item.linked_note.is_some());
 
     let rest = lines::remove(content, link_items.iter().map(|item| item.span.clone()));
     let is_note = link_items.is_empty() || lines::has_text(&lines::scan(&rest));
@@ -73,12 +73,12 @@ fn link_item(path: &str, block: &Block, links: &[NoteLink], at: usize) -> Item {
         body: block.text[start..end].trim().to_owned(),
         ..Entry::default()
     };
-    let points_to = Some(Link::path(path, &link.target));
+    let linked_note = Some(Link::path(path, &link.target));
     Item {
         entry,
         span: block.span.clone(),
         header: block.header.clone(),
-        points_to,
+        linked_note,
         ..Item::default()
     }
 }

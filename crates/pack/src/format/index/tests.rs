@@ -8,7 +8,7 @@ use crate::syntax::lines::scan;
 fn check(text: &str, expected: &[&str]) {
     let items = parse("m/MEMORY.md", &scan(text)).items.into_iter();
     let found = items.map(|item| {
-        [item.points_to.unwrap_or_default(), item.entry.title, item.entry.summary].join("|")
+        [item.linked_note.unwrap_or_default(), item.entry.title, item.entry.summary].join("|")
     });
     assert_eq!(found.collect::<Vec<_>>(), expected, "{text}");
 }

@@ -2,7 +2,7 @@
 
 use super::headings::{MORE, says_done, says_open, says_superseded};
 use super::write::OPEN_ITEM;
-use crate::syntax::blocks::{self, Holds, Shape};
+use crate::syntax::blocks::{self, ListKind, Shape};
 use crate::syntax::lines::{self, Class, Gap, Line};
 
 /// `text` with the rendered `item` among `lines`, above a heading such as "Done".
@@ -18,10 +18,10 @@ pub(crate) fn add_to_section(text: &str, lines: &[Line], item: &str) -> String {
 
 /// Adds `item`. `title_level` is the level of the first heading, if that is the list's title.
 fn add_under(text: &str, lines: &[Line], title_level: Option<usize>, item: &str) -> String {
-    let holds = if item.starts_with(OPEN_ITEM) { Holds::OpenItems } else { Holds::Decisions };
+    let holds = if item.starts_with(OPEN_ITEM) { ListKind::OpenItems } else { ListKind::Decisions };
     let lines = &without_inner_headings(lines, holds)[..];
     let mut live = &lines[..lines.iter().position(ends_live_items).unwrap_or(lines.len())];
-    if holds == Holds::OpenItems
+    if holds == ListKind::OpenItems
         && let Some(end) = end_of_open_section(lines)
     {
         live = &lines[..end];
@@ -29,9 +29,9 @@ fn add_under(text: &str, lines: &[Line], title_level: Option<usize>, item: &str)
     let mut at = lines::end_of(live).or(lines.first().map(|line| line.start)).unwrap_or(text.len());
 
     // A bullet under bare lines would turn those into the list's introduction.
-    let all = blocks::split(lines, Holds::OpenItems);
+    let all = blocks::split(lines, ListKind::OpenItems);
     let is_bare = !all.is_empty() && all.iter().all(|block| block.shape == Shape::Plain);
-    let item = if is_bare && holds == Holds::OpenItems { &item["- ".len()..] } else { item };
+    let item = if is_bare && holds == ListKind::OpenItems { &item["- ".len()..] } else { item };
 
     if let Some(level) = level_of_new_heading(live, title_level, holds) {
         let headed = format!("{} {MORE}\n\n{item}", "#".repeat(level));
@@ -52,7 +52,7 @@ fn add_under(text: &str, lines: &[Line], title_level: Option<usize>, item: &str)
 
 /// `lines` with the headings inside entries, such as `### Done` under `## Move the queue`,
 /// reclassed so that they no longer count as headings.
-fn without_inner_headings<'a>(lines: &[Line<'a>], holds: Holds) -> Vec<Line<'a>> {
+fn without_inner_headings<'a>(lines: &[Line<'a>], holds: ListKind) -> Vec<Line<'a>> {
     let mut lines = lines.to_vec();
     let first = lines.first().map_or(0, |line| line.number);
     for block in blocks::split(&lines, holds).iter().filter(|block| block.shape == Shape::Section) {
@@ -78,13 +78,17 @@ fn end_of_open_section(lines: &[Line]) -> Option<usize> {
     let heading = lines.iter().rposition(is_open)?;
     let length = lines[heading + 1..].iter().take_while(|line| !line.is_heading()).count();
     let end = heading + 1 + length;
-    let mut above = blocks::above_end(&lines[..end], Holds::OpenItems).to_vec();
+    let mut above = blocks::above_end(&lines[..end], ListKind::OpenItems).to_vec();
     above.retain(|title| !says_open(title));
     above.is_empty().then_some(end)
 }
 
 /// The level of the heading that a new item needs above it, if it needs one.
-fn level_of_new_heading(lines: &[Line], title_level: Option<usize>, holds: Holds) -> Option<usize> {
+fn level_of_new_heading(
+    lines: &[Line],
+    title_level: Option<usize>,
+    holds: ListKind,
+) -> Option<usize> {
     // Under an entry that is a heading, a bullet would be read as part of it.
     if let Some(last) = blocks::split(lines, holds).last()
         && last.shape == Shape::Section
@@ -97,7 +101,7 @@ fn level_of_new_heading(lines: &[Line], title_level: Option<usize>, holds: Holds
     let headings: Vec<&Line> = titled.collect();
 
     // A new rule must not fall under `## Never`, nor a new item under `## Won't do` or `Later:`.
-    let is_neutral = if holds == Holds::OpenItems {
+    let is_neutral = if holds == ListKind::OpenItems {
         blocks::above_end(lines, holds).iter().all(|title| says_open(title))
     } else {
         headings.last().is_none_or(|last| last.title() == MORE)

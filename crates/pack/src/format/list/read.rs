@@ -10,7 +10,7 @@ use memkit_core::{Entry, Extent, Fingerprint, Kind, Problem, Status, text};
 use super::headings::Above;
 use super::read_item::{ReadContext, read};
 use crate::format::item::{Item, Parsed};
-use crate::syntax::blocks::{self, Block, Holds, Shape};
+use crate::syntax::blocks::{self, Block, ListKind, Shape};
 use crate::syntax::fields::{FieldKey, Fields};
 use crate::syntax::lines::Line;
 
@@ -67,7 +67,7 @@ pub(crate) fn parse(path: &str, lines: &[Line], kind: Kind) -> Parsed {
 }
 
 /// The numbers of the lines of each item in `lines` that is done or superseded.
-pub fn over(lines: &[Line], kind: Kind) -> Vec<RangeInclusive<usize>> {
+pub fn obsolete_lines(lines: &[Line], kind: Kind) -> Vec<RangeInclusive<usize>> {
     let mut over = Vec::new();
     for Item { entry, .. } in parse("", lines, kind).items {
         if let (true, Extent::Lines { first, last }) = (entry.is_obsolete(), entry.id.extent) {
@@ -77,12 +77,12 @@ pub fn over(lines: &[Line], kind: Kind) -> Vec<RangeInclusive<usize>> {
     over
 }
 
-fn holds(kind: Kind) -> Holds {
+fn holds(kind: Kind) -> ListKind {
     match kind {
-        Kind::Note => Holds::Notes,
-        Kind::Decision => Holds::Decisions,
-        Kind::Waiting => Holds::OpenItems,
-        Kind::Diary | Kind::Observation | Kind::Conversation => Holds::Sessions,
+        Kind::Note => ListKind::Notes,
+        Kind::Decision => ListKind::Decisions,
+        Kind::Waiting => ListKind::OpenItems,
+        Kind::Diary | Kind::Observation | Kind::Conversation => ListKind::Sessions,
     }
 }
 

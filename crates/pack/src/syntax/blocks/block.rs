@@ -42,7 +42,7 @@ pub enum Shape {
 
 /// What the blocks are, which decides where a heading or a bare line starts one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Holds {
+pub enum ListKind {
     /// A heading only ever names a group.
     Notes,
     /// A heading with a date and some words is a block.

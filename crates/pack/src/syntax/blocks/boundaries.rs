@@ -2,7 +2,7 @@
 
 use memkit_core::{dates, text};
 
-use super::block::{Block, EMPTY_LIST, Holds, Shape};
+use super::block::{Block, EMPTY_LIST, ListKind, Shape};
 use super::outline::is_caption;
 use super::table::is_rule;
 use crate::syntax::bullet::{bullet, check_box, has_box, opens_with_date};
@@ -23,11 +23,11 @@ const TERM_BYTES: usize = 30;
 pub(super) const NESTING: usize = 2;
 
 /// Whether a heading is a block's title, and not the name of a group of blocks.
-pub(super) fn heads_block(title: &str, below: &[Line], holds: Holds) -> bool {
-    if holds == Holds::Notes {
+pub(super) fn heads_block(title: &str, below: &[Line], holds: ListKind) -> bool {
+    if holds == ListKind::Notes {
         return false;
     }
-    if holds == Holds::Decisions && (is_dated_statement(title) || starts_record(title, below)) {
+    if holds == ListKind::Decisions && (is_dated_statement(title) || starts_record(title, below)) {
         return true;
     }
     // `## [ ] Order the oven`
@@ -37,7 +37,9 @@ pub(super) fn heads_block(title: &str, below: &[Line], holds: Holds) -> bool {
     // The words between a heading and its boxes introduce them.
     let is_box =
         |line: &Line| line.class == Class::Text && has_box(line.text) || line.text == EMPTY_LIST;
-    if holds == Holds::OpenItems && below.iter().take_while(|line| !line.is_heading()).any(is_box) {
+    if holds == ListKind::OpenItems
+        && below.iter().take_while(|line| !line.is_heading()).any(is_box)
+    {
         return false;
     }
 
@@ -90,13 +92,13 @@ fn word_count(text: &str) -> usize {
 }
 
 /// Whether `line`, which comes after `blanks` empty lines, belongs to `block`.
-pub(super) fn continues(block: &Block, line: &Line, blanks: usize, holds: Holds) -> bool {
+pub(super) fn continues(block: &Block, line: &Line, blanks: usize, holds: ListKind) -> bool {
     if line.class == Class::Fenced {
         return true;
     }
     let plain = text::strip_ansi(line.text);
     // A check box starts an item, however deep it is nested.
-    if has_box(&plain) && (holds == Holds::OpenItems || block.shape != Shape::Section) {
+    if has_box(&plain) && (holds == ListKind::OpenItems || block.shape != Shape::Section) {
         return false;
     }
     if block.shape == Shape::Section {
@@ -108,10 +110,10 @@ pub(super) fn continues(block: &Block, line: &Line, blanks: usize, holds: Holds)
     let is_nested = indent(line.text) >= if is_bare { 0 } else { block.indent } + NESTING;
     if let Some(item) = bullet(trimmed) {
         // In an index, a nested link is an item too: `- **[link](a.md)**`.
-        let is_link = holds == Holds::Notes && item.trim_start_matches('*').starts_with('[');
+        let is_link = holds == ListKind::Notes && item.trim_start_matches('*').starts_with('[');
         // Under `Still open:` or `3/25/08`, the bullets are the items.
         let is_announced = is_bare
-            && holds != Holds::Notes
+            && holds != ListKind::Notes
             && (is_caption(&block.text) || !block.text.contains(char::is_alphabetic));
         return is_nested && !is_link && !is_announced;
     }
@@ -135,7 +137,7 @@ fn starts_new_block(line: &str) -> bool {
 }
 
 /// Whether `next` reads as the rest of the block's last line.
-fn is_wrapped(block: &Block, next: &str, holds: Holds) -> bool {
+fn is_wrapped(block: &Block, next: &str, holds: ListKind) -> bool {
     let is_lower_case = next.starts_with(char::is_lowercase);
     // `- Ask Sam`, then `about the oven`.
     if is_lower_case && block.shape != Shape::Plain {
@@ -152,7 +154,7 @@ fn is_wrapped(block: &Block, next: &str, holds: Holds) -> bool {
     }
 
     // Open items on bare lines are one to a line, however long.
-    let is_one_to_a_line = holds == Holds::OpenItems && block.shape == Shape::Plain;
+    let is_one_to_a_line = holds == ListKind::OpenItems && block.shape == Shape::Plain;
     !is_one_to_a_line && last.chars().count() >= FULL_LINE
 }
 

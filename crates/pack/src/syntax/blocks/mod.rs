@@ -9,6 +9,6 @@ pub(crate) mod table;
 mod tests;
 
 pub use super::bullet::{Tick, bullet};
-pub use block::{Block, EMPTY_LIST, Holds, Shape};
+pub use block::{Block, EMPTY_LIST, ListKind, Shape};
 pub(crate) use split::above_end;
 pub use split::split;

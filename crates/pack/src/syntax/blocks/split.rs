@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use memkit_core::{dates, text};
 
-use super::block::{Block, EMPTY_LIST, Holds, Shape};
+use super::block::{Block, EMPTY_LIST, ListKind, Shape};
 use super::boundaries::{NESTING, continues, heads_block, indent};
 use super::outline::{Outline, is_caption};
 use super::table::{self, Table};
@@ -14,19 +14,19 @@ use crate::syntax::lines::{Class, Line, is_conflict_marker};
 use crate::syntax::record::RecordPart;
 
 /// The blocks in `lines`. Empty ones are dropped, unless they have a check box.
-pub fn split<'a>(lines: &[Line<'a>], holds: Holds) -> Vec<Block<'a>> {
+pub fn split<'a>(lines: &[Line<'a>], holds: ListKind) -> Vec<Block<'a>> {
     let mut blocks = Splitter::run(lines, holds).blocks;
     blocks.retain(|block| block.tick.is_some() || !block.text.trim().is_empty());
     blocks
 }
 
 /// The headings and the caption that a block after `lines` would be under.
-pub(crate) fn above_end<'a>(lines: &[Line<'a>], holds: Holds) -> Rc<[&'a str]> {
+pub(crate) fn above_end<'a>(lines: &[Line<'a>], holds: ListKind) -> Rc<[&'a str]> {
     Splitter::run(lines, holds).outline.above()
 }
 
 struct Splitter<'a> {
-    holds: Holds,
+    holds: ListKind,
     blocks: Vec<Block<'a>>,
     open: Open,
     outline: Outline<'a>,
@@ -48,7 +48,7 @@ enum Open {
 }
 
 impl<'a> Splitter<'a> {
-    fn run(lines: &[Line<'a>], holds: Holds) -> Self {
+    fn run(lines: &[Line<'a>], holds: ListKind) -> Self {
         let mut splitter = Self {
             holds,
             blocks: Vec::new(),
@@ -96,14 +96,15 @@ impl<'a> Splitter<'a> {
     /// `## Use Postgres`, and so does `## Rationale` unless the section has one already.
     fn joins_section(&mut self, line: &Line, level: usize) -> bool {
         let Open::Section { level: open_level } = self.open else { return false };
-        if self.holds == Holds::Decisions
+        if self.holds == ListKind::Decisions
             && let Some(part) = line.record_part()
             && !self.parts.contains(&part)
         {
             self.parts.push(part);
             return true;
         }
-        let is_an_item = self.holds == Holds::OpenItems && check_box(line.title()).tick.is_some();
+        let is_an_item =
+            self.holds == ListKind::OpenItems && check_box(line.title()).tick.is_some();
         level > open_level && dates::find(line.text).is_none() && !is_an_item
     }
 
@@ -115,7 +116,7 @@ impl<'a> Splitter<'a> {
             self.outline.enter(level, None);
             self.start(line, Shape::Section, check_box(&text::strip_ansi(line.title())));
             // The check boxes under the heading are items of their own.
-            self.outline.enter(level, (self.holds == Holds::OpenItems).then(|| line.title()));
+            self.outline.enter(level, (self.holds == ListKind::OpenItems).then(|| line.title()));
             return;
         }
         self.open = Open::Nothing;

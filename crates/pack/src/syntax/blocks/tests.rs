@@ -1,10 +1,10 @@
 //! Tables of cases for where blocks start and end.
 
-use super::{Holds, Shape, Tick, split};
+use super::{ListKind, Shape, Tick, split};
 use crate::syntax::lines::scan;
 
 #[track_caller]
-fn check(holds: Holds, text: &str, expected: &[&str]) {
+fn check(holds: ListKind, text: &str, expected: &[&str]) {
     let texts: Vec<String> =
         split(&scan(text), holds).into_iter().map(|block| block.text).collect();
     assert_eq!(texts, expected, "{text}");
@@ -12,55 +12,59 @@ fn check(holds: Holds, text: &str, expected: &[&str]) {
 
 #[test]
 fn bullets_take_what_is_nested_under_them() {
-    check(Holds::Notes, "- One\n* Two\n-\n3. Three", &["One", "Two", "Three"]);
-    check(Holds::Notes, "- One\n  - detail\n\n  More\n- Two", &["One\n- detail\n\nMore", "Two"]);
-    check(Holds::Notes, "- One\n  - [ ] Two\n  - [Three](a.md)", &["One", "Two", "[Three](a.md)"]);
-    check(Holds::Notes, "- One\n\n**Why:** cost", &["One\n\n**Why:** cost"]);
-    check(Holds::Notes, "- One\n```\n- code\n```", &["One\n```\n- code\n```"]);
-    check(Holds::Notes, "- One\n<!-- hint -->\n---\n  Two", &["One", "Two"]);
+    check(ListKind::Notes, "- One\n* Two\n-\n3. Three", &["One", "Two", "Three"]);
+    check(ListKind::Notes, "- One\n  - detail\n\n  More\n- Two", &["One\n- detail\n\nMore", "Two"]);
+    check(
+        ListKind::Notes,
+        "- One\n  - [ ] Two\n  - [Three](a.md)",
+        &["One", "Two", "[Three](a.md)"],
+    );
+    check(ListKind::Notes, "- One\n\n**Why:** cost", &["One\n\n**Why:** cost"]);
+    check(ListKind::Notes, "- One\n```\n- code\n```", &["One\n```\n- code\n```"]);
+    check(ListKind::Notes, "- One\n<!-- hint -->\n---\n  Two", &["One", "Two"]);
 }
 
 #[test]
 fn bare_lines_are_joined_only_where_they_look_wrapped() {
-    check(Holds::Notes, "Ask Sam\nabout the oven", &["Ask Sam\nabout the oven"]);
-    check(Holds::Notes, "- ask Sam\nabout the oven", &["ask Sam\nabout the oven"]);
-    check(Holds::Notes, "buy milk\ncall Sam", &["buy milk", "call Sam"]);
-    check(Holds::Notes, "Buy milk.\ncall Sam", &["Buy milk.", "call Sam"]);
-    check(Holds::Notes, "Buy milk\n\ncall Sam", &["Buy milk", "call Sam"]);
+    check(ListKind::Notes, "Ask Sam\nabout the oven", &["Ask Sam\nabout the oven"]);
+    check(ListKind::Notes, "- ask Sam\nabout the oven", &["ask Sam\nabout the oven"]);
+    check(ListKind::Notes, "buy milk\ncall Sam", &["buy milk", "call Sam"]);
+    check(ListKind::Notes, "Buy milk.\ncall Sam", &["Buy milk.", "call Sam"]);
+    check(ListKind::Notes, "Buy milk\n\ncall Sam", &["Buy milk", "call Sam"]);
     check(
-        Holds::Notes,
+        ListKind::Notes,
         "Oven: the big one\npeel: the paddle",
         &["Oven: the big one", "peel: the paddle"],
     );
 
     let full = "Ask the supplier whether the new oven can be delivered before we open in";
     let text = format!("{full}\nLeeds");
-    check(Holds::Notes, &text, &[&text]);
-    check(Holds::OpenItems, &text, &[full, "Leeds"]);
+    check(ListKind::Notes, &text, &[&text]);
+    check(ListKind::OpenItems, &text, &[full, "Leeds"]);
 }
 
 #[test]
 fn a_heading_is_a_block_where_it_says_something() {
     let statement = "## We bake at night\nPower is cheap.\n### Detail\nMore";
-    check(Holds::Decisions, statement, &["We bake at night\nPower is cheap.\n### Detail\nMore"]);
-    check(Holds::Notes, statement, &["Power is cheap.", "More"]);
-    check(Holds::Decisions, "## Ovens\n**Why:** cost", &["Ovens\n**Why:** cost"]);
-    check(Holds::Decisions, "## Ovens\nWe use gas.", &["We use gas."]);
-    check(Holds::Decisions, "## 2026-01-09 Use gas\n- cheap", &["2026-01-09 Use gas\n- cheap"]);
-    check(Holds::Decisions, "## 2026-01-09 Meeting\n- Use gas", &["Use gas"]);
-    check(Holds::OpenItems, "## [ ] Oven\n- big", &["Oven\n- big"]);
+    check(ListKind::Decisions, statement, &["We bake at night\nPower is cheap.\n### Detail\nMore"]);
+    check(ListKind::Notes, statement, &["Power is cheap.", "More"]);
+    check(ListKind::Decisions, "## Ovens\n**Why:** cost", &["Ovens\n**Why:** cost"]);
+    check(ListKind::Decisions, "## Ovens\nWe use gas.", &["We use gas."]);
+    check(ListKind::Decisions, "## 2026-01-09 Use gas\n- cheap", &["2026-01-09 Use gas\n- cheap"]);
+    check(ListKind::Decisions, "## 2026-01-09 Meeting\n- Use gas", &["Use gas"]);
+    check(ListKind::OpenItems, "## [ ] Oven\n- big", &["Oven\n- big"]);
 }
 
 #[test]
 fn a_row_is_a_block() {
     let table = "| Item | Place | Owner |\n|---|---|---|\n| Oven | Shop | Kim |\n| a \\| b | | |";
-    check(Holds::OpenItems, table, &["Oven — Shop\nOwner: Kim", "a | b"]);
+    check(ListKind::OpenItems, table, &["Oven — Shop\nOwner: Kim", "a | b"]);
 }
 
 #[test]
 fn a_block_knows_its_place() {
     let lines = scan("# Title\nIntro\n## Group\n - [x] One\n   more\n\n");
-    let blocks = split(&lines, Holds::Notes);
+    let blocks = split(&lines, ListKind::Notes);
     let [intro, item] = &blocks[..] else { panic!("{blocks:?}") };
 
     assert_eq!((intro.shape, intro.heading, intro.tick), (Shape::Plain, "", None));

@@ -44,7 +44,7 @@ impl Operation {
     }
 
     /// The canonical paths of the files to which the operation added `words`, in any letter case.
-    pub fn files_given(&self, words: &str) -> impl Iterator<Item = PathBuf> {
+    pub fn files_that_gained(&self, words: &str) -> impl Iterator<Item = PathBuf> {
         let words = words.to_lowercase();
         let has_them = move |step: &&Step| step.delta.added_text().to_lowercase().contains(&words);
         self.steps.iter().filter(has_them).map(|step| step.path.clone())

@@ -26,9 +26,9 @@ fn dates_that_are_written_out() {
 #[test]
 fn phrases() {
     check("today", "2026-12-25 2026-12-25", "today");
-    check("this morning", "2026-12-25 2026-12-25", "morning");
+    check("this morning", "2026-12-25 2026-12-25", "this morning");
     check("what broke yesterday?", "2026-12-24 2026-12-24", "yesterday");
-    check("last night", "2026-12-24 2026-12-24", "night");
+    check("last night", "2026-12-24 2026-12-24", "last night");
     check("this week", "2026-12-21 2026-12-25", "this week");
     check("last week's deploy", "2026-12-14 2026-12-20", "last week");
     check("this month", "2026-12-01 2026-12-31", "this month");

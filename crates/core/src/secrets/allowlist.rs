@@ -18,7 +18,7 @@ pub struct Allowlist {
 }
 
 impl Allowlist {
-    pub fn by(file: &str) -> Self {
+    pub fn of_file(file: &str) -> Self {
         let lines = file.match_indices(OPENING).filter_map(|(at, _)| file[at..].lines().next());
         Self { marks: lines.map(|line| line.trim_end().to_owned()).collect() }
     }
@@ -59,5 +59,5 @@ impl Allowlist {
 
 /// Masks the whole text of a file, except what its own marks allow.
 pub fn mask_file(file: &str) -> Cow<'_, str> {
-    Allowlist::by(file).mask(file)
+    Allowlist::of_file(file).mask(file)
 }

@@ -84,7 +84,7 @@ fn copy_folder(transaction: &mut Transaction, from: &Path, to: &Path, index: &Pa
 fn read_without_secrets(file: &Path) -> Result<String> {
     let shown = paths::slashed(file);
     let content = disk::read(file, &shown, limits::LIST_BYTES)?;
-    if let Some(secret) = secrets::Allowlist::by(&content).find(&content).first() {
+    if let Some(secret) = secrets::Allowlist::of_file(&content).find(&content).first() {
         bail!(
             "{shown}:{}: holds a secret ({}), so nothing was copied; remove it, then run this \
             again",

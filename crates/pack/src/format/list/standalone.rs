@@ -10,7 +10,7 @@ use crate::syntax::lines;
 
 /// The lines of `item`, which is in `content`: as they are written if that reads the same, or else
 /// as we would write them. `None` if neither does.
-pub fn alone(content: &str, item: &Item) -> Option<String> {
+pub fn standalone(content: &str, item: &Item) -> Option<String> {
     let as_written = text::unindented(&content[item.span.clone()]).trim_end().to_owned() + "\n";
     let candidates = [as_written, rendered(item)];
     candidates.into_iter().find(|text| text.starts_with(['-', '*']) && reads_as(text, &item.entry))
