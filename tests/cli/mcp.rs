@@ -3,6 +3,7 @@
 use std::io::{BufRead, BufReader, Lines, Write};
 use std::process::{Child, ChildStdout, Stdio};
 
+use memkit_core::{Effect, ListKey};
 use serde_json::{Value, json};
 
 use crate::support::sandbox::Sandbox;
@@ -129,4 +130,38 @@ fn edit_and_forget_leave_guards_alone_and_purge_nothing() {
     client.call("forget", json!({"id": "yarn"}));
     assert_eq!(sandbox.column("list --kind note", "body"), ["Never push\n\n**Why:** risk"]);
     assert_eq!(sandbox.bash("git push").decision(), Some("deny"));
+}
+
+/// The front ends name each key for its help text, so nothing but this makes them follow the table.
+#[test]
+fn every_list_key_reaches_every_front_end() {
+    for key in ListKey::all() {
+        let (name, noun) = (key.spec().key, key.spec().noun);
+        let sandbox = Sandbox::new();
+        let mut client = Client::start(&sandbox);
+        let has =
+            |value: &str| sandbox.ok("show tabs").contains(&format!("{}: {value}", key.label()));
+        sandbox.write("memory/tabs.md", format!("---\n{name}: [zebra]\n---\nUse tabs.\n"));
+        assert!(has("zebra"), "{name}");
+        assert!(sandbox.ok("show tabs --json").contains("zebra"), "{name}");
+        assert!(sandbox.read(sandbox.ok("review").trim()).contains("zebra"), "{name}");
+        // Its values are worked out from a prompt, and are dropped all at once.
+        if key.spec().effect == Effect::Excludes {
+            continue;
+        }
+
+        sandbox.ok(&format!("edit tabs --{noun} okapi --drop-{noun} zebra"));
+        assert!(has("okapi"), "{name}");
+        client.call(
+            "edit",
+            json!({"id": "tabs", name: ["lemur"], format!("drop_{name}"): ["okapi"]}),
+        );
+        assert!(has("lemur"), "{name}");
+        sandbox.piped("cue --from -", &json!({"tabs": {name: ["gecko"]}}).to_string()).ok();
+        assert!(has("lemur; gecko"), "{name}");
+
+        sandbox.ok(&format!("note One --why so --{noun} koala"));
+        client.call("note", json!({"title": "Two", "why": "so", name: ["koala"]}));
+        assert_eq!(sandbox.ok("list --json").matches("koala").count(), 2, "{name}");
+    }
 }
