@@ -196,7 +196,9 @@ impl Entry {
 
     pub fn version(&self) -> Version {
         let Self { title, summary, body, date, status, when, .. } = self;
-        Version(hash_fields((title, summary, body, date, status, when)))
+        // A note that the user has just kept away from a prompt must not count as news.
+        let applies = (&when[ListKey::Cues], when.triggers());
+        Version(hash_fields((title, summary, body, date, status, applies)))
     }
 
     /// Masks the secrets in every field, except those on the `allowlist` of the entry's file.

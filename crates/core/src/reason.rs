@@ -32,18 +32,18 @@ pub fn is_given(text: &str) -> bool {
 /// What `text` states, and the reason for it, without its label. "Because" stays in the reason.
 pub fn split(text: &str) -> Option<(&str, &str)> {
     let lower = text.to_ascii_lowercase();
-    let forms = LABELS.iter().flat_map(|label| {
-        [
-            format!("**{label}:**"),
-            format!("**{label}**:"),
-            format!("**{label}**"),
-            format!("{label}:"),
-            format!("# {label}"),
-        ]
+    let is_code = |at: usize| lower[..at].matches('`').count() % 2 == 1;
+    let first = |form: String| {
+        let (start, _) = lower.match_indices(&form).find(|&(at, _)| !is_code(at))?;
+        Some((start, form.len()))
+    };
+    // The surest label decides, wherever it stands.
+    let labelled = LABELS.iter().find_map(|label| {
+        let forms =
+            ["**{}:**", "**{}**:", "**{}**", "{}:", "# {}"].map(|form| form.replace("{}", label));
+        forms.into_iter().filter_map(first).min_by_key(|&(start, _)| start)
     });
-    let labelled = forms.filter_map(|form| Some((lower.find(&form)?, form.len())));
-    let (start, length) =
-        labelled.min_by_key(|&(start, _)| start).or_else(|| Some((lower.find(BECAUSE)?, 0)))?;
+    let (start, length) = labelled.or_else(|| Some((lower.find(BECAUSE)?, 0)))?;
     Some((&text[..start], text[start + length..].trim()))
 }
 
@@ -66,6 +66,8 @@ mod tests {
             ("Use pnpm. **Reason:** it is quick.", "Use pnpm. ", "it is quick."),
             ("Use pnpm. **Why**: it is quick.", "Use pnpm. ", "it is quick."),
             ("Use pnpm.\n# Rationale\nIt is quick.", "Use pnpm.\n", "It is quick."),
+            ("Give a reason: one line. Why: it helps.", "Give a reason: one line. ", "it helps."),
+            ("Add `why:` to it. Reason: it helps.", "Add `why:` to it. ", "it helps."),
             ("Use pnpm, because it is quick", "Use pnpm,", "because it is quick"),
         ] {
             assert_eq!(split(text), Some((stated, why)));

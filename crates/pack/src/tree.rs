@@ -123,6 +123,8 @@ fn forbids_creating(line: &str) -> bool {
 fn is_expected_file(word: &str) -> bool {
     let is_hidden = |(stem, _): (&str, &str)| stem.is_empty() || stem.ends_with('/');
     mentions::is_file(word)
+// In a script without spaces, a path runs into the words around it.
+&& word.is_ascii()
         && !word.rsplit_once('.').is_some_and(is_hidden)
         && !word.split('/').any(|part| SKIPPED.contains(&part))
         && !["YYYY", "NNN", "XXX", "path/to/"].iter().any(|placeholder| word.contains(placeholder))

@@ -26,8 +26,6 @@ const MAX_PROBLEMS_NAMED: usize = 3;
 /// How long a session's start may spend on deleting what is old.
 const CLEAN_UP_TIME: Duration = Duration::from_millis(60);
 const NOTICE_UNITS: usize = 300;
-/// Another hook may change the session during a wait, and so raise a new question.
-const MAX_WAITS: usize = 3;
 
 #[derive(Default)]
 pub struct Response {
@@ -179,19 +177,17 @@ fn lock_and_decide(request: Request, session_id: Option<&str>) -> LockedDecision
 fn decide_with_facts(store: &Store, request: Request, id: Option<&str>) -> LockedDecision {
     let Request { agent, event, .. } = request;
     let mut facts = TranscriptFacts::default();
-    let mut waits = 0;
+
     loop {
         let file = SessionFile::lock(store.env, id);
         facts.read(&file.session, agent, event);
         let decision = decide(Exchange::new(store, file.session.clone(), agent, event, &facts));
-        if decision.questions.is_empty() || waits == MAX_WAITS {
+        let Some(question) = decision.questions.first() else {
             return LockedDecision { decision, file };
-        }
-        let session = file.unlock();
-        for question in &decision.questions {
-            facts.wait_for(question, &session, agent, event);
-        }
-        waits += 1;
+        };
+        // One answer may make the other questions pointless. None is asked again once it is
+        // answered or has timed out, so this ends.
+        facts.wait_for(question, &file.unlock(), agent, event);
     }
 }
 

@@ -20,6 +20,7 @@ pub struct Message {
     pub time: Option<NaiveDateTime>,
     /// A digest of the message's id, which its copy in a forked session shares.
     pub id: Option<u64>,
+    /// As they were sent, with secrets and private parts. Only `text` is fit to be shown.
     pub calls: Vec<ToolCall>,
     /// Where the words end in `text`.
     words_end: usize,
@@ -69,16 +70,21 @@ impl Message {
     /// Adds the call, and for each thing that it does a line such as `[$ cargo test]` or
     /// `[Edit src/a.rs]`.
     pub(crate) fn add_call(&mut self, call: ToolCall) {
+        // Any tool may have a `command`. PowerShell is quoted as typed, and not as guards read it.
+        if let Some(command) = call.input["command"].as_str()
+            && call.changed_files().next().is_none()
+        {
+            let command = text::one_line(&words::sanitize(command));
+            self.add_line(&format!("[$ {}]", text::truncate(&command, COMMAND_UNITS)));
+        }
         for action in &call.actions {
-            self.add_line(&match action {
-                Action::Run(line) => {
-                    // PowerShell is quoted as it was typed, and not as guards read it.
-                    let typed = words::sanitize(call.input["command"].as_str().unwrap_or(line));
-                    format!("[$ {}]", text::truncate(&text::one_line(&typed), COMMAND_UNITS))
+            match action {
+                Action::Run(_) => {}
+                Action::Read(path) => self.add_line(&format!("[Read {}]", paths::slashed(path))),
+                Action::Change { path, .. } => {
+                    self.add_line(&format!("[Edit {}]", paths::slashed(path)))
                 }
-                Action::Read(path) => format!("[Read {}]", paths::slashed(path)),
-                Action::Change { path, .. } => format!("[Edit {}]", paths::slashed(path)),
-            });
+            }
         }
         self.calls.push(call);
     }

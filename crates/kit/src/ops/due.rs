@@ -2,7 +2,7 @@
 //! weeks".
 
 use anyhow::Result;
-use chrono::{Datelike, Days, Months, NaiveDate, NaiveDateTime, Weekday};
+use chrono::{Datelike, Days, Months, NaiveDate, NaiveDateTime, NaiveTime, Weekday};
 
 use memkit_core::dates::{self, Date, Relative, Unit};
 use memkit_core::{Hint, usage};
@@ -35,6 +35,10 @@ fn next_such_day(month: u32, day: u32, today: NaiveDate) -> Option<NaiveDate> {
 /// The value can only be a day, so `in` and `on` may be left out, and `2w` or `fri` will do.
 fn in_words(phrase: &str, today: NaiveDate) -> Option<NaiveDate> {
     let phrase = phrase.trim().to_lowercase();
+    // A time of day changes nothing: `friday 17:00`.
+    let is_time = |word: &str| NaiveTime::parse_from_str(word, "%H:%M").is_ok();
+    let phrase =
+        phrase.rsplit_once(' ').filter(|(_, last)| is_time(last)).map_or(&*phrase, |(day, _)| day);
     let phrase = phrase.trim_start_matches("in ").trim_start_matches("on ");
     let name = phrase.trim_start_matches("next ").trim_start_matches("this ");
     if let Ok(weekday) = name.parse() {
@@ -94,6 +98,8 @@ mod tests {
             ("next week", "2026-05-27"),
             ("in 2 weeks", "2026-06-03"),
             ("in a month", "2026-06-20"),
+            ("friday 17:00", "2026-05-22"),
+            ("tomorrow 9:30", "2026-05-21"),
             ("2w", "2026-06-03"),
             ("3 days", "2026-05-23"),
             ("in two weeks", "2026-06-03"),

@@ -87,11 +87,14 @@ fn path(word: &str) -> Option<String> {
 /// not `/etc/hosts.allow`, `../a.md`, `and/or`, `v1/2.0`, `user.fullName` or `src/*.ts`.
 pub fn is_file(word: &str) -> bool {
     let extension = word.rsplit_once('.').map_or("", |(_, extension)| extension);
-    word.chars().all(|ch| ch.is_ascii_alphanumeric() || "/._-".contains(ch))
+    word.chars().all(|ch| ch.is_alphanumeric() || "/._-".contains(ch))
         && !word.starts_with(['/', '-'])
         && !word.contains("..")
         && extension.len() <= MAX_EXTENSION
-        && is_plain(extension)
+        && extension.starts_with(|ch: char| ch.is_ascii_alphabetic())
+&& extension.chars().all(|ch| ch.is_ascii_alphanumeric())
+// `model.R`, but not `user.Name`.
+&& (extension == extension.to_lowercase() || extension == extension.to_uppercase())
 }
 
 /// The words of `text` that may be files, such as `app.rs`, `src/bin` and `Makefile`. This is wider
@@ -150,6 +153,7 @@ mod tests {
     fn the_paths_in_a_text() {
         for (text, expected) in [
             ("Edit ./src/app.rs, not `gen/`.", &["gen/**", "src/app.rs"][..]),
+            ("See stats/model.R and docs/café.md", &["stats/model.R", "docs/café.md"]),
             ("`schema.sql` and `db/**`", &["schema.sql", "db/**"]),
             (
                 "Yes and/or no, e.g. `v1.2`, `user.fullName`, https://a.example/b.html, /etc/hosts",

@@ -86,7 +86,7 @@ fn transcript_facts(fact: &str, number: u64) -> TranscriptFacts {
     match fact {
         "" => {}
         "unwritten" => facts.outcome = Some(PromptOutcome::Unknown),
-        "waited" => (facts.outcome, facts.has_waited) = (Some(PromptOutcome::Unknown), true),
+        "waited" => (facts.outcome, facts.has_timed_out) = (Some(PromptOutcome::Unknown), true),
         "blocked" => facts.outcome = Some(PromptOutcome::Blocked { end: number * 100 }),
         "rewound" => {
             facts.outcome = Some(PromptOutcome::Continues { at: number * 100, after: 0 });

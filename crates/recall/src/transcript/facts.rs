@@ -24,8 +24,8 @@ pub(crate) struct TranscriptFacts {
     pub outcome: Option<PromptOutcome>,
     /// That prompt's text, if it followed a rewind.
     pub rewound_prompt: Option<String>,
-    /// Whether [`Question::PromptOutcome`] has been waited for.
-    pub has_waited: bool,
+    /// Whether the wait for [`Question::PromptOutcome`] ended with no answer.
+    pub has_timed_out: bool,
     /// By the id of an earlier call, whether the model sent it in one reply with the event's.
     pub same_reply: HashMap<String, bool>,
 }
@@ -64,11 +64,10 @@ impl TranscriptFacts {
         event: &Event,
     ) {
         match question {
-            Question::PromptOutcome if self.has_waited => {}
             Question::PromptOutcome => {
                 let outcome = || prompt_outcome(session, agent, event);
-                poll(PROMPT_TIMEOUT, outcome, |outcome| *outcome != Some(PromptOutcome::Unknown));
-                self.has_waited = true;
+                let is_known = |outcome: &_| *outcome != Some(PromptOutcome::Unknown);
+                self.has_timed_out |= !is_known(&poll(PROMPT_TIMEOUT, outcome, is_known));
             }
             Question::SameReply { earlier, later } => {
                 let read = || agent.in_same_reply(event, earlier, later);

@@ -30,7 +30,7 @@ pub(crate) fn apply_prompt_outcome(exchange: &mut Exchange) {
     let number = latest.number;
     latest.is_settled = *outcome != PromptOutcome::Unknown;
     match *outcome {
-        PromptOutcome::Unknown => session.has_timed_out |= facts.has_waited,
+        PromptOutcome::Unknown => session.has_timed_out |= facts.has_timed_out,
         PromptOutcome::Sent => {}
         PromptOutcome::Blocked { end } => {
             latest.start = end;
