@@ -28,6 +28,8 @@ pub(crate) fn print_findings(context: &Context) {
     }
 
     let mut remarks = suggestions(context, &entries);
+    let related = context.project.own_folder.iter().flat_map(|own| own.related(&context.env));
+    remarks.extend(related.map(|related| format!("{}.", related.problem())));
     let agent = context.agent.name();
     if let Some(notes) = untended {
         remarks.push(format!("{notes}. Have {agent} run the memkit-tend-memory skill."));

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use memkit_agent::Agent;
 use memkit_core::config::Key;
-use memkit_kit::setup::{self, Answers, Hook, Options, Programs, Sharing, plugin};
+use memkit_kit::setup::{self, Answers, Hook, Options, Programs, Sharing, plugin, restore};
 use memkit_pack::transaction::Change;
 use memkit_pack::{Layout, Mode, layout};
 
@@ -39,6 +39,9 @@ pub(crate) struct Args {
     /// Give each shared entry a file, so that pull requests don't conflict
     #[arg(long, group = "sharing")]
     team: bool,
+    /// Bring back the private entries of an earlier clone, from the folder that `doctor` names
+    #[arg(long, value_name = "FOLDER", group = "sharing")]
+    restore_private: Option<PathBuf>,
     /// Publish without asking, even at a terminal
     #[arg(long, short)]
     yes: bool,
@@ -79,6 +82,9 @@ pub(crate) struct Args {
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
         let context = &context.of_own_checkout();
+        if let Some(folder) = self.restore_private.clone() {
+            return self.restore(context, &folder);
+        }
         let options = self.options(context)?;
         if self.publish && !self.dry_run.is_on() {
             self.confirm_publishing(context, &options)?;
@@ -109,6 +115,19 @@ impl Args {
         }
         welcome::print_agents(context, &options);
         welcome::print_next_steps(context, &options);
+        Ok(())
+    }
+
+    /// Restores `folder`. A local pack that comes back with it is set up in this working tree.
+    fn restore(self, former: &Context, folder: &Path) -> Result<()> {
+        let context = former.with_project(restore::with_folder(&former.kit(), folder)?);
+        context.write(self.dry_run, |kit, transaction| {
+            restore::restore(kit, transaction, &former.project)?;
+            Ok(format!("Restored the private entries of {}.", folder.display()))
+        })?;
+        if context.project.pack_or_default().mode == Mode::Local && !self.dry_run.is_on() {
+            return Self { restore_private: None, ..self }.run(&context);
+        }
         Ok(())
     }
 

@@ -9,7 +9,8 @@ use memkit_core::{Env, Hint, SourceId, fail};
 use memkit_pack::edits::{self, Appended, Conventions, NewEntry};
 use memkit_pack::format::note;
 use memkit_pack::transaction::{self, Applied, CommitError, Journal, Plan, Transaction, Writer};
-use memkit_pack::{Audience, Level, OwnFolder, Pack, Part, Project, Slot};
+use memkit_pack::{Audience, Level, Pack, Part, Project, Slot};
+use memkit_store::state::traces;
 use serde_json::{Value, json};
 
 use crate::input::Input;
@@ -34,14 +35,15 @@ impl Kit<'_> {
         operation: impl Fn(&Kit, &mut Transaction) -> Result<T>,
     ) -> Result<Applied<T>> {
         let writer = self.writer()?;
-        let has_moved = self.claim_own_folder();
-        let mended = (writer.has_recovered || has_moved).then(|| self.project.reloaded(self.env));
+        let mended = writer.has_recovered.then(|| self.project.reloaded(self.env));
         let kit = Kit { project: mended.as_ref().unwrap_or(self.project), ..*self };
         let pack = kit.project.pack_or_default();
         let applied =
-            writer.apply(pack, self.env.now, |transaction| kit.run(&operation, transaction));
-        kit.claim_own_folder();
-        applied
+            writer.apply(pack, self.env.now, |transaction| kit.run(&operation, transaction))?;
+        if !applied.changes.is_empty() {
+            kit.claim_own_folder();
+        }
+        Ok(applied)
     }
 
     /// The same kit, for writing entries that are meant for `audience`.
@@ -66,13 +68,23 @@ impl Kit<'_> {
     /// Writes what [`Self::preview`] gave.
     pub fn commit(&self, plan: &Plan) -> Result<(), CommitError> {
         let writer = self.writer()?;
-        let outcome = writer.commit(plan);
+        writer.commit(plan)?;
         self.claim_own_folder();
-        outcome
+        Ok(())
     }
 
-    fn claim_own_folder(&self) -> bool {
-        self.project.own_folder.as_ref().is_some_and(OwnFolder::claim)
+    fn claim_own_folder(&self) {
+        if let Some(own) = &self.project.own_folder {
+            own.claim();
+        }
+    }
+
+    /// Moves the journal of an older release to where it is read, if that hasn't been done.
+    pub fn upgrade_journal(&self) -> Result<()> {
+        if memkit_store::older_journal_folder(self.env, self.project).is_some() {
+            self.writer()?;
+        }
+        Ok(())
     }
 
     /// Mends a change that was cut short, and returns whether that took it back.
@@ -105,12 +117,20 @@ impl Kit<'_> {
         if let Some(own) = &self.project.own_folder {
             own.protect();
         }
-        let journal = memkit_store::create_journal_folder(self.env, &self.project.root);
-        Writer::open(self.project.pack_or_default(), Journal::in_folder(journal), self.warn)
+        let older =
+            memkit_store::older_journal_folder(self.env, self.project).map(Journal::in_folder);
+        Writer::open(self.project.pack_or_default(), self.journal(), older.as_ref(), self.warn)
     }
 
     pub(crate) fn journal(&self) -> Journal {
-        Journal::in_folder(memkit_store::journal_folder(self.env, &self.project.root))
+        Journal::of_project(self.project, memkit_store::journal_folder(self.env, self.project))
+    }
+
+    /// This project's journal, and that of every other.
+    pub(crate) fn all_journals(&self) -> Vec<Journal> {
+        let own = memkit_store::journal_folder(self.env, self.project);
+        let others = traces::journals(self.env).into_iter().filter(|folder| *folder != own);
+        [self.journal()].into_iter().chain(others.map(Journal::in_folder)).collect()
     }
 
     /// The pack for `self.audience`, or an error that says how to start one.

@@ -59,6 +59,23 @@ impl Checkout {
         (paths::real(&folder.join(tree))? == self.top).then_some(folder)
     }
 
+    /// The first address that the repository fetches from, spelled the same for SSH and HTTPS.
+    pub(crate) fn remote(&self) -> Option<String> {
+        let settings = disk::read_bytes(&self.common.join("config"), limits::NOTE_BYTES).ok()?;
+        let settings = disk::decode(&settings).to_lowercase();
+        let mut lines =
+            settings.lines().map(str::trim).skip_while(|line| !line.starts_with("[remote"));
+        let url = lines.find_map(|line| line.strip_prefix("url = "))?;
+        let address = url.rsplit("://").next()?.rsplit('@').next()?.replace(':', "/");
+        Some(address.trim_end_matches('/').trim_end_matches(".git").to_owned())
+    }
+
+    /// Git's name for the working tree in use, if that is a linked one.
+    pub(crate) fn worktree_name(&self) -> Option<String> {
+        let record = linked_git_dir(&self.top).filter(|record| is_worktree_record(record))?;
+        Some(record.file_name()?.to_string_lossy().into_owned())
+    }
+
     /// The rules for ignoring files that belong to this clone alone.
     pub fn exclude(&self) -> PathBuf {
         let folder = if self.common.is_file() { &self.git_dir() } else { &self.common };
@@ -119,6 +136,28 @@ impl Checkout {
         }
         tops
     }
+}
+
+/// The folder of the repository that the working tree around `folder` says it belongs to. Anybody
+/// could have written that, so it proves nothing.
+pub(crate) fn claimed_repository(folder: &Path) -> Option<PathBuf> {
+    folder.ancestors().find_map(|top| {
+        // In a Jujutsu workspace, `.jj/repo` is a file that names the first workspace's folder.
+        let jj = top.join(".jj");
+        if let Some(repository) =
+            paths::real(&follow(&jj, "repo").unwrap_or(jj.join("repo"))).filter(|one| one.exists())
+        {
+            let git = follow(&repository.join("store"), "git_target");
+            return paths::real(&git.unwrap_or(repository));
+        }
+        let git = linked_git_dir(top).unwrap_or_else(|| top.join(".git"));
+        let common = if is_worktree_record(&git) { git.parent()?.parent()? } else { &git };
+        paths::real(common).filter(|_| paths::is_present(&top.join(".git")))
+    })
+}
+
+fn is_worktree_record(folder: &Path) -> bool {
+    folder.parent().is_some_and(|parent| parent.ends_with("worktrees"))
 }
 
 /// Git's shared folder, if `top` is a linked working tree. There `.git` is a file that names git's

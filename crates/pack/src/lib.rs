@@ -38,7 +38,7 @@ pub use archive::Archive;
 pub use git::Checkout;
 pub use layout::{Layout, Part, Slot};
 pub use mode::{Audience, Mode};
-pub use own_folder::OwnFolder;
+pub use own_folder::{OwnFolder, RelatedFolder};
 pub use pack::{ARCHIVE, Pack};
 pub use project::{Level, Project};
 pub use site::Site;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use memkit_core::config::{Config, PROJECT_FILE};
+use memkit_core::config::Config;
 use memkit_core::paths::{self, Fence};
 use memkit_core::{Env, Hint, SourceId, fail};
 
@@ -120,15 +120,31 @@ impl Project {
         }
     }
 
-    fn at(env: &Env, root: &Path, checkout: Option<Checkout>, mut config: Config) -> Self {
+    fn at(env: &Env, root: &Path, checkout: Option<Checkout>, config: Config) -> Self {
         let own = OwnFolder::find(env, root, checkout.as_ref());
+        Self::read(env, root, checkout, own, config)
+    }
+
+    /// The project as it would be with `folder` as its own. `None` if that can't be.
+    pub fn with_own_folder(&self, env: &Env, folder: &Path) -> Option<Self> {
+        let own = self.own_folder.as_ref()?.replaced_by(folder)?;
+        Some(Self::read(env, &self.root, self.checkout.clone(), own, Config::of_user(env)))
+    }
+
+    fn read(
+        env: &Env,
+        root: &Path,
+        checkout: Option<Checkout>,
+        own: OwnFolder,
+        mut config: Config,
+    ) -> Self {
         let top = checkout.as_ref().and_then(|checkout| checkout.top_of(root)).unwrap_or(root);
         let trusted = config.trust.iter().filter_map(|folder| paths::real(folder));
         let inside = [own.path.clone()].into_iter().chain(trusted).chain([top.to_owned()]);
         let site = Site::of_project(root, Fence::Around(inside.collect()));
 
         let shared = Pack::list(site.clone(), root.to_owned());
-        let mut pack = if own.local().join(PROJECT_FILE).exists() {
+        let mut pack = if own.has_local_pack() {
             config.problems.extend(hidden_by_local(shared));
             let local = Pack::list(site.clone(), own.local());
             read_pack(env, local, checkout.as_ref(), &mut config).in_mode(Mode::Local)
@@ -295,6 +311,14 @@ impl Project {
         let Checkout { top, main, .. } = self.checkout.as_ref()?;
         let inside = self.root.strip_prefix(top).ok()?;
         (top != main).then(|| joined(main, inside))
+    }
+
+    /// Git's name for the linked worktree that has the root. `None` in the main checkout.
+    pub fn worktree(&self) -> Option<String> {
+        self.checkout
+            .as_ref()
+            .filter(|checkout| self.root.starts_with(&checkout.top))?
+            .worktree_name()
     }
 
     /// The project's root in each of the repository's working trees. `None` for the global pack.

@@ -92,6 +92,9 @@ fn respond_in(request: Request) -> Response {
         locked = lock_and_decide(request, event.session.as_deref());
     }
 
+    if event.kind.is_start() {
+        locked.decision.answer.problems.extend(orphaned_entries(env, project));
+    }
     let problems = take_new_problems(&mut locked.decision);
     let decision = save(request, locked);
 
@@ -101,10 +104,21 @@ fn respond_in(request: Request) -> Response {
         if decision.reminders.iter().any(|reminder| matches!(reminder, Reminder::TendNotes(_))) {
             _ = TENDING_SUGGESTED.write(env, &project.root, "");
         }
+        if let Some(own) = &project.own_folder {
+            own.register();
+        }
         memkit_store::clean_up(env, CLEAN_UP_TIME);
         Conversations::with(env, project, IndexBudget::AtMost(CATCH_UP_BYTES), |_| ());
     }
     Response { reply, problems }
+}
+
+/// The private entries that an earlier clone left behind, until this one has some of its own.
+fn orphaned_entries(env: &Env, project: &Project) -> Vec<Problem> {
+    let has_own = project.pack_or_default().private_in_use().is_some();
+    let Some(own) = project.own_folder.as_ref().filter(|_| !has_own) else { return Vec::new() };
+    let orphaned = own.related(env).into_iter().filter(|related| !related.is_another_clones);
+    orphaned.map(|related| related.problem()).collect()
 }
 
 /// The event's project, or the launch folder's if the agent has left it with `cd`. `None` in a

@@ -1,6 +1,6 @@
 //! Which agents the user works with in a project. Only their conversations are read.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use memkit_agent::Agent;
 use memkit_core::Env;
@@ -14,8 +14,9 @@ use crate::state::receipt::Receipt;
 pub fn in_use(env: &Env, project: &Project) -> Vec<&'static dyn Agent> {
     let roots: Vec<PathBuf> =
         [project.root.clone()].into_iter().chain(project.main_root()).collect();
-    let mut ids: Vec<String> = roots.iter().flat_map(|root| chosen_at(env, root)).collect();
-    ids.extend(chosen_at(env, &env.config));
+    let receipts = [Receipt::load(env, project), Receipt::of_user(env)];
+    let receipts = receipts.into_iter().chain(Receipt::of_main_checkout(env, project));
+    let mut ids: Vec<String> = receipts.flat_map(chosen_in).collect();
     if ids.is_empty() {
         ids.push(memkit_agent::DEFAULT.id().to_owned());
     }
@@ -25,11 +26,11 @@ pub fn in_use(env: &Env, project: &Project) -> Vec<&'static dyn Agent> {
 
 /// The agents that `init` has set up here, or else in the main checkout.
 pub fn chosen(env: &Env, project: &Project) -> Vec<&'static dyn Agent> {
-    let mut ids = chosen_at(env, &project.root);
+    let mut ids = chosen_in(Receipt::load(env, project));
     if ids.is_empty()
-        && let Some(main) = project.main_root()
+        && let Some(main) = Receipt::of_main_checkout(env, project)
     {
-        ids = chosen_at(env, &main);
+        ids = chosen_in(main);
     }
     with_ids(&ids)
 }
@@ -39,8 +40,7 @@ pub fn primary(env: &Env, project: &Project) -> &'static dyn Agent {
     chosen(env, project).first().copied().unwrap_or(memkit_agent::DEFAULT)
 }
 
-fn chosen_at(env: &Env, root: &Path) -> Vec<String> {
-    let receipt = Receipt::load(env, root);
+fn chosen_in(receipt: Receipt) -> Vec<String> {
     // Before there was a choice, receipts named no agent.
     if receipt.agents.is_empty() && (receipt.no_hooks || !receipt.before.is_empty()) {
         return vec![memkit_agent::DEFAULT.id().to_owned()];

@@ -1,15 +1,20 @@
 //! Where each project's cache and state are kept, and the removal of what is no longer needed.
-//! Nothing here is the only copy of anything, so no failure is an error.
+//!
+//! What can be made again is kept by the project's path. The journal and the receipts have no other
+//! copy. They are kept by the clone, which they follow when it moves, and are never removed.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use memkit_core::{Env, disk, hash, paths, private_folder};
+use memkit_pack::Project;
 
 /// The name of a project's folder under the state folder.
 const STATE: &str = "state";
 pub(crate) const JOURNAL: &str = "journal";
+pub(crate) const RECEIPT: &str = "init.json";
+
 /// Holds a sub-folder for each project, under both the cache and the state folder.
 const PROJECTS: &str = "projects";
 /// The file beside a project's folders that holds the path of its root.
@@ -19,7 +24,11 @@ const SESSION_MAX_AGE: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 
 /// The folder `name` of the project at `root`, under the cache or the state folder `base`.
 pub(crate) fn of_project(base: &Path, root: &Path, name: &str) -> PathBuf {
-    base.join(PROJECTS).join(format!("{:016x}", hash(paths::slashed(root)))).join(name)
+    of_path(base, root).join(name)
+}
+
+fn of_path(base: &Path, root: &Path) -> PathBuf {
+    base.join(PROJECTS).join(format!("{:016x}", hash(paths::slashed(root))))
 }
 
 /// Each project's folder under the cache or the state folder `base`.
@@ -30,7 +39,7 @@ pub(crate) fn of_all_projects(base: &Path) -> impl Iterator<Item = PathBuf> + us
 /// Tries to create a `folder` that [`of_project`] named, and returns it.
 pub(crate) fn create(folder: PathBuf, root: &Path) -> PathBuf {
     if !folder.exists() && private_folder(&folder).is_ok() {
-        _ = fs::write(folder.with_file_name(ROOT_FILE), root.to_string_lossy().as_bytes());
+        record_root(&folder, root);
     }
     folder
 }
@@ -54,14 +63,40 @@ pub(crate) fn state_folders(env: &Env) -> impl Iterator<Item = PathBuf> {
     of_all_projects(&env.state).map(|project| project.join(STATE))
 }
 
-/// Where the journal of a project's changes is, or would be.
-pub fn journal_folder(env: &Env, root: &Path) -> PathBuf {
-    of_project(&env.state, root, JOURNAL)
+/// The folder under the state folder that is the same for all working trees of a clone.
+fn of_clone(env: &Env, project: &Project) -> PathBuf {
+    match &project.own_folder {
+        Some(own) => env.state.join(PROJECTS).join(format!("clone-{}", own.name())),
+        None => of_path(&env.state, &project.root),
+    }
 }
 
-/// Returns [`journal_folder`], after trying to create it.
-pub fn create_journal_folder(env: &Env, root: &Path) -> PathBuf {
-    create(journal_folder(env, root), root)
+/// The folder of the receipt of the clone's main checkout, or of a linked `worktree`.
+pub(crate) fn receipt_folder(env: &Env, project: &Project, worktree: Option<&str>) -> PathBuf {
+    let mut folder = of_clone(env, project).into_os_string();
+    folder.extend(worktree.map(|name| std::ffi::OsString::from(format!("@{name}"))));
+    PathBuf::from(folder).join(STATE)
+}
+
+/// Notes in a folder of a project's that its root is `root`.
+pub(crate) fn record_root(folder: &Path, root: &Path) {
+    _ = fs::write(folder.with_file_name(ROOT_FILE), root.to_string_lossy().as_bytes());
+}
+
+/// Whether the project of a `folder` is still where it was last seen.
+pub(crate) fn has_root(folder: &Path) -> bool {
+    fs::read_to_string(folder.with_file_name(ROOT_FILE)).is_ok_and(|root| Path::new(&root).exists())
+}
+
+/// Where the journal of a project's changes is, or would be.
+pub fn journal_folder(env: &Env, project: &Project) -> PathBuf {
+    of_clone(env, project).join(JOURNAL)
+}
+
+/// The journal that format version 2 kept by the project's path, if there still is one.
+pub fn older_journal_folder(env: &Env, project: &Project) -> Option<PathBuf> {
+    let older = of_project(&env.state, &project.root, JOURNAL);
+    (project.own_folder.is_some() && older.exists()).then_some(older)
 }
 
 /// The folder with a file for each session, of whatever project.
@@ -82,7 +117,7 @@ pub fn clean_up(env: &Env, time_limit: Duration) {
 
     let projects = of_all_projects(&env.cache).chain(of_all_projects(&env.state));
     for project in projects.take_while(|_| started.elapsed() < time_limit) {
-        if is_orphaned(&project) {
+        if is_orphaned(&project) && !has_journal_or_receipt(&project) {
             _ = fs::remove_dir_all(project);
         }
     }
@@ -94,6 +129,11 @@ fn is_orphaned(project: &Path) -> bool {
         // Another process may be creating it right now.
         Err(_) => is_old(project),
     }
+}
+
+fn has_journal_or_receipt(project: &Path) -> bool {
+    disk::entries(&project.join(JOURNAL)).next().is_some()
+        || project.join(STATE).join(RECEIPT).exists()
 }
 
 fn is_old(path: &Path) -> bool {

@@ -82,7 +82,7 @@ impl Message {
                 Action::Run(_) => {}
                 Action::Read(path) => self.add_line(&format!("[Read {}]", paths::slashed(path))),
                 Action::Change { path, .. } => {
-                    self.add_line(&format!("[Edit {}]", paths::slashed(path)))
+                    self.add_line(&format!("[Edit {}]", paths::slashed(path)));
                 }
             }
         }

@@ -109,7 +109,7 @@ pub(super) fn run_init(kit: &Kit) -> String {
 }
 
 fn report_missing(kit: &Kit, wiring: &Wiring, report: &mut Report) {
-    let receipt = Receipt::load(kit.env, &kit.project.root);
+    let receipt = Receipt::load(kit.env, kit.project);
     if receipt.no_hooks {
         report.remarks.push("The hook is not installed, as --no-hooks asked.".into());
     } else if receipt.plugin && wiring.plugin.is_some() {

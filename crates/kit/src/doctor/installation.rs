@@ -40,7 +40,7 @@ pub(super) fn check(kit: &Kit, programs: &Programs, report: &mut Report) {
 /// Checks what each user must do on their own machine: open the sandbox, and trust the hook.
 fn check_user_setup(kit: &Kit, report: &mut Report) {
     let (wiring, product) = (kit.wiring(), kit.agent.product());
-    if Receipt::load(kit.env, &kit.project.root).no_hooks {
+    if Receipt::load(kit.env, kit.project).no_hooks {
         return;
     }
     if let Some(sandbox) = &wiring.sandbox
@@ -110,7 +110,7 @@ fn read_settings(kit: &Kit, wiring: &Wiring, path: &Path) -> Result<SettingsFile
 fn check_snippet(kit: &Kit, wiring: &Wiring, report: &mut Report) {
     let Some(root) = kit.project.tree() else { return };
     let files = [&wiring.personal_settings, &wiring.shared_settings];
-    let receipt = Receipt::load(kit.env, root);
+    let receipt = Receipt::load(kit.env, kit.project);
     let is_set_up =
         files.iter().any(|file| agents::runs_hook(file)) || receipt.no_hooks || receipt.plugin;
     let loaded = match wiring.instructions {

@@ -54,6 +54,7 @@ pub enum Check {
     StaleLine,
     Snippet,
     IndexOverBudget,
+    Orphaned,
 }
 
 impl Report {

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use memkit_core::paths;
-use memkit_pack::{Mode, OwnFolder, Pack};
+use memkit_pack::{Mode, Pack};
 
-use super::report::Report;
+use super::report::{Check, Report};
 use crate::kit::Kit;
 
 /// The authors of this many of the pack's latest commits are counted.
@@ -17,12 +17,12 @@ pub(super) fn check(kit: &Kit, report: &mut Report) {
     if let Some(private) = pack.private_in_use() {
         report.remarks.push(format!("your private entries are in {}.", private.home().display()));
     }
-    if let Some(stray) = kit.project.own_folder.as_ref().and_then(OwnFolder::stray) {
-        report.remarks.push(format!(
-            "{} has entries that were saved while git's folder couldn't be found. They aren't \
-            read there; move them to your private folder.",
-            stray.display()
-        ));
+    for related in kit.project.own_folder.iter().flat_map(|own| own.related(kit.env)) {
+        if related.is_another_clones {
+            report.remarks.push(format!("{}.", related.problem()));
+        } else {
+            report.add(Check::Orphaned, related.problem());
+        }
     }
     match pack.mode {
         Mode::Local => report.remarks.push(format!(

@@ -11,7 +11,7 @@ use memkit_pack::Source;
 use memkit_pack::catalog::{Catalog, Wanted};
 use memkit_pack::edits::{self, Editor, Kept};
 use memkit_pack::format::{self, note};
-use memkit_pack::transaction::{Journal, Transaction};
+use memkit_pack::transaction::Transaction;
 use memkit_store::state::{activity, traces};
 
 use super::lookup::{self, Place};
@@ -61,8 +61,8 @@ pub fn purge(kit: &Kit, transaction: &mut Transaction, selector: &Selector) -> R
     }
 
     // One project may have moved what another wrote.
-    for folder in traces::journals(kit.env) {
-        Journal::in_folder(folder).trace(&mut files);
+    for journal in kit.all_journals() {
+        journal.trace(&mut files);
     }
     transaction.erase();
     transaction.describe("forget --purge", "");
@@ -117,8 +117,8 @@ fn file_name(path: &str) -> &str {
 
 /// Takes the entry out of all that memkit keeps outside the repository.
 pub fn erase_traces(kit: &Kit, purged: &Purged) {
-    for folder in traces::journals(kit.env) {
-        Journal::in_folder(folder).erase(purged.files.clone());
+    for journal in kit.all_journals() {
+        journal.erase(purged.files.clone());
     }
     let erased = activity::label(&purged.entry);
     traces::erase(kit.env, |label| label == erased && !purged.labels.contains(label));

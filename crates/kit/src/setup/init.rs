@@ -37,7 +37,7 @@ fn set_up(kit: &Kit, transaction: &mut Transaction, options: &Options) -> Result
         built_in_memory::adopt(kit, transaction, &pack)?;
     }
 
-    if options.find_sources && !Receipt::load(kit.env, &kit.project.root).no_sources {
+    if options.find_sources && !Receipt::load(kit.env, kit.project).no_sources {
         sources::install(kit, transaction, &pack)?;
     }
 
@@ -74,7 +74,7 @@ fn set_up_agent(kit: &Kit, transaction: &mut Transaction, options: &Options) -> 
 /// Keeps what `uninstall` needs to put the settings back as they were. Call it once `init` has
 /// written `changes`.
 pub fn save_receipt(kit: &Kit, options: &Options, changes: &[Change]) {
-    let mut receipt = Receipt::load(kit.env, &kit.project.root);
+    let mut receipt = Receipt::load(kit.env, kit.project);
     receipt.no_hooks = options.hook == Hook::Omitted;
     receipt.plugin = options.hook == Hook::Plugin;
     receipt.agents = options.agents.iter().map(|agent| agent.id().to_owned()).collect();
@@ -85,15 +85,14 @@ pub fn save_receipt(kit: &Kit, options: &Options, changes: &[Change]) {
             receipt.before.entry(name.clone()).or_insert(before.clone());
         }
     }
-    receipt.save(kit.env, &kit.project.root);
+    receipt.save(kit.env, kit.project);
 
     // A sandbox lets nobody into a folder that isn't there, nor into git's.
-    let has_sandbox =
-        options.agents.iter().any(|one| kit.for_agent(*one).wiring().sandbox.is_some());
-    if has_sandbox {
-        match &kit.project.own_folder {
-            Some(own) => own.prepare(),
-            None => OwnFolder::prepare_base(&kit.env.data),
+    match &kit.project.own_folder {
+        Some(own) => own.claim(),
+        None if options.agents.iter().any(|one| kit.for_agent(*one).wiring().sandbox.is_some()) => {
+            OwnFolder::prepare_base(&kit.env.data);
         }
+        None => {}
     }
 }

@@ -19,4 +19,5 @@ pub use pack::sources;
 pub(crate) use placement::Placement;
 pub use sharing::exclude::seen_despite_exclude;
 pub use sharing::local::seen_by_git;
+pub use sharing::restore;
 pub use uninstall::{clear_receipt, left_behind, uninstall};

@@ -26,7 +26,7 @@ pub fn uninstall(
     skills: &[Skill],
 ) -> Result<()> {
     transaction.describe("uninstall", "");
-    let receipt = Receipt::load(kit.env, &kit.project.root);
+    let receipt = Receipt::load(kit.env, kit.project);
     let (leaving, staying) = partition_agents(kit, named);
     let kept: Vec<Wiring> = staying.iter().map(|agent| kit.for_agent(*agent).wiring()).collect();
 
@@ -84,7 +84,7 @@ pub fn clear_receipt(kit: &Kit, named: &[&'static dyn Agent]) {
     let mut staying = memkit_store::agents::chosen(env, kit.project);
     staying.retain(|agent| !named.is_empty() && !agents::is_among(*agent, named));
     let mut receipt =
-        if staying.is_empty() { Receipt::default() } else { Receipt::load(env, root) };
+        if staying.is_empty() { Receipt::default() } else { Receipt::load(env, kit.project) };
     receipt.agents = staying.iter().map(|agent| agent.id().to_owned()).collect();
 
     for agent in if named.is_empty() { memkit_agent::ALL } else { named } {
@@ -97,7 +97,7 @@ pub fn clear_receipt(kit: &Kit, named: &[&'static dyn Agent]) {
             receipt.before.remove(&memkit_core::paths::shown(root, settings));
         }
     }
-    receipt.save(env, root);
+    receipt.save(env, kit.project);
 }
 
 /// The agents that are uninstalled, and those that stay.
@@ -116,6 +116,6 @@ fn partition_agents(kit: &Kit, named: &[&'static dyn Agent]) -> (Agents, Agents)
 
 /// The sandbox is the user's, and other projects may need it open.
 fn is_set_up_elsewhere(kit: &Kit) -> bool {
-    let others = Receipt::of_others(kit.env, &kit.project.root);
+    let others = Receipt::of_others(kit.env, kit.project);
     others.iter().any(|receipt| receipt.agents.iter().any(|id| id == kit.agent.id()))
 }

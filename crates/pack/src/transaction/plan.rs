@@ -63,6 +63,7 @@ impl Plan {
             is_erasure: self.is_erasure,
             steps: self.rewrites.iter().map(Step::of).collect(),
             folders: new.into_iter().rev().map(Path::to_owned).collect(),
+            elsewhere: None,
         };
         let before = self.rewrites.iter().map(|rewrite| rewrite.before.clone()).collect();
         Pending { operation, before }

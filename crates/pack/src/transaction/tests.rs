@@ -27,7 +27,7 @@ fn project(files: &[(&str, &str)]) -> (TempDir, Project) {
 
 fn writer(project: &Project) -> Writer<'static> {
     let journal = Journal::in_folder(project.root.join(".git/journal"));
-    Writer::open(project.pack().unwrap(), journal, &|warning| panic!("{warning}")).unwrap()
+    Writer::open(project.pack().unwrap(), journal, None, &|warning| panic!("{warning}")).unwrap()
 }
 
 fn fact(kind: Kind, title: &str) -> NewEntry {

@@ -1,12 +1,14 @@
-//! The [`Writer`] holds a pack's lock, and writes each plan whole or not at all.
+//! The [`Writer`] holds the locks, and writes each plan whole or not at all.
 
 use std::io;
+use std::time::UNIX_EPOCH;
 
+use super::history::operation::Operation;
 use anyhow::{Context, Result, anyhow, bail};
 use chrono::NaiveDateTime;
-use memkit_core::{Failure, Hint, message};
+use memkit_core::{Failure, Hint, message, private_folder};
 
-use super::disk::lock::Lock;
+use super::disk::lock::{Lock, Locks};
 use super::disk::staging::{self, CommitError, Stopped};
 use super::disk::system::crash_point;
 use super::draft::Transaction;
@@ -26,7 +28,7 @@ pub struct Writer<'a> {
     pub has_recovered: bool,
     /// Whether the recovery rolled the operation back.
     pub has_rolled_back: bool,
-    _locks: (Lock, Option<Lock>),
+    locks: Locks,
 }
 
 /// What an operation returned, and what it changed.
@@ -56,37 +58,63 @@ pub fn unfinished(pack: &Pack, journal: &Journal) -> Option<String> {
 }
 
 impl<'a> Writer<'a> {
-    /// Waits for the lock, and mends whatever a killed writer has left.
-    pub fn open(pack: &Pack, journal: Journal, warn: &'a dyn Fn(&str)) -> Result<Self> {
+    /// Waits for the locks, and mends whatever a killed writer has left. The operations in an
+    /// `older` journal move to `journal`.
+    pub fn open(
+        pack: &Pack,
+        journal: Journal,
+        older: Option<&Journal>,
+        warn: &'a dyn Fn(&str),
+    ) -> Result<Self> {
         let root = &pack.site().root;
-        let lock = Lock::take(root)?;
-        // All worktrees have the same private files.
-        let repository = pack.repository.as_deref().filter(|folder| folder.exists());
-        let locks = (lock, repository.map(Lock::take).transpose()?);
-        let mut writer =
-            Self { _locks: locks, journal, warn, has_recovered: false, has_rolled_back: false };
-        if let Some(pending) = writer.journal.pending() {
-            let max_written = writer.journal.max_written();
-            let recovered = writer.recover(&pending, max_written).with_context(|| {
-                let description = &pending.operation.description;
-                format!("an earlier change was cut short ({description}), and can't be mended yet")
-            })?;
-            warn(&recovered.to_string());
-            writer.has_recovered = true;
-            writer.has_rolled_back = recovered.end == End::RolledBack;
+        // The global pack's folder is made when it is first written to.
+        if !root.exists() {
+            private_folder(root).with_context(|| format!("can't create {}", root.display()))?;
         }
-        writer.journal.abandon();
+        // All worktrees have the same private files and journal, and so has a copy of the clone.
+        let own_folder = pack.private().and_then(|private| private.home().parent());
+        let locks = Locks::default();
+        locks.take(
+            [Some(root.as_path()), pack.repository.as_deref(), own_folder].into_iter().flatten(),
+        )?;
+        let mut writer =
+            Self { locks, journal, warn, has_recovered: false, has_rolled_back: false };
+        writer.recover_pending()?;
+        if let Some(older) = older {
+            let created = root.metadata().and_then(|root| root.created()).unwrap_or(UNIX_EPOCH);
+            // If this fails, as in a sandbox, a later writer moves what is left.
+            _ = writer.journal.take_over(older, created);
+            writer.recover_pending()?;
+        }
 
         // A killed writer that had no journal left no record of its temporary files.
         for (_, pack) in pack.with_private() {
             let folders = [pack.home().to_owned(), pack.archive()].into_iter();
             for folder in folders.chain(pack.notes.clone()).chain(pack.item_folder()) {
                 if pack.site().fence.resolve(&folder).is_ok() {
-                    staging::sweep(&folder);
+                    writer.locks.if_free(&folder, staging::sweep);
                 }
             }
         }
         Ok(writer)
+    }
+
+    fn recover_pending(&mut self) -> Result<()> {
+        if let Some(pending) = self.journal.pending() {
+            let Operation { steps, description, .. } = &pending.operation;
+            self.locks.take(staging::folders_of(steps.iter().map(|step| step.path.as_path())))?;
+            let recovered =
+                self.recover(&pending, self.journal.max_written()).with_context(|| {
+                    format!(
+                        "an earlier change was cut short ({description}), and can't be mended yet"
+                    )
+                })?;
+            (self.warn)(&recovered.to_string());
+            self.has_recovered = true;
+            self.has_rolled_back = recovered.end == End::RolledBack;
+        }
+        self.journal.abandon();
+        Ok(())
     }
 
     /// Runs `operation` and writes its changes. If an editor changes one of the files meanwhile,
@@ -117,6 +145,8 @@ impl<'a> Writer<'a> {
             staging::prune(&plan.folders_to_prune);
             return Ok(());
         }
+        // Another project may reach these files too. The locks are kept if the plan is made anew.
+        self.locks.take(plan.folders())?;
         for folder in plan.folders() {
             staging::sweep(folder);
         }

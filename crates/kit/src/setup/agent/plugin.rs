@@ -27,7 +27,7 @@ pub fn is_in_use(kit: &Kit, program: &Path) -> bool {
 /// have enabled it in the committed settings, and the repository's copy has no programs.
 pub fn has_the_hook(kit: &Kit, program: &Path) -> bool {
     let wiring = kit.wiring();
-    let is_chosen = || Receipt::load(kit.env, &kit.project.root).plugin;
+    let is_chosen = || Receipt::load(kit.env, kit.project).plugin;
     let is_users = || is_enabled(&wiring, &[&wiring.personal_settings, &wiring.user_settings]);
     ships(kit, program)
         || is_in_use(kit, program) && (is_chosen() || is_users() && which::which(PROGRAM).is_ok())

@@ -71,6 +71,12 @@ pub(crate) fn publish(
         kit.shown(&new_notes)
     );
 
+    // A copy of this clone has the same local pack, and keeps it.
+    let kept = kit.project.own_folder.as_ref().filter(|own| own.is_shared_with_a_copy(kit.env));
+    if let Some(own) = kept {
+        transaction.write(&own.published_marker(), format!("{}\n", root.display()))?;
+    }
+
     let found = WalkDir::new(local.home()).contents_first(true).sort_by_file_name();
     for file in found.into_iter().flatten().map(DirEntry::into_path) {
         let target = match file.strip_prefix(&notes) {
@@ -79,8 +85,13 @@ pub(crate) fn publish(
         };
         if file.is_dir() {
             transaction.remove_if_empty(file);
+        } else if !file.extension().is_some_and(|ending| ending == "md" || ending == "toml") {
+            (kit.warn)(&format!("{} is no Markdown file, and stays where it is", file.display()));
         } else {
-            move_file(kit, transaction, &file, &target)?;
+            copy_file(kit, transaction, &file, &target)?;
+            if kept.is_none() {
+                transaction.remove(&file)?;
+            }
         }
     }
     snippets::remove(kit, transaction, &options.agents, &[])?;
@@ -88,11 +99,7 @@ pub(crate) fn publish(
     Ok(kit.project.as_published())
 }
 
-fn move_file(kit: &Kit, transaction: &mut Transaction, file: &Path, target: &Path) -> Result<()> {
-    if !file.extension().is_some_and(|ending| ending == "md" || ending == "toml") {
-        (kit.warn)(&format!("{} is no Markdown file, and stays where it is", file.display()));
-        return Ok(());
-    }
+fn copy_file(kit: &Kit, transaction: &mut Transaction, file: &Path, target: &Path) -> Result<()> {
     let text = transaction.read(file)?.context("a file has gone meanwhile")?.replace(MARKER, "");
     if !text.trim().is_empty() {
         ensure!(
@@ -103,7 +110,7 @@ fn move_file(kit: &Kit, transaction: &mut Transaction, file: &Path, target: &Pat
         );
         transaction.write(target, text)?;
     }
-    transaction.remove(file)
+    Ok(())
 }
 
 /// The files that git will see once the `changes` of a publishing are written.

@@ -1,4 +1,4 @@
-//! The [`Journal`]: a pack's recent changes, kept outside the repository.
+//! The [`Journal`]: a clone's recent changes, kept outside the repository.
 //!
 //! It is a folder that only the user can enter, with a file for each operation, named by its
 //! number. While one is being written, the file `pending` holds all that is needed to take it back,
@@ -8,13 +8,16 @@ use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::PathBuf;
+use std::time::SystemTime;
 
+use super::origin::Origin;
+use crate::project::Project;
 use memkit_core::paths::is_present;
 use memkit_core::{disk, hash, private_folder};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::operation::Operation;
+use super::operation::{Operation, Step};
 use crate::transaction::disk::content::Content;
 
 /// Past either limit the oldest operations are dropped. The latest stays, however large it is.
@@ -28,6 +31,10 @@ const FORMAT: &[u8] = b"memkit journal 1\n";
 
 pub struct Journal {
     folder: PathBuf,
+    /// The working tree in use. `None` for another project's journal.
+    tree: Option<Origin>,
+    /// The folder whose files are the same for all working trees.
+    own_folder: Option<PathBuf>,
 }
 
 /// An operation that has begun and isn't known to have ended.
@@ -48,13 +55,79 @@ pub(crate) enum Progress {
 }
 
 impl Journal {
+    /// The journal of whatever project, with its paths as they were written.
     pub fn in_folder(folder: PathBuf) -> Self {
-        Self { folder }
+        Self { folder, tree: None, own_folder: None }
+    }
+
+    /// The journal of `project`, with the paths that its files have today.
+    pub fn of_project(project: &Project, folder: PathBuf) -> Self {
+        let own_folder = project.own_folder.as_ref().map(|own| own.path.clone());
+        Self { folder, tree: Some(Origin::of(project)), own_folder }
     }
 
     /// The readable operations, the newest first.
     pub fn operations(&self) -> Vec<Operation> {
-        self.numbers().into_iter().filter_map(|number| self.load(&number.to_string())).collect()
+        let load = |number: u64| {
+            let (operation, origin) = self.load_with_origin(&number.to_string())?;
+            Some(self.as_seen_here(operation, origin))
+        };
+        self.numbers().into_iter().filter_map(load).collect()
+    }
+
+    /// Whether `operation` was made in this working tree, or changed only what all of them share.
+    pub(super) fn is_about_this_tree(&self, operation: &Operation) -> bool {
+        let is_shared =
+            |step: &Step| self.own_folder.as_ref().is_some_and(|own| step.path.starts_with(own));
+        operation.elsewhere.is_none()
+            || !operation.steps.is_empty() && operation.steps.iter().all(is_shared)
+    }
+
+    /// Moves this working tree's operations over from the `older` journal, which was kept by path.
+    /// What was written there before `since` is that of an earlier project at the same path.
+    pub(crate) fn take_over(&self, older: &Self, since: SystemTime) -> io::Result<()> {
+        private_folder(&self.folder)?;
+        let offset = self.next_number() - 1;
+        let renumbered = |operation: Operation| Operation {
+            number: operation.number + offset,
+            undoes: operation.undoes.map(|number| number + offset),
+            ..operation
+        };
+        let is_ours = |name: &str| {
+            let written = older.folder.join(name).metadata().and_then(|file| file.modified());
+            written.is_ok_and(|written| written >= since)
+        };
+        for name in older.numbers().iter().rev().map(u64::to_string).filter(|name| is_ours(name)) {
+            if let Some(operation) = older.load(&name).map(renumbered) {
+                self.save(&operation.number.to_string(), &(&operation, &self.tree))?;
+            }
+            fs::remove_file(older.folder.join(name))?;
+        }
+        if let Some(Pending { operation, before }) = older.pending().filter(|_| is_ours(PENDING)) {
+            self.begin(&Pending { operation: renumbered(operation), before })?;
+            self.mark(&Progress::Written(older.max_written()))?;
+            older.abandon();
+        }
+        _ = fs::remove_dir(&older.folder);
+        Ok(())
+    }
+
+    fn as_seen_here(&self, mut operation: Operation, origin: Option<Origin>) -> Operation {
+        match origin.zip(self.tree.as_ref()) {
+            Some((origin, tree)) if origin.is_same_tree(tree) => {
+                let files = operation.steps.iter_mut().map(|step| &mut step.path);
+                for path in files.chain(&mut operation.folders) {
+                    *path = origin.relocated(path, tree);
+                }
+            }
+            Some((origin, _)) => operation.elsewhere = Some(origin),
+            None => {}
+        }
+        operation
+    }
+
+    fn origin_of<'a>(&'a self, operation: &'a Operation) -> Option<&'a Origin> {
+        operation.elsewhere.as_ref().or(self.tree.as_ref())
     }
 
     pub(crate) fn next_number(&self) -> u64 {
@@ -67,13 +140,14 @@ impl Journal {
 
     /// `None` also if the record is unreadable: it was then cut off before any file was touched.
     pub(crate) fn pending(&self) -> Option<Pending> {
-        self.load(PENDING)
+        let (Pending { operation, before }, origin) = self.load_with_origin(PENDING)?;
+        Some(Pending { operation: self.as_seen_here(operation, origin), before })
     }
 
     pub(crate) fn begin(&self, pending: &Pending) -> io::Result<()> {
         private_folder(&self.folder)?;
         self.abandon();
-        self.save(PENDING, pending)
+        self.save(PENDING, &(pending, self.origin_of(&pending.operation)))
     }
 
     /// Saves `progress`. When this returns, both it and the pending operation are on disk.
@@ -96,12 +170,12 @@ impl Journal {
 
     /// Records that the pending operation is whole.
     pub(crate) fn finish(&self, operation: &Operation) -> io::Result<()> {
-        let name = operation.number.to_string();
+        let (name, origin) = (operation.number.to_string(), self.origin_of(operation));
         let saved = if operation.is_erasure {
             self.erase(operation.steps.iter().map(|step| step.path.clone()).collect());
-            self.save(&name, &Operation { steps: Vec::new(), ..operation.clone() })
+            self.save(&name, &(Operation { steps: Vec::new(), ..operation.clone() }, origin))
         } else {
-            self.save(&name, operation)
+            self.save(&name, &(operation, origin))
         };
         self.abandon();
         self.drop_oldest();
@@ -175,6 +249,11 @@ impl Journal {
             _ = fs::remove_file(path);
         }
         written
+    }
+
+    /// A file from format version 2 or before ends after its value.
+    fn load_with_origin<T: DeserializeOwned>(&self, name: &str) -> Option<(T, Option<Origin>)> {
+        self.load(name).or_else(|| Some((self.load(name)?, None)))
     }
 
     fn load<T: DeserializeOwned>(&self, name: &str) -> Option<T> {

@@ -2,5 +2,6 @@
 
 pub(super) mod journal;
 pub(super) mod operation;
+mod origin;
 pub(super) mod recovery;
 pub(super) mod undo;

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::origin::Origin;
 use chrono::NaiveDateTime;
 use serde::{Deserialize, Serialize};
 
@@ -24,6 +25,9 @@ pub struct Operation {
     pub(crate) steps: Vec<Step>,
     /// The folders that the operation created, the innermost first.
     pub(crate) folders: Vec<PathBuf>,
+    /// The other working tree in which it was made, or `None` for this one.
+    #[serde(skip)]
+    pub(crate) elsewhere: Option<Origin>,
 }
 
 /// What became of one file.

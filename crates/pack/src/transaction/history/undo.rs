@@ -15,8 +15,10 @@ use crate::transaction::draft::Transaction;
 
 /// The journal's operations, and which of them are in force.
 pub struct History {
-    /// The newest first.
+    /// Those that can be undone in this working tree, the newest first.
     pub operations: Vec<Operation>,
+    /// Those that only another working tree can undo. They may have changed shared files too.
+    of_other_trees: Vec<Operation>,
     undone: HashSet<u64>,
 }
 
@@ -29,18 +31,21 @@ impl History {
                 undone.extend(operation.undoes);
             }
         }
-        Self { operations, undone }
+        let (operations, of_other_trees) =
+            operations.into_iter().partition(|one| journal.is_about_this_tree(one));
+        Self { operations, of_other_trees, undone }
     }
 
     pub fn is_undone(&self, operation: &Operation) -> bool {
         self.undone.contains(&operation.number)
     }
 
-    /// The operation with this number. With `None`, the latest in force that is no undo.
+    /// The operation with this number. With `None`, the latest of this working tree that is in
+    /// force and is no undo.
     pub fn select(&self, number: Option<u64>) -> Result<&Operation> {
         let is_meant = |one: &&Operation| match number {
             Some(number) => one.number == number,
-            None => one.undoes.is_none() && !self.is_undone(one),
+            None => one.elsewhere.is_none() && one.undoes.is_none() && !self.is_undone(one),
         };
         match (self.operations.iter().find(is_meant), number) {
             (None, None) => fail!("there is nothing to undo; {} shows what was done", listing()),
@@ -84,8 +89,10 @@ impl History {
     /// The steps that came after `operation`, by file, the newest first.
     fn steps_after(&self, operation: &Operation) -> HashMap<&Path, Vec<&Step>> {
         let mut steps: HashMap<&Path, Vec<&Step>> = HashMap::new();
-        let later = self.operations.iter().take_while(|one| one.number > operation.number);
-        for step in later.flat_map(|one| &one.steps) {
+        let all = self.operations.iter().chain(&self.of_other_trees);
+        let mut later: Vec<&Operation> = all.filter(|one| one.number > operation.number).collect();
+        later.sort_by_key(|one| std::cmp::Reverse(one.number));
+        for step in later.into_iter().flat_map(|one| &one.steps) {
             steps.entry(&step.path).or_default().push(step);
         }
         steps
