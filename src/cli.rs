@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use memkit_core::Failure;
 use memkit_kit::Input;
 use memkit_pack::Level;
 
@@ -75,7 +76,7 @@ pub(crate) fn run() -> Result<()> {
     if let Some(warning) = context.kit().unfinished() {
         output::warn(&warning);
     }
-    outcome
+    outcome.map_err(|error| Failure::with_program(error, level.program()))
 }
 
 /// The command, with its help grouped by task.

@@ -128,12 +128,10 @@ impl Context {
         Ok(())
     }
 
-    /// Prints `outcome`. The global pack has its own journal, so a hint to undo must name it.
+    /// Prints `outcome`, whose hints name the pack that the command was for.
     fn print_reply(&self, outcome: &impl ToMessage) {
-        output::line(&outcome.to_message().render(|hint| match hint {
-            Hint::Undo => format!("`{} undo`", self.project.level().program()),
-            _ => hint.for_shell(),
-        }));
+        let reply = outcome.to_message().with_program(self.project.level().program());
+        output::line(&reply.render(Hint::for_shell));
     }
 
     /// Shows each file before and after, then `notes`, and writes just that if it is approved.
@@ -187,17 +185,17 @@ impl Context {
 }
 
 fn warnings(store: &Store) -> Vec<String> {
-    let problems = store.problems();
+    let (problems, memkit) = (store.problems(), store.project.level().program());
     let mut warnings: Vec<String> =
         problems.iter().take(MAX_PROBLEMS).map(Problem::to_string).collect();
     let more = problems.len() - warnings.len();
     if more > 0 {
-        warnings.push(format!("and {more} more; `memkit doctor` lists them"));
+        warnings.push(format!("and {more} more; `{memkit} doctor` lists them"));
     }
 
     if store.files().is_empty() && store.project.pack().is_none() {
         let root = store.project.root.display();
-        warnings.push(format!("there is no memory pack in {root}; `memkit init` starts one"));
+        warnings.push(format!("there is no memory pack in {root}; `{memkit} init` starts one"));
     }
     warnings
 }

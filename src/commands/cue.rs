@@ -156,7 +156,8 @@ fn show_missing(context: &Context, format: Format) -> Result<()> {
     }
 
     output::line(&format!(
-        "\nSay when each applies with `memkit cue --from -`, in this form:\n{JSON_EXAMPLE}"
+        "\nSay when each applies with `{} cue --from -`, in this form:\n{JSON_EXAMPLE}",
+        context.project.level().program()
     ));
     if rest.len() > 0 {
         let more = text::count(rest.len(), "more note");

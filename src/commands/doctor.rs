@@ -47,7 +47,7 @@ impl Args {
         if self.format.json {
             output::json(&report)?;
         } else {
-            self.print(&report);
+            self.print(&report, context.project.level().program());
         }
         if report.findings.is_empty() { Ok(()) } else { Err(Findings.into()) }
     }
@@ -70,7 +70,7 @@ impl Args {
         Ok(())
     }
 
-    fn print(&self, report: &Report) {
+    fn print(&self, report: &Report, memkit: &str) {
         // By kind, with the kinds in the order of their first finding.
         let mut findings: Vec<&Finding> = report.findings.iter().collect();
         findings.sort_by_cached_key(|finding| {
@@ -87,7 +87,7 @@ impl Args {
             "The pack costs about {} tokens at every start.",
             report.start_tokens
         ));
-        output::line(&summary(&report.findings));
+        output::line(&summary(&report.findings, memkit));
     }
 }
 
@@ -119,12 +119,12 @@ fn print_kind(findings: &[&Finding], limit: usize) {
     }
 }
 
-fn summary(findings: &[Finding]) -> String {
+fn summary(findings: &[Finding], memkit: &str) -> String {
     let all = text::count(findings.len(), "finding");
     match findings.iter().filter(|finding| finding.fixable).count() {
         _ if findings.is_empty() => "All is well.".into(),
         0 => format!("{all}."),
-        fixable => format!("{all}; `memkit doctor --fix` mends {fixable}."),
+        fixable => format!("{all}; `{memkit} doctor --fix` mends {fixable}."),
     }
 }
 

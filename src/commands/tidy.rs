@@ -47,17 +47,19 @@ impl Args {
         } else {
             output::line(&tidied.to_string());
         }
+        let memkit = context.project.level().program();
         if expired == Expired::Listed && !tidied.expired.is_empty() {
-            output::line(
-                "Expired, and no longer recalled; archive them with `memkit tidy --yes`, or keep \
-                one with `memkit edit ID --expires DATE`:",
-            );
+            output::line(&format!(
+                "Expired, and no longer recalled; archive them with `{memkit} tidy --yes`, or keep \
+                one with `{memkit} edit ID --expires DATE`:"
+            ));
             output::headings(&tidied.expired);
         }
         if !tidied.stale.is_empty() {
-            output::line(
-                "Stale open items; do them, give them a new date, or tick them with `memkit done`:",
-            );
+            output::line(&format!(
+                "Stale open items; do them, give them a new date, or tick them with `{memkit} \
+                done`:"
+            ));
             output::headings(&tidied.stale);
         }
         Ok(())

@@ -3,6 +3,7 @@
 use anyhow::Result;
 use memkit_core::text;
 use memkit_kit::ops::undo;
+use memkit_kit::setup;
 use memkit_pack::transaction::{Applied, History, Operation};
 use serde_json::{Value, json};
 
@@ -54,11 +55,13 @@ impl Args {
             return Ok(());
         }
 
-        let Applied { outcome, changes } = context
-            .edit(self.dry_run, |kit, transaction| undo::undo(kit, transaction, self.number))?;
+        let Applied { outcome, changes } = context.edit(self.dry_run, |kit, transaction| {
+            undo::undo(kit, transaction, self.number, &setup::needed_elsewhere(kit))
+        })?;
         if self.dry_run.is_on() {
             output::dry_run(&changes);
         } else {
+            setup::update_receipt(&context.kit(), &changes);
             output::line(&outcome);
             output::changes(&changes);
         }

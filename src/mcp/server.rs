@@ -225,6 +225,7 @@ impl Server {
     /// Runs `work` in a fresh context, since the project's files may have changed between calls.
     fn answer(&self, work: impl FnOnce(&Context) -> Result<String>) -> Answer {
         let text = Context::new(&self.folder, self.level).and_then(|context| work(&context));
+        let text = text.map_err(|error| Failure::with_program(error, self.level.program()));
         Ok(text::strip_controls(&text.map_err(error_text)?).into_owned())
     }
 
@@ -236,7 +237,8 @@ impl Server {
             let warnings = RefCell::new(String::new());
             let warn = |warning: &str| *warnings.borrow_mut() += &format!("\nWarning: {warning}");
             let applied = Kit { warn: &warn, ..context.kit() }.apply(operation)?;
-            Ok(applied.outcome.to_message().render(hint_for_tools) + &warnings.take())
+            let reply = applied.outcome.to_message().with_program(self.level.program());
+            Ok(reply.render(hint_for_tools) + &warnings.take())
         })
     }
 }
@@ -271,15 +273,15 @@ fn note_reply(saved: Saved) -> Message {
 }
 
 /// A hint's wording in terms of the tools and their arguments.
-fn hint_for_tools(hint: &Hint) -> String {
+fn hint_for_tools(hint: &Hint, program: &str) -> String {
     match hint {
         Hint::Option(name) => format!("`{name}`"),
         Hint::List(Some(Kind::Waiting)) => "`wake` shows them all".into(),
         Hint::List(_) => "`search` finds them".into(),
-        Hint::Share => "`edit`".into(),
+        Hint::Share(_) => "`edit`".into(),
         Hint::ShellOnly(_) => String::new(),
         // No tool does these, so they are for the user.
-        Hint::Run(_) | Hint::Undo => hint.for_shell(),
+        Hint::Run(_) | Hint::Line(_) | Hint::Undo => hint.for_shell(program),
     }
 }
 

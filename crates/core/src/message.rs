@@ -6,9 +6,15 @@ use std::fmt::{self, Write};
 
 use crate::entry::Kind;
 
+const PROGRAM: &str = "memkit";
+
 /// The reply to a command, or the text of a [`Failure`]. [`message!`](crate::message!) makes one.
 #[derive(Clone, Debug, Default)]
-pub struct Message(Vec<Span>);
+pub struct Message {
+    spans: Vec<Span>,
+    /// What the suggested commands start with, if that is more than [`PROGRAM`].
+    program: Option<&'static str>,
+}
 
 #[derive(Clone, Debug)]
 enum Span {
@@ -23,10 +29,12 @@ pub enum Hint {
     Option(&'static str),
     /// The arguments of a `memkit` command. A word in capitals is for the user to fill in.
     Run(String),
+    /// Like [`Self::Run`], for a command that ends its line and so needs no backticks.
+    Line(String),
     /// The clause that says how to see all entries, or those of one kind.
     List(Option<Kind>),
-    /// The command that shares a private entry.
-    Share,
+    /// The command that shares the private entry with this id, which is quoted for a shell.
+    Share(String),
     /// The command that takes back this change.
     Undo,
     /// Words that only apply in a shell, such as those on standard input.
@@ -48,16 +56,21 @@ pub trait ToMessage {
 
 impl Message {
     pub fn push(&mut self, more: impl ToMessage) {
-        self.0.extend(more.to_message().0);
+        self.spans.extend(more.to_message().spans);
     }
 
-    /// The text, with each hint as `wording` gives it.
-    pub fn render(&self, wording: impl Fn(&Hint) -> String) -> String {
+    /// The same message, whose commands start with `program`, such as `memkit --global`.
+    pub fn with_program(self, program: &'static str) -> Self {
+        Self { program: Some(program), ..self }
+    }
+
+    /// The text, with each hint as `wording` gives it for the program.
+    pub fn render(&self, wording: impl Fn(&Hint, &str) -> String) -> String {
         let render = |span: &Span| match span {
             Span::Text(text) => text.clone(),
-            Span::Hint(hint) => wording(hint),
+            Span::Hint(hint) => wording(hint, self.program.unwrap_or(PROGRAM)),
         };
-        self.0.iter().map(render).collect()
+        self.spans.iter().map(render).collect()
     }
 }
 
@@ -67,16 +80,30 @@ impl Hint {
     }
 
     /// The hint as the command line words it.
-    pub fn for_shell(&self) -> String {
+    pub fn for_shell(&self, program: &str) -> String {
         match self {
             Self::Option(name) => format!("--{name}"),
-            Self::Run(arguments) => format!("`memkit {arguments}`"),
-            Self::List(None) => "`memkit list` shows them all".into(),
-            Self::List(Some(kind)) => format!("`memkit list --kind {kind}` shows them all"),
-            Self::Share => "`memkit edit ID --shared`".into(),
-            Self::Undo => "`memkit undo`".into(),
+            Self::Run(arguments) if arguments.starts_with("--global") => {
+                format!("`{PROGRAM} {arguments}`")
+            }
+            Self::Run(arguments) => format!("`{program} {arguments}`"),
+            Self::Line(arguments) => format!("{program} {arguments}"),
+            Self::List(None) => format!("`{program} list` shows them all"),
+            Self::List(Some(kind)) => format!("`{program} list --kind {kind}` shows them all"),
+            Self::Share(id) => format!("`{program} edit {id} --shared`"),
+            Self::Undo => format!("`{program} undo`"),
             Self::ShellOnly(words) => (*words).into(),
         }
+    }
+}
+
+impl Failure {
+    /// Has the commands that `error` suggests start with `program`.
+    pub fn with_program(mut error: anyhow::Error, program: &'static str) -> anyhow::Error {
+        if let Some(failure) = error.downcast_mut::<Self>() {
+            failure.message.program = Some(program);
+        }
+        error
     }
 }
 
@@ -90,13 +117,13 @@ impl std::error::Error for Failure {}
 
 impl<T: fmt::Display> ToMessage for T {
     fn to_message(&self) -> Message {
-        Message(vec![Span::Text(self.to_string())])
+        Message { spans: vec![Span::Text(self.to_string())], program: None }
     }
 }
 
 impl ToMessage for Hint {
     fn to_message(&self) -> Message {
-        Message(vec![Span::Hint(self.clone())])
+        Message { spans: vec![Span::Hint(self.clone())], program: None }
     }
 }
 
@@ -166,6 +193,6 @@ mod tests {
     fn only_hints_are_reworded() {
         let title = "Drop --due {}";
         let message = message!("{title}: use {} in {}", Hint::Option("due"), "--due");
-        assert_eq!(message.render(|_| "`due`".into()), "Drop --due {}: use `due` in --due");
+        assert_eq!(message.render(|_, _| "`due`".into()), "Drop --due {}: use `due` in --due");
     }
 }

@@ -6,8 +6,9 @@ use anyhow::{Result, bail};
 
 use crate::entry::{Entry, Kind};
 use crate::id::SESSION_PREFIX;
+use crate::mark::Mark;
 use crate::message::Hint;
-use crate::text;
+use crate::{placeholder, text};
 
 /// An error names this many of the entries that match.
 const MAX_CANDIDATES: usize = 5;
@@ -21,7 +22,8 @@ pub struct Selector {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Form {
-    /// `memory/use-pnpm.md` or `DIARY.md:12`. Failing a file, it matches titles that contain it.
+    /// `memory/use-pnpm.md`, `DIARY.md:12` or `DIARY.md@5c01e7a2`. Failing a file, it matches
+    /// titles that contain it.
     Path,
     /// `session/99378f58` or `session/99378f58:40`. The id may be cut short.
     Session { id: String, line: Option<usize> },
@@ -109,6 +111,9 @@ impl Selector {
         target: SelectorTarget,
         is_eligible: impl Fn(&Entry) -> bool,
     ) -> Result<&'a Entry> {
+        if self.typed == placeholder::ID {
+            usage!("`{self}` is a placeholder; put the entry's path or words in its place");
+        }
         let named = self.matches(entries, Fit::Exact);
         let eligible: Vec<&Entry> =
             named.iter().copied().filter(|entry| is_eligible(entry)).collect();
@@ -139,9 +144,15 @@ impl Selector {
         !named.is_empty() && named.iter().all(|entry| entry.is_obsolete())
     }
 
-    /// The typed text without its `:line` suffix.
+    /// The typed text without its `:line` or `@mark` suffix.
     pub fn path(&self) -> &str {
-        split_line(&self.typed).0
+        Mark::split(&self.typed).map_or(split_line(&self.typed).0, |(path, _)| path)
+    }
+
+    /// The selector as an argument in a shell.
+    pub fn quoted(&self) -> String {
+        let lead = if self.typed.starts_with('-') { "./" } else { "" };
+        shlex::try_quote(&format!("{lead}{self}")).unwrap_or_default().into_owned()
     }
 
     fn exactly_one<'a>(&self, found: &[&'a Entry], target: SelectorTarget) -> Result<&'a Entry> {
@@ -158,6 +169,13 @@ impl Selector {
 
     /// The entries that pass the surest test that any passes.
     fn matches<'a>(&self, entries: &'a [Entry], fit: Fit) -> Vec<&'a Entry> {
+        if let Some((path, mark)) = Mark::split(&self.typed) {
+            let in_file = entries.iter().filter(|entry| entry.id.path == path);
+            let mut found: Vec<&Entry> = in_file.filter(|entry| mark.fits(entry)).collect();
+            // Of equal diary entries, any one will do.
+            found.dedup_by_key(|entry| entry.fingerprint());
+            return found;
+        }
         let matcher = Matcher::new(&self.typed, fit);
         let passing = |test| entries.iter().filter(|entry| matcher.passes(test, entry)).collect();
         for test in BY_PLACE {
@@ -249,7 +267,7 @@ fn candidates(entries: &[&Entry]) -> String {
 fn is_path(typed: &str) -> bool {
     let (path, _) = split_line(typed);
     let has_words = !spaced(typed).trim().is_empty();
-    path.ends_with(".md") && !typed.contains(' ') || !has_words
+    path.ends_with(".md") && !typed.contains(' ') || !has_words || Mark::split(typed).is_some()
 }
 
 /// `DIARY.md:12` is a path and a line. `Rule: no tabs` has no line.

@@ -2,7 +2,7 @@
 //! names the text in an error.
 
 use anyhow::{Result, ensure};
-use memkit_core::{Hint, When, fail, limits, secrets, text, usage};
+use memkit_core::{Hint, When, fail, limits, placeholder, secrets, text, usage};
 
 /// Left free in a note's file for its front matter.
 const FRONT_MATTER_BYTES: u64 = 4096;
@@ -25,6 +25,7 @@ impl Input {
             of its own"
         );
         let value = text::strip_controls(&text::unix_lines(value)).trim().to_owned();
+        placeholder::refuse(what, &value)?;
         if self == Self::Checked
             && let Some(secret) = secrets::find(&value).first()
         {

@@ -152,20 +152,32 @@ impl<'a> Store<'a> {
         self.index.numbers_holding(term).len() > NEVER_COMMON.max(self.index.size() / COMMON_ONE_IN)
     }
 
-    /// The paths of the superseded entries, which an index line must no longer bring up.
+    /// The paths of the files that are wholly superseded, which an index line must no longer bring
+    /// up.
     pub fn superseded_paths(&self) -> Vec<String> {
-        self.entries_with(Flags::SUPERSEDED).map(|entry| entry.id.path).collect()
+        self.paths_wholly(Flags::SUPERSEDED, |_| true)
     }
 
-    /// The paths of the notes that have expired.
+    /// The paths of the files that have wholly expired.
     pub fn expired_paths(&self) -> Vec<String> {
         let today = self.env.today();
-        let expired = self.entries_with(Flags::EXPIRES).filter(|entry| entry.is_expired(today));
-        expired.map(|entry| entry.id.path).collect()
+        self.paths_wholly(Flags::EXPIRES, |entry| entry.is_expired(today))
     }
 
-    fn entries_with(&self, flags: Flags) -> impl Iterator<Item = Entry> {
-        self.index.numbers_with(flags).filter_map(|number| self.index.entry(number))
+    /// The notes that have `flags` and pass `test`, and the documents of which every entry does. A
+    /// list of the pack is never among them, since it will get new items.
+    fn paths_wholly(&self, flags: Flags, test: impl Fn(&Entry) -> bool) -> Vec<String> {
+        let mut paths = Vec::new();
+        for (_, numbers) in self.index.live_records() {
+            let flagged = numbers.clone().filter(|&number| self.index.doc(number).has(flags));
+            let gone: Vec<Entry> =
+                flagged.filter_map(|number| self.index.entry(number)).filter(&test).collect();
+            let is_all = gone.len() == numbers.len();
+            let mut ids = gone.into_iter().map(|entry| entry.id);
+            let whole = ids.find(|id| id.is_whole_file() || is_all && !id.source.is_pack());
+            paths.extend(whole.map(|id| id.path));
+        }
+        paths
     }
 
     /// The entry itself, or the last of its successors. `None` if it is superseded and has none.

@@ -7,9 +7,11 @@ mod guards;
 mod identity;
 mod marks;
 mod merges;
+mod offered_commands;
 mod open_work;
 mod reading;
 mod text_kept;
+mod users_own;
 
 use crate::support::sandbox::Sandbox;
 

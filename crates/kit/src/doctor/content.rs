@@ -1,7 +1,6 @@
 //! What is wrong in the text of the notes: secrets, conflicts, missing reasons, repeats, and
 //! successors that aren't there.
 
-use chrono::NaiveDate;
 use memkit_core::{Entry, Kind, Link, NoteType, Problem, Status, reason, secrets, text};
 use memkit_pack::Pack;
 use memkit_pack::catalog::Catalog;
@@ -12,6 +11,7 @@ use memkit_rank::similarity::{Duplicate, near_duplicates};
 use memkit_store::Store;
 
 use super::report::{Check, Report};
+use crate::kit::Kit;
 
 /// The similarity from which two notes are duplicates.
 const MIN_SIMILARITY: f32 = 0.7;
@@ -35,12 +35,14 @@ pub(super) fn check(pack: &Pack, store: &Store, catalog: &Catalog, report: &mut 
 }
 
 /// The hook withholds expired notes, but the agent still sees their lines in the index.
-pub(super) fn remark_on_expired(today: NaiveDate, catalog: &Catalog, report: &mut Report) {
+pub(super) fn remark_on_expired(kit: &Kit, catalog: &Catalog, report: &mut Report) {
+    let today = kit.env.today();
     let expired = catalog.entries.iter().filter(|one| one.is_expired(today) && !one.is_obsolete());
     if let count @ 1.. = expired.count() {
         report.remarks.push(format!(
-            "A session may still load the line of {}; `memkit tidy --yes` archives it.",
-            text::count(count, "expired note")
+            "A session may still load the line of {}; `{} tidy --yes` archives it.",
+            text::count(count, "expired note"),
+            kit.project.level().program()
         ));
     }
 }

@@ -23,7 +23,7 @@ pub fn examine(kit: &Kit, programs: &Programs, briefing: &str) -> Result<Report>
             report.add(Check::Unreadable, problem);
         }
         content::check(pack, store, &catalog, &mut report);
-        content::remark_on_expired(kit.env.today(), &catalog, &mut report);
+        content::remark_on_expired(kit, &catalog, &mut report);
         merges::check(pack, &catalog, &mut report);
         for doubt in &catalog.doubts {
             report.add(Check::Unclear, doubt.clone());

@@ -17,10 +17,22 @@ pub fn forget(
 ) -> Result<Message> {
     let (catalog, entry, _) = lookup::find(kit, transaction, selector)?;
     guards.check(&entry, "remove")?;
+    let sub_items = Editor::open(transaction, &catalog, &entry)?.sub_items();
     let archived_in = move_to_archive(kit, transaction, &catalog, &entry)?;
     transaction.describe("forget", &entry.title);
     let (id, title) = (&entry.id, text::truncate(&entry.title, 70));
-    Ok(message!("Forgot {id} ({title}). It is in {archived_in}; {} brings it back.", Hint::Undo))
+    let mut reply =
+        message!("Forgot {id} ({title}). It is in {archived_in}; {} brings it back.", Hint::Undo);
+    reply.push(remark_on_sub_items(sub_items));
+    Ok(reply)
+}
+
+/// What a reply adds about the `count` items that were nested in an entry which has left its file.
+pub(super) fn remark_on_sub_items(count: usize) -> String {
+    if count == 0 {
+        return String::new();
+    }
+    format!(" Left in its place, one level up: {}.", text::count(count, "sub-item"))
 }
 
 /// Archives `entry` and its index line, and returns the archive file's path.

@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 use memkit_core::{
-    Entry, EntryId, Guard, Hint, Kind, Link, ListKey, Message, Selector, SelectorTarget, Status,
-    ToMessage, fail, message, text, usage,
+    Entry, EntryId, Guard, Hint, Kind, LastingIds, Link, ListKey, Message, Selector,
+    SelectorTarget, Status, ToMessage, fail, message, placeholder, reason, text, usage,
 };
 use memkit_pack::catalog::{Catalog, Wanted};
 use memkit_pack::edits::{Editor, NewEntry};
@@ -35,13 +35,15 @@ pub struct Saved {
     /// The file that has the entry.
     pub path: String,
     pub link: Link,
+    /// What names it in a later command.
+    id: Selector,
     /// The entry as it was written.
     pub entry: Entry,
     /// Whether the pack had it already, so that no second copy was written.
     pub was_there: bool,
     pub replaced: Option<EntryId>,
-    /// An older entry that says much the same.
-    pub similar: Option<EntryId>,
+    /// An older entry that says much the same, and that this one could replace.
+    pub similar: Option<Selector>,
     /// For a note with no trigger, options for `cue` with the commands and paths that it names.
     pub suggested: Vec<String>,
 }
@@ -56,22 +58,23 @@ pub fn note(kit: &Kit, transaction: &mut Transaction, fact: &Fact) -> Result<Sav
         .describe(if entry.kind == Kind::Decision { "decide" } else { "note" }, &entry.title);
     let catalog = transaction.entries(Wanted::Facts);
     let replaced = fact.replaces.as_ref().map(|old| replaceable(kit, &catalog, old)).transpose()?;
-    let mut similar = if replaced.is_none() { find_similar(kit, &entry) } else { None };
+    let mut similar =
+        if replaced.is_none() { find_similar(kit, transaction, &catalog, &entry) } else { None };
     let suggested = suggested_options(&entry);
     let new = for_slot(kit, transaction, entry, fact, &slot)?;
 
     let mut old = replaced.cloned();
     let mut siblings = catalog.entries.iter().filter(|one| one.id.source == kit.source());
     let copy = siblings.find(|one| is_copy(one, &new.entry) && Some(*one) != replaced);
-    let (path, link) = if let Some(copy) = copy {
+    let (path, link, written) = if let Some(copy) = copy {
         Editor::open(transaction, &catalog, copy)?.add_when(new.entry.when.clone())?;
         similar = None;
-        (copy.id.path.clone(), Link::to(copy))
+        (copy.id.path.clone(), Link::to(copy), copy.clone())
     } else {
         let added = kit.append(transaction, fact.part(), &new)?;
         old = old.map(|old| added.moved(old));
-        similar = similar.map(|close| added.moved(close));
-        (added.path, added.link)
+
+        (added.path, added.link, added.entry)
     };
     if let Some(old) = &old {
         Editor::open(transaction, &catalog, old)?.supersede(&link)?;
@@ -86,14 +89,26 @@ pub fn note(kit: &Kit, transaction: &mut Transaction, fact: &Fact) -> Result<Sav
         entry.when[ListKey::Cues].extend_from_slice(&copy.when[ListKey::Cues]);
     }
     Ok(Saved {
+        id: lasting_id(transaction, &path, &link, &written),
         path,
         link,
         entry,
         was_there: copy.is_some(),
         replaced: replaced.map(|replaced| replaced.id.clone()),
-        similar: similar.map(|close| close.id),
+        similar,
         suggested,
     })
+}
+
+/// The selector of the fact that was `written` to the file `path`.
+fn lasting_id(transaction: &Transaction, path: &str, link: &Link, written: &Entry) -> Selector {
+    if matches!(link, Link::File(_)) {
+        return Selector::new(path);
+    }
+    let catalog = transaction.entries(Wanted::Facts);
+    let in_file = catalog.entries_of(path);
+    let item = in_file.iter().rfind(|item| item.body == written.body && !item.is_obsolete());
+    item.map_or(Selector::new(&written.title), |item| LastingIds::among(in_file).of(item))
 }
 
 /// Whether `old` is in force and says all that `new` does, but for when it applies. A guard that it
@@ -134,7 +149,7 @@ fn replaceable<'a>(kit: &Kit, catalog: &'a Catalog, old: &Selector) -> Result<&'
             "{} is private; add {}, or first share it with {}",
             entry.id,
             Hint::Option("private"),
-            Hint::Share
+            Hint::Share(LastingIds::among(catalog.entries_of(&entry.id.path)).of(entry).quoted())
         ),
         (false, Audience::Private) => fail!(
             "{} is shared, so a private entry can't replace it; leave out {} or {}",
@@ -155,19 +170,42 @@ fn replaceable<'a>(kit: &Kit, catalog: &'a Catalog, old: &Selector) -> Result<&'
     Ok(entry)
 }
 
-fn find_similar(kit: &Kit, new: &Entry) -> Option<Entry> {
-    let whole = |entry: &Entry| format!("{} {}", entry.title, text::truncate(&entry.body, 4000));
-    let text = whole(new);
+/// A fact that says much the same as `new`, and that `--replaces` would take.
+fn find_similar(
+    kit: &Kit,
+    transaction: &mut Transaction,
+    catalog: &Catalog,
+    new: &Entry,
+) -> Option<Selector> {
+    let text = with_title(new, &new.body);
     let found = Store::with(kit.env, kit.project, Scope::Live, |store| {
         store.search(&Search::recallable(&text, MAX_COMPARED))
     });
 
-    let mut facts = found.entries.into_iter().map(|ranked| ranked.entry).filter(Entry::is_fact);
-    facts.find(|old| {
-        let is_alike = similarity::between(&whole(old), &text) >= MIN_TEXT_SIMILARITY
-            || similarity::between(&old.title, &new.title) >= MIN_TITLE_SIMILARITY;
-        is_alike && old.is_private() == (kit.audience == Audience::Private)
-    })
+    let mut candidates = found.entries.iter().map(|ranked| &ranked.entry);
+    let old = candidates.find(|old| {
+        old.is_fact()
+            && old.id.source == kit.source()
+            && old.when.guard.is_none()
+            && is_similar(old, new)
+            && catalog.files.contains_key(&old.id.path)
+            && Editor::open(transaction, catalog, old).is_ok()
+    })?;
+    Some(LastingIds::among(catalog.entries_of(&old.id.path)).of(old))
+}
+
+/// A shared reason doesn't make two facts similar: their claims must be so too.
+fn is_similar(old: &Entry, new: &Entry) -> bool {
+    let is_alike_in = |part: fn(&Entry) -> &str| {
+        let [old, new] = [old, new].map(|entry| with_title(entry, part(entry)));
+        similarity::between(&old, &new) >= MIN_TEXT_SIMILARITY
+    };
+    is_alike_in(Entry::text) && is_alike_in(Entry::claim)
+        || similarity::between(&old.title, &new.title) >= MIN_TITLE_SIMILARITY
+}
+
+fn with_title(entry: &Entry, text: &str) -> String {
+    format!("{} {}", reason::claim(&entry.title), text::truncate(text, 4000))
 }
 
 pub(super) fn for_slot(
@@ -263,26 +301,21 @@ impl ToMessage for Saved {
     fn to_message(&self) -> Message {
         let mut reply = self.facts();
         if let Some(close) = &self.similar {
-            let close = close.to_string();
-            let id = shlex::try_quote(&close).unwrap_or_default();
+            let id = close.quoted();
             reply.push(format!(" Close to {close}: if this supersedes it, "));
             reply.push(message!("run the same with {} {id}.", Hint::Option("replaces")));
         }
 
-        let id = match &self.link {
-            Link::File(path) => path.clone(),
-            Link::Title(title) => text::truncate(title, 40).trim_end_matches('…').to_owned(),
-        };
-        let id = shlex::try_quote(&id).unwrap_or_default();
+        let cue = |words: &str| Hint::Line(format!("cue {} {words}", self.id.quoted()));
         if self.entry.wants_cues() {
             let advice = "five things the user might type when it matters";
-            reply.push(format!(" Add cues ({advice}): memkit cue {id} CUE…"));
+            reply.push(message!(" Add cues ({advice}): {}", cue(placeholder::CUES)));
         }
         if !self.suggested.is_empty() {
-            reply.push(format!(
+            reply.push(message!(
                 "\nIf it applies at what it names, add that, with --guard once if it must be read \
-                before the call: memkit cue {id} {}",
-                self.suggested.join(" ")
+                before the call: {}",
+                cue(&self.suggested.join(" "))
             ));
         }
         reply

@@ -1,15 +1,30 @@
 //! `undo`: takes back a change that memkit made to the pack.
 
-use anyhow::Result;
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
 use memkit_pack::transaction::{History, Operation, Transaction};
 
 use crate::kit::Kit;
 
-/// Undoes change `number`, or else the latest change that is still in force.
-pub fn undo(kit: &Kit, transaction: &mut Transaction, number: Option<u64>) -> Result<String> {
+/// Undoes change `number`, or else the latest change that is still in force. What an `init` wrote
+/// stays if it is among, or inside, the paths that are `needed_elsewhere`.
+pub fn undo(
+    kit: &Kit,
+    transaction: &mut Transaction,
+    number: Option<u64>,
+    needed_elsewhere: &[PathBuf],
+) -> Result<String> {
     let history = history(kit);
     let operation = history.select(number)?;
-    history.undo(transaction, operation)?;
+    let kept = if operation.description.starts_with("init") { needed_elsewhere } else { &[] };
+    let own = operation.without_files_in(kept);
+    ensure!(
+        !own.files().is_empty() || operation.files().is_empty(),
+        "change {} was not undone: another project or working tree needs what it wrote",
+        operation.number
+    );
+    history.undo(transaction, &own)?;
     let Operation { number, time, description, .. } = operation;
     transaction.describe(&format!("undo {number}"), description);
     Ok(format!("Took back change {number} of {} ({description}).", time.format("%Y-%m-%d %H:%M")))

@@ -74,6 +74,9 @@ fn set_up_agent(kit: &Kit, transaction: &mut Transaction, options: &Options) -> 
 /// Keeps what `uninstall` needs to put the settings back as they were. Call it once `init` has
 /// written `changes`.
 pub fn save_receipt(kit: &Kit, options: &Options, changes: &[Change]) {
+    for agent in &options.agents {
+        sandbox::record_additions(&kit.for_agent(*agent), changes);
+    }
     let mut receipt = Receipt::load(kit.env, kit.project);
     receipt.no_hooks = options.hook == Hook::Omitted;
     receipt.plugin = options.hook == Hook::Plugin;

@@ -14,6 +14,7 @@ use super::agent::agents::{self, Agents};
 use super::agent::programs::Programs;
 use super::agent::{hooks, plugin, sandbox, skills};
 use super::options::Skill;
+use super::shared_parts::is_sandbox_needed_elsewhere;
 use super::sharing::exclude;
 use super::snippet::snippets;
 use crate::kit::Kit;
@@ -34,21 +35,18 @@ pub fn uninstall(
         let kit = &kit.for_agent(*agent);
         let wiring = kit.wiring();
         hooks::remove(kit, transaction, &receipt)?;
-        if kept.iter().all(|other| other.skills != wiring.skills) {
-            skills::remove(transaction, &wiring, skills)?;
-        }
+        skills::remove(transaction, &wiring, &skills::unshared(&wiring, &kept, skills))?;
         if let Some(sandbox) = wiring.sandbox
-            && !is_set_up_elsewhere(kit)
+            && !is_sandbox_needed_elsewhere(kit)
         {
             sandbox::close(kit, transaction, &sandbox)?;
         }
     }
     snippets::remove(kit, transaction, &leaving, &staying)?;
-    // The main checkout's files are hidden by the same rules.
-    match (kit.project.main_root(), &staying[..]) {
-        (Some(_), _) => Ok(()),
-        (None, []) => exclude::show_to_git(kit, transaction),
-        (None, _) => exclude::drop_removed(kit, transaction),
+    if staying.is_empty() && exclude::other_trees(kit).is_empty() {
+        exclude::show_to_git(kit, transaction)
+    } else {
+        exclude::drop_removed(kit, transaction)
     }
 }
 
@@ -93,6 +91,11 @@ pub fn clear_receipt(kit: &Kit, named: &[&'static dyn Agent]) {
             None => hooked::unmark_everywhere(env, agent.id()),
         }
         let wiring = kit.for_agent(*agent).wiring();
+        if let Some(sandbox) = &wiring.sandbox
+            && !is_sandbox_needed_elsewhere(&kit.for_agent(*agent))
+        {
+            sandbox::clear_record(kit, sandbox);
+        }
         for settings in [&wiring.personal_settings, &wiring.shared_settings] {
             receipt.before.remove(&memkit_core::paths::shown(root, settings));
         }
@@ -112,10 +115,4 @@ fn partition_agents(kit: &Kit, named: &[&'static dyn Agent]) -> (Agents, Agents)
     }
     set_up.retain(|agent| !agents::is_among(*agent, named));
     (named.to_vec(), set_up)
-}
-
-/// The sandbox is the user's, and other projects may need it open.
-fn is_set_up_elsewhere(kit: &Kit) -> bool {
-    let others = Receipt::of_others(kit.env, kit.project);
-    others.iter().any(|receipt| receipt.agents.iter().any(|id| id == kit.agent.id()))
 }

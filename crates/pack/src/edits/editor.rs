@@ -71,6 +71,12 @@ impl<'e, 'a> Editor<'e, 'a> {
         !self.item.entry.id.is_whole_file() && self.text[self.item.span.clone()].starts_with('#')
     }
 
+    /// How many items are nested directly in the entry. They stay if it is removed.
+    pub fn sub_items(&self) -> usize {
+        let items = format::parse(self.file.format, &self.item.entry.id.path, &self.text).items;
+        items.iter().filter(|item| item.parent == Some(self.item.span.start)).count()
+    }
+
     /// Rewrites the entry to match `new`, and returns it as it reads back.
     pub fn revise(self, new: &Entry) -> Result<Entry> {
         self.check_writable()?;

@@ -10,6 +10,7 @@ use super::{append, archive};
 use crate::catalog::Catalog;
 use crate::format::seed::SeedFile;
 use crate::format::{Format, index, note, relink, wording};
+use crate::site::Site;
 use crate::transaction::Transaction;
 
 /// Updates the index lines of the note `old` to match `new`. A hand-written hint stays, unless it
@@ -88,16 +89,28 @@ pub fn rename_note(
     if transaction.pack.avoids_conflicts_in(folder) && !linking.is_empty() {
         return Ok(old.clone());
     }
+    let mut changed = Vec::new();
     for file in linking {
         let text = transaction.text(file)?;
         let relinked = relink(file, &text);
-        if SeedFile::new(&relinked).seed() == SeedFile::new(&text).seed() {
-            transaction.write(file, relinked)?;
+        // Nothing may change a seed, so a link in one keeps the name.
+        if SeedFile::new(&relinked).seed() != SeedFile::new(&text).seed() {
+            return Ok(old.clone());
         }
+        changed.push((file, relinked));
+    }
+    for (file, text) in changed {
+        transaction.write(file, text)?;
     }
     archive::copy(transaction, &file.path, &path)?;
     transaction.remove(&file.path)?;
     Ok(new)
+}
+
+/// Whether `file` links to the note whose id path is `note`, or has that path in an address.
+pub fn links_to(site: &Site, file: &Path, note: &str) -> bool {
+    let text = site.unfenced().text_or_empty(file);
+    text.contains(note) || relink::relinked(&text, &site.shown(file), note, "") != text
 }
 
 /// Points the entries that name `old` as their successor by title at its new `title`.

@@ -15,5 +15,5 @@ pub use archive::{
 };
 pub use cues::set_source_cues;
 pub use editor::Editor;
-pub use follow::{rename_note, update_index_lines, update_successor_titles};
+pub use follow::{links_to, rename_note, update_index_lines, update_successor_titles};
 pub use not_secret::allow_new_secrets;

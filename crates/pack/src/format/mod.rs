@@ -9,6 +9,7 @@ pub mod handoff;
 pub mod index;
 mod item;
 pub mod list;
+mod nesting;
 pub mod note;
 mod parse;
 mod record;

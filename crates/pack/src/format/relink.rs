@@ -29,7 +29,8 @@ fn is_link_to(before: &str, after: &str, from: &str, old: &str) -> bool {
     let file = note::file_name(old);
     let extension = &file[note::stem(file).len()..];
     let path = format!("{folder}{file}");
-    let is_near = Link::path(from, &path) == old || path.trim_start_matches("./") == old;
+    let is_near = Link::path(from, &path) == old
+        || path.trim_start_matches("./").trim_start_matches('/') == old;
 
     match after.strip_prefix(extension) {
         // Neither `old.md.bak`, nor a part of an address.
@@ -53,7 +54,14 @@ mod tests {
     #[test]
     fn only_links_to_that_note_change() {
         let relink = |text: &str| relinked(text, "memory/sub/b.md", "memory/db.md", "new");
-        for link in ["[db](../db.md#a)", "[[db]]", "[[db|a]]", "`memory/db.md`", "@memory/db.md"] {
+        for link in [
+            "[db](../db.md#a)",
+            "[[db]]",
+            "[[db|a]]",
+            "`memory/db.md`",
+            "@memory/db.md",
+            "(/memory/db.md)",
+        ] {
             let (before, after) = link.rsplit_once("db").unwrap();
             assert_eq!(relink(link), format!("{before}new{after}"));
         }

@@ -1,16 +1,17 @@
 //! Takes items out of a file, such that the others are read as before.
 
-use std::collections::HashSet;
-
 use memkit_core::{Entry, Kind};
 
 use super::item::Item;
+use super::list::MORE;
+use super::nesting::Nesting;
 use super::parse::{Format, parse_masked};
 use crate::syntax::blocks::EMPTY_LIST;
 use crate::syntax::lines;
 
 /// `content` without the `leaving` items. `None` if the others would then be read differently, as
-/// `02-03-2026` would be without the `27-02-2026` that settles it.
+/// `02-03-2026` would be without the `27-02-2026` that settles it. What is nested in a leaving item
+/// stays, and moves up to that item's level.
 pub fn remainder(
     format: Format,
     path: &str,
@@ -21,16 +22,26 @@ pub fn remainder(
     if leaving.is_empty() {
         return Some(content.to_owned());
     }
-    let gone: HashSet<usize> = leaving.iter().map(|item| item.span.start).collect();
-    let expected = signatures(all.iter().filter(|item| !gone.contains(&item.span.start)));
-    let reads_the_same =
-        |text: &String| signatures(parse_masked(format, path, text).items.iter()) == expected;
+    let nesting = Nesting::of(all, leaving);
+    let expected = signatures(nesting.staying());
+    let reads_the_same = |text: &String| {
+        let items = parse_masked(format, path, text).items;
+        signatures(items.iter()) == expected
+            && Nesting::of(&items, &[]).depths() == nesting.depths()
+    };
 
-    let plain = lines::remove(content, leaving.iter().map(|item| item.span.clone()));
+    let plain = without(content, all, leaving);
     if reads_the_same(&plain) {
         return Some(plain);
     }
-    Some(with_placeholders(content, leaving)).filter(reads_the_same)
+    Some(with_placeholders(content, leaving, &nesting)).filter(reads_the_same)
+}
+
+/// Like [`remainder`], without the check of how the rest is read.
+pub fn without(content: &str, all: &[Item], leaving: &[Item]) -> String {
+    let nesting = Nesting::of(all, leaving);
+    let spans = leaving.iter().map(|item| item.span.clone());
+    lines::remove(content, spans.chain(nesting.surplus_indents(content)))
 }
 
 /// What must not change about each item. Its group may, since that includes its parent's title.
@@ -43,8 +54,9 @@ pub(super) fn signatures<'a>(items: impl Iterator<Item = &'a Item>) -> Vec<(u64,
     signatures
 }
 
-/// `content` with a comment in place of each list of open items that leaves.
-fn with_placeholders(content: &str, leaving: &[Item]) -> String {
+/// `content` with a comment in place of each list of open items that leaves, and a neutral heading
+/// in place of one whose sub-tasks stay.
+fn with_placeholders(content: &str, leaving: &[Item], nesting: &Nesting) -> String {
     let mut in_order: Vec<&Item> = leaving.iter().collect();
     in_order.sort_by_key(|item| item.span.start);
     let mut text = String::new();
@@ -52,7 +64,10 @@ fn with_placeholders(content: &str, leaving: &[Item]) -> String {
     for item in in_order {
         text += &content[done..item.span.start];
         done = item.span.end;
-        if item.entry.kind == Kind::Waiting && !text.trim_end().ends_with(EMPTY_LIST) {
+        let level = content[item.span.clone()].bytes().take_while(|&byte| byte == b'#').count();
+        if level > 0 && nesting.keeps_child_of(item) {
+            text += &format!("{} {MORE}\n", "#".repeat(level));
+        } else if item.entry.kind == Kind::Waiting && !text.trim_end().ends_with(EMPTY_LIST) {
             text += &format!("{EMPTY_LIST}\n");
         }
     }

@@ -7,6 +7,7 @@ mod file;
 pub mod hooked;
 pub mod last_recall;
 pub mod receipt;
+pub mod sandboxes;
 pub mod session;
 pub(crate) mod session_index;
 pub mod traces;

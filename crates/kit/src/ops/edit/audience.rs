@@ -1,7 +1,7 @@
 //! Moves an entry from the shared pack to the private one, or back.
 
 use anyhow::{Context, Result};
-use memkit_core::{Entry, EntryId, Hint, Kind, fail};
+use memkit_core::{Entry, EntryId, Hint, Kind, LastingIds, fail};
 use memkit_pack::catalog::Wanted;
 use memkit_pack::edits::{self, Appended, Editor, Kept, NewEntry};
 use memkit_pack::transaction::Transaction;
@@ -18,7 +18,9 @@ pub(super) fn move_entry(kit: &Kit, transaction: &mut Transaction, id: &EntryId)
     let entry =
         entry.with_context(|| format!("{id} is not in this project's pack, so it stays"))?;
     if entry.is_obsolete() {
-        fail!("{id} is {}; {} erases it", entry.status, Hint::run("forget --purge"));
+        let lasting = LastingIds::among(&catalog.entries).of(entry).quoted();
+        let purge = Hint::Run(format!("forget {lasting} --purge"));
+        fail!("{id} is {}; {} erases it", entry.status, purge);
     }
     if entry.kind == Kind::Diary
         && kit.audience != Audience::Private

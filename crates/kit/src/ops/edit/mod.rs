@@ -1,6 +1,7 @@
 //! `edit`: changes a note, a decision or an item where it stands.
 
 mod audience;
+mod backlinks;
 mod by_hand;
 mod revision;
 mod words;

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Error, Result, bail};
 use chrono::NaiveDate;
-use memkit_core::{Entry, Hint, Kind, ListKey, When, secrets, text, usage};
+use memkit_core::{Entry, Hint, Kind, ListKey, When, placeholder, secrets, text, usage};
 use memkit_pack::Audience;
 use memkit_rank::apart;
 
@@ -62,6 +62,7 @@ impl Revision {
             new.when[ListKey::NotFor].clear();
         }
         for prompt in &self.not_for {
+            placeholder::refuse("the prompt", prompt)?;
             let words =
                 distinguishing_words(prompt, &Entry { summary: hint.to_owned(), ..new.clone() })?;
             if !new.when[ListKey::NotFor].contains(&words) {

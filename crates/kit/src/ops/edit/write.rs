@@ -8,10 +8,11 @@ use memkit_pack::edits::{self, Editor};
 use memkit_pack::format::index;
 use memkit_pack::transaction::Transaction;
 
-use super::audience;
 use super::revision::Revision;
 use super::words::{Shape, Words};
+use super::{audience, backlinks};
 use crate::kit::{Kit, reserved_names};
+use crate::ops::forget;
 use crate::ops::lookup::{self, Place};
 
 #[derive(Debug)]
@@ -20,11 +21,15 @@ pub struct Edited {
     pub new: Entry,
     /// If the entry has become private, the shared entries that still mention it.
     mentions: Vec<EntryId>,
+    /// If the entry has moved to the other pack, how many items were nested in it.
+    sub_items: usize,
+    /// A file whose link kept the note's file from being renamed.
+    linked_from: Option<String>,
 }
 
 impl Edited {
     pub(super) fn new(old: Entry, new: Entry) -> Self {
-        Self { old, new, mentions: Vec::new() }
+        Self { old, new, mentions: Vec::new(), sub_items: 0, linked_from: None }
     }
 }
 
@@ -38,8 +43,10 @@ pub fn edit(
         return revise(kit, transaction, selector, revision);
     };
     let has_more = !Revision { audience: None, ..revision.clone() }.is_empty();
-    let (_, old, _) = lookup::find(kit, transaction, selector)?;
+    let (catalog, old, _) = lookup::find(kit, transaction, selector)?;
     revision.guards.check(&old, "move")?;
+
+    let sub_items = Editor::open(transaction, &catalog, &old)?.sub_items();
 
     // Other changes are made while it is private, so that no shared file learns of them.
     let mut new = old.clone();
@@ -55,7 +62,7 @@ pub fn edit(
     transaction.describe("edit", &old.title);
     let mentions =
         if new.is_private() { audience::mentions(kit, transaction, &old) } else { Vec::new() };
-    Ok(Edited { old, new, mentions })
+    Ok(Edited { mentions, sub_items, ..Edited::new(old, new) })
 }
 
 fn revise(
@@ -100,7 +107,7 @@ pub(super) fn update_references(
     source: SourceId,
     mut edited: Edited,
 ) -> Result<Edited> {
-    let Edited { old, new, .. } = &mut edited;
+    let Edited { old, new, linked_from, .. } = &mut edited;
     (old.id.source, new.id.source) = (source, source);
     transaction.describe("edit", &old.title);
     if (&old.title, &old.summary, &old.body) == (&new.title, &new.summary, &new.body) {
@@ -114,39 +121,46 @@ pub(super) fn update_references(
     if old.id.is_whole_file() {
         edits::update_index_lines(transaction, &catalog, old, new)?;
         if new.title != old.title {
-            new.id.path = rename(kit, transaction, &catalog, new)?;
+            *linked_from = rename(kit, transaction, &catalog, new)?;
         }
     }
     Ok(edited)
 }
 
+/// Renames the file of `note` after its title, unless a file that we don't write links to it.
+/// Returns that file.
 fn rename(
     kit: &Kit,
     transaction: &mut Transaction,
     catalog: &Catalog,
-    note: &Entry,
-) -> Result<String> {
+    note: &mut Entry,
+) -> Result<Option<String>> {
     let pack = kit.project.pack_or_default();
     let mut others = pack.reading_order();
     others.push(kit.instruction_file());
     others.retain(|file| {
         note.id.source == SourceId::Project && pack.site().fence.resolve(file).is_ok()
     });
-    edits::rename_note(transaction, catalog, note, &others, &reserved_names(pack))
+    if let Some(file) = backlinks::outside_pack(kit, catalog, note, &others) {
+        return Ok(Some(kit.shown(&file)));
+    }
+    note.id.path = edits::rename_note(transaction, catalog, note, &others, &reserved_names(pack))?;
+    Ok(None)
 }
 
 impl ToMessage for Edited {
     fn to_message(&self) -> Message {
-        let Self { old, new, mentions } = self;
+        let Self { old, new, mentions, sub_items, linked_from } = self;
+        let left = forget::remark_on_sub_items(*sub_items);
         if old == new {
             return message!("Nothing to change in {}.", old.id);
         }
         if old.is_private() && !new.is_private() {
-            return message!("It is shared now, as {}.", new.id);
+            return message!("It is shared now, as {}.{left}", new.id);
         }
         if new.is_private() && !old.is_private() {
             let history = "If it was committed, git's history still has the text.";
-            let mut reply = message!("{} is private now, as {}. {history}", old.id, new.id);
+            let mut reply = message!("{} is private now, as {}. {history}{left}", old.id, new.id);
             for id in mentions {
                 reply.push(format!("\n{id} still speaks of it."));
             }
@@ -155,6 +169,9 @@ impl ToMessage for Edited {
         let mut reply = message!("Changed {}.", old.id);
         if new.id.path != old.id.path {
             reply.push(format!(" It is now {}.", new.id));
+        }
+        if let Some(file) = linked_from {
+            reply.push(format!(" Its file keeps its name, since {file} links to it."));
         }
         let (before, after) = (&old.when[ListKey::NotFor], &new.when[ListKey::NotFor]);
         for words in after.iter().filter(|words| !before.contains(words)) {

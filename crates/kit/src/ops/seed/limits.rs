@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 use memkit_core::{Hint, Status, fail};
 use memkit_pack::format::seed::{Section, SeedFile};
-use memkit_pack::format::{Item, Weight};
+use memkit_pack::format::{Item, Weight, removal};
 use memkit_pack::syntax::lines;
 use memkit_pack::transaction::Transaction;
 use memkit_pack::{Archive, edits};
@@ -84,11 +84,12 @@ impl Tier {
         content: &str,
         mut excess: usize,
     ) -> Result<String> {
-        let mut items = SeedFile::new(content).items("", self.section);
+        let all = SeedFile::new(content).items("", self.section);
+        let mut items = all.clone();
         items.retain(|item| (self.accepts)(item) && item.doubt.is_none());
         items.sort_by_key(|item| item.entry.day());
 
-        let mut spans = Vec::new();
+        let mut leaving = Vec::new();
         for item in items {
             let (archive, body) = (self.archive, &item.entry.body);
             // A session's line becomes a diary entry. Any other item is archived verbatim.
@@ -103,12 +104,12 @@ impl Tier {
                 _ => _ = edits::archive_items(transaction, path, archive, content, &[&item])?,
             }
             excess = excess.saturating_sub(lines_freed(content, &item));
-            spans.push(item.span);
+            leaving.push(item);
             if excess == 0 {
                 break;
             }
         }
-        Ok(lines::remove(content, spans))
+        Ok(removal::without(content, &all, &leaving))
     }
 }
 

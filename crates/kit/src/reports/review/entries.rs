@@ -1,10 +1,12 @@
 //! Every entry, as the page shows it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use chrono::NaiveDate;
-use memkit_core::{Entry, Kind, SourceId, Status, text};
+use memkit_core::{Entry, Kind, LastingIds, SourceId, Status, text};
+use memkit_pack::format::seed::{Section, SeedFile};
 use memkit_pack::tree::{Tree, WalkLimit};
+use memkit_pack::{Level, Part, Slot};
 use memkit_store::state::activity::{self, Activity, Phase};
 use serde::Serialize;
 
@@ -35,8 +37,12 @@ pub(super) struct Card {
     /// How often it came up. `None` for a line whose file is counted as a whole.
     count: Option<usize>,
     last: Option<NaiveDate>,
+    /// What a command for it starts with.
+    pub program: &'static str,
     /// What names it in a command, quoted for a shell.
     pub argument: String,
+    /// Whether `edit` and `forget` take it.
+    pub is_writable: bool,
 }
 
 /// A card for each of `entries`, in their order.
@@ -48,10 +54,8 @@ pub(super) fn cards(kit: &Kit, entries: &[Entry], activity: &[Activity]) -> Vec<
             recalls.insert(label, (count + 1, event.day));
         }
     }
-    let mut titles: HashMap<String, usize> = HashMap::new();
-    for entry in entries {
-        *titles.entry(text::spaced_words(&entry.title)).or_default() += 1;
-    }
+    let ids = LastingIds::among(entries);
+    let seed = seed_lines(kit);
 
     let tree = Tree::of(kit.env, kit.project, WalkLimit::Command);
     let mut cards = Vec::new();
@@ -62,6 +66,9 @@ pub(super) fn cards(kit: &Kit, entries: &[Entry], activity: &[Activity]) -> Vec<
         let is_summary_in_body = body.contains(entry.summary.trim_end_matches('…'));
         let mut marks = marks(entry, kit.env.today());
         marks.extend(missing_file.map(|_| "stale"));
+        let is_in_seed = seed.contains(&(entry.id.path.clone(), entry.id.line()));
+        let level =
+            if entry.id.source == SourceId::Global { Level::Global } else { kit.project.level() };
         cards.push(Card {
             id: entry.id.to_string(),
             anchor,
@@ -77,7 +84,9 @@ pub(super) fn cards(kit: &Kit, entries: &[Entry], activity: &[Activity]) -> Vec<
             when: when(entry),
             count: entry.is_fact().then(|| recalled.map_or(0, |&(count, _)| count)),
             last: recalled.map(|&(_, day)| day),
-            argument: argument(entry, &titles),
+            program: level.program(),
+            argument: ids.of(entry).quoted(),
+            is_writable: source(entry) != Some("read-only") && !is_in_seed,
         });
     }
     cards
@@ -143,13 +152,11 @@ fn when(entry: &Entry) -> Vec<(String, Vec<String>)> {
     ways
 }
 
-/// The entry's selector. An item goes by its title if it can, since commands shift line numbers.
-fn argument(entry: &Entry, titles: &HashMap<String, usize>) -> String {
-    let goes_by_title = !entry.id.is_whole_file()
-        && titles.get(&text::spaced_words(&entry.title)) == Some(&1)
-        && entry.title.starts_with(char::is_alphabetic)
-        && entry.title.contains(' ');
-    let name = if goes_by_title { entry.title.clone() } else { entry.id.to_string() };
-    let name = if name.starts_with('-') { format!("./{name}") } else { name };
-    shlex::try_quote(&name).unwrap_or_default().into_owned()
+/// The path and the number of each line of the seed, which nothing may change.
+fn seed_lines(kit: &Kit) -> HashSet<(String, usize)> {
+    let pack = kit.project.pack_or_default();
+    let Slot::Section(file, _) = pack.slot(Part::Waiting) else { return HashSet::new() };
+    let (name, text) = (kit.shown(&file), pack.site().text_or_empty(&file));
+    let file = SeedFile::new(&text);
+    file.lines(Section::Seed).iter().map(|line| (name.clone(), line.number)).collect()
 }

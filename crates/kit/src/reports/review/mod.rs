@@ -2,6 +2,7 @@
 //! `templates/review/`.
 
 mod changes;
+mod copies;
 mod cost;
 mod entries;
 mod markdown;

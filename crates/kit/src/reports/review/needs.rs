@@ -1,10 +1,12 @@
 //! What needs the user, each with the command that mends it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use memkit_core::{Entry, text};
+use memkit_core::{Entry, EntryId, SourceId, placeholder, text};
+use memkit_pack::Level;
 use serde::Serialize;
 
+use super::copies;
 use super::entries::Card;
 use crate::doctor::{Check, Finding};
 
@@ -22,19 +24,24 @@ pub(super) struct Need {
     detail: String,
     /// The card of its entry.
     anchor: Option<usize>,
-    /// The command that mends it, without the program's name.
+    /// The command that mends it.
     command: String,
+    /// Whether that command takes the entry away.
+    #[serde(skip)]
+    forgets: bool,
 }
 
 /// The non-empty groups, the most urgent first. `cards` are those of `entries`.
-pub(super) fn groups(entries: &[Entry], cards: &[Card], findings: &[Finding]) -> Vec<Group> {
+pub(super) fn groups(
+    level: Level,
+    entries: &[Entry],
+    cards: &[Card],
+    findings: &[Finding],
+) -> Vec<Group> {
     let marked = |mark: &'static str| {
         entries.iter().zip(cards).filter(move |(_, card)| card.marks.contains(&mark))
     };
-    let due = marked("due").map(|(item, card)| {
-        let since = item.when.due.unwrap_or_default();
-        Need::of(card, format!("due since {since}"), "done", "")
-    });
+    let due = marked("due").map(|(item, card)| Need::of_due(item, card));
     let expired = marked("expired").map(|(note, card)| {
         let last_day = note.when.expires.unwrap_or_default();
         Need::of(card, format!("expired after {last_day}"), "forget", "")
@@ -45,58 +52,116 @@ pub(super) fn groups(entries: &[Entry], cards: &[Card], findings: &[Finding]) ->
     });
     let untended = marked("untended").map(|(_, card)| {
         let detail = "only its own words bring it up".to_owned();
-        Need::of(card, detail, "cue", " 'WHAT YOU WOULD TYPE'")
+        Need::of(card, detail, "cue", &format!(" {}", placeholder::CUES))
     });
+    let (duplicates, others) = of_findings(level, entries, cards, findings);
 
-    let mut by_file: HashMap<&str, Vec<(&Entry, &Card)>> = HashMap::new();
-    for (entry, card) in entries.iter().zip(cards) {
-        by_file.entry(&entry.id.path).or_default().push((entry, card));
-    }
-    let of_findings = |is_wanted: fn(Check) -> bool| {
-        let wanted = findings.iter().filter(|finding| is_wanted(finding.check));
-        let need = |finding: &Finding| {
-            let mut in_file = by_file.get(finding.file.as_str()).into_iter().flatten();
-            let found = in_file.rfind(|(entry, _)| entry.id.extent.contains(finding.line));
-            Need::of_finding(finding, found.map(|&(_, card)| card))
-        };
-        wanted.map(need).collect()
-    };
-
-    let has_no_own_group = |check| !matches!(check, Check::Duplicate | Check::MissingFile);
     let group = |title, tone, needs| Group { title, tone, needs };
     let mut groups = vec![
         group("Due", "urgent", due.collect()),
-        group("Findings", "urgent", of_findings(has_no_own_group)),
+        group("Findings", "urgent", others),
         group("Stale", "warning", expired.chain(gone).collect()),
-        group("Duplicates", "warning", of_findings(|check| check == Check::Duplicate)),
+        group("Duplicates", "warning", duplicates),
         group("Untended", "calm", untended.collect()),
     ];
+    drop_moot(&mut groups);
     groups.retain(|group| !group.needs.is_empty());
     groups
 }
 
+/// The needs for the duplicates among `findings`, and for the others that have no group of their
+/// own.
+fn of_findings(
+    level: Level,
+    entries: &[Entry],
+    cards: &[Card],
+    findings: &[Finding],
+) -> (Vec<Need>, Vec<Need>) {
+    let card_of: HashMap<&EntryId, &Card> =
+        entries.iter().map(|entry| &entry.id).zip(cards).collect();
+    let mut by_file: HashMap<&str, Vec<&EntryId>> = HashMap::new();
+    for entry in entries {
+        by_file.entry(&entry.id.path).or_default().push(&entry.id);
+    }
+    let spare = copies::spare(entries);
+
+    let (mut duplicates, mut others) = (Vec::new(), Vec::new());
+    for finding in findings.iter().filter(|finding| finding.check != Check::MissingFile) {
+        let mut in_file = by_file.get(finding.file.as_str()).into_iter().flatten().copied();
+        let id = in_file.rfind(|id| id.extent.contains(finding.line));
+        let need = Need::of_finding(level, finding, id.map(|id| card_of[id]));
+        if finding.check != Check::Duplicate {
+            others.push(need);
+            continue;
+        }
+        duplicates.push(match id.and_then(|id| Some((id, spare.get(id)?))) {
+            Some((id, copy)) if *id == copy.id => {
+                Need::of(card_of[id], finding.message.clone(), "forget", "")
+            }
+            Some((id, copy)) => {
+                Need::of(card_of[&copy.id], format!("is a duplicate of {id}"), "forget", "")
+            }
+            None => need,
+        });
+    }
+    (duplicates, others)
+}
+
+/// Leaves one need for an entry that is to be forgotten, since any other would fail after that.
+fn drop_moot(groups: &mut [Group]) {
+    let needs = groups.iter().flat_map(|group| &group.needs);
+    let leaving: HashSet<usize> =
+        needs.filter(|need| need.forgets).filter_map(|need| need.anchor).collect();
+    let mut offered = HashSet::new();
+    for group in groups {
+        group.needs.retain(|need| match need.anchor {
+            Some(anchor) if leaving.contains(&anchor) => need.forgets && offered.insert(anchor),
+            _ => true,
+        });
+    }
+}
+
 impl Need {
+    /// An entry that memkit can't change is only shown.
     fn of(card: &Card, detail: String, command: &str, options: &str) -> Self {
-        let command = format!("{command} {}{options}", card.argument);
-        let subject = text::truncate(&card.title, 100);
-        Self { subject, detail, anchor: Some(card.anchor), command }
+        let (command, options) = if card.is_writable { (command, options) } else { ("show", "") };
+        Self {
+            subject: text::truncate(&card.title, 100),
+            detail,
+            anchor: Some(card.anchor),
+            command: format!("{} {command} {}{options}", card.program, card.argument),
+            forgets: command == "forget",
+        }
     }
 
-    fn of_finding(finding: &Finding, card: Option<&Card>) -> Self {
+    fn of_due(item: &Entry, card: &Card) -> Self {
+        let detail = format!("due since {}", item.when.due.unwrap_or_default());
+        if item.when.guard.is_some() {
+            return Self::of(card, format!("{detail}; its guard ends with it"), "forget", "");
+        }
+        // `done` knows only the lists of a pack.
+        let command = if item.id.source == SourceId::AgentMemory { "forget" } else { "done" };
+        Self::of(card, detail, command, "")
+    }
+
+    fn of_finding(level: Level, finding: &Finding, card: Option<&Card>) -> Self {
         let detail = format!("{}; {}", finding.message, finding.remedy);
         let command = match (finding.check, card) {
             _ if finding.fixable => "doctor --fix",
             (Check::Hook | Check::Snippet | Check::AgentsHidden, _) => "init",
             (Check::NoWhy, Some(card)) => {
-                return Self::of(card, finding.message.clone(), "edit", " --why 'THE REASON'");
-            }
-            (Check::Duplicate, Some(card)) => {
-                return Self::of(card, finding.message.clone(), "forget", "");
+                let why = format!(" --why {}", placeholder::REASON);
+                return Self::of(card, finding.message.clone(), "edit", &why);
             }
             (_, Some(card)) => return Self::of(card, detail, "edit", ""),
             (_, None) => "doctor",
         };
-        let subject = format!("{}:{}", finding.file, finding.line);
-        Self { subject, detail, anchor: card.map(|card| card.anchor), command: command.to_owned() }
+        Self {
+            subject: format!("{}:{}", finding.file, finding.line),
+            detail,
+            anchor: card.map(|card| card.anchor),
+            command: format!("{} {command}", level.program()),
+            forgets: false,
+        }
     }
 }

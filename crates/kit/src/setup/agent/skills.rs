@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use memkit_agent::wiring::Wiring;
+use memkit_core::paths;
 use memkit_pack::syntax::front_matter;
 use memkit_pack::transaction::Transaction;
 
@@ -50,6 +51,14 @@ pub(crate) fn leave_to_plugin(
         file.exists() && !exclude::tracks_any(kit, &[file])
     });
     remove(transaction, wiring, &untracked)
+}
+
+/// Those of `skills` that none of the `others` reads from the same file, by whatever links.
+pub(crate) fn unshared(wiring: &Wiring, others: &[Wiring], skills: &[Skill]) -> Vec<Skill> {
+    let file = |wiring: &Wiring, skill: &Skill| paths::real(&folder(wiring, skill).join(FILE));
+    let is_own =
+        |skill: &&Skill| others.iter().all(|other| file(other, skill) != file(wiring, skill));
+    skills.iter().filter(is_own).cloned().collect()
 }
 
 pub(crate) fn remove(

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use memkit_core::{Hint, disk, fail, limits, paths};
@@ -69,11 +69,16 @@ pub(crate) fn show_to_git(kit: &Kit, transaction: &mut Transaction) -> Result<()
     }
 }
 
-/// Takes out the rules for the files that `transaction` removes.
+/// Takes out the rules for the files that `transaction` removes, unless another working tree has
+/// them too.
 pub(crate) fn drop_removed(kit: &Kit, transaction: &mut Transaction) -> Result<()> {
     let Some(checkout) = hiding_checkout(kit) else { return Ok(()) };
+    let others = other_trees(kit);
     let mut removed: Vec<PathBuf> = transaction.changed().map(PathBuf::from).collect();
-    removed.retain(|file| matches!(transaction.read(file), Ok(None)));
+    removed.retain(|file| {
+        matches!(transaction.read(file), Ok(None))
+            && !others.iter().any(|root| in_tree(kit, file, root).exists())
+    });
     let rules: Vec<String> =
         removed.iter().map(|file| exclude_rule(&paths::shown(&checkout.top, file))).collect();
 
@@ -82,6 +87,26 @@ pub(crate) fn drop_removed(kit: &Kit, transaction: &mut Transaction) -> Result<(
     let mut kept: Vec<&str> = text[span.clone()].split_inclusive('\n').collect();
     kept.retain(|line| !rules.iter().any(|rule| rule == line.trim_end()));
     transaction.write(&checkout.exclude(), lines::replace(&text, span, &kept.concat()))
+}
+
+/// The project's root in each other working tree that has a hidden set-up. All the trees of a clone
+/// share one `info/exclude`.
+pub(crate) fn other_trees(kit: &Kit) -> Vec<PathBuf> {
+    let files = hidden(kit);
+    let is_ours = |file: PathBuf| {
+        disk::read(&file, "", limits::NOTE_BYTES).is_ok_and(|text| text.contains("memkit"))
+    };
+    let mut roots = kit.project.all_roots().unwrap_or_default();
+    roots.retain(|root| {
+        *root != kit.project.working_root()
+            && files.iter().any(|file| is_ours(in_tree(kit, file, root)))
+    });
+    roots
+}
+
+/// `file` of the working tree in use, in the one that has the project at `root`.
+fn in_tree(kit: &Kit, file: &Path, root: &Path) -> PathBuf {
+    root.join(paths::shown(&kit.project.working_root(), file))
 }
 
 /// The checkout, if the set-up is hidden from git.

@@ -50,7 +50,7 @@ pub(crate) fn parse(path: &str, lines: &[Line], kind: Kind) -> Parsed {
                 item.doubt = misread_item(&item.entry);
             }
             nest(&mut item, &parents);
-            section = section.filter(|section| section.above.len() < block.above.len());
+            section = section.filter(|section| is_under(block, section, lines));
             item.parent = item.parent.or(section.map(|section| section.span.start));
             if block.shape == Shape::Section && kind == Kind::Waiting {
                 section = Some(block);
@@ -84,6 +84,12 @@ fn holds(kind: Kind) -> ListKind {
         Kind::Waiting => ListKind::OpenItems,
         Kind::Diary | Kind::Observation | Kind::Conversation => ListKind::Sessions,
     }
+}
+
+/// Whether `block` stands under the heading that `section` starts with.
+fn is_under(block: &Block, section: &Block, lines: &[Line]) -> bool {
+    let heading = &lines[section.line - lines[0].number];
+    block.above.get(section.above.len()) == Some(&heading.title())
 }
 
 fn nest(item: &mut Item, parents: &[Parent]) {

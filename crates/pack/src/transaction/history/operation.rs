@@ -47,6 +47,15 @@ impl Operation {
         self.steps.iter().map(|step| step.name.as_str()).collect()
     }
 
+    /// The operation, less its changes to `paths` and to what is inside them.
+    pub fn without_files_in(&self, paths: &[PathBuf]) -> Self {
+        let real: Vec<PathBuf> =
+            paths.iter().filter_map(|path| memkit_core::paths::real(path)).collect();
+        let mut rest = self.clone();
+        rest.steps.retain(|step| !real.iter().any(|path| step.path.starts_with(path)));
+        rest
+    }
+
     /// The canonical paths of the files to which the operation added `words`, in any letter case.
     pub fn files_that_gained(&self, words: &str) -> impl Iterator<Item = PathBuf> {
         let words = words.to_lowercase();
