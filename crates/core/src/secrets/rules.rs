@@ -40,6 +40,8 @@ pub(super) enum Value {
     Whole,
     /// The pattern's group, unless that is a placeholder such as `$PASSWORD`.
     Group,
+    /// The pattern's group, unless that is a placeholder or goes on with the sentence.
+    Token,
     /// The pattern's group, which is given to a name: `api_key = …`. It must also look random. If
     /// another rule knows it, as in `TOKEN=ghp_…`, it takes that rule's kind.
     Assigned {
@@ -165,7 +167,7 @@ pub(super) const RULES: &[Rule] = &[
         literals: &["bearer "],
         pattern: r"(?i:bearer) +([\w.~+/=-]{20,})",
         before: Before::Anything,
-        value: Value::Group,
+        value: Value::Token,
     },
     Rule {
         kind: "basic credentials",
@@ -247,6 +249,14 @@ pub(super) const RULES: &[Rule] = &[
         value: Value::Beside,
     },
     Rule {
+        kind: "password or key",
+        literals: &["_key`", "token`", "secret`", "password`"],
+        // A row of a table: | `API_KEY` | V |
+        pattern: r"\w+` *\| *`?([^\s`|]{8,200})",
+        before: Before::Anything,
+        value: Value::Assigned { password_literals: &[] },
+    },
+    Rule {
         kind: "session cookie",
         literals: &["cookie: "],
         pattern: r"(?i:cookie: [^\n]{0,200}?(?:sess|sid|auth)\w{0,12})=([\w.%+/=-]{16,200})",
@@ -258,7 +268,7 @@ pub(super) const RULES: &[Rule] = &[
         literals: &["_pass", "_pw", "pwd"],
         // `DB_PASS=V`. With spaces, as in `render_pass = shadow2map`, it is code.
         pattern: concat!(
-            r#"(?:(?i:_pass|_pw|pwd)=|(?:_PASS|_PW|PWD)["']? ?[:=] ?)"#,
+            r#"(?:(?i:_pass|_pw|pwd)=|(?:_PASS|_PW|PWD)["'`*]{0,3}[ \t]*[:=][ \t]*)"#,
             r#"["'`]?([^\s"'`;,]{8,200})"#
         ),
         before: Before::Anything,
@@ -275,13 +285,22 @@ pub(super) const RULES: &[Rule] = &[
             "-key",
             "apikey",
             "api key",
+            "access key",
+            "accesskey",
+            "private key",
+            "privatekey",
+            "signing key",
+            "encryption key",
+            "license key",
             "accountkey",
         ],
         pattern: concat!(
             // The literal and the rest of its name: `password`, `_KEY`, `SECRET_KEY_BASE`.
-            r"[\w -]{3}[A-Za-z]{0,7}(?:_[A-Za-z0-9]{1,12}){0,3}",
-            // ` is `, `=`, `": ` or `:** `.
-            r#"(?: is |["'*]{0,2} ?[:=]\*{0,2} ?)"#,
+            r"(?:[A-Za-z]{3,10} (?i:key)|[\w -]{3}[A-Za-z]{0,7})(?:_[A-Za-z0-9]{1,12}){0,3}",
+            // What closes the name's markup, and what it is for: ` for staging`.
+            r#"["'`*]{0,3}(?: (?:for|of) [\w.-]{1,30}(?: [\w.-]{1,30})?)?"#,
+            // ` is `, ` is now: `, `=`, `:   `, ` => ` or `:** `.
+            r"(?: (?:is|was)(?: now| set to)?:? |[ \t]{0,40}(?::=|=>|[:=])\*{0,2})[ \t]{0,40}",
             // The value, perhaps in quotes.
             r#"["'`]?([^\s"'`;,]{8,200})"#,
         ),

@@ -13,8 +13,8 @@ use regex_lite::Regex;
 
 use super::rules::{RULES, Value};
 use super::values::{
-    is_default_login, is_placeholder, is_scrambled, is_words, looks_like_key, looks_like_password,
-    names_a_location,
+    is_chosen_password, is_default_login, is_placeholder, is_prose, is_scrambled, is_words,
+    looks_like_key, looks_like_password, names_a_location, names_an_identifier,
 };
 
 /// A pattern sees this much of the text, which is enough for the longest private key.
@@ -101,7 +101,9 @@ fn apply_rule(rule_index: usize, text: &str, literal: Range<usize>) -> Option<Se
     let groups = pattern(rule_index).captures(rest)?;
     let whole = groups.get(0)?;
     let found = if matches!(rule.value, Value::Whole) { whole } else { groups.get(1)? };
-    if !is_secret(rule.value, &text[literal], whole.as_str(), found.as_str()) {
+    if names_an_identifier(&text[..start], &text[literal.clone()])
+        || !is_secret(rule.value, &text[literal], whole.as_str(), found.as_str())
+    {
         return None;
     }
 
@@ -121,13 +123,18 @@ fn is_secret(value: Value, literal: &str, whole: &str, found: &str) -> bool {
         Value::Whole => !is_words(found),
         _ if is_placeholder(found) => false,
         Value::Group => !is_words(found),
+        Value::Token => !is_words(found) && !is_prose(found),
         Value::Beside => looks_like_password(found) && is_scrambled(found),
         Value::Login => !is_default_login(whole),
         Value::Assigned { .. } if names_a_location(&whole[..whole.len() - found.len()]) => false,
         Value::Assigned { password_literals } => {
             let is_password =
                 password_literals.iter().any(|name| name.eq_ignore_ascii_case(literal));
-            if is_password { looks_like_password(found) } else { looks_like_key(found) }
+            if !is_password {
+                return looks_like_key(found);
+            }
+            looks_like_password(found)
+                || is_chosen_password(&whole[..whole.len() - found.len()], found)
         }
     }
 }

@@ -168,3 +168,50 @@ fn a_password_beside_its_name() {
         "The password resetFlowV2 is identified by RFC7616, see | password | varchar255 |",
     );
 }
+
+#[test]
+fn a_name_and_its_value_may_be_set_in_any_way() {
+    let hex = "0123456789abcdef".repeat(2);
+    for (text, value) in [
+        ("PGPASSWORD=§ psql", "correcthorsebattery"),
+        ("export DB_PASS='§'", "correct-horse"),
+        ("MYSQL_PWD=§", "84629173"),
+        ("password: §", "correcthorsebattery"),
+        ("password:   §", "hunter2hunter2"),
+        ("password\t=\t§", "hunter2hunter2"),
+        ("`DB_PASS`: §", "hunter2hunter2"),
+        ("`API_KEY` = `§`", &hex),
+        ("`STRIPE_SECRET` is §", &hex),
+        ("| `API_KEY` | `§` |", &hex),
+        ("the api key is §", &hex),
+        ("The API key for staging is: §", &hex),
+        ("our secret key was §", &hex),
+        ("cache_api_key=§", &hex),
+        ("sparrow_key=§", &hex),
+    ] {
+        check(&text.replace('§', value), &text.replace('§', "[masked: password or key]"));
+    }
+}
+
+#[test]
+fn what_only_looks_like_an_assignment_passes() {
+    for text in [
+        "Use Bearer authentication/authorization",
+        "Bearer JWT/OAuth2-Authentication.",
+        "the Bearer AuthenticationHandler",
+        "cache_key=…",
+        "Idempotency-Key: …",
+        "nextPageToken=…",
+        "POSTGRES_PASSWORD=postgres",
+        "DB_PASSWORD=changeme",
+        "PGPASSWORD=REPLACE_ME",
+        "PASSWORD_HASHER=bcryptjs",
+        "connect(password=settings.db)",
+        "password:   required",
+        "the password is case-insensitive",
+        "`API_KEY`: see the vault",
+        "| `API_KEY` | authentication |",
+    ] {
+        check_passes(text);
+    }
+}

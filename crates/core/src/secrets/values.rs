@@ -22,6 +22,29 @@ pub(super) fn looks_like_password(value: &str) -> bool {
         && value.bytes().any(|byte| byte.is_ascii_alphabetic())
 }
 
+/// Whether `value` is a password although it doesn't mix letters and digits. `lead` is the text
+/// from the name's literal up to the value.
+///
+/// After `PGPASSWORD=` any word is one, unless it is a stand-in. Elsewhere the sentence may go on,
+/// as in `password: required`, so it must be longer than words are.
+pub(super) fn is_chosen_password(lead: &str, value: &str) -> bool {
+    const MIN_UNBROKEN_LETTERS: usize = 17;
+    const VARIABLES: [&str; 6] = ["PASSWORD=", "PASSWD=", "PASSPHRASE=", "_PASS=", "_PW=", "PWD="];
+    const STAND_INS: &str = "pass secret change example sample dummy placeholder redacted hidden \
+        masked here test postgres mysql admin guest required optional disabled undefined \
+        something whatever value xxx ... …";
+    let value = value.trim_end_matches(['.', ')']);
+    let lower = value.to_lowercase();
+    if is_code(value) || is_name_of_tool(value) || STAND_INS.split(' ').any(|it| lower.contains(it))
+    {
+        return false;
+    }
+    if VARIABLES.contains(&lead.trim_end_matches(['"', '\''])) {
+        return value.contains(|ch: char| ch.is_ascii_lowercase() || ch.is_ascii_digit());
+    }
+    value.len() >= MIN_UNBROKEN_LETTERS && value.bytes().all(|byte| byte.is_ascii_lowercase())
+}
+
 /// Whether a small letter or a digit is followed by a capital, unlike in `Argon2` or `RFC7616`, and
 /// a digit by a letter, unlike in `resetFlowV2`.
 pub(super) fn is_scrambled(value: &str) -> bool {
@@ -84,6 +107,44 @@ pub(super) fn is_words(value: &str) -> bool {
     };
     let parts = || value.split(['-', '_', '.']);
     parts().count() >= 2 && parts().all(is_word)
+}
+
+/// Whether `value` is words, acronyms or names from code: `authentication/authorization`,
+/// `JWT/OAuth2-authentication`, `AuthenticationHandler`.
+pub(super) fn is_prose(value: &str) -> bool {
+    const MAX_ACRONYM_BYTES: usize = 6;
+    let is_word =
+        |letters: &str| (2..=15).contains(&letters.len()) && !letters.contains(char::is_numeric);
+    let is_words = |part: &str| {
+        let part = part.strip_prefix(char::is_uppercase).unwrap_or(part);
+        part.split(char::is_uppercase).all(is_word)
+    };
+    let parts = || value.split(['-', '_', '.', '/', '+']);
+    parts().all(|part| part.len() <= MAX_ACRONYM_BYTES || is_words(part))
+        && parts().any(|part| part.len() > MAX_ACRONYM_BYTES)
+}
+
+/// Whether `literal` ends a name such as `cache_key` or `nextPageToken`, whose value only tells
+/// things apart. `before` is the text up to the literal.
+pub(super) fn names_an_identifier(before: &str, literal: &str) -> bool {
+    const KEYS: &str = "cache idempotency partition sort primary foreign unique lookup dedup \
+        dedupe row shard routing object restore public publishable";
+    const TOKENS: &str = "page pagination continuation cursor idempotency";
+    let qualifiers = match literal.to_ascii_lowercase().as_str() {
+        "_key" | "-key" => KEYS,
+        "token" => TOKENS,
+        _ => return false,
+    };
+    let before = before.strip_suffix(['_', '-', ' ']).unwrap_or(before);
+    qualifiers.split(' ').any(|word| {
+        let Some((head, last)) =
+            before.len().checked_sub(word.len()).and_then(|at| before.split_at_checked(at))
+        else {
+            return false;
+        };
+        let is_hump = last.starts_with(char::is_uppercase) && head.ends_with(char::is_lowercase);
+        last.eq_ignore_ascii_case(word) && (is_hump || !head.ends_with(char::is_alphabetic))
+    })
 }
 
 /// Whether the `name` that is given a value asks where a secret is: `SECRET_NAME=`, `token_url: `.
