@@ -97,6 +97,22 @@ pub(crate) fn truth(value: &str) -> Option<bool> {
     }
 }
 
+/// Whether `value`, as it is written, is one of YAML's ways to give no value.
+pub(crate) fn is_null(value: &str) -> bool {
+    let inside = value.trim().trim_start_matches(['[', '{']).trim_end_matches([']', '}']);
+    matches!(inside.trim(), "" | "~" | "null" | "Null" | "NULL")
+}
+
+/// Whether `value` says that there is none, as a person or a template might: `n/a`, `—`, `(none)`.
+pub(crate) fn says_none(value: &str) -> bool {
+    const WORDS: [&str; 10] =
+        ["", "null", "nil", "none", "none yet", "not yet", "nothing", "n/a", "na", "undefined"];
+    let is_mark = |ch: char| ch.is_ascii_punctuation() || ch.is_whitespace() || "—–".contains(ch);
+    // `none (still current)`
+    let words = value.trim_matches(is_mark).split(" (").next().unwrap_or("");
+    WORDS.iter().any(|word| word.eq_ignore_ascii_case(words))
+}
+
 /// `text` as a JSON string, which is valid YAML too, with nothing in it that reads as markup or as
 /// one of the client's `@` imports.
 pub(crate) fn quote(text: &str) -> String {

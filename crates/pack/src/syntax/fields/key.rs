@@ -69,6 +69,18 @@ impl FieldKey {
         }
     }
 
+    /// Whether `value` leaves this field unset: `superseded_by: none`, `guard: false`, `done: ~`.
+    pub(crate) fn is_unset_by(self, value: &str) -> bool {
+        match self {
+            // Any word may be a cue or a name.
+            Self::List(_) | Self::Owner => false,
+            Self::SupersededBy | Self::Guard => {
+                values::says_none(value) || values::truth(value) == Some(false)
+            }
+            _ => values::says_none(value),
+        }
+    }
+
     /// The key's name in front matter.
     pub(crate) fn yaml_name(self) -> &'static str {
         match self {

@@ -61,7 +61,8 @@ impl Fields {
         kept.join("\n").trim().to_owned()
     }
 
-    pub(crate) fn push(&mut self, field: Field) {
+    pub(crate) fn push(&mut self, mut field: Field) {
+        field.values.retain(|value| !field.key.is_unset_by(value));
         self.found.push(field);
     }
 
@@ -69,10 +70,10 @@ impl Fields {
         self.found.iter()
     }
 
-    /// The first value of the first field with this key.
+    /// The first value that this key is given.
     pub(crate) fn get(&self, key: FieldKey) -> Option<&str> {
-        let field = self.iter().find(|field| field.key == key)?;
-        field.values.first().map(String::as_str)
+        let mut fields = self.iter().filter(|field| field.key == key);
+        fields.find_map(|field| field.values.first()).map(String::as_str)
     }
 
     /// Takes the groups of fields and the comments off the end of one line, last first.

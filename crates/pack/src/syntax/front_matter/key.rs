@@ -24,6 +24,9 @@ pub struct Key<'a> {
 impl Key<'_> {
     /// The value as free text on one line. ` #` starts no comment: `fixed in PR #12` stays whole.
     pub fn text(&self) -> String {
+        if self.is_null() {
+            return String::new();
+        }
         if let Some(text) = self.value.as_ref().and_then(yaml::scalar) {
             return memkit_core::text::one_line(&text);
         }
@@ -42,22 +45,28 @@ impl Key<'_> {
 
     /// The value as one word or date: `feedback` for `feedback # a rule`.
     pub fn word(&self) -> String {
+        if self.is_null() {
+            return String::new();
+        }
         let parsed = self.as_yaml().as_ref().and_then(yaml::scalar);
         parsed.unwrap_or_else(|| values::unquote(uncommented(self.raw.trim())))
     }
 
     /// The values of `[a, b]`, of `a, b` or of a block list.
     pub fn list(&self) -> Vec<String> {
+        // In `[none]` the word is a value.
+        let bare = uncommented(self.raw.trim());
+        if self.is_null() || bare.starts_with(char::is_alphabetic) && values::says_none(bare) {
+            return Vec::new();
+        }
         if let Some(values) = self.yaml_list() {
             return values;
         }
         if self.is_block_list() {
             let items = self.value_lines().map(|line| bullet(line).unwrap_or(line));
-            let values = items.map(|item| values::unquote(uncommented(item)));
+            let values =
+                items.map(uncommented).filter(|item| !values::is_null(item)).map(values::unquote);
             return values.filter(|value| !value.is_empty()).collect();
-        }
-        if matches!(self.raw.trim(), "null" | "~") {
-            return Vec::new();
         }
 
         let lines: Vec<&str> = self.raw.lines().map(|line| uncommented(line.trim())).collect();
@@ -69,6 +78,15 @@ impl Key<'_> {
         match &self.value {
             Some(value) => format!("{}: {value}\n", values::quote(&self.name)),
             None => memkit_core::text::unindented(&text[self.span.clone()]),
+        }
+    }
+
+    fn is_null(&self) -> bool {
+        match &self.value {
+            Some(Value::Object(keys)) => keys.is_empty(),
+            Some(Value::Array(items)) => items.is_empty(),
+            Some(value) => value.is_null(),
+            None => values::is_null(uncommented(self.raw.trim())),
         }
     }
 
