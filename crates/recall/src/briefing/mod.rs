@@ -2,3 +2,4 @@
 
 pub(crate) mod recovery;
 pub(crate) mod topics;
+pub(crate) mod unfiltered;

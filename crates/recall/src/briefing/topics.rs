@@ -35,6 +35,8 @@ pub(crate) struct Gathered {
     pub handoff: Option<Handoff>,
     pub topics: Vec<Topic>,
     pub problems: Vec<Problem>,
+    /// A line on the expired notes that the agent has loaded by itself.
+    pub expired: Option<String>,
 }
 
 struct Gatherer<'a> {
@@ -188,7 +190,14 @@ impl Gatherer<'_> {
         let (content, unread) = content.split_at(end_of_line_at(&content, INDEX_CHARACTERS));
         let obsolete = [self.store.superseded_paths(), self.store.expired_paths()].concat();
         let own_pack = self.store.project.pack_or_default();
-        let content = index::remove(&shown, content, |note| {
+        let mut content = content.to_owned();
+        // An index may also have facts of its own.
+        if obsolete.contains(&shown) {
+            let mut facts = format::parse(Format::Index, &shown, &content).items;
+            facts.retain(|fact| fact.entry.is_expired(self.store.env.today()));
+            content = lines::remove(&content, facts.into_iter().map(|fact| fact.span));
+        }
+        let content = index::remove(&shown, &content, |note| {
             obsolete.iter().any(|gone| gone == note) || own_pack.has_archived(note)
         });
 
@@ -268,7 +277,7 @@ fn top_index_lines(store: &Store, source: SourceId, index: &str, content: &str) 
     // An index may also have facts of its own.
     let start = secrets::mask_file(&content[..end_of_line_at(content, INDEX_CHARACTERS)]);
     let mut facts = format::parse(Format::Index, index, &start).items;
-    facts.retain(|item| item.linked_note.is_none());
+    facts.retain(|item| item.linked_note.is_none() && !item.entry.is_expired(store.env.today()));
     for line in
         of_notes.chain(facts.iter().map(|fact| format!("- {}", text::one_line(&fact.entry.body))))
     {

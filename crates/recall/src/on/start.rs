@@ -2,14 +2,14 @@
 //! handoff, open items, the last diary entries and the index, less what the agent loads by itself.
 
 use memkit_agent::StartCause;
-use memkit_core::{SourceId, text};
+use memkit_core::{SourceId, hash, text};
 use memkit_pack::handoff::Handoff;
 use memkit_store::state::context::ContextWindow;
 use memkit_store::{StandingRules, Store, client};
 
 use crate::answer::Answer;
-use crate::briefing::recovery;
 use crate::briefing::topics::{self, Gathered};
+use crate::briefing::{recovery, unfiltered};
 use crate::delivery::Delivery;
 use crate::exchange::Exchange;
 use crate::loaded::{self, Loaded};
@@ -28,7 +28,13 @@ pub(crate) fn answer(exchange: &mut Exchange, cause: StartCause) -> Answer {
     rule_news::record_initial_rules(store, session);
     let files = loaded::real_paths(store, agent, event);
     session.loaded = Some(loaded::record(store, &files));
+    for secret in unfiltered::secrets(store, &files).iter().map(ToString::to_string) {
+        if session.reported_problems.insert(hash(&secret)) {
+            exchange.notices.push(secret);
+        }
+    }
     let mut gathered = topics::gather(store, &files);
+    gathered.expired = unfiltered::expired_line(store, || files);
     // A compacted session is still the one that started from the earlier handoff.
     if cause != StartCause::Compact || session.handoff.is_none() {
         session.handoff = gathered.handoff.as_ref().map(Handoff::digest);
@@ -67,7 +73,7 @@ fn budget(rules: &StandingRules) -> usize {
 
 fn brief(mut delivery: Delivery, rules: StandingRules, gathered: Gathered) -> Answer {
     let store = delivery.store;
-    let Gathered { handoff, topics, mut problems } = gathered;
+    let Gathered { handoff, topics, mut problems, expired } = gathered;
     let mut lines = vec![format!("Today is {}.", store.env.today().format("%A %Y-%m-%d"))];
     match memkit_store::chain_line(store.env, store.project) {
         Ok(Some(chain)) => lines.push(format!("Active profile: {}", text::truncate(&chain, 300))),
@@ -82,6 +88,8 @@ fn brief(mut delivery: Delivery, rules: StandingRules, gathered: Gathered) -> An
         lines.push(format!("{} {}: ask the user which one holds.", problem.file, problem.message));
         problems.push(problem);
     }
+
+    lines.extend(expired);
 
     if store.project.pack().is_some() || !topics.is_empty() {
         delivery.add_lines(&lines);

@@ -6,9 +6,11 @@ use memkit_store::state::context::ContextWindow;
 
 use super::prompt::budget;
 use crate::answer::Answer;
+use crate::briefing::unfiltered;
 use crate::candidates::ranked::{self, RankedText};
 use crate::delivery::Delivery;
 use crate::exchange::Exchange;
+use crate::loaded;
 
 /// Recalls entries for a subagent's task. It has no id yet, and none of its parent's context.
 pub(crate) fn delegate(exchange: &Exchange, task: &Task) -> Answer {
@@ -30,7 +32,12 @@ pub(crate) fn start_subagent(exchange: &mut Exchange) -> Answer {
         return Answer::default();
     }
     let rules = exchange.standing_rules();
+    let Exchange { store, agent, event, .. } = *exchange;
+    let expired = unfiltered::expired_line(store, || loaded::real_paths(store, agent, event));
     let mut delivery = exchange.delivery(usize::MAX);
+    if event.has_instructions {
+        delivery.add_lines(expired.as_slice());
+    }
     delivery.add_rules(rules);
     delivery.finish()
 }
