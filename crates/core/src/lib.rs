@@ -39,4 +39,4 @@ pub use message::{Failure, Hint, Message, Recorder, ToMessage};
 pub use moment::Moment;
 pub use problem::Problem;
 pub use selector::{Selector, SelectorTarget};
-pub use when::{Effect, Fault, Guard, ListKey, ListSpec, When};
+pub use when::{CommandPattern, Effect, Fault, Guard, ListKey, ListSpec, When, path_pattern};

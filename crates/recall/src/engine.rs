@@ -1,6 +1,5 @@
 //! Everything that the hook does about an event: find the project, decide, and remember.
 
-use std::path::Path;
 use std::time::Duration;
 
 use memkit_agent::{Agent, Event, EventKind, Phase, Reply, Verdict};
@@ -141,10 +140,7 @@ fn find_project(env: &Env, event: &Event) -> Option<Project> {
 fn other_projects(env: &Env, current: &Project, event: &Event) -> Vec<Project> {
     let EventKind::BeforeTool(call) = &event.kind else { return Vec::new() };
     let mut folders = vec![event.launch.clone()];
-    for path in call.changed_files() {
-        let file = step::absolute(event, path);
-        folders.extend(file.ancestors().skip(1).find(|folder| folder.is_dir()).map(Path::to_owned));
-    }
+    folders.extend(step::changed_folders(env, event, call));
 
     let mut others: Vec<Project> = Vec::new();
     for folder in

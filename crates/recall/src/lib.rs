@@ -20,6 +20,7 @@ mod pick;
 mod reminders;
 mod render;
 mod rule_news;
+mod shell_files;
 mod step;
 mod transcript;
 

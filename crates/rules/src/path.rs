@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use memkit_core::{glob, hash};
+use memkit_core::{glob, hash, path_pattern};
 
 /// A file that a tool call names, in each form that a pattern may have.
+#[derive(Clone)]
 pub struct FilePath {
     /// The path with its symlinks resolved.
     pub real: PathBuf,
@@ -26,11 +27,36 @@ impl FilePath {
         hash(self.real.as_os_str().as_encoded_bytes())
     }
 
-    pub(crate) fn matches(&self, pattern: &str) -> bool {
-        let mut pattern = pattern.trim().replace('\\', "/");
-        if let Some(rest) = pattern.strip_prefix("~/") {
-            pattern = format!("{}/{rest}", self.home);
+    /// The file at the path `inside` this folder.
+    pub fn join(&self, inside: &str) -> Self {
+        let joined = |path: &String| {
+            if path.is_empty() { inside.to_owned() } else { format!("{path}/{inside}") }
+        };
+        Self {
+            real: self.real.join(inside),
+            relative: self.relative.iter().map(joined).collect(),
+            absolute: joined(&self.absolute),
+            home: self.home.clone(),
         }
+    }
+
+    /// Whether this is a folder that holds all that `pattern` names, as `src` does `src/gen/*.rs`.
+    pub(crate) fn holds(&self, pattern: &str) -> bool {
+        let pattern = self.spelled_out(pattern);
+        let rooted = Path::new(pattern.trim_start_matches("./").trim_start_matches('/'));
+        let is_elsewhere = pattern.starts_with('!') || pattern.starts_with(&self.home);
+        !is_elsewhere && self.relative.iter().any(|folder| rooted.starts_with(folder))
+            || Path::new(&pattern).starts_with(&self.absolute)
+    }
+
+    /// `pattern` with forward slashes, and with no `~`.
+    fn spelled_out(&self, pattern: &str) -> String {
+        let pattern = path_pattern(pattern).replace('\\', "/");
+        pattern.strip_prefix("~/").map(|rest| format!("{}/{rest}", self.home)).unwrap_or(pattern)
+    }
+
+    pub(crate) fn matches(&self, pattern: &str) -> bool {
+        let pattern = self.spelled_out(pattern);
         let pattern = pattern.trim_end_matches('/');
 
         // `/src`, `./src` and `src/` all start from the project's root.
@@ -85,6 +111,7 @@ mod tests {
             ("app/[id]/page.tsx", "app/[id]/page.tsx"),
             ("app/[id]/page.tsx", "app/[id]/**"),
             ("a.py", "~/shop/a.py"),
+            ("gen/a.rs", "Edit(gen/**)"),
         ] {
             assert!(check(file, pattern), "{pattern} on {file}");
         }

@@ -4,9 +4,11 @@
 
 mod finding;
 mod guards;
+mod guards_that_fire;
 mod identity;
 mod marks;
 mod merges;
+mod no_longer_holds;
 mod offered_commands;
 mod open_work;
 mod reading;

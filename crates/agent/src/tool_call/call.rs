@@ -35,6 +35,12 @@ impl ToolCall {
         })
     }
 
+    /// The folder that a shell tool is told to run in, if any.
+    pub fn shell_folder(&self) -> Option<&Path> {
+        let names = ["workdir", "dir_path", "directory", "working_directory", "cwd"];
+        names.iter().find_map(|name| self.input[name].as_str()).map(Path::new)
+    }
+
     pub fn changed_files(&self) -> impl Iterator<Item = &Path> {
         self.actions.iter().filter_map(|action| match action {
             Action::Change { path, .. } => Some(path.as_path()),

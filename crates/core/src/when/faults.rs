@@ -2,43 +2,55 @@
 
 use crate::glob;
 
-const OPERATORS: [&str; 7] = ["&&", "||", "|", "&", ">", ">>", "<"];
+const FILE_TOOLS: [&str; 4] = ["Edit", "MultiEdit", "Write", "Read"];
+const A_GLOB: &str = "write a pattern such as src/billing/**";
 
 /// What is wrong with a value, and how to fix it.
 pub struct Fault {
     pub message: String,
-    pub remedy: &'static str,
+    pub remedy: String,
+}
+
+/// The pattern that a value of `paths` stands for: itself, or the `gen/**` of `Edit(gen/**)`.
+pub fn path_pattern(value: &str) -> &str {
+    inside_permission_rule(value.trim(), &FILE_TOOLS).unwrap_or(value.trim())
+}
+
+/// The X of `Tool(X)`, for one of `tools`.
+pub(super) fn inside_permission_rule<'a>(value: &'a str, tools: &[&str]) -> Option<&'a str> {
+    let (tool, inside) = value.strip_suffix(')')?.split_once('(')?;
+    tools.contains(&tool).then_some(inside.trim())
 }
 
 pub(super) fn in_path(path: &str) -> Option<Fault> {
+    let fault = |cause: &str, remedy: &str| {
+        Some(Fault { message: format!("the path `{path}` {cause}"), remedy: remedy.into() })
+    };
     if let Some(error) = glob::fault(path) {
-        let message = format!("the path `{path}` can't be read: {error}");
-        return Some(Fault { message, remedy: "write a pattern such as src/billing/**" });
+        return fault(&format!("can't be read: {error}"), A_GLOB);
     }
     if path.starts_with('!') || path.split('/').any(|part| part == "..") {
-        let message = format!("the path `{path}` can never match");
-        let remedy = "write it from the project's root, with no `..` or `!`";
-        return Some(Fault { message, remedy });
+        return fault("can never match", "write it from the project's root, with no `..` or `!`");
+    }
+    if path_pattern(path) != path.trim() {
+        let remedy = format!("write `{}`", path_pattern(path));
+        return fault("is written as a permission rule", &remedy);
+    }
+    if path.trim_matches(['.', '/']).is_empty() {
+        return fault("can never match", "write `**` for every file");
+    }
+    let has_regex_mark = ["|", ".+", r".*\."].iter().any(|mark| path.contains(mark));
+    if has_regex_mark || path.starts_with('^') || path.ends_with('$') {
+        return fault("can never match: it is a regular expression", A_GLOB);
+    }
+    if ["$HOME/", "${", "$PWD/"].iter().any(|variable| path.starts_with(variable)) {
+        let remedy = "write it from the project's root, or from `~/`";
+        return fault("can never match: it has a variable", remedy);
+    }
+    if path.contains("*,") && !path.contains('{') || path.contains(", ") && path.contains('*') {
+        return fault("can never match: it is several paths", "give each by itself");
     }
     None
-}
-
-pub(super) fn in_command(command: &str) -> Option<Fault> {
-    let Some(words) = shlex::split(command) else {
-        let message = format!("the command `{command}` can't be read");
-        return Some(Fault { message, remedy: "close its quotes" });
-    };
-
-    // Neither `--force` nor `ENV=prod make` starts with a program, and `a && b` is two commands.
-    let has_program =
-        words.first().is_some_and(|first| !first.starts_with('-') && !first.contains('='));
-    let is_several =
-        words.iter().any(|word| OPERATORS.contains(&word.as_str()) || word.ends_with(';'));
-    if has_program && !is_several {
-        return None;
-    }
-    let message = format!("the command `{command}` can never match");
-    Some(Fault { message, remedy: "give one program and its first words, such as `git push`" })
 }
 
 #[cfg(test)]
@@ -47,21 +59,22 @@ mod tests {
 
     #[test]
     fn paths() {
-        for good in ["src/**", "*.{js,ts}", "a..b"] {
+        for good in ["src/**", "*.{js,ts}", "{a*,b}", "a..b", "app/(shop)", "$id.tsx", "src/.*"] {
             assert!(in_path(good).is_none(), "{good}");
         }
-        for bad in ["src/[a", "../other/**", "!gen/**"] {
+        for bad in [
+            "src/[a",
+            "../other/**",
+            "!gen/**",
+            "Edit(gen/**)",
+            ".",
+            "/",
+            "^gen/",
+            r"gen/.*\.rs",
+            "$HOME/.ssh",
+            "gen/**,dist/**",
+        ] {
             assert!(in_path(bad).is_some(), "{bad}");
-        }
-    }
-
-    #[test]
-    fn commands() {
-        for good in ["git push --force", "make ENV=prod", "echo 'a && b'"] {
-            assert!(in_command(good).is_none(), "{good}");
-        }
-        for bad in ["", "echo 'a", "--force", "ENV=prod make", "a && b", "a; b"] {
-            assert!(in_command(bad).is_some(), "{bad}");
         }
     }
 }

@@ -5,6 +5,7 @@
 
 use strum::VariantArray;
 
+use super::command::CommandPattern;
 use super::faults::{self, Fault};
 
 /// A key that holds a list. The variants are in the order in which files have them.
@@ -81,7 +82,7 @@ impl ListKey {
                 noun: "command",
                 effect: Effect::Triggers,
                 is_pattern: true,
-                fault: faults::in_command,
+                fault: |value| CommandPattern::parse(value).fault,
             },
             Self::NotFor => ListSpec {
                 key: "not_for",

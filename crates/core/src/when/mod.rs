@@ -1,5 +1,6 @@
 //! [`When`] an entry applies: its cues, its triggers, its guard and its limits.
 
+mod command;
 mod faults;
 mod keys;
 
@@ -9,7 +10,8 @@ use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 use strum::EnumCount;
 
-pub use self::faults::Fault;
+pub use self::command::CommandPattern;
+pub use self::faults::{Fault, path_pattern};
 pub use self::keys::{Effect, ListKey, ListSpec};
 
 /// A list is reached by its key: `when[ListKey::Paths]`.
@@ -95,7 +97,7 @@ impl When {
         }
         if self.guard.is_some() && !self.matches_calls() {
             let message = "the guard has no path or command, so it can never match".into();
-            faults.push(Fault { message, remedy: "add one" });
+            faults.push(Fault { message, remedy: "add one".into() });
         }
         faults
     }

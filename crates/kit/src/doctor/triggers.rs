@@ -66,5 +66,5 @@ fn missing_folder(kit: &Kit, pattern: &str) -> Option<Fault> {
         return None;
     }
     let message = format!("the path `{pattern}` can't match: there is no folder {folder}");
-    Some(Fault { message, remedy: "correct it, or remove it" })
+    Some(Fault { message, remedy: "correct it, or remove it".into() })
 }

@@ -56,7 +56,7 @@ fn add_new(values: &mut Vec<String>, field: &Field) {
 fn set_always(value: &str, entry: &mut Entry) -> Result<(), Fault> {
     let Some(always) = values::truth(value) else {
         let message = "is neither true nor false, so this is no standing rule".to_owned();
-        return Err(Fault { message, remedy: "write `always: true`" });
+        return Err(Fault { message, remedy: "write `always: true`".into() });
     };
     entry.when.always = always && entry.is_fact();
     Ok(())
@@ -65,7 +65,7 @@ fn set_always(value: &str, entry: &mut Entry) -> Result<(), Fault> {
 fn set_guard(value: &str, entry: &mut Entry) -> Result<(), Fault> {
     let Ok(guard) = value.parse() else {
         let message = "is not a guard, so nothing is guarded".to_owned();
-        return Err(Fault { message, remedy: "write once, ask or deny" });
+        return Err(Fault { message, remedy: "write once, ask or deny".into() });
     };
     entry.when.guard = Some(guard);
     Ok(())
@@ -100,7 +100,7 @@ fn set_date(value: &str, found: Option<Found>, entry: &mut Entry) -> Result<(), 
 fn date_fault(found: Option<Found>, consequence: &str) -> Fault {
     let is_ambiguous = found.is_some_and(|found| found.date == Date::Ambiguous);
     let cause = if is_ambiguous { "could be two dates" } else { "is not a full date" };
-    Fault { message: format!("{cause}{consequence}"), remedy: dates::REMEDY }
+    Fault { message: format!("{cause}{consequence}"), remedy: dates::REMEDY.into() }
 }
 
 /// `0003-rsync.md` of `[3. Ship by rsync](0003-rsync.md)`. Anything else stays as it is.

@@ -1,13 +1,22 @@
 //! Finds the commands in a shell line, those behind `sudo` or inside `bash -c` too.
 
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+
+use super::changes::{self, Change};
+use super::listings::{LISTED, listed_by};
 use super::options::{is_listed, is_option};
+use super::rehearsals;
 use super::split::{SimpleCommand, split};
-use super::wrappers::{self, Runs};
+use super::state::{Folder, State};
+use super::wrappers::{self, Runs, Wrapper};
 
 /// How many levels of nested commands are followed.
 const MAX_DEPTH: usize = 10;
 /// Parsing stops after this many bytes of words, which bounds the work on a huge line.
 const MAX_BYTES: usize = 1 << 20;
+/// A line that changes more paths than this counts as too large to parse.
+const MAX_CHANGES: usize = 2000;
 
 const SHELLS: &str = "sh bash zsh dash ksh ash fish";
 
@@ -20,11 +29,13 @@ const READ_ONLY_GIT: [&str; 5] = ["grep", "diff", "show", "log", "status"];
 #[derive(Default)]
 pub struct Commands {
     pub(super) all: Vec<Command>,
+    changes: BTreeSet<Change>,
+    state: State,
     /// How many bytes have been parsed so far.
     bytes: usize,
     is_truncated: bool,
     /// The whole line, if it was too large to parse to its end.
-    pub(super) unparsed_line: Option<String>,
+    pub(crate) unparsed_line: Option<String>,
 }
 
 pub(super) struct Command {
@@ -42,6 +53,11 @@ impl Commands {
         commands
     }
 
+    /// What the line does to files, as far as it shows.
+    pub fn changes(&self) -> impl Iterator<Item = &Change> {
+        self.changes.iter()
+    }
+
     /// Whether the line has commands, and all of them are read-only.
     pub fn is_read_only(&self) -> bool {
         !self.all.is_empty() && !self.is_truncated && self.all.iter().all(Command::is_read_only)
@@ -52,7 +68,7 @@ impl Commands {
     pub(crate) fn names(&self) -> Vec<String> {
         let mut names = Vec::new();
         for Command { program, arguments } in
-            self.all.iter().filter(|command| !command.is_read_only())
+            self.all.iter().filter(|command| !command.is_read_only() && !command.is_rehearsal())
         {
             for first in [arguments.get(..2), arguments.get(..1)].into_iter().flatten() {
                 names.push(format!("{program} {}", first.join(" ")));
@@ -69,7 +85,21 @@ impl Commands {
         self.is_truncated |= !unread.is_empty();
         // A heredoc within heredocs is read once for each way into it.
         self.bytes += if depth < MAX_DEPTH { line.len().min(MAX_BYTES / 2) } else { 0 };
+        let start = self.state.folder.clone();
+        // The folder after each command. A `cd` in a subshell ends with it.
+        let mut folders: Vec<Folder> = Vec::new();
         for simple in &all {
+            self.state.folder = simple.follows.map_or(&start, |at| &folders[at]).clone();
+            self.state.assign(&simple.assignments);
+            for file in &simple.output_files {
+                self.add_change(&Change::File(file));
+            }
+            if let Some((program, arguments)) =
+                simple.piped_from.and_then(|at| all[at].words.split_first())
+                && simple.words.first().is_some_and(|first| is_listed("xargs read", first))
+            {
+                self.state.set(LISTED, &listed_by(&program_name(program), arguments));
+            }
             let input = simple.input.clone().or_else(|| printed_by(&all[simple.piped_from?]));
             // A shell that reads a file runs it.
             let input = input.or_else(|| simple.input_file.clone());
@@ -83,7 +113,9 @@ impl Commands {
                 // In such a heredoc, as in double quotes, only the substitutions run.
                 self.add_line(&format!("text=\"{}\"", body.replace('"', "")), depth - 1);
             }
+            folders.push(self.state.folder.clone());
         }
+        self.state.folder = start;
     }
 
     /// Adds a command and those that it runs. `input` is its standard input, if the line shows it.
@@ -94,13 +126,54 @@ impl Commands {
         }
         self.bytes += words.iter().map(|word| word.len() + size_of::<String>()).sum::<usize>();
         let command = Command { program: program_name(first), arguments: arguments.to_vec() };
-        if command.is_dry_run() {
-            return;
-        }
-        if depth > 0 {
-            self.add_inner(&command, input, depth - 1);
+        if !command.is_rehearsal() {
+            self.state.follow(&command.program, arguments);
+            self.add_changes_of(&command);
+            if depth > 0 {
+                self.add_inner(&command, input, depth - 1);
+            }
         }
         self.all.push(command);
+    }
+
+    fn add_changes_of(&mut self, Command { program, arguments }: &Command) {
+        let folder = self.state.folder.clone();
+        match (program.as_str(), &arguments[..]) {
+            ("git", [option, inside, ..]) if option == "-C" => self.state.enter(inside),
+            ("find", _) => {
+                self.state.set(LISTED, &listed_by(program, arguments));
+                if arguments.iter().any(|word| word == "-delete") {
+                    self.add_change(&Change::File(LISTED));
+                }
+            }
+            _ => {}
+        }
+        for change in changes::made_by(program, arguments) {
+            self.add_change(&change);
+        }
+        self.state.folder = folder;
+    }
+
+    /// Adds `change` for each path that its words name.
+    fn add_change(&mut self, change: &Change<&str>) {
+        if self.changes.len() >= MAX_CHANGES || self.exceeds_limit() {
+            self.is_truncated = true;
+            return;
+        }
+        let paths = |word| self.state.paths(word).into_iter();
+        let changes: Vec<Change> = match *change {
+            Change::File(word) => paths(word).map(Change::File).collect(),
+            Change::Tree(word) => paths(word).map(Change::Tree).collect(),
+            Change::Copy { from, to } => {
+                let Some(to) = paths(to).next() else { return };
+                // What is copied may be unknown, and still land in a guarded folder.
+                let sources =
+                    paths(from).chain(paths(from).next().is_none().then(|| LISTED.into()));
+                sources.map(|from| Change::Copy { from, to: to.clone() }).collect()
+            }
+        };
+        self.bytes += changes.len() * size_of::<Change>();
+        self.changes.extend(changes);
     }
 
     fn exceeds_limit(&mut self) -> bool {
@@ -130,16 +203,34 @@ impl Commands {
         }
 
         for wrapper in wrappers::named(program) {
-            for inner in wrapper.starts(arguments).into_iter().map(|at| &arguments[at..]) {
-                match (wrapper.runs, inner.first()) {
-                    (Runs::Line, None) => self.add_script(input, depth),
-                    (Runs::Line, Some(first)) if !is_listed(SHELLS, first) || input.is_none() => {
-                        self.add_line(&inner.join(" "), depth);
-                    }
-                    (Runs::Script, Some(file)) if !file.contains('.') => {}
-                    _ => self.add_command(inner, input, depth),
+            let was_remote = self.state.is_remote;
+            self.state.is_remote |= wrapper.is_remote();
+            for at in wrapper.starts(arguments) {
+                let mut inner = Cow::from(&arguments[at..]);
+                if program == "xargs" && !inner.iter().any(|word| word.contains(LISTED)) {
+                    inner.to_mut().push(LISTED.to_owned());
                 }
+                self.add_wrapped(wrapper, &inner, input, depth);
             }
+            self.state.is_remote = was_remote;
+        }
+    }
+
+    /// Adds what `wrapper` runs, given the words `inner` behind its own.
+    fn add_wrapped(
+        &mut self,
+        wrapper: &Wrapper,
+        inner: &[String],
+        input: Option<&str>,
+        depth: usize,
+    ) {
+        match (wrapper.runs, inner.first()) {
+            (Runs::Line, None) => self.add_script(input, depth),
+            (Runs::Line, Some(first)) if !is_listed(SHELLS, first) || input.is_none() => {
+                self.add_line(&inner.join(" "), depth);
+            }
+            (Runs::Script, Some(file)) if !file.contains('.') => {}
+            _ => self.add_command(inner, input, depth),
         }
     }
 
@@ -169,16 +260,14 @@ impl Command {
             || self.program == "git" && READ_ONLY_GIT.contains(&subcommand)
     }
 
-    /// Whether the command doesn't run what it names: `bash -n deploy.sh`, `command -v git`.
-    fn is_dry_run(&self) -> bool {
-        let options = self.own_options();
-        let has_any = |words: &[String], wanted| words.iter().any(|word| is_listed(wanted, word));
+    /// Whether the command doesn't do what it names: `bash -n deploy.sh`, `git push --dry-run`.
+    pub(super) fn is_rehearsal(&self) -> bool {
         match self.program.as_str() {
-            "command" => has_any(options, "-v -V"),
-            "make" => has_any(&self.arguments, "-n --dry-run --just-print"),
-            program => {
-                is_listed(SHELLS, program) && options.iter().any(|word| is_short_with(word, 'n'))
+            "command" => self.own_options().iter().any(|word| is_listed("-v -V", word)),
+            shell if is_listed(SHELLS, shell) => {
+                self.own_options().iter().any(|word| is_short_with(word, 'n'))
             }
+            program => rehearsals::is_rehearsal(program, &self.arguments),
         }
     }
 
@@ -238,7 +327,7 @@ fn is_short_with(word: &str, letter: char) -> bool {
 pub(super) fn program_name(word: &str) -> String {
     let name = word.rsplit('/').next().unwrap_or(word).to_lowercase();
     let name = name.split_once('@').map_or(&*name, |(name, _version)| name);
-    let name = name.trim_end_matches(".exe").trim_end_matches(".cmd");
+    let name = name.trim_end_matches(".exe").trim_end_matches(".cmd").trim_end_matches(".bat");
     match name.trim_end_matches(|ch: char| ch.is_ascii_digit() || ch == '.') {
         "py" => "python",
         unversioned @ ("python" | "pip") => unversioned,

@@ -1,13 +1,19 @@
-//! Matches a `commands` trigger against the commands that a shell line would really run.
+//! What a shell line would really do: the commands that it runs, and the files that it changes.
 
+mod changes;
 mod commands;
+mod listings;
 mod options;
 mod pattern;
+mod rehearsals;
+mod spellings;
 mod split;
+mod state;
 #[cfg(test)]
 mod tests;
 mod wrappers;
 
+pub use changes::Change;
 pub use commands::Commands;
 pub use pattern::line_runs;
 pub(crate) use pattern::matches;

@@ -1,10 +1,10 @@
 //! What a pattern such as `git push --force` asks of a command.
 
-use memkit_core::glob;
+use memkit_core::{CommandPattern, glob};
 
 use super::commands::{Command, Commands, program_name};
-use super::options::{is_listed, is_option, may_take_value};
-use super::split::is_assignment;
+use super::options::{Arguments, is_listed, is_option, may_take_value, starts_with};
+use super::spellings;
 
 /// Whether the shell `line` would run what `pattern` names.
 pub fn line_runs(line: &str, pattern: &str) -> bool {
@@ -12,30 +12,47 @@ pub fn line_runs(line: &str, pattern: &str) -> bool {
 }
 
 /// Whether one of `commands` is the program of `pattern`, with the pattern's other words first and
-/// its options anywhere.
+/// its options anywhere, in any of their spellings.
 pub(crate) fn matches(pattern: &str, commands: &Commands) -> bool {
-    let pattern = shlex::split(pattern).unwrap_or_default();
-    let Some((program, rest)) = pattern.split_first() else { return false };
-    let (options, operands): (Vec<&str>, Vec<&str>) = rest
-        .iter()
-        .map(String::as_str)
-        .filter(|word| *word != "*")
-        .partition(|word| is_option(word));
-
-    let program = program_name(program);
+    let pattern = CommandPattern::parse(pattern).words;
+    let Some((program, arguments)) = pattern.split_first() else { return false };
     // A guard must hold even on a line too large to parse, so it is enough that the words occur.
     if let Some(line) = &commands.unparsed_line
         && pattern.iter().flat_map(|word| word.split('*')).all(|word| line.contains(word))
     {
         return true;
     }
-    let is_about_help = options.iter().any(|option| is_listed("--help -help -h --version", option));
+
+    let named = Command { program: program_name(program), arguments: arguments.to_vec() };
+    let words: Vec<&str> =
+        [&named.program].into_iter().chain(arguments).map(String::as_str).collect();
+    let others = spellings::of_pattern(&words);
+    let is_about_help = words.iter().any(|word| is_listed("--help -help -h --version", word));
     commands.all.iter().any(|command| {
-        word_matches(&program, &command.program)
+        (fits(&words, command) || others.iter().any(|words| fits(words, command)))
             && (is_about_help || !asks_for_help(command))
-            && options.iter().all(|option| has_option(&command.arguments, option))
-            && has_operands(command, &operands)
+            && (!command.is_rehearsal() || named.is_rehearsal())
     })
+}
+
+/// Whether `command` has the `words` of a pattern, of which the first is a program's name.
+fn fits(words: &[&str], command: &Command) -> bool {
+    if !word_matches(words[0], &command.program) {
+        return false;
+    }
+    let options = Options::of(command);
+    if !words[1..].iter().all(|word| !is_option(word) || options.has(word)) {
+        return false;
+    }
+    // A word behind an option is an operand, or that option's value, which may stand anywhere.
+    let (mut operands, mut without_values) = (Vec::new(), Vec::new());
+    for &[previous, word] in words.array_windows().filter(|[_, word]| !is_option(word)) {
+        operands.push(word);
+        if word == "*" || !may_take_value(previous) || !options.has_value(previous, word) {
+            without_values.push(word);
+        }
+    }
+    has_operands(command, &operands) || has_operands(command, &without_values)
 }
 
 /// `git push --help`, but not `git commit -m --help`. To most programs `-h` means something else.
@@ -50,27 +67,85 @@ fn asks_for_help(Command { program, arguments }: &Command) -> bool {
             .any(|at| is_help(at) && (at == 0 || !is_listed("-m -e -c --message", &words[at - 1])))
 }
 
-/// `make` runs each of its targets, so there they may stand anywhere.
+/// A program such as `make` runs each of its goals, so there they may stand anywhere.
 fn has_operands(Command { program, arguments }: &Command, operands: &[&str]) -> bool {
-    if program == "make" {
-        let is_target = |at: usize| at == 0 || !is_listed("-C -f", &arguments[at - 1]);
-        let has_target = |wanted: &&str| {
-            (0..arguments.len()).any(|at| is_target(at) && word_matches(wanted, &arguments[at]))
-        };
-        return operands.iter().all(has_target);
-    }
-    starts_with(arguments, operands)
+    let is_match = |wanted: &str, word: &str| {
+        word_matches(wanted, word) || word_matches(wanted, spellings::unqualified(program, word))
+    };
+    let Some(value_options) = spellings::goal_runner(program) else {
+        return starts_with(arguments, operands, is_match);
+    };
+    let goals = Arguments::parse(arguments, value_options).operands;
+    operands.iter().all(|wanted| *wanted == "*" || goals.iter().any(|goal| is_match(wanted, goal)))
 }
 
-/// A `*` in `wanted` stands for anything, slashes too. `prisma` fits `prisma@latest`.
+/// A `*` in `wanted` stands for anything, slashes too. `prisma` fits `prisma@latest`, and `test:*`
+/// fits `test`, as it does in a permission rule.
 fn word_matches(wanted: &str, word: &str) -> bool {
     let is_version = |rest: &str| {
         rest.strip_prefix('@')
             .is_some_and(|tag| is_listed("latest next", tag) || tag.starts_with(char::is_numeric))
     };
     word.strip_prefix(wanted).is_some_and(|rest| rest.is_empty() || is_version(rest))
-        || wanted.contains('*')
+        || wanted.strip_suffix(":*") == Some(word)
+        || wanted.contains(['*', '{', '['])
             && glob::matches(&wanted.replace('/', "\0"), &word.replace('/', "\0"))
+}
+
+/// The options of one command.
+struct Options<'a> {
+    arguments: &'a [String],
+    /// The arguments that stand for long options in this command, each with those options.
+    long_options: Vec<(&'static str, &'static str)>,
+}
+
+impl<'a> Options<'a> {
+    fn of(Command { program, arguments }: &'a Command) -> Self {
+        Self { arguments, long_options: spellings::long_options(program, arguments) }
+    }
+
+    /// `--env` is found in `--env=prod`, and `-rf` in `-fr`, `-r -f` and `--recursive --force`.
+    fn has(&self, option: &str) -> bool {
+        if let Some((name, value)) = option.split_once('=') {
+            return self.has_as_written(option) || self.has_value(name, value);
+        }
+        self.has_in_any_spelling(option)
+            || short_letters(option).is_some_and(|letters| {
+                letters.chars().all(|letter| self.has_in_any_spelling(&format!("-{letter}")))
+            })
+    }
+
+    fn has_in_any_spelling(&self, option: &str) -> bool {
+        let is_given = |long: &str| {
+            let mut others = self.long_options.iter().filter(|(_, all)| is_listed(all, long));
+            self.has_as_written(long) || others.any(|(other, _)| self.has_as_written(other))
+        };
+        self.has_as_written(option) || self.long_form(option).split(' ').all(is_given)
+    }
+
+    fn has_as_written(&self, option: &str) -> bool {
+        let letter = short_letters(option).filter(|letters| letters.len() == 1);
+        self.arguments.iter().any(|word| {
+            // A message such as `+1 for this` is no refspec.
+            word_matches(option, word) && (is_option(word) || !word.contains(' '))
+                || word.strip_prefix(option).is_some_and(|rest| rest.starts_with(['=', '.']))
+                || letter.zip(short_letters(word)).is_some_and(|(one, all)| all.contains(one))
+        })
+    }
+
+    /// Whether `option` is given `value`, as `--env prod` or as `--env=prod`.
+    fn has_value(&self, option: &str, value: &str) -> bool {
+        let is_pair = |name: &str, given: &str| {
+            self.long_form(name) == self.long_form(option) && word_matches(value, given)
+        };
+        let mut joined = self.arguments.iter().filter_map(|word| word.split_once('='));
+        joined.any(|(name, given)| is_pair(name, given))
+            || self.arguments.array_windows().any(|[name, given]| is_pair(name, given))
+    }
+
+    fn long_form<'o>(&self, option: &'o str) -> &'o str {
+        self.long_options.iter().find(|(short, _)| *short == option).map_or(option, |row| row.1)
+    }
 }
 
 /// The letters of up to four short options in one word, such as `-rf`.
@@ -79,50 +154,4 @@ fn short_letters(word: &str) -> Option<&str> {
     let is_short = (1..=4).contains(&letters.len())
         && letters.chars().all(|letter| letter.is_ascii_alphabetic());
     is_short.then_some(letters)
-}
-
-/// `--env` is found in `--env=prod`, and `-rf` in `-fr` and in `-r -f`.
-fn has_option(arguments: &[String], option: &str) -> bool {
-    let is_match = |word: &String| {
-        word_matches(option, word)
-            || word.strip_prefix(option).is_some_and(|rest| rest.starts_with('='))
-    };
-    if arguments.iter().any(is_match) {
-        return true;
-    }
-
-    let Some(wanted) = short_letters(option) else { return false };
-    let given: String = arguments.iter().filter_map(|word| short_letters(word)).collect();
-    wanted.chars().all(|letter| given.contains(letter))
-}
-
-/// Whether `operands` come first among the `arguments` that are no options.
-fn starts_with(arguments: &[String], operands: &[&str]) -> bool {
-    let mut found = 0;
-    for (at, word) in arguments.iter().enumerate() {
-        if found == operands.len() {
-            break;
-        }
-        let previous = if at == 0 { "" } else { &arguments[at - 1] };
-        // As git and make use `-C` and `-c`: in `git -C push status`, `push` is a folder.
-        let is_value = found == 0 && matches!(previous, "-C" | "-c");
-        if is_option(word) || is_value {
-            continue;
-        }
-
-        if word_matches(operands[found], word) {
-            found += 1;
-        } else if !may_stand_between(word, previous) {
-            return false;
-        }
-    }
-    found == operands.len()
-}
-
-/// An option's value, `ENV=prod`, or the `+nightly` of cargo. `run` is a subcommand after any
-/// option.
-fn may_stand_between(word: &str, previous: &str) -> bool {
-    may_take_value(previous) && !is_listed("run run-script help", word)
-        || is_assignment(word)
-        || word.starts_with('+')
 }

@@ -28,6 +28,12 @@ pub(super) struct SimpleCommand {
     pub input_file: Option<String>,
     /// The index of the command that is piped into this one.
     pub piped_from: Option<usize>,
+    /// The index of the command before this one, in its own shell or in one around it.
+    pub follows: Option<usize>,
+    /// The words such as `OUT=gen` before the command.
+    pub assignments: Vec<String>,
+    /// The files that its output is redirected to.
+    pub output_files: Vec<String>,
 }
 
 /// The commands, and what is left unread of a huge line.
@@ -68,6 +74,8 @@ struct Level {
     is_arithmetic: bool,
     /// The index of the command that is being read.
     command: Option<usize>,
+    /// The index of the latest command of this level, or of those around it.
+    latest: Option<usize>,
     piped_from: Option<usize>,
     word: Option<String>,
     /// Whether any part of `word` was quoted.
@@ -82,7 +90,9 @@ struct Level {
 enum NextWord {
     #[default]
     Argument,
-    File,
+    OutputFile,
+    /// What follows `>&` or `<&`, which is mostly the number of an open file.
+    Descriptor,
     InputFile,
     HereString,
     Delimiter,
@@ -190,12 +200,23 @@ impl<'a> Splitter<'a> {
             self.level.word = None;
         } else {
             let inner = self.level_opened_by(ch);
-            if ch == '`' {
+            if ch == '`' || self.level.is_quoted {
                 // The substitution's output is a word of the command around it.
                 self.push("$");
             }
+            if self.level.word.as_deref() == Some("$") && self.prints_own_folder() {
+                self.push("PWD");
+            }
             self.outer.push(std::mem::replace(&mut self.level, inner));
         }
+    }
+
+    /// Whether the substitution that starts here prints the shell's folder. An agent is mostly at
+    /// the top of its repository.
+    fn prints_own_folder(&self) -> bool {
+        let commands = ["pwd", "git rev-parse --show-toplevel"];
+        let mut rests = commands.iter().filter_map(|command| self.rest.strip_prefix(command));
+        rests.any(|rest| rest.starts_with([')', '`']))
     }
 
     fn level_opened_by(&self, ch: char) -> Level {
@@ -210,6 +231,7 @@ impl<'a> Splitter<'a> {
             closer: Some(if ch == '(' { ')' } else { ch }),
             is_data: is_arithmetic || is_bare && follows('='),
             is_arithmetic,
+            latest: self.level.latest,
             ..Level::default()
         }
     }
@@ -232,7 +254,8 @@ impl<'a> Splitter<'a> {
             "<<" => NextWord::Delimiter,
             "<<<" => NextWord::HereString,
             "<" => NextWord::InputFile,
-            _ => NextWord::File,
+            ">&" | "<&" => NextWord::Descriptor,
+            _ => NextWord::OutputFile,
         };
         if self.rest.starts_with(if operator == "<<" { '-' } else { '|' }) {
             self.skip(1);
@@ -269,6 +292,7 @@ impl<'a> Splitter<'a> {
         let index = *self.level.command.get_or_insert_with(|| {
             self.all.push(SimpleCommand {
                 piped_from: self.level.piped_from.take(),
+                follows: self.level.latest.replace(self.all.len()),
                 ..SimpleCommand::default()
             });
             self.all.len() - 1
@@ -276,7 +300,10 @@ impl<'a> Splitter<'a> {
 
         let command = &mut self.all[index];
         match std::mem::take(&mut self.level.next_word) {
-            NextWord::File => {}
+            NextWord::Descriptor if word == "-" || word.parse::<u8>().is_ok() => {}
+            // In `[[ a > b ]]` it is a comparison.
+            NextWord::OutputFile if command.words.first().is_some_and(|first| first == "[[") => {}
+            NextWord::OutputFile | NextWord::Descriptor => command.output_files.push(word),
             NextWord::InputFile => command.input_file = Some(word),
             NextWord::HereString => command.input = Some(word),
             NextWord::Delimiter => {
@@ -288,12 +315,10 @@ impl<'a> Splitter<'a> {
             NextWord::Argument if word == "{" && opens_group(&command.words) => {
                 command.words.clear();
             }
-            NextWord::Argument => {
-                let is_prefix = KEYWORDS.contains(&word.as_str()) || is_assignment(&word);
-                if !command.words.is_empty() || !is_prefix {
-                    command.words.push(word);
-                }
-            }
+            NextWord::Argument if !command.words.is_empty() => command.words.push(word),
+            NextWord::Argument if is_assignment(&word) => command.assignments.push(word),
+            NextWord::Argument if KEYWORDS.contains(&word.as_str()) => {}
+            NextWord::Argument => command.words.push(word),
         }
     }
 

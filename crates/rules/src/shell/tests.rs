@@ -1,4 +1,4 @@
-use super::line_runs;
+use super::{Change, Commands, line_runs};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Expect {
@@ -90,7 +90,7 @@ fn stars_and_values() {
     check("cat /etc/*", Expect::Match, &["cat /etc/ssh/config"]);
     check("deploy --env", Expect::Match, &["deploy --env=prod", "deploy x --env prod"]);
     check("npm run *", Expect::Match, &["npm run", "npm run build"]);
-    check("rm -rf", Expect::NoMatch, &["rm -r x", "rm --force -r x"]);
+    check("rm -rf", Expect::NoMatch, &["rm -r x", "rm --force x"]);
 }
 
 #[test]
@@ -193,7 +193,6 @@ fn follows_the_corners_of_the_shell() {
     );
     check("pytest", Expect::Match, &["xvfb-run pytest", "coverage run -m pytest"]);
     check("pytest", Expect::NoMatch, &["pytest --version", "uv run --with pytest python a.py"]);
-    check("pip install", Expect::Match, &["uv pip install x"]);
     check("docker compose down", Expect::Match, &["docker-compose down"]);
 }
 
@@ -204,5 +203,113 @@ fn a_line_too_long_to_follow_matches_by_its_words() {
     for huge in [wrapped, long] {
         assert!(line_runs(&format!("{huge}; git push; {huge}"), "git push"));
         assert!(!line_runs(&huge, "git push"));
+    }
+}
+
+#[test]
+fn another_spelling_is_the_same_command() {
+    for (pattern, lines) in [
+        (
+            "git push --force",
+            &["git push -f", "git push -uf o a", "git push o +main", "rtk git push -f"][..],
+        ),
+        ("git push -f", &["git push --force", "rtk proxy git -C x push o +a:b"]),
+        ("git push origin main", &["git push origin HEAD:main", "git push origin +main"]),
+        ("git push -f origin main", &["git push --force origin main", "git push origin +main"]),
+        ("git push * main", &["git push origin main"]),
+        ("git push --delete", &["git push origin :old"]),
+        ("git commit --no-verify", &["git commit -nm x"]),
+        ("git branch -D", &["git branch --delete --force a", "git branch -df a"]),
+        ("rm -rf", &["rm -Rf x", "rm --recursive --force x", "rm --force -r x"]),
+        ("rm --recursive", &["rm -fR x"]),
+        ("npm install -g", &["npm i --global x", "npm -g add x"]),
+        ("npm i", &["npm install"]),
+        ("mvn deploy", &["mvn clean deploy", "./mvnw -pl api -DskipTests clean deploy"]),
+        ("./gradlew publish", &["gradle clean :app:publish"]),
+        (
+            "kubectl delete -n prod",
+            &["kubectl delete pod a --namespace=prod", "kubectl -n prod delete a"],
+        ),
+        ("psql -c DROP*", &["psql shop -c 'DROP TABLE a'"]),
+        ("pip install", &["python -m pip install x", "uv run pip install x"]),
+        ("git push:*", &["git push", "git push origin"]),
+        ("Bash(git push *)", &["git push origin"]),
+        ("npm run test:*", &["npm run test", "npm run test:unit"]),
+    ] {
+        check(pattern, Expect::Match, lines);
+    }
+}
+
+#[test]
+fn a_like_spelling_is_another_command() {
+    for (pattern, lines) in [
+        ("git push -f", &["git push --force-with-lease", "git push --follow-tags o a:b"][..]),
+        ("git branch -D", &["git branch -d a"]),
+        ("pip install", &["uv pip install x"]),
+        ("mvn", &["./mvnw test"]),
+        ("mvn deploy", &["mvn -pl deploy test"]),
+        ("gradle test", &["gradle build -x test"]),
+        ("kubectl delete -n prod", &["kubectl delete pod a -n dev"]),
+        ("rm", &["pnpm rm left-pad"]),
+        ("git commit #", &["git commit -m x"]),
+    ] {
+        check(pattern, Expect::NoMatch, lines);
+    }
+}
+
+#[test]
+fn a_rehearsal_passes_only_where_it_is_one() {
+    for (pattern, rehearsal, real) in [
+        ("npm publish", "npm publish --dry-run", "npm publish --dry-run=false"),
+        ("npm publish", "rtk npm --dry-run publish", "npm publish --dry-run && npm publish"),
+        ("git push", "git push -nf", "git push --dry-run --no-dry-run"),
+        ("git commit", "git commit --dry-run", "git commit -n -m --dry-run"),
+        ("git clean", "git clean -fdn", "git clean -fd -enode"),
+        ("kubectl apply", "kubectl apply --dry-run=client", "kubectl apply --dry-run=none"),
+        ("make all", "make -n all", "make -Cbin all"),
+        ("npm", "npm pack --dry-run", "npm run deploy --dry-run"),
+    ] {
+        check(pattern, Expect::NoMatch, &[rehearsal]);
+        check(pattern, Expect::Match, &[real]);
+    }
+    check("make -n", Expect::Match, &["make -n all"]);
+    check("deploy.sh", Expect::Match, &["./deploy.sh --dry-run"]);
+}
+
+/// The changes of `line`: a file as its path, a tree as `-PATH`, and a copy as `FROM>TO`.
+fn changes(line: &str) -> String {
+    let shown = |change: &Change| match change {
+        Change::File(path) => path.display().to_string(),
+        Change::Tree(path) => format!("-{}", path.display()),
+        Change::Copy { from, to } => format!("{}>{}", from.display(), to.display()),
+    };
+    Commands::parse(line).changes().map(shown).collect::<Vec<_>>().join(" ").replace('\\', "/")
+}
+
+#[test]
+fn finds_the_files_that_a_line_changes() {
+    for (line, expected) in [
+        ("echo x >a 2>>b &>c >|d 2>&1 >/dev/null <e", "a b c d"),
+        ("cat <<EOF >a\nrm b\nEOF", "a"),
+        ("x | sudo tee -a a b", "a b"),
+        ("sed -i s/x/y/ a; sed -Ei.bak -e s/x/y/ b; sed -i '' s/x/y/ c; sed s/x/y/ d", "a b c"),
+        ("perl -pi -e s/x/y/ a; perl -Ilib b.pl c", "a"),
+        ("rm -f a; rm -rf -- b", "a -b"),
+        ("mv a b; cp -t c d", "-a a>b d>c"),
+        ("git -C x rm a; git rm --cached b; git rm -n c; git mv d e", "x/a -d d>e"),
+        ("git checkout main -- a; git restore b; git restore --staged c; git checkout d", "a b"),
+        ("dd if=a of=b; curl -sSo c x", "b c"),
+        ("cd x && rm a; cd -; rm b", "b x/a"),
+        ("(cd x; rm a); (rm b); bash -c 'cd y; rm c'; rm d", "b d x/a y/c"),
+        ("cd $SOMEWHERE; rm a /b", "/b"),
+        (r#"rm "$(mktemp -d)/a" $HOME/b "$(pwd)/c""#, "./c ~/b"),
+        ("for f in a b; do rm $f; done; d=x; rm ${d}/c", "a b x/c"),
+        ("find x -name '*.rs' -delete", "x/**/{*.rs}"),
+        ("find x -mtime 1 -exec rm {} +", "x/{}"),
+        ("grep -rl old x | xargs sed -i s/old/new/", "x/{}"),
+        ("ssh prod 'rm a >b' >c; docker exec app rm d; rsync e prod:f", "c"),
+        ("echo 'rm a > b'; [[ a > b ]]; echo $((a > b)); cat a", ""),
+    ] {
+        assert_eq!(changes(line), expected, "{line}");
     }
 }

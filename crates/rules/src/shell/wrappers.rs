@@ -62,6 +62,19 @@ const ALL: &[Wrapper] = &[
     command("source", ""),
     command(".", ""),
     command("start-process", ""),
+    command("gtimeout _", "-s -k"),
+    command("busybox", ""),
+    command("chronic", ""),
+    command("unbuffer", ""),
+    command("winpty", ""),
+    command("strace", "-e -o -p -s"),
+    command("gosu _", ""),
+    command("sshpass", "-p -f"),
+    command("rtk", ""),
+    command("rtk proxy", ""),
+    command("rtk err", ""),
+    command("rtk test", ""),
+    command("rtk summary", ""),
     // The runners of each language's packages.
     command("npx", "-p"),
     command("pnpx", ""),
@@ -78,7 +91,6 @@ const ALL: &[Wrapper] = &[
     command("cross-env", ""),
     command("dotenv", "-e -f"),
     command("uvx", "-p -w"),
-    command("uv", ""),
     command("uv run", "-p -w --with --python --env-file"),
     command("uv tool run", "-p -w"),
     command("poetry run", "-C"),
@@ -89,6 +101,18 @@ const ALL: &[Wrapper] = &[
     command("conda run", "-n -p"),
     command("bundle exec", ""),
     command("mise exec", ""),
+    command("mise x", ""),
+    command("asdf exec", ""),
+    command("rbenv exec", ""),
+    command("pyenv exec", ""),
+    command("fnm exec", ""),
+    command("volta run", ""),
+    command("rustup run _", ""),
+    command("pixi run", "-e"),
+    command("rye run", ""),
+    command("mamba run", "-n -p"),
+    command("micromamba run", "-n -p"),
+    command("devbox run", ""),
     command("direnv exec _", ""),
     // Containers, remote hosts, and other programs that take a shell line or a script.
     command("docker exec _", IN_CONTAINER),
@@ -123,6 +147,16 @@ pub(super) fn named(program: &str) -> impl Iterator<Item = &'static Wrapper> {
 }
 
 impl Wrapper {
+    /// Whether the inner command runs on another machine or in a container.
+    pub(super) fn is_remote(&self) -> bool {
+        self.words.split(' ').next().is_some_and(|it| is_listed("ssh docker podman kubectl", it))
+    }
+
+    /// Whether `word` is a subcommand of the wrapper itself: `pnpm rm` doesn't run `rm`.
+    fn has_subcommand(&self, word: &str) -> bool {
+        is_listed("pnpm yarn", self.words) && is_listed("rm install unlink ln patch", word)
+    }
+
     /// Whether the next word is `option`'s value: true of `-u` and `-Eu`, but not of `-uci`.
     fn takes_value(&self, option: &str) -> bool {
         let is_valued = |letter: char| is_listed(self.value_options, &format!("-{letter}"));
@@ -155,6 +189,7 @@ impl Wrapper {
                 (Some(word), None) if self.runs == Runs::Command && is_assignment(word) => {
                     pending.insert((at + 1, seen));
                 }
+                (Some(word), None) if self.has_subcommand(word) => {}
                 (_, None) if at <= arguments.len() => starts.push(at),
                 _ => {}
             }

@@ -1,0 +1,104 @@
+//! A guard that is accepted can fire, and a shell command doesn't pass a path guard by accident.
+
+use serde_json::json;
+
+use super::{assert_refused, findings};
+use crate::support::reply::tool_event;
+use crate::support::sandbox::Sandbox;
+
+fn is_refused(sandbox: &Sandbox, line: &str) -> bool {
+    sandbox.hook(tool_event("Bash", json!({"command": line}))).decision() == Some("deny")
+}
+
+fn guarded() -> Sandbox {
+    let sandbox = Sandbox::new();
+    for file in [
+        "src/gen/a.rs",
+        "src/main.rs",
+        "web/yarn.lock",
+        "web/node_modules/x/a.lock",
+        "new/gen/b.rs",
+    ] {
+        sandbox.write(file, "");
+    }
+    sandbox.ok("note Generated --why y --path 'src/gen/**' --path '*.lock' --guard deny");
+    sandbox
+}
+
+#[test]
+fn a_pattern_that_cannot_fire_is_not_saved() {
+    let sandbox = Sandbox::new();
+    for (option, words) in [
+        ("--command 'git push:*'", "write `git push`"),
+        (r"--command 'rm\s+-rf'", "write `rm -rf`"),
+        ("--command mcp__db__query", "names a tool"),
+        ("--command 'git commit #'", "starts a comment"),
+        ("--path '^gen/.*'", "regular expression"),
+    ] {
+        assert_refused(&sandbox, &format!("note A --why y --guard deny {option}"), words);
+    }
+}
+
+#[test]
+fn a_pattern_written_by_hand_stops_what_it_says_and_doctor_names_it() {
+    let sandbox = Sandbox::new();
+    let commands = r#"["git push:*", "Bash(npm publish *)", "git commit #"]"#;
+    sandbox.write("memory/a.md", format!("---\ncommands: {commands}\nguard: deny\n---\nNo.\n"));
+    assert!(is_refused(&sandbox, "git push origin"));
+    assert!(is_refused(&sandbox, "npm publish"));
+    assert!(!is_refused(&sandbox, "git commit -m x"));
+    assert_eq!(findings(&sandbox, "trigger").len(), 3);
+}
+
+#[test]
+fn a_shell_command_that_changes_a_guarded_file_is_stopped() {
+    let sandbox = guarded();
+    for line in [
+        "sed -i s/a/b/ src/gen/a.rs",
+        "echo x > src/gen/new.rs",
+        "cd src && echo x | tee -a gen/a.rs",
+        "mv src/gen/a.rs /tmp",
+        "cp src/main.rs src/gen",
+        "cp $SOME src/gen/",
+        "cp -r new/. src",
+        "cp -r new/gen src",
+        "git rm -r src/gen",
+        "git checkout -- src/gen",
+        "rm -rf src",
+        "rm -rf web",
+        "rm -rf ./*",
+        "rm -rf ..",
+        "mv src old",
+        "rm src/*/a.rs",
+        "find . -name '*.rs' -exec sed -i s/a/b/ {} +",
+    ] {
+        assert!(is_refused(&sandbox, line), "{line}");
+    }
+}
+
+#[test]
+fn a_shell_command_that_changes_other_files_passes() {
+    let sandbox = guarded();
+    for line in [
+        "sed s/a/b/ src/gen/a.rs > out.rs",
+        "cp src/gen/a.rs .",
+        "cp -r src/gen /tmp/copy",
+        "mv notes.txt src",
+        "rm -f src/*",
+        "rm -rf new web/node_modules",
+        "cd new && rm -rf src",
+        "find . -name '*.pyc' -delete",
+        "git restore .",
+    ] {
+        assert!(!is_refused(&sandbox, line), "{line}");
+    }
+}
+
+#[test]
+fn the_guards_of_another_project_stop_a_shell_command() {
+    let (other, sandbox) = (guarded(), Sandbox::new());
+    let root = memkit_core::paths::slashed(&other.root);
+    assert!(is_refused(&sandbox, &format!("cd '{root}' && rm src/gen/a.rs")));
+    assert!(is_refused(&sandbox, &format!("rm -rf '{root}'")));
+    assert!(!is_refused(&sandbox, &format!("rm '{root}/src/main.rs'")));
+}
