@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use memkit_core::Failure;
-use memkit_kit::Input;
+use memkit_kit::{Actor, Input, setup};
 use memkit_pack::Level;
 
 #[allow(clippy::wildcard_imports, reason = "the table below names each command")]
@@ -62,11 +62,16 @@ commands! {
 }
 
 pub(crate) fn run() -> Result<()> {
-    let cli = Cli::from_arg_matches(&definition().get_matches())?;
+    let matches = definition().get_matches();
+    let cli = Cli::from_arg_matches(&matches)?;
 
     let level = if cli.global { Level::Global } else { Level::Project };
     let folder = cli.folder.unwrap_or_else(|| ".".into());
     let mut context = Context::new(&folder, level)?;
+    let names = std::iter::successors(matches.subcommand(), |(_, inner)| inner.subcommand());
+    if setup::is_pre_approved(&Vec::from_iter(names.map(|(name, _)| name)).join(" ")) {
+        context.actor = Actor::Agent;
+    }
     if cli.not_secret {
         context.input = Input::NotSecret;
     }

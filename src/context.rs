@@ -7,7 +7,7 @@ use anyhow::{Context as _, Result, ensure};
 use memkit_agent::Agent;
 use memkit_core::{Env, Hint, Problem, ToMessage, disk, limits, paths};
 use memkit_kit::setup::Programs;
-use memkit_kit::{Input, Kit};
+use memkit_kit::{Actor, Input, Kit};
 use memkit_pack::transaction::{Applied, CommitError, Transaction};
 use memkit_pack::{Audience, Level, Project};
 use memkit_store::{Scope, Store};
@@ -24,6 +24,7 @@ pub(crate) struct Context {
     pub agent: &'static dyn Agent,
     /// The working directory, from which relative paths in arguments start.
     pub folder: PathBuf,
+    pub actor: Actor,
     pub input: Input,
 }
 
@@ -39,7 +40,7 @@ impl Context {
             Level::Global => Project::global(&env),
         };
         let agent = memkit_store::agents::primary(&env, &project);
-        Ok(Self { env, project, agent, folder, input: Input::Checked })
+        Ok(Self { env, project, agent, folder, actor: Actor::User, input: Input::Checked })
     }
 
     /// The context for `init` and `uninstall`, in which a submodule is a project of its own.
@@ -58,8 +59,8 @@ impl Context {
     }
 
     pub(crate) fn kit(&self) -> Kit<'_> {
-        let Self { ref env, ref project, agent, input, .. } = *self;
-        Kit { env, project, agent, input, audience: Audience::Shared, warn: &output::warn }
+        let Self { ref env, ref project, agent, actor, input, .. } = *self;
+        Kit { env, project, agent, actor, input, audience: Audience::Shared, warn: &output::warn }
     }
 
     pub(crate) fn programs(&self) -> Result<Programs> {

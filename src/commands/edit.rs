@@ -156,7 +156,6 @@ impl Args {
                 .private
                 .then_some(Audience::Private)
                 .or(self.shared.then_some(Audience::Shared)),
-            ..Revision::default()
         })
     }
 }

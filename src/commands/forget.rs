@@ -3,7 +3,7 @@
 use anyhow::Result;
 use memkit_core::Selector;
 use memkit_kit::Kit;
-use memkit_kit::ops::{Guards, forget, purge};
+use memkit_kit::ops::{forget, purge};
 use memkit_pack::transaction::Transaction;
 
 use crate::arguments::Approval;
@@ -33,7 +33,7 @@ impl Args {
         let selector = Selector::new(&self.id.join(" "));
         if !self.purge {
             return context.write(self.approval.dry_run, |kit, transaction| {
-                forget::forget(kit, transaction, &selector, Guards::MayChange)
+                forget::forget(kit, transaction, &selector)
             });
         }
 

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, Result, ensure};
 use memkit_core::paths;
 use memkit_kit::reports::review;
+use memkit_pack::Level;
 use memkit_store::state::REVIEW_PAGE;
 
 use super::doctor;
@@ -17,7 +18,8 @@ use crate::output;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  memkit review\n  memkit review --out review.html")]
 pub(crate) struct Args {
-    /// Where to write the page [default: outside the repository]
+    /// Where to write the page. In a repository it has only shared entries [default: outside the
+    /// repository]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     /// Only print the page's path, even at a terminal
@@ -27,7 +29,10 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
-        let shared = self.out.as_ref().and_then(|file| shared_context(context, file));
+        let shared = match &self.out {
+            Some(file) => shared_context(context, file)?,
+            None => None,
+        };
         let context = shared.as_ref().unwrap_or(context);
         let html = output::busy("Reading the notes", || {
             review::page(&context.kit(), &doctor::examine(context)?)
@@ -47,26 +52,35 @@ impl Args {
     }
 }
 
-/// A context without private entries, if `file` is inside the repository and so may be committed.
-fn shared_context(context: &Context, file: &Path) -> Option<Context> {
-    let project = &context.project;
-    project.pack_or_default().private_in_use()?;
-    let file = paths::real(&paths::normalize(&context.folder.join(file)))?;
-    if !file.starts_with(project.top()) && !file.starts_with(&project.root) {
-        return None;
+/// A context with nothing personal, if `file` is where it may be committed.
+fn shared_context(context: &Context, file: &Path) -> Result<Option<Context>> {
+    let Context { project, env, folder, .. } = context;
+    let file = paths::normalize(&folder.join(file));
+    let file = paths::real(&file).unwrap_or(file);
+    // A repository of dotfiles around the home folder tracks only what is added by hand.
+    let is_in_repository =
+        file.ancestors().any(|top| top != env.home && paths::is_present(&top.join(".git")));
+    if !is_in_repository && !project.tree().is_some_and(|root| file.starts_with(root)) {
+        return Ok(None);
     }
-    output::warn("the page is inside the repository, so it leaves out your private entries");
-    Some(context.with_project(project.without_private()))
+    ensure!(
+        project.level() == Level::Project && project.pack_or_default().is_seen_by_git(),
+        "this pack is yours alone, and git would see {}; name a file outside the repository, or \
+        leave out --out",
+        file.display()
+    );
+    if project.pack_or_default().private_in_use().is_some() {
+        output::warn("the page is inside the repository, so it leaves out your private entries");
+    }
+    Ok(Some(context.with_project(project.for_others())))
 }
 
-/// Writes the page, but never over a file of another kind, as with `--out DIARY.md`.
+/// Writes the page, but never over a file that `review` didn't write.
 fn write(file: &Path, html: &str) -> Result<PathBuf> {
-    let is_page = file.extension().is_some_and(|ending| {
-        ending.eq_ignore_ascii_case("html") || ending.eq_ignore_ascii_case("htm")
-    });
+    let old = if file.is_file() { fs::read(file)? } else { Vec::new() };
     ensure!(
-        is_page || !file.is_file() || file.metadata()?.len() == 0,
-        "{} is there already, and is no page; give --out a name that ends in .html",
+        old.is_empty() || review::is_page(&String::from_utf8_lossy(&old)),
+        "{} is there already, and is no page of memkit's; give --out another name",
         file.display()
     );
     let folder = file.parent().unwrap_or(file);

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail, ensure};
 use memkit_core::{ListKey, Selector, When};
-use memkit_kit::ops::Guards;
+
 use memkit_kit::ops::edit::{Revision, Words};
 use memkit_pack::Audience;
 use rmcp::schemars;
@@ -83,7 +83,7 @@ impl Edit {
                 .private
                 .then_some(Audience::Private)
                 .or(self.shared.then_some(Audience::Shared)),
-            guards: Guards::MustStay,
+
             ..Revision::default()
         };
 

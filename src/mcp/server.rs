@@ -5,7 +5,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use memkit_core::{Failure, Hint, Kind, Message, Selector, ToMessage, secrets, text};
-use memkit_kit::ops::Guards;
+use memkit_kit::Actor;
+
 use memkit_kit::ops::note::Saved;
 use memkit_kit::ops::wait::NewItem;
 use memkit_kit::{Kit, ops};
@@ -164,7 +165,7 @@ impl Server {
     #[tool(
         title = "Correct an entry",
         description = "Change parts of a note, a decision or an item. What isn't given stays. It \
-            can't change a guard",
+            can't weaken a guard",
         annotations(
             read_only_hint = false,
             destructive_hint = true,
@@ -191,7 +192,7 @@ impl Server {
     )]
     fn forget(&self, Parameters(input): Parameters<Lenient<Id>>) -> Answer {
         let id = Selector::new(&input.parse_strict().map_err(error_text)?.id);
-        self.write(|kit, transaction| ops::forget::forget(kit, transaction, &id, Guards::MustStay))
+        self.write(|kit, transaction| ops::forget::forget(kit, transaction, &id))
     }
 }
 
@@ -236,7 +237,8 @@ impl Server {
         self.answer(|context| {
             let warnings = RefCell::new(String::new());
             let warn = |warning: &str| *warnings.borrow_mut() += &format!("\nWarning: {warning}");
-            let applied = Kit { warn: &warn, ..context.kit() }.apply(operation)?;
+            let applied =
+                Kit { actor: Actor::Agent, warn: &warn, ..context.kit() }.apply(operation)?;
             let reply = applied.outcome.to_message().with_program(self.level.program());
             Ok(reply.render(hint_for_tools) + &warnings.take())
         })

@@ -1,4 +1,6 @@
 //! The user's `config.toml` and a project's `.memkit.toml`. A bad value is reported and ignored.
+//! If it is one that says where memory goes, or the file doesn't parse, the settings are
+//! [`Broken`].
 
 use std::path::{Path, PathBuf};
 
@@ -41,6 +43,14 @@ pub struct Config {
     /// The embedding model that `search` uses: a name on the hub, or a folder.
     pub meaning: Option<String>,
     pub problems: Vec<Problem>,
+    /// Those of the `problems` with which nothing may be written.
+    pub broken: Vec<Broken>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Broken {
+    pub author: Author,
+    pub problem: Problem,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, strum::Display, strum::EnumString)]
@@ -67,8 +77,8 @@ pub enum Key {
 }
 
 /// Whose config file a setting comes from.
-#[derive(Clone, Copy, PartialEq)]
-enum Author {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Author {
     User,
     /// Whoever can commit to the repository.
     Project,
@@ -78,6 +88,20 @@ enum Author {
 type Remedy = &'static str;
 
 impl Key {
+    /// Whether ignoring a bad value could put memory where it doesn't belong.
+    fn says_where_memory_goes(self) -> bool {
+        matches!(
+            self,
+            Self::Memory
+                | Self::Handoff
+                | Self::Diary
+                | Self::Waiting
+                | Self::Team
+                | Self::Off
+                | Self::Sessions
+        )
+    }
+
     /// The only author who may set this key, or `None` if both may.
     fn owner(self) -> Option<Author> {
         match self {
@@ -124,6 +148,7 @@ impl Default for Config {
             sessions: true,
             meaning: None,
             problems: Vec::new(),
+            broken: Vec::new(),
         }
     }
 }
@@ -136,12 +161,38 @@ impl Config {
         if file.exists() {
             config.overlay(env, &file, &paths::slashed(&file), Author::User);
         }
+        if config.is_broken(Author::User) {
+            (config.sessions, config.auto_memory) = (false, false);
+        }
         config
     }
 
     /// Overlays a project's file, which may not set what is the user's alone.
     pub fn overlay_project(&mut self, env: &Env, file: &Path, name: &str) {
         self.overlay(env, file, name, Author::Project);
+    }
+
+    /// Takes where the entries are from `last_good`, an earlier copy of the project's broken file,
+    /// so that the guards that were in force stay so.
+    pub fn fall_back_on(&mut self, env: &Env, last_good: &Path) {
+        let mut last = Self::default();
+        last.overlay(env, last_good, "", Author::Project);
+        self.team |= last.team;
+        self.memory = last.memory.or(self.memory.take());
+        self.project_sources = last.project_sources.or(self.project_sources.take());
+        if !last.file_names.is_empty() {
+            self.file_names = last.file_names;
+        }
+    }
+
+    pub fn is_broken(&self, author: Author) -> bool {
+        self.broken.iter().any(|broken| broken.author == author)
+    }
+
+    pub fn report_broken(&mut self, author: Author, problem: Problem) {
+        let problem = problem.hiding_memory();
+        self.problems.push(problem.clone());
+        self.broken.push(Broken { author, problem });
     }
 
     /// Whether the user has turned the hook off for `folder`, or for one above it.
@@ -151,37 +202,61 @@ impl Config {
     }
 
     fn overlay(&mut self, env: &Env, file: &Path, name: &str, author: Author) {
-        let outcome = disk::read(file, name, limits::NOTE_BYTES)
-            .and_then(|content| self.set_all(env, &content, name, author));
-        if let Err(problem) = outcome {
-            self.problems.push(problem.hiding_memory());
-        }
+        let content = match disk::read(file, name, limits::NOTE_BYTES) {
+            Ok(content) => content,
+            Err(problem) => return self.report_broken(author, problem),
+        };
+        let (table, errors) = DeTable::parse_recoverable(&content);
+        let Some(error) = errors.first() else {
+            return self.set_all(env, table.get_ref(), (name, &content), author);
+        };
+
+        // What can still be read keeps the guards in force. Only the first error is worth
+        // reporting.
+        let (problems, broken) = (self.problems.clone(), self.broken.clone());
+        self.set_all(env, table.get_ref(), (name, &content), author);
+        (self.problems, self.broken) = (problems, broken);
+        let line = text::line_at(&content, error.span().map_or(0, |span| span.start));
+        let message = format!("is not valid TOML ({})", error.message());
+        self.report_broken(
+            author,
+            Problem::new(
+                name,
+                line,
+                message,
+                "write each setting once, as key = value, with text in quotes",
+            ),
+        );
     }
 
-    fn set_all(&mut self, env: &Env, content: &str, name: &str, by: Author) -> Result<(), Problem> {
-        let table = DeTable::parse(content).map_err(|error| {
-            let line = text::line_at(content, error.span().map_or(0, |span| span.start));
-            let message = format!("is not valid TOML ({}), so none of it is used", error.message());
-            Problem::new(name, line, message, "write each setting as key = value")
-        })?;
-
-        for (written, value) in table.get_ref() {
-            let outcome = key_named(written.get_ref(), by)
-                .and_then(|key| self.set(env, key, value.get_ref(), by));
-            if let Err(remedy) = outcome {
-                let line = text::line_at(content, written.span().start);
-                let message = format!("`{}` is ignored", written.get_ref());
-                self.problems.push(Problem::new(name, line, message, remedy));
-                continue;
-            }
-            let items = value.get_ref().as_array().into_iter().flatten();
-            for item in items.filter(|item| item.get_ref().as_str().is_none()) {
-                let message = format!("an item of `{}` is ignored", written.get_ref());
-                let line = text::line_at(content, item.span().start);
-                self.problems.push(Problem::new(name, line, message, "write it in quotes"));
+    /// Sets each key of `table`, which is that of the file with this name and content.
+    fn set_all(&mut self, env: &Env, table: &DeTable, (name, content): (&str, &str), by: Author) {
+        for (written, value) in table {
+            let key = key_named(written.get_ref(), by);
+            let problem = |at: usize, what: &str, remedy: Remedy| {
+                let message = format!("{what}`{}` is ignored", written.get_ref());
+                Problem::new(name, text::line_at(content, at), message, remedy)
+            };
+            let problems: Vec<Problem> = match key
+                .and_then(|key| self.set(env, key, value.get_ref(), by))
+            {
+                Err(remedy) => vec![problem(written.span().start, "", remedy)],
+                Ok(()) => {
+                    let items = value.get_ref().as_array().into_iter().flatten();
+                    let unquoted = items.filter(|item| item.get_ref().as_str().is_none());
+                    unquoted
+                        .map(|item| problem(item.span().start, "an item of ", "write it in quotes"))
+                        .collect()
+                }
+            };
+            for problem in problems {
+                if key.is_ok_and(Key::says_where_memory_goes) {
+                    self.report_broken(by, problem);
+                } else {
+                    self.problems.push(problem);
+                }
             }
         }
-        Ok(())
     }
 
     fn set(&mut self, env: &Env, key: Key, value: &DeValue, by: Author) -> Result<(), Remedy> {

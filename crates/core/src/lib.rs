@@ -21,6 +21,7 @@ mod message;
 mod moment;
 pub mod paths;
 pub mod placeholder;
+pub mod private;
 mod problem;
 pub mod reason;
 pub mod secrets;

@@ -9,18 +9,20 @@ use memkit_core::{Env, Hint, SourceId, fail};
 use memkit_pack::edits::{self, Appended, Conventions, NewEntry};
 use memkit_pack::format::note;
 use memkit_pack::transaction::{self, Applied, CommitError, Journal, Plan, Transaction, Writer};
-use memkit_pack::{Audience, Level, Pack, Part, Project, Slot};
+use memkit_pack::{Audience, Pack, Part, Project, Slot};
 use memkit_store::state::traces;
 use serde_json::{Value, json};
 
+use crate::gate::{self, Actor};
 use crate::input::Input;
-use crate::{privacy, templates};
+use crate::templates;
 
 #[derive(Clone, Copy)]
 pub struct Kit<'a> {
     pub env: &'a Env,
     pub project: &'a Project,
     pub agent: &'a dyn Agent,
+    pub actor: Actor,
     pub input: Input,
     /// Who new entries are for.
     pub audience: Audience,
@@ -77,6 +79,7 @@ impl Kit<'_> {
         if let Some(own) = &self.project.own_folder {
             own.claim();
         }
+        self.project.remember_settings(self.env);
     }
 
     /// Moves the journal of an older release to where it is read, if that hasn't been done.
@@ -106,10 +109,12 @@ impl Kit<'_> {
         operation: impl Fn(&Kit, &mut Transaction) -> Result<T>,
         transaction: &mut Transaction,
     ) -> Result<T> {
+        gate::check_settings(self.project)?;
         let outcome = operation(self, transaction)?;
         if self.input == Input::NotSecret {
             edits::allow_new_secrets(transaction);
         }
+        gate::check_changes(self.env, self.project, self.actor, transaction)?;
         Ok(outcome)
     }
 
@@ -221,10 +226,6 @@ impl Kit<'_> {
         blank: String,
         new: &NewEntry,
     ) -> Result<Appended> {
-        let pack = self.project.pack_or_default();
-        if self.project.level() == Level::Project && !pack.is_private(slot.path()) {
-            privacy::check_shared(pack, &new.entry)?;
-        }
         let conventions = Conventions { blank, reserved: reserved_names(self.pack()?) };
         edits::append(transaction, slot, new, &conventions)
     }

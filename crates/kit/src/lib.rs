@@ -5,13 +5,15 @@
 //! Internal to memkit: nothing here is a stable interface.
 
 pub mod doctor;
+mod gate;
 mod input;
 mod kit;
 pub mod ops;
-mod privacy;
+
 pub mod reports;
 pub mod setup;
 mod templates;
 
+pub use gate::Actor;
 pub use input::Input;
 pub use kit::Kit;

@@ -83,8 +83,13 @@ impl Catalog {
         let mut items = Vec::new();
         let scanned = Scan::of(&sources).files;
         let cues = scanned.iter().find(|file| file.format == Format::Cues);
-        let cues =
-            cues.map(|file| Cues::parse(&file.shown(), &readable_text(file))).unwrap_or_default();
+        let cues = cues.map(|file| {
+            let draft = drafts.iter().find(|draft| draft.path == file.path());
+            let text = draft
+                .map_or_else(|| readable_text(file), |draft| draft.text.unwrap_or("").to_owned());
+            Cues::parse(&file.shown(), &text)
+        });
+        let cues = cues.unwrap_or_default();
         let mut add = |source, path: PathBuf, format: Format, text: &dyn Fn() -> String| {
             let shown = pack.site().shown(&path);
             if wanted.may_be_in(format) {

@@ -101,6 +101,27 @@ impl Checkout {
         }
     }
 
+    pub fn tracks(&self, file: &Path) -> bool {
+        !self.run_git(&["ls-files", "--", &paths::slashed(file)]).is_empty()
+    }
+
+    /// The first tracked file at or below `places` that a sparse checkout leaves out.
+    pub(crate) fn first_left_out(&self, places: &[PathBuf]) -> Option<String> {
+        if !self.git_dir().join("info/sparse-checkout").exists() {
+            return None;
+        }
+        let places: Vec<String> = places
+            .iter()
+            .filter(|place| place.starts_with(&self.top))
+            .map(|place| paths::slashed(place))
+            .collect();
+        let arguments =
+            ["ls-files", "-t", "--"].into_iter().chain(places.iter().map(String::as_str));
+        let listed =
+            if places.is_empty() { Vec::new() } else { self.run_git(&Vec::from_iter(arguments)) };
+        listed.iter().find_map(|line| line.strip_prefix("S ")).map(str::to_owned)
+    }
+
     /// The lines that git prints in the working tree in use. If it fails, there are none.
     pub fn run_git(&self, arguments: &[&str]) -> Vec<String> {
         self.try_run_git(arguments).unwrap_or_default()

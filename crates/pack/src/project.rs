@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use memkit_core::config::Config;
 use memkit_core::paths::{self, Fence};
-use memkit_core::{Env, Hint, SourceId, fail};
+use memkit_core::{Env, Hint, Problem, SourceId, fail};
 
 use crate::documents::Documents;
 use crate::git::Checkout;
@@ -23,7 +23,7 @@ pub struct Project {
     pub root: PathBuf,
     pub checkout: Option<Checkout>,
     pub config: Config,
-    /// `None` for the global pack.
+    /// `None` for the global pack, and in the project as others see it.
     pub own_folder: Option<OwnFolder>,
     pack: Pack,
     state: State,
@@ -147,9 +147,9 @@ impl Project {
         let mut pack = if own.has_local_pack() {
             config.problems.extend(hidden_by_local(shared));
             let local = Pack::list(site.clone(), own.local());
-            read_pack(env, local, checkout.as_ref(), &mut config).in_mode(Mode::Local)
+            read_pack(env, local, checkout.as_ref(), &own, &mut config).in_mode(Mode::Local)
         } else {
-            let pack = read_pack(env, shared, checkout.as_ref(), &mut config);
+            let pack = read_pack(env, shared, checkout.as_ref(), &own, &mut config);
             let mode = shared_mode(&pack, &mut config, checkout.as_ref());
             pack.in_mode(mode)
         };
@@ -190,11 +190,43 @@ impl Project {
         Self { pack, ..self.clone() }
     }
 
-    /// The project as somebody else sees it.
-    pub fn without_private(&self) -> Self {
+    /// The project as somebody else sees it, with nothing that is the user's alone.
+    pub fn for_others(&self) -> Self {
         let mut project = self.clone();
         project.pack.private = None;
+        project.own_folder = None;
+        project.config.sources.clear();
+        project.config.auto_memory = false;
         project
+    }
+
+    pub fn is_for_others(&self) -> bool {
+        self.level() == Level::Project && self.own_folder.is_none()
+    }
+
+    /// Keeps a copy of the settings if they can be read, for a time when they can't.
+    pub fn remember_settings(&self, env: &Env) {
+        let (Some(own), file) = (&self.own_folder, self.pack.settings_file()) else { return };
+        let Ok(text) = self.site().read(&file) else { return };
+        if self.reloaded(env).config.broken.is_empty() {
+            own.save_last_settings(&text.unwrap_or_default());
+        }
+    }
+
+    /// The problem to report if a sparse checkout leaves out files of the pack. This runs git.
+    pub fn sparse_checkout_problem(&self) -> Option<Problem> {
+        let mut places = self.pack.reading_order();
+        places.push(self.pack.settings_file());
+        places.push(self.pack.notes.clone().unwrap_or_else(|| self.pack.home().join(pack::NOTES)));
+        let file = self.checkout.as_ref()?.first_left_out(&places)?;
+        let folder = file.rsplit_once('/').map_or(file.as_str(), |(folder, _)| folder);
+        let folder = folder.trim_end_matches(&format!("/{}", pack::ARCHIVE));
+        let remedy = format!("run `git sparse-checkout add {folder}`");
+        Some(Problem::unreadable(
+            &file,
+            "is left out by the sparse checkout, so the memory and its guards aren't whole",
+            remedy,
+        ))
     }
 
     /// Whether this is no pack of its own, but a part of the notes folder of `outer`.
@@ -251,7 +283,7 @@ impl Project {
 
     /// The user's own pack, unless that is this one.
     pub fn global_pack(&self, env: &Env) -> Option<Pack> {
-        let is_there = self.level() == Level::Project && env.config.join(pack::NOTES).exists();
+        let is_there = self.own_folder.is_some() && env.config.join(pack::NOTES).exists();
         is_there.then(|| Pack::global(env))
     }
 

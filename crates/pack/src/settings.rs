@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use memkit_core::config::{Config, PROJECT_FILE};
+use memkit_core::config::{Author, Config, PROJECT_FILE};
 use memkit_core::{Env, Problem, paths};
 
 use crate::file_names;
@@ -10,6 +10,7 @@ use crate::git::Checkout;
 use crate::ignored::IgnoreFiles;
 use crate::listing::Listing;
 use crate::mode::Mode;
+use crate::own_folder::OwnFolder;
 use crate::pack::{self, Pack};
 
 /// Reads the pack in a folder, and overlays its settings on `config`.
@@ -17,6 +18,7 @@ pub(crate) fn read_pack(
     env: &Env,
     listing: Listing,
     checkout: Option<&Checkout>,
+    own: &OwnFolder,
     config: &mut Config,
 ) -> Pack {
     if listing.has(PROJECT_FILE) {
@@ -24,17 +26,21 @@ pub(crate) fn read_pack(
         let name = listing.site.shown(&file);
         match listing.site.fence.resolve(&file) {
             Ok(real) => config.overlay_project(env, &real, &name),
-            Err(cause) => config.problems.push(cause.problem(name)),
+            Err(cause) => config.report_broken(Author::Project, cause.problem(name)),
+        }
+        if config.is_broken(Author::Project) {
+            config.fall_back_on(env, &own.last_settings());
         }
     }
     let notes = find_notes(&listing, config);
     let mut pack = Pack::new(listing, notes);
-    for (key, name) in &config.file_names {
+    for (key, name) in &config.file_names.clone() {
         let ignored = IgnoreFiles::new(env, &pack.site().root, checkout);
         if let Err(cause) = file_names::choose(env, &ignored, &mut pack, *key, name) {
             let message = format!("`{key} = {name:?}` is ignored: {cause}");
             let remedy = "name a Markdown file of its own inside the project";
-            config.problems.push(Problem::unreadable(PROJECT_FILE, message, remedy));
+            config
+                .report_broken(Author::Project, Problem::unreadable(PROJECT_FILE, message, remedy));
         }
     }
     pack
@@ -49,7 +55,10 @@ pub(crate) fn shared_mode(pack: &Pack, config: &mut Config, checkout: Option<&Ch
         return Mode::team_on(checkout.and_then(Checkout::branch));
     }
     let message = format!("`team` is ignored: the pack has the {} layout", pack.layout.name);
-    config.problems.push(Problem::unreadable(PROJECT_FILE, message, "remove the key"));
+    config.report_broken(
+        Author::Project,
+        Problem::unreadable(PROJECT_FILE, message, "remove the key"),
+    );
     Mode::Plain
 }
 
@@ -79,10 +88,13 @@ fn find_notes(listing: &Listing, config: &mut Config) -> Option<PathBuf> {
         return Some(folder);
     }
 
-    config.problems.push(Problem::unreadable(
-        PROJECT_FILE,
-        format!("`memory = {setting:?}` is ignored: it is not a folder inside the project"),
-        "name outside folders under `sources` in your own config.toml",
-    ));
+    config.report_broken(
+        Author::Project,
+        Problem::unreadable(
+            PROJECT_FILE,
+            format!("`memory = {setting:?}` is ignored: it is not a folder inside the project"),
+            "name outside folders under `sources` in your own config.toml",
+        ),
+    );
     None
 }

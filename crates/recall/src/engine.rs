@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use memkit_agent::{Agent, Event, EventKind, Phase, Reply, Verdict};
+use memkit_core::config::Author;
 use memkit_core::{Env, Problem, hash, text};
 use memkit_pack::Project;
 use memkit_store::state::activity::{self, Activity};
@@ -82,6 +83,9 @@ pub fn respond(env: &Env, agent: &dyn Agent, event: &Event, installed: Installed
 
 fn respond_in(request: Request) -> Response {
     let Request { env, project, event, .. } = request;
+    if project.config.is_broken(Author::User) {
+        return guard_only(request);
+    }
     let mut locked = lock_and_decide(request, event.session.as_deref());
     if let Some(id) = &locked.decision.answer.recovery_id
         && !session::claim_recovery(env, id)
@@ -93,6 +97,7 @@ fn respond_in(request: Request) -> Response {
 
     if event.kind.is_start() {
         locked.decision.answer.problems.extend(orphaned_entries(env, project));
+        locked.decision.answer.problems.extend(project.sparse_checkout_problem());
     }
     let problems = take_new_problems(&mut locked.decision);
     let decision = save(request, locked);
@@ -106,8 +111,31 @@ fn respond_in(request: Request) -> Response {
         if let Some(own) = &project.own_folder {
             own.register();
         }
+        project.remember_settings(env);
         memkit_store::clean_up(env, CLEAN_UP_TIME);
         Conversations::with(env, project, IndexBudget::AtMost(CATCH_UP_BYTES), |_| ());
+    }
+    Response { reply, problems }
+}
+
+/// The answer while the user's settings can't be read. They may turn the hook off in this folder,
+/// so nothing is recalled. The guards hold, and the user is told.
+fn guard_only(request: Request) -> Response {
+    let mut problems = Vec::new();
+    let mut reply = Reply::default();
+    match request.event.kind {
+        EventKind::BeforeTool(_) => {
+            let locked = lock_and_decide(request, request.event.session.as_deref());
+            if locked.decision.answer.verdict.is_some() {
+                reply.verdict = save(request, locked).answer.verdict;
+            }
+        }
+        EventKind::Start(_) | EventKind::Prompt(_) => {
+            problems.extend(request.project.config.broken.iter().map(|one| one.problem.clone()));
+            reply.notices = problem_notices(&problems);
+            reply.notices.push("nothing is recalled until that is mended".into());
+        }
+        _ => {}
     }
     Response { reply, problems }
 }

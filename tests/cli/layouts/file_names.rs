@@ -37,7 +37,7 @@ fn a_clone_cannot_have_us_write_instructions() {
         assert_has(&sandbox.run(&format!("init --diary {name}")).err, "can't be used");
 
         sandbox.write(".memkit.toml", format!("diary = '{name}'\n"));
-        assert_has(&sandbox.ok("log Hello."), "DIARY.md");
+        assert_has(&sandbox.run("log Hello.").err, "nothing was written");
         assert_has(&sandbox.run("doctor").out, "is ignored");
     }
 }

@@ -215,5 +215,6 @@ fn a_clone_names_no_ignored_file_as_the_handoff() {
     sandbox.write(".memkit.toml", "handoff = 'mine/me.md'\n");
     assert_lacks(sandbox.start("startup").context(), "zebra");
 
+    sandbox.write(".memkit.toml", "");
     sandbox.ok("init --handoff HANDOFF.md");
 }

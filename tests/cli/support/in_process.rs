@@ -10,8 +10,8 @@ use memkit_kit::ops::edit::{self, Revision};
 use memkit_kit::ops::fact::Fact;
 use memkit_kit::ops::tidy::{self, Expired};
 use memkit_kit::ops::wait::{self, NewItem};
-use memkit_kit::ops::{Guards, done, forget, log, note};
-use memkit_kit::{Input, Kit};
+use memkit_kit::ops::{done, forget, log, note};
+use memkit_kit::{Actor, Input, Kit};
 use memkit_pack::transaction::Transaction;
 use memkit_pack::{Audience, Project};
 use memkit_store::{Purpose, Scope, Search, SearchFilter, Store};
@@ -128,7 +128,7 @@ impl InProcess<'_> {
 
     pub(crate) fn forget(&self, id: &str) -> Result<()> {
         let id = Selector::new(id);
-        self.write(|kit, transaction| forget::forget(kit, transaction, &id, Guards::MayChange))
+        self.write(|kit, transaction| forget::forget(kit, transaction, &id))
     }
 
     pub(crate) fn tidy(&self, days: u32) -> Result<()> {
@@ -149,6 +149,7 @@ impl InProcess<'_> {
             env: &self.env,
             project: &Project::find(&self.env, self.root),
             agent: memkit_agent::DEFAULT,
+            actor: Actor::User,
             input: Input::Checked,
             audience: Audience::Shared,
             warn: &|_| {},

@@ -55,6 +55,17 @@ pub enum Check {
     Snippet,
     IndexOverBudget,
     Orphaned,
+    Personal,
+}
+
+impl Check {
+    /// Whether the finding is the same for everybody, and not about this machine's set-up.
+    pub(crate) fn is_about_entries(self) -> bool {
+        !matches!(
+            self,
+            Self::Settings | Self::Hook | Self::HookDoubled | Self::Fault | Self::Orphaned
+        )
+    }
 }
 
 impl Report {

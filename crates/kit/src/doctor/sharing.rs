@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
-use memkit_core::paths;
-use memkit_pack::{Mode, Pack};
+use memkit_core::{Problem, SourceId, disk, paths, private, text};
+use memkit_pack::scan::Scan;
+use memkit_pack::{Mode, Pack, Source};
 
 use super::report::{Check, Report};
 use crate::kit::Kit;
@@ -24,6 +25,10 @@ pub(super) fn check(kit: &Kit, report: &mut Report) {
             report.add(Check::Orphaned, related.problem());
         }
     }
+    if let Some(problem) = kit.project.sparse_checkout_problem() {
+        report.add(Check::Unreadable, problem);
+    }
+    check_private_marks(kit, report);
     match pack.mode {
         Mode::Local => report.remarks.push(format!(
             "the pack is local, in {}. `memkit init --publish` shares it.",
@@ -34,6 +39,32 @@ pub(super) fn check(kit: &Kit, report: &mut Report) {
     }
     if kit.project.is_off_in(&kit.project.root) {
         report.remarks.push("the hook is off here, by `off` in your config.toml.".into());
+    }
+}
+
+/// No command writes a mark of privacy to a shared file, but a person may have.
+fn check_private_marks(kit: &Kit, report: &mut Report) {
+    let pack = kit.project.pack_or_default();
+    if kit.project.tree().is_none() || !pack.is_seen_by_git() {
+        return;
+    }
+    for file in Scan::of(&[Source::of_pack(SourceId::Project, pack)]).files {
+        let content = disk::decode(&file.bytes().unwrap_or_default());
+        let parts =
+            private::parts(&content).into_iter().map(|part| text::line_at(&content, part.start));
+        for line in private::flagged_lines(&content).into_iter().chain(parts) {
+            let remedy =
+                "make the entry private with `memkit edit ID --private`, or take the mark out";
+            report.add(
+                Check::Personal,
+                Problem::new(
+                    file.shown(),
+                    line,
+                    "is marked as private, but git sees this file",
+                    remedy,
+                ),
+            );
+        }
     }
 }
 

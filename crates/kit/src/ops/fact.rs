@@ -2,12 +2,16 @@
 
 use anyhow::Result;
 use chrono::NaiveDate;
+use memkit_core::private;
 use memkit_core::{Entry, Hint, Kind, NoteType, Selector, Status, reason, text, usage};
+use memkit_pack::Audience;
 use memkit_pack::format::{self, Format, Weight, note};
+use memkit_pack::syntax::front_matter;
 use memkit_pack::syntax::front_matter::FrontMatter;
 use memkit_pack::{Part, Slot};
 
 use crate::input::Input;
+use crate::kit::Kit;
 
 pub(super) const SUMMARY_UNITS: usize = 110;
 
@@ -152,5 +156,20 @@ impl Fact {
             usage!("a {noun} needs its reason; add {}{}", Hint::Option("why"), or_piped);
         }
         Ok(())
+    }
+}
+
+/// The kit and the text for an entry that has no front matter of its own. Text that starts with
+/// `private: true` between dashes goes to the private pack, without that.
+pub(super) fn routed<'a>(kit: &Kit<'a>, words: &str) -> (Kit<'a>, String) {
+    let words = text::unix_lines(words).trim_start().to_owned();
+    match front_matter::locate(&words) {
+        Some(front)
+            if !private::flagged_lines(&words[front.clone()]).is_empty()
+                && kit.project.tree().is_some() =>
+        {
+            (kit.for_audience(Audience::Private), words[front.end..].to_owned())
+        }
+        _ => (*kit, words),
     }
 }

@@ -6,17 +6,12 @@ use memkit_pack::catalog::Catalog;
 use memkit_pack::edits::{self, Editor, Kept};
 use memkit_pack::transaction::Transaction;
 
-use super::lookup::{self, Guards};
+use super::lookup;
 use crate::kit::Kit;
 
-pub fn forget(
-    kit: &Kit,
-    transaction: &mut Transaction,
-    selector: &Selector,
-    guards: Guards,
-) -> Result<Message> {
+pub fn forget(kit: &Kit, transaction: &mut Transaction, selector: &Selector) -> Result<Message> {
     let (catalog, entry, _) = lookup::find(kit, transaction, selector)?;
-    guards.check(&entry, "remove")?;
+
     let sub_items = Editor::open(transaction, &catalog, &entry)?.sub_items();
     let archived_in = move_to_archive(kit, transaction, &catalog, &entry)?;
     transaction.describe("forget", &entry.title);

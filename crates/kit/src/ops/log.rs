@@ -6,9 +6,11 @@ use memkit_pack::Part;
 use memkit_pack::edits::NewEntry;
 use memkit_pack::transaction::Transaction;
 
+use super::fact;
 use crate::kit::Kit;
 
 pub fn log(kit: &Kit, transaction: &mut Transaction, words: &str) -> Result<String> {
+    let (kit, words) = &fact::routed(kit, words);
     kit.pack()?;
     let body = kit.input.required("the entry", words)?;
     transaction.describe("log", &body);

@@ -3,7 +3,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 use memkit_core::selector::Form;
 use memkit_core::{Entry, Selector, SelectorTarget, SourceId, paths};
 use memkit_pack::catalog::{Catalog, Wanted};
@@ -14,15 +14,6 @@ use memkit_store::client;
 use crate::kit::Kit;
 
 pub(super) const ENTRY: SelectorTarget = SelectorTarget { noun: "entry", kind: None };
-
-/// Whether a command may change or remove a guard.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum Guards {
-    #[default]
-    MayChange,
-    /// An agent must not lift what is there to stop it.
-    MustStay,
-}
 
 /// A source that can be changed, and its archive.
 #[derive(Clone)]
@@ -136,16 +127,4 @@ pub(super) fn select<'a>(
     let filter =
         |is_fit: &dyn Fn(&Entry) -> bool| selector.select_exactly(&catalog.entries, ENTRY, is_fit);
     filter(&|_| true).or_else(|error| filter(&is_own).map_err(|_| error))
-}
-
-impl Guards {
-    /// Fails if `entry` has a guard that must stay. `change` is the verb for the error.
-    pub(super) fn check(self, entry: &Entry, change: &str) -> Result<()> {
-        ensure!(
-            self == Self::MayChange || entry.when.guard.is_none(),
-            "{} has a guard, and only the user can {change} that, with the `memkit` command",
-            entry.id
-        );
-        Ok(())
-    }
 }

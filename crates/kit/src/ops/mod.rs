@@ -22,5 +22,3 @@ pub mod seed;
 pub mod tidy;
 pub mod undo;
 pub mod wait;
-
-pub use lookup::Guards;

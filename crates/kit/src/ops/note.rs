@@ -159,14 +159,7 @@ fn replaceable<'a>(kit: &Kit, catalog: &'a Catalog, old: &Selector) -> Result<&'
         ),
         _ => {}
     }
-    // Otherwise an agent could lift a guard with a command that it may run unasked.
-    if entry.when.guard.is_some() {
-        fail!(
-            "{} has a guard, so it can't be replaced; ask the user to change it with {}",
-            entry.id,
-            Hint::run("edit")
-        );
-    }
+
     Ok(entry)
 }
 

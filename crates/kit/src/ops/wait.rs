@@ -9,7 +9,7 @@ use memkit_pack::format::list;
 use memkit_pack::transaction::Transaction;
 use memkit_pack::{Audience, Part};
 
-use super::due;
+use super::{due, fact};
 use crate::kit::Kit;
 
 /// An open item as it is asked for.
@@ -24,8 +24,9 @@ pub struct NewItem {
 }
 
 pub fn wait(kit: &Kit, transaction: &mut Transaction, item: &NewItem) -> Result<Message> {
+    let (kit, text) = &fact::routed(kit, &item.text);
     kit.pack()?;
-    let entry = checked(kit, item)?;
+    let entry = checked(kit, &NewItem { text: text.clone(), ..item.clone() })?;
     let list = |path: &str| match kit.audience {
         Audience::Private => format!("your private list, {path}"),
         Audience::Shared => path.to_owned(),

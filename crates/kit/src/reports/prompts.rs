@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use memkit_core::secrets::Allowlist;
-use memkit_core::{Entry, Kind, Status, secrets, text};
+use memkit_core::{Entry, Kind, Status, private, secrets, text};
 use memkit_pack::catalog::{Catalog, Wanted};
 use memkit_pack::format::Format;
 use memkit_pack::handoff::Handoff;
@@ -55,7 +55,23 @@ pub fn paste(kit: &Kit) -> Result<String> {
     let diaries = [pack.slot(Part::Diary), pack.slot_in_layout(Part::Diary)];
 
     let mut files = Vec::new();
-    for path in start_files(pack) {
+    // A chat may give back what it was given, for a shared file.
+    let mut catalog = Catalog::read(pack, Wanted::Current);
+    let is_expired = |entry: &Entry| entry.is_expired(kit.env.today());
+    let expired: Vec<Entry> =
+        catalog.entries.iter().filter(|entry| is_expired(entry)).cloned().collect();
+    catalog.entries.retain(|entry| {
+        let is_flagged = || {
+            pack.site()
+                .read(&kit.project.root.join(&entry.id.path))
+                .ok()
+                .flatten()
+                .is_some_and(|text| !private::flagged_lines(&text).is_empty())
+        };
+        !(entry.is_private() || is_expired(entry) || entry.id.is_whole_file() && is_flagged())
+    });
+
+    for path in start_files(pack).into_iter().filter(|path| !pack.is_private(path)) {
         // Of a diary, only the end is pasted.
         if diaries.contains(&Slot::File(path.clone())) {
             continue;
@@ -65,16 +81,11 @@ pub fn paste(kit: &Kit) -> Result<String> {
             // The chat gives this file back, so it goes out whole and marked.
             format!("{}\n{content}", reply::copy_mark(&content))
         } else {
-            lines::visible(&lines::scan(&content))
+            private::without_parts(&marked_if_expired(&kit.shown(&path), &content, &expired))
         };
         files.push(Pasted::new(&kit.shown(&path), &Allowlist::of_file(&content).mask(&text)));
     }
 
-    // A chat may give back what it was given, for a shared file.
-    let mut catalog = Catalog::read(pack, Wanted::Current);
-    catalog.entries.retain(|entry| {
-        !entry.is_private() || entry.kind == Kind::Diary && pack.has_private_diary()
-    });
     if seed_file.is_none() {
         files.extend(end_of_diary(&catalog));
     }
@@ -84,6 +95,18 @@ pub fn paste(kit: &Kit) -> Result<String> {
 
     let memory = seed_file.map(|path| kit.shown(&path));
     kit.render("prompts/paste.md", json!({"files": files, "memory": memory}))
+}
+
+/// The visible text of the file `name`, with a mark on each line of an `expired` entry or its link.
+fn marked_if_expired(name: &str, content: &str, expired: &[Entry]) -> String {
+    let mark = |(index, line): (usize, &str)| {
+        let is_its_line = |entry: &Entry| match entry.id.path.rsplit('/').next() {
+            Some(file) if entry.id.is_whole_file() => line.contains(&format!("({file})")),
+            _ => entry.id.path == name && entry.id.line() == index + 1,
+        };
+        format!("{line}{}\n", if expired.iter().any(is_its_line) { " (expired)" } else { "" })
+    };
+    lines::visible(&lines::scan(&content.lines().enumerate().map(mark).collect::<String>()))
 }
 
 fn start_files(pack: &Pack) -> Vec<PathBuf> {
@@ -123,7 +146,7 @@ fn end_of_diary(catalog: &Catalog) -> Option<Pasted> {
     let mut entries = Vec::new();
     for entry in &diary[diary.len().saturating_sub(PASTED_ENTRIES)..] {
         let heading = entry.date.as_ref().unwrap_or(&entry.title);
-        entries.push(format!("## {heading}\n{}", entry.text()));
+        entries.push(format!("## {heading}\n{}", private::without_parts(entry.text())));
     }
     Some(Pasted::new(name, &entries.join("\n\n")))
 }
@@ -133,7 +156,9 @@ fn pasted_note(note: &Entry) -> Pasted {
     let status = if note.status == Status::Provisional { "provisional" } else { "" };
     let mut about = vec![&note.title, note.date.as_deref().unwrap_or(""), status, &note.summary];
     about.retain(|part| !part.is_empty());
-    Pasted::new(&note.id.path, &format!("{}\n\n{}", about.join(" — "), note.body))
+    let (about, body) =
+        (private::without_parts(&about.join(" — ")), private::without_parts(&note.body));
+    Pasted::new(&note.id.path, &format!("{about}\n\n{body}"))
 }
 
 impl Pasted {

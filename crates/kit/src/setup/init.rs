@@ -92,7 +92,10 @@ pub fn save_receipt(kit: &Kit, options: &Options, changes: &[Change]) {
 
     // A sandbox lets nobody into a folder that isn't there, nor into git's.
     match &kit.project.own_folder {
-        Some(own) => own.claim(),
+        Some(own) => {
+            own.claim();
+            kit.project.remember_settings(kit.env);
+        }
         None if options.agents.iter().any(|one| kit.for_agent(*one).wiring().sandbox.is_some()) => {
             OwnFolder::prepare_base(&kit.env.data);
         }

@@ -12,6 +12,7 @@ pub(crate) mod snippet;
 mod uninstall;
 
 pub use agent::programs::Programs;
+pub use agent::settings::is_pre_approved;
 pub use agent::{agents, plugin, sandbox};
 pub use init::{init, save_receipt};
 pub use options::{Hook, Options, Sharing, Skill};

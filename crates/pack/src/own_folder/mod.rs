@@ -87,6 +87,17 @@ impl OwnFolder {
         self.path.join("local")
     }
 
+    /// The copy of the project's settings, as they were when they last could be read.
+    pub(crate) fn last_settings(&self) -> PathBuf {
+        self.path.join("last-settings")
+    }
+
+    pub(crate) fn save_last_settings(&self, text: &str) {
+        if fs::read_to_string(self.last_settings()).unwrap_or_default() != text {
+            _ = fs::write(self.last_settings(), text);
+        }
+    }
+
     pub(crate) fn has_local_pack(&self) -> bool {
         self.local().join(PROJECT_FILE).exists() && !self.published_marker().exists()
     }

@@ -26,6 +26,7 @@ pub struct Transaction<'a> {
     fence: Fence,
     pub(crate) archive: PathBuf,
     is_erasure: bool,
+    is_publishing: bool,
     description: String,
     /// Every file that was read or changed.
     pub(crate) files: Vec<Draft>,
@@ -40,13 +41,14 @@ pub struct Transaction<'a> {
     folders_to_prune: Vec<PathBuf>,
 }
 
-pub(crate) struct Draft {
+/// A file that a transaction has read or changed.
+pub struct Draft {
     /// The path from the pack's root.
-    name: String,
+    pub name: String,
     /// The path as the caller gave it.
     pub path: PathBuf,
     /// The canonical path.
-    real: PathBuf,
+    pub real: PathBuf,
     original: Content,
     /// The text as it was read, and as it is drafted. `None` means that the file doesn't exist.
     pub before: Option<String>,
@@ -74,6 +76,7 @@ impl<'a> Transaction<'a> {
             fence: pack.site().fence.clone(),
             archive: pack.archive(),
             is_erasure: false,
+            is_publishing: false,
             description: String::new(),
             files: Vec::new(),
             opened: HashMap::new(),
@@ -96,6 +99,15 @@ impl<'a> Transaction<'a> {
     /// Keeps the removed text out of the journal too, so the change can't be undone.
     pub fn erase(&mut self) {
         self.is_erasure = true;
+    }
+
+    /// Says that the user has asked to share the personal text that this transaction moves.
+    pub fn publish(&mut self) {
+        self.is_publishing = true;
+    }
+
+    pub fn is_publishing(&self) -> bool {
+        self.is_publishing
     }
 
     /// Allows paths outside the repository, for a file that the user has named.
@@ -163,9 +175,19 @@ impl<'a> Transaction<'a> {
         Ok(())
     }
 
+    /// Every file that was read or changed so far.
+    pub fn drafts(&self) -> impl Iterator<Item = &Draft> {
+        self.files.iter()
+    }
+
+    /// The files whose text has moved into `draft`.
+    pub fn origins_of<'b>(&'b self, draft: &'b Draft) -> impl Iterator<Item = &'b Draft> {
+        draft.origins.iter().map(|&index| &self.files[index])
+    }
+
     /// The files changed so far.
     pub fn changed(&self) -> impl Iterator<Item = &Path> {
-        self.files.iter().filter(|file| file.before != file.after).map(|file| file.path.as_path())
+        self.files.iter().filter(|file| file.is_changed()).map(|file| file.path.as_path())
     }
 
     /// Removes a folder once the files are written, if it is empty then.
@@ -193,7 +215,7 @@ impl<'a> Transaction<'a> {
 
     pub(super) fn finish(self) -> Result<Plan> {
         let (mut changed, same): (Vec<&Draft>, Vec<&Draft>) =
-            self.files.iter().partition(|file| file.before != file.after);
+            self.files.iter().partition(|file| file.is_changed());
         changed.sort_by_key(|file| file.order);
         let mut rewrites: Vec<Rewrite> = changed.iter().map(|file| self.rewrite(file)).collect();
         let consulted =
@@ -218,7 +240,7 @@ impl<'a> Transaction<'a> {
     }
 
     fn rewrite(&self, file: &Draft) -> Rewrite {
-        let origins = || file.origins.iter().map(|&index| &self.files[index]);
+        let origins = || self.origins_of(file);
         let model = if file.original.exists() { file } else { origins().next().unwrap_or(file) };
         let (after, mode) = match &file.after {
             Some(text) => (
@@ -273,6 +295,10 @@ impl<'a> Transaction<'a> {
 }
 
 impl Draft {
+    pub fn is_changed(&self) -> bool {
+        self.before != self.after
+    }
+
     fn mode(&self) -> Option<u32> {
         system::mode_of(&self.real.metadata().ok()?)
     }

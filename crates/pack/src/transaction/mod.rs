@@ -15,7 +15,7 @@ mod tests;
 mod writer;
 
 pub use disk::staging::CommitError;
-pub use draft::Transaction;
+pub use draft::{Draft, Transaction};
 pub use history::journal::Journal;
 pub use history::operation::Operation;
 pub use history::undo::History;

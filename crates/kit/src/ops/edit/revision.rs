@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Error, Result, bail};
 use chrono::NaiveDate;
+use memkit_core::private;
 use memkit_core::{Entry, Hint, Kind, ListKey, When, placeholder, secrets, text, usage};
 use memkit_pack::Audience;
 use memkit_rank::apart;
@@ -9,7 +10,6 @@ use memkit_rank::apart;
 use super::words::{Shape, Words};
 use crate::kit::Kit;
 use crate::ops::due;
-use crate::ops::lookup::Guards;
 
 /// The changes to an entry. `None` leaves a field as it is, and an empty text removes it.
 #[derive(Clone, Default, PartialEq)]
@@ -28,12 +28,11 @@ pub struct Revision {
     /// Whether to clear the entry's existing `not_for` list.
     pub drops_not_for: bool,
     pub audience: Option<Audience>,
-    pub guards: Guards,
 }
 
 impl Revision {
     pub fn is_empty(&self) -> bool {
-        *self == Self { guards: self.guards, ..Self::default() }
+        *self == Self::default()
     }
 
     /// Returns `old` with the changes. `hint` is its summary, with what the index says of it.
@@ -69,7 +68,7 @@ impl Revision {
                 new.when[ListKey::NotFor].push(words);
             }
         }
-        self.check_guard(old, &new)?;
+        check_guard(old, &new)?;
         Ok(new)
     }
 
@@ -116,22 +115,15 @@ impl Revision {
         new.when.merge(kit.input.when(&self.added)?);
         Ok(())
     }
+}
 
-    pub(super) fn check_guard(&self, old: &Entry, new: &Entry) -> Result<()> {
-        let (before, after) = (&old.when, &new.when);
-        if (before.guard, before.expires) == (after.guard, after.expires)
-            && [ListKey::Paths, ListKey::Commands].iter().all(|&key| before[key] == after[key])
-        {
-            return Ok(());
-        }
-        self.guards.check(old, "change")?;
-        if after.guard.is_some() && !after.matches_calls() {
-            usage!(
-                "the guard would have no path or command; add one, or take it off with --no-guard"
-            );
-        }
-        Ok(())
+/// Fails if the change leaves a guard with nothing to match.
+pub(super) fn check_guard(old: &Entry, new: &Entry) -> Result<()> {
+    let is_idle = |entry: &Entry| entry.when.guard.is_some() && !entry.when.matches_calls();
+    if is_idle(new) && (!is_idle(old) || old.when.guard != new.when.guard) {
+        usage!("the guard would have no path or command; add one, or take it off with --no-guard");
     }
+    Ok(())
 }
 
 fn is_off(words: &str) -> bool {
@@ -152,7 +144,7 @@ fn day(
 }
 
 fn distinguishing_words(prompt: &str, entry: &Entry) -> Result<String> {
-    let mut prompt = prompt.to_owned();
+    let mut prompt = private::without_parts(prompt);
     for secret in secrets::find(&prompt).into_iter().rev() {
         prompt.replace_range(secret.range, " ");
     }

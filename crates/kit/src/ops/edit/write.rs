@@ -8,7 +8,7 @@ use memkit_pack::edits::{self, Editor};
 use memkit_pack::format::index;
 use memkit_pack::transaction::Transaction;
 
-use super::revision::Revision;
+use super::revision::{self, Revision};
 use super::words::{Shape, Words};
 use super::{audience, backlinks};
 use crate::kit::{Kit, reserved_names};
@@ -44,7 +44,6 @@ pub fn edit(
     };
     let has_more = !Revision { audience: None, ..revision.clone() }.is_empty();
     let (catalog, old, _) = lookup::find(kit, transaction, selector)?;
-    revision.guards.check(&old, "move")?;
 
     let sub_items = Editor::open(transaction, &catalog, &old)?.sub_items();
 
@@ -57,6 +56,7 @@ pub fn edit(
         new = revise(kit, transaction, &Selector::new(&new.id.to_string()), revision)?.new;
     }
     if audience == Audience::Shared && old.id.source != SourceId::Project {
+        transaction.publish();
         new = audience::move_entry(&kit.for_audience(audience), transaction, &new.id)?;
     }
     transaction.describe("edit", &old.title);
@@ -95,7 +95,7 @@ fn revise(
     let wanted = revision.applied(kit, &old, shape, &named.summary)?;
     let new = if wanted == old { wanted } else { editor.revise(&wanted)? };
     // An item's words may be what gives its guard a command.
-    revision.check_guard(&old, &new)?;
+    revision::check_guard(&old, &new)?;
     update_references(kit, transaction, &place, named.id.source, Edited::new(old, new))
 }
 

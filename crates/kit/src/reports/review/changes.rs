@@ -2,7 +2,7 @@
 
 use chrono::Days;
 use memkit_core::{Entry, text};
-use memkit_pack::Level;
+
 use serde::Serialize;
 
 use super::entries::Card;
@@ -31,9 +31,8 @@ pub(super) fn changes(kit: &Kit, entries: &[Entry], cards: &[Card]) -> Vec<Chang
     let history = undo::history(kit);
     let mut changes = Vec::new();
     // A page without the private entries has nothing of the journal, which may name them.
-    let is_for_others =
-        kit.project.level() == Level::Project && kit.project.pack_or_default().private().is_none();
-    let operations = if is_for_others { &[] } else { &history.operations[..] };
+
+    let operations = if kit.project.is_for_others() { &[] } else { &history.operations[..] };
     for operation in operations.iter().filter(|operation| !history.is_undone(operation)) {
         let (what, subject) =
             operation.description.split_once(": ").unwrap_or((&operation.description, ""));

@@ -9,4 +9,4 @@ mod markdown;
 mod needs;
 mod page;
 
-pub use page::page;
+pub use page::{is_page, page};

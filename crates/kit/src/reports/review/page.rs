@@ -6,6 +6,7 @@ use memkit_core::{Entry, Kind, hash, paths, secrets};
 use memkit_store::state::activity;
 use memkit_store::{Scope, Store};
 use serde_json::json;
+use std::path::Path;
 
 use super::{changes, cost, entries, needs};
 use crate::doctor::Report;
@@ -21,6 +22,11 @@ pub fn page(kit: &Kit, report: &Report) -> Result<String> {
     let activity = activity::recorded(kit.env, &kit.project.root);
     let cards = entries::cards(kit, &entries, &activity);
     let mut findings = report.findings.clone();
+    if kit.project.is_for_others() {
+        findings.retain(|finding| {
+            finding.check.is_about_entries() && Path::new(&finding.file).is_relative()
+        });
+    }
     for finding in &mut findings {
         finding.message = secrets::mask(&finding.message).into_owned();
     }
@@ -33,7 +39,7 @@ pub fn page(kit: &Kit, report: &Report) -> Result<String> {
     let name = kit.project.tree().and_then(|root| root.file_name());
     let values = json!({
         "name": name.map_or("Your global notes".into(), |name| name.to_string_lossy()),
-        "folder": folder,
+        "folder": if kit.project.is_for_others() { "the project".into() } else { folder },
         "program": kit.project.level().program(),
         "now": kit.env.now.format("%-d %B %Y, %H:%M").to_string(),
         "start_tokens": report.start_tokens,
@@ -64,4 +70,9 @@ fn newest_first(kit: &Kit) -> (Vec<Entry>, usize) {
         entry.kind != Kind::Diary || diary_entries <= MAX_DIARY_ENTRIES
     });
     (entries, diary_entries.saturating_sub(MAX_DIARY_ENTRIES))
+}
+
+/// Whether `html` is a page that [`page`] rendered.
+pub fn is_page(html: &str) -> bool {
+    html.contains(" · memkit</title>") && html.contains("<script nonce=")
 }

@@ -30,6 +30,12 @@ pub(crate) fn install(kit: &Kit, transaction: &mut Transaction, options: &Option
             .is_ok_and(|file| !file.our_handlers().is_empty()),
     };
     if !is_teams_hook && options.hook != Hook::Shared {
+        // Where git tracks the personal settings, they must not have this machine's path.
+        if placement == Placement::Split
+            && kit.project.checkout.as_ref().is_some_and(|git| git.tracks(personal))
+        {
+            return install_in(kit, transaction, personal, Path::new(PROGRAM), options);
+        }
         let Programs { own_hook, lasting_hook } = &options.programs;
         ensure!(
             own_hook.is_file(),

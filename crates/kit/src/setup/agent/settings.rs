@@ -33,6 +33,12 @@ const ALLOWED: &[&str] = &[
     "doctor",
 ];
 
+/// Whether an agent may run `command`, such as `seed add`, unasked and with any arguments.
+pub fn is_pre_approved(command: &str) -> bool {
+    let mut open_ended = ALLOWED.iter().filter_map(|rule| rule.strip_suffix('*'));
+    open_ended.any(|start| format!("{command} ").starts_with(start))
+}
+
 pub(crate) struct SettingsFile {
     pub path: PathBuf,
     /// Its path as messages give it.

@@ -1,12 +1,12 @@
 //! `init --adopt-auto-memory`: copies the agent's own notes into the pack, and points it there. The
-//! originals stay where they are.
+//! originals stay where they are. Notes about the user, and those marked private, become private.
 
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use memkit_core::{disk, limits, paths, secrets, text};
+use memkit_core::{NoteType, disk, limits, paths, private, secrets, text};
 use memkit_pack::Pack;
-use memkit_pack::format::{index, note};
+use memkit_pack::format::{self, Format, index, note};
 use memkit_pack::syntax::lines::{self, Class, Line};
 use memkit_pack::transaction::Transaction;
 use memkit_store::client;
@@ -16,6 +16,12 @@ use crate::kit::Kit;
 use crate::setup::agent::settings::SettingsFile;
 
 const INDEX: &str = "MEMORY.md";
+
+/// One of the agent's files, by its path from their folder.
+struct Note {
+    name: String,
+    content: String,
+}
 
 /// `pack` is as it will be once `init` has written.
 pub(crate) fn adopt(kit: &Kit, transaction: &mut Transaction, pack: &Pack) -> Result<()> {
@@ -44,38 +50,84 @@ pub(crate) fn adopt(kit: &Kit, transaction: &mut Transaction, pack: &Pack) -> Re
             );
         }
         for folder in client::usual_memory(kit.agent, kit.env, kit.project) {
-            copy_folder(transaction, &folder, notes, &index)?;
+            copy_folder(kit, transaction, pack, &folder, (notes, &index))?;
         }
     }
     settings.set(key, Some(notes.to_string_lossy().into()));
     settings.save(transaction)
 }
 
-fn copy_folder(transaction: &mut Transaction, from: &Path, to: &Path, index: &Path) -> Result<()> {
-    let mut their_index = String::new();
+/// Copies the notes in `folder` to the pack's `notes` and `index`, or to the private pack's.
+fn copy_folder(
+    kit: &Kit,
+    transaction: &mut Transaction,
+    pack: &Pack,
+    folder: &Path,
+    (notes, index): (&Path, &Path),
+) -> Result<()> {
+    let notes_there = read_notes(folder)?;
+    let is_private = |note: &Note| pack.is_seen_by_git() && is_personal(kit, &note.content);
+    let (personal, shared): (Vec<&Note>, Vec<&Note>) =
+        notes_there.iter().filter(|note| note.name != INDEX).partition(|note| is_private(note));
+    let their_index =
+        notes_there.iter().find(|note| note.name == INDEX).map_or("", |index| &index.content);
+    let is_personal_line = |line: &&str| {
+        pack.is_seen_by_git() && is_personal(kit, line)
+            || personal.iter().any(|note| line.contains(&format!("{})", note.name)))
+    };
+    let (private_lines, shared_lines): (Vec<&str>, Vec<&str>) =
+        their_index.lines().partition(is_personal_line);
+    copy_notes(transaction, &shared, &shared_lines, notes, index)?;
+    if let Some(private) =
+        pack.private().filter(|_| !personal.is_empty() || !private_lines.is_empty())
+    {
+        let folder = private.slot_for_notes().path().to_owned();
+        copy_notes(transaction, &personal, &private_lines, &folder, &folder.join(INDEX))?;
+    }
+    Ok(())
+}
+
+/// Whether `content` is about the user, is marked as private, or has a path in their home.
+fn is_personal(kit: &Kit, content: &str) -> bool {
+    let note = format::parse(Format::Note, "", content).items.pop();
+    note.is_some_and(|note| note.entry.note_type == Some(NoteType::User))
+        || !private::flagged_lines(content).is_empty()
+        || !private::parts(content).is_empty()
+        || content.contains(&(paths::slashed(&kit.env.home) + "/"))
+}
+
+fn read_notes(folder: &Path) -> Result<Vec<Note>> {
+    let mut notes = Vec::new();
+    for file in WalkDir::new(folder).sort_by_file_name().into_iter().flatten() {
+        let is_markdown = file.path().extension().is_some_and(|own| own.eq_ignore_ascii_case("md"));
+        if file.file_type().is_file() && is_markdown {
+            let name = paths::shown(folder, file.path());
+            notes.push(Note { name, content: read_without_secrets(file.path())? });
+        }
+    }
+    Ok(notes)
+}
+
+/// Writes `notes` to the folder `to`, and adds `index_lines` to its `index`.
+fn copy_notes(
+    transaction: &mut Transaction,
+    notes: &[&Note],
+    index_lines: &[&str],
+    to: &Path,
+    index: &Path,
+) -> Result<()> {
     // A note whose name is taken gets another, and its link in the index follows.
     let mut links = Vec::new();
-    for file in WalkDir::new(from).sort_by_file_name().into_iter().flatten() {
-        let is_markdown = file.path().extension().is_some_and(|own| own.eq_ignore_ascii_case("md"));
-        if !file.file_type().is_file() || !is_markdown {
-            continue;
-        }
-
-        let name = paths::shown(from, file.path());
-        let content = read_without_secrets(file.path())?;
-        let target = to.join(&name);
-        if name == INDEX {
-            their_index = content;
-        } else if transaction.read(&target)?.as_ref() != Some(&content) {
-            let target = transaction.free_name(target.parent().unwrap_or(to), note::stem(&name));
-            transaction.write(&target, content)?;
+    for Note { name, content } in notes {
+        let target = to.join(name);
+        if transaction.read(&target)?.as_ref() != Some(content) {
+            let target = transaction.free_name(target.parent().unwrap_or(to), note::stem(name));
+            transaction.write(&target, content.clone())?;
             links.push((format!("]({name})"), format!("]({})", paths::shown(to, &target))));
         }
     }
-
-    for (old, new) in links {
-        their_index = their_index.replace(&old, &new);
-    }
+    let their_index =
+        links.iter().fold(index_lines.join("\n"), |text, (old, new)| text.replace(old, new));
     let ours = transaction.text(index)?;
     transaction.write(index, with_lines_of(&their_index, ours))
 }
