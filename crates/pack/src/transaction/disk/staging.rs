@@ -181,16 +181,15 @@ fn put_in_place(rewrite: &Rewrite, staged: Option<TempPath>) -> io::Result<Place
 /// Merges the edit in `replaced` into the new file. Where that can't be done, the person's version
 /// wins.
 fn keep_late_edit(rewrite: &Rewrite, replaced: File) -> io::Result<()> {
-    let mut edits = vec![(rewrite.before.clone(), content_of(replaced)?)];
+    let (mut base, mut edited) = (rewrite.before.clone(), content_of(replaced)?);
     for _ in 0..MAX_ATTEMPTS {
-        let Some((base, edited)) = edits.pop() else { return Ok(()) };
         let before = Content::read(&rewrite.path)?;
         let after = delta::merge(&base, &edited, &before).unwrap_or_else(|| edited.clone());
         let again = Rewrite { before, after, ..rewrite.clone() };
         match put_in_place(&again, stage(&again)?)? {
-            Placed::No => edits.push((base, edited)),
-            Placed::Yes => {}
-            Placed::OverEdit(replaced) => edits.push((again.before, content_of(replaced)?)),
+            Placed::No => {}
+            Placed::Yes => return Ok(()),
+            Placed::OverEdit(replaced) => (base, edited) = (again.before, content_of(replaced)?),
         }
     }
     Err(io::Error::other("another program keeps changing it"))
