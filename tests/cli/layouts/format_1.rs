@@ -16,7 +16,7 @@ fn with_old_pack(layout: Layout) -> (Sandbox, Vec<Value>) {
 
 /// Fields that have come since aren't compared.
 #[track_caller]
-fn assert_within(old: &Value, new: &Value) {
+pub(super) fn assert_within(old: &Value, new: &Value) {
     match old.as_object() {
         Some(fields) => fields.iter().for_each(|(name, value)| assert_within(value, &new[name])),
         None => assert_eq!(old, new),

@@ -2,6 +2,7 @@
 
 mod file_names;
 mod format_1;
+mod format_2;
 mod seed;
 mod seed_limits;
 mod seven;
