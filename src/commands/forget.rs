@@ -37,31 +37,18 @@ impl Args {
             });
         }
 
-        let outcome = self.purge(context, &selector);
-        let is_approved = self.approval.is_given();
-        if outcome.is_err() && is_approved && purge::erase_undone(&context.kit(), selector.as_str())
-        {
-            output::line(
-                "No one entry has that, but a change that was undone did. It is erased from the \
-                undo journal.",
-            );
-            return Ok(());
-        }
-        outcome
-    }
-
-    fn purge(&self, context: &Context, selector: &Selector) -> Result<()> {
         let operation =
-            |kit: &Kit, transaction: &mut Transaction| purge::purge(kit, transaction, selector);
+            |kit: &Kit, transaction: &mut Transaction| purge::purge(kit, transaction, &selector);
         // With `--yes` no diff is shown, since that would print the text to be erased.
-        if self.approval.is_given() {
+        let purged = if self.approval.is_given() {
             let purged = context.edit(self.approval.dry_run, operation)?.outcome;
-            purge::erase_traces(&context.kit(), &purged);
             output::line(&purged.to_string());
-        } else if let Some(purged) =
+            Some(purged)
+        } else {
             context.write_approved(self.approval, PURGE_WARNING, operation)?
-        {
-            purge::erase_traces(&context.kit(), &purged);
+        };
+        if let Some(purged) = purged {
+            output::line(&purge::erase_traces(&context.kit(), &purged)?);
         }
         Ok(())
     }

@@ -189,6 +189,13 @@ impl Entry {
         Fingerprint(digest)
     }
 
+    /// A digest of an item's words, date and owner. Unlike a fingerprint, it is the same in every
+    /// release, and whether or not the item is done.
+    pub fn lasting_digest(&self) -> u64 {
+        let [date, owner] = [&self.date, &self.owner].map(|field| field.as_deref().unwrap_or(""));
+        hash(format!("{}\n{date}\n{owner}", text::spaced_words(self.text())))
+    }
+
     /// The entry's text, up to its reason.
     pub fn claim(&self) -> &str {
         reason::claim(self.text())

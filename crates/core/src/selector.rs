@@ -138,6 +138,11 @@ impl Selector {
         fail!("`{title}` is {} already; {}", obsolete.status, advice)
     }
 
+    /// Whether this matches any of `entries` as [`Self::select_exactly`] does.
+    pub fn names_any(&self, entries: &[Entry]) -> bool {
+        !self.matches(entries, Fit::Exact).is_empty()
+    }
+
     /// Whether this matches some entries as [`Self::select_exactly`] does, and all are obsolete.
     pub fn names_only_obsolete(&self, entries: &[Entry]) -> bool {
         let named = self.matches(entries, Fit::Exact);

@@ -44,7 +44,7 @@ impl Archive {
         self.file_name().replace(".md", &format!(".{:08x}.md", hash(text) as u32))
     }
 
-    pub(crate) fn named(name: &str) -> Option<Self> {
+    pub fn named(name: &str) -> Option<Self> {
         let plain = format!("{}.md", name.split('.').next()?);
         Self::VARIANTS.iter().copied().find(|archive| archive.file_name() == plain)
     }

@@ -148,6 +148,13 @@ impl Catalog {
         in_pack.or_else(|_| selector.select_exactly(&self.entries, target, is_eligible))
     }
 
+    /// Keeps only the entries that `is_wanted` accepts.
+    pub fn retain(&mut self, is_wanted: impl Fn(&Entry) -> bool) {
+        self.entries.retain(is_wanted);
+        self.by_path = ranges_by_path(&self.entries);
+        self.by_link.take();
+    }
+
     /// Whether `entry` is an index line whose note is missing.
     pub fn is_dead_link(&self, entry: &Entry) -> bool {
         self.file_of(entry).format == Format::Index && format::note_linked_by(entry).is_some()

@@ -13,6 +13,7 @@ mod offered_commands;
 mod open_work;
 mod reading;
 mod text_kept;
+mod undo_and_purge;
 mod users_own;
 
 use crate::support::sandbox::Sandbox;

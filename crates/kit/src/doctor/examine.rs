@@ -8,7 +8,9 @@ use memkit_store::{Scope, Store};
 
 use super::indexes::{self, Survey};
 use super::report::{Check, Report};
-use super::{budget, content, installation, lengths, merges, named_files, sharing, triggers};
+use super::{
+    budget, content, installation, lengths, merges, named_files, purged, sharing, triggers,
+};
 use crate::kit::Kit;
 use crate::reports::loaded;
 use crate::setup::Programs;
@@ -25,6 +27,7 @@ pub fn examine(kit: &Kit, programs: &Programs, briefing: &str) -> Result<Report>
         content::check(pack, store, &catalog, &mut report);
         content::remark_on_expired(kit, &catalog, &mut report);
         merges::check(pack, &catalog, &mut report);
+        purged::check(kit, &catalog, &mut report);
         for doubt in &catalog.doubts {
             report.add(Check::Unclear, doubt.clone());
         }

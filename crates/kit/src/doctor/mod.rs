@@ -10,6 +10,7 @@ mod installation;
 mod lengths;
 mod merges;
 mod named_files;
+mod purged;
 mod report;
 mod sharing;
 mod triggers;

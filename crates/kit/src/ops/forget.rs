@@ -1,12 +1,13 @@
 //! `forget`: moves an entry and its index line to the archive of its own source.
 
 use anyhow::Result;
-use memkit_core::{Entry, Hint, Message, Selector, message, text};
+use memkit_core::{Entry, Message, Selector, message, text};
 use memkit_pack::catalog::Catalog;
 use memkit_pack::edits::{self, Editor, Kept};
 use memkit_pack::transaction::Transaction;
 
 use super::lookup;
+use super::undo;
 use crate::kit::Kit;
 
 pub fn forget(kit: &Kit, transaction: &mut Transaction, selector: &Selector) -> Result<Message> {
@@ -16,8 +17,9 @@ pub fn forget(kit: &Kit, transaction: &mut Transaction, selector: &Selector) -> 
     let archived_in = move_to_archive(kit, transaction, &catalog, &entry)?;
     transaction.describe("forget", &entry.title);
     let (id, title) = (&entry.id, text::truncate(&entry.title, 70));
+    let way_back = undo::hint(kit).map(|undo| message!("; {} brings it back", undo));
     let mut reply =
-        message!("Forgot {id} ({title}). It is in {archived_in}; {} brings it back.", Hint::Undo);
+        message!("Forgot {id} ({title}). It is in {archived_in}{}.", way_back.unwrap_or_default());
     reply.push(remark_on_sub_items(sub_items));
     Ok(reply)
 }

@@ -14,6 +14,7 @@ use memkit_pack::transaction::Transaction;
 use memkit_pack::{Audience, Level, documents};
 use serde::Serialize;
 
+use super::undo;
 use crate::kit::Kit;
 
 /// The starts of the lines around our snippet, which is never imported.
@@ -106,12 +107,12 @@ pub fn import(
     transaction.describe("import", &name);
     Ok(message!(
         "Moved {} of {name} into notes:\n  {}\n{name} went from about {before} tokens to {after}. \
-        With their index lines counted, that saves {} at every start. {} takes it back.\nSay when \
+        With their index lines counted, that saves {} at every start.{}\nSay when \
         each applies, or it will often be missed: {}.",
         text::count(paths.len(), "section"),
         paths.join("\n  "),
         before.saturating_sub(after + index_tokens),
-        Hint::Undo,
+        undo::hint(kit).map(|undo| message!(" {} takes it back.", undo)).unwrap_or_default(),
         Hint::run("cue --missing")
     ))
 }

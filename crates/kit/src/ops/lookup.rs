@@ -1,7 +1,7 @@
 //! The entries that `edit` and `forget` can change: the pack's, the global pack's, and the agent's
 //! own notes.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use memkit_core::selector::Form;
@@ -73,6 +73,10 @@ impl Place {
 
     pub(super) fn entries(&self, transaction: &Transaction) -> Catalog {
         transaction.entries_also(self.source.as_slice(), Wanted::Everything)
+    }
+
+    pub(super) fn folder(&self) -> &Path {
+        &self.folder
     }
 
     /// The place's source and its archive.

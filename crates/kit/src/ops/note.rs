@@ -16,6 +16,7 @@ use memkit_rank::similarity;
 use memkit_store::{Scope, Search, Store};
 
 use super::fact::Fact;
+use super::undo;
 use super::{due, lineage};
 use crate::kit::Kit;
 
@@ -46,6 +47,8 @@ pub struct Saved {
     pub similar: Option<Selector>,
     /// For a note with no trigger, options for `cue` with the commands and paths that it names.
     pub suggested: Vec<String>,
+    /// For a guard, how the user takes it back.
+    undo: Option<Hint>,
 }
 
 pub fn note(kit: &Kit, transaction: &mut Transaction, fact: &Fact) -> Result<Saved> {
@@ -90,6 +93,7 @@ pub fn note(kit: &Kit, transaction: &mut Transaction, fact: &Fact) -> Result<Sav
     }
     Ok(Saved {
         id: lasting_id(transaction, &path, &link, &written),
+        undo: entry.when.guard.and_then(|_| undo::hint(kit)),
         path,
         link,
         entry,
@@ -283,8 +287,14 @@ impl Saved {
             facts.push(" It is a standing rule.");
         }
         if let Some(guard @ (Guard::Ask | Guard::Deny)) = self.entry.when.guard {
-            facts.push(format!(" It is a guard ({guard}): "));
-            facts.push(message!("tell the user, who can take it back with {}.", Hint::Undo));
+            let way_back = self
+                .undo
+                .as_ref()
+                .map(|undo| message!(", who can take it back with {}", undo.clone()));
+            facts.push(message!(
+                " It is a guard ({guard}): tell the user{}.",
+                way_back.unwrap_or_default()
+            ));
         }
         facts
     }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
+use memkit_core::Hint;
 use memkit_pack::transaction::{History, Operation, Transaction};
 
 use crate::kit::Kit;
@@ -32,4 +33,9 @@ pub fn undo(
 
 pub fn history(kit: &Kit) -> History {
     History::of(&kit.journal())
+}
+
+/// The hint that takes back the change being made. `None` if the journal won't have that change.
+pub(crate) fn hint(kit: &Kit) -> Option<Hint> {
+    kit.journal().check_writable().is_ok().then_some(Hint::Undo)
 }

@@ -28,6 +28,26 @@ pub(crate) fn origin(file: &str, group: &str) -> String {
     format!("{OPENING}{}{under}{} -->", in_comment(file), in_comment(group))
 }
 
+/// Whether the archived item at `line` of the archive's file `text` may have come from `group`.
+pub fn is_from_group(text: &str, line: usize, group: &str) -> bool {
+    origin_group(text, line).is_none_or(|origin| origin == in_comment(group))
+}
+
+/// The group that the archived item at `line` of `text` came from, if that was recorded.
+pub fn origin_group(text: &str, line: usize) -> Option<&str> {
+    lines::scan(text).iter().take(line).rev().find_map(group_in)
+}
+
+/// A file of the archive without the comments of [`origin`] that have no item below them.
+pub fn without_unused_origins(text: &str) -> String {
+    let lines = lines::scan(text);
+    let runs = lines.chunk_by(|_, next| group_in(next).is_none());
+    let unused = runs.filter(|run| {
+        group_in(&run[0]).is_some() && run[1..].iter().all(|line| line.text.trim().is_empty())
+    });
+    lines::remove(text, unused.map(|run| run[0].start..run[0].end))
+}
+
 /// The finished items in a file of the archive, each in the group that it came from.
 pub(super) fn parse(path: &str, text: &str, kind: Kind) -> Parsed {
     let mut parsed = Parsed::default();

@@ -22,6 +22,7 @@ pub mod imports;
 pub mod lines;
 pub mod mentions;
 pub mod open_work;
+pub mod phrase;
 pub(crate) mod record;
 pub(crate) mod values;
 mod yaml;

@@ -16,8 +16,10 @@ mod writer;
 
 pub use disk::staging::CommitError;
 pub use draft::{Draft, Transaction};
+pub use history::erasure::Erasure;
 pub use history::journal::Journal;
 pub use history::operation::Operation;
+pub use history::trace::Trace;
 pub use history::undo::History;
 pub use plan::{Change, Plan};
 pub use writer::{Applied, Writer, preview, unfinished};

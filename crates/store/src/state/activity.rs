@@ -5,6 +5,7 @@ use std::fs::{self, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use anyhow::{Context, Result};
 use chrono::{NaiveDate, NaiveDateTime};
 pub use memkit_agent::Phase;
 use memkit_core::{Entry, Env, SourceId, private_folder};
@@ -54,23 +55,34 @@ pub fn recorded(env: &Env, root: &Path) -> Vec<Activity> {
 }
 
 /// Takes the labels that `is_gone` accepts out of the log of the project at `root`.
-pub fn scrub_project(env: &Env, root: &Path, is_gone: impl Fn(&str) -> bool) {
-    scrub(&folders::state_folder(env, root), is_gone);
+pub fn scrub_project(env: &Env, root: &Path, is_gone: impl Fn(&str) -> bool) -> Result<()> {
+    scrub(&folders::state_folder(env, root), is_gone)
 }
 
 /// Like [`scrub_project`], for the project with this `state` folder.
-pub(super) fn scrub(state: &Path, is_gone: impl Fn(&str) -> bool) {
+pub(super) fn scrub(state: &Path, is_gone: impl Fn(&str) -> bool) -> Result<()> {
     let log = state.join(ACTIVITY_LOG);
     let mut all: Vec<Activity> = read(&log);
     let mut labels = all.iter().flat_map(|activity| &activity.shown);
     if !labels.any(|label| is_gone(label)) {
-        return;
+        return Ok(());
     }
-    remove(&log);
+    delete(&rotated(&log))?;
+    delete(&log)?;
     for activity in &mut all {
         activity.shown.retain(|label| !is_gone(label));
         _ = append(&log, activity);
     }
+    Ok(())
+}
+
+/// Deletes a file or a folder, and fails if it is still there.
+pub(super) fn delete(path: &Path) -> Result<()> {
+    let deleted = if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) };
+    if !path.exists() {
+        return Ok(());
+    }
+    deleted.with_context(|| format!("can't delete {}", path.display()))
 }
 
 pub fn fault_log(env: &Env) -> PathBuf {

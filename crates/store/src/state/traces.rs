@@ -1,9 +1,9 @@
 //! Removes what is kept of an entry outside its files. Any project may have seen a global note, and
 //! any worktree one of the agent's own, so this goes through them all.
 
-use std::fs;
 use std::path::PathBuf;
 
+use anyhow::Result;
 use memkit_core::Env;
 
 use super::activity;
@@ -18,16 +18,16 @@ pub fn journals(env: &Env) -> Vec<PathBuf> {
 }
 
 /// Deletes every derived file that holds entries' text, and removes the labels that `is_erased`
-/// accepts from the logs.
-pub fn erase(env: &Env, is_erased: impl Fn(&str) -> bool) {
+/// accepts from the logs. It does as much as it can, and reports the first failure.
+pub fn erase(env: &Env, is_erased: impl Fn(&str) -> bool) -> Result<()> {
+    let mut outcomes = Vec::new();
     for project in folders::of_all_projects(&env.cache) {
-        for scope in Scope::ALL {
-            _ = fs::remove_dir_all(project.join(scope.folder()));
-        }
+        outcomes.extend(Scope::ALL.map(|scope| activity::delete(&project.join(scope.folder()))));
     }
     for state in folders::state_folders(env) {
-        _ = fs::remove_file(state.join(LAST_RECALL.name));
-        _ = fs::remove_file(state.join(REVIEW_PAGE.name));
-        activity::scrub(&state, &is_erased);
+        outcomes.push(activity::delete(&state.join(LAST_RECALL.name)));
+        outcomes.push(activity::delete(&state.join(REVIEW_PAGE.name)));
+        outcomes.push(activity::scrub(&state, &is_erased));
     }
+    outcomes.into_iter().collect()
 }

@@ -1,7 +1,7 @@
 //! `seed respawn`: starts a fresh file with the seed and some lessons, and archives the old one.
 
 use anyhow::Result;
-use memkit_core::{Entry, Hint, Kind, Message, Selector, message, text};
+use memkit_core::{Entry, Kind, Message, Selector, message, text};
 use memkit_pack::edits;
 use memkit_pack::format::seed::{Section, SeedFile};
 use memkit_pack::format::{self, Format, Weight};
@@ -10,6 +10,7 @@ use serde_json::json;
 
 use super::{file, lesson};
 use crate::kit::Kit;
+use crate::ops::undo;
 use crate::templates;
 
 /// `keep` names the lessons to carry over.
@@ -39,7 +40,9 @@ pub fn respawn(kit: &Kit, transaction: &mut Transaction, keep: &[Selector]) -> R
     let mut reply = message!("Respawned with the seed and {lessons}; the old file is {archived}.");
     let left = still_in_force(&content);
     if !left.is_empty() {
-        reply.push(message!("\nThese left with it. Add them again, or run {}:", Hint::Undo));
+        let or_undo = undo::hint(kit).map(|undo| message!(", or run {}", undo));
+        reply
+            .push(message!("\nThese left with it. Add them again{}:", or_undo.unwrap_or_default()));
     }
     for entry in left {
         let what = if entry.kind == Kind::Waiting { "open flag" } else { "major decision" };

@@ -6,6 +6,7 @@
 
 use std::time::{Duration, Instant};
 
+use encoding_rs::{UTF_16BE, UTF_16LE};
 use serde::{Deserialize, Serialize};
 use similar::{Algorithm, DiffTag};
 
@@ -13,6 +14,8 @@ use super::content::{Content, Form};
 
 /// After this long a diff is finished roughly, which makes it larger but never wrong.
 const DIFF_TIMEOUT: Duration = Duration::from_secs(1);
+/// An entry may take an empty line with it from either side, which moves its neighbour this far.
+const SLACK_BYTES: usize = 4;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Delta {
@@ -64,11 +67,49 @@ impl Delta {
     }
 
     pub(crate) fn added_text(&self) -> String {
-        self.hunks.iter().map(|hunk| String::from_utf8_lossy(&hunk.new)).collect()
+        self.hunks.iter().map(|hunk| readable(&hunk.new)).collect()
     }
 
-    pub(crate) fn has_removals(&self) -> bool {
-        self.hunks.iter().any(|hunk| !hunk.old.is_empty())
+    pub(crate) fn removed_text(&self) -> String {
+        self.hunks.iter().map(|hunk| readable(&hunk.old)).collect()
+    }
+
+    /// Overwrites the text with zeros. What is left tells where the file changed, and by how much.
+    pub(crate) fn blank(&mut self) {
+        for hunk in &mut self.hunks {
+            hunk.old.fill(0);
+            hunk.new.fill(0);
+        }
+    }
+
+    pub(crate) fn is_blank(&self) -> bool {
+        self.hunks.iter().flat_map(|hunk| hunk.old.iter().chain(&hunk.new)).all(|&byte| byte == 0)
+    }
+
+    /// Takes this delta out of `now`, a version that the `later` deltas, oldest first, have led to.
+    /// Those may be blank, so each hunk is found by its content, near where they have moved it.
+    /// `None` if one of its lines has changed since.
+    pub(crate) fn revert_by_content(&self, now: &[u8], later: &[&Self]) -> Option<Vec<u8>> {
+        let mut hunks = Vec::new();
+        for hunk in self.reversed().hunks {
+            let expected = later.iter().fold(hunk.at, |at, delta| delta.moved(at));
+            let at = if hunk.old.is_empty() {
+                line_starts(now).min_by_key(|start| start.abs_diff(expected))?
+            } else {
+                find_near(now, &hunk.old, expected)?
+            };
+            hunks.push(Hunk { at, ..hunk });
+        }
+        Self { hunks }.apply(now)
+    }
+
+    /// Where the byte `at` of the old version is in the new one, or was if it is gone.
+    fn moved(&self, at: usize) -> usize {
+        let mut moved = at;
+        for hunk in self.hunks.iter().take_while(|hunk| hunk.at < at) {
+            moved = moved + hunk.new.len() - hunk.old.len().min(at - hunk.at);
+        }
+        moved
     }
 
     /// The delta from the new version to the old.
@@ -109,6 +150,30 @@ pub(crate) fn merge(base: &Content, ours: &Content, theirs: &Content) -> Option<
     Delta { hunks }.apply(&base.bytes).map(Content::file)
 }
 
+/// Where `text` has the lines `wanted`: at about `expected`, or else in just one place.
+fn find_near(text: &[u8], wanted: &[u8], expected: usize) -> Option<usize> {
+    let found: Vec<usize> =
+        line_starts(text).filter(|&at| text[at..].starts_with(wanted)).collect();
+    let nearest = found.iter().copied().min_by_key(|at| at.abs_diff(expected))?;
+    (found.len() == 1 || nearest.abs_diff(expected) <= SLACK_BYTES).then_some(nearest)
+}
+
+fn line_starts(text: &[u8]) -> impl Iterator<Item = usize> {
+    let ends = text.iter().enumerate().filter(|(_, byte)| **byte == b'\n');
+    [0].into_iter().chain(ends.map(|(at, _)| at + 1))
+}
+
+/// The text of a hunk, for searching. A hunk of UTF-16 may start in the middle of a character and
+/// has no mark of its byte order, so it is given in both readings.
+fn readable(bytes: &[u8]) -> String {
+    if !bytes.contains(&0) {
+        return String::from_utf8_lossy(bytes).into_owned();
+    }
+    let little_endian = UTF_16LE.decode(bytes.strip_prefix(&[0]).unwrap_or(bytes)).0;
+    let big_endian = UTF_16BE.decode(bytes).0;
+    format!("{little_endian}\n{big_endian}\n")
+}
+
 /// Appends `lines`. `None` if that would join them to an unterminated last line.
 fn push_lines(text: &mut Vec<u8>, lines: &[u8]) -> Option<()> {
     if !lines.is_empty() && text.last().is_some_and(|&last| last != b'\n') {
@@ -142,6 +207,29 @@ mod tests {
                 assert_eq!(delta.apply(old).unwrap(), new);
                 assert_eq!(delta.reversed().apply(new).unwrap(), old);
             }
+        }
+    }
+
+    #[test]
+    fn a_delta_is_reverted_behind_a_blank_one() {
+        for (before, after, now, expected) in [
+            ("b\n", "b\na\n", "a\n", Some("")),
+            ("#\n\nb\n", "#\n\nb\n\na\n", "#\n\na\n", Some("#\n")),
+            ("b\nx\na\ny\n", "b\nx\ny\n", "x\ny\n", Some("x\na\ny\n")),
+            (
+                "b\na\nlong line\n",
+                "b\na\nlong line\na\n",
+                "a\nlong line\na\n",
+                Some("a\nlong line\n"),
+            ),
+            ("b\na\n", "b\nA\n", "A\n", Some("a\n")),
+            ("b\n", "b\na\n", "c\n", None),
+        ] {
+            let mut erasure = Delta::between(after.as_bytes(), now.as_bytes());
+            erasure.blank();
+            let delta = Delta::between(before.as_bytes(), after.as_bytes());
+            let reverted = delta.revert_by_content(now.as_bytes(), &[&erasure]);
+            assert_eq!(reverted.as_deref(), expected.map(str::as_bytes), "{after:?}");
         }
     }
 

@@ -7,17 +7,17 @@
 use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::origin::Origin;
-use crate::project::Project;
 use memkit_core::paths::is_present;
 use memkit_core::{disk, hash, private_folder};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::operation::{Operation, Step};
+use super::origin::Origin;
+use crate::project::Project;
 use crate::transaction::disk::content::Content;
 
 /// Past either limit the oldest operations are dropped. The latest stays, however large it is.
@@ -26,6 +26,8 @@ const MAX_BYTES: u64 = 32 << 20;
 
 const PENDING: &str = "pending";
 const PROGRESS: &str = "progress";
+/// The file with a digest of each item that was purged.
+const PURGED: &str = "purged";
 /// The header of each file. A file with another header is from another release, and is skipped.
 const FORMAT: &[u8] = b"memkit journal 1\n";
 
@@ -172,8 +174,7 @@ impl Journal {
     pub(crate) fn finish(&self, operation: &Operation) -> io::Result<()> {
         let (name, origin) = (operation.number.to_string(), self.origin_of(operation));
         let saved = if operation.is_erasure {
-            self.erase(operation.steps.iter().map(|step| step.path.clone()).collect());
-            self.save(&name, &(Operation { steps: Vec::new(), ..operation.clone() }, origin))
+            self.save(&name, &(operation.erased(), origin))
         } else {
             self.save(&name, &(operation, origin))
         };
@@ -182,28 +183,50 @@ impl Journal {
         saved
     }
 
-    /// Drops every operation that may hold text which was once in one of `files`.
-    pub fn erase(&self, mut files: HashSet<PathBuf>) {
-        // An unreadable operation may hold anything.
-        let mut numbers = self.numbers();
-        numbers.retain(|number| self.load::<Operation>(&number.to_string()).is_none());
-        for number in numbers.into_iter().chain(self.trace(&mut files)) {
-            _ = fs::remove_file(self.folder.join(number.to_string()));
+    /// Takes all text out of the operations with these `numbers`.
+    pub(super) fn erase(&self, numbers: &[u64]) -> io::Result<()> {
+        let operations = self.operations();
+        for operation in operations.iter().filter(|one| numbers.contains(&one.number)) {
+            let name = operation.number.to_string();
+            // What matters is that the text goes, even if the disk is too full for the rest.
+            fs::remove_file(self.folder.join(&name))?;
+            _ = self.save(&name, &(operation.erased(), self.origin_of(operation)));
         }
-    }
-
-    /// The numbers of the operations that may hold text from `files`, which are canonical paths.
-    /// Adds to `files` those that the text may have come from, as by a rename or by archiving.
-    pub fn trace(&self, files: &mut HashSet<PathBuf>) -> Vec<u64> {
-        let mut numbers = Vec::new();
-        for Operation { number, steps, .. } in self.operations() {
-            if steps.iter().any(|step| files.contains(&step.path)) {
-                let origins = steps.into_iter().filter(|step| step.delta.has_removals());
-                files.extend(origins.map(|step| step.path));
-                numbers.push(number);
+        // An unreadable operation may hold anything.
+        for name in self.numbers().iter().map(u64::to_string) {
+            if self.load::<Operation>(&name).is_none() {
+                fs::remove_file(self.folder.join(name))?;
             }
         }
-        numbers
+        Ok(())
+    }
+
+    /// The digests that [`Self::add_purged`] was given.
+    pub fn purged(&self) -> HashSet<u64> {
+        self.load(PURGED).unwrap_or_default()
+    }
+
+    /// Keeps the `digest` of a purged item. It only serves a warning, so failing is no error.
+    pub fn add_purged(&self, digest: u64) {
+        let mut purged = self.purged();
+        purged.insert(digest);
+        _ = self.save(PURGED, &purged);
+    }
+
+    /// Fails if an operation could not be saved now.
+    pub fn check_writable(&self) -> io::Result<()> {
+        let nearest = self.folder.ancestors().find(|folder| is_present(folder));
+        tempfile::tempfile_in(nearest.unwrap_or(&self.folder))?.write_all(FORMAT)
+    }
+
+    /// Whether the folder is there, but what it holds can't be told.
+    pub(super) fn is_unreadable(&self) -> bool {
+        fs::read_dir(&self.folder)
+            .is_err_and(|error| error.kind() == io::ErrorKind::PermissionDenied)
+    }
+
+    pub(super) fn folder(&self) -> &Path {
+        &self.folder
     }
 
     /// Forgets the pending operation.

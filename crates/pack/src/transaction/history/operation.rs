@@ -19,7 +19,7 @@ pub struct Operation {
     pub description: String,
     /// The number of the operation that this one took back.
     pub undoes: Option<u64>,
-    /// Whether the operation removed text for good. Once finished, an erasure has no steps.
+    /// Whether the operation removed text for good, or a purge has since erased its text.
     pub is_erasure: bool,
     /// In the order of writing.
     pub(crate) steps: Vec<Step>,
@@ -44,6 +44,9 @@ pub(crate) struct Step {
 impl Operation {
     /// The changed files, as messages give them.
     pub fn files(&self) -> Vec<&str> {
+        if self.is_erasure {
+            return Vec::new();
+        }
         self.steps.iter().map(|step| step.name.as_str()).collect()
     }
 
@@ -56,11 +59,31 @@ impl Operation {
         rest
     }
 
-    /// The canonical paths of the files to which the operation added `words`, in any letter case.
-    pub fn files_that_gained(&self, words: &str) -> impl Iterator<Item = PathBuf> {
-        let words = words.to_lowercase();
-        let has_them = move |step: &&Step| step.delta.added_text().to_lowercase().contains(&words);
-        self.steps.iter().filter(has_them).map(|step| step.path.clone())
+    /// Whether the operation added all of `lines` to some file.
+    pub fn has_added(&self, lines: &[&str]) -> bool {
+        self.steps
+            .iter()
+            .map(|step| step.delta.added_text())
+            .any(|added| lines.iter().all(|&line| added.lines().any(|other| other == line)))
+    }
+
+    /// The operation without any text. It keeps where it changed the files that are still there, so
+    /// that earlier changes to them can be undone.
+    pub(super) fn erased(&self) -> Self {
+        let mut erased = Self { is_erasure: true, folders: Vec::new(), ..self.clone() };
+        if !self.is_erasure {
+            erased.description.clear();
+        }
+        erased.steps.retain(|step| step.path.exists());
+        for step in &mut erased.steps {
+            step.delta.blank();
+        }
+        erased
+    }
+
+    /// Whether a purge has erased this operation, which is then shown nowhere.
+    pub(super) fn is_erased(&self) -> bool {
+        self.is_erasure && self.description.is_empty()
     }
 }
 

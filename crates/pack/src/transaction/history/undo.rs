@@ -8,17 +8,18 @@ use memkit_core::{Hint, Message, fail, message, paths};
 
 use super::journal::Journal;
 use super::operation::{Operation, Step};
-use crate::transaction::disk::content::Content;
+use crate::transaction::disk::content::{Content, Form};
+use crate::transaction::disk::delta::{self, Delta};
 use crate::transaction::disk::staging::Rewrite;
-use crate::transaction::disk::{delta, system};
+use crate::transaction::disk::system;
 use crate::transaction::draft::Transaction;
 
 /// The journal's operations, and which of them are in force.
 pub struct History {
     /// Those that can be undone in this working tree, the newest first.
     pub operations: Vec<Operation>,
-    /// Those that only another working tree can undo. They may have changed shared files too.
-    of_other_trees: Vec<Operation>,
+    /// Those of other working trees, and those that a purge erased. They changed files too.
+    unlisted: Vec<Operation>,
     undone: HashSet<u64>,
 }
 
@@ -31,9 +32,10 @@ impl History {
                 undone.extend(operation.undoes);
             }
         }
-        let (operations, of_other_trees) =
-            operations.into_iter().partition(|one| journal.is_about_this_tree(one));
-        Self { operations, of_other_trees, undone }
+        let (operations, unlisted) = operations
+            .into_iter()
+            .partition(|one| journal.is_about_this_tree(one) && !one.is_erased());
+        Self { operations, unlisted, undone }
     }
 
     pub fn is_undone(&self, operation: &Operation) -> bool {
@@ -57,17 +59,18 @@ impl History {
         }
     }
 
-    /// Puts back every byte that `operation` changed. What memkit has written since stays.
+    /// Puts back every byte that `operation` changed, or none. What memkit has written since stays.
     pub fn undo(&self, transaction: &mut Transaction, operation: &Operation) -> Result<()> {
         let change = format!("change {} ({})", operation.number, operation.description);
         if operation.is_erasure {
             fail!("{change} can't be undone; choose another from {}", listing());
         }
         let later = self.steps_after(operation);
+        let mut as_before = None;
         for step in operation.steps.iter().rev() {
             let later = later.get(step.path.as_path()).map_or(&[][..], Vec::as_slice);
             match reversed(step, later) {
-                Ok(rewrite) if rewrite.before == rewrite.after => {}
+                Ok(rewrite) if rewrite.before == rewrite.after => as_before = Some(&step.name),
                 Ok(rewrite) => transaction.restored.push(rewrite),
                 Err(cause) => fail!("{change} was not undone: {}", cause),
             }
@@ -76,6 +79,14 @@ impl History {
             fail!(
                 "{change} is not in the files: it is on another branch, or was taken out by hand; \
                 choose another from {}",
+                listing()
+            );
+        }
+        if let Some(name) = as_before {
+            fail!(
+                "{change} was not undone, since only a part of it is in the files: {name} is as it \
+                was before. If the rest is on another branch or in a stash, undo it where it is \
+                whole; or choose another from {}",
                 listing()
             );
         }
@@ -89,7 +100,7 @@ impl History {
     /// The steps that came after `operation`, by file, the newest first.
     fn steps_after(&self, operation: &Operation) -> HashMap<&Path, Vec<&Step>> {
         let mut steps: HashMap<&Path, Vec<&Step>> = HashMap::new();
-        let all = self.operations.iter().chain(&self.of_other_trees);
+        let all = self.operations.iter().chain(&self.unlisted);
         let mut later: Vec<&Operation> = all.filter(|one| one.number > operation.number).collect();
         later.sort_by_key(|one| std::cmp::Reverse(one.number));
         for step in later.into_iter().flat_map(|one| &one.steps) {
@@ -127,17 +138,38 @@ fn without(step: &Step, later: &[&Step], now: &Content) -> Result<Content, Messa
             listing()
         )
     };
+    let built_on = || {
+        message!("a later change to {name} builds on it; undo that first, as {} shows", listing())
+    };
     let mut then = now.clone();
-    for later in later {
+    for one in later {
         if then.digest() == step.after {
             break;
         }
-        then = later.backward(&then).ok_or_else(edited)?;
+        then = match one.backward(&then) {
+            Some(earlier) => earlier,
+            None if later.iter().any(|one| one.delta.is_blank()) => {
+                return without_by_content(step, later, now).ok_or_else(built_on);
+            }
+            None => return Err(edited()),
+        };
     }
     let before = step.backward(&then).ok_or_else(edited)?;
-    delta::merge(&then, now, &before).ok_or_else(|| {
-        message!("a later change to {name} builds on it; undo that first, as {} shows", listing())
-    })
+    delta::merge(&then, now, &before).ok_or_else(built_on)
+}
+
+/// Like [`without`], where a purge has erased the way back to the file as `step` left it.
+fn without_by_content(step: &Step, later: &[&Step], now: &Content) -> Option<Content> {
+    if now.form != Form::File || step.after.form != Form::File {
+        return None;
+    }
+    let later: Vec<&Delta> = later.iter().rev().map(|one| &one.delta).collect();
+    let rest = step.delta.revert_by_content(&now.bytes, &later)?;
+    match step.before.form {
+        Form::File => Some(Content::file(rest)),
+        Form::Absent if rest.trim_ascii().is_empty() => Some(Content::default()),
+        Form::Absent | Form::Link => None,
+    }
 }
 
 fn listing() -> Hint {
