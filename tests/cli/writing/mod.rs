@@ -10,5 +10,6 @@ mod forget;
 mod import_and_learn;
 mod private;
 mod random_commands;
+mod random_git;
 mod tidy_and_stats;
 mod undo;
