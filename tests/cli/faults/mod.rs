@@ -2,6 +2,8 @@
 //!
 //! Guards on commands and the rules for secrets have their tables beside their code.
 
+mod broken_settings;
+mod every_command;
 mod finding;
 mod guards;
 mod guards_that_fire;
@@ -11,10 +13,12 @@ mod merges;
 mod no_longer_holds;
 mod offered_commands;
 mod open_work;
+mod personal_text;
 mod reading;
 mod text_kept;
 mod undo_and_purge;
 mod users_own;
+mod whose_memory;
 
 use crate::support::sandbox::Sandbox;
 

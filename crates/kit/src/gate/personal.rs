@@ -112,7 +112,7 @@ impl Shared<'_> {
         let paragraphs = text.split("\n\n").flat_map(|paragraph| paragraph.split("\n- "));
         let mut parts =
             paragraphs.flat_map(|one| private::parts(one).into_iter().map(|part| &one[part]));
-        if parts.any(|part| self.is_new(part)) {
+        if parts.any(|part| self.is_new(telling_words(part))) {
             fail!(
                 "the text for {} has a <private> part, and git would see it, so nothing was \
                 written; add {}, or leave that part out",
@@ -187,5 +187,16 @@ impl Shared<'_> {
         let is_ignored = self.transaction.drafts().any(will_ignore)
             || self.project.ignore_files(self.env).open().has_file(file);
         !is_ignored || checkout.tracks(file)
+    }
+}
+
+/// What tells a private `part` from others. One with a single tag runs on through whatever else
+/// its line has or gains, such as a date, so only the words beside the tag count.
+fn telling_words(part: &str) -> &str {
+    let mut gaps = part.match_indices(char::is_whitespace).map(|(at, _)| at);
+    match (part.starts_with('<'), part.ends_with('>')) {
+        (true, false) => &part[..gaps.nth(1).unwrap_or(part.len())],
+        (false, true) => &part[gaps.nth_back(1).unwrap_or(0)..],
+        _ => part,
     }
 }

@@ -54,12 +54,12 @@ impl Record {
 
     /// Whether the two look alike. That is a reason to ask the user, and no proof.
     pub(super) fn may_be_same_project(&self, other: &Self) -> bool {
+        let is_same_clone = self.repository.is_some() && self.repository == other.repository;
         let is_alike = match (self.remote, other.remote) {
             (Some(one), Some(other)) => one == other,
-            _ => self.root.file_name() == other.root.file_name(),
+            _ => is_same_clone || self.root.file_name() == other.root.file_name(),
         };
-        let is_same_clone = self.repository.is_some() && self.repository == other.repository;
-        self.inside == other.inside && (is_alike || is_same_clone)
+        self.inside == other.inside && is_alike
     }
 
     /// Replaces `file` in one step, since the hook may be reading it.
