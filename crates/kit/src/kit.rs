@@ -100,7 +100,8 @@ impl Kit<'_> {
         let description = transaction::unfinished(self.project.pack_or_default(), &self.journal())?;
         Some(format!(
             "a change was cut short ({description}), so some files may be out of step; the next \
-            command that writes mends that, as does `memkit doctor --fix`"
+            command that writes mends that, as does `{} doctor --fix`",
+            self.project.level().program()
         ))
     }
 
