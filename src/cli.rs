@@ -76,6 +76,7 @@ pub(crate) fn run() -> Result<()> {
         context.input = Input::NotSecret;
     }
 
+    memkit_store::upgrade_state(&context.env, &context.project);
     let outcome = cli.command.run(&context);
     // Warns of an interrupted change. A command that writes has already recovered from it.
     if let Some(warning) = context.kit().unfinished() {

@@ -4,6 +4,7 @@ use std::io::IsTerminal;
 
 use anyhow::Result;
 use memkit_core::{Entry, text};
+use memkit_kit::Actor;
 use memkit_kit::ops::close::{self, Closing};
 
 use crate::arguments::{self, Approval};
@@ -45,6 +46,10 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
+        // An agent writes the list of finished items, and a ticked line doesn't show that a guard
+        // ends.
+        let context =
+            &Context { actor: Actor::Agent, ..context.with_project(context.project.clone()) };
         let approval = self.approval;
         let closing = self.closing()?;
         let kit = context.kit();

@@ -39,6 +39,13 @@ pub(crate) struct Findings;
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
+        if context.project.pack().is_none() {
+            for related in
+                context.project.own_folder.iter().flat_map(|own| own.related(&context.env))
+            {
+                output::warn(&related.problem().to_string());
+            }
+        }
         if self.fix {
             self.apply_fixes(context)?;
         }

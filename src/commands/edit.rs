@@ -22,7 +22,7 @@ pub(crate) struct Args {
     /// A path, path:line, or words that match just one entry
     #[arg(required = true)]
     id: Vec<String>,
-    /// A new title. A note's file is renamed, and links to it follow
+    /// A new title. A note's file is renamed, unless a file outside the pack links to it
     #[arg(long, allow_hyphen_values = true)]
     title: Option<String>,
     /// What it says, or - for standard input. Its why and its how stay

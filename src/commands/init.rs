@@ -109,6 +109,9 @@ impl Args {
         let context = &Context { agent: options.agents[0], ..found };
         setup::save_receipt(&context.kit(), &options, &changes);
         print_changes(context, &changes);
+        if self.publish {
+            output::line("  The local pack has moved here.");
+        }
         welcome::print_findings(context);
         for warning in warnings(context, &options) {
             output::warn(&warning);
@@ -125,6 +128,7 @@ impl Args {
             restore::restore(kit, transaction, &former.project)?;
             Ok(format!("Restored the private entries of {}.", folder.display()))
         })?;
+        let context = context.with_project(context.project.reloaded(&context.env));
         if context.project.pack_or_default().mode == Mode::Local && !self.dry_run.is_on() {
             return Self { restore_private: None, ..self }.run(&context);
         }
@@ -252,7 +256,7 @@ fn print_changes(context: &Context, changes: &[Change]) {
                 "  The pack is a team's. Your new diary entries and handoffs are private.",
             );
         }
-        _ if listed.len() < changes.len() => output::line("  The local pack has moved here."),
+
         _ => {}
     }
 }

@@ -38,7 +38,6 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
-        context.kit().upgrade_journal()?;
         if self.list {
             let history = undo::history(&context.kit());
             if self.json {

@@ -172,11 +172,27 @@ impl Config {
         self.overlay(env, file, name, Author::Project);
     }
 
-    /// Takes where the entries are from `last_good`, an earlier copy of the project's broken file,
-    /// so that the guards that were in force stay so.
+    /// Where the project's file has a problem, takes where the entries are from `last_good`, an
+    /// earlier copy of it, so that the guards that were in force stay so.
     pub fn fall_back_on(&mut self, env: &Env, last_good: &Path) {
+        let Some(problem) =
+            self.problems.iter().find(|one| one.file.ends_with(PROJECT_FILE)).cloned()
+        else {
+            return;
+        };
         let mut last = Self::default();
         last.overlay(env, last_good, "", Author::Project);
+        if !self.is_broken(Author::Project) {
+            // The key that is unknown or misplaced may be one that said where memory goes.
+            let has_lost_a_key = last.team && !self.team
+                || last.memory.is_some() && self.memory.is_none()
+                || last.file_names.len() > self.file_names.len();
+            if !has_lost_a_key {
+                return;
+            }
+            self.problems.retain(|one| *one != problem);
+            self.report_broken(Author::Project, problem);
+        }
         self.team |= last.team;
         self.memory = last.memory.or(self.memory.take());
         self.project_sources = last.project_sources.or(self.project_sources.take());
@@ -250,7 +266,11 @@ impl Config {
                 }
             };
             for problem in problems {
-                if key.is_ok_and(Key::says_where_memory_goes) {
+                // A project's sources may have guards.
+                let hides_sources = key == Ok(Key::Sources)
+                    && by == Author::Project
+                    && self.project_sources.is_none();
+                if hides_sources || key.is_ok_and(Key::says_where_memory_goes) {
                     self.report_broken(by, problem);
                 } else {
                     self.problems.push(problem);

@@ -24,7 +24,7 @@ pub fn parts(text: &str) -> Vec<Range<usize>> {
             text.get(at..at + tag.len()).is_some_and(|found| found.eq_ignore_ascii_case(tag))
                 && !is_only_named(text, at)
         };
-        if is_at(OPEN) {
+        if is_at(OPEN) && !is_type_argument(text, at) {
             start = if depth == 0 { at } else { start };
             depth += 1;
         } else if is_at(CLOSE) {
@@ -44,9 +44,18 @@ pub fn parts(text: &str) -> Vec<Range<usize>> {
 fn is_only_named(text: &str, at: usize) -> bool {
     let before = text[..at].rsplit_once('`').map(|(_, inside)| inside);
     let after = text[at..].split_once('`').map(|(inside, _)| inside);
-    let Some((before, after)) = before.zip(after) else { return false };
+    let line = text[..at].rsplit('\n').next().unwrap_or("");
+    let is_in_backticks = line.matches('`').count() % 2 == 1;
+    let Some((before, after)) = before.zip(after).filter(|_| is_in_backticks) else { return false };
     let quoted = format!("{before}{after}").to_lowercase().replace(OPEN, "").replace(CLOSE, "");
     !quoted.contains(|c: char| c.is_alphanumeric() || c == '\n')
+}
+
+/// Whether the opening tag at `at` is code, such as `Key<Private>`.
+fn is_type_argument(text: &str, at: usize) -> bool {
+    text[..at].ends_with(char::is_alphanumeric)
+        && text[at..].starts_with("<Private>")
+        && !text[at..].to_lowercase().contains(CLOSE)
 }
 
 /// The numbers of the lines that say `private: true` in front matter. That may stand anywhere in
@@ -57,8 +66,15 @@ pub fn flagged_lines(text: &str) -> Vec<usize> {
         is_in_code ^= line.trim_start().starts_with("```");
         match line.split_once(':') {
             Some((key, value)) if is_in_keys && key.trim().eq_ignore_ascii_case("private") => {
-                let value = value.trim().trim_matches(['"', '\'']).to_lowercase();
-                flagged.extend(["true", "yes", "on"].contains(&&*value).then_some(index + 1));
+                let value = value
+                    .split('#')
+                    .next()
+                    .unwrap_or("")
+                    .trim()
+                    .trim_matches(['"', '\''])
+                    .to_lowercase();
+                flagged
+                    .extend((!["false", "no", "off", ""].contains(&&*value)).then_some(index + 1));
             }
             Some(_) => {}
             None if line.trim().trim_start_matches('\\') == "---" => {
@@ -82,6 +98,8 @@ mod tests {
             ("a <private>b <private>c</private> d</private> e", "a  e"),
             ("a <private>never closed", "a "),
             ("opened earlier</private> a", " a"),
+            ("`a`=<private>`b`</private>, `c`", "`a`=, `c`"),
+            ("Key<Private> and Key<Public>", "Key<Private> and Key<Public>"),
             ("é < b <privately> c", "é < b <privately> c"),
             ("run `ssh <private>b</private>`", "run `ssh `"),
             ("`a` <private>b</private> `c`", "`a`  `c`"),
@@ -99,6 +117,7 @@ mod tests {
         for (text, expected) in [
             ("---\nprivate: true\n---\nText", &[2][..]),
             ("## Today\n---\ntags:\n  - a\nPrivate: 'Yes'\n---", &[5]),
+            ("---\nprivate: true # mine\n---", &[2]),
             ("---\nprivate: false\n---", &[]),
             ("---\nname: a\n---\nprivate: true", &[]),
             ("```yaml\n---\nprivate: true\n```", &[]),

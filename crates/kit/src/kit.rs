@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use memkit_agent::Agent;
 use memkit_agent::wiring::{InstallScope, Wiring};
-use memkit_core::{Env, Hint, SourceId, fail};
+use memkit_core::{Entry, Env, Hint, SourceId, fail, private};
 use memkit_pack::edits::{self, Appended, Conventions, NewEntry};
 use memkit_pack::format::note;
 use memkit_pack::transaction::{self, Applied, CommitError, Journal, Plan, Transaction, Writer};
@@ -82,14 +82,6 @@ impl Kit<'_> {
         self.project.remember_settings(self.env);
     }
 
-    /// Moves the journal of an older release to where it is read, if that hasn't been done.
-    pub fn upgrade_journal(&self) -> Result<()> {
-        if memkit_store::older_journal_folder(self.env, self.project).is_some() {
-            self.writer()?;
-        }
-        Ok(())
-    }
-
     /// Mends a change that was cut short, and returns whether that took it back.
     pub fn roll_back_unfinished(&self) -> Result<bool> {
         Ok(self.writer()?.has_rolled_back)
@@ -162,6 +154,12 @@ impl Kit<'_> {
             Audience::Shared => SourceId::Project,
             Audience::Private => SourceId::Private,
         }
+    }
+
+    /// Whether `entry` is a note with `private: true`, which somebody has written by hand.
+    pub(crate) fn is_marked_private(&self, entry: &Entry) -> bool {
+        let text = || self.project.site().text_or_empty(&self.project.root.join(&entry.id.path));
+        entry.id.is_whole_file() && !private::flagged_lines(&text()).is_empty()
     }
 
     /// `path` as entries and messages give it.

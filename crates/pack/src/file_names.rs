@@ -49,7 +49,7 @@ pub fn choose(
     let file_name = real.file_name().unwrap_or_default();
     let is_usual = usual.iter().any(|usual| file_name.eq_ignore_ascii_case(usual));
     let is_with_notes = pack.notes.as_ref().is_some_and(|notes| real.starts_with(notes));
-    if !is_usual && !is_with_notes && ignored.open().has_file(&real) {
+    if !is_usual && !is_with_notes && ignored.keep_from_git(&real) {
         return Err("git ignores it");
     }
 

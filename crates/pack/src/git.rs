@@ -45,10 +45,10 @@ impl Checkout {
         if is_part { self.top.parent() } else { None }
     }
 
-    /// Git's common folder, unless the only evidence for it is a `.git` file, which anybody could
-    /// have put in an archive.
+    /// Git's common folder, unless the only evidence for it is a `.git` file or link, which anybody
+    /// could have put in an archive.
     pub(crate) fn verified_common_dir(&self) -> Option<PathBuf> {
-        if self.common.is_dir() {
+        if self.common.symlink_metadata().is_ok_and(|common| common.is_dir()) {
             return paths::is_present(&self.common.join("HEAD")).then(|| self.common.clone());
         }
         // The settings of a submodule point back at it.
@@ -161,20 +161,14 @@ impl Checkout {
 
 /// The folder of the repository that the working tree around `folder` says it belongs to. Anybody
 /// could have written that, so it proves nothing.
-pub(crate) fn claimed_repository(folder: &Path) -> Option<PathBuf> {
-    folder.ancestors().find_map(|top| {
-        // In a Jujutsu workspace, `.jj/repo` is a file that names the first workspace's folder.
-        let jj = top.join(".jj");
-        if let Some(repository) =
-            paths::real(&follow(&jj, "repo").unwrap_or(jj.join("repo"))).filter(|one| one.exists())
-        {
-            let git = follow(&repository.join("store"), "git_target");
-            return paths::real(&git.unwrap_or(repository));
-        }
-        let git = linked_git_dir(top).unwrap_or_else(|| top.join(".git"));
-        let common = if is_worktree_record(&git) { git.parent()?.parent()? } else { &git };
-        paths::real(common).filter(|_| paths::is_present(&top.join(".git")))
-    })
+pub(crate) fn claimed_repository(folder: &Path, checkout: Option<&Checkout>) -> Option<PathBuf> {
+    if let Some(git) = checkout.map(Checkout::git_dir) {
+        return paths::real(if is_worktree_record(&git) { git.parent()?.parent()? } else { &git });
+    }
+    // In a Jujutsu workspace, `.jj/repo` is a file that names the first workspace's folder.
+    let jj = folder.ancestors().map(|top| top.join(".jj")).find(|jj| jj.is_dir())?;
+    let repository = follow(&jj, "repo").unwrap_or_else(|| jj.join("repo"));
+    paths::real(&follow(&repository.join("store"), "git_target").unwrap_or(repository))
 }
 
 fn is_worktree_record(folder: &Path) -> bool {

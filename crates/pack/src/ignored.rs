@@ -22,7 +22,7 @@ pub struct IgnoreFiles {
     /// Git's settings, which may name another file for the user's rules. The last decides.
     settings: Vec<PathBuf>,
     default_excludes: PathBuf,
-    exclude: Option<PathBuf>,
+    checkout: Option<Checkout>,
 }
 
 pub struct Ignored<'a> {
@@ -51,8 +51,13 @@ impl IgnoreFiles {
         let mut settings = vec![config.join("git").join("config"), env.home.join(".gitconfig")];
         settings.extend(checkout.map(|checkout| checkout.common.join("config")));
         let default_excludes = config.join("git").join("ignore");
-        let exclude = checkout.map(Checkout::exclude);
-        Self { top: top.to_owned(), home: env.home.clone(), settings, default_excludes, exclude }
+        let checkout = checkout.cloned();
+        Self { top: top.to_owned(), home: env.home.clone(), settings, default_excludes, checkout }
+    }
+
+    /// Whether git leaves `file` alone: a rule ignores it, and it isn't tracked. This may run git.
+    pub fn keep_from_git(&self, file: &Path) -> bool {
+        self.open().has_file(file) && !self.checkout.as_ref().is_some_and(|git| git.tracks(file))
     }
 
     pub fn open(&self) -> Ignored<'_> {
@@ -126,7 +131,9 @@ impl Ignored<'_> {
         } else {
             files.splice(
                 ..0,
-                [self.user_excludes.clone()].into_iter().chain(self.files.exclude.clone()),
+                [self.user_excludes.clone()]
+                    .into_iter()
+                    .chain(self.files.checkout.as_ref().map(Checkout::exclude)),
             );
             Some(Rules { prefix: 0, patterns: patterns(&files), outer: None })
         };

@@ -28,9 +28,7 @@ pub(crate) fn read_pack(
             Ok(real) => config.overlay_project(env, &real, &name),
             Err(cause) => config.report_broken(Author::Project, cause.problem(name)),
         }
-        if config.is_broken(Author::Project) {
-            config.fall_back_on(env, &own.last_settings());
-        }
+        config.fall_back_on(env, &own.last_settings());
     }
     let notes = find_notes(&listing, config);
     let mut pack = Pack::new(listing, notes);

@@ -6,6 +6,7 @@ use memkit_agent::{Agent, Event, EventKind, Phase, Reply, Verdict};
 use memkit_core::config::Author;
 use memkit_core::{Env, Problem, hash, text};
 use memkit_pack::Project;
+use memkit_pack::RelatedFolder;
 use memkit_store::state::activity::{self, Activity};
 use memkit_store::state::session::{self, SessionFile};
 use memkit_store::state::{LAST_RECALL, TENDING_SUGGESTED, hooked};
@@ -112,6 +113,7 @@ fn respond_in(request: Request) -> Response {
             own.register();
         }
         project.remember_settings(env);
+        memkit_store::upgrade_state(env, project);
         memkit_store::clean_up(env, CLEAN_UP_TIME);
         Conversations::with(env, project, IndexBudget::AtMost(CATCH_UP_BYTES), |_| ());
     }
@@ -144,7 +146,7 @@ fn guard_only(request: Request) -> Response {
 fn orphaned_entries(env: &Env, project: &Project) -> Vec<Problem> {
     let has_own = project.pack_or_default().private_in_use().is_some();
     let Some(own) = project.own_folder.as_ref().filter(|_| !has_own) else { return Vec::new() };
-    let orphaned = own.related(env).into_iter().filter(|related| !related.is_another_clones);
+    let orphaned = own.related(env).into_iter().filter(RelatedFolder::is_missed);
     orphaned.map(|related| related.problem()).collect()
 }
 

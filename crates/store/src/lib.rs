@@ -36,4 +36,5 @@ pub use profiles::{all_observations, chain_line, observations};
 pub use scoring::Ranked;
 pub use search::{Ranking, Search, SearchFilter, Similarities};
 pub use sources::{Scope, project_transcripts, transcripts_within_deadline};
+pub use state::upgrade::upgrade_state;
 pub use store::{Fired, Store};

@@ -14,6 +14,8 @@ fn a_broken_project_file_stops_all_writing_and_no_guard() {
         "<<<<<<< HEAD\nteam = true\n=======\n>>>>>>> other\n",
         "team = 'yes please'\nmemory = 'docs/notes'\n",
         "team = true\nmemory = 5\n",
+        "[memkit]\nteam = true\nmemory = 'docs/notes'\n",
+        "team = true\nmemory = 'docs/notes'\nsources = 3\n",
     ] {
         let sandbox = Sandbox::committed();
         sandbox.ok("init --team --memory docs/notes");

@@ -106,3 +106,21 @@ fn the_user_is_told_what_a_new_guard_stops_and_how_to_undo_it() {
     assert_has(reply.notice().unwrap(), "new guard (deny): memory/x.md, which stops `git`");
     assert_has(reply.notice().unwrap(), "`memkit undo`");
 }
+
+#[test]
+fn the_command_that_is_offered_lifts_only_that_guard() {
+    let sandbox = Sandbox::new();
+    let item = |name: &str| format!("- [ ] Freeze {name} (commands: make {name}; guard: deny)\n");
+    sandbox.write("WAITING.md", ["aa", "bb", "cc"].map(item).concat());
+    super::assert_refused(
+        &sandbox,
+        "close --yes '## Summary\na\n## Next\nb\n## Finished\n- Freeze bb'",
+        "has a guard",
+    );
+    let refusal = sandbox.run("done bb").err;
+
+    sandbox.ok("forget aa");
+    sandbox.ok(refusal.split('`').nth(1).unwrap().trim_start_matches("memkit "));
+    assert_eq!(sandbox.bash("make bb").decision(), None);
+    assert_eq!(sandbox.bash("make cc").decision(), Some("deny"));
+}

@@ -204,3 +204,49 @@ fn a_sparse_checkout_without_the_notes_says_so() {
     sandbox.git("sparse-checkout add memory");
     sandbox.ok("init");
 }
+
+#[test]
+fn restoring_keeps_the_newer_handoff_and_each_link_to_its_note() {
+    let sandbox = Sandbox::committed();
+    sandbox.ok("init --team");
+    sandbox.commit();
+    sandbox.git("clone . ../clone");
+    let sandbox = sandbox.moved_to("../clone");
+    sandbox.ok("close --summary Old. --next Sweep. --yes");
+    sandbox.ok("note Deploy --why old --private");
+
+    let sandbox = cloned_again(sandbox, ".");
+    sandbox.ok("close --summary New. --next Mop. --yes");
+    sandbox.ok("note Deploy --why new --private");
+    sandbox.ok("note Audit --text 'See [[deploy]].' --why x --private");
+    restore(&sandbox, &sandbox.run("doctor").out);
+    assert_has(&sandbox.ok("wake"), "Mop.");
+    assert_lacks(&sandbox.ok("wake"), "Sweep.");
+    assert_has(&sandbox.ok("search --archive Sweep"), "Sweep.");
+    assert_has(&sandbox.ok("show Audit"), "[[deploy-2]]");
+}
+
+#[test]
+fn a_project_that_is_renamed_in_its_repository_is_offered_its_entries() {
+    let sandbox = Sandbox::committed();
+    sandbox.write("shop/memory/MEMORY.md", "");
+    sandbox.ok("-C shop init");
+    sandbox.ok(&format!("-C shop {PRIVATE_NOTE}"));
+    let sandbox = renamed(sandbox.moved_to("shop"), "store");
+    restore(&sandbox, &sandbox.run("doctor").out);
+    assert_has(&sandbox.ok("list"), "quagga");
+}
+
+#[cfg(unix)]
+#[test]
+fn what_a_folder_says_of_itself_claims_nothing() {
+    let sandbox = cloned();
+    sandbox.ok(PRIVATE_NOTE);
+    sandbox.write("../unpacked/memory/MEMORY.md", "");
+    sandbox.symlink("../unpacked/.git", "../clone/.git");
+    assert_lacks(&sandbox.ok("-C ../unpacked list"), "quagga");
+
+    let sandbox = sandbox.moved_to("../my project");
+    sandbox.write(".jj/repo", "../../clone/.git");
+    assert_lacks(&sandbox.run("doctor").out, "--restore-private");
+}

@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use anyhow::Result;
+use memkit_core::private;
 use memkit_core::{Entry, Problem, SourceId, paths, text};
 use memkit_pack::Pack;
 use memkit_pack::catalog::Catalog;
@@ -77,6 +78,11 @@ impl<'a> Survey<'a> {
         for entry in catalog.entries.iter().filter(is_indexed) {
             let is_note = catalog.file_of(entry).format == Format::Note;
             if is_note && !entry.is_obsolete() && !mentions.include(&entry.id.path) {
+                // The index must not spread what a shared note's author has marked as private.
+                let text = pack.site().text_or_empty(&catalog.file_of(entry).path);
+                if source == SourceId::Project && !private::flagged_lines(&text).is_empty() {
+                    continue;
+                }
                 survey.unlisted.push(entry);
             }
         }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use memkit_core::{Problem, SourceId, disk, paths, private, text};
 use memkit_pack::scan::Scan;
-use memkit_pack::{Mode, Pack, Source};
+use memkit_pack::{Mode, OwnFolder, Pack, Source};
 
 use super::report::{Check, Report};
 use crate::kit::Kit;
@@ -19,11 +19,18 @@ pub(super) fn check(kit: &Kit, report: &mut Report) {
         report.remarks.push(format!("your private entries are in {}.", private.home().display()));
     }
     for related in kit.project.own_folder.iter().flat_map(|own| own.related(kit.env)) {
-        if related.is_another_clones {
-            report.remarks.push(format!("{}.", related.problem()));
-        } else {
+        if related.is_missed() {
             report.add(Check::Orphaned, related.problem());
+        } else {
+            report.remarks.push(format!("{}.", related.problem()));
         }
+    }
+    for folder in kit.project.own_folder.iter().flat_map(OwnFolder::unrecorded) {
+        report.remarks.push(format!(
+            "{} has entries of a project that hasn't been opened since the upgrade. If that was a \
+            clone of this one, `memkit init --restore-private` with that folder brings them back.",
+            folder.display()
+        ));
     }
     if let Some(problem) = kit.project.sparse_checkout_problem() {
         report.add(Check::Unreadable, problem);

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use chrono::NaiveDate;
-use memkit_core::{Entry, Env, Hint, ListKey, SourceId, fail};
+use memkit_core::{Entry, Env, Hint, LastingIds, ListKey, SourceId, fail};
 use memkit_pack::catalog::{Catalog, Wanted};
 use memkit_pack::transaction::Transaction;
 use memkit_pack::{Project, Source};
@@ -21,16 +21,15 @@ pub(super) fn check_none_weakened(
     others.extend(project.global_pack(env).map(|pack| Source::of_pack(SourceId::Global, &pack)));
     others.extend(project.documents(env));
 
-    let guards = |catalog: Catalog| {
-        let mut entries = catalog.entries;
+    let guards = |mut entries: Vec<Entry>| {
         entries.retain(|one| {
             one.when.guard.is_some() && !one.is_obsolete() && !one.is_expired(env.today())
         });
         entries
     };
-    let mut before =
-        guards(Catalog::read_also(project.pack_or_default(), &others, Wanted::Current));
-    let mut after = guards(transaction.entries_also(&others, Wanted::Current));
+    let all = Catalog::read_also(project.pack_or_default(), &others, Wanted::Everything).entries;
+    let mut before = guards(all.clone());
+    let mut after = guards(transaction.entries_also(&others, Wanted::Current).entries);
 
     // Those that stay as they are pair off first, so that the error names the one that doesn't.
     before.retain(|old| {
@@ -41,8 +40,11 @@ pub(super) fn check_none_weakened(
     });
     for old in &before {
         if take(&mut after, |new| is_as_strong(new, old)).is_none() {
-            let id = old.id.to_string();
-            let lift = format!("edit {} --no-guard", shlex::try_quote(&id).unwrap_or_default());
+            let (id, lasting) = (&old.id, LastingIds::among(&all).of(old));
+            let lift = format!(
+                "edit {} --no-guard",
+                shlex::try_quote(lasting.as_str()).unwrap_or_default()
+            );
             fail!(
                 "{id} has a guard, which this would lift, so nothing was written; only the user \
                 can do that, with {}",
@@ -76,7 +78,6 @@ fn is_as_strong(new: &Entry, old: &Entry) -> bool {
     let has_all = |key: ListKey| old.when[key].iter().all(|value| new.when[key].contains(value));
     new.when.guard >= old.when.guard
         && last_day(new) >= last_day(old)
-        && has_all(ListKey::Paths)
-        && has_all(ListKey::Commands)
+        && ListKey::all().filter(|key| key.spec().is_pattern).all(has_all)
         && (new.id.source == old.id.source || old.is_private())
 }

@@ -1,10 +1,11 @@
 //! The rules that every change must pass. `Kit::run` is the only way to a plan, and it applies
 //! them, so an operation has nothing to remember. They judge the files as they would be written.
+//! An `undo` writes no text of its own: it puts back the bytes that were there, and is the user's.
 
 mod guards;
 mod personal;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use memkit_core::{Env, fail};
 use memkit_pack::Project;
 use memkit_pack::transaction::Transaction;
@@ -33,6 +34,7 @@ pub(crate) fn check_changes(
     transaction: &Transaction,
 ) -> Result<()> {
     if actor == Actor::Agent {
+        ensure!(!transaction.is_undo(), "only the user can undo a change");
         guards::check_none_weakened(env, project, transaction)?;
     }
     personal::check_none_shared(env, project, transaction)

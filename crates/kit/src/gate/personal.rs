@@ -61,11 +61,10 @@ impl Shared<'_> {
         is_in_project && !self.personal_folders.iter().any(is_personal)
     }
 
-    /// Whether no shared file had `words` before, however its lines were broken.
+    /// Whether no shared file had `words` before, in any letter case.
     fn is_new(&self, words: &str) -> bool {
         let mut texts = self.drafts().filter_map(|draft| draft.before.as_deref());
-        !texts
-            .any(|had| had.contains(words) || text::one_line(had).contains(&text::one_line(words)))
+        !texts.any(|had| had.to_lowercase().contains(&words.to_lowercase()))
     }
 
     /// A file that a sparse checkout leaves out looks missing, and would be replaced.
@@ -108,11 +107,10 @@ impl Shared<'_> {
     }
 
     fn check_private_parts(&self, draft: &Draft, text: &str) -> Result<()> {
-        // A stray tag that somebody wrote by hand must not make all that is added later private.
-        let paragraphs = text.split("\n\n").flat_map(|paragraph| paragraph.split("\n- "));
-        let mut parts =
-            paragraphs.flat_map(|one| private::parts(one).into_iter().map(|part| &one[part]));
-        if parts.any(|part| self.is_new(telling_words(part))) {
+        let had =
+            || self.drafts().filter_map(|draft| draft.before.as_deref()).flat_map(private_parts);
+        let is_new = |part: &String| !had().any(|old| old == *part);
+        if private_parts(text).iter().any(is_new) {
             fail!(
                 "the text for {} has a <private> part, and git would see it, so nothing was \
                 written; add {}, or leave that part out",
@@ -129,8 +127,11 @@ impl Shared<'_> {
         let text = text.to_lowercase();
         for file in disk::entries(private.slot_for_notes().path()) {
             let name = file.file_name().to_string_lossy().into_owned();
-            let links =
-                [format!("[[{}]]", note::stem(&name)), format!("({name})"), format!("/{name}")];
+            let links = [
+                format!("[[{}]]", note::stem(&name)),
+                format!("({name})"),
+                format!("memory/{name}"),
+            ];
             let is_shared_too = || {
                 pack.slot_for_notes().path().join(&name).exists()
                     || self.drafts().any(|draft| draft.path.ends_with(&name))
@@ -152,24 +153,34 @@ impl Shared<'_> {
         let mut starts = Vec::from_iter(
             home.into_iter().chain([&self.env.data]).map(|folder| paths::slashed(folder) + "/"),
         );
-        if draft.path.extension().is_some_and(|ending| ending != "md") {
+        let is_settings = draft.path.extension().is_some_and(|ending| ending != "md");
+        if is_settings {
             starts.extend([paths::slashed(&self.project.root) + "/", HOOK_BY_PATH.to_owned()]);
         }
-        let is_in_path = |c: char| c.is_alphanumeric() || "/-_".contains(c);
+        let is_in_path = |c: char| c.is_alphanumeric() || "/-_.".contains(c);
         let found = starts.iter().flat_map(|start| text.match_indices(start.as_str()));
-        let mut whole_paths = found.map(|(at, start)| {
-            let rest = text[at + start.len()..].split(|c| !is_in_path(c)).next().unwrap_or("");
-            &text[at..at + start.len() + rest.len()]
+        let mut new_paths = found.filter(|&(at, start)| {
+            let rest = text[at + start.len()..]
+                .split(|c| !is_in_path(c))
+                .next()
+                .unwrap_or("")
+                .trim_end_matches('.');
+            self.is_new(&text[at..at + start.len() + rest.len()])
         });
-        match whole_paths.find(|path| self.is_new(path)) {
-            Some(path) if self.is_seen_by_git(&draft.real) => fail!(
-                "{} would have a path of this machine ({path}), and git would see it, so nothing \
-                was written; start the path with `~/` or from the project's root, or keep the text \
-                out of git",
-                draft.name
-            ),
-            _ => Ok(()),
-        }
+        let Some((at, _)) = new_paths.next().filter(|_| self.is_seen_by_git(&draft.real)) else {
+            return Ok(());
+        };
+        let remedy = if is_settings {
+            "take the file out of git with `git rm --cached`"
+        } else {
+            "write `~` for your home folder, or start the path from the project's root"
+        };
+        bail!(
+            "{}:{} would have a whole path of this machine, and git would see it, so nothing was \
+            written; {remedy}",
+            draft.name,
+            text::line_at(text, at)
+        )
     }
 
     /// Whether git tracks `file`, or would offer to once the transaction is written.
@@ -188,6 +199,15 @@ impl Shared<'_> {
             || self.project.ignore_files(self.env).open().has_file(file);
         !is_ignored || checkout.tracks(file)
     }
+}
+
+/// The `<private>` parts of `text`, each on one line. A stray tag that somebody wrote by hand
+/// counts for its own paragraph or item, and not for all that is added later.
+fn private_parts(text: &str) -> Vec<String> {
+    let parts = |text| private::parts(text).into_iter().map(move |part| &text[part]);
+    let paragraphs = text.split("\n\n").flat_map(|paragraph| paragraph.split("\n- "));
+    let closed = parts(text).filter(|part| part.starts_with('<') && part.ends_with("e>"));
+    closed.chain(paragraphs.flat_map(parts).map(telling_words)).map(text::one_line).collect()
 }
 
 /// What tells a private `part` from others. One with a single tag runs on through whatever else

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use memkit_core::secrets::Allowlist;
 use memkit_core::{Entry, Kind, Status, private, secrets, text};
 use memkit_pack::catalog::{Catalog, Wanted};
@@ -60,16 +60,9 @@ pub fn paste(kit: &Kit) -> Result<String> {
     let is_expired = |entry: &Entry| entry.is_expired(kit.env.today());
     let expired: Vec<Entry> =
         catalog.entries.iter().filter(|entry| is_expired(entry)).cloned().collect();
-    catalog.entries.retain(|entry| {
-        let is_flagged = || {
-            pack.site()
-                .read(&kit.project.root.join(&entry.id.path))
-                .ok()
-                .flatten()
-                .is_some_and(|text| !private::flagged_lines(&text).is_empty())
-        };
-        !(entry.is_private() || is_expired(entry) || entry.id.is_whole_file() && is_flagged())
-    });
+    catalog
+        .entries
+        .retain(|entry| !(entry.is_private() || is_expired(entry) || kit.is_marked_private(entry)));
 
     for path in start_files(pack).into_iter().filter(|path| !pack.is_private(path)) {
         // Of a diary, only the end is pasted.
@@ -79,6 +72,13 @@ pub fn paste(kit: &Kit) -> Result<String> {
         let Some(content) = pack.site().read(&path)? else { continue };
         let text = if Some(&path) == seed_file.as_ref() {
             // The chat gives this file back, so it goes out whole and marked.
+            if let Some(part) = private::parts(&content).first() {
+                bail!(
+                    "{}:{}: has a <private> part, and a chat gets this file whole; take it out first",
+                    kit.shown(&path),
+                    text::line_at(&content, part.start)
+                );
+            }
             format!("{}\n{content}", reply::copy_mark(&content))
         } else {
             private::without_parts(&marked_if_expired(&kit.shown(&path), &content, &expired))

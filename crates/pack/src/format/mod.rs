@@ -13,7 +13,7 @@ mod nesting;
 pub mod note;
 mod parse;
 mod record;
-pub(crate) mod relink;
+pub mod relink;
 pub mod removal;
 pub(crate) mod revision;
 pub mod seed;

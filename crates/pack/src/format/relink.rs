@@ -7,7 +7,7 @@ use crate::syntax::values;
 
 /// `text`, of the file `from`, with the name `stem` in each link to the note `old`: `[a](old.md)`,
 /// `[[old]]`, `superseded_by: old`, or its path among other words.
-pub(crate) fn relinked(text: &str, from: &str, old: &str, stem: &str) -> String {
+pub fn relinked(text: &str, from: &str, old: &str, stem: &str) -> String {
     let name = note::stem(old);
     let mut text = text.to_owned();
     for spelling in [name.to_owned(), name.replace(' ', "%20")] {

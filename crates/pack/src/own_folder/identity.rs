@@ -16,10 +16,10 @@ pub(crate) fn identity(directory: &Path) -> String {
 }
 
 /// Like [`identity`], to look a directory up by. Inodes are reused, so on a file system that keeps
-/// no time of creation the path is part of it.
+/// no time of creation, or no inode, the path is part of it.
 pub(super) fn lookup_key(directory: &Path) -> String {
     match directory.metadata().and_then(|metadata| metadata.created()) {
-        Ok(_) => identity(directory),
-        Err(_) => identity(directory) + &paths::slashed(directory),
+        Ok(_) if cfg!(unix) => identity(directory),
+        _ => identity(directory) + &paths::slashed(directory),
     }
 }

@@ -59,8 +59,17 @@ pub struct RelatedFolder {
     pub path: PathBuf,
     /// Where its project was last seen.
     pub root: PathBuf,
-    /// Whether a separate clone still uses it, so that nothing is amiss.
-    pub is_another_clones: bool,
+    used_by: UsedBy,
+}
+
+/// Who uses a [`RelatedFolder`] today.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum UsedBy {
+    Nobody,
+    /// Another working tree of this clone.
+    SameClone,
+    /// A separate clone of the same repository, so nothing is amiss.
+    OtherClone,
 }
 
 impl OwnFolder {
@@ -167,13 +176,20 @@ impl OwnFolder {
 
     /// The other folders with entries that look like this project's, as after a fresh clone.
     pub fn related(&self, env: &Env) -> Vec<RelatedFolder> {
-        let (mine, records) = (self.record(), Record::all(self.base()));
+        let (mine, mut records) = (self.record(), Record::all(self.base()));
+        // A folder from before there were records has none.
+        let id = mine.repository.as_ref().and_then(|git| read_id(&git.join(ID_FILE)));
+        let names = id
+            .map(|id| name_by_id(&id, &mine.inside))
+            .into_iter()
+            .chain([name_by_path(&self.root)]);
+        let unrecorded: Vec<String> =
+            names.filter(|name| records.iter().all(|one| one.folder != *name)).collect();
+        records.extend(unrecorded.into_iter().map(|folder| Record { folder, ..mine.clone() }));
+
         let folder_of = |record: &Record| resolve_aliases(&self.base().join(&record.folder));
         let mut related: Vec<RelatedFolder> = Vec::new();
-        // A folder from before there were records has none.
-        let by_path = Record { folder: name_by_path(&self.root), ..mine.clone() };
-        for record in records.iter().chain([&by_path]).filter(|one| one.may_be_same_project(&mine))
-        {
+        for record in records.iter().filter(|one| one.may_be_same_project(&mine)) {
             let path = folder_of(record);
             if path == self.path
                 || related.iter().any(|one| one.path == path)
@@ -182,17 +198,35 @@ impl OwnFolder {
                 continue;
             }
             let users = records.iter().filter(|one| folder_of(one) == path);
-            let user =
+            let found =
                 users.filter_map(|one| Self::of_record(env, one)).find(|one| one.path == path);
-            let is_same_clone = mine.repository.is_some() && record.repository == mine.repository;
-            let has_same_remote = mine.remote.is_some() && record.remote == mine.remote;
-            if user.is_none() || is_same_clone || has_same_remote {
-                let is_another_clones = user.is_some() && !is_same_clone;
-                let root = user.map_or_else(|| record.root.clone(), |user| user.root);
-                related.push(RelatedFolder { path, root, is_another_clones });
-            }
+            let used_by = match &found {
+                None => UsedBy::Nobody,
+                Some(_) if record.inside != mine.inside => continue,
+                Some(_) if record.is_of_same_clone(&mine) => UsedBy::SameClone,
+                Some(_) if mine.remote.is_some() && record.remote == mine.remote => {
+                    UsedBy::OtherClone
+                }
+                Some(_) => continue,
+            };
+            let root = found.map_or_else(|| record.root.clone(), |found| found.root);
+            related.push(RelatedFolder { path, root, used_by });
         }
         related
+    }
+
+    /// The folders with entries of which no project is known. Format version 2 kept no records, so
+    /// the project may be gone, or only not opened since.
+    pub fn unrecorded(&self) -> Vec<PathBuf> {
+        let records = Record::all(self.base());
+        let known: Vec<PathBuf> =
+            records.iter().map(|one| resolve_aliases(&self.base().join(&one.folder))).collect();
+        let mut folders: Vec<PathBuf> = disk::entries(self.base()).map(|one| one.path()).collect();
+        folders.retain(|folder| {
+            *folder != self.path && !known.contains(folder) && has_entries(folder)
+        });
+        folders.sort();
+        folders
     }
 
     /// Whether another clone uses this folder too, as a copy made with `cp -r` does.
@@ -214,7 +248,7 @@ impl OwnFolder {
             folder: name_of(&self.named),
             root: self.root.clone(),
             inside: path_in_repository(&self.root, checkout),
-            repository: crate::git::claimed_repository(&self.root),
+            repository: crate::git::claimed_repository(&self.root, checkout),
             remote: checkout.and_then(Checkout::remote).map(hash),
         }
     }
@@ -233,13 +267,21 @@ impl OwnFolder {
 impl RelatedFolder {
     /// Names the folder, and the command that restores it.
     pub fn problem(&self) -> Problem {
-        let (folder, root) = (paths::slashed(&self.path), self.root.display());
-        let message = format!("has your private entries of {root}, which aren't read here");
-        let remedy = format!(
+        let what = if self.path.join("local").exists() { "local pack" } else { "private entries" };
+        let message = format!("has your {what} of {}, not read here", self.root.display());
+        let mut remedy = format!(
             "if that is this project, run `memkit init --restore-private {}`",
             name_of(&self.path)
         );
-        Problem::unreadable(folder, message, remedy)
+        if self.used_by == UsedBy::Nobody {
+            remedy += ", and if not, move that folder away";
+        }
+        Problem::unreadable(paths::slashed(&self.path), message, remedy)
+    }
+
+    /// Whether this project lacks what should be its own.
+    pub fn is_missed(&self) -> bool {
+        self.used_by != UsedBy::OtherClone
     }
 }
 
@@ -254,10 +296,7 @@ fn by_repository(base: &Path, root: &Path, git: &Path, inside: &str) -> (PathBuf
     let file = git.join(ID_FILE);
     let known = read_id(&file);
     let id = known.clone().unwrap_or_else(|| first_id(git));
-    let path = match inside {
-        "" => base.join(&id),
-        inside => base.join(format!("{id}-{:08x}", hash(inside) as u32)),
-    };
+    let path = base.join(name_by_id(&id, inside));
     let claim = Claim { file, id, path: path.clone() };
     // The project may be older than its repository.
     if !path.exists() {
@@ -304,6 +343,13 @@ fn has_entries(folder: &Path) -> bool {
 
 fn name_of(folder: &Path) -> String {
     folder.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+fn name_by_id(id: &str, inside: &str) -> String {
+    match inside {
+        "" => id.to_owned(),
+        inside => format!("{id}-{:08x}", hash(inside) as u32),
+    }
 }
 
 fn name_by_path(root: &Path) -> String {

@@ -54,12 +54,17 @@ impl Record {
 
     /// Whether the two look alike. That is a reason to ask the user, and no proof.
     pub(super) fn may_be_same_project(&self, other: &Self) -> bool {
-        let is_same_clone = self.repository.is_some() && self.repository == other.repository;
+        let is_same_clone = self.is_of_same_clone(other);
         let is_alike = match (self.remote, other.remote) {
             (Some(one), Some(other)) => one == other,
             _ => is_same_clone || self.root.file_name() == other.root.file_name(),
         };
-        self.inside == other.inside && is_alike
+        // A project may be renamed inside its repository.
+        is_alike && (self.inside == other.inside || is_same_clone && !self.root.exists())
+    }
+
+    pub(super) fn is_of_same_clone(&self, other: &Self) -> bool {
+        self.repository.is_some() && self.repository == other.repository
     }
 
     /// Replaces `file` in one step, since the hook may be reading it.

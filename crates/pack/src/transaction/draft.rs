@@ -110,6 +110,10 @@ impl<'a> Transaction<'a> {
         self.is_publishing
     }
 
+    pub fn is_undo(&self) -> bool {
+        self.undoes.is_some()
+    }
+
     /// Allows paths outside the repository, for a file that the user has named.
     pub fn lift_fence(&mut self) {
         self.fence = Fence::Open;

@@ -22,4 +22,4 @@ pub use history::operation::Operation;
 pub use history::trace::Trace;
 pub use history::undo::History;
 pub use plan::{Change, Plan};
-pub use writer::{Applied, Writer, preview, unfinished};
+pub use writer::{Applied, Writer, preview, unfinished, upgrade_journal};

@@ -1,7 +1,6 @@
 //! The [`Writer`] holds the locks, and writes each plan whole or not at all.
 
 use std::io;
-use std::time::UNIX_EPOCH;
 
 use super::history::operation::Operation;
 use anyhow::{Context, Result, anyhow, bail};
@@ -57,6 +56,16 @@ pub fn unfinished(pack: &Pack, journal: &Journal) -> Option<String> {
     Some(journal.pending()?.operation.description)
 }
 
+/// Moves the operations of an `older` journal to `journal`, unless a writer is at work.
+pub fn upgrade_journal(pack: &Pack, journal: &Journal, older: &Journal) {
+    let root = &pack.site().root;
+    if let Some(_lock) = Lock::try_take(pack.repository.as_ref().unwrap_or(root))
+        && !journal.has_pending()
+    {
+        _ = journal.take_over(older, root);
+    }
+}
+
 impl<'a> Writer<'a> {
     /// Waits for the locks, and mends whatever a killed writer has left. The operations in an
     /// `older` journal move to `journal`.
@@ -72,18 +81,18 @@ impl<'a> Writer<'a> {
             private_folder(root).with_context(|| format!("can't create {}", root.display()))?;
         }
         // All worktrees have the same private files and journal, and so has a copy of the clone.
+        // The root comes last, since a plan of the same repository may write there.
         let own_folder = pack.private().and_then(|private| private.home().parent());
         let locks = Locks::default();
         locks.take(
-            [Some(root.as_path()), pack.repository.as_deref(), own_folder].into_iter().flatten(),
+            [pack.repository.as_deref(), own_folder, Some(root.as_path())].into_iter().flatten(),
         )?;
         let mut writer =
             Self { locks, journal, warn, has_recovered: false, has_rolled_back: false };
         writer.recover_pending()?;
         if let Some(older) = older {
-            let created = root.metadata().and_then(|root| root.created()).unwrap_or(UNIX_EPOCH);
             // If this fails, as in a sandbox, a later writer moves what is left.
-            _ = writer.journal.take_over(older, created);
+            _ = writer.journal.take_over(older, root);
             writer.recover_pending()?;
         }
 

@@ -11,6 +11,7 @@ pub mod sandboxes;
 pub mod session;
 pub(crate) mod session_index;
 pub mod traces;
+pub(crate) mod upgrade;
 
 pub use file::{LEARNED, REVIEW_PAGE, StateFile, TENDING_SUGGESTED};
 pub use last_recall::LAST_RECALL;

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use memkit_core::{Entry, Kind, NoteType, Status, reason, text, usage};
+use memkit_core::{Hint, private};
 use memkit_pack::format::{Weight, list};
 use memkit_pack::syntax::blocks::{self, ListKind};
 use memkit_pack::syntax::lines::{self, Class, Line};
@@ -26,6 +27,12 @@ enum Heading {
 
 pub fn from_document(document: &str) -> Result<Closing> {
     let document = text::unix_lines(document);
+    if !private::flagged_lines(&document).is_empty() {
+        usage!(
+            "a closing can't be `private: true`, so nothing was written; save that text with {}",
+            Hint::run("log --private -")
+        );
+    }
     let all = lines::scan(&document);
     let level = all.iter().find(|line| heading(line).is_some()).map(|line| line.class);
 

@@ -4,6 +4,7 @@ use anyhow::{Context, Result};
 use memkit_core::{Entry, EntryId, Hint, Kind, LastingIds, fail};
 use memkit_pack::catalog::Wanted;
 use memkit_pack::edits::{self, Appended, Editor, Kept, NewEntry};
+use memkit_pack::syntax::front_matter;
 use memkit_pack::transaction::Transaction;
 use memkit_pack::{Audience, Part, Source};
 
@@ -36,6 +37,7 @@ pub(super) fn move_entry(kit: &Kit, transaction: &mut Transaction, id: &EntryId)
     if id.is_whole_file() {
         // Its new index line says what the old one did.
         new.entry.summary.clone_from(&entry.summary);
+        new.written = new.written.map(|text| front_matter::remove(&text, "private"));
         edits::unlist(transaction, catalog, |note| note == id.path, Kept::Nothing)?;
     }
     let added = add(kit, transaction, new)?;

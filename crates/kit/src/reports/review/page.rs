@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use chrono::NaiveDate;
+use memkit_core::private;
 use memkit_core::{Entry, Kind, hash, paths, secrets};
 use memkit_store::state::activity;
 use memkit_store::{Scope, Store};
@@ -57,7 +58,12 @@ pub fn page(kit: &Kit, report: &Report) -> Result<String> {
 
 /// All entries, newest first, and the number of diary entries that are left out.
 fn newest_first(kit: &Kit) -> (Vec<Entry>, usize) {
-    let all = Store::with(kit.env, kit.project, Scope::Live, |store| store.entries(None));
+    let mut all = Store::with(kit.env, kit.project, Scope::Live, |store| store.entries(None));
+    if kit.project.is_for_others() {
+        all.retain(|entry| {
+            !kit.is_marked_private(entry) && private::parts(&entry.all_words()).is_empty()
+        });
+    }
     let is_dated =
         |entry: &Entry| entry.day().is_some() || entry.date.is_none() && entry.id.is_whole_file();
     let (dated, undated): (Vec<Entry>, Vec<Entry>) = all.into_iter().partition(is_dated);

@@ -66,17 +66,26 @@ fn copy_folder(
     (notes, index): (&Path, &Path),
 ) -> Result<()> {
     let notes_there = read_notes(folder)?;
-    let is_private = |note: &Note| pack.is_seen_by_git() && is_personal(kit, &note.content);
-    let (personal, shared): (Vec<&Note>, Vec<&Note>) =
-        notes_there.iter().filter(|note| note.name != INDEX).partition(|note| is_private(note));
-    let their_index =
-        notes_there.iter().find(|note| note.name == INDEX).map_or("", |index| &index.content);
-    let is_personal_line = |line: &&str| {
-        pack.is_seen_by_git() && is_personal(kit, line)
-            || personal.iter().any(|note| line.contains(&format!("{})", note.name)))
+    let (their_index, mut shared): (Vec<&Note>, Vec<&Note>) =
+        notes_there.iter().partition(|note| note.name == INDEX);
+    let mut personal: Vec<&Note> = Vec::new();
+    let is_private = |text: &str, personal: &[&Note]| {
+        pack.is_seen_by_git()
+            && (is_personal(kit, text) || personal.iter().any(|note| note.is_linked_in(text)))
     };
+    while let Some(at) = shared.iter().position(|note| {
+        is_private(&note.content, &personal) || pack.is_seen_by_git() && is_about_user(&note.name)
+    }) {
+        personal.push(shared.remove(at));
+    }
+    let mut is_under_user = false;
     let (private_lines, shared_lines): (Vec<&str>, Vec<&str>) =
-        their_index.lines().partition(is_personal_line);
+        their_index.iter().flat_map(|index| index.content.lines()).partition(|line| {
+            if line.starts_with('#') {
+                is_under_user = pack.is_seen_by_git() && is_about_user(line);
+            }
+            is_under_user || is_private(line, &personal)
+        });
     copy_notes(transaction, &shared, &shared_lines, notes, index)?;
     if let Some(private) =
         pack.private().filter(|_| !personal.is_empty() || !private_lines.is_empty())
@@ -85,6 +94,19 @@ fn copy_folder(
         copy_notes(transaction, &personal, &private_lines, &folder, &folder.join(INDEX))?;
     }
     Ok(())
+}
+
+impl Note {
+    fn is_linked_in(&self, text: &str) -> bool {
+        text.contains(&format!("{})", self.name))
+            || text.contains(&format!("[[{}]]", note::stem(&self.name)))
+    }
+}
+
+/// Whether a heading or a file's name says that what follows is about the user.
+fn is_about_user(name: &str) -> bool {
+    let words = text::spaced_words(&name.replace('_', " "));
+    [" user ", " personal ", " about me "].iter().any(|start| words.starts_with(start))
 }
 
 /// Whether `content` is about the user, is marked as private, or has a path in their home.

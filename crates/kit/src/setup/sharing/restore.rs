@@ -5,10 +5,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use memkit_core::config::PROJECT_FILE;
-use memkit_core::{Hint, fail};
-use memkit_pack::format::note;
+use memkit_core::{Hint, fail, paths};
+use memkit_pack::format::{Format, note, relink};
+use memkit_pack::handoff::Handoff;
+use memkit_pack::scan::Scan;
 use memkit_pack::transaction::Transaction;
-use memkit_pack::{OwnFolder, Pack, Project};
+use memkit_pack::{Archive, OwnFolder, Pack, Project, Source, edits};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::kit::Kit;
@@ -34,8 +36,20 @@ pub fn restore(kit: &Kit, transaction: &mut Transaction, former: &Project) -> Re
     transaction.reach_also(vec![from.path.clone()]);
     for (_, pack) in former.pack_or_default().with_private() {
         if pack.home().starts_with(&from.path) {
-            merge(transaction, pack, from, to)?;
+            merge(transaction, former, pack, (from, to))?;
         }
+    }
+    let restored = kit.project.pack_or_default();
+    if former.is_certain()
+        && former.pack_or_default().is_seen_by_git()
+        && !restored.is_seen_by_git()
+    {
+        transaction.write(&to.published_marker(), format!("{}\n", former.root.display()))?;
+        (kit.warn)(&format!(
+            "the local pack in {} isn't read, since this project has a shared one. To use it \
+            instead, run `memkit undo`, remove the shared pack, and restore again",
+            restored.home().display()
+        ));
     }
     transaction.write(&from.alias_file(), to.name())?;
     transaction.describe("init --restore-private", "");
@@ -43,43 +57,61 @@ pub fn restore(kit: &Kit, transaction: &mut Transaction, former: &Project) -> Re
 }
 
 /// Moves the files of `pack` from one own folder to the same places in another. Where both have a
-/// file, a note gets a free name, and a list gets the other's lines.
+/// file, a note gets a free name, the older handoff is archived, and a list gets the other's lines.
 fn merge(
     transaction: &mut Transaction,
+    former: &Project,
     pack: &Pack,
-    from: &OwnFolder,
-    to: &OwnFolder,
+    (from, to): (&OwnFolder, &OwnFolder),
 ) -> Result<()> {
     let (notes, index) = (pack.slot_for_notes().path().to_owned(), pack.index_in_notes());
-    let is_note = |file: &PathBuf| file.starts_with(&notes) && Some(file) != index.as_ref();
-    let mut files: Vec<PathBuf> =
-        WalkDir::new(pack.home()).into_iter().flatten().map(DirEntry::into_path).collect();
-    files.retain(|file| {
-        file.extension().is_some_and(|end| end == "md") || file.ends_with(PROJECT_FILE)
-    });
-    files.sort_by_key(|file| !is_note(file));
+    let is_note = |file: &Path| file.parent() == Some(&notes) && Some(file) != index.as_deref();
+    let handoffs = Scan::of(&Source::of_handoffs(former.pack_or_default())).files;
+    let is_handoff = |file: &Path| {
+        handoffs.iter().any(|one| one.format == Format::Handoff && one.path() == file)
+    };
 
-    // The links to the notes that got another name, as they were and as they are now.
+    let mut moves: Vec<(PathBuf, PathBuf)> = Vec::new();
     let mut renamed: Vec<(String, String)> = Vec::new();
-    let link = |file: &Path| format!("({})", file.file_name().unwrap_or_default().display());
-    for file in &files {
+    for file in
+        WalkDir::new(pack.home()).sort_by_file_name().into_iter().flatten().map(DirEntry::into_path)
+    {
+        if file.extension().is_none_or(|end| end != "md") && !file.ends_with(PROJECT_FILE) {
+            continue;
+        }
         let mut target = to.path.join(file.strip_prefix(&from.path)?);
-        let mut text = transaction.text(file)?;
-        for (old, new) in &renamed {
-            text = text.replace(old, new);
+        let text = transaction.text(&file)?;
+        if is_note(&file) && transaction.read(&target)?.is_some_and(|there| there != text) {
+            let old = paths::slashed(&file);
+            target = transaction.free_name(target.parent().unwrap_or(&to.path), note::stem(&old));
+            renamed.push((old, note::stem(&paths::slashed(&target)).to_owned()));
         }
-        match transaction.read(&target)? {
-            None => {}
-            Some(there) if there == text || file.ends_with(PROJECT_FILE) => text = there,
-            Some(_) if is_note(file) => {
-                let stem = note::stem(&target.to_string_lossy()).to_owned();
-                target = transaction.free_name(target.parent().unwrap_or(&to.path), &stem);
-                renamed.push((link(file), link(&target)));
+        moves.push((file, target));
+    }
+
+    for (file, target) in &moves {
+        let relink = |text: String, (old, stem): &(String, String)| {
+            relink::relinked(&text, &paths::slashed(file), old, stem)
+        };
+        let text = renamed.iter().fold(transaction.text(file)?, relink);
+        let merged = match transaction.read(target)? {
+            None => text,
+            Some(there) if there == text || file.ends_with(PROJECT_FILE) => there,
+            Some(there) if is_handoff(file) && Handoff::in_text(pack, &text).is_blank() => there,
+            Some(there) if is_handoff(file) => {
+                edits::archive_text(
+                    transaction,
+                    target,
+                    Archive::Handoffs,
+                    "Replaced handoff",
+                    &there,
+                )?;
+                text
             }
-            Some(there) => text = joined(&there, &text),
-        }
-        transaction.record_move(file, &target)?;
-        transaction.write(&target, text)?;
+            Some(there) => joined(&there, &text),
+        };
+        transaction.record_move(file, target)?;
+        transaction.write(target, merged)?;
         transaction.remove(file)?;
     }
     Ok(())

@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::time::UNIX_EPOCH;
 
 use memkit_core::paths::is_present;
 use memkit_core::{disk, hash, private_folder};
@@ -86,8 +86,10 @@ impl Journal {
     }
 
     /// Moves this working tree's operations over from the `older` journal, which was kept by path.
-    /// What was written there before `since` is that of an earlier project at the same path.
-    pub(crate) fn take_over(&self, older: &Self, since: SystemTime) -> io::Result<()> {
+    /// What was written there before `root` was created is that of an earlier project at the same
+    /// path.
+    pub(crate) fn take_over(&self, older: &Self, root: &Path) -> io::Result<()> {
+        let since = root.metadata().and_then(|root| root.created()).unwrap_or(UNIX_EPOCH);
         private_folder(&self.folder)?;
         let offset = self.next_number() - 1;
         let renumbered = |operation: Operation| Operation {
