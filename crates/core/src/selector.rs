@@ -8,6 +8,7 @@ use crate::entry::{Entry, Kind};
 use crate::id::SESSION_PREFIX;
 use crate::mark::Mark;
 use crate::message::Hint;
+use crate::text::is_unspaced;
 use crate::{placeholder, text};
 
 /// An error names this many of the entries that match.
@@ -248,8 +249,6 @@ impl<'a> Matcher<'a> {
     }
 
     fn is_in(&self, word: &str, text: &str) -> bool {
-        // In a script with no spaces, a word may start anywhere.
-        let is_unspaced = |letter: char| letter >= '\u{e00}';
         if word.starts_with(is_unspaced) && word.ends_with(is_unspaced) {
             return text.contains(word);
         }

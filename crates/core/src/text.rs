@@ -160,6 +160,23 @@ pub fn spaced_words(text: &str) -> String {
     format!(" {} ", words.join(" "))
 }
 
+/// Whether `letter` is of a script with no spaces between its words, so that a word may start
+/// anywhere.
+pub fn is_unspaced(letter: char) -> bool {
+    matches!(letter,
+            // Thai, Lao, Tibetan, Myanmar and Khmer.
+            '\u{e01}'..='\u{109f}' | '\u{1780}'..='\u{17ff}'
+            // Kana.
+            | '\u{3041}'..='\u{30ff}' | '\u{ff66}'..='\u{ff9f}'
+            // Han.
+            | '々' | '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{323af}')
+}
+
+/// `text` with each accent joined to its letter, where it was typed apart.
+pub fn composed(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() { text.into() } else { text.nfc().collect() }
+}
+
 /// Lower case, without the accents that people leave out when they type: `Café` is `cafe`.
 pub fn fold(text: &str) -> String {
     if text.is_ascii() {
@@ -218,6 +235,12 @@ mod tests {
     #[test]
     fn words_are_compared_plainly() {
         assert_eq!(spaced_words("Don't  e-mail Sam!"), " dont e mail sam ");
+    }
+
+    #[test]
+    fn only_some_scripts_have_no_spaces() {
+        assert!("迁のサーภລក".chars().all(is_unspaced));
+        assert!(!"aạệა민ሀἀ".chars().any(is_unspaced));
     }
 
     #[track_caller]

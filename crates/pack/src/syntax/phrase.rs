@@ -11,17 +11,15 @@ pub struct Phrase(String);
 impl Phrase {
     /// `None` if `typed` has no words.
     pub fn new(typed: &str) -> Option<Self> {
-        let words = text::spaced_words(typed);
+        let words = words_of(typed);
         let bare = words.trim();
-        // In a script with no spaces, a word may start anywhere.
-        let is_unspaced = |letter: char| letter >= '\u{e00}';
-        let start = if bare.starts_with(is_unspaced) { "" } else { " " };
-        let end = if bare.ends_with(is_unspaced) { "" } else { " " };
+        let start = if bare.starts_with(text::is_unspaced) { "" } else { " " };
+        let end = if bare.ends_with(text::is_unspaced) { "" } else { " " };
         (!bare.is_empty()).then(|| Self(format!("{start}{bare}{end}")))
     }
 
     pub fn is_in(&self, text: &str) -> bool {
-        text::spaced_words(text).contains(&self.0)
+        words_of(text).contains(&self.0)
     }
 
     /// The numbers, from 1, of the lines of `text` that have the phrase or a part of it.
@@ -29,7 +27,7 @@ impl Phrase {
         let mut words = String::from(" ");
         let mut line_ends = Vec::new();
         for line in text.lines() {
-            words += text::spaced_words(line).trim_start();
+            words += words_of(line).trim_start();
             line_ends.push(words.len());
         }
         let line_at = |byte: usize| line_ends.partition_point(|&end| end <= byte) + 1;
@@ -46,6 +44,11 @@ impl Phrase {
     }
 }
 
+/// An accent that is typed apart from its letter would end the word.
+fn words_of(text: &str) -> String {
+    text::spaced_words(&text::composed(text))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -58,6 +61,9 @@ mod tests {
             ("key", "key\nkey\n\nkey", &[1, 2, 4]),
             ("迁移", "a\n数据库迁移了", &[2]),
             ("key", "monkey", &[]),
+            ("chị Hạ", "chị Hạnh\nchị Hạ\nchi\u{323} Ha\u{323}nh\nchi\u{323} Ha\u{323}", &[2, 4]),
+            ("ანა", "ბანანა\nანა", &[2]),
+            ("민수", "김민수\n민수 씨", &[2]),
         ] {
             let lines = Phrase::new(typed).unwrap().lines_in(text);
             assert_eq!(Vec::from_iter(lines), expected, "{typed}");

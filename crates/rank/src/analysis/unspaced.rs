@@ -1,6 +1,8 @@
 //! Chinese, Japanese, Korean and Thai, matched by overlapping groups of characters, which needs no
 //! dictionary: `数据库` gives `数据` and `据库`.
 
+use memkit_core::text;
+
 use crate::analysis::stop_words;
 use crate::analysis::term::TermWeights;
 
@@ -64,12 +66,11 @@ fn script(letter: char) -> Option<Script> {
     match letter {
         // The usual case, decided by one comparison.
         ..'\u{e01}' => None,
-        '々' | '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{323af}' => {
-            Some(Script::Han)
-        }
+        '\u{ac00}'..='\u{d7a3}' => Some(Script::Hangul),
+        _ if !text::is_unspaced(letter) => None,
         '\u{3041}'..='\u{309f}' => Some(Script::Hiragana),
         '\u{30a1}'..='\u{30fa}' | 'ー' | '\u{e01}'..='\u{e4e}' => Some(Script::Phonetic),
-        '\u{ac00}'..='\u{d7a3}' => Some(Script::Hangul),
+        '々' | '\u{3400}'..='\u{faff}' | '\u{20000}'.. => Some(Script::Han),
         _ => None,
     }
 }
