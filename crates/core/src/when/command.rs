@@ -11,6 +11,8 @@ const OTHER_TOOLS: &str = "Read Edit MultiEdit Write NotebookEdit Glob Grep WebF
 /// Programs whose subcommands are plain words, unlike the `db:drop` of `rake` or a file's name.
 const PLAIN_SUBCOMMANDS: &str = "git gh docker podman kubectl helm terraform cargo go npm pip uv";
 const SHELL_KEYWORDS: &str = "if then else elif do while until";
+const SQL_WORDS: &str = "ALTER CREATE DELETE DROP GRANT INSERT MERGE REINDEX RENAME REPLACE \
+    REVOKE SELECT TRUNCATE UPDATE VACUUM";
 const SCRIPT_ENDINGS: [&str; 6] = [".ps1", ".bat", ".cmd", ".exe", ".py", ".sh"];
 const ONE_COMMAND: &str = "give one program and its first words, such as `git push`";
 
@@ -46,6 +48,11 @@ impl CommandPattern {
             let fault = fault("can't be read", "close its quotes".into());
             return Self { words: Vec::new(), fault };
         };
+        if let Some(verb) = sql_verb(&words) {
+            let remedy = format!("name the program that runs it, such as `psql -c \"{verb}*\"`");
+            let fault = fault("can never match: it is SQL, and no shell command", remedy);
+            return Self { words, fault };
+        }
         let fault = match (why_unmatchable(&pattern, &words), cause) {
             (Some(cause), _) => fault(&format!("can never match: {cause}"), ONE_COMMAND.into()),
             (None, Some(cause)) => fault(cause, format!("write `{pattern}`")),
@@ -156,6 +163,14 @@ fn placeholders(value: &str) -> Option<Respelling> {
     Some(Respelling { cause: "has a placeholder", pattern: words.collect::<Vec<_>>().join(" ") })
 }
 
+/// The `DROP` of `DROP TABLE` or `*DROP TABLE*`. In lower case, `truncate` is a program.
+fn sql_verb(words: &[String]) -> Option<&str> {
+    let verb = words.first()?.trim_matches('*').split([' ', ';']).next()?;
+    let has_sql_noun = words.get(1).is_some_and(|it| is_listed("table database from into", it));
+    is_listed(SQL_WORDS, &if has_sql_noun { verb.to_uppercase() } else { verb.to_owned() })
+        .then_some(verb)
+}
+
 /// Why no command that a shell runs has the `words` of `pattern`, if that is so.
 fn why_unmatchable(pattern: &str, words: &[String]) -> Option<&'static str> {
     let Some(program) = words.first() else { return Some("it names no program") };
@@ -217,6 +232,8 @@ mod tests {
         for value in [
             "git push --force",
             "make ENV=prod",
+            "truncate -s 0",
+            r#"psql -c "DROP*""#,
             "echo 'a && b'",
             "git commit -m '# wip'",
             "npm run test:*",
@@ -270,6 +287,7 @@ mod tests {
             ("several", &["a && b", "a; b", "curl|sh", "git push, git pull"]),
             ("a tool", &["mcp__db__query", "mcp__db__*", "Bash", "Edit(a)", "WebFetch"]),
             ("regular", &["git (push|pull)", "^git push$", "rm -[rf]+", "/git push/", r"kill \d"]),
+            ("SQL", &["DROP TABLE", "TRUNCATE", "*DELETE FROM*", "'DROP TABLE a'", "drop table"]),
             ("redirection", &["echo >.env"]),
             ("substitution", &["kill $(pgrep a)"]),
         ] {
