@@ -22,6 +22,11 @@ const CHANGES_SEED: &str = "memkit refused this call: it would change the seed, 
     `memkit seed add` may add to. Leave the `## seed` section exactly as it is. To change \
     another part, quote enough of its lines exactly.";
 
+const MAY_CHANGE_SEED: &str = "memkit: this command changes the file that holds the seed, which \
+    only `memkit seed add` may add to. Allow it only if it leaves the `## seed` section as it is.";
+const CANNOT_ASK_FOR_SEED: &str = "memkit refused this call: it changes the file that holds the \
+    seed, and a hook can't ask the user in this client. Use a memkit command or your edit tool.";
+
 /// What the guards of the notes that a call fired make of it.
 pub(crate) enum Ruling {
     Pass,
@@ -105,4 +110,21 @@ pub(crate) fn protect_seed(exchange: &Exchange, call: &ToolCall) -> Option<Verdi
     let is_changed = seed != SeedFile::new(&after).seed()
         || edits.iter().any(|edit| edit.may_also_change(&before, &seed));
     is_changed.then(|| Verdict::Deny(CHANGES_SEED.to_owned()))
+}
+
+/// Has the user confirm a shell command that changes the seed's file, as its result isn't known.
+pub(crate) fn confirm_seed_change(exchange: &Exchange, step: &Step) -> Option<Verdict> {
+    if step.changed_by_shell.is_empty() {
+        return None;
+    }
+    let real = paths::real(&exchange.store.project.pack()?.seed_file()?)?;
+    let is_changed = step.changed_by_shell.iter().any(|file| file.real == real)
+        || step.removed_by_shell.iter().any(|folder| real.starts_with(&folder.real));
+    is_changed.then(|| {
+        if exchange.capabilities.can_ask {
+            Verdict::Ask(MAY_CHANGE_SEED.to_owned())
+        } else {
+            Verdict::Deny(CANNOT_ASK_FOR_SEED.to_owned())
+        }
+    })
 }

@@ -36,7 +36,10 @@ impl<'a> ShellFiles<'a> {
 
     /// The path that `change` writes to, as it is written but absolute.
     pub(crate) fn target(&self, change: &Change) -> PathBuf {
-        let (Change::File(path) | Change::Tree(path) | Change::Copy { to: path, .. }) = change;
+        let (Change::File(path)
+        | Change::Tree(path)
+        | Change::Contents { of: path, .. }
+        | Change::Copy { to: path, .. }) = change;
         self.absolute(path)
     }
 
@@ -56,6 +59,15 @@ impl<'a> ShellFiles<'a> {
                     changed.push(Changed { inside: self.walk(&path), path, is_removed: true });
                 }
             }
+            Change::Contents { extensions, .. } => {
+                let is_taken = |file: &String| {
+                    extensions.is_empty() || extensions.iter().any(|it| file.ends_with(it))
+                };
+                for path in self.expand(&target) {
+                    let inside = self.walk(&path).into_iter().filter(is_taken).collect();
+                    changed.push(Changed { path, inside, is_removed: false });
+                }
+            }
             Change::Copy { from, to } => {
                 let is_into_folder = ends_with(to, "/") || target.is_dir();
                 // `cp -r out/. gen` copies what is in `out`.
@@ -70,7 +82,7 @@ impl<'a> ShellFiles<'a> {
         changed
     }
 
-    fn absolute(&self, path: &Path) -> PathBuf {
+    pub(crate) fn absolute(&self, path: &Path) -> PathBuf {
         let in_home = path.strip_prefix("~").map(|rest| self.env.home.join(rest));
         paths::normalize(&in_home.unwrap_or_else(|_| self.start.join(path)))
     }

@@ -34,11 +34,18 @@ pub(crate) fn of_call<'a>(exchange: &Exchange<'a>, call: &'a ToolCall) -> Step<'
             Action::Change { path, .. } => step.files.push((Access::Change, resolved(path))),
         }
     }
-    if matches!(exchange.event.kind, EventKind::BeforeTool(_))
+    let Exchange { store, event, .. } = *exchange;
+    let lazy = LazyCell::new(move || (Resolver::new(store), shell_files(store.env, event, call)));
+    step.locate = Some(Box::new(move |path| {
+        let (resolver, files) = &*lazy;
+        resolver.resolve(&files.absolute(path))
+    }));
+    if matches!(event.kind, EventKind::BeforeTool(_))
         && step.shell_changes().next().is_some()
-        && has_path_guard(exchange.store)
+        && (has_path_guard(store)
+            || store.project.pack().is_some_and(|it| it.seed_file().is_some()))
     {
-        let files = shell_files(exchange.store.env, exchange.event, call);
+        let files = shell_files(store.env, event, call);
         add_shell_changes(&mut step, files, &resolver);
     }
     step

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use memkit_core::{ListKey, When, path_pattern};
 
 use crate::path::FilePath;
-use crate::shell::{self, Change, Commands};
+use crate::shell::{self, Change, Commands, Locate};
 
 /// A longer line is a script or a file, and is parsed only for a trigger.
 const MAX_NAMED_LINE_BYTES: usize = 2000;
@@ -23,6 +23,8 @@ pub struct Step<'a> {
     pub changed_by_shell: Vec<FilePath>,
     /// The folders that the shell lines remove or move, with all that is in them.
     pub removed_by_shell: Vec<FilePath>,
+    /// Finds the scripts that the shell lines run. Without it, they go by how they are typed.
+    pub locate: Option<Box<Locate<'a>>>,
     lines: Vec<ShellLine<'a>>,
 }
 
@@ -109,7 +111,9 @@ impl<'a> Step<'a> {
     }
 
     fn runs(&self, pattern: &str) -> bool {
-        self.lines.iter().any(|line| shell::matches(pattern, line.commands()))
+        self.lines
+            .iter()
+            .any(|line| shell::matches(pattern, line.commands(), self.locate.as_deref()))
     }
 }
 

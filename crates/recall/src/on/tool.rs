@@ -31,8 +31,11 @@ pub(crate) fn answer<'a>(exchange: &mut Exchange<'a>, call: &'a ToolCall) -> Ans
     let verdict = match guards::enforce(exchange, &step, &mut picks) {
         Ruling::Refuse(lead) => return refuse(exchange, picks, lead),
         Ruling::Ask(reason) => Some(Verdict::Ask(reason)),
-        Ruling::Pass => None,
+        Ruling::Pass => guards::confirm_seed_change(exchange, &step),
     };
+    if matches!(verdict, Some(Verdict::Deny(_))) {
+        return Answer { verdict, picks, ..Answer::default() };
+    }
 
     for file in step.changed_files() {
         if file.is_in_project() && !store.project.pack_or_default().holds(&file.real) {

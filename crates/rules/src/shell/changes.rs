@@ -1,5 +1,6 @@
 //! The programs that change files, and which of their arguments those files are.
 
+use std::borrow::Cow;
 use std::path::PathBuf;
 
 use super::options::{Arguments, is_command};
@@ -12,6 +13,8 @@ pub enum Change<P = PathBuf> {
     File(P),
     /// Removes this file or folder, with all that is in it.
     Tree(P),
+    /// Rewrites this file, or the files in this folder: those with the `extensions`, if any.
+    Contents { of: P, extensions: &'static [&'static str] },
     /// Writes `from`, with all that is in it, to `to`, or into it if that is a folder.
     Copy { from: P, to: P },
 }
@@ -30,17 +33,21 @@ struct Writer {
 enum Targets {
     Files,
     Trees,
+    /// Files, and folders in which the files with these extensions are rewritten, or all.
+    Contents(&'static [&'static str]),
     First,
     /// The operands behind the first, which is a mode or a script unless an option gives that.
     AfterScript,
-    /// The operands behind `--`.
-    AfterDashes,
+    /// The operands behind `--`, or else behind a revision, as `Contents`.
+    AfterRevision,
     /// The last operand, which the others are copied to.
     Copied,
     /// Like `Copied`, and the others are removed.
     Moved,
     /// The values of these options.
     ValuesOf(&'static str),
+    /// The folder that these options name, or else the current one.
+    UnpackedTo(&'static str),
     /// What follows this in an operand.
     Behind(&'static str),
     Nothing,
@@ -57,6 +64,9 @@ const fn writer(
 
 const SCRIPT_OPTIONS: &str = "-e -f --expression --file";
 const DESTINATION_OPTIONS: &str = "-t --target-directory -Destination";
+const TAR: &str = "-C -f --directory";
+const ALL_CONTENTS: Targets = Targets::Contents(&[]);
+const PYTHON_CONTENTS: Targets = Targets::Contents(&[".py", ".pyi"]);
 const GIT: &str = "-C -c -s -e --source";
 const POWERSHELL: &str = "-Value -Encoding -ItemType -InputObject -ErrorAction";
 
@@ -81,17 +91,27 @@ const WRITERS: &[Writer] = &[
     writer("dd", "", "", Targets::Behind("of=")),
     writer("curl|sort", "", "-o --output -H -d -X", Targets::ValuesOf("-o --output")),
     writer("wget", "", "-O -P", Targets::ValuesOf("-O -P --output-document")),
-    writer("tar", "-x --extract", "-C -f --directory", Targets::ValuesOf("-C --directory")),
-    writer("unzip", "", "-d", Targets::ValuesOf("-d")),
-    writer("prettier|gofmt|goimports|shfmt", "-w --write", "--config", Targets::Files),
+    writer("tar", "-O --to-stdout", TAR, Targets::Nothing),
+    writer("tar", "-x --extract --get", TAR, Targets::UnpackedTo("-C --directory")),
+    writer("unzip", "-l -p -t -v -c -Z", "-d", Targets::Nothing),
+    writer("unzip", "", "-d", Targets::UnpackedTo("-d")),
+    writer("prettier", "-w --write", "--config --ignore-path", ALL_CONTENTS),
+    writer("gofmt|goimports", "-w", "", Targets::Contents(&[".go"])),
+    writer("shfmt", "-w --write", "", Targets::Contents(&[".sh", ".bash"])),
+    writer("black|isort|ruff", "--check --check-only --diff", "", Targets::Nothing),
+    writer("black|isort", "", "--config", PYTHON_CONTENTS),
+    writer("ruff format", "", "--config", PYTHON_CONTENTS),
+    writer("ruff check", "--fix", "--config", PYTHON_CONTENTS),
+    writer("eslint", "--fix", "-c --config", Targets::Contents(&[".js", ".jsx", ".ts", ".tsx"])),
     writer("clang-format", "-i", "", Targets::Files),
     writer("git rm", "--cached", GIT, Targets::Nothing),
     writer("git rm", "-r", GIT, Targets::Trees),
     writer("git mv", "", GIT, Targets::Moved),
-    writer("git restore", "-W --worktree", GIT, Targets::Files),
+    writer("git restore", "-W --worktree", GIT, ALL_CONTENTS),
     writer("git restore", "-S --staged", GIT, Targets::Nothing),
-    writer("git rm|restore|clean", "", GIT, Targets::Files),
-    writer("git checkout", "", GIT, Targets::AfterDashes),
+    writer("git rm", "", GIT, Targets::Files),
+    writer("git restore|clean", "", GIT, ALL_CONTENTS),
+    writer("git checkout", "", "-C -c -b -B --orphan", Targets::AfterRevision),
 ];
 
 /// What `program` changes, in the words of its `arguments`.
@@ -103,6 +123,23 @@ pub(super) fn made_by<'a>(program: &str, arguments: &'a [String]) -> Vec<Change<
         }
     }
     Vec::new()
+}
+
+/// `arguments` with tar's old style spelled out: `xzf a.tar` is `-x -z -f a.tar`.
+pub(super) fn with_dashes<'a>(program: &str, arguments: &'a [String]) -> Cow<'a, [String]> {
+    let Some((letters, rest)) = arguments.split_first() else { return arguments.into() };
+    if program != "tar" || letters.starts_with('-') {
+        return arguments.into();
+    }
+    let mut rest = rest.iter().cloned();
+    let mut words = Vec::new();
+    for letter in letters.chars() {
+        words.push(format!("-{letter}"));
+        if matches!(letter, 'C' | 'f') {
+            words.extend(rest.next());
+        }
+    }
+    words.into_iter().chain(rest).collect()
 }
 
 impl Writer {
@@ -120,9 +157,23 @@ impl Writer {
                 let has_script = parsed.has(SCRIPT_OPTIONS) || operands.clone().count() == 1;
                 operands.skip(usize::from(!has_script)).map(Change::File).collect()
             }
-            Targets::AfterDashes => {
-                let behind = words.iter().skip_while(|word| *word != "--").skip(1);
-                behind.map(|word| Change::File(word.as_str())).collect()
+            Targets::Contents(extensions) => {
+                operands.map(|of| Change::Contents { of, extensions }).collect()
+            }
+            Targets::AfterRevision => {
+                let paths: Vec<&str> = match words.iter().position(|word| word == "--") {
+                    Some(at) => words[at + 1..].iter().map(String::as_str).collect(),
+                    // No revision starts with a dot.
+                    None => operands
+                        .enumerate()
+                        .filter(|(at, word)| *at > 0 || word.starts_with('.'))
+                        .map(|(_, word)| word)
+                        .collect(),
+                };
+                paths.into_iter().map(|of| Change::Contents { of, extensions: &[] }).collect()
+            }
+            Targets::UnpackedTo(options) => {
+                vec![Change::File(parsed.values(options).last().unwrap_or("."))]
             }
             Targets::Copied => copies(operands.collect(), parsed),
             Targets::Moved => {

@@ -2,9 +2,11 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use super::changes::{self, Change};
 use super::listings::{LISTED, listed_by};
+use super::location::ProgramFile;
 use super::options::{is_listed, is_option};
 use super::rehearsals;
 use super::split::{SimpleCommand, split};
@@ -43,6 +45,8 @@ pub(super) struct Command {
     pub program: String,
     /// The arguments, unquoted.
     pub arguments: Vec<String>,
+    /// `None` for a program from `PATH`.
+    pub file: Option<ProgramFile>,
 }
 
 impl Commands {
@@ -67,7 +71,7 @@ impl Commands {
     /// out: an agent runs them all the time, and notes name them in passing.
     pub(crate) fn names(&self) -> Vec<String> {
         let mut names = Vec::new();
-        for Command { program, arguments } in
+        for Command { program, arguments, .. } in
             self.all.iter().filter(|command| !command.is_read_only() && !command.is_rehearsal())
         {
             for first in [arguments.get(..2), arguments.get(..1)].into_iter().flatten() {
@@ -125,7 +129,11 @@ impl Commands {
             return;
         }
         self.bytes += words.iter().map(|word| word.len() + size_of::<String>()).sum::<usize>();
-        let command = Command { program: program_name(first), arguments: arguments.to_vec() };
+        let mut command = Command::new(first, arguments);
+        if first.contains('/') || Path::new(&command.program).extension().is_some() {
+            command.file =
+                Some(ProgramFile { typed: first.clone(), paths: self.state.paths(first) });
+        }
         if !command.is_rehearsal() {
             self.state.follow(&command.program, arguments);
             self.add_changes_of(&command);
@@ -136,7 +144,7 @@ impl Commands {
         self.all.push(command);
     }
 
-    fn add_changes_of(&mut self, Command { program, arguments }: &Command) {
+    fn add_changes_of(&mut self, Command { program, arguments, .. }: &Command) {
         let folder = self.state.folder.clone();
         match (program.as_str(), &arguments[..]) {
             ("git", [option, inside, ..]) if option == "-C" => self.state.enter(inside),
@@ -148,7 +156,8 @@ impl Commands {
             }
             _ => {}
         }
-        for change in changes::made_by(program, arguments) {
+        let arguments = changes::with_dashes(program, arguments);
+        for change in changes::made_by(program, &arguments) {
             self.add_change(&change);
         }
         self.state.folder = folder;
@@ -164,6 +173,9 @@ impl Commands {
         let changes: Vec<Change> = match *change {
             Change::File(word) => paths(word).map(Change::File).collect(),
             Change::Tree(word) => paths(word).map(Change::Tree).collect(),
+            Change::Contents { of, extensions } => {
+                paths(of).map(|of| Change::Contents { of, extensions }).collect()
+            }
             Change::Copy { from, to } => {
                 let Some(to) = paths(to).next() else { return };
                 // What is copied may be unknown, and still land in a guarded folder.
@@ -183,14 +195,14 @@ impl Commands {
 
     /// Adds what `outer` runs.
     fn add_inner(&mut self, outer: &Command, input: Option<&str>, depth: usize) {
-        let Command { program, arguments } = outer;
+        let Command { program, arguments, .. } = outer;
         if let Some(line) = outer.inline_script() {
             return self.add_line(&line, depth);
         }
         if is_listed(SHELLS, program) {
             let reads_input = outer.own_options().iter().any(|word| word == "-s");
             return match outer.first_operand() {
-                Some(at) if !reads_input => self.add_command(&arguments[at..], None, depth),
+                Some(at) if !reads_input => self.add_script_file(&arguments[at..], depth),
                 _ => self.add_script(input, depth),
             };
         }
@@ -234,6 +246,15 @@ impl Commands {
         }
     }
 
+    /// Adds the `deploy prod` of `bash deploy prod`, whose first word is a file in any case.
+    fn add_script_file(&mut self, words: &[String], depth: usize) {
+        let mut words = words.to_vec();
+        if let Some(file) = words.first_mut().filter(|file| !file.contains(['/', '$'])) {
+            file.insert_str(0, "./");
+        }
+        self.add_command(&words, None, depth);
+    }
+
     fn add_script(&mut self, input: Option<&str>, depth: usize) {
         if let Some(script) = input {
             self.add_line(script, depth);
@@ -254,6 +275,10 @@ fn printed_by(simple: &SimpleCommand) -> Option<String> {
 }
 
 impl Command {
+    pub(super) fn new(program: &str, arguments: &[String]) -> Self {
+        Self { program: program_name(program), arguments: arguments.to_vec(), file: None }
+    }
+
     fn is_read_only(&self) -> bool {
         let subcommand = self.arguments.first().map_or("", String::as_str);
         READ_ONLY.contains(&self.program.as_str())

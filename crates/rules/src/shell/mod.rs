@@ -3,6 +3,7 @@
 mod changes;
 mod commands;
 mod listings;
+mod location;
 mod options;
 mod pattern;
 mod rehearsals;
@@ -15,5 +16,6 @@ mod wrappers;
 
 pub use changes::Change;
 pub use commands::Commands;
+pub(crate) use location::Locate;
 pub use pattern::line_runs;
 pub(crate) use pattern::matches;

@@ -2,18 +2,19 @@
 
 use memkit_core::{CommandPattern, glob};
 
-use super::commands::{Command, Commands, program_name};
+use super::commands::{Command, Commands};
+use super::location::{Locate, WantedFolder};
 use super::options::{Arguments, is_listed, is_option, may_take_value, starts_with};
 use super::spellings;
 
 /// Whether the shell `line` would run what `pattern` names.
 pub fn line_runs(line: &str, pattern: &str) -> bool {
-    matches(pattern, &Commands::parse(line))
+    matches(pattern, &Commands::parse(line), None)
 }
 
 /// Whether one of `commands` is the program of `pattern`, with the pattern's other words first and
 /// its options anywhere, in any of their spellings.
-pub(crate) fn matches(pattern: &str, commands: &Commands) -> bool {
+pub(crate) fn matches(pattern: &str, commands: &Commands, locate: Option<&Locate>) -> bool {
     let pattern = CommandPattern::parse(pattern).words;
     let Some((program, arguments)) = pattern.split_first() else { return false };
     // A guard must hold even on a line too large to parse, so it is enough that the words occur.
@@ -23,13 +24,20 @@ pub(crate) fn matches(pattern: &str, commands: &Commands) -> bool {
         return true;
     }
 
-    let named = Command { program: program_name(program), arguments: arguments.to_vec() };
+    let named = Command::new(program, arguments);
+    let folder = WantedFolder::of(program);
     let words: Vec<&str> =
         [&named.program].into_iter().chain(arguments).map(String::as_str).collect();
     let others = spellings::of_pattern(&words);
     let is_about_help = words.iter().any(|word| is_listed("--help -help -h --version", word));
+    let is_in_folder = |command: &Command| {
+        folder.as_ref().is_none_or(|folder| folder.holds(command.file.as_ref(), locate))
+    };
     commands.all.iter().any(|command| {
-        (fits(&words, command) || others.iter().any(|words| fits(words, command)))
+        (fits(&words, command) && is_in_folder(command)
+            || others.iter().any(|other| {
+                fits(other, command) && (other[0] != words[0] || is_in_folder(command))
+            }))
             && (is_about_help || !asks_for_help(command))
             && (!command.is_rehearsal() || named.is_rehearsal())
     })
@@ -56,7 +64,7 @@ fn fits(words: &[&str], command: &Command) -> bool {
 }
 
 /// `git push --help`, but not `git commit -m --help`. To most programs `-h` means something else.
-fn asks_for_help(Command { program, arguments }: &Command) -> bool {
+fn asks_for_help(Command { program, arguments, .. }: &Command) -> bool {
     let words = arguments.split(|word| word == "--").next().unwrap_or_default();
     let is_help = |at: usize| {
         is_listed("--help -help", &words[at])
@@ -68,7 +76,7 @@ fn asks_for_help(Command { program, arguments }: &Command) -> bool {
 }
 
 /// A program such as `make` runs each of its goals, so there they may stand anywhere.
-fn has_operands(Command { program, arguments }: &Command, operands: &[&str]) -> bool {
+fn has_operands(Command { program, arguments, .. }: &Command, operands: &[&str]) -> bool {
     let is_match = |wanted: &str, word: &str| {
         word_matches(wanted, word) || word_matches(wanted, spellings::unqualified(program, word))
     };
@@ -81,7 +89,7 @@ fn has_operands(Command { program, arguments }: &Command, operands: &[&str]) -> 
 
 /// A `*` in `wanted` stands for anything, slashes too. `prisma` fits `prisma@latest`, and `test:*`
 /// fits `test`, as it does in a permission rule.
-fn word_matches(wanted: &str, word: &str) -> bool {
+pub(super) fn word_matches(wanted: &str, word: &str) -> bool {
     let is_version = |rest: &str| {
         rest.strip_prefix('@')
             .is_some_and(|tag| is_listed("latest next", tag) || tag.starts_with(char::is_numeric))
@@ -100,7 +108,7 @@ struct Options<'a> {
 }
 
 impl<'a> Options<'a> {
-    fn of(Command { program, arguments }: &'a Command) -> Self {
+    fn of(Command { program, arguments, .. }: &'a Command) -> Self {
         Self { arguments, long_options: spellings::long_options(program, arguments) }
     }
 

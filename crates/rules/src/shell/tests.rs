@@ -279,7 +279,7 @@ fn a_rehearsal_passes_only_where_it_is_one() {
 /// The changes of `line`: a file as its path, a tree as `-PATH`, and a copy as `FROM>TO`.
 fn changes(line: &str) -> String {
     let shown = |change: &Change| match change {
-        Change::File(path) => path.display().to_string(),
+        Change::File(path) | Change::Contents { of: path, .. } => path.display().to_string(),
         Change::Tree(path) => format!("-{}", path.display()),
         Change::Copy { from, to } => format!("{}>{}", from.display(), to.display()),
     };
@@ -298,6 +298,8 @@ fn finds_the_files_that_a_line_changes() {
         ("mv a b; cp -t c d", "-a a>b d>c"),
         ("git -C x rm a; git rm --cached b; git rm -n c; git mv d e", "x/a -d d>e"),
         ("git checkout main -- a; git restore b; git restore --staged c; git checkout d", "a b"),
+        ("tar xzf a -C b; tar xCf c d; tar czf e -C f .; tar xOf g; unzip -l h", "b c"),
+        ("git checkout .; git checkout main a; git checkout -b b main", ". a"),
         ("dd if=a of=b; curl -sSo c x", "b c"),
         ("cd x && rm a; cd -; rm b", "b x/a"),
         ("(cd x; rm a); (rm b); bash -c 'cd y; rm c'; rm d", "b d x/a y/c"),
