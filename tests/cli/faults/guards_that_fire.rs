@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::{assert_refused, findings};
 use crate::support::reply::tool_event;
-use crate::support::sandbox::Sandbox;
+use crate::support::sandbox::{Layout, Sandbox};
 
 fn is_refused(sandbox: &Sandbox, line: &str) -> bool {
     sandbox.hook(tool_event("Bash", json!({"command": line}))).decision() == Some("deny")
@@ -33,6 +33,7 @@ fn a_pattern_that_cannot_fire_is_not_saved() {
         (r"--command 'rm\s+-rf'", "write `rm -rf`"),
         ("--command mcp__db__query", "names a tool"),
         ("--command 'git commit #'", "starts a comment"),
+        ("--command 'DROP TABLE'", r#"`psql -c "DROP*"`"#),
         ("--path '^gen/.*'", "regular expression"),
     ] {
         assert_refused(&sandbox, &format!("note A --why y --guard deny {option}"), words);
@@ -64,6 +65,13 @@ fn a_shell_command_that_changes_a_guarded_file_is_stopped() {
         "cp -r new/gen src",
         "git rm -r src/gen",
         "git checkout -- src/gen",
+        "git checkout -- .",
+        "git checkout .",
+        "git restore .",
+        "git restore web",
+        "npx prettier --write .",
+        "tar xzf a.tar -C src/gen",
+        "cd src/gen && tar xf /tmp/a.tar",
         "rm -rf src",
         "rm -rf web",
         "rm -rf ./*",
@@ -88,7 +96,11 @@ fn a_shell_command_that_changes_other_files_passes() {
         "rm -rf new web/node_modules",
         "cd new && rm -rf src",
         "find . -name '*.pyc' -delete",
-        "git restore .",
+        "git restore new",
+        "git restore --staged .",
+        "gofmt -w .",
+        "prettier --check .",
+        "tar czf a.tar -C src/gen .",
     ] {
         assert!(!is_refused(&sandbox, line), "{line}");
     }
@@ -101,4 +113,76 @@ fn the_guards_of_another_project_stop_a_shell_command() {
     assert!(is_refused(&sandbox, &format!("cd '{root}' && rm src/gen/a.rs")));
     assert!(is_refused(&sandbox, &format!("rm -rf '{root}'")));
     assert!(!is_refused(&sandbox, &format!("rm '{root}/src/main.rs'")));
+}
+
+#[test]
+fn the_folder_of_a_command_counts() {
+    let sandbox = Sandbox::new();
+    let commands = "--command 'scripts/*' --command ops/prod/up.sh --command '/usr/bin/git push'";
+    sandbox.ok(&format!("note Scripts --why y {commands} --guard deny"));
+    let absolute = format!("'{}/scripts/a.sh'", memkit_core::paths::slashed(&sandbox.root));
+    for line in [
+        "./scripts/a.sh",
+        "bash scripts/a.sh",
+        &absolute,
+        "cd scripts && ./a.sh",
+        "cd scripts; sh a",
+        "scripts/db/a.sh",
+        "cd ops/test && ../prod/up.sh",
+        "$ROOT/ops/prod/up.sh",
+        "cd $DIR && ./up.sh",
+        "git push",
+        "/bin/git push",
+    ] {
+        assert!(is_refused(&sandbox, line), "{line}");
+    }
+    for line in [
+        "ls",
+        "/bin/ls",
+        "./a.sh",
+        "cd scripts && ls",
+        "cat scripts/a.sh",
+        "web/scripts/a.sh",
+        "ops/test/up.sh",
+        "cd ops/test && ./up.sh",
+        "$ROOT/test/up.sh",
+    ] {
+        assert!(!is_refused(&sandbox, line), "{line}");
+    }
+
+    sandbox.write("scripts/a.sh", "");
+    let mut event = tool_event("Bash", json!({"command": "./a.sh"}));
+    event["cwd"] = json!(sandbox.root.join("scripts"));
+    assert_eq!(sandbox.hook(event).decision(), Some("deny"));
+}
+
+#[test]
+fn a_guard_outlives_its_heading() {
+    let sandbox = Sandbox::new();
+    let filler = "Some words. ".repeat(100);
+    let sections = ["Setup", "Style", "Releases"].map(|it| format!("## {it}\n{it}. {filler}\n\n"));
+    sandbox.write("docs/guide.md", format!("# Guide\n\n{}", sections.concat()));
+    sandbox.write(".memkit.toml", "sources = ['docs']\n");
+    sandbox.ok("edit setup --command make");
+    sandbox.ok("edit releases --command 'helm upgrade' --guard deny");
+    sandbox.edit("docs/guide.md", "Releases", "Shipping");
+    sandbox.ok("cue style 'tabs or spaces'");
+    assert!(is_refused(&sandbox, "helm upgrade"));
+    assert!(!is_refused(&sandbox, "make"));
+    assert_eq!(findings(&sandbox, "trigger").len(), 1);
+
+    sandbox.ok("edit style --no-guard");
+    assert!(!is_refused(&sandbox, "helm upgrade"));
+    assert_eq!(findings(&sandbox, "trigger").len(), 1);
+}
+
+#[test]
+fn the_user_confirms_a_shell_command_that_changes_the_seed_file() {
+    let sandbox = Sandbox::with_layout(Layout::Seed);
+    for line in ["sed -i s/a/b/ mem_ada.md", "echo x > mem_ada.md", "rm mem_*", "mv a mem_ada.md"] {
+        assert_eq!(sandbox.bash(line).decision(), Some("ask"), "{line}");
+    }
+    for line in ["cat mem_ada.md > copy.md", "cp mem_ada.md /tmp", "memkit seed add x"] {
+        assert_eq!(sandbox.bash(line).decision(), None, "{line}");
+    }
 }

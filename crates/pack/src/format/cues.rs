@@ -1,7 +1,8 @@
 //! `_source-cues.md`: the cues and triggers for documents, which memkit never writes to.
 //!
 //! A line names a file, and perhaps a heading in it: `- docs/a.md > Setup (cues: …)`. So it still
-//! matches after the section is edited or moved.
+//! matches after the section is edited or moved. A guard whose heading is gone is a stray, and
+//! another entry of the file carries it, so that no edit of a heading lifts a guard.
 
 use std::collections::HashMap;
 
@@ -17,6 +18,8 @@ pub const FILE: &str = "_source-cues.md";
 pub(crate) const BLANK: &str = "# When the sources apply\n\n<!-- A line for each file or heading \
     under `sources` in .memkit.toml. `memkit cue` and `memkit edit` write them. -->\n";
 const SEPARATOR: &str = " > ";
+/// The lists that say what a guard stops.
+const GUARDED: [ListKey; 2] = [ListKey::Commands, ListKey::Paths];
 /// A name needs this many words to match a reworded title.
 const MIN_FUZZY_WORDS: usize = 5;
 
@@ -24,6 +27,14 @@ const MIN_FUZZY_WORDS: usize = 5;
 pub struct Cues {
     /// The lines, by the file that they name.
     by_path: HashMap<String, Vec<Entry>>,
+}
+
+/// The index of the entry that a line applies to.
+#[derive(Clone, Copy, PartialEq)]
+enum Owner {
+    Named(usize),
+    /// The entry that carries a stray guard.
+    Carrier(usize),
 }
 
 impl Cues {
@@ -41,12 +52,16 @@ impl Cues {
 
     /// Adds the stored cues and triggers to `items`, which are all the items of one document.
     pub fn apply(&self, items: &mut [Item]) {
-        let matching = items.first().and_then(|first| self.by_path.get(&first.entry.id.path));
-        for line in matching.into_iter().flatten() {
-            let named = find(&line.body, items.iter().map(|item| &item.entry));
-            // A short file that has grown is named by its path alone.
-            if let Some(at) = named.or((!line.body.contains(SEPARATOR)).then_some(0)) {
-                add(&mut items[at].entry.when, line);
+        let Some(lines) = items.first().and_then(|first| self.by_path.get(&first.entry.id.path))
+        else {
+            return;
+        };
+        let entries: Vec<&Entry> = items.iter().map(|item| &item.entry).collect();
+        for (line, owner) in lines.iter().zip(owners(&Vec::from_iter(lines), &entries)) {
+            match owner {
+                Some(Owner::Named(at)) => add(&mut items[at].entry.when, line),
+                Some(Owner::Carrier(at)) => add_stray(&mut items[at].entry.when, &line.when),
+                None => {}
             }
         }
     }
@@ -72,8 +87,7 @@ impl Cues {
 /// entries of its document.
 pub(crate) fn changed(text: &str, old: &Entry, new: &Entry, siblings: &[Entry]) -> Result<String> {
     let first_named = |name: &str| find(name, siblings.iter()).map(|at| &siblings[at].id);
-    let mut matching = lines_of("", text);
-    matching.retain(|line| first_named(&line.entry.body) == Some(&old.id));
+    let (matching, strays) = lines_for(text, old, siblings);
     let mut stored = When::default();
     for line in &matching {
         add(&mut stored, &line.entry);
@@ -87,18 +101,96 @@ pub(crate) fn changed(text: &str, old: &Entry, new: &Entry, siblings: &[Entry]) 
         "{} has the same heading as a section above it, and cues go by that; rename one of them",
         old.id
     );
-    let when = with_change(stored, &old.when, &new.when).with_context(|| {
+    let mut before = old.when.clone();
+    let mut removed: Vec<_> = matching.iter().map(|line| line.span.clone()).collect();
+    let mut added = Vec::new();
+    for Item { entry: mut stray, span, .. } in strays {
+        let changed = stray_with_change(&stray.when, &old.when, &new.when);
+        // What the stray's line takes care of is no change for the entry's own line.
+        for key in GUARDED {
+            let is_taken_away =
+                |it: &String| stray.when[key].contains(it) && !changed[key].contains(it);
+            before[key].retain(|value| !is_taken_away(value));
+        }
+        if stored.guard.is_none() {
+            before.guard = new.when.guard;
+        }
+        if changed != stray.when {
+            stray.when = changed;
+            removed.push(span);
+            added.push(Entry { body: stray.body, when: stray.when, ..Entry::default() });
+        }
+    }
+    let when = with_change(stored, &before, &new.when).with_context(|| {
         format!("{} says that itself, and memkit only reads it; change it by hand", old.id)
     })?;
-    let line = Entry { body: name, when, ..Entry::default() };
-    let rest = lines::remove(text, matching.iter().map(|line| line.span.clone()));
-    if line.when.is_empty() {
-        return Ok(rest);
-    }
+    added.push(Entry { body: name, when, ..Entry::default() });
+    removed.sort_by_key(|span| span.start);
+    let rest = lines::remove(text, removed);
+    Ok(added
+        .iter()
+        .filter(|line| !line.when.is_empty())
+        .fold(rest, |text, line| append(&text, line)))
+}
+
+fn append(text: &str, line: &Entry) -> String {
     let follows_line =
-        rest.trim_end().lines().next_back().is_some_and(|last| last.starts_with("- "));
+        text.trim_end().lines().next_back().is_some_and(|last| last.starts_with("- "));
     let gap = if follows_line { Gap::None } else { Gap::Blank };
-    Ok(lines::insert(&rest, rest.len(), &list::render(&line, Weight::Minor), gap))
+    lines::insert(text, text.len(), &list::render(line, Weight::Minor), gap)
+}
+
+/// The lines of `text` that name `entry`, and the strays that it carries.
+fn lines_for(text: &str, entry: &Entry, siblings: &[Entry]) -> (Vec<Item>, Vec<Item>) {
+    let mut lines = lines_of("", text);
+    lines.retain(|line| line.entry.body.split(SEPARATOR).next() == Some(&entry.id.path));
+    let entries: Vec<&Entry> = lines.iter().map(|line| &line.entry).collect();
+    let owners = owners(&entries, &Vec::from_iter(siblings));
+    let (mut named, mut strays) = (Vec::new(), Vec::new());
+    for (line, owner) in lines.into_iter().zip(owners) {
+        match owner {
+            Some(Owner::Named(at)) if siblings[at].id == entry.id => named.push(line),
+            Some(Owner::Carrier(at)) if siblings[at].id == entry.id => strays.push(line),
+            _ => {}
+        }
+    }
+    (named, strays)
+}
+
+/// The owner of each of one document's `lines` among its `entries`.
+fn owners(lines: &[&Entry], entries: &[&Entry]) -> Vec<Option<Owner>> {
+    // A short file that has grown is named by its path alone.
+    let named = |line: &Entry| {
+        find(&line.body, entries.iter().copied()).or((!line.body.contains(SEPARATOR)).then_some(0))
+    };
+    let named: Vec<Option<usize>> = lines.iter().map(|line| named(line)).collect();
+    // An entry has one guard and one expiry date, so a stray keeps clear of other lines' if it can.
+    let is_in_way = |when: &When| {
+        when.guard.is_some()
+            || when.expires.is_some()
+            || GUARDED.iter().any(|&key| !when[key].is_empty())
+    };
+    let is_taken =
+        |at| lines.iter().zip(&named).any(|(line, own)| *own == Some(at) && is_in_way(&line.when));
+    let current = || (0..entries.len()).filter(|&at| !entries[at].is_obsolete());
+    let mut free = current().filter(|&at| !is_taken(at));
+    let owner = |(line, named): (&&Entry, &Option<usize>)| match *named {
+        Some(at) => Some(Owner::Named(at)),
+        None => line.when.guard.and_then(|_| free.next().or(current().next())).map(Owner::Carrier),
+    };
+    lines.iter().zip(&named).map(owner).collect()
+}
+
+/// A `stray` line's values, once the entry that carries it has gone from `old` to `new`.
+fn stray_with_change(stray: &When, old: &When, new: &When) -> When {
+    let mut changed = stray.clone();
+    for key in GUARDED {
+        changed[key].retain(|value| new[key].contains(value));
+    }
+    if old.guard != new.guard {
+        changed.guard = new.guard;
+    }
+    changed
 }
 
 /// Updates a line's `stored` values so that its entry goes from `old` to `new`. `None` if that
@@ -176,5 +268,19 @@ fn refers_to(name: &str, entry: &Entry) -> bool {
 /// Merges `line` into `when`. The line's expiry date overrides the document's.
 fn add(when: &mut When, line: &Entry) {
     when.expires = line.when.expires.or(when.expires);
+    when.guard = when.guard.max(line.when.guard);
     when.merge(line.when.clone());
+}
+
+/// Merges the guard of `stray` into `when`. Its cues are for a section that is gone.
+fn add_stray(when: &mut When, stray: &When) {
+    let mut guard = When::default();
+    for key in GUARDED {
+        guard[key].clone_from(&stray[key]);
+    }
+    if when.guard.is_none() {
+        guard.expires = stray.expires;
+    }
+    when.guard = when.guard.max(stray.guard);
+    when.merge(guard);
 }
