@@ -79,3 +79,16 @@ fn two_handoffs_in_a_seed_file_are_noticed() {
     assert_has(&close("Both"), "A merge had left two handoffs");
     assert_eq!(findings(&sandbox, "merged"), [""; 0]);
 }
+
+#[test]
+fn diary_entries_of_one_minute_that_open_alike_stay_whole() {
+    for layout in Layout::ALL {
+        let sandbox = Sandbox::with_layout(layout);
+        let log = |last| _ = sandbox.ok(&format!("log 'Ran the tests.\n{last}'"));
+        merge(&sandbox, || log("Ours passed."), || log("Theirs failed."));
+        let listed = sandbox.ok("list --kind diary --json");
+        assert_has(&listed, r"Ran the tests.\nOurs passed.");
+        assert_has(&listed, r"Ran the tests.\nTheirs failed.");
+        assert_lacks(&listed, "id:");
+    }
+}
