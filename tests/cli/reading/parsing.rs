@@ -127,7 +127,7 @@ fn a_diary_that_grows_downward_gets_its_entry_at_the_end() {
     | @@ -14 +14,5 @@
     |  delta
     | +
-    | +## 2026-05-20 10:00 <!-- id:… -->
+    | +## 2026-05-20 10:00
     | +epsilon
     | +<!-- id:… -->
     ");
@@ -141,7 +141,7 @@ fn a_diary_that_grows_upward_gets_its_entry_below_the_title() {
     [changed diary.md]
     | @@ -2,2 +2,6 @@
     |
-    | +## 2026-05-20 10:00 <!-- id:… -->
+    | +## 2026-05-20 10:00
     | +epsilon
     | +<!-- id:… -->
     | +

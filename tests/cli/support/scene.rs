@@ -234,7 +234,7 @@ impl fmt::Display for Scene {
             record = record.replace(path.to_str().unwrap(), name);
         }
         for (pattern, fixed) in [
-            ("<!-- id:[0-9a-f]{6} -->", "<!-- id:… -->"),
+            (" id:[0-9a-f]{6} -->", " id:… -->"),
             ("<!-- memkit copy [0-9a-f]{16}", "<!-- memkit copy …"),
             // Whether the programs are in a build folder depends on how the tests were built.
             (r"(?m)^.*\$BIN is a build folder.*\n", ""),

@@ -23,11 +23,11 @@ fn crashes(sandbox: &Sandbox, arguments: &str, point: usize) -> bool {
     output.code != 0
 }
 
-/// Without the random marks at the ends of entries.
+/// Without the random marks at both ends of entries.
 fn comparable(files: Files) -> Vec<(String, Vec<String>)> {
     let lines = |bytes: Vec<u8>| {
         let text = String::from_utf8(bytes).unwrap();
-        text.lines().map(|line| line.split("<!-- id:").next().unwrap().to_owned()).collect()
+        text.lines().map(|line| line.split(" id:").next().unwrap().to_owned()).collect()
     };
     files.into_iter().map(|(path, bytes)| (path.display().to_string(), lines(bytes))).collect()
 }

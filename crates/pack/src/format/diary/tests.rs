@@ -85,7 +85,7 @@ fn a_new_entry_goes_where_the_diary_grows() {
 #[test]
 fn a_written_entry_reads_back() {
     let written = render(time("2026-01-09T14:05:00"), "A\ntitle", "## Plan\nBake", 2);
-    let mark = written.lines().next_back().unwrap();
-    assert_eq!(written, format!("## 2026-01-09 14:05 A title {mark}\n\\## Plan\nBake\n{mark}\n"));
+    assert!(written.starts_with("## 2026-01-09 14:05 A title\n<!-- start id:"));
+    assert!(written.contains(" -->\n\\## Plan\nBake\n<!-- id:"));
     check(&written, &["2026-01-09|A title|## Plan\nBake"]);
 }

@@ -11,9 +11,11 @@ use crate::syntax::lines::{self, Gap};
 pub fn render(now: NaiveDateTime, title: &str, body: &str, level: usize) -> String {
     let stamp = now.format("%Y-%m-%d %H:%M");
     let heading = format!("{} {stamp} {}", "#".repeat(level), text::one_line(title));
+    let end = lines::end_mark();
     // A union merge keeps one copy of the first lines that two entries share, as of the last.
-    let mark = lines::end_mark();
-    format!("{} {mark}\n{}\n{mark}\n", heading.trim_end(), lines::escape(body))
+    let start =
+        if body.contains('\n') { end.replace("<!--", "<!-- start") + "\n" } else { String::new() };
+    format!("{}\n{start}{}\n{end}\n", heading.trim_end(), lines::escape(body))
 }
 
 /// `diary` with the rendered `entry` at the end where it grows.

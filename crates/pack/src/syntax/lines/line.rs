@@ -1,6 +1,5 @@
 //! A [`Line`] with its [`Class`], and what a reader sees of a run of them.
 
-use super::marks::without_entry_mark;
 use crate::syntax::record::RecordPart;
 
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
@@ -31,7 +30,7 @@ pub struct Line<'a> {
 impl<'a> Line<'a> {
     /// A heading's words: `Plans` for `## Plans` and for `# Plans #`.
     pub fn title(&self) -> &'a str {
-        without_entry_mark(self.text.trim()).trim_start_matches('#').trim_end_matches(" #").trim()
+        self.text.trim().trim_start_matches('#').trim_end_matches(" #").trim()
     }
 
     /// Whether the line is neither blank nor hidden.

@@ -50,15 +50,6 @@ pub(crate) fn end_mark() -> String {
     format!("{END_MARK}{six_digits:06x} -->")
 }
 
-/// `line` without the [`end_mark`] that a diary entry's heading repeats.
-pub(super) fn without_entry_mark(line: &str) -> &str {
-    if !line.ends_with(" -->") || !is_stamped_heading(line) {
-        return line;
-    }
-    let marked = line.rsplit_once(END_MARK).filter(|(_, id)| id.len() == "3fa9c1 -->".len());
-    marked.map_or(line, |(heading, _)| heading)
-}
-
 /// The run of backticks or tildes with which `line` opens or closes a fence: `~~~` for `~~~rust`.
 /// A line with the same character further on, such as `~~~a~~~`, is text.
 pub fn fence(line: &str) -> Option<&str> {
