@@ -69,7 +69,6 @@ fn a_shell_command_that_changes_a_guarded_file_is_stopped() {
         "git checkout .",
         "git restore .",
         "git restore web",
-        "npx prettier --write .",
         "tar xzf a.tar -C src/gen",
         "cd src/gen && tar xf /tmp/a.tar",
         "rm -rf src",
@@ -100,6 +99,7 @@ fn a_shell_command_that_changes_other_files_passes() {
         "git restore --staged .",
         "gofmt -w .",
         "prettier --check .",
+        "git clean -fd .",
         "tar czf a.tar -C src/gen .",
     ] {
         assert!(!is_refused(&sandbox, line), "{line}");
@@ -185,4 +185,19 @@ fn the_user_confirms_a_shell_command_that_changes_the_seed_file() {
     for line in ["cat mem_ada.md > copy.md", "cp mem_ada.md /tmp", "memkit seed add x"] {
         assert_eq!(sandbox.bash(line).decision(), None, "{line}");
     }
+}
+
+#[test]
+fn a_formatter_is_stopped_only_for_files_of_its_kind() {
+    let sandbox = guarded();
+    assert!(!is_refused(&sandbox, "npx prettier --write src"));
+    sandbox.write("src/gen/api.ts", "");
+    assert!(is_refused(&sandbox, "npx prettier --write src"));
+}
+
+#[test]
+fn a_script_that_is_named_from_its_own_folder_is_guarded_anywhere() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("note A --why y --guard deny --command './manage.py flush'");
+    assert!(is_refused(&sandbox, "backend/manage.py flush"));
 }

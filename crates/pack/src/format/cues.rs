@@ -174,9 +174,16 @@ fn owners(lines: &[&Entry], entries: &[&Entry]) -> Vec<Option<Owner>> {
         |at| lines.iter().zip(&named).any(|(line, own)| *own == Some(at) && is_in_way(&line.when));
     let current = || (0..entries.len()).filter(|&at| !entries[at].is_obsolete());
     let mut free = current().filter(|&at| !is_taken(at));
+    let with_same_guard = |stray: &Entry| {
+        let is_alike =
+            |line: &Entry| (line.when.guard, line.when.expires) == (stray.when.guard, None);
+        lines.iter().zip(&named).find_map(|(line, own)| own.filter(|_| is_alike(line)))
+    };
     let owner = |(line, named): (&&Entry, &Option<usize>)| match *named {
         Some(at) => Some(Owner::Named(at)),
-        None => line.when.guard.and_then(|_| free.next().or(current().next())).map(Owner::Carrier),
+        // The date would end the carrier too.
+        None if line.when.guard.is_none() || line.when.expires.is_some() => None,
+        None => free.next().or_else(|| with_same_guard(line)).map(Owner::Carrier),
     };
     lines.iter().zip(&named).map(owner).collect()
 }
@@ -278,9 +285,7 @@ fn add_stray(when: &mut When, stray: &When) {
     for key in GUARDED {
         guard[key].clone_from(&stray[key]);
     }
-    if when.guard.is_none() {
-        guard.expires = stray.expires;
-    }
+
     when.guard = when.guard.max(stray.guard);
     when.merge(guard);
 }

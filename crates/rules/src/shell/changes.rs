@@ -66,6 +66,10 @@ const SCRIPT_OPTIONS: &str = "-e -f --expression --file";
 const DESTINATION_OPTIONS: &str = "-t --target-directory -Destination";
 const TAR: &str = "-C -f --directory";
 const ALL_CONTENTS: Targets = Targets::Contents(&[]);
+const WEB_CONTENTS: Targets = Targets::Contents(&[
+    ".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".vue", ".css", ".scss", ".html", ".json",
+    ".yaml", ".yml", ".md",
+]);
 const PYTHON_CONTENTS: Targets = Targets::Contents(&[".py", ".pyi"]);
 const GIT: &str = "-C -c -s -e --source";
 const POWERSHELL: &str = "-Value -Encoding -ItemType -InputObject -ErrorAction";
@@ -95,7 +99,7 @@ const WRITERS: &[Writer] = &[
     writer("tar", "-x --extract --get", TAR, Targets::UnpackedTo("-C --directory")),
     writer("unzip", "-l -p -t -v -c -Z", "-d", Targets::Nothing),
     writer("unzip", "", "-d", Targets::UnpackedTo("-d")),
-    writer("prettier", "-w --write", "--config --ignore-path", ALL_CONTENTS),
+    writer("prettier", "-w --write", "--config --ignore-path", WEB_CONTENTS),
     writer("gofmt|goimports", "-w", "", Targets::Contents(&[".go"])),
     writer("shfmt", "-w --write", "", Targets::Contents(&[".sh", ".bash"])),
     writer("black|isort|ruff", "--check --check-only --diff", "", Targets::Nothing),
@@ -109,8 +113,8 @@ const WRITERS: &[Writer] = &[
     writer("git mv", "", GIT, Targets::Moved),
     writer("git restore", "-W --worktree", GIT, ALL_CONTENTS),
     writer("git restore", "-S --staged", GIT, Targets::Nothing),
-    writer("git rm", "", GIT, Targets::Files),
-    writer("git restore|clean", "", GIT, ALL_CONTENTS),
+    writer("git rm|clean", "", GIT, Targets::Files),
+    writer("git restore", "", GIT, ALL_CONTENTS),
     writer("git checkout", "", "-C -c -b -B --orphan", Targets::AfterRevision),
 ];
 

@@ -4,8 +4,7 @@ use std::path::{Path, PathBuf};
 
 use memkit_core::paths;
 
-use super::options::is_listed;
-use super::pattern::word_matches;
+use super::options::{is_listed, word_matches};
 use crate::path::FilePath;
 
 /// Resolves a path that starts from the folder in which a shell line is run.
@@ -35,6 +34,10 @@ impl WantedFolder {
     /// `None` if `program` is only a name.
     pub(super) fn of(program: &str) -> Option<Self> {
         let (folder, name) = program.rsplit_once('/')?;
+        // `./manage.py` is how one runs that script from its own folder, wherever that is.
+        if folder == "." && !name.contains(['*', '{', '[']) {
+            return None;
+        }
         Some(Self {
             folder: folder_of(program).trim_end_matches("/**").to_owned(),
             is_any_name: name.contains(['*', '{', '[']),

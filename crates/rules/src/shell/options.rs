@@ -1,5 +1,7 @@
 //! Tells options, their values and operands apart.
 
+use memkit_core::glob;
+
 use super::split::is_assignment;
 
 /// Options that take no value in any program.
@@ -128,4 +130,17 @@ pub(super) fn is_command(name: &str, program: &str, arguments: &[String]) -> boo
     let mut words = name.split(' ');
     words.next().is_some_and(|programs| is_among(programs, program))
         && starts_with(arguments, &words.collect::<Vec<_>>(), is_among)
+}
+
+/// A `*` in `wanted` stands for anything, slashes too. `prisma` fits `prisma@latest`, and `test:*`
+/// fits `test`, as it does in a permission rule.
+pub(super) fn word_matches(wanted: &str, word: &str) -> bool {
+    let is_version = |rest: &str| {
+        rest.strip_prefix('@')
+            .is_some_and(|tag| is_listed("latest next", tag) || tag.starts_with(char::is_numeric))
+    };
+    word.strip_prefix(wanted).is_some_and(|rest| rest.is_empty() || is_version(rest))
+        || wanted.strip_suffix(":*") == Some(word)
+        || wanted.contains(['*', '{', '['])
+            && glob::matches(&wanted.replace('/', "\0"), &word.replace('/', "\0"))
 }

@@ -1,10 +1,10 @@
 //! What a pattern such as `git push --force` asks of a command.
 
-use memkit_core::{CommandPattern, glob};
+use memkit_core::CommandPattern;
 
 use super::commands::{Command, Commands};
 use super::location::{Locate, WantedFolder};
-use super::options::{Arguments, is_listed, is_option, may_take_value, starts_with};
+use super::options::{Arguments, is_listed, is_option, may_take_value, starts_with, word_matches};
 use super::spellings;
 
 /// Whether the shell `line` would run what `pattern` names.
@@ -85,19 +85,6 @@ fn has_operands(Command { program, arguments, .. }: &Command, operands: &[&str])
     };
     let goals = Arguments::parse(arguments, value_options).operands;
     operands.iter().all(|wanted| *wanted == "*" || goals.iter().any(|goal| is_match(wanted, goal)))
-}
-
-/// A `*` in `wanted` stands for anything, slashes too. `prisma` fits `prisma@latest`, and `test:*`
-/// fits `test`, as it does in a permission rule.
-pub(super) fn word_matches(wanted: &str, word: &str) -> bool {
-    let is_version = |rest: &str| {
-        rest.strip_prefix('@')
-            .is_some_and(|tag| is_listed("latest next", tag) || tag.starts_with(char::is_numeric))
-    };
-    word.strip_prefix(wanted).is_some_and(|rest| rest.is_empty() || is_version(rest))
-        || wanted.strip_suffix(":*") == Some(word)
-        || wanted.contains(['*', '{', '['])
-            && glob::matches(&wanted.replace('/', "\0"), &word.replace('/', "\0"))
 }
 
 /// The options of one command.
