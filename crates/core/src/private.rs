@@ -53,7 +53,10 @@ fn is_only_named(text: &str, at: usize) -> bool {
 
 /// Whether the opening tag at `at` is code, such as `Key<Private>`.
 fn is_type_argument(text: &str, at: usize) -> bool {
-    text[..at].ends_with(char::is_alphanumeric)
+    text[..at]
+        .rsplit(|c: char| !c.is_alphanumeric())
+        .next()
+        .is_some_and(|name| name.starts_with(char::is_uppercase))
         && text[at..].starts_with("<Private>")
         && !text[at..].to_lowercase().contains(CLOSE)
 }
@@ -73,8 +76,9 @@ pub fn flagged_lines(text: &str) -> Vec<usize> {
                     .trim()
                     .trim_matches(['"', '\''])
                     .to_lowercase();
-                flagged
-                    .extend((!["false", "no", "off", ""].contains(&&*value)).then_some(index + 1));
+                flagged.extend(
+                    ["true", "yes", "on", "y", "1"].contains(&&*value).then_some(index + 1),
+                );
             }
             Some(_) => {}
             None if line.trim().trim_start_matches('\\') == "---" => {
@@ -100,6 +104,7 @@ mod tests {
             ("opened earlier</private> a", " a"),
             ("`a`=<private>`b`</private>, `c`", "`a`=, `c`"),
             ("Key<Private> and Key<Public>", "Key<Private> and Key<Public>"),
+            ("it is<Private>b", "it is"),
             ("é < b <privately> c", "é < b <privately> c"),
             ("run `ssh <private>b</private>`", "run `ssh `"),
             ("`a` <private>b</private> `c`", "`a`  `c`"),
@@ -118,6 +123,7 @@ mod tests {
             ("---\nprivate: true\n---\nText", &[2][..]),
             ("## Today\n---\ntags:\n  - a\nPrivate: 'Yes'\n---", &[5]),
             ("---\nprivate: true # mine\n---", &[2]),
+            ("Levels\n\n---\nPrivate: the helpers", &[]),
             ("---\nprivate: false\n---", &[]),
             ("---\nname: a\n---\nprivate: true", &[]),
             ("```yaml\n---\nprivate: true\n```", &[]),

@@ -17,6 +17,8 @@ pub(crate) const RECEIPT: &str = "init.json";
 
 /// Holds a sub-folder for each project, under both the cache and the state folder.
 const PROJECTS: &str = "projects";
+/// How the name of such a sub-folder starts if it is a clone's, and not a path's.
+const CLONE: &str = "clone-";
 /// The file beside a project's folders that holds the path of its root.
 const ROOT_FILE: &str = "project";
 /// The client deletes a transcript after this long, and the session can't be resumed then.
@@ -66,7 +68,7 @@ pub(crate) fn state_folders(env: &Env) -> impl Iterator<Item = PathBuf> {
 /// The folder under the state folder that is the same for all working trees of a clone.
 fn of_clone(env: &Env, project: &Project) -> PathBuf {
     match &project.own_folder {
-        Some(own) => env.state.join(PROJECTS).join(format!("clone-{}", own.name())),
+        Some(own) => env.state.join(PROJECTS).join(format!("{CLONE}{}", own.name())),
         None => of_path(&env.state, &project.root),
     }
 }
@@ -85,7 +87,16 @@ pub(crate) fn record_root(folder: &Path, root: &Path) {
 
 /// Whether the project of a `folder` is still where it was last seen.
 pub(crate) fn has_root(folder: &Path) -> bool {
-    fs::read_to_string(folder.with_file_name(ROOT_FILE)).is_ok_and(|root| Path::new(&root).exists())
+    folder.parent().and_then(root_of).is_some_and(|root| root.exists())
+}
+
+/// The root at which the `project` with this folder was last seen.
+pub(crate) fn root_of(project: &Path) -> Option<PathBuf> {
+    fs::read_to_string(project.join(ROOT_FILE)).ok().map(PathBuf::from)
+}
+
+pub(crate) fn is_of_clone(project: &Path) -> bool {
+    project.file_name().is_some_and(|name| name.to_string_lossy().starts_with(CLONE))
 }
 
 /// Where the journal of a project's changes is, or would be.

@@ -215,3 +215,41 @@ fn doctor_names_a_purged_item_that_a_merge_brings_back() {
     sandbox.ok("wait 'Call Zebulon'");
     assert_eq!(findings(&sandbox, "merged"), [""; 0]);
 }
+
+#[test]
+fn words_that_were_edited_out_name_no_other_note() {
+    for words in ["blue heron", "host:8080"] {
+        let sandbox = Sandbox::new();
+        sandbox.ok(&format!("note Host --text 'The door code is {words}' --why x"));
+        sandbox.ok("note Birds --text 'The heron logo must be blue' --why x");
+        sandbox.ok("edit memory/host.md --text 'Ask for the door code'");
+        sandbox.ok(&format!("forget '{words}' --purge --yes"));
+        assert_eq!(sandbox.column("list", "title"), ["Birds", "Host"]);
+        assert!(!text_under(&sandbox.home).contains(words));
+    }
+}
+
+#[test]
+fn a_line_that_two_notes_shared_costs_neither_its_history() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("note Sweep --why 'the team said so'");
+    sandbox.ok("note Mop --why 'the team said so'");
+    sandbox.ok("edit Sweep --why dust");
+    sandbox.ok("forget Mop --purge --yes");
+    sandbox.ok("undo 4");
+    assert!(sandbox.read("memory/sweep.md").contains("the team said so"));
+}
+
+#[test]
+fn the_first_private_entry_is_undone_after_another_worktree_has_added_one() {
+    for command in ["note --why x", "wait", "log"] {
+        let sandbox = Sandbox::committed();
+        sandbox.ok("init");
+        sandbox.commit();
+        sandbox.git("worktree add ../side");
+        sandbox.ok(&format!("{command} Sweep --private"));
+        sandbox.ok(&format!("-C ../side {command} Mop --private"));
+        sandbox.ok("undo");
+        assert_eq!(sandbox.column("list", "title"), ["Mop"], "{command}");
+    }
+}

@@ -74,7 +74,7 @@ pub fn paste(kit: &Kit) -> Result<String> {
             // The chat gives this file back, so it goes out whole and marked.
             if let Some(part) = private::parts(&content).first() {
                 bail!(
-                    "{}:{}: has a <private> part, and a chat gets this file whole; take it out first",
+                    "{}:{}: has a <private> part, and a chat gets this file whole; remove it",
                     kit.shown(&path),
                     text::line_at(&content, part.start)
                 );

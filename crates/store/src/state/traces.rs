@@ -12,6 +12,18 @@ use super::last_recall::LAST_RECALL;
 use crate::folders;
 use crate::sources::Scope;
 
+/// The roots that are gone, of the journals that format version 2 kept by path. Any project may
+/// have been moved from there.
+pub fn stranded_roots(env: &Env) -> Vec<PathBuf> {
+    let by_path =
+        folders::of_all_projects(&env.state).filter(|folder| !folders::is_of_clone(folder));
+    let with_journal = by_path.filter(|folder| folder.join(folders::JOURNAL).exists());
+    with_journal
+        .filter_map(|folder| folders::root_of(&folder))
+        .filter(|root| !root.exists())
+        .collect()
+}
+
 /// The folders of all the journals.
 pub fn journals(env: &Env) -> Vec<PathBuf> {
     folders::of_all_projects(&env.state).map(|project| project.join(folders::JOURNAL)).collect()

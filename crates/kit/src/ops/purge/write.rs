@@ -53,6 +53,9 @@ pub fn purge(kit: &Kit, transaction: &mut Transaction, selector: &Selector) -> R
     }
     let mut trace = Trace::default();
     let (removed, unmatched) = match entry::select(kit, &all, selector) {
+        Ok(entry) if means_earlier_text(kit, transaction, selector, entry) => {
+            (remove_words(kit, transaction, &all, selector, &mut trace)?, None)
+        }
         Ok(entry) => (remove_entry(kit, transaction, &all, entry, selector, &mut trace)?, None),
         Err(error) if entry::by_file_name(selector).names_any(&all.entries) => return Err(error),
         Err(error) => (remove_words(kit, transaction, &all, selector, &mut trace)?, Some(error)),
@@ -73,6 +76,22 @@ pub fn purge(kit: &Kit, transaction: &mut Transaction, selector: &Selector) -> R
     let in_use = all.entries.iter().filter(|other| !is_erased(other) && !is_archived(other));
     let labels = in_use.map(activity::label).collect();
     Ok(Purged { removed, files, trace, labels })
+}
+
+/// Whether the typed words are only scattered over `entry`, while the journal has them as typed.
+fn means_earlier_text(
+    kit: &Kit,
+    transaction: &Transaction,
+    selector: &Selector,
+    entry: &Entry,
+) -> bool {
+    let Some(words) = typed_words(selector) else { return false };
+    if words.is_in(&entry.all_words()) || words.is_in(&entry.id.to_string()) {
+        return false;
+    }
+    let mut trace = Trace::default();
+    trace.add_words(words, transaction);
+    find_in_journals(kit, &trace).count() > 0
 }
 
 fn all_entries(kit: &Kit, transaction: &Transaction) -> Catalog {
@@ -178,7 +197,9 @@ fn typed_words(selector: &Selector) -> Option<Phrase> {
 /// Another project's journal may have changed a global note, or one of the agent's own.
 fn find_in_journals(kit: &Kit, trace: &Trace) -> Erasure {
     let places = Place::all(kit);
-    let folders: Vec<_> = places.iter().filter_map(|place| paths::real(place.folder())).collect();
+    let mut folders: Vec<_> =
+        places.iter().filter_map(|place| paths::real(place.folder())).collect();
+    folders.extend(traces::stranded_roots(kit.env));
     Erasure::find(kit.all_journals(), &folders, trace)
 }
 

@@ -105,7 +105,12 @@ impl Trace {
             lines.iter().any(|line| self.lines.contains(line) || self.is_index_line(step, line))
                 || self.passages.iter().any(|passage| whole.contains(passage))
         };
-        self.is_own_file(&step.path) || has_text(removed) || has_text(added)
+        // A note that is still there may once have had the same line, and its history is its own.
+        let is_another_note = || {
+            Content::read(&step.path)
+                .is_ok_and(|now| now.text().is_some_and(|text| text.starts_with("---")))
+        };
+        self.is_own_file(&step.path) || (has_text(removed) || has_text(added)) && !is_another_note()
     }
 
     fn is_index_line(&self, step: &Step, line: &str) -> bool {

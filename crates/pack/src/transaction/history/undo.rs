@@ -8,6 +8,7 @@ use memkit_core::{Hint, Message, fail, message, paths};
 
 use super::journal::Journal;
 use super::operation::{Operation, Step};
+use crate::syntax::lines::END_MARK;
 use crate::transaction::disk::content::{Content, Form};
 use crate::transaction::disk::delta::{self, Delta};
 use crate::transaction::disk::staging::Rewrite;
@@ -155,7 +156,21 @@ fn without(step: &Step, later: &[&Step], now: &Content) -> Result<Content, Messa
         };
     }
     let before = step.backward(&then).ok_or_else(edited)?;
-    delta::merge(&then, now, &before).ok_or_else(built_on)
+    let emptied = || without_entries(&then).filter(|_| !before.exists());
+    delta::merge(&then, now, &before)
+        .or_else(|| delta::merge(&then, now, &emptied()?))
+        .ok_or_else(built_on)
+}
+
+/// What comes before the entries in a list or a diary that a step created. The file must stay for
+/// the entries that were added later.
+fn without_entries(created: &Content) -> Option<Content> {
+    let text = str::from_utf8(&created.bytes).ok().filter(|text| text.starts_with("# "))?;
+    let first = if text.contains("\n## ") && text.contains(END_MARK) { "\n## " } else { "\n- [" };
+    let is_outside_comments =
+        |head: &&str| head.matches("<!--").count() == head.matches("-->").count();
+    let head = text.match_indices(first).map(|(at, _)| &text[..=at]).find(is_outside_comments)?;
+    Some(Content::file(head.into()))
 }
 
 /// Like [`without`], where a purge has erased the way back to the file as `step` left it.
