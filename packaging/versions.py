@@ -13,7 +13,7 @@ def text_of(name: str) -> str:
     return (ROOT / name).read_text(encoding="utf-8")
 
 
-def versions() -> dict[str, str]:
+def versions(tag: str | None) -> dict[str, str]:
     """By where each stands. The npm packages take theirs from Cargo.toml when they are packed."""
     found = {"Cargo.toml": VERSION}
     for name, dependency in MANIFEST["workspace"]["dependencies"].items():
@@ -24,16 +24,19 @@ def versions() -> dict[str, str]:
             found[f"Cargo.lock, {package['name']}"] = package["version"]
     plugin = "plugin/.claude-plugin/plugin.json"
     found[plugin] = json.loads(text_of(plugin))["version"]
-    newest = re.search(r"^## (\S+)", text_of("CHANGELOG.md"), re.MULTILINE)
-    found["CHANGELOG.md"] = newest[1] if newest else "no version"
+    headings = re.findall(r"^## (\S+)", text_of("CHANGELOG.md"), re.MULTILINE)
+    # Changes gather under "Unreleased" until there is a tag.
+    released = (heading for heading in headings if tag or heading != "Unreleased")
+    found["CHANGELOG.md"] = next(released, "no version")
     return found
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("tag", nargs="?", default=f"v{VERSION}", help="such as v1.2.3")
-    tag = parser.parse_args().tag
-    wrong = [f"{place} has {version}, not {tag}" for place, version in versions().items() if f"v{version}" != tag]
+    parser.add_argument("tag", nargs="?", help="such as v1.2.3")
+    given = parser.parse_args().tag
+    tag = given or f"v{VERSION}"
+    wrong = [f"{place} has {version}, not {tag}" for place, version in versions(given).items() if f"v{version}" != tag]
     if wrong:
         sys.exit("\n".join(wrong))
     print(f"Every version is {tag}.")
