@@ -69,15 +69,11 @@ pub fn flagged_lines(text: &str) -> Vec<usize> {
         is_in_code ^= line.trim_start().starts_with("```");
         match line.split_once(':') {
             Some((key, value)) if is_in_keys && key.trim().eq_ignore_ascii_case("private") => {
-                let value = value
-                    .split('#')
-                    .next()
-                    .unwrap_or("")
-                    .trim()
-                    .trim_matches(['"', '\''])
-                    .to_lowercase();
+                let value = value.to_lowercase();
+                let first =
+                    value.split(|c: char| !c.is_alphanumeric()).find(|word| !word.is_empty());
                 flagged.extend(
-                    ["true", "yes", "on", "y", "1"].contains(&&*value).then_some(index + 1),
+                    matches!(first, Some("true" | "yes" | "on" | "y" | "1")).then_some(index + 1),
                 );
             }
             Some(_) => {}
@@ -124,6 +120,7 @@ mod tests {
             ("## Today\n---\ntags:\n  - a\nPrivate: 'Yes'\n---", &[5]),
             ("---\nprivate: true # mine\n---", &[2]),
             ("Levels\n\n---\nPrivate: the helpers", &[]),
+            ("---\nprivate: true, do not share\n---", &[2]),
             ("---\nprivate: false\n---", &[]),
             ("---\nname: a\n---\nprivate: true", &[]),
             ("```yaml\n---\nprivate: true\n```", &[]),

@@ -64,6 +64,7 @@ fn a_shell_command_that_changes_a_guarded_file_is_stopped() {
         "cp -r new/. src",
         "cp -r new/gen src",
         "git rm -r src/gen",
+        "git clean -fdx .",
         "git checkout -- src/gen",
         "git checkout -- .",
         "git checkout .",

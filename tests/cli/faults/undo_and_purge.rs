@@ -223,7 +223,7 @@ fn words_that_were_edited_out_name_no_other_note() {
         sandbox.ok(&format!("note Host --text 'The door code is {words}' --why x"));
         sandbox.ok("note Birds --text 'The heron logo must be blue' --why x");
         sandbox.ok("edit memory/host.md --text 'Ask for the door code'");
-        sandbox.ok(&format!("forget '{words}' --purge --yes"));
+        assert!(sandbox.ok(&format!("forget '{words}' --purge --yes")).contains("undo journal"));
         assert_eq!(sandbox.column("list", "title"), ["Birds", "Host"]);
         assert!(!text_under(&sandbox.home).contains(words));
     }
@@ -252,4 +252,18 @@ fn the_first_private_entry_is_undone_after_another_worktree_has_added_one() {
         sandbox.ok("undo");
         assert_eq!(sandbox.column("list", "title"), ["Mop"], "{command}");
     }
+}
+
+#[test]
+fn a_purge_finds_its_text_in_the_history_of_files_that_stay() {
+    let sandbox = Sandbox::new();
+    sandbox.write("WAITING.md", "---\ntags: x\n---\n");
+    sandbox.ok("wait 'Call zebulon at home'");
+    sandbox.ok("forget WAITING.md --purge --yes");
+    for title in ["Office", "Door"] {
+        sandbox.ok(&format!("note {title} --text 'The code is zebulon' --why x"));
+    }
+    sandbox.ok("edit Office --text 'Ask the desk'");
+    sandbox.ok("forget memory/door.md --purge --yes");
+    assert!(!text_under(&sandbox.home).contains("zebulon"));
 }

@@ -113,6 +113,7 @@ const WRITERS: &[Writer] = &[
     writer("git mv", "", GIT, Targets::Moved),
     writer("git restore", "-W --worktree", GIT, ALL_CONTENTS),
     writer("git restore", "-S --staged", GIT, Targets::Nothing),
+    writer("git clean", "-x -X", GIT, ALL_CONTENTS),
     writer("git rm|clean", "", GIT, Targets::Files),
     writer("git restore", "", GIT, ALL_CONTENTS),
     writer("git checkout", "", "-C -c -b -B --orphan", Targets::AfterRevision),

@@ -54,7 +54,8 @@ pub fn purge(kit: &Kit, transaction: &mut Transaction, selector: &Selector) -> R
     let mut trace = Trace::default();
     let (removed, unmatched) = match entry::select(kit, &all, selector) {
         Ok(entry) if means_earlier_text(kit, transaction, selector, entry) => {
-            (remove_words(kit, transaction, &all, selector, &mut trace)?, None)
+            let removed = remove_words(kit, transaction, &all, selector, &mut trace)?;
+            (Removed { mentions: vec![entry.id.to_string()], ..removed }, None)
         }
         Ok(entry) => (remove_entry(kit, transaction, &all, entry, selector, &mut trace)?, None),
         Err(error) if entry::by_file_name(selector).names_any(&all.entries) => return Err(error),

@@ -100,17 +100,20 @@ impl Trace {
     }
 
     fn is_in(&self, Changed { step, removed, added }: &Changed) -> bool {
-        let has_text = |lines: &Vec<String>| {
-            let whole = passage(lines);
-            lines.iter().any(|line| self.lines.contains(line) || self.is_index_line(step, line))
-                || self.passages.iter().any(|passage| whole.contains(passage))
-        };
-        // A note that is still there may once have had the same line, and its history is its own.
+        // A note that is still there may once have had the same why, and its history is its own.
         let is_another_note = || {
             Content::read(&step.path)
                 .is_ok_and(|now| now.text().is_some_and(|text| text.starts_with("---")))
         };
-        self.is_own_file(&step.path) || (has_text(removed) || has_text(added)) && !is_another_note()
+        let is_ours = |line: &String| {
+            self.lines.contains(line) && !(line.starts_with("**Why:**") && is_another_note())
+        };
+        let has_text = |lines: &Vec<String>| {
+            let whole = passage(lines);
+            lines.iter().any(|line| is_ours(line) || self.is_index_line(step, line))
+                || self.passages.iter().any(|passage| whole.contains(passage))
+        };
+        self.is_own_file(&step.path) || has_text(removed) || has_text(added)
     }
 
     fn is_index_line(&self, step: &Step, line: &str) -> bool {
