@@ -207,9 +207,10 @@ impl Project {
     /// Keeps a copy of the settings if they can be read, for a time when they can't.
     pub fn remember_settings(&self, env: &Env) {
         let (Some(own), file) = (&self.own_folder, self.pack.settings_file()) else { return };
-        let Ok(text) = self.site().read(&file) else { return };
-        if self.reloaded(env).config.broken.is_empty() {
-            own.save_last_settings(&text.unwrap_or_default());
+        let Ok(text) = self.site().read(&file).map(Option::unwrap_or_default) else { return };
+        let is_news = std::fs::read_to_string(own.last_settings()).unwrap_or_default() != text;
+        if is_news && self.reloaded(env).config.broken.is_empty() {
+            own.save_last_settings(&text);
         }
     }
 

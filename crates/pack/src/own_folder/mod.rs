@@ -102,9 +102,7 @@ impl OwnFolder {
     }
 
     pub(crate) fn save_last_settings(&self, text: &str) {
-        if fs::read_to_string(self.last_settings()).unwrap_or_default() != text {
-            _ = fs::write(self.last_settings(), text);
-        }
+        _ = fs::write(self.last_settings(), text);
     }
 
     pub(crate) fn has_local_pack(&self) -> bool {
