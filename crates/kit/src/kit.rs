@@ -75,7 +75,7 @@ impl Kit<'_> {
         Ok(())
     }
 
-    fn claim_own_folder(&self) {
+    pub(crate) fn claim_own_folder(&self) {
         if let Some(own) = &self.project.own_folder {
             own.claim();
         }

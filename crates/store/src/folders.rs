@@ -135,10 +135,10 @@ pub fn clean_up(env: &Env, time_limit: Duration) {
 }
 
 fn is_orphaned(project: &Path) -> bool {
-    match fs::read_to_string(project.join(ROOT_FILE)) {
-        Ok(root) => !Path::new(&root).exists(),
+    match root_of(project) {
+        Some(root) => !root.exists(),
         // Another process may be creating it right now.
-        Err(_) => is_old(project),
+        None => is_old(project),
     }
 }
 

@@ -79,8 +79,8 @@ impl<'a> Survey<'a> {
             let is_note = catalog.file_of(entry).format == Format::Note;
             if is_note && !entry.is_obsolete() && !mentions.include(&entry.id.path) {
                 // The index must not spread what a shared note's author has marked as private.
-                let text = pack.site().text_or_empty(&catalog.file_of(entry).path);
-                if source == SourceId::Project && !private::flagged_lines(&text).is_empty() {
+                let text = || pack.site().text_or_empty(&catalog.file_of(entry).path);
+                if source == SourceId::Project && !private::flagged_lines(&text()).is_empty() {
                     continue;
                 }
                 survey.unlisted.push(entry);

@@ -21,15 +21,13 @@ pub(super) fn check_none_weakened(
     others.extend(project.global_pack(env).map(|pack| Source::of_pack(SourceId::Global, &pack)));
     others.extend(project.documents(env));
 
-    let guards = |mut entries: Vec<Entry>| {
-        entries.retain(|one| {
-            one.when.guard.is_some() && !one.is_obsolete() && !one.is_expired(env.today())
-        });
-        entries
+    let is_in_force = |one: &&Entry| {
+        one.when.guard.is_some() && !one.is_obsolete() && !one.is_expired(env.today())
     };
+    let guards = |entries: &[Entry]| Vec::from_iter(entries.iter().filter(is_in_force).cloned());
     let all = Catalog::read_also(project.pack_or_default(), &others, Wanted::Everything).entries;
-    let mut before = guards(all.clone());
-    let mut after = guards(transaction.entries_also(&others, Wanted::Current).entries);
+    let mut before = guards(&all);
+    let mut after = guards(&transaction.entries_also(&others, Wanted::Current).entries);
 
     // Those that stay as they are pair off first, so that the error names the one that doesn't.
     before.retain(|old| {

@@ -36,9 +36,10 @@ pub(super) fn check_none_shared(
     let shared = Shared { env, project, transaction, personal_folders };
 
     shared.check_flags()?;
+    shared.check_is_checked_out()?;
     for draft in shared.drafts().filter(|draft| draft.is_changed()) {
         let Some(text) = &draft.after else { continue };
-        shared.check_is_checked_out(draft)?;
+
         shared.check_origins(draft)?;
         shared.check_private_parts(draft, text)?;
         shared.check_links(text)?;
@@ -68,8 +69,10 @@ impl Shared<'_> {
     }
 
     /// A file that a sparse checkout leaves out looks missing, and would be replaced.
-    fn check_is_checked_out(&self, draft: &Draft) -> Result<()> {
-        match draft.before.is_none().then(|| self.project.sparse_checkout_problem()).flatten() {
+    fn check_is_checked_out(&self) -> Result<()> {
+        let creates_a_file =
+            self.drafts().any(|draft| draft.before.is_none() && draft.after.is_some());
+        match creates_a_file.then(|| self.project.sparse_checkout_problem()).flatten() {
             Some(problem) => bail!("nothing was written, since {problem}"),
             None => Ok(()),
         }
@@ -107,10 +110,13 @@ impl Shared<'_> {
     }
 
     fn check_private_parts(&self, draft: &Draft, text: &str) -> Result<()> {
-        let had =
-            || self.drafts().filter_map(|draft| draft.before.as_deref()).flat_map(private_parts);
-        let is_new = |part: &String| !had().any(|old| old == *part);
-        if private_parts(text).iter().any(is_new) {
+        let parts = private_parts(text);
+        if parts.is_empty() {
+            return Ok(());
+        }
+        let before = self.drafts().filter_map(|draft| draft.before.as_deref());
+        let had: Vec<String> = before.flat_map(private_parts).collect();
+        if parts.iter().any(|part| !had.contains(part)) {
             fail!(
                 "the text for {} has a <private> part, and git would see it, so nothing was \
                 written; add {}, or leave that part out",
@@ -195,9 +201,10 @@ impl Shared<'_> {
                     .flat_map(|rules| rules.lines())
                     .any(|rule| rule.ends_with(&*name))
         };
-        let is_ignored = self.transaction.drafts().any(will_ignore)
-            || self.project.ignore_files(self.env).open().has_file(file);
-        !is_ignored || checkout.tracks(file)
+        if self.transaction.drafts().any(will_ignore) {
+            return checkout.tracks(file);
+        }
+        !self.project.ignore_files(self.env).keep_from_git(file)
     }
 }
 

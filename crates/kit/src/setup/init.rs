@@ -91,14 +91,10 @@ pub fn save_receipt(kit: &Kit, options: &Options, changes: &[Change]) {
     receipt.save(kit.env, kit.project);
 
     // A sandbox lets nobody into a folder that isn't there, nor into git's.
-    match &kit.project.own_folder {
-        Some(own) => {
-            own.claim();
-            kit.project.remember_settings(kit.env);
-        }
-        None if options.agents.iter().any(|one| kit.for_agent(*one).wiring().sandbox.is_some()) => {
-            OwnFolder::prepare_base(&kit.env.data);
-        }
-        None => {}
+    kit.claim_own_folder();
+    let has_sandbox =
+        || options.agents.iter().any(|one| kit.for_agent(*one).wiring().sandbox.is_some());
+    if kit.project.own_folder.is_none() && has_sandbox() {
+        OwnFolder::prepare_base(&kit.env.data);
     }
 }
