@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use memkit_core::Env;
 
 use crate::event::{self, Event};
+use crate::headless::Headless;
 use crate::info::AgentInfo;
 use crate::payload::Payload;
 use crate::reply::Reply;
@@ -54,6 +55,11 @@ pub trait Agent: Sync {
 
     /// The format of the agent's transcripts, if memkit can read them.
     fn transcripts(&self) -> Option<&'static dyn TranscriptFormat> {
+        None
+    }
+
+    /// How to put one question to the agent's model, if its client can be run with no tools.
+    fn headless(&self) -> Option<&'static dyn Headless> {
         None
     }
 

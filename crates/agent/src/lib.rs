@@ -12,6 +12,7 @@ mod copilot;
 mod cursor;
 mod event;
 mod gemini;
+pub mod headless;
 mod info;
 mod known;
 mod names;

@@ -42,6 +42,12 @@ pub struct Config {
     pub sessions: bool,
     /// The embedding model that `search` uses: a name on the hub, or a folder.
     pub meaning: Option<String>,
+    /// Whether the user lets learning passes run in the background. `None` until they have said.
+    pub learn: Option<bool>,
+    /// The model that a learning pass asks, if not the agent's usual one.
+    pub learn_model: Option<String>,
+    /// The most tokens that background passes may use in a day, in all projects together.
+    pub learn_tokens: usize,
     pub problems: Vec<Problem>,
     /// Those of the `problems` with which nothing may be written.
     pub broken: Vec<Broken>,
@@ -74,6 +80,9 @@ pub enum Key {
     AutoMemory,
     Sessions,
     Meaning,
+    Learn,
+    LearnModel,
+    LearnTokens,
 }
 
 /// Whose config file a setting comes from.
@@ -122,7 +131,10 @@ impl Key {
             | Self::Remind
             | Self::AutoMemory
             | Self::Sessions
-            | Self::Meaning => Some(Author::User),
+            | Self::Meaning
+            | Self::Learn
+            | Self::LearnModel
+            | Self::LearnTokens => Some(Author::User),
         }
     }
 }
@@ -147,6 +159,9 @@ impl Default for Config {
             auto_memory: true,
             sessions: true,
             meaning: None,
+            learn: None,
+            learn_model: None,
+            learn_tokens: 150_000,
             problems: Vec::new(),
             broken: Vec::new(),
         }
@@ -298,6 +313,9 @@ impl Config {
             Key::AutoMemory => self.auto_memory = boolean(value)?,
             Key::Sessions => self.sessions = boolean(value)?,
             Key::Meaning => self.meaning = Some(string(value)?),
+            Key::Learn => self.learn = Some(boolean(value)?),
+            Key::LearnModel => self.learn_model = Some(string(value)?),
+            Key::LearnTokens => self.learn_tokens = whole_number(value)?,
         }
         Ok(())
     }

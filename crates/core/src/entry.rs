@@ -36,6 +36,10 @@ pub struct Entry {
     /// How many identical finished items existed when this one was written. Keeps it from being
     /// taken for a copy of them.
     pub repeat: u32,
+    /// How often the user has told this rule, or 0. Above 0, the title is the whole rule.
+    pub told: u32,
+    /// For a note that a learning pass wrote, the message that it quotes, as `show` takes it.
+    pub learned_from: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -63,6 +67,10 @@ pub enum Status {
     #[default]
     Final,
     Provisional,
+    /// A learned note that is not recalled until the user accepts it.
+    #[serde(rename = "needs-yes")]
+    #[strum(serialize = "needs-yes")]
+    NeedsYes,
     Superseded,
     Open,
     Done,
@@ -131,6 +139,18 @@ impl Entry {
     /// Whether the entry is a finished item or a superseded fact.
     pub fn is_obsolete(&self) -> bool {
         matches!(self.status, Status::Done | Status::Superseded)
+    }
+
+    /// Whether the entry is neither obsolete nor waiting for the user's yes.
+    pub fn is_in_force(&self) -> bool {
+        !self.is_obsolete() && self.status != Status::NeedsYes
+    }
+
+    /// A few characters that name a note in a command. They come from its file's name alone, so
+    /// they last through edits and a move to the team's pack.
+    pub fn short_id(&self) -> String {
+        let name = self.id.path.rsplit('/').next().unwrap_or_default();
+        format!("{:05x}", hash(name.split('.').next().unwrap_or(name)) >> 44)
     }
 
     pub fn is_expired(&self, today: NaiveDate) -> bool {

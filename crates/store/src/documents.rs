@@ -42,7 +42,7 @@ fn doc_of(item: &Item, order: u32) -> Doc {
     flags.set(Flags::EXPIRES, entry.when.expires.is_some());
     flags.set(Flags::UNRANKED, entry.status == Status::Done || waits_for_trigger(entry));
 
-    let is_note = entry.is_fact() && entry.id.is_whole_file() && !entry.is_obsolete();
+    let is_note = entry.is_fact() && entry.id.is_whole_file() && entry.is_in_force();
     let is_binding = matches!(entry.note_type, Some(NoteType::Feedback | NoteType::User));
     flags.set(Flags::LISTED, is_note && !entry.when.always);
     flags.set(Flags::RULE, is_binding);

@@ -104,6 +104,11 @@ pub fn journal_folder(env: &Env, project: &Project) -> PathBuf {
     of_clone(env, project).join(JOURNAL)
 }
 
+/// Where a clone's learning passes keep their place.
+pub(crate) fn learning_folder(env: &Env, project: &Project) -> PathBuf {
+    of_clone(env, project).join("learning")
+}
+
 /// The journal that format version 2 kept by the project's path, if there still is one.
 pub fn older_journal_folder(env: &Env, project: &Project) -> Option<PathBuf> {
     let older = of_project(&env.state, &project.root, JOURNAL);

@@ -35,9 +35,9 @@ impl Mention<'_> {
     }
 }
 
-/// The labels of `entry`. Only a fact that isn't obsolete has any.
+/// The labels of `entry`. Only a fact in force has any.
 pub(crate) fn of(entry: &Entry) -> Vec<Label> {
-    if !entry.is_fact() || entry.is_obsolete() {
+    if !entry.is_fact() || !entry.is_in_force() {
         return Vec::new();
     }
     let label = |named: Mention| Label { term: named.term(), value: 0 };

@@ -117,6 +117,7 @@ impl Store<'_> {
             let Some(entry) = self.entry(current) else { continue };
             // The archive may have made the entry obsolete, which the index's flags don't show.
             let is_wanted = (stands_alone || entry.status != Status::Superseded)
+                && entry.status != Status::NeedsYes
                 && (search.filter == SearchFilter::All || self.may_recall(&entry));
             if self.scope == Scope::Archive || is_wanted && seen.insert(entry.fingerprint()) {
                 let words = matches.words_in(number);

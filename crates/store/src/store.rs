@@ -137,7 +137,7 @@ impl<'a> Store<'a> {
     }
 
     pub(crate) fn may_recall(&self, entry: &Entry) -> bool {
-        !entry.is_obsolete() && !entry.is_expired(self.env.today())
+        entry.is_in_force() && !entry.is_expired(self.env.today())
     }
 
     /// How many notes, of the pack and of the agent's own, don't say when they apply.

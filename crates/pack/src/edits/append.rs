@@ -31,6 +31,8 @@ pub struct NewEntry {
     pub weight: Weight,
     /// In a seed file, the heading to put it under instead of its slot's.
     pub heading: Option<String>,
+    /// For a note's file, what to name it after instead of its title.
+    pub name: Option<String>,
     /// For a note's file, more lines of front matter.
     pub other_keys: String,
     /// For a moved entry, its original text: a note's whole file, or an open item's lines.
@@ -152,11 +154,12 @@ fn append_note(
             Hint::run("init --memory DIR")
         );
     }
-    let path = new_note_path(transaction, &entry.title, folder, &conventions.reserved);
+    let name = new.name.as_ref().unwrap_or(&entry.title);
+    let path = new_note_path(transaction, name, folder, &conventions.reserved);
     let text = new.written.clone().unwrap_or_else(|| note::render(entry, &new.other_keys));
     transaction.write(&path, text.clone())?;
 
-    if !transaction.pack.avoids_conflicts_in(folder) {
+    if entry.is_in_force() && !transaction.pack.avoids_conflicts_in(folder) {
         let line = index::line(&entry.title, &paths::shown(folder, &path), &index::hint(entry));
         let index = pack::index_in(folder);
         let old = transaction.read(&index)?.unwrap_or_else(|| conventions.blank.clone());

@@ -6,6 +6,7 @@ pub mod copies;
 mod file;
 pub mod hooked;
 pub mod last_recall;
+pub mod learning;
 pub mod receipt;
 pub mod sandboxes;
 pub mod session;

@@ -35,6 +35,12 @@ impl Receipt {
         Self::read(env, &folder_of(env, project), &project.root)
     }
 
+    /// Whether the user has run `init` in this working tree, or in its main checkout.
+    pub fn exists(env: &Env, project: &Project) -> bool {
+        let trees = [folder_of(env, project), folders::receipt_folder(env, project, None)];
+        trees.iter().any(|folder| folder.join(RECEIPT).exists())
+    }
+
     /// The receipt for the main checkout, if the project is in another working tree.
     pub(crate) fn of_main_checkout(env: &Env, project: &Project) -> Option<Self> {
         let root = project.main_root()?;

@@ -10,6 +10,7 @@ mod write;
 pub(super) use name::file_name;
 pub use name::{slug, stem, untagged};
 pub(super) use read::parse;
+pub use read::{LEARNED, TOLD};
 pub(super) use revise::revised;
 pub(crate) use write::with_when;
 pub use write::{other_keys, render};

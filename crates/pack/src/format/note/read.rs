@@ -3,7 +3,7 @@
 use chrono::NaiveDate;
 use memkit_core::dates::Order;
 use memkit_core::secrets::Allowlist;
-use memkit_core::{Entry, EntryId, Extent, Kind, NoteType, Problem, dates, text};
+use memkit_core::{Entry, EntryId, Extent, Kind, NoteType, Problem, Status, dates, text};
 
 use super::name::{stem, untagged};
 use crate::format::apply::{apply, stated_status};
@@ -13,6 +13,11 @@ use crate::syntax::fields::{Field, FieldKey, Fields};
 use crate::syntax::front_matter::{FrontMatter, Key};
 use crate::syntax::lines::{self, Class};
 use crate::syntax::record::RecordPart;
+use crate::syntax::values;
+
+/// The keys of [`Entry::told`] and [`Entry::learned_from`].
+pub const TOLD: &str = "told";
+pub const LEARNED: &str = "learned";
 
 /// Keys in which other tools keep a date, in order of preference.
 const DATE_KEYS: [&str; 3] = ["modified", "updated", "created"];
@@ -30,6 +35,8 @@ pub(crate) fn parse(path: &str, file: &str) -> Parsed {
         body,
         ..Entry::default()
     };
+    entry.told = front.get(TOLD).map_or(0, |key| times_told(&key.word()));
+    entry.learned_from = first_text(&front, &[LEARNED]);
 
     let mut parsed = Parsed::default();
     let mut fields = fields(&front);
@@ -42,6 +49,10 @@ pub(crate) fn parse(path: &str, file: &str) -> Parsed {
     }
     apply(&fields, Order::Unknown, &mut entry, &mut parsed.problems);
     let doubt = stated_status(&fields, &entry).and_then(|reading| reading.settle(&mut entry));
+    if entry.status != Status::Superseded && fields.get(FieldKey::Status).is_some_and(is_needs_yes)
+    {
+        entry.status = Status::NeedsYes;
+    }
     if entry.date.is_none() {
         entry.date = implied_day(path, &front).map(|day| day.to_string());
     }
@@ -60,6 +71,16 @@ pub(crate) fn parse(path: &str, file: &str) -> Parsed {
         parsed.items.push(Item { entry, span: 0..file.len(), doubt, ..Item::default() });
     }
     parsed
+}
+
+/// The count in `told: 3`. Any other value that isn't a no, such as `yes`, counts as once.
+fn times_told(value: &str) -> u32 {
+    let count = value.split_whitespace().next().and_then(|word| word.parse().ok());
+    count.unwrap_or(u32::from(!values::says_none(value) && values::truth(value) != Some(false)))
+}
+
+fn is_needs_yes(status: &str) -> bool {
+    text::spaced_words(status).trim() == "needs yes"
 }
 
 /// The note's body: a title above the front matter, stray lines inside it, and the text below.

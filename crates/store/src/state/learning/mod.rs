@@ -1,0 +1,13 @@
+//! What learning passes remember: how far they have read, what they have cost, when the next is
+//! due, and what the user hasn't heard of yet. None of it holds a word that the user typed.
+
+mod file;
+mod lock;
+pub mod news;
+mod progress;
+pub mod requests;
+mod schedule;
+
+pub use lock::PassLock;
+pub use progress::Progress;
+pub use schedule::{Schedule, is_allowed_in_background, is_due};

@@ -1,0 +1,118 @@
+//! Whether a pass may run in the background, and whether one is due. The hook and the pass that it
+//! starts both ask here.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use chrono::{NaiveDate, NaiveDateTime, TimeDelta};
+use memkit_agent::Agent;
+use memkit_agent::headless::IN_PASS_VARIABLE;
+use memkit_agent::transcript::Transcript;
+use memkit_core::{Env, hash};
+use memkit_pack::{Level, Project};
+use serde::{Deserialize, Serialize};
+
+use super::PassLock;
+use crate::state::file::read_json;
+use crate::state::receipt::Receipt;
+use crate::{folders, sources};
+
+/// The pause after a first failure. Each further one doubles it.
+const FIRST_PAUSE: TimeDelta = TimeDelta::minutes(10);
+const LONGEST_PAUSE: TimeDelta = TimeDelta::days(2);
+
+/// The state of one agent's passes in one clone.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Schedule {
+    /// How many requests in a row have failed.
+    pub failures: u32,
+    /// No background pass starts before this.
+    pub paused_until: Option<NaiveDateTime>,
+    /// A digest of the transcripts' lengths when a pass last left nothing that it could read.
+    caught_up: Option<u64>,
+    /// The day on which the daily limit held back some of that.
+    held_back_on: Option<NaiveDate>,
+}
+
+/// Whether the user has agreed to background passes for this project and this agent.
+pub fn is_allowed_in_background(env: &Env, project: &Project, agent: &dyn Agent) -> bool {
+    let config = &project.config;
+    config.learn == Some(true)
+        && config.sessions
+        && config.broken.is_empty()
+        && agent.headless().is_some()
+        && env.variable(IN_PASS_VARIABLE).is_none()
+        && project.level() == Level::Project
+        && project.pack().is_some()
+        && !project.is_off_in(&project.root)
+        && Receipt::exists(env, project)
+}
+
+/// Whether a background pass is allowed, isn't paused, and may find unread messages.
+pub fn is_due(env: &Env, project: &Project, agent: &dyn Agent) -> bool {
+    if !is_allowed_in_background(env, project, agent) {
+        return false;
+    }
+    let schedule = Schedule::load(env, project, agent);
+    if schedule.paused_until.is_some_and(|time| env.now < time) {
+        return false;
+    }
+    let transcripts = sources::transcripts_within_deadline(env, project);
+    schedule.caught_up != Some(lengths_digest(&transcripts, agent))
+        || schedule.held_back_on.is_some_and(|day| day != env.today())
+}
+
+impl Schedule {
+    pub fn load(env: &Env, project: &Project, agent: &dyn Agent) -> Self {
+        read_json(&path(env, project, agent)).unwrap_or_default()
+    }
+
+    pub fn save(
+        &self,
+        env: &Env,
+        project: &Project,
+        agent: &dyn Agent,
+        _: &PassLock,
+    ) -> Result<()> {
+        super::file::save(&path(env, project, agent), self)
+    }
+
+    /// Counts a failure, and pauses for twice as long as after the last.
+    pub fn count_failure(&mut self, now: NaiveDateTime) {
+        let pause = FIRST_PAUSE * (1 << self.failures.min(10));
+        self.failures += 1;
+        self.paused_until = Some(now + pause.min(LONGEST_PAUSE));
+    }
+
+    pub fn clear_failures(&mut self) {
+        (self.failures, self.paused_until) = (0, None);
+    }
+
+    /// No pass is due until one of `transcripts` changes.
+    pub fn mark_caught_up(&mut self, transcripts: &[Transcript], agent: &dyn Agent) {
+        self.caught_up = Some(lengths_digest(transcripts, agent));
+        self.held_back_on = None;
+    }
+
+    /// Like [`Self::mark_caught_up`], but only until the day after `today`.
+    pub fn mark_held_back(
+        &mut self,
+        transcripts: &[Transcript],
+        agent: &dyn Agent,
+        today: NaiveDate,
+    ) {
+        self.mark_caught_up(transcripts, agent);
+        self.held_back_on = Some(today);
+    }
+}
+
+/// The same in any order.
+fn lengths_digest(transcripts: &[Transcript], agent: &dyn Agent) -> u64 {
+    let own = transcripts.iter().filter(|file| file.format.agent().id == agent.id());
+    own.map(|file| hash(format!("{} {}", file.id, file.metadata.len()))).fold(0, u64::wrapping_add)
+}
+
+fn path(env: &Env, project: &Project, agent: &dyn Agent) -> PathBuf {
+    folders::learning_folder(env, project).join(format!("schedule-{}.json", agent.id()))
+}
