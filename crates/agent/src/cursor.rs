@@ -46,6 +46,7 @@ const INFO: AgentInfo = AgentInfo {
         import_depth: 0,
     },
     session_variable: None,
+    shell_variables: &["CURSOR_AGENT"],
 };
 
 pub(crate) struct Cursor;

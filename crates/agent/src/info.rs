@@ -17,12 +17,20 @@ pub struct AgentInfo {
     pub instructions: Instructions,
     /// The environment variable that holds the session's id in the agent's shell.
     pub session_variable: Option<&'static str>,
+    /// Other variables that the agent sets in its shell.
+    pub shell_variables: &'static [&'static str],
 }
 
 impl AgentInfo {
     /// The id of the session whose shell runs this process, if it is one of this agent's.
     pub fn shell_session(&self, env: &Env) -> Option<String> {
         env.variable(self.session_variable?)?.to_str().map(str::to_owned)
+    }
+
+    /// Whether this process has a variable that the agent sets in its shell.
+    pub(crate) fn has_marked(&self, env: &Env) -> bool {
+        let mut names = self.session_variable.iter().chain(self.shell_variables);
+        names.any(|name| env.variable(name).is_some())
     }
 }
 

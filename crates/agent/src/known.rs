@@ -43,6 +43,12 @@ pub fn shell_session(env: &Env) -> Option<String> {
     ALL.iter().rev().find_map(|agent| agent.info().shell_session(env))
 }
 
+/// The agents in whose shell this process seems to run. One that another started inherits its
+/// variables, so there may be several.
+pub fn in_whose_shell(env: &Env) -> Vec<&'static dyn Agent> {
+    ALL.iter().copied().filter(|agent| agent.info().has_marked(env)).collect()
+}
+
 /// The files and folders from which any agent takes instructions, served or not, in lower case. An
 /// agent may write to a pack unasked, so none of a pack's files can be, or be in, one of these.
 pub static AGENT_FILE_NAMES: &[&str] = &[

@@ -27,7 +27,7 @@ pub mod wiring;
 pub use agent::{Agent, BuiltInMemory, SameReply};
 pub use event::{Event, EventKind, Phase, StartCause, Task, ToolResult};
 pub use info::{AgentInfo, Capabilities};
-pub use known::{AGENT_FILE_NAMES, ALL, DEFAULT, named, receive, shell_session};
+pub use known::{AGENT_FILE_NAMES, ALL, DEFAULT, in_whose_shell, named, receive, shell_session};
 pub use payload::Payload;
 pub use reply::{Reply, Verdict};
 pub use sample::Sample;

@@ -26,6 +26,7 @@ const INFO: AgentInfo = AgentInfo {
         import_depth: 0,
     },
     session_variable: None,
+    shell_variables: &["OPENCODE"],
 };
 
 pub(crate) struct OpenCode;

@@ -15,4 +15,5 @@ pub(super) const INFO: AgentInfo = AgentInfo {
         import_depth: 4,
     },
     session_variable: Some("CLAUDE_CODE_SESSION_ID"),
+    shell_variables: &["CLAUDECODE"],
 };

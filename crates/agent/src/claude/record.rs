@@ -40,6 +40,8 @@ pub(super) struct ClaudeRecord<'a> {
     pub prevent_continuation: Option<bool>,
     timestamp: Option<&'a str>,
     pub cwd: Option<Cow<'a, str>>,
+    /// How the client was started: `cli` in a terminal, and `sdk-…` by a program.
+    pub entrypoint: Option<&'a str>,
 }
 
 #[derive(Deserialize)]

@@ -79,6 +79,14 @@ impl TranscriptFormat for ClaudeTranscripts {
         })
     }
 
+    fn is_headless(&self, path: &Path) -> bool {
+        let first = reader::find_map(path, 0..HEAD_BYTES, |_, line| {
+            let record = ClaudeRecord::parse(line).filter(|record| record.cwd.is_some())?;
+            Some(record.entrypoint.is_some_and(|entrypoint| entrypoint.starts_with("sdk-")))
+        });
+        first == Some(true)
+    }
+
     fn prompt_outcome(&self, path: &Path, prompt: SentPrompt) -> PromptOutcome {
         prompt_outcome::of_prompt(path, prompt)
     }

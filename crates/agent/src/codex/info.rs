@@ -18,4 +18,5 @@ pub(super) const INFO: AgentInfo = AgentInfo {
         import_depth: 0,
     },
     session_variable: Some("CODEX_SESSION_ID"),
+    shell_variables: &["CODEX_THREAD_ID"],
 };

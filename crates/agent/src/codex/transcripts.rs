@@ -31,6 +31,9 @@ struct CodexRecord<T> {
 struct SessionMeta {
     cwd: Option<PathBuf>,
     thread_source: Option<String>,
+    /// What started the session: a word, or for a subagent an object.
+    #[serde(default)]
+    source: Value,
 }
 
 /// Only `item_completed` events count. Other records repeat them, among what the client injects.
@@ -101,6 +104,11 @@ impl TranscriptFormat for CodexTranscripts {
         reader::first_record::<CodexRecord<SessionMeta>>(path)?.payload.cwd
     }
 
+    fn is_headless(&self, path: &Path) -> bool {
+        let first = reader::first_record::<CodexRecord<SessionMeta>>(path);
+        first.is_some_and(|first| matches!(first.payload.source.as_str(), Some("exec" | "mcp")))
+    }
+
     fn is_running(&self, _env: &Env, transcript: &Transcript) -> bool {
         let closes = [r#""type":"task_complete""#, r#""type":"turn_aborted""#];
         transcript.is_in_turn(r#""type":"task_started""#, &closes)
@@ -117,7 +125,7 @@ fn origin(path: &Path) -> Origin {
     }
     let Some(line) = reader::line_at(path, 0) else { return Origin::Unknown };
     match serde_json::from_slice::<CodexRecord<SessionMeta>>(&line).map(|first| first.payload) {
-        Ok(SessionMeta { cwd: Some(launch), thread_source })
+        Ok(SessionMeta { cwd: Some(launch), thread_source, .. })
             if thread_source.as_deref() != Some("subagent") =>
         {
             Origin::LaunchedIn(launch)

@@ -19,4 +19,5 @@ pub(super) const INFO: AgentInfo = AgentInfo {
         import_depth: 1,
     },
     session_variable: Some("COPILOT_AGENT_SESSION_ID"),
+    shell_variables: &["COPILOT_CLI"],
 };

@@ -20,4 +20,5 @@ pub(super) const INFO: AgentInfo = AgentInfo {
         import_depth: 4,
     },
     session_variable: None,
+    shell_variables: &["GEMINI_CLI"],
 };

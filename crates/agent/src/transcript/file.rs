@@ -39,6 +39,11 @@ pub trait TranscriptFormat: Sync {
     /// Where the session in `path` was launched.
     fn launch_folder(&self, path: &Path) -> Option<PathBuf>;
 
+    /// Whether the session in `path` is marked as one that a program ran.
+    fn is_headless(&self, _path: &Path) -> bool {
+        false
+    }
+
     /// The id of the call that `line` reports as failed or refused, for a client that records a
     /// call and its result apart.
     fn failed_call(&self, _line: &[u8]) -> Option<String> {
@@ -112,6 +117,11 @@ impl Transcript {
             Some(folder) => format!("cd {} && {resume}", quoted(&folder.to_string_lossy())),
             None => resume,
         }
+    }
+
+    /// Whether the session is marked as one that a program ran. An unmarked one is a person's.
+    pub fn is_headless(&self) -> bool {
+        self.format.is_headless(&self.path)
     }
 
     /// Whether the file was just written to, and its last turn marker is `opens`, not in `closes`.

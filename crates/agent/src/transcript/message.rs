@@ -16,6 +16,9 @@ pub struct Message {
     pub speaker: Speaker,
     /// The words, then a line for each file or command worked on. Secrets are masked.
     pub text: String,
+    /// The agent's question, or the refused call, that a user's message answers. These are not the
+    /// user's words, and no part of `text`. Secrets are masked.
+    pub question: Option<String>,
     /// Local time.
     pub time: Option<NaiveDateTime>,
     /// A digest of the message's id, which its copy in a forked session shares.
@@ -41,6 +44,7 @@ impl Message {
         Self {
             speaker,
             text: String::new(),
+            question: None,
             time: time.map(|time| time.with_timezone(&Local).naive_local()),
             id: None,
             calls: Vec::new(),
