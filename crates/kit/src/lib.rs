@@ -8,6 +8,7 @@ pub mod doctor;
 mod gate;
 mod input;
 mod kit;
+pub mod learning;
 pub mod ops;
 
 pub mod reports;

@@ -1,0 +1,3 @@
+//! A learning pass: digest, ask, verify, apply.
+
+pub mod tend;
