@@ -21,7 +21,8 @@ const MAX_FILES: usize = 3;
   memkit undo
   memkit undo --list
   memkit undo 12
-An undo is a change too: to bring something back, undo that by its number.")]
+An undo is a change too: to bring something back, undo that by its number.
+What was learned in the background is taken back only by its number.")]
 pub(crate) struct Args {
     /// The change, by its number in --list [default: the latest that is no undo]
     #[arg(value_name = "N", conflicts_with = "list")]
@@ -74,11 +75,12 @@ fn print_history(history: &History) {
     }
     for operation in history.operations.iter().take(MAX_CHANGES) {
         let undone = if history.is_undone(operation) { "undone; " } else { "" };
+        let background = if operation.is_background { "background; " } else { "" };
         let time = operation.time.format("%Y-%m-%d %H:%M");
         output::styled(&[
             (BOLD, &format!("{:<3}", operation.number)),
             (PLAIN, &format!(" {time}  {}  ", operation.description)),
-            (DIM, &format!("({undone}{})", files(operation))),
+            (DIM, &format!("({undone}{background}{})", files(operation))),
         ]);
     }
     if let Some(older @ 1..) = history.operations.len().checked_sub(MAX_CHANGES) {
@@ -102,6 +104,7 @@ fn history_json(history: &History) -> Value {
             "description": operation.description,
             "files": operation.files(),
             "undone": history.is_undone(operation),
+            "background": operation.is_background,
         })
     };
     history.operations.iter().map(operation_json).collect()

@@ -144,6 +144,19 @@ impl InProcess<'_> {
         self.write(|kit, transaction| close::close(kit, transaction, &closing, None))
     }
 
+    /// Like a pass in the background, adds a private note, and a line to a list of its own.
+    pub(crate) fn note_in_background(&self, title: &str) -> Result<()> {
+        let entry = Entry { title: title.into(), ..Entry::default() };
+        let fact = Fact { entry, why: Some("said so".into()), ..Fact::default() };
+        self.write(|kit, transaction| {
+            transaction.mark_background();
+            let list = kit.project.pack_or_default().private().unwrap().home().join("list.txt");
+            let lines = transaction.text(&list)?;
+            transaction.write(&list, format!("{lines}{title}\n"))?;
+            note::note(&kit.for_audience(Audience::Private), transaction, &fact)
+        })
+    }
+
     fn write<T>(&self, operation: impl Fn(&Kit, &mut Transaction) -> Result<T>) -> Result<()> {
         let kit = Kit {
             env: &self.env,

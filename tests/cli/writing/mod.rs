@@ -13,3 +13,4 @@ mod random_commands;
 mod random_git;
 mod tidy_and_stats;
 mod undo;
+mod undo_background;

@@ -27,6 +27,7 @@ pub struct Transaction<'a> {
     pub(crate) archive: PathBuf,
     is_erasure: bool,
     is_publishing: bool,
+    is_background: bool,
     description: String,
     /// Every file that was read or changed.
     pub(crate) files: Vec<Draft>,
@@ -77,6 +78,7 @@ impl<'a> Transaction<'a> {
             archive: pack.archive(),
             is_erasure: false,
             is_publishing: false,
+            is_background: false,
             description: String::new(),
             files: Vec::new(),
             opened: HashMap::new(),
@@ -99,6 +101,12 @@ impl<'a> Transaction<'a> {
     /// Keeps the removed text out of the journal too, so the change can't be undone.
     pub fn erase(&mut self) {
         self.is_erasure = true;
+    }
+
+    /// Says that the user isn't there to see this change. Only its number then undoes it, and it
+    /// takes none of the journal's room for the user's own changes.
+    pub fn mark_background(&mut self) {
+        self.is_background = true;
     }
 
     /// Says that the user has asked to share the personal text that this transaction moves.
@@ -237,6 +245,7 @@ impl<'a> Transaction<'a> {
             description: self.description,
             undoes: self.undoes,
             is_erasure: self.is_erasure,
+            is_background: self.is_background,
             rewrites,
             consulted,
             folders_to_prune: self.folders_to_prune,

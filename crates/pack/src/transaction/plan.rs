@@ -15,6 +15,7 @@ pub struct Plan {
     pub(super) description: String,
     pub(super) undoes: Option<u64>,
     pub(super) is_erasure: bool,
+    pub(super) is_background: bool,
     /// In the order of writing.
     pub(super) rewrites: Vec<Rewrite>,
     /// The files that were read and stay as they are, by their real paths.
@@ -63,6 +64,7 @@ impl Plan {
             is_erasure: self.is_erasure,
             steps: self.rewrites.iter().map(Step::of).collect(),
             folders: new.into_iter().rev().map(Path::to_owned).collect(),
+            is_background: self.is_background,
             elsewhere: None,
         };
         let before = self.rewrites.iter().map(|rewrite| rewrite.before.clone()).collect();

@@ -21,6 +21,7 @@ use crate::project::Project;
 use crate::transaction::disk::content::Content;
 
 /// Past either limit the oldest operations are dropped. The latest stays, however large it is.
+/// The user's own operations are counted apart from those of the background.
 const MAX_OPERATIONS: usize = 200;
 const MAX_BYTES: u64 = 32 << 20;
 
@@ -56,6 +57,29 @@ pub(crate) enum Progress {
     Written(usize),
 }
 
+/// What a file has after its operation. Each part was added by a release, so a file may end early.
+#[derive(Serialize)]
+struct Trailer {
+    origin: Option<Origin>,
+    is_background: bool,
+}
+
+/// How much of the limits some operations take.
+#[derive(Default)]
+struct Usage {
+    operations: usize,
+    bytes: u64,
+}
+
+impl Usage {
+    /// Counts one more operation, and returns whether there is room for it.
+    fn add(&mut self, bytes: u64) -> bool {
+        self.operations += 1;
+        self.bytes += bytes;
+        self.operations <= MAX_OPERATIONS && (self.operations == 1 || self.bytes <= MAX_BYTES)
+    }
+}
+
 impl Journal {
     /// The journal of whatever project, with its paths as they were written.
     pub fn in_folder(folder: PathBuf) -> Self {
@@ -71,8 +95,8 @@ impl Journal {
     /// The readable operations, the newest first.
     pub fn operations(&self) -> Vec<Operation> {
         let load = |number: u64| {
-            let (operation, origin) = self.load_with_origin(&number.to_string())?;
-            Some(self.as_seen_here(operation, origin))
+            let (operation, trailer) = self.load_with_trailer(&number.to_string())?;
+            Some(self.as_seen_here(operation, trailer))
         };
         self.numbers().into_iter().filter_map(load).collect()
     }
@@ -103,7 +127,7 @@ impl Journal {
         };
         for name in older.numbers().iter().rev().map(u64::to_string).filter(|name| is_ours(name)) {
             if let Some(operation) = older.load(&name).map(renumbered) {
-                self.save(&operation.number.to_string(), &(&operation, &self.tree))?;
+                self.save(&operation.number.to_string(), &(&operation, self.trailer(&operation)))?;
             }
             fs::remove_file(older.folder.join(name))?;
         }
@@ -116,8 +140,9 @@ impl Journal {
         Ok(())
     }
 
-    fn as_seen_here(&self, mut operation: Operation, origin: Option<Origin>) -> Operation {
-        match origin.zip(self.tree.as_ref()) {
+    fn as_seen_here(&self, mut operation: Operation, trailer: Trailer) -> Operation {
+        operation.is_background = trailer.is_background;
+        match trailer.origin.zip(self.tree.as_ref()) {
             Some((origin, tree)) if origin.is_same_tree(tree) => {
                 let files = operation.steps.iter_mut().map(|step| &mut step.path);
                 for path in files.chain(&mut operation.folders) {
@@ -130,8 +155,9 @@ impl Journal {
         operation
     }
 
-    fn origin_of<'a>(&'a self, operation: &'a Operation) -> Option<&'a Origin> {
-        operation.elsewhere.as_ref().or(self.tree.as_ref())
+    fn trailer(&self, operation: &Operation) -> Trailer {
+        let origin = operation.elsewhere.as_ref().or(self.tree.as_ref()).cloned();
+        Trailer { origin, is_background: operation.is_background }
     }
 
     pub(crate) fn next_number(&self) -> u64 {
@@ -144,14 +170,14 @@ impl Journal {
 
     /// `None` also if the record is unreadable: it was then cut off before any file was touched.
     pub(crate) fn pending(&self) -> Option<Pending> {
-        let (Pending { operation, before }, origin) = self.load_with_origin(PENDING)?;
-        Some(Pending { operation: self.as_seen_here(operation, origin), before })
+        let (Pending { operation, before }, trailer) = self.load_with_trailer(PENDING)?;
+        Some(Pending { operation: self.as_seen_here(operation, trailer), before })
     }
 
     pub(crate) fn begin(&self, pending: &Pending) -> io::Result<()> {
         private_folder(&self.folder)?;
         self.abandon();
-        self.save(PENDING, &(pending, self.origin_of(&pending.operation)))
+        self.save(PENDING, &(pending, self.trailer(&pending.operation)))
     }
 
     /// Saves `progress`. When this returns, both it and the pending operation are on disk.
@@ -174,11 +200,11 @@ impl Journal {
 
     /// Records that the pending operation is whole.
     pub(crate) fn finish(&self, operation: &Operation) -> io::Result<()> {
-        let (name, origin) = (operation.number.to_string(), self.origin_of(operation));
+        let (name, trailer) = (operation.number.to_string(), self.trailer(operation));
         let saved = if operation.is_erasure {
-            self.save(&name, &(operation.erased(), origin))
+            self.save(&name, &(operation.erased(), trailer))
         } else {
-            self.save(&name, &(operation, origin))
+            self.save(&name, &(operation, trailer))
         };
         self.abandon();
         self.drop_oldest();
@@ -192,7 +218,7 @@ impl Journal {
             let name = operation.number.to_string();
             // What matters is that the text goes, even if the disk is too full for the rest.
             fs::remove_file(self.folder.join(&name))?;
-            _ = self.save(&name, &(operation.erased(), self.origin_of(operation)));
+            _ = self.save(&name, &(operation.erased(), self.trailer(operation)));
         }
         // An unreadable operation may hold anything.
         for name in self.numbers().iter().map(u64::to_string) {
@@ -240,12 +266,20 @@ impl Journal {
     }
 
     fn drop_oldest(&self) {
-        let mut bytes = 0;
-        for (newer, number) in self.numbers().into_iter().enumerate() {
-            let file = self.folder.join(number.to_string());
-            bytes += file.metadata().map_or(0, |metadata| metadata.len());
-            if newer >= MAX_OPERATIONS || newer > 0 && bytes > MAX_BYTES {
-                _ = fs::remove_file(file);
+        let names: Vec<String> = self.numbers().iter().map(u64::to_string).collect();
+        let size = |name: &str| self.folder.join(name).metadata().map_or(0, |file| file.len());
+        let mut all = Usage::default();
+        if names.iter().all(|name| all.add(size(name))) {
+            return;
+        }
+        let (mut own, mut background) = (Usage::default(), Usage::default());
+        for name in &names {
+            let usage = match self.load_with_trailer::<Operation>(name) {
+                Some((_, Trailer { is_background: true, .. })) => &mut background,
+                _ => &mut own,
+            };
+            if !usage.add(size(name)) {
+                _ = fs::remove_file(self.folder.join(name));
             }
         }
     }
@@ -276,17 +310,19 @@ impl Journal {
         written
     }
 
-    /// A file from format version 2 or before ends after its value.
-    fn load_with_origin<T: DeserializeOwned>(&self, name: &str) -> Option<(T, Option<Origin>)> {
-        self.load(name).or_else(|| Some((self.load(name)?, None)))
+    fn load<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
+        Some(self.load_with_trailer(name)?.0)
     }
 
-    fn load<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
+    fn load_with_trailer<T: DeserializeOwned>(&self, name: &str) -> Option<(T, Trailer)> {
         let bytes = fs::read(self.folder.join(name)).ok()?;
         let (body, checksum) = bytes.split_last_chunk()?;
         if hash(body).to_le_bytes() != *checksum {
             return None;
         }
-        postcard::from_bytes(body.strip_prefix(FORMAT)?).ok()
+        let (value, rest) = postcard::take_from_bytes(body.strip_prefix(FORMAT)?).ok()?;
+        let (origin, rest) = postcard::take_from_bytes(rest).unwrap_or_default();
+        let is_background = postcard::from_bytes(rest).unwrap_or_default();
+        Some((value, Trailer { origin, is_background }))
     }
 }

@@ -25,6 +25,9 @@ pub struct Operation {
     pub(crate) steps: Vec<Step>,
     /// The folders that the operation created, the innermost first.
     pub(crate) folders: Vec<PathBuf>,
+    /// Whether it was made in the background, or takes back one that was.
+    #[serde(skip)]
+    pub is_background: bool,
     /// The other working tree in which it was made, or `None` for this one.
     #[serde(skip)]
     pub(crate) elsewhere: Option<Origin>,

@@ -24,6 +24,14 @@ pub struct History {
     undone: HashSet<u64>,
 }
 
+/// Whether the journal has all that came after an operation. Background operations and the user's
+/// own are dropped apart, so an old one of either kind can outlast later ones of the other.
+#[derive(Clone, Copy, PartialEq)]
+enum Record {
+    Whole,
+    WithGaps,
+}
+
 impl History {
     pub fn of(journal: &Journal) -> Self {
         let operations = journal.operations();
@@ -44,11 +52,14 @@ impl History {
     }
 
     /// The operation with this number. With `None`, the latest of this working tree that is in
-    /// force and is no undo.
+    /// force, is no undo, and wasn't made in the background.
     pub fn select(&self, number: Option<u64>) -> Result<&Operation> {
         let is_meant = |one: &&Operation| match number {
             Some(number) => one.number == number,
-            None => one.elsewhere.is_none() && one.undoes.is_none() && !self.is_undone(one),
+            None => {
+                let is_own = one.elsewhere.is_none() && !one.is_background;
+                is_own && one.undoes.is_none() && !self.is_undone(one)
+            }
         };
         match (self.operations.iter().find(is_meant), number) {
             (None, None) => fail!("there is nothing to undo; {} shows what was done", listing()),
@@ -67,10 +78,11 @@ impl History {
             fail!("{change} can't be undone; choose another from {}", listing());
         }
         let later = self.steps_after(operation);
+        let record = self.record_after(operation);
         let mut as_before = None;
         for step in operation.steps.iter().rev() {
             let later = later.get(step.path.as_path()).map_or(&[][..], Vec::as_slice);
-            match reversed(step, later) {
+            match reversed(step, later, record) {
                 Ok(rewrite) if rewrite.before == rewrite.after => as_before = Some(&step.name),
                 Ok(rewrite) => transaction.restored.push(rewrite),
                 Err(cause) => fail!("{change} was not undone: {}", cause),
@@ -95,7 +107,17 @@ impl History {
             transaction.remove_if_empty(folder.clone());
         }
         transaction.undoes = Some(operation.number);
+        if operation.is_background {
+            transaction.mark_background();
+        }
         Ok(())
+    }
+
+    fn record_after(&self, operation: &Operation) -> Record {
+        let all = self.operations.iter().chain(&self.unlisted).map(|one| one.number);
+        let later: Vec<u64> = all.filter(|&number| number > operation.number).collect();
+        let expected = later.iter().max().map_or(0, |latest| latest - operation.number);
+        if later.len() as u64 == expected { Record::Whole } else { Record::WithGaps }
     }
 
     /// The steps that came after `operation`, by file, the newest first.
@@ -112,14 +134,15 @@ impl History {
 }
 
 /// The rewrite that reverts `step` in its file, which has had the `later` steps since.
-fn reversed(step: &Step, later: &[&Step]) -> Result<Rewrite, Message> {
+fn reversed(step: &Step, later: &[&Step], record: Record) -> Result<Rewrite, Message> {
     let Step { name, path, .. } = step;
     // A pull may have made a symlink of one of its folders.
     if path.parent().and_then(paths::real).as_deref() != path.parent() {
         return Err(message!("{name} leads elsewhere now; put it back by hand"));
     }
     let now = Content::read(path).map_err(|_| message!("can't read {name}"))?;
-    let after = if now.digest() == step.before { now.clone() } else { without(step, later, &now)? };
+    let after =
+        if now.digest() == step.before { now.clone() } else { without(step, later, record, &now)? };
 
     // A file that goes keeps its permissions in the journal, and one that comes back gets them.
     let mode = match path.metadata() {
@@ -130,7 +153,12 @@ fn reversed(step: &Step, later: &[&Step]) -> Result<Rewrite, Message> {
     Ok(Rewrite { name: name.clone(), path: path.clone(), before: now, after, mode })
 }
 
-fn without(step: &Step, later: &[&Step], now: &Content) -> Result<Content, Message> {
+fn without(
+    step: &Step,
+    later: &[&Step],
+    record: Record,
+    now: &Content,
+) -> Result<Content, Message> {
     let name = &step.name;
     let edited = || {
         message!(
@@ -142,6 +170,10 @@ fn without(step: &Step, later: &[&Step], now: &Content) -> Result<Content, Messa
     let built_on = || {
         message!("a later change to {name} builds on it; undo that first, as {} shows", listing())
     };
+    let across_gaps = || {
+        let rest = without_by_content(step, later, now);
+        rest.filter(|_| record == Record::WithGaps).ok_or_else(edited)
+    };
     let mut then = now.clone();
     for one in later {
         if then.digest() == step.after {
@@ -152,11 +184,11 @@ fn without(step: &Step, later: &[&Step], now: &Content) -> Result<Content, Messa
             None if later.iter().any(|one| one.delta.is_blank()) => {
                 return without_by_content(step, later, now).ok_or_else(built_on);
             }
-            None => return Err(edited()),
+            None => return across_gaps(),
         };
     }
-    let before = step.backward(&then).ok_or_else(edited)?;
-    let emptied = || without_entries(&then).filter(|_| !before.exists());
+    let Some(before) = step.backward(&then) else { return across_gaps() };
+    let emptied = || without_entries(step, &then).filter(|_| !before.exists());
     delta::merge(&then, now, &before)
         .or_else(|| delta::merge(&then, now, &emptied()?))
         .ok_or_else(built_on)
@@ -164,7 +196,11 @@ fn without(step: &Step, later: &[&Step], now: &Content) -> Result<Content, Messa
 
 /// What comes before the entries in a list or a diary that a step created. The file must stay for
 /// the entries that were added later.
-fn without_entries(created: &Content) -> Option<Content> {
+fn without_entries(step: &Step, created: &Content) -> Option<Content> {
+    // Each line of such a file stands alone.
+    if step.path.extension().is_some_and(|extension| extension == "txt" || extension == "jsonl") {
+        return Some(Content::file(Vec::new()));
+    }
     let text = str::from_utf8(&created.bytes).ok().filter(|text| text.starts_with("# "))?;
     let first = if text.contains("\n## ") && text.contains(END_MARK) { "\n## " } else { "\n- [" };
     let is_outside_comments =
@@ -173,7 +209,7 @@ fn without_entries(created: &Content) -> Option<Content> {
     Some(Content::file(head.into()))
 }
 
-/// Like [`without`], where a purge has erased the way back to the file as `step` left it.
+/// Like [`without`], where the journal has lost the way back to the file as `step` left it.
 fn without_by_content(step: &Step, later: &[&Step], now: &Content) -> Option<Content> {
     if now.form != Form::File || step.after.form != Form::File {
         return None;
@@ -183,7 +219,12 @@ fn without_by_content(step: &Step, later: &[&Step], now: &Content) -> Option<Con
     match step.before.form {
         Form::File => Some(Content::file(rest)),
         Form::Absent if rest.trim_ascii().is_empty() => Some(Content::default()),
-        Form::Absent | Form::Link => None,
+        Form::Absent => {
+            let created = step.forward(&Content::default())?;
+            let entries = Delta::between(&without_entries(step, &created)?.bytes, &created.bytes);
+            entries.revert_by_content(&now.bytes, &later).map(Content::file)
+        }
+        Form::Link => None,
     }
 }
 
