@@ -6,6 +6,7 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use crate::lookup::Found;
+use crate::output;
 
 /// An entry as `--json` and the MCP server give it. `docs/commands.md` lists the fields.
 #[derive(Serialize)]
@@ -27,6 +28,14 @@ pub(crate) struct EntryJson<'a> {
     expires: Option<NaiveDate>,
     not_for: &'a [String],
     private: bool,
+    /// Only a note that is a file has one.
+    short_id: Option<String>,
+    told: u32,
+    said_once: bool,
+    /// Where a learned note was said, as `show` takes it.
+    learned: Option<&'a str>,
+    /// For a note that waits for a yes, the command that gives it.
+    accept: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -80,6 +89,11 @@ impl<'a> From<&'a Entry> for EntryJson<'a> {
             expires: entry.when.expires,
             not_for: &entry.when[ListKey::NotFor],
             private: entry.is_private(),
+            short_id: entry.id.is_whole_file().then(|| entry.short_id()),
+            told: entry.told,
+            said_once: entry.is_said_once(),
+            learned: entry.learned_from.as_deref(),
+            accept: output::accept_command(entry),
         }
     }
 }

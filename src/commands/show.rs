@@ -15,7 +15,7 @@ use crate::{lookup, output};
   memkit show DIARY.md:12
   memkit show session/99378f58:40")]
 pub(crate) struct Args {
-    /// A path, path:line, or words that match just one entry
+    /// A path, path:line, a short id, or words that match just one entry
     #[arg(required = true)]
     id: Vec<String>,
     #[command(flatten)]

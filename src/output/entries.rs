@@ -26,14 +26,34 @@ pub(crate) fn about(entry: &Entry) -> String {
     parts.extend(entry.is_private().then(|| "private".to_owned()));
     parts.extend(entry.date.clone());
     parts.extend((entry.kind == Kind::Conversation).then(|| entry.group.clone()));
-    if entry.status != Status::Final {
-        parts.push(entry.status.to_string());
-    }
+    parts.extend(entry.is_told().then(|| format!("id {}", entry.short_id())));
+    parts.extend(entry.learned_from.as_ref().map(|place| format!("learned from {place}")));
+    parts.extend((entry.is_told() && !entry.is_said_once()).then(|| times_told(entry.told)));
+    parts.extend(status(entry));
     parts.extend(entry.when.guard.map(|guard| format!("guard {guard}")));
     parts.extend(entry.when.due.map(|due| format!("due {due}")));
     parts.extend(entry.when.expires.map(|last| format!("expires {last}")));
     parts.extend(entry.owner.as_ref().map(|owner| format!("owner {owner}")));
     parts.join(", ")
+}
+
+fn times_told(count: u32) -> String {
+    if count == 1 { "told once".to_owned() } else { format!("told {count} times") }
+}
+
+fn status(entry: &Entry) -> Option<String> {
+    if let Some(command) = accept_command(entry) {
+        return Some(format!("waits for your yes: {command}"));
+    }
+    if entry.is_said_once() {
+        return Some("said once".to_owned());
+    }
+    (entry.status != Status::Final).then(|| entry.status.to_string())
+}
+
+/// The command that puts `entry` in force, if it waits for the user's yes.
+pub(crate) fn accept_command(entry: &Entry) -> Option<String> {
+    (entry.status == Status::NeedsYes).then(|| format!("memkit edit {} --accept", entry.short_id()))
 }
 
 /// An entry with all its fields and its body.

@@ -7,6 +7,6 @@ mod print;
 mod progress;
 
 pub(crate) use changes::{changes, diff, dry_run};
-pub(crate) use entries::{about, heading, headings, whole};
+pub(crate) use entries::{about, accept_command, heading, headings, whole};
 pub(crate) use print::{BOLD, DIM, GOOD, PLAIN, error, exact, json, line, styled, text, warn};
 pub(crate) use progress::{busy, with_progress};

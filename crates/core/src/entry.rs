@@ -13,7 +13,7 @@ use crate::digest::{hash, hash_fields};
 use crate::id::{EntryId, SourceId};
 use crate::secrets::Allowlist;
 use crate::when::{Guard, ListKey, When};
-use crate::{reason, text};
+use crate::{reason, short_id, text};
 
 /// The cache serializes this type directly. `--json` has a type of its own.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -146,11 +146,19 @@ impl Entry {
         !self.is_obsolete() && self.status != Status::NeedsYes
     }
 
-    /// A few characters that name a note in a command. They come from its file's name alone, so
-    /// they last through edits and a move to the team's pack.
+    /// A few characters that name a note in any command. An item has none that a command takes.
     pub fn short_id(&self) -> String {
-        let name = self.id.path.rsplit('/').next().unwrap_or_default();
-        format!("{:05x}", hash(name.split('.').next().unwrap_or(name)) >> 44)
+        short_id::of(&self.id)
+    }
+
+    /// Whether this is a rule that the user has told, whose title says all of it.
+    pub fn is_told(&self) -> bool {
+        self.told > 0
+    }
+
+    /// Whether this is a told rule that may have been meant for that one time only.
+    pub fn is_said_once(&self) -> bool {
+        self.is_told() && self.status == Status::Provisional
     }
 
     pub fn is_expired(&self, today: NaiveDate) -> bool {

@@ -26,6 +26,7 @@ mod problem;
 pub mod reason;
 pub mod secrets;
 pub mod selector;
+mod short_id;
 pub mod text;
 mod when;
 

@@ -7,6 +7,27 @@ use crate::problem::Problem;
 /// No real path has more parts than this.
 const MAX_DEPTH: usize = 256;
 
+/// The last part of a path as ids have it.
+pub fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// The file's name without its folder and its extension.
+pub fn stem(path: &str) -> &str {
+    let name = file_name(path);
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
+/// The words of the file's name: `use-pnpm` for `use-pnpm.md`, and for a team's
+/// `use-pnpm.5c1f09.md`.
+pub fn untagged(path: &str) -> &str {
+    let is_tag = |tag: &str| tag.len() == 6 && tag.bytes().all(|digit| digit.is_ascii_hexdigit());
+    match stem(path).rsplit_once('.') {
+        Some((words, tag)) if is_tag(tag) => words,
+        _ => stem(path),
+    }
+}
+
 /// Resolves `.` and `..` without asking the file system.
 pub fn normalize(path: &Path) -> PathBuf {
     let mut normal = PathBuf::new();

@@ -9,7 +9,7 @@ use crate::id::SESSION_PREFIX;
 use crate::mark::Mark;
 use crate::message::Hint;
 use crate::text::is_unspaced;
-use crate::{placeholder, text};
+use crate::{placeholder, short_id, text};
 
 /// An error names this many of the entries that match.
 const MAX_CANDIDATES: usize = 5;
@@ -28,7 +28,8 @@ pub enum Form {
     Path,
     /// `session/99378f58` or `session/99378f58:40`. The id may be cut short.
     Session { id: String, line: Option<usize> },
-    /// `VAT column`. It is tried as a file's name first, so `use-pnpm` finds `use-pnpm.md`.
+    /// `VAT column`. It is tried as a file's name first, so `use-pnpm` finds `use-pnpm.md`, and
+    /// then as a note's short id.
     Words,
 }
 
@@ -46,13 +47,14 @@ pub struct SelectorTarget {
 enum Test {
     Path,
     FileName,
+    ShortId,
     WholeTitle,
     PhraseInTitle,
     WordsInTitle,
     WordsAnywhere,
 }
 
-const BY_PLACE: [Test; 2] = [Test::Path, Test::FileName];
+const BY_PLACE: [Test; 3] = [Test::Path, Test::FileName, Test::ShortId];
 const BY_WORDS: [Test; 4] =
     [Test::WholeTitle, Test::PhraseInTitle, Test::WordsInTitle, Test::WordsAnywhere];
 
@@ -150,6 +152,11 @@ impl Selector {
         !named.is_empty() && named.iter().all(|entry| entry.is_obsolete())
     }
 
+    /// Whether this is the short id of `entry`.
+    pub fn is_short_id_of(&self, entry: &Entry) -> bool {
+        is_short_id(&self.typed, entry)
+    }
+
     /// The typed text without its `:line` or `@mark` suffix.
     pub fn path(&self) -> &str {
         Mark::split(&self.typed).map_or(split_line(&self.typed).0, |(path, _)| path)
@@ -226,6 +233,7 @@ impl<'a> Matcher<'a> {
                 let folder = entry.id.path.strip_suffix(&self.file);
                 folder.is_some_and(|folder| folder.is_empty() || folder.ends_with('/'))
             }
+            Test::ShortId => is_short_id(self.path, entry),
             Test::WholeTitle => spaced(&entry.title) == self.words,
             Test::PhraseInTitle => spaced(self.part_of(&entry.title)).contains(&self.words),
             Test::WordsInTitle => self.all_words_are_in(self.part_of(&entry.title)),
@@ -260,6 +268,10 @@ impl<'a> Matcher<'a> {
                 && (self.fit == Fit::Loose || ending.is_empty() || is_inflected)
         })
     }
+}
+
+fn is_short_id(typed: &str, entry: &Entry) -> bool {
+    short_id::is_well_formed(typed) && entry.id.is_whole_file() && entry.short_id() == typed
 }
 
 fn candidates(entries: &[&Entry]) -> String {

@@ -7,4 +7,5 @@ mod meaning;
 mod parsing;
 mod ranking;
 mod review;
+mod short_ids;
 mod sources;

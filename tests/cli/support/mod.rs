@@ -6,4 +6,5 @@ pub(crate) mod output;
 pub(crate) mod reply;
 pub(crate) mod sandbox;
 pub(crate) mod scene;
+pub(crate) mod told;
 pub(crate) mod transcript;

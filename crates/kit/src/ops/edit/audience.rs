@@ -1,7 +1,7 @@
 //! Moves an entry from the shared pack to the private one, or back.
 
 use anyhow::{Context, Result};
-use memkit_core::{Entry, EntryId, Hint, Kind, LastingIds, fail};
+use memkit_core::{Entry, EntryId, Hint, Kind, LastingIds, fail, paths};
 use memkit_pack::catalog::Wanted;
 use memkit_pack::edits::{self, Appended, Editor, Kept, NewEntry};
 use memkit_pack::syntax::front_matter;
@@ -37,6 +37,8 @@ pub(super) fn move_entry(kit: &Kit, transaction: &mut Transaction, id: &EntryId)
     if id.is_whole_file() {
         // Its new index line says what the old one did.
         new.entry.summary.clone_from(&entry.summary);
+        // A told rule keeps the name that its short id comes from.
+        new.name = entry.is_told().then(|| paths::untagged(&id.path).to_owned());
         new.written = new.written.map(|text| front_matter::remove(&text, "private"));
         edits::unlist(transaction, catalog, |note| note == id.path, Kept::Nothing)?;
     }

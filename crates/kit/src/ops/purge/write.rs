@@ -87,7 +87,8 @@ fn means_earlier_text(
     entry: &Entry,
 ) -> bool {
     let Some(words) = typed_words(selector) else { return false };
-    if words.is_in(&entry.all_words()) || words.is_in(&entry.id.to_string()) {
+    let is_named = selector.is_short_id_of(entry) || words.is_in(&entry.id.to_string());
+    if is_named || words.is_in(&entry.all_words()) {
         return false;
     }
     let mut trace = Trace::default();

@@ -7,8 +7,9 @@ mod revise;
 mod tests;
 mod write;
 
-pub(super) use name::file_name;
-pub use name::{slug, stem, untagged};
+pub(super) use memkit_core::paths::file_name;
+pub use memkit_core::paths::{stem, untagged};
+pub use name::slug;
 pub(super) use read::parse;
 pub use read::{LEARNED, TOLD};
 pub(super) use revise::revised;

@@ -2,10 +2,10 @@
 
 use chrono::NaiveDate;
 use memkit_core::dates::Order;
+use memkit_core::paths::{stem, untagged};
 use memkit_core::secrets::Allowlist;
 use memkit_core::{Entry, EntryId, Extent, Kind, NoteType, Problem, Status, dates, text};
 
-use super::name::{stem, untagged};
 use crate::format::apply::{apply, stated_status};
 use crate::format::item::{Item, Parsed};
 use crate::format::record;
