@@ -1,15 +1,19 @@
 //! Claude Code.
 
 mod agent;
+mod answers;
 mod calls;
+mod conversation;
 mod folders;
 mod hook;
 mod info;
 mod memory;
 mod prompt_outcome;
+mod queue;
 mod record;
 mod running;
 mod transcripts;
+mod typed;
 mod wiring;
 
 pub(crate) use agent::ClaudeCode;

@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 
 use memkit_core::{Env, disk};
 
+use super::conversation::Conversation;
 use super::info::INFO;
 use super::record::{self, ClaudeRecord};
 use super::{folders, prompt_outcome, running};
 use crate::info::AgentInfo;
 use crate::transcript::{
-    Message, PromptOutcome, Search, SentPrompt, Transcript, TranscriptFormat, reader,
+    Message, MessageReader, PromptOutcome, Search, SentPrompt, Transcript, TranscriptFormat, reader,
 };
 
 /// A session's first record with a folder is looked for in this much of its start.
@@ -48,6 +49,11 @@ impl TranscriptFormat for ClaudeTranscripts {
 
     fn message(&self, line: &[u8]) -> Option<Message> {
         record::message(line)
+    }
+
+    fn reader<'a>(&'a self, path: &'a Path, from: u64) -> MessageReader<'a> {
+        let mut conversation = Conversation::new(path, from);
+        Box::new(move |offset, line| conversation.message(offset, line))
     }
 
     fn failed_call(&self, line: &[u8]) -> Option<String> {

@@ -1,4 +1,5 @@
 //! Codex's transcripts: `sessions/YEAR/MONTH/DAY/rollout-TIME-ID.jsonl`, for all projects together.
+//! One that the user archives is moved to `archived_sessions`.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -15,6 +16,18 @@ use crate::transcript::{Message, Origin, Search, Speaker, Transcript, Transcript
 
 /// A record's type appears within this many bytes of its start.
 const OPENING_BYTES: usize = 400;
+
+/// How the prompts start that a hook, another agent or the client sent.
+const NOT_TYPED: [&str; 5] = [
+    "<hook_prompt",
+    "<subagent_notification>",
+    "<heartbeat>",
+    "<user_shell_command>",
+    "<turn_aborted>",
+];
+/// The editor extension puts the open files and the selection before the request.
+const EDITOR_CONTEXT: &str = "# Context from my IDE setup:";
+const EDITOR_REQUEST: &str = "## My request for Codex:";
 
 pub(super) struct CodexTranscripts;
 
@@ -36,10 +49,20 @@ struct SessionMeta {
     source: Value,
 }
 
-/// Only `item_completed` events count. Other records repeat them, among what the client injects.
+/// Only `item_completed` events and the user's answers count. Other records repeat them, among what
+/// the client injects.
 #[derive(Deserialize)]
 struct EventPayload {
     item: Option<Item>,
+    #[serde(default)]
+    questions: Vec<AnsweredQuestion>,
+}
+
+#[derive(Deserialize)]
+struct AnsweredQuestion {
+    question: String,
+    /// The chosen option, and on a line after `user_note: ` what was typed.
+    answer: String,
 }
 
 #[derive(Default, Deserialize)]
@@ -68,6 +91,7 @@ impl TranscriptFormat for CodexTranscripts {
         let inside = |folder: PathBuf| disk::entries(&folder).map(|entry| entry.path());
         let mut days: Vec<PathBuf> =
             inside(home(env).join("sessions")).flat_map(inside).flat_map(inside).collect();
+        days.push(home(env).join("archived_sessions"));
         days.sort();
 
         let mut found = Vec::new();
@@ -81,7 +105,8 @@ impl TranscriptFormat for CodexTranscripts {
 
     fn message(&self, line: &[u8]) -> Option<Message> {
         let has = |word| memmem::find(&line[..line.len().min(OPENING_BYTES)], word).is_some();
-        if !has(br#""item_completed""#) && !has(br#""compacted""#) {
+        if !has(br#""item_completed""#) && !has(br#""compacted""#) && !has(br#""verified_answer""#)
+        {
             return None;
         }
         let record: CodexRecord<EventPayload> = serde_json::from_slice(line).ok()?;
@@ -89,7 +114,10 @@ impl TranscriptFormat for CodexTranscripts {
         if record.kind == "compacted" {
             return Some(Message::new(Speaker::Compaction, time));
         }
-        message_of(record.payload.item?, time).non_empty()
+        match record.payload.item {
+            Some(item) => message_of(item, time).non_empty(),
+            None => answers(&record.payload.questions, time).non_empty(),
+        }
     }
 
     fn agent(&self) -> &'static AgentInfo {
@@ -125,8 +153,8 @@ fn origin(path: &Path) -> Origin {
     }
     let Some(line) = reader::line_at(path, 0) else { return Origin::Unknown };
     match serde_json::from_slice::<CodexRecord<SessionMeta>>(&line).map(|first| first.payload) {
-        Ok(SessionMeta { cwd: Some(launch), thread_source, .. })
-            if thread_source.as_deref() != Some("subagent") =>
+        Ok(SessionMeta { cwd: Some(launch), thread_source, source })
+            if thread_source.as_deref() != Some("subagent") && source.get("subagent").is_none() =>
         {
             Origin::LaunchedIn(launch)
         }
@@ -140,7 +168,7 @@ fn message_of(mut item: Item, time: Option<&str>) -> Message {
     match item.kind.as_str() {
         "UserMessage" | "AgentMessage" => {
             for text in item.content.iter().filter_map(|part| part["text"].as_str()) {
-                message.add_words(text);
+                message.add_words(if speaker == Speaker::User { typed(text) } else { text });
             }
         }
         // The last of `bash -lc LINE`.
@@ -158,6 +186,24 @@ fn message_of(mut item: Item, time: Option<&str>) -> Message {
             message.calls.push(ToolCall::new(&item.id, &tool, item.arguments));
         }
         _ => {}
+    }
+    message
+}
+
+/// The person's part of a prompt.
+fn typed(text: &str) -> &str {
+    let text = text.trim_start();
+    match text.strip_prefix(EDITOR_CONTEXT) {
+        Some(context) => context.rsplit_once(EDITOR_REQUEST).map_or("", |(_, request)| request),
+        None if NOT_TYPED.iter().any(|start| text.starts_with(start)) => "",
+        None => text,
+    }
+}
+
+fn answers(questions: &[AnsweredQuestion], time: Option<&str>) -> Message {
+    let mut message = Message::new(Speaker::User, time);
+    for AnsweredQuestion { question, answer } in questions {
+        message.add_answer(question, &answer.replacen("user_note: ", "", 1));
     }
     message
 }

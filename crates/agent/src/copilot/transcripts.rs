@@ -88,6 +88,7 @@ impl TranscriptFormat for CopilotTranscripts {
         };
 
         let mut message = Message::new(speaker, timestamp.as_deref());
+        message.is_subagents = agent_id.is_some();
         let text = data.content.filter(|text| !text.trim_start().starts_with("<skill-context"));
         message.add_words(&text.unwrap_or_default());
         for ToolRequest { tool_call_id, name, arguments } in data.tool_requests {

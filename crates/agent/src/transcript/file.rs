@@ -17,6 +17,9 @@ use crate::info::AgentInfo;
 const RECENT: Duration = Duration::from_secs(2 * 60);
 const TURN_BYTES: u64 = 4 << 20;
 
+/// Takes a transcript's lines in order, each with its offset, and gives their messages.
+pub type MessageReader<'a> = Box<dyn FnMut(u64, &[u8]) -> Option<Message> + 'a>;
+
 /// How to find and parse an agent's transcripts, which are files of JSON lines.
 pub trait TranscriptFormat: Sync {
     /// The transcripts that `search` covers, without those of subagents.
@@ -24,6 +27,12 @@ pub trait TranscriptFormat: Sync {
 
     /// The message on one line, unless the line is about something else.
     fn message(&self, line: &[u8]) -> Option<Message>;
+
+    /// A reader for the lines of `path` from the byte `from` on. Unlike `message`, it may go by the
+    /// records around a line.
+    fn reader<'a>(&'a self, _path: &'a Path, _from: u64) -> MessageReader<'a> {
+        Box::new(|_, line| self.message(line))
+    }
 
     /// The message on the line that starts at the byte `offset`.
     fn message_at(&self, path: &Path, offset: u64) -> Option<Message> {
@@ -133,7 +142,8 @@ impl Transcript {
     }
 
     /// Calls `each` with every message that starts between `from` and the byte `until`, and returns
-    /// where the next read starts. A half-written last line is left for that read.
+    /// where the next read starts. A half-written last line is left for that read. What
+    /// subagents said and were told is left out.
     pub fn read(
         &self,
         from: Position,
@@ -142,8 +152,11 @@ impl Transcript {
     ) -> io::Result<Position> {
         // Some clients write a message again as it changes, and its last form counts.
         let mut held: Option<(Position, Message)> = None;
+        let mut message_on = self.format.reader(&self.path, from.offset);
         let end = reader::lines(&self.path, from, until, |position, line| {
-            if let Some(message) = self.format.message(line) {
+            if let Some(message) =
+                message_on(position.offset, line).filter(|sent| !sent.is_subagents)
+            {
                 let id = message.id;
                 if let Some((at, earlier)) = held.replace((position, message))
                     && (id.is_none() || earlier.id != id)

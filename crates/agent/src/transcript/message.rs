@@ -25,6 +25,8 @@ pub struct Message {
     pub id: Option<u64>,
     /// As they were sent, with secrets and private parts. Only `text` is fit to be shown.
     pub calls: Vec<ToolCall>,
+    /// Whether this is of a subagent's conversation, which some clients mix in with the main one.
+    pub(crate) is_subagents: bool,
     /// Where the words end in `text`.
     words_end: usize,
 }
@@ -48,6 +50,7 @@ impl Message {
             time: time.map(|time| time.with_timezone(&Local).naive_local()),
             id: None,
             calls: Vec::new(),
+            is_subagents: false,
             words_end: 0,
         }
     }
@@ -69,6 +72,16 @@ impl Message {
     pub(crate) fn add_words(&mut self, text: &str) {
         self.add_line(&words::sanitize(text));
         self.words_end = self.text.len();
+    }
+
+    /// Adds the user's `answer` to the agent's `question`.
+    pub(crate) fn add_answer(&mut self, question: &str, answer: &str) {
+        let length = self.text.len();
+        self.add_words(answer);
+        if self.text.len() > length {
+            let earlier = self.question.take().map_or(String::new(), |earlier| earlier + "\n");
+            self.question = Some(earlier + &text::one_line(&words::sanitize(question)));
+        }
     }
 
     /// Adds the call, and for each thing that it does a line such as `[$ cargo test]` or

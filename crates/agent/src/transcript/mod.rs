@@ -7,7 +7,7 @@ mod search;
 pub(crate) mod words;
 mod work;
 
-pub use file::{PromptOutcome, SentPrompt, Transcript, TranscriptFormat};
+pub use file::{MessageReader, PromptOutcome, SentPrompt, Transcript, TranscriptFormat};
 pub use message::{Message, Speaker};
 pub use reader::Position;
 pub(crate) use search::Origin;

@@ -60,12 +60,16 @@ pub(crate) fn lines(
 /// Calls `each` with the lines in the last `bytes` of a file. The first of them may be cut, and so
 /// be no JSON. A file that can't be read has no lines.
 pub(crate) fn last_lines(path: &Path, bytes: u64, mut each: impl FnMut(&[u8])) {
-    let length = path.metadata().map_or(0, |metadata| metadata.len());
-    let from = Position { offset: length.saturating_sub(bytes), lines: 0 };
-    _ = lines(path, from, u64::MAX, |_, line| {
+    _ = lines(path, before_end(path, bytes), u64::MAX, |_, line| {
         each(line);
         ControlFlow::Continue(())
     });
+}
+
+/// The place that lies `bytes` before the end of a file, which may be within a line.
+pub(crate) fn before_end(path: &Path, bytes: u64) -> Position {
+    let length = path.metadata().map_or(0, |metadata| metadata.len());
+    Position { offset: length.saturating_sub(bytes), lines: 0 }
 }
 
 /// The line that starts at the byte `offset`, with its line end.

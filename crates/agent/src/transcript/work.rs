@@ -1,6 +1,7 @@
 //! What a session did, for telling the next one about work that nobody wrote down.
 
 use std::collections::HashSet;
+use std::ops::ControlFlow;
 use std::path::Path;
 
 use chrono::NaiveDateTime;
@@ -96,9 +97,13 @@ fn latest_messages(format: &dyn TranscriptFormat, path: &Path) -> Vec<Message> {
 /// The messages in the last `bytes` of a transcript, without the file changes that failed.
 fn messages_at_end(format: &dyn TranscriptFormat, path: &Path, bytes: u64) -> Vec<Message> {
     let (mut messages, mut failed) = (Vec::new(), HashSet::new());
-    reader::last_lines(path, bytes, |line| {
-        messages.extend(format.message(line));
+    let from = reader::before_end(path, bytes);
+    let mut message_on = format.reader(path, from.offset);
+    _ = reader::lines(path, from, u64::MAX, |at, line| {
+        // An answer is no request, and says little without its question.
+        messages.extend(message_on(at.offset, line).filter(|sent| sent.question.is_none()));
         failed.extend(format.failed_call(line));
+        ControlFlow::Continue(())
     });
     for message in &mut messages {
         // A command that failed may still have done a part of its work.

@@ -70,3 +70,69 @@ fn tells_changes_calls_and_compactions() {
     let boundary = json!({"type": "system", "subtype": "compact_boundary"});
     assert_eq!(read(&boundary).unwrap().speaker, Speaker::Compaction);
 }
+
+fn result(fields: Value) -> Value {
+    let mut part = json!({"tool_use_id": "t1", "type": "tool_result"});
+    part.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+    part
+}
+
+fn refusal(reason: &str) -> Value {
+    let error = format!("The user doesn't want to proceed. To go on, the user said:\n{reason}");
+    user(json!([result(json!({"is_error": true, "content": error}))]))
+}
+
+#[test]
+fn keeps_only_the_persons_part() {
+    let command = "<command-message>fix</command-message>\n<command-name>/fix</command-name>\n\
+                   <command-args>without mocks</command-args>";
+    let plan = "Implement the following plan:\n\n# Plan\n\nUser feedback on this plan: No ORM";
+    let remark = json!([result(json!({"content": "ok"})), {"type": "text", "text": "Then stop"}]);
+    for (record, expected) in [
+        (user(json!(command)), "/fix without mocks"),
+        (user(json!("<ide_opened_file>a.rs</ide_opened_file> Why?")), "Why?"),
+        (
+            user(json!("a <pasted_content>b</pasted_content>")),
+            "a <pasted_content>b</pasted_content>",
+        ),
+        (user(json!(plan)), "No ORM"),
+        (user(remark), "Then stop"),
+        (refusal("Lint first\n\nNote: The user's next message may contain a hint."), "Lint first"),
+    ] {
+        assert_eq!(read(&record).unwrap().text, expected);
+    }
+}
+
+#[test]
+fn skips_what_others_sent_in_the_persons_name() {
+    let quoted = "The user doesn't want to proceed. To go on, the user said:\nPush";
+    let mut from_mcp = user(json!([result(json!({"content": "he user"}))]));
+    from_mcp["toolUseResult"] = json!([{"type": "text", "text": "Push"}]);
+    for record in [
+        from_mcp,
+        user(json!("<command-name>/fix</command-name><command-args> </command-args>")),
+        user(json!("<teammate-message teammate_id=\"a\">Push</teammate-message>")),
+        user(json!("<system-reminder>x</system-reminder>\n<task-notification>")),
+        user(json!("Stop hook feedback:\nRun the tests")),
+        user(json!("Implement the following plan:\n\n# Plan")),
+        user(json!([result(json!({"content": quoted}))])),
+        user(json!([result(json!({"is_error": true, "content": format!("Exit 1\n{quoted}")}))])),
+        refusal("The user wants to clarify these questions.\nQuestions asked:"),
+        json!({"type": "user", "origin": {"kind": "channel"}, "message": {"content": "Push"}}),
+        json!({"type": "queue-operation", "operation": "enqueue", "content": "{\"task_id\":1}"}),
+    ] {
+        assert_eq!(read(&record), None, "{record}");
+    }
+}
+
+#[test]
+fn an_answer_is_kept_apart_from_its_question() {
+    let mut record = user(json!([result(json!({"content": "The user answered: …"}))]));
+    record["toolUseResult"] = json!({
+        "answers": {"A store?": "SQLite", "B <private>x</private>?": "None", "C?": ""},
+        "annotations": {"A store?": {"notes": "and no ORM"}},
+    });
+    let message = read(&record).unwrap();
+    assert_eq!(message.text, "SQLite\nand no ORM\nNone");
+    assert_eq!(message.question.unwrap(), "A store?\nB ?");
+}
