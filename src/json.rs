@@ -36,6 +36,8 @@ pub(crate) struct EntryJson<'a> {
     learned: Option<&'a str>,
     /// For a note that waits for a yes, the command that gives it.
     accept: Option<String>,
+    /// Whether `cues` and `triggers` are from a learning pass, and not in the entry's file.
+    tended_by_pass: bool,
 }
 
 #[derive(Serialize)]
@@ -94,6 +96,7 @@ impl<'a> From<&'a Entry> for EntryJson<'a> {
             said_once: entry.is_said_once(),
             learned: entry.learned_from.as_deref(),
             accept: output::accept_command(entry),
+            tended_by_pass: entry.is_tended_by_pass,
         }
     }
 }

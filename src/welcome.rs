@@ -18,8 +18,9 @@ const MAX_EXAMPLE_CANDIDATES: usize = 30;
 
 /// Prints what `init` found. That builds the caches, so that no prompt has to wait for them.
 pub(crate) fn print_findings(context: &Context) {
-    let (entries, untended) = context
-        .read(Scope::Live, |store| (store.entries(None), memkit_recall::untended_notes(store)));
+    let (entries, untended) = context.read(Scope::Live, |store| {
+        (store.entries(None), memkit_recall::untended_notes(store, context.agent))
+    });
     if let Some(found) = documents_found(&entries) {
         output::line(&format!("  found    {found}, in the `sources` of .memkit.toml"));
     }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, anyhow};
 use memkit_core::{Effect, Entry, Guard, ListKey, Selector, When, text};
+use memkit_kit::learning::tend;
 use memkit_kit::ops::cue::{self, Request};
 use memkit_pack::syntax::mentions;
 use serde::de::Error as _;
@@ -156,8 +157,9 @@ fn show_missing(context: &Context, format: Format) -> Result<()> {
     }
 
     output::line(&format!(
-        "\nSay when each applies with `{} cue --from -`, in this form:\n{JSON_EXAMPLE}",
-        context.project.level().program()
+        "\nSay when each applies with `{} cue --from -`, in this form:\n{JSON_EXAMPLE}\n{}",
+        context.project.level().program(),
+        tend::ADVICE.trim_end()
     ));
     if rest.len() > 0 {
         let more = text::count(rest.len(), "more note");

@@ -1,6 +1,7 @@
 //! Entries as people read them.
 
 use memkit_core::{Entry, Kind, Status, text};
+use memkit_pack::format::tended;
 
 use super::print::{BOLD, DIM, PLAIN, styled};
 
@@ -60,6 +61,7 @@ pub(crate) fn accept_command(entry: &Entry) -> Option<String> {
 pub(crate) fn whole(entry: &Entry) -> String {
     let mut fields = vec![("summary".to_owned(), entry.summary.clone())];
     fields.extend(entry.when.lists().map(|(key, values)| (key.label(), values.join("; "))));
+    fields.extend(entry.is_tended_by_pass.then(|| ("tended".into(), tended::ORIGIN.into())));
     fields.extend(entry.when.guard.map(|guard| ("guard".into(), guard.to_string())));
     fields.extend(entry.superseded_by.clone().map(|successor| ("superseded by".into(), successor)));
 

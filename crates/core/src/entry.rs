@@ -40,6 +40,8 @@ pub struct Entry {
     pub told: u32,
     /// For a note that a learning pass wrote, the message that it quotes, as `show` takes it.
     pub learned_from: Option<String>,
+    /// Whether its cues and triggers are not its own, but from the private file of learning passes.
+    pub is_tended_by_pass: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -203,7 +205,7 @@ impl Entry {
     /// The fingerprint that the entry would have in another `group`.
     pub fn fingerprint_under(&self, group: &str) -> Fingerprint {
         let Self { date, owner, when, repeat, .. } = self;
-        let fields = || (text::one_line(group), date, owner, when.triggers(), repeat);
+        let fields = || (text::one_line(group), date, owner, self.own_when().triggers(), repeat);
         let mut digest = match self.kind {
             Kind::Observation | Kind::Conversation => 0,
             _ if self.id.is_whole_file() => hash(text::spaced_words(&self.title).trim()),
@@ -230,10 +232,16 @@ impl Entry {
     }
 
     pub fn version(&self) -> Version {
-        let Self { title, summary, body, date, status, when, .. } = self;
+        let Self { title, summary, body, date, status, .. } = self;
+        let when = self.own_when();
         // A note that the user has just kept away from a prompt must not count as news.
         let applies = (&when[ListKey::Cues], when.triggers());
         Version(hash_fields((title, summary, body, date, status, applies)))
+    }
+
+    /// Its own cues and triggers. It is the same entry once a pass has tended it.
+    fn own_when(&self) -> Cow<'_, When> {
+        if self.is_tended_by_pass { Cow::Owned(When::default()) } else { Cow::Borrowed(&self.when) }
     }
 
     /// Masks the secrets in every field, except those on the `allowlist` of the entry's file.

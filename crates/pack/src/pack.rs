@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use memkit_core::config::PROJECT_FILE;
 use memkit_core::{Env, SourceId, disk, paths};
 
-use crate::format::{self, Format, cues};
+use crate::format::{self, Format, cues, tended};
 use crate::layout::{self, Layout, PackFile, Part, Slot};
 use crate::listing::Listing;
 use crate::mode::Mode;
@@ -246,6 +246,11 @@ impl Pack {
             Some(notes) if !in_root.exists() => notes.join(cues::FILE),
             _ => in_root,
         }
+    }
+
+    /// The private file in which learning passes say when entries apply, or where it would go.
+    pub fn tended_file(&self) -> Option<PathBuf> {
+        Some(self.private()?.home().join(tended::FILE))
     }
 
     /// The files that a session starts from, in reading order, the notes folder aside.

@@ -297,6 +297,7 @@ impl Project {
 
         sources.extend(self.agent_sources(agent_memory));
         sources.extend(self.pack().map(Source::of_finished));
+        sources.extend(self.pack().and_then(Source::of_tended));
         sources.extend(self.documents(env));
         sources.extend(self.config.sources.iter().map(|path| Source::of_listed(path, self.site())));
         sources

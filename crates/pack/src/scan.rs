@@ -40,6 +40,7 @@ struct Folder {
     path: PathBuf,
     /// What the shown paths of its files start with.
     prefix: String,
+    /// The [`folder_key`] of the prefix.
     key: u64,
     source: SourceId,
     maintainer: Maintainer,
@@ -122,7 +123,12 @@ impl File {
 
     /// Tells this file from every other, and from itself in another source or another format.
     pub fn key(&self) -> u64 {
-        hash(&self.name) ^ self.folder.key ^ self.format.number().rotate_left(40)
+        self.path_key() ^ self.source() as u64 ^ self.format.number().rotate_left(40)
+    }
+
+    /// The [`path_key`] of its shown path.
+    pub fn path_key(&self) -> u64 {
+        hash(&self.name) ^ self.folder.key
     }
 
     pub fn bytes(&self) -> Result<Vec<u8>, Problem> {
@@ -258,7 +264,7 @@ impl Walk<'_> {
             prefix = format!("{}/", prefix.trim_end_matches('/'));
         }
         let Source { id, maintainer, .. } = *self.source;
-        let key = hash(&prefix).rotate_left(17) ^ id as u64;
+        let key = folder_key(&prefix);
         Arc::new(Folder { path: path.to_owned(), prefix, key, source: id, maintainer })
     }
 
@@ -269,6 +275,16 @@ impl Walk<'_> {
     fn report(&mut self, path: &Path, message: &str, remedy: &str) {
         self.scan.problems.push(Problem::unreadable(self.shown(path), message, remedy));
     }
+}
+
+/// A digest of a path as ids have it, which a [`File`] gives without building that path.
+pub fn path_key(shown: &str) -> u64 {
+    let (prefix, name) = shown.split_at(shown.rfind('/').map_or(0, |slash| slash + 1));
+    hash(name) ^ folder_key(prefix)
+}
+
+fn folder_key(prefix: &str) -> u64 {
+    hash(prefix).rotate_left(17)
 }
 
 fn children(folder: &Path, contents: Contents, depth: usize) -> std::io::Result<Children> {

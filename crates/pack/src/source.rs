@@ -154,6 +154,13 @@ impl Source {
         Self { maintainer: Maintainer::User, ..Self::in_pack(SourceId::Documents, pack, files) }
     }
 
+    /// The file of learning passes, if the private pack is in use.
+    pub(crate) fn of_tended(pack: &Pack) -> Option<Self> {
+        let private = pack.private_in_use()?;
+        let file = FileSet::File { path: pack.tended_file()?, format: Format::Tended };
+        Some(Self::in_pack(SourceId::Private, private, vec![file]))
+    }
+
     /// A folder or a file in the user's own `sources`.
     pub(crate) fn of_listed(path: &Path, seen_from: &Site) -> Self {
         let mut source = Self::of_folder(SourceId::Listed, path, seen_from, Maintainer::User);

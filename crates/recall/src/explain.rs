@@ -16,6 +16,10 @@ const SPELLED_UNITS: usize = 20_000;
 
 pub fn explained(pick: &Pick) -> Explained {
     let entry = &pick.entry;
+    let mut reason = pick.reason.to_string();
+    if entry.is_tended_by_pass {
+        reason += "; tended by a learning pass";
+    }
     Explained {
         source: entry.id.path.clone(),
         line: entry.id.line(),
@@ -26,7 +30,7 @@ pub fn explained(pick: &Pick) -> Explained {
         score: if let Reason::Score { score, .. } = pick.reason { Some(score) } else { None },
         guard: entry.when.guard,
         outcome: outcome(pick).to_owned(),
-        reason: pick.reason.to_string(),
+        reason,
     }
 }
 

@@ -24,6 +24,7 @@ mod search;
 mod sources;
 pub mod state;
 mod store;
+mod tended;
 
 pub use briefing::StandingRules;
 pub use conversations::{Conversations, IndexBudget, Passage, Question};

@@ -9,4 +9,5 @@ mod reminders;
 mod rewinds;
 mod standing_rules_and_cues;
 mod subagents_and_tools;
+mod tended;
 mod triggers;

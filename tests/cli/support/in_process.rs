@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use memkit_core::{Entry, Env, Kind, ListKey, Selector, Status};
+use memkit_kit::learning::tend::{self, TendDigest, Tended};
 use memkit_kit::ops::close::{self, Closing};
 use memkit_kit::ops::edit::{self, Revision};
 use memkit_kit::ops::fact::Fact;
@@ -15,6 +16,7 @@ use memkit_kit::{Actor, Input, Kit};
 use memkit_pack::transaction::Transaction;
 use memkit_pack::{Audience, Project};
 use memkit_store::{Purpose, Scope, Search, SearchFilter, Store};
+use serde_json::Value;
 
 use crate::support::sandbox::Sandbox;
 
@@ -157,7 +159,25 @@ impl InProcess<'_> {
         })
     }
 
+    /// Like a pass, applies the `tend` of a model's answer.
+    pub(crate) fn tend(&self, answer: &Value) -> Tended {
+        let apply = |kit: &Kit, transaction: &mut Transaction| {
+            transaction.describe("learn", "");
+            tend::apply(kit, transaction, answer)
+        };
+        self.with_kit(|kit| kit.apply(apply).unwrap().outcome)
+    }
+
+    /// What a pass would ask a model to tend.
+    pub(crate) fn tend_digest(&self, asked: &[u64], tokens: usize) -> TendDigest {
+        self.with_kit(|kit| tend::digest(kit, &asked.iter().copied().collect(), tokens))
+    }
+
     fn write<T>(&self, operation: impl Fn(&Kit, &mut Transaction) -> Result<T>) -> Result<()> {
+        self.with_kit(|kit| kit.apply(operation).map(drop))
+    }
+
+    fn with_kit<T>(&self, run: impl FnOnce(&Kit) -> T) -> T {
         let kit = Kit {
             env: &self.env,
             project: &Project::find(&self.env, self.root),
@@ -167,6 +187,6 @@ impl InProcess<'_> {
             audience: Audience::Shared,
             warn: &|_| {},
         };
-        kit.apply(operation).map(drop)
+        run(&kit)
     }
 }

@@ -6,7 +6,7 @@
 
 use std::collections::HashMap;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail};
 use memkit_core::secrets::Allowlist;
 use memkit_core::{Entry, Kind, ListKey, When, text};
 
@@ -17,7 +17,7 @@ use crate::syntax::lines::{self, Gap};
 pub const FILE: &str = "_source-cues.md";
 pub(crate) const BLANK: &str = "# When the sources apply\n\n<!-- A line for each file or heading \
     under `sources` in .memkit.toml. `memkit cue` and `memkit edit` write them. -->\n";
-const SEPARATOR: &str = " > ";
+pub(super) const SEPARATOR: &str = " > ";
 /// The lists that say what a guard stops.
 const GUARDED: [ListKey; 2] = [ListKey::Commands, ListKey::Paths];
 /// A name needs this many words to match a reworded title.
@@ -26,7 +26,7 @@ const MIN_FUZZY_WORDS: usize = 5;
 #[derive(Default)]
 pub struct Cues {
     /// The lines, by the file that they name.
-    by_path: HashMap<String, Vec<Entry>>,
+    pub(super) by_path: HashMap<String, Vec<Entry>>,
 }
 
 /// The index of the entry that a line applies to.
@@ -44,8 +44,7 @@ impl Cues {
         let allowlist = Allowlist::of_file(text);
         for Item { mut entry, .. } in lines_of(path, text) {
             entry.mask_secrets(&allowlist);
-            let named = entry.body.split(SEPARATOR).next().unwrap_or("").to_owned();
-            cues.by_path.entry(named).or_default().push(entry);
+            cues.by_path.entry(path_in(&entry).to_owned()).or_default().push(entry);
         }
         cues
     }
@@ -86,21 +85,19 @@ impl Cues {
 /// The cues file's `text`, changed so that the entry `old` reads as `new`. `siblings` are all the
 /// entries of its document.
 pub(crate) fn changed(text: &str, old: &Entry, new: &Entry, siblings: &[Entry]) -> Result<String> {
-    let first_named = |name: &str| find(name, siblings.iter()).map(|at| &siblings[at].id);
     let (matching, strays) = lines_for(text, old, siblings);
     let mut stored = When::default();
     for line in &matching {
         add(&mut stored, &line.entry);
     }
 
-    let [short, long] = names_of(old);
-    let is_unique = siblings.iter().filter(|entry| refers_to(&short, entry)).count() == 1;
-    let name = if is_unique { short } else { long };
-    ensure!(
-        first_named(&name) == Some(&old.id),
-        "{} has the same heading as a section above it, and cues go by that; rename one of them",
-        old.id
-    );
+    let Some(name) = name_of(old, siblings) else {
+        bail!(
+            "{} has the same heading as a section above it, and cues go by that; rename one of \
+            them",
+            old.id
+        );
+    };
     let mut before = old.when.clone();
     let mut removed: Vec<_> = matching.iter().map(|line| line.span.clone()).collect();
     let mut added = Vec::new();
@@ -133,7 +130,26 @@ pub(crate) fn changed(text: &str, old: &Entry, new: &Entry, siblings: &[Entry]) 
         .fold(rest, |text, line| append(&text, line)))
 }
 
-fn append(text: &str, line: &Entry) -> String {
+/// What a line calls `entry`, unless that would name another of its `siblings`.
+pub(super) fn name_of(entry: &Entry, siblings: &[Entry]) -> Option<String> {
+    let [short, long] = names_of(entry);
+    let is_unique = siblings.iter().filter(|other| refers_to(&short, other)).count() == 1;
+    let name = if is_unique { short } else { long };
+    (siblings[find(&name, siblings.iter())?].id == entry.id).then_some(name)
+}
+
+/// The file that `line` is for.
+pub(super) fn path_in(line: &Entry) -> &str {
+    line.body.split(SEPARATOR).next().unwrap_or("")
+}
+
+/// The index of the entry that `line` names, among the `entries` of its file.
+pub(super) fn named(line: &Entry, entries: &[&Entry]) -> Option<usize> {
+    // A short file that has grown is named by its path alone.
+    find(&line.body, entries.iter().copied()).or((!line.body.contains(SEPARATOR)).then_some(0))
+}
+
+pub(super) fn append(text: &str, line: &Entry) -> String {
     let follows_line =
         text.trim_end().lines().next_back().is_some_and(|last| last.starts_with("- "));
     let gap = if follows_line { Gap::None } else { Gap::Blank };
@@ -143,7 +159,7 @@ fn append(text: &str, line: &Entry) -> String {
 /// The lines of `text` that name `entry`, and the strays that it carries.
 fn lines_for(text: &str, entry: &Entry, siblings: &[Entry]) -> (Vec<Item>, Vec<Item>) {
     let mut lines = lines_of("", text);
-    lines.retain(|line| line.entry.body.split(SEPARATOR).next() == Some(&entry.id.path));
+    lines.retain(|line| path_in(&line.entry) == entry.id.path);
     let entries: Vec<&Entry> = lines.iter().map(|line| &line.entry).collect();
     let owners = owners(&entries, &Vec::from_iter(siblings));
     let (mut named, mut strays) = (Vec::new(), Vec::new());
@@ -159,11 +175,7 @@ fn lines_for(text: &str, entry: &Entry, siblings: &[Entry]) -> (Vec<Item>, Vec<I
 
 /// The owner of each of one document's `lines` among its `entries`.
 fn owners(lines: &[&Entry], entries: &[&Entry]) -> Vec<Option<Owner>> {
-    // A short file that has grown is named by its path alone.
-    let named = |line: &Entry| {
-        find(&line.body, entries.iter().copied()).or((!line.body.contains(SEPARATOR)).then_some(0))
-    };
-    let named: Vec<Option<usize>> = lines.iter().map(|line| named(line)).collect();
+    let named: Vec<Option<usize>> = lines.iter().map(|line| named(line, entries)).collect();
     // An entry has one guard and one expiry date, so a stray keeps clear of other lines' if it can.
     let is_in_way = |when: &When| {
         when.guard.is_some()
@@ -248,7 +260,7 @@ fn find<'a>(name: &str, entries: impl Iterator<Item = &'a Entry> + Clone) -> Opt
     similar.next().is_none().then_some(at)
 }
 
-fn lines_of(path: &str, text: &str) -> Vec<Item> {
+pub(super) fn lines_of(path: &str, text: &str) -> Vec<Item> {
     list::parse(path, &lines::scan(text), Kind::Note).items
 }
 

@@ -18,6 +18,7 @@ pub mod removal;
 pub(crate) mod revision;
 pub mod seed;
 mod status_words;
+pub mod tended;
 pub mod wording;
 
 pub use item::{Item, Parsed, Weight};

@@ -31,6 +31,8 @@ pub enum Format {
     Document,
     /// The cues and triggers that the pack adds to documents. This file has no entries itself.
     Cues,
+    /// The cues and triggers that learning passes have added. This has no entries either.
+    Tended,
 }
 
 impl Format {
@@ -45,6 +47,7 @@ impl Format {
             Self::HandoffInSeed => 5,
             Self::Document => 6,
             Self::Cues => 7,
+            Self::Tended => 8,
             Self::List(kind) => 0x10 + kind as u64,
             Self::Finished(kind) => 0x20 + kind as u64,
         }
@@ -71,7 +74,7 @@ pub fn parse(format: Format, path: &str, text: &str) -> Parsed {
         Format::HandoffInSeed => handoff::parse(path, SeedFile::new(text).lines(Section::State)),
         Format::Finished(kind) => finished::parse(path, text, kind),
         Format::Document => document::parse(path, text),
-        Format::Cues => Parsed::default(),
+        Format::Cues | Format::Tended => Parsed::default(),
     }
 }
 

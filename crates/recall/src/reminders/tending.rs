@@ -1,27 +1,30 @@
 //! Asks that notes say when they apply: once for a whole project, and as the agent writes one.
 
-use memkit_agent::{Action, ToolResult};
+use memkit_agent::{Action, Agent, ToolResult};
 use memkit_core::{SourceId, paths, text};
 use memkit_pack::format::{self, Format};
 use memkit_pack::source::Maintainer;
 use memkit_store::Store;
-use memkit_store::state::TENDING_SUGGESTED;
+use memkit_store::state::{TENDING_SUGGESTED, learning};
 
 use super::reminder::Reminder;
 use crate::exchange::Exchange;
 
 /// Has a briefing offer to tend the notes, unless an earlier one did.
 pub(crate) fn suggest(exchange: &mut Exchange) {
-    let Exchange { store, event, .. } = *exchange;
+    let Exchange { store, agent, event, .. } = *exchange;
     let project = store.project;
     let is_wanted = event.session.is_some() && project.pack().is_some() && project.config.remind;
     if is_wanted && !TENDING_SUGGESTED.path(store.env, &project.root).exists() {
-        exchange.reminders.extend(untended_notes(store).map(Reminder::TendNotes));
+        exchange.reminders.extend(untended_notes(store, agent).map(Reminder::TendNotes));
     }
 }
 
-/// Says how many notes have no cue or trigger, if any has none.
-pub fn untended_notes(store: &Store) -> Option<String> {
+/// Says how many notes have no cue or trigger, if any has none and no pass is going to tend them.
+pub fn untended_notes(store: &Store, agent: &dyn Agent) -> Option<String> {
+    if learning::is_allowed_in_background(store.env, store.project, agent) {
+        return None;
+    }
     let count = store.untended();
     let what = match count {
         0 => return None,

@@ -1,5 +1,6 @@
 //! The store of a project in a temporary folder.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::PathBuf;
 
@@ -64,6 +65,29 @@ fn a_note_is_found_by_its_words_its_index_line_and_the_files_it_names() {
         sandbox.read(|store| store.naming(crate::Mention::File("config/db.toml"), 1)).unwrap();
     assert_eq!(naming[0].id.path, "memory/db.md");
     assert_eq!(sandbox.read(|store| store.naming(crate::Mention::File("config/db.toml"), 0)), None);
+}
+
+#[test]
+fn a_new_line_of_a_pass_costs_only_its_own_file() {
+    let sandbox = Sandbox::new();
+    sandbox.write("memory/mail.md", "Receipts go through Postmark.\n");
+    let project = Project::find(&sandbox.env, &sandbox.path(""));
+    let file = project.pack_or_default().tended_file().unwrap();
+    fs::create_dir_all(file.parent().unwrap()).unwrap();
+    let records = |lines: &str| -> HashSet<(u64, u64)> {
+        fs::write(&file, lines).unwrap();
+        let records = |store: &Store| {
+            let with_entries = store.index.live_records().filter(|(_, docs)| !docs.is_empty());
+            with_entries.map(|(record, _)| (record.key, record.stamp)).collect()
+        };
+        sandbox.read(records)
+    };
+
+    let before = records("- memory/db.md (cues: kafka)\n");
+    let after = records("- memory/mail.md (cues: bounce)\n- memory/db.md (cues: kafka)\n");
+    assert_eq!((after.len(), after.difference(&before).count()), (3, 1));
+    sandbox.check(SearchFilter::Recallable, "bounce", &["memory/mail.md"]);
+    sandbox.check(SearchFilter::Recallable, "kafka", &["memory/db.md"]);
 }
 
 #[test]

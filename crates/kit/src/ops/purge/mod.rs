@@ -2,6 +2,7 @@
 //! archive, the caches and the journals.
 
 mod entry;
+mod tending;
 mod texts;
 mod words;
 mod write;

@@ -14,7 +14,7 @@ use memkit_store::state::{activity, traces};
 
 use super::entry::{self, is_archived, mentions};
 use super::texts::text_of;
-use super::words;
+use super::{tending, words};
 use crate::kit::Kit;
 use crate::ops::lookup::Place;
 
@@ -62,6 +62,7 @@ pub fn purge(kit: &Kit, transaction: &mut Transaction, selector: &Selector) -> R
         Err(error) => (remove_words(kit, transaction, &all, selector, &mut trace)?, Some(error)),
     };
     if let Some(words) = &removed.words {
+        tending::cut_words(kit, transaction, words)?;
         trace.add_words(words.clone(), transaction);
     }
 
@@ -109,6 +110,7 @@ fn remove_entry(
     selector: &Selector,
     trace: &mut Trace,
 ) -> Result<Removed> {
+    tending::cut_entry(kit, transaction, all, entry)?;
     let place = Place::of(Place::all(kit), all, entry);
     place.enter(transaction);
     let left = entry::remove(transaction, &place, entry)?;

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use chrono::NaiveDate;
 use memkit_core::{Entry, Kind, LastingIds, SourceId, Status, text};
 use memkit_pack::format::seed::{Section, SeedFile};
+use memkit_pack::format::tended;
 use memkit_pack::tree::{Tree, WalkLimit};
 use memkit_pack::{Level, Part, Slot};
 use memkit_store::state::activity::{self, Activity, Phase};
@@ -140,6 +141,7 @@ fn when(entry: &Entry) -> Vec<(String, Vec<String>)> {
         ways.push((label, values.to_vec()));
     }
     let others = [
+        ("Tended", listed(entry.is_tended_by_pass.then_some(tended::ORIGIN))),
         ("Guard", listed(when.guard)),
         ("Condition", listed(when.condition.as_ref())),
         ("Due", listed(when.due)),
