@@ -14,6 +14,8 @@ use crate::transcript::{Position, reader};
 /// A delivery is looked for within this many bytes, and records, of its `enqueue`.
 pub(super) const WAIT_BYTES: u64 = 2 << 20;
 const WAIT_RECORDS: u32 = 400;
+/// Records are written a little out of order, so a delivery may follow the reply by this many.
+const LATE_RECORDS: u32 = 20;
 
 /// What became of a queued message.
 #[derive(Clone, Copy)]
@@ -31,8 +33,15 @@ pub(super) enum Fate {
 enum Stage {
     Queued,
     Removed,
-    /// The model has replied since, so a later prompt with the same words was typed anew.
-    Answered,
+    /// The model has replied since, in the record with this number. A later prompt with the same
+    /// words was typed anew.
+    Answered(u32),
+}
+
+impl Stage {
+    fn last_record(self) -> u32 {
+        if let Self::Answered(reply) = self { reply + LATE_RECORDS } else { WAIT_RECORDS }
+    }
 }
 
 /// The fate of `text`, whose `enqueue` record ends at the byte `from`. The deliveries at the bytes
@@ -40,7 +49,8 @@ enum Stage {
 pub(super) fn fate(path: &Path, from: u64, text: &str, claimed: &BTreeSet<u64>) -> Fate {
     let (mut fate, mut stage) = (Fate::OnlyQueued, Stage::Queued);
     _ = reader::lines(path, Position { offset: from, lines: 0 }, from + WAIT_BYTES, |at, line| {
-        if at.lines > WAIT_RECORDS {
+        let is_answered = matches!(stage, Stage::Answered(_));
+        if at.lines > stage.last_record() {
             return ControlFlow::Break(());
         }
         let is_skipped = record::is_bulk(line) || claimed.contains(&at.offset);
@@ -54,8 +64,8 @@ pub(super) fn fate(path: &Path, from: u64, text: &str, claimed: &BTreeSet<u64>) 
             (_, Some("popAll")) if has_text() => fate = Fate::LeftToOtherRecords,
             (_, Some("dequeue")) => stage = Stage::Queued,
             (_, Some("remove")) if stage == Stage::Queued => stage = Stage::Removed,
-            ("assistant", _) if stage == Stage::Removed => stage = Stage::Answered,
-            ("user", _) if stage == Stage::Answered && record.is_prompt() => {
+            ("assistant", _) if stage == Stage::Removed => stage = Stage::Answered(at.lines),
+            ("user", _) if is_answered && record.is_prompt() => {
                 return ControlFlow::Break(());
             }
             ("user" | "attachment", _) if has_text() => {

@@ -105,7 +105,7 @@ fn is_request_log(line: &[u8]) -> bool {
 }
 
 fn is_tool_result(line: &[u8]) -> bool {
-    opens_with_any(line, &[r#""content":[{"tool_use_id":"#])
+    opens_with_any(line, &[r#""content":[{"tool_use_id":"#, r#""content":[{"type":"tool_result""#])
 }
 
 /// Whether a tool's result may have an answer, a refusal, or a remark that follows an approval.
