@@ -2,12 +2,14 @@
 
 use memkit_core::Env;
 
+use super::headless::PrintMode;
 use super::info::INFO;
 use super::memory::AutoMemory;
 use super::transcripts::ClaudeTranscripts;
 use super::{calls, hook, wiring};
 use crate::agent::{Agent, BuiltInMemory, SameReply};
 use crate::event::Event;
+use crate::headless::Headless;
 use crate::info::AgentInfo;
 use crate::payload::Payload;
 use crate::reply::Reply;
@@ -40,6 +42,10 @@ impl Agent for ClaudeCode {
 
     fn transcripts(&self) -> Option<&'static dyn TranscriptFormat> {
         Some(&ClaudeTranscripts)
+    }
+
+    fn headless(&self) -> Option<&'static dyn Headless> {
+        Some(&PrintMode)
     }
 
     fn built_in_memory(&self) -> Option<&'static dyn BuiltInMemory> {

@@ -5,6 +5,7 @@ mod answers;
 mod calls;
 mod conversation;
 mod folders;
+mod headless;
 mod hook;
 mod info;
 mod memory;

@@ -1,5 +1,8 @@
 //! The [`Agent`] for Codex. Its hooks are Claude Code's, but one key that it doesn't know voids an
 //! answer, and so does `ask`.
+//!
+//! It is never asked headless. No setting takes all tools from `codex exec`: the model's entry in
+//! its catalogue brings `exec` or `apply_patch`, and the user's `AGENTS.md` and skills still load.
 
 use std::path::PathBuf;
 

@@ -217,3 +217,6 @@ fn action(path: &str, change: &Value) -> Action {
     let edit = TextEdit { content: content.map(str::to_owned), replacements: Vec::new() };
     Action::Change { path: path.into(), edit }
 }
+
+#[cfg(test)]
+mod tests;

@@ -106,3 +106,14 @@ fn a_refusal_names_its_call() {
         assert_eq!((&*message.text, message.question.as_deref()), ("Lint first", Some(expected)));
     }
 }
+
+#[test]
+fn only_a_session_that_a_program_started_is_headless() {
+    for (entrypoint, expected) in [(Some("sdk-cli"), true), (Some("cli"), false), (None, false)] {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let first = json!({"type": "user", "cwd": "/shop", "entrypoint": entrypoint});
+        std::fs::write(&file, format!("{}\n{first}\n", enqueue("a"))).unwrap();
+        let transcript = Transcript::at(&ClaudeTranscripts, file.path().into(), "id").unwrap();
+        assert_eq!(transcript.is_headless(), expected, "{entrypoint:?}");
+    }
+}

@@ -1,4 +1,4 @@
-//! Puts one question to the model of the user's own agent, with no tools and no transcript.
+//! The [`Headless`] trait, with what it takes and gives.
 
 use std::time::Duration;
 
