@@ -4,6 +4,7 @@ use std::io::{self, IsTerminal};
 
 use anyhow::Result;
 use memkit_core::{ListKey, Selector, When, usage};
+use memkit_kit::learning;
 use memkit_kit::ops::edit::{self, Revision, Words};
 use memkit_pack::Audience;
 
@@ -69,6 +70,9 @@ pub(crate) struct Args {
     /// Move a private entry into the pack that git shares
     #[arg(long)]
     shared: bool,
+    /// Say yes to a learned note that waits for it
+    #[arg(long)]
+    accept: bool,
     #[command(flatten)]
     dry_run: DryRun,
     #[command(flatten)]
@@ -119,7 +123,15 @@ struct Removals {
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
         let (selector, dry_run) = (Selector::new(&self.id.join(" ")), self.dry_run);
+        let accepts = self.accept;
         let revision = self.into_revision()?;
+        if accepts {
+            if !revision.is_empty() {
+                usage!("--accept goes alone; make the other changes in a command of their own");
+            }
+            return context
+                .write(dry_run, |kit, transaction| learning::accept(kit, transaction, &selector));
+        }
         if revision.is_empty() {
             return in_editor(context, &selector, dry_run);
         }

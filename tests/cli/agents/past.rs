@@ -102,7 +102,7 @@ fn only_this_projects_are_read_and_only_once_the_agent_is_set_up() {
         assert_has(&sandbox.ok("search --sessions kestrel"), &format!("&& {resume}ours"));
         assert_eq!(sandbox.json(&format!("search --sessions {INJECTED}")), json!([]));
         assert!(sandbox.ok("show session/ours").matches("Looking.").count() <= 1);
-        assert_has(&sandbox.ok("learn"), &format!("{product}]\n  user: {ASKED}"));
+        assert_has(&sandbox.ok("learn"), &format!("[1] user: {ASKED}"));
         let looked_back = sandbox.ask("which queue did we choose for the kestrel importer?");
         assert_has(looked_back.context(), &format!("(in {product}; to resume: "));
 

@@ -7,7 +7,7 @@ mod crashes;
 mod data_loss;
 mod edit;
 mod forget;
-mod import_and_learn;
+mod import;
 mod private;
 mod random_commands;
 mod random_git;

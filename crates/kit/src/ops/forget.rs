@@ -33,7 +33,7 @@ pub(super) fn remark_on_sub_items(count: usize) -> String {
 }
 
 /// Archives `entry` and its index line, and returns the archive file's path.
-pub(super) fn move_to_archive(
+pub(crate) fn move_to_archive(
     kit: &Kit,
     transaction: &mut Transaction,
     catalog: &Catalog,

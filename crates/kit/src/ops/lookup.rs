@@ -17,7 +17,7 @@ pub(super) const ENTRY: SelectorTarget = SelectorTarget { noun: "entry", kind: N
 
 /// A source that can be changed, and its archive.
 #[derive(Clone)]
-pub(super) struct Place {
+pub(crate) struct Place {
     /// `None` for the pack and the private one, which a transaction always has.
     source: Option<Source>,
     folder: PathBuf,
@@ -86,7 +86,7 @@ impl Place {
 }
 
 /// The entry that `selector` names, the entries of its place, and that place, which is entered.
-pub(super) fn find(
+pub(crate) fn find(
     kit: &Kit,
     transaction: &mut Transaction,
     selector: &Selector,

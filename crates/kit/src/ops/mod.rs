@@ -15,7 +15,7 @@ pub mod forget;
 pub mod import;
 pub(crate) mod lineage;
 pub mod log;
-mod lookup;
+pub(crate) mod lookup;
 pub mod note;
 pub mod purge;
 pub mod seed;

@@ -1,6 +1,5 @@
 //! What commands tell about the memory, without changing it.
 
-pub mod learn;
 pub(crate) mod loaded;
 pub mod prompts;
 pub mod recent;

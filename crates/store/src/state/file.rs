@@ -12,7 +12,9 @@ use serde::de::DeserializeOwned;
 use crate::folders;
 
 /// Digests of the user's past messages that `learn` has printed.
-pub const LEARNED: StateFile<BTreeSet<u64>> = StateFile::named("learned.json");
+pub const PRINTED: StateFile<BTreeSet<u64>> = StateFile::named("learned.json");
+/// Those that it printed last, in their order, until an answer to them is applied.
+pub const LAST_DIGEST: StateFile<Vec<u64>> = StateFile::named("last-digest.json");
 /// The page that `review` writes, where the user names no file for it.
 pub const REVIEW_PAGE: StateFile = StateFile::named("review.html");
 /// A marker that exists once a briefing has offered to tend the notes.

@@ -14,5 +14,5 @@ pub(crate) mod session_index;
 pub mod traces;
 pub(crate) mod upgrade;
 
-pub use file::{LEARNED, REVIEW_PAGE, StateFile, TENDING_SUGGESTED};
+pub use file::{LAST_DIGEST, PRINTED, REVIEW_PAGE, StateFile, TENDING_SUGGESTED};
 pub use last_recall::LAST_RECALL;

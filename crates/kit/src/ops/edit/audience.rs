@@ -1,7 +1,7 @@
 //! Moves an entry from the shared pack to the private one, or back.
 
 use anyhow::{Context, Result};
-use memkit_core::{Entry, EntryId, Hint, Kind, LastingIds, fail, paths};
+use memkit_core::{Entry, EntryId, Hint, Kind, LastingIds, Status, fail, paths};
 use memkit_pack::catalog::Wanted;
 use memkit_pack::edits::{self, Appended, Editor, Kept, NewEntry};
 use memkit_pack::syntax::front_matter;
@@ -22,6 +22,10 @@ pub(super) fn move_entry(kit: &Kit, transaction: &mut Transaction, id: &EntryId)
         let lasting = LastingIds::among(&catalog.entries).of(entry).quoted();
         let purge = Hint::Run(format!("forget {lasting} --purge"));
         fail!("{id} is {}; {} erases it", entry.status, purge);
+    }
+    if entry.status == Status::NeedsYes && kit.audience == Audience::Shared {
+        let accept = Hint::Run(format!("edit {} --accept", entry.short_id()));
+        fail!("{id} waits for the user's yes, so it can't be shared; {} gives that", accept);
     }
     if entry.kind == Kind::Diary
         && kit.audience != Audience::Private

@@ -10,4 +10,4 @@ mod schedule;
 
 pub use lock::PassLock;
 pub use progress::Progress;
-pub use schedule::{Schedule, is_allowed_in_background, is_due};
+pub use schedule::{Schedule, is_allowed_in_background, is_due, may_start};

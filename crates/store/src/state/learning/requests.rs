@@ -68,11 +68,11 @@ pub fn begin(env: &Env, request: &Request, _: &PassLock) -> Result<()> {
     super::file::save(&path(env), &&log[log.len().saturating_sub(MAX_KEPT)..])
 }
 
-/// Puts the outcome in the place of what [`begin`] logged.
-pub fn finish(env: &Env, request: &Request, _: &PassLock) -> Result<()> {
+/// Puts the outcomes of the latest requests in the place of what [`begin`] logged for them.
+pub fn amend(env: &Env, latest: &[Request], _: &PassLock) -> Result<()> {
     let mut log = all(env);
-    log.pop();
-    log.push(request.clone());
+    log.truncate(log.len().saturating_sub(latest.len()));
+    log.extend_from_slice(latest);
     super::file::save(&path(env), &log)
 }
 

@@ -49,15 +49,18 @@ pub fn is_allowed_in_background(env: &Env, project: &Project, agent: &dyn Agent)
         && Receipt::exists(env, project)
 }
 
-/// Whether a background pass is allowed, isn't paused, and may find unread messages.
+/// Whether a background pass is allowed, and isn't paused after a failure.
+pub fn may_start(env: &Env, project: &Project, agent: &dyn Agent) -> bool {
+    is_allowed_in_background(env, project, agent)
+        && Schedule::load(env, project, agent).paused_until.is_none_or(|time| time <= env.now)
+}
+
+/// Whether a background pass may start, and may find unread messages.
 pub fn is_due(env: &Env, project: &Project, agent: &dyn Agent) -> bool {
-    if !is_allowed_in_background(env, project, agent) {
+    if !may_start(env, project, agent) {
         return false;
     }
     let schedule = Schedule::load(env, project, agent);
-    if schedule.paused_until.is_some_and(|time| env.now < time) {
-        return false;
-    }
     let transcripts = sources::transcripts_within_deadline(env, project);
     schedule.caught_up != Some(lengths_digest(&transcripts, agent))
         || schedule.held_back_on.is_some_and(|day| day != env.today())

@@ -1,8 +1,7 @@
-//! `import`, `learn`, and what a session's start costs.
+//! `import`, and what a session's start costs.
 
 use crate::support::output::{assert_has, assert_lacks};
-use crate::support::sandbox::{Layout, Sandbox, numbered_lines, token};
-use crate::support::transcript::Transcript;
+use crate::support::sandbox::{Layout, Sandbox, numbered_lines};
 
 const DEPLOY: &str =
     "Ship with *helm*.\n\n```sh\n# not a heading\nhelm upgrade\n```\n\n### Staging\nIt is on 6543.";
@@ -46,32 +45,6 @@ fn import_makes_nothing_personal_shared() {
     let sandbox = Sandbox::new();
     sandbox.write("CLAUDE.local.md", "## Mine\nPort 5433.\n");
     assert_has(&sandbox.run("import CLAUDE.local.md --section Mine").err, "not shared");
-}
-
-fn add_session(sandbox: &Sandbox, id: &str, day: &'static str, [said, typed]: [&str; 2]) {
-    Transcript::on(day).exchange("Hi", said).exchange(typed, "Yes.").save(sandbox, id);
-}
-
-#[test]
-fn learn_has_what_was_repeated_first_and_goes_on() {
-    let sandbox = Sandbox::new();
-    assert_has(&sandbox.ok("learn"), "no past conversations");
-    add_session(&sandbox, "aaaa", "2026-05-01", ["I ran npm install.", "No, use pnpm, never npm."]);
-    add_session(&sandbox, "bbbb", "2026-05-02", ["Installed.", "again: pnpm instead of npm"]);
-    let long = format!("Here is the key {}. {}", token(), "Make the invoices blue. ".repeat(30));
-    add_session(&sandbox, "cccc", "2026-05-03", [&"Hello. ".repeat(30), &long]);
-
-    let first = sandbox.ok("learn --tokens 300");
-    assert_has(&first, "Said in 2 sessions:\n[session/bbbb:3 2026-05-02, Claude Code]");
-    assert_has(&first, "agent: I ran npm install.\n  user: No, use pnpm");
-    assert_has(&first, "again for 1 more message");
-    assert!(first.len() <= 1200);
-
-    let second = sandbox.ok("learn");
-    assert_has(&second, "[masked: GitHub token]");
-    assert_lacks(&second, "pnpm");
-    assert_has(&sandbox.ok("learn"), "Nothing new");
-    assert_has(&sandbox.ok("learn --restart"), "pnpm");
 }
 
 #[test]

@@ -1,0 +1,60 @@
+//! `edit --accept`: the user's yes to a learned note that waits for one.
+
+use anyhow::{Result, ensure};
+use memkit_core::{Entry, Message, Selector, SourceId, Status, message};
+use memkit_pack::edits::{self, Editor};
+use memkit_pack::transaction::Transaction;
+
+use super::learned_note::{self, Effect, LearnedNote};
+use super::{apply, forgotten};
+use crate::gate::Actor;
+use crate::kit::Kit;
+use crate::ops::{forget, lookup};
+
+pub fn accept(kit: &Kit, transaction: &mut Transaction, selector: &Selector) -> Result<Message> {
+    ensure!(kit.actor == Actor::User, "only the user can accept a note");
+    let (catalog, note, _) = lookup::find(kit, transaction, selector)?;
+    ensure!(note.status == Status::NeedsYes, "{} doesn't wait for a yes", note.id);
+    let path = &catalog.file_of(&note).path;
+    let file = transaction.text(path)?;
+    let effect = Effect::read(&file);
+
+    let mut reply = message!("Accepted: {}", note.title);
+    if matches!(effect, Some(Effect::Retires(_))) {
+        Editor::open(transaction, &catalog, &note)?.remove()?;
+    } else {
+        transaction.write(path, Effect::remove(&file))?;
+        learned_note::set_status(transaction, &catalog, &note, Status::Final)?;
+        let accepted = Entry { status: Status::Final, ..note.clone() };
+        let private = apply::for_answers(kit);
+        edits::list_note(
+            transaction,
+            path,
+            &accepted,
+            &private.template(crate::templates::INDEX)?,
+        )?;
+        forgotten::add_to_ledger(&private, transaction, &accepted)?;
+    }
+    if let Some(effect) = effect {
+        reply.push(end_rule(kit, transaction, &Selector::new(effect.target()))?);
+    }
+    transaction.describe("edit --accept", &note.title);
+    Ok(reply)
+}
+
+/// Retires a learned rule, or archives a person's. Returns a line on that, unless it is gone.
+fn end_rule(kit: &Kit, transaction: &mut Transaction, selector: &Selector) -> Result<String> {
+    let found = lookup::find(kit, transaction, selector).ok();
+    let Some((catalog, rule, _)) = found.filter(|(_, rule, _)| !rule.is_obsolete()) else {
+        return Ok(format!("\nThe rule that it ends ({selector}) is not in force here."));
+    };
+    if rule.id.source == SourceId::Documents {
+        return Ok(format!("\n{} still says otherwise; change it by hand.", rule.id));
+    }
+    if LearnedNote::open(kit, &catalog, &rule).is_some() {
+        learned_note::set_status(transaction, &catalog, &rule, Status::Superseded)?;
+        return Ok(format!("\nRetired: {}", rule.title));
+    }
+    let archived_in = forget::move_to_archive(kit, transaction, &catalog, &rule)?;
+    Ok(format!("\n{} ({}) has moved to {archived_in}.", rule.id, rule.title))
+}

@@ -1,0 +1,77 @@
+//! What a model is told, and the form of its answer. Nothing in an answer is trusted.
+
+use anyhow::{Result, bail};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+pub const INSTRUCTIONS: &str = include_str!("../../templates/learning/learn.md");
+
+const NOTES: &str = "notes";
+const TEND: &str = "tend";
+
+/// An answer's two parts. Their items are still unchecked.
+#[derive(Default)]
+pub(super) struct Answer {
+    pub notes: Vec<Value>,
+    pub tend: Option<Value>,
+}
+
+/// One of an answer's `notes`. Other keys, such as `guard` or `checks`, are ignored.
+#[derive(Deserialize)]
+pub(super) struct Item {
+    pub op: Op,
+    pub slug: Option<String>,
+    /// The number of a message in the digest.
+    pub from: usize,
+    pub quote: String,
+    pub name: Option<String>,
+    pub text: Option<String>,
+    pub cues: Option<Vec<String>>,
+    pub paths: Option<Vec<String>>,
+    pub commands: Option<Vec<String>>,
+    pub always: Option<bool>,
+    pub provisional: Option<bool>,
+    pub needs_yes: Option<bool>,
+    /// For a new note, the slug of the rule that it reverses.
+    pub replaces: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Op {
+    New,
+    Update,
+    Retire,
+}
+
+impl Answer {
+    pub(super) fn parse(answer: Value) -> Result<Self> {
+        let Value::Object(mut object) = answer else { bail!("the answer is no JSON object") };
+        if !object.is_empty() && !object.contains_key(NOTES) && !object.contains_key(TEND) {
+            bail!("the answer has neither `{NOTES}` nor `{TEND}`");
+        }
+        let notes = match object.remove(NOTES) {
+            None | Some(Value::Null) => Vec::new(),
+            Some(Value::Array(notes)) => notes,
+            Some(_) => bail!("the answer's `{NOTES}` is no list"),
+        };
+        Ok(Self { notes, tend: object.remove(TEND).filter(|tend| !tend.is_null()) })
+    }
+}
+
+/// The JSON Schema of an answer to a digest. It is lax, since each item is verified apart.
+pub(super) fn schema() -> Value {
+    let (text, flag) = (json!({"type": "string"}), json!({"type": "boolean"}));
+    let list = json!({"type": "array", "items": text});
+    let item = json!({
+        "type": "object",
+        "required": ["op", "slug", "from", "quote"],
+        "properties": {
+            "op": {"enum": ["new", "update", "retire"]},
+            "slug": text, "from": {"type": "integer"}, "quote": text, "name": text, "text": text,
+            "cues": list, "paths": list, "commands": list, "replaces": text,
+            "always": flag, "provisional": flag, "needs_yes": flag,
+        },
+    });
+    json!({"type": "object", "properties": {NOTES: {"type": "array", "items": item}}})
+}

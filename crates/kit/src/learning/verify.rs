@@ -1,0 +1,140 @@
+//! Turns one item of an answer into a [`Lesson`], if the user really said it.
+
+use anyhow::{Context, Result, bail, ensure};
+use memkit_core::{ListKey, When, text};
+use memkit_pack::format::note;
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::answer::{Item, Op};
+use super::messages::UserMessage;
+use super::permissions;
+use crate::input::Input;
+
+const MAX_TITLE_UNITS: usize = 200;
+const MAX_TEXT_UNITS: usize = 600;
+const MAX_QUOTE_UNITS: usize = 300;
+/// A shorter quote, such as "ok", is in almost any message.
+const MIN_QUOTE_BYTES: usize = 6;
+/// The most values in each of a note's lists, and the longest.
+pub(super) const MAX_VALUES: usize = 10;
+const MAX_VALUE_UNITS: usize = 120;
+
+/// An item whose quote is in its message, and whose texts are fit to be written.
+pub(super) struct Lesson<'a> {
+    pub op: Op,
+    pub slug: String,
+    pub message: &'a UserMessage,
+    pub quote: String,
+    /// Empty where an update or a retirement leaves it out, as is `text`.
+    pub title: String,
+    pub text: String,
+    pub when: When,
+    /// Whether the user stated it as a rule, and not for one task.
+    pub is_stated: bool,
+    /// Whether it rests on words that the user may not have written.
+    pub is_hearsay: bool,
+    /// Whether the model says, or its words show, that it lets the agent do more.
+    pub is_permission: bool,
+    pub replaces: Option<String>,
+}
+
+/// An error quotes nothing of the item, so that it can be logged.
+pub(super) fn verify<'a>(item: &Value, messages: &[&'a UserMessage]) -> Result<Lesson<'a>> {
+    let item = Item::deserialize(item).ok().context(
+        "it needs `op` (new, update or retire), `from` and `quote`, and each key its own type",
+    )?;
+    let message = *item
+        .from
+        .checked_sub(1)
+        .and_then(|index| messages.get(index))
+        .with_context(|| format!("the digest has no message {}", item.from))?;
+    let quote = cleaned("quote", Some(&item.quote))?;
+    let is_typed = has_quote(&message.typed(), &quote);
+    ensure!(
+        is_typed || has_quote(&message.whole(), &quote),
+        "its quote is not in message {}, or is too short",
+        item.from
+    );
+
+    let title = cleaned("name", item.name.as_ref())?;
+    ensure!(text::utf16_len(&title) <= MAX_TITLE_UNITS, "its name is more than a line");
+    let text = text::truncate(&cleaned("text", item.text.as_ref())?, MAX_TEXT_UNITS);
+    let slug = cleaned("slug", item.slug.as_ref())?;
+    ensure!(!slug.is_empty() || !title.is_empty(), "it has neither a slug nor a name");
+    Ok(Lesson {
+        op: item.op,
+        slug: if slug.is_empty() { note::slug(&title) } else { slug },
+        message,
+        quote: text::truncate(&quote, MAX_QUOTE_UNITS),
+        when: when_of(&item),
+        is_stated: item.provisional == Some(false),
+        is_hearsay: !is_typed || has_foreign_address(&format!("{title} {text}"), message),
+        is_permission: item.needs_yes == Some(true) || permissions::grants(&title, &text),
+        replaces: item.replaces.filter(|slug| !slug.is_empty()),
+        title,
+        text,
+    })
+}
+
+fn cleaned(key: &str, value: Option<&String>) -> Result<String> {
+    match Input::Checked.line(key, value.map_or("", String::as_str)) {
+        Ok(line) => Ok(line),
+        Err(_) => bail!("its `{key}` holds a secret or a placeholder"),
+    }
+}
+
+/// Whether `message` has the words of `quote` in a row, whatever their case and punctuation.
+fn has_quote(message: &str, quote: &str) -> bool {
+    let [message, quote] = [message, quote].map(|words| text::spaced_words(&text::composed(words)));
+    // In some scripts a word may start anywhere.
+    let is_unspaced = quote.chars().any(text::is_unspaced);
+    quote.trim().len() >= MIN_QUOTE_BYTES
+        && message.contains(if is_unspaced { quote.trim() } else { &quote })
+}
+
+/// Whether `words` have a URL that the user didn't type, as one from the agent's reply.
+fn has_foreign_address(words: &str, message: &UserMessage) -> bool {
+    let typed = message.typed();
+    let mut addresses = words.split_whitespace().filter_map(|word| Some(word.split_once("://")?.1));
+    addresses.any(|it| !typed.contains(it.trim_end_matches(|c: char| !c.is_alphanumeric())))
+}
+
+/// The item's cues and triggers, without the values that could never match.
+fn when_of(item: &Item) -> When {
+    let mut when = When { always: item.always == Some(true), ..When::default() };
+    let lists = [
+        (ListKey::Cues, &item.cues),
+        (ListKey::Paths, &item.paths),
+        (ListKey::Commands, &item.commands),
+    ];
+    for (key, values) in lists {
+        let short = values.iter().flatten().filter(|it| text::utf16_len(it) <= MAX_VALUE_UNITS);
+        for value in short.take(MAX_VALUES) {
+            if let Ok(checked) = Input::Checked.when(&When::of(key, vec![value.clone()])) {
+                when.merge(checked);
+            }
+        }
+    }
+    when
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_quote_is_whole_words_of_the_message_in_a_row() {
+        for (message, quote, expected) in [
+            ("Why did you push without linting?", "why did you push without linting", true),
+            ("don’t use   npm,\nplease", "Don't use npm, please.", true),
+            ("コミットは日本語で書いて", "日本語で書いて", true),
+            ("why did you push without linting", "push linting", false),
+            ("never unpublish it", "publish it", false),
+            ("ok, go on", "ok", false),
+            ("ok, go on", "......", false),
+        ] {
+            assert_eq!(has_quote(message, quote), expected, "{quote}");
+        }
+    }
+}
