@@ -16,7 +16,7 @@ pub(super) struct Answer {
     pub tend: Option<Value>,
 }
 
-/// One of an answer's `notes`. Other keys, such as `guard` or `checks`, are ignored.
+/// One of an answer's `notes`, but for its lists. Keys such as `guard` and `checks` are ignored.
 #[derive(Deserialize)]
 pub(super) struct Item {
     pub op: Op,
@@ -26,9 +26,7 @@ pub(super) struct Item {
     pub quote: String,
     pub name: Option<String>,
     pub text: Option<String>,
-    pub cues: Option<Vec<String>>,
-    pub paths: Option<Vec<String>>,
-    pub commands: Option<Vec<String>>,
+
     pub always: Option<bool>,
     pub provisional: Option<bool>,
     pub needs_yes: Option<bool>,

@@ -6,7 +6,7 @@ use memkit_core::text;
 use serde::Serialize;
 
 use super::known;
-use super::messages::{History, UserMessage};
+use super::messages::{History, UserMessage, elided};
 use super::paste::Part;
 use crate::kit::Kit;
 
@@ -15,8 +15,8 @@ const RULE_TOKENS: usize = 1800;
 const RULES_ONE_IN: usize = 3;
 /// For headings, and the lines above and below a digest that is printed.
 const FRAME_TOKENS: usize = 60;
-/// How much of each end of a long part of a message is kept.
-const TYPED_END_BYTES: usize = 1500;
+/// How much of each end of a long message is kept, and of a long paste.
+const MESSAGE_END_BYTES: usize = 2000;
 const PASTED_END_BYTES: usize = 200;
 
 #[derive(Clone, Copy)]
@@ -125,11 +125,10 @@ impl<'a> Digest<'a> {
 
 fn words_of(message: &UserMessage) -> String {
     let parts = message.parts.iter().map(|part| match part {
-        Part::Typed(words) => text::without_middle(words, TYPED_END_BYTES).into_owned(),
+        Part::Typed(words) => words.clone(),
         Part::Pasted(words) => {
-            format!("<pasted>{}</pasted>", text::without_middle(words, PASTED_END_BYTES))
+            format!("<pasted>{}</pasted>", elided(words, PASTED_END_BYTES))
         }
     });
-    let words = parts.collect::<Vec<_>>().join(" ");
-    text::one_line(&text::without_middle(&words, 2 * TYPED_END_BYTES))
+    elided(&parts.collect::<Vec<_>>().join(" "), MESSAGE_END_BYTES)
 }

@@ -12,7 +12,7 @@ use memkit_pack::format::note::{self, LEARNED, TOLD};
 use memkit_pack::syntax::front_matter::{self, FrontMatter, scalar};
 use memkit_pack::transaction::Transaction;
 
-use super::verify::{Lesson, MAX_VALUES};
+use super::verify::Lesson;
 use crate::kit::Kit;
 
 const CHECKSUM: &str = "checksum";
@@ -20,6 +20,8 @@ const REPLACES: &str = "replaces";
 const RETIRES: &str = "retires";
 /// The line above the quotes.
 const WHY: &str = "**Why:** the user said:";
+/// The most values to which a list of cues, paths or commands grows.
+const MAX_VALUES: usize = 20;
 /// The latest quotes that are kept.
 const MAX_QUOTES: usize = 3;
 
@@ -129,7 +131,7 @@ impl LearnedNote {
     pub(super) fn widen(&mut self, when: &When) {
         let mut more = when.clone().missing_from(&self.entry.when);
         for key in ListKey::all() {
-            more[key].truncate((2 * MAX_VALUES).saturating_sub(self.entry.when[key].len()));
+            more[key].truncate(MAX_VALUES.saturating_sub(self.entry.when[key].len()));
         }
         self.entry.when.merge(more);
     }

@@ -1,6 +1,6 @@
 //! What the user has typed in the project's conversations, each with what the agent had just done.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::HashSet;
 
 use chrono::{NaiveDate, NaiveDateTime};
 use memkit_agent::Agent;
@@ -17,7 +17,7 @@ const HEADLESS_VARIABLE: &str = "MEMKIT_LEARN_HEADLESS";
 const ID_BYTES: usize = 8;
 const REPLY_CHARS: usize = 160;
 const MAX_CALLS: usize = 3;
-const CALL_UNITS: usize = 70;
+const CALL_END_BYTES: usize = 30;
 /// How much of the transcripts that passes have finished is read again, to find repeats.
 const HISTORY_BYTES: u64 = 64 << 20;
 
@@ -156,7 +156,7 @@ fn read(transcripts: &[Transcript], index: usize) -> Vec<UserMessage> {
     let transcript = &transcripts[index];
     let session = format!("session/{}", short_id(transcript, transcripts));
     let mut found = Vec::new();
-    let mut calls = VecDeque::new();
+    let mut calls = Vec::new();
     let mut reply = String::new();
 
     let length = transcript.metadata.len();
@@ -164,6 +164,7 @@ fn read(transcripts: &[Transcript], index: usize) -> Vec<UserMessage> {
         if message.speaker == Speaker::Agent {
             let lines = message.text[message.words().len()..].lines();
             calls.extend(lines.filter(|line| !line.is_empty()).map(shortened_call));
+            calls.dedup();
             calls.drain(..calls.len().saturating_sub(MAX_CALLS));
             if !message.words().is_empty() {
                 reply = end_of(message.words());
@@ -178,13 +179,15 @@ fn read(transcripts: &[Transcript], index: usize) -> Vec<UserMessage> {
                 line: position.lines + 1,
                 time: message.time,
                 parts: paste::split(&text::strip_controls(&message.text)),
-                calls: calls.drain(..).collect(),
+                calls: std::mem::take(&mut calls),
                 answered: message.question.as_deref().map_or(reply, end_of),
                 sessions: 1,
                 is_read: false,
             });
         }
     });
+    // What is sent again after an interruption has not been told twice.
+    found.dedup_by(|later, earlier| later.parts == earlier.parts && later.answered.is_empty());
     found
 }
 
@@ -210,7 +213,12 @@ fn short_id<'a>(transcript: &'a Transcript, all: &[Transcript]) -> &'a str {
 /// A line such as `[$ cargo test]`, without its brackets.
 fn shortened_call(line: &str) -> String {
     let inside = line.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
-    text::truncate(inside.unwrap_or(line), CALL_UNITS)
+    elided(inside.unwrap_or(line), CALL_END_BYTES)
+}
+
+/// A `line` without its middle, if it is longer than its two ends.
+pub(super) fn elided(line: &str, end_bytes: usize) -> String {
+    text::without_middle(line, end_bytes).replace('\n', "…")
 }
 
 fn end_of(reply: &str) -> String {

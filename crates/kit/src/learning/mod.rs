@@ -8,7 +8,6 @@
 //!
 //! `tend` does the same for notes that don't say when they apply.
 
-mod suggested_when;
 mod accept;
 mod answer;
 mod apply;
@@ -24,6 +23,7 @@ mod outcome;
 mod pass;
 mod paste;
 mod permissions;
+mod suggested_when;
 pub mod tend;
 mod verify;
 

@@ -1,14 +1,14 @@
 //! Turns one item of an answer into a [`Lesson`], if the user really said it.
 
 use anyhow::{Context, Result, bail, ensure};
-use memkit_core::{ListKey, When, text};
+use memkit_core::{When, text};
 use memkit_pack::format::note;
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::answer::{Item, Op};
 use super::messages::UserMessage;
-use super::permissions;
+use super::{permissions, suggested_when};
 use crate::input::Input;
 
 const MAX_TITLE_UNITS: usize = 200;
@@ -16,9 +16,6 @@ const MAX_TEXT_UNITS: usize = 600;
 const MAX_QUOTE_UNITS: usize = 300;
 /// A shorter quote, such as "ok", is in almost any message.
 const MIN_QUOTE_BYTES: usize = 6;
-/// The most values in each of a note's lists, and the longest.
-pub(super) const MAX_VALUES: usize = 10;
-const MAX_VALUE_UNITS: usize = 120;
 
 /// An item whose quote is in its message, and whose texts are fit to be written.
 pub(super) struct Lesson<'a> {
@@ -40,8 +37,8 @@ pub(super) struct Lesson<'a> {
 }
 
 /// An error quotes nothing of the item, so that it can be logged.
-pub(super) fn verify<'a>(item: &Value, messages: &[&'a UserMessage]) -> Result<Lesson<'a>> {
-    let item = Item::deserialize(item).ok().context(
+pub(super) fn verify<'a>(given: &Value, messages: &[&'a UserMessage]) -> Result<Lesson<'a>> {
+    let item = Item::deserialize(given).ok().context(
         "it needs `op` (new, update or retire), `from` and `quote`, and each key its own type",
     )?;
     let message = *item
@@ -62,12 +59,14 @@ pub(super) fn verify<'a>(item: &Value, messages: &[&'a UserMessage]) -> Result<L
     let text = text::truncate(&cleaned("text", item.text.as_ref())?, MAX_TEXT_UNITS);
     let slug = cleaned("slug", item.slug.as_ref())?;
     ensure!(!slug.is_empty() || !title.is_empty(), "it has neither a slug nor a name");
+    // A note stands without a cue or a trigger that is no good.
+    let moments = suggested_when::verify(given, &mut Vec::new());
     Ok(Lesson {
         op: item.op,
         slug: if slug.is_empty() { note::slug(&title) } else { slug },
         message,
         quote: text::truncate(&quote, MAX_QUOTE_UNITS),
-        when: when_of(&item),
+        when: When { always: item.always == Some(true), ..moments },
         is_stated: item.provisional == Some(false),
         is_hearsay: !is_typed || has_foreign_address(&format!("{title} {text}"), message),
         is_permission: item.needs_yes == Some(true) || permissions::grants(&title, &text),
@@ -98,25 +97,6 @@ fn has_foreign_address(words: &str, message: &UserMessage) -> bool {
     let typed = message.typed();
     let mut addresses = words.split_whitespace().filter_map(|word| Some(word.split_once("://")?.1));
     addresses.any(|it| !typed.contains(it.trim_end_matches(|c: char| !c.is_alphanumeric())))
-}
-
-/// The item's cues and triggers, without the values that could never match.
-fn when_of(item: &Item) -> When {
-    let mut when = When { always: item.always == Some(true), ..When::default() };
-    let lists = [
-        (ListKey::Cues, &item.cues),
-        (ListKey::Paths, &item.paths),
-        (ListKey::Commands, &item.commands),
-    ];
-    for (key, values) in lists {
-        let short = values.iter().flatten().filter(|it| text::utf16_len(it) <= MAX_VALUE_UNITS);
-        for value in short.take(MAX_VALUES) {
-            if let Ok(checked) = Input::Checked.when(&When::of(key, vec![value.clone()])) {
-                when.merge(checked);
-            }
-        }
-    }
-    when
 }
 
 #[cfg(test)]
