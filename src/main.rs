@@ -3,6 +3,7 @@
 mod arguments;
 mod cli;
 mod commands;
+mod consent;
 mod context;
 mod editor;
 mod embedded;

@@ -7,10 +7,13 @@ use std::panic::PanicHookInfo;
 
 use anyhow::{Context, Result, ensure};
 use memkit_agent::Agent;
+use memkit_agent::headless::IN_PASS_VARIABLE;
 use memkit_core::{Env, limits, secrets, text};
 use memkit_recall::Installed;
 use memkit_store::state::activity;
 
+#[path = "../background.rs"]
+mod background;
 #[path = "../profiles.rs"]
 mod profiles;
 
@@ -59,6 +62,9 @@ fn run() -> Result<()> {
     if let Some(output) = agent.encode(&event, &response.reply) {
         _ = io::stdout().write_all((output + "\n").as_bytes());
     }
+    if let Some(root) = &response.learn_in {
+        background::start_pass(&env, root, agent)?;
+    }
     Ok(())
 }
 
@@ -74,6 +80,7 @@ fn named_agent() -> Result<Option<&'static dyn Agent>> {
 fn is_disabled() -> bool {
     let value = std::env::var_os("MEMKIT_DISABLE").unwrap_or_default();
     !["", "0", "false"].iter().any(|off| value == *off)
+        || std::env::var_os(IN_PASS_VARIABLE).is_some()
 }
 
 /// The panic hook. It logs only the location, since the message could quote the prompt.

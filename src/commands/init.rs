@@ -12,13 +12,14 @@ use memkit_pack::{Layout, Mode, layout};
 
 use crate::arguments::{self, DryRun};
 use crate::context::{self, Context};
-use crate::{embedded, interview, output, welcome};
+use crate::{consent, embedded, interview, output, welcome};
 
 /// Start or adopt a pack here, and install the hook
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   memkit init
   memkit init --agent codex --agent gemini
+  memkit init --learn
   memkit init --local
   memkit init --team
   memkit init --memory docs/memory
@@ -42,7 +43,7 @@ pub(crate) struct Args {
     /// Bring back the private entries of an earlier clone, from the folder that `doctor` names
     #[arg(long, value_name = "FOLDER", group = "sharing")]
     restore_private: Option<PathBuf>,
-    /// Publish without asking, even at a terminal
+    /// Ask nothing about publishing or learning, even at a terminal
     #[arg(long, short)]
     yes: bool,
     /// The notes folder, from the project's root [default: memory]
@@ -57,6 +58,12 @@ pub(crate) struct Args {
     /// Leave the hook, the permissions and the skills out
     #[arg(long)]
     no_hooks: bool,
+    /// Learn from what you type, in the background, in every project that you set up
+    #[arg(long)]
+    learn: bool,
+    /// Turn that off [default: as you chose before, or ask at a terminal]
+    #[arg(long, conflicts_with = "learn")]
+    no_learn: bool,
     /// Copy Claude Code's built-in notes into the pack, and point it there
     #[arg(long)]
     adopt_auto_memory: bool,
@@ -85,9 +92,12 @@ impl Args {
         if let Some(folder) = self.restore_private.clone() {
             return self.restore(context, &folder);
         }
-        let options = self.options(context)?;
+        let mut options = self.options(context)?;
         if self.publish && !self.dry_run.is_on() {
             self.confirm_publishing(context, &options)?;
+        }
+        if !self.yes && !self.dry_run.is_on() && is_interactive() {
+            options.learn = consent::ask(context, &options)?;
         }
         if !self.dry_run.is_on()
             && options.hook != Hook::Omitted
@@ -117,6 +127,7 @@ impl Args {
             output::warn(&warning);
         }
         welcome::print_agents(context, &options);
+        consent::print_state(context, &options);
         welcome::print_next_steps(context, &options);
         Ok(())
     }
@@ -170,6 +181,7 @@ impl Args {
             sharing: sharing
                 .into_iter()
                 .find_map(|(is_asked, sharing)| is_asked.then_some(sharing)),
+            learn: (self.learn || self.no_learn).then_some(self.learn),
             find_sources: !self.no_sources,
             file_names: names
                 .into_iter()

@@ -42,6 +42,12 @@ pub trait Agent: Sync {
     /// What the hook prints in answer to `event`, if anything.
     fn encode(&self, event: &Event, reply: &Reply) -> Option<String>;
 
+    /// Whether a person sees the notices of a reply to `event`. Where that can't be told, the
+    /// answer is no, and what is said only once waits for another session.
+    fn shows_notices(&self, _env: &Env, _event: &Event) -> bool {
+        false
+    }
+
     /// Whether the call `later` was sent before the model could read the result of `earlier`.
     /// Where that can't be told, the answer is no.
     fn in_same_reply(&self, _event: &Event, earlier: &str, later: &str) -> SameReply {

@@ -47,6 +47,8 @@ pub enum EventKind {
     SubagentStart,
     /// The user has approved this plan, and the work is about to start.
     Plan(String),
+    /// The session is over. Nobody reads a reply.
+    End,
 }
 
 /// Where in a session an event falls. `stats` counts by this.
@@ -57,6 +59,7 @@ pub enum Phase {
     Prompt,
     /// While the agent works.
     Tool,
+    End,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -123,6 +126,7 @@ impl EventKind {
             | Self::Delegate(_)
             | Self::SubagentStart
             | Self::Plan(_) => Phase::Tool,
+            Self::End => Phase::End,
         }
     }
 

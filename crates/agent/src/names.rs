@@ -3,6 +3,7 @@
 use crate::event::EventKind;
 
 pub(crate) const SESSION_START: &str = "SessionStart";
+pub(crate) const SESSION_END: &str = "SessionEnd";
 pub(crate) const USER_PROMPT_SUBMIT: &str = "UserPromptSubmit";
 pub(crate) const PRE_TOOL_USE: &str = "PreToolUse";
 pub(crate) const POST_TOOL_USE: &str = "PostToolUse";
@@ -18,5 +19,6 @@ pub(crate) fn of(kind: &EventKind) -> &'static str {
         EventKind::AfterTool(result) if result.is_failure => POST_TOOL_USE_FAILURE,
         EventKind::AfterTool(_) | EventKind::Plan(_) => POST_TOOL_USE,
         EventKind::SubagentStart => SUBAGENT_START,
+        EventKind::End => SESSION_END,
     }
 }

@@ -79,6 +79,7 @@ impl Payload {
     pub(crate) fn take_kind(&mut self) -> Option<EventKind> {
         Some(match self.hook_event_name.as_str() {
             names::SESSION_START => EventKind::Start(self.start_cause()),
+            names::SESSION_END => EventKind::End,
             names::SUBAGENT_START => EventKind::SubagentStart,
             names::USER_PROMPT_SUBMIT => EventKind::Prompt(self.prompt.take()?),
             names::PRE_TOOL_USE => EventKind::BeforeTool(self.call()),

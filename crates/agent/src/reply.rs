@@ -10,6 +10,8 @@ pub struct Reply {
     pub verdict: Option<Verdict>,
     /// Short remarks for the user, which the model doesn't see.
     pub notices: Vec<String>,
+    /// Like `notices`, but each is a line of its own, such as `learned: Use pnpm`.
+    pub news: Vec<String>,
 }
 
 /// A stop to a tool call, with its reason. There is no `Allow`: memkit never grants a permission.
@@ -29,10 +31,14 @@ impl Verdict {
 }
 
 impl Reply {
-    /// The notices, as one line.
+    /// The notices as one line, and then the news.
     pub(crate) fn notice(&self) -> Option<String> {
-        let line = text::one_line(&format!("memkit: {}", self.notices.join(" | ")));
-        (!self.notices.is_empty()).then(|| text::strip_controls(&line).into_owned())
+        let notices =
+            (!self.notices.is_empty()).then(|| format!("memkit: {}", self.notices.join(" | ")));
+        let news = self.news.iter().map(|line| format!("memkit {line}"));
+        let lines = notices.into_iter().chain(news);
+        let lines = lines.map(|line| text::strip_controls(&text::one_line(&line)).into_owned());
+        lines.reduce(|text, line| text + "\n" + &line)
     }
 
     /// The reply as the JSON that Claude Code takes, which several clients have copied.

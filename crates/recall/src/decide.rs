@@ -101,14 +101,15 @@ fn begin(exchange: &mut Exchange) {
         | EventKind::AfterTool(_)
         | EventKind::Delegate(_)
         | EventKind::SubagentStart
-        | EventKind::Plan(_) => {}
+        | EventKind::Plan(_)
+        | EventKind::End => {}
     }
 }
 
 fn answer(exchange: &mut Exchange) -> Answer {
     match &exchange.event.kind {
         EventKind::Start(cause) => on::start::answer(exchange, *cause),
-        EventKind::SilentStart(_) => Answer::default(),
+        EventKind::SilentStart(_) | EventKind::End => Answer::default(),
         EventKind::Prompt(prompt) => {
             let prompt = &text::without_middle(prompt, limits::PROMPT_END_BYTES);
             reminders::remind_if_due(exchange, prompt);
@@ -138,13 +139,14 @@ fn forget_at_start(exchange: &mut Exchange, cause: StartCause) {
     }
 }
 
-/// Records a start or a prompt as the session's last event. Returns whether it is a duplicate.
-fn record_event(session: &mut Session, event: &Event, now: i64) -> bool {
+/// Records a start, a prompt or an end as the last event. Returns whether it is a duplicate.
+pub(crate) fn record_event(session: &mut Session, event: &Event, now: i64) -> bool {
     let (what, can_repeat, last) = match &event.kind {
         EventKind::Start(cause) if event.turn.is_some() => {
             (cause.into(), true, &mut session.last_start)
         }
         EventKind::Start(cause) => (cause.into(), true, &mut session.last_event),
+        EventKind::End => ("", true, &mut session.last_event),
         // With no id, the user may really have sent the same words twice.
         EventKind::Prompt(prompt) => {
             (prompt.as_str(), event.turn.is_some(), &mut session.last_event)

@@ -1,5 +1,6 @@
 //! Everything that the hook does about an event: find the project, decide, and remember.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use memkit_agent::{Agent, Event, EventKind, Phase, Reply, Verdict};
@@ -16,6 +17,7 @@ use crate::answer::Answer;
 use crate::decide::{Decision, decide};
 use crate::exchange::Exchange;
 use crate::explain;
+use crate::learning::{moments, news};
 use crate::reminders::Reminder;
 use crate::step;
 use crate::transcript::facts::TranscriptFacts;
@@ -33,6 +35,8 @@ pub struct Response {
     pub reply: Reply,
     /// The problems that this session hadn't been told of.
     pub problems: Vec<Problem>,
+    /// The root of the project, if a learning pass is due in it. The caller may start that.
+    pub learn_in: Option<PathBuf>,
 }
 
 /// One event, put to one project.
@@ -60,6 +64,10 @@ pub enum Installed {
 
 pub fn respond(env: &Env, agent: &dyn Agent, event: &Event, installed: Installed) -> Response {
     let Some(project) = find_project(env, event) else { return Response::default() };
+    if event.kind == EventKind::End {
+        let is_due = moments::is_due_at_end(env, &project, agent, event);
+        return Response { learn_in: is_due.then_some(project.root), ..Response::default() };
+    }
     if event.kind.is_start() && installed == Installed::ForThisAgent {
         hooked::mark(env, &project.root, agent.id());
     }
@@ -83,7 +91,7 @@ pub fn respond(env: &Env, agent: &dyn Agent, event: &Event, installed: Installed
 }
 
 fn respond_in(request: Request) -> Response {
-    let Request { env, project, event, .. } = request;
+    let Request { env, project, agent, event } = request;
     if project.config.is_broken(Author::User) {
         return guard_only(request);
     }
@@ -103,7 +111,8 @@ fn respond_in(request: Request) -> Response {
     let problems = take_new_problems(&mut locked.decision);
     let decision = save(request, locked);
 
-    let reply = reply(project, event, &decision, &problems);
+    let mut reply = reply(project, event, &decision, &problems);
+    reply.news = news::take(env, project, agent, event, &decision);
     record(env, project, event, &decision, &reply);
     if event.kind.is_start() && !decision.is_repeat {
         if decision.reminders.iter().any(|reminder| matches!(reminder, Reminder::TendNotes(_))) {
@@ -117,7 +126,8 @@ fn respond_in(request: Request) -> Response {
         memkit_store::clean_up(env, CLEAN_UP_TIME);
         Conversations::with(env, project, IndexBudget::AtMost(CATCH_UP_BYTES), |_| ());
     }
-    Response { reply, problems }
+    let is_due = moments::is_due(env, project, agent, event, &decision);
+    Response { reply, problems, learn_in: is_due.then(|| project.root.clone()) }
 }
 
 /// The answer while the user's settings can't be read. They may turn the hook off in this folder,
@@ -139,7 +149,7 @@ fn guard_only(request: Request) -> Response {
         }
         _ => {}
     }
-    Response { reply, problems }
+    Response { reply, problems, learn_in: None }
 }
 
 /// The private entries that an earlier clone left behind, until this one has some of its own.
@@ -246,7 +256,12 @@ fn reply(project: &Project, event: &Event, decision: &Decision, problems: &[Prob
         notices.extend(recalled_notice(answer));
     }
     notices.extend(problem_notices(problems));
-    Reply { context: decision.context(), verdict: answer.verdict.clone(), notices }
+    Reply {
+        context: decision.context(),
+        verdict: answer.verdict.clone(),
+        notices,
+        news: Vec::new(),
+    }
 }
 
 fn recalled_notice(answer: &Answer) -> Option<String> {

@@ -50,7 +50,10 @@ fn outcome(pick: &Pick) -> &'static str {
 /// The record for `why --last`, if the answer recalled anything. Briefings don't count.
 pub(crate) fn record(env: &Env, event: &Event, answer: &Answer) -> Option<LastRecall> {
     let on = match event.kind {
-        EventKind::Start(_) | EventKind::SilentStart(_) | EventKind::SubagentStart => return None,
+        EventKind::Start(_)
+        | EventKind::SilentStart(_)
+        | EventKind::SubagentStart
+        | EventKind::End => return None,
         EventKind::Prompt(_) => "a prompt",
         EventKind::BeforeTool(_) => "a tool call",
         EventKind::AfterTool(_) => "the result of a tool call",

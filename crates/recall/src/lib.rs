@@ -14,6 +14,7 @@ pub mod eval;
 mod exchange;
 pub mod explain;
 mod guards;
+mod learning;
 mod loaded;
 mod on;
 mod pick;

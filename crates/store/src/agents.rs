@@ -35,6 +35,16 @@ pub fn chosen(env: &Env, project: &Project) -> Vec<&'static dyn Agent> {
     with_ids(&ids)
 }
 
+/// Whether this user has set `agent` up with `init`, here or in the main checkout, and has neither
+/// undone that nor uninstalled it.
+pub fn is_set_up(env: &Env, project: &Project, agent: &dyn Agent) -> bool {
+    let has_it = |receipt: Receipt| {
+        !receipt.is_undone && chosen_in(receipt).iter().any(|id| id == agent.id())
+    };
+    has_it(Receipt::load(env, project))
+        || Receipt::of_main_checkout(env, project).is_some_and(has_it)
+}
+
 /// The agent that commands name in their output, and simulate prompts for.
 pub fn primary(env: &Env, project: &Project) -> &'static dyn Agent {
     chosen(env, project).first().copied().unwrap_or(memkit_agent::DEFAULT)

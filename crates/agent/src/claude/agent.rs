@@ -31,6 +31,10 @@ impl Agent for ClaudeCode {
         hook::encode(event, reply)
     }
 
+    fn shows_notices(&self, env: &Env, _event: &Event) -> bool {
+        hook::is_attended(env)
+    }
+
     fn in_same_reply(&self, event: &Event, earlier: &str, later: &str) -> SameReply {
         let Some(path) = &event.transcript else { return SameReply::Known(false) };
         calls::in_same_reply(path, earlier, later)

@@ -83,6 +83,12 @@ fn result(payload: &Payload) -> ToolResult {
     ToolResult { is_failure, ..payload.result(printed) }
 }
 
+/// Whether a person has started the client that runs this hook, and not a program.
+pub(super) fn is_attended(env: &Env) -> bool {
+    let entrypoint = env.variable("CLAUDE_CODE_ENTRYPOINT").unwrap_or_default();
+    !entrypoint.to_string_lossy().starts_with("sdk-")
+}
+
 pub(super) fn encode(event: &Event, reply: &Reply) -> Option<String> {
     let mut output = reply.to_hook_json(names::of(&event.kind));
     // Context would go to the parent, and only once the subagent has ended.

@@ -11,13 +11,14 @@ pub(super) const MEMORY_KEY: &str = "autoMemoryDirectory";
 const BEFORE: &str = "Bash|PowerShell|Read|Edit|MultiEdit|Write|NotebookEdit|Agent|Task";
 const AFTER: &str = "^(Bash|PowerShell|Edit|MultiEdit|Write|ExitPlanMode|mcp__.*memkit__note)$";
 
-const HOOKS: [Hook; 6] = [
+const HOOKS: [Hook; 7] = [
     Hook::at(names::SESSION_START),
     Hook::at(names::USER_PROMPT_SUBMIT),
     Hook::for_tools(names::PRE_TOOL_USE, BEFORE),
     Hook::for_tools(names::POST_TOOL_USE, AFTER),
     Hook::for_tools(names::POST_TOOL_USE_FAILURE, "Bash|PowerShell"),
     Hook::at(names::SUBAGENT_START),
+    Hook::at(names::SESSION_END),
 ];
 
 pub(super) fn wiring(env: &Env, scope: InstallScope) -> Wiring {

@@ -21,12 +21,13 @@ use crate::transcript::TranscriptFormat;
 use crate::wiring::{AgentPaths, Hook, InstallScope, ListPath, Sandbox, Wiring};
 
 /// Codex has the user trust each hook's exact definition, so a change here prompts them again.
-const HOOKS: [Hook; 5] = [
+const HOOKS: [Hook; 6] = [
     Hook::at(names::SESSION_START),
     Hook::at(names::USER_PROMPT_SUBMIT),
     Hook::for_tools(names::PRE_TOOL_USE, "Bash|apply_patch"),
     Hook::for_tools(names::POST_TOOL_USE, "Bash|apply_patch"),
     Hook::at(names::SUBAGENT_START),
+    Hook::at(names::SESSION_END),
 ];
 
 pub(crate) struct Codex;
@@ -59,6 +60,13 @@ impl Agent for Codex {
 
     fn encode(&self, event: &Event, reply: &Reply) -> Option<String> {
         reply::serialize(&reply.to_hook_json(names::of(&event.kind)))
+    }
+
+    /// Only the transcript tells `codex exec` from a terminal.
+    fn shows_notices(&self, _env: &Env, event: &Event) -> bool {
+        event.transcript.as_deref().is_some_and(|path| {
+            CodexTranscripts.launch_folder(path).is_some() && !CodexTranscripts.is_headless(path)
+        })
     }
 
     fn in_same_reply(&self, event: &Event, earlier: &str, later: &str) -> SameReply {

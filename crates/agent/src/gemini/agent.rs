@@ -82,10 +82,10 @@ impl Agent for Gemini {
             EventKind::Start(_) | EventKind::SilentStart(_) | EventKind::SubagentStart => {
                 SESSION_START
             }
+            EventKind::End => return None,
         };
         let context = reply.context.as_deref().map(with_square_tags);
-        let mut output =
-            Reply { context, verdict: None, notices: reply.notices.clone() }.to_hook_json(name);
+        let mut output = Reply { context, verdict: None, ..reply.clone() }.to_hook_json(name);
         if let Some(verdict) = &reply.verdict {
             output["decision"] = "deny".into();
             output["reason"] = verdict.reason().into();

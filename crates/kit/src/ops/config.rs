@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow};
 use memkit_core::config::Key;
 use memkit_core::text;
 use memkit_pack::transaction::Transaction;
-use toml_edit::{Array, DocumentMut, TomlError, Value};
+use toml_edit::{Array, DocumentMut, Item, TomlError, Value};
 
 /// A list with a line for each of `items`.
 pub(crate) fn list(items: &[String]) -> Array {
@@ -46,7 +46,13 @@ pub fn set(
     }
 
     match value {
-        Some(value) => document[&key] = toml_edit::value(value),
+        Some(mut value) => {
+            // That keeps a comment behind the old value.
+            if let Some(old) = document.get(&key).and_then(Item::as_value) {
+                *value.decor_mut() = old.decor().clone();
+            }
+            document[&key] = Item::Value(value);
+        }
         None => _ = document.remove(&key),
     }
     transaction.describe("setting", &format!("{key} = {}", text.as_deref().unwrap_or("none")));

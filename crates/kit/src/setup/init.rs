@@ -1,6 +1,8 @@
 //! `init`: the pack, the snippet, the hook and the skills. Running it again changes nothing.
 
 use anyhow::Result;
+use memkit_core::config::{Key, USER_FILE};
+use memkit_core::paths;
 use memkit_pack::OwnFolder;
 use memkit_pack::transaction::{Change, Transaction};
 use memkit_store::state::receipt::Receipt;
@@ -14,6 +16,7 @@ use super::sharing::{exclude, local, team};
 use super::snippet::instructions::IndexLoading;
 use super::snippet::snippets;
 use crate::kit::Kit;
+use crate::ops::config;
 
 pub fn init(kit: &Kit, transaction: &mut Transaction, options: &Options) -> Result<()> {
     let (command, project) = match options.sharing {
@@ -23,6 +26,11 @@ pub fn init(kit: &Kit, transaction: &mut Transaction, options: &Options) -> Resu
         Some(Sharing::Team) => ("init --team", team::convert(kit, transaction, options)?),
     };
     set_up(&Kit { project: &project, ..*kit }, transaction, options)?;
+    if options.learn.is_some() {
+        let file = kit.env.config.join(USER_FILE);
+        transaction.reach_also(Vec::from_iter(paths::real(&file)));
+        config::set(transaction, &file, Key::Learn, options.learn)?;
+    }
     transaction.describe(command, "");
     Ok(())
 }
@@ -78,6 +86,7 @@ pub fn save_receipt(kit: &Kit, options: &Options, changes: &[Change]) {
         sandbox::record_additions(&kit.for_agent(*agent), changes);
     }
     let mut receipt = Receipt::load(kit.env, kit.project);
+    receipt.is_undone = false;
     receipt.no_hooks = options.hook == Hook::Omitted;
     receipt.plugin = options.hook == Hook::Plugin;
     receipt.agents = options.agents.iter().map(|agent| agent.id().to_owned()).collect();

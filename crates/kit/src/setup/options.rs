@@ -27,6 +27,8 @@ pub struct Options {
     pub answers: Option<Answers>,
     /// Whether to look for what the repository has written down.
     pub find_sources: bool,
+    /// Whether the user agrees to learning in the background. With `None`, that stays as it is.
+    pub learn: Option<bool>,
     /// The names to give to files of the layout, by their keys.
     pub file_names: Vec<(Key, String)>,
 }

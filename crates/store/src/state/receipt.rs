@@ -27,18 +27,15 @@ pub struct Receipt {
     /// The ids of the agents that the user chose.
     #[serde(default)]
     pub agents: Vec<String>,
+    /// Whether `undo` has taken the whole set-up back.
+    #[serde(default)]
+    pub is_undone: bool,
 }
 
 impl Receipt {
     /// The receipt for the project's working tree, or an empty one.
     pub fn load(env: &Env, project: &Project) -> Self {
         Self::read(env, &folder_of(env, project), &project.root)
-    }
-
-    /// Whether the user has run `init` in this working tree, or in its main checkout.
-    pub fn exists(env: &Env, project: &Project) -> bool {
-        let trees = [folder_of(env, project), folders::receipt_folder(env, project, None)];
-        trees.iter().any(|folder| folder.join(RECEIPT).exists())
     }
 
     /// The receipt for the main checkout, if the project is in another working tree.

@@ -85,6 +85,7 @@ fn a_reply_is_one_object_or_nothing() {
         context: Some("Mind it.".into()),
         verdict: Some(Verdict::Ask("A guard.".into())),
         notices: vec!["recalled a.md".into(), "b.md\n\u{1b}is binary".into()],
+        news: vec!["learned: Use\npnpm".into()],
     };
     let expected = json!({
         "hookSpecificOutput": {
@@ -93,7 +94,7 @@ fn a_reply_is_one_object_or_nothing() {
             "permissionDecisionReason": "A guard.",
             "additionalContext": "Mind it.",
         },
-        "systemMessage": "memkit: recalled a.md | b.md is binary",
+        "systemMessage": "memkit: recalled a.md | b.md is binary\nmemkit learned: Use pnpm",
     });
     assert_eq!(encode(&event, &reply), Some(expected.to_string()));
 }

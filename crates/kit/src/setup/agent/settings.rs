@@ -39,6 +39,11 @@ pub fn is_pre_approved(command: &str) -> bool {
     open_ended.any(|start| format!("{command} ").starts_with(start))
 }
 
+/// Whether the `text` of a settings file has our hook or, as with the plugin, only our permissions.
+pub(crate) fn has_ours(text: &str) -> bool {
+    text.contains(PROGRAM) || ALLOWED.iter().all(|rule| text.contains(&format!("(memkit {rule})")))
+}
+
 pub(crate) struct SettingsFile {
     pub path: PathBuf,
     /// Its path as messages give it.

@@ -53,6 +53,10 @@ impl Operation {
         self.steps.iter().map(|step| step.name.as_str()).collect()
     }
 
+    pub fn is_of_this_tree(&self) -> bool {
+        self.elsewhere.is_none()
+    }
+
     /// The operation, less its changes to `paths` and to what is inside them.
     pub fn without_files_in(&self, paths: &[PathBuf]) -> Self {
         let real: Vec<PathBuf> =

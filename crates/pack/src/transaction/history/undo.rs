@@ -57,7 +57,7 @@ impl History {
         let is_meant = |one: &&Operation| match number {
             Some(number) => one.number == number,
             None => {
-                let is_own = one.elsewhere.is_none() && !one.is_background;
+                let is_own = one.is_of_this_tree() && !one.is_background;
                 is_own && one.undoes.is_none() && !self.is_undone(one)
             }
         };
@@ -197,9 +197,11 @@ fn without(
 /// What comes before the entries in a list or a diary that a step created. The file must stay for
 /// the entries that were added later.
 fn without_entries(step: &Step, created: &Content) -> Option<Content> {
-    // Each line of such a file stands alone.
-    if step.path.extension().is_some_and(|extension| extension == "txt" || extension == "jsonl") {
-        return Some(Content::file(Vec::new()));
+    // Below its comments, each line of such a file stands alone.
+    if step.path.extension().is_some_and(|extension| extension == "txt") {
+        let lines = created.bytes.split_inclusive(|&byte| byte == b'\n');
+        let comments = lines.take_while(|line| line.starts_with(b"#"));
+        return Some(Content::file(comments.flatten().copied().collect()));
     }
     let text = str::from_utf8(&created.bytes).ok().filter(|text| text.starts_with("# "))?;
     let first = if text.contains("\n## ") && text.contains(END_MARK) { "\n## " } else { "\n- [" };

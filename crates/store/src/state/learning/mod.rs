@@ -1,6 +1,7 @@
 //! What learning passes remember: how far they have read, what they have cost, when the next is
 //! due, and what the user hasn't heard of yet. None of it holds a word that the user typed.
 
+pub mod failure_notice;
 mod file;
 mod lock;
 pub mod news;

@@ -14,6 +14,10 @@ pub fn add(env: &Env, project: &Project, short_id: &str) {
     _ = private_folder(&folder).and_then(|()| fs::write(folder.join(short_id), ""));
 }
 
+pub fn has_any(env: &Env, project: &Project) -> bool {
+    disk::entries(&folder(env, project)).next().is_some()
+}
+
 /// The short ids that nobody has taken yet.
 pub fn take(env: &Env, project: &Project) -> Vec<String> {
     let taken =

@@ -14,8 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use super::PassLock;
 use crate::state::file::read_json;
-use crate::state::receipt::Receipt;
-use crate::{folders, sources};
+use crate::{agents, folders, sources};
 
 /// The pause after a first failure. Each further one doubles it.
 const FIRST_PAUSE: TimeDelta = TimeDelta::minutes(10);
@@ -46,7 +45,7 @@ pub fn is_allowed_in_background(env: &Env, project: &Project, agent: &dyn Agent)
         && project.level() == Level::Project
         && project.pack().is_some()
         && !project.is_off_in(&project.root)
-        && Receipt::exists(env, project)
+        && agents::is_set_up(env, project, agent)
 }
 
 /// Whether a background pass is allowed, and isn't paused after a failure.
