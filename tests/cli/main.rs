@@ -5,6 +5,7 @@
 //! read it before you accept it.
 
 mod agents;
+mod background;
 mod docs;
 mod faults;
 mod hook;

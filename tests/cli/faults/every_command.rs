@@ -253,6 +253,34 @@ fn take_back_what_names(sandbox: &Sandbox, id: &str) {
     }
 }
 
+#[test]
+fn nothing_that_an_agent_may_run_unasked_changes_the_users_settings() {
+    let sandbox = with_entries("five");
+    let file = sandbox.own("config.toml");
+    sandbox.append(&file, "learn = false\n");
+    let (before, values) = (sandbox.read(&file), ["learn = true", file.to_str().unwrap()]);
+
+    // The skills' `allowed-tools` count too.
+    let allowed = text_under(&sandbox.root.join(".claude"));
+    let mut commands = Command::all(&sandbox);
+    commands.retain(|one| allowed.contains(&format!("(memkit {} ", one.name)));
+    assert!(commands.iter().any(|one| one.name == "note"));
+    assert!(commands.iter().all(|one| !["init", "undo"].contains(&&*one.name)));
+    for command in commands {
+        let lines = values.iter().flat_map(|value| command.lines_with(value));
+        for line in lines.chain(command.lines_with_flags()) {
+            sandbox.run(&format!("{line} --global"));
+            sandbox.run(&line);
+            assert_eq!(sandbox.read(&file), before, "after: {line}");
+        }
+    }
+    let mut client = Client::start(&sandbox);
+    for (tool, arguments) in tool_calls(&mut client, "oven", &values) {
+        client.call(&tool, arguments.clone());
+        assert_eq!(sandbox.read(&file), before, "after: {tool} {arguments}");
+    }
+}
+
 macro_rules! in_each_mode {
     ($($mode:ident),+) => {$(
         mod $mode {

@@ -117,3 +117,12 @@ fn uninstall_goes_by_the_old_receipt() {
         assert!(!sandbox.exists(".claude/skills"), "{mode}");
     }
 }
+
+#[test]
+#[cfg(unix)]
+fn a_yes_to_learning_covers_an_old_set_up() {
+    for OldProject { sandbox, mode } in MODES.map(OldProject::new) {
+        sandbox.write(sandbox.own("config.toml"), "learn = true\n");
+        assert!(crate::background::probe::Probe::new(&sandbox).starts(), "{mode}");
+    }
+}
