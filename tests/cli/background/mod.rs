@@ -3,5 +3,8 @@
 #![cfg(unix)]
 
 mod consent;
+mod learner;
+mod news;
+mod passes;
 pub(crate) mod probe;
 mod starts;
