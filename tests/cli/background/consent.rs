@@ -66,23 +66,23 @@ fn at_a_terminal_init_asks_once_with_the_cost_and_yes_as_the_default() {
     use crate::support::output::Output;
     use crate::support::sandbox::MEMKIT;
 
-    for (variable, options, typed, expected) in [
-        ("", "", "\n", Some("learn = true\n")),
-        ("", "", "what?\nno\n", Some("learn = false\n")),
-        ("", "--dry-run", "", None),
-        ("", "--yes", "", None),
-        ("", "--no-hooks", "", None),
-        ("", "--global", "", None),
-        ("", "--agent cursor", "", None),
-        ("CLAUDECODE=1", "", "", None),
+    for (variable, arguments, typed, expected) in [
+        ("", "init", "\n", Some("learn = true\n")),
+        ("", "init", "what?\nno\n", Some("learn = false\n")),
+        ("", "init --dry-run", "", None),
+        ("", "init --yes", "", None),
+        ("", "init --no-hooks", "", None),
+        ("", "--global init", "", None),
+        ("", "init --agent cursor", "", None),
+        ("CLAUDECODE=1", "init", "", None),
     ] {
         let sandbox = Sandbox::empty();
         let init = |typed: &str| {
             let mut command = sandbox.command("script");
-            command.args(["-qec", &format!("{variable} {MEMKIT} init {options}"), "/dev/null"]);
+            command.args(["-qec", &format!("{variable} {MEMKIT} {arguments}"), "/dev/null"]);
             Output::of(command, typed).ok()
         };
-        assert_eq!(init(typed).contains("at most 150,000 a day"), expected.is_some(), "{options}");
+        assert_eq!(init(typed).contains("at most 150,000 a day"), expected.is_some(), "{arguments}");
         assert_eq!(settings(&sandbox).as_deref(), expected);
         assert_lacks(&init(""), "[Y/n]");
     }
@@ -122,7 +122,8 @@ fn a_yes_covers_a_project_for_as_long_as_it_is_set_up() {
             ("log Worked.", true),
             ("undo", true),
             ("uninstall", false),
-            ("undo", true),
+            // With no hook in the settings, nothing tells which agents are back.
+            ("undo", options != "--no-hooks"),
             ("uninstall", false),
             (&init, true),
             ("undo", false),
@@ -140,7 +141,9 @@ fn a_yes_covers_worktrees_but_no_fresh_clone() {
     sandbox.commit();
     sandbox.git("worktree add ../tree");
     sandbox.git("clone . ../clone");
-    sandbox.ok("--global init");
+    for command in ["--global init", "-C ../clone uninstall", "-C ../clone undo"] {
+        sandbox.ok(command);
+    }
 
     let probe = Probe::new(&sandbox);
     assert!(probe.starts_in("../tree"));

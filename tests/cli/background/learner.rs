@@ -37,7 +37,7 @@ pub(crate) struct Asker {
 
 /// An item of a model's answer: a new rule from the digest's first message.
 pub(crate) fn lesson(name: &str) -> Value {
-    json!({"op": "new", "slug": name, "from": 1, "quote": CORRECTION, "name": name})
+    json!({"op": "new", "slug": name, "from": 1, "quote": CORRECTION, "name": name, "cues": [name]})
 }
 
 pub(crate) fn wait_until(is_done: impl Fn() -> bool) {

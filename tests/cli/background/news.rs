@@ -21,7 +21,7 @@ fn the_user_alone_hears_of_a_rule_once_with_the_way_to_drop_it() {
     let learner = Learner::new();
     learner.pass();
     let reply = learner.hook(start_event("startup"), &[]);
-    assert_snapshot!(reply.notice().unwrap(), @"");
+    assert_snapshot!(reply.notice().unwrap(), @"memkit learned: Run the linter before every push (`memkit forget m7w9ds` drops it)");
     assert_lacks(reply.context(), "memkit learned");
     assert_eq!(notice_at_prompt(&learner), "");
 
@@ -61,7 +61,12 @@ fn many_notes_take_a_few_lines_and_one_that_needs_a_yes_comes_first() {
     learner.pass();
 
     let notice = notice_at_prompt(&learner);
-    assert_snapshot!(notice, @"");
+    assert_snapshot!(notice, @"
+    memkit needs your yes: Use the staging database (`memkit edit c9bgxg --accept`, or `memkit forget c9bgxg`)
+    memkit learned: Answer briefly (`memkit forget b58rz6` drops it)
+    memkit learned: Format with tabs (`memkit forget m8vxt6` drops it)
+    memkit has news of 2 more; `memkit review` shows them
+    ");
     learner.sandbox.ok(offered(&notice));
     assert_has(&learner.sandbox.ok("search staging"), "Use the staging database");
 }

@@ -1,6 +1,6 @@
 //! The passes that the hook starts, with a fake client: when they ask it, and when they don't.
 
-use super::learner::{CORRECTION, Learner, RULE, wait_until};
+use super::learner::{CORRECTION, Learner, RULE, lesson, wait_until};
 use super::probe::{Probe, end_event};
 use crate::support::output::{Output, assert_has, assert_lacks};
 use crate::support::reply::start_event;
@@ -128,7 +128,7 @@ fn an_older_pass_is_undone_behind_a_later_one_and_its_messages_stay_read() {
     let learner = Learner::new();
     learner.pass();
     learner.tell(&format!("{CORRECTION}? And keep the answers short"));
-    learner.answer(&[super::learner::lesson("Keep answers short")]);
+    learner.answer(&[lesson("Keep answers short")]);
     learner.pass();
 
     assert_has(&learner.sandbox.ok("undo 2"), "(learn");

@@ -18,9 +18,10 @@ pub fn update_receipt(kit: &Kit, changes: &[Change]) {
     let mut receipt = Receipt::load(kit.env, kit.project);
     receipt.is_undone = is_set_up_undone(&history);
     for agent in memkit_agent::ALL {
-        if let Some(text) = changed_settings(kit, *agent, changes) {
+        let texts = changed_settings(kit, *agent, changes);
+        if !texts.is_empty() {
             receipt.agents.retain(|id| id != agent.id());
-            receipt.agents.extend(settings::has_ours(text).then(|| agent.id().to_owned()));
+            receipt.agents.extend(texts.into_iter().any(settings::has_ours).then(|| agent.id().to_owned()));
         }
     }
     receipt.save(kit.env, kit.project);
@@ -39,19 +40,19 @@ fn first_cause(history: &History) -> Option<&Operation> {
 fn is_set_up_undone(history: &History) -> bool {
     let here = history.operations.iter().filter(|one| one.is_of_this_tree());
     let recent = here.take_while(|one| !is_uninstall(one) || history.is_undone(one));
-    let inits: Vec<&Operation> = recent.filter(|one| is_init(one)).collect();
-    !inits.is_empty() && inits.iter().all(|init| history.is_undone(init))
+    recent.filter(|one| is_init(one)).all(|init| history.is_undone(init))
 }
 
-/// The new text of the agent's personal settings, if they are among `changes`.
+/// The new texts of those of the agent's settings that are among `changes`.
 fn changed_settings<'a>(
     kit: &Kit,
     agent: &'static dyn Agent,
     changes: &'a [Change],
-) -> Option<&'a str> {
-    let file = kit.for_agent(agent).wiring().personal_settings;
-    let change = changes.iter().find(|one| kit.project.root.join(&one.name) == file)?;
-    Some(change.after.as_deref().unwrap_or(""))
+) -> Vec<&'a str> {
+    let wiring = kit.for_agent(agent).wiring();
+    let files = [wiring.personal_settings, wiring.shared_settings];
+    let changed = changes.iter().filter(|one| files.contains(&kit.project.root.join(&one.name)));
+    changed.map(|change| change.after.as_deref().unwrap_or("")).collect()
 }
 
 fn is_init(operation: &Operation) -> bool {

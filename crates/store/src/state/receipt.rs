@@ -27,7 +27,7 @@ pub struct Receipt {
     /// The ids of the agents that the user chose.
     #[serde(default)]
     pub agents: Vec<String>,
-    /// Whether `undo` has taken the whole set-up back.
+    /// Whether `undo` has left no `init` of this user's in force.
     #[serde(default)]
     pub is_undone: bool,
 }
