@@ -36,17 +36,15 @@ pub(crate) fn ask(context: &Context, options: &Options) -> Result<Option<bool>> 
 /// Says what was chosen, or how to choose. `context` has the settings as `init` has left them.
 pub(crate) fn print_state(context: &Context, options: &Options) {
     let line = match options.learn {
-        None if is_open_question(context, options) => format!(
-            "To learn from what you type, with tokens of your own {}: memkit init --learn",
-            products(options)
-        ),
-        None => return,
-        Some(false) => {
-            "Learning in the background is off; `memkit init --learn` turns it on.".into()
+        None if is_open_question(context, options) => {
+            "To learn from what you type, with your own agent's tokens: memkit init --learn"
         }
-        Some(true) => "Learning in the background is on, in each project where you have run \
+        None => return,
+        Some(false) => "Learning in the background is off; `memkit init --learn` turns it on.",
+        Some(true) => {
+            "Learning in the background is on, in each project where you have run \
             `memkit init`; --no-learn turns it off."
-            .into(),
+        }
     };
     output::line(&format!("\n{line}"));
     if options.learn == Some(true)

@@ -9,7 +9,8 @@ import subprocess
 import threading
 import uuid
 from collections.abc import Iterator
-from dataclasses import dataclass
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 from typing import Any
@@ -29,6 +30,15 @@ class Turn:
     @property
     def saw(self) -> str:
         return "\n".join(self.requests)
+
+
+@dataclass
+class Model:
+    """A running mock model. For each request so far: what was new in it, and the tools that it offered."""
+
+    url: str = ""
+    seen: list[str] = field(default_factory=list)
+    tools: list[list[str]] = field(default_factory=list)
 
 
 def stream(reply: Reply, model: str) -> Iterator[dict[str, Any]]:
@@ -56,8 +66,10 @@ def flatten(content: Any) -> str:
     return str(content or "")
 
 
-def mock_model(script: list[Reply], seen: list[str]) -> HTTPServer:
-    """Answers from `script`, then with "ok", and adds to `seen` what is new in each request."""
+@contextmanager
+def mock_model(script: list[Reply]) -> Iterator[Model]:
+    """Answers from `script`, and then with "ok"."""
+    model = Model()
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self) -> None:
@@ -66,7 +78,8 @@ def mock_model(script: list[Reply], seen: list[str]) -> HTTPServer:
                 return self.send_error(404)
             messages = body["messages"]
             last = max((at for at, message in enumerate(messages) if message["role"] == "assistant"), default=-1)
-            seen.append(flatten(messages[last + 1 :]))
+            model.seen.append(flatten(messages[last + 1 :]))
+            model.tools.append([tool["name"] for tool in body.get("tools", [])])
             # A side request, such as for a title, offers no tools.
             reply: Reply = script.pop(0) if script and body.get("tools") else ["<summary>ok</summary>"]
             data = "".join(f"event: {e['type']}\ndata: {json.dumps(e)}\n\n" for e in stream(reply, body["model"]))
@@ -78,17 +91,19 @@ def mock_model(script: list[Reply], seen: list[str]) -> HTTPServer:
         def log_message(self, *_: Any) -> None:
             pass
 
-    server = HTTPServer(("127.0.0.1", 0), Handler)
-    threading.Thread(target=server.serve_forever, daemon=True).start()
-    return server
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        model.url = f"http://127.0.0.1:{server.server_port}"
+        try:
+            yield model
+        finally:
+            server.shutdown()
 
 
-def session(env: dict[str, str], folder: Path, prompts: list[str], script: list[Reply], flags: list[str]) -> list[Turn]:
+def session(env: dict[str, str], folder: Path, prompts: list[str], model: Model, flags: list[str]) -> list[Turn]:
     """Sends the prompts to one client process. `env` must have a HOME and a PATH."""
-    seen: list[str] = []
-    server = mock_model(list(script), seen)
     off = ["CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "DISABLE_AUTOUPDATER", "DISABLE_TELEMETRY"]
-    model = {"ANTHROPIC_API_KEY": "made-up", "ANTHROPIC_BASE_URL": f"http://127.0.0.1:{server.server_port}"}
+    provider = {"ANTHROPIC_API_KEY": "made-up", "ANTHROPIC_BASE_URL": model.url}
     command = [
         f"{os.environ['CLIENTS']}/claude",
         "-p",
@@ -96,21 +111,19 @@ def session(env: dict[str, str], folder: Path, prompts: list[str], script: list[
         "--input-format=stream-json",
         "--output-format=stream-json",
     ]
-    env, pipe, turns = {**env, **model, **dict.fromkeys(off, "1")}, subprocess.PIPE, []
+    env, pipe, turns = {**env, **provider, **dict.fromkeys(off, "1")}, subprocess.PIPE, []
     with subprocess.Popen([*command, *flags], cwd=folder, env=env, stdin=pipe, stdout=pipe, text=True) as client:
         assert client.stdin and client.stdout
         watchdog = threading.Timer(SECONDS, client.kill)
         watchdog.start()
         try:
             for prompt in prompts:
-                first, message = len(seen), {"type": "user", "message": {"role": "user", "content": prompt}}
+                first, message = len(model.seen), {"type": "user", "message": {"role": "user", "content": prompt}}
                 print(json.dumps(message), file=client.stdin, flush=True)
                 events = (json.loads(line) for line in client.stdout if line.startswith("{"))
                 result = next(event for event in events if event["type"] == "result")
-                turns.append(Turn(seen[first:], result))
+                turns.append(Turn(model.seen[first:], result))
             client.communicate()
         finally:
             watchdog.cancel()
-            server.shutdown()
-            server.server_close()
     return turns

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import other_clients
 import pytest
-from client import session
+from client import mock_model, session
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -41,7 +41,8 @@ class Place:
         return self
 
     def talk(self, *prompts, script=(), flags=(), folder=""):
-        return session(self.env, self.project / folder, list(prompts), list(script), list(flags))
+        with mock_model(list(script)) as model:
+            return session(self.env, self.project / folder, list(prompts), model, list(flags))
 
     def talk_to(self, agent, prompt, *steps, resume=False):
         return other_clients.run(agent, self.env, self.project, prompt, list(steps), resume=resume)

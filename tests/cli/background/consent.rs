@@ -82,7 +82,11 @@ fn at_a_terminal_init_asks_once_with_the_cost_and_yes_as_the_default() {
             command.args(["-qec", &format!("{variable} {MEMKIT} {arguments}"), "/dev/null"]);
             Output::of(command, typed).ok()
         };
-        assert_eq!(init(typed).contains("at most 150,000 a day"), expected.is_some(), "{arguments}");
+        assert_eq!(
+            init(typed).contains("at most 150,000 a day"),
+            expected.is_some(),
+            "{arguments}"
+        );
         assert_eq!(settings(&sandbox).as_deref(), expected);
         assert_lacks(&init(""), "[Y/n]");
     }

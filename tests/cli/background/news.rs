@@ -36,7 +36,9 @@ fn the_news_waits_for_somebody_who_can_see_it() {
     let rollout = |source: &str| {
         let path = learner.sandbox.home.join(format!("rollout-{source}.jsonl"));
         let payload = json!({"cwd": learner.sandbox.root, "source": source});
-        learner.sandbox.write(&path, format!("{}\n", json!({"type": "session_meta", "payload": payload})));
+        learner
+            .sandbox
+            .write(&path, format!("{}\n", json!({"type": "session_meta", "payload": payload})));
         with(prompt_event("hi"), json!({"transcript_path": path}))
     };
     let of_cursor = json!({"hook_event_name": "beforeSubmitPrompt", "cursor_version": "2"});

@@ -50,7 +50,9 @@ fn a_pass_is_due_only_while_something_is_unread() {
 fn a_pass_checks_the_consent_again() {
     let learner = Learner::new();
     let sandbox = &learner.sandbox;
-    for settings in ["", "learn = false", "learn = true\nsessions = false", "learn = true\noff = '/'"] {
+    for settings in
+        ["", "learn = false", "learn = true\nsessions = false", "learn = true\noff = '/'"]
+    {
         sandbox.write(sandbox.own("config.toml"), settings);
         assert_eq!(learner.pass(), 0, "{settings}");
     }

@@ -37,7 +37,8 @@ impl<'a> Probe<'a> {
 
     pub(crate) fn starts_at(&self, event: Value) -> bool {
         let event = with(json!({"session_id": "one", "cwd": self.sandbox.root}), event);
-        let output = Output::of(self.sandbox.command(self.hook.to_str().unwrap()), event.to_string());
+        let output =
+            Output::of(self.sandbox.command(self.hook.to_str().unwrap()), event.to_string());
         assert_eq!(output.code, 0);
         output.err.contains("memkit to learn; install memkit with both its programs")
     }

@@ -21,7 +21,9 @@ pub fn update_receipt(kit: &Kit, changes: &[Change]) {
         let texts = changed_settings(kit, *agent, changes);
         if !texts.is_empty() {
             receipt.agents.retain(|id| id != agent.id());
-            receipt.agents.extend(texts.into_iter().any(settings::has_ours).then(|| agent.id().to_owned()));
+            receipt
+                .agents
+                .extend(texts.into_iter().any(settings::has_ours).then(|| agent.id().to_owned()));
         }
     }
     receipt.save(kit.env, kit.project);
