@@ -10,6 +10,7 @@ mod docs;
 mod faults;
 mod hook;
 mod layouts;
+mod learning;
 mod mcp;
 mod reading;
 mod setup;
