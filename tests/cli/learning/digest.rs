@@ -95,7 +95,9 @@ fn a_folder_that_is_off_is_left_out() {
     let sandbox = Sandbox::new();
     sandbox.write("clients/notes.txt", "");
     let folder = sandbox.root.join("clients");
-    Transcript::on("2026-05-01").exchange("the kestrel plan", "Ok.").save_in(&sandbox, &folder, "a");
+    Transcript::on("2026-05-01")
+        .exchange("the kestrel plan", "Ok.")
+        .save_in(&sandbox, &folder, "a");
     assert_has(&sandbox.ok("learn --dry-run"), "kestrel");
     sandbox.write(sandbox.own("config.toml"), format!("off = [{folder:?}]"));
     assert_lacks(&sandbox.ok("learn"), "kestrel");

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::telling::{LINT, id_in, learn_to_lint, shown, tell};
 use crate::support::output::{assert_has, assert_lacks};
-use crate::support::sandbox::Sandbox;
+use crate::support::sandbox::{Sandbox, files_under};
 
 const WAITS: &str = "Waits for the user's yes";
 
@@ -32,7 +32,7 @@ fn a_permission_or_a_paste_is_recalled_only_once_it_is_accepted() {
 
         assert_has(&sandbox.ok(&format!("edit {id} --accept")), "Accepted");
         assert_has(&shown(&sandbox), "zebra");
-        assert_has(&sandbox.ok("doctor"), "No findings");
+        assert_has(&sandbox.ok("doctor"), "All is well");
     }
 }
 
@@ -64,7 +64,7 @@ fn a_looser_rule_waits_while_the_old_one_holds() {
         let after = shown(&sandbox);
         assert_lacks(&after, &old);
         assert_eq!(after.contains(LINT), remains, "{after}");
-        assert_has(&sandbox.ok("doctor"), "No findings");
+        assert_has(&sandbox.ok("doctor"), "All is well");
     }
 }
 
@@ -87,7 +87,10 @@ fn a_persons_note_stays_as_it_is_until_they_accept_the_change() {
     sandbox.ok("note 'Indent with tabs' --why 'the formatter does'");
     let before = sandbox.files();
     let same = json!({"slug": "tabs", "name": "Indent with tabs"});
-    assert_has(&tell(&sandbox, "2026-05-01", "tabs, I said", same).err, "written that note already");
+    assert_has(
+        &tell(&sandbox, "2026-05-01", "tabs, I said", same).err,
+        "written that note already",
+    );
 
     let spaces = json!({"op": "update", "slug": "indent-with-tabs", "name": "Indent with spaces"});
     let id = id_in(&tell(&sandbox, "2026-05-02", "spaces from now on", spaces));
@@ -103,7 +106,7 @@ fn a_persons_note_stays_as_it_is_until_they_accept_the_change() {
 #[test]
 fn nothing_that_runs_unasked_can_run_a_pass_or_accept_a_note() {
     let sandbox = Sandbox::new();
-    for (path, text) in crate::support::sandbox::files_under(&sandbox.root.join(".claude")) {
+    for (path, text) in files_under(&sandbox.root.join(".claude")) {
         let text = String::from_utf8_lossy(text.as_ref());
         for rule in ["(memkit learn *", "(memkit learn --run", "(memkit edit", "(memkit init"] {
             assert!(!text.contains(rule), "{path:?} has {rule}");

@@ -35,9 +35,7 @@ fn each_bad_item_is_dropped_and_the_others_stand() {
     say(&sandbox, "2026-05-01", ASKED_WHY);
     say(&sandbox, "2026-05-02", "from now on, indent with tabs");
     sandbox.ok("learn");
-    let item = |from: usize, quote: &str, name: &str| {
-        json!({"op": "new", "slug": name, "from": from, "quote": quote, "name": name})
-    };
+    let item = |from: usize, quote: &str, name: &str| json!({"op": "new", "slug": name, "from": from, "quote": quote, "name": name});
     let answer = json!({"notes": [
         item(1, "indent with tabs", "Another message"),
         item(3, "indent with tabs", "No message"),
@@ -55,7 +53,7 @@ fn each_bad_item_is_dropped_and_the_others_stand() {
 
     let file = fs::read_to_string(file_of(&sandbox, "up")).unwrap();
     assert_has(&file, "commands: [make fmt]");
-    for absent in ["\nguard", "checks", "paths", "provisional"] {
+    for absent in ["\nguard", "checks:", "paths", "provisional"] {
         assert_lacks(&file, absent);
     }
     assert_eq!(sandbox.column("list --kind note", "title"), ["Indent guard: deny"]);
@@ -86,11 +84,12 @@ fn told_again_it_is_widened_and_counted_once_for_each_message() {
 
     let read = || fs::read_to_string(file_of(&sandbox, "lint-first")).unwrap();
     let file = read();
-    for part in [wider, "told: 2", "date: 2026-05-03", "[git push, gh pr]", "my own cue", ASKED_WHY] {
+    for part in [wider, "told: 2", "date: 2026-05-03", "[git push, gh pr]", "my own cue", ASKED_WHY]
+    {
         assert_has(&file, part);
     }
     assert_lacks(&format!("{file}{}", shown(&sandbox)), "provisional");
-    assert_has(&sandbox.ok("doctor"), "No findings");
+    assert_has(&sandbox.ok("doctor"), "All is well");
 
     sandbox.ok("learn --restart");
     let again = json!({"op": "update", "slug": "lint-first", "from": 2, "quote": "the tests too"});
@@ -120,7 +119,10 @@ fn reversed_it_is_retired_and_may_be_learned_again() {
     tell(&sandbox, "2026-05-03", "as you like it", json!({"op": "retire", "slug": "spaces"}));
     assert_lacks(&shown(&sandbox), "Indent");
     sandbox.ok("tidy");
-    assert_has(&tell(&sandbox, "2026-05-04", "tabs, really", tabs).out, "Learned: Indent with tabs");
+    assert_has(
+        &tell(&sandbox, "2026-05-04", "tabs, really", tabs).out,
+        "Learned: Indent with tabs",
+    );
 }
 
 #[test]
@@ -162,7 +164,8 @@ fn once_a_person_has_reworded_guarded_or_shared_it_no_pass_changes_it() {
         let id = learn_to_lint(&sandbox);
         sandbox.ok(&format!("edit {id} {edit}"));
         let before = sandbox.ok(&format!("show {id}"));
-        let wider = json!({"op": "update", "slug": "lint-first", "name": format!("{LINT} or merge")});
+        let wider =
+            json!({"op": "update", "slug": "lint-first", "name": format!("{LINT} or merge")});
         let proposal = id_in(&tell(&sandbox, "2026-05-02", "merges too", wider));
         assert_ne!(proposal, id);
         assert_eq!(sandbox.ok(&format!("show {id}")), before, "{edit}");

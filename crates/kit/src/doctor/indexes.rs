@@ -77,7 +77,7 @@ impl<'a> Survey<'a> {
         let is_indexed = |entry: &&Entry| entry.id.source == source && pack.keeps_index();
         for entry in catalog.entries.iter().filter(is_indexed) {
             let is_note = catalog.file_of(entry).format == Format::Note;
-            if is_note && entry.is_in_force() && !mentions.include(&entry.id.path) {
+            if is_note && index::lists(entry, source) && !mentions.include(&entry.id.path) {
                 // The index must not spread what a shared note's author has marked as private.
                 let text = || pack.site().text_or_empty(&catalog.file_of(entry).path);
                 if source == SourceId::Project && !private::flagged_lines(&text()).is_empty() {

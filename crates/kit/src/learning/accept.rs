@@ -1,12 +1,12 @@
 //! `edit --accept`: the user's yes to a learned note that waits for one.
 
 use anyhow::{Result, ensure};
-use memkit_core::{Entry, Message, Selector, SourceId, Status, message};
-use memkit_pack::edits::{self, Editor};
+use memkit_core::{Message, Selector, SourceId, Status, message};
+use memkit_pack::edits::Editor;
 use memkit_pack::transaction::Transaction;
 
+use super::forgotten;
 use super::learned_note::{self, Effect, LearnedNote};
-use super::{apply, forgotten};
 use crate::gate::Actor;
 use crate::kit::Kit;
 use crate::ops::{forget, lookup};
@@ -25,15 +25,7 @@ pub fn accept(kit: &Kit, transaction: &mut Transaction, selector: &Selector) -> 
     } else {
         transaction.write(path, Effect::remove(&file))?;
         learned_note::set_status(transaction, &catalog, &note, Status::Final)?;
-        let accepted = Entry { status: Status::Final, ..note.clone() };
-        let private = apply::for_answers(kit);
-        edits::list_note(
-            transaction,
-            path,
-            &accepted,
-            &private.template(crate::templates::INDEX)?,
-        )?;
-        forgotten::add_to_ledger(&private, transaction, &accepted)?;
+        forgotten::add_to_ledger(kit, transaction, &note)?;
     }
     if let Some(effect) = effect {
         reply.push(end_rule(kit, transaction, &Selector::new(effect.target()))?);

@@ -3,11 +3,13 @@
 //! `forget` leaves a note in the archive. One that was purged, or deleted by hand, is known from
 //! the ledger: digests of the name and the title of every note that a pass has written.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::path::PathBuf;
 
 use anyhow::Result;
 use memkit_core::{Entry, hash, text};
+use memkit_pack::Audience;
 use memkit_pack::format::note;
 use memkit_pack::transaction::Transaction;
 use memkit_rank::similarity;
@@ -37,7 +39,7 @@ impl Forgotten {
             .into_iter()
             .filter(|entry| entry.is_fact() && !is_index_line(entry))
             .partition(|entry| entry.is_obsolete() || entry.is_expired(kit.env.today()));
-        dropped.sort_by_key(|entry| std::cmp::Reverse(entry.day()));
+        dropped.sort_by_key(|entry| Reverse(entry.day()));
 
         let name_of = |entry: &Entry| digest(note::untagged(&entry.id.path));
         let present: HashSet<String> = facts.iter().chain(&ended).map(name_of).collect();
@@ -73,7 +75,7 @@ pub(super) fn add_to_ledger(kit: &Kit, transaction: &mut Transaction, note: &Ent
 }
 
 fn ledger_file(kit: &Kit) -> Result<PathBuf> {
-    Ok(kit.for_audience(memkit_pack::Audience::Private).pack()?.home().join(LEDGER))
+    Ok(kit.for_audience(Audience::Private).pack()?.home().join(LEDGER))
 }
 
 /// The archive also keeps the index lines of notes that were superseded.

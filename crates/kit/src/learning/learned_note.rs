@@ -156,7 +156,7 @@ impl LearnedNote {
         };
 
         let editor = Editor::open(transaction, catalog, stored)?;
-        let old = editor.entry().clone();
+        let old = editor.entry();
         let mut new =
             Entry { title: self.entry.title.clone(), body: self.entry.body.clone(), ..old.clone() };
         new.when.merge(self.entry.when.clone().missing_from(&stored.when));
@@ -170,8 +170,7 @@ impl LearnedNote {
         }
         transaction.write(path, file)?;
         set_status(transaction, catalog, stored, self.entry.status)?;
-        new.status = self.entry.status;
-        edits::update_index_lines(transaction, catalog, &old, &new)?;
+
         Ok(new)
     }
 
@@ -206,7 +205,7 @@ impl Effect {
     }
 }
 
-/// Sets the status in the file of `note`. A superseded note leaves the index.
+/// Sets the status in the file of `note`. A superseded note loses any index line.
 pub(super) fn set_status(
     transaction: &mut Transaction,
     catalog: &Catalog,

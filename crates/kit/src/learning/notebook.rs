@@ -95,7 +95,9 @@ impl Notebook {
         successor: Option<LearnedNote>,
     ) -> Result<()> {
         let entry = self.entry(old);
-        ensure!(!is_older(lesson, entry), "the rule is newer than the message");
+        // The date of a person's note may be that of an import, so there the user decides.
+        let is_outdated = matches!(old, Target::Learned(_)) && is_older(lesson, entry);
+        ensure!(!is_outdated, "the rule is newer than the message");
         let loosens = match &successor {
             Some(new) => permissions::loosens(&entry.title, &new.entry.title),
             None => permissions::restrains(&entry.title),

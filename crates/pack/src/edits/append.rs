@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use chrono::NaiveDateTime;
-use memkit_core::{Entry, Extent, Hint, Kind, Link, Problem, fail, hash, paths, text};
+use memkit_core::{Entry, Extent, Hint, Kind, Link, Problem, SourceId, fail, hash, paths, text};
 
 use crate::archive::Archive;
 use crate::format::seed::{Section, SeedFile};
@@ -159,26 +159,18 @@ fn append_note(
     let text = new.written.clone().unwrap_or_else(|| note::render(entry, &new.other_keys));
     transaction.write(&path, text.clone())?;
 
-    list_note(transaction, &path, entry, &conventions.blank)?;
-    Ok(Appended::read_back(Format::Note, transaction.pack.site().shown(&path), &text, new))
-}
-
-/// Adds a line for the note in `file` to the index of its folder, which starts as `blank`. A note
-/// that isn't in force gets none, and neither does one of a team's.
-pub fn list_note(
-    transaction: &mut Transaction,
-    file: &Path,
-    note: &Entry,
-    blank: &str,
-) -> Result<()> {
-    let folder = file.parent().unwrap_or(file);
-    if !note.is_in_force() || transaction.pack.avoids_conflicts_in(folder) {
-        return Ok(());
+    if !transaction.pack.avoids_conflicts_in(folder) {
+        let index = pack::index_in(folder);
+        let mut lines = transaction.read(&index)?.unwrap_or_else(|| conventions.blank.clone());
+        let source =
+            if transaction.pack.is_private(&path) { SourceId::Private } else { SourceId::Project };
+        if index::lists(entry, source) {
+            let line = index::line(&entry.title, &paths::shown(folder, &path), &index::hint(entry));
+            lines = index::add(&lines, &line);
+        }
+        transaction.write(&index, lines)?;
     }
-    let line = index::line(&note.title, &paths::shown(folder, file), &index::hint(note));
-    let index = pack::index_in(folder);
-    let old = transaction.read(&index)?.unwrap_or_else(|| blank.to_owned());
-    transaction.write(&index, index::add(&old, &line))
+    Ok(Appended::read_back(Format::Note, transaction.pack.site().shown(&path), &text, new))
 }
 
 fn append_item_file(

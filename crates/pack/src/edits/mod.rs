@@ -8,9 +8,7 @@ mod editor;
 mod follow;
 mod not_secret;
 
-pub use append::{
-    Appended, Conventions, NewEntry, add_item_file, append, had_item_file, list_note,
-};
+pub use append::{Appended, Conventions, NewEntry, add_item_file, append, had_item_file};
 pub use archive::{
     Kept, archive_copy, archive_entries, archive_items, archive_of, archive_text,
     is_empty_item_file, unlist,

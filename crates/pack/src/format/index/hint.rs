@@ -3,7 +3,7 @@
 
 use std::collections::HashSet;
 
-use memkit_core::{Entry, Status, text};
+use memkit_core::{Entry, SourceId, Status, text};
 
 /// How long a hint that we write may be.
 pub const HINT_UNITS: usize = 160;
@@ -11,6 +11,12 @@ pub const HINT_UNITS: usize = 160;
 /// A line that differs from its note in more words than this is not a stale copy of it.
 const MAX_CHANGED_WORDS: usize = 2;
 const MIN_VALUE_DIGITS: usize = 3;
+
+/// Whether `note` belongs in the index of the pack `source`. A private learned one doesn't: the
+/// briefing has its title anyway, and a line would outlive a file that the user deletes.
+pub fn lists(note: &Entry, source: SourceId) -> bool {
+    note.is_in_force() && !(note.learned_from.is_some() && source == SourceId::Private)
+}
 
 /// The hint that we write for `note` in the index.
 pub fn hint(note: &Entry) -> String {

@@ -9,6 +9,6 @@ mod tests;
 
 pub use edit::{add, append, line, remove};
 pub(crate) use edit::{lines_linking_to, reworded};
-pub use hint::{HINT_UNITS, hint, is_outdated, is_stale, join};
+pub use hint::{HINT_UNITS, hint, is_outdated, is_stale, join, lists};
 pub use read::{exceeds_tokens, is_link};
 pub(super) use read::{parse, parse_with_note};
