@@ -3,7 +3,7 @@
 #![cfg(unix)]
 
 mod consent;
-mod learner;
+pub(crate) mod learner;
 mod news;
 mod passes;
 pub(crate) mod probe;

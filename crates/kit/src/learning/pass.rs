@@ -69,6 +69,12 @@ pub fn run(kit: &Kit, agents: &[&dyn Agent], tokens: Option<usize>) -> Result<Ou
         let history =
             History::load(&kit, &[agent], &Progress::load(kit.env, &project), Needed::Unread);
         let digest = pass.digest(&history.unread(), tokens.unwrap_or(DIGEST_TOKENS));
+        if agent.headless().is_none() && agents.iter().any(|other| other.headless().is_some()) {
+            if digest.is_some() {
+                (kit.warn)(&cannot_be_asked(agent));
+            }
+            continue;
+        }
         let tending = if tender == Some(agent.id()) { pass.tending(TEND_TOKENS) } else { None };
         match pass.run(&Questions { history: &history, digest, tending }) {
             Ok(outcome) => total.add(outcome),
@@ -209,10 +215,13 @@ impl Pass<'_> {
 
     fn client(&self) -> Result<&'static dyn Headless> {
         let product = self.agent.product();
-        let client = self.agent.headless().with_context(|| {
-            format!("{product} can't be asked without tools; run the set-up skill in it instead")
-        })?;
+        let client = self.agent.headless().with_context(|| cannot_be_asked(self.agent))?;
         ensure!(client.is_installed(self.kit.env), "{product} is not on the PATH; add it there");
         Ok(client)
     }
+}
+
+fn cannot_be_asked(agent: &dyn Agent) -> String {
+    let product = agent.product();
+    format!("{product} can't be asked without tools; run the set-up skill in it instead")
 }
