@@ -8,17 +8,6 @@ const TO_SAVE: &str = "Reminder from memkit: if the user wants this kept, save i
     `memkit note`, with its why and cues.";
 
 #[test]
-fn a_correction_brings_a_reminder_and_a_plain_no_does_not() {
-    let sandbox = Sandbox::new();
-    sandbox.ask("no, thanks").assert_silent();
-    assert_eq!(
-        sandbox.ask("No, don't use npm here").context(),
-        "Reminder from memkit: if this correction should outlast the session, save it with \
-         `memkit note`, with its why and cues."
-    );
-}
-
-#[test]
 fn two_prompts_in_a_row_never_both_get_one() {
     let sandbox = Sandbox::new();
     assert_eq!(sandbox.say("write that down").context(), TO_SAVE);

@@ -5,7 +5,7 @@ use memkit_store::Store;
 use memkit_store::state::session::Session;
 
 use super::reminder::Reminder;
-use super::wording::{self, Intent};
+use super::wording;
 use crate::exchange::Exchange;
 
 /// This many files changed since the last diary entry call for a new one.
@@ -28,15 +28,13 @@ pub(crate) fn remind_if_due(exchange: &mut Exchange, prompt: &str) {
         forget_if_logged(store, session);
     }
 
-    reminders.push(match wording::intent(prompt) {
-        Intent::AsksForNote => Reminder::SaveRequest,
-        _ if since < PAUSE => return,
-        Intent::Corrects => Reminder::SaveCorrection,
-        Intent::Other if session.changed_files.len() >= MANY_FILES => {
-            Reminder::LogChanges(std::mem::take(&mut session.changed_files).len())
-        }
-        Intent::Other => return,
-    });
+    if wording::asks_for_note(prompt) {
+        reminders.push(Reminder::SaveRequest);
+    } else if since >= PAUSE && session.changed_files.len() >= MANY_FILES {
+        reminders.push(Reminder::LogChanges(std::mem::take(&mut session.changed_files).len()));
+    } else {
+        return;
+    }
     session.reminded_at = Some(session.prompts);
 }
 

@@ -10,7 +10,6 @@ use crate::render;
 pub(crate) enum Reminder {
     /// The user has asked for something to be remembered.
     SaveRequest,
-    SaveCorrection,
     /// This many files have changed since the last diary entry.
     LogChanges(usize),
     /// Holds a sentence on how many notes have no cues or triggers.
@@ -21,12 +20,10 @@ pub(crate) enum Reminder {
 
 impl fmt::Display for Reminder {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        const SAVE: &str = "with `memkit note`, with its why and cues";
         let advice = match self {
-            Self::SaveRequest => format!("if the user wants this kept, save it now {SAVE}"),
-            Self::SaveCorrection => {
-                format!("if this correction should outlast the session, save it {SAVE}")
-            }
+            Self::SaveRequest => "if the user wants this kept, save it now with `memkit note`, \
+                with its why and cues"
+                .to_owned(),
             Self::LogChanges(files) => format!(
                 "{files} files have changed since the last diary entry; add one with `memkit log`"
             ),
