@@ -1,11 +1,13 @@
 //! The one way by which anything reaches the agent: skip what its context holds, fit the rest into
 //! the budget, and mark what went in as shown.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
+use memkit_core::Entry;
 use memkit_pack::tree::{Tree, WalkLimit};
 use memkit_store::state::context::ContextWindow;
-use memkit_store::{Focus, StandingRules, Store};
+use memkit_store::{Focus, StandingRules, Store, ToldRule};
 
 use crate::answer::Answer;
 use crate::loaded::Loaded;
@@ -14,6 +16,8 @@ use crate::render::{self, Budget, Envelope, Topic};
 
 /// Only this many picks are checked for missing files, since no more ever fit.
 const MAX_CHECKED: usize = 40;
+/// The budget for a list of told rules. The rest come at their moments.
+pub(crate) const TOLD_UNITS: usize = 4000;
 
 pub(crate) struct Delivery<'a> {
     pub store: &'a Store<'a>,
@@ -58,12 +62,14 @@ impl<'a> Delivery<'a> {
                 }
             }
         }
-        self.force(picks, focus)
+        self.mark_stale(&mut picks);
+        self.envelope.add_picks(&mut picks, focus);
+        self.record(picks)
     }
 
     /// The part of a cut entry that matches `focus` better than the parts already shown.
     fn unseen_part(&self, pick: &Pick, focus: &Focus) -> Option<Range<usize>> {
-        if focus.is_empty() {
+        if focus.is_empty() || pick.entry.is_told() {
             return None;
         }
         let seen = self.context.passages(&pick.entry, self.turn).filter(|seen| !seen.is_empty())?;
@@ -82,15 +88,39 @@ impl<'a> Delivery<'a> {
         self.picks.extend(self.envelope.add_rules(picks, &left_out));
     }
 
+    /// Lists the first of the told `rules` that the agent lacks, and leaves room for `topics`. No
+    /// more of them are read than that takes.
+    pub(crate) fn add_told(&mut self, rules: Vec<ToldRule>, topics: &[Topic]) {
+        let Self { store, context, loaded, turn, .. } = self;
+        let mut seen = HashSet::new();
+        let lacking = rules.into_iter().filter_map(|rule| store.read_rule(rule)).filter(|rule| {
+            !loaded.has(rule) && !context.holds(rule, *turn) && seen.insert(rule.fingerprint())
+        });
+        for rule in self.envelope.add_first_told(lacking, TOLD_UNITS, topics) {
+            let reason = if rule.when.always { Reason::Always } else { Reason::Briefing };
+            self.picks.push(Pick { outcome: Outcome::Shown, ..Pick::new(rule, reason) });
+        }
+    }
+
+    /// Keeps all of the budget beyond `units` for told rules.
+    pub(crate) fn keep_for_told_beyond(&mut self, units: usize) {
+        self.envelope.keep_for_told_beyond(units);
+    }
+
     /// Limits everything that is added from here on to `units`.
     pub(crate) fn limit(&mut self, units: usize) {
         self.envelope.limit(units);
     }
 
-    /// Like [`Self::offer`], even if the agent has seen them.
-    pub(crate) fn force(&mut self, mut picks: Vec<Pick>, focus: &Focus) -> &[Pick] {
+    /// Adds the wanted `picks` as the reason for a stop: in full, and even if the agent has seen
+    /// them.
+    pub(crate) fn force(&mut self, mut picks: Vec<Pick>) {
         self.mark_stale(&mut picks);
-        self.envelope.add_picks(&mut picks, focus);
+        self.envelope.add_in_full(&mut picks, &Focus::default());
+        self.record(picks);
+    }
+
+    fn record(&mut self, picks: Vec<Pick>) -> &[Pick] {
         let start = self.picks.len();
         self.picks.extend(picks);
         &self.picks[start..]
@@ -99,7 +129,7 @@ impl<'a> Delivery<'a> {
     /// Marks picks that name a missing file, except the call's own file, which it may be creating.
     fn mark_stale(&self, picks: &mut [Pick]) {
         let wanted = picks.iter_mut().filter(|pick| pick.outcome == Outcome::Wanted);
-        for pick in wanted.take(MAX_CHECKED) {
+        for pick in wanted.filter(|pick| !pick.entry.is_told()).take(MAX_CHECKED) {
             let is_of_call = |file: &&str| match &pick.reason {
                 Reason::Path(name) | Reason::Names(name) => name == file,
                 _ => false,
@@ -136,10 +166,16 @@ impl<'a> Delivery<'a> {
     pub(crate) fn holds(&self, pick: &Pick) -> bool {
         match pick.reason {
             _ if self.loaded.has(&pick.entry) => true,
+            _ if pick.entry.is_told() && self.has_added(&pick.entry) => true,
             // A date stays due, so it doesn't fade: once a session is enough.
             Reason::Date(_) => self.context.was_shown(&pick.entry),
             _ => self.context.holds(&pick.entry, self.turn),
         }
+    }
+
+    fn has_added(&self, entry: &Entry) -> bool {
+        let mut added = self.picks.iter().filter(|pick| pick.outcome == Outcome::Shown);
+        added.any(|pick| pick.entry.fingerprint() == entry.fingerprint())
     }
 
     pub(crate) fn finish(self) -> Answer {

@@ -5,7 +5,7 @@ use memkit_store::state::context::ContextWindow;
 use memkit_store::state::session::Session;
 use memkit_store::{StandingRules, Store};
 
-use crate::delivery::Delivery;
+use crate::delivery::{Delivery, TOLD_UNITS};
 use crate::loaded::Loaded;
 use crate::reminders::Reminder;
 use crate::render::Budget;
@@ -75,5 +75,13 @@ impl<'a> Exchange<'a> {
         let (loaded, budget, turn) =
             (self.loaded(), self.room.at_most(units), self.session.prompts);
         Delivery::new(loaded, self.context(), turn, budget)
+    }
+
+    /// Like [`Self::delivery`], with more room for told rules. All that a call fires must come at
+    /// once, since the next such call may be too late.
+    pub(crate) fn delivery_at_call(&mut self, units: usize) -> Delivery<'_> {
+        let mut delivery = self.delivery(units + TOLD_UNITS);
+        delivery.keep_for_told_beyond(units);
+        delivery
     }
 }

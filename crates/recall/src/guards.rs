@@ -53,7 +53,7 @@ pub(crate) fn enforce(exchange: &mut Exchange, step: &Step, picks: &mut [Pick]) 
         STOPPED_ONCE
     } else {
         let entry = &picks[guarding[first.rule]].entry;
-        let note = text::truncate(entry.text(), 600);
+        let note = text::truncate(&render::full_text(entry), 600);
         let reason = format!("memkit: {} guards this call: {note}", entry.id);
         return Ruling::Ask(render::safe(&reason));
     };

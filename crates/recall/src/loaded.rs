@@ -7,8 +7,8 @@ use std::cell::OnceCell;
 use std::path::PathBuf;
 
 use memkit_agent::{Agent, Event};
-use memkit_core::{Entry, hash, paths};
-use memkit_pack::format::{self, Format};
+use memkit_core::{Entry, hash, hash_fields, paths, text};
+use memkit_pack::format::{self, Format, Item};
 use memkit_pack::scan::File;
 use memkit_store::state::session::{LoadedFiles, Session};
 use memkit_store::{Store, client};
@@ -48,6 +48,12 @@ impl<'a> Loaded<'a> {
             let loaded = real_paths(self.store, agent, event);
             loaded_in_store(self.store, &loaded).map(|file| (file.shown(), None)).collect()
         });
+        if entry.is_told() {
+            let line = index_line_digest(&entry.id.path, &entry.title);
+            if files.values().flatten().any(|digests| digests.contains(&line)) {
+                return true;
+            }
+        }
         let Some(digests) = files.get(&entry.id.path) else { return false };
         digests.as_ref().is_none_or(|digests| digests.contains(&hash(&entry.body)))
     }
@@ -69,12 +75,21 @@ pub(crate) fn real_paths(store: &Store, agent: &dyn Agent, event: &Event) -> Vec
 pub(crate) fn record(store: &Store, loaded: &[PathBuf]) -> LoadedFiles {
     let digests = |file: &File| {
         let items = format::parse_masked(file.format, &file.shown(), &file.text_or_empty()).items;
-        let entries = items.iter().filter(|item| item.linked_note.is_none());
-        entries.map(|item| hash(&item.entry.body)).collect()
+        let is_told = store.stays_out_of_index(file.source());
+        let digest = |item: &Item| match &item.linked_note {
+            None => Some(hash(&item.entry.body)),
+            Some(note) => is_told(note).then(|| index_line_digest(note, &item.entry.title)),
+        };
+        items.iter().filter_map(digest).collect()
     };
     loaded_in_store(store, loaded)
         .map(|file| (file.shown(), (file.stamp.bytes <= MAX_RECORDED_BYTES).then(|| digests(file))))
         .collect()
+}
+
+/// An index line with a told rule's title says all that the rule's own line would.
+fn index_line_digest(note: &str, title: &str) -> u64 {
+    hash_fields((note, text::spaced_words(title)))
 }
 
 fn loaded_in_store<'s>(store: &'s Store, loaded: &[PathBuf]) -> impl Iterator<Item = &'s File> {

@@ -1,6 +1,7 @@
 //! Tells the user of each standing rule and guard that appears during a session.
 //!
-//! The agent may add both unasked, and the terminal folds away what its commands print.
+//! The agent may add both unasked, and the terminal folds away what its commands print. What a
+//! learning pass writes is announced as learned, and not here.
 
 use std::collections::BTreeSet;
 
@@ -53,11 +54,8 @@ pub(crate) fn announce(exchange: &mut Exchange, result: &ToolResult) {
 }
 
 fn all_rules(store: &Store) -> Vec<Announcement> {
-    let marked =
-        store.triggered(|triggers| (triggers.always || triggers.guard.is_some()).then_some(()));
-
     let mut rules = Vec::new();
-    for entry in marked.iter().filter(|fired| !fired.replaces).map(|fired| &fired.entry) {
+    for entry in &store.rules_set_by_hand() {
         if entry.when.always {
             let label = format!("standing rule: {}", name(entry));
             rules.push(Announcement { digest: hash(&label), label, effect: String::new() });

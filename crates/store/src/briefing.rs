@@ -1,6 +1,7 @@
 //! Chooses the entries of a briefing: the standing rules that fit their budget, and the most useful
 //! notes where there is no room for the whole index.
 
+use std::cell::LazyCell;
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
@@ -24,9 +25,12 @@ pub struct StandingRules {
 }
 
 impl Store<'_> {
-    /// The standing rules that the agent `lacks`, split by whether they fit the budget.
+    /// The standing rules that the agent `lacks`, split by whether they fit the budget. Those
+    /// with `told` are among the [`Self::told_rules`] instead.
     pub fn standing_rules(&self, lacks: impl Fn(&Entry) -> bool) -> StandingRules {
-        let mut marked = self.triggered(|triggers| triggers.always.then_some(()));
+        let mut marked = self.triggered_docs(|doc, triggers| {
+            (triggers.always && !doc.has(Flags::TOLD)).then_some(())
+        });
         // A successor doesn't inherit `always` from the entry that it superseded.
         marked.retain(|fired| !fired.replaces && lacks(&fired.entry));
         marked.sort_by_key(|fired| fired.entry.id.source);
@@ -51,16 +55,28 @@ impl Store<'_> {
         rules
     }
 
-    /// The count of current notes in `source`, and those notes: the most often recalled first, then
-    /// feedback and user notes, then the newest. Standing rules are left out, as they are always
-    /// given.
-    pub fn most_useful_notes(&self, source: SourceId) -> (usize, impl Iterator<Item = Entry>) {
-        let mut recalls: HashMap<LinkHash, usize> = HashMap::new();
-        let events = activity::recorded(self.env, &self.project.root).into_iter();
-        for label in events.filter(|event| event.on != Phase::Start).flat_map(|event| event.shown) {
-            *recalls.entry(LinkHash::new(&Link::File(label), source)).or_default() += 1;
-        }
+    /// The entries with a guard, and the standing rules that no learning pass wrote.
+    pub fn rules_set_by_hand(&self) -> Vec<Entry> {
+        let marked = self.triggered_docs(|doc, triggers| {
+            (triggers.guard.is_some() || triggers.always && !doc.has(Flags::LEARNED)).then_some(())
+        });
+        marked.into_iter().filter(|fired| !fired.replaces).map(|fired| fired.entry).collect()
+    }
 
+    /// Tells by its path whether a note of `source` stays out of the briefing's index: a told rule
+    /// has a list of its own, and a note that waits for a yes is not shown at all.
+    pub fn stays_out_of_index(&self, source: SourceId) -> impl Fn(&str) -> bool {
+        let flagged = self.index.numbers_with(Flags::TOLD | Flags::NEEDS_YES);
+        let names: HashSet<LinkHash> =
+            flagged.map(|number| self.index.doc(number).entry_name()).collect();
+        move |path| names.contains(&LinkHash::new(&Link::File(path.to_owned()), source))
+    }
+
+    /// The count of current notes in `source`, and those notes: the most often recalled first, then
+    /// feedback and user notes, then the newest. Standing rules and told ones are left out, as
+    /// they have lists of their own.
+    pub fn most_useful_notes(&self, source: SourceId) -> (usize, impl Iterator<Item = Entry>) {
+        let recalls = LazyCell::new(|| self.recalls(source));
         let index = &self.index;
         let listed = index.numbers_with(Flags::LISTED);
         let mut notes: Vec<u32> =
@@ -73,5 +89,15 @@ impl Store<'_> {
         let count = notes.len();
         let entries = notes.into_iter().filter_map(|number| self.entry(number));
         (count, entries.filter(|note| self.may_recall(note)))
+    }
+
+    /// How often each note of `source` was recalled, other than by a briefing.
+    fn recalls(&self, source: SourceId) -> HashMap<LinkHash, usize> {
+        let mut recalls = HashMap::new();
+        let events = activity::recorded(self.env, &self.project.root).into_iter();
+        for label in events.filter(|event| event.on != Phase::Start).flat_map(|event| event.shown) {
+            *recalls.entry(LinkHash::new(&Link::File(label), source)).or_default() += 1;
+        }
+        recalls
     }
 }

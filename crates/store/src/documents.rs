@@ -36,17 +36,8 @@ fn doc_of(item: &Item, order: u32) -> Doc {
         _ => entry.day().map(Moment::start_of).unwrap_or_default(),
     };
 
-    let mut flags = Flags::empty();
+    let mut flags = flags_of(entry);
     flags.set(Flags::POINTER, item.linked_note.is_some());
-    flags.set(Flags::SUPERSEDED, entry.status == Status::Superseded);
-    flags.set(Flags::EXPIRES, entry.when.expires.is_some());
-    flags.set(Flags::UNRANKED, entry.status == Status::Done || waits_for_trigger(entry));
-
-    let is_note = entry.is_fact() && entry.id.is_whole_file() && entry.is_in_force();
-    let is_binding = matches!(entry.note_type, Some(NoteType::Feedback | NoteType::User));
-    flags.set(Flags::LISTED, is_note && !entry.when.always);
-    flags.set(Flags::RULE, is_binding);
-    flags.set(Flags::UNTENDED, is_note && !entry.has_cues_or_triggers());
 
     Doc::of_entry(EntryDoc {
         name: LinkHash::new(&by_number(Link::to(entry), entry), source),
@@ -57,6 +48,25 @@ fn doc_of(item: &Item, order: u32) -> Doc {
         moment,
         order,
     })
+}
+
+fn flags_of(entry: &Entry) -> Flags {
+    let mut flags = Flags::empty();
+    flags.set(Flags::SUPERSEDED, entry.status == Status::Superseded);
+    flags.set(Flags::EXPIRES, entry.when.expires.is_some());
+    flags.set(Flags::UNRANKED, entry.status == Status::Done || waits_for_trigger(entry));
+
+    let is_note = entry.is_fact() && entry.id.is_whole_file() && entry.is_in_force();
+    let is_binding = matches!(entry.note_type, Some(NoteType::Feedback | NoteType::User));
+    flags.set(Flags::LISTED, is_note && !entry.when.always && !entry.is_told());
+    flags.set(Flags::RULE, is_binding);
+    flags.set(Flags::UNTENDED, is_note && !entry.has_cues_or_triggers());
+
+    flags.set(Flags::TOLD, entry.is_told());
+    flags.set(Flags::SAID_ONCE, entry.is_said_once());
+    flags.set(Flags::LEARNED, entry.is_private() && entry.learned_from.is_some());
+    flags.set(Flags::NEEDS_YES, entry.status == Status::NeedsYes);
+    flags
 }
 
 /// A decision record may name its successor by no more than its number, as in `ADR-5`. So among

@@ -7,6 +7,7 @@ use memkit_pack::syntax::code::{self, Code};
 use memkit_pack::syntax::mentions;
 
 use crate::cache::Label;
+use crate::told;
 
 /// The one term for all quotes. Each hit holds a digest of how its quote starts.
 pub(crate) const QUOTE_TERM: &str = "\"";
@@ -44,6 +45,7 @@ pub(crate) fn of(entry: &Entry) -> Vec<Label> {
     let files =
         [&entry.summary, &entry.body].into_iter().flat_map(|text| mentions::possible_files(text));
     let mut labels: Vec<Label> = files.map(Mention::File).map(label).collect();
+    labels.extend(told::labels(entry));
     if !entry.body.contains(['`', '~']) {
         return labels;
     }

@@ -25,6 +25,7 @@ mod sources;
 pub mod state;
 mod store;
 mod tended;
+mod told;
 
 pub use briefing::StandingRules;
 pub use conversations::{Conversations, IndexBudget, Passage, Question};
@@ -39,3 +40,4 @@ pub use search::{Ranking, Search, SearchFilter, Similarities};
 pub use sources::{Scope, project_transcripts, transcripts_within_deadline};
 pub use state::upgrade::upgrade_state;
 pub use store::{Fired, Store};
+pub use told::ToldRule;

@@ -115,9 +115,11 @@ impl Store<'_> {
                 in_force.is_none() && is_record && search.filter == SearchFilter::All;
             let Some(current) = in_force.or(stands_alone.then_some(number)) else { continue };
             let Some(entry) = self.entry(current) else { continue };
+            if entry.status == Status::NeedsYes {
+                continue;
+            }
             // The archive may have made the entry obsolete, which the index's flags don't show.
             let is_wanted = (stands_alone || entry.status != Status::Superseded)
-                && entry.status != Status::NeedsYes
                 && (search.filter == SearchFilter::All || self.may_recall(&entry));
             if self.scope == Scope::Archive || is_wanted && seen.insert(entry.fingerprint()) {
                 let words = matches.words_in(number);

@@ -10,7 +10,7 @@ use memkit_pack::format::{self, Format, index};
 use memkit_pack::scan::{File, Scan};
 use memkit_rank::Corpus;
 
-use crate::cache::{self, Flags, Index, Pointer};
+use crate::cache::{self, Doc, Flags, Index, Pointer};
 use crate::sources::{self, Scope};
 use crate::{files, finished, folders};
 
@@ -120,9 +120,17 @@ impl<'a> Store<'a> {
     /// The entries for whose triggers `fires` gives a reason: open items first, then by path and
     /// line. A superseded entry gives its successor, and a finished item nothing.
     pub fn triggered<T>(&self, mut fires: impl FnMut(&When) -> Option<T>) -> Vec<Fired<T>> {
+        self.triggered_docs(|_, triggers| fires(triggers))
+    }
+
+    /// Like [`Self::triggered`], where `fires` can rule an entry out before it is read.
+    pub(crate) fn triggered_docs<T>(
+        &self,
+        mut fires: impl FnMut(&Doc, &When) -> Option<T>,
+    ) -> Vec<Fired<T>> {
         let mut fired = Vec::new();
         for (number, triggers) in self.index.triggers() {
-            let Some(reason) = fires(&triggers) else { continue };
+            let Some(reason) = fires(self.index.doc(number), &triggers) else { continue };
             let Some(current) = self.current_version(number) else { continue };
             let Some(entry) = self.entry(current) else { continue };
             if self.may_recall(&entry) {

@@ -170,21 +170,16 @@ impl Gatherer<'_> {
         }
     }
 
-    /// Adds a pack's index, without the lines of notes that are superseded, expired or archived.
+    /// Adds a pack's index, without the lines of told rules, and of notes that are not in force.
     fn add_index(&mut self, pack: &Pack, source: SourceId, label: &'static str) {
         let Some(file) = pack.index().filter(|file| !self.is_loaded(file)) else { return };
         let Some(content) = self.record_problem(pack.site().read(&file)) else { return };
 
         let shown = pack.site().shown(&file);
         if index::exceeds_tokens(&content, self.store.project.config.index_tokens) {
-            let IndexLines { count, lines, .. } =
-                top_index_lines(self.store, source, &shown, &content);
-            let lead = format!(
-                "Of {}, only the foremost are here. `memkit search WORDS` finds the rest, and the \
-                file lists them all.",
-                text::count(count, "note")
-            );
-            self.add(label, &shown, 1, Kind::Note, format!("{lead}\n{}", lines.join("\n")));
+            let rest = "`memkit search WORDS` finds the rest, and the file lists them all.";
+            let lines = top_index_lines(self.store, source, &shown, &content);
+            self.add_index_lines(label, &shown, lines, rest);
             return;
         }
         let (content, unread) = content.split_at(end_of_line_at(&content, INDEX_CHARACTERS));
@@ -197,8 +192,11 @@ impl Gatherer<'_> {
             facts.retain(|fact| fact.entry.is_expired(self.store.env.today()));
             content = lines::remove(&content, facts.into_iter().map(|fact| fact.span));
         }
+        let stays_out = self.store.stays_out_of_index(source);
         let content = index::remove(&shown, &content, |note| {
-            obsolete.iter().any(|gone| gone == note) || own_pack.has_archived(note)
+            stays_out(note)
+                || obsolete.iter().any(|gone| gone == note)
+                || own_pack.has_archived(note)
         });
 
         let content = secrets::mask_file(&content);
@@ -213,16 +211,20 @@ impl Gatherer<'_> {
     fn add_notes_of_team(&mut self, pack: &Pack) {
         let Some(index) = pack.index_in_notes() else { return };
         let (shown, by_hand) = (pack.site().shown(&index), pack.site().text_or_empty(&index));
-        let IndexLines { count, mut lines, is_whole } =
-            top_index_lines(self.store, SourceId::Project, &shown, &by_hand);
+        let lines = top_index_lines(self.store, SourceId::Project, &shown, &by_hand);
+        let folder = pack.site().shown(pack.slot_for_notes().path()) + "/";
+        self.add_index_lines(INDEX, &folder, lines, "`memkit search WORDS` finds the rest.");
+    }
+
+    /// `rest` says where to find the notes that have no line.
+    fn add_index_lines(&mut self, label: &'static str, path: &str, top: IndexLines, rest: &str) {
+        let IndexLines { count, mut lines, is_whole } = top;
         if !is_whole {
             let notes = text::count(count, "note");
-            let lead = "only the foremost are here. `memkit search WORDS` finds the rest.";
-            lines.insert(0, format!("Of {notes}, {lead}"));
+            lines.insert(0, format!("Of {notes}, only the foremost are here. {rest}"));
         }
         if !lines.is_empty() {
-            let folder = pack.site().shown(pack.slot_for_notes().path()) + "/";
-            self.add(INDEX, &folder, 1, Kind::Note, lines.join("\n"));
+            self.add(label, path, 1, Kind::Note, lines.join("\n"));
         }
     }
 

@@ -13,6 +13,8 @@ use crate::pick::{self, Outcome, Pick, Reason};
 
 /// How many entries that missed are kept, for `why` to show.
 const NEAR_MISSES: usize = 4;
+/// This many more entries are ranked where there are told rules, most of which the agent has.
+const TOLD_CANDIDATES: usize = 12;
 
 #[derive(Clone, Copy)]
 pub(crate) struct RankedText<'a> {
@@ -49,7 +51,8 @@ pub(crate) fn offer(delivery: &mut Delivery, text: RankedText) {
             pick.outcome = Outcome::NotFor;
         }
     }
-    let limit = max_shown.saturating_add(fired.len() + NEAR_MISSES);
+    let told = store.told_count().min(TOLD_CANDIDATES);
+    let limit = max_shown.saturating_add(fired.len() + told + NEAR_MISSES);
     let search = Search { purpose: text.purpose, ..Search::recallable(text.words, limit) };
     let Ranking { mut entries, focus } = store.search(&search);
 
@@ -63,15 +66,20 @@ pub(crate) fn offer(delivery: &mut Delivery, text: RankedText) {
     // An entry that fired still sets the standard for the others, but takes none of their places.
     let all = entries.clone();
     entries.retain(|ranked| !pick::has_copy(&fired, &ranked.entry));
-    // The same goes for an entry that the agent has loaded.
-    let is_loaded =
-        |hit: &mut Ranked| hit.score >= text.gate.threshold && delivery.loaded.has(&hit.entry);
-    let loaded = against_gate(entries.extract_if(.., is_loaded).collect());
-    let ranked = Pick::of_ranked(entries, |hit| needed(hit, &all, text.gate), max_shown);
+    // The same goes for an entry that the agent has loaded, and for a told rule that it has.
+    let is_known = |hit: &mut Ranked| {
+        let is_listed = hit.entry.is_told() && delivery.context.was_shown(&hit.entry);
+        hit.score >= text.gate.threshold && (is_listed || delivery.loaded.has(&hit.entry))
+    };
+    let known = against_gate(entries.extract_if(.., is_known).collect());
+    // A told rule takes only a line, so those have places of their own.
+    let (told, others) = entries.into_iter().partition(|hit| hit.entry.is_told());
+    let ranked = [told, others]
+        .map(|hits| Pick::of_ranked(hits, |hit| needed(hit, &all, text.gate), max_shown));
 
     delivery.offer(fired, &focus);
-    delivery.offer(ranked, &focus);
-    delivery.offer([loaded, excluded].concat(), &focus);
+    delivery.offer(ranked.concat(), &focus);
+    delivery.offer([known, excluded].concat(), &focus);
 }
 
 /// Offers a prompt's entries again, since some were withheld before its rewind was known.

@@ -1,4 +1,5 @@
-//! A prompt gets what a trigger fired, then ranked entries, a past conversation and observations.
+//! A prompt gets the standing rules that were told since the briefing, what a trigger fired, then
+//! ranked entries, a past conversation and observations.
 
 use memkit_core::Problem;
 use memkit_store::{Focus, Store};
@@ -36,6 +37,7 @@ fn recall(exchange: &mut Exchange, prompt: &str) -> Answer {
     let text = RankedText::of_prompt(store, prompt, exchange.session.prompts);
     let (loaded, budget, turn) = (exchange.loaded(), budget(exchange), exchange.session.prompts);
     let mut delivery = Delivery::new(loaded, exchange.session.context(None), turn, budget);
+    add_new_standing_rules(&mut delivery);
     ranked::offer(&mut delivery, text);
     delivery.offer(past::passages(store, prompt, event.session.as_deref()), &Focus::default());
 
@@ -45,6 +47,14 @@ fn recall(exchange: &mut Exchange, prompt: &str) -> Answer {
         Err(problem) => problems.push(problem),
     }
     Answer { problems, ..delivery.finish() }
+}
+
+/// A standing rule that is learned in mid-session may have no moment at which to come.
+fn add_new_standing_rules(delivery: &mut Delivery) {
+    let Some(known) = &delivery.context.standing_at_start else { return };
+    let mut rules = delivery.store.told_rules();
+    rules.retain(|rule| rule.standing.is_some_and(|digest| !known.contains(&digest)));
+    delivery.add_told(rules, &[]);
 }
 
 pub(super) fn budget(exchange: &Exchange) -> Budget {

@@ -33,7 +33,7 @@ pub(crate) fn answer<'a>(exchange: &mut Exchange<'a>, result: &'a ToolResult) ->
     let step = (!exchange.capabilities.has_context_before_calls)
         .then(|| step::of_call(exchange, &result.call));
     let rewound_prompt = exchange.rewound_prompt;
-    let mut delivery = exchange.delivery(BUDGET);
+    let mut delivery = exchange.delivery_at_call(BUDGET);
     if let Some(step) = &step {
         tool::offer_afterwards(&mut delivery, step);
     }

@@ -1,5 +1,6 @@
-//! A session's start gets the briefing: today's date, standing rules, unrecorded work, the
-//! handoff, open items, the last diary entries and the index, less what the agent loads by itself.
+//! A session's start gets the briefing: today's date, standing rules, told rules, unrecorded work,
+//! the handoff, open items, the last diary entries and the index, less what the agent loads by
+//! itself.
 
 use memkit_agent::StartCause;
 use memkit_core::{SourceId, hash, text};
@@ -95,6 +96,10 @@ fn brief(mut delivery: Delivery, rules: StandingRules, gathered: Gathered) -> An
         delivery.add_lines(&lines);
     }
     delivery.add_rules(rules);
+    let told = store.told_rules();
+    delivery.context.standing_at_start =
+        Some(told.iter().filter_map(|rule| rule.standing).collect());
+    delivery.add_told(told, &topics);
     delivery.add_topics(topics);
     Answer { problems, ..delivery.finish() }
 }

@@ -2,6 +2,7 @@
 //! subagent starts with the standing rules.
 
 use memkit_agent::Task;
+use memkit_store::StandingRules;
 use memkit_store::state::context::ContextWindow;
 
 use super::prompt::budget;
@@ -16,9 +17,9 @@ use crate::loaded;
 pub(crate) fn delegate(exchange: &Exchange, task: &Task) -> Answer {
     let mut context = ContextWindow::default();
     // The subagent gets the standing rules when it starts.
-    for rule in exchange.standing_rules().fitting {
-        context.mark_shown(&rule, None, 0);
-    }
+    let mut at_start = Delivery::new(exchange.loaded(), &mut context, 0, exchange.room);
+    add_standing_rules(&mut at_start, exchange.standing_rules());
+    at_start.finish();
     let mut delivery = Delivery::new(exchange.loaded(), &mut context, 0, budget(exchange));
     // Another copy of the hook may have added to the task already.
     if !crate::render::ends_in_envelope(&task.text) {
@@ -38,8 +39,15 @@ pub(crate) fn start_subagent(exchange: &mut Exchange) -> Answer {
     if event.has_instructions {
         delivery.add_lines(expired.as_slice());
     }
-    delivery.add_rules(rules);
+    add_standing_rules(&mut delivery, rules);
     delivery.finish()
+}
+
+fn add_standing_rules(delivery: &mut Delivery, written: StandingRules) {
+    delivery.add_rules(written);
+    let mut told = delivery.store.told_rules();
+    told.retain(|rule| rule.standing.is_some());
+    delivery.add_told(told, &[]);
 }
 
 pub(crate) fn plan(exchange: &mut Exchange, plan: &str) -> Answer {

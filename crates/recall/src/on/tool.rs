@@ -46,7 +46,7 @@ pub(crate) fn answer<'a>(exchange: &mut Exchange<'a>, call: &'a ToolCall) -> Ans
         return Answer { verdict, ..Answer::default() };
     }
 
-    let mut delivery = exchange.delivery(BUDGET);
+    let mut delivery = exchange.delivery_at_call(BUDGET);
     offer(&mut delivery, &step, picks, rewound_prompt);
     Answer { verdict, ..delivery.finish() }
 }
@@ -80,7 +80,7 @@ fn refuse(exchange: &mut Exchange, picks: Vec<Pick>, lead: &str) -> Answer {
     let budget = Budget::of_units(BUDGET - text::utf16_len(lead) - 1);
     let (loaded, turn) = (Loaded::nothing(exchange.store), exchange.session.prompts);
     let mut delivery = Delivery::new(loaded, exchange.context(), turn, budget);
-    delivery.force(picks, &Focus::default());
+    delivery.force(picks);
 
     let mut answer = delivery.finish();
     let notes = answer.context.take().unwrap_or_default();

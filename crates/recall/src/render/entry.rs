@@ -1,5 +1,6 @@
 //! One `<entry>` element, whole or cut.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use memkit_core::text::{self, utf16_len};
@@ -75,7 +76,7 @@ impl Element {
     /// An element for a pick, whose secrets the store has masked already.
     pub(super) fn of_pick(pick: &Pick, focus: &Focus, budget: Budget) -> Self {
         let entry = &pick.entry;
-        let mut text = safe(entry.text());
+        let mut text = safe(&full_text(entry));
         if let Some(part) = &pick.part {
             text = text[part.clone()].to_owned();
         }
@@ -161,6 +162,14 @@ impl Element {
     }
 }
 
+/// The text of `entry`. That of a told rule is only its reason, so the rule goes first.
+pub(crate) fn full_text(entry: &Entry) -> Cow<'_, str> {
+    if entry.is_told() && !entry.text().starts_with(&entry.title) {
+        return format!("{}\n{}", entry.title, entry.text()).into();
+    }
+    entry.text().into()
+}
+
 /// The stretch between the `seen` passages of `entry` that has clearly more for `focus` than they.
 pub(crate) fn unseen_part(
     entry: &Entry,
@@ -241,7 +250,7 @@ fn remark(pick: &Pick, focus: &Focus) -> String {
 
 /// The title and the summary, each only if the text alone wouldn't show why the entry is here.
 fn title_and_summary(entry: &Entry, focus: &Focus) -> Vec<String> {
-    let opening = text::truncate(entry.text(), 2000);
+    let opening = text::truncate(&full_text(entry), 2000);
     let opening_words = text::spaced_words(&opening);
     let path_words = text::spaced_words(&entry.id.path);
     let mut parts = Vec::new();
@@ -289,6 +298,14 @@ fn status(entry: &Entry) -> Option<String> {
     (entry.status != Status::Final).then(|| entry.status.to_string())
 }
 
+/// What the agent must know of an entry that is the user's and not the project's.
+pub(super) fn scope(entry: &Entry) -> Option<&'static str> {
+    if entry.id.source == SourceId::Listed {
+        return Some("the user's own, and perhaps about other work");
+    }
+    entry.is_private().then_some("private: keep it out of shared files")
+}
+
 fn tag(entry: &Entry, status: Option<String>, missing_file: Option<&str>) -> String {
     let path = attribute(&entry.id.path);
     let mut tag =
@@ -299,11 +316,8 @@ fn tag(entry: &Entry, status: Option<String>, missing_file: Option<&str>) -> Str
     if let Some(status) = status {
         tag += &format!(r#" status="{status}""#);
     }
-    if entry.id.source == SourceId::Listed {
-        tag += r#" scope="the user's own, and perhaps about other work""#;
-    }
-    if entry.is_private() {
-        tag += r#" scope="private: keep it out of shared files""#;
+    if let Some(scope) = scope(entry) {
+        tag += &format!(r#" scope="{scope}""#);
     }
     if let Some(file) = missing_file {
         tag += &format!(r#" stale="{} is gone""#, attribute(&text::truncate(file, 120)));

@@ -6,8 +6,9 @@ mod budget;
 mod entry;
 mod envelope;
 mod escape;
+mod rule_lines;
 
 pub(crate) use budget::Budget;
-pub(crate) use entry::{details, unseen_part};
+pub(crate) use entry::{details, full_text, unseen_part};
 pub(crate) use envelope::{Envelope, Topic, ends_in_envelope};
 pub(crate) use escape::safe;

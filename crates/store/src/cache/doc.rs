@@ -54,10 +54,18 @@ bitflags::bitflags! {
         const FINISHED = 1 << 6;
         /// A fact with a last day, which may or may not have passed.
         const EXPIRES = 1 << 7;
-        /// A current note that isn't a standing rule, and so belongs in `MEMORY.md`.
+        /// A current note that is neither a standing rule nor a told one, and so belongs in the
+        /// briefing's index.
         const LISTED = 1 << 8;
         /// A note on how the user wants things done.
         const RULE = 1 << 9;
+        /// A note with `told`, which is shown as one line.
+        const TOLD = 1 << 10;
+        /// A told rule that is provisional.
+        const SAID_ONCE = 1 << 11;
+        /// A private note that a learning pass wrote.
+        const LEARNED = 1 << 12;
+        const NEEDS_YES = 1 << 13;
     }
 }
 

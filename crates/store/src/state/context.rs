@@ -25,6 +25,8 @@ pub struct ContextWindow {
     /// Like `named_files`, for commands.
     pub named_commands: BTreeMap<u64, u32>,
     pub ledger: Ledger,
+    /// Digests of the told rules with `always` that there were at its briefing, if it has had one.
+    pub standing_at_start: Option<BTreeSet<u64>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -44,9 +46,10 @@ struct Showing {
 }
 
 impl ContextWindow {
-    /// Whether the entry was shown, if only in part, and hasn't faded by the prompt `now`.
+    /// Whether the entry was shown, if only in part, and hasn't faded by the prompt `now`. A told
+    /// rule never fades.
     pub fn holds(&self, entry: &Entry, now: u32) -> bool {
-        self.showings(entry).iter().any(|showing| showing.lasts_to(now))
+        self.showings(entry).iter().any(|showing| entry.is_told() || showing.lasts_to(now))
     }
 
     /// Whether the entry was ever shown as it is now, or a copy from another file was.
