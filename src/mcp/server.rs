@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use memkit_core::{Failure, Hint, Kind, Message, Selector, ToMessage, secrets, text};
 use memkit_kit::Actor;
 
@@ -90,7 +90,13 @@ impl Server {
     )]
     fn show(&self, Parameters(input): Parameters<Lenient<Id>>) -> Answer {
         let Id { id } = input.parse().map_err(error_text)?;
-        self.answer(|context| Ok(output::whole(&lookup::entry(context, &Selector::new(&id))?)))
+        self.answer(|context| {
+            let entry = lookup::entry(context, &Selector::new(&id))?;
+            if let Some(command) = output::accept_command(&entry) {
+                bail!("this note is not in force; only the user can accept it, with `{command}`");
+            }
+            Ok(output::whole(&entry))
+        })
     }
 
     #[tool(

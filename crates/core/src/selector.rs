@@ -4,7 +4,7 @@ use std::fmt;
 
 use anyhow::{Result, bail};
 
-use crate::entry::{Entry, Kind};
+use crate::entry::{Entry, Kind, Status};
 use crate::id::SESSION_PREFIX;
 use crate::mark::Mark;
 use crate::message::Hint;
@@ -276,7 +276,11 @@ fn is_short_id(typed: &str, entry: &Entry) -> bool {
 
 fn candidates(entries: &[&Entry]) -> String {
     let first = entries.iter().take(MAX_CANDIDATES);
-    let named = first.map(|entry| format!("{} ({})", entry.id, text::truncate(&entry.title, 50)));
+    let named = first.map(|entry| match entry.status {
+        // An agent may read this.
+        Status::NeedsYes => format!("{} (waits for the user's yes)", entry.id),
+        _ => format!("{} ({})", entry.id, text::truncate(&entry.title, 50)),
+    });
     named.collect::<Vec<_>>().join(", ")
 }
 

@@ -10,4 +10,6 @@ mod rewinds;
 mod standing_rules_and_cues;
 mod subagents_and_tools;
 mod tended;
+mod told_rules;
 mod triggers;
+mod waiting_for_yes;

@@ -4,6 +4,9 @@ use std::path::PathBuf;
 
 use super::sandbox::Sandbox;
 
+/// The body of a [`told_note`].
+pub(crate) const REASON: &str = "The reason, at length.";
+
 impl Sandbox {
     /// The folder of private notes, which is made if need be.
     pub(crate) fn private_notes(&self) -> PathBuf {
@@ -21,5 +24,5 @@ impl Sandbox {
 
 /// The text of a note with this title and these lines of front matter.
 pub(crate) fn told_note(title: &str, keys: &str) -> String {
-    format!("---\nname: {title}\ntype: feedback\n{keys}\n---\nThe reason, at length.\n")
+    format!("---\nname: {title}\ntype: feedback\n{keys}\n---\n{REASON}\n")
 }

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use memkit_core::secrets::Allowlist;
 use memkit_core::{Entry, Kind, Status, private, secrets, text};
 use memkit_pack::catalog::{Catalog, Wanted};
-use memkit_pack::format::Format;
+use memkit_pack::format::{Format, index};
 use memkit_pack::handoff::Handoff;
 use memkit_pack::syntax::lines;
 use memkit_pack::{Pack, Part, Slot};
@@ -60,6 +60,8 @@ pub fn paste(kit: &Kit) -> Result<String> {
     let is_expired = |entry: &Entry| entry.is_expired(kit.env.today());
     let expired: Vec<Entry> =
         catalog.entries.iter().filter(|entry| is_expired(entry)).cloned().collect();
+    let waiting: Vec<Entry> =
+        catalog.entries.extract_if(.., |entry| entry.status == Status::NeedsYes).collect();
     catalog
         .entries
         .retain(|entry| !(entry.is_private() || is_expired(entry) || kit.is_marked_private(entry)));
@@ -81,7 +83,9 @@ pub fn paste(kit: &Kit) -> Result<String> {
             }
             format!("{}\n{content}", reply::copy_mark(&content))
         } else {
-            private::without_parts(&marked_if_expired(&kit.shown(&path), &content, &expired))
+            let name = kit.shown(&path);
+            let marked = marked_if_expired(&name, &content, &expired);
+            private::without_parts(&without_links_to(&waiting, &name, &marked))
         };
         files.push(Pasted::new(&kit.shown(&path), &Allowlist::of_file(&content).mask(&text)));
     }
@@ -95,6 +99,11 @@ pub fn paste(kit: &Kit) -> Result<String> {
 
     let memory = seed_file.map(|path| kit.shown(&path));
     kit.render("prompts/paste.md", json!({"files": files, "memory": memory}))
+}
+
+/// The `content` of the file `name`, without its index lines for `notes`.
+fn without_links_to(notes: &[Entry], name: &str, content: &str) -> String {
+    index::remove(name, content, |linked| notes.iter().any(|note| note.id.path == linked))
 }
 
 /// The visible text of the file `name`, with a mark on each line of an `expired` entry or its link.
