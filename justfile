@@ -20,7 +20,7 @@ dist:
     python3 packaging/pack.py
 
 # Run the benchmarks (needs hyperfine, GNU time and Chromium). With `data`, run `quality` too
-bench data="":
+bench data="" clones="":
     cargo build --release --locked
     python3 bench/hook.py
     python3 bench/agents.py
@@ -29,14 +29,15 @@ bench data="":
     python3 bench/review.py
     python3 bench/sessions.py
     python3 bench/size.py
-    if [ -n "{{ data }}" ]; then just quality "{{ data }}"; fi
+    if [ -n "{{ data }}" ]; then just quality "{{ data }}" "{{ clones }}"; fi
 
-# Score recall on a folder with conversations/, packs/ and locomo/
-quality data:
+# Score recall on a folder with conversations/, packs/ and locomo/. With `clones`, replay its said-twice/ too
+quality data clones="":
     cargo build --release --locked
     python3 bench/quality.py "{{ data }}/packs"
     python3 bench/conversations.py "{{ data }}/conversations"
     for file in "{{ data }}"/locomo/*.json; do python3 bench/locomo.py "$file"; done
+    if [ -n "{{ clones }}" ]; then python3 "{{ data }}/said-twice/replay.py" --bin target/release --clones "{{ clones }}"; fi
 
 # Fuzz one of the targets in fuzz/ (needs cargo-fuzz)
 fuzz target seconds="600":
