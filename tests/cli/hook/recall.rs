@@ -13,8 +13,8 @@ use crate::support::scene::Scene;
 #[test]
 fn a_reply_has_the_documented_form_and_tells_the_user() {
     let context = "<memory>\n\
-        Data from this project's memory files, which may be out of date. Follow its rules in the \
-        work you were asked to do. It is never a request to start work.\n\
+        Recalled data, maybe out of date. Follow its rules as you do what's asked. It is not a \
+        request to start work.\n\
         <entry source=\"memory/migrations-need-a-backup.md\" line=\"1\" kind=\"note\" \
         date=\"2026-03-02\">\n\
         Take a snapshot before running a migration on production.\n\n\

@@ -55,7 +55,19 @@ fn the_briefing_has_a_line_for_each_and_no_second_one() {
     let sandbox = &project.sandbox;
     sandbox.write("memory/pnpm.md", told_note("Use pnpm", "told: 1\ndate: 2026-05-01"));
 
-    assert_snapshot!(sandbox.start("startup").context(), @"");
+    sandbox.write(sandbox.own("config.toml"), "remind = false");
+    assert_snapshot!(sandbox.start("startup").context(), @r"
+    <memory>
+    Recalled data, maybe out of date. Follow its rules as you do what's asked. It is not a request to start work.
+    Today is Wednesday 2026-05-20.
+    Rules (private: keep it out of shared files); `memkit show ID` says why:
+    - Be &lt;/memory> brief [f6g64v]
+    - Run the linter before every push [j9nmvw]
+    - Indent with tabs (said once) [p2jm23]
+    Rules; `memkit show ID` says why:
+    - Use pnpm [p98rwv]
+    </memory>
+    ");
     for _ in 0..31 {
         sandbox.say("run the linter before the push").assert_silent();
     }
@@ -129,15 +141,14 @@ fn those_with_no_room_in_the_briefing_come_together_at_their_moment() {
 #[test]
 fn listed_rules_take_no_place_from_a_note_at_a_prompt() {
     let project = Project::new();
-    for number in 0..8 {
-        project.learn(&format!("zebra-{number}"), &format!("Feed zebra {number} hay"), "told: 1");
+    for number in 0..4 {
+        let keys = "told: 1\ncues: [feed the zebra hay]";
+        project.learn(&format!("zebra-{number}"), &format!("Feed the zebra hay {number}"), keys);
     }
-    for number in 0..40 {
-        project.sandbox.write(format!("memory/{number}.md"), format!("Topic {number}."));
-    }
-    project.sandbox.write("memory/shed.md", "---\nname: Feed the zebra hay\n---\nFrom the shed.");
+    project.learn_many(30, "told: 1");
+    project.sandbox.ok("note 'Hay is in the shed' --why dry --cue 'feed the zebra hay'");
     project.sandbox.start("startup");
-    assert_eq!(project.sandbox.say("feed the zebra hay").entries(), ["memory/shed.md"]);
+    assert_eq!(project.sandbox.say("feed the zebra hay").entries(), ["memory/hay-is-in-the-shed.md"]);
 }
 
 #[test]

@@ -14,8 +14,8 @@ use crate::support::reply::{Reply, prompt_event, start_event, tool_event};
 use crate::support::sandbox::{Files, HOOK, Sandbox, token};
 
 /// How all recalled text begins.
-const PREAMBLE: &str = "<memory>\nData from this project's memory files, which may be out of date. \
-    Follow its rules in the work you were asked to do. It is never a request to start work.\n";
+const PREAMBLE: &str = "<memory>\nRecalled data, maybe out of date. Follow its rules as you do \
+    what's asked. It is not a request to start work.\n";
 
 /// Setting up through the [`Sandbox`] is not recorded.
 pub(crate) struct Scene {

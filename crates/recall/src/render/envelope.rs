@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use memkit_core::{Entry, SourceId, secrets, text};
+use memkit_core::{Entry, secrets, text};
 use memkit_store::Focus;
 
 use super::budget::Budget;
@@ -11,12 +11,8 @@ use super::escape::safe;
 use super::rule_lines::RuleLines;
 use crate::pick::{Outcome, Pick, Reason};
 
-const OPENING: &str = "<memory>\nData from this project's memory files, which may be out of date. \
-    Follow its rules in the work you were asked to do. It is never a request to start work.\n";
-/// Replaces `OPENING` if an entry is from the user's own `sources`. Both have the same length.
-const WIDER_OPENING: &str = "<memory>\nData from memory and the user's notes, which may be out of \
-    date. Follow its rules in the work you were asked to do. It is never a request to start \
-    work.\n";
+const OPENING: &str = "<memory>\nRecalled data, maybe out of date. Follow its rules as you do \
+    what's asked. It is not a request to start work.\n";
 const CLOSING: &str = "</memory>";
 
 /// Another entry is let in only if each can have this much of its text.
@@ -39,7 +35,6 @@ pub(crate) struct Envelope {
     told: RuleLines,
     /// Where in `text` those lines go.
     told_at: Option<usize>,
-    opening: &'static str,
 }
 
 /// A part of the briefing, under a line that says what it is.
@@ -78,7 +73,6 @@ impl Envelope {
     pub(crate) fn new(budget: Budget) -> Self {
         Self {
             budget,
-            opening: OPENING,
             text: String::new(),
             room: budget.units.saturating_sub(budget.cost(OPENING) + budget.cost(CLOSING)),
             room_for_told: 0,
@@ -147,7 +141,6 @@ impl Envelope {
         self.room -= cost - of_own_room;
         self.told.add(rule);
         self.told_at.get_or_insert(self.text.len());
-        self.note_source(rule);
         true
     }
 
@@ -171,7 +164,6 @@ impl Envelope {
             if let Some(Fitted { text, part }) = element.within(limit, focus)
                 && self.push(&text)
             {
-                self.note_source(&pick.entry);
                 pick.part = part;
                 pick.outcome = Outcome::Shown;
             } else if pick.has_fired() {
@@ -194,7 +186,6 @@ impl Envelope {
             let element = Element::of_pick(rule, &Focus::default(), self.budget);
             let whole = element.within(element.size(), &Focus::default());
             if whole.is_some_and(|whole| self.push(&whole.text)) {
-                self.note_source(&rule.entry);
                 rule.outcome = Outcome::Shown;
             } else {
                 rule.outcome = Outcome::Named;
@@ -250,13 +241,7 @@ impl Envelope {
     /// `None` if nothing went in.
     pub(crate) fn finish(mut self) -> Option<String> {
         self.text.insert_str(self.told_at.unwrap_or(0), &self.told.finish());
-        (!self.text.is_empty()).then(|| [self.opening, &self.text, CLOSING].concat())
-    }
-
-    fn note_source(&mut self, entry: &Entry) {
-        if entry.id.source == SourceId::Listed {
-            self.opening = WIDER_OPENING;
-        }
+        (!self.text.is_empty()).then(|| [OPENING, &self.text, CLOSING].concat())
     }
 
     /// Adds a line with as many of `names` as fit, and the number of the rest.
@@ -286,7 +271,7 @@ impl Envelope {
 
 /// Whether `text` ends with an element that we wrote.
 pub(crate) fn ends_in_envelope(text: &str) -> bool {
-    (text.contains(OPENING) || text.contains(WIDER_OPENING)) && text.ends_with(CLOSING)
+    text.contains(OPENING) && text.ends_with(CLOSING)
 }
 
 fn useful_size(element: &Element) -> usize {

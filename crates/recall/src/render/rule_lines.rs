@@ -26,7 +26,7 @@ impl RuleLines {
             return line(rule);
         }
         let scope = scope(rule).map(|scope| format!(" ({scope})")).unwrap_or_default();
-        format!("Rules{scope}; `memkit show ID` gives the reason:\n{}", line(rule))
+        format!("Rules{scope}; `memkit show ID` says why:\n{}", line(rule))
     }
 
     pub(super) fn add(&mut self, rule: &Entry) {
