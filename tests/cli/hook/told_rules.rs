@@ -106,7 +106,11 @@ fn a_stop_gives_the_rule_and_its_reason_though_it_was_listed() {
 fn what_was_said_once_leaves_the_briefing_after_sixty_days_and_keeps_its_moments() {
     let project = Project::new();
     for (name, date) in [("sixty", "2026-03-21"), ("older", "2026-03-20")] {
-        project.learn(name, name, &format!("{AT_PUSH}\ndate: {date}\nstatus: provisional\nalways: true"));
+        project.learn(
+            name,
+            name,
+            &format!("{AT_PUSH}\ndate: {date}\nstatus: provisional\nalways: true"),
+        );
     }
     let briefing = project.sandbox.start("startup");
     assert_eq!(rules(&briefing), ["sixty (said once)"]);
@@ -148,7 +152,10 @@ fn listed_rules_take_no_place_from_a_note_at_a_prompt() {
     project.learn_many(30, "told: 1");
     project.sandbox.ok("note 'Hay is in the shed' --why dry --cue 'feed the zebra hay'");
     project.sandbox.start("startup");
-    assert_eq!(project.sandbox.say("feed the zebra hay").entries(), ["memory/hay-is-in-the-shed.md"]);
+    assert_eq!(
+        project.sandbox.say("feed the zebra hay").entries(),
+        ["memory/hay-is-in-the-shed.md"]
+    );
 }
 
 #[test]
