@@ -16,3 +16,7 @@ pub const PROMPT_END_BYTES: usize = 1 << 20;
 pub const RECORD_BYTES: u64 = 16 * MIB;
 /// All standing rules together, in UTF-16 units.
 pub const STANDING_RULE_UNITS: usize = 4000;
+
+/// How much a client loads of its own memory's index.
+pub const OWN_INDEX_LINES: usize = 200;
+pub const OWN_INDEX_CHARACTERS: usize = 25_000;

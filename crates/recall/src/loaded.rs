@@ -3,10 +3,11 @@
 //! The agent reads its instruction files when a session starts, and not again until a compaction.
 //! So an entry that was added or changed since then doesn't count as loaded.
 
-use std::cell::OnceCell;
+use std::cell::{LazyCell, OnceCell};
 use std::path::PathBuf;
 
 use memkit_agent::{Agent, Event};
+use memkit_core::limits::{OWN_INDEX_CHARACTERS, OWN_INDEX_LINES};
 use memkit_core::{Entry, hash, hash_fields, paths, text};
 use memkit_pack::format::{self, Format, Item};
 use memkit_pack::scan::File;
@@ -72,13 +73,19 @@ pub(crate) fn real_paths(store: &Store, agent: &dyn Agent, event: &Event) -> Vec
 }
 
 /// Digests of the entries in the files with the real paths `loaded`, for the session's state.
-pub(crate) fn record(store: &Store, loaded: &[PathBuf]) -> LoadedFiles {
+pub(crate) fn record(store: &Store, agent: &dyn Agent, loaded: &[PathBuf]) -> LoadedFiles {
+    let may_be_cut = LazyCell::new(|| client::keeps_notes_in_pack(agent, store.env, store.project));
+    let is_cut_off = |line: &Item| {
+        (line.entry.id.line() > OWN_INDEX_LINES || line.span.end > OWN_INDEX_CHARACTERS)
+            && *may_be_cut
+    };
     let digests = |file: &File| {
         let items = format::parse_masked(file.format, &file.shown(), &file.text_or_empty()).items;
         let is_told = store.stays_out_of_index(file.source());
         let digest = |item: &Item| match &item.linked_note {
             None => Some(hash(&item.entry.body)),
-            Some(note) => is_told(note).then(|| index_line_digest(note, &item.entry.title)),
+            Some(note) if !is_told(note) || is_cut_off(item) => None,
+            Some(note) => Some(index_line_digest(note, &item.entry.title)),
         };
         items.iter().filter_map(digest).collect()
     };

@@ -25,7 +25,7 @@ const HALF_LIFE_DAYS: f64 = 180.0;
 #[derive(Clone, Copy)]
 pub struct ToldRule {
     number: u32,
-    /// For a rule with `always`, a digest of its path and its title.
+    /// For a rule with `always`, a digest of its path, its title and how often it was told.
     pub standing: Option<u64>,
 }
 
@@ -60,7 +60,8 @@ impl Store<'_> {
             if doc.has(Flags::SAID_ONCE) && is_dated && age > SAID_ONCE_DAYS {
                 continue;
             }
-            let standing = titles.get(&number).map(|title| hash_fields((doc.entry_name(), title)));
+            let standing =
+                titles.get(&number).map(|title| hash_fields((doc.entry_name(), title, told)));
             let weight = f64::from(told).log2() - age as f64 / HALF_LIFE_DAYS;
             rules.push((ToldRule { number, standing }, weight, doc.precedence()));
         }

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use crate::support::output::{assert_has, assert_lacks};
 use crate::support::reply::{Reply, result_event, tool_event};
-use crate::support::sandbox::{Sandbox, numbered_lines};
+use crate::support::sandbox::{LOCAL_SETTINGS, Sandbox, numbered_lines};
 use crate::support::told::{REASON, told_note};
 
 const LINT: &str = "Run the linter before every push";
@@ -210,4 +210,16 @@ fn a_teams_briefing_has_it_once() {
     sandbox.ok("init --team");
     sandbox.write("memory/lint.5c1f09.md", told_note(LINT, AT_PUSH));
     assert_eq!(sandbox.start("startup").context().matches(LINT).count(), 1);
+}
+
+#[test]
+fn an_index_line_that_the_client_cuts_off_does_not_count_as_loaded() {
+    let sandbox = Sandbox::new();
+    let settings = json!({"autoMemoryDirectory": sandbox.root.join("memory")});
+    sandbox.write(LOCAL_SETTINGS, settings.to_string());
+    sandbox.write("memory/early.md", told_note("Early", "told: 1"));
+    sandbox.write("memory/late.md", told_note("Late", "told: 1"));
+    let facts = numbered_lines(200, |n| format!("- Fact {n}"));
+    sandbox.write("memory/MEMORY.md", format!("- [Early](early.md)\n{facts}\n- [Late](late.md)\n"));
+    assert_eq!(rules(&sandbox.start("startup")), ["Late"]);
 }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use anyhow::Result;
+use memkit_core::limits::{OWN_INDEX_CHARACTERS, OWN_INDEX_LINES};
 use memkit_core::private;
 use memkit_core::{Entry, Problem, SourceId, paths, text};
 use memkit_pack::Pack;
@@ -16,10 +17,6 @@ use memkit_store::{Store, client};
 
 use super::report::{Check, Report};
 use crate::kit::Kit;
-
-/// How much the client loads of its own memory's index.
-const MAX_LINES: usize = 200;
-const MAX_CHARACTERS: usize = 25_000;
 
 /// Where the index and the notes disagree.
 pub(super) struct Survey<'a> {
@@ -224,7 +221,7 @@ fn check_length(file: &File, report: &mut Report) {
     let content = file.text_or_empty();
     let lines = content.lines().count();
     let characters = text::utf16_len(&content);
-    if lines <= MAX_LINES && characters <= MAX_CHARACTERS {
+    if lines <= OWN_INDEX_LINES && characters <= OWN_INDEX_CHARACTERS {
         return;
     }
 
@@ -234,6 +231,6 @@ fn check_length(file: &File, report: &mut Report) {
     );
     let remedy = "shorten its lines, and move groups of them to an index.md in a sub-folder; \
         recall finds a note either way";
-    let line = lines.min(MAX_LINES + 1);
+    let line = lines.min(OWN_INDEX_LINES + 1);
     report.add(Check::IndexTooLong, Problem::new(file.shown(), line, message, remedy));
 }

@@ -28,7 +28,7 @@ pub(crate) fn answer(exchange: &mut Exchange, cause: StartCause) -> Answer {
     let session = &mut exchange.session;
     rule_news::record_initial_rules(store, session);
     let files = loaded::real_paths(store, agent, event);
-    session.loaded = Some(loaded::record(store, &files));
+    session.loaded = Some(loaded::record(store, agent, &files));
     for secret in unfiltered::secrets(store, &files).iter().map(ToString::to_string) {
         if session.reported_problems.insert(hash(&secret)) {
             exchange.notices.push(secret);
