@@ -1,4 +1,5 @@
-//! Labels a fact with what its text names or quotes: a file, a command, an error.
+//! Labels a fact with what its text names or quotes: a file, a command, an error. A told rule also
+//! gets what a briefing chooses it by.
 //!
 //! The cache keeps these labels, so a change here needs a new `FORMAT` in `cache/block.rs`.
 
@@ -7,8 +8,11 @@ use memkit_pack::syntax::code::{self, Code};
 use memkit_pack::syntax::mentions;
 
 use crate::cache::Label;
-use crate::told;
 
+/// Labels every told rule, with how often it was told.
+pub(crate) const TOLD_TERM: &str = "!told";
+/// Labels those with `always`, with a digest of their titles.
+pub(crate) const STANDING_TERM: &str = "!standing";
 /// The one term for all quotes. Each hit holds a digest of how its quote starts.
 pub(crate) const QUOTE_TERM: &str = "\"";
 /// How many bytes of a quote's start go into its digest. Shorter quotes are ignored.
@@ -45,7 +49,7 @@ pub(crate) fn of(entry: &Entry) -> Vec<Label> {
     let files =
         [&entry.summary, &entry.body].into_iter().flat_map(|text| mentions::possible_files(text));
     let mut labels: Vec<Label> = files.map(Mention::File).map(label).collect();
-    labels.extend(told::labels(entry));
+    labels.extend(of_told(entry));
     if !entry.body.contains(['`', '~']) {
         return labels;
     }
@@ -58,6 +62,19 @@ pub(crate) fn of(entry: &Entry) -> Vec<Label> {
     for quote in quotes(entry) {
         let value = word_starts(&quote).next().and_then(digest_of_start);
         labels.extend(value.map(|value| Label { term: QUOTE_TERM.into(), value }));
+    }
+    labels
+}
+
+/// The labels by which a briefing chooses among told rules without reading them.
+fn of_told(entry: &Entry) -> Vec<Label> {
+    let mut labels = Vec::new();
+    if entry.is_told() {
+        labels.push(Label { term: TOLD_TERM.into(), value: entry.told.min(u16::MAX.into()) });
+        if entry.when.always {
+            labels
+                .push(Label { term: STANDING_TERM.into(), value: hash(&entry.title) as u32 >> 3 });
+        }
     }
     labels
 }

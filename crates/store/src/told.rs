@@ -1,20 +1,15 @@
 //! The rules that the user has told, in the order in which a briefing lists them.
 //!
-//! There may be thousands, so they are chosen by their labels, and read only to be shown. The cache
-//! keeps those labels, so a change to them needs a new `FORMAT` in `cache/block.rs`.
+//! There may be thousands, so they are chosen by their labels, and read only to be shown.
 
 use std::collections::HashMap;
 
-use memkit_core::{Entry, Moment, hash, hash_fields};
+use memkit_core::{Entry, Moment, hash_fields};
 use memkit_rank::Corpus;
 
-use crate::cache::{Flags, Label};
+use crate::cache::Flags;
+use crate::labels::{STANDING_TERM, TOLD_TERM};
 use crate::store::Store;
-
-/// Labels every told rule, with how often it was told.
-const TOLD_TERM: &str = "!told";
-/// Labels those with `always`, with a digest of their titles.
-const STANDING_TERM: &str = "!standing";
 
 /// A rule that was said once is briefed for this many days.
 const SAID_ONCE_DAYS: i64 = 60;
@@ -27,19 +22,6 @@ pub struct ToldRule {
     number: u32,
     /// For a rule with `always`, a digest of its path, its title and how often it was told.
     pub standing: Option<u64>,
-}
-
-/// The labels of a fact in force.
-pub(crate) fn labels(entry: &Entry) -> Vec<Label> {
-    let mut labels = Vec::new();
-    if entry.is_told() {
-        labels.push(Label { term: TOLD_TERM.into(), value: entry.told.min(u16::MAX.into()) });
-        if entry.when.always {
-            labels
-                .push(Label { term: STANDING_TERM.into(), value: hash(&entry.title) as u32 >> 3 });
-        }
-    }
-    labels
 }
 
 impl Store<'_> {
