@@ -1,4 +1,4 @@
-"""The whole loop through the real clients: a correction, a pass in the background, and the next session."""
+"""The whole loop through the real client: a correction, a pass in the background, and the next session."""
 
 import os
 import time
@@ -46,8 +46,9 @@ def test_claude_code_is_corrected_once(place: Place, has_plugin: bool) -> None:
         session(place.env, place.project, [CORRECTION], model, flags)
         wait_until_none_is_left(place)
 
-    # The client's own way to take JSON is all that the model is offered.
-    assert model.tools[1:] == [["StructuredOutput"]]
+    # The model is offered the client's own way to take JSON, and at most a placeholder that does nothing.
+    _, offered = model.tools
+    assert set(offered) - {"DeferredToolPlaceholder"} == {"StructuredOutput"}
     assert CORRECTION in model.seen[1] and "<memory>" not in model.seen[1]
     assert len(list(place.home.glob(".claude/projects/*/*.jsonl"))) == 1
 

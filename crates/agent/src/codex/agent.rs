@@ -21,13 +21,12 @@ use crate::transcript::TranscriptFormat;
 use crate::wiring::{AgentPaths, Hook, InstallScope, ListPath, Sandbox, Wiring};
 
 /// Codex has the user trust each hook's exact definition, so a change here prompts them again.
-const HOOKS: [Hook; 6] = [
+const HOOKS: [Hook; 5] = [
     Hook::at(names::SESSION_START),
     Hook::at(names::USER_PROMPT_SUBMIT),
     Hook::for_tools(names::PRE_TOOL_USE, "Bash|apply_patch"),
     Hook::for_tools(names::POST_TOOL_USE, "Bash|apply_patch"),
     Hook::at(names::SUBAGENT_START),
-    Hook::at(names::SESSION_END),
 ];
 
 pub(crate) struct Codex;
