@@ -53,6 +53,6 @@ def test_claude_code_is_corrected_once(place: Place, has_plugin: bool) -> None:
     assert len(list(place.home.glob(".claude/projects/*/*.jsonl"))) == 1
 
     with mock_model([]) as model:
-        (turn,) = session(place.env, place.project, ["hi"], model, flags)
+        (turn,) = session(place.env, place.project, ["open a PR for this"], model, flags)
         wait_until_none_is_left(place)
     assert RULE in turn.saw and len(model.seen) == 1

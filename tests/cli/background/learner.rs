@@ -78,6 +78,11 @@ impl Learner {
         self.reply(json!({"structured_output": {"notes": notes}, "usage": usage}));
     }
 
+    /// The model would give the note `id` this `cue`, and learn nothing.
+    pub(crate) fn tend(&self, id: &str, cue: &str) {
+        self.reply(json!({"structured_output": {"tend": {id: {"cues": [cue]}}}}));
+    }
+
     pub(crate) fn fail(&self) {
         self.reply(json!({"is_error": true, "result": "Usage limit reached"}));
     }

@@ -28,7 +28,7 @@ fn the_hook_returns_while_the_client_hangs_and_no_second_pass_runs() {
     assert_eq!(learner.pass(), 0);
 
     learner.release();
-    assert_has(learner.hook(start_event("startup"), &[]).context(), RULE);
+    assert_has(learner.hook(start_event("startup"), &[]).notice().unwrap(), RULE);
     assert_has(sandbox.ok("undo --list").lines().next().unwrap(), "(background; ");
 }
 
@@ -138,4 +138,20 @@ fn an_older_pass_is_undone_behind_a_later_one_and_its_messages_stay_read() {
     assert_lacks(&list, RULE);
     assert_has(&list, "Keep answers short");
     assert_eq!(learner.pass(), 0);
+}
+
+#[test]
+fn the_first_tending_is_undone_behind_a_later_one() {
+    let learner = Learner::new();
+    let sandbox = &learner.sandbox;
+    learner.pass();
+    for (name, cue) in [("oven", "bake a loaf"), ("flour", "order supplies")] {
+        sandbox.write(format!("memory/{name}.md"), format!("Mind the {name}.\n"));
+        learner.tend(&format!("memory/{name}.md"), cue);
+        assert_eq!(learner.pass(), 1);
+    }
+
+    sandbox.ok("undo 3");
+    assert_lacks(&sandbox.ok("show oven"), "bake a loaf");
+    assert_has(&sandbox.ok("show flour"), "order supplies");
 }

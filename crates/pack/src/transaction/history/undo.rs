@@ -8,6 +8,7 @@ use memkit_core::{Hint, Message, fail, message, paths};
 
 use super::journal::Journal;
 use super::operation::{Operation, Step};
+use crate::format::tended;
 use crate::syntax::lines::END_MARK;
 use crate::transaction::disk::content::{Content, Form};
 use crate::transaction::disk::delta::{self, Delta};
@@ -204,7 +205,13 @@ fn without_entries(step: &Step, created: &Content) -> Option<Content> {
         return Some(Content::file(comments.flatten().copied().collect()));
     }
     let text = str::from_utf8(&created.bytes).ok().filter(|text| text.starts_with("# "))?;
-    let first = if text.contains("\n## ") && text.contains(END_MARK) { "\n## " } else { "\n- [" };
+    let first = if step.path.ends_with(tended::FILE) {
+        "\n- "
+    } else if text.contains("\n## ") && text.contains(END_MARK) {
+        "\n## "
+    } else {
+        "\n- ["
+    };
     let is_outside_comments =
         |head: &&str| head.matches("<!--").count() == head.matches("-->").count();
     let head = text.match_indices(first).map(|(at, _)| &text[..=at]).find(is_outside_comments)?;
