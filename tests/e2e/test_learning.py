@@ -52,7 +52,9 @@ def test_claude_code_is_corrected_once(place: Place, has_plugin: bool) -> None:
     assert CORRECTION in model.seen[1] and "<memory>" not in model.seen[1]
     assert len(list(place.home.glob(".claude/projects/*/*.jsonl"))) == 1
 
-    with mock_model([]) as model:
+    with mock_model([["Linting first."], [("StructuredOutput", {"notes": []})]]) as model:
         (turn,) = session(place.env, place.project, ["open a PR for this"], model, flags)
         wait_until_none_is_left(place)
-    assert RULE in turn.saw and len(model.seen) == 1
+    assert RULE in turn.saw
+    _, digest = model.seen
+    assert "user: open a PR" in digest and f"user: {CORRECTION}" not in digest
