@@ -28,6 +28,11 @@ const CLIENT: Client = Client {
         "CLAUDE_PLUGIN_",
         "CLAUDE_PROJECT_DIR",
     ],
+    switches: &[
+        // Even with no tools, the client sends the file that an `@path` in its input names.
+        "CLAUDE_CODE_DISABLE_ATTACHMENTS",
+        "CLAUDE_CODE_DISABLE_FILE_MENTIONS",
+    ],
 };
 const FLAGS: [&str; 7] =
     ["-p", "--safe-mode", "--tools", "", "--no-session-persistence", "--output-format", "json"];

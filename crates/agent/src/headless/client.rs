@@ -27,6 +27,8 @@ pub(crate) struct Client {
     pub program: &'static str,
     /// How the names of the variables start by which a running session is known to its children.
     pub session_variables: &'static [&'static str],
+    /// The variables that are set to 1 for it.
+    pub switches: &'static [&'static str],
 }
 
 pub(crate) struct Output {
@@ -90,7 +92,8 @@ impl Client {
             !self.session_variables.iter().any(|start| name.starts_with(start))
         });
         let mut command = Command::new(program);
-        command.env_clear().envs(inherited).env(IN_PASS_VARIABLE, "1");
+        command.env_clear().envs(inherited);
+        command.envs(self.switches.iter().chain(&[IN_PASS_VARIABLE]).map(|name| (name, "1")));
         command.current_dir(folder).env("PWD", folder);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command

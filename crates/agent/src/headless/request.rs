@@ -20,6 +20,7 @@ pub trait Headless: Sync {
 pub struct ModelRequest<'a> {
     /// The system prompt.
     pub instructions: &'a str,
+    /// It must not start with `/`, which a client takes for one of its commands.
     pub input: &'a str,
     /// The JSON Schema of the answer.
     pub schema: &'a Value,

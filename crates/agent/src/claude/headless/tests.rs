@@ -71,6 +71,7 @@ fn the_client_runs_apart_from_the_session_with_its_login() {
     set.sort_unstable();
     assert_eq!(set, kept);
     assert!(variables.contains("MEMKIT_IN_PASS=1"));
+    assert!(variables.contains("CLAUDE_CODE_DISABLE_FILE_MENTIONS=1"));
     let folder = client.wrote("folder");
     assert!(folder.lines().count() == 1 && !Path::new(folder.trim()).exists(), "{folder}");
 }
