@@ -66,7 +66,7 @@ impl<'a> Conversation<'a> {
         let from = Position { offset: start.saturating_sub(queue::WAIT_BYTES), lines: 0 };
         let scheduled = self.scheduled.take();
         _ = reader::lines(self.path, from, start, |at, line| {
-            if record::opens_with_any(line, &[r#""enqueue""#, record::SCHEDULED]) {
+            if record::may_precede_prompt(line) {
                 self.message(at.offset, line);
             }
             ControlFlow::Continue(())

@@ -15,7 +15,7 @@ use crate::transcript::{Position, reader};
 pub(super) const WAIT_BYTES: u64 = 2 << 20;
 const WAIT_RECORDS: u32 = 400;
 /// Records are written a little out of order, so a delivery may follow the reply by this many.
-const LATE_RECORDS: u32 = 20;
+const LATE_RECORDS: u32 = 60;
 
 /// What became of a queued message.
 #[derive(Clone, Copy)]

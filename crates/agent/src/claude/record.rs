@@ -1,8 +1,9 @@
 //! One line of a transcript, reduced to what was said and done. Everything else is skipped.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
 
-use memchr::memmem;
+use memchr::memmem::Finder;
 use memkit_core::{hash, text};
 use serde::Deserialize;
 use serde_json::Value;
@@ -105,18 +106,29 @@ fn is_request_log(line: &[u8]) -> bool {
 }
 
 fn is_tool_result(line: &[u8]) -> bool {
-    opens_with_any(line, &[r#""content":[{"tool_use_id":"#, r#""content":[{"type":"tool_result""#])
+    static CONTENT: LazyLock<Finder> = LazyLock::new(|| Finder::new(r#""content":[{"#));
+    CONTENT.find(opening(line)).is_some_and(|at| {
+        let part = &line[at + CONTENT.needle().len()..];
+        part.starts_with(br#""tool_use_id":"#) || part.starts_with(br#""type":"tool_result""#)
+    })
 }
 
 /// Whether a tool's result may have an answer, a refusal, or a remark that follows an approval.
 fn may_quote_user(line: &[u8]) -> bool {
-    opens_with_any(line, &["answered", "he user"])
-        || memmem::find(line, br#"},{"type":"text""#).is_some()
+    static WORDS: LazyLock<[Finder; 2]> =
+        LazyLock::new(|| ["answered", "he user"].map(Finder::new));
+    static REMARK: LazyLock<Finder> = LazyLock::new(|| Finder::new(r#"},{"type":"text""#));
+    WORDS.iter().any(|word| word.find(opening(line)).is_some()) || REMARK.find(line).is_some()
 }
 
-pub(super) fn opens_with_any(line: &[u8], marks: &[&str]) -> bool {
-    let opening = &line[..line.len().min(OPENING_BYTES)];
-    marks.iter().any(|mark| memmem::find(opening, mark.as_bytes()).is_some())
+/// Whether `line` may be a queued message, or the notice that a scheduled task is due.
+pub(super) fn may_precede_prompt(line: &[u8]) -> bool {
+    static MARKS: LazyLock<[Finder; 2]> = LazyLock::new(|| ["enqueue", SCHEDULED].map(Finder::new));
+    MARKS.iter().any(|mark| mark.find(opening(line)).is_some())
+}
+
+fn opening(line: &[u8]) -> &[u8] {
+    &line[..line.len().min(OPENING_BYTES)]
 }
 
 impl<'a> ClaudeRecord<'a> {
