@@ -34,6 +34,26 @@ fn search_finds_what_was_said_and_done() {
 }
 
 #[test]
+fn search_finds_all_that_was_typed_once() {
+    let sandbox = Sandbox::empty();
+    let command = "<command-name>/fix</command-name><command-args>the kestrel</command-args>";
+    let refusal = "The user doesn't want to proceed. To go on, the user said:\nAsk the heron";
+    let queued = Transcript::on(DAY)
+        .exchange(command, "On it.")
+        .message("user", json!([{"type": "tool_result", "is_error": true, "content": refusal}]))
+        .record(json!({"type": "queue-operation", "operation": "enqueue", "content": "An otter"}));
+    queued.save(&sandbox, "first");
+    for word in ["kestrel", "heron", "otter"] {
+        assert_eq!(found(&sandbox, word), ["session/first"], "{word}");
+    }
+
+    let repeat = json!({"type": "queued_command", "commandMode": "prompt", "prompt": "An otter"});
+    queued.record(json!({"type": "attachment", "attachment": repeat})).save(&sandbox, "first");
+    let passages = sandbox.column("search --sessions otter", "body").concat();
+    assert_eq!(passages.matches("An otter").count(), 1, "{passages}");
+}
+
+#[test]
 fn search_leaves_out_what_nobody_said() {
     let mut scene = Scene::brief(Sandbox::empty());
     let from_hook = json!({"type": "hook_additional_context", "content": ["otter"]});
