@@ -7,6 +7,7 @@ use anyhow::Result;
 use memkit_agent::{Event, EventKind, StartCause};
 use memkit_core::text;
 use memkit_kit::doctor::{self, Finding, Report};
+use memkit_kit::learning::WaitingNote;
 use memkit_store::state::activity;
 use memkit_store::{Scope, Store};
 
@@ -87,6 +88,9 @@ impl Args {
             print_kind(kind, if self.all { kind.len() } else { MAX_SHOWN_PER_CHECK });
         }
 
+        for note in &report.needs_yes {
+            print_waiting(note);
+        }
         for remark in &report.remarks {
             output::line(&format!("Note: {remark}"));
         }
@@ -124,6 +128,14 @@ fn print_kind(findings: &[&Finding], limit: usize) {
         let more = findings.len() - limit;
         output::styled(&[(DIM, &format!("  and {more} more of this kind; --all lists them"))]);
     }
+}
+
+fn print_waiting(note: &WaitingNote) {
+    output::styled(&[(BOLD, "Waits for your yes: "), (PLAIN, &note.title)]);
+    for detail in note.details() {
+        output::line(&format!("  {detail}"));
+    }
+    output::styled(&[(DIM, &format!("  `{}`, or `{}`", note.accept, note.forget))]);
 }
 
 fn summary(findings: &[Finding], memkit: &str) -> String {

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use memkit_core::text::count;
+use memkit_kit::reports::learning_cost::LearningCost;
 use memkit_kit::reports::stats::{self, Stats};
 
 use crate::arguments::Format;
@@ -12,7 +13,7 @@ const CHART_DAYS: usize = 14;
 const BAR_WIDTH: usize = 30;
 const MAX_NEVER_RECALLED: usize = 10;
 
-/// Show what the hook recalled here, and what that cost
+/// Show what the hook recalled here, and what that and learning cost
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  memkit stats")]
 pub(crate) struct Args {
@@ -29,6 +30,7 @@ impl Args {
         print_totals(&stats);
         print_days(&stats);
         print_notes(&stats);
+        print_learning(&stats.learning);
         Ok(())
     }
 }
@@ -85,4 +87,29 @@ fn print_notes(stats: &Stats) {
     for note in stats.never_recalled.iter().take(MAX_NEVER_RECALLED) {
         output::line(&format!("       {note}"));
     }
+}
+
+fn print_learning(cost: &LearningCost) {
+    let Some(since) = cost.since else { return };
+    output::styled(&[(BOLD, &format!("\nLearning since {since}"))]);
+    output::line(&format!(
+        "{}, of which {} failed, read {}. Notes: {} learned, {} tended; {} dropped.",
+        count(cost.requests, "request"),
+        cost.failures,
+        count(cost.messages, "message"),
+        cost.notes,
+        cost.tended,
+        count(cost.dropped, "item"),
+    ));
+    let each = cost.tokens_per_message.map(|tokens| format!("; {tokens} a message, tending aside"));
+    let (input, output) = (cost.input_tokens, cost.output_tokens);
+    output::line(&format!("{input} input and {output} output tokens{}.", each.unwrap_or_default()));
+    if let Some(dollars) = cost.dollars {
+        let priced = count(cost.priced_requests, "request");
+        output::line(&format!("${dollars:.2}, as the client reported for {priced}."));
+    }
+    output::line(&format!(
+        "Today, background passes have used {} of their {} tokens, in all projects.",
+        cost.tokens_today, cost.daily_limit
+    ));
 }

@@ -153,6 +153,11 @@ impl Entry {
         short_id::of(&self.id)
     }
 
+    /// Whether a learning pass wrote it.
+    pub fn is_learned(&self) -> bool {
+        self.learned_from.is_some()
+    }
+
     /// Whether this is a rule that the user has told, whose title says all of it.
     pub fn is_told(&self) -> bool {
         self.told > 0

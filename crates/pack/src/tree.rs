@@ -44,10 +44,12 @@ impl<'a> Tree<'a> {
     }
 
     /// The files that a fact about this project names, in its text or as its paths, and that the
-    /// project doesn't have. A path may start from the note's folder.
+    /// project doesn't have. A path may start from the note's folder. A learned note quotes the
+    /// user, who may well have named a file that they wanted gone.
     pub fn missing<'e>(&self, note: &'e Entry) -> impl Iterator<Item = &'e str> {
         let is_about_tree = (note.id.source.is_pack() || note.id.source == SourceId::AgentMemory)
             && note.is_fact()
+            && !note.is_learned()
             && self.project.level() == Level::Project;
         let root = self.project.working_root();
         let beside = self.project.root.join(&note.id.path).with_file_name("");

@@ -60,7 +60,7 @@ fn flags_of(entry: &Entry) -> Flags {
     let is_binding = matches!(entry.note_type, Some(NoteType::Feedback | NoteType::User));
     flags.set(Flags::LISTED, is_note && !entry.when.always && !entry.is_told());
     flags.set(Flags::RULE, is_binding);
-    flags.set(Flags::UNTENDED, is_note && !entry.has_cues_or_triggers());
+    flags.set(Flags::UNTENDED, is_note && !entry.has_cues_or_triggers() && !entry.is_learned());
 
     flags.set(Flags::TOLD, entry.is_told());
     flags.set(Flags::SAID_ONCE, entry.is_said_once());

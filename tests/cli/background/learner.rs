@@ -87,7 +87,7 @@ impl Learner {
         self.reply(json!({"is_error": true, "result": "Usage limit reached"}));
     }
 
-    fn reply(&self, report: Value) {
+    pub(crate) fn reply(&self, report: Value) {
         self.sandbox.write("../home/reply", report.to_string());
     }
 

@@ -7,4 +7,5 @@ pub(crate) mod learner;
 mod news;
 mod passes;
 pub(crate) mod probe;
+mod reports;
 mod starts;

@@ -43,6 +43,7 @@ fn finds_two_notes_that_say_the_same() {
     assert_snapshot!(diagnosis(scene, &["duplicate"]), @r"
     $ memkit doctor
     memory/b.md:1: is a near-duplicate of memory/a.md; merge them into one
+    Note: learning is off: `memkit init --learn` turns it on.
     The pack costs about … tokens at every start.
     1 finding.
     [exit status 1]
@@ -55,6 +56,7 @@ fn finds_a_rule_without_a_why() {
     assert_snapshot!(diagnosis(scene, &["no-why"]), @r"
     $ memkit doctor
     memory/a.md:1: is a rule with no why; add `**Why:**` and the reason
+    Note: learning is off: `memkit init --learn` turns it on.
     The pack costs about … tokens at every start.
     1 finding.
     [exit status 1]
@@ -73,6 +75,7 @@ fn finds_a_guard_of_no_known_kind() {
     assert_snapshot!(diagnosis(scene, &["unreadable"]), @r"
     $ memkit doctor
     memory/a.md:1: `guard: sometimes` is not a guard, so nothing is guarded; write once, ask or deny
+    Note: learning is off: `memkit init --learn` turns it on.
     The pack costs about … tokens at every start.
     1 finding.
     [exit status 1]
@@ -85,6 +88,7 @@ fn finds_a_due_date_that_is_no_date() {
     assert_snapshot!(diagnosis(scene, &["unreadable"]), @r"
     $ memkit doctor
     WAITING.md:1: `due: soon` is not a full date, so it never fires; write it as YYYY-MM-DD
+    Note: learning is off: `memkit init --learn` turns it on.
     The pack costs about … tokens at every start.
     1 finding.
     [exit status 1]
@@ -103,6 +107,7 @@ fn finds_a_conflict_marker() {
     assert_snapshot!(diagnosis(with_note("<<<<<<< HEAD\nText.\n"), &["conflict"]), @r"
     $ memkit doctor
     memory/a.md:1: has a merge conflict marker; keep what holds of each side, and remove the markers
+    Note: learning is off: `memkit init --learn` turns it on.
     The pack costs about … tokens at every start.
     1 finding.
     [exit status 1]
@@ -139,6 +144,7 @@ fn fix_mends_the_index_and_keeps_the_dead_line_in_the_archive() {
     $ memkit doctor --fix
       created  memory/archive/old-notes.md
       updated  memory/MEMORY.md
+    Note: learning is off: `memkit init --learn` turns it on.
     The pack costs about … tokens at every start.
     All is well.
     [changed memory/MEMORY.md]
@@ -170,6 +176,7 @@ fn finds_a_hook_that_is_not_installed() {
     assert_snapshot!(with_file(LOCAL_SETTINGS, "{}").memkit("doctor"), @r"
     $ memkit doctor
     .claude/settings.local.json:1: the hook is not installed; run `memkit init`
+    Note: learning is off: `memkit init --learn` turns it on.
     The pack costs about … tokens at every start.
     1 finding.
     [exit status 1]

@@ -1,6 +1,7 @@
 //! Installing, checking, upgrading and removing memkit, in each mode.
 
 mod doctor;
+mod doctor_on_learning;
 pub(crate) mod init;
 mod local;
 #[cfg(unix)]

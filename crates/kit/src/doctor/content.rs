@@ -19,8 +19,9 @@ const MIN_SIMILARITY: f32 = 0.7;
 pub(super) fn check(pack: &Pack, store: &Store, catalog: &Catalog, report: &mut Report) {
     check_files(pack, store, catalog, report);
 
-    let facts: Vec<&Entry> =
-        catalog.entries.iter().filter(|entry| entry.is_fact() && !entry.is_obsolete()).collect();
+    // A learned note's body is mostly quotes, and one message may have given several.
+    let is_checked = |entry: &&Entry| entry.is_fact() && entry.is_in_force() && !entry.is_learned();
+    let facts: Vec<&Entry> = catalog.entries.iter().filter(is_checked).collect();
     for fact in &facts {
         check_reason(fact, report);
     }

@@ -9,9 +9,11 @@ use memkit_store::{Scope, Store};
 use super::indexes::{self, Survey};
 use super::report::{Check, Report};
 use super::{
-    budget, content, installation, lengths, merges, named_files, purged, sharing, triggers,
+    budget, content, installation, learning, lengths, merges, named_files, purged, sharing,
+    triggers,
 };
 use crate::kit::Kit;
+use crate::learning::waiting_notes;
 use crate::reports::loaded;
 use crate::setup::Programs;
 
@@ -49,6 +51,8 @@ pub fn examine(kit: &Kit, programs: &Programs, briefing: &str) -> Result<Report>
     budget::check(kit, &mut report);
     sharing::check(kit, &mut report);
     installation::check(kit, programs, &mut report);
+    learning::check(kit, &mut report);
+    report.needs_yes = waiting_notes(kit, &catalog);
     report.start_tokens = loaded::tokens(kit) + text::tokens(briefing);
     Ok(report)
 }

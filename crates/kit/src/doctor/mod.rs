@@ -7,6 +7,7 @@ mod examine;
 mod hooks;
 mod indexes;
 mod installation;
+mod learning;
 mod lengths;
 mod merges;
 mod named_files;

@@ -3,6 +3,8 @@
 use memkit_core::{EntryId, Problem};
 use serde::Serialize;
 
+use crate::learning::WaitingNote;
+
 #[derive(Debug, Default, Serialize)]
 pub struct Report {
     pub findings: Vec<Finding>,
@@ -12,6 +14,10 @@ pub struct Report {
     pub start_tokens: usize,
     /// The folder with the private entries, or where it would go.
     pub private_folder: Option<String>,
+    /// Whether passes run in the background here.
+    pub is_learning: bool,
+    /// No fault either: the user may well leave them waiting.
+    pub needs_yes: Vec<WaitingNote>,
 }
 
 #[derive(Clone, Debug, Serialize)]

@@ -48,8 +48,9 @@ pub(super) fn check_standing_rules(store: &Store, report: &mut Report) {
 
 fn faults(kit: &Kit, entry: &Entry) -> Vec<Fault> {
     let faults = entry.when.faults();
-    // An open item may well wait for a folder that isn't there yet.
-    if !faults.is_empty() || !entry.is_fact() {
+    // An open item may well wait for a folder that isn't there yet, and a learned note may be
+    // about another branch.
+    if !faults.is_empty() || !entry.is_fact() || entry.is_learned() {
         return faults;
     }
     entry.when[ListKey::Paths].iter().filter_map(|pattern| missing_folder(kit, pattern)).collect()

@@ -26,6 +26,7 @@ mod permissions;
 mod suggested_when;
 pub mod tend;
 mod verify;
+mod waiting;
 
 pub use accept::accept;
 pub use answer::INSTRUCTIONS;
@@ -33,3 +34,5 @@ pub use background::run as run_in_background;
 pub use by_skill::{Page, Start, Submission};
 pub use outcome::Outcome;
 pub use pass::run;
+pub use waiting::WaitingNote;
+pub(crate) use waiting::waiting_notes;

@@ -99,7 +99,7 @@ fn add(
 pub fn missing(kit: &Kit) -> Result<Vec<Entry>> {
     let folders = client::searched_memory(kit.env, kit.project);
     let catalog = catalog(kit, &folders, Wanted::CurrentFacts)?;
-    let lacking = catalog.entries.iter().filter(|entry| entry.wants_cues());
+    let lacking = catalog.entries.iter().filter(|entry| entry.wants_cues() && entry.is_in_force());
     Ok(lacking.filter(|entry| !catalog.is_dead_link(entry)).cloned().collect())
 }
 

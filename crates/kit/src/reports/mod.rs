@@ -1,5 +1,6 @@
 //! What commands tell about the memory, without changing it.
 
+pub mod learning_cost;
 pub(crate) mod loaded;
 pub mod prompts;
 pub mod recent;

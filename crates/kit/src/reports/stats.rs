@@ -9,6 +9,7 @@ use memkit_pack::catalog::{Catalog, Wanted};
 use memkit_store::state::activity::{self, Activity, Phase};
 use serde::Serialize;
 
+use super::learning_cost::LearningCost;
 use super::loaded;
 use crate::kit::Kit;
 
@@ -29,6 +30,7 @@ pub struct Stats {
     pub most_recalled: Vec<Recalled>,
     pub never_recalled: Vec<String>,
     pub by_day: BTreeMap<NaiveDate, Tally>,
+    pub learning: LearningCost,
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -47,7 +49,7 @@ pub struct Recalled {
 }
 
 pub fn stats(kit: &Kit) -> Stats {
-    let mut stats = Stats::default();
+    let mut stats = Stats { learning: LearningCost::of(kit), ..Stats::default() };
     let mut counts = BTreeMap::<String, usize>::new();
     for activity in activity::recorded(kit.env, &kit.project.root) {
         stats.total.add(&activity);

@@ -69,7 +69,7 @@ function addFilterButtons() {
     const count = rows.filter((row) => row.kind === name || row.marks.includes(name)).length;
     if (count === 0) continue;
     const button = Object.assign(document.createElement("button"), { type: "button", value: name });
-    const label = KINDS[name] ?? (name === "unrecalled" ? "never recalled" : name);
+    const label = KINDS[name] ?? (name === "unrecalled" ? "never recalled" : name.replace("-", " "));
     button.append(label, Object.assign(document.createElement("span"), { textContent: `${count}` }));
     button.addEventListener("click", () => {
       if (!chosen.delete(name)) chosen.add(name);

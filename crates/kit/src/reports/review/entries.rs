@@ -32,6 +32,8 @@ pub(super) struct Card {
     is_cut: bool,
     /// What sets it apart, such as "stale". Each is also a filter.
     pub marks: Vec<&'static str>,
+    /// How often the user has told it.
+    told: u32,
     pub missing_file: Option<String>,
     /// Each way in which it applies, with its values.
     when: Vec<(String, Vec<String>)>,
@@ -81,6 +83,7 @@ pub(super) fn cards(kit: &Kit, entries: &[Entry], activity: &[Activity]) -> Vec<
             html: markdown::html(&body),
             is_cut: body.len() < entry.text().trim().len(),
             marks,
+            told: entry.told,
             missing_file: missing_file.map(str::to_owned),
             when: when(entry),
             count: entry.is_fact().then(|| recalled.map_or(0, |&(count, _)| count)),
@@ -115,16 +118,19 @@ fn source(entry: &Entry) -> Option<&'static str> {
 fn marks(entry: &Entry, today: NaiveDate) -> Vec<&'static str> {
     let is_due = entry.status == Status::Open && entry.when.due.is_some_and(|due| due <= today);
     let can_be_tended =
-        entry.id.is_whole_file() && entry.is_fact() && source(entry) != Some("read-only");
+        entry.id.is_whole_file() && !entry.is_learned() && source(entry) != Some("read-only");
     let marks = [
         ("due", is_due),
         ("expired", entry.is_expired(today) && !entry.is_obsolete()),
         ("always", entry.when.always),
         ("guard", entry.when.guard.is_some()),
-        ("provisional", entry.status == Status::Provisional),
+        ("learned", entry.is_learned()),
+        ("needs-yes", entry.status == Status::NeedsYes),
+        ("said-once", entry.is_said_once()),
+        ("provisional", entry.status == Status::Provisional && !entry.is_said_once()),
         ("superseded", entry.status == Status::Superseded),
         ("done", entry.status == Status::Done),
-        ("untended", can_be_tended && !entry.is_obsolete() && !entry.has_cues_or_triggers()),
+        ("untended", can_be_tended && tended::is_untended(entry)),
     ];
     marks.into_iter().filter(|&(_, applies)| applies).map(|(mark, _)| mark).collect()
 }
@@ -146,6 +152,7 @@ fn when(entry: &Entry) -> Vec<(String, Vec<String>)> {
         ("Condition", listed(when.condition.as_ref())),
         ("Due", listed(when.due)),
         ("Expires", listed(when.expires)),
+        ("Said in", listed(entry.learned_from.as_ref())),
         ("Owner", listed(entry.owner.as_ref())),
         ("Replaced by", listed(entry.superseded_by.as_ref())),
     ];

@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::copies;
 use super::entries::Card;
 use crate::doctor::{Check, Finding};
+use crate::learning::WaitingNote;
 
 #[derive(Serialize)]
 pub(super) struct Group {
@@ -26,6 +27,8 @@ pub(super) struct Need {
     anchor: Option<usize>,
     /// The command that mends it.
     command: String,
+    /// The command for a user who decides the other way.
+    alternative: Option<String>,
     /// Whether that command takes the entry away.
     #[serde(skip)]
     forgets: bool,
@@ -37,6 +40,7 @@ pub(super) fn groups(
     entries: &[Entry],
     cards: &[Card],
     findings: &[Finding],
+    waiting: &[WaitingNote],
 ) -> Vec<Group> {
     let marked = |mark: &'static str| {
         entries.iter().zip(cards).filter(move |(_, card)| card.marks.contains(&mark))
@@ -54,12 +58,14 @@ pub(super) fn groups(
         let detail = "only its own words bring it up".to_owned();
         Need::of(card, detail, "cue", &format!(" {}", placeholder::CUES))
     });
+    let waiting = waiting.iter().map(|note| Need::of_waiting(note, cards));
     let (duplicates, others) = of_findings(level, entries, cards, findings);
 
     let group = |title, tone, needs| Group { title, tone, needs };
     let mut groups = vec![
         group("Due", "urgent", due.collect()),
         group("Findings", "urgent", others),
+        group("Waiting for your yes", "warning", waiting.collect()),
         group("Stale", "warning", expired.chain(gone).collect()),
         group("Duplicates", "warning", duplicates),
         group("Untended", "calm", untended.collect()),
@@ -130,7 +136,19 @@ impl Need {
             detail,
             anchor: Some(card.anchor),
             command: format!("{} {command} {}{options}", card.program, card.argument),
+            alternative: None,
             forgets: command == "forget",
+        }
+    }
+
+    fn of_waiting(note: &WaitingNote, cards: &[Card]) -> Self {
+        Self {
+            subject: note.title.clone(),
+            detail: note.details().join(" "),
+            anchor: cards.iter().find(|card| card.id == note.file).map(|card| card.anchor),
+            command: note.accept.clone(),
+            alternative: Some(note.forget.clone()),
+            forgets: false,
         }
     }
 
@@ -161,6 +179,7 @@ impl Need {
             detail,
             anchor: card.map(|card| card.anchor),
             command: format!("{} {command}", level.program()),
+            alternative: None,
             forgets: false,
         }
     }

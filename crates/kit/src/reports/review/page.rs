@@ -31,7 +31,7 @@ pub fn page(kit: &Kit, report: &Report) -> Result<String> {
     for finding in &mut findings {
         finding.message = secrets::mask(&finding.message).into_owned();
     }
-    let groups = needs::groups(kit.project.level(), &entries, &cards, &findings);
+    let groups = needs::groups(kit.project.level(), &entries, &cards, &findings, &report.needs_yes);
 
     let root = &kit.project.root;
     let folder = root

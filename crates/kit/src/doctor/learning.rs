@@ -1,0 +1,90 @@
+//! Whether learning is on in this project, and what keeps it from working. None of that is a
+//! finding: the memory works without it.
+
+use memkit_agent::Agent;
+use memkit_core::{secrets, text};
+use memkit_pack::Level;
+use memkit_store::agents::is_set_up;
+use memkit_store::state::learning::{Schedule, is_allowed_in_background, requests};
+
+use super::report::Report;
+use crate::kit::Kit;
+use crate::setup::agents;
+
+const FAILURE_UNITS: usize = 300;
+
+pub(super) fn check(kit: &Kit, report: &mut Report) {
+    if kit.project.level() == Level::Global || kit.project.is_for_others() {
+        return;
+    }
+    let chosen = agents::wanted(kit, &[]);
+    let mut learning = chosen.clone();
+    learning.retain(|agent| is_allowed_in_background(kit.env, kit.project, *agent));
+
+    report.is_learning = !learning.is_empty();
+    report.remarks.push(if report.is_learning {
+        format!("learning is on, through {}.", products(&learning))
+    } else {
+        format!("learning is off: {}.", why_off(kit, &chosen))
+    });
+    for agent in &learning {
+        if agent.headless().is_some_and(|client| !client.is_installed(kit.env)) {
+            let product = agent.product();
+            report.remarks.push(format!("{product} is not on the PATH, so no pass can ask it."));
+        }
+    }
+    let limit = kit.project.config.learn_tokens as u64;
+    if report.is_learning && requests::background_tokens_today(kit.env) >= limit {
+        report.remarks.push(format!(
+            "learning has used today's {limit} tokens, the `learn_tokens` of your config."
+        ));
+    }
+    report.remarks.extend(memkit_agent::ALL.iter().filter_map(|agent| latest_failure(kit, *agent)));
+}
+
+fn why_off(kit: &Kit, agents: &[&dyn Agent]) -> String {
+    let (project, config) = (kit.project, &kit.project.config);
+    let reason = if agents.iter().all(|agent| agent.headless().is_none()) {
+        return format!(
+            "{} can't be asked in the background; the memkit-set-up skill learns on request",
+            products(agents)
+        );
+    } else if !config.broken.is_empty() {
+        "the settings can't be read"
+    } else if config.learn != Some(true) {
+        "`memkit init --learn` turns it on"
+    } else if !config.sessions {
+        "your config.toml has `sessions = false`"
+    } else if project.is_off_in(&project.root) {
+        "your config.toml has this project under `off`"
+    } else if !agents.iter().any(|agent| is_set_up(kit.env, project, *agent)) {
+        "it covers only projects in which you have run `memkit init`"
+    } else {
+        "this runs within a pass"
+    };
+    reason.to_owned()
+}
+
+/// Tells of the agent's latest request for messages, or a later one, if that failed.
+fn latest_failure(kit: &Kit, agent: &dyn Agent) -> Option<String> {
+    let mut made = requests::of_project(kit.env, kit.project);
+    made.retain(|request| request.agent == agent.id());
+    let since = made.iter().rposition(|request| request.messages > 0).unwrap_or(0);
+    let latest = [made.last()?, &made[since]].into_iter().find(|it| it.failure.is_some())?;
+    let cause = text::one_line(&secrets::mask(latest.failure.as_deref()?));
+
+    let paused_until = Schedule::load(kit.env, kit.project, agent).paused_until;
+    let next = paused_until.filter(|&time| kit.env.now < time);
+    let pause = next.map(|time| format!("No pass starts before {}; ", time.format("%F %R")));
+    Some(format!(
+        "a learning request to {} failed on {}: {}. {}`memkit learn --run` tries at once.",
+        agent.product(),
+        latest.time.format("%F %R"),
+        text::truncate(cause.trim_end_matches('.'), FAILURE_UNITS),
+        pause.unwrap_or_default()
+    ))
+}
+
+fn products(agents: &[&dyn Agent]) -> String {
+    Vec::from_iter(agents.iter().map(|agent| agent.product())).join(" and ")
+}
