@@ -46,7 +46,7 @@ impl<'a> TendedFile<'a> {
                 let content = hash(&text);
                 let digests = match older {
                     Some(older) if older.content == content => older.digests,
-                    _ => digests(lines.get_or_init(|| TendedLines::parse(&text))),
+                    _ => digests(lines.get_or_init(|| TendedLines::split(&text))),
                 };
                 // A file that couldn't be read may be readable later, under the same stamp.
                 let stamp = (is_settled && !text.is_empty()).then_some(file.stamp.digest);
@@ -64,7 +64,7 @@ impl<'a> TendedFile<'a> {
     }
 
     pub(crate) fn lines(&self) -> &TendedLines {
-        self.lines.get_or_init(|| TendedLines::parse(&self.file.text_or_empty()))
+        self.lines.get_or_init(|| TendedLines::split(&self.file.text_or_empty()))
     }
 }
 

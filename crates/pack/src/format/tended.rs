@@ -3,13 +3,13 @@
 //! It is private, and its lines are those of the [cues file](super::cues). Only the store applies
 //! them. A catalog never does, so no change to an entry can copy them into the entry's file.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
-use memkit_core::{Entry, ListKey, SourceId, When, hash_fields};
+use memkit_core::{Entry, ListKey, SourceId, When, hash};
 
 use super::cues::{self, Cues};
 use super::item::Item;
-use crate::syntax::lines;
+use crate::syntax::lines::{self, Class};
 
 pub const FILE: &str = "tended.md";
 /// Tells the user who has tended an entry, and where to change that.
@@ -20,33 +20,39 @@ pub const BLANK: &str = "# When notes apply\n\n<!-- Learning passes write a line
 /// All that a line may give to its entry.
 pub const KEYS: [ListKey; 3] = [ListKey::Cues, ListKey::Paths, ListKey::Commands];
 
-/// The lines of the file.
-pub struct TendedLines(Cues);
+/// The text of the lines, by the file that they name. Parsing is slow, so it waits for
+/// [`Self::apply`].
+pub struct TendedLines(HashMap<String, String>);
 
 impl TendedLines {
-    pub fn parse(text: &str) -> Self {
-        let mut cues = Cues::parse(FILE, text);
-        for line in cues.by_path.values_mut().flatten() {
-            let keep = |when: When, key| when.with(key, std::mem::take(&mut line.when[key]));
-            line.when = KEYS.into_iter().fold(When::default(), keep);
+    pub fn split(text: &str) -> Self {
+        let mut lines = lines::scan(text);
+        lines.retain(|line| line.class == Class::Text);
+        let mut by_path = HashMap::<String, String>::new();
+        for item in lines.chunk_by(|_, next| next.text.starts_with([' ', '\t'])) {
+            let item = String::from_iter(item.iter().flat_map(|line| [line.text, "\n"]));
+            if let Some(path) = path_named_by(&item) {
+                *by_path.entry(path).or_default() += &item;
+            }
         }
-        Self(cues)
+        Self(by_path)
     }
 
     /// Gives the lines' values to those of `items` that are untended. They are all of one file's.
     pub fn apply(&self, items: &mut [Item]) {
-        let Some(lines) = items.first().and_then(|first| self.0.by_path.get(&first.entry.id.path))
-        else {
-            return;
-        };
+        let Some(path) = items.first().map(|first| &first.entry.id.path) else { return };
+        let Some(text) = self.0.get(path) else { return };
+        let lines = Cues::parse(FILE, text).by_path.remove(path).unwrap_or_default();
         let entries: Vec<&Entry> = items.iter().map(|item| &item.entry).collect();
         let named: Vec<Option<usize>> = lines.iter().map(|it| cues::named(it, &entries)).collect();
         for (line, at) in lines.iter().zip(named) {
             let Some(Item { entry, linked_note: None, .. }) = at.map(|at| &mut items[at]) else {
                 continue;
             };
-            if !line.when.is_empty() && (entry.is_tended_by_pass || is_untended(entry)) {
-                entry.when.merge(line.when.clone());
+            let keep = |when: When, key| when.with(key, line.when[key].clone());
+            let when = KEYS.into_iter().fold(When::default(), keep);
+            if !when.is_empty() && (entry.is_tended_by_pass || is_untended(entry)) {
+                entry.when.merge(when);
                 entry.is_tended_by_pass = true;
             }
         }
@@ -54,14 +60,24 @@ impl TendedLines {
 
     /// The files that have a line, as ids give them.
     pub fn paths(&self) -> impl Iterator<Item = &str> {
-        self.0.by_path.keys().map(String::as_str)
+        self.0.keys().map(String::as_str)
     }
 
     /// A digest of the lines for the file at `path`, if it has any.
     pub fn digest_of(&self, path: &str) -> Option<u64> {
-        let lines = self.0.by_path.get(path)?;
-        Some(hash_fields(Vec::from_iter(lines.iter().map(|line| (&line.body, &line.when)))))
+        self.0.get(path).map(hash)
     }
+}
+
+/// The file that the text of an `item` is for. As a pass writes most, that is its first word.
+fn path_named_by(item: &str) -> Option<String> {
+    if let Some((word, rest)) = item.strip_prefix("- ").and_then(|item| item.split_once(' '))
+        && word.chars().all(|letter| letter.is_alphanumeric() || "/.-_".contains(letter))
+        && (rest.starts_with("> ") || rest.starts_with("(cues: "))
+    {
+        return Some(word.to_owned());
+    }
+    Some(cues::path_in(&cues::lines_of(FILE, item).first()?.entry).to_owned())
 }
 
 /// Whether a pass may tend the entries of `source`. The others are shared by all projects.
@@ -122,7 +138,7 @@ mod tests {
 
     fn tended(format: Format, content: &str, lines: &str) -> Vec<Entry> {
         let mut items = parse(format, "a.md", content).items;
-        TendedLines::parse(lines).apply(&mut items);
+        TendedLines::split(lines).apply(&mut items);
         items.into_iter().map(|item| item.entry).collect()
     }
 
@@ -134,6 +150,20 @@ mod tests {
             .with(ListKey::Paths, vec!["db/**".into()])
             .with(ListKey::Commands, vec!["make".into()]);
         assert_eq!(tended(Format::Note, "Lint first.\n", line)[0].when, expected);
+    }
+
+    #[test]
+    fn a_line_is_read_as_people_write_it() {
+        for (text, is_tended) in [
+            ("* a.md (commands: make)\r\n", true),
+            ("- \"a.md\" (cues: ship it)", true),
+            ("# Mine\n\n- b.md (cues: x)\n- a.md\n  (cues: ship it)\n", true),
+            ("<!--\n- a.md (cues: ship it)\n-->\n", false),
+            ("- a.md\n", false),
+        ] {
+            let entry = &tended(Format::Note, "Lint first.\n", text)[0];
+            assert_eq!(entry.is_tended_by_pass, is_tended, "{text}");
+        }
     }
 
     #[test]
