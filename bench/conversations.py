@@ -3,7 +3,7 @@
 Usage: conversations.py FOLDER. Each of its sub-folders holds memory/, turns.jsonl and upkeep.json.
 
 "Left out" chooses the strictness on the other projects, as the lowest that meets both goals for quiet there, and
-scores the one project with it.
+scores the one project with it. "By a pass" gives upkeep.json to `learn --apply`, which takes no `always`.
 """
 
 import json
@@ -21,14 +21,20 @@ STRICTNESSES = [0.7, 0.8, 0.9, 1.0, 1.1, 1.2, 1.3, 1.5]
 Reports = dict[tuple[str, str, float], Any]
 
 
+def set_up(pack: Path, scratch: Path) -> tuple[Path, Path]:
+    """A home, and a project with the pack's notes."""
+    home, project = scratch / "home", scratch / "project"
+    copy_pack(pack, project)
+    (project / ".memkit.toml").write_text(WHOLE_INDEX)
+    memkit(home, project, "init", "--no-hooks", "--memory", "memory")
+    return home, project
+
+
 def score(pack: Path) -> Reports:
     """The reports of `eval`, by state, project and strictness."""
     reports = {}
     with tempfile.TemporaryDirectory() as scratch:
-        home, project = Path(scratch, "home"), Path(scratch, "project")
-        copy_pack(pack, project)
-        (project / ".memkit.toml").write_text(WHOLE_INDEX)
-        memkit(home, project, "init", "--no-hooks", "--memory", "memory")
+        home, project = set_up(pack, Path(scratch))
         for state in QUIET_GOALS:
             if state == "tended":
                 memkit(home, project, "cue", "--from", "upkeep.json")
@@ -38,6 +44,17 @@ def score(pack: Path) -> Reports:
                     memkit(home, project, "eval", "turns.jsonl", "--json")
                 )
     return reports
+
+
+def score_by_pass(pack: Path) -> Any:
+    """The report of `eval` with the notes as found, and upkeep.json in the private file of learning passes."""
+    with tempfile.TemporaryDirectory() as scratch:
+        home, project = set_up(pack, Path(scratch))
+        upkeep = json.loads((pack / "upkeep.json").read_text())
+        answer = {"tend": {f"memory/{name}": when for name, when in upkeep.items()}}
+        (project / "answer.json").write_text(json.dumps(answer))
+        memkit(home, project, "learn", "--apply", "answer.json")
+        return json.loads(memkit(home, project, "eval", "turns.jsonl", "--json"))
 
 
 def share(measure: str, reports: list[Any]) -> float:
@@ -69,6 +86,7 @@ def main() -> None:
         print(row(f"**{state}**", [reports[state, name, 1.0] for name in names]))
         print(row("each left out", [reports[state, name, chosen[name]] for name in names]))
         print(*(row(name, [reports[state, name, 1.0]]) for name in names), sep="\n")
+    print(row("**tended by a pass**", [score_by_pass(pack) for pack in packs]))
     print("\nThe strictness chosen without each:", chosen)
 
 

@@ -28,10 +28,17 @@ fn untended(sandbox: &Sandbox) -> Vec<String> {
     notes.map(|note| note["id"].as_str().unwrap().to_owned()).collect()
 }
 
+/// How many notes the `tend` of an answer tends, and how much of it is dropped.
+fn apply(sandbox: &Sandbox, tend: &Value) -> (u64, usize) {
+    let said = sandbox.piped("learn --apply - --json", &json!({"tend": tend}).to_string()).ok();
+    assert_lacks(&said, "quagga");
+    let outcome: Value = serde_json::from_str(&said).unwrap();
+    (outcome["tended"].as_u64().unwrap(), outcome["dropped"].as_array().unwrap().len())
+}
+
 #[track_caller]
 fn tend(sandbox: &Sandbox, id: &str) {
-    let tended = InProcess::new(sandbox).tend(&json!({id: when()}));
-    assert_eq!((tended.count, tended.dropped), (1, Vec::new()), "{id}");
+    assert_eq!(apply(sandbox, &json!({id: when()})), (1, 0), "{id}");
 }
 
 fn tended_file(sandbox: &Sandbox) -> PathBuf {
@@ -138,8 +145,7 @@ fn a_bad_item_is_dropped_and_the_others_stand() {
     items.push(json!({"id": "memory/lint.md", "cues": [token()], "commands": ["quokka push"]}));
     items.push(json!({"id": "memory/lint.md", "cues": ["quagga"]}));
 
-    let tended = InProcess::new(&sandbox).tend(&json!(items));
-    assert_eq!((tended.count, tended.dropped.len()), (1, 8), "{:?}", tended.dropped);
+    assert_eq!(apply(&sandbox, &json!(items)), (1, 8));
     let file = tended_file(&sandbox);
     assert!(sandbox.read(&file).ends_with("\n\n- memory/lint.md (commands: quokka push)\n"));
 
@@ -205,7 +211,7 @@ fn a_purge_reaches_the_lines_of_a_pass() {
     ] {
         let sandbox = with_note(Sandbox::without_imports(Layout::Seven));
         sandbox.write("05-decisions.md", LIST);
-        InProcess::new(&sandbox).tend(&json!({"05-decisions.md:4": {"cues": ["a cent off"]}}));
+        apply(&sandbox, &json!({"05-decisions.md:4": {"cues": ["a cent off"]}}));
         tend(&sandbox, id);
         assert_eq!(fired(&sandbox).len(), 1);
         for command in commands {

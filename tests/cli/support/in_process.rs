@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use memkit_core::{Entry, Env, Kind, ListKey, Selector, Status};
-use memkit_kit::learning::tend::{self, TendDigest, Tended};
+use memkit_kit::learning::tend::{self, TendDigest};
 use memkit_kit::ops::close::{self, Closing};
 use memkit_kit::ops::edit::{self, Revision};
 use memkit_kit::ops::fact::Fact;
@@ -16,7 +16,6 @@ use memkit_kit::{Actor, Input, Kit};
 use memkit_pack::transaction::Transaction;
 use memkit_pack::{Audience, Project};
 use memkit_store::{Purpose, Scope, Search, SearchFilter, Store};
-use serde_json::Value;
 
 use crate::support::sandbox::Sandbox;
 
@@ -157,15 +156,6 @@ impl InProcess<'_> {
             transaction.write(&list, format!("{lines}{title}\n"))?;
             note::note(&kit.for_audience(Audience::Private), transaction, &fact)
         })
-    }
-
-    /// Like a pass, applies the `tend` of a model's answer.
-    pub(crate) fn tend(&self, answer: &Value) -> Tended {
-        let apply = |kit: &Kit, transaction: &mut Transaction| {
-            transaction.describe("learn", "");
-            tend::apply(kit, transaction, answer)
-        };
-        self.with_kit(|kit| kit.apply(apply).unwrap().outcome)
     }
 
     /// What a pass would ask a model to tend.
