@@ -1,10 +1,13 @@
 //! `memkit demo`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use memkit_agent::{Action, Agent, Event, EventKind, Sample, StartCause};
 use memkit_core::Env;
+use memkit_kit::Kit;
+use memkit_kit::learning::{Page, Start, Submission};
+use memkit_pack::Project;
 use memkit_recall::Installed;
 
 use crate::context::Context;
@@ -17,6 +20,16 @@ enum Act {
     /// The agent is about to run this.
     Run(&'static str),
 }
+
+const REMARK: &str = "why did you commit without running ruff? CI is red again";
+/// What a model makes of the digest that has the remark.
+const RECORDED_ANSWER: &str = r#"{"notes": [{
+    "op": "new", "slug": "ruff-first", "from": 1,
+    "quote": "why did you commit without running ruff",
+    "name": "Run ruff before every commit", "commands": ["git commit"], "provisional": true
+}]}"#;
+/// The most that the digest may hold.
+const DIGEST_TOKENS: usize = 2000;
 
 /// Each step's caption, and what happens in it.
 const STEPS: [(&str, Act); 6] = [
@@ -36,16 +49,13 @@ pub(crate) struct Args {}
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
         let scratch = tempfile::tempdir()?;
-        let env = Env::isolated(scratch.path(), context.env.now);
-        let project = dunce::canonicalize(scratch.path())?.join("shop");
-        // With a `.git`, the search for the pack goes no further up.
-        std::fs::create_dir_all(project.join(".git"))?;
-        embedded::EXAMPLE.extract(&project)?;
-
         output::line(
             "The memory of a small web shop, in a temporary folder. \
             Each answer comes from the hook's own code.",
         );
+        show_learning(context, &scratch.path().join("learning"))?;
+
+        let (env, project) = make_shop(context, scratch.path())?;
         let agent = memkit_agent::DEFAULT;
         let name = agent.name();
         for (caption, act) in STEPS {
@@ -68,14 +78,57 @@ impl Args {
     }
 }
 
+/// A home and the example project, both in `folder`.
+fn make_shop(context: &Context, folder: &Path) -> Result<(Env, PathBuf)> {
+    // With a `.git`, the search for the pack goes no further up.
+    std::fs::create_dir_all(folder.join("shop/.git"))?;
+    let project = dunce::canonicalize(folder)?.join("shop");
+    embedded::EXAMPLE.extract(&project)?;
+    Ok((Env::isolated(folder, context.env.now), project))
+}
+
+/// The user corrects the agent in passing, a pass learns from that, and the next session is told.
+fn show_learning(context: &Context, folder: &Path) -> Result<()> {
+    let (env, root) = make_shop(context, folder)?;
+    let (slip, next) = ("git commit -am 'Add VAT'", "git commit -am 'Round refunds'");
+    let sample = Sample::of_remark(&env, &root, slip, REMARK);
+    save(&sample)?;
+    let (agent, name) = (sample.first, sample.first.name());
+    output::styled(&[(DIM, "\n# Say it once, in passing")]);
+    output::styled(&[(PLAIN, &format!("{name} runs: ")), (BOLD, slip)]);
+    output::styled(&[(PLAIN, "You type: "), (BOLD, REMARK)]);
+
+    let project = Project::find(&env, &root);
+    let kit = Kit { env: &env, project: &project, agent, ..context.kit() };
+    Page::next(&kit, &[agent], Start::Beginning, DIGEST_TOKENS).remember(&kit)?;
+    let outcome = Submission::read(&kit, &[agent], RECORDED_ANSWER)?.apply(&kit)?;
+    ensure!(outcome.dropped.is_empty(), "the recording was dropped: {}", outcome.dropped.concat());
+    output::line(
+        "A pass asks your own agent what lasts, and verifies its answer. \
+        Here the model's answer is a recording.",
+    );
+    for change in &outcome.changes {
+        output::line(&format!("    memkit learned: {}", change.title));
+    }
+
+    output::styled(&[(PLAIN, &format!("In the next session, {name} runs: ")), (BOLD, next)]);
+    let call = EventKind::before(Action::Run(next.into()));
+    print_text(name, answer(&env, agent, &root, call).as_deref());
+    Ok(())
+}
+
+fn save(Sample { path, text, .. }: &Sample) -> Result<()> {
+    std::fs::create_dir_all(path.with_file_name(""))?;
+    Ok(std::fs::write(path, text)?)
+}
+
 /// One agent stops in the middle of a task, and another starts.
 fn show_agent_switch(env: &Env, project: &Path) -> Result<()> {
     let request = "add VAT to the invoice export";
     let reply = "The export has a VAT column now. Refunds still lack it, so that is next.";
-    let Sample { first, next, path, text } =
-        Sample::new(env, project, request, &["src/export.py", "src/money.py"], reply);
-    std::fs::create_dir_all(path.with_file_name(""))?;
-    std::fs::write(path, text)?;
+    let sample = Sample::new(env, project, request, &["src/export.py", "src/money.py"], reply);
+    save(&sample)?;
+    let Sample { first, next, .. } = sample;
 
     output::styled(&[(DIM, "\n# Carry on in another agent")]);
     output::line(&format!(
