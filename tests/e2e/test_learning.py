@@ -58,3 +58,14 @@ def test_claude_code_is_corrected_once(place: Place, has_plugin: bool) -> None:
     assert RULE in turn.saw
     _, digest = model.seen
     assert "user: open a PR" in digest and f"user: {CORRECTION}" not in digest
+
+
+def test_a_file_that_a_message_mentions_is_not_sent(place: Place) -> None:
+    """The client would attach it, even with no tools, unless the pass turns that off."""
+    set_up(place)
+    mentioned = place.home / "plans.txt"
+    mentioned.write_text("the kestrel plan")
+    with mock_model([["Sorry."], [("StructuredOutput", {"notes": []})]]) as model:
+        session(place.env, place.project, [f"look at @{mentioned} first"], model, [])
+        wait_until_none_is_left(place)
+    assert f"@{mentioned}" in model.seen[1] and "kestrel" not in model.seen[1]

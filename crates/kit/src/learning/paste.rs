@@ -90,7 +90,7 @@ mod tests {
             ("see <pasted_content>never shut", "see|[never shut]"),
             ("a\n```\nb\n```\nc", "a|[b]|c"),
             ("> b\nno", "[> b]|no"),
-            (&log, "why?|[a line of a…]|never again"),
+            (&log, "why?|[a line of…]|never again"),
         ] {
             assert_eq!(marked(message), expected, "{message}");
         }
