@@ -4,8 +4,10 @@
 use memkit_agent::Agent;
 use memkit_core::{secrets, text};
 use memkit_pack::Level;
-use memkit_store::agents::is_set_up;
-use memkit_store::state::learning::{Schedule, is_allowed_in_background, requests};
+
+use memkit_store::state::learning::{
+    Refusal, Schedule, is_allowed_in_background, refusal, requests,
+};
 
 use super::report::Report;
 use crate::kit::Kit;
@@ -43,24 +45,18 @@ pub(super) fn check(kit: &Kit, report: &mut Report) {
 }
 
 fn why_off(kit: &Kit, agents: &[&dyn Agent]) -> String {
-    let (project, config) = (kit.project, &kit.project.config);
-    let reason = if agents.iter().all(|agent| agent.headless().is_none()) {
-        return format!(
+    let mut refusals = agents.iter().filter_map(|agent| refusal(kit.env, kit.project, *agent));
+    let reason = match refusals.find(|&refusal| refusal != Refusal::AgentCannotBeAsked) {
+        None | Some(Refusal::AgentCannotBeAsked) => &format!(
             "{} can't be asked in the background; the memkit-set-up skill learns on request",
             products(agents)
-        );
-    } else if !config.broken.is_empty() {
-        "the settings can't be read"
-    } else if config.learn != Some(true) {
-        "`memkit init --learn` turns it on"
-    } else if !config.sessions {
-        "your config.toml has `sessions = false`"
-    } else if project.is_off_in(&project.root) {
-        "your config.toml has this project under `off`"
-    } else if !agents.iter().any(|agent| is_set_up(kit.env, project, *agent)) {
-        "it covers only projects in which you have run `memkit init`"
-    } else {
-        "this runs within a pass"
+        ),
+        Some(Refusal::BrokenSettings) => "the settings can't be read",
+        Some(Refusal::NoConsent) => "`memkit init --learn` turns it on",
+        Some(Refusal::SessionsOff) => "your config.toml has `sessions = false`",
+        Some(Refusal::ProjectOff) => "your config.toml has this project under `off`",
+        Some(Refusal::WithinPass) => "this runs within a pass",
+        Some(Refusal::NotSetUp) => "it covers only projects in which you have run `memkit init`",
     };
     reason.to_owned()
 }

@@ -11,4 +11,4 @@ mod schedule;
 
 pub use lock::PassLock;
 pub use progress::Progress;
-pub use schedule::{Schedule, is_allowed_in_background, is_due, may_start};
+pub use schedule::{Refusal, Schedule, is_allowed_in_background, is_due, may_start, refusal};

@@ -34,18 +34,43 @@ pub struct Schedule {
     held_back_on: Option<NaiveDate>,
 }
 
-/// Whether the user has agreed to background passes for this project and this agent.
-pub fn is_allowed_in_background(env: &Env, project: &Project, agent: &dyn Agent) -> bool {
+/// Why no pass may run in the background.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Refusal {
+    AgentCannotBeAsked,
+    BrokenSettings,
+    NoConsent,
+    SessionsOff,
+    ProjectOff,
+    WithinPass,
+    NotSetUp,
+}
+
+/// `None` if the user has agreed to background passes for this project and this agent.
+pub fn refusal(env: &Env, project: &Project, agent: &dyn Agent) -> Option<Refusal> {
     let config = &project.config;
-    config.learn == Some(true)
-        && config.sessions
-        && config.broken.is_empty()
-        && agent.headless().is_some()
-        && env.variable(IN_PASS_VARIABLE).is_none()
-        && project.level() == Level::Project
-        && project.pack().is_some()
-        && !project.is_off_in(&project.root)
-        && agents::is_set_up(env, project, agent)
+    let has_pack = project.level() == Level::Project && project.pack().is_some();
+    if agent.headless().is_none() {
+        Some(Refusal::AgentCannotBeAsked)
+    } else if !config.broken.is_empty() {
+        Some(Refusal::BrokenSettings)
+    } else if config.learn != Some(true) {
+        Some(Refusal::NoConsent)
+    } else if !config.sessions {
+        Some(Refusal::SessionsOff)
+    } else if project.is_off_in(&project.root) {
+        Some(Refusal::ProjectOff)
+    } else if env.variable(IN_PASS_VARIABLE).is_some() {
+        Some(Refusal::WithinPass)
+    } else if !has_pack || !agents::is_set_up(env, project, agent) {
+        Some(Refusal::NotSetUp)
+    } else {
+        None
+    }
+}
+
+pub fn is_allowed_in_background(env: &Env, project: &Project, agent: &dyn Agent) -> bool {
+    refusal(env, project, agent).is_none()
 }
 
 /// Whether a background pass is allowed, and isn't paused after a failure.
