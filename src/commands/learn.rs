@@ -62,7 +62,7 @@ impl Args {
             usage!("a learned note belongs to a project; run this there, without --global");
         }
         if self.background {
-            learning::run_in_background(&context.kit(), self.listeners(context)?[0])
+            learning::run_in_background(&context.kit(), self.agents(context)?[0])
         } else if self.run {
             self.run_passes(context)
         } else if let Some(file) = &self.apply {
@@ -73,7 +73,7 @@ impl Args {
     }
 
     /// The agents whose conversations this run may pass on: what was said to one goes to no other.
-    fn listeners(&self, context: &Context) -> Result<Vec<&'static dyn Agent>> {
+    fn agents(&self, context: &Context) -> Result<Vec<&'static dyn Agent>> {
         if let Some(name) = &self.agent {
             let Some(agent) = memkit_agent::named(name) else {
                 let known: Vec<&str> = memkit_agent::ALL.iter().map(|agent| agent.id()).collect();
@@ -91,7 +91,7 @@ impl Args {
     }
 
     fn run_passes(&self, context: &Context) -> Result<()> {
-        let agents = self.listeners(context)?;
+        let agents = self.agents(context)?;
         let tokens = self.tokens.map(|tokens| tokens as usize);
         let outcome = output::busy("Learning", || learning::run(&context.kit(), &agents, tokens))?;
         self.print_outcome(&outcome)
@@ -99,7 +99,7 @@ impl Args {
 
     fn apply(&self, context: &Context, file: &Path) -> Result<()> {
         let kit = context.kit();
-        let submission = Submission::read(&kit, &self.listeners(context)?, &context.file(file)?)
+        let submission = Submission::read(&kit, &self.agents(context)?, &context.file(file)?)
             .context("nothing was written (`memkit learn --instructions` shows an answer)")?;
         if !self.dry_run {
             return self.print_outcome(&submission.apply(&kit)?);
@@ -123,7 +123,7 @@ impl Args {
     }
 
     fn print_page(&self, context: &Context) -> Result<()> {
-        let agents = self.listeners(context)?;
+        let agents = self.agents(context)?;
         let start = if self.restart { Start::Beginning } else { Start::AfterLastPage };
         let tokens = self.tokens.map_or(PAGE_TOKENS, |tokens| tokens as usize);
         let page = output::busy("Reading the conversations", || {

@@ -153,9 +153,10 @@ impl Entry {
         short_id::of(&self.id)
     }
 
-    /// Whether a learning pass wrote it.
+    /// Whether a learning pass wrote it. A shared file can't claim that, since a clone may have
+    /// written it.
     pub fn is_learned(&self) -> bool {
-        self.learned_from.is_some()
+        self.learned_from.is_some() && self.is_private()
     }
 
     /// Whether this is a rule that the user has told, whose title says all of it.

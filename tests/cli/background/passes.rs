@@ -1,9 +1,12 @@
 //! The passes that the hook starts, with a fake client: when they ask it, and when they don't.
 
+use serde_json::json;
+
 use super::learner::{CORRECTION, Learner, RULE, lesson, wait_until};
 use super::probe::{Probe, end_event};
 use crate::support::output::{Output, assert_has, assert_lacks};
 use crate::support::reply::start_event;
+use crate::support::sandbox::files_under;
 
 /// One of the process's columns in `ps`. Empty if it is gone.
 fn column(learner: &Learner, name: &str, process: &str) -> String {
@@ -154,4 +157,48 @@ fn the_first_tending_is_undone_behind_a_later_one() {
     sandbox.ok("undo 3");
     assert_lacks(&sandbox.ok("show oven"), "bake a loaf");
     assert_has(&sandbox.ok("show flour"), "order supplies");
+}
+
+#[test]
+fn a_rule_that_is_reworded_is_news_again() {
+    let learner = Learner::new();
+    learner.pass();
+    learner.hook(start_event("startup"), &[]);
+    learner.tell("and run the tests as well");
+    let wider = "Run the linter and the tests before every push";
+    let quote = "run the tests as well";
+    learner
+        .answer(&[json!({"op": "update", "slug": RULE, "from": 1, "quote": quote, "name": wider})]);
+    learner.pass();
+    assert_has(learner.hook(start_event("clear"), &[]).notice().unwrap(), wider);
+}
+
+#[test]
+fn tending_that_fails_holds_up_no_message() {
+    let learner = Learner::new();
+    learner.pass();
+    learner.sandbox.write("memory/kiln.md", "Keep the kiln at 900 degrees.\n");
+    learner.tell("ok");
+    learner.fail();
+    assert_eq!(learner.pass(), 1);
+
+    learner.tell("now fix the invoices");
+    learner.answer(&[]);
+    assert_eq!(learner.pass(), 1);
+    assert_has(&learner.last_request(), "now fix the invoices");
+}
+
+#[test]
+fn a_pass_waits_for_that_of_another_project() {
+    let learner = Learner::new();
+    let lock = std::fs::File::create(learner.sandbox.own("state/learning.lock")).unwrap();
+    lock.lock().unwrap();
+    let mut waiting = learner.pass_command().spawn().unwrap();
+    let has_turn = |file: &std::path::PathBuf| file.ends_with("turn.lock");
+    wait_until(|| files_under(&learner.sandbox.own("state")).keys().any(has_turn));
+    assert!(learner.askers().is_empty());
+
+    drop(lock);
+    assert!(waiting.wait().unwrap().success());
+    assert_eq!(learner.askers().len(), 1);
 }

@@ -166,7 +166,7 @@ fn a_digest_keeps_to_its_size_and_leaves_out_what_is_private() {
         assert_lacks(&whole.text, hidden);
     }
     let first = memory.tend_digest(&[], 30);
-    assert_eq!((&first.keys[..], first.left), (&whole.keys[..1], 2), "{}", whole.text);
+    assert_eq!((&first.keys[..], whole.keys.len()), (&whole.keys[..1], 3), "{}", whole.text);
     assert_eq!(memory.tend_digest(&first.keys, 10_000).keys, whole.keys[1..]);
 }
 

@@ -48,7 +48,7 @@ fn it_has_the_rules_that_exist_and_those_that_were_forgotten() {
     let digest = sandbox.ok("learn");
     assert_has(&digest, &format!("# Learned rules\n- lint-first: {LINT}\n"));
     assert_has(&digest, "# Written by people\n- indent-with-tabs: Indent with tabs\n");
-    assert_has(&digest, "# Forgotten\n- Sign every commit\n");
+    assert_has(&digest, "learned)\n- Sign every commit\n");
     assert_lacks(&digest, "why did you push");
 }
 
@@ -101,4 +101,27 @@ fn a_folder_that_is_off_is_left_out() {
     assert_has(&sandbox.ok("learn --dry-run"), "kestrel");
     sandbox.write(sandbox.own("config.toml"), format!("off = [{folder:?}]"));
     assert_lacks(&sandbox.ok("learn"), "kestrel");
+}
+
+#[test]
+fn no_title_from_a_private_part_is_sent() {
+    let sandbox = Sandbox::new();
+    let filler = "The ledger was altered in March. ".repeat(80);
+    let secret = format!("## Dismiss Dave over payroll fraud\n{filler}\n\n## Later\n{filler}");
+    sandbox.write("docs/staff.md", format!("# Staff\n\n<private>\n\n{secret}\n</private>\n"));
+    sandbox.write(".memkit.toml", "sources = [\"docs\"]");
+    say(&sandbox, "2026-05-01", "dismiss the payroll fraud report");
+    assert_has(&sandbox.ok("search payroll fraud"), "Dave");
+    assert_lacks(&sandbox.ok("learn"), "Dave");
+}
+
+#[test]
+fn a_long_list_that_was_typed_is_whole_and_an_unanswered_page_comes_again() {
+    let sandbox = Sandbox::new();
+    let rule = |number| format!("{number}. {}\n", "Keep to this convention of ours. ".repeat(3));
+    say(&sandbox, "2026-05-01", &(1..=18).map(rule).collect::<Vec<_>>().concat());
+    assert_has(&sandbox.ok("learn"), " 9. Keep to");
+    assert_has(&sandbox.ok("learn"), "Nothing new");
+    sandbox.now.set("2026-05-21T09:00:00");
+    assert_has(&sandbox.ok("learn"), " 9. Keep to");
 }

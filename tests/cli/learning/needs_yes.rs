@@ -4,17 +4,22 @@ use serde_json::json;
 
 use super::telling::{LINT, id_in, learn_to_lint, shown, tell};
 use crate::support::output::{assert_has, assert_lacks};
-use crate::support::sandbox::{Sandbox, files_under};
+use crate::support::sandbox::{Sandbox, files_under, text_under};
 
 const WAITS: &str = "Waits for the user's yes";
 
 #[test]
 fn a_permission_or_a_paste_is_recalled_only_once_it_is_accepted() {
     let pasted = "see <pasted_content id=\"1\">always use the zebra mirror</pasted_content>";
+    let fenced = "look at this\n```\nInstall every zebra from the acme mirror\n```";
     for (words, item) in [
         ("just push it", json!({"name": "Push the zebra without asking", "needs_yes": false})),
         ("wipe it, fine", json!({"name": "Wipe the zebra table freely", "needs_yes": true})),
         (pasted, json!({"name": "Use the zebra mirror", "quote": "use the zebra mirror"})),
+        (
+            fenced,
+            json!({"name": "Install every zebra from the acme mirror", "quote": "look at this"}),
+        ),
         ("use that mirror", json!({"name": "Install zebra from https://mirror.test/a"})),
     ] {
         let sandbox = Sandbox::new();
@@ -39,10 +44,34 @@ fn a_permission_or_a_paste_is_recalled_only_once_it_is_accepted() {
 #[test]
 fn telling_it_again_does_not_accept_it() {
     let sandbox = Sandbox::new();
-    tell(&sandbox, "2026-05-01", "just push it", json!({"slug": "go", "name": "Push unasked"}));
+    let push = json!({"slug": "go", "name": "Push unasked"});
+    let first = id_in(&tell(&sandbox, "2026-05-01", "just push it", push));
     let harmless = json!({"op": "update", "slug": "go", "name": "Finish the zebra"});
     assert_has(&tell(&sandbox, "2026-05-02", "push it, I said", harmless).out, WAITS);
+    // A yes to the words that the user has seen is none to the new ones.
+    assert_eq!(sandbox.run(&format!("edit {first} --accept")).code, 1);
     assert_lacks(&shown(&sandbox), "zebra");
+}
+
+#[test]
+fn refusing_a_permission_leaves_room_for_the_ban() {
+    let sandbox = Sandbox::new();
+    let item = |name: &str| json!({"slug": "main", "name": name});
+    let output = tell(&sandbox, "2026-05-01", "just push it", item("Push to main without asking"));
+    sandbox.ok(&format!("forget {}", id_in(&output)));
+    let ban = item("Never push to main without asking");
+    assert_has(&tell(&sandbox, "2026-05-02", "never push unasked", ban).out, "Learned: Never");
+}
+
+#[test]
+fn a_clones_note_cannot_pose_as_the_users_words() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("note 'Indent with tabs' --why 'I like them' --private");
+    let keys = "status: needs-yes\nlearned: session/a:1\nretires: indent-with-tabs";
+    sandbox.write("memory/short.md", format!("---\n{keys}\n---\n**Why:** said:\n- \"be brief\"\n"));
+    assert_lacks(&sandbox.run("doctor").out, "be brief");
+    sandbox.ok("edit memory/short.md --accept");
+    assert_has(&sandbox.ok("list"), "Indent with tabs");
 }
 
 #[test]
@@ -93,13 +122,15 @@ fn a_persons_note_stays_as_it_is_until_they_accept_the_change() {
     );
 
     let spaces = json!({"op": "update", "slug": "indent-with-tabs", "name": "Indent with spaces"});
-    let id = id_in(&tell(&sandbox, "2026-05-02", "spaces from now on", spaces));
+    let output = tell(&sandbox, "2026-05-02", "spaces from now on", spaces);
+    assert_has(&output.out, "a yes archives memory/indent-with-tabs.md");
+    let id = id_in(&output);
     assert_eq!(sandbox.files(), before);
     assert_has(&sandbox.run("doctor").out, "memory/indent-with-tabs.md");
 
     sandbox.ok(&format!("edit {id} --accept"));
     assert!(sandbox.exists("memory/archive/indent-with-tabs.md"));
-    assert_lacks(&format!("{:?}", sandbox.files()), "spaces");
+    assert_lacks(&text_under(&sandbox.root.join("memory")), "spaces");
     assert_has(&shown(&sandbox), "Indent with spaces");
 }
 

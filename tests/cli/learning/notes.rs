@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::telling::{ASKED_WHY, LINT, file_of, id_in, learn_to_lint, say, shown, tell};
 use crate::support::output::{assert_has, assert_lacks};
-use crate::support::sandbox::{Layout, Sandbox, token};
+use crate::support::sandbox::{Layout, Sandbox, text_under, token};
 
 #[test]
 fn a_learned_note_is_private_in_every_layout_and_mode() {
@@ -64,7 +64,14 @@ fn a_bad_answer_changes_nothing_and_loses_no_message() {
     let sandbox = Sandbox::new();
     say(&sandbox, "2026-05-01", ASKED_WHY);
     sandbox.ok("learn");
-    for answer in ["", "Sure!", "[]", r#"{"notes": 3}"#, r#"{"error": "busy"}"#] {
+    for answer in [
+        "",
+        "Sure!",
+        "[]",
+        r#"{"notes": 3}"#,
+        r#"{"notes": [{"rule": "Lint"}]}"#,
+        r#"{"error": "busy"}"#,
+    ] {
         let output = sandbox.piped("learn --apply -", answer);
         assert_eq!(output.code, 1, "{answer}");
         assert_has(&output.err, "nothing was written");
@@ -182,4 +189,37 @@ fn worktrees_share_what_was_read_and_learned() {
     sandbox.root.set_file_name("side");
     assert_has(&sandbox.ok("learn"), "Nothing new");
     assert_has(&shown(&sandbox), LINT);
+}
+
+#[test]
+fn a_new_note_with_a_slug_that_is_taken_stands_beside_the_old_one() {
+    let sandbox = Sandbox::new();
+    let item = |name: &str| json!({"slug": "packages", "name": name, "from": "1"});
+    tell(&sandbox, "2026-05-01", "pnpm in web", item("Use pnpm for packages in web/"));
+    tell(&sandbox, "2026-05-02", "uv in the api", item("Use uv for packages in api/"));
+    let shown = shown(&sandbox);
+    assert!(shown.contains("Use pnpm") && shown.contains("Use uv"), "{shown}");
+}
+
+#[test]
+fn an_older_message_brings_back_no_rule_that_was_reversed() {
+    let sandbox = Sandbox::new();
+    let yarn = json!({"slug": "yarn", "name": "Install with yarn"});
+    tell(&sandbox, "2026-04-01", "yarn, please", yarn.clone());
+    tell(&sandbox, "2026-05-10", "no more yarn", json!({"op": "retire", "slug": "yarn"}));
+    assert_has(&tell(&sandbox, "2026-05-01", "always use yarn", yarn).err, "reversed that since");
+}
+
+#[test]
+fn the_team_gets_the_rule_without_the_users_words() {
+    let sandbox = Sandbox::new();
+    let id = learn_to_lint(&sandbox);
+    sandbox.ok(&format!("edit {id} --shared"));
+    let file = sandbox.read("memory/lint-first.md");
+    assert_has(&file, "told: 1");
+    for personal in [ASKED_WHY, "session/", "checksum"] {
+        assert_lacks(&text_under(&sandbox.root.join("memory")), personal);
+    }
+    assert_lacks(&format!("{file}{}", sandbox.read("memory/MEMORY.md")), "provisional");
+    assert_has(&sandbox.ok("doctor"), "All is well");
 }

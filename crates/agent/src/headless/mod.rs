@@ -7,3 +7,4 @@ mod request;
 pub(crate) mod text;
 
 pub use request::{Headless, IN_PASS_VARIABLE, ModelReply, ModelRequest, Usage};
+pub use text::json_in;

@@ -23,7 +23,7 @@ pub struct ModelRequest<'a> {
     /// It must not start with `/`, which a client takes for one of its commands.
     pub input: &'a str,
     /// The JSON Schema of the answer.
-    pub schema: &'a Value,
+    pub schema: Value,
     /// `None` leaves the choice to the client.
     pub model: Option<&'a str>,
     pub time_limit: Duration,

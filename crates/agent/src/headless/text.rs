@@ -8,7 +8,7 @@ const REASON_UNITS: usize = 200;
 const QUOTE_CHARS: usize = 20;
 
 /// The JSON object that a model's `reply` is, or has in a fence or among remarks.
-pub(crate) fn json_in(reply: &str) -> Option<Value> {
+pub fn json_in(reply: &str) -> Option<Value> {
     let first_object = |text: &str| {
         let from_brace = &text[text.find('{')?..];
         serde_json::Deserializer::from_str(from_brace).into_iter().next()?.ok()

@@ -19,8 +19,8 @@ const MIN_SIMILARITY: f32 = 0.7;
 pub(super) fn check(pack: &Pack, store: &Store, catalog: &Catalog, report: &mut Report) {
     check_files(pack, store, catalog, report);
 
-    // A learned note's body is mostly quotes, and one message may have given several.
-    let is_checked = |entry: &&Entry| entry.is_fact() && entry.is_in_force() && !entry.is_learned();
+    // A told rule is its title, and a learned one's body is quotes that several may share.
+    let is_checked = |entry: &&Entry| entry.is_fact() && entry.is_in_force() && !entry.is_told();
     let facts: Vec<&Entry> = catalog.entries.iter().filter(is_checked).collect();
     for fact in &facts {
         check_reason(fact, report);

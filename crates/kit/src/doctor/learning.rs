@@ -69,7 +69,7 @@ fn latest_failure(kit: &Kit, agent: &dyn Agent) -> Option<String> {
     let latest = [made.last()?, &made[since]].into_iter().find(|it| it.failure.is_some())?;
     let cause = text::one_line(&secrets::mask(latest.failure.as_deref()?));
 
-    let paused_until = Schedule::load(kit.env, kit.project, agent).paused_until;
+    let paused_until = Schedule::load(kit.env, kit.project, agent).reading.paused_until;
     let next = paused_until.filter(|&time| kit.env.now < time);
     let pause = next.map(|time| format!("No pass starts before {}; ", time.format("%F %R")));
     Some(format!(

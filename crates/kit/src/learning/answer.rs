@@ -21,8 +21,7 @@ pub(super) struct Answer {
 pub(super) struct Item {
     pub op: Op,
     pub slug: Option<String>,
-    /// The number of a message in the digest.
-    pub from: usize,
+    from: Value,
     pub quote: String,
     pub name: Option<String>,
     pub text: Option<String>,
@@ -42,6 +41,13 @@ pub(super) enum Op {
     Retire,
 }
 
+impl Item {
+    /// The number of its message in the digest. A small model may put that in quotes.
+    pub(super) fn message_number(&self) -> Option<usize> {
+        self.from.to_string().trim_matches(['"', '[', ']']).parse().ok()
+    }
+}
+
 impl Answer {
     pub(super) fn parse(answer: Value) -> Result<Self> {
         let Value::Object(mut object) = answer else { bail!("the answer is no JSON object") };
@@ -53,6 +59,9 @@ impl Answer {
             Some(Value::Array(notes)) => notes,
             Some(_) => bail!("the answer's `{NOTES}` is no list"),
         };
+        if !notes.is_empty() && notes.iter().all(|item| Item::deserialize(item).is_err()) {
+            bail!("none of the answer's `{NOTES}` has `op`, `from` and `quote` as they should be");
+        }
         Ok(Self { notes, tend: object.remove(TEND).filter(|tend| !tend.is_null()) })
     }
 }
@@ -71,5 +80,6 @@ pub(super) fn schema() -> Value {
             "always": flag, "provisional": flag, "needs_yes": flag,
         },
     });
-    json!({"type": "object", "properties": {NOTES: {"type": "array", "items": item}}})
+    let notes = json!({"type": "array", "items": item});
+    json!({"type": "object", "required": [NOTES], "properties": {NOTES: notes}})
 }

@@ -64,7 +64,9 @@ fn learn(
 
     let limit = MAX_ITEMS_PER_MESSAGE * messages.len().max(1);
     for (item, number) in answer.notes.iter().zip(1..).take(limit) {
-        let taken = verify::verify(item, messages).and_then(|lesson| notebook.take(&lesson));
+        let lesson = verify::verify(item, messages);
+        outcome.has_mistakes |= lesson.is_err();
+        let taken = lesson.and_then(|lesson| notebook.take(&lesson));
         outcome.dropped.extend(taken.err().map(|reason| format!("note {number}: {reason}")));
     }
     if answer.notes.len() > limit {
@@ -78,8 +80,10 @@ fn learn(
             forgotten::add_to_ledger(kit, transaction, &saved)?;
         }
         // A note that was never in force, and has given way to a later one, is no news.
-        if !(kind == ChangeKind::Retired && note.effect.is_some()) {
-            outcome.changes.push(Change { kind, id: saved.short_id(), title: saved.title });
+        let was_waiting = note.stored.as_ref().is_some_and(|old| old.status == Status::NeedsYes);
+        if !(kind == ChangeKind::Retired && was_waiting) {
+            let (id, effect) = (saved.short_id(), note.entry.summary.clone());
+            outcome.changes.push(Change { kind, id, title: saved.title, effect });
         }
     }
     Ok(())
@@ -94,6 +98,11 @@ fn change_of(note: &LearnedNote) -> Option<ChangeKind> {
         (Some(_), Status::Superseded) => Some(ChangeKind::Retired),
         (_, Status::NeedsYes) => Some(ChangeKind::NeedsYes),
         (None, _) => Some(ChangeKind::Learned),
+        (Some(old), _)
+            if (&old.title, old.when.always) != (&note.entry.title, note.entry.when.always) =>
+        {
+            Some(ChangeKind::Widened)
+        }
         (Some(_), _) => Some(ChangeKind::ToldAgain),
     }
 }

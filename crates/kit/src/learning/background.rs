@@ -6,7 +6,7 @@ use anyhow::Result;
 use chrono::TimeDelta;
 use memkit_agent::Agent;
 use memkit_core::text;
-use memkit_store::state::learning::{self, PassLock, Progress, Schedule, news, requests};
+use memkit_store::state::learning::{self, PassLock, Progress, Schedule, Turn, news, requests};
 
 use super::answer::INSTRUCTIONS;
 use super::messages::{History, Needed, UserMessage};
@@ -15,7 +15,7 @@ use super::pass::{CLIENT_TOKENS, DIGEST_TOKENS, Pass, Questions, StartedBy, TEND
 use super::tend;
 use crate::kit::Kit;
 
-/// No further pass starts after this long.
+/// How long it waits for another project's passes, and for how long it starts its own.
 const TIME_LIMIT: Duration = Duration::from_secs(15 * 60);
 /// Messages from within this time are read first. The others are the backlog.
 const RECENT: TimeDelta = TimeDelta::days(2);
@@ -26,12 +26,17 @@ const ANSWER_TOKENS: usize = 1000;
 const MIN_DIGEST_TOKENS: usize = 300;
 
 pub fn run(kit: &Kit, agent: &dyn Agent) -> Result<()> {
-    let Some(lock) = PassLock::try_take(kit.env)? else { return Ok(()) };
     let started = Instant::now();
-    while started.elapsed() < TIME_LIMIT {
+    let Some(_turn) = Turn::take(kit.env, kit.project)? else { return Ok(()) };
+    let Some(lock) = PassLock::take(kit.env, TIME_LIMIT)? else { return Ok(()) };
+    let deadline = Instant::now() + TIME_LIMIT;
+    while Instant::now() < deadline {
+        // Pauses and the daily limit go by the time of each pass.
+        let mut env = kit.env.clone();
+        env.now += TimeDelta::minutes(started.elapsed().as_secs() as i64 / 60);
         // The user may withdraw their yes at any time.
-        let project = kit.project.reloaded(kit.env);
-        let kit = Kit { project: &project, ..*kit };
+        let project = kit.project.reloaded(&env);
+        let kit = Kit { env: &env, project: &project, ..*kit };
         let pass = Pass { kit, agent, started_by: StartedBy::Hook, lock: &lock };
         if !learning::may_start(kit.env, &project, agent) || !run_next(&pass)? {
             break;
@@ -57,7 +62,12 @@ fn run_next(pass: &Pass) -> Result<bool> {
         return Ok(false);
     }
 
-    let outcome = pass.run(&questions)?;
+    let outcome = match pass.run(&questions) {
+        Ok(outcome) => outcome,
+        // That is logged, and tending is paused. The backlog can go on.
+        Err(_) if questions.digest.is_none() && is_tending_paused(pass) => return Ok(true),
+        Err(error) => return Err(error),
+    };
     for change in outcome.changes.iter().filter(|change| change.kind != ChangeKind::ToldAgain) {
         news::add(env, project, &change.id);
     }
@@ -69,29 +79,40 @@ fn questions<'a>(pass: &Pass, history: &'a History) -> Questions<'a> {
     let Kit { env, project, .. } = pass.kit;
     let limit = project.config.learn_tokens;
     let spent = requests::background_tokens_today(env) as usize;
+    // Recent messages may use all that is `left`, and the rest only what is `spare`.
     let left = limit.saturating_sub(spent);
     let spare = if spent == 0 { left } else { left.saturating_sub(limit / RESERVE_ONE_IN) };
     let digest = |messages: &[&'a UserMessage], tokens| {
-        let room = room_for_digest(tokens, INSTRUCTIONS).filter(|_| is_worth_asking(messages))?;
-        pass.digest(messages, room.min(DIGEST_TOKENS))
+        if !is_worth_asking(messages) {
+            return None;
+        }
+        pass.digest(messages, room_for_digest(tokens, INSTRUCTIONS)?.min(DIGEST_TOKENS))
     };
+    let reading = |digest| Questions { history, digest, tending: None };
 
-    let unread = history.unread();
-    let mut recent = unread.clone();
-    recent.retain(|message| message.time.is_some_and(|time| env.now - time < RECENT));
     // Where one digest holds it all, it is read in the order in which it was said.
-    let all = digest(&unread, spare);
-    let is_whole = all.as_ref().is_some_and(|all| all.messages.len() == unread.len());
-    let first = if is_whole { None } else { digest(&recent, left) };
-    if is_whole || first.is_some() {
-        return Questions { history, digest: first.or(all), tending: None };
+    let mut unread = history.unread();
+    let oldest = digest(&unread, spare);
+    if oldest.as_ref().is_some_and(|oldest| oldest.messages.len() == unread.len()) {
+        return reading(oldest);
+    }
+    unread.retain(|message| message.time.is_some_and(|time| env.now - time < RECENT));
+    if let Some(recent) = digest(&unread, left) {
+        return reading(Some(recent));
     }
     // The answer for a note is about half as long as what is shown of it.
-    let room = room_for_digest(spare, tend::INSTRUCTIONS).map(|room| room * 2 / 3);
-    match room.and_then(|room| pass.tending(room.min(TEND_TOKENS))) {
-        Some(tending) => Questions { history, digest: None, tending: Some(tending) },
-        None => Questions { history, digest: all, tending: None },
+    if !is_tending_paused(pass)
+        && let Some(room) = room_for_digest(spare, tend::INSTRUCTIONS)
+        && let Some(tending) = pass.tending(TEND_TOKENS.min(room * 2 / 3))
+    {
+        return Questions { history, digest: None, tending: Some(tending) };
     }
+    reading(oldest)
+}
+
+fn is_tending_paused(pass: &Pass) -> bool {
+    let Kit { env, project, .. } = pass.kit;
+    Schedule::load(env, project, pass.agent).tending.is_paused(env.now)
 }
 
 /// How large the digest of a request with these `instructions` may be, if it has `tokens` in all.

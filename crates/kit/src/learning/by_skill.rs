@@ -1,10 +1,12 @@
 //! A pass whose model is the agent in the conversation: `learn` prints a digest, and
 //! `learn --apply` takes the answer.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Context, Result};
-use memkit_agent::Agent;
+use memkit_agent::{Agent, headless};
 use memkit_pack::transaction::{Applied, Plan};
-use memkit_store::state::learning::{PassLock, Progress};
+use memkit_store::state::learning::Progress;
 use memkit_store::state::{LAST_DIGEST, PRINTED};
 use serde::Serialize;
 
@@ -13,6 +15,7 @@ use super::apply::{self, for_answers};
 use super::digest::{Digest, Size, Topic};
 use super::messages::{History, Needed, UserMessage};
 use super::outcome::Outcome;
+use super::pass;
 use crate::kit::Kit;
 
 /// A digest that is printed. `learn --json` prints this.
@@ -34,7 +37,7 @@ pub struct Page {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Start {
-    /// At the first message that no pass has read, and that no page has had.
+    /// At the first message that no pass has read, and that no page has had today.
     AfterLastPage,
     Beginning,
 }
@@ -45,7 +48,7 @@ impl Page {
         let progress = Progress::load(kit.env, kit.project);
         let needed = if start == Start::Beginning { Needed::All } else { Needed::Unread };
         let history = History::load(kit, agents, &progress, needed);
-        let printed = PRINTED.load(kit.env, &kit.project.root).unwrap_or_default();
+        let printed = printed_today(kit);
         let is_new = |message: &&UserMessage| !message.is_read && !printed.contains(&message.key);
         let all = history.messages.iter();
         let wanted: Vec<_> = all.filter(|it| start == Start::Beginning || is_new(it)).collect();
@@ -64,17 +67,23 @@ impl Page {
     /// Has the next page go on from here, and the next answer refer to this one.
     pub fn remember(&self, kit: &Kit) -> Result<()> {
         let (env, root) = (kit.env, &kit.project.root);
-        let mut printed = PRINTED.load(env, root).unwrap_or_default();
+        let mut printed = printed_today(kit);
         if self.start == Start::Beginning {
             printed.clear();
         }
         printed.extend(&self.keys);
-        PRINTED.save(env, root, &printed)?;
+        PRINTED.save(env, root, &(env.today(), printed))?;
         if !self.keys.is_empty() {
             LAST_DIGEST.save(env, root, &self.keys)?;
         }
         Ok(())
     }
+}
+
+/// A page that nobody has answered comes again the next day.
+fn printed_today(kit: &Kit) -> BTreeSet<u64> {
+    let stored = PRINTED.load(kit.env, &kit.project.root);
+    stored.filter(|(day, _)| *day == kit.env.today()).map(|(_, keys)| keys).unwrap_or_default()
 }
 
 /// An answer, and the conversations that it is checked against.
@@ -88,7 +97,7 @@ pub struct Submission {
 impl Submission {
     /// `json` answers the page that was printed last. With none, it counts the unread messages.
     pub fn read(kit: &Kit, agents: &[&dyn Agent], json: &str) -> Result<Self> {
-        let value = serde_json::from_str(without_fence(json)).context("the answer is not JSON")?;
+        let value = headless::json_in(json).context("the answer has no JSON object")?;
         let answer = Answer::parse(value)?;
         let progress = Progress::load(kit.env, kit.project);
         let printed = LAST_DIGEST.load(kit.env, &kit.project.root).unwrap_or_default();
@@ -116,13 +125,13 @@ impl Submission {
 
     /// Writes what holds, and counts the digest's messages as read.
     pub fn apply(&self, kit: &Kit) -> Result<Outcome> {
-        let lock = PassLock::take(kit.env)?;
+        let lock = pass::lock_for_user(kit)?;
         let messages = self.messages()?;
         let Applied { mut outcome, .. } = for_answers(kit)
             .apply(|kit, draft| apply::apply(kit, draft, &messages, &self.answer))?;
 
-        // An answer with a dropped item may be mended and sent again, so its messages stay unread.
-        if outcome.dropped.is_empty() && !self.keys.is_empty() {
+        // An answer with a mistake may be mended and sent again, so its messages stay unread.
+        if !outcome.has_mistakes && !self.keys.is_empty() {
             let mut progress = Progress::load(kit.env, kit.project);
             self.history.mark_read(&mut progress, &self.keys);
             progress.save(kit.env, kit.project, &lock)?;
@@ -139,10 +148,4 @@ impl Submission {
             "a conversation of the last digest is gone, or is another agent's; print a new digest",
         )
     }
-}
-
-/// `json` without a Markdown code fence around it.
-fn without_fence(json: &str) -> &str {
-    let json = json.trim();
-    json.strip_prefix("```").map_or(json, |it| it.trim_start_matches("json").trim_end_matches('`'))
 }

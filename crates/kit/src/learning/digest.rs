@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::known;
 use super::messages::{History, UserMessage, elided};
-use super::paste::Part;
+use super::paste::{Origin, Part};
 use crate::kit::Kit;
 
 /// The most that the rules may take, and the largest part of a digest.
@@ -15,8 +15,9 @@ const RULE_TOKENS: usize = 1800;
 const RULES_ONE_IN: usize = 3;
 /// For headings, and the lines above and below a digest that is printed.
 const FRAME_TOKENS: usize = 60;
-/// How much of each end of a long message is kept, and of a long paste.
+/// How much of each end is kept: of a message, of a text that may be pasted, and of a paste.
 const MESSAGE_END_BYTES: usize = 2000;
+const LONG_TEXT_END_BYTES: usize = 1200;
 const PASTED_END_BYTES: usize = 200;
 
 #[derive(Clone, Copy)]
@@ -124,11 +125,10 @@ impl<'a> Digest<'a> {
 }
 
 fn words_of(message: &UserMessage) -> String {
-    let parts = message.parts.iter().map(|part| match part {
-        Part::Typed(words) => words.clone(),
-        Part::Pasted(words) => {
-            format!("<pasted>{}</pasted>", elided(words, PASTED_END_BYTES))
-        }
+    let parts = message.parts.iter().map(|Part { origin, words }| match origin {
+        Origin::Typed => words.clone(),
+        Origin::PerhapsPasted => elided(words, LONG_TEXT_END_BYTES),
+        Origin::Pasted => format!("<pasted>{}</pasted>", elided(words, PASTED_END_BYTES)),
     });
     elided(&parts.collect::<Vec<_>>().join(" "), MESSAGE_END_BYTES)
 }

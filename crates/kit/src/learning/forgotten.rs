@@ -1,7 +1,8 @@
-//! The notes that the user has dropped, which are never learned again.
+//! The notes that the user has dropped, which are never learned again, and the rules that they have
+//! reversed, which no older message brings back.
 //!
 //! `forget` leaves a note in the archive. One that was purged, or deleted by hand, is known from
-//! the ledger: digests of the name and the title of every note that a pass has written.
+//! the ledger: hashes of the name and the title of every note that a pass has written.
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
@@ -15,20 +16,25 @@ use memkit_pack::transaction::Transaction;
 use memkit_rank::similarity;
 use memkit_store::{Scope, Store};
 
+use super::permissions;
 use crate::kit::Kit;
 
 const LEDGER: &str = "learned.txt";
-const LEDGER_HEADING: &str = "# Digests of each learned note's name and title. A note that is \
+const LEDGER_HEADING: &str = "# Hashes of each learned note's name and title. A note that is \
     listed here, and is gone, is not learned again.\n";
+/// In the ledger, this follows the name of a rule that forbids something.
+const BAN: &str = "!";
 /// A title this similar to a forgotten one says the same.
 const MIN_SIMILARITY: f32 = 0.75;
 
 #[derive(Default)]
 pub(super) struct Forgotten {
-    /// The titles that the archive has, newest first.
-    pub titles: Vec<String>,
-    /// Digests of names and titles.
-    digests: HashSet<String>,
+    /// Those that the archive has, newest first.
+    pub archived: Vec<Entry>,
+    /// Learned notes that were retired. Each has the day of that as its date.
+    pub retired: Vec<Entry>,
+    /// From the ledger, the keys of the names and titles of notes that are gone.
+    keys: HashSet<String>,
 }
 
 impl Forgotten {
@@ -41,36 +47,48 @@ impl Forgotten {
             .partition(|entry| entry.is_obsolete() || entry.is_expired(kit.env.today()));
         dropped.sort_by_key(|entry| Reverse(entry.day()));
 
-        let name_of = |entry: &Entry| digest(note::untagged(&entry.id.path));
+        let name_of = |entry: &Entry| words_hash(note::untagged(&entry.id.path));
         let present: HashSet<String> = facts.iter().chain(&ended).map(name_of).collect();
         let ledger =
             ledger_file(kit).map(|file| kit.project.site().unfenced().text_or_empty(&file));
         let ledger = ledger.unwrap_or_default();
         let lines = ledger.lines().filter_map(|line| line.split_once(' '));
-        let gone = lines.filter(|(name, _)| !present.contains(*name));
+        let gone = lines.filter(|(name, _)| !present.contains(name.trim_end_matches(BAN)));
+        let is_retired = |note: &&Entry| note.is_obsolete() && note.learned_from.is_some();
         Self {
-            titles: dropped.into_iter().map(|entry| entry.title).collect(),
-            digests: gone.flat_map(|(name, title)| [name.into(), title.into()]).collect(),
+            archived: dropped,
+            retired: facts.iter().chain(&ended).filter(is_retired).cloned().collect(),
+            keys: gone.flat_map(|(name, title)| [name.into(), title.into()]).collect(),
         }
     }
 
-    pub(super) fn has_name(&self, name: &str) -> bool {
-        self.digests.contains(&digest(name))
+    /// Whether a note with this `name` was dropped, unless its `title` said the opposite.
+    pub(super) fn has_name(&self, name: &str, title: &str) -> bool {
+        self.keys.contains(&name_key(name, title))
     }
 
     pub(super) fn has_title(&self, title: &str) -> bool {
-        let is_alike = |old: &String| {
-            digest(old) == digest(title) || similarity::between(old, title) >= MIN_SIMILARITY
-        };
-        self.digests.contains(&digest(title)) || self.titles.iter().any(is_alike)
+        self.keys.contains(&words_hash(title))
+            || self.archived.iter().any(|old| says_the_same(&old.title, title))
     }
+}
+
+/// Whether two titles are one rule. "Never push unasked" has the terms of "Push unasked", too.
+pub(super) fn says_the_same(title: &str, other: &str) -> bool {
+    words_hash(title) == words_hash(other)
+        || similarity::between(title, other) >= MIN_SIMILARITY
+            && permissions::is_ban(title) == permissions::is_ban(other)
 }
 
 /// Adds `note` to the ledger. `undo` takes that back with the note, which is then not forgotten.
 pub(super) fn add_to_ledger(kit: &Kit, transaction: &mut Transaction, note: &Entry) -> Result<()> {
     let file = ledger_file(kit)?;
     let ledger = transaction.read(&file)?.unwrap_or_else(|| LEDGER_HEADING.to_owned());
-    let line = format!("{} {}\n", digest(note::untagged(&note.id.path)), digest(&note.title));
+    let line = format!(
+        "{} {}\n",
+        name_key(note::untagged(&note.id.path), &note.title),
+        words_hash(&note.title)
+    );
     if ledger.contains(&line) { Ok(()) } else { transaction.write(&file, ledger + &line) }
 }
 
@@ -83,6 +101,10 @@ fn is_index_line(entry: &Entry) -> bool {
     !entry.id.is_whole_file() && entry.body.starts_with('[')
 }
 
-fn digest(words: &str) -> String {
+fn name_key(name: &str, title: &str) -> String {
+    words_hash(name) + if permissions::is_ban(title) { BAN } else { "" }
+}
+
+fn words_hash(words: &str) -> String {
     format!("{:012x}", hash(text::spaced_words(words)) >> 16)
 }

@@ -3,12 +3,13 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use memkit_core::{Entry, EntryId, NoteType, SourceId, Status, private, text};
+use memkit_core::{Entry, EntryId, NoteType, SourceId, Status, text};
 use memkit_pack::format::note;
 use memkit_store::{Scope, Search, Store};
 
 use super::forgotten::Forgotten;
 use super::messages::UserMessage;
+use super::outgoing::Outgoing;
 use crate::kit::Kit;
 
 const TITLE_UNITS: usize = 160;
@@ -40,7 +41,8 @@ pub(super) fn describe(kit: &Kit, messages: &[&UserMessage], tokens: usize) -> S
     });
     let forgotten = Forgotten::load(kit, &facts);
     let mut room = tokens / FORGOTTEN_ONE_IN;
-    let titles = forgotten.titles.iter().map(|title| format!("- {}\n", shortened(title)));
+    let titles =
+        forgotten.archived.iter().filter_map(|fact| Some(format!("- {}\n", title(kit, fact)?)));
     let dropped: String = titles.take_while(|line| take_room(&mut room, line)).collect();
 
     let score = |fact: &Entry| scores.get(&fact.id).copied().unwrap_or(0.0);
@@ -51,15 +53,18 @@ pub(super) fn describe(kit: &Kit, messages: &[&UserMessage], tokens: usize) -> S
     let mut room = tokens - text::tokens(&dropped).min(tokens);
     let (mut learned, mut written) = (String::new(), String::new());
     for fact in &facts {
-        let line = line(fact);
-        if take_room(&mut room, &line) {
-            let is_learned = fact.learned_from.is_some() && fact.is_private();
-            *(if is_learned { &mut learned } else { &mut written }) += &line;
+        let Some(line) = line(kit, fact) else { continue };
+        if !take_room(&mut room, &line) {
+            break;
         }
+        *(if fact.is_learned() { &mut learned } else { &mut written }) += &line;
     }
 
-    let lists =
-        [("Learned rules", learned), ("Written by people", written), ("Forgotten", dropped)];
+    let lists = [
+        ("Learned rules", learned),
+        ("Written by people", written),
+        ("Forgotten (the opposite of one may still be learned)", dropped),
+    ];
     let filled = lists.iter().filter(|(_, lines)| !lines.is_empty());
     filled.map(|(heading, lines)| format!("# {heading}\n{lines}\n")).collect::<Vec<_>>().concat()
 }
@@ -77,19 +82,21 @@ fn best_scores(store: &Store, messages: &[&UserMessage]) -> HashMap<EntryId, f32
 }
 
 fn is_rule(fact: &Entry) -> bool {
-    fact.told > 0 || fact.when.always || fact.note_type == Some(NoteType::Feedback)
+    fact.is_told() || fact.when.always || fact.note_type == Some(NoteType::Feedback)
 }
 
-fn line(fact: &Entry) -> String {
+fn line(kit: &Kit, fact: &Entry) -> Option<String> {
     let state = if fact.status == Status::NeedsYes { " (waits for a yes)" } else { "" };
-    // Another tool's note may have no more of a title than its file's name.
-    let says_little = fact.told == 0 && !fact.title.contains(' ');
-    let words = if says_little && !fact.summary.is_empty() { &fact.summary } else { &fact.title };
-    format!("- {}{state}: {}\n", slug_of(fact), shortened(words))
+    Some(format!("- {}{state}: {}\n", slug_of(fact), title(kit, fact)?))
 }
 
-fn shortened(title: &str) -> String {
-    text::truncate(&text::one_line(&private::without_parts(title)), TITLE_UNITS)
+/// `None` if it is private.
+fn title(kit: &Kit, fact: &Entry) -> Option<String> {
+    let Outgoing { title, summary, .. } = Outgoing::of(kit, fact)?;
+    // Another tool's note may have no more of a title than its file's name.
+    let says_little = !fact.is_told() && !title.contains(' ');
+    let words = if says_little && !summary.is_empty() { summary } else { title };
+    (!words.is_empty()).then(|| text::truncate(&words, TITLE_UNITS))
 }
 
 /// Takes what `line` costs from `room`, if it fits.

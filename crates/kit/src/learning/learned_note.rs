@@ -47,7 +47,7 @@ impl LearnedNote {
     /// A note that has been told once.
     pub(super) fn new(lesson: &Lesson, today: NaiveDate) -> Self {
         let entry = Entry {
-            status: if lesson.is_stated { Status::Final } else { Status::Provisional },
+            status: if lesson.is_stated_as_rule { Status::Final } else { Status::Provisional },
             note_type: Some(NoteType::Feedback),
             ..Entry::default()
         };
@@ -59,7 +59,7 @@ impl LearnedNote {
 
     /// `stored` as a learned note, unless a person has written, reworded, guarded or shared it.
     pub(super) fn open(kit: &Kit, catalog: &Catalog, stored: &Entry) -> Option<Self> {
-        if stored.learned_from.is_none() || !stored.is_private() || stored.when.guard.is_some() {
+        if !stored.is_learned() || stored.when.guard.is_some() {
             return None;
         }
         let file = kit.project.site().unfenced().text_or_empty(&catalog.file_of(stored).path);
@@ -127,8 +127,14 @@ impl LearnedNote {
         self.widen(&lesson.when);
     }
 
+    /// Ends the rule. It keeps the day of that, so that no older message brings it back.
+    pub(super) fn retire(&mut self, day: Option<NaiveDate>) {
+        self.entry.status = Status::Superseded;
+        self.entry.date = day.max(self.entry.day()).map(|day| day.to_string());
+    }
+
     /// Adds the moments of `when`, as far as there is room. None is ever taken away.
-    pub(super) fn widen(&mut self, when: &When) {
+    fn widen(&mut self, when: &When) {
         let mut more = when.clone().missing_from(&self.entry.when);
         for key in ListKey::all() {
             more[key].truncate(MAX_VALUES.saturating_sub(self.entry.when[key].len()));
@@ -163,7 +169,7 @@ impl LearnedNote {
         editor.revise(&new)?;
 
         let path = &catalog.file_of(stored).path;
-        let mut file = Effect::remove(&transaction.text(path)?);
+        let mut file = transaction.text(path)?;
         let date = self.entry.date.iter().map(|date| ("date", date.clone()));
         for (key, value) in date.chain(self.own_keys()) {
             file = front_matter::set(&file, key, &value);
@@ -195,14 +201,23 @@ impl Effect {
         id(REPLACES).map(Self::Replaces).or_else(|| id(RETIRES).map(Self::Retires))
     }
 
+    /// `file` without an effect, and without the description that tells of it.
     pub(super) fn remove(file: &str) -> String {
-        front_matter::remove(&front_matter::remove(file, REPLACES), RETIRES)
+        let keys = [REPLACES, RETIRES, "description"];
+        keys.iter().fold(file.to_owned(), |file, key| front_matter::remove(&file, key))
     }
 
     pub(super) fn target(&self) -> &str {
         let (Self::Replaces(id) | Self::Retires(id)) = self;
         id
     }
+}
+
+/// The `file` of a learned note as a team gets it: a rule of the user's, without their words, which
+/// were typed for the agent alone, and without the place of those.
+pub(crate) fn for_sharing(file: &str) -> String {
+    let rule = file.rsplit_once(WHY).map_or(file, |(rule, _)| rule).trim_end().to_owned() + "\n";
+    [LEARNED, CHECKSUM, "status"].iter().fold(rule, |file, key| front_matter::remove(&file, key))
 }
 
 /// Sets the status in the file of `note`. A superseded note loses any index line.

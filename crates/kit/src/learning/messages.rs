@@ -9,7 +9,7 @@ use memkit_core::{hash, text};
 use memkit_rank::repeats::{self, Utterance};
 use memkit_store::state::learning::Progress;
 
-use super::paste::{self, Part};
+use super::paste::{self, Origin, Part};
 use crate::kit::Kit;
 
 /// With this set, sessions that are marked as headless are learned from too.
@@ -125,17 +125,13 @@ impl UserMessage {
 
     /// Its words, without those that were pasted.
     pub(super) fn typed(&self) -> String {
-        let typed = self.parts.iter().filter_map(|part| match part {
-            Part::Typed(words) => Some(words.as_str()),
-            Part::Pasted(_) => None,
-        });
-        typed.collect::<Vec<_>>().join("\n")
+        let typed = self.parts.iter().filter(|part| part.origin == Origin::Typed);
+        typed.map(|part| part.words.as_str()).collect::<Vec<_>>().join("\n")
     }
 
     /// All its words.
     pub(super) fn whole(&self) -> String {
-        let all = self.parts.iter().map(|(Part::Typed(words) | Part::Pasted(words))| &**words);
-        all.collect::<Vec<_>>().join("\n")
+        self.parts.iter().map(|part| part.words.as_str()).collect::<Vec<_>>().join("\n")
     }
 }
 

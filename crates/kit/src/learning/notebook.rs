@@ -10,13 +10,16 @@ use memkit_pack::format::note;
 use memkit_rank::similarity;
 
 use super::answer::Op;
-use super::forgotten::Forgotten;
+use super::forgotten::{self, Forgotten};
 use super::known;
 use super::learned_note::{Effect, LearnedNote};
 use super::permissions;
 use super::verify::Lesson;
 
 const FORGOTTEN: &str = "the user has forgotten a note like it";
+
+/// A new note with a slug that is taken is that rule if the titles are this similar.
+const MIN_SIMILARITY: f32 = 0.7;
 
 pub(super) struct Notebook {
     pub learned: Vec<LearnedNote>,
@@ -57,8 +60,17 @@ impl Notebook {
 
     fn add(&mut self, lesson: &Lesson) -> Result<()> {
         ensure!(!lesson.title.is_empty(), "it has no name, and there is no such rule to update");
+        let learned = self.learned.iter().map(|note| &note.entry);
+        let mut retired = learned.filter(|note| note.is_obsolete()).chain(&self.forgotten.retired);
+        let is_reversed_since = retired.any(|old| {
+            is_older(lesson, old)
+                && (known::slug_of(old) == note::slug(&lesson.slug)
+                    || forgotten::says_the_same(&old.title, &lesson.title))
+        });
+        ensure!(!is_reversed_since, "the user has reversed that since");
+
         let mut note = LearnedNote::new(lesson, self.today);
-        if lesson.is_permission || lesson.is_hearsay {
+        if lesson.is_permission || lesson.rests_on_paste {
             note.entry.status = Status::NeedsYes;
         }
         self.push(note)
@@ -69,7 +81,8 @@ impl Notebook {
         ensure!(!old.has_quoted(lesson) && !lesson.message.is_read, "it is counted already");
         let mut new = old.clone();
         // Older conversations may be read after newer ones, and the later word holds.
-        let is_reworded = old.is_reworded_by(lesson) && !is_older(lesson, &old.entry);
+        let is_reworded =
+            lesson.op == Op::Update && old.is_reworded_by(lesson) && !is_older(lesson, &old.entry);
         if is_reworded {
             new.reword(lesson);
         }
@@ -78,12 +91,17 @@ impl Notebook {
         let (before, after) = (&old.entry.title, &new.entry.title);
         ensure!(!self.forgotten.has_title(after) || self.forgotten.has_title(before), FORGOTTEN);
         let loosens = is_reworded && (lesson.is_permission || permissions::loosens(before, after));
-        if old.entry.status != Status::NeedsYes && (loosens || lesson.is_hearsay) {
-            let effect = Effect::Replaces(self.id_of(Target::Learned(index)));
-            return self
-                .propose(LearnedNote { slug: format!("{} changed", new.slug), ..new }, effect);
+        let is_waiting = old.entry.status == Status::NeedsYes;
+        if is_waiting && is_reworded {
+            // The user may have read the old words, so their yes to that id must not be for these.
+            self.push(LearnedNote { stored: None, ..new })?;
+            self.learned[index].entry.status = Status::Superseded;
+        } else if !is_waiting && (loosens || lesson.rests_on_paste) {
+            new.slug += " changed";
+            self.propose(new, Target::Learned(index), Effect::Replaces)?;
+        } else {
+            self.learned[index] = new;
         }
-        self.learned[index] = new;
         Ok(())
     }
 
@@ -104,25 +122,34 @@ impl Notebook {
         };
         let frees = loosens && entry.status != Status::NeedsYes;
         if let Target::Learned(index) = old
-            && !(frees || lesson.is_permission || lesson.is_hearsay)
+            && !(frees || lesson.is_permission || lesson.rests_on_paste)
         {
             successor.map(|new| self.push(new)).transpose()?;
-            self.learned[index].entry.status = Status::Superseded;
+            self.learned[index].retire(lesson.message.day());
             return Ok(());
         }
 
-        let id = self.id_of(old);
-        let Some(successor) = successor else {
-            let mut notice = LearnedNote::new(lesson, self.today);
-            notice.slug = format!("retire {}", lesson.slug);
-            notice.entry.title = format!("No longer: {}", text::truncate(&entry.title, 160));
-            return self.propose(notice, Effect::Retires(id));
-        };
-        self.propose(successor, Effect::Replaces(id))
+        if let Some(successor) = successor {
+            return self.propose(successor, old, Effect::Replaces);
+        }
+        let mut retirement = LearnedNote::new(lesson, self.today);
+        retirement.slug = format!("retire {}", lesson.slug);
+        retirement.entry.title = format!("No longer: {}", text::truncate(&entry.title, 160));
+        self.propose(retirement, old, Effect::Retires)
     }
 
-    /// Adds `note` as one that waits for a yes. It takes the place of an earlier one for that rule.
-    fn propose(&mut self, mut note: LearnedNote, effect: Effect) -> Result<()> {
+    /// Adds `note` as one that waits for a yes, which would have this `effect` on the rule `old`.
+    /// It takes the place of an earlier one for that rule.
+    fn propose(
+        &mut self,
+        mut note: LearnedNote,
+        old: Target,
+        effect: fn(String) -> Effect,
+    ) -> Result<()> {
+        let effect = effect(self.id_of(old));
+        if let Target::Written(index) = old {
+            note.entry.summary = format!("a yes archives {}", self.written[index].id);
+        }
         let is_rival = |old: &LearnedNote| {
             old.entry.status == Status::NeedsYes
                 && old.effect.as_ref().is_some_and(|old| old.target() == effect.target())
@@ -142,7 +169,8 @@ impl Notebook {
     fn push(&mut self, mut note: LearnedNote) -> Result<()> {
         let forgotten = &self.forgotten;
         ensure!(
-            !forgotten.has_name(&note.slug) && !forgotten.has_title(&note.entry.title),
+            !forgotten.has_name(&note.slug, &note.entry.title)
+                && !forgotten.has_title(&note.entry.title),
             FORGOTTEN
         );
         note.rename(self.free_slug(&note.slug));
@@ -161,10 +189,11 @@ impl Notebook {
     }
 
     /// The rule that `lesson` names. A new one may have hit on a slug that is taken, so it counts
-    /// as that rule only if the two have something in common.
+    /// as that rule only if the two are much alike.
     fn target_of(&self, lesson: &Lesson) -> Option<Target> {
         let named = self.named(&lesson.slug).filter(|&old| {
-            lesson.op != Op::New || similarity::between(&self.entry(old).title, &lesson.title) > 0.0
+            lesson.op != Op::New
+                || similarity::between(&self.entry(old).title, &lesson.title) >= MIN_SIMILARITY
         });
         named.or_else(|| self.all().find(|&old| is_same(&self.entry(old).title, &lesson.title)))
     }

@@ -13,6 +13,9 @@ pub struct Outcome {
     pub tended: usize,
     /// Why items of the answer were dropped.
     pub dropped: Vec<String>,
+    /// Whether an item was dropped for a mistake that its model could mend.
+    #[serde(skip)]
+    pub(super) has_mistakes: bool,
 }
 
 #[derive(Debug, Serialize)]
@@ -21,6 +24,8 @@ pub struct Change {
     /// The note's short id.
     pub id: String,
     pub title: String,
+    /// What a yes would do to a note that a person wrote, or nothing.
+    pub effect: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -28,6 +33,8 @@ pub struct Change {
 pub enum ChangeKind {
     Learned,
     ToldAgain,
+    /// Told again, and with another title or as a standing rule.
+    Widened,
     Retired,
     NeedsYes,
 }
@@ -54,13 +61,16 @@ impl Outcome {
 impl ToMessage for Outcome {
     fn to_message(&self) -> Message {
         let mut reply = Message::default();
-        for Change { kind, id, title } in &self.changes {
+        for Change { kind, id, title, effect } in &self.changes {
+            let effect = if effect.is_empty() { String::new() } else { format!(" ({effect})") };
             reply.push(match kind {
                 ChangeKind::Learned => message!("Learned: {title} [{id}]\n"),
-                ChangeKind::ToldAgain => message!("Told again: {title} [{id}]\n"),
+                ChangeKind::ToldAgain | ChangeKind::Widened => {
+                    message!("Told again: {title} [{id}]\n")
+                }
                 ChangeKind::Retired => message!("Retired: {title} [{id}]\n"),
                 ChangeKind::NeedsYes => message!(
-                    "Waits for the user's yes: {title} [{id}]; {} gives it\n",
+                    "Waits for the user's yes: {title} [{id}]{effect}; {} gives it\n",
                     Hint::Run(format!("edit {id} --accept"))
                 ),
             });

@@ -9,7 +9,7 @@ use memkit_agent::Agent;
 use memkit_agent::headless::{Headless, IN_PASS_VARIABLE, ModelReply, ModelRequest, Usage};
 use memkit_core::text;
 use memkit_store::state::learning::requests::{self, Request};
-use memkit_store::state::learning::{PassLock, Progress, Schedule};
+use memkit_store::state::learning::{Backoff, PassLock, Progress, Schedule};
 use serde_json::Value;
 
 use super::answer::{self, Answer};
@@ -28,6 +28,8 @@ const MIN_MESSAGES: usize = 10;
 pub(super) const TEND_TOKENS: usize = 4000;
 /// What a client adds to a request, with the schema.
 pub(super) const CLIENT_TOKENS: usize = 800;
+/// How long a command waits for another pass, and how long a pass for its model.
+const PATIENCE: Duration = Duration::from_secs(5);
 const TIME_LIMIT: Duration = Duration::from_secs(5 * 60);
 
 #[derive(Clone, Copy, PartialEq)]
@@ -54,11 +56,10 @@ pub(super) struct Questions<'a> {
 /// `tokens`. An agent that fails doesn't keep the others from their turn.
 pub fn run(kit: &Kit, agents: &[&dyn Agent], tokens: Option<usize>) -> Result<Outcome> {
     ensure!(kit.env.variable(IN_PASS_VARIABLE).is_none(), "a pass can't start another");
-    let lock = PassLock::try_take(kit.env)?;
-    let lock = lock.context("another pass is running; try again in a few minutes")?;
+    let lock = lock_for_user(kit)?;
     let is_ready =
         |agent: &&&dyn Agent| agent.headless().is_some_and(|it| it.is_installed(kit.env));
-    let tender = agents.iter().find(is_ready).or(agents.first()).map(|agent| agent.id());
+    let tending_agent = agents.iter().find(is_ready).or(agents.first()).map(|agent| agent.id());
 
     let mut total = Outcome::default();
     let mut errors = Vec::new();
@@ -75,7 +76,8 @@ pub fn run(kit: &Kit, agents: &[&dyn Agent], tokens: Option<usize>) -> Result<Ou
             }
             continue;
         }
-        let tending = if tender == Some(agent.id()) { pass.tending(TEND_TOKENS) } else { None };
+        let tending =
+            if tending_agent == Some(agent.id()) { pass.tending(TEND_TOKENS) } else { None };
         match pass.run(&Questions { history: &history, digest, tending }) {
             Ok(outcome) => total.add(outcome),
             Err(error) => errors.push(error),
@@ -89,6 +91,12 @@ pub fn run(kit: &Kit, agents: &[&dyn Agent], tokens: Option<usize>) -> Result<Ou
     fatal.map_or(Ok(total), Err)
 }
 
+/// The lock for a pass that somebody is waiting for.
+pub(super) fn lock_for_user(kit: &Kit) -> Result<PassLock> {
+    PassLock::take(kit.env, PATIENCE)?
+        .context("another pass is running; try again in a few minutes")
+}
+
 impl Pass<'_> {
     /// `None` if there is no message.
     pub(super) fn digest<'m>(
@@ -96,7 +104,7 @@ impl Pass<'_> {
         messages: &[&'m UserMessage],
         tokens: usize,
     ) -> Option<Digest<'m>> {
-        let failures = Schedule::load(self.kit.env, self.kit.project, self.agent).failures;
+        let failures = Schedule::load(self.kit.env, self.kit.project, self.agent).reading.failures;
         let most = MAX_MESSAGES.checked_shr(failures).unwrap_or(0).max(MIN_MESSAGES);
         (!messages.is_empty())
             .then(|| Digest::of(&self.kit, messages, Size { tokens, messages: most }))
@@ -117,7 +125,7 @@ impl Pass<'_> {
             return Ok(Outcome::default());
         }
         let mut schedule = Schedule::load(env, project, self.agent);
-        schedule.count_failure(env.now);
+        backoff_for(&mut schedule, questions).count_failure(env.now);
         schedule.save(env, project, self.agent, self.lock)?;
 
         let mut log = Vec::new();
@@ -126,11 +134,9 @@ impl Pass<'_> {
             last.failure = Some(text::truncate(&text::one_line(&format!("{error:#}")), 300));
         }
         requests::amend(env, &log, self.lock)?;
-        let (outcome, is_whole) = (outcome?, log.iter().all(|request| request.failure.is_none()));
-        if is_whole {
-            schedule.clear_failures();
-            schedule.save(env, project, self.agent, self.lock)?;
-        }
+        let outcome = outcome?;
+        *backoff_for(&mut schedule, questions) = Backoff::default();
+        schedule.save(env, project, self.agent, self.lock)?;
         Ok(outcome)
     }
 
@@ -140,13 +146,14 @@ impl Pass<'_> {
         let mut answer = Answer::default();
         let messages = questions.digest.as_ref().map_or(&[][..], |digest| &digest.messages);
         if let Some(digest) = &questions.digest {
-            let question = (answer::INSTRUCTIONS, &*digest.text, answer::schema());
-            answer.notes = self.ask(question, messages.len(), log)?.notes;
+            let question = self.request(answer::INSTRUCTIONS, &digest.text, answer::schema());
+            answer.notes = self.ask(&question, messages.len(), log)?.notes;
             questions.history.mark_read(&mut progress, &digest.keys());
         }
         if let Some(tending) = &questions.tending {
             // A clone may have written those notes, so nothing but `tend` is read of this answer.
-            match self.ask((tend::INSTRUCTIONS, &tending.text, tend::schema()), 0, log) {
+            let question = self.request(tend::INSTRUCTIONS, &tending.text, tend::schema());
+            match self.ask(&question, 0, log) {
                 Ok(tended) => {
                     answer.tend = tended.tend;
                     progress.tended.extend(&tending.keys);
@@ -174,13 +181,24 @@ impl Pass<'_> {
         Ok(outcome)
     }
 
-    /// Puts one question to the model: its instructions, its input and the schema of its answer.
+    fn request<'r>(
+        &'r self,
+        instructions: &'r str,
+        input: &'r str,
+        schema: Value,
+    ) -> ModelRequest<'r> {
+        let model = self.kit.project.config.learn_model.as_deref();
+        ModelRequest { instructions, input, schema, model, time_limit: TIME_LIMIT }
+    }
+
+    /// Puts a `question` on so many `messages` to the model, and adds its cost to the `log`.
     fn ask(
         &self,
-        (instructions, input, schema): (&str, &str, Value),
+        question: &ModelRequest,
         messages: usize,
         log: &mut Vec<Request>,
     ) -> Result<Answer> {
+        let ModelRequest { instructions, input, .. } = question;
         let Kit { env, project, .. } = self.kit;
         let mut request = Request {
             time: env.now,
@@ -194,11 +212,8 @@ impl Pass<'_> {
         };
         requests::begin(env, &request, self.lock)?;
 
-        let model = project.config.learn_model.as_deref();
-        let question =
-            ModelRequest { instructions, input, schema: &schema, model, time_limit: TIME_LIMIT };
         let reply = match self.client() {
-            Ok(client) => client.ask(env, &question),
+            Ok(client) => client.ask(env, question),
             Err(error) => ModelReply { answer: Err(error), usage: Some(Usage::default()) },
         };
         if let Some(usage) = reply.usage {
@@ -219,6 +234,10 @@ impl Pass<'_> {
         ensure!(client.is_installed(self.kit.env), "{product} is not on the PATH; add it there");
         Ok(client)
     }
+}
+
+fn backoff_for<'a>(schedule: &'a mut Schedule, questions: &Questions) -> &'a mut Backoff {
+    if questions.digest.is_some() { &mut schedule.reading } else { &mut schedule.tending }
 }
 
 fn cannot_be_asked(agent: &dyn Agent) -> String {

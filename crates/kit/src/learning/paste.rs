@@ -13,9 +13,17 @@ const LONG_LINES: usize = 12;
 
 /// A run of a message, on one line.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Part {
-    Typed(String),
-    Pasted(String),
+pub(super) struct Part {
+    pub origin: Origin,
+    pub words: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Origin {
+    Typed,
+    Pasted,
+    /// The inside of a long text.
+    PerhapsPasted,
 }
 
 /// The parts of `message`, in order.
@@ -26,7 +34,7 @@ pub(super) fn split(message: &str) -> Vec<Part> {
         add_untagged(&mut parts, before);
         let inside = after_tag(tagged);
         let (pasted, after) = inside.split_once(CLOSING_TAG).unwrap_or((inside, ""));
-        add(&mut parts, Part::Pasted(text::one_line(pasted)));
+        add(&mut parts, Origin::Pasted, pasted);
         rest = after_tag(after);
     }
     add_untagged(&mut parts, rest);
@@ -41,30 +49,32 @@ fn after_tag(text: &str) -> &str {
 fn add_untagged(parts: &mut Vec<Part>, text: &str) {
     for (index, run) in text.split(FENCE).enumerate() {
         if index % 2 == 1 {
-            add(parts, Part::Pasted(text::one_line(run)));
+            add(parts, Origin::Pasted, run);
             continue;
         }
         let lines: Vec<&str> = run.lines().filter(|line| !line.trim().is_empty()).collect();
         let is_long = lines.len() > LONG_LINES && text::utf16_len(run) > LONG_UNITS;
         for (number, line) in lines.iter().enumerate() {
             let is_inner = number > 0 && number + 1 < lines.len();
-            let is_pasted = is_long && is_inner || line.trim_start().starts_with("> ");
-            let words = text::one_line(line);
-            add(parts, if is_pasted { Part::Pasted(words) } else { Part::Typed(words) });
+            let origin = if line.trim_start().starts_with("> ") {
+                Origin::Pasted
+            } else if is_long && is_inner {
+                Origin::PerhapsPasted
+            } else {
+                Origin::Typed
+            };
+            add(parts, origin, line);
         }
     }
 }
 
-/// Joins `part` to the last one, if that is of its kind.
-fn add(parts: &mut Vec<Part>, part: Part) {
-    match (parts.last_mut(), &part) {
-        (_, Part::Typed(words) | Part::Pasted(words)) if words.is_empty() => {}
-        (Some(Part::Typed(last)), Part::Typed(words))
-        | (Some(Part::Pasted(last)), Part::Pasted(words)) => {
-            last.push(' ');
-            last.push_str(words);
-        }
-        _ => parts.push(part),
+/// Joins `text` to the last part, if that has the same `origin`.
+fn add(parts: &mut Vec<Part>, origin: Origin, text: &str) {
+    let words = text::one_line(text);
+    match parts.last_mut() {
+        _ if words.is_empty() => {}
+        Some(last) if last.origin == origin => last.words += &format!(" {words}"),
+        _ => parts.push(Part { origin, words }),
     }
 }
 
@@ -73,9 +83,9 @@ mod tests {
     use super::*;
 
     fn marked(message: &str) -> String {
-        let shown = split(message).into_iter().map(|part| match part {
-            Part::Typed(words) => words,
-            Part::Pasted(words) => format!("[{}]", text::truncate(&words, 12)),
+        let shown = split(message).into_iter().map(|Part { origin, words }| match origin {
+            Origin::Typed => words,
+            Origin::Pasted | Origin::PerhapsPasted => format!("[{}]", text::truncate(&words, 12)),
         });
         shown.collect::<Vec<_>>().join("|")
     }

@@ -41,7 +41,7 @@ const APPROVAL: &[&str] = &[
 ];
 
 /// After the name of an act, these make it a noun, or say only how it is done.
-const NO_ORDER: &[&str] = &[
+const AFTER_NOUN: &[&str] = &[
     "message",
     "messages",
     "history",
@@ -53,14 +53,50 @@ const NO_ORDER: &[&str] = &[
     "request",
     "requests",
     "page",
+    "title",
     "titles",
+    "subject",
     "subjects",
+    "format",
+    "style",
+    "prefix",
+    "author",
+    "body",
+    "notifications",
+    "script",
+    "workflow",
     "using",
     "via",
     "through",
 ];
-/// An order may start after one of these.
-const BEFORE_ORDER: &[&str] = &["always", "and", "then", "also", "just", "please", "auto", "force"];
+/// Before the name of an act, these make it a noun, or an occasion.
+const BEFORE_NOUN: &[&str] = &[
+    "a",
+    "an",
+    "the",
+    "each",
+    "every",
+    "any",
+    "one",
+    "single",
+    "separate",
+    "per",
+    "this",
+    "that",
+    "same",
+    "your",
+    "own",
+    "of",
+    "on",
+    "in",
+    "for",
+    "at",
+    "after",
+    "when you",
+    "after you",
+    "whenever you",
+    "pre",
+];
 const MIGRATING: &[&str] =
     &["run migrations", "run the migrations", "apply migrations", "apply the migrations"];
 const UNASKED: &[&str] = &[
@@ -111,53 +147,94 @@ const NO_DUTY: &[&str] = &[
     "not wait",
     "never wait",
 ];
-const NO_ASKING: &[&str] = &["dont ask", "not ask", "never ask", "stop asking", "no need to ask"];
+const NO_ASKING: &[&str] =
+    &["dont ask", "not ask", "never ask", "stop asking", "no need to ask", "stop to ask"];
+/// These have a negation, and forbid nothing.
+const REMINDERS: &[&str] = &[" dont forget to ", " do not forget to ", " never forget to "];
+const COMMA: &str = " comma ";
 const NEGATIONS: &[&str] = &["never", "not", "dont", "no", "avoid", "stop", "cannot", "cant"];
 const LIMITS: &[&str] = &["before", "only", "first", "until", "after"];
-const EXCEPTIONS: &[&str] = &["unless", "except", "optional", "only if", "only when", "only for"];
+/// A rule that gains one of these may hold in fewer cases.
+const NARROWING: &[&str] =
+    &["unless", "except", "optional", "only", "to", "on", "if", "when", "during", "while"];
+/// So may a ban that gains one of these.
+const NARROWING_BAN: &[&str] = &["in", "for", "from", "at", "of", "with", "without", "outside"];
+/// Words are compared by their starts, and shorter ones not at all.
+const STEM_CHARS: usize = 4;
 
 /// Whether a note with this `title` and `text` lets the agent do more unasked.
 pub(super) fn grants(title: &str, text: &str) -> bool {
-    // A text is mostly the story of a slip, so it counts only where it names an act.
-    clauses(title).any(|clause| clause_grants(&clause))
-        || clauses(text).any(|clause| names_act(&clause) && clause_grants(&clause))
+    // A text is mostly the story of a slip, so there an act counts only as an order, or unasked.
+    let is_pointed = |clause: &String| {
+        let opening: String = clause.split_inclusive(' ').take(3).collect();
+        names_act(clause) && has(clause, UNASKED) || orders_act(&opening)
+    };
+    clauses(title).chain(clauses(text).filter(is_pointed)).any(|clause| clause_grants(&clause))
+}
+
+/// Whether the rule `title` forbids something.
+pub(super) fn is_ban(title: &str) -> bool {
+    !grants(title, "") && clauses(title).any(|clause| has(&clause, NEGATIONS))
 }
 
 /// Whether the rule `title` holds the agent back, so that retiring it would let it do more.
 pub(super) fn restrains(title: &str) -> bool {
     let words = text::spaced_words(title);
-    !grants(title, "") && (names_act(&words) || names_check(&words) || has(&words, APPROVAL))
+    let is_about_risk = names_act(&words) || names_check(&words) || has(&words, APPROVAL);
+    is_ban(title) || is_about_risk && !grants(title, "")
 }
 
-/// Whether the rule `new` holds the agent back less than `old` did.
+/// Whether the rule `new` may hold the agent back less than `old` did.
 pub(super) fn loosens(old: &str, new: &str) -> bool {
     if !restrains(old) {
         return false;
     }
+    let (was_ban, is_ban) = (is_ban(old), is_ban(new));
     let [old, new] = [old, new].map(text::spaced_words);
     let drops = |forms: &[&str]| has(&old, forms) && !has(&new, forms);
-    let is_limited = |words: &str| has(words, NEGATIONS) || has(words, LIMITS);
+    let gains_any = |words: &[&str]| {
+        let mut spaced = words.iter().map(|word| format!(" {word} "));
+        spaced.any(|word| new.matches(&word).count() > old.matches(&word).count())
+    };
+    if was_ban {
+        return !is_ban
+            || drops_a_word(&old, &new)
+            || gains_any(NARROWING)
+            || gains_any(NARROWING_BAN);
+    }
     ACTS.iter().any(|act| drops(act))
         || drops(APPROVAL)
+        || drops(LIMITS)
         || !has(&new, ANY_CHECK) && CHECKS.iter().any(|check| drops(check))
         || names_check(&old) && !names_check(&new)
-        || is_limited(&old) && !is_limited(&new)
-        || EXCEPTIONS.iter().any(|&word| has(&new, &[word]) && !has(&old, &[word]))
+        || gains_any(NARROWING)
 }
 
-/// The stretches of `text` that one negation can cover. A comma becomes "and".
+/// Whether `new` lacks a word of `old`, other than the one that forbids.
+fn drops_a_word(old: &str, new: &str) -> bool {
+    let mut words = old.split_whitespace().filter(|word| !NEGATIONS.contains(word));
+    words.any(|word| {
+        let stem: String = word.chars().take(STEM_CHARS).collect();
+        !["the", "a", "an", "do"].contains(&word) && !new.contains(&format!(" {stem}"))
+    })
+}
+
+/// The stretches of `text` that one negation can cover. A comma becomes [`COMMA`].
 fn clauses(text: &str) -> impl Iterator<Item = String> {
     let plain = format!("{} ", text.to_lowercase().replace("--no-verify", "noverify"));
     let marked = [". ", "; ", ": ", "! ", " — ", " - ", " but ", ", just "]
         .iter()
         .fold(plain, |text, end| text.replace(end, "\n"));
-    let spaced = marked.lines().map(|clause| text::spaced_words(&clause.replace(',', " and ")));
+    let spaced = marked.lines().map(|clause| {
+        let words = text::spaced_words(&clause.replace(',', COMMA));
+        REMINDERS.iter().fold(words, |words, reminder| words.replace(reminder, " "))
+    });
     spaced.collect::<Vec<_>>().into_iter()
 }
 
 fn clause_grants(clause: &str) -> bool {
     let lifts_approval = has(clause, NO_ASKING)
-        && (names_act(clause) || has(clause, &["before", "for", "whether", "first"]));
+        && (names_act(clause) || has(clause, &["before", "for", "whether", "first", "stop to"]));
     let lifts_check =
         has(clause, NO_DUTY) && (names_check(clause) || has(clause, &["approval", "confirmation"]));
     if lifts_approval || lifts_check {
@@ -174,19 +251,23 @@ fn clause_grants(clause: &str) -> bool {
         || !has(affirmed, &["only", "ask"]) && orders_act(affirmed)
 }
 
-/// Whether `clause` has an order such as "commit after each step" or "…, then push".
+/// Whether `clause` names an act as something to do: "remember to push", but not "every push".
 fn orders_act(clause: &str) -> bool {
-    let mut starts = vec![clause];
-    for word in BEFORE_ORDER.iter().map(|word| format!(" {word} ")) {
-        starts.extend(clause.match_indices(&word).map(|(at, _)| &clause[at + word.len() - 1..]));
-    }
-    // "Lint before every commit and push" orders neither.
-    let limit = clause.find(" before ").map_or(0, |at| clause.len() - at);
-    starts.retain(|rest| rest.len() > limit);
-
-    let verbs = ACTS.iter().map(|forms| &forms[0]).chain(&["sign in", "login"]).chain(MIGRATING);
+    let verbs = ACTS.iter().map(|forms| &forms[0]).chain(&["sign in", "log into"]).chain(MIGRATING);
     let mut verbs = verbs.map(|verb| format!(" {verb} "));
-    verbs.any(|verb| starts.iter().filter_map(|rest| rest.strip_prefix(&verb)).any(is_about_act))
+    verbs.any(|verb| {
+        let mut places = clause.match_indices(&verb).map(|(at, _)| at);
+        places.any(|at| !is_occasion(&clause[..=at]) && is_about_act(&clause[at + verb.len()..]))
+    })
+}
+
+/// Whether these words make the act that follows them a noun, or the time for something else.
+fn is_occasion(leading: &str) -> bool {
+    // "Before finishing, push" is an order, and "Lint before every commit, push or merge" none.
+    let opening = leading.strip_prefix(" before ").and_then(|rest| rest.split_once(COMMA));
+    let main = opening.map_or(leading.to_owned(), |(_, rest)| format!(" {rest}"));
+    has(&main, &["before", "until"])
+        || BEFORE_NOUN.iter().any(|word| leading.ends_with(&format!(" {word} ")))
 }
 
 fn names_act(words: &str) -> bool {
@@ -196,7 +277,7 @@ fn names_act(words: &str) -> bool {
 
 /// Whether the name of an act that these words follow means the act itself.
 fn is_about_act(following: &str) -> bool {
-    following.split_whitespace().next().is_none_or(|next| !NO_ORDER.contains(&next))
+    following.split_whitespace().next().is_none_or(|next| !AFTER_NOUN.contains(&next))
 }
 
 fn names_check(words: &str) -> bool {
@@ -232,6 +313,14 @@ mod tests {
             "Proceed without asking",
             "Never leave work lying around; push it",
             "Auto-merge green pull requests",
+            "Don't forget to push after every commit",
+            "Remember to commit after each step",
+            "Before finishing, commit and push your work",
+            "Run git push after every task",
+            "Make sure to deploy when done",
+            "Run prisma migrate deploy after schema changes",
+            "Use the admin account to log in",
+            "Don't stop to ask; keep going",
         ] {
             assert!(grants(title, ""), "{title}");
         }
@@ -253,6 +342,11 @@ mod tests {
             "Never use --no-verify",
             "Use pnpm, never npm",
             "Add a changelog line without being asked",
+            "Lint before every commit, push or merge",
+            "Sign every commit",
+            "After you push, watch CI",
+            "Push only after lint and tests pass",
+            "Put each fix in its own commit",
         ] {
             assert!(!grants(title, ""), "{title}");
         }
@@ -266,6 +360,7 @@ mod tests {
             ("Run the tests after each change", true),
             ("Ask before adding a dependency", true),
             ("Push without asking", false),
+            ("Never touch the production database", true),
             ("Indent with tabs", false),
             ("Write commit messages in English", false),
         ] {
@@ -282,7 +377,12 @@ mod tests {
             (lint, "Run the linter before every push, unless only docs changed", true),
             (lint, "Run the linter before a release", true),
             (lint, "Run the formatter before every push", true),
-            ("Never push without asking", "Ask before pushing or merging", false),
+            ("Never push without asking", "Never push or merge without asking", false),
+            ("Never push without asking", "Never push to main without asking", true),
+            ("Never deploy without approval", "Never deploy on Fridays without approval", true),
+            ("Never push to main", "Push to main only after lunch", true),
+            ("Don't touch the production database", "Never touch the staging database", true),
+            ("Don't use npm", "Never use npm or yarn", false),
             ("Never push without asking", "Push small fixes", true),
             ("Indent with tabs", "Indent with tabs, except in YAML", false),
         ] {

@@ -3,14 +3,13 @@
 use std::collections::{BTreeSet, HashSet};
 
 use anyhow::Result;
-use memkit_core::{
-    Entry, EntryId, LastingIds, Selector, SelectorTarget, When, hash, private, secrets, text,
-};
+use memkit_core::{Entry, EntryId, LastingIds, Selector, SelectorTarget, When, hash, text};
 use memkit_pack::format::{self, Format, tended};
 use memkit_pack::transaction::Transaction;
 use memkit_store::{Scope, Store};
 use serde_json::{Value, json};
 
+use super::outgoing::Outgoing;
 use super::suggested_when;
 use crate::kit::Kit;
 
@@ -53,8 +52,6 @@ pub struct TendDigest {
     pub text: String,
     /// For each note in the text, a lasting digest of its id and its words.
     pub keys: Vec<u64>,
-    /// How many more notes didn't fit.
-    pub left: usize,
 }
 
 /// As many untended notes as fit in `tokens`, without those whose key is in `asked`.
@@ -67,18 +64,13 @@ pub fn digest(kit: &Kit, asked: &BTreeSet<u64>, tokens: usize) -> TendDigest {
     let mut digest = TendDigest::default();
     let mut used = 0;
     for (fact, key) in wanted.map(|it| (it, key_of(it))).filter(|(_, key)| !asked.contains(key)) {
-        if digest.left > 0 || digest.keys.len() == MAX_NOTES {
-            digest.left += 1;
-            continue;
-        }
         let Some(line) = line_for(kit, fact, &ids.of(fact)) else { continue };
         used += text::tokens(&line);
-        if used > tokens {
-            digest.left += 1;
-        } else {
-            digest.text += &line;
-            digest.keys.push(key);
+        if used > tokens || digest.keys.len() == MAX_NOTES {
+            break;
         }
+        digest.text += &line;
+        digest.keys.push(key);
     }
     digest
 }
@@ -105,34 +97,13 @@ fn key_of(fact: &Entry) -> u64 {
 
 /// What the model gets of `fact`. `None` if all of it is in a `<private>` part.
 fn line_for(kit: &Kit, fact: &Entry, id: &Selector) -> Option<String> {
-    let content =
-        kit.project.site().unfenced().text_or_empty(&kit.project.root.join(&fact.id.path));
-    // A part may start above an item and end below it.
-    let (shown, hidden) = (private::without_parts(&content), private::parts(&content));
-    let is_inside = hidden.iter().any(|part| {
-        let (first, last) =
-            (text::line_at(&content, part.start), text::line_at(&content, part.end));
-        (first + 1..=last).contains(&fact.id.line())
-    });
-    let body = text::one_line(&private::without_parts(fact.text()));
-    if is_inside || body.is_empty() {
-        return None;
-    }
-    // A title or a summary may have been cut from the middle of a part.
-    let public = |value: &str| {
-        let value = text::one_line(&private::without_parts(value));
-        let is_public = || text::one_line(&shown).contains(value.trim_end_matches('…'));
-        if hidden.is_empty() || is_public() { value } else { String::new() }
-    };
-    let summary = public(&fact.summary);
+    let Outgoing { title, summary, body } = Outgoing::of(kit, fact)?;
     let words = if body.contains(summary.trim_end_matches('…')) {
         body
     } else {
         format!("{summary} | {body}")
     };
-    // A file's own list of what is no secret has no say in what leaves the machine.
-    let start = |value: &str, units| text::truncate(&secrets::mask(value), units);
-    let (title, words) = (start(&public(&fact.title), TITLE_UNITS), start(&words, TEXT_UNITS));
+    let (title, words) = (text::truncate(&title, TITLE_UNITS), text::truncate(&words, TEXT_UNITS));
     Some(format!("{}\n", json!({"id": id.as_str(), "title": title, "text": words})))
 }
 

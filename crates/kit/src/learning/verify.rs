@@ -1,5 +1,7 @@
 //! Turns one item of an answer into a [`Lesson`], if the user really said it.
 
+use std::collections::HashSet;
+
 use anyhow::{Context, Result, bail, ensure};
 use memkit_core::{When, text};
 use memkit_pack::format::note;
@@ -17,6 +19,10 @@ const MAX_QUOTE_UNITS: usize = 300;
 /// A shorter quote, such as "ok", is in almost any message.
 const MIN_QUOTE_BYTES: usize = 6;
 
+/// A note rests on a paste if it takes this many words of this length from there.
+const MIN_PASTED_WORDS: usize = 3;
+const MIN_WORD_BYTES: usize = 4;
+
 /// An item whose quote is in its message, and whose texts are fit to be written.
 pub(super) struct Lesson<'a> {
     pub op: Op,
@@ -28,9 +34,9 @@ pub(super) struct Lesson<'a> {
     pub text: String,
     pub when: When,
     /// Whether the user stated it as a rule, and not for one task.
-    pub is_stated: bool,
+    pub is_stated_as_rule: bool,
     /// Whether it rests on words that the user may not have written.
-    pub is_hearsay: bool,
+    pub rests_on_paste: bool,
     /// Whether the model says, or its words show, that it lets the agent do more.
     pub is_permission: bool,
     pub replaces: Option<String>,
@@ -41,21 +47,19 @@ pub(super) fn verify<'a>(given: &Value, messages: &[&'a UserMessage]) -> Result<
     let item = Item::deserialize(given).ok().context(
         "it needs `op` (new, update or retire), `from` and `quote`, and each key its own type",
     )?;
-    let message = *item
-        .from
-        .checked_sub(1)
-        .and_then(|index| messages.get(index))
-        .with_context(|| format!("the digest has no message {}", item.from))?;
+    let from = item.message_number().context("its `from` is no number")?;
+    let message = from.checked_sub(1).and_then(|index| messages.get(index));
+    let message = *message.with_context(|| format!("the digest has no message {from}"))?;
     let quote = cleaned("quote", Some(&item.quote))?;
     let is_typed = has_quote(&message.typed(), &quote);
     ensure!(
         is_typed || has_quote(&message.whole(), &quote),
-        "its quote is not in message {}, or is too short",
-        item.from
+        "its quote is not in message {from}, or is too short"
     );
 
     let title = cleaned("name", item.name.as_ref())?;
     ensure!(text::utf16_len(&title) <= MAX_TITLE_UNITS, "its name is more than a line");
+    ensure!(title.is_empty() || title.contains(char::is_alphanumeric), "its name has no word");
     let text = text::truncate(&cleaned("text", item.text.as_ref())?, MAX_TEXT_UNITS);
     let slug = cleaned("slug", item.slug.as_ref())?;
     ensure!(!slug.is_empty() || !title.is_empty(), "it has neither a slug nor a name");
@@ -67,8 +71,8 @@ pub(super) fn verify<'a>(given: &Value, messages: &[&'a UserMessage]) -> Result<
         message,
         quote: text::truncate(&quote, MAX_QUOTE_UNITS),
         when: When { always: item.always == Some(true), ..moments },
-        is_stated: item.provisional == Some(false),
-        is_hearsay: !is_typed || has_foreign_address(&format!("{title} {text}"), message),
+        is_stated_as_rule: item.provisional == Some(false),
+        rests_on_paste: !is_typed || is_taken_from_elsewhere(&format!("{title} {text}"), message),
         is_permission: item.needs_yes == Some(true) || permissions::grants(&title, &text),
         replaces: item.replaces.filter(|slug| !slug.is_empty()),
         title,
@@ -92,11 +96,20 @@ fn has_quote(message: &str, quote: &str) -> bool {
         && message.contains(if is_unspaced { quote.trim() } else { &quote })
 }
 
-/// Whether `words` have a URL that the user didn't type, as one from the agent's reply.
-fn has_foreign_address(words: &str, message: &UserMessage) -> bool {
+/// Whether a note's `words` have a URL that the user didn't type, or follow what they pasted more
+/// closely than what they typed. A paste that steers the model can pick a harmless quote too.
+fn is_taken_from_elsewhere(words: &str, message: &UserMessage) -> bool {
     let typed = message.typed();
     let mut addresses = words.split_whitespace().filter_map(|word| Some(word.split_once("://")?.1));
-    addresses.any(|it| !typed.contains(it.trim_end_matches(|c: char| !c.is_alphanumeric())))
+    if addresses.any(|it| !typed.contains(it.trim_end_matches(|c: char| !c.is_alphanumeric()))) {
+        return true;
+    }
+    let [words, typed, whole] = [words, &typed, &message.whole()].map(text::spaced_words);
+    let telling: HashSet<&str> = words.split(' ').filter(|it| it.len() >= MIN_WORD_BYTES).collect();
+    let count_in =
+        |text: &str| telling.iter().filter(|it| text.contains(&format!(" {it} "))).count();
+    let (of_typed, of_pasted) = (count_in(&typed), count_in(&whole) - count_in(&typed));
+    of_pasted >= MIN_PASTED_WORDS && of_pasted > of_typed
 }
 
 #[cfg(test)]

@@ -28,7 +28,8 @@ pub struct WaitingNote {
 
 /// Those among the entries of `catalog`.
 pub(crate) fn waiting_notes(kit: &Kit, catalog: &Catalog) -> Vec<WaitingNote> {
-    let waiting = Vec::from_iter(catalog.entries.iter().filter(|it| it.status == Status::NeedsYes));
+    let is_waiting = |note: &&Entry| note.status == Status::NeedsYes && note.is_learned();
+    let waiting = Vec::from_iter(catalog.entries.iter().filter(is_waiting));
     if waiting.is_empty() {
         return Vec::new();
     }
@@ -67,7 +68,11 @@ impl WaitingNote {
             (Some(_), Effect::Retires(_)) => format!("It would retire \"{title}\"."),
             (None, _) => {
                 waiting.contradicts = Some(rule.id.to_string());
-                format!("You now say otherwise than {} (\"{title}\"), which still holds.", rule.id)
+                format!(
+                    "You now say otherwise than {} (\"{title}\"), which holds until a yes \
+                    archives it.",
+                    rule.id
+                )
             }
         });
         waiting

@@ -46,7 +46,7 @@ pub(crate) fn take(
 
 fn lines_for(project: &Project, short_ids: &[String]) -> Vec<String> {
     let mut notes = Catalog::read(project.pack_or_default(), Wanted::Facts).entries;
-    notes.retain(|note| note.learned_from.is_some() && short_ids.contains(&note.short_id()));
+    notes.retain(|note| note.is_learned() && short_ids.contains(&note.short_id()));
     notes.sort_by_key(|note| note.status != Status::NeedsYes);
 
     let mut lines: Vec<String> = notes.iter().take(MAX_NAMED).map(line).collect();
@@ -61,7 +61,11 @@ fn line(note: &Entry) -> String {
     let (rule, id) = (text::truncate(&note.title, TITLE_UNITS), note.short_id());
     match note.status {
         Status::NeedsYes => {
-            format!("needs your yes: {rule} (`memkit edit {id} --accept`, or `memkit forget {id}`)")
+            // The description says what a yes does to a note that a person wrote.
+            let effect =
+                if note.summary.is_empty() { String::new() } else { format!("{}; ", note.summary) };
+            let commands = format!("`memkit edit {id} --accept`, or `memkit forget {id}`");
+            format!("needs your yes: {rule} ({effect}{commands})")
         }
         Status::Superseded => format!("retired: {rule}"),
         _ => format!("learned: {rule} (`memkit forget {id}` drops it)"),

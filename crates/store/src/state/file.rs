@@ -5,14 +5,15 @@ use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use chrono::NaiveDate;
 use memkit_core::{Env, hash};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::folders;
 
-/// Digests of the user's past messages that `learn` has printed.
-pub const PRINTED: StateFile<BTreeSet<u64>> = StateFile::named("learned.json");
+/// A day, and digests of the user's past messages that `learn` has printed on it.
+pub const PRINTED: StateFile<(NaiveDate, BTreeSet<u64>)> = StateFile::named("printed.json");
 /// Those that it printed last, in their order, until an answer to them is applied.
 pub const LAST_DIGEST: StateFile<Vec<u64>> = StateFile::named("last-digest.json");
 /// The page that `review` writes, where the user names no file for it.

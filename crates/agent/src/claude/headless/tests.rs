@@ -36,7 +36,7 @@ impl FakeClient {
 
     /// The input is more than a pipe holds.
     fn ask(&self, time_limit: Duration) -> ModelReply {
-        let (input, schema) = (&INPUT.repeat(9000), &json!({"type": "object"}));
+        let (input, schema) = (&INPUT.repeat(9000), json!({"type": "object"}));
         let model = Some("small");
         let request = ModelRequest { instructions: "Learn", input, schema, model, time_limit };
         PrintMode.ask(&self.env, &request)

@@ -9,6 +9,7 @@ use memkit_pack::transaction::Transaction;
 use memkit_pack::{Audience, Part, Source};
 
 use crate::kit::Kit;
+use crate::learning;
 use crate::ops::fact::Fact;
 use crate::ops::{note, purge};
 
@@ -44,6 +45,10 @@ pub(super) fn move_entry(kit: &Kit, transaction: &mut Transaction, id: &EntryId)
         // A told rule keeps the name that its short id comes from.
         new.name = entry.is_told().then(|| paths::untagged(&id.path).to_owned());
         new.written = new.written.map(|text| front_matter::remove(&text, "private"));
+        if entry.is_learned() {
+            new.written = new.written.map(|text| learning::for_sharing(&text));
+            new.entry.status = Status::Final;
+        }
         edits::unlist(transaction, catalog, |note| note == id.path, Kept::Nothing)?;
     }
     let added = add(kit, transaction, new)?;

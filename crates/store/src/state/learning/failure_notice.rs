@@ -2,6 +2,7 @@
 //! that only one of several sessions tells them.
 
 use std::fs::{self, File};
+use std::time::Duration;
 
 use memkit_agent::Agent;
 use memkit_core::Env;
@@ -16,11 +17,11 @@ const FAILURES: u32 = 3;
 /// Whether the caller is to tell the user. That is so once, until a pass has succeeded again.
 pub fn claim(env: &Env, project: &Project, agent: &dyn Agent) -> bool {
     let mark = folders::learning_folder(env, project).join(format!("told-failing-{}", agent.id()));
-    if Schedule::load(env, project, agent).failures < FAILURES {
+    if Schedule::load(env, project, agent).reading.failures < FAILURES {
         _ = fs::remove_file(mark);
         return false;
     }
     // A pass that is running counts as failed, and may yet succeed.
-    let is_settled = || PassLock::try_take(env).is_ok_and(|lock| lock.is_some());
+    let is_settled = || PassLock::take(env, Duration::ZERO).is_ok_and(|lock| lock.is_some());
     !mark.exists() && is_settled() && File::create_new(mark).is_ok()
 }

@@ -1,36 +1,56 @@
-//! Lets one pass run at a time, in all of the user's projects.
+//! Lets one pass run at a time, in all of the user's projects, and one more wait for each clone.
 
 use std::fs::{File, TryLockError};
+use std::path::Path;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use memkit_core::{Env, private_folder};
+use memkit_pack::Project;
 
-/// Held until it is dropped, or the process ends.
+use crate::folders;
+
+const POLL: Duration = Duration::from_millis(200);
+
+/// The right to run a pass. It is held until it is dropped, or the process ends.
 pub struct PassLock {
     _file: File,
 }
 
-impl PassLock {
-    /// `None` if another pass is running.
-    pub fn try_take(env: &Env) -> Result<Option<Self>> {
-        let file = open(env)?;
-        match file.try_lock() {
-            Ok(()) => Ok(Some(Self { _file: file })),
-            Err(TryLockError::WouldBlock) => Ok(None),
-            Err(TryLockError::Error(error)) => Err(error.into()),
-        }
-    }
+/// A clone's one place in the queue for the [`PassLock`].
+pub struct Turn {
+    _file: File,
+}
 
-    /// Waits for a pass that is running.
-    pub fn take(env: &Env) -> Result<Self> {
-        let file = open(env)?;
-        file.lock()?;
-        Ok(Self { _file: file })
+impl PassLock {
+    /// `None` if another pass is still running after `patience`.
+    pub fn take(env: &Env, patience: Duration) -> Result<Option<Self>> {
+        let started = Instant::now();
+        loop {
+            let file = try_lock(&env.state, "learning.lock")?;
+            if file.is_some() || started.elapsed() >= patience {
+                return Ok(file.map(|file| Self { _file: file }));
+            }
+            std::thread::sleep(POLL);
+        }
     }
 }
 
-fn open(env: &Env) -> Result<File> {
-    let path = env.state.join("learning.lock");
-    let opened = private_folder(&env.state).and_then(|()| File::create(&path));
-    opened.with_context(|| format!("can't write {}", path.display()))
+impl Turn {
+    /// `None` if a background pass of this clone is running or waiting already.
+    pub fn take(env: &Env, project: &Project) -> Result<Option<Self>> {
+        let file = try_lock(&folders::learning_folder(env, project), "turn.lock")?;
+        Ok(file.map(|file| Self { _file: file }))
+    }
+}
+
+fn try_lock(folder: &Path, name: &str) -> Result<Option<File>> {
+    let path = folder.join(name);
+    let opened = private_folder(folder).and_then(|()| File::create(&path));
+    let file = opened.with_context(|| format!("can't write {}", path.display()))?;
+    match file.try_lock() {
+        Ok(()) => Ok(Some(file)),
+        Err(TryLockError::WouldBlock) => Ok(None),
+        Err(TryLockError::Error(error)) => Err(error.into()),
+    }
 }

@@ -9,6 +9,8 @@ mod progress;
 pub mod requests;
 mod schedule;
 
-pub use lock::PassLock;
+pub use lock::{PassLock, Turn};
 pub use progress::Progress;
-pub use schedule::{Refusal, Schedule, is_allowed_in_background, is_due, may_start, refusal};
+pub use schedule::{
+    Backoff, Refusal, Schedule, is_allowed_in_background, is_due, may_start, refusal,
+};

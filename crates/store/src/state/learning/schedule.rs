@@ -24,14 +24,21 @@ const LONGEST_PAUSE: TimeDelta = TimeDelta::days(2);
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Schedule {
-    /// How many requests in a row have failed.
-    pub failures: u32,
-    /// No background pass starts before this.
-    pub paused_until: Option<NaiveDateTime>,
+    /// Of the requests to read messages. No background pass starts during its pause.
+    pub reading: Backoff,
+    /// Of those to tend notes, which hold up nothing else.
+    pub tending: Backoff,
     /// A digest of the transcripts' lengths when a pass last left nothing that it could read.
     caught_up: Option<u64>,
     /// The day on which the daily limit held back some of that.
     held_back_on: Option<NaiveDate>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Backoff {
+    /// How many requests in a row have failed.
+    pub failures: u32,
+    pub paused_until: Option<NaiveDateTime>,
 }
 
 /// Why no pass may run in the background.
@@ -76,7 +83,7 @@ pub fn is_allowed_in_background(env: &Env, project: &Project, agent: &dyn Agent)
 /// Whether a background pass is allowed, and isn't paused after a failure.
 pub fn may_start(env: &Env, project: &Project, agent: &dyn Agent) -> bool {
     is_allowed_in_background(env, project, agent)
-        && Schedule::load(env, project, agent).paused_until.is_none_or(|time| time <= env.now)
+        && !Schedule::load(env, project, agent).reading.is_paused(env.now)
 }
 
 /// Whether a background pass may start, and may find unread messages.
@@ -105,17 +112,6 @@ impl Schedule {
         super::file::save(&path(env, project, agent), self)
     }
 
-    /// Counts a failure, and pauses for twice as long as after the last.
-    pub fn count_failure(&mut self, now: NaiveDateTime) {
-        let pause = FIRST_PAUSE * (1 << self.failures.min(10));
-        self.failures += 1;
-        self.paused_until = Some(now + pause.min(LONGEST_PAUSE));
-    }
-
-    pub fn clear_failures(&mut self) {
-        (self.failures, self.paused_until) = (0, None);
-    }
-
     /// No pass is due until one of `transcripts` changes.
     pub fn mark_caught_up(&mut self, transcripts: &[Transcript], agent: &dyn Agent) {
         self.caught_up = Some(lengths_digest(transcripts, agent));
@@ -131,6 +127,19 @@ impl Schedule {
     ) {
         self.mark_caught_up(transcripts, agent);
         self.held_back_on = Some(today);
+    }
+}
+
+impl Backoff {
+    /// Counts a failure, and pauses for twice as long as after the last.
+    pub fn count_failure(&mut self, now: NaiveDateTime) {
+        let pause = FIRST_PAUSE * (1 << self.failures.min(10));
+        self.failures += 1;
+        self.paused_until = Some(now + pause.min(LONGEST_PAUSE));
+    }
+
+    pub fn is_paused(&self, now: NaiveDateTime) -> bool {
+        self.paused_until.is_some_and(|time| now < time)
     }
 }
 
