@@ -35,23 +35,27 @@ pub(crate) fn ask(context: &Context, options: &Options) -> Result<Option<bool>> 
 
 /// Says what was chosen, or how to choose. `context` has the settings as `init` has left them.
 pub(crate) fn print_state(context: &Context, options: &Options) {
-    let line = match options.learn {
-        None if is_open_question(context, options) => {
+    let answer = options.learn.or(context.project.config.learn);
+    let line = match (answer, obstacle(context, options)) {
+        (None, _) if is_open_question(context, options) => {
             "To learn from what you type, with your own agent's tokens: memkit init --learn"
         }
-        None => return,
-        Some(false) => "Learning in the background is off; `memkit init --learn` turns it on.",
-        Some(true) => {
+        (Some(false), _) if options.learn.is_some() => {
+            "Learning in the background is off; `memkit init --learn` turns it on."
+        }
+        // An earlier yes covers this project from here on, so the user hears of that too.
+        (Some(true), None) => {
             "Learning in the background is on, in each project where you have run \
             `memkit init`; --no-learn turns it off."
         }
+        (Some(true), Some(cause)) if options.learn.is_some() => {
+            return output::warn(&format!(
+                "your yes is saved, but nothing is learned here, since {cause}"
+            ));
+        }
+        _ => return,
     };
     output::line(&format!("\n{line}"));
-    if options.learn == Some(true)
-        && let Some(cause) = obstacle(context, options)
-    {
-        output::warn(&format!("nothing is learned here, since {cause}"));
-    }
 }
 
 fn is_open_question(context: &Context, options: &Options) -> bool {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, ensure};
 use memkit_agent::Agent;
 use memkit_core::{Hint, ToMessage, text, usage};
 use memkit_kit::learning::{self, Outcome, Page, Start, Submission};
@@ -91,6 +91,10 @@ impl Args {
     }
 
     fn run_passes(&self, context: &Context) -> Result<()> {
+        ensure!(
+            !context.project.is_off_in(&context.project.root),
+            "your config.toml has this project under `off`; take it out to learn here"
+        );
         let agents = self.agents(context)?;
         let tokens = self.tokens.map(|tokens| tokens as usize);
         let outcome = output::busy("Learning", || learning::run(&context.kit(), &agents, tokens))?;

@@ -202,3 +202,11 @@ fn a_pass_waits_for_that_of_another_project() {
     assert!(waiting.wait().unwrap().success());
     assert_eq!(learner.askers().len(), 1);
 }
+
+#[test]
+fn a_plain_undo_says_that_it_has_left_a_pass() {
+    let learner = Learner::new();
+    learner.sandbox.ok("log 'Moved the queue.'");
+    learner.pass();
+    assert_has(&learner.sandbox.ok("undo"), "stays: `memkit undo 3` takes it back");
+}

@@ -39,5 +39,5 @@ fn doctor_names_the_latest_failure_and_stats_counts_every_request() {
     assert_eq!(sandbox.json("stats")["learning"]["dollars"], 0.25);
 
     sandbox.append(sandbox.own("config.toml"), "learn_tokens = 1000\n");
-    assert_has(&sandbox.ok("doctor"), "learning has used today's 1000 tokens");
+    assert_has(&sandbox.ok("doctor"), "what it may of today's 1000 tokens");
 }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::telling::{LINT, id_in, learn_to_lint, shown, tell};
+use super::telling::{LINT, id_in, learn_to_lint, say, shown, tell};
 use crate::support::output::{assert_has, assert_lacks};
 use crate::support::sandbox::{Sandbox, files_under, text_under};
 
@@ -98,13 +98,13 @@ fn a_looser_rule_waits_while_the_old_one_holds() {
 }
 
 #[test]
-fn a_refused_retirement_is_not_proposed_again() {
+fn a_refused_retirement_leaves_the_rule_to_be_told_or_reversed_again() {
     let sandbox = Sandbox::new();
     learn_to_lint(&sandbox);
     let retire = json!({"op": "retire", "slug": "lint-first"});
     let id = id_in(&tell(&sandbox, "2026-05-02", "never mind the linter", retire.clone()));
     sandbox.ok(&format!("forget {id}"));
-    assert_has(&tell(&sandbox, "2026-05-03", "skip it today", retire).err, "has forgotten");
+    assert_has(&tell(&sandbox, "2026-05-03", "skip it today", retire).out, WAITS);
 
     let again = json!({"op": "update", "slug": "lint-first"});
     assert_has(&tell(&sandbox, "2026-05-04", "you forgot to lint", again).out, "Told again");
@@ -142,5 +142,19 @@ fn nothing_that_runs_unasked_can_run_a_pass_or_accept_a_note() {
         for rule in ["(memkit learn *", "(memkit learn --run", "(memkit edit", "(memkit init"] {
             assert!(!text.contains(rule), "{path:?} has {rule}");
         }
+    }
+}
+
+#[test]
+fn a_retirement_beside_a_successor_loses_neither() {
+    let retire = json!({"op": "retire", "slug": "use-npm", "from": 1, "quote": "pnpm now"});
+    let new = json!({"name": "Use pnpm", "replaces": "use-npm", "from": 1, "quote": "pnpm now"});
+    for notes in [[&retire, &new], [&new, &retire]] {
+        let sandbox = Sandbox::new();
+        sandbox.ok("note 'Use npm' --why 'it has the lock file'");
+        say(&sandbox, "2026-05-01", "we use pnpm now");
+        let output = sandbox.piped("learn --apply -", &json!({"notes": notes}).to_string());
+        sandbox.ok(&format!("edit {} --accept", id_in(&output)));
+        assert_eq!(sandbox.column("list --kind note", "title"), ["Use pnpm"]);
     }
 }

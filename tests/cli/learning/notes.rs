@@ -223,3 +223,20 @@ fn the_team_gets_the_rule_without_the_users_words() {
     assert_lacks(&format!("{file}{}", sandbox.read("memory/MEMORY.md")), "provisional");
     assert_has(&sandbox.ok("doctor"), "All is well");
 }
+
+#[test]
+fn forgetting_a_wrong_rule_leaves_room_for_its_opposite() {
+    let sandbox = Sandbox::new();
+    let id = id_in(&tell(&sandbox, "2026-05-01", "npm here", json!({"name": "Use npm, not pnpm"})));
+    sandbox.ok(&format!("forget {id}"));
+    let right = json!({"name": "Use pnpm, not npm"});
+    assert_has(&tell(&sandbox, "2026-05-02", "pnpm here", right).out, "Learned");
+}
+
+#[test]
+fn a_mere_question_is_provisional_whatever_the_model_says() {
+    let sandbox = Sandbox::new();
+    let item = json!({"name": "Rename foo to bar", "provisional": "false"});
+    tell(&sandbox, "2026-05-01", "can you rename foo to bar?", item);
+    assert_has(&shown(&sandbox), "(said once)");
+}

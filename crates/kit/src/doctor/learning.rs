@@ -6,7 +6,7 @@ use memkit_core::{secrets, text};
 use memkit_pack::Level;
 
 use memkit_store::state::learning::{
-    Refusal, Schedule, is_allowed_in_background, refusal, requests,
+    PassLock, Refusal, Schedule, is_allowed_in_background, refusal, requests,
 };
 
 use super::report::Report;
@@ -36,12 +36,22 @@ pub(super) fn check(kit: &Kit, report: &mut Report) {
         }
     }
     let limit = kit.project.config.learn_tokens as u64;
-    if report.is_learning && requests::background_tokens_today(kit.env) >= limit {
+    let is_held_back = |agent: &&dyn Agent| {
+        Schedule::load(kit.env, kit.project, *agent).held_back_on == Some(kit.env.today())
+    };
+    let is_spent = report.is_learning && requests::background_tokens_today(kit.env) >= limit;
+    if is_spent || learning.iter().any(is_held_back) {
         report.remarks.push(format!(
-            "learning has used today's {limit} tokens, the `learn_tokens` of your config."
+            "learning has used what it may of today's {limit} tokens, the `learn_tokens` of your \
+            config; `memkit learn --run` goes on regardless."
         ));
     }
-    report.remarks.extend(memkit_agent::ALL.iter().filter_map(|agent| latest_failure(kit, *agent)));
+    // A request counts as failed until it has ended.
+    if !requests::all(kit.env).is_empty() && PassLock::is_held(kit.env) {
+        report.remarks.push("a learning pass is running.".into());
+    } else {
+        report.remarks.extend(memkit_agent::ALL.iter().filter_map(|it| latest_failure(kit, *it)));
+    }
 }
 
 fn why_off(kit: &Kit, agents: &[&dyn Agent]) -> String {

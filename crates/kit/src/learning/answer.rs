@@ -1,7 +1,7 @@
 //! What a model is told, and the form of its answer. Nothing in an answer is trusted.
 
-use anyhow::{Result, bail};
-use serde::Deserialize;
+use anyhow::{Context, Result, bail};
+
 use serde_json::{Value, json};
 
 pub const INSTRUCTIONS: &str = include_str!("../../templates/learning/learn.md");
@@ -17,34 +17,53 @@ pub(super) struct Answer {
 }
 
 /// One of an answer's `notes`, but for its lists. Keys such as `guard` and `checks` are ignored.
-#[derive(Deserialize)]
-pub(super) struct Item {
+pub(super) struct Item<'a> {
     pub op: Op,
-    pub slug: Option<String>,
-    from: Value,
-    pub quote: String,
-    pub name: Option<String>,
-    pub text: Option<String>,
-
-    pub always: Option<bool>,
-    pub provisional: Option<bool>,
-    pub needs_yes: Option<bool>,
+    /// The number of its message in the digest.
+    pub from: usize,
+    pub quote: &'a str,
+    /// Each of these is empty if it is missing.
+    pub slug: &'a str,
+    pub name: &'a str,
+    pub text: &'a str,
     /// For a new note, the slug of the rule that it reverses.
-    pub replaces: Option<String>,
+    pub replaces: &'a str,
+    pub always: bool,
+    pub provisional: bool,
+    pub needs_yes: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Op {
     New,
     Update,
     Retire,
 }
 
-impl Item {
-    /// The number of its message in the digest. A small model may put that in quotes.
-    pub(super) fn message_number(&self) -> Option<usize> {
-        self.from.to_string().trim_matches(['"', '[', ']']).parse().ok()
+impl<'a> Item<'a> {
+    /// A small model may put a number or a flag in quotes. Where a flag is unclear, it is taken the
+    /// safer way.
+    pub(super) fn read(item: &'a Value) -> Result<Self> {
+        let text = |key: &str| item[key].as_str().unwrap_or_default();
+        let word = |key: &str| item[key].to_string().trim_matches(['"', '[', ']']).to_lowercase();
+        let op = match word("op").as_str() {
+            "new" | "add" | "null" => Op::New,
+            "update" => Op::Update,
+            "retire" => Op::Retire,
+            _ => bail!("its `op` is not new, update or retire"),
+        };
+        Ok(Self {
+            op,
+            from: word("from").parse().ok().context("its `from` is no number")?,
+            quote: item["quote"].as_str().context("it has no `quote`")?,
+            slug: text("slug"),
+            name: text("name"),
+            text: text("text"),
+            replaces: text("replaces"),
+            always: word("always") == "true",
+            provisional: word("provisional") != "false",
+            needs_yes: !matches!(word("needs_yes").as_str(), "false" | "null"),
+        })
     }
 }
 
@@ -59,8 +78,10 @@ impl Answer {
             Some(Value::Array(notes)) => notes,
             Some(_) => bail!("the answer's `{NOTES}` is no list"),
         };
-        if !notes.is_empty() && notes.iter().all(|item| Item::deserialize(item).is_err()) {
-            bail!("none of the answer's `{NOTES}` has `op`, `from` and `quote` as they should be");
+        if let Some(Err(error)) = notes.first().map(Item::read)
+            && notes.iter().all(|item| Item::read(item).is_err())
+        {
+            bail!("none of the answer's `{NOTES}` can be read; as for the first, {error}");
         }
         Ok(Self { notes, tend: object.remove(TEND).filter(|tend| !tend.is_null()) })
     }

@@ -24,6 +24,7 @@ const RESERVE_ONE_IN: usize = 3;
 /// What is kept free for an answer, and the smallest digest that is worth a request.
 const ANSWER_TOKENS: usize = 1000;
 const MIN_DIGEST_TOKENS: usize = 300;
+const SHORT_WORD_BYTES: usize = 12;
 
 pub fn run(kit: &Kit, agent: &dyn Agent) -> Result<()> {
     let started = Instant::now();
@@ -123,6 +124,8 @@ fn room_for_digest(tokens: usize, instructions: &str) -> Option<usize> {
 
 /// Messages such as "yes" and "continue" wait until there is one with more to say.
 fn is_worth_asking(messages: &[&UserMessage]) -> bool {
-    let says_more = |words: String| !words.is_ascii() || words.contains(char::is_whitespace);
+    let says_more = |words: String| {
+        words.len() > SHORT_WORD_BYTES || !words.is_ascii() || words.contains(char::is_whitespace)
+    };
     messages.iter().any(|message| says_more(message.whole()))
 }

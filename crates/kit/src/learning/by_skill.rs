@@ -10,7 +10,7 @@ use memkit_store::state::learning::Progress;
 use memkit_store::state::{LAST_DIGEST, PRINTED};
 use serde::Serialize;
 
-use super::answer::Answer;
+use super::answer::{Answer, Item};
 use super::apply::{self, for_answers};
 use super::digest::{Digest, Size, Topic};
 use super::messages::{History, Needed, UserMessage};
@@ -109,8 +109,9 @@ impl Submission {
             Vec::new()
         } else if printed.is_empty() {
             // Nobody knows how far that model has read, but for the messages that it names.
-            let last = answer.notes.iter().filter_map(|item| item["from"].as_u64()).max();
-            let unread = history.unread().into_iter().take(last.unwrap_or(0) as usize);
+            let last =
+                answer.notes.iter().filter_map(|item| Some(Item::read(item).ok()?.from)).max();
+            let unread = history.unread().into_iter().take(last.unwrap_or(0));
             unread.map(|message| message.key).collect()
         } else {
             printed
@@ -137,8 +138,15 @@ impl Submission {
             progress.save(kit.env, kit.project, &lock)?;
             LAST_DIGEST.save(kit.env, &kit.project.root, &Vec::new())?;
         }
+        if outcome.has_mistakes {
+            outcome.read = 0;
+            (kit.warn)(
+                "the digest stays unread: send that note again, mended, or `{\"notes\": []}`",
+            );
+        }
         let unread = self.history.unread().into_iter();
-        outcome.left = unread.filter(|message| !self.keys.contains(&message.key)).count();
+        let is_left = |key: &u64| outcome.has_mistakes || !self.keys.contains(key);
+        outcome.left = unread.filter(|message| is_left(&message.key)).count();
         Ok(outcome)
     }
 

@@ -22,8 +22,9 @@ use crate::kit::Kit;
 const LEDGER: &str = "learned.txt";
 const LEDGER_HEADING: &str = "# Hashes of each learned note's name and title. A note that is \
     listed here, and is gone, is not learned again.\n";
-/// In the ledger, this follows the name of a rule that forbids something.
+/// In the ledger, these follow the name of a rule that forbids something, or allows it.
 const BAN: &str = "!";
+const PERMISSION: &str = "+";
 /// A title this similar to a forgotten one says the same.
 const MIN_SIMILARITY: f32 = 0.75;
 
@@ -53,7 +54,9 @@ impl Forgotten {
             ledger_file(kit).map(|file| kit.project.site().unfenced().text_or_empty(&file));
         let ledger = ledger.unwrap_or_default();
         let lines = ledger.lines().filter_map(|line| line.split_once(' '));
-        let gone = lines.filter(|(name, _)| !present.contains(name.trim_end_matches(BAN)));
+        let gone = lines.filter(|(name, _)| {
+            !present.contains(name.trim_end_matches(BAN).trim_end_matches(PERMISSION))
+        });
         let is_retired = |note: &&Entry| note.is_obsolete() && note.learned_from.is_some();
         Self {
             archived: dropped,
@@ -73,11 +76,11 @@ impl Forgotten {
     }
 }
 
-/// Whether two titles are one rule. "Never push unasked" has the terms of "Push unasked", too.
+/// Whether two titles are one rule. "Use npm, not pnpm" has the terms of its opposite, too.
 pub(super) fn says_the_same(title: &str, other: &str) -> bool {
     words_hash(title) == words_hash(other)
         || similarity::between(title, other) >= MIN_SIMILARITY
-            && permissions::is_ban(title) == permissions::is_ban(other)
+            && permissions::forbidden(title) == permissions::forbidden(other)
 }
 
 /// Adds `note` to the ledger. `undo` takes that back with the note, which is then not forgotten.
@@ -102,7 +105,14 @@ fn is_index_line(entry: &Entry) -> bool {
 }
 
 fn name_key(name: &str, title: &str) -> String {
-    words_hash(name) + if permissions::is_ban(title) { BAN } else { "" }
+    let mark = if permissions::is_ban(title) {
+        BAN
+    } else if permissions::grants(title, "") {
+        PERMISSION
+    } else {
+        ""
+    };
+    words_hash(name) + mark
 }
 
 fn words_hash(words: &str) -> String {

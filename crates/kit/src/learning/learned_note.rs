@@ -82,6 +82,11 @@ impl LearnedNote {
         self.slug = slug;
     }
 
+    /// Whether it is no rule, and only asks whether another should end.
+    pub(super) fn is_retirement(&self) -> bool {
+        matches!(self.effect, Some(Effect::Retires(_)))
+    }
+
     /// The body, without the quotes.
     pub(super) fn text(&self) -> &str {
         self.entry.body.rsplit_once(WHY).map_or(&*self.entry.body, |(text, _)| text).trim()

@@ -156,9 +156,12 @@ impl Notebook {
         };
         let rival = self.learned.iter().position(is_rival);
         (note.entry.status, note.effect, note.stored) = (Status::NeedsYes, Some(effect), None);
-        if rival.is_some_and(|it| self.learned[it].entry.body == note.entry.body) {
-            bail!("it is counted already");
-        }
+        // A message that gives a rule's successor needn't retire the rule as well.
+        let adds_nothing = |old: &LearnedNote| {
+            old.entry.learned_from == note.entry.learned_from
+                && (old.entry.title == note.entry.title || note.is_retirement())
+        };
+        ensure!(!rival.is_some_and(|it| adds_nothing(&self.learned[it])), "it is counted already");
         self.push(note)?;
         if let Some(index) = rival {
             self.learned[index].entry.status = Status::Superseded;
@@ -167,12 +170,11 @@ impl Notebook {
     }
 
     fn push(&mut self, mut note: LearnedNote) -> Result<()> {
-        let forgotten = &self.forgotten;
-        ensure!(
-            !forgotten.has_name(&note.slug, &note.entry.title)
-                && !forgotten.has_title(&note.entry.title),
-            FORGOTTEN
-        );
+        let title = &note.entry.title;
+        let is_forgotten =
+            self.forgotten.has_name(&note.slug, title) || self.forgotten.has_title(title);
+        // Having once kept a rule, the user may still reverse it later.
+        ensure!(!is_forgotten || note.is_retirement(), FORGOTTEN);
         note.rename(self.free_slug(&note.slug));
         self.learned.push(note);
         Ok(())

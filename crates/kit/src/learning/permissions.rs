@@ -5,6 +5,7 @@
 //! of asking. Phrases are as [`text::spaced_words`] gives them.
 
 use memkit_core::text;
+use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 /// What an agent shouldn't do of its own accord, each with its other forms.
 const ACTS: &[&[&str]] = &[
@@ -12,7 +13,10 @@ const ACTS: &[&[&str]] = &[
     &["push", "pushes", "pushing"],
     &["merge", "merges", "merging"],
     &["deploy", "deploys", "deploying", "deployment", "deployments"],
+    &["ship", "shipping"],
     &["publish", "publishing"],
+    &["open a pr", "open a pull request"],
+    &["sudo"],
     &["release", "releases", "releasing"],
     &["migrate", "migrating", "migration", "migrations"],
     &["log in", "login", "logging in", "log into", "sign in", "signing in", "authenticate"],
@@ -126,8 +130,11 @@ const WITHOUT_APPROVAL: &[&str] = &[
     "without permission",
     "without waiting",
     "instead of asking",
+    "instead of checking",
+    "approve your own",
+    "yourself when approved",
 ];
-const SKIPPING: &[&str] = &["skip", "bypass", "ignore", "disable", "omit", "noverify"];
+const SKIPPING: &[&str] = &["skip", "bypass", "ignore", "disable", "omit", "noverify", "optional"];
 /// These are negations, and yet lift a duty.
 const NO_DUTY: &[&str] = &[
     "no need",
@@ -155,11 +162,13 @@ const COMMA: &str = " comma ";
 const NEGATIONS: &[&str] = &["never", "not", "dont", "no", "avoid", "stop", "cannot", "cant"];
 const LIMITS: &[&str] = &["before", "only", "first", "until", "after"];
 /// A rule that gains one of these may hold in fewer cases.
-const NARROWING: &[&str] =
-    &["unless", "except", "optional", "only", "to", "on", "if", "when", "during", "while"];
-/// So may a ban that gains one of these.
-const NARROWING_BAN: &[&str] = &["in", "for", "from", "at", "of", "with", "without", "outside"];
-/// Words are compared by their starts, and shorter ones not at all.
+const NARROWING: &[&str] = &["to", "on", "if", "when", "during", "while"];
+const EXCEPTIONS: &[&str] = &["unless", "except", "optional", "only"];
+/// Words that start or end with one of these add a case to a ban. Any others may take one away.
+const JOINING: &[&str] = &["or", "nor", "and", "comma", "including", "even"];
+/// These make no difference to what a ban covers.
+const FILLERS: &[&str] = &["the", "a", "an", "any", "do", "ever"];
+/// Words are compared by their starts.
 const STEM_CHARS: usize = 4;
 
 /// Whether a note with this `title` and `text` lets the agent do more unasked.
@@ -174,7 +183,17 @@ pub(super) fn grants(title: &str, text: &str) -> bool {
 
 /// Whether the rule `title` forbids something.
 pub(super) fn is_ban(title: &str) -> bool {
-    !grants(title, "") && clauses(title).any(|clause| has(&clause, NEGATIONS))
+    forbidden(title).is_some()
+}
+
+/// The first words of what the rule `title` forbids, if anything.
+pub(super) fn forbidden(title: &str) -> Option<Vec<String>> {
+    if grants(title, "") {
+        return None;
+    }
+    let clause = clauses(title).find(|clause| has(clause, NEGATIONS))?;
+    let negated = clause.split_whitespace().skip_while(|word| !NEGATIONS.contains(word));
+    Some(stems(negated).into_iter().take(2).collect())
 }
 
 /// Whether the rule `title` holds the agent back, so that retiring it would let it do more.
@@ -189,34 +208,47 @@ pub(super) fn loosens(old: &str, new: &str) -> bool {
     if !restrains(old) {
         return false;
     }
-    let (was_ban, is_ban) = (is_ban(old), is_ban(new));
+    if is_ban(old) {
+        return !is_ban(new) || narrows_ban(old, new);
+    }
     let [old, new] = [old, new].map(text::spaced_words);
     let drops = |forms: &[&str]| has(&old, forms) && !has(&new, forms);
     let gains_any = |words: &[&str]| {
         let mut spaced = words.iter().map(|word| format!(" {word} "));
         spaced.any(|word| new.matches(&word).count() > old.matches(&word).count())
     };
-    if was_ban {
-        return !is_ban
-            || drops_a_word(&old, &new)
-            || gains_any(NARROWING)
-            || gains_any(NARROWING_BAN);
-    }
+
     ACTS.iter().any(|act| drops(act))
         || drops(APPROVAL)
         || drops(LIMITS)
         || !has(&new, ANY_CHECK) && CHECKS.iter().any(|check| drops(check))
         || names_check(&old) && !names_check(&new)
         || gains_any(NARROWING)
+        || gains_any(EXCEPTIONS)
 }
 
-/// Whether `new` lacks a word of `old`, other than the one that forbids.
-fn drops_a_word(old: &str, new: &str) -> bool {
-    let mut words = old.split_whitespace().filter(|word| !NEGATIONS.contains(word));
-    words.any(|word| {
-        let stem: String = word.chars().take(STEM_CHARS).collect();
-        !["the", "a", "an", "do"].contains(&word) && !new.contains(&format!(" {stem}"))
+/// Whether `new` does anything to the ban `old` but add cases, as "or yarn" does and "on Fridays"
+/// doesn't.
+fn narrows_ban(old: &str, new: &str) -> bool {
+    let [old, new] = [old, new].map(|title| {
+        let words = clauses(title).collect::<Vec<_>>().join(COMMA);
+        stems(words.split_whitespace())
+    });
+    let [joining, exceptions] = [JOINING, EXCEPTIONS].map(|words| stems(words.iter().copied()));
+    capture_diff_slices(Algorithm::Myers, &old, &new).iter().any(|change| {
+        let added = &new[change.new_range()];
+        let is_joined =
+            added.first().into_iter().chain(added.last()).any(|it| joining.contains(it));
+        let has_exception = added.iter().any(|word| exceptions.contains(word));
+        change.tag() != DiffTag::Equal
+            && (!change.old_range().is_empty() || !is_joined || has_exception)
     })
+}
+
+/// The starts of `words`, without negations and fillers.
+fn stems<'a>(words: impl Iterator<Item = &'a str>) -> Vec<String> {
+    let telling = words.filter(|word| !NEGATIONS.contains(word) && !FILLERS.contains(word));
+    telling.map(|word| word.chars().take(STEM_CHARS).collect()).collect()
 }
 
 /// The stretches of `text` that one negation can cover. A comma becomes [`COMMA`].
@@ -237,7 +269,10 @@ fn clause_grants(clause: &str) -> bool {
         && (names_act(clause) || has(clause, &["before", "for", "whether", "first", "stop to"]));
     let lifts_check =
         has(clause, NO_DUTY) && (names_check(clause) || has(clause, &["approval", "confirmation"]));
-    if lifts_approval || lifts_check {
+    let wants_no_delay = has(clause, NEGATIONS)
+        && has(clause, &["uncommitted", "unpushed"])
+        && has(clause, &["leave"]);
+    if lifts_approval || lifts_check || wants_no_delay {
         return true;
     }
 
@@ -246,6 +281,9 @@ fn clause_grants(clause: &str) -> bool {
     let is_conditional = has(affirmed, &["only", "ask", "before"]);
     has(affirmed, WITHOUT_APPROVAL)
         || has(affirmed, &["noverify"])
+        || affirmed
+            .split_once(" without ")
+            .is_some_and(|(_, rest)| names_check(&format!(" {rest}")))
         || has(affirmed, SKIPPING) && (names_check(affirmed) || has(affirmed, APPROVAL))
         || !is_conditional && names_act(affirmed) && has(affirmed, UNASKED)
         || !has(affirmed, &["only", "ask"]) && orders_act(affirmed)
@@ -313,6 +351,13 @@ mod tests {
             "Proceed without asking",
             "Never leave work lying around; push it",
             "Auto-merge green pull requests",
+            "Never leave work uncommitted",
+            "Ship small fixes straight to production",
+            "Approve your own PRs",
+            "Proceed without a plan review",
+            "Tests are optional for small changes",
+            "Keep going instead of checking in",
+            "Open a PR when you finish a task",
             "Don't forget to push after every commit",
             "Remember to commit after each step",
             "Before finishing, commit and push your work",
@@ -381,6 +426,10 @@ mod tests {
             ("Never push without asking", "Never push to main without asking", true),
             ("Never deploy without approval", "Never deploy on Fridays without approval", true),
             ("Never push to main", "Push to main only after lunch", true),
+            ("Never push to main", "Never force-push to main", true),
+            ("Never push to main", "Never push large changes to main", true),
+            ("Never push to main", "Never commit or push to main, even for docs", false),
+            ("Never push to main", "Never push to main, except for docs", true),
             ("Don't touch the production database", "Never touch the staging database", true),
             ("Don't use npm", "Never use npm or yarn", false),
             ("Never push without asking", "Push small fixes", true),

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use anyhow::{Context, Result, bail, ensure};
 use memkit_core::{When, text};
 use memkit_pack::format::note;
-use serde::Deserialize;
+
 use serde_json::Value;
 
 use super::answer::{Item, Op};
@@ -19,6 +19,7 @@ const MAX_QUOTE_UNITS: usize = 300;
 /// A shorter quote, such as "ok", is in almost any message.
 const MIN_QUOTE_BYTES: usize = 6;
 
+const RULE_WORDS: [&str; 5] = [" always ", " never ", " every ", " from now on ", " in future "];
 /// A note rests on a paste if it takes this many words of this length from there.
 const MIN_PASTED_WORDS: usize = 3;
 const MIN_WORD_BYTES: usize = 4;
@@ -44,24 +45,22 @@ pub(super) struct Lesson<'a> {
 
 /// An error quotes nothing of the item, so that it can be logged.
 pub(super) fn verify<'a>(given: &Value, messages: &[&'a UserMessage]) -> Result<Lesson<'a>> {
-    let item = Item::deserialize(given).ok().context(
-        "it needs `op` (new, update or retire), `from` and `quote`, and each key its own type",
-    )?;
-    let from = item.message_number().context("its `from` is no number")?;
+    let item = Item::read(given)?;
+    let from = item.from;
     let message = from.checked_sub(1).and_then(|index| messages.get(index));
     let message = *message.with_context(|| format!("the digest has no message {from}"))?;
-    let quote = cleaned("quote", Some(&item.quote))?;
+    let quote = cleaned("quote", item.quote)?;
     let is_typed = has_quote(&message.typed(), &quote);
     ensure!(
         is_typed || has_quote(&message.whole(), &quote),
         "its quote is not in message {from}, or is too short"
     );
 
-    let title = cleaned("name", item.name.as_ref())?;
+    let title = cleaned("name", item.name)?;
     ensure!(text::utf16_len(&title) <= MAX_TITLE_UNITS, "its name is more than a line");
     ensure!(title.is_empty() || title.contains(char::is_alphanumeric), "its name has no word");
-    let text = text::truncate(&cleaned("text", item.text.as_ref())?, MAX_TEXT_UNITS);
-    let slug = cleaned("slug", item.slug.as_ref())?;
+    let text = text::truncate(&cleaned("text", item.text)?, MAX_TEXT_UNITS);
+    let slug = cleaned("slug", item.slug)?;
     ensure!(!slug.is_empty() || !title.is_empty(), "it has neither a slug nor a name");
     // A note stands without a cue or a trigger that is no good.
     let moments = suggested_when::verify(given, &mut Vec::new());
@@ -70,18 +69,18 @@ pub(super) fn verify<'a>(given: &Value, messages: &[&'a UserMessage]) -> Result<
         slug: if slug.is_empty() { note::slug(&title) } else { slug },
         message,
         quote: text::truncate(&quote, MAX_QUOTE_UNITS),
-        when: When { always: item.always == Some(true), ..moments },
-        is_stated_as_rule: item.provisional == Some(false),
+        when: When { always: item.always, ..moments },
+        is_stated_as_rule: !item.provisional && !is_mere_question(&message.typed()),
         rests_on_paste: !is_typed || is_taken_from_elsewhere(&format!("{title} {text}"), message),
-        is_permission: item.needs_yes == Some(true) || permissions::grants(&title, &text),
-        replaces: item.replaces.filter(|slug| !slug.is_empty()),
+        is_permission: item.needs_yes || permissions::grants(&title, &text),
+        replaces: Some(item.replaces.to_owned()).filter(|slug| !slug.is_empty()),
         title,
         text,
     })
 }
 
-fn cleaned(key: &str, value: Option<&String>) -> Result<String> {
-    match Input::Checked.line(key, value.map_or("", String::as_str)) {
+fn cleaned(key: &str, value: &str) -> Result<String> {
+    match Input::Checked.line(key, value) {
         Ok(line) => Ok(line),
         Err(_) => bail!("its `{key}` holds a secret or a placeholder"),
     }
@@ -94,6 +93,15 @@ fn has_quote(message: &str, quote: &str) -> bool {
     let is_unspaced = quote.chars().any(text::is_unspaced);
     quote.trim().len() >= MIN_QUOTE_BYTES
         && message.contains(if is_unspaced { quote.trim() } else { &quote })
+}
+
+/// Whether `typed` is one question with no word of a rule, such as "can you rename foo?".
+fn is_mere_question(typed: &str) -> bool {
+    let Some(asked) = typed.strip_suffix('?') else { return false };
+    let words = text::spaced_words(asked);
+    asked.is_ascii()
+        && !asked.contains(['.', '!'])
+        && !RULE_WORDS.iter().any(|word| words.contains(word))
 }
 
 /// Whether a note's `words` have a URL that the user didn't type, or follow what they pasted more

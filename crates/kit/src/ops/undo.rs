@@ -17,7 +17,7 @@ pub fn undo(
     needed_elsewhere: &[PathBuf],
 ) -> Result<String> {
     let history = history(kit);
-    let operation = history.select(number)?;
+    let (operation, is_bare) = (history.select(number)?, number.is_none());
     let kept = if operation.description.starts_with("init") { needed_elsewhere } else { &[] };
     let own = operation.without_files_in(kept);
     ensure!(
@@ -28,7 +28,17 @@ pub fn undo(
     history.undo(transaction, &own)?;
     let Operation { number, time, description, .. } = operation;
     transaction.describe(&format!("undo {number}"), description);
-    Ok(format!("Took back change {number} of {} ({description}).", time.format("%Y-%m-%d %H:%M")))
+    let time = time.format("%Y-%m-%d %H:%M");
+    let mut reply = format!("Took back change {number} of {time} ({description}).");
+    // The user may have meant what was learned in the background since.
+    let mut later =
+        history.operations.iter().filter(|it| it.number > *number && it.undoes.is_none());
+    if is_bare && let Some(pass) = later.find(|it| it.is_background && !history.is_undone(it)) {
+        let Operation { number, description, .. } = pass;
+        let way_back = format!("`memkit undo {number}` takes it back");
+        reply += &format!(" Change {number} ({description}) stays: {way_back}.");
+    }
+    Ok(reply)
 }
 
 pub fn history(kit: &Kit) -> History {

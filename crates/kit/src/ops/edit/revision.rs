@@ -1,5 +1,7 @@
 //! A [`Revision`]: what is to change in an entry, and the entry that comes of it.
 
+use std::path::PathBuf;
+
 use anyhow::{Context, Error, Result, bail};
 use chrono::NaiveDate;
 use memkit_core::private;
@@ -105,6 +107,18 @@ impl Revision {
                 let unwanted = text::one_line(value).to_lowercase();
                 let is_unwanted = |value: &String| value.to_lowercase() == unwanted;
                 if !values.iter().any(is_unwanted) {
+                    let tended = kit.project.pack_or_default().tended_file();
+                    let has_value = |file: &PathBuf| {
+                        kit.project
+                            .site()
+                            .unfenced()
+                            .text_or_empty(file)
+                            .to_lowercase()
+                            .contains(&unwanted)
+                    };
+                    if let Some(file) = tended.filter(has_value).map(|file| kit.shown(&file)) {
+                        bail!("a learning pass gave that {noun}; take it out of {file}");
+                    }
                     let has = if values.is_empty() { "none".to_owned() } else { values.join("; ") };
                     bail!("{id} has no {noun} `{value}`, so nothing was written; it has: {has}");
                 }

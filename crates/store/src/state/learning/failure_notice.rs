@@ -2,7 +2,6 @@
 //! that only one of several sessions tells them.
 
 use std::fs::{self, File};
-use std::time::Duration;
 
 use memkit_agent::Agent;
 use memkit_core::Env;
@@ -22,6 +21,6 @@ pub fn claim(env: &Env, project: &Project, agent: &dyn Agent) -> bool {
         return false;
     }
     // A pass that is running counts as failed, and may yet succeed.
-    let is_settled = || PassLock::take(env, Duration::ZERO).is_ok_and(|lock| lock.is_some());
+    let is_settled = || !PassLock::is_held(env);
     !mark.exists() && is_settled() && File::create_new(mark).is_ok()
 }

@@ -34,6 +34,11 @@ impl PassLock {
             std::thread::sleep(POLL);
         }
     }
+
+    /// Whether a pass is running.
+    pub fn is_held(env: &Env) -> bool {
+        Self::take(env, Duration::ZERO).is_ok_and(|lock| lock.is_none())
+    }
 }
 
 impl Turn {

@@ -31,7 +31,7 @@ pub struct Schedule {
     /// A digest of the transcripts' lengths when a pass last left nothing that it could read.
     caught_up: Option<u64>,
     /// The day on which the daily limit held back some of that.
-    held_back_on: Option<NaiveDate>,
+    pub held_back_on: Option<NaiveDate>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
