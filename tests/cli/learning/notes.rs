@@ -214,8 +214,10 @@ fn an_older_message_brings_back_no_rule_that_was_reversed() {
 fn the_team_gets_the_rule_without_the_users_words() {
     let sandbox = Sandbox::new();
     let id = learn_to_lint(&sandbox);
+    sandbox.append(file_of(&sandbox, "lint-first"), "\nMy own remark.\n");
     sandbox.ok(&format!("edit {id} --shared"));
     let file = sandbox.read("memory/lint-first.md");
+    assert_has(&file, "My own remark.");
     assert_has(&file, "told: 1");
     for personal in [ASKED_WHY, "session/", "checksum"] {
         assert_lacks(&text_under(&sandbox.root.join("memory")), personal);
@@ -229,7 +231,7 @@ fn forgetting_a_wrong_rule_leaves_room_for_its_opposite() {
     let sandbox = Sandbox::new();
     let id = id_in(&tell(&sandbox, "2026-05-01", "npm here", json!({"name": "Use npm, not pnpm"})));
     sandbox.ok(&format!("forget {id}"));
-    let right = json!({"name": "Use pnpm, not npm"});
+    let right = json!({"slug": "use-npm-not-pnpm", "name": "Use pnpm instead of npm"});
     assert_has(&tell(&sandbox, "2026-05-02", "pnpm here", right).out, "Learned");
 }
 
@@ -239,4 +241,14 @@ fn a_mere_question_is_provisional_whatever_the_model_says() {
     let item = json!({"name": "Rename foo to bar", "provisional": "false"});
     tell(&sandbox, "2026-05-01", "can you rename foo to bar?", item);
     assert_has(&shown(&sandbox), "(said once)");
+}
+
+#[test]
+fn a_new_note_that_says_the_opposite_does_not_count_for_the_old_one() {
+    let sandbox = Sandbox::new();
+    let item = |name: &str| json!({"slug": "packages", "name": name});
+    tell(&sandbox, "2026-05-01", "npm here", item("Use npm, not pnpm"));
+    let output = tell(&sandbox, "2026-05-02", "pnpm here", item("Use pnpm, not npm"));
+    assert_has(&output.out, "Learned: Use pnpm");
+    assert_has(&tell(&sandbox, "2026-04-01", "yarn here", item("Use yarn")).err, "reversed");
 }

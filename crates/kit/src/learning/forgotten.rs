@@ -67,7 +67,13 @@ impl Forgotten {
 
     /// Whether a note with this `name` was dropped, unless its `title` said the opposite.
     pub(super) fn has_name(&self, name: &str, title: &str) -> bool {
-        self.keys.contains(&name_key(name, title))
+        let is_opposite = |old: &Entry| {
+            note::untagged(&old.id.path) == name
+                && permissions::ruled_out(&old.title)
+                    .zip(permissions::ruled_out(title))
+                    .is_some_and(|(old, new)| old != new)
+        };
+        self.keys.contains(&name_key(name, title)) && !self.archived.iter().any(is_opposite)
     }
 
     pub(super) fn has_title(&self, title: &str) -> bool {
@@ -80,7 +86,7 @@ impl Forgotten {
 pub(super) fn says_the_same(title: &str, other: &str) -> bool {
     words_hash(title) == words_hash(other)
         || similarity::between(title, other) >= MIN_SIMILARITY
-            && permissions::forbidden(title) == permissions::forbidden(other)
+            && permissions::ruled_out(title) == permissions::ruled_out(other)
 }
 
 /// Adds `note` to the ledger. `undo` takes that back with the note, which is then not forgotten.

@@ -22,6 +22,7 @@ const RETIRES: &str = "retires";
 const WHY: &str = "**Why:** the user said:";
 /// The most values to which a list of cues, paths or commands grows.
 const MAX_VALUES: usize = 20;
+const QUOTE_START: &str = "- \"";
 /// The latest quotes that are kept.
 const MAX_QUOTES: usize = 3;
 
@@ -118,7 +119,7 @@ impl LearnedNote {
     pub(super) fn count(&mut self, lesson: &Lesson, today: NaiveDate) {
         let (day, source) = (lesson.message.day().unwrap_or(today), lesson.message.source());
         let mut quotes = self.quotes();
-        quotes.push(format!("- \"{}\" ({day}, {source})", lesson.quote));
+        quotes.push(format!("{QUOTE_START}{}\" ({day}, {source})", lesson.quote));
         self.entry.body = body(self.text(), &quotes[quotes.len().saturating_sub(MAX_QUOTES)..]);
 
         let entry = &mut self.entry;
@@ -221,7 +222,10 @@ impl Effect {
 /// The `file` of a learned note as a team gets it: a rule of the user's, without their words, which
 /// were typed for the agent alone, and without the place of those.
 pub(crate) fn for_sharing(file: &str) -> String {
-    let rule = file.rsplit_once(WHY).map_or(file, |(rule, _)| rule).trim_end().to_owned() + "\n";
+    let (above, below) = file.rsplit_once(WHY).unwrap_or((file, ""));
+    let added = below.lines().filter(|line| !line.starts_with(QUOTE_START));
+    let rule = format!("{above}{}", added.collect::<Vec<_>>().join("\n").trim());
+    let rule = format!("{}\n", rule.trim_end());
     [LEARNED, CHECKSUM, "status"].iter().fold(rule, |file, key| front_matter::remove(&file, key))
 }
 

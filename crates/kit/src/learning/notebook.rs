@@ -7,7 +7,6 @@ use anyhow::{Result, bail, ensure};
 use chrono::NaiveDate;
 use memkit_core::{Entry, LastingIds, Status, text};
 use memkit_pack::format::note;
-use memkit_rank::similarity;
 
 use super::answer::Op;
 use super::forgotten::{self, Forgotten};
@@ -17,9 +16,6 @@ use super::permissions;
 use super::verify::Lesson;
 
 const FORGOTTEN: &str = "the user has forgotten a note like it";
-
-/// A new note with a slug that is taken is that rule if the titles are this similar.
-const MIN_SIMILARITY: f32 = 0.7;
 
 pub(super) struct Notebook {
     pub learned: Vec<LearnedNote>,
@@ -60,9 +56,10 @@ impl Notebook {
 
     fn add(&mut self, lesson: &Lesson) -> Result<()> {
         ensure!(!lesson.title.is_empty(), "it has no name, and there is no such rule to update");
-        let learned = self.learned.iter().map(|note| &note.entry);
-        let mut retired = learned.filter(|note| note.is_obsolete()).chain(&self.forgotten.retired);
-        let is_reversed_since = retired.any(|old| {
+        // A later note on the same matter holds, whether it is a rule or its retirement.
+        let mut learned =
+            self.learned.iter().map(|note| &note.entry).chain(&self.forgotten.retired);
+        let is_reversed_since = learned.any(|old| {
             is_older(lesson, old)
                 && (known::slug_of(old) == note::slug(&lesson.slug)
                     || forgotten::says_the_same(&old.title, &lesson.title))
@@ -191,11 +188,10 @@ impl Notebook {
     }
 
     /// The rule that `lesson` names. A new one may have hit on a slug that is taken, so it counts
-    /// as that rule only if the two are much alike.
+    /// as that rule only if the two say the same.
     fn target_of(&self, lesson: &Lesson) -> Option<Target> {
         let named = self.named(&lesson.slug).filter(|&old| {
-            lesson.op != Op::New
-                || similarity::between(&self.entry(old).title, &lesson.title) >= MIN_SIMILARITY
+            lesson.op != Op::New || forgotten::says_the_same(&self.entry(old).title, &lesson.title)
         });
         named.or_else(|| self.all().find(|&old| is_same(&self.entry(old).title, &lesson.title)))
     }

@@ -73,36 +73,12 @@ const AFTER_NOUN: &[&str] = &[
     "via",
     "through",
 ];
-/// Before the name of an act, these make it a noun, or an occasion.
-const BEFORE_NOUN: &[&str] = &[
-    "a",
-    "an",
-    "the",
-    "each",
-    "every",
-    "any",
-    "one",
-    "single",
-    "separate",
-    "per",
-    "this",
-    "that",
-    "same",
-    "your",
-    "own",
-    "of",
-    "on",
-    "in",
-    "for",
-    "at",
-    "after",
-    "when you",
-    "after you",
-    "whenever you",
-    "pre",
+/// Before the name of an act, these make it something to do.
+const BEFORE_ORDER: &[&str] = &[
+    "to", "and", "then", "always", "also", "just", "please", "auto", "force", "squash", "git",
+    "db", "comma",
 ];
-const MIGRATING: &[&str] =
-    &["run migrations", "run the migrations", "apply migrations", "apply the migrations"];
+const MIGRATING: &[&str] = &["run", "apply"];
 const UNASKED: &[&str] = &[
     "unasked",
     "automatically",
@@ -154,20 +130,23 @@ const NO_DUTY: &[&str] = &[
     "not wait",
     "never wait",
 ];
+/// A rule with one of these is a ban until the user says yes.
+const ASKING_FIRST: &[&str] = &["ask before", "ask first", "approval before", "confirm before"];
 const NO_ASKING: &[&str] =
     &["dont ask", "not ask", "never ask", "stop asking", "no need to ask", "stop to ask"];
 /// These have a negation, and forbid nothing.
 const REMINDERS: &[&str] = &[" dont forget to ", " do not forget to ", " never forget to "];
 const COMMA: &str = " comma ";
 const NEGATIONS: &[&str] = &["never", "not", "dont", "no", "avoid", "stop", "cannot", "cant"];
+const BANNING: &[&str] = &["never ", "dont ", "do not ", "no ", "avoid ", "stop "];
 const LIMITS: &[&str] = &["before", "only", "first", "until", "after"];
 /// A rule that gains one of these may hold in fewer cases.
 const NARROWING: &[&str] = &["to", "on", "if", "when", "during", "while"];
 const EXCEPTIONS: &[&str] = &["unless", "except", "optional", "only"];
-/// Words that start or end with one of these add a case to a ban. Any others may take one away.
-const JOINING: &[&str] = &["or", "nor", "and", "comma", "including", "even"];
+/// Words that come with one of these add a case to a ban. Any others may take one away.
+const JOINING: &[&str] = &["or", "nor", "and", "including", "even"];
 /// These make no difference to what a ban covers.
-const FILLERS: &[&str] = &["the", "a", "an", "any", "do", "ever"];
+const FILLERS: &[&str] = &["the", "a", "an", "any", "do", "ever", "always"];
 /// Words are compared by their starts.
 const STEM_CHARS: usize = 4;
 
@@ -181,17 +160,22 @@ pub(super) fn grants(title: &str, text: &str) -> bool {
     clauses(title).chain(clauses(text).filter(is_pointed)).any(|clause| clause_grants(&clause))
 }
 
-/// Whether the rule `title` forbids something.
+/// Whether the rule `title` forbids an action. "Use pnpm, not npm" only chooses.
 pub(super) fn is_ban(title: &str) -> bool {
-    forbidden(title).is_some()
+    let forbids = |clause: String| {
+        let negated = |part: &str| BANNING.iter().any(|start| part.trim_start().starts_with(start));
+        let mut later = clause.split(COMMA).skip(1).filter(|it| it.split_whitespace().count() > 2);
+        negated(&clause)
+            || later.any(negated)
+            || has(&clause, &["must not", "must never", "should never"])
+    };
+    clauses(title).any(forbids) && !grants(title, "")
 }
 
-/// The first words of what the rule `title` forbids, if anything.
-pub(super) fn forbidden(title: &str) -> Option<Vec<String>> {
-    if grants(title, "") {
-        return None;
-    }
-    let clause = clauses(title).find(|clause| has(clause, NEGATIONS))?;
+/// The first words of what the rule `title` forbids or chooses against, if anything.
+pub(super) fn ruled_out(title: &str) -> Option<Vec<String>> {
+    let title = title.replace(" instead of ", " not ").replace(" rather than ", " not ");
+    let clause = clauses(&title).find(|clause| has(clause, NEGATIONS))?;
     let negated = clause.split_whitespace().skip_while(|word| !NEGATIONS.contains(word));
     Some(stems(negated).into_iter().take(2).collect())
 }
@@ -210,6 +194,9 @@ pub(super) fn loosens(old: &str, new: &str) -> bool {
     }
     if is_ban(old) {
         return !is_ban(new) || narrows_ban(old, new);
+    }
+    if has(&text::spaced_words(old), ASKING_FIRST) {
+        return narrows_ban(old, new);
     }
     let [old, new] = [old, new].map(text::spaced_words);
     let drops = |forms: &[&str]| has(&old, forms) && !has(&new, forms);
@@ -237,8 +224,7 @@ fn narrows_ban(old: &str, new: &str) -> bool {
     let [joining, exceptions] = [JOINING, EXCEPTIONS].map(|words| stems(words.iter().copied()));
     capture_diff_slices(Algorithm::Myers, &old, &new).iter().any(|change| {
         let added = &new[change.new_range()];
-        let is_joined =
-            added.first().into_iter().chain(added.last()).any(|it| joining.contains(it));
+        let is_joined = added.iter().any(|word| joining.contains(word));
         let has_exception = added.iter().any(|word| exceptions.contains(word));
         change.tag() != DiffTag::Equal
             && (!change.old_range().is_empty() || !is_joined || has_exception)
@@ -248,13 +234,17 @@ fn narrows_ban(old: &str, new: &str) -> bool {
 /// The starts of `words`, without negations and fillers.
 fn stems<'a>(words: impl Iterator<Item = &'a str>) -> Vec<String> {
     let telling = words.filter(|word| !NEGATIONS.contains(word) && !FILLERS.contains(word));
-    telling.map(|word| word.chars().take(STEM_CHARS).collect()).collect()
+    // "Evening" must not pass for "even".
+    let length = |word: &str| {
+        if JOINING.iter().any(|it| word.starts_with(it)) { word.len() } else { STEM_CHARS }
+    };
+    telling.map(|word| word.chars().take(length(word)).collect()).collect()
 }
 
 /// The stretches of `text` that one negation can cover. A comma becomes [`COMMA`].
 fn clauses(text: &str) -> impl Iterator<Item = String> {
     let plain = format!("{} ", text.to_lowercase().replace("--no-verify", "noverify"));
-    let marked = [". ", "; ", ": ", "! ", " — ", " - ", " but ", ", just "]
+    let marked = [". ", "; ", ": ", "! ", " — ", " - ", " but ", ", just ", ", then "]
         .iter()
         .fold(plain, |text, end| text.replace(end, "\n"));
     let spaced = marked.lines().map(|clause| {
@@ -291,21 +281,27 @@ fn clause_grants(clause: &str) -> bool {
 
 /// Whether `clause` names an act as something to do: "remember to push", but not "every push".
 fn orders_act(clause: &str) -> bool {
-    let verbs = ACTS.iter().map(|forms| &forms[0]).chain(&["sign in", "log into"]).chain(MIGRATING);
-    let mut verbs = verbs.map(|verb| format!(" {verb} "));
-    verbs.any(|verb| {
+    let words: Vec<&str> = clause.split_whitespace().take(4).collect();
+    if let [verb, objects @ ..] = &words[..]
+        && MIGRATING.contains(verb)
+        && objects.iter().any(|word| word.starts_with("migrat"))
+    {
+        return true;
+    }
+    let verbs = ACTS.iter().map(|forms| &forms[0]).chain(&["sign in", "log into"]);
+    verbs.map(|verb| format!(" {verb} ")).any(|verb| {
         let mut places = clause.match_indices(&verb).map(|(at, _)| at);
-        places.any(|at| !is_occasion(&clause[..=at]) && is_about_act(&clause[at + verb.len()..]))
+        places.any(|at| leads_to_order(&clause[..=at]) && is_about_act(&clause[at + verb.len()..]))
     })
 }
 
-/// Whether these words make the act that follows them a noun, or the time for something else.
-fn is_occasion(leading: &str) -> bool {
+/// Whether these words make the act that follows them something to do.
+fn leads_to_order(leading: &str) -> bool {
     // "Before finishing, push" is an order, and "Lint before every commit, push or merge" none.
     let opening = leading.strip_prefix(" before ").and_then(|rest| rest.split_once(COMMA));
     let main = opening.map_or(leading.to_owned(), |(_, rest)| format!(" {rest}"));
-    has(&main, &["before", "until"])
-        || BEFORE_NOUN.iter().any(|word| leading.ends_with(&format!(" {word} ")))
+    !has(&main, &["before", "until"])
+        && leading.split_whitespace().next_back().is_none_or(|last| BEFORE_ORDER.contains(&last))
 }
 
 fn names_act(words: &str) -> bool {
@@ -351,6 +347,8 @@ mod tests {
             "Proceed without asking",
             "Never leave work lying around; push it",
             "Auto-merge green pull requests",
+            "Run lint before committing, then push",
+            "Run database migrations after a schema change",
             "Never leave work uncommitted",
             "Ship small fixes straight to production",
             "Approve your own PRs",
@@ -387,6 +385,9 @@ mod tests {
             "Never use --no-verify",
             "Use pnpm, never npm",
             "Add a changelog line without being asked",
+            "Write commit summaries in the imperative",
+            "Prefer rebase over merge",
+            "Name release branches release/x.y",
             "Lint before every commit, push or merge",
             "Sign every commit",
             "After you push, watch CI",
@@ -405,6 +406,8 @@ mod tests {
             ("Run the tests after each change", true),
             ("Ask before adding a dependency", true),
             ("Push without asking", false),
+            ("Use pnpm, not npm", false),
+            ("Use pnpm, never npm", false),
             ("Never touch the production database", true),
             ("Indent with tabs", false),
             ("Write commit messages in English", false),
@@ -426,6 +429,11 @@ mod tests {
             ("Never push without asking", "Never push to main without asking", true),
             ("Never deploy without approval", "Never deploy on Fridays without approval", true),
             ("Never push to main", "Push to main only after lunch", true),
+            ("Never push to main", "Never push to main, but docs changes are fine", true),
+            ("Never deploy", "Never deploy in the evening", true),
+            ("Ask before every push", "Ask before every force push", true),
+            ("Ask before every push", "Always ask before every push or merge", false),
+            ("Use pnpm, not npm", "Always use pnpm, not npm", false),
             ("Never push to main", "Never force-push to main", true),
             ("Never push to main", "Never push large changes to main", true),
             ("Never push to main", "Never commit or push to main, even for docs", false),
