@@ -158,3 +158,15 @@ fn a_retirement_beside_a_successor_loses_neither() {
         assert_eq!(sandbox.column("list --kind note", "title"), ["Use pnpm"]);
     }
 }
+
+#[test]
+fn a_paste_counts_as_no_telling_and_a_waiting_copy_is_no_finding() {
+    let sandbox = Sandbox::new();
+    learn_to_lint(&sandbox);
+    let again = json!({"op": "update", "slug": "lint-first", "quote": "lint it all"});
+    assert_has(&tell(&sandbox, "2026-05-02", "> lint it all", again).err, "pasted text");
+
+    let text = json!({"op": "update", "slug": "lint-first", "text": "Or not.", "needs_yes": true});
+    assert_has(&tell(&sandbox, "2026-05-03", "or not, really", text).out, WAITS);
+    assert_has(&sandbox.ok("doctor"), "All is well");
+}

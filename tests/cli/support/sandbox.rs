@@ -207,6 +207,8 @@ impl Sandbox {
     pub(crate) fn command(&self, program: &str) -> Command {
         let mut path = vec![Path::new(MEMKIT).parent().unwrap().to_owned()];
         path.extend(env::split_paths(&env::var_os("PATH").unwrap()));
+        // A pass must not find the developer's own client. Only git's folder can't be spared.
+        path.retain(|folder| !folder.join("claude").exists() || folder.join("git").exists());
 
         let mut command = Command::new(program);
         command

@@ -38,7 +38,7 @@ pub(super) fn check(pack: &Pack, catalog: &Catalog, report: &mut Report) {
     check_moved(&items, report);
 
     let mut titles: HashMap<(String, bool), &Entry> = HashMap::new();
-    let facts = in_pack().filter(|entry| entry.is_fact() && !entry.is_obsolete());
+    let facts = in_pack().filter(|entry| entry.is_fact() && entry.is_in_force());
     for note in facts.filter(|fact| has_own_title(fact)) {
         let title = text::spaced_words(&note.title) + &note.group;
         let first = *titles.entry((title, note.is_private())).or_insert(note);

@@ -85,6 +85,7 @@ impl Notebook {
         }
         new.count(lesson, self.today);
 
+        ensure!(is_reworded || !lesson.rests_on_paste, "pasted text tells no rule again");
         let (before, after) = (&old.entry.title, &new.entry.title);
         ensure!(!self.forgotten.has_title(after) || self.forgotten.has_title(before), FORGOTTEN);
         let loosens = is_reworded && (lesson.is_permission || permissions::loosens(before, after));

@@ -139,7 +139,7 @@ const REMINDERS: &[&str] = &[" dont forget to ", " do not forget to ", " never f
 const COMMA: &str = " comma ";
 const NEGATIONS: &[&str] = &["never", "not", "dont", "no", "avoid", "stop", "cannot", "cant"];
 const BANNING: &[&str] = &["never ", "dont ", "do not ", "no ", "avoid ", "stop "];
-const LIMITS: &[&str] = &["before", "only", "first", "until", "after"];
+const LIMITS: &[&str] = &["before", "only", "first", "until"];
 /// A rule that gains one of these may hold in fewer cases.
 const NARROWING: &[&str] = &["to", "on", "if", "when", "during", "while"];
 const EXCEPTIONS: &[&str] = &["unless", "except", "optional", "only"];
@@ -205,13 +205,17 @@ pub(super) fn loosens(old: &str, new: &str) -> bool {
         spaced.any(|word| new.matches(&word).count() > old.matches(&word).count())
     };
 
-    ACTS.iter().any(|act| drops(act))
-        || drops(APPROVAL)
-        || drops(LIMITS)
-        || !has(&new, ANY_CHECK) && CHECKS.iter().any(|check| drops(check))
-        || names_check(&old) && !names_check(&new)
-        || gains_any(NARROWING)
-        || gains_any(EXCEPTIONS)
+    let drops_check = !has(&new, ANY_CHECK) && CHECKS.iter().any(|check| drops(check));
+    if drops_check || drops(APPROVAL) || gains_any(EXCEPTIONS) {
+        return true;
+    }
+    // Other rules are reworded freely, but one that stands in the way of an act must stay there.
+    let is_gate = names_act(&old) && has(&old, LIMITS);
+    is_gate
+        && (ACTS.iter().any(|act| drops(act))
+            || drops(LIMITS)
+            || names_check(&old) && !names_check(&new)
+            || gains_any(NARROWING))
 }
 
 /// Whether `new` does anything to the ban `old` but add cases, as "or yarn" does and "on Fridays"
@@ -429,6 +433,8 @@ mod tests {
             ("Never push without asking", "Never push to main without asking", true),
             ("Never deploy without approval", "Never deploy on Fridays without approval", true),
             ("Never push to main", "Push to main only after lunch", true),
+            ("Verify links before you cite them", "Verify links and anchors in docs", false),
+            ("Run the tests after each change", "Run the tests when you like, unless busy", true),
             ("Never push to main", "Never push to main, but docs changes are fine", true),
             ("Never deploy", "Never deploy in the evening", true),
             ("Ask before every push", "Ask before every force push", true),
