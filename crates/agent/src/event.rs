@@ -47,6 +47,8 @@ pub enum EventKind {
     SubagentStart,
     /// The user has approved this plan, and the work is about to start.
     Plan(String),
+    /// The agent is about to hand the turn back to the user. A `Verdict::Deny` makes it go on.
+    TurnEnd(TurnEnd),
     /// The session is over. Nobody reads a reply.
     End,
 }
@@ -74,8 +76,16 @@ pub struct ToolResult {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Task {
     pub text: String,
-    /// All of the call's input, for an agent that wants it back with the changed text.
-    pub(crate) input: serde_json::Value,
+    /// The call that starts the subagent.
+    pub call: ToolCall,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct TurnEnd {
+    /// The agent's last message. Empty where the client doesn't give it.
+    pub reply: String,
+    /// Whether a hook has already made this turn go on.
+    pub is_continued: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, strum::IntoStaticStr)]
@@ -125,7 +135,8 @@ impl EventKind {
             | Self::AfterTool(_)
             | Self::Delegate(_)
             | Self::SubagentStart
-            | Self::Plan(_) => Phase::Tool,
+            | Self::Plan(_)
+            | Self::TurnEnd(_) => Phase::Tool,
             Self::End => Phase::End,
         }
     }

@@ -25,10 +25,10 @@ pub mod transcript;
 pub mod wiring;
 
 pub use agent::{Agent, BuiltInMemory, SameReply};
-pub use event::{Event, EventKind, Phase, StartCause, Task, ToolResult};
+pub use event::{Event, EventKind, Phase, StartCause, Task, ToolResult, TurnEnd};
 pub use info::{AgentInfo, Capabilities};
 pub use known::{AGENT_FILE_NAMES, ALL, DEFAULT, in_whose_shell, named, receive, shell_session};
 pub use payload::Payload;
-pub use reply::{Reply, Verdict};
+pub use reply::{HELD_BACK, Reply, Verdict};
 pub use sample::Sample;
 pub use tool_call::{Action, Replacement, TextEdit, ToolCall};

@@ -9,6 +9,7 @@ pub(crate) const PRE_TOOL_USE: &str = "PreToolUse";
 pub(crate) const POST_TOOL_USE: &str = "PostToolUse";
 pub(crate) const POST_TOOL_USE_FAILURE: &str = "PostToolUseFailure";
 pub(crate) const SUBAGENT_START: &str = "SubagentStart";
+pub(crate) const STOP: &str = "Stop";
 pub(crate) const PRE_COMPACT: &str = "PreCompact";
 
 pub(crate) fn of(kind: &EventKind) -> &'static str {
@@ -19,6 +20,7 @@ pub(crate) fn of(kind: &EventKind) -> &'static str {
         EventKind::AfterTool(result) if result.is_failure => POST_TOOL_USE_FAILURE,
         EventKind::AfterTool(_) | EventKind::Plan(_) => POST_TOOL_USE,
         EventKind::SubagentStart => SUBAGENT_START,
+        EventKind::TurnEnd(_) => STOP,
         EventKind::End => SESSION_END,
     }
 }

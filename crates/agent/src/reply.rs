@@ -3,6 +3,10 @@
 use memkit_core::text;
 use serde_json::{Map, Value, json};
 
+/// How the reason for holding back the end of a turn starts. Some clients send that reason as if the
+/// user had typed it, and by these words it is known to be no prompt.
+pub const HELD_BACK: &str = "memkit held back the end of this turn";
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Reply {
     /// The text for the model.
@@ -14,7 +18,8 @@ pub struct Reply {
     pub news: Vec<String>,
 }
 
-/// A stop to a tool call, with its reason. There is no `Allow`: memkit never grants a permission.
+/// A stop to a tool call or to the end of a turn, with its reason. There is no `Allow`: memkit never
+/// grants a permission.
 #[derive(Clone, Debug, PartialEq, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
 pub enum Verdict {

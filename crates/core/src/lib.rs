@@ -41,4 +41,7 @@ pub use message::{Failure, Hint, Message, Recorder, ToMessage};
 pub use moment::Moment;
 pub use problem::Problem;
 pub use selector::{Selector, SelectorTarget};
-pub use when::{CommandPattern, Effect, Fault, Guard, ListKey, ListSpec, When, path_pattern};
+pub use when::{
+    ANY_COMMAND, Check, CommandPattern, Effect, Fault, Guard, ListKey, ListSpec, SearchedText,
+    StepKind, StepPattern, TextPattern, When, path_pattern,
+};

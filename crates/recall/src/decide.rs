@@ -102,6 +102,7 @@ fn begin(exchange: &mut Exchange) {
         | EventKind::Delegate(_)
         | EventKind::SubagentStart
         | EventKind::Plan(_)
+        | EventKind::TurnEnd(_)
         | EventKind::End => {}
     }
 }
@@ -109,7 +110,7 @@ fn begin(exchange: &mut Exchange) {
 fn answer(exchange: &mut Exchange) -> Answer {
     match &exchange.event.kind {
         EventKind::Start(cause) => on::start::answer(exchange, *cause),
-        EventKind::SilentStart(_) | EventKind::End => Answer::default(),
+        EventKind::SilentStart(_) | EventKind::TurnEnd(_) | EventKind::End => Answer::default(),
         EventKind::Prompt(prompt) => {
             let prompt = &text::without_middle(prompt, limits::PROMPT_END_BYTES);
             reminders::remind_if_due(exchange, prompt);
@@ -156,7 +157,8 @@ pub(crate) fn record_event(session: &mut Session, event: &Event, now: i64) -> bo
         | EventKind::AfterTool(_)
         | EventKind::Delegate(_)
         | EventKind::SubagentStart
-        | EventKind::Plan(_) => return false,
+        | EventKind::Plan(_)
+        | EventKind::TurnEnd(_) => return false,
     };
     let digest = hash_fields((std::mem::discriminant(&event.kind), what, &event.turn));
     let last = std::mem::replace(last, LastEvent { digest, time: now });

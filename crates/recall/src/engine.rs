@@ -305,5 +305,9 @@ fn record(env: &Env, project: &Project, event: &Event, decision: &Decision, repl
     }
 
     let shown = decision.answer.shown().map(|pick| activity::label(&pick.entry)).collect();
-    activity::record(env, &project.root, &Activity { day: env.today(), on, tokens, shown });
+    activity::record(
+        env,
+        &project.root,
+        &Activity { day: env.today(), on, tokens, shown, stops: Vec::new() },
+    );
 }

@@ -59,6 +59,7 @@ pub(crate) fn record(env: &Env, event: &Event, answer: &Answer) -> Option<LastRe
         EventKind::AfterTool(_) => "the result of a tool call",
         EventKind::Delegate(_) => "a subagent's task",
         EventKind::Plan(_) => "a plan",
+        EventKind::TurnEnd(_) => "the end of a turn",
     };
     answer.shown().next()?;
     let others = answer.picks.iter().filter(|pick| pick.outcome != Outcome::Shown);

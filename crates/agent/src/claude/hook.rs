@@ -2,7 +2,6 @@
 
 use memkit_core::Env;
 use serde::Deserialize;
-use serde_json::Value;
 
 use super::folders;
 use crate::event::{Event, EventKind, Task, ToolResult};
@@ -25,7 +24,7 @@ struct PlanField {
 pub(super) fn decode(env: &Env, mut payload: Payload) -> Option<Event> {
     let kind = take_kind(&mut payload)?;
     let agent_type = if let EventKind::Delegate(task) = &kind {
-        task.input["subagent_type"].as_str()
+        task.call.input["subagent_type"].as_str()
     } else {
         payload.agent_type.as_deref()
     };
@@ -69,8 +68,8 @@ fn task(payload: &Payload) -> Option<Task> {
     if !matches!(payload.tool(), "Agent" | "Task") {
         return None;
     }
-    let input: Value = read(&payload.tool_input);
-    Some(Task { text: input["prompt"].as_str()?.to_owned(), input })
+    let call = payload.call();
+    Some(Task { text: call.input["prompt"].as_str()?.to_owned(), call })
 }
 
 /// The result of a tool call. A failed command's output is in the payload's `error`.
@@ -93,7 +92,7 @@ pub(super) fn encode(event: &Event, reply: &Reply) -> Option<String> {
     let mut output = reply.to_hook_json(names::of(&event.kind));
     // Context would go to the parent, and only once the subagent has ended.
     if let (EventKind::Delegate(task), Some(context)) = (&event.kind, &reply.context) {
-        let mut input = task.input.clone();
+        let mut input = task.call.input.clone();
         input["prompt"] = format!("{}\n\n{context}", task.text).into();
         let for_the_model = output["hookSpecificOutput"].as_object_mut()?;
         for_the_model.shift_remove("additionalContext");

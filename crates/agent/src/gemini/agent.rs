@@ -82,7 +82,7 @@ impl Agent for Gemini {
             EventKind::Start(_) | EventKind::SilentStart(_) | EventKind::SubagentStart => {
                 SESSION_START
             }
-            EventKind::End => return None,
+            EventKind::TurnEnd(_) | EventKind::End => return None,
         };
         let context = reply.context.as_deref().map(with_square_tags);
         let mut output = Reply { context, verdict: None, ..reply.clone() }.to_hook_json(name);

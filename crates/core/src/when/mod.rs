@@ -1,8 +1,12 @@
-//! [`When`] an entry applies: its cues, its triggers, its guard and its limits.
+//! [`When`] an entry applies: its cues, its triggers, its guard, its checks and its limits.
 
+mod check;
+mod check_notation;
 mod command;
 mod faults;
+mod guard;
 mod keys;
+mod text_pattern;
 
 use std::ops::{Index, IndexMut};
 
@@ -10,9 +14,12 @@ use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 use strum::EnumCount;
 
+pub use self::check::{ANY_COMMAND, Check, StepKind, StepPattern};
 pub use self::command::CommandPattern;
 pub use self::faults::{Fault, path_pattern};
+pub use self::guard::Guard;
 pub use self::keys::{Effect, ListKey, ListSpec};
+pub use self::text_pattern::{SearchedText, TextPattern};
 
 /// A list is reached by its key: `when[ListKey::Paths]`.
 #[derive(Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
@@ -21,6 +28,7 @@ pub struct When {
     /// A standing rule, which every session and every subagent starts with.
     pub always: bool,
     pub guard: Option<Guard>,
+    pub checks: Vec<Check>,
     /// The day from which an open item comes up.
     pub due: Option<NaiveDate>,
     /// The X of an open item's "when X, do Y".
@@ -31,19 +39,6 @@ pub struct When {
 
 /// The values of each [`ListKey`], in its order.
 type Lists = [Vec<String>; ListKey::COUNT];
-
-/// How a note stops a matching tool call, mildest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[derive(strum::Display, strum::VariantArray)]
-#[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase")]
-pub enum Guard {
-    /// Refuse the first call, so that the note is read, and let the retry through.
-    Once,
-    /// Have the user confirm each call.
-    Ask,
-    Deny,
-}
 
 impl When {
     /// A `When` with only the list `key` set.
@@ -71,7 +66,7 @@ impl When {
         *self == Self::default()
     }
 
-    /// Only what brings the entry up whatever its score, and its guard.
+    /// Only what brings the entry up whatever its score, its guard and its checks.
     pub fn triggers(&self) -> Self {
         let mut triggers = Self { expires: None, ..self.clone() };
         for key in ListKey::all().filter(|key| key.spec().effect != Effect::Triggers) {
@@ -89,6 +84,11 @@ impl When {
         !self[ListKey::Paths].is_empty() || !self[ListKey::Commands].is_empty()
     }
 
+    /// Whether the entry has a guard or a check, and so can stop the agent.
+    pub fn can_stop(&self) -> bool {
+        self.guard.is_some() || !self.checks.is_empty()
+    }
+
     /// The values that can't be read or could never match, in any project.
     pub fn faults(&self) -> Vec<Fault> {
         let mut faults = Vec::new();
@@ -99,6 +99,7 @@ impl When {
             let message = "the guard has no path or command, so it can never match".into();
             faults.push(Fault { message, remedy: "add one".into() });
         }
+        faults.extend(self.checks.iter().filter_map(Check::fault));
         faults
     }
 
@@ -108,6 +109,7 @@ impl When {
         for (list, values) in self.lists.iter_mut().zip(new.lists) {
             list.extend(values);
         }
+        self.checks.extend(new.checks);
         self.always |= new.always;
         self.guard = self.guard.or(new.guard);
         self.expires = self.expires.or(new.expires);
@@ -121,6 +123,7 @@ impl When {
             };
             self[key].retain(|value| !known.iter().any(|known| is_same(known, value)));
         }
+        self.checks.retain(|check| !old.checks.contains(check));
         self.always &= !old.always;
         if old.guard.is_some() {
             self.guard = None;

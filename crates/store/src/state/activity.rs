@@ -26,6 +26,29 @@ pub struct Activity {
     pub tokens: usize,
     /// The [`label`] of each entry shown.
     pub shown: Vec<String>,
+    /// What guards and checks did.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub stops: Vec<Stop>,
+}
+
+/// A stop by one rule, or what came of an earlier one.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Stop {
+    /// The [`label`] of the rule.
+    pub rule: String,
+    pub kind: StopKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum StopKind {
+    /// A call was refused, or the end of a turn was held back.
+    Stopped,
+    /// The user was asked.
+    Asked,
+    /// The agent answered a stop with the very same call, or ended its turn with the same breach.
+    /// At most one follows each `Stopped`. After the others, it changed the call or dropped it.
+    SentAgain,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
