@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 
-use crate::event::{Event, EventKind, StartCause, ToolResult};
+use crate::event::{Event, EventKind, StartCause, ToolResult, TurnEnd};
 use crate::names;
 use crate::tool_call::{self, ToolCall};
 
@@ -30,6 +30,9 @@ pub struct Payload {
     pub(crate) turn_id: Option<String>,
     pub(crate) agent_id: Option<String>,
     pub(crate) agent_type: Option<String>,
+
+    pub(crate) stop_hook_active: Raw,
+    pub(crate) last_assistant_message: Raw,
 
     pub(crate) tool_name: Option<String>,
     pub(crate) tool_use_id: Option<String>,
@@ -84,8 +87,14 @@ impl Payload {
             names::USER_PROMPT_SUBMIT => EventKind::Prompt(self.prompt.take()?),
             names::PRE_TOOL_USE => EventKind::BeforeTool(self.call()),
             names::POST_TOOL_USE => EventKind::AfterTool(self.result(|| read(&self.tool_response))),
+            names::STOP => self.turn_end(read(&self.last_assistant_message)),
             _ => return None,
         })
+    }
+
+    /// The end of a turn, whose last message is `reply`.
+    pub(crate) fn turn_end(&self, reply: String) -> EventKind {
+        EventKind::TurnEnd(TurnEnd { reply, is_continued: read(&self.stop_hook_active) })
     }
 
     /// The tool call. If the client gave it no id, one is made from its time and its input.
@@ -104,14 +113,19 @@ impl Payload {
         ToolResult { call: self.call(), output, is_failure: false }
     }
 
-    /// Builds the event from the fields that all clients share.
+    /// Builds the event from the fields that all clients share. A subagent's turn is none of the
+    /// user's, so its end is no event.
     pub(crate) fn event(self, kind: EventKind) -> Option<Event> {
+        let subagent = self.agent_id.filter(|id| !id.is_empty());
+        if subagent.is_some() && matches!(kind, EventKind::TurnEnd(_)) {
+            return None;
+        }
         let folder = self.cwd.filter(|folder| !folder.as_os_str().is_empty());
         let folder = folder.or_else(|| std::env::current_dir().ok())?;
         Some(Event {
             session: self.session_id,
             turn: self.prompt_id,
-            subagent: self.agent_id.filter(|id| !id.is_empty()),
+            subagent,
             transcript: self.transcript_path,
             ..Event::new(kind, folder)
         })

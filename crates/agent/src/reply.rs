@@ -3,6 +3,8 @@
 use memkit_core::text;
 use serde_json::{Map, Value, json};
 
+use crate::event::TurnEnd;
+
 /// How the reason for holding back the end of a turn starts. Some clients send that reason as if the
 /// user had typed it, and by these words it is known to be no prompt.
 pub const HELD_BACK: &str = "memkit held back the end of this turn";
@@ -44,6 +46,20 @@ impl Reply {
         let lines = notices.into_iter().chain(news);
         let lines = lines.map(|line| text::strip_controls(&text::one_line(&line)).into_owned());
         lines.reduce(|text, line| text + "\n" + &line)
+    }
+
+    /// The reason for which the agent must go on at `end`. A turn that a hook has continued is never
+    /// held back, whatever the verdict: some clients would loop for ever.
+    pub(crate) fn held_back(&self, end: &TurnEnd) -> Option<&str> {
+        match &self.verdict {
+            Some(Verdict::Deny(reason)) if !end.is_continued => Some(reason),
+            _ => None,
+        }
+    }
+
+    /// The reply without all that is for the model.
+    pub(crate) fn for_the_user(&self) -> Self {
+        Self { context: None, verdict: None, ..self.clone() }
     }
 
     /// The reply as the JSON that Claude Code takes, which several clients have copied.

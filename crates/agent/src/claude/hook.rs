@@ -23,6 +23,10 @@ struct PlanField {
 
 pub(super) fn decode(env: &Env, mut payload: Payload) -> Option<Event> {
     let kind = take_kind(&mut payload)?;
+    // One more reply would replace the result that a program is waiting for.
+    if matches!(kind, EventKind::TurnEnd(_)) && !is_attended(env) {
+        return None;
+    }
     let agent_type = if let EventKind::Delegate(task) = &kind {
         task.call.input["subagent_type"].as_str()
     } else {
@@ -89,6 +93,12 @@ pub(super) fn is_attended(env: &Env) -> bool {
 }
 
 pub(super) fn encode(event: &Event, reply: &Reply) -> Option<String> {
+    if let EventKind::TurnEnd(end) = &event.kind {
+        // Any context makes the turn go on. So does a block, but that is shown as an error.
+        let context = reply.held_back(end).map(str::to_owned);
+        let reply = Reply { context, ..reply.for_the_user() };
+        return reply::serialize(&reply.to_hook_json(names::STOP));
+    }
     let mut output = reply.to_hook_json(names::of(&event.kind));
     // Context would go to the parent, and only once the subagent has ended.
     if let (EventKind::Delegate(task), Some(context)) = (&event.kind, &reply.context) {

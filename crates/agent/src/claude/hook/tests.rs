@@ -3,7 +3,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::event::StartCause;
+use crate::event::{StartCause, TurnEnd};
 use crate::reply::Verdict;
 use crate::tool_call::{Action, TextEdit};
 
@@ -17,9 +17,12 @@ fn kind(payload: &str) -> Option<EventKind> {
 }
 
 #[test]
-fn starts_and_prompts() {
+fn starts_prompts_and_ends() {
     let start = |cause| Some(EventKind::Start(cause));
     let prompt = |text: &str| Some(EventKind::Prompt(text.into()));
+    let end = |reply: &str, is_continued| {
+        Some(EventKind::TurnEnd(TurnEnd { reply: reply.into(), is_continued }))
+    };
     for (event, fields, expected) in [
         ("SessionStart", r#""source": "compact""#, start(StartCause::Compact)),
         ("SessionStart", r#""source": null"#, start(StartCause::Startup)),
@@ -28,7 +31,10 @@ fn starts_and_prompts() {
         ("UserPromptSubmit", r#""prompt": "cut \ud83d""#, prompt("cut \u{fffd}")),
         ("UserPromptSubmit", r#""prompt": " <task-notification>done""#, None),
         ("UserPromptSubmit", r#""prompt": null"#, None),
-        ("Stop", r#""prompt": "hello""#, None),
+        ("Stop", r#""last_assistant_message": "Done.""#, end("Done.", false)),
+        ("Stop", r#""stop_hook_active": true, "last_assistant_message": null"#, end("", true)),
+        ("Stop", r#""agent_id": "7""#, None),
+        ("SubagentStop", r#""last_assistant_message": "Done.""#, None),
     ] {
         let payload = format!(r#"{{"hook_event_name": "{event}", {fields}}}"#);
         assert_eq!(kind(&payload), expected, "{payload}");
@@ -97,4 +103,30 @@ fn a_reply_is_one_object_or_nothing() {
         "systemMessage": "memkit: recalled a.md | b.md is binary\nmemkit learned: Use pnpm",
     });
     assert_eq!(encode(&event, &reply), Some(expected.to_string()));
+}
+
+#[test]
+fn the_end_of_a_turn_is_held_back_by_context_and_only_once() {
+    let reply = Reply {
+        context: Some("This alone would make the turn go on.".into()),
+        verdict: Some(Verdict::Deny("Go on.".into())),
+        notices: vec!["a stop".into()],
+        news: Vec::new(),
+    };
+    let first = decoded(r#"{"hook_event_name": "Stop"}"#).unwrap();
+    let expected = json!({
+        "hookSpecificOutput": {"hookEventName": "Stop", "additionalContext": "Go on."},
+        "systemMessage": "memkit: a stop",
+    });
+    assert_eq!(encode(&first, &reply), Some(expected.to_string()));
+    assert_eq!(
+        encode(&first, &Reply { verdict: None, notices: Vec::new(), ..reply.clone() }),
+        None
+    );
+
+    let again = decoded(r#"{"hook_event_name": "Stop", "stop_hook_active": true}"#).unwrap();
+    assert_eq!(
+        encode(&again, &reply),
+        Some(json!({"systemMessage": "memkit: a stop"}).to_string())
+    );
 }
