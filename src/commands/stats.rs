@@ -3,7 +3,8 @@
 use anyhow::Result;
 use memkit_core::text::count;
 use memkit_kit::reports::learning_cost::LearningCost;
-use memkit_kit::reports::stats::{self, Stats};
+use memkit_kit::reports::stats::{self, RuleStops, Stats, ToldAgain};
+use memkit_kit::reports::usage::Stops;
 
 use crate::arguments::Format;
 use crate::context::Context;
@@ -13,7 +14,7 @@ const CHART_DAYS: usize = 14;
 const BAR_WIDTH: usize = 30;
 const MAX_NEVER_RECALLED: usize = 10;
 
-/// Show what the hook recalled here, and what that and learning cost
+/// Show what the hook recalled and stopped here, and what that and learning cost
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  memkit stats")]
 pub(crate) struct Args {
@@ -29,7 +30,9 @@ impl Args {
         }
         print_totals(&stats);
         print_days(&stats);
+        print_stops(&stats.stops);
         print_notes(&stats);
+        print_told_again(&stats.told_again);
         print_learning(&stats.learning);
         Ok(())
     }
@@ -73,6 +76,18 @@ fn print_days(stats: &Stats) {
     }
 }
 
+fn print_stops(rules: &[RuleStops]) {
+    if !rules.is_empty() {
+        output::styled(&[(BOLD, "\nStopped  Changed  Sent again  Asked you  Rule")]);
+    }
+    for RuleStops { source, stops } in rules {
+        let Stops { stopped, changed, sent_again, asked } = stops;
+        output::line(&format!(
+            "{stopped:>7}  {changed:>7}  {sent_again:>10}  {asked:>9}  {source}"
+        ));
+    }
+}
+
 fn print_notes(stats: &Stats) {
     if !stats.most_recalled.is_empty() {
         output::styled(&[(BOLD, "\nMost recalled")]);
@@ -86,6 +101,15 @@ fn print_notes(stats: &Stats) {
     }
     for note in stats.never_recalled.iter().take(MAX_NEVER_RECALLED) {
         output::line(&format!("       {note}"));
+    }
+}
+
+fn print_told_again(rules: &[ToldAgain]) {
+    if !rules.is_empty() {
+        output::styled(&[(BOLD, "\nTold again, with no check")]);
+    }
+    for ToldAgain { id, title, told } in rules {
+        output::line(&format!("{told:>5}  {title} [{id}]"));
     }
 }
 

@@ -4,10 +4,12 @@ use anyhow::Result;
 
 pub const CUES: &str = "CUE…";
 pub const REASON: &str = "REASON…";
+pub const CHECK: &str = "CHECK…";
 pub const ID: &str = "ID";
 
 /// Placeholders for text, without their dots. Pages that were written earlier have the last two.
-const FOR_TEXT: [&str; 5] = ["CUE", "REASON", "that prompt", "WHAT YOU WOULD TYPE", "THE REASON"];
+const FOR_TEXT: [&str; 6] =
+    ["CUE", "REASON", "CHECK", "that prompt", "WHAT YOU WOULD TYPE", "THE REASON"];
 
 /// Fails if `value` is a placeholder. `what` names it in the error.
 pub fn refuse(what: &str, value: &str) -> Result<()> {

@@ -46,7 +46,7 @@ fn a_note_that_waits_is_told_of_with_its_commands_and_is_no_finding() {
 }
 
 #[test]
-fn learned_notes_are_marked_and_need_nothing() {
+fn learned_notes_are_marked_and_need_nothing_until_told_again() {
     let sandbox = Sandbox::new();
     sandbox.write("docs/guide.md", "");
     let notes = json!([
@@ -59,7 +59,7 @@ fn learned_notes_are_marked_and_need_nothing() {
 
     assert_has(&sandbox.ok("doctor"), "All is well.");
     let page = sandbox.read(sandbox.ok("review").trim());
-    for part in [">learned<", ">said once<", ">told 3 times<", "Nothing is due, stale or broken"] {
+    for part in [">learned<", ">said once<", ">told 3 times<", "<b>1</b>needs you", "Told again"] {
         assert_has(&page, part);
     }
 }

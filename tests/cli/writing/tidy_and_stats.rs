@@ -84,10 +84,9 @@ fn stats_add_up_the_prompts_of_all_sessions() {
     Most recalled
         2  memory/migrations-need-a-backup.md
 
-    Never recalled: 6
+    Never recalled: 5
            memory/mail-goes-through-postmark.md
            memory/money-is-integer-pence.md
-           memory/never-force-push-main.md
            memory/product-images-go-to-the-bucket.md
            memory/staging-listens-on-6543.md
            memory/tests-use-a-frozen-clock.md

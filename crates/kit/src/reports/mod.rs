@@ -6,3 +6,4 @@ pub mod prompts;
 pub mod recent;
 pub mod review;
 pub mod stats;
+pub mod usage;

@@ -1,16 +1,18 @@
-//! `stats`: what the hook recalled in this project, and what that cost. These types are also what
-//! `stats --json` prints.
+//! `stats`: what the hook recalled and stopped in this project, and what that cost. These types are
+//! also what `stats --json` prints.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use chrono::NaiveDate;
+use memkit_core::Entry;
 use memkit_pack::catalog::{Catalog, Wanted};
 use memkit_store::state::activity::{self, Activity, Phase};
 use serde::Serialize;
 
 use super::learning_cost::LearningCost;
 use super::loaded;
+use super::usage::{self, Stops, Usage};
 use crate::kit::Kit;
 
 const TOP_RECALLED: usize = 10;
@@ -29,6 +31,10 @@ pub struct Stats {
     pub all_tokens: usize,
     pub most_recalled: Vec<Recalled>,
     pub never_recalled: Vec<String>,
+    /// Each rule that has stopped the agent or asked the user, the busiest first.
+    pub stops: Vec<RuleStops>,
+    /// The rules that were told again despite their notes, and have no check.
+    pub told_again: Vec<ToldAgain>,
     pub by_day: BTreeMap<NaiveDate, Tally>,
     pub learning: LearningCost,
 }
@@ -48,34 +54,70 @@ pub struct Recalled {
     pub count: usize,
 }
 
+#[derive(Debug, Serialize)]
+pub struct RuleStops {
+    pub source: String,
+    #[serde(flatten)]
+    pub stops: Stops,
+}
+
+#[derive(Debug, Serialize)]
+pub struct ToldAgain {
+    pub id: String,
+    pub title: String,
+    pub told: u32,
+}
+
 pub fn stats(kit: &Kit) -> Stats {
     let mut stats = Stats { learning: LearningCost::of(kit), ..Stats::default() };
-    let mut counts = BTreeMap::<String, usize>::new();
-    for activity in activity::recorded(kit.env, &kit.project.root) {
-        stats.total.add(&activity);
-        stats.by_day.entry(activity.day).or_default().add(&activity);
-        stats.briefings += usize::from(activity.on == Phase::Start);
-        stats.tool_calls += usize::from(activity.on == Phase::Tool);
-        // A briefing's entries don't count as recalled: they are shown whether they matter or not.
-        if activity.on != Phase::Start {
-            for label in activity.shown {
-                *counts.entry(label).or_default() += 1;
-            }
-        }
+    let events = activity::recorded(kit.env, &kit.project.root);
+    for event in &events {
+        stats.total.add(event);
+        stats.by_day.entry(event.day).or_default().add(event);
+        stats.briefings += usize::from(event.on == Phase::Start);
+        stats.tool_calls += usize::from(event.on == Phase::Tool && event.tokens > 0);
     }
-
     stats.loaded_tokens = loaded::tokens(kit);
     stats.all_tokens = stats.total.tokens + stats.loaded_tokens * stats.briefings;
+
+    let usage = Usage::of(&events);
+    stats.most_recalled = most_recalled(&usage);
+    stats.stops = stops_by_rule(&usage);
     if let Some(pack) = kit.project.pack() {
         let facts = Catalog::read(pack, Wanted::CurrentFacts).entries;
-        stats.never_recalled = facts.iter().map(activity::label).collect();
-        stats.never_recalled.retain(|label| !counts.contains_key(label));
+        let unused = facts.iter().filter(|fact| usage.is_never_recalled(fact));
+        stats.never_recalled = unused.map(activity::label).collect();
+        stats.told_again = told_again(&facts, kit.env.today());
     }
-    stats.most_recalled =
-        counts.into_iter().map(|(source, count)| Recalled { source, count }).collect();
-    stats.most_recalled.sort_by_key(|recalled| Reverse(recalled.count));
-    stats.most_recalled.truncate(TOP_RECALLED);
     stats
+}
+
+fn most_recalled(usage: &Usage) -> Vec<Recalled> {
+    let mut all = Vec::new();
+    for (&label, recalls) in &usage.recalls {
+        all.push(Recalled { source: label.into(), count: recalls.count });
+    }
+    all.sort_by_key(|recalled| Reverse(recalled.count));
+    all.truncate(TOP_RECALLED);
+    all
+}
+
+fn stops_by_rule(usage: &Usage) -> Vec<RuleStops> {
+    let mut rules = Vec::new();
+    for (&label, &stops) in &usage.stops {
+        rules.push(RuleStops { source: label.into(), stops });
+    }
+    rules.sort_by_key(|rule| Reverse(rule.stops.stopped + rule.stops.asked));
+    rules
+}
+
+fn told_again(facts: &[Entry], today: NaiveDate) -> Vec<ToldAgain> {
+    let mut rules = Vec::new();
+    for fact in facts.iter().filter(|fact| usage::wants_check(fact, today)) {
+        rules.push(ToldAgain { id: fact.short_id(), title: fact.title.clone(), told: fact.told });
+    }
+    rules.sort_by_key(|rule| Reverse(rule.told));
+    rules
 }
 
 impl Tally {

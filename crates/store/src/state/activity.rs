@@ -57,11 +57,17 @@ pub struct HookError {
     pub message: String,
 }
 
+impl Activity {
+    fn labels(&self) -> impl Iterator<Item = &str> {
+        self.shown.iter().chain(self.stops.iter().map(|stop| &stop.rule)).map(String::as_str)
+    }
+}
+
 /// The name under which an entry is counted. It stays the same if the entry moves to another line.
 pub fn label(entry: &Entry) -> String {
     if entry.id.source == SourceId::Documents && !entry.group.is_empty() {
         format!("{}: {} > {}", entry.id.path, entry.group, entry.title)
-    } else if entry.is_fact() && !entry.id.is_whole_file() {
+    } else if (entry.is_fact() || entry.when.can_stop()) && !entry.id.is_whole_file() {
         format!("{}: {}", entry.id.path, entry.title)
     } else {
         entry.id.path.clone()
@@ -86,14 +92,14 @@ pub fn scrub_project(env: &Env, root: &Path, is_gone: impl Fn(&str) -> bool) -> 
 pub(super) fn scrub(state: &Path, is_gone: impl Fn(&str) -> bool) -> Result<()> {
     let log = state.join(ACTIVITY_LOG);
     let mut all: Vec<Activity> = read(&log);
-    let mut labels = all.iter().flat_map(|activity| &activity.shown);
-    if !labels.any(|label| is_gone(label)) {
+    if !all.iter().flat_map(Activity::labels).any(&is_gone) {
         return Ok(());
     }
     delete(&rotated(&log))?;
     delete(&log)?;
     for activity in &mut all {
         activity.shown.retain(|label| !is_gone(label));
+        activity.stops.retain(|stop| !is_gone(&stop.rule));
         _ = append(&log, activity);
     }
     Ok(())

@@ -37,12 +37,18 @@ pub(super) fn spare(entries: &[Entry]) -> HashMap<&EntryId, &Entry> {
 fn worth(fact: &Entry) -> impl Ord {
     let when = &fact.when;
     let values: usize = when.lists().map(|(_, values)| values.len()).sum();
-    (when.guard.is_some(), when.always, values, fact.status != Status::Provisional)
+    (
+        when.guard.is_some(),
+        when.checks.len(),
+        when.always,
+        values,
+        fact.status != Status::Provisional,
+    )
 }
 
 /// Whether `kept` applies wherever `copy` does, and for everybody who has `copy`.
 fn covers(kept: &Entry, copy: &Entry) -> bool {
-    copy.when.guard.is_none()
+    !copy.when.can_stop()
         && copy.when.clone().missing_from(&kept.when).is_empty()
         && (copy.is_private() || !kept.is_private())
 }

@@ -4,7 +4,7 @@ use chrono::{Days, NaiveDate};
 use memkit_store::state::activity::{Activity, Phase};
 use serde::Serialize;
 
-const DAYS: u64 = 14;
+pub(super) const DAYS: u64 = 14;
 
 #[derive(Serialize)]
 pub(super) struct Chart {
@@ -34,10 +34,19 @@ struct Tokens {
     all: usize,
 }
 
+/// The events of the chart's days.
+pub(super) fn recent(activity: &[Activity], today: NaiveDate) -> impl Iterator<Item = &Activity> {
+    activity.iter().filter(move |event| (first_day(today)..=today).contains(&event.day))
+}
+
+fn first_day(today: NaiveDate) -> NaiveDate {
+    today - Days::new(DAYS - 1)
+}
+
 /// `loaded` is what the agent loads at a start today. It is taken for the earlier ones too.
 pub(super) fn chart(activity: &[Activity], loaded: usize, today: NaiveDate) -> Chart {
-    let first = today - Days::new(DAYS - 1);
-    let recent = || activity.iter().filter(|event| (first..=today).contains(&event.day));
+    let first = first_day(today);
+    let recent = || recent(activity, today);
     let day = |date: NaiveDate| Day {
         date,
         label: date.format("%-d %b").to_string(),

@@ -1,6 +1,6 @@
 //! Every entry, as the page shows it.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use chrono::NaiveDate;
 use memkit_core::{Entry, Kind, LastingIds, SourceId, Status, text};
@@ -8,11 +8,12 @@ use memkit_pack::format::seed::{Section, SeedFile};
 use memkit_pack::format::tended;
 use memkit_pack::tree::{Tree, WalkLimit};
 use memkit_pack::{Level, Part, Slot};
-use memkit_store::state::activity::{self, Activity, Phase};
+use memkit_store::state::activity::Activity;
 use serde::Serialize;
 
-use super::markdown;
+use super::{cost, markdown};
 use crate::kit::Kit;
+use crate::reports::usage::{self, Stops, Usage};
 
 /// The page has this much of an entry's text.
 const BODY_UNITS: usize = 20_000;
@@ -33,13 +34,21 @@ pub(super) struct Card {
     /// What sets it apart, such as "stale". Each is also a filter.
     pub marks: Vec<&'static str>,
     /// How often the user has told it.
-    told: u32,
+    pub told: u32,
+    /// Whether it is a rule that a check should be offered for.
+    pub wants_check: bool,
     pub missing_file: Option<String>,
     /// Each way in which it applies, with its values.
     when: Vec<(String, Vec<String>)>,
+    /// Each check, as a line of YAML.
+    checks: Vec<String>,
     /// How often it came up. `None` for a line whose file is counted as a whole.
     count: Option<usize>,
     last: Option<NaiveDate>,
+    is_never_recalled: bool,
+    stops: Option<Stops>,
+    /// Those of the chart's days, so that a rule which was mended isn't blamed for ever.
+    pub recent_stops: Stops,
     /// What a command for it starts with.
     pub program: &'static str,
     /// What names it in a command, quoted for a shell.
@@ -50,20 +59,15 @@ pub(super) struct Card {
 
 /// A card for each of `entries`, in their order.
 pub(super) fn cards(kit: &Kit, entries: &[Entry], activity: &[Activity]) -> Vec<Card> {
-    let mut recalls: HashMap<&str, (usize, NaiveDate)> = HashMap::new();
-    for event in activity.iter().filter(|event| event.on != Phase::Start) {
-        for label in &event.shown {
-            let count = recalls.get(label.as_str()).map_or(0, |&(count, _)| count);
-            recalls.insert(label, (count + 1, event.day));
-        }
-    }
+    let usage = Usage::of(activity);
+    let lately = Usage::of(cost::recent(activity, kit.env.today()));
     let ids = LastingIds::among(entries);
     let seed = seed_lines(kit);
 
     let tree = Tree::of(kit.env, kit.project, WalkLimit::Command);
     let mut cards = Vec::new();
     for (anchor, entry) in entries.iter().enumerate() {
-        let recalled = if entry.is_fact() { recalls.get(&*activity::label(entry)) } else { None };
+        let recalled = if entry.is_fact() { usage.recalls_of(entry) } else { None };
         let missing_file = if entry.is_obsolete() { None } else { tree.missing(entry).next() };
         let body = text::truncate(entry.text(), BODY_UNITS);
         let is_summary_in_body = body.contains(entry.summary.trim_end_matches('…'));
@@ -84,10 +88,15 @@ pub(super) fn cards(kit: &Kit, entries: &[Entry], activity: &[Activity]) -> Vec<
             is_cut: body.len() < entry.text().trim().len(),
             marks,
             told: entry.told,
+            wants_check: usage::wants_check(entry, kit.env.today()),
             missing_file: missing_file.map(str::to_owned),
             when: when(entry),
-            count: entry.is_fact().then(|| recalled.map_or(0, |&(count, _)| count)),
-            last: recalled.map(|&(_, day)| day),
+            checks: entry.when.checks.iter().map(ToString::to_string).collect(),
+            count: entry.is_fact().then(|| recalled.map_or(0, |recalls| recalls.count)),
+            last: recalled.map(|recalls| recalls.last),
+            is_never_recalled: usage.is_never_recalled(entry),
+            stops: usage.stops_of(entry),
+            recent_stops: lately.stops_of(entry).unwrap_or_default(),
             program: level.program(),
             argument: ids.of(entry).quoted(),
             is_writable: source(entry) != Some("read-only") && !is_in_seed,
@@ -124,6 +133,7 @@ fn marks(entry: &Entry, today: NaiveDate) -> Vec<&'static str> {
         ("expired", entry.is_expired(today) && !entry.is_obsolete()),
         ("always", entry.when.always),
         ("guard", entry.when.guard.is_some()),
+        ("check", !entry.when.checks.is_empty()),
         ("learned", entry.is_learned()),
         ("needs-yes", entry.status == Status::NeedsYes),
         ("said-once", entry.is_said_once()),

@@ -6,10 +6,11 @@ use memkit_core::{Entry, EntryId, SourceId, placeholder, text};
 use memkit_pack::Level;
 use serde::Serialize;
 
-use super::copies;
 use super::entries::Card;
+use super::{copies, cost};
 use crate::doctor::{Check, Finding};
 use crate::learning::WaitingNote;
+use crate::reports::usage::Stops;
 
 #[derive(Serialize)]
 pub(super) struct Group {
@@ -58,6 +59,8 @@ pub(super) fn groups(
         let detail = "only its own words bring it up".to_owned();
         Need::of(card, detail, "cue", &format!(" {}", placeholder::CUES))
     });
+    let told_again = cards.iter().filter(|card| card.wants_check).map(Need::of_told_again);
+    let sent_again = entries.iter().zip(cards).filter_map(Need::of_sent_again);
     let waiting = waiting.iter().map(|note| Need::of_waiting(note, cards));
     let (duplicates, others) = of_findings(level, entries, cards, findings);
 
@@ -68,6 +71,8 @@ pub(super) fn groups(
         group("Waiting for your yes", "warning", waiting.collect()),
         group("Stale", "warning", expired.chain(gone).collect()),
         group("Duplicates", "warning", duplicates),
+        group("Stops that change little", "warning", sent_again.collect()),
+        group("Told again", "calm", told_again.collect()),
         group("Untended", "calm", untended.collect()),
     ];
     drop_moot(&mut groups);
@@ -154,12 +159,44 @@ impl Need {
 
     fn of_due(item: &Entry, card: &Card) -> Self {
         let detail = format!("due since {}", item.when.due.unwrap_or_default());
-        if item.when.guard.is_some() {
-            return Self::of(card, format!("{detail}; its guard ends with it"), "forget", "");
+        if item.when.can_stop() {
+            let rule = if item.when.guard.is_some() { "guard" } else { "check" };
+            return Self::of(card, format!("{detail}; its {rule} ends with it"), "forget", "");
         }
         // `done` knows only the lists of a pack.
         let command = if item.id.source == SourceId::AgentMemory { "forget" } else { "done" };
         Self::of(card, detail, command, "")
+    }
+
+    fn of_told_again(card: &Card) -> Self {
+        let detail = format!(
+            "told {} times; if the slip has a plain sign, a check can stop it. Write one, or tell \
+            the agent to \"tend the memory\"",
+            card.told
+        );
+        Self::of(card, detail, "edit", &format!(" --check {}", placeholder::CHECK))
+    }
+
+    fn of_sent_again((rule, card): (&Entry, &Card)) -> Option<Self> {
+        if !rule.when.can_stop() || rule.is_obsolete() || !card.recent_stops.is_mostly_sent_again()
+        {
+            return None;
+        }
+        let Stops { stopped, sent_again, .. } = card.recent_stops;
+        let remedy = if rule.when.checks.is_empty() {
+            "if those calls were fine, a check can stop just the slip"
+        } else {
+            "if those calls were fine, narrow the check, and if not, give it `guard: ask`"
+        };
+        let detail = format!(
+            "the agent sent the same call again after {sent_again} of {stopped} stops in {} days; \
+            {remedy}",
+            cost::DAYS
+        );
+        // It is this project's past that counts, also for a global rule.
+        let past = format!("{} why --past {}", Level::Project.program(), card.argument);
+        let edit = Self::of(card, detail, "edit", "");
+        Some(Self { command: past, alternative: Some(edit.command.clone()), ..edit })
     }
 
     fn of_finding(level: Level, finding: &Finding, card: Option<&Card>) -> Self {
