@@ -6,7 +6,7 @@ use super::client::{AGENTS, settings_of};
 use crate::support::output::{assert_has, assert_lacks};
 use crate::support::sandbox::{LOCAL_SETTINGS, Sandbox, files_under};
 
-const SNIPPET: &str = "Keep the diary as you work";
+const SNIPPET: &str = "Keep the diary";
 const CODEX_CONFIG: &str = "../home/.codex/config.toml";
 const ALL: &str = "--agent claude --agent codex --agent gemini --agent opencode --agent copilot \
     --agent cursor";
