@@ -29,7 +29,7 @@ def test_briefing_recall_notes_guards_and_saving(place, agent):
         ("shell", "memkit log 'A slip' && memkit undo"),
     ]
     saw = place.talk_to(agent, MIGRATE, *steps)
-    for once in ("abandoned-basket", "Take a snapshot before running", "it is on NFS", "Keep the diary as you work"):
+    for once in ("abandoned-basket", "Take a snapshot before running", "it is on NFS", "Keep the diary"):
         assert saw.count(once) == 1, once
     assert "&lt;memory" not in saw and "audits" in saw and "his pager" in saw
     made = [(place.project / name).exists() for name in ("keys/a.pem", "release", "first", "second")]

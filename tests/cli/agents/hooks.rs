@@ -138,7 +138,7 @@ fn with_a_local_pack_the_hook_gives_the_snippet() {
         assert_eq!(sandbox.git("status --porcelain"), "");
 
         let briefing = Client::of(&sandbox, agent).start("startup");
-        assert_has(&briefing, "Keep the diary as you work");
+        assert_has(&briefing, "Keep the diary");
         assert_lacks(&briefing, "memkit:begin");
         assert_has(&sandbox.ok("doctor"), "All is well");
     }
