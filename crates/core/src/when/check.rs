@@ -27,7 +27,7 @@ pub struct Check {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Unreadable {
-    /// The check as it was written, in JSON.
+    /// The check as it was written, in JSON. That is a string if it was written in YAML.
     pub json: String,
     pub cause: String,
 }

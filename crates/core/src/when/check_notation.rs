@@ -26,6 +26,12 @@ impl Check {
         })
     }
 
+    /// A check that is kept as the `text` that it was written in.
+    pub fn unreadable(text: &str, cause: String) -> Self {
+        let json = Value::from(text).to_string();
+        Self { unreadable: Some(Unreadable { json, cause }), ..Self::default() }
+    }
+
     pub fn to_json(&self) -> Value {
         if let Some(Unreadable { json, .. }) = &self.unreadable {
             return serde_json::from_str(json).unwrap_or_default();
@@ -52,7 +58,10 @@ impl Check {
 /// YAML on one line: `{at: {run: git push}, guard: ask}`.
 impl fmt::Display for Check {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&inline_yaml(&self.to_json()))
+        match self.to_json() {
+            Value::String(written) => f.write_str(&crate::text::one_line(&written)),
+            json => f.write_str(&inline_yaml(&json)),
+        }
     }
 }
 
@@ -110,6 +119,9 @@ fn read_step(value: &Value) -> Result<StepPattern, String> {
             (_, Ok(_), Some((first, _))) => {
                 return Err(format!("`{first}` and `{key}` are two steps, which need a list"));
             }
+            (_, Err(_), _) if value.is_null() => {
+                return Err(format!("`{key}` stands alone; a value with a comma needs quotes"));
+            }
             (_, Err(_), _) => return Err(format!("`{key}` is not `has`, `lacks`, {KINDS}")),
         }
     }
@@ -130,7 +142,8 @@ fn read_values(kind: StepKind, value: &Value) -> Result<Vec<String>, String> {
 fn read_texts(key: &str, value: &Value) -> Result<Vec<String>, String> {
     let text = |value: &Value| match value {
         Value::String(text) if !text.is_empty() => Ok(text.clone()),
-        Value::Number(number) => Ok(number.to_string()),
+        // YAML reads `3.10` as 3.1.
+        Value::Number(number) if !number.is_f64() => Ok(number.to_string()),
         Value::String(_) | Value::Null => Err(format!("`{key}` is empty; a `#` needs quotes")),
         _ => Err(format!("`{key}` is not text; put it in quotes")),
     };

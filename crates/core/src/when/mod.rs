@@ -97,10 +97,24 @@ impl When {
         }
         if self.guard.is_some() && !self.matches_calls() {
             let message = "the guard has no path or command, so it can never match".into();
-            faults.push(Fault { message, remedy: "add one".into() });
+            let remedy = if self.checks.is_empty() {
+                "add one"
+            } else {
+                "a check has its own `guard`, so put it inside the check, beside `at`"
+            };
+            faults.push(Fault { message, remedy: remedy.into() });
         }
         faults.extend(self.checks.iter().filter_map(Check::fault));
         faults
+    }
+
+    /// Adds those of `checks` that this lacks.
+    pub fn add_checks(&mut self, checks: impl IntoIterator<Item = Check>) {
+        for check in checks {
+            if !self.checks.contains(&check) {
+                self.checks.push(check);
+            }
+        }
     }
 
     /// Adds what `other` has and this lacks. `due` and `condition` are an open item's own.
@@ -109,7 +123,7 @@ impl When {
         for (list, values) in self.lists.iter_mut().zip(new.lists) {
             list.extend(values);
         }
-        self.checks.extend(new.checks);
+        self.add_checks(new.checks);
         self.always |= new.always;
         self.guard = self.guard.or(new.guard);
         self.expires = self.expires.or(new.expires);

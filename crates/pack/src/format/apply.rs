@@ -7,7 +7,7 @@ use memkit_core::{Entry, Fault, Kind, Problem, Status};
 
 use super::status_words::{DONE, Match, PROVISIONAL, WITHDRAWN};
 use crate::syntax::fields::{Field, FieldKey, Fields};
-use crate::syntax::values;
+use crate::syntax::{checks, values};
 
 /// An entry's status, and any words that hint it is obsolete although it is read as current.
 pub(super) struct StatusReading {
@@ -36,6 +36,9 @@ fn set(field: &Field, value: &str, order: Order, entry: &mut Entry) -> Result<()
         FieldKey::SupersededBy => entry.superseded_by = Some(successor(value)),
         FieldKey::Always => set_always(value, entry)?,
         FieldKey::Guard => set_guard(value, entry)?,
+        FieldKey::Checks => {
+            entry.when.add_checks(field.values.iter().map(|it| checks::read_one(it)))
+        }
         FieldKey::Due => set_due(order.find(value), entry)?,
         FieldKey::Date => set_date(value, order.find(value), entry)?,
         FieldKey::Status if entry.kind != Kind::Waiting && entry.superseded_by.is_none() => {

@@ -1,6 +1,8 @@
 //! Text to entries and back, a folder for each format. Nothing here does any I/O.
 
 mod apply;
+#[cfg(test)]
+mod checks_tests;
 pub mod cues;
 pub mod diary;
 pub mod document;

@@ -5,6 +5,7 @@
 //!
 //! ```text
 //! bullet, values, yaml
+//! checks
 //! dated_line, fields, record
 //! front_matter_span
 //! lines
@@ -13,6 +14,7 @@
 
 pub mod blocks;
 pub(crate) mod bullet;
+pub mod checks;
 pub mod code;
 pub(crate) mod dated_line;
 pub(crate) mod fields;

@@ -21,13 +21,18 @@ pub(crate) fn split_outside(text: &str, cuts: impl Fn(&str) -> bool) -> Option<V
     let mut parts = Vec::new();
     let mut start = 0;
     let mut depth: usize = 0;
+    let mut is_in_mapping = false;
 
     let mut chars = text.char_indices();
     while let Some((at, ch)) = chars.next() {
+        is_in_mapping = ch == '{' || is_in_mapping && depth > 0;
         match ch {
             '"' | '`' => skip_quoted(&mut chars, ch)?,
             // A quote only at the start of a value: in `it's` it is an apostrophe.
             '\'' if text[start..at].trim().is_empty() => skip_quoted(&mut chars, ch)?,
+            '\'' if is_in_mapping && text[..at].trim_end().ends_with([':', ',', '[', '\'']) => {
+                skip_quoted(&mut chars, ch)?;
+            }
             '(' | '[' | '{' => depth += 1,
             ')' | ']' | '}' => depth = depth.checked_sub(1)?,
             ';' | ',' if depth == 0 && cuts(&text[at..]) => {
@@ -117,8 +122,11 @@ pub(crate) fn says_none(value: &str) -> bool {
 /// one of the client's `@` imports.
 pub(crate) fn quote(text: &str) -> String {
     let json = serde_json::Value::from(text).to_string();
-    let json = json.replace("<!--", "\\u003c!--").replace('@', "\\u0040");
+    escape_unprintable(&json.replace("<!--", "\\u003c!--").replace('@', "\\u0040"))
+}
 
+/// `json` with an escape for each character that only JSON takes as it is.
+pub(crate) fn escape_unprintable(json: &str) -> String {
     let mut quoted = String::with_capacity(json.len());
     for ch in json.chars() {
         if needs_escape(ch) {

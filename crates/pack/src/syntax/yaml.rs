@@ -13,6 +13,17 @@ pub(super) fn mapping(text: &str) -> Option<Map<String, Value>> {
     serde_saphyr::from_str(text).ok().filter(|keys: &Map<String, Value>| !keys.is_empty())
 }
 
+/// The value of `text`, or on one line why it is not valid YAML.
+pub(super) fn value(text: &str) -> Result<Value, String> {
+    if text.len() > MAX_BYTES {
+        return Err("it is too long".into());
+    }
+    serde_saphyr::from_str(text).map_err(|error| {
+        let error = error.without_snippet().to_string();
+        error.lines().next().unwrap_or("").split(" at line ").next().unwrap_or("").to_owned()
+    })
+}
+
 /// A scalar `value` as text. `None` for a list, a mapping or null.
 pub(super) fn scalar(value: &Value) -> Option<String> {
     match value {

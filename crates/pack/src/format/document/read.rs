@@ -48,6 +48,7 @@ pub(crate) fn parse(path: &str, text: &str) -> Parsed {
     };
     let front = FrontMatter::parse(text).unwrap_or_default();
     add_foreign_triggers(&front, &mut whole.when);
+    whole.when.checks.retain(|check| check.unreadable.is_none());
 
     let mut lines = lines::scan(text);
     lines.retain(|line| !front.span.contains(&line.start));
@@ -174,6 +175,7 @@ fn limit_lists(whole: &mut Entry) {
         list.retain(|value| value.len() <= SUMMARY_UNITS);
         list.truncate(MAX_INHERITED);
     }
+    whole.when.checks.truncate(MAX_INHERITED);
 }
 
 /// The items of a section that is a list of lessons or decisions. Empty if the section is a single

@@ -8,7 +8,7 @@ use memkit_core::When;
 use crate::format::item::Item;
 use crate::format::status_words::{Match, OPEN};
 use crate::syntax::blocks::Tick;
-use crate::syntax::blocks::table::{Cell, CellRole, Table};
+use crate::syntax::blocks::table::{Cell, CellRole, Table, escape_bars};
 use crate::syntax::bullet::{bullet, check_box};
 use crate::syntax::fields::{self, Field, FieldKey};
 use crate::syntax::lines;
@@ -53,7 +53,10 @@ pub(super) fn table_of(text: &str, item: &Item) -> Option<Table> {
 pub(super) fn with_group(line: &str, table: Option<&Table>, group: &str) -> String {
     match table {
         Some(table) => in_row(table, line, group),
-        None => lines::replace(line, end_of_words(line)..end_of_words(line), group),
+        None => {
+            let (words, comments) = line.split_at(end_of_words(line));
+            fields::after_words(words, group) + comments
+        }
     }
 }
 
@@ -72,10 +75,11 @@ fn in_row(table: &Table, row: &str, group: &str) -> String {
     let cells = table.cells(row);
     let has_words =
         |cell: &&Cell| cell.role == CellRole::Words && !row[cell.span.clone()].trim().is_empty();
-    let end =
-        cells.iter().rfind(has_words).or(cells.last()).map_or(row.len(), |cell| cell.span.end);
-    let at = row[..end].trim_end().len();
-    lines::replace(row, at..at, group)
+    let cell = cells.iter().rfind(has_words).or(cells.last());
+    let span = cell.map_or(0..row.len(), |cell| cell.span.clone());
+    let words = row[span.clone()].trim_end();
+    let edited = fields::after_words(words, &escape_bars(group));
+    lines::replace(row, span.start..span.start + words.len(), &edited)
 }
 
 /// `- [ ] Call`, `## [ ] Call` or `☐ Call` with its box ticked.

@@ -4,7 +4,7 @@ use memkit_core::Entry;
 
 use super::annotate::{table_of, with_group};
 use crate::format::item::Item;
-use crate::syntax::blocks::table::Table;
+use crate::syntax::blocks::table::{Table, escape_bars};
 use crate::syntax::bullet::{bullet, check_box};
 use crate::syntax::fields::{self, Field, Fields};
 use crate::syntax::values::quote;
@@ -68,13 +68,12 @@ fn in_cells(row: &str, old: &str, new: &str) -> Option<String> {
         let values = labelled.lines().map(|line| line.split_once(": ").map_or(line, |cell| cell.1));
         words.split(" — ").chain(values).collect()
     }
-    let escaped = |cell: &str| cell.replace('|', "\\|");
     let (old, new) = (cells(old), cells(new));
     let mut changed = String::new();
     let mut rest = row;
     for (at, old) in old.into_iter().enumerate() {
-        let (before, after) = rest.split_once(&escaped(old))?;
-        changed += &format!("{before}{}", escaped(new.get(at).unwrap_or(&"")));
+        let (before, after) = rest.split_once(&escape_bars(old))?;
+        changed += &format!("{before}{}", escape_bars(new.get(at).unwrap_or(&"")));
         rest = after;
     }
     Some(changed + rest)
@@ -82,9 +81,10 @@ fn in_cells(row: &str, old: &str, new: &str) -> Option<String> {
 
 fn with_field(written: &str, table: Option<&Table>, field: &Field) -> String {
     if let Some(cell) = table.and_then(|table| table.cell_for(field.key, written)) {
-        return lines::replace(written, cell, &format!(" {} ", fields::value(field)));
+        return lines::replace(written, cell, &format!(" {} ", escape_bars(&fields::value(field))));
     }
-    let (changed, unplaced) = fields::change(written, field);
+    let escape = if table.is_some() { escape_bars } else { str::to_owned };
+    let (changed, unplaced) = fields::change(written, field, escape);
     let Some(field) = unplaced else { return changed };
     let (line, below) = changed.split_once('\n').unwrap_or((&changed, ""));
     let group = fields::group(std::slice::from_ref(field));

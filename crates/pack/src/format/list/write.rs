@@ -129,4 +129,5 @@ fn matches_entry(item: &Item, entry: &Entry) -> bool {
         && read.status == entry.status
         && read.when[ListKey::Cues] == entry.when[ListKey::Cues]
         && read.when.guard == entry.when.guard
+        && read.when.checks == entry.when.checks
 }

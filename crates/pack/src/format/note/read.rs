@@ -37,6 +37,7 @@ pub(crate) fn parse(path: &str, file: &str) -> Parsed {
     };
     entry.told = front.get(TOLD).map_or(0, |key| times_told(&key.word()));
     entry.learned_from = first_text(&front, &[LEARNED]);
+    entry.when.add_checks(front.checks());
 
     let mut parsed = Parsed::default();
     let mut fields = fields(&front);
@@ -139,8 +140,8 @@ fn fields(front: &FrontMatter) -> Fields {
     let mut fields = Fields::default();
     for written in &front.keys {
         match FieldKey::named(&written.name) {
-            // Only list items have a due date.
-            None | Some(FieldKey::Due) => {}
+            // Only list items have a due date, and checks are read apart.
+            None | Some(FieldKey::Due | FieldKey::Checks) => {}
             Some(key) if key.is_list() => fields.push(Field { key, values: written.list() }),
             Some(key) if fields.get(key).is_some() => {}
             Some(key) => fields.push(Field { key, values: vec![written.word()] }),

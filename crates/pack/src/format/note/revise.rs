@@ -19,7 +19,10 @@ pub(crate) fn revised(text: &str, old: &Entry, new: &Entry, changed: &[Field]) -
     if new.summary != old.summary {
         text = with_words(&text, ["description", "summary"], &new.summary);
     }
-    changed.iter().fold(text, |text, field| with_field(&text, field))
+    changed.iter().fold(text, |text, field| match field.key {
+        FieldKey::Checks => front_matter::set_checks(&text, &new.when.checks),
+        _ => with_field(&text, field),
+    })
 }
 
 fn with_body(text: &str, old: &Entry, new: &Entry) -> String {

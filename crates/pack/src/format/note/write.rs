@@ -26,6 +26,7 @@ pub fn render(entry: &Entry, other_keys: &str) -> String {
     for field in when_fields(&entry.when) {
         front += &format!("{}: {}\n", field.key.yaml_name(), yaml(field.key, &field.values));
     }
+    front += &front_matter::checks_key(&entry.when.checks);
     format!("---\n{front}{other_keys}---\n{}\n", entry.body)
 }
 
@@ -55,13 +56,19 @@ pub(crate) fn with_when(text: &str, when: &When) -> String {
     for field in when_fields(when) {
         text = with_values(&text, field.key, &field.values);
     }
-    text
+    if when.checks.is_empty() {
+        return text;
+    }
+    let had = FrontMatter::parse(&text).unwrap_or_default().checks();
+    front_matter::set_checks(&text, &[&had[..], &when.checks].concat())
 }
 
-/// The fields of `when` that have a value, except `due`, which only list items have.
+/// The fields of `when` that have a value. Only list items have `due`, and checks are set apart.
 fn when_fields(when: &When) -> impl Iterator<Item = Field> {
     let fields = Field::of_when(when).into_iter();
-    fields.filter(|field| !field.values.is_empty() && field.key != FieldKey::Due)
+    fields.filter(|field| {
+        !field.values.is_empty() && !matches!(field.key, FieldKey::Due | FieldKey::Checks)
+    })
 }
 
 /// A note's `text`, with `values` added to a list, or in the place of a single value.

@@ -106,6 +106,11 @@ impl Table {
     }
 }
 
+/// `text` as it stands in a cell.
+pub(crate) fn escape_bars(text: &str) -> String {
+    text.replace('|', "\\|")
+}
+
 /// The cells of `| a | b |` or `a | b`. A `\|` is a bar inside a cell.
 fn cell_spans(row: &str) -> Vec<Range<usize>> {
     let row = row.trim_end();

@@ -4,9 +4,16 @@ use super::key::{Field, FieldKey};
 use super::read::{Group, of_line, of_part};
 use super::write;
 
+type Escape = fn(&str) -> String;
+
 /// `item` with `field` replacing the first field of its key, and any others removed. An empty
-/// `field` only removes. Also returns `field` if there was none to replace.
-pub(crate) fn change<'f>(item: &str, field: &'f Field) -> (String, Option<&'f Field>) {
+/// `field` only removes. Also returns `field` if there was none to replace. `escape` prepares the
+/// field's text for its place.
+pub(crate) fn change<'f>(
+    item: &str,
+    field: &'f Field,
+    escape: Escape,
+) -> (String, Option<&'f Field>) {
     let mut unplaced = Some(field).filter(|field| !field.values.is_empty());
     let mut changed = String::new();
     for (at, line) in item.lines().enumerate() {
@@ -15,13 +22,13 @@ pub(crate) fn change<'f>(item: &str, field: &'f Field) -> (String, Option<&'f Fi
                 let lead = &line[..line.trim_end().len() - value.len()];
                 changed.extend(unplaced.take().map(|new| format!("{lead}{}\n", write::value(new))));
             }
-            _ => changed += &(in_groups(line, field.key, &mut unplaced) + "\n"),
+            _ => changed += &(in_groups(line, field.key, &mut unplaced, escape) + "\n"),
         }
     }
     (changed, unplaced)
 }
 
-fn in_groups(line: &str, key: FieldKey, unplaced: &mut Option<&Field>) -> String {
+fn in_groups(line: &str, key: FieldKey, unplaced: &mut Option<&Field>, escape: Escape) -> String {
     let has_key = |part: &&str| of_part(part).is_some_and(|(found, _)| found == key);
     let mut changed = String::new();
     let mut rest = line;
@@ -34,7 +41,7 @@ fn in_groups(line: &str, key: FieldKey, unplaced: &mut Option<&Field>) -> String
         };
         let parts = group.parts.iter().filter_map(|part| {
             if has_key(part) {
-                unplaced.take().map(write::part)
+                unplaced.take().map(|field| escape(&write::part(field)))
             } else {
                 Some(part.trim().to_owned())
             }
@@ -64,7 +71,8 @@ mod tests {
             ("- Call\n  - **Owner:** Sam", Some("Kim"), "- Call\n  - **Owner:** Kim"),
             ("- Call\n  - Owner: Sam\n  - soon", None, "- Call\n  - soon"),
         ] {
-            let (changed, _) = change(item, &Field::optional(FieldKey::Owner, owner));
+            let (changed, _) =
+                change(item, &Field::optional(FieldKey::Owner, owner), str::to_owned);
             assert_eq!(changed.trim_end(), expected);
         }
     }

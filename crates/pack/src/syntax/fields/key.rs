@@ -4,7 +4,7 @@ use std::fmt;
 
 use memkit_core::{Effect, ListKey, When, dates};
 
-use crate::syntax::values;
+use crate::syntax::{checks, values};
 
 /// The longest name, even with `**` around it. The rest of a word is ignored.
 const NAME_BYTES: usize = 24;
@@ -17,6 +17,7 @@ pub(crate) enum FieldKey {
     Expires,
     Always,
     Guard,
+    Checks,
     Due,
     Owner,
     Done,
@@ -28,10 +29,11 @@ pub(crate) enum FieldKey {
 }
 
 /// The names of the fields that are no lists. We write the first, and read all of them.
-const NAMES: [(FieldKey, &[&str]); 11] = [
+const NAMES: [(FieldKey, &[&str]); 12] = [
     (FieldKey::Expires, &["expires"]),
     (FieldKey::Always, &["always"]),
     (FieldKey::Guard, &["guard"]),
+    (FieldKey::Checks, &["checks", "check"]),
     (FieldKey::Due, &["due", "due_date", "deadline"]),
     (FieldKey::Owner, &["owner", "who", "assignee"]),
     (FieldKey::Done, &["done", "closed"]),
@@ -50,6 +52,11 @@ impl FieldKey {
         let list =
             ListKey::all().find(|key| key.spec().key == name || key.spec().aliases.contains(&name));
         list.map(Self::List).or_else(|| Some(NAMES.iter().find(|(_, all)| all.contains(&name))?.0))
+    }
+
+    /// The field that `word` names before `value` in an item. `Checks: lint, tests` names none.
+    pub(crate) fn labelled(word: &str, value: &str) -> Option<Self> {
+        Self::named(word).filter(|key| *key != Self::Checks || checks::is_meant(value))
     }
 
     /// Whether, in an item's text, this name and `value` are a field. `Always: run the tests` is a
@@ -73,7 +80,7 @@ impl FieldKey {
     pub(crate) fn is_unset_by(self, value: &str) -> bool {
         match self {
             // Any word may be a cue or a name.
-            Self::List(_) | Self::Owner => false,
+            Self::List(_) | Self::Owner | Self::Checks => false,
             Self::SupersededBy | Self::Guard => {
                 values::says_none(value) || values::truth(value) == Some(false)
             }
@@ -105,7 +112,7 @@ impl fmt::Display for FieldKey {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Field {
     pub key: FieldKey,
-    /// One at most, unless the key [is a list](FieldKey::is_list).
+    /// One at most, unless the key [is a list](FieldKey::is_list) or `checks`.
     pub values: Vec<String>,
 }
 
@@ -122,6 +129,8 @@ impl Field {
         let mut fields = vec![Self::optional(FieldKey::Always, when.always.then_some(true))];
         fields.extend(when.lists().filter(|list| !excludes(list)).map(field));
         fields.push(Self::optional(FieldKey::Guard, when.guard));
+        let values = when.checks.iter().map(checks::source).collect();
+        fields.push(Self { key: FieldKey::Checks, values });
         fields.push(Self::optional(FieldKey::Due, when.due));
         fields.extend(when.lists().filter(excludes).map(field));
         fields.push(Self::optional(FieldKey::Expires, when.expires));

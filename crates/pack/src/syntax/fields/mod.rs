@@ -11,4 +11,4 @@ mod write;
 pub(crate) use change::change;
 pub(crate) use key::{Field, FieldKey};
 pub(crate) use read::{Fields, is_label, of_line};
-pub(crate) use write::{group, value};
+pub(crate) use write::{after_words, group, value};

@@ -3,7 +3,7 @@
 use super::key::{Field, FieldKey};
 use crate::syntax::bullet::bullet;
 use crate::syntax::record::RecordPart;
-use crate::syntax::values;
+use crate::syntax::{checks, values};
 
 /// Labels that belong to an item but stay part of its text.
 const PROSE_LABELS: [&str; 9] = [
@@ -52,7 +52,9 @@ impl Fields {
                 // `Added: a page for the demo` is no date.
                 && (key != FieldKey::Date || value.contains(char::is_numeric))
             {
-                let value = self.take_trailing(value);
+                // Brackets in a check's pattern are no group of fields.
+                let is_whole = key == FieldKey::Checks && value.ends_with(['}', ']', '`', '"']);
+                let value = if is_whole { value.to_owned() } else { self.take_trailing(value) };
                 self.push_raw(key, &value);
             } else {
                 kept.push(self.take_trailing(line));
@@ -145,7 +147,11 @@ impl Fields {
     }
 
     fn push_raw(&mut self, key: FieldKey, value: &str) {
-        let values = if key.is_list() { values::list(value) } else { vec![values::unquote(value)] };
+        let values = match key {
+            FieldKey::List(_) => values::list(value),
+            FieldKey::Checks => checks::inline_items(value).into_iter().map(Into::into).collect(),
+            _ => vec![values::unquote(value)],
+        };
         self.push(Field { key, values });
     }
 }
@@ -154,15 +160,15 @@ impl Fields {
 ///
 /// `Done: the import` doesn't count, as it more often starts an item of its own.
 pub(crate) fn is_label(line: &str) -> bool {
-    let Some((word, _)) = split_label(line) else { return false };
-    FieldKey::named(word).is_some_and(|key| key != FieldKey::Done)
+    let Some((word, value)) = split_label(line) else { return false };
+    FieldKey::labelled(word, value).is_some_and(|key| key != FieldKey::Done)
         || PROSE_LABELS.iter().any(|prose| word.trim_matches('*').eq_ignore_ascii_case(prose))
 }
 
 /// The field that `line` is as a whole, and its value: `**Date:** 2026-03-05`.
 pub(crate) fn of_line(line: &str) -> Option<(FieldKey, &str)> {
     let (word, value) = split_label(line)?;
-    Some((FieldKey::named(word)?, value))
+    Some((FieldKey::labelled(word, value)?, value))
 }
 
 /// Splits a line of the form `word: value`, with or without a bullet.
@@ -209,5 +215,5 @@ fn ends_part(rest: &str) -> bool {
 /// The field that one part of a group names, and its value.
 pub(super) fn of_part(part: &str) -> Option<(FieldKey, &str)> {
     let (word, value) = part.split_once(':')?;
-    Some((FieldKey::named(word)?, value))
+    Some((FieldKey::labelled(word, value)?, value))
 }

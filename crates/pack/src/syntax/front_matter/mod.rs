@@ -3,6 +3,7 @@
 //! Much real front matter isn't valid YAML, and YAML would cut `fixed in PR #12` short. So the keys
 //! are found by their lines, and an edit touches only the lines of its key.
 
+mod checks;
 mod key;
 mod read;
 #[cfg(test)]
@@ -10,6 +11,7 @@ mod tests;
 mod write;
 
 pub use super::front_matter_span::locate;
+pub(crate) use checks::{checks_key, set_checks};
 pub use key::Key;
 pub use read::FrontMatter;
 pub use write::{extend, flow_list, remove, scalar, set};

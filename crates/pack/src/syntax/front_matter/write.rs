@@ -93,6 +93,6 @@ fn flow_item(value: &str) -> String {
     if value.contains(['(', ')', '?']) { quote(value) } else { scalar(value) }
 }
 
-fn indent_of(line: &str) -> &str {
+pub(super) fn indent_of(line: &str) -> &str {
     &line[..line.len() - line.trim_start().len()]
 }
