@@ -26,6 +26,8 @@ pub(crate) fn changes(patch: &str) -> Vec<Action> {
                 *moved = emptied();
                 // Whatever was there is gone.
                 files.push((path, emptied()));
+                // The hunks that follow change the file in its new place.
+                files.push((path, TextEdit::default()));
             }
             (_, Some((_, edit))) => add_line(edit, line),
             (_, None) => {}
@@ -78,7 +80,14 @@ mod tests {
             ("*** Delete File: a", vec![("a", "")]),
             ("*** Update File: a\n@@\n one\n-two\n+2", vec![("a", "one\n2\n")]),
             ("*** Update File: a\r\n-one\r\n@@ x\r\n-two\r\n+2\r", vec![("a", "2\n")]),
-            ("  *** Update File: a\n*** Move to: b", vec![("a", ""), ("b", "")]),
+            (
+                "  *** Update File: a\n*** Move to: b",
+                vec![("a", ""), ("b", ""), ("b", "one\ntwo\n")],
+            ),
+            (
+                "*** Update File: a\n*** Move to: b\n@@\n-two\n+2",
+                vec![("a", ""), ("b", ""), ("b", "one\n2\n")],
+            ),
             ("*** Add File: a\n+*** Delete File: b", vec![("a", "*** Delete File: b\n")]),
             ("no heading", vec![]),
         ] {

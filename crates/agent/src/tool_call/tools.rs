@@ -7,6 +7,7 @@ use super::{patch, powershell};
 
 /// The names of tools, in lower case.
 const SHELLS: &[&str] = &["bash", "shell", "run_shell_command", "monitor", "powershell"];
+const READERS: &[&str] = &["read", "read_file", "view"];
 const EDITORS: &[&str] = &[
     "edit",
     "multiedit",
@@ -22,7 +23,6 @@ const EDITORS: &[&str] = &[
 
 /// The keys that clients use for each field of a tool's input.
 const PATH: &[&str] = &["file_path", "filePath", "notebook_path", "path"];
-const FILE_PATH: &[&str] = &["file_path", "filePath", "notebook_path"];
 const CONTENT: &[&str] = &["content", "contents", "file_text"];
 const PATCH: &[&str] = &["command", "patchText", "patch", "input"];
 const OLD: &[&str] = &["old_string", "oldString", "old_str"];
@@ -43,10 +43,12 @@ pub(crate) fn actions(tool: &str, input: &Value) -> Vec<Action> {
             line.into()
         })];
     }
+    if is_among(tool, READERS) {
+        return Vec::from_iter(string_field(input, PATH).map(|path| Action::Read(path.into())));
+    }
+    // Another tool's `path` may be a folder, a file to write, or nothing on this machine.
     if !is_among(tool, EDITORS) {
-        // What a search calls `path` is a folder.
-        let names = if is_among(tool, &["read", "view"]) { PATH } else { FILE_PATH };
-        return Vec::from_iter(string_field(input, names).map(|path| Action::Read(path.into())));
+        return Vec::new();
     }
 
     let Some(path) = string_field(input, PATH) else {
@@ -61,7 +63,7 @@ pub(crate) fn actions(tool: &str, input: &Value) -> Vec<Action> {
         string_field(input, CONTENT).or(tool.eq_ignore_ascii_case("delete").then_some(""));
     let edit = TextEdit {
         content: content.map(str::to_owned),
-        replacements: edits.filter_map(replacement).collect(),
+        replacements: edits.filter_map(replacement).chain(new_cell(input)).collect(),
     };
     vec![Action::Change { path: path.into(), edit }]
 }
@@ -80,4 +82,12 @@ fn replacement(edit: &Value) -> Option<Replacement> {
         new: string_field(edit, NEW)?.to_owned(),
         everywhere: EVERYWHERE.iter().any(|name| edit[name] == true),
     })
+}
+
+/// The new text of a notebook's cell. What it replaces isn't told.
+fn new_cell(input: &Value) -> Option<Replacement> {
+    if input["edit_mode"] == "delete" {
+        return None;
+    }
+    Some(Replacement { new: input["new_source"].as_str()?.to_owned(), ..Replacement::default() })
 }
