@@ -7,7 +7,7 @@ use memkit_core::Env;
 use serde_json::Value;
 
 use crate::agent::Agent;
-use crate::event::{Event, EventKind, StartCause};
+use crate::event::{Event, EventKind, StartCause, ToolResult, TurnEnd};
 use crate::info::{AgentInfo, Capabilities};
 use crate::names;
 use crate::payload::{Payload, read};
@@ -18,13 +18,17 @@ const SESSION_START: &str = "sessionStart";
 const BEFORE_SUBMIT_PROMPT: &str = "beforeSubmitPrompt";
 const PRE_TOOL_USE: &str = "preToolUse";
 const POST_TOOL_USE: &str = "postToolUse";
+const POST_TOOL_USE_FAILURE: &str = "postToolUseFailure";
+const STOP: &str = "stop";
 const PRE_COMPACT: &str = "preCompact";
 
-const HOOKS: [Hook; 5] = [
+const HOOKS: [Hook; 7] = [
     Hook::at(SESSION_START),
     Hook::at(BEFORE_SUBMIT_PROMPT),
-    Hook::for_tools(PRE_TOOL_USE, "Shell|Write|Delete"),
+    Hook::at(PRE_TOOL_USE),
     Hook::for_tools(POST_TOOL_USE, "Shell|Read|Write|Delete"),
+    Hook::at(POST_TOOL_USE_FAILURE),
+    Hook::at(STOP),
     Hook::at(PRE_COMPACT),
 ];
 
@@ -68,9 +72,11 @@ impl Agent for Cursor {
                 EventKind::Prompt(payload.prompt.take()?)
             }
             PRE_TOOL_USE | names::PRE_TOOL_USE => EventKind::BeforeTool(payload.call()),
-            POST_TOOL_USE | names::POST_TOOL_USE => {
-                EventKind::AfterTool(payload.result(|| command_output(read(&payload.tool_output))))
+            POST_TOOL_USE | names::POST_TOOL_USE => EventKind::AfterTool(result(&payload)),
+            POST_TOOL_USE_FAILURE | names::POST_TOOL_USE_FAILURE => {
+                EventKind::failure_of(payload.call().id)
             }
+            STOP | names::STOP => EventKind::TurnEnd(turn_end(&payload)?),
             _ => return None,
         };
 
@@ -85,7 +91,10 @@ impl Agent for Cursor {
     }
 
     /// Notices are dropped: Cursor shows the user nothing but a refusal.
-    fn encode(&self, _event: &Event, reply: &Reply) -> Option<String> {
+    fn encode(&self, event: &Event, reply: &Reply) -> Option<String> {
+        if let EventKind::TurnEnd(end) = &event.kind {
+            return reply::serialize(&reply::object([("followup_message", reply.held_back(end))]));
+        }
         let reason = reply.verdict.as_ref().map(Verdict::reason);
         reply::serialize(&reply::object([
             ("permission", reason.map(|_| "deny")),
@@ -116,16 +125,25 @@ impl Agent for Cursor {
     }
 }
 
-/// A command's output is text, or an object with `stdout` and `stderr`, or such an object as text.
-fn command_output(output: Value) -> String {
-    match output {
-        Value::String(text) => match serde_json::from_str(&text) {
-            Ok(object @ Value::Object(_)) => command_output(object),
-            _ => text,
-        },
-        Value::Object(parts) => {
-            parts.values().filter_map(Value::as_str).collect::<Vec<_>>().join("\n")
+/// A turn that the user has stopped, or that has failed, must not go on.
+fn turn_end(payload: &Payload) -> Option<TurnEnd> {
+    let is_continued = read::<u32>(&payload.loop_count) > 0 || read(&payload.stop_hook_active);
+    (read::<String>(&payload.status) == "completed")
+        .then(|| TurnEnd { reply: String::new(), is_continued })
+}
+
+/// A command's output is text, or an object with `stdout`, `stderr` and `exitCode`, or such an
+/// object as text.
+fn result(payload: &Payload) -> ToolResult {
+    let output = match read(&payload.tool_output) {
+        Value::String(text) => {
+            serde_json::from_str(&text).map_or(Value::String(text), Value::Object)
         }
-        _ => String::new(),
-    }
+        other => other,
+    };
+    let result = payload.result(|| match &output {
+        Value::Object(parts) => Vec::from_iter(parts.values().filter_map(Value::as_str)).join("\n"),
+        other => other.as_str().unwrap_or("").to_owned(),
+    });
+    ToolResult { is_failure: output["exitCode"].as_i64().is_some_and(|code| code != 0), ..result }
 }

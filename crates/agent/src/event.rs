@@ -123,6 +123,12 @@ impl Event {
 }
 
 impl EventKind {
+    /// The bare news that the call `id` has failed. It names no tool, and so brings no notes.
+    pub(crate) fn failure_of(id: String) -> Self {
+        let call = ToolCall { id, ..ToolCall::default() };
+        Self::AfterTool(ToolResult { call, output: String::new(), is_failure: true })
+    }
+
     pub fn is_start(&self) -> bool {
         self.phase() == Phase::Start
     }

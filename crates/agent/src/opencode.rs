@@ -3,7 +3,7 @@
 use memkit_core::Env;
 
 use crate::agent::Agent;
-use crate::event::{self, Event};
+use crate::event::{self, Event, EventKind};
 use crate::info::{AgentInfo, Capabilities};
 use crate::names;
 use crate::payload::Payload;
@@ -42,7 +42,10 @@ impl Agent for OpenCode {
     }
 
     fn encode(&self, event: &Event, reply: &Reply) -> Option<String> {
-        reply::serialize(&reply.to_hook_json(names::of(&event.kind)))
+        reply::serialize(&match &event.kind {
+            EventKind::TurnEnd(end) => reply.to_block_json(end),
+            kind => reply.to_hook_json(names::of(kind)),
+        })
     }
 
     fn wiring(&self, env: &Env, scope: InstallScope) -> Wiring {

@@ -9,8 +9,8 @@ use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 
 use crate::event::{Event, EventKind, StartCause, ToolResult, TurnEnd};
-use crate::names;
 use crate::tool_call::{self, ToolCall};
+use crate::{names, reply};
 
 /// A field whose shape varies, so that one we can't read doesn't spoil the rest.
 type Raw = Option<Box<RawValue>>;
@@ -33,6 +33,7 @@ pub struct Payload {
 
     pub(crate) stop_hook_active: Raw,
     pub(crate) last_assistant_message: Raw,
+    pub(crate) prompt_response: Raw,
 
     pub(crate) tool_name: Option<String>,
     pub(crate) tool_use_id: Option<String>,
@@ -46,6 +47,8 @@ pub struct Payload {
     pub(crate) conversation_id: Option<String>,
     pub(crate) generation_id: Option<String>,
     pub(crate) workspace_roots: Raw,
+    pub(crate) status: Raw,
+    pub(crate) loop_count: Raw,
 }
 
 impl Payload {
@@ -86,7 +89,9 @@ impl Payload {
             names::SUBAGENT_START => EventKind::SubagentStart,
             names::USER_PROMPT_SUBMIT => EventKind::Prompt(self.prompt.take()?),
             names::PRE_TOOL_USE => EventKind::BeforeTool(self.call()),
-            names::POST_TOOL_USE => EventKind::AfterTool(self.result(|| read(&self.tool_response))),
+            names::POST_TOOL_USE | names::POST_TOOL_USE_FAILURE => {
+                EventKind::AfterTool(self.result(|| read(&self.tool_response)))
+            }
             names::STOP => self.turn_end(read(&self.last_assistant_message)),
             _ => return None,
         })
@@ -110,15 +115,18 @@ impl Payload {
     /// The call's result. `read_output` is called only for a shell command.
     pub(crate) fn result(&self, read_output: impl FnOnce() -> String) -> ToolResult {
         let output = if tool_call::is_shell(self.tool()) { read_output() } else { String::new() };
-        ToolResult { call: self.call(), output, is_failure: false }
+        let is_failure = self.hook_event_name == names::POST_TOOL_USE_FAILURE;
+        ToolResult { call: self.call(), output, is_failure }
     }
 
-    /// Builds the event from the fields that all clients share. A subagent's turn is none of the
-    /// user's, so its end is no event.
+    /// Builds the event from the fields that all clients share. The end of a subagent's turn is no
+    /// event, and nor is our own message that comes back as a prompt.
     pub(crate) fn event(self, kind: EventKind) -> Option<Event> {
         let subagent = self.agent_id.filter(|id| !id.is_empty());
-        if subagent.is_some() && matches!(kind, EventKind::TurnEnd(_)) {
-            return None;
+        match &kind {
+            EventKind::TurnEnd(_) if subagent.is_some() => return None,
+            EventKind::Prompt(prompt) if reply::is_held_back(prompt) => return None,
+            _ => {}
         }
         let folder = self.cwd.filter(|folder| !folder.as_os_str().is_empty());
         let folder = folder.or_else(|| std::env::current_dir().ok())?;

@@ -9,6 +9,15 @@ use crate::event::TurnEnd;
 /// user had typed it, and by these words it is known to be no prompt.
 pub const HELD_BACK: &str = "memkit held back the end of this turn";
 
+/// Whether `prompt` is such a reason, bare or inside a client's tags.
+pub(crate) fn is_held_back(prompt: &str) -> bool {
+    let mut rest = prompt.trim_start();
+    while let Some((_, inside)) = rest.strip_prefix('<').and_then(|tag| tag.split_once('>')) {
+        rest = inside.trim_start();
+    }
+    rest.starts_with(HELD_BACK)
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Reply {
     /// The text for the model.
@@ -60,6 +69,16 @@ impl Reply {
     /// The reply without all that is for the model.
     pub(crate) fn for_the_user(&self) -> Self {
         Self { context: None, verdict: None, ..self.clone() }
+    }
+
+    /// The answer to `end` for a client whose turn goes on after a `block`.
+    pub(crate) fn to_block_json(&self, end: &TurnEnd) -> Value {
+        let (reason, notice) = (self.held_back(end), self.notice());
+        object([
+            ("decision", reason.and(Some("block"))),
+            ("reason", reason),
+            ("systemMessage", notice.as_deref()),
+        ])
     }
 
     /// The reply as the JSON that Claude Code takes, which several clients have copied.

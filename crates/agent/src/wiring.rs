@@ -169,6 +169,10 @@ impl Hook {
     pub(crate) const fn for_tools(event: &'static str, matcher: &'static str) -> Self {
         Self { event, matcher: Some(matcher) }
     }
+
+    pub(crate) const fn for_every_tool(event: &'static str) -> Self {
+        Self::for_tools(event, "*")
+    }
 }
 
 /// How the hook is started.

@@ -13,6 +13,7 @@ const ASKED: &str = "Which queue should the kestrel importer use?";
 const REPLY: &str = "Redis streams, as we run Redis anyway.";
 /// A word that stands only in what a hook or the client has injected.
 const INJECTED: &str = "wombat";
+const HELD_BACK: &str = "memkit held back the end of this turn: mind the wombat.";
 const RESUMING: [(&str, &str, &str); 3] = [
     ("codex", "Codex", "codex resume "),
     ("gemini", "Gemini CLI", "gemini --resume "),
@@ -47,6 +48,7 @@ fn of_codex(folder: &Path, command: &str) -> Vec<Value> {
         item(json!({"type": "UserMessage", "content": [{"text": ASKED}]})),
         item(json!({"type": "FileChange", "changes": {file.to_str().unwrap(): {}}})),
         item(json!({"type": "CommandExecution", "command": ["bash", "-lc", command]})),
+        item(json!({"type": "UserMessage", "content": [{"text": HELD_BACK}]})),
         item(json!({"type": "AgentMessage", "content": [{"text": REPLY}]})),
     ]
 }
@@ -68,7 +70,8 @@ fn of_gemini(id: &str, command: &str) -> Vec<Value> {
         record(3, "gemini", json!("Looking."), json!([])),
         json!({"$set": {"lastUpdated": TIME}}),
         record(3, "gemini", json!("Looking."), calls),
-        record(4, "gemini", json!(REPLY), json!([])),
+        record(4, "user", json!([{"text": HELD_BACK}]), json!([])),
+        record(5, "gemini", json!(REPLY), json!([])),
     ]
 }
 
@@ -83,6 +86,7 @@ fn of_copilot(folder: &Path, command: &str) -> Vec<Value> {
         record("hook.end", json!({"output": {"additionalContext": INJECTED}})),
         record("user.message", json!({"content": ASKED, "transformedContent": INJECTED})),
         record("assistant.message", json!({"content": "", "toolRequests": calls})),
+        record("user.message", json!({"content": HELD_BACK})),
         record("assistant.message", json!({"content": REPLY})),
     ]
 }

@@ -175,3 +175,38 @@ fn a_global_hook_beside_a_committed_one_is_no_fault() {
     let saved = sandbox.ok("--global note Zebra --why x --command 'echo zebra' --guard deny");
     assert_has(&saved, "`memkit --global undo`");
 }
+
+#[test]
+fn doctor_names_an_older_hook_and_init_brings_it_up_to_date() {
+    for (agent, file, before, end) in [
+        ("claude", LOCAL_SETTINGS, "PreToolUse", "Stop"),
+        ("codex", settings_of("codex"), "PreToolUse", "Stop"),
+        ("gemini", settings_of("gemini"), "BeforeTool", "AfterAgent"),
+        ("copilot", settings_of("copilot"), "PreToolUse", "Stop"),
+        ("cursor", settings_of("cursor"), "preToolUse", "stop"),
+    ] {
+        let sandbox = Sandbox::empty();
+        sandbox.ok(&format!("init --agent {agent}"));
+        let current = sandbox.read_json(file);
+        let mut older = current.clone();
+        older["hooks"][before][0]["matcher"] = "Bash|Edit".into();
+        older["hooks"].as_object_mut().unwrap().remove(end).unwrap();
+        sandbox.write(file, older.to_string());
+
+        assert_has(&sandbox.run("doctor").out, "the hook is out of date");
+        sandbox.ok("init");
+        assert_eq!(sandbox.read_json(file), current, "{agent}");
+    }
+}
+
+#[test]
+fn doctor_names_an_older_script_too() {
+    let (sandbox, file) = (Sandbox::empty(), settings_of("opencode"));
+    sandbox.ok("init --agent opencode");
+    let older = "const PROGRAM = \"memkit-recall\"\n";
+    sandbox.write(file, format!("{older}// memkit:{:016x}\n", memkit_core::hash(older)));
+
+    assert_has(&sandbox.run("doctor").out, "the hook is out of date");
+    sandbox.ok("init");
+    assert_has(&sandbox.read(file), "session.idle");
+}

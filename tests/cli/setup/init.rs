@@ -81,6 +81,7 @@ fn the_settings_of_the_user_stay_and_keep_their_order() {
             "PostToolUse": ours["hooks"]["PostToolUse"],
             "PostToolUseFailure": ours["hooks"]["PostToolUseFailure"],
             "SubagentStart": ours["hooks"]["SubagentStart"],
+            "Stop": ours["hooks"]["Stop"],
             "SessionEnd": ours["hooks"]["SessionEnd"],
         },
         "permissions": ours["permissions"],

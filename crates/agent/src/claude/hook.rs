@@ -53,8 +53,10 @@ fn take_kind(payload: &mut Payload) -> Option<EventKind> {
         USER_PROMPT_SUBMIT => {
             let prompt = payload.prompt.take()?;
             // The client reports a finished background task as a prompt.
-            let is_typed = !prompt.trim_start().starts_with("<task-notification>");
-            is_typed.then_some(EventKind::Prompt(prompt))
+            if prompt.trim_start().starts_with("<task-notification>") {
+                return failed_task(&prompt);
+            }
+            Some(EventKind::Prompt(prompt))
         }
         PRE_TOOL_USE => task(payload).map(EventKind::Delegate).or_else(|| payload.take_kind()),
         POST_TOOL_USE if payload.tool() == "ExitPlanMode" => {
@@ -65,6 +67,16 @@ fn take_kind(payload: &mut Payload) -> Option<EventKind> {
         POST_TOOL_USE | POST_TOOL_USE_FAILURE => Some(EventKind::AfterTool(result(payload))),
         _ => payload.take_kind(),
     }
+}
+
+/// The failure of a call that ran in the background, if `notification` tells of one.
+fn failed_task(notification: &str) -> Option<EventKind> {
+    let field = |name: &str| {
+        let (_, rest) = notification.split_once(&format!("<{name}>"))?;
+        Some(rest.split_once('<')?.0)
+    };
+    let id = field("tool-use-id")?;
+    (field("status")? == "failed").then(|| EventKind::failure_of(id.to_owned()))
 }
 
 /// The task of a call that starts a subagent. Older clients call that tool `Task`.
@@ -78,12 +90,10 @@ fn task(payload: &Payload) -> Option<Task> {
 
 /// The result of a tool call. A failed command's output is in the payload's `error`.
 fn result(payload: &Payload) -> ToolResult {
-    let printed = || {
+    payload.result(|| {
         let CommandOutput { stdout, stderr } = read(&payload.tool_response);
         [stdout, stderr, read(&payload.error)].join("\n")
-    };
-    let is_failure = payload.hook_event_name == POST_TOOL_USE_FAILURE;
-    ToolResult { is_failure, ..payload.result(printed) }
+    })
 }
 
 /// Whether a person has started the client that runs this hook, and not a program.
@@ -98,6 +108,10 @@ pub(super) fn encode(event: &Event, reply: &Reply) -> Option<String> {
         let context = reply.held_back(end).map(str::to_owned);
         let reply = Reply { context, ..reply.for_the_user() };
         return reply::serialize(&reply.to_hook_json(names::STOP));
+    }
+    // A background task's failure came to the prompt's hook, which takes no answer for a tool.
+    if matches!(&event.kind, EventKind::AfterTool(result) if result.call.tool.is_empty()) {
+        return None;
     }
     let mut output = reply.to_hook_json(names::of(&event.kind));
     // Context would go to the parent, and only once the subagent has ended.

@@ -8,16 +8,17 @@ use crate::wiring::{AgentPaths, Hook, InstallScope, ListPath, Permissions, Plugi
 
 pub(super) const MEMORY_KEY: &str = "autoMemoryDirectory";
 
-const BEFORE: &str = "Bash|PowerShell|Read|Edit|MultiEdit|Write|NotebookEdit|Agent|Task";
-const AFTER: &str = "^(Bash|PowerShell|Edit|MultiEdit|Write|ExitPlanMode|mcp__.*memkit__note)$";
+const AFTER: &str =
+    "^(Bash|PowerShell|Edit|MultiEdit|Write|NotebookEdit|ExitPlanMode|mcp__.*memkit__note)$";
 
-const HOOKS: [Hook; 7] = [
+const HOOKS: [Hook; 8] = [
     Hook::at(names::SESSION_START),
     Hook::at(names::USER_PROMPT_SUBMIT),
-    Hook::for_tools(names::PRE_TOOL_USE, BEFORE),
+    Hook::for_every_tool(names::PRE_TOOL_USE),
     Hook::for_tools(names::POST_TOOL_USE, AFTER),
-    Hook::for_tools(names::POST_TOOL_USE_FAILURE, "Bash|PowerShell"),
+    Hook::for_every_tool(names::POST_TOOL_USE_FAILURE),
     Hook::at(names::SUBAGENT_START),
+    Hook::at(names::STOP),
     Hook::at(names::SESSION_END),
 ];
 

@@ -21,12 +21,13 @@ use crate::transcript::TranscriptFormat;
 use crate::wiring::{AgentPaths, Hook, InstallScope, ListPath, Sandbox, Wiring};
 
 /// Codex has the user trust each hook's exact definition, so a change here prompts them again.
-const HOOKS: [Hook; 5] = [
+const HOOKS: [Hook; 6] = [
     Hook::at(names::SESSION_START),
     Hook::at(names::USER_PROMPT_SUBMIT),
-    Hook::for_tools(names::PRE_TOOL_USE, "Bash|apply_patch"),
+    Hook::for_every_tool(names::PRE_TOOL_USE),
     Hook::for_tools(names::POST_TOOL_USE, "Bash|apply_patch"),
     Hook::at(names::SUBAGENT_START),
+    Hook::at(names::STOP),
 ];
 
 pub(crate) struct Codex;
@@ -46,6 +47,13 @@ impl Agent for Codex {
         if let EventKind::BeforeTool(call) = &mut kind {
             calls::tag_id(call, &payload);
         }
+        // One more reply would replace the result that a program is waiting for.
+        let is_headless = |path| CodexTranscripts.is_headless(path);
+        if matches!(kind, EventKind::TurnEnd(_))
+            && payload.transcript_path.as_deref().is_some_and(is_headless)
+        {
+            return None;
+        }
         let turn = payload.turn_id.take();
         let mut event = Event { turn, ..payload.event(kind)? };
 
@@ -58,7 +66,10 @@ impl Agent for Codex {
     }
 
     fn encode(&self, event: &Event, reply: &Reply) -> Option<String> {
-        reply::serialize(&reply.to_hook_json(names::of(&event.kind)))
+        reply::serialize(&match &event.kind {
+            EventKind::TurnEnd(end) => reply.to_block_json(end),
+            kind => reply.to_hook_json(names::of(kind)),
+        })
     }
 
     /// Only the transcript tells `codex exec` from a terminal.

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::info::INFO;
 use super::transcripts::{self, CopilotTranscripts};
 use crate::agent::Agent;
-use crate::event::{self, Event, EventKind, StartCause};
+use crate::event::{self, Event, EventKind, StartCause, ToolResult};
 use crate::info::AgentInfo;
 use crate::names;
 use crate::payload::{Payload, read};
@@ -16,11 +16,13 @@ use crate::transcript::TranscriptFormat;
 use crate::wiring::{AgentPaths, Hook, InstallScope, Wiring};
 
 /// With these event names, Copilot sends payloads like Claude Code's.
-const HOOKS: [Hook; 5] = [
+const HOOKS: [Hook; 7] = [
     Hook::at(names::SESSION_START),
     Hook::at(names::USER_PROMPT_SUBMIT),
-    Hook::for_tools(names::PRE_TOOL_USE, "Bash|PowerShell|Read|Edit|Write"),
+    Hook::for_every_tool(names::PRE_TOOL_USE),
     Hook::for_tools(names::POST_TOOL_USE, "Bash|PowerShell|Edit|Write"),
+    Hook::for_every_tool(names::POST_TOOL_USE_FAILURE),
+    Hook::at(names::STOP),
     Hook::at(names::PRE_COMPACT),
 ];
 
@@ -43,10 +45,10 @@ impl Agent for Copilot {
             names::PRE_COMPACT => EventKind::SilentStart(StartCause::Compact),
             names::USER_PROMPT_SUBMIT => EventKind::Prompt(payload.prompt.take()?),
             names::PRE_TOOL_USE => EventKind::BeforeTool(payload.call()),
-            names::POST_TOOL_USE => EventKind::AfterTool(payload.result(|| {
-                let result: Value = read(&payload.tool_result);
-                result["text_result_for_llm"].as_str().unwrap_or("").to_owned()
-            })),
+            names::POST_TOOL_USE => EventKind::AfterTool(result(&payload)),
+            names::POST_TOOL_USE_FAILURE => EventKind::failure_of(payload.call().id),
+            // The last message is neither in the payload nor, as yet, in the transcript.
+            names::STOP => payload.turn_end(String::new()),
             _ => return None,
         };
         let turn = payload.time();
@@ -57,10 +59,13 @@ impl Agent for Copilot {
     }
 
     fn encode(&self, event: &Event, reply: &Reply) -> Option<String> {
-        let answer = if names::of(&event.kind) == names::PRE_TOOL_USE {
-            Reply { notices: Vec::new(), ..reply.clone() }.to_hook_json(names::PRE_TOOL_USE)
-        } else {
-            reply::object([("additionalContext", reply.context.as_deref())])
+        let for_the_model = Reply { notices: Vec::new(), news: Vec::new(), ..reply.clone() };
+        let answer = match &event.kind {
+            EventKind::BeforeTool(_) | EventKind::Delegate(_) => {
+                for_the_model.to_hook_json(names::PRE_TOOL_USE)
+            }
+            EventKind::TurnEnd(end) => for_the_model.to_block_json(end),
+            _ => reply::object([("additionalContext", reply.context.as_deref())]),
         };
         let notice = reply.notice().map(|line| json!({"type": "progress", "message": line}));
         let lines: Vec<String> =
@@ -92,4 +97,15 @@ impl Agent for Copilot {
     fn transcripts(&self) -> Option<&'static dyn TranscriptFormat> {
         Some(&CopilotTranscripts)
     }
+}
+
+/// A command's output ends as in `<shellId: 1 completed with exit code 3>`.
+fn result(payload: &Payload) -> ToolResult {
+    let result = payload.result(|| {
+        let result: Value = read(&payload.tool_result);
+        result["text_result_for_llm"].as_str().unwrap_or("").to_owned()
+    });
+    let ending = result.output.trim_end().rsplit_once(" with exit code ");
+    let status = ending.and_then(|(_, code)| code.strip_suffix('>')?.parse::<i64>().ok());
+    ToolResult { is_failure: status.is_some_and(|code| code != 0), ..result }
 }

@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::info::INFO;
 use super::transcripts::{self, GeminiTranscripts};
 use crate::agent::{Agent, SameReply};
-use crate::event::{self, Event, EventKind, StartCause};
+use crate::event::{self, Event, EventKind, StartCause, ToolResult};
 use crate::info::AgentInfo;
 use crate::payload::{Payload, read};
 use crate::reply::{self, Reply};
@@ -15,17 +15,22 @@ use crate::wiring::{self, AgentPaths, Hook, HookCommand, InstallScope, Wiring};
 
 const SESSION_START: &str = "SessionStart";
 const BEFORE_AGENT: &str = "BeforeAgent";
+const AFTER_AGENT: &str = "AfterAgent";
 const BEFORE_TOOL: &str = "BeforeTool";
 const AFTER_TOOL: &str = "AfterTool";
 const PRE_COMPRESS: &str = "PreCompress";
 
+/// The client puts at most this many lines of its own after a command's output.
+const STATUS_LINES: usize = 5;
+
 const OUR_TAGS: [&str; 4] = ["memory", "/memory", "entry", "/entry"];
 
-const HOOKS: [Hook; 5] = [
+const HOOKS: [Hook; 6] = [
     Hook::at(SESSION_START),
     Hook::at(BEFORE_AGENT),
-    Hook::for_tools(BEFORE_TOOL, "run_shell_command|write_file|replace"),
+    Hook::for_every_tool(BEFORE_TOOL),
     Hook::for_tools(AFTER_TOOL, "run_shell_command|read_file|write_file|replace"),
+    Hook::at(AFTER_AGENT),
     // With `auto` it fires before every request, whether or not anything is compressed.
     Hook::for_tools(PRE_COMPRESS, "manual"),
 ];
@@ -58,16 +63,8 @@ impl Agent for Gemini {
                 words::without(payload.prompt.take()?, "hook_context").trim().into(),
             ),
             BEFORE_TOOL => EventKind::BeforeTool(payload.call()),
-            AFTER_TOOL => {
-                let response: Value = read(&payload.tool_response);
-                // Context after a failed call is dropped. A non-zero exit status is no failure.
-                if !response["error"].is_null() {
-                    return None;
-                }
-                let printed =
-                    response["llmContent"].as_str().or(response["returnDisplay"].as_str());
-                EventKind::AfterTool(payload.result(|| printed.unwrap_or("").to_owned()))
-            }
+            AFTER_TOOL => after_tool(&payload),
+            AFTER_AGENT => payload.turn_end(read(&payload.prompt_response)),
             _ => return None,
         };
         let turn = payload.time();
@@ -75,14 +72,15 @@ impl Agent for Gemini {
     }
 
     fn encode(&self, event: &Event, reply: &Reply) -> Option<String> {
-        let name = match event.kind {
+        let name = match &event.kind {
             EventKind::Prompt(_) => BEFORE_AGENT,
             EventKind::BeforeTool(_) | EventKind::Delegate(_) => BEFORE_TOOL,
             EventKind::AfterTool(_) | EventKind::Plan(_) => AFTER_TOOL,
             EventKind::Start(_) | EventKind::SilentStart(_) | EventKind::SubagentStart => {
                 SESSION_START
             }
-            EventKind::TurnEnd(_) | EventKind::End => return None,
+            EventKind::TurnEnd(end) => return reply::serialize(&reply.to_block_json(end)),
+            EventKind::End => return None,
         };
         let context = reply.context.as_deref().map(with_square_tags);
         let mut output = Reply { context, verdict: None, ..reply.clone() }.to_hook_json(name);
@@ -131,6 +129,19 @@ fn handler(command: HookCommand) -> Value {
     handler["timeout"] = (wiring::TIMEOUT_SECONDS * 1000).into();
     handler["name"] = "memkit".into();
     handler
+}
+
+fn after_tool(payload: &Payload) -> EventKind {
+    let response: Value = read(&payload.tool_response);
+    // Context after an error is dropped. A non-zero exit status is no error.
+    if !response["error"].is_null() {
+        return EventKind::failure_of(payload.call().id);
+    }
+    let printed = response["llmContent"].as_str().or(response["returnDisplay"].as_str());
+    let result = payload.result(|| printed.unwrap_or("").to_owned());
+    let mut last_lines = result.output.lines().rev().take(STATUS_LINES);
+    let status = last_lines.find_map(|line| line.strip_prefix("Exit Code: ")?.parse::<i64>().ok());
+    EventKind::AfterTool(ToolResult { is_failure: status.is_some_and(|code| code != 0), ..result })
 }
 
 /// After `/clear`, a start's context is dropped at once. In a session that is recorded, it is

@@ -6,6 +6,7 @@ use chrono::{DateTime, Local, NaiveDateTime};
 use memkit_core::{paths, text};
 
 use super::words;
+use crate::reply;
 use crate::tool_call::{Action, ToolCall};
 
 /// Only a command's start says what was worked on. The rest is often a whole file.
@@ -70,7 +71,11 @@ impl Message {
     }
 
     pub(crate) fn add_words(&mut self, text: &str) {
-        self.add_line(&words::sanitize(text));
+        let words = words::sanitize(text);
+        if self.speaker == Speaker::User && reply::is_held_back(&words) {
+            return;
+        }
+        self.add_line(&words);
         self.words_end = self.text.len();
     }
 

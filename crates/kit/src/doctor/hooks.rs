@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail, ensure};
-use memkit_agent::wiring::Wiring;
+use memkit_agent::wiring::{Form, Wiring};
 use memkit_core::{Problem, disk, limits, paths};
 use memkit_store::state::receipt::Receipt;
 use serde_json::Value;
@@ -15,9 +15,10 @@ use crate::kit::Kit;
 use crate::setup::Placement;
 use crate::setup::agent::hook_line::{self, PROGRAM};
 use crate::setup::agent::settings::{Handler, SettingsFile};
-use crate::setup::agent::{plugin, sealed};
+use crate::setup::agent::{hooks, plugin, sealed};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
+const OUT_OF_DATE: &str = "the hook is out of date, and `init` would change this file";
 
 /// `own_hook` is the `memkit-recall` beside this program.
 pub(super) fn check(kit: &Kit, own_hook: &Path, files: &[SettingsFile], report: &mut Report) {
@@ -43,8 +44,7 @@ pub(super) fn check(kit: &Kit, own_hook: &Path, files: &[SettingsFile], report: 
         installed.iter().any(|ours| ours.event == hook.event && ours.matcher == hook.matcher)
     });
     if !is_current {
-        let message = "the hook is out of date, and `init` would change this file";
-        report.add(Check::Hook, Problem::new(first.file, 1, message, run_init(kit)));
+        report.add(Check::Hook, Problem::new(first.file, 1, OUT_OF_DATE, run_init(kit)));
     }
     // A committed hook is for the teammates. Whichever of the two runs second stays silent.
     let is_teams =
@@ -86,6 +86,11 @@ pub(super) fn check_script(kit: &Kit, wiring: &Wiring, own_hook: &Path, report: 
     // The program is the script's first string that names it.
     let program = text.split('"').skip(1).step_by(2).find(|string| string.contains(PROGRAM));
     let program = program.unwrap_or(PROGRAM).replace("\\\\", "\\");
+    if let Form::Script(script) = wiring.form
+        && !text.starts_with(&hooks::script_running(script, &program))
+    {
+        report.add(Check::Hook, Problem::new(&file, 1, OUT_OF_DATE, run_init(kit)));
+    }
     check_command(kit, own_hook, &file, &program, report);
 }
 

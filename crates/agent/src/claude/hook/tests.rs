@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::event::{StartCause, TurnEnd};
-use crate::reply::Verdict;
+use crate::reply::{HELD_BACK, Verdict};
 use crate::tool_call::{Action, TextEdit};
 
 fn decoded(payload: &str) -> Option<Event> {
@@ -23,6 +23,7 @@ fn starts_prompts_and_ends() {
     let end = |reply: &str, is_continued| {
         Some(EventKind::TurnEnd(TurnEnd { reply: reply.into(), is_continued }))
     };
+    let quoting = format!("why has {HELD_BACK}?");
     for (event, fields, expected) in [
         ("SessionStart", r#""source": "compact""#, start(StartCause::Compact)),
         ("SessionStart", r#""source": null"#, start(StartCause::Startup)),
@@ -30,6 +31,9 @@ fn starts_prompts_and_ends() {
         ("UserPromptSubmit", r#""prompt": "hello""#, prompt("hello")),
         ("UserPromptSubmit", r#""prompt": "cut \ud83d""#, prompt("cut \u{fffd}")),
         ("UserPromptSubmit", r#""prompt": " <task-notification>done""#, None),
+        ("UserPromptSubmit", &format!(r#""prompt": "{HELD_BACK}: a rule""#), None),
+        ("UserPromptSubmit", &format!(r#""prompt": "<a id='1'>\n<b> {HELD_BACK}</b></a>""#), None),
+        ("UserPromptSubmit", &format!(r#""prompt": "{quoting}""#), prompt(&quoting)),
         ("UserPromptSubmit", r#""prompt": null"#, None),
         ("Stop", r#""last_assistant_message": "Done.""#, end("Done.", false)),
         ("Stop", r#""stop_hook_active": true, "last_assistant_message": null"#, end("", true)),
@@ -51,10 +55,14 @@ fn actions(tool: &str, input: Value) -> Vec<Action> {
 fn tool_calls() {
     assert_eq!(actions("Bash", json!({"command": "ls"})), [Action::Run("ls".into())]);
     assert_eq!(actions("Read", json!({"file_path": "a"})), [Action::Read("a".into())]);
+    assert_eq!(actions("Monitor", json!({"command": "ls"})), [Action::Run("ls".into())]);
     assert_eq!(
         actions("NotebookEdit", json!({"notebook_path": "a"})),
         [Action::Change { path: "a".into(), edit: TextEdit::default() }]
     );
+    for tool in ["mcp__files__write", "Grep", "Skill", "WebFetch"] {
+        assert_eq!(actions(tool, json!({"file_path": "a", "path": "a", "command": "ls"})), []);
+    }
     assert_eq!(actions("Task", json!({"command": "ls"})), []);
     assert_eq!(actions("Bash", json!(3)), []);
 }
@@ -67,6 +75,8 @@ fn an_edit_gives_the_new_text() {
         (replace("b\r\na", "x"), "a x"),
         (json!({"old_string": "a", "new_string": "x", "replace_all": true}), "x b\nx"),
         (json!({"edits": [replace("a", "x"), replace("x b", "y")]}), "y\na"),
+        (json!({"new_source": "x\n"}), "x\na b\na"),
+        (json!({"new_source": "x\n", "edit_mode": "delete"}), "a b\na"),
         (json!({"content": "new\r\n"}), "new\n"),
     ] {
         input["file_path"] = "a".into();
@@ -129,4 +139,38 @@ fn the_end_of_a_turn_is_held_back_by_context_and_only_once() {
         encode(&again, &reply),
         Some(json!({"systemMessage": "memkit: a stop"}).to_string())
     );
+}
+
+#[test]
+fn a_background_task_that_fails_is_a_failed_call_and_gets_no_answer() {
+    let notified = |status: &str| {
+        let prompt = format!(
+            "<task-notification>\n<tool-use-id>7</tool-use-id>\n<status>{status}</status>\n"
+        );
+        decoded(&json!({"hook_event_name": "UserPromptSubmit", "prompt": prompt}).to_string())
+    };
+    assert_eq!(notified("completed"), None);
+    let event = notified("failed").unwrap();
+    assert_eq!(event.kind, EventKind::failure_of("7".into()));
+    assert_eq!(
+        encode(&event, &Reply { context: Some("A note.".into()), ..Reply::default() }),
+        None
+    );
+}
+
+#[test]
+fn a_call_that_starts_a_subagent_can_be_refused() {
+    let payload = json!({
+        "hook_event_name": "PreToolUse", "tool_name": "Agent", "tool_input": {"prompt": "Go."},
+    });
+    let event = decoded(&payload.to_string()).unwrap();
+    assert!(matches!(&event.kind, EventKind::Delegate(task) if task.call.tool == "Agent"));
+
+    let reply = Reply { verdict: Some(Verdict::Deny("No.".into())), ..Reply::default() };
+    let expected = json!({"hookSpecificOutput": {
+        "hookEventName": "PreToolUse",
+        "permissionDecision": "deny",
+        "permissionDecisionReason": "No.",
+    }});
+    assert_eq!(encode(&event, &reply), Some(expected.to_string()));
 }

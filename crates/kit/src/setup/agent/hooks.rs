@@ -61,8 +61,7 @@ fn install_in(
 ) -> Result<()> {
     let wiring = &kit.wiring();
     if let Form::Script(script) = wiring.form {
-        let quoted = |name: &str| Value::from(name).to_string();
-        let script = script.replacen(&quoted(PROGRAM), &quoted(&program.to_string_lossy()), 1);
+        let script = script_running(script, &program.to_string_lossy());
         return sealed::SCRIPT.write(transaction, settings, &script);
     }
 
@@ -76,6 +75,12 @@ fn install_in(
     file.add_hooks(wiring, command)?;
     file.add_permissions(wiring)?;
     file.save(transaction)
+}
+
+/// The text of a [`Form::Script`] that runs `program`.
+pub(crate) fn script_running(script: &str, program: &str) -> String {
+    let quoted = |name: &str| Value::from(name).to_string();
+    script.replacen(&quoted(PROGRAM), &quoted(program), 1)
 }
 
 /// The plugin has the hook, but can't carry permissions. A committed hook stays for the teammates.

@@ -2,7 +2,7 @@
 
 pub mod agents;
 pub(crate) mod hook_line;
-pub(super) mod hooks;
+pub(crate) mod hooks;
 pub(super) mod json;
 pub mod plugin;
 pub(super) mod programs;

@@ -289,7 +289,7 @@ fn with_users_keys(handler: &Value, groups: &[Value]) -> Value {
     let mut handler = handler.clone();
     let old = groups.iter().flat_map(handlers).find(|old| is_ours(old));
     for (key, value) in old.and_then(Value::as_object).into_iter().flatten() {
-        if !matches!(key.as_str(), "type" | "command" | "args") {
+        if !matches!(key.as_str(), "type" | "command" | "args" | "matcher") {
             handler[key] = value.clone();
         }
     }
