@@ -5,8 +5,9 @@ use std::io::{self, Read};
 use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use memkit_agent::Agent;
-use memkit_core::{Hint, ListKey, When, disk, limits, text, usage};
+use memkit_core::{Check, Hint, ListKey, When, disk, limits, text, usage};
 use memkit_pack::Audience;
+use memkit_pack::syntax::checks;
 
 /// The argument that stands for standard input.
 pub(crate) const STDIN: &str = "-";
@@ -55,6 +56,20 @@ pub(crate) struct Matching {
     /// A command that brings it up, such as 'git push'. Repeatable
     #[arg(long = "command", value_name = "COMMAND")]
     commands: Vec<String>,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Checks {
+    /// Stop a step by its text or its order, such as '{at: {run: git push}, unless: {run: make}}'.
+    /// Repeatable
+    #[arg(long = "check", value_name = "YAML", allow_hyphen_values = true)]
+    checks: Vec<String>,
+}
+
+impl From<Checks> for Vec<Check> {
+    fn from(given: Checks) -> Self {
+        given.checks.iter().flat_map(|text| checks::read_given(text)).collect()
+    }
 }
 
 impl From<Matching> for When {

@@ -7,7 +7,7 @@ use anyhow::{Context as _, Result, ensure};
 use memkit_agent::Agent;
 use memkit_core::{Env, Hint, Problem, ToMessage, disk, limits, paths};
 use memkit_kit::setup::Programs;
-use memkit_kit::{Actor, Input, Kit};
+use memkit_kit::{Actor, Input, Kit, with_new_checks};
 use memkit_pack::transaction::{Applied, CommitError, Transaction};
 use memkit_pack::{Audience, Level, Project};
 use memkit_store::{Scope, Store};
@@ -120,7 +120,7 @@ impl Context {
         dry_run: DryRun,
         operation: impl Fn(&Kit, &mut Transaction) -> Result<T>,
     ) -> Result<()> {
-        let Applied { outcome, changes } = self.edit(dry_run, operation)?;
+        let Applied { outcome, changes } = self.edit(dry_run, with_new_checks(operation))?;
         if dry_run.is_on() {
             output::dry_run(&changes);
         } else {

@@ -1,7 +1,7 @@
 //! The JSON that programs rely on. It has types of its own, so that [`Entry`] is free to change.
 
 use chrono::NaiveDate;
-use memkit_core::{Effect, Entry, Guard, Kind, ListKey, Status};
+use memkit_core::{Check, Effect, Entry, Guard, Kind, ListKey, Status};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -47,6 +47,7 @@ struct TriggersJson<'a> {
     #[serde(flatten)]
     lists: Map<String, Value>,
     guard: Option<Guard>,
+    checks: Vec<Value>,
     due: Option<NaiveDate>,
     condition: Option<&'a str>,
 }
@@ -82,6 +83,7 @@ impl<'a> From<&'a Entry> for EntryJson<'a> {
                 always: when.always,
                 lists: lists.map(|(key, values)| (key.spec().key.into(), values.into())).collect(),
                 guard: when.guard,
+                checks: when.checks.iter().map(Check::to_json).collect(),
                 due: when.due,
                 condition: when.condition.as_deref(),
             },

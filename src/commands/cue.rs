@@ -6,11 +6,11 @@ use anyhow::{Context as _, Result, anyhow};
 use memkit_core::{Effect, Entry, Guard, ListKey, Selector, When, text};
 use memkit_kit::learning::tend;
 use memkit_kit::ops::cue::{self, Request};
-use memkit_pack::syntax::mentions;
+use memkit_pack::syntax::{checks, mentions};
 use serde::de::Error as _;
 use serde_json::{Map, Value, from_value};
 
-use crate::arguments::{self, DryRun, Format, Matching};
+use crate::arguments::{self, Checks, DryRun, Format, Matching};
 use crate::context::Context;
 use crate::{json, output};
 
@@ -47,6 +47,8 @@ pub(crate) struct Args {
     /// Stop the first matching call, so that the note is read before it. Only once is taken
     #[arg(long)]
     guard: Option<Guard>,
+    #[command(flatten)]
+    checks: Checks,
     /// Make it a standing rule: every session and every subagent starts with it
     #[arg(long)]
     always: bool,
@@ -63,11 +65,12 @@ pub(crate) struct Args {
 }
 
 /// The arguments that describe a single note.
-const NOTE_ARGS: [&str; 6] = ["id", "paths", "commands", "keywords", "guard", "always"];
+const NOTE_ARGS: [&str; 7] = ["id", "paths", "commands", "keywords", "guard", "checks", "always"];
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
-        let when = When { always: self.always, guard: self.guard, ..self.matching.into() };
+        let (always, guard, checks) = (self.always, self.guard, self.checks.into());
+        let when = When { always, guard, checks, ..self.matching.into() };
 
         let requests = match (self.id, self.from) {
             (Some(id), _) => {
@@ -123,11 +126,12 @@ fn parse_when(value: Value) -> serde_json::Result<When> {
         match (name.as_str(), lists().find(|key| key.spec().key == name)) {
             (_, Some(key)) => when[key] = from_value(value)?,
             ("guard", _) => when.guard = from_value(value)?,
+            ("checks", _) => when.checks = checks::from_value(&value),
             ("always", _) => when.always = from_value(value)?,
             _ => {
                 let lists = lists().map(|key| key.spec().key).collect::<Vec<_>>().join("`, `");
                 return Err(serde_json::Error::custom(format!(
-                    "unknown field `{name}`, expected one of `{lists}`, `guard`, `always`"
+                    "unknown field `{name}`, expected one of `{lists}`, `guard`, `checks`, `always`"
                 )));
             }
         }

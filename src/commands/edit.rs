@@ -8,7 +8,7 @@ use memkit_kit::learning;
 use memkit_kit::ops::edit::{self, Revision, Words};
 use memkit_pack::Audience;
 
-use crate::arguments::{self, DryRun, Matching};
+use crate::arguments::{self, Checks, DryRun, Matching};
 use crate::context::Context;
 use crate::editor::TempCopy;
 use crate::output;
@@ -49,6 +49,8 @@ pub(crate) struct Args {
     /// Stop a matching tool call: once, ask or deny
     #[arg(long, conflicts_with = "no_guard")]
     guard: Option<String>,
+    #[command(flatten)]
+    checks: Checks,
     /// Make it a standing rule
     #[arg(long, conflicts_with = "no_always")]
     always: bool,
@@ -94,6 +96,9 @@ struct Removals {
     /// Take off one command
     #[arg(long, value_name = "COMMAND")]
     drop_command: Vec<String>,
+    /// Take off one check: its number in `show`, or its YAML. Repeatable
+    #[arg(long, value_name = "CHECK")]
+    drop_check: Vec<String>,
     /// Take off all that --not-for has kept
     #[arg(long)]
     drop_not_for: bool,
@@ -103,9 +108,12 @@ struct Removals {
     /// Take off how to apply it
     #[arg(long)]
     no_how: bool,
-    /// Stop no call
+    /// Take off the guard of its paths and commands
     #[arg(long)]
     no_guard: bool,
+    /// Take off all the checks that it has
+    #[arg(long)]
+    no_checks: bool,
     /// Make it no standing rule
     #[arg(long)]
     no_always: bool,
@@ -150,13 +158,15 @@ impl Args {
                 why: arguments::optional_text(self.why)?.or(off.no_why.then(String::new)),
                 how: arguments::optional_text(self.how)?.or(off.no_how.then(String::new)),
             },
-            added: When::from(self.matching)
+            added: When { checks: self.checks.into(), ..self.matching.into() }
                 .with(ListKey::Cues, self.cues)
                 .with(ListKey::Keywords, self.keywords),
             dropped: When::of(ListKey::Cues, off.drop_cue)
                 .with(ListKey::Keywords, off.drop_keyword)
                 .with(ListKey::Paths, off.drop_path)
                 .with(ListKey::Commands, off.drop_command),
+            dropped_checks: off.drop_check,
+            drops_checks: off.no_checks,
             guard: self.guard.or(off.no_guard.then(String::new)),
             always: (self.always || off.no_always).then_some(self.always),
             due: self.due.or(off.no_due.then(String::new)),

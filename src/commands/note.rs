@@ -6,7 +6,7 @@ use memkit_kit::ops::fact::Fact;
 use memkit_kit::ops::note;
 use memkit_pack::Audience;
 
-use crate::arguments::{self, DryRun, Matching, Private};
+use crate::arguments::{self, Checks, DryRun, Matching, Private};
 use crate::context::Context;
 
 /// Save one fact or rule, with its index line
@@ -46,6 +46,8 @@ pub(crate) struct Args {
     /// Stop a matching tool call: once, so that the note is read first, or ask, or deny
     #[arg(long)]
     guard: Option<Guard>,
+    #[command(flatten)]
+    checks: Checks,
     /// In the seed layout, the section to put it in [default: How We Work]
     #[arg(long, value_name = "HEADING")]
     section: Option<String>,
@@ -104,6 +106,7 @@ impl Args {
         entry.note_type = self.note_type.as_deref().map(NoteType::from).or(entry.note_type.take());
         entry.when.merge(When::from(self.matching).with(ListKey::Keywords, self.keywords));
         entry.when.guard = self.guard.or(entry.when.guard);
+        entry.when.add_checks(Vec::from(self.checks));
 
         self.common.write(context, fact)
     }

@@ -1,12 +1,14 @@
 //! The arguments of each tool. A field's comment is its description in the tool's schema.
 
 use anyhow::{Error, Result};
-use memkit_core::{Entry, ListKey, NoteType, Selector, Status, When};
+use memkit_core::{Check, Entry, ListKey, NoteType, Selector, Status, When};
 use memkit_kit::ops::fact::Fact;
 use memkit_kit::ops::wait::NewItem;
 use memkit_pack::Audience;
+use memkit_pack::syntax::checks;
 use rmcp::schemars;
 use serde::Deserialize;
+use serde_json::{Value, json};
 
 use crate::lookup::Within;
 
@@ -46,6 +48,35 @@ pub(super) struct Matching {
     commands: Vec<String>,
 }
 
+#[derive(Default, Deserialize, schemars::JsonSchema)]
+#[serde(default)]
+pub(super) struct Checks {
+    /// Checks to add, for a firm rule with a plain sign. Each stops the step `at`, if given only
+    /// `after` another or `unless` another came first. A step has one of run (a command), edit,
+    /// create, read (globs), tool (a name), reply: true (the turn's end) or prompt: true (the
+    /// user's last), and may be narrowed by the regexes `has` and `lacks`. Such as
+    /// {"at": {"run": "git push"}, "unless": {"run": "make lint"}} or
+    /// {"at": {"edit": "*.ts", "has": ": any"}}. A call passes when sent again, unless the check
+    /// has "guard": "ask" or "deny".
+    #[schemars(schema_with = "checks_schema")]
+    checks: Value,
+}
+
+/// Each key is listed, since some clients refuse an object that has no properties.
+fn checks_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+    let (text, flag) = (json!({"type": "string"}), json!({"type": "boolean"}));
+    let step = json!({"type": "object", "properties": {
+        "run": text, "edit": text, "create": text, "read": text, "tool": text,
+        "reply": flag, "prompt": flag, "has": text, "lacks": text,
+    }});
+    let guard = json!({"type": "string", "enum": ["once", "ask", "deny"]});
+    let keys = json!({"at": step, "after": step, "unless": step, "guard": guard});
+    schemars::json_schema!({
+        "type": "array",
+        "items": {"type": "object", "properties": keys, "required": ["at"]},
+    })
+}
+
 #[derive(Deserialize, schemars::JsonSchema)]
 pub(super) struct Note {
     title: String,
@@ -73,6 +104,8 @@ pub(super) struct Note {
     #[schemars(with = "String", skip_serializing_if = "Option::is_none")]
     #[schemars(extend("enum" = ["once", "ask", "deny"]))]
     guard: Option<String>,
+    #[serde(flatten)]
+    checks: Checks,
     /// A standing rule, shown to every session and subagent. Only for what bears on all work.
     #[serde(default)]
     always: bool,
@@ -111,6 +144,26 @@ impl From<Matching> for When {
     }
 }
 
+impl From<Checks> for Vec<Check> {
+    fn from(given: Checks) -> Self {
+        checks::from_value(&without_blanks(given.checks))
+    }
+}
+
+/// Models fill the keys that they have no use for with empty texts, `false` and `{}`.
+fn without_blanks(value: Value) -> Value {
+    let is_filled =
+        |value: &Value| ![json!(null), json!(""), json!(false), json!({})].contains(value);
+    match value {
+        Value::Array(items) => items.into_iter().map(without_blanks).collect(),
+        Value::Object(keys) => {
+            let keys = keys.into_iter().map(|(key, value)| (key, without_blanks(value)));
+            keys.filter(|(_, value)| is_filled(value)).collect()
+        }
+        other => other,
+    }
+}
+
 impl From<Private> for Audience {
     fn from(Private(private): Private) -> Self {
         if private { Self::Private } else { Self::Shared }
@@ -133,7 +186,8 @@ impl Note {
     pub(super) fn into_fact(self) -> Result<Fact> {
         let guard = self.guard.filter(|guard| !guard.is_empty());
         let guard = guard.map(|guard| guard.parse()).transpose().map_err(Error::msg)?;
-        let when = When { always: self.always, guard, ..self.matching.into() };
+        let when =
+            When { always: self.always, guard, checks: self.checks.into(), ..self.matching.into() };
         let entry = Entry {
             title: self.title,
             body: self.text.unwrap_or_default(),

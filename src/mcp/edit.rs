@@ -7,8 +7,9 @@ use memkit_kit::ops::edit::{Revision, Words};
 use memkit_pack::Audience;
 use rmcp::schemars;
 use serde::Deserialize;
+use serde_json::Value;
 
-use super::arguments::Matching;
+use super::arguments::{Checks, Matching};
 
 #[derive(Deserialize, schemars::JsonSchema)]
 pub(super) struct Edit {
@@ -37,6 +38,8 @@ pub(super) struct Edit {
     #[serde(flatten)]
     matching: Matching,
     #[serde(flatten)]
+    checks: Checks,
+    #[serde(flatten)]
     lists: Lists,
 }
 
@@ -51,6 +54,9 @@ struct Lists {
     drop_keywords: Vec<String>,
     drop_paths: Vec<String>,
     drop_commands: Vec<String>,
+    /// Checks that don't work, each by its number in `show`.
+    #[schemars(with = "Vec<String>")]
+    drop_checks: Vec<Value>,
     /// Prompts that brought it up wrongly. Those like them no longer will.
     not_for: Vec<String>,
     /// Parts to take off: why, how, due, expires, owner or `not_for`.
@@ -67,13 +73,14 @@ impl Edit {
 
         let mut revision = Revision {
             words: Words { title, text, why, how, description: None },
-            added: When::from(self.matching)
+            added: When { checks: self.checks.into(), ..self.matching.into() }
                 .with(ListKey::Cues, lists.cues)
                 .with(ListKey::Keywords, lists.keywords),
             dropped: When::of(ListKey::Cues, lists.drop_cues)
                 .with(ListKey::Keywords, lists.drop_keywords)
                 .with(ListKey::Paths, lists.drop_paths)
                 .with(ListKey::Commands, lists.drop_commands),
+            dropped_checks: lists.drop_checks.iter().map(as_text).collect(),
             always: self.always,
             due,
             expires,
@@ -93,6 +100,10 @@ impl Edit {
         ensure!(!revision.is_empty(), "nothing was written: give a part to change, such as `text`");
         Ok((Selector::new(&self.id), revision))
     }
+}
+
+fn as_text(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 
 fn remove_part(revision: &mut Revision, part: &str) -> Result<()> {

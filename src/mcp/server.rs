@@ -9,7 +9,7 @@ use memkit_kit::Actor;
 
 use memkit_kit::ops::note::Saved;
 use memkit_kit::ops::wait::NewItem;
-use memkit_kit::{Kit, ops};
+use memkit_kit::{Kit, ops, with_new_checks};
 use memkit_pack::Level;
 use memkit_pack::transaction::Transaction;
 use rmcp::handler::server::wrapper::Parameters;
@@ -171,7 +171,7 @@ impl Server {
     #[tool(
         title = "Correct an entry",
         description = "Change parts of a note, a decision or an item. What isn't given stays. It \
-            can't weaken a guard",
+            can't weaken a guard or a check",
         annotations(
             read_only_hint = false,
             destructive_hint = true,
@@ -188,7 +188,7 @@ impl Server {
     #[tool(
         title = "Forget an entry",
         description = "Move an entry to the archive, so that it is no longer recalled. Not one \
-            with a guard",
+            with a guard or a check",
         annotations(
             read_only_hint = false,
             destructive_hint = true,
@@ -243,8 +243,8 @@ impl Server {
         self.answer(|context| {
             let warnings = RefCell::new(String::new());
             let warn = |warning: &str| *warnings.borrow_mut() += &format!("\nWarning: {warning}");
-            let applied =
-                Kit { actor: Actor::Agent, warn: &warn, ..context.kit() }.apply(operation)?;
+            let kit = Kit { actor: Actor::Agent, warn: &warn, ..context.kit() };
+            let applied = kit.apply(with_new_checks(operation))?;
             let reply = applied.outcome.to_message().with_program(self.level.program());
             Ok(reply.render(hint_for_tools) + &warnings.take())
         })

@@ -32,6 +32,8 @@ pub(crate) fn about(entry: &Entry) -> String {
     parts.extend((entry.is_told() && !entry.is_said_once()).then(|| times_told(entry.told)));
     parts.extend(status(entry));
     parts.extend(entry.when.guard.map(|guard| format!("guard {guard}")));
+    let checks = entry.when.checks.len();
+    parts.extend((checks > 0).then(|| text::count(checks, "check")));
     parts.extend(entry.when.due.map(|due| format!("due {due}")));
     parts.extend(entry.when.expires.map(|last| format!("expires {last}")));
     parts.extend(entry.owner.as_ref().map(|owner| format!("owner {owner}")));
@@ -63,6 +65,10 @@ pub(crate) fn whole(entry: &Entry) -> String {
     fields.extend(entry.when.lists().map(|(key, values)| (key.label(), values.join("; "))));
     fields.extend(entry.is_tended_by_pass.then(|| ("tended".into(), tended::ORIGIN.into())));
     fields.extend(entry.when.guard.map(|guard| ("guard".into(), guard.to_string())));
+    for (check, number) in entry.when.checks.iter().zip(1..) {
+        let remark = if check.fault().is_some() { "  (stops nothing: see `doctor`)" } else { "" };
+        fields.push((format!("check {number}"), format!("{check}{remark}")));
+    }
     fields.extend(entry.superseded_by.clone().map(|successor| ("superseded by".into(), successor)));
 
     let mut text = format!("{}  {}  ({})\n", entry.id, entry.title, about(entry));

@@ -261,6 +261,9 @@ impl Entry {
                 }
             }
         }
+        for check in &mut self.when.checks {
+            check.mask_secrets(allowlist);
+        }
         let always = [&mut self.title, &mut self.summary, &mut self.body, &mut self.group];
         let optional =
             [&mut self.when.condition, &mut self.owner, &mut self.date, &mut self.superseded_by];

@@ -2,7 +2,7 @@
 //! names the text in an error.
 
 use anyhow::{Result, ensure};
-use memkit_core::{Hint, When, fail, limits, placeholder, secrets, text, usage};
+use memkit_core::{Check, Hint, When, fail, limits, placeholder, secrets, text, usage};
 
 /// Left free in a note's file for its front matter.
 const FRONT_MATTER_BYTES: u64 = 4096;
@@ -66,15 +66,37 @@ impl Input {
         Ok(cleaned)
     }
 
-    /// Cleans the lists of `given`. Fails if a value could never match.
+    /// Cleans the lists and the checks of `given`. Fails if one could never match.
     pub(crate) fn when(self, given: &When) -> Result<When> {
         let mut cleaned = given.clone();
         for (key, values) in given.lists() {
             cleaned[key] = self.list(&format!("a {}", key.spec().noun), values)?;
         }
+        cleaned.checks.clear();
+        for check in &given.checks {
+            cleaned.add_checks([self.check(check)?]);
+        }
         if let Some(fault) = cleaned.faults().first() {
             usage!("{}; {}", fault.message, fault.remedy);
         }
         Ok(cleaned)
+    }
+
+    /// A pattern is only searched for secrets, since its spaces and line ends count.
+    fn check(self, given: &Check) -> Result<Check> {
+        let mut check = given.clone();
+        if check.unreadable.is_some() {
+            self.clean("a check", &check.to_string())?;
+        }
+        for step in check.at.iter_mut().chain(&mut check.after).chain(&mut check.unless) {
+            step.values = self.list("a check", &step.values)?;
+            if step.values.is_empty() && !step.kind.is_message() {
+                usage!("in the check `{given}`, `{}` is empty; give it a value", step.kind);
+            }
+            for pattern in step.has.iter().chain(&step.lacks) {
+                self.clean("a check", pattern)?;
+            }
+        }
+        Ok(check)
     }
 }

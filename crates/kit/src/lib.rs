@@ -9,8 +9,8 @@ mod gate;
 mod input;
 mod kit;
 pub mod learning;
+mod new_checks;
 pub mod ops;
-
 pub mod reports;
 pub mod setup;
 mod templates;
@@ -18,3 +18,4 @@ mod templates;
 pub use gate::Actor;
 pub use input::Input;
 pub use kit::Kit;
+pub use new_checks::{WithNewChecks, with_new_checks};

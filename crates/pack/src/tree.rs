@@ -6,7 +6,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use memchr::memmem;
-use memkit_core::{Entry, Env, ListKey, SourceId, disk, limits};
+use memkit_core::{Entry, Env, ListKey, SourceId, disk, glob, limits};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::project::{Level, Project};
@@ -101,8 +101,8 @@ impl Walk {
     }
 }
 
-/// The files that `note` expects to exist. Guards and lines such as `Never create src/index.ts` are
-/// about files that must not.
+/// The files that `note` expects to exist. Guards, checks and lines such as `Never create a/b.ts`
+/// may be about files that must not.
 fn named_by(note: &Entry) -> impl Iterator<Item = &str> {
     let lines = note.body.lines().filter(|line| line.contains('/') && !forbids_creating(line));
     let words = lines
@@ -112,7 +112,10 @@ fn named_by(note: &Entry) -> impl Iterator<Item = &str> {
         .map(|word| word.trim_end_matches('.').trim_start_matches("./"))
         .filter(|word| word.contains('/'));
     let paths = if note.when.guard.is_none() { &note.when[ListKey::Paths][..] } else { &[] };
-    paths.iter().map(String::as_str).chain(words).filter(|word| is_expected_file(word))
+    let stopped = note.when.checks.iter().flat_map(|check| &check.at).flat_map(|at| &at.values);
+    let is_stopped = move |word: &str| stopped.clone().any(|path| glob::matches(path, word));
+    let named = paths.iter().map(String::as_str).chain(words);
+    named.filter(move |word| is_expected_file(word) && !is_stopped(word))
 }
 
 fn forbids_creating(line: &str) -> bool {

@@ -1,12 +1,12 @@
-//! Tells the user of each standing rule and guard that appears during a session.
+//! Tells the user of each standing rule, guard and check that appears during a session.
 //!
-//! The agent may add both unasked, and the terminal folds away what its commands print. What a
+//! The agent may add them unasked, and the terminal folds away what its commands print. What a
 //! learning pass writes is announced as learned, and not here.
 
 use std::collections::BTreeSet;
 
 use memkit_agent::ToolResult;
-use memkit_core::{Entry, Guard, ListKey, hash, text};
+use memkit_core::{Check, Entry, Guard, ListKey, hash, hash_fields, text};
 use memkit_store::Store;
 use memkit_store::state::session::Session;
 
@@ -18,7 +18,7 @@ const MAX_NAMED: usize = 12;
 struct Announcement {
     /// Such as `standing rule: memory/be-brief.md`.
     label: String,
-    /// For a guard that asks or denies, what it stops.
+    /// For a guard or a check that asks or denies, what it stops.
     effect: String,
     digest: u64,
 }
@@ -41,6 +41,7 @@ pub(crate) fn announce(exchange: &mut Exchange, result: &ToolResult) {
     let known = session.known_rules.get_or_insert_with(BTreeSet::new);
     let mut news = all_rules(store);
     news.retain(|rule| known.insert(rule.digest));
+    news.dedup_by(|one, other| (&one.label, &one.effect) == (&other.label, &other.effect));
 
     let unnamed = news.len().saturating_sub(MAX_NAMED);
     news.truncate(MAX_NAMED);
@@ -73,8 +74,20 @@ fn all_rules(store: &Store) -> Vec<Announcement> {
             };
             rules.push(Announcement { digest: hash(format!("{label}{patterns}")), label, effect });
         }
+        let readable = entry.when.checks.iter().filter(|check| check.unreadable.is_none());
+        rules.extend(readable.map(|check| of_check(check, &name(entry))));
     }
     rules
+}
+
+fn of_check(check: &Check, name: &str) -> Announcement {
+    let digest = hash_fields((name, check));
+    if check.guard == Guard::Once {
+        return Announcement { label: format!("check: {name}"), effect: String::new(), digest };
+    }
+    let steps = Check { guard: Guard::Once, ..check.clone() }.to_string();
+    let effect = format!(", which stops `{}`", text::truncate(&steps, 100));
+    Announcement { label: format!("check ({}): {name}", check.guard), effect, digest }
 }
 
 /// An entry's name. An item goes by its title, since its line number changes with edits above it.

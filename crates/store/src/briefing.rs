@@ -55,10 +55,10 @@ impl Store<'_> {
         rules
     }
 
-    /// The entries with a guard, and the standing rules that no learning pass wrote.
+    /// The entries with a guard or a check, and the standing rules that no learning pass wrote.
     pub fn rules_set_by_hand(&self) -> Vec<Entry> {
         let marked = self.triggered_docs(|doc, triggers| {
-            (triggers.guard.is_some() || triggers.always && !doc.has(Flags::LEARNED)).then_some(())
+            (triggers.can_stop() || triggers.always && !doc.has(Flags::LEARNED)).then_some(())
         });
         marked.into_iter().filter(|fired| !fired.replaces).map(|fired| fired.entry).collect()
     }

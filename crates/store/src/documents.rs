@@ -97,6 +97,7 @@ fn waits_for_trigger(entry: &Entry) -> bool {
     let when = &entry.when;
     when.due.is_some()
         || when.matches_calls()
+        || !when.checks.is_empty()
         // "Don't deploy until Ana replies" is a fact about the project in the meantime.
         || (when.condition.is_some() && !entry.body.contains("until "))
 }

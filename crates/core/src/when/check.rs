@@ -1,5 +1,7 @@
 //! A [`Check`]: a rule on the text and the order of an agent's steps, and what can be wrong with it.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 
 use super::command::CommandPattern;
@@ -7,6 +9,7 @@ use super::faults::{self, Fault};
 use super::guard::Guard;
 use super::text_pattern::TextPattern;
 use crate::glob;
+use crate::secrets::Allowlist;
 
 /// The value of `run` that stands for any command.
 pub const ANY_COMMAND: &str = "*";
@@ -68,6 +71,36 @@ impl Check {
     /// The patterns under all three keys.
     pub fn steps(&self) -> impl Iterator<Item = &StepPattern> {
         self.at.iter().chain(&self.after).chain(&self.unless)
+    }
+
+    /// Whether the two differ in no more than their `guard`.
+    pub fn has_steps_of(&self, other: &Self) -> bool {
+        *self == Self { guard: self.guard, ..other.clone() }
+    }
+
+    /// Masks secrets. A value still matches what it did. A pattern wouldn't, so the check lapses.
+    pub(crate) fn mask_secrets(&mut self, allowlist: &Allowlist) {
+        let steps = self.at.iter_mut().chain(&mut self.after).chain(&mut self.unless);
+        let mut has_secret_pattern = false;
+        for step in steps {
+            for value in &mut step.values {
+                *value = allowlist.mask_pattern(value).into_owned();
+            }
+            for pattern in step.has.iter_mut().chain(&mut step.lacks) {
+                let masked = allowlist.mask(pattern).into_owned();
+                has_secret_pattern |= masked != *pattern;
+                *pattern = masked;
+            }
+        }
+        if has_secret_pattern {
+            let cause = "a pattern holds a secret; match its form, and not its value";
+            *self = Self::unreadable(&self.to_string(), cause.into());
+        } else if let Some(Unreadable { cause, .. }) = &self.unreadable {
+            let (text, cause) = (self.to_string(), allowlist.mask(cause).into_owned());
+            if let Cow::Owned(masked) = allowlist.mask(&text) {
+                *self = Self::unreadable(&masked, cause);
+            }
+        }
     }
 
     /// Why the check can't be read or can't work, if that is so. Such a check stops nothing.

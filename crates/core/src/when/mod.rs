@@ -95,17 +95,23 @@ impl When {
         for (key, values) in self.lists() {
             faults.extend(values.iter().filter_map(|value| (key.spec().fault)(value)));
         }
-        if self.guard.is_some() && !self.matches_calls() {
-            let message = "the guard has no path or command, so it can never match".into();
-            let remedy = if self.checks.is_empty() {
-                "add one"
-            } else {
-                "a check has its own `guard`, so put it inside the check, beside `at`"
-            };
-            faults.push(Fault { message, remedy: remedy.into() });
-        }
+        faults.extend(self.idle_guard());
         faults.extend(self.checks.iter().filter_map(Check::fault));
         faults
+    }
+
+    /// The fault of a guard that has nothing to match.
+    pub fn idle_guard(&self) -> Option<Fault> {
+        if self.guard.is_none() || self.matches_calls() {
+            return None;
+        }
+        let remedy = if self.checks.is_empty() {
+            "add one"
+        } else {
+            "a check has its own `guard`, so put it inside the check, beside `at`"
+        };
+        let message = "the guard has no path or command, so it can never match".into();
+        Some(Fault { message, remedy: remedy.into() })
     }
 
     /// Adds those of `checks` that this lacks.

@@ -41,6 +41,7 @@ pub fn examine(kit: &Kit, programs: &Programs, briefing: &str) -> Result<Report>
         indexes::check_lengths(kit, store, &mut report);
         triggers::check(kit, &catalog, &mut report);
         triggers::check_source_cues(pack, store, &mut report);
+        triggers::check_other_checks(pack, store, &mut report);
         triggers::check_standing_rules(store, &mut report);
         report
     });

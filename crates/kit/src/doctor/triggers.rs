@@ -1,6 +1,8 @@
-//! Triggers that can't be read, or that can't match in this project.
+//! Triggers and checks that can't be read, or that can't match in this project.
 
-use memkit_core::{Entry, Fault, ListKey, Problem, limits, text};
+use std::collections::HashSet;
+
+use memkit_core::{Entry, Fault, ListKey, Problem, SourceId, limits, text};
 use memkit_pack::Pack;
 use memkit_pack::catalog::Catalog;
 use memkit_pack::format::cues::Cues;
@@ -29,6 +31,28 @@ pub(super) fn check_source_cues(pack: &Pack, store: &Store, report: &mut Report)
         let message = format!("is for `{name}`, which the sources no longer have");
         let remedy = "correct the name, or remove the line";
         report.add(Check::Trigger, Problem::at(&line.id, message, remedy));
+    }
+}
+
+/// Reports the faulty checks outside the pack: in the file of cues, in documents, and in the
+/// agent's own notes.
+pub(super) fn check_other_checks(pack: &Pack, store: &Store, report: &mut Report) {
+    let (site, file) = (pack.site(), pack.cues_file());
+    let cues = Cues::parse(&site.shown(&file), &site.text_or_empty(&file));
+    let mut others = store.rules_set_by_hand();
+    others.retain(|it| matches!(it.id.source, SourceId::Documents | SourceId::AgentMemory));
+
+    // A document's sections have the checks of its lines, and each has those of its front matter.
+    let mut seen = HashSet::new();
+    for entry in cues.lines().into_iter().chain(&others) {
+        let unseen = entry
+            .when
+            .checks
+            .iter()
+            .filter(|check| seen.insert(*check) || entry.id.source != SourceId::Documents);
+        for Fault { message, remedy } in unseen.filter_map(memkit_core::Check::fault) {
+            report.add(Check::Trigger, Problem::at(&entry.id, message, remedy));
+        }
     }
 }
 

@@ -11,6 +11,8 @@ use memkit_core::{Env, fail};
 use memkit_pack::Project;
 use memkit_pack::transaction::Transaction;
 
+pub(crate) use self::guards::other_sources;
+
 /// Who makes a change.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Actor {

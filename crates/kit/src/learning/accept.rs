@@ -48,7 +48,7 @@ fn end_rule(
     let Some((catalog, rule, _)) = found.filter(|(_, rule, _)| !rule.is_obsolete()) else {
         return Ok(format!("\nThe rule that it ends ({selector}) is not in force here."));
     };
-    if rule.id.source == SourceId::Documents || rule.when.guard.is_some() {
+    if rule.id.source == SourceId::Documents || rule.when.can_stop() {
         return Ok(format!("\n{} still says otherwise; change it by hand.", rule.id));
     }
     if let Some(mut learned) = LearnedNote::open(kit, &catalog, &rule) {

@@ -60,7 +60,7 @@ impl LearnedNote {
 
     /// `stored` as a learned note, unless a person has written, reworded, guarded or shared it.
     pub(super) fn open(kit: &Kit, catalog: &Catalog, stored: &Entry) -> Option<Self> {
-        if !stored.is_learned() || stored.when.guard.is_some() {
+        if !stored.is_learned() || stored.when.can_stop() {
             return None;
         }
         let file = kit.project.site().unfenced().text_or_empty(&catalog.file_of(stored).path);

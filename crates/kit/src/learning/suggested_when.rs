@@ -111,7 +111,8 @@ mod tests {
 
     #[test]
     fn nothing_else_is_read() {
-        let item = json!({"always": true, "guard": "deny", "keywords": ["a"], "cues": [1, {}]});
+        let mut item = json!({"always": true, "guard": "deny", "keywords": ["a"], "cues": [1, {}]});
+        item["checks"] = json!([{"at": {"run": "git push"}}]);
         let mut dropped = Vec::new();
         assert!(verify(&item, &mut dropped).is_empty());
         assert_eq!(dropped, ["a cue is no text"; 2]);

@@ -9,7 +9,8 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use memkit_core::text::count;
 use memkit_core::{
-    Effect, Entry, EntryId, Guard, ListKey, Selector, SelectorTarget, SourceId, When, paths, usage,
+    Check, Effect, Entry, EntryId, Fault, Guard, ListKey, Selector, SelectorTarget, SourceId, When,
+    paths, usage,
 };
 use memkit_pack::catalog::{Catalog, Wanted};
 use memkit_pack::edits::{self, Editor};
@@ -33,6 +34,7 @@ pub struct Cued {
     cues: usize,
     /// How many of the keywords, paths and commands were new.
     triggers: usize,
+    checks: usize,
     changed: Vec<EntryId>,
     standing_rules: Vec<EntryId>,
     guards: Vec<EntryId>,
@@ -63,6 +65,7 @@ pub fn cue(kit: &Kit, transaction: &mut Transaction, requests: &[Request]) -> Re
             // An obsolete note still leads to its successor, but can't be a rule or a guard.
             when.always = false;
             when.guard = None;
+            when.checks.clear();
         }
         if strip_guard_changes(&mut when, entry) {
             cued.kept_guard.push(entry.id.clone());
@@ -123,11 +126,20 @@ fn checked(input: Input, when: &When, entry: &Entry) -> Result<When> {
         usage!("`cue` sets no guard but once; for `guard: {guard}`, ask the user to edit the note");
     }
 
-    let checked = input.when(&When { guard: None, ..when.clone() })?;
-    if guard.is_some() && !checked.matches_calls() && !entry.when.matches_calls() {
-        usage!("the guard has no path or command, so it can never match; add one");
+    let mut new_checks = when.checks.iter().filter(|check| !entry.when.checks.contains(check));
+    if let Some(Check { guard, .. }) = new_checks.find(|check| check.guard != Guard::Once) {
+        usage!(
+            "`cue` adds no check with `guard: {guard}`; for that, ask the user to edit the note"
+        );
     }
-    Ok(When { guard, ..checked })
+
+    let checked = When { guard, ..input.when(&When { guard: None, ..when.clone() })? };
+    let mut merged = checked.clone();
+    merged.merge(entry.when.clone());
+    if let Some(Fault { message, remedy }) = guard.and(merged.idle_guard()) {
+        usage!("{message}; {remedy}");
+    }
+    Ok(checked)
 }
 
 /// Takes out of `when` what would change a guard that asks or denies, and tells whether there was
@@ -147,6 +159,7 @@ impl Cued {
     fn count(&mut self, id: &EntryId, added: &When) {
         self.cues += added.values(Effect::Ranks).count();
         self.triggers += added.values(Effect::Triggers).count();
+        self.checks += added.checks.len();
         if !added.is_empty() {
             self.changed.push(id.clone());
         }
@@ -159,7 +172,8 @@ impl Cued {
     }
 
     fn summary(&self) -> Option<String> {
-        let counts = [(self.cues, "cue"), (self.triggers, "trigger")].into_iter();
+        let counts =
+            [(self.cues, "cue"), (self.triggers, "trigger"), (self.checks, "check")].into_iter();
         let added: Vec<_> =
             counts.filter(|&(n, _)| n > 0).map(|(n, noun)| count(n, noun)).collect();
         if [&self.changed, &self.kept_guard, &self.kept_always].into_iter().all(Vec::is_empty) {

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use memkit_core::{
     Entry, EntryId, Guard, Hint, Kind, LastingIds, Link, ListKey, Message, Selector,
-    SelectorTarget, Status, ToMessage, fail, message, placeholder, reason, text, usage,
+    SelectorTarget, Status, ToMessage, When, fail, message, placeholder, reason, text, usage,
 };
 use memkit_pack::catalog::{Catalog, Wanted};
 use memkit_pack::edits::{Editor, NewEntry};
@@ -123,10 +123,11 @@ fn is_copy(old: &Entry, new: &Entry) -> bool {
             && old.note_type == new.note_type
             && old.summary.starts_with(&new.summary)
     };
+    let guarded = |entry: &Entry| When { checks: Vec::new(), ..entry.when.triggers() };
     old.body == new.body
         && (old.kind, old.status, old.when.expires) == (new.kind, new.status, new.when.expires)
         && (!old.id.is_whole_file() || is_same_note())
-        && (old.when.guard.is_none() || old.when.triggers() == new.when.triggers())
+        && (old.when.guard.is_none() || guarded(old) == guarded(new))
 }
 
 fn suggested_options(entry: &Entry) -> Vec<String> {
@@ -183,7 +184,7 @@ fn find_similar(
     let old = candidates.find(|old| {
         old.is_fact()
             && old.id.source == kit.source()
-            && old.when.guard.is_none()
+            && !old.when.can_stop()
             && is_similar(old, new)
             && catalog.files.contains_key(&old.id.path)
             && Editor::open(transaction, catalog, old).is_ok()

@@ -81,11 +81,10 @@ fn checked(kit: &Kit, item: &NewItem) -> Result<Entry> {
 }
 
 /// `Ship it (owner: Kim; due: 2027-01-15)`, typed as the file would have it, is taken as meant.
-/// Nothing else is: a status, a date or a guard in the brackets leaves them as text.
+/// Nothing else is: a status, a date, a guard or a check in the brackets leaves them as text.
 fn with_typed_fields(words: &str) -> Option<Entry> {
     let typed = list::read_one(words, Kind::Waiting)?;
-    let is_plain =
-        typed.status == Status::Open && typed.date.is_none() && typed.when.guard.is_none();
+    let is_plain = typed.status == Status::Open && typed.date.is_none() && !typed.when.can_stop();
     if !words.ends_with(')') || typed.body == words || !is_plain {
         return None;
     }

@@ -192,21 +192,23 @@ impl<'e, 'a> Editor<'e, 'a> {
         Ok(new)
     }
 
-    /// Front matter can be written in more ways than we can add to, such as all in `{…}`.
+    /// An entry can be written in more ways than we can add to, such as front matter all in `{…}`.
     fn check_reads_back(&self, edited: &str, new: &When) -> Result<()> {
         let old = &self.item.entry;
-        if !old.id.is_whole_file() {
+        if !old.id.is_whole_file() && new.checks.is_empty() {
             return Ok(());
         }
         let items = format::parse(self.file.format, &old.id.path, edited).items;
 
-        let is_intact = items.first().is_some_and(|Item { entry, .. }| {
+        let read = items.iter().find(|item| item.entry.id.extent == old.id.extent);
+        let is_intact = read.is_some_and(|Item { entry, .. }| {
             let has_all_of = |when: &When| when.clone().missing_from(&entry.when).is_empty();
             entry.body == old.body && has_all_of(&old.when) && has_all_of(new)
         });
+        let part = if old.id.is_whole_file() { "the front matter of " } else { "" };
         ensure!(
             is_intact,
-            "the front matter of {} is in a form that can't be added to safely; edit it by hand",
+            "{part}{} is in a form that can't be added to safely; edit it by hand",
             old.id
         );
         Ok(())

@@ -1,8 +1,8 @@
 //! `_source-cues.md`: the cues and triggers for documents, which memkit never writes to.
 //!
 //! A line names a file, and perhaps a heading in it: `- docs/a.md > Setup (cues: …)`. So it still
-//! matches after the section is edited or moved. A guard whose heading is gone is a stray, and
-//! another entry of the file carries it, so that no edit of a heading lifts a guard.
+//! matches after the section is edited or moved. A guard or a check whose heading is gone is a
+//! stray, and another entry of the file carries it, so that no edit of a heading lifts one.
 
 use std::collections::HashMap;
 
@@ -65,6 +65,13 @@ impl Cues {
         }
     }
 
+    /// Every line, in the order of the file.
+    pub fn lines(&self) -> Vec<&Entry> {
+        let mut lines = Vec::from_iter(self.by_path.values().flatten());
+        lines.sort_by_key(|line| line.id.line());
+        lines
+    }
+
     /// The lines that name none of `entries`.
     pub fn orphans<'a>(&'a self, entries: &[Entry]) -> Vec<&'a Entry> {
         let mut orphans = Vec::new();
@@ -109,7 +116,8 @@ pub(crate) fn changed(text: &str, old: &Entry, new: &Entry, siblings: &[Entry]) 
                 |it: &String| stray.when[key].contains(it) && !changed[key].contains(it);
             before[key].retain(|value| !is_taken_away(value));
         }
-        if stored.guard.is_none() {
+        before.checks.retain(|it| !stray.when.checks.contains(it) || changed.checks.contains(it));
+        if stored.guard.is_none() && stray.when.guard.is_some() {
             before.guard = new.when.guard;
         }
         if changed != stray.when {
@@ -121,13 +129,25 @@ pub(crate) fn changed(text: &str, old: &Entry, new: &Entry, siblings: &[Entry]) 
     let when = with_change(stored, &before, &new.when).with_context(|| {
         format!("{} says that itself, and memkit only reads it; change it by hand", old.id)
     })?;
-    added.push(Entry { body: name, when, ..Entry::default() });
+    added.extend(lines_with(name, when));
     removed.sort_by_key(|span| span.start);
     let rest = lines::remove(text, removed);
     Ok(added
         .iter()
         .filter(|line| !line.when.is_empty())
         .fold(rest, |text, line| append(&text, line)))
+}
+
+/// Checks get a line of their own: 0.2.0 takes them for a part of the name, and skips the line.
+fn lines_with(name: String, mut when: When) -> Vec<Entry> {
+    let checks = std::mem::take(&mut when.checks);
+    let expires = when.expires;
+    let mut lines = vec![Entry { body: name.clone(), when, ..Entry::default() }];
+    if !checks.is_empty() {
+        let when = When { checks, expires, ..When::default() };
+        lines.push(Entry { body: name, when, ..Entry::default() });
+    }
+    lines
 }
 
 /// What a line calls `entry`, unless that would name another of its `siblings`.
@@ -194,7 +214,11 @@ fn owners(lines: &[&Entry], entries: &[&Entry]) -> Vec<Option<Owner>> {
     let owner = |(line, named): (&&Entry, &Option<usize>)| match *named {
         Some(at) => Some(Owner::Named(at)),
         // The date would end the carrier too.
-        None if line.when.guard.is_none() || line.when.expires.is_some() => None,
+        None if !line.when.can_stop() || line.when.expires.is_some() => None,
+        // A check has its own guard, so any entry can carry it.
+        None if line.when.guard.is_none() => {
+            current().min_by_key(|&at| is_taken(at)).map(Owner::Carrier)
+        }
         None => free.next().or_else(|| with_same_guard(line)).map(Owner::Carrier),
     };
     lines.iter().zip(&named).map(owner).collect()
@@ -206,7 +230,8 @@ fn stray_with_change(stray: &When, old: &When, new: &When) -> When {
     for key in GUARDED {
         changed[key].retain(|value| new[key].contains(value));
     }
-    if old.guard != new.guard {
+    changed.checks.retain(|check| !old.checks.contains(check) || new.checks.contains(check));
+    if old.guard != new.guard && stray.guard.is_some() {
         changed.guard = new.guard;
     }
     changed
@@ -223,6 +248,10 @@ fn with_change(mut stored: When, old: &When, new: &When) -> Option<When> {
         stored[key].retain(|value| after.contains(value));
         stored[key].extend(after.iter().filter(|value| !before.contains(value)).cloned());
     }
+    for dropped in old.checks.iter().filter(|check| !new.checks.contains(check)) {
+        stored.checks.remove(stored.checks.iter().position(|check| check == dropped)?);
+    }
+    stored.add_checks(new.checks.iter().filter(|check| !old.checks.contains(check)).cloned());
     if old.always != new.always {
         if stored.always != old.always {
             return None;
@@ -291,11 +320,13 @@ fn add(when: &mut When, line: &Entry) {
     when.merge(line.when.clone());
 }
 
-/// Merges the guard of `stray` into `when`. Its cues are for a section that is gone.
+/// Merges the guard and the checks of `stray` into `when`. Its cues are for a section that is gone.
 fn add_stray(when: &mut When, stray: &When) {
-    let mut guard = When::default();
-    for key in GUARDED {
-        guard[key].clone_from(&stray[key]);
+    let mut guard = When { checks: stray.checks.clone(), ..When::default() };
+    if stray.guard.is_some() {
+        for key in GUARDED {
+            guard[key].clone_from(&stray[key]);
+        }
     }
 
     when.guard = when.guard.max(stray.guard);

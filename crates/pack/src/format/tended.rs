@@ -145,7 +145,7 @@ mod tests {
     #[test]
     fn a_line_gives_only_cues_paths_and_commands() {
         let line = "- a.md (cues: ship it; keywords: k; paths: db/**; commands: make; not_for: x; \
-            always: true; guard: deny; expires: 2020-01-01)\n";
+            always: true; guard: deny; expires: 2020-01-01; checks: {at: {run: make}})\n";
         let expected = When::of(ListKey::Cues, vec!["ship it".into()])
             .with(ListKey::Paths, vec!["db/**".into()])
             .with(ListKey::Commands, vec!["make".into()]);
@@ -174,6 +174,7 @@ mod tests {
             ("paths: [own]", false),
             ("always: true", false),
             ("guard: deny", false),
+            ("checks: {at: {run: make}}", false),
             ("status: superseded", false),
             ("status: needs-yes", false),
             ("not_for: [own]", true),

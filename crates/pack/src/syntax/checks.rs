@@ -48,6 +48,12 @@ pub(crate) fn inline_items(text: &str) -> Vec<&str> {
     parts.into_iter().map(str::trim).filter(|part| !part.is_empty()).collect()
 }
 
+/// The checks in an argument. Where there is none, that is a check that can't be read.
+pub fn read_given(text: &str) -> Vec<Check> {
+    let checks = read(&text::unix_lines(text));
+    if checks.is_empty() { vec![read_one(text)] } else { checks }
+}
+
 /// One check, which may be in quotes or in backticks.
 pub(crate) fn read_one(text: &str) -> Check {
     let text = text.trim();
@@ -156,6 +162,16 @@ pub(crate) fn block_item(check: &Check, indent: &str) -> String {
         lines = vec![values::quote(&source(check))];
     }
     format!("{indent}- {}\n", lines.join(&format!("\n{indent}  ")))
+}
+
+/// Whether the file `text` may have a check that works. It is much quicker than reading it.
+pub fn may_be_in(text: &str) -> bool {
+    let text = text.to_lowercase();
+    let is_key = |(start, at): (usize, &str)| {
+        let rest = text[start + at.len()..].trim_start_matches([' ', '"', '\'', '\\']);
+        rest.starts_with(':') && !text[..start].ends_with(char::is_alphabetic)
+    };
+    text.contains("check") && text.match_indices("at").any(is_key)
 }
 
 /// Whether `value`, after `checks:` in an item, is meant as checks. `Checks: lint, tests` is prose.

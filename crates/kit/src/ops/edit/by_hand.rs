@@ -4,7 +4,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use memkit_core::{Entry, Message, Selector, ToMessage, message};
+use memkit_core::{Entry, Message, Selector, ToMessage, When, message};
 use memkit_pack::edits::Editor;
 use memkit_pack::format::{self, Format};
 use memkit_pack::transaction::Transaction;
@@ -47,6 +47,11 @@ pub fn save(
         "{} has changed while you were editing it, so nothing was written",
         id.path
     );
+    let checks_in = |text: &str| {
+        let items = format::parse(opened.format, &id.path, text).items.into_iter();
+        When { checks: items.flat_map(|item| item.entry.when.checks).collect(), ..When::default() }
+    };
+    kit.input.when(&checks_in(text).missing_from(&checks_in(&opened.text)))?;
     transaction.write(&opened.file, text.to_owned())?;
     transaction.describe("edit", &opened.entry.title);
 

@@ -5,8 +5,11 @@ use std::path::PathBuf;
 use anyhow::{Context, Error, Result, bail};
 use chrono::NaiveDate;
 use memkit_core::private;
-use memkit_core::{Entry, Hint, Kind, ListKey, When, placeholder, secrets, text, usage};
+use memkit_core::{
+    Check, Entry, Fault, Hint, Kind, ListKey, When, placeholder, secrets, text, usage,
+};
 use memkit_pack::Audience;
+use memkit_pack::syntax::checks;
 use memkit_rank::apart;
 
 use super::words::{Shape, Words};
@@ -17,9 +20,13 @@ use crate::ops::due;
 #[derive(Clone, Default, PartialEq)]
 pub struct Revision {
     pub words: Words,
-    /// Cues, keywords, paths and commands.
+    /// Cues, keywords, paths, commands and checks.
     pub added: When,
     pub dropped: When,
+    /// Checks to take off, each by its number or as it is written.
+    pub dropped_checks: Vec<String>,
+    /// Whether to take off all the checks that the entry has.
+    pub drops_checks: bool,
     pub guard: Option<String>,
     pub always: Option<bool>,
     pub due: Option<String>,
@@ -47,6 +54,7 @@ impl Revision {
     ) -> Result<Entry> {
         self.check_kind(old)?;
         let mut new = self.words.applied(kit.input, old, shape)?;
+        self.drop_checks(&mut new)?;
         self.change_lists(kit, &mut new)?;
 
         if let Some(guard) = &self.guard {
@@ -126,16 +134,45 @@ impl Revision {
             }
         }
 
-        new.when.merge(kit.input.when(&self.added)?);
+        let added = kit.input.when(&self.added)?;
+        // A check that is given again with another guard takes the place of the old one.
+        let is_replaced =
+            |old: &Check| added.checks.iter().any(|it| it.has_steps_of(old) && it != old);
+        new.when.checks.retain(|old| !is_replaced(old));
+        new.when.merge(added);
+        Ok(())
+    }
+
+    fn drop_checks(&self, new: &mut Entry) -> Result<()> {
+        let had = new.when.checks.clone();
+        for named in &self.dropped_checks {
+            let given = checks::read(named);
+            let is_named = |&(check, number): &(&Check, usize)| {
+                named.trim().parse() == Ok(number)
+                    || given.iter().any(|it| it.has_steps_of(check))
+                    || check.to_string() == named.trim()
+            };
+            let unwanted = Vec::from_iter(had.iter().zip(1..).filter(is_named).map(|it| it.0));
+            if unwanted.is_empty() {
+                let all =
+                    had.iter().zip(1..).map(|(check, number)| format!("\n  {number}: {check}"));
+                let has = if had.is_empty() { " none".to_owned() } else { all.collect() };
+                bail!("{} has no check `{named}`, so nothing was written; it has:{has}", new.id);
+            }
+            new.when.checks.retain(|check| !unwanted.contains(&check));
+        }
+        if self.drops_checks {
+            new.when.checks.clear();
+        }
         Ok(())
     }
 }
 
 /// Fails if the change leaves a guard with nothing to match.
 pub(super) fn check_guard(old: &Entry, new: &Entry) -> Result<()> {
-    let is_idle = |entry: &Entry| entry.when.guard.is_some() && !entry.when.matches_calls();
-    if is_idle(new) && (!is_idle(old) || old.when.guard != new.when.guard) {
-        usage!("the guard would have no path or command; add one, or take it off with --no-guard");
+    let Some(Fault { remedy, .. }) = new.when.idle_guard() else { return Ok(()) };
+    if old.when.idle_guard().is_none() || old.when.guard != new.when.guard {
+        usage!("the guard would have no path or command; {remedy}, or take it off with --no-guard");
     }
     Ok(())
 }

@@ -87,8 +87,8 @@ impl Tier {
         let all = SeedFile::new(content).items("", self.section);
         let mut items = all.clone();
         items.retain(|item| (self.accepts)(item) && item.doubt.is_none());
-        // A guard that is archived no longer holds.
-        items.retain(|item| item.entry.when.guard.is_none() || item.entry.is_obsolete());
+        // A guard or a check that is archived no longer holds.
+        items.retain(|item| !item.entry.when.can_stop() || item.entry.is_obsolete());
         items.sort_by_key(|item| item.entry.day());
 
         let mut leaving = Vec::new();

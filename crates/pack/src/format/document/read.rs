@@ -11,7 +11,7 @@ use crate::syntax::fields::{self, FieldKey};
 use crate::syntax::front_matter::FrontMatter;
 use crate::syntax::lines::{self, Line};
 use crate::syntax::record::RecordPart;
-use crate::syntax::values;
+use crate::syntax::{checks, values};
 
 /// A file of up to this size fits into one recall, and stays whole.
 const SHORT_BYTES: usize = 2000;
@@ -48,7 +48,8 @@ pub(crate) fn parse(path: &str, text: &str) -> Parsed {
     };
     let front = FrontMatter::parse(text).unwrap_or_default();
     add_foreign_triggers(&front, &mut whole.when);
-    whole.when.checks.retain(|check| check.unreadable.is_none());
+    // Another tool may have a key of that name.
+    whole.when.checks.retain(|check| checks::is_meant(&check.to_string()));
 
     let mut lines = lines::scan(text);
     lines.retain(|line| !front.span.contains(&line.start));
