@@ -3,7 +3,9 @@
 
 use memkit_agent::{Agent, Event, EventKind, StartCause, Verdict};
 use memkit_core::{hash_fields, limits, text};
+use memkit_rules::CheckLedger;
 use memkit_store::Store;
+use memkit_store::state::activity::Stop;
 use memkit_store::state::context::ContextWindow;
 use memkit_store::state::session::{LastEvent, Session};
 
@@ -13,7 +15,7 @@ use crate::pick::Outcome;
 use crate::reminders::{self, Reminder, tending};
 use crate::transcript::facts::{Question, TranscriptFacts};
 use crate::transcript::rewind;
-use crate::{on, rule_news};
+use crate::{checks, on, rule_news};
 
 /// The same event within this many seconds comes from a hook that is installed twice.
 const DUPLICATE_WINDOW_SECONDS: i64 = 10;
@@ -25,6 +27,7 @@ pub(crate) struct Decision {
     pub reminders: Vec<Reminder>,
     /// Notices that the user gets whatever the settings.
     pub notices: Vec<String>,
+    pub stops: Vec<Stop>,
     /// Open questions for the transcript. If there are any, the decision is provisional.
     pub questions: Vec<Question>,
     /// The session's state after this reply.
@@ -78,8 +81,8 @@ pub(crate) fn decide(mut exchange: Exchange) -> Decision {
             exchange.session.context(None).mark_transient(&pick.entry);
         }
     }
-    let Exchange { session, reminders, notices, questions, .. } = exchange;
-    Decision { answer, reminders, notices, questions, session, is_repeat }
+    let Exchange { session, reminders, notices, stops, questions, .. } = exchange;
+    Decision { answer, reminders, notices, stops, questions, session, is_repeat }
 }
 
 /// Updates the session for a new event. Runs once, however many copies of the hook get the event.
@@ -93,8 +96,9 @@ fn begin(exchange: &mut Exchange) {
             forget_at_start(exchange, *cause);
             exchange.session.pending_briefing = Some(*cause);
         }
-        EventKind::Prompt(_) => {
+        EventKind::Prompt(prompt) => {
             exchange.session.prompts += 1;
+            checks::record_prompt(exchange, prompt);
             rewind::start_turn(exchange);
         }
         EventKind::BeforeTool(_)
@@ -110,7 +114,7 @@ fn begin(exchange: &mut Exchange) {
 fn answer(exchange: &mut Exchange) -> Answer {
     match &exchange.event.kind {
         EventKind::Start(cause) => on::start::answer(exchange, *cause),
-        EventKind::SilentStart(_) | EventKind::TurnEnd(_) | EventKind::End => Answer::default(),
+        EventKind::SilentStart(_) | EventKind::End => Answer::default(),
         EventKind::Prompt(prompt) => {
             let prompt = &text::without_middle(prompt, limits::PROMPT_END_BYTES);
             reminders::remind_if_due(exchange, prompt);
@@ -118,6 +122,7 @@ fn answer(exchange: &mut Exchange) -> Answer {
         }
         EventKind::BeforeTool(call) => on::tool::answer(exchange, call),
         EventKind::AfterTool(result) => {
+            checks::record_result(exchange, result);
             rule_news::announce(exchange, result);
             tending::ask_for_cues(exchange, result);
             on::result::answer(exchange, result)
@@ -125,12 +130,16 @@ fn answer(exchange: &mut Exchange) -> Answer {
         EventKind::Delegate(task) => on::task::delegate(exchange, task),
         EventKind::SubagentStart => on::task::start_subagent(exchange),
         EventKind::Plan(plan) => on::task::plan(exchange, plan),
+        EventKind::TurnEnd(end) => on::turn_end::answer(exchange, end),
     }
 }
 
 /// Takes out of the session what the agent no longer has after a start.
 fn forget_at_start(exchange: &mut Exchange, cause: StartCause) {
     let session = &mut exchange.session;
+    if cause == StartCause::Clear {
+        session.checks = CheckLedger::default();
+    }
     // Without lasting context, a start races the first prompt, which may be answered already.
     if !exchange.capabilities.has_lasting_context && cause != StartCause::Compact {
         session.context(None).forget_transient();

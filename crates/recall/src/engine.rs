@@ -77,17 +77,31 @@ pub fn respond(env: &Env, agent: &dyn Agent, event: &Event, installed: Installed
         if matches!(response.reply.verdict, Some(Verdict::Deny(_))) {
             break;
         }
-        let request = Request { project: &other, ..request };
-        let locked = lock_and_decide(request, event.session.as_deref());
-        if locked.decision.answer.verdict.is_some() {
-            let verdict = save(request, locked).answer.verdict;
-            if matches!(verdict, Some(Verdict::Deny(_))) {
-                response.reply.context = None;
-            }
-            response.reply.verdict = verdict;
-        }
+        add_ruling(Request { project: &other, ..request }, &mut response.reply);
     }
     response
+}
+
+/// Adds to `reply` what the request's project has to say by its guards and checks. Nothing is
+/// recalled.
+fn add_ruling(request: Request, reply: &mut Reply) {
+    let mut locked = lock_and_decide(request, request.event.session.as_deref());
+    if locked.decision.answer.verdict.is_none() {
+        // Its notes aren't delivered, so they must not count as shown.
+        let decided = std::mem::replace(&mut locked.decision.session, locked.file.session.clone());
+        locked.decision.session.checks = decided.checks;
+        locked.decision.session.prompts = decided.prompts;
+        locked.decision.answer = Answer::default();
+    }
+    let decision = save(request, locked);
+    let ruling = Reply { verdict: decision.answer.verdict.clone(), ..Reply::default() };
+    record(request.env, request.project, request.event, &decision, &ruling);
+
+    if matches!(ruling.verdict, Some(Verdict::Deny(_))) {
+        *reply = Reply::default();
+    }
+    reply.verdict = ruling.verdict.or(reply.verdict.take());
+    reply.notices.extend(decision.notices);
 }
 
 fn respond_in(request: Request) -> Response {
@@ -136,13 +150,12 @@ fn guard_only(request: Request) -> Response {
     let mut problems = Vec::new();
     let mut reply = Reply::default();
     match request.event.kind {
-        EventKind::BeforeTool(_) => {
-            let locked = lock_and_decide(request, request.event.session.as_deref());
-            if locked.decision.answer.verdict.is_some() {
-                reply.verdict = save(request, locked).answer.verdict;
-            }
-        }
+        EventKind::BeforeTool(_)
+        | EventKind::AfterTool(_)
+        | EventKind::Delegate(_)
+        | EventKind::TurnEnd(_) => add_ruling(request, &mut reply),
         EventKind::Start(_) | EventKind::Prompt(_) => {
+            add_ruling(request, &mut Reply::default());
             problems.extend(request.project.config.broken.iter().map(|one| one.problem.clone()));
             reply.notices = problem_notices(&problems);
             reply.notices.push("nothing is recalled until that is mended".into());
@@ -252,7 +265,9 @@ fn reply(project: &Project, event: &Event, decision: &Decision, problems: &[Prob
     let answer = &decision.answer;
     let mut notices = decision.notices.clone();
     let is_briefing = matches!(event.kind, EventKind::Start(_) | EventKind::SubagentStart);
-    if project.config.notify && !is_briefing {
+    // A stop has a notice of its own.
+    let is_stop = matches!(answer.verdict, Some(Verdict::Deny(_)));
+    if project.config.notify && !is_briefing && !is_stop {
         notices.extend(recalled_notice(answer));
     }
     notices.extend(problem_notices(problems));
@@ -300,14 +315,11 @@ fn record(env: &Env, project: &Project, event: &Event, decision: &Decision, repl
         tokens += text::tokens(reason);
     }
     let is_counted_prompt = on == Phase::Prompt && !decision.is_repeat && project.pack().is_some();
-    if tokens == 0 && !is_counted_prompt {
+    if tokens == 0 && !is_counted_prompt && decision.stops.is_empty() {
         return;
     }
 
     let shown = decision.answer.shown().map(|pick| activity::label(&pick.entry)).collect();
-    activity::record(
-        env,
-        &project.root,
-        &Activity { day: env.today(), on, tokens, shown, stops: Vec::new() },
-    );
+    let stops = decision.stops.clone();
+    activity::record(env, &project.root, &Activity { day: env.today(), on, tokens, shown, stops });
 }

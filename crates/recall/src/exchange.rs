@@ -1,6 +1,8 @@
 //! An [`Exchange`]: one event in one session, with all that its handler reads and changes.
 
 use memkit_agent::{Agent, Capabilities, Event};
+use memkit_core::Entry;
+use memkit_store::state::activity::{self, Stop, StopKind};
 use memkit_store::state::context::ContextWindow;
 use memkit_store::state::session::Session;
 use memkit_store::{StandingRules, Store};
@@ -26,6 +28,8 @@ pub(crate) struct Exchange<'a> {
     pub reminders: Vec<Reminder>,
     /// Notices that the user gets whatever the settings.
     pub notices: Vec<String>,
+    /// What guards and checks have done, for `stats`.
+    pub stops: Vec<Stop>,
     /// What the transcript would have to tell for the answer to be certain.
     pub questions: Vec<Question>,
 }
@@ -50,6 +54,7 @@ impl<'a> Exchange<'a> {
             rewound_prompt: None,
             reminders: Vec::new(),
             notices: Vec::new(),
+            stops: Vec::new(),
             questions: Vec::new(),
         }
     }
@@ -57,6 +62,14 @@ impl<'a> Exchange<'a> {
     /// The context window of the event's subagent, or else of the main conversation.
     pub(crate) fn context(&mut self) -> &mut ContextWindow {
         self.session.context(self.event.subagent.as_deref())
+    }
+
+    /// Counts what a rule has done. Several checks of one entry count as one.
+    pub(crate) fn count(&mut self, rule: &Entry, kind: StopKind) {
+        let stop = Stop { rule: activity::label(rule), kind };
+        if !self.stops.contains(&stop) {
+            self.stops.push(stop);
+        }
     }
 
     /// What the agent has loaded by itself.

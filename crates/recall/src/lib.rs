@@ -7,6 +7,7 @@
 mod answer;
 mod briefing;
 mod candidates;
+mod checks;
 mod decide;
 mod delivery;
 mod engine;
@@ -21,6 +22,8 @@ mod pick;
 mod reminders;
 mod render;
 mod rule_news;
+mod ruling;
+mod seed_guard;
 mod shell_files;
 mod step;
 mod transcript;

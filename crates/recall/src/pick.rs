@@ -12,6 +12,7 @@ use memkit_store::{Fired, Ranked};
 const MAX_WORDS_NAMED: usize = 8;
 /// The path of a private entry is long, so this much of its title names it.
 const PRIVATE_NAME_UNITS: usize = 45;
+const TITLE_UNITS: usize = 70;
 
 #[derive(Clone, Debug)]
 pub struct Pick {
@@ -39,6 +40,8 @@ pub enum Reason {
     Keyword(String),
     Path(String),
     Command(String),
+    /// A check that the step breaches, as it is written.
+    Check(String),
     /// A file or a command of the call, as its text has it.
     Names(String),
     /// A part of a command's output.
@@ -126,6 +129,7 @@ impl Pick {
             | Reason::Keyword(_)
             | Reason::Path(_)
             | Reason::Always
+            | Reason::Check(_)
             | Reason::Command(_) => true,
             Reason::Score { .. }
             | Reason::Names(_)
@@ -148,6 +152,11 @@ impl Pick {
     }
 }
 
+/// A rule's name in a line on what it has stopped.
+pub(crate) fn titled(entry: &Entry) -> String {
+    format!("\"{}\"", text::truncate(&text::one_line(&entry.title), TITLE_UNITS))
+}
+
 /// Whether one of `picks` has the text of `entry`.
 pub(crate) fn has_copy(picks: &[Pick], entry: &Entry) -> bool {
     picks.iter().any(|pick| pick.entry.fingerprint() == entry.fingerprint())
@@ -165,6 +174,7 @@ impl fmt::Display for Reason {
             Self::Keyword(keyword) => write!(f, "keyword `{keyword}`"),
             Self::Path(pattern) => write!(f, "path `{pattern}`"),
             Self::Command(pattern) => write!(f, "command `{pattern}`"),
+            Self::Check(check) => write!(f, "check `{check}`"),
             Self::Names(name) => write!(f, "it names `{name}`"),
             Self::Quotes(quote) => write!(f, "it quotes `{quote}`"),
             Self::Always => f.write_str("a standing rule"),

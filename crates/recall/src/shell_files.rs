@@ -22,6 +22,7 @@ pub(crate) struct Changed {
     pub is_removed: bool,
 }
 
+#[derive(Clone)]
 pub(crate) struct ShellFiles<'a> {
     env: &'a Env,
     /// The folder that the line starts in.
@@ -32,6 +33,11 @@ pub(crate) struct ShellFiles<'a> {
 impl<'a> ShellFiles<'a> {
     pub(crate) fn new(env: &'a Env, start: PathBuf) -> Self {
         Self { env, start, names_left: MAX_NAMES }
+    }
+
+    /// For a line that has run: no folder is looked into.
+    pub(crate) fn by_name_only(self) -> Self {
+        Self { names_left: 0, ..self }
     }
 
     /// The path that `change` writes to, as it is written but absolute.

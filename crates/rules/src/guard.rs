@@ -68,13 +68,22 @@ impl<'a> Rule<'a> {
 }
 
 impl Ledger {
-    /// Records the refusals and retries of `guard: once` rules that `step` causes.
-    pub fn observe(&mut self, rules: &[Rule], step: &Step) {
-        for rule in rules.iter().filter(|rule| rule.guard_on(step) == Some(Guard::Once)) {
+    /// Records the refusals and retries of `guard: once` rules that `step` causes. Returns the
+    /// indexes of the rules for which it is the first retry.
+    pub fn observe(&mut self, rules: &[Rule], step: &Step) -> Vec<usize> {
+        let mut lifted = Vec::new();
+        for (index, rule) in rules.iter().enumerate() {
+            if rule.guard_on(step) != Some(Guard::Once) {
+                continue;
+            }
             let first = || Refusal { call: step.id.to_owned(), turn: step.turn, is_lifted: false };
             let refusal = self.refusals.entry(rule.id).or_insert_with(first);
-            refusal.is_lifted |= refusal.is_retried_by(step);
+            if !refusal.is_lifted && refusal.is_retried_by(step) {
+                refusal.is_lifted = true;
+                lifted.push(index);
+            }
         }
+        lifted
     }
 
     /// The earlier refusals on which the verdict on `step` depends.

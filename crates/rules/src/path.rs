@@ -22,6 +22,11 @@ impl FilePath {
         !self.relative.is_empty()
     }
 
+    /// The path as a message names it.
+    pub(crate) fn shown(&self) -> &str {
+        self.relative.first().unwrap_or(&self.absolute)
+    }
+
     /// The file's key in a session's state.
     pub fn key(&self) -> u64 {
         hash(self.real.as_os_str().as_encoded_bytes())

@@ -1,11 +1,14 @@
-//! A [`Step`]: one tool call, made ready for trying triggers on it.
+//! A [`Step`]: a tool call, a prompt or the end of a turn, made ready for trying rules on it.
 
 use std::cell::OnceCell;
+use std::path::Path;
 
-use memkit_core::{ListKey, When, path_pattern};
+use memkit_core::{ListKey, SearchedText, StepKind, When, path_pattern};
+use serde_json::Value;
 
+use crate::edit::{Edit, ReadFile};
 use crate::path::FilePath;
-use crate::shell::{self, Change, Commands, Locate};
+use crate::shell::{self, Change, Commands, Locate, Writing};
 
 /// A longer line is a script or a file, and is parsed only for a trigger.
 const MAX_NAMED_LINE_BYTES: usize = 2000;
@@ -25,7 +28,35 @@ pub struct Step<'a> {
     pub removed_by_shell: Vec<FilePath>,
     /// Finds the scripts that the shell lines run. Without it, they go by how they are typed.
     pub locate: Option<Box<Locate<'a>>>,
-    lines: Vec<ShellLine<'a>>,
+    pub(crate) lines: Vec<ShellLine<'a>>,
+
+    // Only checks look at the rest.
+    /// Is the same when the very same call is sent again.
+    pub digest: u64,
+    pub tool: Option<Tool<'a>>,
+    /// The changes to files, by a tool or by the shell lines, in their order.
+    pub edits: Vec<Edit<'a>>,
+    /// The files that the shell lines print, each with the position of its command.
+    pub read_by_shell: Vec<(u32, FilePath)>,
+    /// Without it, all the lines of a file that is written whole count as added.
+    pub read_file: Option<Box<ReadFile<'a>>>,
+    pub(crate) message: Option<Message<'a>>,
+}
+
+pub struct Tool<'a> {
+    pub(crate) name: &'a str,
+    /// Whether it is one of memkit's own.
+    pub is_memkit: bool,
+    input: &'a Value,
+    input_text: OnceCell<SearchedText<'static>>,
+}
+
+/// A prompt or a reply.
+pub(crate) struct Message<'a> {
+    pub kind: StepKind,
+    pub text: SearchedText<'a>,
+    /// Whether a hook has already made the reply's turn go on.
+    is_continued: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -41,8 +72,8 @@ pub enum Match<'a> {
     Path(&'a str),
 }
 
-struct ShellLine<'a> {
-    text: &'a str,
+pub(crate) struct ShellLine<'a> {
+    pub text: SearchedText<'a>,
     /// Parsed only when needed.
     commands: OnceCell<Commands>,
 }
@@ -53,13 +84,56 @@ impl<'a> Step<'a> {
         Self { id, turn, ..Self::default() }
     }
 
+    pub fn of_prompt(text: &'a str, turn: u32) -> Self {
+        Self::of_message(StepKind::Prompt, text, turn)
+    }
+
+    /// The end of a turn, whose last message is `text`.
+    pub fn of_reply(text: &'a str, turn: u32) -> Self {
+        Self::of_message(StepKind::Reply, text, turn)
+    }
+
+    /// This reply, in a turn that a hook has already made go on. It is never held back again.
+    pub fn continued(self) -> Self {
+        let message = self.message.map(|message| Message { is_continued: true, ..message });
+        Self { message, ..self }
+    }
+
+    fn of_message(kind: StepKind, text: &'a str, turn: u32) -> Self {
+        let message = Message { kind, text: SearchedText::new(text), is_continued: false };
+        Self { turn, message: Some(message), ..Self::default() }
+    }
+
+    pub(crate) fn is_reply(&self) -> bool {
+        self.message.as_ref().is_some_and(|message| message.kind == StepKind::Reply)
+    }
+
+    pub(crate) fn is_continued_reply(&self) -> bool {
+        self.message.as_ref().is_some_and(|message| message.is_continued)
+    }
+
     pub fn add_shell_line(&mut self, text: &'a str) {
-        self.lines.push(ShellLine { text, commands: OnceCell::new() });
+        self.lines.push(ShellLine { text: SearchedText::new(text), commands: OnceCell::new() });
     }
 
     /// What the shell lines do to files, for the caller to resolve.
-    pub fn shell_changes(&self) -> impl Iterator<Item = &Change> {
-        self.lines.iter().flat_map(|line| line.commands().changes())
+    pub fn shell_changes(&self) -> impl Iterator<Item = (&Change, &[Writing])> {
+        self.lines.iter().flat_map(|line| line.commands().writings())
+    }
+
+    /// The files that the shell lines print, for the caller to resolve.
+    pub fn shell_reads(&self) -> impl Iterator<Item = (u32, &Path)> {
+        self.lines.iter().flat_map(|line| line.commands().reads())
+    }
+
+    /// The lines that one of the step's edits adds, if they are known.
+    pub(crate) fn added<'s>(&self, edit: &'s Edit) -> Option<&'s SearchedText<'s>> {
+        edit.added(self.read_file.as_deref())
+    }
+
+    /// Where in `line` the commands are that `pattern` names.
+    pub(crate) fn positions_of(&self, pattern: &str, line: &ShellLine) -> Vec<u32> {
+        shell::positions(pattern, line.commands(), self.locate.as_deref())
     }
 
     /// The first of the `commands`, or else of the `paths`, that the step matches.
@@ -87,7 +161,8 @@ impl<'a> Step<'a> {
 
     /// The names by which a note may mention the step's commands: `gh pr merge` and `gh pr`.
     pub fn command_names(&self) -> Vec<String> {
-        let short = self.lines.iter().filter(|line| line.text.len() <= MAX_NAMED_LINE_BYTES);
+        let short =
+            self.lines.iter().filter(|line| line.text.as_str().len() <= MAX_NAMED_LINE_BYTES);
         short.flat_map(|line| line.commands().names()).collect()
     }
 
@@ -111,14 +186,22 @@ impl<'a> Step<'a> {
     }
 
     fn runs(&self, pattern: &str) -> bool {
-        self.lines
-            .iter()
-            .any(|line| shell::matches(pattern, line.commands(), self.locate.as_deref()))
+        self.lines.iter().any(|line| !self.positions_of(pattern, line).is_empty())
     }
 }
 
 impl ShellLine<'_> {
-    fn commands(&self) -> &Commands {
-        self.commands.get_or_init(|| Commands::parse(self.text))
+    pub(crate) fn commands(&self) -> &Commands {
+        self.commands.get_or_init(|| Commands::parse(self.text.as_str()))
+    }
+}
+
+impl<'a> Tool<'a> {
+    pub fn new(name: &'a str, input: &'a Value) -> Self {
+        Self { name, is_memkit: false, input, input_text: OnceCell::new() }
+    }
+
+    pub(crate) fn input_text(&self) -> &SearchedText<'static> {
+        self.input_text.get_or_init(|| SearchedText::new(self.input.to_string()))
     }
 }

@@ -31,6 +31,8 @@ pub struct Store<'a> {
     has_finished: bool,
     /// The index lines, by note and then in their order.
     pointers: OnceCell<Vec<Pointer>>,
+    /// The number and the triggers of each entry that has any.
+    triggers: OnceCell<Vec<(u32, When)>>,
 }
 
 /// An entry that one of its triggers brought up.
@@ -58,8 +60,8 @@ impl<'a> Store<'a> {
             let index = files::refresh(cache, &scan.files, &folder.with_file_name("cuts"));
             let has_finished =
                 scan.files.iter().rev().any(|file| matches!(file.format, Format::Finished(_)));
-            let store =
-                Self { env, project, scope, index, scan, has_finished, pointers: OnceCell::new() };
+            let (pointers, triggers) = Default::default();
+            let store = Self { env, project, scope, index, scan, has_finished, pointers, triggers };
             store.index.answer(read(&store))
         })
     }
@@ -129,8 +131,8 @@ impl<'a> Store<'a> {
         mut fires: impl FnMut(&Doc, &When) -> Option<T>,
     ) -> Vec<Fired<T>> {
         let mut fired = Vec::new();
-        for (number, triggers) in self.index.triggers() {
-            let Some(reason) = fires(self.index.doc(number), &triggers) else { continue };
+        for &(number, ref triggers) in self.numbered_triggers() {
+            let Some(reason) = fires(self.index.doc(number), triggers) else { continue };
             let Some(current) = self.current_version(number) else { continue };
             let Some(entry) = self.entry(current) else { continue };
             if self.may_recall(&entry) {
@@ -142,6 +144,15 @@ impl<'a> Store<'a> {
             (entry.kind != Kind::Waiting, entry.id.path.clone(), entry.id.line(), *replaces)
         });
         fired
+    }
+
+    /// The triggers of all entries, in force or not. No entry is read for this.
+    pub fn all_triggers(&self) -> impl Iterator<Item = &When> {
+        self.numbered_triggers().iter().map(|(_, triggers)| triggers)
+    }
+
+    fn numbered_triggers(&self) -> &[(u32, When)] {
+        self.triggers.get_or_init(|| self.index.triggers().collect())
     }
 
     pub(crate) fn may_recall(&self, entry: &Entry) -> bool {

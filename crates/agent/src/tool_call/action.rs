@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use memkit_core::text;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub enum Action {
     /// Runs this shell line.
     Run(String),
@@ -17,14 +17,14 @@ pub enum Action {
 }
 
 /// How a file is about to change. The default changes nothing, and stands for an unknown edit.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Hash)]
 pub struct TextEdit {
     /// The whole new text.
     pub content: Option<String>,
     pub replacements: Vec<Replacement>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Hash)]
 pub struct Replacement {
     pub old: String,
     pub new: String,

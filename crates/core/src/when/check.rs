@@ -103,7 +103,16 @@ impl Check {
         }
     }
 
-    /// Why the check can't be read or can't work, if that is so. Such a check stops nothing.
+    /// Whether the check may stop anything. With a fault it might stop what it shouldn't. A faulty
+    /// value in `at` is the exception: it matches what was plainly meant, or nothing.
+    pub fn can_fire(&self) -> bool {
+        let mut conditions = self.after.iter().chain(&self.unless);
+        conditions.all(|step| step.fault().is_none())
+            && self.at.iter().all(|step| step.fault_in_text().is_none())
+            && self.fault_in_order().is_none()
+    }
+
+    /// Why the check can't be read or can't work as it is written, if that is so.
     pub fn fault(&self) -> Option<Fault> {
         if let Some(Unreadable { cause, .. }) = &self.unreadable {
             let message = format!("the check `{self}` can't be read: {cause}");
@@ -141,19 +150,18 @@ impl StepPattern {
     }
 
     fn fault(&self) -> Option<Fault> {
+        let in_values = self.values.iter().find_map(|value| self.kind.fault_in(value));
+        in_values.or_else(|| self.fault_in_text())
+    }
+
+    fn fault_in_text(&self) -> Option<Fault> {
         if self.kind == StepKind::Read && self.is_about_text() {
             return fault("`read` has no text, so it can never match", "drop `has` and `lacks`");
         }
-        let mut patterns = self.has.iter().chain(&self.lacks);
-        let in_values = self.values.iter().find_map(|value| self.kind.fault_in(value));
-        in_values.or_else(|| patterns.find_map(|pattern| TextPattern::fault(pattern))).or_else(
-            || {
-                let is_contradicted = !self.has.is_empty()
-                    && self.has.iter().all(|pattern| self.lacks.contains(pattern));
-                let cause = "`has` and `lacks` are the same, so it can never match";
-                fault(cause, "drop one of them").filter(|_| is_contradicted)
-            },
-        )
+        if !self.has.is_empty() && self.has.iter().all(|pattern| self.lacks.contains(pattern)) {
+            return fault("`has` and `lacks` are the same, so it can never match", "drop one");
+        }
+        self.has.iter().chain(&self.lacks).find_map(|pattern| TextPattern::fault(pattern))
     }
 }
 

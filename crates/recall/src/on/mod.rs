@@ -5,3 +5,4 @@ pub(crate) mod result;
 pub(crate) mod start;
 pub(crate) mod task;
 pub(crate) mod tool;
+pub(crate) mod turn_end;

@@ -17,7 +17,7 @@ use crate::candidates::ranked;
 use crate::delivery::Delivery;
 use crate::exchange::Exchange;
 use crate::pick::{self, Pick, Reason};
-use crate::step;
+use crate::step::{self, Detail, StepMaker};
 
 const BUDGET: usize = 1600;
 /// Only this much of each end of the output is read.
@@ -30,8 +30,9 @@ const OPENING_UNITS: usize = 80;
 
 pub(crate) fn answer<'a>(exchange: &mut Exchange<'a>, result: &'a ToolResult) -> Answer {
     // A client that takes no context before a call gets that call's notes now.
+    let maker = StepMaker::for_now(exchange.store.env, exchange.store.project);
     let step = (!exchange.capabilities.has_context_before_calls)
-        .then(|| step::of_call(exchange, &result.call));
+        .then(|| step::of_call(exchange, &maker, &result.call, Detail::Triggers));
     let rewound_prompt = exchange.rewound_prompt;
     let mut delivery = exchange.delivery_at_call(BUDGET);
     if let Some(step) = &step {

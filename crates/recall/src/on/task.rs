@@ -1,7 +1,7 @@
 //! Work that nobody types: a subagent's task and an approved plan are ranked like a prompt, and a
 //! subagent starts with the standing rules.
 
-use memkit_agent::Task;
+use memkit_agent::{Task, Verdict};
 use memkit_store::StandingRules;
 use memkit_store::state::context::ContextWindow;
 
@@ -11,10 +11,28 @@ use crate::briefing::unfiltered;
 use crate::candidates::ranked::{self, RankedText};
 use crate::delivery::Delivery;
 use crate::exchange::Exchange;
-use crate::loaded;
+use crate::step::{self, Detail, StepMaker};
+use crate::{checks, loaded, ruling};
+
+/// A check may stop the call that starts a subagent, as it may any other.
+pub(crate) fn delegate(exchange: &mut Exchange, task: &Task) -> Answer {
+    let checks = checks::all(exchange.store);
+    let maker = StepMaker::for_now(exchange.store.env, exchange.store.project);
+    let step = step::of_call(exchange, &maker, &task.call, Detail::Checks);
+    let judged = checks::judge(exchange, &checks, &step);
+
+    let mut picks = Vec::new();
+    judged.add_picks(&mut picks);
+    let ruled = ruling::on_call(exchange, &judged.breaches().collect::<Vec<_>>(), &mut picks);
+    judged.record(exchange, ruling::passage(ruled.verdict.as_ref()));
+    match ruled.verdict {
+        Some(Verdict::Deny(_)) => ruled,
+        verdict => Answer { verdict, ..recall_for(exchange, task) },
+    }
+}
 
 /// Recalls entries for a subagent's task. It has no id yet, and none of its parent's context.
-pub(crate) fn delegate(exchange: &Exchange, task: &Task) -> Answer {
+fn recall_for(exchange: &Exchange, task: &Task) -> Answer {
     let mut context = ContextWindow::default();
     // The subagent gets the standing rules when it starts.
     let mut at_start = Delivery::new(exchange.loaded(), &mut context, 0, exchange.room);

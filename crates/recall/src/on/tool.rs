@@ -1,39 +1,42 @@
 //! A tool call gets the entries whose `paths` or `commands` match it, and a note that names its
-//! file or its command. A guard may stop it instead.
+//! file or its command. A guard or a check may stop it instead.
 
 use std::cmp::Reverse;
 
 use memkit_agent::{ToolCall, Verdict};
-use memkit_core::text;
-use memkit_rules::{Match, Step};
+use memkit_core::{ListKey, When};
+use memkit_rules::{Checks, Match, Step};
 use memkit_store::{Focus, Store};
 
 use crate::answer::Answer;
 use crate::candidates::{naming, ranked};
 use crate::delivery::Delivery;
 use crate::exchange::Exchange;
-use crate::guards::{self, Ruling};
-use crate::loaded::Loaded;
 use crate::pick::{Pick, Reason};
-use crate::render::Budget;
-use crate::{reminders, step};
+use crate::step::{self, Detail, StepMaker};
+use crate::{checks, guards, reminders, ruling, seed_guard};
 
 const BUDGET: usize = 1200;
 
 pub(crate) fn answer<'a>(exchange: &mut Exchange<'a>, call: &'a ToolCall) -> Answer {
     let Exchange { store, rewound_prompt, .. } = *exchange;
-    let step = step::of_call(exchange, call);
+    let checks = checks::all(store);
+    let maker = StepMaker::for_now(store.env, store.project);
+    let step = step::of_call(exchange, &maker, call, detail_needed(store, &checks));
     let mut picks = fired(store, &step);
-    if let Some(verdict) = guards::protect_seed(exchange, call) {
+    if let Some(verdict) = seed_guard::protect_seed(exchange, call) {
         return Answer { verdict: Some(verdict), picks, ..Answer::default() };
     }
 
-    let verdict = match guards::enforce(exchange, &step, &mut picks) {
-        Ruling::Refuse(lead) => return refuse(exchange, picks, lead),
-        Ruling::Ask(reason) => Some(Verdict::Ask(reason)),
-        Ruling::Pass => guards::confirm_seed_change(exchange, &step),
-    };
+    let mut breaches = guards::breaches(exchange, &step, &picks);
+    let judged = checks::judge(exchange, &checks, &step);
+    breaches.extend(judged.breaches());
+    judged.add_picks(&mut picks);
+    let ruled = ruling::on_call(exchange, &breaches, &mut picks);
+    let verdict = ruled.verdict.or_else(|| seed_guard::confirm_seed_change(exchange, &step));
+    judged.record(exchange, ruling::passage(verdict.as_ref()));
     if matches!(verdict, Some(Verdict::Deny(_))) {
+        picks.extend(ruled.picks);
         return Answer { verdict, picks, ..Answer::default() };
     }
 
@@ -49,6 +52,20 @@ pub(crate) fn answer<'a>(exchange: &mut Exchange<'a>, call: &'a ToolCall) -> Ans
     let mut delivery = exchange.delivery_at_call(BUDGET);
     offer(&mut delivery, &step, picks, rewound_prompt);
     Answer { verdict, ..delivery.finish() }
+}
+
+/// Finding the files that a shell line changes reads the disk, so it is done only for a rule.
+fn detail_needed(store: &Store, checks: &Checks) -> Detail {
+    let is_path_guard = |when: &When| when.guard.is_some() && !when[ListKey::Paths].is_empty();
+    if !checks.is_empty() {
+        Detail::Checks
+    } else if store.all_triggers().any(is_path_guard)
+        || store.project.pack().is_some_and(|pack| pack.seed_file().is_some())
+    {
+        Detail::PathGuards
+    } else {
+        Detail::Triggers
+    }
 }
 
 /// The notes for a call that has run, for an agent that takes none before.
@@ -73,17 +90,4 @@ fn fired(store: &Store, step: &Step) -> Vec<Pick> {
     // Of two copies of a note, the one with the stronger guard is kept.
     fired.sort_by_key(|fired| Reverse(if fired.replaces { None } else { fired.entry.when.guard }));
     Pick::of_fired(fired)
-}
-
-/// Denies the call. The notes go into the reason, which the agent gets in place of a result.
-fn refuse(exchange: &mut Exchange, picks: Vec<Pick>, lead: &str) -> Answer {
-    let budget = Budget::of_units(BUDGET - text::utf16_len(lead) - 1);
-    let (loaded, turn) = (Loaded::nothing(exchange.store), exchange.session.prompts);
-    let mut delivery = Delivery::new(loaded, exchange.context(), turn, budget);
-    delivery.force(picks);
-
-    let mut answer = delivery.finish();
-    let notes = answer.context.take().unwrap_or_default();
-    answer.verdict = Some(Verdict::Deny(format!("{lead}\n{notes}")));
-    answer
 }

@@ -34,12 +34,12 @@ pub(crate) fn apply_prompt_outcome(exchange: &mut Exchange) {
         PromptOutcome::Sent => {}
         PromptOutcome::Blocked { end } => {
             latest.start = end;
-            session.context(None).forget(&(number..));
+            session.forget(&(number..));
         }
         PromptOutcome::Continues { at, after } => {
             latest.start = at;
             if let Some(first) = session.first_turn_from(after) {
-                session.context(None).forget(&(first..number));
+                session.forget(&(first..number));
                 exchange.rewound_prompt = facts.rewound_prompt.as_deref();
             }
         }

@@ -1,17 +1,19 @@
 //! Finds the commands in a shell line, those behind `sudo` or inside `bash -c` too.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
-use std::path::Path;
+use std::cell::LazyCell;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 use super::changes::{self, Change};
 use super::listings::{LISTED, listed_by};
 use super::location::ProgramFile;
-use super::options::{is_listed, is_option};
+use super::options::{Arguments, is_listed, is_option};
 use super::rehearsals;
 use super::split::{SimpleCommand, split};
 use super::state::{Folder, State};
 use super::wrappers::{self, Runs, Wrapper};
+use super::writing::{Writing, printed_by};
 
 /// How many levels of nested commands are followed.
 const MAX_DEPTH: usize = 10;
@@ -26,12 +28,16 @@ const SHELLS: &str = "sh bash zsh dash ksh ash fish";
 const READ_ONLY: [&str; 10] =
     ["memkit", "grep", "rg", "ls", "find", "cd", "head", "tail", "sort", "wc"];
 const READ_ONLY_GIT: [&str; 5] = ["grep", "diff", "show", "log", "status"];
+/// Programs with which an agent reads a file.
+const FILE_PRINTERS: &str = "cat head tail sed less more bat nl get-content";
 
 /// Every simple command in a shell line.
 #[derive(Default)]
 pub struct Commands {
     pub(super) all: Vec<Command>,
-    changes: BTreeSet<Change>,
+    changes: BTreeMap<Change, Vec<Writing>>,
+    /// The files that are printed, each with the position of its command.
+    reads: Vec<(u32, PathBuf)>,
     state: State,
     /// How many bytes have been parsed so far.
     bytes: usize,
@@ -59,7 +65,38 @@ impl Commands {
 
     /// What the line does to files, as far as it shows.
     pub fn changes(&self) -> impl Iterator<Item = &Change> {
-        self.changes.iter()
+        self.changes.keys()
+    }
+
+    /// Each change, with the commands that make it.
+    pub(crate) fn writings(&self) -> impl Iterator<Item = (&Change, &[Writing])> {
+        self.changes.iter().map(|(change, writings)| (change, &writings[..]))
+    }
+
+    pub(crate) fn reads(&self) -> impl Iterator<Item = (u32, &Path)> {
+        self.reads.iter().map(|(position, path)| (*position, path.as_path()))
+    }
+
+    /// The positions of all the commands, unless the line only gives memkit some text. The line
+    /// that saves a check has that check's own words in it.
+    pub(crate) fn positions_of_any(&self) -> Vec<u32> {
+        let is_memkit = |command: &Command| command.program == "memkit";
+        let only_feeds =
+            |command: &Command| is_listed("memkit cd echo printf cat", &command.program);
+        let is_for_memkit = self.all.iter().any(is_memkit)
+            && self.all.iter().all(only_feeds)
+            && self.changes.keys().all(|change| *change == Change::File("/dev/null".into()))
+            && self.reads.is_empty();
+        self.positions_where(|_| !is_for_memkit)
+    }
+
+    /// Positions count the commands in the order in which they start.
+    pub(super) fn positions_where(&self, test: impl Fn(&Command) -> bool) -> Vec<u32> {
+        (0..).zip(&self.all).filter(|(_, command)| test(command)).map(|(at, _)| at).collect()
+    }
+
+    pub(super) fn next_position(&self) -> u32 {
+        self.all.len() as u32
     }
 
     /// Whether the line has commands, and all of them are read-only.
@@ -95,9 +132,7 @@ impl Commands {
         for simple in &all {
             self.state.folder = simple.follows.map_or(&start, |at| &folders[at]).clone();
             self.state.assign(&simple.assignments);
-            for file in &simple.output_files {
-                self.add_change(&Change::File(file));
-            }
+            self.add_redirections(simple);
             if let Some((program, arguments)) =
                 simple.piped_from.and_then(|at| all[at].words.split_first())
                 && simple.words.first().is_some_and(|first| is_listed("xargs read", first))
@@ -122,6 +157,17 @@ impl Commands {
         self.state.folder = start;
     }
 
+    fn add_redirections(&mut self, simple: &SimpleCommand) {
+        if simple.output_files.is_empty() {
+            return;
+        }
+        let printed = Writing::of_text(printed_by(simple));
+        for file in &simple.output_files {
+            let writing = Writing { is_whole: !file.is_appended_to, ..printed.clone() };
+            self.add_change(&Change::File(&file.path), &writing);
+        }
+    }
+
     /// Adds a command and those that it runs. `input` is its standard input, if the line shows it.
     fn add_command(&mut self, words: &[String], input: Option<&str>, depth: usize) {
         let Some((first, arguments)) = words.split_first() else { return };
@@ -136,7 +182,8 @@ impl Commands {
         }
         if !command.is_rehearsal() {
             self.state.follow(&command.program, arguments);
-            self.add_changes_of(&command);
+            self.add_changes_of(&command, input);
+            self.add_reads_of(&command);
             if depth > 0 {
                 self.add_inner(&command, input, depth - 1);
             }
@@ -144,27 +191,41 @@ impl Commands {
         self.all.push(command);
     }
 
-    fn add_changes_of(&mut self, Command { program, arguments, .. }: &Command) {
+    fn add_reads_of(&mut self, Command { program, arguments, .. }: &Command) {
+        if !is_listed(FILE_PRINTERS, program) {
+            return;
+        }
+        let position = self.next_position();
+        for word in Arguments::parse(arguments, "").operands {
+            let room = MAX_CHANGES.saturating_sub(self.reads.len());
+            let paths = self.state.paths(word).into_iter().take(room);
+            self.reads.extend(paths.map(|path| (position, path)));
+        }
+    }
+
+    fn add_changes_of(&mut self, command: &Command, input: Option<&str>) {
+        let Command { program, arguments, .. } = command;
         let folder = self.state.folder.clone();
         match (program.as_str(), &arguments[..]) {
             ("git", [option, inside, ..]) if option == "-C" => self.state.enter(inside),
             ("find", _) => {
                 self.state.set(LISTED, &listed_by(program, arguments));
                 if arguments.iter().any(|word| word == "-delete") {
-                    self.add_change(&Change::File(LISTED));
+                    self.add_change(&Change::File(LISTED), &Writing::default());
                 }
             }
             _ => {}
         }
         let arguments = changes::with_dashes(program, arguments);
+        let writing = LazyCell::new(|| Writing::by(program, &arguments, input));
         for change in changes::made_by(program, &arguments) {
-            self.add_change(&change);
+            self.add_change(&change, &writing);
         }
         self.state.folder = folder;
     }
 
     /// Adds `change` for each path that its words name.
-    fn add_change(&mut self, change: &Change<&str>) {
+    fn add_change(&mut self, change: &Change<&str>, writing: &Writing) {
         if self.changes.len() >= MAX_CHANGES || self.exceeds_limit() {
             self.is_truncated = true;
             return;
@@ -185,7 +246,12 @@ impl Commands {
             }
         };
         self.bytes += changes.len() * size_of::<Change>();
-        self.changes.extend(changes);
+        // What `mv` takes away, it doesn't write.
+        let is_whole = writing.is_whole && !matches!(change, Change::Tree(_));
+        let writing = Writing { position: self.next_position(), is_whole, ..writing.clone() };
+        for change in changes {
+            self.changes.entry(change).or_default().push(writing.clone());
+        }
     }
 
     fn exceeds_limit(&mut self) -> bool {
@@ -259,18 +325,6 @@ impl Commands {
         if let Some(script) = input {
             self.add_line(script, depth);
         }
-    }
-}
-
-/// What `echo git push` or `cat <<EOF` gives the next command of a pipe.
-fn printed_by(simple: &SimpleCommand) -> Option<String> {
-    let (program, arguments) = simple.words.split_first()?;
-    match program.as_str() {
-        "echo" | "printf" => {
-            Some(arguments.join(" ").trim_start_matches("-e ").replace("\\n", "\n"))
-        }
-        "cat" => simple.input.clone(),
-        _ => None,
     }
 }
 

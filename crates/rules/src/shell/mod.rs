@@ -13,9 +13,11 @@ mod state;
 #[cfg(test)]
 mod tests;
 mod wrappers;
+mod writing;
 
 pub use changes::Change;
 pub use commands::Commands;
 pub(crate) use location::Locate;
 pub use pattern::line_runs;
-pub(crate) use pattern::matches;
+pub(crate) use pattern::positions;
+pub use writing::Writing;

@@ -9,19 +9,19 @@ use super::spellings;
 
 /// Whether the shell `line` would run what `pattern` names.
 pub fn line_runs(line: &str, pattern: &str) -> bool {
-    matches(pattern, &Commands::parse(line), None)
+    !positions(pattern, &Commands::parse(line), None).is_empty()
 }
 
-/// Whether one of `commands` is the program of `pattern`, with the pattern's other words first and
-/// its options anywhere, in any of their spellings.
-pub(crate) fn matches(pattern: &str, commands: &Commands, locate: Option<&Locate>) -> bool {
+/// Which of `commands` are the program of `pattern`, with the pattern's other words first and its
+/// options anywhere, in any of their spellings.
+pub(crate) fn positions(pattern: &str, commands: &Commands, locate: Option<&Locate>) -> Vec<u32> {
     let pattern = CommandPattern::parse(pattern).words;
-    let Some((program, arguments)) = pattern.split_first() else { return false };
+    let Some((program, arguments)) = pattern.split_first() else { return Vec::new() };
     // A guard must hold even on a line too large to parse, so it is enough that the words occur.
     if let Some(line) = &commands.unparsed_line
         && pattern.iter().flat_map(|word| word.split('*')).all(|word| line.contains(word))
     {
-        return true;
+        return vec![commands.next_position()];
     }
 
     let named = Command::new(program, arguments);
@@ -33,7 +33,7 @@ pub(crate) fn matches(pattern: &str, commands: &Commands, locate: Option<&Locate
     let is_in_folder = |command: &Command| {
         folder.as_ref().is_none_or(|folder| folder.holds(command.file.as_ref(), locate))
     };
-    commands.all.iter().any(|command| {
+    commands.positions_where(|command| {
         (fits(&words, command) && is_in_folder(command)
             || others.iter().any(|other| {
                 fits(other, command) && (other[0] != words[0] || is_in_folder(command))

@@ -33,7 +33,12 @@ pub(super) struct SimpleCommand {
     /// The words such as `OUT=gen` before the command.
     pub assignments: Vec<String>,
     /// The files that its output is redirected to.
-    pub output_files: Vec<String>,
+    pub output_files: Vec<OutputFile>,
+}
+
+pub(super) struct OutputFile {
+    pub path: String,
+    pub is_appended_to: bool,
 }
 
 /// The commands, and what is left unread of a huge line.
@@ -91,6 +96,7 @@ enum NextWord {
     #[default]
     Argument,
     OutputFile,
+    AppendedFile,
     /// What follows `>&` or `<&`, which is mostly the number of an open file.
     Descriptor,
     InputFile,
@@ -255,6 +261,7 @@ impl<'a> Splitter<'a> {
             "<<<" => NextWord::HereString,
             "<" => NextWord::InputFile,
             ">&" | "<&" => NextWord::Descriptor,
+            ">>" | "&>>" => NextWord::AppendedFile,
             _ => NextWord::OutputFile,
         };
         if self.rest.starts_with(if operator == "<<" { '-' } else { '|' }) {
@@ -303,7 +310,10 @@ impl<'a> Splitter<'a> {
             NextWord::Descriptor if word == "-" || word.parse::<u8>().is_ok() => {}
             // In `[[ a > b ]]` it is a comparison.
             NextWord::OutputFile if command.words.first().is_some_and(|first| first == "[[") => {}
-            NextWord::OutputFile | NextWord::Descriptor => command.output_files.push(word),
+            kind @ (NextWord::OutputFile | NextWord::AppendedFile | NextWord::Descriptor) => {
+                let is_appended_to = kind == NextWord::AppendedFile;
+                command.output_files.push(OutputFile { path: word, is_appended_to });
+            }
             NextWord::InputFile => command.input_file = Some(word),
             NextWord::HereString => command.input = Some(word),
             NextWord::Delimiter => {

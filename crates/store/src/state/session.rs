@@ -6,11 +6,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{File, OpenOptions, TryLockError};
 use std::io::{self, Read, Seek, Write};
+use std::ops::RangeBounds;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use memkit_agent::StartCause;
 use memkit_core::{Env, hash, private_folder};
+use memkit_rules::CheckLedger;
 use serde::{Deserialize, Serialize};
 
 use super::context::ContextWindow;
@@ -32,6 +34,7 @@ pub struct Session {
     pub pending_briefing: Option<StartCause>,
     /// By subagent. The main conversation's name is empty.
     contexts: BTreeMap<String, ContextWindow>,
+    pub checks: CheckLedger,
     /// Digests of the problems that the user has been told of.
     pub reported_problems: BTreeSet<u64>,
     /// The prompt that last got a reminder.
@@ -84,6 +87,12 @@ impl Session {
     /// The context of a subagent, or with `None` of the main conversation.
     pub fn context(&mut self, subagent: Option<&str>) -> &mut ContextWindow {
         self.contexts.entry(subagent.unwrap_or("").to_owned()).or_default()
+    }
+
+    /// Forgets what was shown and done in these `turns`, which the agent no longer has.
+    pub fn forget(&mut self, turns: &impl RangeBounds<u32>) {
+        self.context(None).forget(turns);
+        self.checks.forget(turns);
     }
 
     /// Whether the main conversation has been shown any entry.

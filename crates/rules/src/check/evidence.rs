@@ -1,0 +1,96 @@
+//! Says in words what a check has matched, so that the agent knows what to change.
+
+use std::ops::Range;
+
+use memkit_core::{ANY_COMMAND, Check, StepKind, StepPattern, secrets, text};
+
+use super::matching::Hit;
+
+/// An excerpt has at least this much of the line on each side of the match, in whole words.
+const CONTEXT_BYTES: usize = 30;
+/// No more of the text is looked at on each side of the match's start.
+const REACH_BYTES: usize = 2000;
+const EXCERPT_UNITS: usize = 160;
+const VALUE_UNITS: usize = 80;
+
+/// The words around `found`. None is cut before it is masked, since half a secret isn't recognized.
+pub(super) fn excerpt(text: &str, found: Range<usize>) -> String {
+    let limit = text.floor_char_boundary(found.start + REACH_BYTES);
+    let end = found.end.min(limit);
+    let before =
+        &text[text.ceil_char_boundary(found.start.saturating_sub(REACH_BYTES))..found.start];
+    let before = before.rsplit('\n').next().unwrap_or(before);
+    let after = text[end..limit].split('\n').next().unwrap_or("");
+
+    let near = before.floor_char_boundary(before.len().saturating_sub(CONTEXT_BYTES));
+    let before = &before[before[..near].rfind(' ').unwrap_or(0)..];
+    let near = after.ceil_char_boundary(CONTEXT_BYTES);
+    let after = &after[..after[near..].find(' ').map_or(after.len(), |at| near + at)];
+
+    let matched = &text[found.start..end];
+    let words = text::one_line(&secrets::mask(&format!("{before}{matched}{after}")));
+    // Text with no spaces may be long, and the match must not be what is cut off.
+    let lead = words.find(matched).unwrap_or(0).saturating_sub(EXCERPT_UNITS / 2);
+    text::truncate(&words[words.floor_char_boundary(lead)..], EXCERPT_UNITS)
+}
+
+/// For example: the command `git push`, with no run of `pnpm lint` since the last edit.
+pub(super) fn describe(check: &Check, pattern: &StepPattern, hit: &Hit) -> String {
+    let subject = quoted(&hit.subject);
+    let mut words = match pattern.kind {
+        StepKind::Run if hit.subject == ANY_COMMAND => "the command".to_owned(),
+        StepKind::Run => format!("the command {subject}"),
+        StepKind::Edit => format!("the edit of {subject}"),
+        StepKind::Create => format!("writing {subject}"),
+        StepKind::Read => format!("reading {subject}"),
+        StepKind::Tool => format!("the call of {subject}"),
+        StepKind::Reply if pattern.is_about_text() => "the reply".to_owned(),
+        StepKind::Reply | StepKind::Prompt => "the end of the turn".to_owned(),
+    };
+    if let Some(excerpt) = &hit.excerpt {
+        words += &format!(", with `{excerpt}`");
+    }
+    if !pattern.lacks.is_empty() {
+        words += &format!(", without {}", any_of(&pattern.lacks));
+    }
+    if !check.after.is_empty() {
+        let steps: Vec<String> = check.after.iter().map(name).collect();
+        words += &format!(", after the {}", steps.join(" or the "));
+    }
+    for step in &check.unless {
+        let since =
+            if step.kind == StepKind::Run { " that passed since the last edit" } else { "" };
+        words += &format!(", with no {}{since}", name(step));
+    }
+    words
+}
+
+/// A noun for the steps that `pattern` matches, with no article.
+fn name(pattern: &StepPattern) -> String {
+    let values = any_of(&pattern.values);
+    let mut name = match pattern.kind {
+        StepKind::Run if pattern.values == [ANY_COMMAND] => "command".to_owned(),
+        StepKind::Run => format!("run of {values}"),
+        StepKind::Edit => format!("edit of {values}"),
+        StepKind::Create => format!("writing of {values}"),
+        StepKind::Read => format!("reading of {values}"),
+        StepKind::Tool => format!("call of {values}"),
+        StepKind::Reply => "reply".to_owned(),
+        StepKind::Prompt => "prompt in this turn".to_owned(),
+    };
+    if !pattern.has.is_empty() {
+        name += &format!(" matching {}", any_of(&pattern.has));
+    }
+    if !pattern.lacks.is_empty() {
+        name += &format!(" lacking {}", any_of(&pattern.lacks));
+    }
+    name
+}
+
+fn any_of(values: &[String]) -> String {
+    values.iter().map(|value| quoted(value)).collect::<Vec<_>>().join(" or ")
+}
+
+fn quoted(value: &str) -> String {
+    format!("`{}`", text::truncate(&text::one_line(&secrets::mask(value)), VALUE_UNITS))
+}

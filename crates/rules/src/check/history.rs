@@ -1,0 +1,157 @@
+//! When each pattern was last matched in a session, and whether that meets `after` and `unless`.
+
+use std::collections::BTreeMap;
+use std::ops::RangeBounds;
+
+use memkit_core::{Check, StepKind, StepPattern};
+use serde::{Deserialize, Serialize};
+
+use super::observation::{Key, LastingHit, Observation};
+
+/// Only the latest sighting decides. The others are for when failures or a rewind take that back.
+const MAX_SIGHTINGS: usize = 16;
+
+/// It holds digests and numbers, and no text of any step.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct History {
+    /// Oldest first.
+    sightings: BTreeMap<Key, Vec<Sighting>>,
+}
+
+/// A place in the order of a session's steps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(super) struct Place {
+    pub step: u32,
+    /// Among the commands of a shell line.
+    pub position: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+struct Sighting {
+    place: Place,
+    turn: u32,
+    outlasts_failure: bool,
+}
+
+/// The history as it is seen from one place in the step that is being judged.
+pub(super) struct Lookback<'a> {
+    pub history: &'a History,
+    pub current: &'a Observation<'a>,
+    pub here: Place,
+}
+
+/// The steps that count for `after`, and for an edit in `unless`.
+#[derive(Clone, Copy)]
+enum Span {
+    ThisTurn,
+    /// Since `at` last went through, if it ever did.
+    Since(Option<Place>),
+}
+
+impl History {
+    pub(super) fn add(&mut self, step: u32, turn: u32, hits: &[LastingHit]) {
+        for &LastingHit { key, position, outlasts_failure } in hits {
+            let sightings = self.sightings.entry(key).or_default();
+            // Of a pattern's hits in one step, later steps need only the last.
+            sightings.retain(|sighting| sighting.place.step != step);
+            sightings.push(Sighting { place: Place { step, position }, turn, outlasts_failure });
+            if sightings.len() > MAX_SIGHTINGS {
+                sightings.remove(0);
+            }
+        }
+    }
+
+    /// Takes out all that `step` has added.
+    pub(super) fn take(&mut self, step: u32) -> Vec<LastingHit> {
+        let mut hits = Vec::new();
+        for (&key, sightings) in &mut self.sightings {
+            let taken = sightings.extract_if(.., |sighting| sighting.place.step == step);
+            hits.extend(taken.map(|Sighting { place, outlasts_failure, .. }| LastingHit {
+                key,
+                position: place.position,
+                outlasts_failure,
+            }));
+        }
+        hits
+    }
+
+    /// Takes back what didn't happen, now that `step` has failed.
+    pub(super) fn retract(&mut self, step: u32) {
+        for sightings in self.sightings.values_mut() {
+            sightings.retain(|sighting| sighting.place.step != step || sighting.outlasts_failure);
+        }
+    }
+
+    pub(super) fn forget(&mut self, turns: &impl RangeBounds<u32>) {
+        for sightings in self.sightings.values_mut() {
+            sightings.retain(|sighting| !turns.contains(&sighting.turn));
+        }
+    }
+
+    pub(super) fn has_edit_after(&self, step: u32) -> bool {
+        self.of(Key::AnyEdit).iter().any(|edit| edit.place.step > step)
+    }
+
+    fn of(&self, key: Key) -> &[Sighting] {
+        self.sightings.get(&key).map_or(&[], Vec::as_slice)
+    }
+}
+
+impl Lookback<'_> {
+    /// Whether the order of steps lets `check` stop a step of the kind `at` here.
+    pub(super) fn calls_for(&self, check: &Check, at: StepKind) -> bool {
+        let follows_prompt = check.after.iter().any(|step| step.kind == StepKind::Prompt);
+        let span = if at == StepKind::Reply || follows_prompt {
+            Span::ThisTurn
+        } else {
+            let passed = check.at.iter().filter_map(|step| self.before(Key::of(step)));
+            Span::Since(passed.map(|sighting| sighting.place).max())
+        };
+        let has_happened = |step| self.before(Key::of(step)).is_some_and(|it| self.is_in(span, it));
+        (check.after.is_empty() || check.after.iter().any(has_happened))
+            && !check.unless.iter().any(|step| self.excuses(step, span))
+    }
+
+    fn excuses(&self, pattern: &StepPattern, span: Span) -> bool {
+        let key = Key::of(pattern);
+        // One patch may change both the code and the changelog.
+        let up_to_here = || self.latest(key, |position| position <= self.here.position);
+        match pattern.kind {
+            StepKind::Run => {
+                let last_edit = self.before(Key::AnyEdit).map(|edit| edit.place);
+                // A command such as `eslint --fix` is not made stale by its own edits.
+                self.before(key).is_some_and(|run| Some(run.place) >= last_edit)
+            }
+            StepKind::Edit | StepKind::Create => {
+                up_to_here().is_some_and(|edit| self.is_in(span, edit))
+            }
+            StepKind::Read => up_to_here().is_some(),
+            StepKind::Tool | StepKind::Prompt | StepKind::Reply => {
+                up_to_here().is_some_and(|sighting| self.is_in(Span::ThisTurn, sighting))
+            }
+        }
+    }
+
+    fn is_in(&self, span: Span, sighting: Sighting) -> bool {
+        match span {
+            Span::ThisTurn => sighting.turn == self.current.step.turn,
+            Span::Since(start) => Some(sighting.place) > start,
+        }
+    }
+
+    fn before(&self, key: Key) -> Option<Sighting> {
+        self.latest(key, |position| position < self.here.position)
+    }
+
+    /// The latest sighting, in an earlier step or at a position of this one that `counts`.
+    fn latest(&self, key: Key, counts: impl Fn(u32) -> bool) -> Option<Sighting> {
+        let own = self.current.lasting.iter().rfind(|hit| hit.key == key && counts(hit.position));
+        let own = own.map(|&LastingHit { position, outlasts_failure, .. }| Sighting {
+            place: Place { position, ..self.here },
+            turn: self.current.step.turn,
+            outlasts_failure,
+        });
+        let earlier = self.history.of(key).iter().filter(|it| it.place.step < self.here.step);
+        own.or_else(|| earlier.max_by_key(|sighting| sighting.place).copied())
+    }
+}

@@ -1,0 +1,104 @@
+//! The [`Checks`] in force, and the [`Observation`] of what they see in one step.
+
+use std::cell::OnceCell;
+use std::collections::{HashMap, HashSet};
+
+use memkit_core::{Check, StepKind, StepPattern, hash_fields};
+use serde::{Deserialize, Serialize};
+
+use super::matching::{Hit, Matcher};
+use crate::step::Step;
+
+/// Checks, ready for matching. Keep them for all the steps of a replay, since they hold the
+/// compiled patterns.
+pub struct Checks<'a> {
+    pub(super) all: Vec<ReadyCheck<'a>>,
+    matcher: Matcher<'a>,
+}
+
+pub(super) struct ReadyCheck<'a> {
+    pub check: &'a Check,
+    /// Finding this out compiles the check's patterns, so it waits for a breach.
+    can_fire: OnceCell<bool>,
+}
+
+/// What a session remembers a pattern by: a digest of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub(super) enum Key {
+    Pattern(u64),
+    /// Any change to the project's own files.
+    AnyEdit,
+}
+
+/// One step, as checks see it.
+pub struct Observation<'a> {
+    pub(super) checks: &'a Checks<'a>,
+    pub(super) step: &'a Step<'a>,
+    hits: HashMap<&'a StepPattern, Vec<Hit>>,
+    /// The hits on which the verdict on a later step may depend.
+    pub(super) lasting: Vec<LastingHit>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct LastingHit {
+    pub key: Key,
+    pub position: u32,
+    /// Whether it stands if the call fails. In `sed -i … && make`, the file changes either way.
+    pub outlasts_failure: bool,
+}
+
+impl<'a> Checks<'a> {
+    /// A check that is given twice is kept once.
+    pub fn new(checks: impl IntoIterator<Item = &'a Check>) -> Self {
+        let mut seen = HashSet::new();
+        let checks: Vec<&Check> = checks.into_iter().filter(|check| seen.insert(*check)).collect();
+        let ready = |check| ReadyCheck { check, can_fire: OnceCell::new() };
+        Self { matcher: Matcher::new(&checks), all: checks.into_iter().map(ready).collect() }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.all.is_empty()
+    }
+
+    pub fn observe<'s>(&'s self, step: &'s Step) -> Observation<'s> {
+        let mut hits = HashMap::new();
+        let mut lasting = Vec::new();
+        let is_shell = !step.lines.is_empty();
+        for ReadyCheck { check, .. } in &self.all {
+            let has_order = !check.after.is_empty() || !check.unless.is_empty();
+            for pattern in check.steps() {
+                let found = hits.entry(pattern).or_insert_with(|| self.matcher.hits(pattern, step));
+                let outlasts_failure =
+                    is_shell && !matches!(pattern.kind, StepKind::Run | StepKind::Tool);
+                for &Hit { position, .. } in found.iter().filter(|_| has_order) {
+                    lasting.push(LastingHit { key: Key::of(pattern), position, outlasts_failure });
+                }
+            }
+        }
+        for edit in step.edits.iter().filter(|edit| edit.is_project_work) {
+            let position = edit.position;
+            lasting.push(LastingHit { key: Key::AnyEdit, position, outlasts_failure: is_shell });
+        }
+        lasting.sort_by_key(|hit| (hit.key, hit.position));
+        lasting.dedup();
+        Observation { checks: self, step, hits, lasting }
+    }
+}
+
+impl ReadyCheck<'_> {
+    pub(super) fn can_fire(&self) -> bool {
+        *self.can_fire.get_or_init(|| self.check.can_fire())
+    }
+}
+
+impl Key {
+    pub(super) fn of(pattern: &StepPattern) -> Self {
+        Self::Pattern(hash_fields(pattern))
+    }
+}
+
+impl Observation<'_> {
+    pub(super) fn hits(&self, pattern: &StepPattern) -> &[Hit] {
+        self.hits.get(pattern).map_or(&[], Vec::as_slice)
+    }
+}
