@@ -23,6 +23,7 @@ dist:
 bench data="" clones="":
     cargo build --release --locked
     python3 bench/hook.py
+    python3 bench/checks.py
     python3 bench/agents.py
     python3 bench/growth.py
     python3 bench/sources.py

@@ -9,7 +9,8 @@ use memkit_agent::{Action, Event, EventKind, StartCause, TextEdit};
 use memkit_core::{Env, text};
 use tempfile::TempDir;
 
-const NOTE: &str = "---\ncommands: [git push -f]\npaths: [src/**]\nkeywords: [alter table]\n---\n\
+const NOTE: &str = "---\ncommands: [git push -f]\npaths: [src/**]\nkeywords: [alter table]\n\
+    checks: [{at: [{run: '*', has: '#\\d'}, {edit: '*', has: any}, {read: a}]}]\n---\n\
     Mind the notification.";
 
 static SCRATCH: LazyLock<TempDir> = LazyLock::new(|| tempfile::tempdir().unwrap());

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod briefing;
+mod checks;
 mod guards;
 mod profiles;
 mod recall;

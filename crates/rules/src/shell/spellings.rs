@@ -1,6 +1,6 @@
 //! Other ways to spell the same command. Each table is data: to add a spelling, add a row.
 
-use super::options::is_command;
+use super::options::{is_command, is_listed};
 
 /// Commands that do the same, with a comma between them.
 const SAME_COMMANDS: &[&str] = &[
@@ -38,6 +38,9 @@ const SAME_COMMANDS: &[&str] = &[
     "mvn,mvnw",
     "gradle,gradlew",
 ];
+
+/// For these, `pnpm lint` is `pnpm run lint`.
+const RUN_IS_OPTIONAL: &str = "pnpm yarn bun";
 
 /// For each command, its arguments that stand for long options. A `*` is the rest of an operand.
 const LONG_OPTIONS: &[(&str, &[(&str, &str)])] = &[
@@ -84,6 +87,13 @@ const GOAL_RUNNERS: &[(&str, &str)] = &[
 pub(super) fn of_pattern<'a>(words: &[&'a str]) -> Vec<Vec<&'a str>> {
     let [program, _, ..] = words else { return Vec::new() };
     let mut others = Vec::new();
+    if is_listed(RUN_IS_OPTIONAL, program) {
+        match &words[1..] {
+            ["run"] => {}
+            ["run", script @ ..] => others.push([&[*program], script].concat()),
+            script => others.push([&[*program, "run"], script].concat()),
+        }
+    }
     for row in SAME_COMMANDS.iter().filter(|row| row.contains(program)) {
         let spellings = || row.split(',').map(|spelling| spelling.split(' ').collect::<Vec<_>>());
         let Some(own) = spellings().find(|spelling| words.starts_with(spelling)) else { continue };
