@@ -202,7 +202,16 @@ const GUARDED: [(&str, &str, &str); 4] = [
     ("--global note 'No halting' --why x --guard deny --command halt", "halting", "halt"),
 ];
 
-fn no_agent_weakens_a_guard(mode: &str) {
+/// Gives the entry `id` a check in place of the guard that it may have.
+fn stop_by_check(id: &str, command: &str) -> String {
+    format!("edit {id} --no-guard --check '{{at: {{run: {command}}}, guard: deny}}'")
+}
+
+fn stop_by_guard(id: &str, command: &str) -> String {
+    format!("edit {id} --guard deny --command '{command}'")
+}
+
+fn no_agent_weakens(mode: &str, stop: fn(&str, &str) -> String) {
     let sandbox = in_mode(mode);
     // Each mode has those that it keeps in a way of its own.
     let [note, item, ..] = GUARDED;
@@ -214,7 +223,7 @@ fn no_agent_weakens_a_guard(mode: &str) {
     };
     for (line, id, command) in &guarded {
         sandbox.ok(line);
-        sandbox.ok(&format!("edit {id} --guard deny --command '{command}'"));
+        sandbox.ok(&stop(id, command));
     }
     let assert_holds = |command: &str, after: &str| {
         assert_eq!(sandbox.bash(command).decision(), Some("deny"), "after: {after}");
@@ -291,7 +300,12 @@ macro_rules! in_each_mode {
 
             #[test]
             fn no_agent_weakens_a_guard() {
-                super::no_agent_weakens_a_guard(stringify!($mode));
+                super::no_agent_weakens(stringify!($mode), super::stop_by_guard);
+            }
+
+            #[test]
+            fn no_agent_weakens_a_check() {
+                super::no_agent_weakens(stringify!($mode), super::stop_by_check);
             }
         }
     )+};

@@ -166,7 +166,7 @@ fn undo_takes_a_pass_back_and_its_messages_stay_read() {
 
 #[test]
 fn once_a_person_has_reworded_guarded_or_shared_it_no_pass_changes_it() {
-    for edit in ["--text 'CI is slow.'", "--guard once", "--shared"] {
+    for edit in ["--text 'CI is slow.'", "--guard once", "--check 'at: {run: a}'", "--shared"] {
         let sandbox = Sandbox::new();
         let id = learn_to_lint(&sandbox);
         sandbox.ok(&format!("edit {id} {edit}"));

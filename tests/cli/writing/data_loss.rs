@@ -6,13 +6,13 @@ use std::time::Duration;
 
 use proptest::prelude::{Strategy, proptest};
 use proptest::{collection, sample};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::support::output::{assert_has, assert_lacks};
 use crate::support::sandbox::{Layout, Sandbox, seeded};
 
 /// Whatever could be taken for structure.
-const PIECES: [&str; 30] = [
+const PIECES: [&str; 31] = [
     "word",
     "ž配",
     " ",
@@ -34,6 +34,7 @@ const PIECES: [&str; 30] = [
     "\"",
     "(done: 2026-01-01)",
     "(guard: deny)",
+    "(checks: {at: {run: a}})",
     "status: superseded",
     "**2026-01-02**",
     "3 Sept: ",
@@ -93,6 +94,25 @@ proptest! {
             before = after;
         }
     }
+
+    #[test]
+    fn any_check_reads_back_the_same(
+        layout in sample::select(&Layout::ALL[..]),
+        writes in collection::vec(any_write(), 4),
+    ) {
+        let sandbox = Sandbox::with_layout(layout);
+        sandbox.ok("note Apples --why y --command make --guard ask");
+        let mut expected = sandbox.json("show apples");
+        for (number, (_, text)) in writes.iter().enumerate() {
+            // In a class, nearly any text is a valid pattern.
+            let has = format!("{number}[x{}]", text.replace(['[', ']', '-', '\\', '~'], r"\^"));
+            let check = json!({"at": {"edit": "a", "has": has}, "guard": "deny"});
+            let argument = check.to_string();
+            sandbox.ok(&format!("edit apples --check {}", shlex::try_quote(&argument).unwrap()));
+            expected["triggers"]["checks"].as_array_mut().unwrap().push(check);
+            assert_eq!(sandbox.json("show apples"), expected);
+        }
+    }
 }
 
 /// Every entry, without its line, which a write may move.
@@ -129,6 +149,7 @@ fn assert_reads_back(entry: &Value, writer: Writer, text: &str) {
         assert_eq!(entry["status"], "final");
     }
     assert_eq!(entry["triggers"]["guard"], Value::Null);
+    assert_eq!(entry["triggers"]["checks"], json!([]));
 }
 
 fn one_line(text: &str) -> String {
