@@ -82,14 +82,16 @@ impl Catalog {
         let mut files = BTreeMap::new();
         let mut items = Vec::new();
         let scanned = Scan::of(&sources).files;
-        let cues = scanned.iter().find(|file| file.format == Format::Cues);
-        let cues = cues.map(|file| {
-            let draft = drafts.iter().find(|draft| draft.path == file.path());
-            let text = draft
-                .map_or_else(|| readable_text(file), |draft| draft.text.unwrap_or("").to_owned());
-            Cues::parse(&file.shown(), &text)
-        });
-        let cues = cues.unwrap_or_default();
+        // A draft may be the first version of the file, which no scan finds.
+        let cues_file = pack.cues_file();
+        let drafted_cues = drafts.iter().find(|draft| draft.path == cues_file);
+        let cues = match (drafted_cues, scanned.iter().find(|file| file.format == Format::Cues)) {
+            (Some(draft), _) => {
+                Cues::parse(&pack.site().shown(&cues_file), draft.text.unwrap_or(""))
+            }
+            (None, Some(file)) => Cues::parse(&file.shown(), &readable_text(file)),
+            (None, None) => Cues::default(),
+        };
         let mut add = |source, path: PathBuf, format: Format, text: &dyn Fn() -> String| {
             let shown = pack.site().shown(&path);
             if wanted.may_be_in(format) {
