@@ -7,7 +7,7 @@ use memkit_core::Env;
 use serde_json::Value;
 
 use crate::agent::Agent;
-use crate::event::{Event, EventKind, StartCause, ToolResult, TurnEnd};
+use crate::event::{self, Event, EventKind, StartCause, ToolResult, TurnEnd};
 use crate::info::{AgentInfo, Capabilities};
 use crate::names;
 use crate::payload::{Payload, read};
@@ -65,6 +65,7 @@ impl Agent for Cursor {
     }
 
     fn decode(&self, env: &Env, mut payload: Payload) -> Option<Event> {
+        let mut room = event::DEFAULT_ROOM;
         let kind = match payload.hook_event_name.as_str() {
             SESSION_START | names::SESSION_START => EventKind::Start(StartCause::Startup),
             PRE_COMPACT => EventKind::SilentStart(StartCause::Compact),
@@ -74,7 +75,9 @@ impl Agent for Cursor {
             PRE_TOOL_USE | names::PRE_TOOL_USE => EventKind::BeforeTool(payload.call()),
             POST_TOOL_USE | names::POST_TOOL_USE => EventKind::AfterTool(result(&payload)),
             POST_TOOL_USE_FAILURE | names::POST_TOOL_USE_FAILURE => {
-                EventKind::failure_of(payload.call().id)
+                // It takes no context here.
+                room = 0;
+                EventKind::AfterTool(ToolResult { is_failure: true, ..result(&payload) })
             }
             STOP | names::STOP => EventKind::TurnEnd(turn_end(&payload)?),
             _ => return None,
@@ -87,7 +90,7 @@ impl Agent for Cursor {
         payload.cwd = Some(launch.join(payload.cwd.unwrap_or_default()).components().collect());
         let session = payload.conversation_id.take().or(payload.session_id.take());
         let turn = payload.generation_id.take();
-        Some(Event { session, turn, launch, transcript: None, ..payload.event(kind)? })
+        Some(Event { session, turn, launch, transcript: None, room, ..payload.event(kind)? })
     }
 
     /// Notices are dropped: Cursor shows the user nothing but a refusal.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::tool_call::{Action, ToolCall};
 
 /// How much context, in UTF-16 units, every client accepts from one hook.
-const DEFAULT_ROOM: usize = 10_000;
+pub(crate) const DEFAULT_ROOM: usize = 10_000;
 /// The room for a client with no real limit. It fits a briefing and a prompt's notes together.
 pub(crate) const LARGE_ROOM: usize = 20_000;
 
@@ -123,12 +123,6 @@ impl Event {
 }
 
 impl EventKind {
-    /// The bare news that the call `id` has failed. It names no tool, and so brings no notes.
-    pub(crate) fn failure_of(id: String) -> Self {
-        let call = ToolCall { id, ..ToolCall::default() };
-        Self::AfterTool(ToolResult { call, output: String::new(), is_failure: true })
-    }
-
     pub fn is_start(&self) -> bool {
         self.phase() == Phase::Start
     }

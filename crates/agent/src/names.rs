@@ -17,7 +17,6 @@ pub(crate) fn of(kind: &EventKind) -> &'static str {
         EventKind::Start(_) | EventKind::SilentStart(_) => SESSION_START,
         EventKind::Prompt(_) => USER_PROMPT_SUBMIT,
         EventKind::BeforeTool(_) | EventKind::Delegate(_) => PRE_TOOL_USE,
-        EventKind::AfterTool(result) if result.is_failure => POST_TOOL_USE_FAILURE,
         EventKind::AfterTool(_) | EventKind::Plan(_) => POST_TOOL_USE,
         EventKind::SubagentStart => SUBAGENT_START,
         EventKind::TurnEnd(_) => STOP,

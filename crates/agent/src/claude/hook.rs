@@ -8,6 +8,7 @@ use crate::event::{Event, EventKind, Task, ToolResult};
 use crate::names::{self, POST_TOOL_USE, POST_TOOL_USE_FAILURE, PRE_TOOL_USE, USER_PROMPT_SUBMIT};
 use crate::payload::{Payload, read};
 use crate::reply::{self, Reply};
+use crate::tool_call::ToolCall;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -75,8 +76,9 @@ fn failed_task(notification: &str) -> Option<EventKind> {
         let (_, rest) = notification.split_once(&format!("<{name}>"))?;
         Some(rest.split_once('<')?.0)
     };
-    let id = field("tool-use-id")?;
-    (field("status")? == "failed").then(|| EventKind::failure_of(id.to_owned()))
+    let call = ToolCall { id: field("tool-use-id")?.to_owned(), ..ToolCall::default() };
+    let result = ToolResult { call, output: String::new(), is_failure: true };
+    (field("status")? == "failed").then_some(EventKind::AfterTool(result))
 }
 
 /// The task of a call that starts a subagent. Older clients call that tool `Task`.
@@ -109,11 +111,13 @@ pub(super) fn encode(event: &Event, reply: &Reply) -> Option<String> {
         let reply = Reply { context, ..reply.for_the_user() };
         return reply::serialize(&reply.to_hook_json(names::STOP));
     }
-    // A background task's failure came to the prompt's hook, which takes no answer for a tool.
-    if matches!(&event.kind, EventKind::AfterTool(result) if result.call.tool.is_empty()) {
-        return None;
-    }
-    let mut output = reply.to_hook_json(names::of(&event.kind));
+    let name = match &event.kind {
+        // A background task's failure came to the prompt's hook, which takes no answer for a tool.
+        EventKind::AfterTool(result) if result.call.tool.is_empty() => return None,
+        EventKind::AfterTool(result) if result.is_failure => POST_TOOL_USE_FAILURE,
+        kind => names::of(kind),
+    };
+    let mut output = reply.to_hook_json(name);
     // Context would go to the parent, and only once the subagent has ended.
     if let (EventKind::Delegate(task), Some(context)) = (&event.kind, &reply.context) {
         let mut input = task.call.input.clone();

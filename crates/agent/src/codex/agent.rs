@@ -44,15 +44,16 @@ impl Agent for Codex {
 
     fn decode(&self, _env: &Env, mut payload: Payload) -> Option<Event> {
         let mut kind = payload.take_kind()?;
-        if let EventKind::BeforeTool(call) = &mut kind {
-            calls::tag_id(call, &payload);
-        }
-        // One more reply would replace the result that a program is waiting for.
-        let is_headless = |path| CodexTranscripts.is_headless(path);
-        if matches!(kind, EventKind::TurnEnd(_))
-            && payload.transcript_path.as_deref().is_some_and(is_headless)
-        {
-            return None;
+        match (&mut kind, payload.transcript_path.as_deref()) {
+            (EventKind::BeforeTool(call), _) => calls::tag_id(call, &payload),
+            (EventKind::AfterTool(result), Some(path)) => {
+                result.is_failure = calls::has_failed(path, &result.call);
+            }
+            // One more reply would replace the result that a program is waiting for.
+            (EventKind::TurnEnd(_), Some(path)) if CodexTranscripts.is_headless(path) => {
+                return None;
+            }
+            _ => {}
         }
         let turn = payload.turn_id.take();
         let mut event = Event { turn, ..payload.event(kind)? };

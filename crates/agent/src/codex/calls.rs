@@ -1,6 +1,6 @@
-//! Tells a retry from another call of the same reply.
+//! What only the transcript tells of a call: whether it is a retry, and whether it has failed.
 //!
-//! The hook's ids for calls aren't in the transcript. But a reply's results are all recorded
+//! The transcript doesn't say which reply has sent a call. But a reply's results are all recorded
 //! before the next reply begins, so a call's id here says how long the transcript was.
 
 use std::path::Path;
@@ -13,6 +13,8 @@ use crate::transcript::reader;
 
 /// The suffix of the `type` of every record that holds a tool result.
 const RESULT: &str = "_call_output\"";
+/// The record of a command that has just ended starts within this many bytes of the end.
+const TAIL_BYTES: u64 = 2 << 20;
 
 /// Changes the call's id to `LENGTH/DIGEST/ID`, if there is a transcript.
 pub(super) fn tag_id(call: &mut ToolCall, payload: &Payload) {
@@ -30,6 +32,18 @@ pub(super) fn in_same_reply(transcript: &Path, earlier: &str, later: &str) -> Op
         digest != length_and_digest(later)?[1]
             && reader::rfind(transcript, RESULT, since).is_none(),
     )
+}
+
+/// Whether `call` is a command that has just ended with a non-zero status.
+pub(super) fn has_failed(transcript: &Path, call: &ToolCall) -> bool {
+    let Some(length) = length_of(transcript) else { return false };
+    if call.shell_lines().next().is_none() {
+        return false;
+    }
+    let tail = length.saturating_sub(TAIL_BYTES)..length;
+    let start = reader::rfind(transcript, &format!(r#""id":"{}""#, call.id), tail);
+    let record = start.and_then(|start| reader::line_at(transcript, start)).unwrap_or_default();
+    memchr::memmem::find(&record, br#""status":"failed""#).is_some()
 }
 
 fn length_and_digest(id: &str) -> Option<[&str; 2]> {

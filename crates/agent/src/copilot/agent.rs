@@ -46,7 +46,7 @@ impl Agent for Copilot {
             names::USER_PROMPT_SUBMIT => EventKind::Prompt(payload.prompt.take()?),
             names::PRE_TOOL_USE => EventKind::BeforeTool(payload.call()),
             names::POST_TOOL_USE => EventKind::AfterTool(result(&payload)),
-            names::POST_TOOL_USE_FAILURE => EventKind::failure_of(payload.call().id),
+            names::POST_TOOL_USE_FAILURE => EventKind::AfterTool(payload.result(String::new)),
             // The last message is neither in the payload nor, as yet, in the transcript.
             names::STOP => payload.turn_end(String::new()),
             _ => return None,

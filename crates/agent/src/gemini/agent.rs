@@ -53,6 +53,7 @@ impl Agent for Gemini {
     }
 
     fn decode(&self, _env: &Env, mut payload: Payload) -> Option<Event> {
+        let response: Value = read(&payload.tool_response);
         let kind = match payload.hook_event_name.as_str() {
             SESSION_START => start_kind(&payload),
             PRE_COMPRESS if payload.trigger.as_deref() == Some("manual") => {
@@ -63,12 +64,14 @@ impl Agent for Gemini {
                 words::without(payload.prompt.take()?, "hook_context").trim().into(),
             ),
             BEFORE_TOOL => EventKind::BeforeTool(payload.call()),
-            AFTER_TOOL => after_tool(&payload),
+            AFTER_TOOL => EventKind::AfterTool(result(&payload, &response)),
             AFTER_AGENT => payload.turn_end(read(&payload.prompt_response)),
             _ => return None,
         };
         let turn = payload.time();
-        Some(Event { turn, room: event::LARGE_ROOM, ..payload.event(kind)? })
+        // Context after a tool's error is dropped. A non-zero exit status is no error.
+        let room = if response["error"].is_null() { event::LARGE_ROOM } else { 0 };
+        Some(Event { turn, room, ..payload.event(kind)? })
     }
 
     fn encode(&self, event: &Event, reply: &Reply) -> Option<String> {
@@ -131,17 +134,13 @@ fn handler(command: HookCommand) -> Value {
     handler
 }
 
-fn after_tool(payload: &Payload) -> EventKind {
-    let response: Value = read(&payload.tool_response);
-    // Context after an error is dropped. A non-zero exit status is no error.
-    if !response["error"].is_null() {
-        return EventKind::failure_of(payload.call().id);
-    }
+fn result(payload: &Payload, response: &Value) -> ToolResult {
     let printed = response["llmContent"].as_str().or(response["returnDisplay"].as_str());
     let result = payload.result(|| printed.unwrap_or("").to_owned());
     let mut last_lines = result.output.lines().rev().take(STATUS_LINES);
     let status = last_lines.find_map(|line| line.strip_prefix("Exit Code: ")?.parse::<i64>().ok());
-    EventKind::AfterTool(ToolResult { is_failure: status.is_some_and(|code| code != 0), ..result })
+    let is_failure = !response["error"].is_null() || status.is_some_and(|code| code != 0);
+    ToolResult { is_failure, ..result }
 }
 
 /// After `/clear`, a start's context is dropped at once. In a session that is recorded, it is

@@ -151,7 +151,7 @@ fn a_background_task_that_fails_is_a_failed_call_and_gets_no_answer() {
     };
     assert_eq!(notified("completed"), None);
     let event = notified("failed").unwrap();
-    assert_eq!(event.kind, EventKind::failure_of("7".into()));
+    assert!(matches!(&event.kind, EventKind::AfterTool(it) if it.is_failure && it.call.id == "7"));
     assert_eq!(
         encode(&event, &Reply { context: Some("A note.".into()), ..Reply::default() }),
         None
