@@ -10,6 +10,7 @@ use crate::support::reply::with;
 use crate::support::sandbox::{HOOK, Sandbox};
 
 pub(super) const AGENTS: [&str; 5] = ["codex", "gemini", "opencode", "copilot", "cursor"];
+const SHELLS: [&str; 5] = ["Bash", "run_shell_command", "bash", "Bash", "Shell"];
 
 pub(super) fn settings_of(agent: &str) -> &'static str {
     match agent {
@@ -18,6 +19,16 @@ pub(super) fn settings_of(agent: &str) -> &'static str {
         "opencode" => ".opencode/plugins/memkit.js",
         "copilot" => ".github/hooks/memkit.json",
         _ => ".cursor/hooks.json",
+    }
+}
+
+#[cfg(unix)]
+pub(super) fn for_each(agents: &[&'static str], test: impl Fn(&Client, &str)) {
+    for agent in agents {
+        println!("in {agent}");
+        let sandbox = Sandbox::example();
+        sandbox.ok(&format!("init --agent {agent}"));
+        test(&Client::of(&sandbox, agent), agent);
     }
 }
 
@@ -33,6 +44,8 @@ pub(super) struct Heard {
     pub(super) context: String,
     pub(super) refusal: String,
     pub(super) is_asked: bool,
+    /// The message with which the turn goes on.
+    pub(super) sequel: String,
 }
 
 #[cfg_attr(not(unix), allow(dead_code))]
@@ -57,8 +70,45 @@ impl<'a> Client<'a> {
     }
 
     pub(super) fn run(&self, command: &str) -> Heard {
-        let tool = self.pick(["Bash", "run_shell_command", "bash", "Bash", "Shell"]);
-        self.call(tool, json!({"command": command}))
+        self.call(self.pick(SHELLS), json!({"command": command}))
+    }
+
+    /// Runs `command`, which exits with `status`.
+    pub(super) fn run_with_status(&self, command: &str, status: u8) -> Heard {
+        let call = json!({"tool_name": self.pick(SHELLS), "tool_input": {"command": command}});
+        let result = match self.agent {
+            "codex" => {
+                let status = if status == 0 { "completed" } else { "failed" };
+                let item = json!({"payload": {"item": {"id": "exec-1", "status": status}}});
+                let transcript = self.sandbox.home.join("rollout-1.jsonl");
+                self.sandbox.write(&transcript, format!("{item}\n"));
+                json!({"tool_use_id": "exec-1", "transcript_path": transcript, "tool_response": "bad"})
+            }
+            "gemini" => {
+                let text = format!("Output: bad\nExit Code: {status}\nProcess Group PGID: 7");
+                json!({"tool_response": {"llmContent": text}})
+            }
+            "copilot" => {
+                let text = format!("bad\n<shellId: 1 completed with exit code {status}>");
+                json!({"tool_result": {"text_result_for_llm": text}})
+            }
+            "cursor" => json!({"tool_output": json!({"exitCode": status}).to_string()}),
+            "opencode" if status != 0 => json!({"hook_event_name": "PostToolUseFailure"}),
+            _ => json!({"tool_response": "bad"}),
+        };
+        self.send(&self.payload("PreToolUse", call.clone()));
+        self.send(&self.payload("PostToolUse", with(call, result)))
+    }
+
+    /// The event at the end of a turn that hooks have made go on so many `times`.
+    pub(super) fn turn_end(&self, reply: &str, times: u8) -> Value {
+        let fields = match self.agent {
+            "cursor" => json!({"status": "completed", "loop_count": times}),
+            "copilot" => json!({"stop_hook_active": times > 0}),
+            "gemini" => json!({"stop_hook_active": times > 0, "prompt_response": reply}),
+            _ => json!({"stop_hook_active": times > 0, "last_assistant_message": reply}),
+        };
+        self.payload("Stop", fields)
     }
 
     /// By a patch, where the client has those.
@@ -74,7 +124,7 @@ impl<'a> Client<'a> {
         }
     }
 
-    fn call(&self, tool: &str, input: Value) -> Heard {
+    pub(super) fn call(&self, tool: &str, input: Value) -> Heard {
         let call = json!({"tool_name": tool, "tool_input": input});
         let mut heard = self.send(&self.payload("PreToolUse", call.clone()));
         if !matches!(self.agent, "codex" | "copilot") {
@@ -93,6 +143,8 @@ impl<'a> Client<'a> {
             "UserPromptSubmit" => ("BeforeAgent", "beforeSubmitPrompt"),
             "PreToolUse" => ("BeforeTool", "preToolUse"),
             "PostToolUse" => ("AfterTool", "postToolUse"),
+            "PostToolUseFailure" => ("AfterTool", "postToolUseFailure"),
+            "Stop" => ("AfterAgent", "stop"),
             _ => ("PreCompress", "preCompact"),
         };
         let number = self.events.replace(self.events.get() + 1).to_string();
@@ -140,6 +192,7 @@ impl<'a> Client<'a> {
             .last()
             .map_or(Value::Null, |line| serde_json::from_str(line).unwrap());
         let nested = &answer["hookSpecificOutput"];
+        assert!(self.agent != "codex" || nested["hookEventName"] != "PostToolUseFailure");
         let context = match self.agent {
             "copilot" if nested["hookEventName"] != "PreToolUse" => &answer["additionalContext"],
             "cursor" => &answer["additional_context"],
@@ -150,14 +203,19 @@ impl<'a> Client<'a> {
             "cursor" => (&answer["permission"], &answer["user_message"]),
             _ => (&nested["permissionDecision"], &nested["permissionDecisionReason"]),
         };
+        let sequel = match self.agent {
+            "cursor" => answer["followup_message"].as_str(),
+            _ => answer["reason"].as_str().filter(|_| answer["decision"] == "block"),
+        };
         Heard {
+            sequel: sequel.unwrap_or("").to_owned(),
             context: context.as_str().unwrap_or("").to_owned(),
             refusal: reason.as_str().filter(|_| decision == "deny").unwrap_or("").to_owned(),
             is_asked: decision == "ask",
         }
     }
 
-    fn pick<'n>(&self, names: [&'n str; 5]) -> &'n str {
+    pub(super) fn pick<'n>(&self, names: [&'n str; 5]) -> &'n str {
         names[AGENTS.iter().position(|agent| *agent == self.agent).unwrap()]
     }
 }

@@ -2,21 +2,12 @@
 
 use serde_json::json;
 
-use super::client::{AGENTS, Client, Heard};
+use super::client::{AGENTS, Client, Heard, for_each};
 use crate::support::output::{Output, assert_has, assert_lacks};
 use crate::support::sandbox::{Layout, MIGRATE, SEED_FILE, Sandbox, numbered_lines};
 
 const SNAPSHOT: &str = "Take a snapshot";
 const NEXT_ACTION: &str = "abandoned-basket";
-
-fn for_each(agents: &[&'static str], test: impl Fn(&Client, &str)) {
-    for agent in agents {
-        println!("in {agent}");
-        let sandbox = Sandbox::example();
-        sandbox.ok(&format!("init --agent {agent}"));
-        test(&Client::of(&sandbox, agent), agent);
-    }
-}
 
 #[test]
 fn a_briefing_a_recall_and_both_again_after_a_compaction() {
