@@ -15,9 +15,12 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 from typing import Any
 
+import terminal
+
 # A reply is a list of blocks: text, or a tool's name with its input.
 Reply = list[str | tuple[str, dict[str, Any]]]
 SECONDS = 120
+KEY = "made-up"
 
 
 @dataclass
@@ -100,10 +103,26 @@ def mock_model(script: list[Reply]) -> Iterator[Model]:
             server.shutdown()
 
 
+def variables(model: Model) -> dict[str, str]:
+    """What makes the client talk to `model`, and to nothing else."""
+    off = ["CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "DISABLE_AUTOUPDATER", "DISABLE_TELEMETRY"]
+    return {"ANTHROPIC_API_KEY": KEY, "ANTHROPIC_BASE_URL": model.url, **dict.fromkeys(off, "1")}
+
+
+def in_terminal(env: dict[str, str], folder: Path, prompt: str, script: list[Reply], flags: list[str]) -> list[str]:
+    """Returns what was new in each request of the conversation, once the model has got through `script`."""
+    file = Path(env["HOME"], ".claude.json")
+    settled = {"hasCompletedOnboarding": True, "customApiKeyResponses": {"approved": [KEY]}}
+    file.write_text(json.dumps(json.loads(file.read_text()) | settled))
+    left = list(script)
+    with mock_model(left) as model:
+        command = [f"{os.environ['CLIENTS']}/claude", "--permission-mode=default", *flags, "--", prompt]
+        terminal.run(command, folder, env | variables(model), until=lambda: not left)
+    return [seen for seen, tools in zip(model.seen, model.tools, strict=True) if tools]
+
+
 def session(env: dict[str, str], folder: Path, prompts: list[str], model: Model, flags: list[str]) -> list[Turn]:
     """Sends the prompts to one client process. `env` must have a HOME and a PATH."""
-    off = ["CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "DISABLE_AUTOUPDATER", "DISABLE_TELEMETRY"]
-    provider = {"ANTHROPIC_API_KEY": "made-up", "ANTHROPIC_BASE_URL": model.url}
     command = [
         f"{os.environ['CLIENTS']}/claude",
         "-p",
@@ -111,7 +130,7 @@ def session(env: dict[str, str], folder: Path, prompts: list[str], model: Model,
         "--input-format=stream-json",
         "--output-format=stream-json",
     ]
-    env, pipe, turns = {**env, **provider, **dict.fromkeys(off, "1")}, subprocess.PIPE, []
+    env, pipe, turns = env | variables(model), subprocess.PIPE, []
     with subprocess.Popen([*command, *flags], cwd=folder, env=env, stdin=pipe, stdout=pipe, text=True) as client:
         assert client.stdin and client.stdout
         watchdog = threading.Timer(SECONDS, client.kill)

@@ -45,7 +45,10 @@ class Place:
             return session(self.env, self.project / folder, list(prompts), model, list(flags))
 
     def talk_to(self, agent, prompt, *steps, resume=False):
-        return other_clients.run(agent, self.env, self.project, prompt, list(steps), resume=resume)
+        return self.requests_of(agent, prompt, *steps, resume=resume)[-1]
+
+    def requests_of(self, agent, prompt, *steps, resume=False, attended=False):
+        return other_clients.run(agent, self.env, self.project, prompt, list(steps), resume=resume, attended=attended)
 
 
 @pytest.fixture

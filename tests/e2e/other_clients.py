@@ -9,13 +9,16 @@ import subprocess
 import threading
 import uuid
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 
+import terminal
+
 Json = dict[str, Any]
-# What the model does next: ("shell", LINE) or ("write", PATH).
+# What the model does next: ("shell", LINE), ("write", PATH), or ("end", "") to end its turn.
 Step = tuple[str, str]
 # A client's own tool, and its input.
 Call = tuple[str, Json | str]
@@ -73,6 +76,8 @@ class Launch:
     events: Callable[[Call | None, str], list[Json]]
     shell: Callable[[str], Call]
     write: Callable[[Path], Call]
+    # The arguments for a terminal, up to the first prompt. None where a run without one will do.
+    interactive: list[str] | None = None
 
 
 def codex(url: str, home: Path, project: Path) -> Launch:
@@ -87,14 +92,17 @@ def codex(url: str, home: Path, project: Path) -> Launch:
         "sandbox_workspace_write.exclude_tmpdir_env_var=true",
         *(f"features.{name}=false" for name in ("apps", "remote_plugin", "daemon_auto_start")),
         "analytics.enabled=false",
+        "check_for_update_on_startup=false",
     ]
+    flags = ["--dangerously-bypass-hook-trust", *(f"--config={setting}" for setting in settings)]
     return Launch(
-        ["exec", "--dangerously-bypass-hook-trust", *(f"--config={setting}" for setting in settings)],
+        ["exec", *flags],
         ["resume", "--last"],
         {"MOCK_KEY": "made-up"},
         as_responses,
         lambda line: ("exec_command", {"cmd": line}),
         lambda path: ("apply_patch", f"*** Begin Patch\n*** Add File: {path}\n+new\n*** End Patch\n"),
+        [*flags, "--no-daemon"],
     )
 
 
@@ -125,6 +133,7 @@ def opencode(url: str, _home: Path, _project: Path) -> Launch:
         as_completions,
         lambda line: ("bash", {"command": line, "description": "A command"}),
         lambda path: ("write", {"filePath": str(path), "content": "new\n"}),
+        ["--prompt"],
     )
 
 
@@ -143,19 +152,20 @@ def copilot(url: str, _home: Path, _project: Path) -> Launch:
 CLIENTS = {launch.__name__: launch for launch in (codex, gemini, opencode, copilot)}
 
 
-def run(agent: str, env: dict[str, str], project: Path, prompt: str, steps: list[Step], *, resume: bool) -> str:
-    """Returns all the text of the last request to the model, which holds the whole conversation."""
-    left, requests = list(steps), []
+@contextmanager
+def mock_model(agent: str, home: Path, project: Path, left: list[Step]) -> Iterator[tuple[Launch, list[str]]]:
+    """Takes the steps from `left`, and then ends each turn. Yields too the text of each request so far."""
+    requests = []
 
     class Model(BaseHTTPRequestHandler):
         def do_POST(self) -> None:
             body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
             request, call = json.dumps(body), None
-            # A side request, such as for a title, offers no tools.
-            if body.get("tools") or '"name": "exec"' in request:
+            # A side request, such as for a title, offers no tools or asks for JSON.
+            if (body.get("tools") or '"name": "exec"' in request) and "format" not in body.get("text", {}):
                 requests.append("\n".join(texts(body)))
-                if left:
-                    kind, what = left.pop(0)
+                kind, what = left.pop(0) if left else ("end", "")
+                if kind != "end":
                     call = launch.shell(what) if kind == "shell" else launch.write(project / what)
             self.send_response(200)
             self.send_header("Content-Type", "text/event-stream")
@@ -166,14 +176,28 @@ def run(agent: str, env: dict[str, str], project: Path, prompt: str, steps: list
             pass
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Model) as server:
-        launch = CLIENTS[agent](f"http://127.0.0.1:{server.server_port}", Path(env["HOME"]), project)
+        launch = CLIENTS[agent](f"http://127.0.0.1:{server.server_port}", home, project)
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        command = [str(Path(os.environ["CLIENTS"], agent)), *launch.arguments, *launch.resuming * resume]
-        command += ["-"] if agent == "codex" else []
+        try:
+            yield launch, requests
+        finally:
+            server.shutdown()
+
+
+def run(
+    agent: str, env: dict[str, str], project: Path, prompt: str, steps: list[Step], *, resume: bool, attended: bool
+) -> list[str]:
+    """Returns all the text of each request to the model. The last holds the whole conversation."""
+    left, program = list(steps), str(Path(os.environ["CLIENTS"], agent))
+    with mock_model(agent, Path(env["HOME"]), project, left) as (launch, requests):
         env = {**env, **launch.variables, "TEST_PATH": env["PATH"], "SHELL": "/bin/bash"}
+        if attended and launch.interactive:
+            terminal.run([program, *launch.interactive, prompt], project, env, until=lambda: not left)
+            return requests
+        command = [program, *launch.arguments, *launch.resuming * resume]
+        command += ["-"] if agent == "codex" else []
         done = subprocess.run(
             command, cwd=project, env=env, input=prompt, text=True, capture_output=True, timeout=SECONDS
         )
-        server.shutdown()
     assert done.returncode == 0 and not left, done.stdout + done.stderr
-    return requests[-1]
+    return requests
