@@ -50,7 +50,10 @@ impl<'a> Conversation<'a> {
             let end = offset + line.len() as u64;
             match queue::fate(self.path, end, &record.text()?, &self.repeats) {
                 Fate::OnlyQueued => {}
-                Fate::RepeatedAt(delivery) => _ = self.repeats.insert(delivery),
+                Fate::RepeatedAt(delivery) => {
+                    self.repeats.insert(delivery);
+                    message.delivered_at = Some(delivery);
+                }
                 Fate::LeftToOtherRecords => return None,
             }
         }

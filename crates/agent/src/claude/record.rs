@@ -1,6 +1,7 @@
 //! One line of a transcript, reduced to what was said and done. Everything else is skipped.
 
 use std::borrow::Cow;
+use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use memchr::memmem::Finder;
@@ -57,6 +58,8 @@ pub(super) struct ClaudeRecord<'a> {
 pub(super) struct Body<'a> {
     /// The reply's id, which all of its records share.
     pub id: Option<&'a str>,
+    /// Why the model stopped. Older clients leave it out.
+    stop_reason: Option<&'a str>,
     /// A string, or a list of [`ContentPart`]s.
     #[serde(borrow)]
     content: Option<&'a RawValue>,
@@ -93,6 +96,18 @@ struct ContentPart {
 
 pub(super) fn message(line: &[u8]) -> Option<Message> {
     ClaudeRecord::with_speech(line)?.message()
+}
+
+/// The command that a person sent to the model on `line`, without its arguments.
+pub(super) fn bare_command(line: &[u8]) -> Option<Message> {
+    static TAG: LazyLock<Finder> = LazyLock::new(|| Finder::new(r#""<command-message>"#));
+    TAG.find(opening(line))?;
+    let record = ClaudeRecord::parse(line).filter(|it| it.kind == "user" && it.is_prompt())?;
+    let mut message = Message::new(Speaker::User, record.timestamp);
+    message.add_words(&typed::command_for_model(&record.text()?)?);
+    message.id = record.id_of(&message);
+    message.is_subagents = record.is_sidechain == Some(true);
+    Some(message)
 }
 
 /// Most of a transcript is the client's log of its requests, and the output of tools. Both can be
@@ -229,6 +244,9 @@ impl<'a> ClaudeRecord<'a> {
     }
 
     fn add_reply(&self, message: &mut Message) {
+        let stop_reason = self.message.as_ref().and_then(|body| body.stop_reason);
+        message.ends_turn = stop_reason.map(|reason| reason == "end_turn");
+        message.folder = self.cwd.as_deref().map(PathBuf::from);
         for part in self.parts() {
             match part.kind.as_str() {
                 "text" => message.add_words(&part.text.unwrap_or_default()),

@@ -63,6 +63,10 @@ impl TranscriptFormat for ClaudeTranscripts {
         Some(results.find(|result| result["is_error"] == true)?["tool_use_id"].as_str()?.to_owned())
     }
 
+    fn bare_command(&self, line: &[u8]) -> Option<Message> {
+        record::bare_command(line)
+    }
+
     fn subagents(&self, path: &Path) -> Vec<PathBuf> {
         disk::entries(&folders::of_subagents(path)).map(|entry| entry.path()).collect()
     }

@@ -70,9 +70,19 @@ pub(super) fn is_command(text: &str) -> bool {
     first_word.strip_prefix('/').is_some_and(|name| !name.contains('/'))
 }
 
+/// `/name`, if `text` is a command for the model. In one of the client's own, the name is first.
+pub(super) fn command_for_model(text: &str) -> Option<String> {
+    command_name(text.strip_prefix("<command-message>")?)
+}
+
 /// `/name arguments`. A command without arguments says nothing.
 fn command_line(text: &str) -> Option<String> {
-    let name = text.split_once("<command-name>")?.1.split_once("</command-name>")?.0;
+    let name = command_name(text)?;
     let arguments = text.split_once("<command-args>")?.1.rsplit_once("</command-args>")?.0.trim();
-    (!arguments.is_empty()).then(|| format!("/{} {arguments}", name.trim_start_matches('/')))
+    (!arguments.is_empty()).then(|| format!("{name} {arguments}"))
+}
+
+fn command_name(text: &str) -> Option<String> {
+    let name = text.split_once("<command-name>")?.1.split_once("</command-name>")?.0;
+    Some(format!("/{}", name.trim_start_matches('/')))
 }

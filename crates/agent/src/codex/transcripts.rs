@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use memchr::memmem;
-use memkit_core::{Env, disk};
+use memkit_core::{Env, disk, hash};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -16,6 +16,9 @@ use crate::transcript::{Message, Origin, Search, Speaker, Transcript, Transcript
 
 /// A record's type appears within this many bytes of its start.
 const OPENING_BYTES: usize = 400;
+
+/// A session's subagents are looked for in this many of the files that follow its own.
+const MAX_LATER_FILES: usize = 50;
 
 /// How the prompts start that a hook, another agent or the client sent.
 const NOT_TYPED: [&str; 5] = [
@@ -74,6 +77,8 @@ struct Item {
     content: Vec<Value>,
     /// The program and its arguments.
     command: Vec<String>,
+    /// Where the command ran, as a path or a `file:` URL.
+    cwd: Option<String>,
     changes: BTreeMap<String, Value>,
     status: Option<String>,
     server: String,
@@ -118,6 +123,21 @@ impl TranscriptFormat for CodexTranscripts {
             Some(item) => message_of(item, time).non_empty(),
             None => answers(&record.payload.questions, time).non_empty(),
         }
+    }
+
+    /// A subagent's file is among the others. Those that were started on a later day are missed.
+    fn subagents(&self, path: &Path) -> Vec<PathBuf> {
+        let id = path.file_name().and_then(|name| id_in(name.to_str()?));
+        let Some((id, day)) = id.zip(path.parent()) else { return Vec::new() };
+        let is_subagents = |file: &PathBuf| {
+            reader::first_record::<CodexRecord<SessionMeta>>(file).is_some_and(|first| {
+                first.payload.source["subagent"]["thread_spawn"]["parent_thread_id"] == id
+            })
+        };
+        let later = disk::entries(day).map(|entry| entry.path()).filter(|file| file > path);
+        let mut later: Vec<PathBuf> = later.collect();
+        later.sort();
+        later.into_iter().take(MAX_LATER_FILES).filter(is_subagents).collect()
     }
 
     fn agent(&self) -> &'static AgentInfo {
@@ -165,6 +185,9 @@ fn origin(path: &Path) -> Origin {
 fn message_of(mut item: Item, time: Option<&str>) -> Message {
     let speaker = if item.kind == "UserMessage" { Speaker::User } else { Speaker::Agent };
     let mut message = Message::new(speaker, time);
+    let has_failed = matches!(item.status.as_deref(), Some("failed" | "declined"));
+    message.failed_calls.extend(has_failed.then(|| item.id.clone()));
+    message.folder = item.cwd.as_deref().map(folder_of);
     match item.kind.as_str() {
         "UserMessage" | "AgentMessage" => {
             for text in item.content.iter().filter_map(|part| part["text"].as_str()) {
@@ -176,10 +199,15 @@ fn message_of(mut item: Item, time: Option<&str>) -> Message {
             let input = json!({"command": item.command.pop()});
             message.add_call(ToolCall::new(&item.id, "Bash", input));
         }
-        "FileChange" if !matches!(item.status.as_deref(), Some("failed" | "declined")) => {
+        "FileChange" => {
             let actions = item.changes.iter().map(|(path, change)| action(path, change)).collect();
             let input = Value::from_iter(item.changes);
-            message.add_call(ToolCall { id: item.id, tool: "apply_patch".into(), input, actions });
+            let call = ToolCall { id: item.id.clone(), tool: "apply_patch".into(), input, actions };
+            if has_failed {
+                message.calls_without_effect.push(call);
+            } else {
+                message.add_call(call);
+            }
         }
         "McpToolCall" => {
             let tool = format!("mcp__{}__{}", item.server, item.tool);
@@ -187,7 +215,21 @@ fn message_of(mut item: Item, time: Option<&str>) -> Message {
         }
         _ => {}
     }
+    message.id = (!item.id.is_empty()).then(|| hash(item.id + &message.text));
     message
+}
+
+fn folder_of(cwd: &str) -> PathBuf {
+    let Some(encoded) = cwd.strip_prefix("file://") else { return cwd.into() };
+    // `file:///C:/shop`
+    let has_drive = encoded.as_bytes().get(2) == Some(&b':');
+    let mut parts = encoded.get(usize::from(has_drive)..).unwrap_or(encoded).split('%');
+    let mut bytes = Vec::from(parts.next().unwrap_or_default());
+    for part in parts {
+        let (digits, rest) = part.split_at_checked(2).unwrap_or(("", part));
+        bytes.extend(u8::from_str_radix(digits, 16).ok().into_iter().chain(rest.bytes()));
+    }
+    String::from_utf8_lossy(&bytes).into_owned().into()
 }
 
 /// The person's part of a prompt.

@@ -36,6 +36,8 @@ struct Data {
     source: Option<String>,
     #[serde(default)]
     tool_requests: Vec<ToolRequest>,
+    /// For a result, the call that it is of.
+    tool_call_id: Option<String>,
     context: Option<SessionContext>,
 }
 
@@ -98,9 +100,12 @@ impl TranscriptFormat for CopilotTranscripts {
     }
 
     fn failed_call(&self, line: &[u8]) -> Option<String> {
-        memchr::memmem::find(line, br#""success":false"#)?;
-        let record: Value = serde_json::from_slice(line).ok()?;
-        Some(record["data"]["toolCallId"].as_str()?.to_owned())
+        let has = |text: &[u8]| memchr::memmem::find(line, text).is_some();
+        let has_bad_status = has(br#""exitCode":"#) && !has(br#""exitCode":0"#);
+        if !has_bad_status && !has(br#""success":false"#) {
+            return None;
+        }
+        serde_json::from_slice::<CopilotRecord>(line).ok()?.data.tool_call_id
     }
 
     fn agent(&self) -> &'static AgentInfo {

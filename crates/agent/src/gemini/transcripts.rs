@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use memkit_core::{Env, disk, hash};
 use serde::Deserialize;
 use serde_json::Value;
+use serde_json::value::RawValue;
 
 use super::info::INFO;
 use crate::info::AgentInfo;
@@ -48,6 +49,7 @@ struct RecordedCall {
     #[serde(default)]
     args: Value,
     status: Option<String>,
+    result: Option<Box<RawValue>>,
 }
 
 /// `~/.gemini`, unless the user has moved it.
@@ -88,10 +90,17 @@ impl TranscriptFormat for GeminiTranscripts {
                 message.add_words(text);
             }
         }
-        for call in record.tool_calls.into_iter().filter(RecordedCall::has_run) {
-            message.add_call(ToolCall::new(&call.id, &call.name, call.args));
+        message.ends_turn = (!record.tool_calls.is_empty()).then_some(false);
+        for call in record.tool_calls {
+            call.add_to(&mut message);
         }
         message.non_empty()
+    }
+
+    fn subagents(&self, path: &Path) -> Vec<PathBuf> {
+        let Some(session) = reader::first_record::<Session>(path) else { return Vec::new() };
+        let Some(id) = Path::new(&session.session_id).file_name() else { return Vec::new() };
+        disk::entries(&path.with_file_name(id)).map(|entry| entry.path()).collect()
     }
 
     fn agent(&self) -> &'static AgentInfo {
@@ -129,8 +138,21 @@ impl GeminiRecord {
 }
 
 impl RecordedCall {
-    fn has_run(&self) -> bool {
-        self.status.as_deref().is_none_or(|status| status == "success")
+    /// A call that is still waiting or running is left for the record's next form.
+    fn add_to(self, message: &mut Message) {
+        let call = ToolCall::new(&self.id, &self.name, self.args);
+        match self.status.as_deref() {
+            None | Some("success") => {
+                // A command is a success whatever its status, which is named unless it is 0.
+                let names_status = |result: Box<RawValue>| result.get().contains(r"\nExit Code: ");
+                if call.shell_lines().next().is_some() && self.result.is_some_and(names_status) {
+                    message.failed_calls.push(self.id);
+                }
+                message.add_call(call);
+            }
+            Some("error" | "cancelled") => message.calls_without_effect.push(call),
+            Some(_) => {}
+        }
     }
 }
 

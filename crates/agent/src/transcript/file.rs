@@ -59,6 +59,12 @@ pub trait TranscriptFormat: Sync {
         None
     }
 
+    /// The prompt on `line` if it is only a command, such as `/review`. It starts a turn, but says
+    /// too little to be given as a message.
+    fn bare_command(&self, _line: &[u8]) -> Option<Message> {
+        None
+    }
+
     /// The transcripts of the subagents that the session in `path` started.
     fn subagents(&self, _path: &Path) -> Vec<PathBuf> {
         Vec::new()
@@ -150,19 +156,16 @@ impl Transcript {
         until: u64,
         mut each: impl FnMut(Position, Message),
     ) -> io::Result<Position> {
-        // Some clients write a message again as it changes, and its last form counts.
         let mut held: Option<(Position, Message)> = None;
         let mut message_on = self.format.reader(&self.path, from.offset);
         let end = reader::lines(&self.path, from, until, |position, line| {
             if let Some(message) =
                 message_on(position.offset, line).filter(|sent| !sent.is_subagents)
             {
-                let id = message.id;
-                if let Some((at, earlier)) = held.replace((position, message))
-                    && (id.is_none() || earlier.id != id)
-                {
+                if let Some((at, earlier)) = held.take_if(|(_, it)| !message.replaces(it)) {
                     each(at, earlier);
                 }
+                held = Some((position, message));
             }
             ControlFlow::Continue(())
         });

@@ -1,6 +1,6 @@
 //! One message of a conversation, reduced to what was said and done.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use chrono::{DateTime, Local, NaiveDateTime};
 use memkit_core::{paths, text};
@@ -26,6 +26,16 @@ pub struct Message {
     pub id: Option<u64>,
     /// As they were sent, with secrets and private parts. Only `text` is fit to be shown.
     pub calls: Vec<ToolCall>,
+    /// The ids of those of `calls` that the record itself reports as failed.
+    pub(crate) failed_calls: Vec<String>,
+    /// The calls that the record itself reports as refused, or as failed with nothing done.
+    pub(crate) calls_without_effect: Vec<ToolCall>,
+    /// Where the agent was working, if the record says.
+    pub(crate) folder: Option<PathBuf>,
+    /// Whether the agent handed the turn back with this message, if the record says.
+    pub(crate) ends_turn: Option<bool>,
+    /// For a message that waited in a queue, the byte at which the model got it, if that is known.
+    pub(crate) delivered_at: Option<u64>,
     /// Whether this is of a subagent's conversation, which some clients mix in with the main one.
     pub(crate) is_subagents: bool,
     /// Where the words end in `text`.
@@ -51,6 +61,11 @@ impl Message {
             time: time.map(|time| time.with_timezone(&Local).naive_local()),
             id: None,
             calls: Vec::new(),
+            failed_calls: Vec::new(),
+            calls_without_effect: Vec::new(),
+            folder: None,
+            ends_turn: None,
+            delivered_at: None,
             is_subagents: false,
             words_end: 0,
         }
@@ -65,8 +80,19 @@ impl Message {
         self.calls.iter().flat_map(ToolCall::changed_files)
     }
 
+    /// Whether the user sent this of their own accord, and not as an answer to a call.
+    pub(crate) fn is_prompt(&self) -> bool {
+        self.speaker == Speaker::User && self.question.is_none()
+    }
+
+    /// Some clients write a message again as it changes, and its last form counts.
+    pub(crate) fn replaces(&self, earlier: &Self) -> bool {
+        self.id.is_some() && self.id == earlier.id
+    }
+
     pub(crate) fn non_empty(self) -> Option<Self> {
-        let is_empty = self.text.is_empty() && self.calls.is_empty();
+        let is_empty =
+            self.text.is_empty() && self.calls.is_empty() && self.calls_without_effect.is_empty();
         (!is_empty || self.speaker == Speaker::Compaction).then_some(self)
     }
 

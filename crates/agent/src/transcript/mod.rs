@@ -4,6 +4,7 @@ mod file;
 mod message;
 pub(crate) mod reader;
 mod search;
+mod timeline;
 pub(crate) mod words;
 mod work;
 
@@ -12,4 +13,5 @@ pub use message::{Message, Speaker};
 pub use reader::Position;
 pub(crate) use search::Origin;
 pub use search::{Search, SessionIndex};
+pub use timeline::{PastCall, PastEvent, PastEventKind, Timeline};
 pub use work::Work;
