@@ -29,6 +29,7 @@ bench data="" clones="":
     python3 bench/sources.py
     python3 bench/review.py
     python3 bench/sessions.py
+    python3 bench/past.py
     python3 bench/size.py
     if [ -n "{{ data }}" ]; then just quality "{{ data }}" "{{ clones }}"; fi
 

@@ -13,7 +13,7 @@ use memkit_pack::{Audience, Level, Project};
 use memkit_store::{Scope, Store};
 
 use crate::arguments::{self, Approval, DryRun};
-use crate::{output, profiles};
+use crate::{output, past, profiles};
 
 /// A command warns of at most this many unreadable files.
 const MAX_PROBLEMS: usize = 5;
@@ -124,7 +124,7 @@ impl Context {
         if dry_run.is_on() {
             output::dry_run(&changes);
         } else {
-            self.print_reply(&outcome);
+            self.print_reply(&past::with_trial(self, &outcome));
         }
         Ok(())
     }

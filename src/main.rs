@@ -13,6 +13,7 @@ mod lookup;
 mod mcp;
 mod meaning;
 mod output;
+mod past;
 mod profiles;
 mod welcome;
 

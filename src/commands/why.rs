@@ -4,16 +4,17 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use memkit_agent::{Action, Event, EventKind, TextEdit, Verdict};
-use memkit_core::{Kind, text};
-use memkit_recall::explain::{SHOWN, explained};
+use memkit_core::{Guard, Kind, Selector, StepKind, StepPattern, When, text};
+use memkit_recall::explain::{SHOWN, TURN_END, explained};
 use memkit_recall::{Answer, Gate, Outcome, Pick, Reason};
-use memkit_store::Scope;
 use memkit_store::state::last_recall::{Explained, LAST_RECALL, LastRecall};
+use memkit_store::{Scope, Store};
 use serde_json::{Value, json};
 
 use crate::arguments::{self, Format};
 use crate::context::Context;
 use crate::output::{self, BOLD, DIM, GOOD, PLAIN};
+use crate::past;
 
 /// Explain what the hook would show, what it would not, and why
 #[derive(clap::Args)]
@@ -21,11 +22,12 @@ use crate::output::{self, BOLD, DIM, GOOD, PLAIN};
   memkit why \"run the migration on production\"
   memkit why --path src/billing/export.py
   memkit why --command \"git push -f\"
-  memkit why --last")]
+  memkit why --last
+  memkit why --past lint-first.md")]
 pub(crate) struct Args {
     /// A prompt, or - for standard input
-    #[arg(required_unless_present_any = ["path", "command", "last"])]
-    #[arg(conflicts_with_all = ["path", "command", "last"])]
+    #[arg(required_unless_present_any = ["path", "command", "last", "past"])]
+    #[arg(conflicts_with_all = ["path", "command", "last", "past"])]
     prompt: Vec<String>,
     /// What changing this file would bring up
     #[arg(long, value_name = "FILE", conflicts_with = "command")]
@@ -36,6 +38,9 @@ pub(crate) struct Args {
     /// Explain the latest recall in this project instead
     #[arg(long, conflicts_with_all = ["path", "command"])]
     last: bool,
+    /// Try this entry's checks and guard on the project's past conversations
+    #[arg(long, value_name = "ID", conflicts_with_all = ["path", "command", "last"])]
+    past: Option<String>,
     #[command(flatten)]
     format: Format,
 }
@@ -45,6 +50,10 @@ impl Args {
         if self.last {
             return print_last(context, self.format);
         }
+        if let Some(id) = &self.past {
+            return past::print(context, &Selector::new(id), self.format);
+        }
+        let is_edit = self.path.is_some();
         let kind = if let Some(path) = self.path {
             EventKind::before(Action::Change { path, edit: TextEdit::default() })
         } else if let Some(command) = self.command {
@@ -53,8 +62,9 @@ impl Args {
             EventKind::Prompt(arguments::text_or_stdin(self.prompt.join(" "))?)
         };
         let event = Event::new(kind, context.folder.clone());
-        let answer =
-            context.read(Scope::Live, |store| memkit_recall::preview(store, context.agent, &event));
+        let (answer, has_text_checks) = context.read(Scope::Live, |store| {
+            (memkit_recall::preview(store, context.agent, &event), checks_text_of_edits(store))
+        });
 
         for problem in &answer.problems {
             output::warn(&problem.to_string());
@@ -65,10 +75,24 @@ impl Args {
         let follow_up = Gate::follow_up(context.project.config.strictness);
         for pick in &answer.picks {
             print(&explained(pick), &remarks(pick, follow_up));
+            for (_, evidence) in &pick.findings {
+                output::line(&format!("{:16}A check matches {evidence}.", ""));
+            }
         }
         output::line(&conclusion(context.agent.name(), &event.kind, &answer));
+        if is_edit && has_text_checks {
+            output::line("Checks on an edit's text weren't tried; `why --past ID` tries them.");
+        }
         Ok(())
     }
+}
+
+fn checks_text_of_edits(store: &Store) -> bool {
+    let needs_text = |step: &StepPattern| {
+        step.kind == StepKind::Create || step.kind == StepKind::Edit && step.is_about_text()
+    };
+    let has_one = |when: &When| when.checks.iter().flat_map(|check| &check.at).any(needs_text);
+    !store.triggered(|when| has_one(when).then_some(())).is_empty()
 }
 
 fn print_last(context: &Context, format: Format) -> Result<()> {
@@ -87,6 +111,7 @@ fn print_last(context: &Context, format: Format) -> Result<()> {
 
     let effect = match decision.as_deref() {
         Some("ask") => "the user was asked first".to_owned(),
+        Some(_) if on == TURN_END => "the agent was made to go on".to_owned(),
         Some(_) => "the call was refused".to_owned(),
         None => format!("about {tokens} tokens"),
     };
@@ -139,7 +164,12 @@ fn remarks(pick: &Pick, later: Gate) -> String {
 }
 
 fn conclusion(name: &str, event: &EventKind, answer: &Answer) -> String {
+    let is_once = |pick: &Pick| explained(pick).guard.is_none_or(|guard| guard == Guard::Once);
+    let has_finding = answer.picks.iter().any(|pick| !pick.findings.is_empty());
     match (&answer.verdict, &answer.context) {
+        (Some(Verdict::Deny(_)), _) if has_finding && answer.picks.iter().all(is_once) => {
+            "The call would be refused, with the note as the reason, and pass if sent again.".into()
+        }
         (Some(Verdict::Ask(_)), _) => "The user would be asked first.".into(),
         (Some(Verdict::Deny(_)), _) => {
             "The call would be refused, with the note as the reason.".into()
@@ -168,6 +198,8 @@ fn why_nothing(event: &EventKind, picks: &[Pick]) -> &'static str {
 fn answer_json(answer: &Answer) -> Value {
     let mut json = entries_json(&Vec::from_iter(answer.picks.iter().map(explained)));
     json["context"] = json!(answer.context);
+    let findings = answer.picks.iter().flat_map(|pick| &pick.findings);
+    json["matched"] = Value::from_iter(findings.map(|(_, evidence)| evidence.as_str()));
     json["decision"] = json!(answer.verdict.as_ref().map(<&str>::from));
     json
 }

@@ -53,6 +53,9 @@ impl Judged<'_> {
             if !has_been_read && !pick::has_copy(picks, entry) {
                 picks.push(Pick::new(entry.clone(), Reason::Check(finding.check.to_string())));
             }
+            for pick in picks.iter_mut().filter(|pick| pick.entry.id == entry.id) {
+                pick.findings.push((finding.check.guard, finding.evidence.clone()));
+            }
         }
     }
 

@@ -1,7 +1,7 @@
 //! Says in words what became of each entry that was considered, for `why`.
 
 use memkit_agent::{Event, EventKind};
-use memkit_core::{Env, Kind, ListKey, text};
+use memkit_core::{Env, Guard, Kind, ListKey, text};
 use memkit_store::state::last_recall::{Explained, LastRecall};
 
 use crate::answer::Answer;
@@ -9,6 +9,8 @@ use crate::pick::{Outcome, Pick, Reason};
 
 /// The outcome of an entry that the agent got.
 pub const SHOWN: &str = "shown";
+/// What a recall was on, if it held back the end of a turn.
+pub const TURN_END: &str = "the end of a turn";
 /// The record of a recall has no more entries than this.
 const MAX_RECORDED: usize = 20;
 /// The words that matched are looked for in this much of an entry.
@@ -28,9 +30,19 @@ pub fn explained(pick: &Pick) -> Explained {
         private: entry.is_private(),
         title: entry.title.clone(),
         score: if let Reason::Score { score, .. } = pick.reason { Some(score) } else { None },
-        guard: entry.when.guard,
+        guard: guard(pick),
         outcome: outcome(pick).to_owned(),
         reason,
+    }
+}
+
+/// The strongest guard that has a say. An entry's own guard has none in what a check brought up.
+fn guard(pick: &Pick) -> Option<Guard> {
+    let of_checks = pick.findings.iter().map(|(guard, _)| *guard).max();
+    if let Reason::Check(_) = pick.reason {
+        of_checks
+    } else {
+        of_checks.max(pick.entry.when.guard)
     }
 }
 
@@ -59,7 +71,7 @@ pub(crate) fn record(env: &Env, event: &Event, answer: &Answer) -> Option<LastRe
         EventKind::AfterTool(_) => "the result of a tool call",
         EventKind::Delegate(_) => "a subagent's task",
         EventKind::Plan(_) => "a plan",
-        EventKind::TurnEnd(_) => "the end of a turn",
+        EventKind::TurnEnd(_) => TURN_END,
     };
     answer.shown().next()?;
     let others = answer.picks.iter().filter(|pick| pick.outcome != Outcome::Shown);

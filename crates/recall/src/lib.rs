@@ -18,6 +18,7 @@ mod guards;
 mod learning;
 mod loaded;
 mod on;
+pub mod past;
 mod pick;
 mod reminders;
 mod render;

@@ -5,7 +5,7 @@ use std::fmt;
 use std::ops::Range;
 
 use chrono::NaiveDate;
-use memkit_core::{Entry, Kind, text};
+use memkit_core::{Entry, Guard, Kind, text};
 use memkit_store::{Fired, Ranked};
 
 /// `why` names this many of the words that matched.
@@ -26,6 +26,9 @@ pub struct Pick {
     pub(crate) part: Option<Range<usize>>,
     /// A file that the entry names, and that the project doesn't have.
     pub missing_file: Option<String>,
+    /// For each of its checks that the step breaches: the guard, and what matched. That quotes the
+    /// step, so it is never saved.
+    pub findings: Vec<(Guard, String)>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -81,6 +84,7 @@ impl Pick {
             outcome: Outcome::Wanted,
             part: None,
             missing_file: None,
+            findings: Vec::new(),
         }
     }
 

@@ -27,6 +27,8 @@ const MAX_SHELL_EDITS: usize = 10_000;
 pub(crate) struct StepMaker<'a> {
     env: &'a Env,
     project: &'a Project,
+    /// Where the project's root once was, as in a worktree that has been removed.
+    former_roots: Vec<PathBuf>,
     resolver: OnceCell<Resolver>,
     /// Whether the files are still as the calls find them.
     is_before_calls: bool,
@@ -76,12 +78,17 @@ pub(crate) fn digest(call: &ToolCall, subagent: Option<&str>) -> u64 {
 impl<'a> StepMaker<'a> {
     /// For calls that are about to run.
     pub(crate) fn for_now(env: &'a Env, project: &'a Project) -> Self {
-        Self { env, project, resolver: OnceCell::new(), is_before_calls: true }
+        let (former_roots, resolver) = Default::default();
+        Self { env, project, former_roots, resolver, is_before_calls: true }
     }
 
     /// For calls that have run. What a file or a folder holds now says nothing about them.
     pub(crate) fn for_past(env: &'a Env, project: &'a Project) -> Self {
         Self { is_before_calls: false, ..Self::for_now(env, project) }
+    }
+
+    pub(crate) fn with_former_roots(self, former_roots: Vec<PathBuf>) -> Self {
+        Self { former_roots, ..self }
     }
 
     pub(crate) fn step<'s>(
@@ -125,7 +132,7 @@ impl<'a> StepMaker<'a> {
     }
 
     fn resolver(&self) -> &Resolver {
-        self.resolver.get_or_init(|| Resolver::new(self.env, self.project))
+        self.resolver.get_or_init(|| Resolver::new(self.env, self.project, &self.former_roots))
     }
 
     fn edit<'s>(&self, file: FilePath) -> Edit<'s> {
@@ -205,9 +212,10 @@ struct Resolver {
 }
 
 impl Resolver {
-    fn new(env: &Env, project: &Project) -> Self {
+    fn new(env: &Env, project: &Project, former_roots: &[PathBuf]) -> Self {
         let mut roots = vec![project.working_root(), project.root.clone()];
         roots.extend(project.all_roots().into_iter().flatten());
+        roots.extend_from_slice(former_roots);
         roots.sort_by_key(|root| Reverse(root.as_os_str().len()));
         Self { roots, home: paths::slashed(&env.home) }
     }

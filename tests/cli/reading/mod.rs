@@ -5,6 +5,7 @@ mod conversations;
 #[cfg(feature = "meaning")]
 mod meaning;
 mod parsing;
+mod past_checks;
 mod ranking;
 mod review;
 mod short_ids;
