@@ -37,7 +37,7 @@ fn set(field: &Field, value: &str, order: Order, entry: &mut Entry) -> Result<()
         FieldKey::Always => set_always(value, entry)?,
         FieldKey::Guard => set_guard(value, entry)?,
         FieldKey::Checks => {
-            entry.when.add_checks(field.values.iter().map(|it| checks::read_one(it)))
+            entry.when.add_checks(field.values.iter().map(|it| checks::read_one(it)));
         }
         FieldKey::Due => set_due(order.find(value), entry)?,
         FieldKey::Date => set_date(value, order.find(value), entry)?,

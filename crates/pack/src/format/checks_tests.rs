@@ -106,6 +106,9 @@ fn items_in_every_form() {
         assert_eq!(shown(&when), [PUSH, PRINT], "{text}");
         assert_eq!((when.guard, &*body), (None, "Lint"), "{text}");
     }
+    let nested = "- Lint\n  checks:\n    - at: {run: git push}\n";
+    let problems = format::parse(Format::List(Kind::Note), "a.md", nested).problems;
+    assert!(problems[0].message.contains("on several lines"));
     for prose in ["Lint (checks: fast, slow)", "Lint\nChecks: fast"] {
         assert_eq!(list::read_one(prose, Kind::Note).unwrap().body, prose);
     }

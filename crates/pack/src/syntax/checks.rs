@@ -174,6 +174,13 @@ pub fn may_be_in(text: &str) -> bool {
     text.contains("check") && text.match_indices("at").any(is_key)
 }
 
+/// Whether an item's `text` has checks on the lines below `checks:`, as only front matter may.
+pub(crate) fn are_nested_in(text: &str) -> bool {
+    let lines = || text.lines().map(|line| line.trim().trim_start_matches(['-', '*', ' ']));
+    let mut pairs = lines().zip(lines().skip(1));
+    pairs.any(|(label, next)| label.eq_ignore_ascii_case("checks:") && is_meant(next))
+}
+
 /// Whether `value`, after `checks:` in an item, is meant as checks. `Checks: lint, tests` is prose.
 pub(crate) fn is_meant(value: &str) -> bool {
     let start = value.trim_start_matches([' ', '[', '`', '"', '\'']);

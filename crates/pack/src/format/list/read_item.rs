@@ -10,6 +10,7 @@ use crate::format::apply::apply;
 use crate::format::item::{Item, Weight};
 use crate::format::record;
 use crate::syntax::blocks::{Block, Shape};
+use crate::syntax::checks;
 use crate::syntax::fields::{Field, FieldKey, Fields};
 use crate::syntax::record::RecordPart;
 
@@ -72,6 +73,11 @@ pub(super) fn read(
         _ => clues.weight(),
     };
     apply(&content.fields, order, &mut entry, problems);
+    if checks::are_nested_in(content.markup()) {
+        let message = "has checks on several lines, which in an item are only text";
+        let remedy = "write each on one line, as in (checks: `{at: {run: git push}, guard: ask}`)";
+        problems.push(Problem::at(&entry.id, message, remedy));
+    }
     let doubt = clues.reading(&content.fields, &entry).settle(&mut entry);
 
     let statement = take_date(&content, block.heading, order, &mut entry, problems);
