@@ -2,8 +2,12 @@
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, SyncSender};
+use std::thread;
 
 use memkit_agent::transcript::{Timeline, Transcript};
+use memkit_core::config::Config;
 use memkit_core::{Entry, Env};
 use memkit_pack::Project;
 use memkit_rules::Checks;
@@ -16,6 +20,13 @@ use super::trees::Trees;
 const RECENT_BYTES: u64 = 10 << 20;
 /// Opening a session costs about as much as reading this much of it.
 const OPENING_BYTES: u64 = 64 << 10;
+const SESSIONS_READ_AHEAD: usize = 2;
+
+struct Session {
+    transcript: Transcript,
+    launch: PathBuf,
+    timeline: Timeline,
+}
 
 /// How far back a replay goes.
 #[derive(Clone, Copy, PartialEq)]
@@ -31,31 +42,49 @@ pub fn replay(env: &Env, project: &Project, entries: &[Entry], reach: Reach) -> 
     let mut reports: Vec<Report> = entries.iter().map(|_| Report::default()).collect();
     let mut trees = Trees::new(env, project);
     let mut counted = HashSet::new();
-    let mut room = if reach == Reach::All { u64::MAX } else { RECENT_BYTES };
 
-    for transcript in newest_first(env, project, reach) {
-        if room < OPENING_BYTES {
-            break;
+    // Reading and matching take about as long as each other, so they run side by side.
+    thread::scope(|scope| {
+        let (sender, sessions) = mpsc::sync_channel(SESSIONS_READ_AHEAD);
+        let (transcripts, root) = (newest_first(env, project, reach), project.working_root());
+        let config = &project.config;
+        scope.spawn(move || read_sessions(transcripts, config, &root, reach, &sender));
+        for Session { transcript, launch, timeline } in sessions {
+            let place = trees.of_session(launch, &timeline);
+            for ((entry, checks), report) in entries.iter().zip(&checks).zip(&mut reports) {
+                let replay = Replay::new(entry, checks, &transcript, &place);
+                report.add(replay.run(&timeline, &counted));
+            }
+            counted.extend(timeline.events.iter().filter_map(|event| event.key));
         }
-        let launch = transcript.format.launch_folder(&transcript.path);
-        let launch = launch.unwrap_or_else(|| project.working_root());
-        if project.config.is_off_in(&launch) {
-            continue;
-        }
-        let timeline = Timeline::read(&transcript, room);
-        room = room.saturating_sub(timeline.bytes + OPENING_BYTES);
-
-        let place = trees.of_session(launch, &timeline);
-        for ((entry, checks), report) in entries.iter().zip(&checks).zip(&mut reports) {
-            let replay = Replay::new(entry, checks, &transcript, &place);
-            report.add(replay.run(&timeline, &counted));
-        }
-        counted.extend(timeline.events.iter().filter_map(|event| event.key));
-    }
+    });
     for report in &mut reports {
         report.hits.sort_by_key(|hit| Reverse((hit.turns_ago.is_some(), hit.time)));
     }
     reports
+}
+
+/// A session that doesn't say where it was launched is taken to have been at `root`.
+fn read_sessions(
+    transcripts: Vec<Transcript>,
+    config: &Config,
+    root: &Path,
+    reach: Reach,
+    sender: &SyncSender<Session>,
+) {
+    let mut room = if reach == Reach::All { u64::MAX } else { RECENT_BYTES };
+    for transcript in transcripts {
+        let launch = transcript.format.launch_folder(&transcript.path);
+        let launch = launch.unwrap_or_else(|| root.to_owned());
+        if config.is_off_in(&launch) {
+            continue;
+        }
+        let timeline = Timeline::read(&transcript, room);
+        room = room.saturating_sub(timeline.bytes + OPENING_BYTES);
+        if sender.send(Session { transcript, launch, timeline }).is_err() || room < OPENING_BYTES {
+            return;
+        }
+    }
 }
 
 /// The session in whose shell this runs is first, even if another was written to since.
