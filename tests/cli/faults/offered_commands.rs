@@ -116,9 +116,12 @@ fn the_pages_commands_work_in_both_orders() {
 fn the_page_never_offers_to_forget_what_no_other_note_has() {
     let body = "Never push to the main branch without a review.\n\n**Why:** it broke once.\n";
     let guard = "commands: [git push]\nguard: deny\n";
+    let check = "checks: [{at: {run: git push}}]\n";
     for (one, other, forgotten) in [
         ("", guard, &["forget memory/a.md"][..]),
         (guard, "", &["forget memory/b.md"]),
+        ("", check, &["forget memory/a.md"]),
+        (check, guard, &[]),
         ("paths: ['*']\n", guard, &[]),
         ("expires: 2020-01-01\n", "", &["forget memory/a.md"]),
     ] {

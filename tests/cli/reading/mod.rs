@@ -10,3 +10,4 @@ mod ranking;
 mod review;
 mod short_ids;
 mod sources;
+mod stops;

@@ -60,6 +60,29 @@ fn the_snippet_and_the_skills_stay_within_650_tokens() {
 }
 
 #[test]
+fn the_checks_that_the_snippet_and_the_skill_teach_can_be_saved() {
+    for layout in Layout::ALL {
+        let sandbox = Sandbox::with_layout(layout);
+        let snippet = sandbox.read("CLAUDE.md");
+        let examples = snippet.lines().filter(|line| line.contains("at: {"));
+        let mut lists = vec![String::new()];
+        for example in examples {
+            lists[0] += &format!("- {}\n", example.trim_start_matches("- "));
+        }
+        let skill = sandbox.read(".claude/skills/memkit-remember/SKILL.md");
+        let (_, from_list) = skill.split_once("```yaml\nchecks:\n").unwrap();
+        lists.push(from_list.split_once("```").unwrap().0.into());
+
+        for (list, name) in lists.iter().zip(["Kestrels", "Ospreys"]) {
+            let note = format!("---\nname: {name}\nchecks:\n{list}---\n{name}.\n\n**Why:** risk.");
+            sandbox.piped("note -", &note).ok();
+            let saved = &sandbox.json(&format!("show {name}"))["triggers"]["checks"];
+            assert_eq!(saved.as_array().unwrap().len(), list.matches("at: {").count());
+        }
+    }
+}
+
+#[test]
 fn a_long_index_gives_way_to_the_foremost_notes() {
     for mend in ["init", "doctor --fix"] {
         let sandbox = Sandbox::new();
