@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use memkit_agent::{Action, Agent, Event, EventKind, Sample, StartCause};
+use memkit_agent::{Action, Agent, Event, EventKind, Sample, StartCause, TextEdit};
 use memkit_core::Env;
 use memkit_kit::Kit;
 use memkit_kit::learning::{Page, Start, Submission};
@@ -19,6 +19,8 @@ enum Act {
     Type(&'static str),
     /// The agent is about to run this.
     Run(&'static str),
+    /// The agent is about to add `line` to `file`.
+    Add { file: &'static str, line: &'static str },
 }
 
 const REMARK: &str = "why did you commit without running ruff? CI is red again";
@@ -32,12 +34,16 @@ const RECORDED_ANSWER: &str = r#"{"notes": [{
 const DIGEST_TOKENS: usize = 2000;
 
 /// Each step's caption, and what happens in it.
-const STEPS: [(&str, Act); 6] = [
+const STEPS: [(&str, Act); 7] = [
     ("A prompt that touches a note", Act::Type("Run the migration on production tonight")),
     ("Other words, found by the note's cues", Act::Type("customers say the totals are a cent off")),
     ("A decision that was reversed", Act::Type("add the SendGrid template for receipts")),
     ("A promise whose time has come", Act::Type("let's work on the invoice export")),
     ("A guard, before the command runs", Act::Run("cd shop && git push --force origin main")),
+    (
+        "A check, on the text of an edit",
+        Act::Add { file: "tests/test_coupons.py", line: "expiry = date.today()" },
+    ),
     ("Nothing fits, so nothing is said", Act::Type("yes, go ahead")),
 ];
 
@@ -68,6 +74,11 @@ impl Args {
                 Act::Run(command) => {
                     output::styled(&[(PLAIN, &format!("{name} runs: ")), (BOLD, command)]);
                     EventKind::before(Action::Run(command.into()))
+                }
+                Act::Add { file, line } => {
+                    output::styled(&[(PLAIN, &format!("{name} adds to {file}: ")), (BOLD, line)]);
+                    let edit = TextEdit { content: Some(line.into()), ..TextEdit::default() };
+                    EventKind::before(Action::Change { path: project.join(file), edit })
                 }
             };
             print_text(name, answer(&env, agent, &project, kind).as_deref());

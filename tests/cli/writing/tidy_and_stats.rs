@@ -84,12 +84,11 @@ fn stats_add_up_the_prompts_of_all_sessions() {
     Most recalled
         2  memory/migrations-need-a-backup.md
 
-    Never recalled: 5
+    Never recalled: 4
            memory/mail-goes-through-postmark.md
            memory/money-is-integer-pence.md
            memory/product-images-go-to-the-bucket.md
            memory/staging-listens-on-6543.md
-           memory/tests-use-a-frozen-clock.md
     ");
 }
 
