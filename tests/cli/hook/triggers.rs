@@ -143,6 +143,7 @@ fn why_names_the_path_of_an_item() {
     shown           WAITING.md:3  When we touch the invoice export, add the VAT column.
                     path `src/billing/**`
     Claude would get about 68 tokens.
+    Checks on an edit's text weren't tried; `why --past ID` tries them.
     ");
 }
 
