@@ -35,7 +35,8 @@ def calls(words: Words, project: Path) -> list[tuple[str, dict[str, str]]]:
         code = "\n".join(words.text(8) for _ in range(12)) + ("\nprint(total)" if number % 40 == 0 else "")
         commit = f"git add -A && git commit -m \"$(cat <<'EOF'\n{words.text(40)}\nEOF\n)\""
         last = [commit, "git push", "pnpm lint", "git status --short"][number % 4]
-        lines = [f"grep -rn {words.words[number]} src | head", f"sed -n 1,80p {file}", "cd api && pytest -q", "ls", last]
+        search = f"grep -rn {words.words[number]} src | head"
+        lines = [search, f"sed -n 1,80p {file}", "cd api && pytest -q", "ls", last]
         pool += [("Bash", {"command": line}) for line in lines]
         pool += [("Read", {"file_path": file})] * 2
         pool += [("Edit", {"file_path": file, "old_string": code[:200], "new_string": code})] * 2

@@ -80,8 +80,8 @@ fn check_can_stop(context: &Context, entry: &Entry) -> Result<()> {
     let (id, memkit) = (&entry.id, context.project.level().program());
     if !entry.when.can_stop() {
         bail!(
-            "{id} has no check and no guard, so it stops nothing; `{memkit} edit {} --check CHECK…` \
-            adds a check",
+            "{id} has no check and no guard, so it stops nothing; \
+            `{memkit} edit {} --check CHECK…` adds a check",
             entry.short_id()
         );
     }
