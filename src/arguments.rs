@@ -152,8 +152,8 @@ pub(crate) fn stdin() -> Result<String> {
     limited.read_to_end(&mut bytes).context("can't read standard input")?;
     ensure!(
         bytes.len() as u64 <= limits::NOTE_BYTES,
-        "standard input is larger than the limit of 4 MiB; keep the fact, and leave the bulk in a \
-        file of its own"
+        "standard input is larger than the limit of 4 MiB; keep what matters, and leave the bulk \
+        in a file of its own"
     );
     Ok(unindent_heredoc(&disk::decode_whole(&bytes, "standard input")?))
 }

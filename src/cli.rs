@@ -13,14 +13,14 @@ use crate::commands::*;
 use crate::context::Context;
 use crate::output::{self, BOLD};
 
-/// Memory for coding agents, kept in plain Markdown files
+/// Memory for coding agents: what they should know next time, in plain Markdown files
 #[derive(Parser)]
 #[command(name = "memkit", version, arg_required_else_help = true)]
 struct Cli {
     /// Run as if started in DIR
     #[arg(short = 'C', value_name = "DIR")]
     folder: Option<PathBuf>,
-    /// Use your own pack, which every project searches
+    /// Use your global memory, which every project searches
     #[arg(long)]
     global: bool,
     /// Write text that only looks like a secret
@@ -30,20 +30,28 @@ struct Cli {
     command: Command,
 }
 
-/// Declares each command once: its group in the help, its variant and its module.
+/// Declares each command once: its place in the help, its variant and its module. The help
+/// describes those before the first group, and only names the others.
 macro_rules! commands {
-    ($($group:literal: $($variant:ident $module:ident),+;)+) => {
+    (
+        $($lead_variant:ident $lead:ident),+;
+        $($group:literal: $($variant:ident $module:ident),+;)+
+    ) => {
         #[derive(Subcommand)]
         enum Command {
+            $($lead_variant($lead::Args),)+
             $($($variant($module::Args),)+)+
         }
 
-        /// The title of each group in the help, and the names of its commands.
+        /// The commands that a person uses.
+        const LEADING: &[&str] = &[$(stringify!($lead)),+];
+        /// The title of each group of other commands, and their names.
         const GROUPS: &[(&str, &[&str])] = &[$(($group, &[$(stringify!($module)),+])),+];
 
         impl Command {
             fn run(self, context: &Context) -> Result<()> {
                 match self {
+                    $(Self::$lead_variant(args) => args.run(context),)+
                     $($(Self::$variant(args) => args.run(context),)+)+
                 }
             }
@@ -52,13 +60,13 @@ macro_rules! commands {
 }
 
 commands! {
-    "Set up": Init init, Demo demo, Doctor doctor, Uninstall uninstall, Completions completions;
-    "Bring in": Import import, Learn learn;
-    "Write": Note note, Cue cue, Log log, Wait wait, Done done, Decide decide, Close close;
-    "Read": Wake wake, Search search, Show show, List list, Why why;
-    "Correct": Edit edit, Forget forget, Undo undo;
-    "Look after": Review review, Tidy tidy, Stats stats, Eval eval;
-    "More": Prompt prompt, Seed seed, Profile profile, Meaning meaning, Mcp mcp;
+    Init init, Note note, Search search, Why why, Edit edit, Forget forget, Undo undo,
+    Review review, Doctor doctor;
+    "Write": Cue cue, Decide decide, Wait wait, Done done, Log log, Close close;
+    "Read": Wake wake, Show show, List list, Prompt prompt;
+    "Look after": Learn learn, Import import, Tidy tidy, Stats stats, Eval eval;
+    "Set up": Demo demo, Uninstall uninstall, Completions completions, Mcp mcp, Meaning meaning,
+        Profile profile, Seed seed;
 }
 
 pub(crate) fn run() -> Result<()> {
@@ -85,23 +93,25 @@ pub(crate) fn run() -> Result<()> {
     outcome.map_err(|error| Failure::with_program(error, level.program()))
 }
 
-/// The command, with its help grouped by task.
+/// The command, with a help that leads with what a person uses.
 fn definition() -> clap::Command {
     let command = Cli::command();
-    let heading = BOLD.underline();
+    let mut leading = String::new();
+    for name in LEADING {
+        let about = command.find_subcommand(name).and_then(clap::Command::get_about);
+        let about = about.map(ToString::to_string).unwrap_or_default();
+        leading += &format!("  {BOLD}{name:<8}{BOLD:#}{about}\n");
+    }
     let mut groups = String::new();
-    for (title, commands) in GROUPS {
-        groups += &format!("{heading}{title}:{heading:#}\n");
-        for name in *commands {
-            let about = command.find_subcommand(name).and_then(clap::Command::get_about);
-            let about = about.map(ToString::to_string).unwrap_or_default();
-            groups += &format!("  {BOLD}{name:<13}{BOLD:#}{about}\n");
-        }
-        groups.push('\n');
+    for (title, names) in GROUPS {
+        groups += &format!("  {:<13}{}\n", format!("{title}:"), names.join(", "));
     }
 
+    let heading = BOLD.underline();
     command.help_template(format!(
-        "{{about}}\n\n{{usage-heading}} {{usage}}\n\n{groups}\
+        "{{about}}\n\n{{usage-heading}} {{usage}}\n\n\
+        {heading}Commands:{heading:#}\n{leading}\n\
+        {heading}More commands, which your agent runs or you seldom need:{heading:#}\n{groups}\n\
         {heading}Options, before the command:{heading:#}\n{{options}}\n\n\
         Start with `memkit demo`, then `memkit init`. `memkit COMMAND --help` has an example.\n"
     ))

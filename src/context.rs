@@ -196,7 +196,7 @@ fn warnings(store: &Store) -> Vec<String> {
 
     if store.files().is_empty() && store.project.pack().is_none() {
         let root = store.project.root.display();
-        warnings.push(format!("there is no memory pack in {root}; `{memkit} init` starts one"));
+        warnings.push(format!("there is no memory in {root}; `{memkit} init` starts one"));
     }
     warnings
 }

@@ -89,7 +89,7 @@ fn check_can_stop(context: &Context, entry: &Entry) -> Result<()> {
         output::warn(&format!("{id}: {}; {}", fault.message, fault.remedy));
     }
     if entry.when.guard.is_none() && !entry.when.checks.iter().any(Check::can_fire) {
-        bail!("no check of {id} can fire, so there is nothing to try until one is mended");
+        bail!("no check of {id} can match, so there is nothing to try until one is mended");
     }
     if !entry.is_in_force() || entry.is_expired(context.env.today()) {
         output::warn(&format!("{id} is not in force, so it stops nothing now"));

@@ -22,7 +22,7 @@ pub(crate) fn print_findings(context: &Context) {
         (store.entries(None), memkit_recall::untended_notes(store, context.agent))
     });
     if let Some(found) = documents_found(&entries) {
-        output::line(&format!("  found    {found}, in the `sources` of .memkit.toml"));
+        output::line(&format!("  found    {found}, to search too (`sources` in .memkit.toml)"));
     }
     if context.project.level() == Level::Project {
         index_conversations(context);
@@ -52,7 +52,8 @@ fn suggestions(context: &Context, entries: &[Entry]) -> Vec<String> {
             !entries.iter().any(|entry| entry.id.path.starts_with(path)) && !listed.contains(path)
         });
         if !unlisted.is_empty() {
-            remarks.push(format!("These could be `sources` too: {}.", unlisted.join(", ")));
+            let unlisted = unlisted.join(", ");
+            remarks.push(format!("To search these too, add them to `sources`: {unlisted}."));
         }
     }
     let names = sources::offered_names(&context.kit());
@@ -160,7 +161,7 @@ pub(crate) fn print_agents(context: &Context, options: &Options) {
 
 pub(crate) fn print_next_steps(context: &Context, options: &Options) {
     let memkit = context.project.level().program();
-    output::line("\nTry next:");
+    output::line("\nThe memory is made of notes, each one thing for the agent to remember. Try:");
     let Context { env, project, .. } = context;
     let example = Store::with(env, project, Scope::Live, |store| example_prompt(context, store));
     if let Some(prompt) = example {

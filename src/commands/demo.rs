@@ -47,7 +47,7 @@ const STEPS: [(&str, Act); 7] = [
     ("Nothing fits, so nothing is said", Act::Type("yes, go ahead")),
 ];
 
-/// Run the real hook on an example pack, and show what Claude would get
+/// Show what Claude would get from an example memory
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  memkit demo")]
 pub(crate) struct Args {}

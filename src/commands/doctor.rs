@@ -18,7 +18,7 @@ use crate::output::{self, BOLD, DIM, PLAIN};
 /// Without `--all`, the report shows this many findings of each check.
 const MAX_SHOWN_PER_CHECK: usize = 5;
 
-/// Check the installation and the pack. Exit status 1 if something is found
+/// Check the installation and the memory. Exit status 1 if something is found
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  memkit doctor --fix --dry-run")]
 pub(crate) struct Args {
@@ -95,7 +95,7 @@ impl Args {
             output::line(&format!("Note: {remark}"));
         }
         output::line(&format!(
-            "The pack costs about {} tokens at every start.",
+            "The memory costs about {} tokens at every start.",
             report.start_tokens
         ));
         output::line(&summary(&report.findings, memkit));

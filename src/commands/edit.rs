@@ -13,7 +13,7 @@ use crate::context::Context;
 use crate::editor::TempCopy;
 use crate::output;
 
-/// Change a note, a decision or an item. With no option, in your editor
+/// Change a note, or anything else that was saved, with options or in your editor
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   memkit edit staging-port --text \"Staging listens on 6543.\"
@@ -23,7 +23,7 @@ pub(crate) struct Args {
     /// A path, path:line, or words that match just one entry
     #[arg(required = true)]
     id: Vec<String>,
-    /// A new title. A note's file is renamed, unless a file outside the pack links to it
+    /// A new title. A note's file is renamed, unless a file outside the memory links to it
     #[arg(long, allow_hyphen_values = true)]
     title: Option<String>,
     /// What it says, or - for standard input. Its why and its how stay
@@ -54,7 +54,7 @@ pub(crate) struct Args {
     /// Make it a standing rule
     #[arg(long, conflicts_with = "no_always")]
     always: bool,
-    /// The day from which an item comes up: 2027-01-15, friday, "in 2 weeks"
+    /// The day from which an open item comes up: 2027-01-15, friday, "in 2 weeks"
     #[arg(long, value_name = "DATE", conflicts_with = "no_due")]
     due: Option<String>,
     /// The last day on which a note is recalled
@@ -69,7 +69,7 @@ pub(crate) struct Args {
     /// Move it out of the repository, for you alone
     #[arg(long, conflicts_with = "shared")]
     private: bool,
-    /// Move a private entry into the pack that git shares
+    /// Move a private entry into the memory that git shares
     #[arg(long)]
     shared: bool,
     /// Say yes to a learned note that waits for it

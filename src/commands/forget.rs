@@ -12,7 +12,7 @@ use crate::output;
 
 const PURGE_WARNING: &str = "A purge can't be undone, and git's history may still have the text.\n";
 
-/// Move an entry to the archive, so that it is no longer recalled
+/// Drop a note, or anything else that was saved. A copy is archived
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   memkit forget memory/use-yarn.md

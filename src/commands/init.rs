@@ -14,7 +14,7 @@ use crate::arguments::{self, DryRun};
 use crate::context::{self, Context};
 use crate::{consent, embedded, interview, output, welcome};
 
-/// Start or adopt a pack here, and install the hook
+/// Set up the memory in this project, and connect your agent to it
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   memkit init
@@ -28,13 +28,13 @@ pub(crate) struct Args {
     /// An agent to set up, besides those that are already [default: claude]
     #[arg(long = "agent", value_name = "NAME", value_parser = arguments::agent())]
     agents: Vec<&'static dyn Agent>,
-    /// The shape of the pack [default: the one that is there, or five]
+    /// Which files the memory has [default: the one that is there, or five]
     #[arg(long, value_parser = layout::names())]
     layout: Option<String>,
-    /// Keep the pack outside the repository, and leave `git status` clean
+    /// Keep the memory outside the repository, and leave `git status` clean
     #[arg(long, group = "sharing")]
     local: bool,
-    /// Move a local pack into the repository, after listing what git will see
+    /// Move a local memory into the repository, after listing what git will see
     #[arg(long, group = "sharing")]
     publish: bool,
     /// Give each shared entry a file, so that pull requests don't conflict
@@ -64,7 +64,7 @@ pub(crate) struct Args {
     /// Turn that off [default: as you chose before, or ask at a terminal]
     #[arg(long, conflicts_with = "learn")]
     no_learn: bool,
-    /// Copy Claude Code's built-in notes into the pack, and point it there
+    /// Copy Claude Code's built-in notes into the project's memory, and point it there
     #[arg(long)]
     adopt_auto_memory: bool,
     /// Don't look for decision records, lessons and other tools' rules
@@ -120,7 +120,7 @@ impl Args {
         setup::save_receipt(&context.kit(), &options, &changes);
         print_changes(context, &changes);
         if self.publish {
-            output::line("  The local pack has moved here.");
+            output::line("  The local memory has moved here.");
         }
         welcome::print_findings(context);
         for warning in warnings(context, &options) {
@@ -262,10 +262,12 @@ fn print_changes(context: &Context, changes: &[Change]) {
     });
     output::changes(&listed);
     match pack.mode {
-        Mode::Local => output::line(&format!("  The pack is local, in {}.", pack.home().display())),
+        Mode::Local => {
+            output::line(&format!("  The memory is local, in {}.", pack.home().display()))
+        }
         Mode::Team { .. } if !changes.is_empty() => {
             output::line(
-                "  The pack is a team's. Your new diary entries and handoffs are private.",
+                "  The memory is a team's. Your new diary entries and handoffs are private.",
             );
         }
 

@@ -9,7 +9,7 @@ use crate::arguments::Format;
 use crate::context::Context;
 use crate::{json, output};
 
-/// List the entries of every source
+/// List every entry
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  memkit list --kind waiting\n  memkit list --since 7d")]
 pub(crate) struct Args {

@@ -9,7 +9,7 @@ use memkit_pack::Audience;
 use crate::arguments::{self, Checks, DryRun, Matching, Private};
 use crate::context::Context;
 
-/// Save one fact or rule, with its index line
+/// Save a note: one thing for the agent to remember
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   memkit note \"Use pnpm\" --why \"npm rewrites the lock file\" --cue \"add a package\"
@@ -29,7 +29,7 @@ pub(crate) struct Args {
     /// The same as --text
     #[arg(value_name = "TEXT", conflicts_with = "text", hide = true)]
     bare_text: Option<String>,
-    /// The fact, or - for standard input [default: the title]
+    /// What it says, or - for standard input [default: the title]
     #[arg(long, allow_hyphen_values = true)]
     text: Option<String>,
     /// How to apply it
@@ -73,7 +73,7 @@ pub(crate) struct Common {
     /// The last day on which it is recalled: 2027-01-15, friday, "in 2 weeks"
     #[arg(long, value_name = "DATE")]
     expires: Option<String>,
-    /// The entry that this one supersedes
+    /// The entry that this one replaces
     #[arg(long, value_name = "ID")]
     replaces: Option<String>,
     #[command(flatten)]

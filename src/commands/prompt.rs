@@ -6,7 +6,7 @@ use memkit_kit::reports::prompts;
 use crate::context::Context;
 use crate::output;
 
-/// Print the opener, the closer, or the memory for a chat without hooks
+/// Print a prompt that opens or closes a session, or the memory for a chat without hooks
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  memkit prompt open --task \"draft the supplier email\"")]
 pub(crate) struct Args {

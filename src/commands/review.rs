@@ -14,7 +14,7 @@ use super::doctor;
 use crate::context::Context;
 use crate::output;
 
-/// Look over the memory in your browser: what needs you, what it costs, every entry
+/// Look over the memory in your browser: what is new, and what needs you
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  memkit review\n  memkit review --out review.html")]
 pub(crate) struct Args {
@@ -65,7 +65,7 @@ fn shared_context(context: &Context, file: &Path) -> Result<Option<Context>> {
     }
     ensure!(
         project.level() == Level::Project && project.pack_or_default().is_seen_by_git(),
-        "this pack is yours alone, and git would see {}; name a file outside the repository, or \
+        "this memory is yours alone, and git would see {}; name a file outside the repository, or \
         leave out --out",
         file.display()
     );

@@ -11,7 +11,7 @@ use crate::output::{self, DIM};
 
 const PASSAGE_UNITS: usize = 240;
 
-/// Search the memory, the archive or past conversations
+/// Search the memory, or past conversations
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   memkit search staging port

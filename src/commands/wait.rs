@@ -20,7 +20,7 @@ pub(crate) struct Args {
     /// The day from which it comes up: 2027-01-15, friday, "in 2 weeks"
     #[arg(long, value_name = "DATE")]
     due: Option<String>,
-    /// Whose item it is
+    /// Whose it is
     #[arg(long, value_name = "NAME")]
     owner: Option<String>,
     #[command(flatten)]

@@ -36,7 +36,7 @@ impl Args {
                 output::warn(&problem.to_string());
             }
             if let Some(branch) = &handoff.other_branch {
-                output::warn(&format!("this branch has no wake-up note; this is that of {branch}"));
+                output::warn(&format!("this branch has no handoff; this is that of {branch}"));
             }
             file.clone_from(&handoff.shown);
             (handoff.masked(), handoff.written())

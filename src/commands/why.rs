@@ -16,7 +16,7 @@ use crate::context::Context;
 use crate::output::{self, BOLD, DIM, GOOD, PLAIN};
 use crate::past;
 
-/// Explain what the hook would show, what it would not, and why
+/// Show what the agent would get with a prompt, what it would not, and why
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   memkit why \"run the migration on production\"

@@ -27,7 +27,7 @@ pub(super) struct Search {
 
 #[derive(Deserialize, schemars::JsonSchema)]
 pub(super) struct Id {
-    /// A source path, path:line, or words that match just one entry.
+    /// A path, path:line, or words that match just one entry.
     pub id: String,
 }
 
@@ -80,7 +80,7 @@ fn checks_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
 #[derive(Deserialize, schemars::JsonSchema)]
 pub(super) struct Note {
     title: String,
-    /// The fact. Default: the title.
+    /// What it says. Default: the title.
     text: Option<String>,
     /// The reason. A rule or a decision needs one.
     why: Option<String>,
@@ -113,7 +113,7 @@ pub(super) struct Note {
     provisional: bool,
     /// The last day on which it is recalled.
     expires: Option<String>,
-    /// The id of the note that this one supersedes.
+    /// The id of the note that this one replaces.
     replaces: Option<String>,
     /// true keeps it out of the repository. For what is about this person or this machine.
     #[serde(default)]

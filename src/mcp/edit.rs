@@ -13,7 +13,7 @@ use super::arguments::{Checks, Matching};
 
 #[derive(Deserialize, schemars::JsonSchema)]
 pub(super) struct Edit {
-    /// A source path, path:line, or words that match just one entry.
+    /// A path, path:line, or words that match just one entry.
     id: String,
     /// A new title. A note's file is renamed.
     title: Option<String>,

@@ -28,6 +28,18 @@ fn every_command_has_a_place_in_the_manual() {
 }
 
 #[test]
+fn the_help_names_every_command_and_bare_memkit_prints_it() {
+    let sandbox = Sandbox::empty();
+    let completions = sandbox.ok("completions fish");
+    let offered = completions.lines().filter(|line| line.contains("needs_command\" -f -a"));
+    let mut offered = Vec::from_iter(offered.filter_map(|line| line.split('"').nth(3)));
+    offered.retain(|name| *name != "help");
+
+    assert_eq!(sandbox.command_names(), offered);
+    assert_eq!(sandbox.run("").err, sandbox.ok("--help"));
+}
+
+#[test]
 fn completions_know_the_options() {
     assert_has(&Sandbox::empty().ok("completions zsh"), "--replaces");
 }

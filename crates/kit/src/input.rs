@@ -21,8 +21,8 @@ impl Input {
     pub(crate) fn clean(self, what: &str, value: &str) -> Result<String> {
         ensure!(
             value.len() as u64 <= limits::NOTE_BYTES - FRONT_MATTER_BYTES,
-            "{what} is larger than the limit of 4 MiB; keep the fact, and leave the bulk in a file \
-            of its own"
+            "{what} is larger than the limit of 4 MiB; keep what matters, and leave the bulk in a \
+            file of its own"
         );
         let value = text::strip_controls(&text::unix_lines(value)).trim().to_owned();
         placeholder::refuse(what, &value)?;

@@ -139,7 +139,7 @@ impl Kit<'_> {
                 let pack = self.project.pack().map_or_else(|| self.project.require_pack(), Ok)?;
                 let Some(private) = pack.private() else {
                     fail!(
-                        "the global pack is yours alone already; leave out {}",
+                        "the global memory is yours alone already; leave out {}",
                         Hint::Option("private")
                     )
                 };

@@ -30,7 +30,7 @@ pub fn choose(
         return Err("the files of this layout have fixed names");
     }
     if !pack.is_seen_by_git() {
-        return Err("a local pack writes to no file of the project");
+        return Err("a local memory writes to no file of the project");
     }
     let site = pack.site();
     let path = paths::normalize(&site.root.join(name.replace('\\', "/")));
@@ -59,7 +59,7 @@ pub fn choose(
     if taken.any(|other| other.as_os_str().eq_ignore_ascii_case(&real))
         || path.starts_with(pack.archive())
     {
-        return Err("the pack has another use for it");
+        return Err("the memory has another use for it");
     }
     let chosen = paths::shown(&site.root, &path);
     for file in pack.layout.files.iter_mut().filter(|file| file.parts.contains(part)) {

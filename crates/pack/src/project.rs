@@ -256,7 +256,7 @@ impl Project {
     pub fn require_pack(&self) -> Result<&Pack> {
         if self.state == State::Bare {
             fail!(
-                "there is no memory pack in {}; run {} there first",
+                "there is no memory in {}; run {} there first",
                 self.root.display(),
                 Hint::run("init")
             );

@@ -52,7 +52,7 @@ pub(crate) fn shared_mode(pack: &Pack, config: &mut Config, checkout: Option<&Ch
     if pack.layout.suits_teams() {
         return Mode::team_on(checkout.and_then(Checkout::branch));
     }
-    let message = format!("`team` is ignored: the pack has the {} layout", pack.layout.name);
+    let message = format!("`team` is ignored: the memory has the {} layout", pack.layout.name);
     config.report_broken(
         Author::Project,
         Problem::unreadable(PROJECT_FILE, message, "remove the key"),
@@ -67,7 +67,7 @@ pub(crate) fn hidden_by_local(shared: Listing) -> Option<Problem> {
     (pack.is_configured() || pack.is_found && !pack.is_doubtful()).then(|| {
         Problem::unreadable(
             paths::slashed(pack.home()),
-            "has a shared pack, which isn't read while you have a local one",
+            "has a shared memory, which isn't read while you have a local one",
             "move your entries over with `memkit edit ID --private`, remove the folder `local` \
             that `memkit doctor` names, and run `memkit init`",
         )

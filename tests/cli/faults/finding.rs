@@ -36,7 +36,7 @@ fn a_submodule_and_a_sandboxs_empty_git_use_the_pack_around_them() {
         sandbox.ok(&format!("-C {folder} log 'From {folder}.'"));
         assert_has(&sandbox.read("DIARY.md"), &format!("From {folder}."));
     }
-    assert_has(&sandbox.run("-C vendor log No.").err, "no memory pack");
+    assert_has(&sandbox.run("-C vendor log No.").err, "there is no memory in");
 
     sandbox.ok("-C lib init");
     assert!(sandbox.exists("lib/WAITING.md"));

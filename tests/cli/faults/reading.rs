@@ -162,7 +162,7 @@ fn a_long_handoff_keeps_its_next_action() {
 #[test]
 fn a_promise_with_a_past_date_is_due() {
     let sandbox = Sandbox::new();
-    assert_has(&sandbox.ok("wait 'Renew the lease by 1 May 2026'"), "fires on 2026-05-01");
+    assert_has(&sandbox.ok("wait 'Renew the lease by 1 May 2026'"), "comes up on 2026-05-01");
     assert_eq!(sandbox.ok("wait 'Find the invoice from 1 May 2026'"), "Added to WAITING.md.\n");
 }
 

@@ -40,12 +40,12 @@ fn doctor_fix_clears_the_log_of_faults() {
     assert_snapshot!(scene.memkit("doctor --fix").memkit("doctor"), @r"
     $ memkit doctor --fix
     Note: learning is off: `memkit init --learn` turns it on.
-    The pack costs about … tokens at every start.
+    The memory costs about … tokens at every start.
     All is well.
 
     $ memkit doctor
     Note: learning is off: `memkit init --learn` turns it on.
-    The pack costs about … tokens at every start.
+    The memory costs about … tokens at every start.
     All is well.
     ");
 }

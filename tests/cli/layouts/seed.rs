@@ -110,7 +110,7 @@ fn doctor_accepts_a_seed_that_has_grown_since_the_last_commit() {
     assert_snapshot!(scene.memkit("doctor"), @r"
     $ memkit doctor
     Note: learning is off: `memkit init --learn` turns it on.
-    The pack costs about … tokens at every start.
+    The memory costs about … tokens at every start.
     All is well.
     ");
 }

@@ -44,7 +44,7 @@ fn finds_two_notes_that_say_the_same() {
     $ memkit doctor
     memory/b.md:1: is a near-duplicate of memory/a.md; merge them into one
     Note: learning is off: `memkit init --learn` turns it on.
-    The pack costs about … tokens at every start.
+    The memory costs about … tokens at every start.
     1 finding.
     [exit status 1]
     ");
@@ -57,7 +57,7 @@ fn finds_a_rule_without_a_why() {
     $ memkit doctor
     memory/a.md:1: is a rule with no why; add `**Why:**` and the reason
     Note: learning is off: `memkit init --learn` turns it on.
-    The pack costs about … tokens at every start.
+    The memory costs about … tokens at every start.
     1 finding.
     [exit status 1]
     ");
@@ -76,7 +76,7 @@ fn finds_a_guard_of_no_known_kind() {
     $ memkit doctor
     memory/a.md:1: `guard: sometimes` is not a guard, so nothing is guarded; write once, ask or deny
     Note: learning is off: `memkit init --learn` turns it on.
-    The pack costs about … tokens at every start.
+    The memory costs about … tokens at every start.
     1 finding.
     [exit status 1]
     ");
@@ -87,9 +87,9 @@ fn finds_a_due_date_that_is_no_date() {
     let scene = with_file("WAITING.md", "- Pay (due: soon)");
     assert_snapshot!(diagnosis(scene, &["unreadable"]), @r"
     $ memkit doctor
-    WAITING.md:1: `due: soon` is not a full date, so it never fires; write it as YYYY-MM-DD
+    WAITING.md:1: `due: soon` is not a full date, so it never comes up; write it as YYYY-MM-DD
     Note: learning is off: `memkit init --learn` turns it on.
-    The pack costs about … tokens at every start.
+    The memory costs about … tokens at every start.
     1 finding.
     [exit status 1]
     ");
@@ -108,7 +108,7 @@ fn finds_a_conflict_marker() {
     $ memkit doctor
     memory/a.md:1: has a merge conflict marker; keep what holds of each side, and remove the markers
     Note: learning is off: `memkit init --learn` turns it on.
-    The pack costs about … tokens at every start.
+    The memory costs about … tokens at every start.
     1 finding.
     [exit status 1]
     ");
@@ -145,7 +145,7 @@ fn fix_mends_the_index_and_keeps_the_dead_line_in_the_archive() {
       created  memory/archive/old-notes.md
       updated  memory/MEMORY.md
     Note: learning is off: `memkit init --learn` turns it on.
-    The pack costs about … tokens at every start.
+    The memory costs about … tokens at every start.
     All is well.
     [changed memory/MEMORY.md]
     | @@ -1 +1 @@
@@ -177,7 +177,7 @@ fn finds_a_hook_that_is_not_installed() {
     $ memkit doctor
     .claude/settings.local.json:1: the hook is not installed; run `memkit init`
     Note: learning is off: `memkit init --learn` turns it on.
-    The pack costs about … tokens at every start.
+    The memory costs about … tokens at every start.
     1 finding.
     [exit status 1]
     ");

@@ -227,7 +227,7 @@ fn a_global_init_installs_the_hook_for_the_user() {
     assert!(scene.files().is_empty());
     assert_snapshot!(scene.memkit("--global doctor"), @r"
     $ memkit --global doctor
-    The pack costs about … tokens at every start.
+    The memory costs about … tokens at every start.
     All is well.
     ");
 }

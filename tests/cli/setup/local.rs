@@ -49,7 +49,7 @@ fn plain_init_keeps_the_mode_even_after_a_clean() {
     assert_has(&sandbox.ok("init"), "Nothing to change");
 
     sandbox.git("clean -fdx");
-    assert_has(&sandbox.ok("init"), "The pack is local");
+    assert_has(&sandbox.ok("init"), "The memory is local");
     assert_eq!(sandbox.git(STATUS), "");
 
     sandbox.git("worktree add ../side -b side");
@@ -103,7 +103,7 @@ fn it_changes_no_tracked_file_and_hides_no_pack() {
     assert_has(&sandbox.run("init --local").err, "git tracks CLAUDE.local.md");
 
     sandbox.ok("init");
-    assert_has(&sandbox.run("init --local").err, "has a shared pack");
+    assert_has(&sandbox.run("init --local").err, "has a shared memory");
 }
 
 #[test]

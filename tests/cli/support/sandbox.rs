@@ -263,8 +263,13 @@ impl Sandbox {
     /// The names of the commands, as `--help` lists them.
     pub(crate) fn command_names(&self) -> Vec<String> {
         let help = self.ok("--help");
-        let words = help.lines().filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
-        words.filter(|word| word.starts_with(char::is_alphabetic)).map(str::to_owned).collect()
+        let section = |heading| {
+            let lines = help.lines().skip_while(move |line| !line.starts_with(heading));
+            lines.skip(1).take_while(|line| !line.is_empty())
+        };
+        let leading = section("Commands").filter_map(|line| line.split_whitespace().next());
+        let others = section("More").flat_map(|line| line.split_once(':').unwrap().1.split(','));
+        leading.chain(others).map(|name| name.trim().to_owned()).collect()
     }
 
     #[track_caller]

@@ -288,7 +288,7 @@ fn a_day_that_gives_an_item_no_date_is_pointed_out() {
     {
         assert_has(&sandbox.ok(&format!("wait '{item}'")), &format!("\"{day}\" gives it no date"));
     }
-    assert_has(&sandbox.ok("wait 'Call Sam by Friday' --due friday"), "fires on 2026-05-22");
+    assert_has(&sandbox.ok("wait 'Call Sam by Friday' --due friday"), "comes up on 2026-05-22");
 }
 
 #[test]

@@ -136,7 +136,7 @@ impl Check {
         } else if self.at.iter().all(excuses_itself)
             || !self.after.is_empty() && self.after.iter().all(excuses_itself)
         {
-            fault("`unless` is always met, so it can never fire", "name another step there")
+            fault("`unless` is always met, so it can never match", "name another step there")
         } else {
             None
         }

@@ -38,7 +38,7 @@ pub(super) fn check(kit: &Kit, report: &mut Report) {
     check_private_marks(kit, report);
     match pack.mode {
         Mode::Local => report.remarks.push(format!(
-            "the pack is local, in {}. `memkit init --publish` shares it.",
+            "the memory is local, in {}. `memkit init --publish` shares it.",
             pack.home().display()
         )),
         Mode::Plain if pack.layout.suits_teams() => report.remarks.extend(suggest_team(kit, pack)),
@@ -89,7 +89,7 @@ fn suggest_team(kit: &Kit, pack: &Pack) -> Option<String> {
     let people = names.len().min(addresses.len());
     (people > 1).then(|| {
         format!(
-            "{people} people have committed to this pack. On GitHub their pull requests conflict \
+            "{people} people have committed to this memory. On GitHub their pull requests conflict \
             in its lists; `memkit init --team` ends that."
         )
     })

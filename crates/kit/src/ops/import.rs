@@ -128,7 +128,7 @@ fn scope_of(kit: &Kit, file: &Path) -> Option<String> {
 fn check_file(kit: &Kit, file: &Path, name: &str) -> Result<()> {
     ensure!(
         !kit.pack()?.holds(file),
-        "{name} is one of the pack's own files; import an instruction file"
+        "{name} is one of the memory's own files; import an instruction file"
     );
     ensure!(
         file.file_name().is_some_and(|name| documents::is_document(&name.to_string_lossy())),

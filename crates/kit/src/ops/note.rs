@@ -306,7 +306,7 @@ impl ToMessage for Saved {
         let mut reply = self.facts();
         if let Some(close) = &self.similar {
             let id = close.quoted();
-            reply.push(format!(" Close to {close}: if this supersedes it, "));
+            reply.push(format!(" Close to {close}: if this replaces it, "));
             reply.push(message!("run the same with {} {id}.", Hint::Option("replaces")));
         }
 

@@ -53,19 +53,19 @@ fn added_reply(list: &str, added: &Appended) -> Message {
     }
 
     let condition = when.condition.iter().map(|words| format!("\"{}\"", text::truncate(words, 50)));
-    let mut fires_on = Vec::from_iter(condition);
-    fires_on.extend_from_slice(&when[ListKey::Paths]);
-    fires_on.extend_from_slice(&when[ListKey::Commands]);
-    fires_on.extend(when.due.map(|due| due.to_string()));
-    if fires_on.is_empty() {
+    let mut occasions = Vec::from_iter(condition);
+    occasions.extend_from_slice(&when[ListKey::Paths]);
+    occasions.extend_from_slice(&when[ListKey::Commands]);
+    occasions.extend(when.due.map(|due| due.to_string()));
+    if occasions.is_empty() {
         message!("Added to {list}.")
     } else {
-        message!("Added to {list}; fires on {}.", text::truncate(&fires_on.join(", "), 120))
+        message!("Added to {list}; it comes up on {}.", text::truncate(&occasions.join(", "), 120))
     }
 }
 
 fn checked(kit: &Kit, item: &NewItem) -> Result<Entry> {
-    let words = text::one_line(&kit.input.required("the item", &item.text)?);
+    let words = text::one_line(&kit.input.required("the open item", &item.text)?);
     let mut entry = with_typed_fields(&words).unwrap_or(Entry { body: words, ..Entry::default() });
     entry.kind = Kind::Waiting;
     entry.status = Status::Open;

@@ -77,7 +77,7 @@ fn set_guard(value: &str, entry: &mut Entry) -> Result<(), Fault> {
 /// A due date must name one day: `15 Jan 2027`, not `15 Jan`.
 fn set_due(found: Option<Found>, entry: &mut Entry) -> Result<(), Fault> {
     let day = found.as_ref().and_then(Found::day);
-    entry.when.due = Some(day.ok_or_else(|| date_fault(found, ", so it never fires"))?);
+    entry.when.due = Some(day.ok_or_else(|| date_fault(found, ", so it never comes up"))?);
     Ok(())
 }
 

@@ -265,7 +265,8 @@ impl OwnFolder {
 impl RelatedFolder {
     /// Names the folder, and the command that restores it.
     pub fn problem(&self) -> Problem {
-        let what = if self.path.join("local").exists() { "local pack" } else { "private entries" };
+        let what =
+            if self.path.join("local").exists() { "local memory" } else { "private entries" };
         let message = format!("has your {what} of {}, not read here", self.root.display());
         let mut remedy = format!(
             "if that is this project, run `memkit init --restore-private {}`",

@@ -25,7 +25,7 @@ struct Limit {
 const NEXT: Limit = Limit {
     what: "the next action",
     lines: 1,
-    remedy: "there must be exactly one; put the others on the waiting list",
+    remedy: "there must be exactly one; make the others open items",
 };
 const SUMMARY: Limit = Limit {
     what: "the summary",

@@ -18,7 +18,7 @@ pub(super) fn move_entry(kit: &Kit, transaction: &mut Transaction, id: &EntryId)
     let catalog = &transaction.entries(Wanted::Everything);
     let entry = catalog.entries_of(&id.path).iter().find(|one| one.id.line() == id.line());
     let entry =
-        entry.with_context(|| format!("{id} is not in this project's pack, so it stays"))?;
+        entry.with_context(|| format!("{id} is not in this project's memory, so it stays"))?;
     if entry.is_obsolete() {
         let lasting = LastingIds::among(&catalog.entries).of(entry).quoted();
         let purge = Hint::Run(format!("forget {lasting} --purge"));

@@ -228,10 +228,9 @@ pub fn erase_traces(kit: &Kit, purged: &Purged) -> Result<String> {
         |one: &str| one.contains(".md") && !labels.contains(one) && !root.join(one).exists();
     let in_caches = traces::erase(kit.env, is_erased);
     let in_log = activity::scrub_project(kit.env, root, is_gone);
-    in_journals
-        .and(in_caches)
-        .and(in_log)
-        .context("a copy of the text is left outside the pack, which you have to delete by hand")?;
+    in_journals.and(in_caches).and(in_log).context(
+        "a copy of the text is left outside the memory, which you have to delete by hand",
+    )?;
 
     let journal = match erasure.count() {
         0 => String::new(),

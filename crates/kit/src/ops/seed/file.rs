@@ -13,7 +13,10 @@ use crate::kit::Kit;
 pub(crate) fn open(kit: &Kit, transaction: &mut Transaction) -> Result<(PathBuf, String)> {
     let Some(path) = kit.project.pack_or_default().seed_file() else {
         let root = kit.project.root.display();
-        fail!("there is no seed pack in {root}; {} starts one", Hint::run("init --layout seed"))
+        fail!(
+            "there is no memory in the seed layout in {root}; {} starts one",
+            Hint::run("init --layout seed")
+        )
     };
     let content = transaction.read(&path)?;
     let content =

@@ -70,7 +70,7 @@ fn rename(
         kit.project.level() == Level::Project,
         "--{key} is for a project; leave it out with --global"
     );
-    ensure!(!pack.avoids_conflicts(), "a team's pack writes to no such file; leave out --{key}");
+    ensure!(!pack.avoids_conflicts(), "a team's memory writes to no such file; leave out --{key}");
     file_names::choose(kit.env, &kit.project.ignore_files(kit.env), pack, key, name)
         .map_err(|cause| anyhow!("--{key} {name} can't be used: {cause}"))?;
     config::set(transaction, &kit.project.root.join(PROJECT_FILE), key, Some(name))?;
@@ -105,7 +105,7 @@ fn choose_layout(kit: &Kit, options: &Options) -> Result<Layout> {
     let is_other = wanted.name != present.layout.name;
     ensure!(
         !is_other || !is_in_use(present),
-        "{} has a pack in the {} layout, which {} would hide; leave out --layout, or move its \
+        "{} has a memory in the {} layout, which {} would hide; leave out --layout, or move its \
         files away first",
         kit.project.root.display(),
         present.layout.name,
@@ -165,10 +165,10 @@ fn create_seed_files(
     pack.layout = layout::seed_named(&made.short_name);
     ensure!(
         !present.has_seed() || *present == pack.layout,
-        "this project has a seed pack under another name; leave out --answers to keep it"
+        "this project has a seed file under another name; leave out --answers to keep it"
     );
     let [prompt, memory] = &pack.reading_order()[..] else {
-        unreachable!("a seed pack is two files")
+        unreachable!("a seed layout is two files")
     };
     create(transaction, memory, made.memory)?;
     create(transaction, prompt, made.prompt)

@@ -27,8 +27,8 @@ pub(crate) fn start(kit: &Kit, transaction: &mut Transaction) -> Result<Project>
     }
     if kit.project.is_certain() {
         fail!(
-            "{} has a shared pack, which a local one would hide; run plain {}, and give --private \
-            to what is yours alone",
+            "{} has a shared memory, which a local one would hide; run plain {}, and give \
+            --private to what is yours alone",
             kit.project.root.display(),
             Hint::run("init")
         );
@@ -41,8 +41,8 @@ pub(crate) fn start(kit: &Kit, transaction: &mut Transaction) -> Result<Project>
 pub(crate) fn check(options: &Options) -> Result<()> {
     if options.hook == Hook::Shared || options.memory.is_some() {
         usage!(
-            "--shared and --memory write to the project, and this pack is local; add --publish to \
-            share it"
+            "--shared and --memory write to the project, and this memory is local; add --publish \
+            to share it"
         );
     }
     Ok(())
@@ -56,7 +56,7 @@ pub(crate) fn publish(
 ) -> Result<Project> {
     if kit.project.pack_or_default().mode != Mode::Local {
         fail!(
-            "{} has no local pack to publish; plain {} starts a shared one",
+            "{} has no local memory to publish; plain {} starts a shared one",
             kit.project.root.display(),
             Hint::run("init")
         );

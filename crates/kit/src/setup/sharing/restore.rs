@@ -32,7 +32,7 @@ pub fn with_folder(kit: &Kit, folder: &Path) -> Result<Project> {
 /// Makes the own folder of `former` an alias of that of the kit's project.
 pub fn restore(kit: &Kit, transaction: &mut Transaction, former: &Project) -> Result<()> {
     let own_folders = former.own_folder.as_ref().zip(kit.project.own_folder.as_ref());
-    let (from, to) = own_folders.context("the global pack has no private entries")?;
+    let (from, to) = own_folders.context("the global memory has no private entries")?;
     transaction.reach_also(vec![from.path.clone()]);
     for (_, pack) in former.pack_or_default().with_private() {
         if pack.home().starts_with(&from.path) {
@@ -46,8 +46,8 @@ pub fn restore(kit: &Kit, transaction: &mut Transaction, former: &Project) -> Re
     {
         transaction.write(&to.published_marker(), format!("{}\n", former.root.display()))?;
         (kit.warn)(&format!(
-            "the local pack in {} isn't read, since this project has a shared one. To use it \
-            instead, run `memkit undo`, remove the shared pack, and restore again",
+            "the local memory in {} isn't read, since this project has a shared one. To use it \
+            instead, run `memkit undo`, remove the shared memory, and restore again",
             restored.home().display()
         ));
     }

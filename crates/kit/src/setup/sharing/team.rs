@@ -65,11 +65,11 @@ fn check(kit: &Kit) -> Result<()> {
         bail!("{}", scaffold::why_not_for_teams(&pack.layout));
     }
     if pack.mode == Mode::Local {
-        fail!("this pack is local; share it first, with {}", Hint::run("init --publish"));
+        fail!("this memory is local; share it first, with {}", Hint::run("init --publish"));
     }
     if client::keeps_notes_in_pack(memkit_agent::DEFAULT, kit.env, kit.project) {
         fail!(
-            "{} keeps its own notes and their index in this pack, and in a team that conflicts; \
+            "{} keeps its own notes and their index in this memory, and in a team that conflicts; \
             run {}, then this again",
             memkit_agent::DEFAULT.product(),
             Hint::run("uninstall")

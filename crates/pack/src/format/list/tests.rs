@@ -131,9 +131,9 @@ fn due_dates() {
 #[test]
 fn dates_that_cannot_fire_are_reported() {
     for (text, expected) in [
-        ("- Call by 3 May", "`3 May` has no year, so it never fires"),
-        ("- Call by 03/04/2027", "`03/04/2027` could be two dates, so it never fires"),
-        ("- Call (due: soon)", "`due: soon` is not a full date, so it never fires"),
+        ("- Call by 3 May", "`3 May` has no year, so it never comes up"),
+        ("- Call by 03/04/2027", "`03/04/2027` could be two dates, so it never comes up"),
+        ("- Call (due: soon)", "`due: soon` is not a full date, so it never comes up"),
         ("- 03/04/2027 Call", "`03/04/2027` could be two dates"),
     ] {
         assert_eq!(parse("", &scan(text), Kind::Waiting).problems[0].message, expected);

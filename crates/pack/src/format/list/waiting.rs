@@ -71,7 +71,7 @@ fn set_due(found: &Found, words: &str, entry: &mut Entry, problems: &mut Vec<Pro
     let Some(day) = day else {
         let cause =
             if found.date == Date::Ambiguous { "could be two dates" } else { "has no year" };
-        let message = format!("`{}` {cause}, so it never fires", found.shown(words));
+        let message = format!("`{}` {cause}, so it never comes up", found.shown(words));
         problems.push(Problem::at(&entry.id, message, dates::REMEDY));
         return;
     };
