@@ -2,6 +2,7 @@
 
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context as _, Result, ensure};
 use memkit_agent::Agent;
@@ -9,7 +10,7 @@ use memkit_core::{Env, Hint, Problem, ToMessage, disk, limits, paths};
 use memkit_kit::setup::Programs;
 use memkit_kit::{Actor, Input, Kit, with_new_checks};
 use memkit_pack::transaction::{Applied, CommitError, Transaction};
-use memkit_pack::{Audience, Level, Project};
+use memkit_pack::{Audience, Level, Project, branch_copies};
 use memkit_store::{Scope, Store};
 
 use crate::arguments::{self, Approval, DryRun};
@@ -39,6 +40,7 @@ impl Context {
             Level::Project => Project::find(&env, &folder),
             Level::Global => Project::global(&env),
         };
+        branch_copies::look_up_in_git(&project, Duration::MAX);
         let agent = memkit_store::agents::primary(&env, &project);
         Ok(Self { env, project, agent, folder, actor: Actor::User, input: Input::Checked })
     }

@@ -2,6 +2,7 @@
 
 use chrono::NaiveDate;
 use memkit_core::{Check, Effect, Entry, Guard, Kind, ListKey, Status};
+use memkit_pack::branch_copies::Home;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -28,6 +29,8 @@ pub(crate) struct EntryJson<'a> {
     expires: Option<NaiveDate>,
     not_for: &'a [String],
     private: bool,
+    /// For an entry that holds here from another branch, that branch.
+    branch: Option<String>,
     /// Only a note that is a file has one.
     short_id: Option<String>,
     told: u32,
@@ -93,6 +96,7 @@ impl<'a> From<&'a Entry> for EntryJson<'a> {
             expires: entry.when.expires,
             not_for: &entry.when[ListKey::NotFor],
             private: entry.is_private(),
+            branch: Home::of(entry).and_then(|home| home.branch),
             short_id: entry.id.is_whole_file().then(|| entry.short_id()),
             told: entry.told,
             said_once: entry.is_said_once(),

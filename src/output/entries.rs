@@ -1,6 +1,7 @@
 //! Entries as people read them.
 
 use memkit_core::{Entry, Kind, Status, text};
+use memkit_pack::branch_copies::Home;
 use memkit_pack::format::tended;
 
 use super::print::{BOLD, DIM, PLAIN, styled};
@@ -25,6 +26,7 @@ pub(crate) fn heading(entry: &Entry) {
 pub(crate) fn about(entry: &Entry) -> String {
     let mut parts = vec![entry.kind.to_string()];
     parts.extend(entry.is_private().then(|| "private".to_owned()));
+    parts.extend(Home::of(entry).map(|home| home.label()));
     parts.extend(entry.date.clone());
     parts.extend((entry.kind == Kind::Conversation).then(|| entry.group.clone()));
     parts.extend(entry.is_told().then(|| format!("id {}", entry.short_id())));

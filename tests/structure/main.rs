@@ -71,6 +71,7 @@ fn only_a_transaction_writes_a_users_file() {
     let own_folders = [
         "crates/core/src/env.rs",
         "crates/agent/src/headless/client.rs",
+        "crates/pack/src/branch_copies/folder.rs",
         "crates/pack/src/own_folder/",
         "crates/store/src/cache/",
         "crates/store/src/state/",

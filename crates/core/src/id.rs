@@ -22,6 +22,8 @@ pub enum SourceId {
     Project,
     /// What the user keeps about this project for themselves, outside the repository.
     Private,
+    /// The copies of what this clone has saved on its other branches, or in its other worktrees.
+    Branch,
     /// The user's own pack, as every project sees it.
     Global,
     /// The notes that the agent keeps by itself.

@@ -6,10 +6,13 @@ use anyhow::Result;
 use memkit_agent::Agent;
 use memkit_agent::wiring::{InstallScope, Wiring};
 use memkit_core::{Entry, Env, Hint, SourceId, fail, private};
+use memkit_pack::catalog::{Catalog, Wanted};
 use memkit_pack::edits::{self, Appended, Conventions, NewEntry};
 use memkit_pack::format::note;
-use memkit_pack::transaction::{self, Applied, CommitError, Journal, Plan, Transaction, Writer};
-use memkit_pack::{Audience, Pack, Part, Project, Slot};
+use memkit_pack::transaction::{
+    self, Applied, Change, CommitError, Journal, Plan, Transaction, Writer,
+};
+use memkit_pack::{Audience, Pack, Part, Project, Slot, branch_copies};
 use memkit_store::state::traces;
 use serde_json::{Value, json};
 
@@ -43,7 +46,7 @@ impl Kit<'_> {
         let applied =
             writer.apply(pack, self.env.now, |transaction| kit.run(&operation, transaction))?;
         if !applied.changes.is_empty() {
-            kit.claim_own_folder();
+            kit.finish_writing(&applied.changes);
         }
         Ok(applied)
     }
@@ -71,8 +74,14 @@ impl Kit<'_> {
     pub fn commit(&self, plan: &Plan) -> Result<(), CommitError> {
         let writer = self.writer()?;
         writer.commit(plan)?;
-        self.claim_own_folder();
+        self.finish_writing(&plan.changes());
         Ok(())
+    }
+
+    /// Runs while the writer still holds its locks.
+    fn finish_writing(&self, changes: &[Change]) {
+        self.claim_own_folder();
+        branch_copies::follow_changes(&self.project.reloaded(self.env), changes);
     }
 
     pub(crate) fn claim_own_folder(&self) {
@@ -146,6 +155,11 @@ impl Kit<'_> {
                 Ok(private)
             }
         }
+    }
+
+    /// The pack's entries and those that hold here from other branches, which may be named too.
+    pub(crate) fn entries_with_copies(&self, transaction: &Transaction, wanted: Wanted) -> Catalog {
+        transaction.entries_also(self.project.branch_copies().as_slice(), wanted)
     }
 
     /// The source that new notes and items belong to.

@@ -87,18 +87,36 @@ impl Checkout {
         self.git_dir().join("index")
     }
 
+    /// Git's log of where `HEAD` has been in the working tree in use.
+    pub(crate) fn reflog(&self) -> PathBuf {
+        self.git_dir().join("logs/HEAD")
+    }
+
+    /// The same repository, with the working tree at `top` in use.
+    pub(crate) fn in_tree(&self, top: PathBuf) -> Self {
+        Self { top, ..self.clone() }
+    }
+
     /// The branch that is checked out, or is being rebased.
     pub(crate) fn branch(&self) -> Option<String> {
+        match self.branch_in_files()? {
+            name if name == IN_REFTABLE => self.run_git(&["branch", "--show-current"]).pop(),
+            name => Some(name),
+        }
+    }
+
+    /// Like [`Self::branch`], but `None` where only running git would tell.
+    pub(crate) fn named_branch(&self) -> Option<String> {
+        self.branch_in_files().filter(|name| name != IN_REFTABLE)
+    }
+
+    fn branch_in_files(&self) -> Option<String> {
         let folder = self.git_dir();
         let named = |file: &str| {
             let line = read_pointer(&folder.join(file))?;
             Some(line.trim_start_matches("ref: ").strip_prefix("refs/heads/")?.to_owned())
         };
-        let files = ["HEAD", "rebase-merge/head-name", "rebase-apply/head-name"];
-        match files.into_iter().find_map(named)? {
-            name if name == IN_REFTABLE => self.run_git(&["branch", "--show-current"]).pop(),
-            name => Some(name),
-        }
+        ["HEAD", "rebase-merge/head-name", "rebase-apply/head-name"].into_iter().find_map(named)
     }
 
     pub fn tracks(&self, file: &Path) -> bool {
@@ -129,12 +147,16 @@ impl Checkout {
 
     /// Like [`Self::run_git`], but `None` if git fails.
     pub fn try_run_git(&self, arguments: &[&str]) -> Option<Vec<String>> {
+        let output = self.git(arguments).output().ok().filter(|output| output.status.success())?;
+        Some(disk::decode(&output.stdout).lines().map(str::to_owned).collect())
+    }
+
+    pub(crate) fn git(&self, arguments: &[&str]) -> Command {
         let mut git = Command::new("git");
         git.arg("--literal-pathspecs");
         git.args(["-c", "core.fsmonitor=false", "-c", "core.quotePath=false"]);
-        let output = git.args(arguments).current_dir(&self.top).stdin(Stdio::null()).output();
-        let output = output.ok().filter(|output| output.status.success())?;
-        Some(disk::decode(&output.stdout).lines().map(str::to_owned).collect())
+        git.args(arguments).current_dir(&self.top).stdin(Stdio::null());
+        git
     }
 
     /// Git's folder for the working tree in use.

@@ -11,12 +11,14 @@
 //! transaction restores each file's own on the way out.
 
 mod archive;
+pub mod branch_copies;
 pub mod catalog;
 pub mod documents;
 pub mod edits;
 pub mod file_names;
 pub mod format;
 mod git;
+pub mod git_history;
 pub mod handoff;
 pub mod ignored;
 pub mod layout;

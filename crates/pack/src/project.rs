@@ -7,6 +7,7 @@ use memkit_core::config::Config;
 use memkit_core::paths::{self, Fence};
 use memkit_core::{Env, Hint, Problem, SourceId, fail};
 
+use crate::branch_copies::visible;
 use crate::documents::Documents;
 use crate::git::Checkout;
 use crate::ignored::IgnoreFiles;
@@ -293,6 +294,7 @@ impl Project {
     pub fn sources(&self, env: &Env, agent_memory: &[PathBuf]) -> Vec<Source> {
         let packs = self.pack().into_iter().flat_map(Pack::with_private);
         let mut sources: Vec<Source> = packs.map(|(id, pack)| Source::of_pack(id, pack)).collect();
+        sources.extend(self.branch_copies());
         sources.extend(self.global_pack(env).map(|pack| Source::of_pack(SourceId::Global, &pack)));
 
         sources.extend(self.agent_sources(agent_memory));
@@ -301,6 +303,21 @@ impl Project {
         sources.extend(self.documents(env));
         sources.extend(self.config.sources.iter().map(|path| Source::of_listed(path, self.site())));
         sources
+    }
+
+    /// The copies of what this clone has saved, and this working tree lacks, if there are any.
+    pub fn branch_copies(&self) -> Option<Source> {
+        let (folder, checkout) = self.branch_copy_folder()?;
+        let files = visible::files(&folder, &self.pack, &checkout);
+        (!files.is_empty()).then(|| Source::of_branch_copies(files, &self.pack))
+    }
+
+    /// The folder of branch copies, and the working tree that has the pack. A local pack needs no
+    /// copies, since all branches have it.
+    pub fn branch_copy_folder(&self) -> Option<(PathBuf, Checkout)> {
+        let checkout = self.checkout.as_ref().filter(|_| self.pack.is_seen_by_git())?;
+        let tree = checkout.in_tree(checkout.top_of(&self.root)?.to_owned());
+        Some((self.own_folder.as_ref()?.branch_copies(), tree))
     }
 
     /// The repository's own documents, if its settings list any.

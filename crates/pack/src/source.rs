@@ -116,6 +116,11 @@ impl Source {
         Self::in_pack(SourceId::Archive, pack, files)
     }
 
+    pub(crate) fn of_branch_copies(copies: Vec<(PathBuf, Format)>, pack: &Pack) -> Self {
+        let files = copies.into_iter().map(|(path, format)| FileSet::File { path, format });
+        Self::in_pack(SourceId::Branch, pack, files.collect())
+    }
+
     fn in_pack(id: SourceId, pack: &Pack, files: Vec<FileSet>) -> Self {
         let site = pack.site().clone();
         Self { id, site, files, not_notes: Vec::new(), maintainer: Maintainer::Memkit }

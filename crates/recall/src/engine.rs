@@ -6,8 +6,7 @@ use std::time::Duration;
 use memkit_agent::{Agent, Event, EventKind, Phase, Reply, Verdict};
 use memkit_core::config::Author;
 use memkit_core::{Env, Problem, hash, text};
-use memkit_pack::Project;
-use memkit_pack::RelatedFolder;
+use memkit_pack::{Project, RelatedFolder, branch_copies};
 use memkit_store::state::activity::{self, Activity};
 use memkit_store::state::session::{self, SessionFile};
 use memkit_store::state::{LAST_RECALL, TENDING_SUGGESTED, hooked};
@@ -28,6 +27,8 @@ const CATCH_UP_BYTES: u64 = 16 << 20;
 const MAX_PROBLEMS_NAMED: usize = 3;
 /// How long a session's start may spend on deleting what is old.
 const CLEAN_UP_TIME: Duration = Duration::from_millis(60);
+/// How long a session's start may spend on asking git where the entries of branch copies are.
+const GIT_TIME: Duration = Duration::from_millis(200);
 const NOTICE_UNITS: usize = 300;
 
 #[derive(Default)]
@@ -70,6 +71,9 @@ pub fn respond(env: &Env, agent: &dyn Agent, event: &Event, installed: Installed
     }
     if event.kind.is_start() && installed == Installed::ForThisAgent {
         hooked::mark(env, &project.root, agent.id());
+    }
+    if event.kind.is_start() {
+        branch_copies::look_up_in_git(&project, GIT_TIME);
     }
     let request = Request { env, project: &project, agent, event };
     let mut response = respond_in(request);

@@ -1,6 +1,7 @@
 //! The commands that change a pack, and the guarantee that they lose nothing.
 
 mod add_entries;
+mod branches;
 mod checks;
 mod close;
 #[cfg(debug_assertions)]

@@ -60,6 +60,7 @@ pub(crate) fn other_sources(env: &Env, project: &Project) -> Vec<Source> {
     let mut others = project.agent_sources(&client::searched_memory(env, project));
     others.extend(project.global_pack(env).map(|pack| Source::of_pack(SourceId::Global, &pack)));
     others.extend(project.documents(env));
+    others.extend(project.branch_copies());
     others
 }
 

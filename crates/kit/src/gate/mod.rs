@@ -2,6 +2,7 @@
 //! them, so an operation has nothing to remember. They judge the files as they would be written.
 //! An `undo` writes no text of its own: it puts back the bytes that were there, and is the user's.
 
+mod branch_copies;
 mod consent;
 mod guards;
 mod personal;
@@ -36,6 +37,7 @@ pub(crate) fn check_changes(
     actor: Actor,
     transaction: &Transaction,
 ) -> Result<()> {
+    branch_copies::check_untouched(project, transaction)?;
     if actor == Actor::Agent {
         ensure!(!transaction.is_undo(), "only the user can undo a change");
         consent::check_untouched(env, transaction)?;

@@ -12,7 +12,7 @@ const OPEN_ITEM: SelectorTarget = SelectorTarget { noun: "open item", kind: Some
 
 pub fn done(kit: &Kit, transaction: &mut Transaction, item: &Selector) -> Result<String> {
     kit.pack()?;
-    let items = transaction.entries(Wanted::Items);
+    let items = kit.entries_with_copies(transaction, Wanted::Items);
     tick(kit, transaction, &items, item)
 }
 

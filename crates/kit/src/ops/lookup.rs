@@ -37,6 +37,12 @@ impl Place {
         let folders = client::searched_memory(kit.env, kit.project);
         let private = kit.project.pack_or_default().private();
         let mut all = Vec::from_iter(private.map(|pack| of_pack(None, pack)));
+        // What is forgotten of a branch that was never merged goes to the private archive.
+        if let (Some(copies), Some((folder, _)), Some(private)) =
+            (kit.project.branch_copies(), kit.project.branch_copy_folder(), private)
+        {
+            all.push(Self { folder, ..of_pack(Some(copies), private) });
+        }
         for (source, folder) in kit.project.agent_sources(&folders).into_iter().zip(folders) {
             let archive_folder = folder.join(ARCHIVE);
             let archive = source.archived_in(archive_folder.clone());

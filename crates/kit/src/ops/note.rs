@@ -59,7 +59,7 @@ pub fn note(kit: &Kit, transaction: &mut Transaction, fact: &Fact) -> Result<Sav
     }
     transaction
         .describe(if entry.kind == Kind::Decision { "decide" } else { "note" }, &entry.title);
-    let catalog = transaction.entries(Wanted::Facts);
+    let catalog = kit.entries_with_copies(transaction, Wanted::Facts);
     let replaced = fact.replaces.as_ref().map(|old| replaceable(kit, &catalog, old)).transpose()?;
     let mut similar =
         if replaced.is_none() { find_similar(kit, transaction, &catalog, &entry) } else { None };

@@ -92,6 +92,10 @@ impl OwnFolder {
         self.path.join("private")
     }
 
+    pub(crate) fn branch_copies(&self) -> PathBuf {
+        self.path.join("branches")
+    }
+
     pub(crate) fn local(&self) -> PathBuf {
         self.path.join("local")
     }

@@ -118,6 +118,10 @@ impl<'a> Transaction<'a> {
         self.is_publishing
     }
 
+    pub fn is_erasure(&self) -> bool {
+        self.is_erasure
+    }
+
     pub fn is_undo(&self) -> bool {
         self.undoes.is_some()
     }

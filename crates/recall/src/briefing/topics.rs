@@ -26,6 +26,7 @@ const WHOLE_FILES: &str = "The memory files, in reading order:";
 const OPEN_ITEMS: &str = "Open items:";
 const DIARY: &str = "The latest diary entries:";
 const INDEX: &str = "The index of notes:";
+const BRANCH_INDEX: &str = "Notes that were saved on other branches, and hold here too:";
 const PRIVATE_INDEX: &str = "The index of the user's private notes:";
 const GLOBAL_INDEX: &str = "The index of the user's global notes:";
 
@@ -61,6 +62,7 @@ pub(crate) fn gather(store: &Store, loaded: &[PathBuf]) -> Gathered {
         gatherer.add_notes_of_team(pack);
     }
     gatherer.add_index(pack, SourceId::Project, INDEX);
+    gatherer.add_notes_of_branches();
     if let Some(private) = pack.private_in_use() {
         gatherer.add_index(private, SourceId::Private, PRIVATE_INDEX);
     }
@@ -157,8 +159,11 @@ impl Gatherer<'_> {
         for items in open.chunk_by_mut(|a, b| a.id.path == b.id.path) {
             let first = items[0].id.clone();
             items.sort_by_key(|item| item.when.due.is_none_or(|due| due > today));
-            let lines: Vec<String> = items.iter().map(item_line).collect();
-            self.add(OPEN_ITEMS, &first.path, first.line(), Kind::Waiting, lines.join("\n"));
+            let lines = items.iter().map(item_line).collect::<Vec<_>>().join("\n");
+            let topic = self.add(OPEN_ITEMS, &first.path, first.line(), Kind::Waiting, lines);
+            if first.source == SourceId::Branch {
+                topic.entry.id.source = first.source;
+            }
         }
     }
 
@@ -214,6 +219,14 @@ impl Gatherer<'_> {
         let lines = top_index_lines(self.store, SourceId::Project, &shown, &by_hand);
         let folder = pack.site().shown(pack.slot_for_notes().path()) + "/";
         self.add_index_lines(INDEX, &folder, lines, "`memkit search WORDS` finds the rest.");
+    }
+
+    /// This branch's index lacks the notes that hold through a copy.
+    fn add_notes_of_branches(&mut self) {
+        let Some((folder, _)) = self.store.project.branch_copy_folder() else { return };
+        let folder = self.store.project.site().shown(&folder) + "/";
+        let lines = top_index_lines(self.store, SourceId::Branch, &folder, "");
+        self.add_index_lines(BRANCH_INDEX, &folder, lines, "`memkit search WORDS` finds the rest.");
     }
 
     /// `rest` says where to find the notes that have no line.

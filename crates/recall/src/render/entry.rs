@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use memkit_core::text::{self, utf16_len};
 use memkit_core::{Entry, Kind, SourceId, Status};
+use memkit_pack::branch_copies::Home;
 use memkit_pack::format::handoff;
 use memkit_store::Focus;
 
@@ -318,6 +319,9 @@ fn tag(entry: &Entry, status: Option<String>, missing_file: Option<&str>) -> Str
     }
     if let Some(scope) = scope(entry) {
         tag += &format!(r#" scope="{scope}""#);
+    }
+    if let Some(branch) = Home::of(entry).and_then(|home| home.branch) {
+        tag += &format!(r#" branch="{}""#, attribute(&text::truncate(&branch, 120)));
     }
     if let Some(file) = missing_file {
         tag += &format!(r#" stale="{} is gone""#, attribute(&text::truncate(file, 120)));

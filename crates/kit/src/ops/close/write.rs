@@ -92,7 +92,7 @@ fn dropped_work(old: &str, new: &str, closing: &Closing) -> Vec<String> {
 }
 
 fn record_entries(kit: &Kit, transaction: &mut Transaction, closing: &Closing) -> Result<()> {
-    let items = transaction.entries(Wanted::Items);
+    let items = kit.entries_with_copies(transaction, Wanted::Items);
     for item in closing.finished.iter().map(|words| Selector::new(words)) {
         // The item may have been ticked during the session, or by a close that was cut short.
         if !item.names_only_obsolete(&items.entries) {

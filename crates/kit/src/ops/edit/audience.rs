@@ -15,7 +15,7 @@ use crate::ops::{note, purge};
 
 /// Moves the entry `id` to the pack of `kit.audience`, and returns it. Nothing is archived.
 pub(super) fn move_entry(kit: &Kit, transaction: &mut Transaction, id: &EntryId) -> Result<Entry> {
-    let catalog = &transaction.entries(Wanted::Everything);
+    let catalog = &kit.entries_with_copies(transaction, Wanted::Everything);
     let entry = catalog.entries_of(&id.path).iter().find(|one| one.id.line() == id.line());
     let entry =
         entry.with_context(|| format!("{id} is not in this project's memory, so it stays"))?;

@@ -6,10 +6,10 @@ use std::fmt;
 use anyhow::{Context, Result};
 use memkit_core::selector::Form;
 use memkit_core::{Entry, Hint, Selector, fail, paths, text};
-use memkit_pack::Source;
 use memkit_pack::catalog::{Catalog, Wanted};
 use memkit_pack::syntax::phrase::Phrase;
 use memkit_pack::transaction::{Erasure, Trace, Transaction};
+use memkit_pack::{Source, branch_copies};
 use memkit_store::state::{activity, traces};
 
 use super::entry::{self, is_archived, mentions};
@@ -215,6 +215,10 @@ pub fn erase_traces(kit: &Kit, purged: &Purged) -> Result<String> {
     let in_journals = erasure.apply();
     if let Some(digest) = removed.digest {
         kit.journal().add_purged(digest);
+    }
+
+    if let Some((folder, _)) = kit.project.branch_copy_folder() {
+        branch_copies::remove_unused_records(&folder);
     }
 
     let label = removed.entry.as_ref().map(activity::label);

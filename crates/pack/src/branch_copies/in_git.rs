@@ -1,0 +1,180 @@
+//! Asks git where the entry of each copy is now: merged, changed by hand, deleted, or nowhere.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use memkit_core::{disk, hash_fields, limits, paths};
+
+use super::contents::{Holding, Original};
+use super::folder::{BranchCopy, Record, Whereabouts};
+use super::{reflog, visible};
+use crate::git::Checkout;
+use crate::git_history::{Branch, Branches, CommittedFiles};
+use crate::pack::Pack;
+use crate::project::Project;
+use crate::stamp::Stamp;
+
+/// An entry that a branch has dropped is looked for in this many of its versions of the file.
+const MAX_VERSIONS: usize = 200;
+
+/// What the copies of one project are looked up in.
+struct Repository<'a> {
+    checkout: &'a Checkout,
+    pack: &'a Pack,
+    /// The project's root, from the top of a working tree.
+    inside: &'a Path,
+    branches: Branches,
+    files: CommittedFiles,
+    /// Each working tree, with the branch that it has checked out.
+    trees: Vec<(Checkout, Option<String>)>,
+}
+
+/// One copy's entry, as it is looked for.
+struct Sought<'a> {
+    /// Its file, from the top of a working tree.
+    file: PathBuf,
+    holding: Holding,
+    item: Option<u64>,
+    record: &'a Record,
+}
+
+/// Where an entry is, if it still holds.
+struct Found {
+    branch: Option<String>,
+    whereabouts: Whereabouts,
+    /// Its text now. `None` leaves the copy as it is.
+    text: Option<String>,
+}
+
+/// Updates the copies whose entries this working tree lacks. With none, no git is started. What
+/// isn't done within `time_limit` is left for the next time.
+pub fn look_up_in_git(project: &Project, time_limit: Duration) {
+    let Some((folder, checkout)) = project.branch_copy_folder() else { return };
+    let pack = project.pack_or_default();
+    let lacking = visible::lacking(&folder, pack);
+    let (started, inside) = (Instant::now(), project.root.strip_prefix(&checkout.top));
+    let (false, Ok(inside)) = (lacking.is_empty(), inside) else { return };
+    let Some(mut repository) = Repository::open(&checkout, pack, inside) else { return };
+
+    for (copy, record) in lacking.iter().take_while(|_| started.elapsed() < time_limit) {
+        repository.update(copy, record);
+    }
+}
+
+impl<'a> Repository<'a> {
+    fn open(checkout: &'a Checkout, pack: &'a Pack, inside: &'a Path) -> Option<Self> {
+        let tops = checkout.worktrees().into_iter().filter(|top| top.join(".git").exists());
+        let trees = tops.map(|top| checkout.in_tree(top)).map(|tree| (tree.clone(), tree.branch()));
+        let (branches, files) = (Branches::of(checkout)?, CommittedFiles::of(checkout));
+        Some(Self { checkout, pack, inside, branches, files, trees: trees.collect() })
+    }
+
+    fn update(&mut self, copy: &BranchCopy, record: &Record) {
+        let file = self.inside.join(&copy.origin);
+        let stamp =
+            |tree: &Checkout| Some(Stamp::of(&tree.top.join(&file).metadata().ok()?).digest);
+        let trees: Vec<_> = self.trees.iter().map(|(tree, branch)| (branch, stamp(tree))).collect();
+        let looked_at = hash_fields((&self.branches, trees));
+        if record.looked_at == looked_at {
+            return;
+        }
+
+        let holding = copy.holding(self.pack, record);
+        let found = self.find(&Sought { file, holding, item: copy.item, record });
+        // If git has failed, what it didn't show may still be there.
+        if self.files.has_failed() {
+            return;
+        }
+        let Some(Found { branch, whereabouts, text }) = found else { return copy.remove() };
+        copy.save_record(&Record { branch, whereabouts, looked_at, ..record.clone() });
+        if let Some(text) = text {
+            copy.save_text(&text);
+        }
+    }
+
+    /// `None` if the entry is done, superseded or deleted.
+    fn find(&mut self, sought: &Sought) -> Option<Found> {
+        let expected = self.expected_branch(sought.record);
+        let own = expected.as_ref().or(sought.record.branch.as_ref());
+        let own = own.and_then(|name| self.branches.named(name)).cloned();
+        // The main branch has the last word, then the entry's own, and then the latest.
+        for branch in self.branches.main().cloned().into_iter().chain(own.clone()) {
+            match self.committed(&branch.commit, sought) {
+                Some(original) => return self.on_branch(&branch, original, sought),
+                None if self.has_dropped(&branch, sought) => return None,
+                None => {}
+            }
+        }
+        for branch in self.branches.local.clone() {
+            if let Some(original) = self.committed(&branch.commit, sought) {
+                return self.on_branch(&branch, original, sought);
+            }
+        }
+        for (tree, branch) in &self.trees {
+            if let Some(original) = on_disk(tree, sought) {
+                let (top, reflog_bytes) = (tree.top.clone(), reflog::length(tree));
+                let whereabouts = Whereabouts::Uncommitted { top, reflog_bytes };
+                return Some(Found {
+                    branch: branch.clone(),
+                    whereabouts,
+                    text: Some(original.text?),
+                });
+            }
+        }
+
+        let is_deleted = expected.is_some() && own.is_some()
+            || sought.record.whereabouts == Whereabouts::BeingDeleted;
+        let branch = expected.or_else(|| sought.record.branch.clone());
+        (!is_deleted).then_some(Found { branch, whereabouts: Whereabouts::Stray, text: None })
+    }
+
+    /// The branch that an uncommitted entry has gone along to, if its working tree is still there.
+    fn expected_branch(&self, record: &Record) -> Option<String> {
+        let Whereabouts::Uncommitted { top, reflog_bytes } = &record.whereabouts else {
+            return None;
+        };
+        let (tree, _) = self.trees.iter().find(|(tree, _)| tree.top == *top)?;
+        reflog::expected_branch(tree, record.branch.as_ref()?, *reflog_bytes)
+    }
+
+    /// Where the branch is checked out, the working tree has the latest word.
+    fn on_branch(&self, branch: &Branch, committed: Original, sought: &Sought) -> Option<Found> {
+        let tree = self.trees.iter().find(|(_, name)| name.as_ref() == Some(&branch.name));
+        let committed = committed.text?;
+        let text = match tree {
+            Some((tree, _)) => on_disk(tree, sought).and_then(|original| original.text),
+            None => Some(committed),
+        };
+        let whereabouts =
+            if text.is_some() { Whereabouts::Committed } else { Whereabouts::BeingDeleted };
+        let text = Some(text.unwrap_or_default());
+        Some(Found { branch: Some(branch.name.clone()), whereabouts, text })
+    }
+
+    fn committed(&mut self, commit: &str, sought: &Sought) -> Option<Original> {
+        let content = self.files.read(commit, &paths::slashed(&sought.file))?;
+        sought.holding.find(&content, sought.item)
+    }
+
+    /// Whether `branch`, which lacks the entry, has had it since it was saved.
+    fn has_dropped(&mut self, branch: &Branch, sought: &Sought) -> bool {
+        let Some(saved_at) = sought.record.saved_at.as_ref().filter(|at| **at != branch.commit)
+        else {
+            return false;
+        };
+        let (range, file) =
+            (format!("{saved_at}..{}", branch.commit), paths::slashed(&sought.file));
+        let limit = format!("--max-count={MAX_VERSIONS}");
+        let commits =
+            self.checkout.run_git(&["rev-list", "--full-history", &limit, &range, "--", &file]);
+        commits.iter().any(|commit| self.committed(commit, sought).is_some())
+    }
+}
+
+fn on_disk(tree: &Checkout, sought: &Sought) -> Option<Original> {
+    // A link could lead out of the repository.
+    let path = tree.top.join(&sought.file);
+    paths::real(&path).filter(|real| real.starts_with(&tree.top))?;
+    let content = disk::read(&path, "", limits::LIST_BYTES).ok()?;
+    sought.holding.find(&content, sought.item)
+}

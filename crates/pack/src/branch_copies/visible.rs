@@ -1,0 +1,63 @@
+//! Which copies a working tree reads. This runs at every event of the hook, so it starts no git.
+
+use std::cell::LazyCell;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use memkit_core::paths;
+
+use super::folder::{BranchCopy, Record, Whereabouts};
+use super::reflog;
+use crate::format::Format;
+use crate::git::Checkout;
+use crate::pack::{ITEMS, Pack};
+
+/// The files of the copies in `folder` whose entries `pack` lacks, and has not had deleted.
+pub(crate) fn files(folder: &Path, pack: &Pack, checkout: &Checkout) -> Vec<(PathBuf, Format)> {
+    let branch = LazyCell::new(|| checkout.named_branch());
+    let mut files = Vec::new();
+    for (copy, record) in lacking(folder, pack) {
+        if !is_deleted(&record, checkout, branch.as_deref()) {
+            files.push((copy.path, record.format()));
+        }
+    }
+    files.sort_by(|one, other| one.0.cmp(&other.0));
+    files
+}
+
+/// The copies in `folder` whose entries `pack` has in no form: not done, superseded or archived.
+pub(super) fn lacking(folder: &Path, pack: &Pack) -> Vec<(BranchCopy, Record)> {
+    let root = &pack.site().root;
+    let mut lists: HashMap<String, Vec<u64>> = HashMap::new();
+    let mut has = |copy: &BranchCopy| match copy.item {
+        None => paths::is_present(&root.join(&copy.origin)) || is_archived(pack, &copy.origin),
+        Some(digest) => {
+            let read = || {
+                let content = pack.site().text_or_empty(&root.join(&copy.origin));
+                copy.holding(pack, &copy.record()).digests(&content)
+            };
+            lists.entry(copy.origin.clone()).or_insert_with(read).contains(&digest)
+        }
+    };
+    let lacking = BranchCopy::all_in(folder).into_iter().filter(|copy| !has(copy));
+    lacking.map(|copy| (copy.record(), copy)).map(|(record, copy)| (copy, record)).collect()
+}
+
+fn is_archived(pack: &Pack, origin: &str) -> bool {
+    let folder = if pack.is_item_file(&pack.site().root.join(origin)) { ITEMS } else { "" };
+    pack.archive().join(folder).join(paths::file_name(origin)).exists()
+}
+
+/// Whether an entry that this working tree lacks ought to be in it, and so was deleted by hand.
+fn is_deleted(record: &Record, checkout: &Checkout, branch: Option<&str>) -> bool {
+    match &record.whereabouts {
+        Whereabouts::Uncommitted { top, reflog_bytes } => {
+            let saved_on = record.branch.as_deref().unwrap_or("");
+            let expected = || reflog::expected_branch(checkout, saved_on, *reflog_bytes);
+            *top == checkout.top && expected().as_deref() == Some(branch.unwrap_or(""))
+        }
+        Whereabouts::Committed => branch.is_some() && record.branch.as_deref() == branch,
+        Whereabouts::BeingDeleted => true,
+        Whereabouts::Stray => false,
+    }
+}
