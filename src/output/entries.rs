@@ -68,7 +68,7 @@ pub(crate) fn whole(entry: &Entry) -> String {
     fields.extend(entry.is_tended_by_pass.then(|| ("tended".into(), tended::ORIGIN.into())));
     fields.extend(entry.when.guard.map(|guard| ("guard".into(), guard.to_string())));
     for (check, number) in entry.when.checks.iter().zip(1..) {
-        let remark = if check.fault().is_some() { "  (stops nothing: see `doctor`)" } else { "" };
+        let remark = if check.can_fire() { "" } else { "  (stops nothing: see `doctor`)" };
         fields.push((format!("check {number}"), format!("{check}{remark}")));
     }
     fields.extend(entry.superseded_by.clone().map(|successor| ("superseded by".into(), successor)));

@@ -5,8 +5,8 @@ use serde_json::{Map, Value, json};
 
 use crate::event::TurnEnd;
 
-/// How the reason for holding back the end of a turn starts. Some clients send that reason as if the
-/// user had typed it, and by these words it is known to be no prompt.
+/// How the reason for holding back the end of a turn starts. Some clients send that reason as if
+/// the user had typed it, and by these words it is known to be no prompt.
 pub const HELD_BACK: &str = "memkit held back the end of this turn";
 
 /// Whether `prompt` is such a reason, bare or inside a client's tags.
@@ -29,8 +29,8 @@ pub struct Reply {
     pub news: Vec<String>,
 }
 
-/// A stop to a tool call or to the end of a turn, with its reason. There is no `Allow`: memkit never
-/// grants a permission.
+/// A stop to a tool call or to the end of a turn, with its reason. There is no `Allow`: memkit
+/// never grants a permission.
 #[derive(Clone, Debug, PartialEq, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
 pub enum Verdict {
@@ -57,8 +57,8 @@ impl Reply {
         lines.reduce(|text, line| text + "\n" + &line)
     }
 
-    /// The reason for which the agent must go on at `end`. A turn that a hook has continued is never
-    /// held back, whatever the verdict: some clients would loop for ever.
+    /// The reason for which the agent must go on at `end`. A turn that a hook has continued is
+    /// never held back, whatever the verdict: some clients would loop for ever.
     pub(crate) fn held_back(&self, end: &TurnEnd) -> Option<&str> {
         match &self.verdict {
             Some(Verdict::Deny(reason)) if !end.is_continued => Some(reason),

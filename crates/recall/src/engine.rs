@@ -193,11 +193,13 @@ fn find_project(env: &Env, event: &Event) -> Option<Project> {
 }
 
 /// A project's guards hold wherever the agent has gone. So a call is also put to the project that
-/// the session was launched in, and to that of each file that it changes.
+/// the session was launched in, to that of each file that it changes, and of each that it reads
+/// outside.
 fn other_projects(env: &Env, current: &Project, event: &Event) -> Vec<Project> {
     let EventKind::BeforeTool(call) = &event.kind else { return Vec::new() };
     let mut folders = vec![event.launch.clone()];
     folders.extend(step::changed_folders(env, event, call));
+    folders.extend(step::read_folders(event, call).filter(|it| !it.starts_with(&current.root)));
 
     let mut others: Vec<Project> = Vec::new();
     for folder in

@@ -200,6 +200,14 @@ pub(crate) fn changed_folders(env: &Env, event: &Event, call: &ToolCall) -> Vec<
     by_tool.chain(by_shell.into_iter().take(MAX_SHELL_FOLDERS)).collect()
 }
 
+/// The folders of the files that a tool reads.
+pub(crate) fn read_folders(event: &Event, call: &ToolCall) -> impl Iterator<Item = PathBuf> {
+    call.actions.iter().filter_map(|action| match action {
+        Action::Read(path) => absolute(&event.folder, path).parent().map(Path::to_owned),
+        Action::Run(_) | Action::Change { .. } => None,
+    })
+}
+
 fn shell_files<'a>(env: &'a Env, folder: &Path, call: &ToolCall) -> ShellFiles<'a> {
     ShellFiles::new(env, absolute(folder, call.shell_folder().unwrap_or(Path::new(""))))
 }

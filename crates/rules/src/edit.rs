@@ -5,9 +5,12 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::rc::Rc;
 
-use memkit_core::SearchedText;
+use memkit_core::{SearchedText, text};
 
 use crate::path::FilePath;
+
+/// How much text is gone through to widen the replacements of one edit to whole lines.
+const MAX_WIDENED_BYTES: usize = 8 << 20;
 
 /// Gives the text that a file has before the step, if it has any.
 pub type ReadFile<'a> = dyn Fn(&Path) -> Option<String> + 'a;
@@ -48,8 +51,8 @@ impl<'a> Edit<'a> {
     /// The lines that the file gains. A line that it had before isn't held against the agent.
     pub(crate) fn added(&self, read: Option<&ReadFile>) -> Option<&SearchedText<'_>> {
         if !self.replacements.is_empty() {
-            let added = || self.replacements.iter().map(|(old, new)| new_lines(old, new));
-            return Some(self.added.get_or_init(|| SearchedText::new(added().collect::<String>())));
+            let added = || SearchedText::new(self.added_by_replacements(read));
+            return Some(self.added.get_or_init(added));
         }
         let text = self.written()?;
         if self.is_whole
@@ -59,6 +62,25 @@ impl<'a> Edit<'a> {
             _ = self.added.set(SearchedText::new(new_lines(&before, text.as_str())));
         }
         Some(self.added.get().unwrap_or(text))
+    }
+
+    /// A replacement may be a part of a line, so the file gives the rest where it can.
+    fn added_by_replacements(&self, read: Option<&ReadFile>) -> String {
+        let before = read.and_then(|read| read(&self.file.real)).unwrap_or_default();
+        let before = text::unix_lines(&before);
+        let mut room = MAX_WIDENED_BYTES;
+        let mut added = String::new();
+        for &(old, new) in &self.replacements {
+            room = room.saturating_sub(before.len());
+            let times = if room > 0 && !old.is_empty() { before.matches(old).count() } else { 0 };
+            room = room.saturating_sub(times * new.len());
+            added += &if times > 0 && room > 0 {
+                new_lines(&before, &before.replace(old, new))
+            } else {
+                new_lines(old, new)
+            };
+        }
+        added
     }
 }
 

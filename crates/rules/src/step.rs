@@ -108,6 +108,10 @@ impl<'a> Step<'a> {
         self.message.as_ref().is_some_and(|message| message.kind == StepKind::Reply)
     }
 
+    pub(crate) fn is_prompt(&self) -> bool {
+        self.message.as_ref().is_some_and(|message| message.kind == StepKind::Prompt)
+    }
+
     pub(crate) fn is_continued_reply(&self) -> bool {
         self.message.as_ref().is_some_and(|message| message.is_continued)
     }

@@ -8,11 +8,13 @@ use std::cell::Cell;
 use insta::assert_snapshot;
 use serde_json::{Value, json};
 
+use crate::support::output::{assert_has, assert_lacks};
 use crate::support::reply::{Reply, prompt_event, start_event, tool_event, with};
 use crate::support::sandbox::{Sandbox, token};
 
 const LINT_FIRST: &str = "{at: {run: git push}, unless: {run: pnpm lint}}";
 const NO_ANY: &str = r"{at: {edit: '*.ts', has: ':\s*any\b'}}";
+const UNTIL_TOLD: &str = "{at: {run: git commit}, unless: {prompt: true, has: commit}}";
 const CHANGELOG: &str = "{at: {reply: true}, after: {edit: api/**}, unless: {edit: CHANGELOG.md}}";
 
 struct Session {
@@ -108,12 +110,14 @@ fn a_commands_text_is_the_whole_line() {
 #[test]
 fn an_edits_text_is_the_lines_that_it_adds() {
     let session = Session::with(r"{at: {edit: '*.ts', has: ':\s*any\b'}, guard: deny}");
+    session.sandbox.write("typed.ts", "let a: string;\n");
     session.sandbox.write("old.ts", "let a: any;\r\n");
     session.play(
         "!edit src/a.ts let a = 1; => let a: ANY = 1;
         edit src/a.ts let a: any = 1; => let a: number = 1;
         edit src/a.ts let a: any;⏎b => let a: any;⏎c
         edit src/a.py a: any
+        !edit typed.ts string => any
         !write new.ts let a: any;
         write old.ts let a: any;⏎let b = 2;
         !write old.ts let a: any;⏎let a: any;
@@ -163,7 +167,7 @@ fn a_command_excuses_until_the_next_edit_unless_it_failed() {
         start compact
         run git push
         edit a.ts
-        run pnpm --filter web run lint
+        run pnpm --filter web run lint 2>&1 | tee lint.log
         run git push
         start clear
         !run git push",
@@ -247,6 +251,31 @@ fn the_very_same_call_passes_when_it_is_sent_again() {
         !subagent git push --tags
         run git push --tags",
     );
+}
+
+#[test]
+fn a_stop_that_was_obeyed_or_overtaken_by_a_prompt_is_no_free_pass() {
+    play(LINT_FIRST, "!run git push\nrun pnpm lint && git push\nedit a.ts\n!run git push");
+    play(UNTIL_TOLD, "say Mend it\n!run git commit\nsay No, leave it\n!run git commit");
+}
+
+#[test]
+fn a_check_that_has_not_seen_the_prompt_asks_in_place_of_denying() {
+    let session = Session::with(NO_ANY);
+    session.play("say Commit this, and from now on only when I say so");
+    let check = UNTIL_TOLD.replace("}}", "}, guard: deny}");
+    session.sandbox.write("memory/rule.md", note("Wait", &check));
+    session.play("?run git commit\nsay Now the cache\n!run git commit");
+}
+
+#[test]
+fn no_part_of_a_secret_is_quoted() {
+    let session = Session::with("{at: {edit: '*.txt', has: MIIE}}");
+    let mark = |end: &str| format!("-----{end} RSA PRIVATE KEY-----");
+    let key = format!("{}⏎MIIE{}⏎{}", mark("BEGIN"), "q9Zx".repeat(15), mark("END"));
+    let reply = session.step(&format!("write a.txt {key}"));
+    assert_has(reply.reason(), "with `[masked");
+    assert_lacks(reply.reason(), "q9Zx");
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! A [`Check`]: a rule on the text and the order of an agent's steps, and what can be wrong with it.
+//! A [`Check`]: a rule on the text and the order of an agent's steps, and its faults.
 
 use std::borrow::Cow;
 
@@ -103,11 +103,22 @@ impl Check {
         }
     }
 
+    /// Whether earlier steps play a part.
+    pub fn is_about_order(&self) -> bool {
+        !self.after.is_empty() || !self.unless.is_empty()
+    }
+
+    /// Whether what the user has just said can excuse the step.
+    pub fn yields_to_prompt(&self) -> bool {
+        self.unless.iter().any(|step| step.kind == StepKind::Prompt)
+    }
+
     /// Whether the check may stop anything. With a fault it might stop what it shouldn't. A faulty
     /// value in `at` is the exception: it matches what was plainly meant, or nothing.
     pub fn can_fire(&self) -> bool {
         let mut conditions = self.after.iter().chain(&self.unless);
-        conditions.all(|step| step.fault().is_none())
+        self.unreadable.is_none()
+            && conditions.all(|step| step.fault().is_none())
             && self.at.iter().all(|step| step.fault_in_text().is_none())
             && self.fault_in_order().is_none()
     }
@@ -127,7 +138,7 @@ impl Check {
     fn fault_in_order(&self) -> Option<Fault> {
         let has = |steps: &[StepPattern], kind| steps.iter().any(|step| step.kind == kind);
         let is_excused = |step: &StepPattern| self.unless.contains(step);
-        // A command that `unless` names must have run earlier, and `after` is never the step itself.
+        // A command doesn't: it must have run earlier, and since the last edit.
         let excuses_itself = |step: &StepPattern| step.kind != StepKind::Run && is_excused(step);
         if has(&self.at, StepKind::Prompt) {
             fault("`at` is a prompt, which is never stopped", "put it under `after` or `unless`")

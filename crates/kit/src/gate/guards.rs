@@ -64,9 +64,9 @@ pub(crate) fn other_sources(env: &Env, project: &Project) -> Vec<Source> {
     others
 }
 
-/// A check with a fault stops nothing, so anybody may mend it or take it off.
+/// Anybody may mend a check that can't fire, or take it off.
 fn working_checks(entry: &Entry) -> impl Iterator<Item = &Check> {
-    entry.when.checks.iter().filter(|check| check.fault().is_none())
+    entry.when.checks.iter().filter(|check| check.can_fire())
 }
 
 /// Reading every entry twice takes time, and most changes are to files with no guard.

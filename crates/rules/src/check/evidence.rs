@@ -1,38 +1,10 @@
 //! Says in words what a check has matched, so that the agent knows what to change.
 
-use std::ops::Range;
-
 use memkit_core::{ANY_COMMAND, Check, StepKind, StepPattern, secrets, text};
 
 use super::matching::Hit;
 
-/// An excerpt has at least this much of the line on each side of the match, in whole words.
-const CONTEXT_BYTES: usize = 30;
-/// No more of the text is looked at on each side of the match's start.
-const REACH_BYTES: usize = 2000;
-const EXCERPT_UNITS: usize = 160;
 const VALUE_UNITS: usize = 80;
-
-/// The words around `found`. None is cut before it is masked, since half a secret isn't recognized.
-pub(super) fn excerpt(text: &str, found: Range<usize>) -> String {
-    let limit = text.floor_char_boundary(found.start + REACH_BYTES);
-    let end = found.end.min(limit);
-    let before =
-        &text[text.ceil_char_boundary(found.start.saturating_sub(REACH_BYTES))..found.start];
-    let before = before.rsplit('\n').next().unwrap_or(before);
-    let after = text[end..limit].split('\n').next().unwrap_or("");
-
-    let near = before.floor_char_boundary(before.len().saturating_sub(CONTEXT_BYTES));
-    let before = &before[before[..near].rfind(' ').unwrap_or(0)..];
-    let near = after.ceil_char_boundary(CONTEXT_BYTES);
-    let after = &after[..after[near..].find(' ').map_or(after.len(), |at| near + at)];
-
-    let matched = &text[found.start..end];
-    let words = text::one_line(&secrets::mask(&format!("{before}{matched}{after}")));
-    // Text with no spaces may be long, and the match must not be what is cut off.
-    let lead = words.find(matched).unwrap_or(0).saturating_sub(EXCERPT_UNITS / 2);
-    text::truncate(&words[words.floor_char_boundary(lead)..], EXCERPT_UNITS)
-}
 
 /// For example: the command `git push`, with no run of `pnpm lint` since the last edit.
 pub(super) fn describe(check: &Check, pattern: &StepPattern, hit: &Hit) -> String {

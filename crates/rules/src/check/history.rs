@@ -143,9 +143,13 @@ impl Lookback<'_> {
         self.latest(key, |position| position < self.here.position)
     }
 
-    /// The latest sighting, in an earlier step or at a position of this one that `counts`.
+    /// The latest sighting, in an earlier step or at a position of this one that `counts`. All
+    /// positions before such a one must count too.
     fn latest(&self, key: Key, counts: impl Fn(u32) -> bool) -> Option<Sighting> {
-        let own = self.current.lasting.iter().rfind(|hit| hit.key == key && counts(hit.position));
+        let hits = &self.current.lasting;
+        let end =
+            hits.partition_point(|hit| hit.key < key || hit.key == key && counts(hit.position));
+        let own = hits[..end].last().filter(|hit| hit.key == key);
         let own = own.map(|&LastingHit { position, outlasts_failure, .. }| Sighting {
             place: Place { position, ..self.here },
             turn: self.current.step.turn,

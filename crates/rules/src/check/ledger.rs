@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::ops::RangeBounds;
 
-use memkit_core::{Check, Guard, hash_fields};
+use memkit_core::{Check, Guard, StepPattern, hash_fields};
 use serde::{Deserialize, Serialize};
 
 use super::evidence;
 use super::history::{History, Lookback, Place};
+use super::matching::Hit;
 use super::observation::{LastingHit, Observation, ReadyCheck};
 use super::stops::{Response, Stops};
 use crate::step::Step;
@@ -27,6 +28,8 @@ pub struct CheckLedger {
     stops: BTreeMap<u64, Stops>,
     /// The latest turn whose end was held back.
     held_turn: Option<u32>,
+    /// For each check that a prompt can excuse, by its digest: the latest prompt that it has seen.
+    prompts_seen: BTreeMap<u64, u32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -76,11 +79,16 @@ impl CheckLedger {
         let number = self.recorded(step).map_or(self.steps + 1, |at| self.calls[at].number);
         let mut findings = Vec::new();
         for ready in &observed.checks.all {
-            let Some(evidence) = self.breach(ready, observed, number) else { continue };
             let check = ready.check;
+            let breach = self.breach(check, observed, number).filter(|_| ready.can_fire());
+            let Some((at, hit)) = breach else { continue };
+            let evidence = evidence::describe(check, at, hit);
             let no_stops = Stops::default();
             let stops = self.stops.get(&hash_fields(check)).unwrap_or(&no_stops);
-            let response = stops.response(check.guard, step, &self.history);
+            let mut response = stops.response(check, step, &self.history);
+            if response == Response::Stop(Guard::Deny) && self.has_missed_prompt(check, step) {
+                response = Response::Stop(Guard::Ask);
+            }
             let is_repeat = stops.last_step == number;
             if !is_repeat || check.guard != Guard::Once {
                 findings.push(Finding { check, evidence, response, is_repeat });
@@ -114,6 +122,9 @@ impl CheckLedger {
         if step.is_reply() && passage == Passage::Refused {
             self.held_turn = Some(step.turn);
         }
+        for ReadyCheck { check, .. } in &observed.checks.all {
+            self.record_for(check, observed, number);
+        }
 
         let Some(call) = call.map(|at| &mut self.calls[at]) else {
             return self.history.add(number, step.turn, &observed.lasting);
@@ -125,6 +136,28 @@ impl CheckLedger {
             Some(pending) => pending.extend(&observed.lasting),
             None => self.history.add(number, step.turn, &observed.lasting),
         }
+    }
+
+    /// Remembers that `check` has seen a prompt, or that its order of steps has been kept.
+    fn record_for(&mut self, check: &Check, observed: &Observation, number: u32) {
+        if observed.step.is_prompt() && check.yields_to_prompt() {
+            self.prompts_seen.insert(hash_fields(check), observed.step.turn);
+        }
+        let is_at_step = || check.at.iter().any(|pattern| !observed.hits(pattern).is_empty());
+        if check.is_about_order()
+            && is_at_step()
+            && self.breach(check, observed, number).is_none()
+            && let Some(stops) = self.stops.get_mut(&hash_fields(check))
+        {
+            stops.mark_obeyed();
+        }
+    }
+
+    /// Whether the prompt may have excused `step` unseen: `check` is newer than that, or is another
+    /// project's. Only the user can then tell.
+    fn has_missed_prompt(&self, check: &Check, step: &Step) -> bool {
+        let seen = self.prompts_seen.get(&hash_fields(check));
+        check.yields_to_prompt() && seen.copied().unwrap_or(0) != step.turn
     }
 
     /// Numbers a new step. Returns its index in `calls`, if it is one.
@@ -142,7 +175,7 @@ impl CheckLedger {
     /// Takes in the result of the call with this `id` and `digest`. Returns `false` if that call
     /// was never recorded.
     pub fn record_result(&mut self, id: &str, digest: u64, result: CallResult) -> bool {
-        // Some clients give a call and its result no common id, and another hook may rewrite a call.
+        // Some clients give a call and its result no common id, and other hooks rewrite calls.
         let id = id_of(id);
         let by_id = self.calls.iter().rposition(|call| id.is_some() && call.id == id);
         let by_digest = || self.calls.iter().rposition(|call| call.digest == digest);
@@ -166,19 +199,18 @@ impl CheckLedger {
         }
     }
 
-    /// The evidence, if the observed step, which has this `number`, breaches the check.
-    fn breach(&self, ready: &ReadyCheck, observed: &Observation, number: u32) -> Option<String> {
-        let check = ready.check;
-        for pattern in &check.at {
-            for hit in observed.hits(pattern) {
-                let here = Place { step: number, position: hit.position };
-                let lookback = Lookback { history: &self.history, current: observed, here };
-                if lookback.calls_for(check, pattern.kind) {
-                    return ready.can_fire().then(|| evidence::describe(check, pattern, hit));
-                }
-            }
-        }
-        None
+    /// Where the observed step, which has this `number`, breaches `check`, if it does.
+    fn breach<'a>(
+        &self,
+        check: &'a Check,
+        observed: &'a Observation,
+        number: u32,
+    ) -> Option<(&'a StepPattern, &'a Hit)> {
+        let with_hits = |at| observed.hits(at).iter().map(move |hit| (at, hit));
+        check.at.iter().flat_map(with_hits).find(|(at, hit)| {
+            let here = Place { step: number, position: hit.position };
+            Lookback { history: &self.history, current: observed, here }.calls_for(check, at.kind)
+        })
     }
 
     /// The index in `calls` of `step`, if it has been recorded: by a hook that is installed twice,

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use memkit_core::{ANY_COMMAND, Check, SearchedText, StepKind, StepPattern, TextPattern, glob};
 
-use super::evidence;
+use super::excerpt;
 use crate::edit::Edit;
 use crate::path::FilePath;
 use crate::step::{Access, Step};
@@ -116,7 +116,7 @@ impl<'a> Matcher<'a> {
         let found = pattern.has.iter().find_map(find);
         let fits = (found.is_some() || pattern.has.is_empty())
             && pattern.lacks.iter().all(|source| find(source).is_none());
-        fits.then(|| Fit(found.map(|range| evidence::excerpt(text.as_str(), range))))
+        fits.then(|| Fit(found.map(|range| excerpt::around(text.as_str(), range))))
     }
 }
 

@@ -4,6 +4,7 @@
 //! says which checks it breaches, and [`CheckLedger::record`] remembers it for the steps to come.
 
 mod evidence;
+mod excerpt;
 mod history;
 mod ledger;
 mod matching;

@@ -35,7 +35,7 @@ pub struct Observation<'a> {
     pub(super) checks: &'a Checks<'a>,
     pub(super) step: &'a Step<'a>,
     hits: HashMap<&'a StepPattern, Vec<Hit>>,
-    /// The hits on which the verdict on a later step may depend.
+    /// The hits on which the verdict on a later step may depend, by key and position.
     pub(super) lasting: Vec<LastingHit>,
 }
 
@@ -65,14 +65,18 @@ impl<'a> Checks<'a> {
         let mut lasting = Vec::new();
         let is_shell = !step.lines.is_empty();
         for ReadyCheck { check, .. } in &self.all {
-            let has_order = !check.after.is_empty() || !check.unless.is_empty();
+            let has_order = check.is_about_order();
             for pattern in check.steps() {
                 let found = hits.entry(pattern).or_insert_with(|| self.matcher.hits(pattern, step));
+                if !has_order || found.is_empty() {
+                    continue;
+                }
+                let key = Key::of(pattern);
                 let outlasts_failure =
                     is_shell && !matches!(pattern.kind, StepKind::Run | StepKind::Tool);
-                for &Hit { position, .. } in found.iter().filter(|_| has_order) {
-                    lasting.push(LastingHit { key: Key::of(pattern), position, outlasts_failure });
-                }
+                let lasting_hit =
+                    |&Hit { position, .. }| LastingHit { key, position, outlasts_failure };
+                lasting.extend(found.iter().map(lasting_hit));
             }
         }
         for edit in step.edits.iter().filter(|edit| edit.is_project_work) {

@@ -2,7 +2,7 @@
 
 use std::ops::RangeBounds;
 
-use memkit_core::Guard;
+use memkit_core::{Check, Guard};
 use serde::{Deserialize, Serialize};
 
 use super::history::History;
@@ -47,11 +47,14 @@ struct Stop {
     /// The number of the step when it was last sent.
     step: u32,
     resends: u32,
+    /// Whether the agent has since done what the check asks. The same call is then a new one.
+    is_obeyed: bool,
 }
 
 impl Stops {
-    /// The response to a breach by `step`, of a check with this `guard`.
-    pub(super) fn response(&self, guard: Guard, step: &Step, history: &History) -> Response {
+    /// The response to a breach of `check` by `step`.
+    pub(super) fn response(&self, check: &Check, step: &Step, history: &History) -> Response {
+        let guard = check.guard;
         // The end of a turn can't be refused for good, and there is nobody to ask.
         if guard != Guard::Once && !step.is_reply() {
             return Response::Stop(guard);
@@ -59,7 +62,10 @@ impl Stops {
         if self.is_muted {
             return Response::NoteOnly;
         }
-        if let Some(at) = self.answered_by(step, history) {
+        // A new prompt that doesn't excuse the step is no leave to send it again.
+        let is_allowed =
+            |&at: &usize| self.latest[at].turn == step.turn || !check.yields_to_prompt();
+        if let Some(at) = self.answered_by(step, history).filter(is_allowed) {
             let mut afterwards = self.latest.clone();
             afterwards[at].resends += 1;
             let running = afterwards.iter().rev().map(|stop| stop.resends).take_while(|&it| it > 0);
@@ -76,7 +82,7 @@ impl Stops {
         match response {
             Response::Stop(Guard::Once) => {
                 let Step { digest, turn, .. } = *step;
-                self.latest.push(Stop { digest, turn, step: number, resends: 0 });
+                self.latest.push(Stop { digest, turn, step: number, resends: 0, is_obeyed: false });
                 if self.latest.len() > MAX_STOPS_KEPT {
                     self.latest.remove(0);
                 }
@@ -89,6 +95,12 @@ impl Stops {
                 }
             }
             Response::Stop(Guard::Ask | Guard::Deny) | Response::NoteOnly => {}
+        }
+    }
+
+    pub(super) fn mark_obeyed(&mut self) {
+        for stop in &mut self.latest {
+            stop.is_obeyed = true;
         }
     }
 
@@ -107,7 +119,7 @@ impl Stops {
                 // The agent has asked the user about the stop, and was told to go on.
                 stop.turn + 1 == step.turn && is_unanswered && is_fresh && !step.is_reply()
             };
-            stop.digest == step.digest && is_in_time
+            stop.digest == step.digest && is_in_time && !stop.is_obeyed
         })
     }
 }

@@ -38,6 +38,9 @@ pub struct Commands {
     changes: BTreeMap<Change, Vec<Writing>>,
     /// The files that are printed, each with the position of its command.
     reads: Vec<(u32, PathBuf)>,
+    /// The position of the first command of the pipeline that is being read. What `lint | tee log`
+    /// writes is no edit after the linting.
+    pipeline: u32,
     state: State,
     /// How many bytes have been parsed so far.
     bytes: usize,
@@ -132,6 +135,9 @@ impl Commands {
         for simple in &all {
             self.state.folder = simple.follows.map_or(&start, |at| &folders[at]).clone();
             self.state.assign(&simple.assignments);
+            if simple.piped_from.is_none() {
+                self.pipeline = self.next_position();
+            }
             self.add_redirections(simple);
             if let Some((program, arguments)) =
                 simple.piped_from.and_then(|at| all[at].words.split_first())
@@ -248,7 +254,7 @@ impl Commands {
         self.bytes += changes.len() * size_of::<Change>();
         // What `mv` takes away, it doesn't write.
         let is_whole = writing.is_whole && !matches!(change, Change::Tree(_));
-        let writing = Writing { position: self.next_position(), is_whole, ..writing.clone() };
+        let writing = Writing { position: self.pipeline, is_whole, ..writing.clone() };
         for change in changes {
             self.changes.entry(change).or_default().push(writing.clone());
         }

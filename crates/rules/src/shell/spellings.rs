@@ -90,6 +90,8 @@ pub(super) fn of_pattern<'a>(words: &[&'a str]) -> Vec<Vec<&'a str>> {
     if is_listed(RUN_IS_OPTIONAL, program) {
         match &words[1..] {
             ["run"] => {}
+            // Bun has a test runner and a bundler of its own.
+            ["run", "test" | "build", ..] | ["test" | "build", ..] if *program == "bun" => {}
             ["run", script @ ..] => others.push([&[*program], script].concat()),
             script => others.push([&[*program, "run"], script].concat()),
         }
