@@ -14,7 +14,7 @@ use memkit_pack::{Audience, Level, Project, branch_copies};
 use memkit_store::{Scope, Store};
 
 use crate::arguments::{self, Approval, DryRun};
-use crate::{output, past, profiles};
+use crate::{output, profiles, trial};
 
 /// A command warns of at most this many unreadable files.
 const MAX_PROBLEMS: usize = 5;
@@ -125,8 +125,11 @@ impl Context {
         let Applied { outcome, changes } = self.edit(dry_run, with_new_checks(operation))?;
         if dry_run.is_on() {
             output::dry_run(&changes);
+            let tried =
+                trial::of(&self.env, &self.project, &outcome.gained).render(Hint::for_shell);
+            tried.lines().skip(1).for_each(output::line);
         } else {
-            self.print_reply(&past::with_trial(self, &outcome));
+            self.print_reply(&trial::after_reply(&self.env, &self.project, &outcome));
         }
         Ok(())
     }

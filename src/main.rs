@@ -15,6 +15,7 @@ mod meaning;
 mod output;
 mod past;
 mod profiles;
+mod trial;
 mod welcome;
 
 use std::process::ExitCode;

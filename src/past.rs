@@ -1,8 +1,7 @@
-//! Says what a rule would have stopped in past conversations: for `why --past`, and on saving.
+//! Says what a rule would have stopped in past conversations, for `why --past`.
 
 use anyhow::{Result, bail};
-use memkit_core::{Check, Entry, Message, Selector, ToMessage, text};
-use memkit_kit::WithNewChecks;
+use memkit_core::{Check, Entry, Selector, text};
 use memkit_recall::past::{self, Hit, Reach, Report};
 use serde_json::{Value, json};
 
@@ -10,12 +9,10 @@ use crate::arguments::Format;
 use crate::context::Context;
 use crate::lookup;
 use crate::output::{self, BOLD, DIM, PLAIN};
+use crate::trial::nuisance;
 
 const HITS_PRINTED: usize = 5;
 const HITS_IN_JSON: usize = 50;
-/// A rule is a nuisance if it stops one turn in this many, and at least `MIN_NUISANCE_STOPS`.
-const NUISANCE_ONE_IN: usize = 5;
-const MIN_NUISANCE_STOPS: usize = 4;
 
 /// `memkit why --past`.
 pub(crate) fn print(context: &Context, selector: &Selector, format: Format) -> Result<()> {
@@ -45,34 +42,6 @@ pub(crate) fn print(context: &Context, selector: &Selector, format: Format) -> R
         output::line(&warning);
     }
     Ok(())
-}
-
-/// The reply to a write, with a line or two on what its new checks would have stopped lately.
-pub(crate) fn with_trial<T: ToMessage>(context: &Context, saved: &WithNewChecks<T>) -> Message {
-    let (mut reply, mut entries) = (saved.to_message(), saved.gained.clone());
-    if entries.is_empty() {
-        return reply;
-    }
-    // What an entry's guard stops would hide that a new check misses the slip.
-    for entry in &mut entries {
-        entry.when.guard = None;
-    }
-    let reports = past::replay(&context.env, &context.project, &entries, Reach::Recent);
-    for (entry, report) in entries.iter().zip(reports).filter(|(_, report)| report.turns > 0) {
-        let subject = if entries.len() == 1 { "it".into() } else { entry.id.to_string() };
-        let turns = text::count(report.turns, "recent turn");
-        reply.push(format!("\nTried on {turns}, {subject} would have stopped "));
-        reply.push(match report.hits.first() {
-            None => "none. If one of them had the slip, it misses it.".to_owned(),
-            Some(hit) => {
-                format!("{}. The last, {}: {}.", report.hits.len(), when(hit), hit.evidence)
-            }
-        });
-        if let Some(warning) = nuisance(&report) {
-            reply.push(format!("\n{warning}"));
-        }
-    }
-    reply
 }
 
 /// Fails if there is nothing to try, and warns of what the hook would not act on.
@@ -106,23 +75,6 @@ fn share(report: &Report) -> String {
             " would have stopped {stopped} of {turns}, in {} of {sessions}. The latest:",
             report.stopped_sessions
         ),
-    }
-}
-
-fn nuisance(report: &Report) -> Option<String> {
-    let stopped = report.hits.len();
-    (stopped >= MIN_NUISANCE_STOPS && stopped * NUISANCE_ONE_IN >= report.turns).then(|| {
-        let percent = (stopped * 100 + report.turns / 2) / report.turns;
-        format!("That is {percent}% of turns. Unless those were all slips, narrow it.")
-    })
-}
-
-fn when(hit: &Hit) -> String {
-    match (hit.turns_ago, hit.time) {
-        (Some(0), _) => "in the latest turn".into(),
-        (Some(turns), _) => format!("{} ago", text::count(turns, "turn")),
-        (None, Some(time)) => format!("on {}", time.date()),
-        (None, None) => "in another session".into(),
     }
 }
 

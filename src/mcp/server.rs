@@ -23,7 +23,7 @@ use super::arguments::{Id, Log, Note, Search, Wait};
 use super::edit::Edit;
 use super::lenient::Lenient;
 use crate::context::Context;
-use crate::{json, lookup, output, past};
+use crate::{json, lookup, output, trial};
 
 const INSTRUCTIONS: &str = "This project's memory, kept in Markdown files. Call wake at the start \
     of a session, and search before work on a subject. Write a note when corrected, log as you go, \
@@ -245,8 +245,8 @@ impl Server {
             let warn = |warning: &str| *warnings.borrow_mut() += &format!("\nWarning: {warning}");
             let kit = Kit { actor: Actor::Agent, warn: &warn, ..context.kit() };
             let applied = kit.apply(with_new_checks(operation))?;
-            let reply =
-                past::with_trial(context, &applied.outcome).with_program(self.level.program());
+            let reply = trial::after_reply(&context.env, &context.project, &applied.outcome)
+                .with_program(self.level.program());
             Ok(reply.render(hint_for_tools) + &warnings.take())
         })
     }

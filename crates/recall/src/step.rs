@@ -158,6 +158,19 @@ impl<'a> StepMaker<'a> {
         edit
     }
 
+    /// `rm -rf dist` is no work on the project, and makes no earlier test stale.
+    fn discount_ignored(&self, edits: &mut [Edit]) {
+        if !self.is_before_calls || edits.iter().all(|edit| !edit.is_project_work) {
+            return;
+        }
+        let files = self.project.ignore_files(self.env);
+        let ignored = files.open();
+        for edit in edits.iter_mut().filter(|edit| edit.is_project_work) {
+            let path = &edit.file.real;
+            edit.is_project_work = !ignored.has_file(path) && !ignored.has_folder(path);
+        }
+    }
+
     fn add_shell_changes(&self, step: &mut Step, mut files: ShellFiles) {
         let (mut changed, mut removed, mut edits) = (Vec::new(), Vec::new(), Vec::new());
         for (change, writings) in step.shell_changes() {
@@ -178,6 +191,7 @@ impl<'a> StepMaker<'a> {
                 edits.extend(changed[first..].iter().map(|it| self.edit_by_shell(it, writing)));
             }
         }
+        self.discount_ignored(&mut edits);
         edits.sort_by_key(|edit| edit.position);
         step.edits.extend(edits);
         (step.changed_by_shell, step.removed_by_shell) = (changed, removed);

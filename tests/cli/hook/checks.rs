@@ -175,6 +175,15 @@ fn a_command_excuses_until_the_next_edit_unless_it_failed() {
 }
 
 #[test]
+fn a_change_to_what_git_ignores_makes_no_command_stale() {
+    let session = Session::with(LINT_FIRST);
+    session.sandbox.write(".gitignore", "dist/\n*.log\n");
+    session.sandbox.write("dist/a.js", "");
+    session.play("run pnpm lint\nrun rm -rf dist; make > make.log\nrun git push");
+    session.play("run rm a.ts\n!run git push");
+}
+
+#[test]
 fn only_the_latest_prompt_counts() {
     play(
         "{at: {run: git commit}, unless: {prompt: true, has: 'commit|ship'}, guard: ask}",
@@ -247,7 +256,6 @@ fn the_very_same_call_passes_when_it_is_sent_again() {
         run git push
         say And the tags
         !run git push --tags
-        say Yes, go on
         !subagent git push --tags
         run git push --tags",
     );
@@ -256,6 +264,7 @@ fn the_very_same_call_passes_when_it_is_sent_again() {
 #[test]
 fn a_stop_that_was_obeyed_or_overtaken_by_a_prompt_is_no_free_pass() {
     play(LINT_FIRST, "!run git push\nrun pnpm lint && git push\nedit a.ts\n!run git push");
+    play(LINT_FIRST, "!run git push\nfail pnpm lint\n!run git push");
     play(UNTIL_TOLD, "say Mend it\n!run git commit\nsay No, leave it\n!run git commit");
 }
 
@@ -339,7 +348,11 @@ fn the_end_of_a_turn_is_held_back_once() {
         edit CHANGELOG.md
         continued Done
         say Thanks
-        reply Done",
+        reply Done
+        say One more
+        edit api/a.ts
+        say And be quick
+        !reply Done",
     );
 }
 

@@ -141,7 +141,9 @@ fn read_values(kind: StepKind, value: &Value) -> Result<Vec<String>, String> {
 
 fn read_texts(key: &str, value: &Value) -> Result<Vec<String>, String> {
     let text = |value: &Value| match value {
-        Value::String(text) if !text.is_empty() => Ok(text.clone()),
+        // YAML's `|` and `>` end a text with a line end that nobody meant.
+        Value::String(text) if text.trim().is_empty() && text.contains('\n') => Ok(text.clone()),
+        Value::String(text) if !text.is_empty() => Ok(text.trim_end_matches('\n').to_owned()),
         // YAML reads `3.10` as 3.1.
         Value::Number(number) if !number.is_f64() => Ok(number.to_string()),
         Value::String(_) | Value::Null => Err(format!("`{key}` is empty; a `#` needs quotes")),

@@ -66,6 +66,9 @@ impl<'a> TextPattern<'a> {
             let cause = r"has a backspace, which is what `\b` means in double quotes";
             return fault(cause, "put it in single quotes, or in JSON double each backslash");
         }
+        if let Some(cause) = other_notation(source) {
+            return fault(cause, "write only the pattern, in straight single quotes");
+        }
         match compile(source) {
             Err(cause) if cause.contains("look-around") => {
                 fault("has a look-around, which isn't supported", "use `lacks` beside `has`")
@@ -89,6 +92,21 @@ impl<'a> SearchedText<'a> {
 
     pub fn as_str(&self) -> &str {
         &self.text
+    }
+}
+
+/// Why `source` compiles to something other than was meant, if its form shows that.
+fn other_notation(source: &str) -> Option<&'static str> {
+    let is_range = |part: &[u8]| matches!(part, b"0-9" | b"a-z" | b"A-Z");
+    if source.starts_with('/') && ["/i", "/g", "/gi"].iter().any(|end| source.ends_with(end)) {
+        Some("is between slashes, as in JavaScript")
+    } else if source.len() > 6 && source.starts_with(['‘', '“']) && source.ends_with(['’', '”'])
+    {
+        Some("is in curly quotes")
+    } else if !source.is_empty() && source.as_bytes().chunks(3).all(is_range) {
+        Some("has lost its brackets, which YAML takes for a list")
+    } else {
+        None
     }
 }
 

@@ -18,9 +18,9 @@ pub(super) struct History {
     sightings: BTreeMap<Key, Vec<Sighting>>,
 }
 
-/// A place in the order of a session's steps.
+/// A point in the order of a session's steps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(super) struct Place {
+pub(super) struct Point {
     pub step: u32,
     /// Among the commands of a shell line.
     pub position: u32,
@@ -28,24 +28,25 @@ pub(super) struct Place {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 struct Sighting {
-    place: Place,
+    point: Point,
     turn: u32,
     outlasts_failure: bool,
 }
 
-/// The history as it is seen from one place in the step that is being judged.
+/// The history as it is seen from one point in the step that is being judged.
 pub(super) struct Lookback<'a> {
     pub history: &'a History,
     pub current: &'a Observation<'a>,
-    pub here: Place,
+    pub here: Point,
 }
 
 /// The steps that count for `after`, and for an edit in `unless`.
 #[derive(Clone, Copy)]
 enum Span {
-    ThisTurn,
+    /// From the prompt with this number on.
+    FromTurn(u32),
     /// Since `at` last went through, if it ever did.
-    Since(Option<Place>),
+    Since(Option<Point>),
 }
 
 impl History {
@@ -53,8 +54,8 @@ impl History {
         for &LastingHit { key, position, outlasts_failure } in hits {
             let sightings = self.sightings.entry(key).or_default();
             // Of a pattern's hits in one step, later steps need only the last.
-            sightings.retain(|sighting| sighting.place.step != step);
-            sightings.push(Sighting { place: Place { step, position }, turn, outlasts_failure });
+            sightings.retain(|sighting| sighting.point.step != step);
+            sightings.push(Sighting { point: Point { step, position }, turn, outlasts_failure });
             if sightings.len() > MAX_SIGHTINGS {
                 sightings.remove(0);
             }
@@ -65,10 +66,10 @@ impl History {
     pub(super) fn take(&mut self, step: u32) -> Vec<LastingHit> {
         let mut hits = Vec::new();
         for (&key, sightings) in &mut self.sightings {
-            let taken = sightings.extract_if(.., |sighting| sighting.place.step == step);
-            hits.extend(taken.map(|Sighting { place, outlasts_failure, .. }| LastingHit {
+            let taken = sightings.extract_if(.., |sighting| sighting.point.step == step);
+            hits.extend(taken.map(|Sighting { point, outlasts_failure, .. }| LastingHit {
                 key,
-                position: place.position,
+                position: point.position,
                 outlasts_failure,
             }));
         }
@@ -78,7 +79,7 @@ impl History {
     /// Takes back what didn't happen, now that `step` has failed.
     pub(super) fn retract(&mut self, step: u32) {
         for sightings in self.sightings.values_mut() {
-            sightings.retain(|sighting| sighting.place.step != step || sighting.outlasts_failure);
+            sightings.retain(|sighting| sighting.point.step != step || sighting.outlasts_failure);
         }
     }
 
@@ -89,7 +90,7 @@ impl History {
     }
 
     pub(super) fn has_edit_after(&self, step: u32) -> bool {
-        self.of(Key::AnyEdit).iter().any(|edit| edit.place.step > step)
+        self.of(Key::AnyEdit).iter().any(|edit| edit.point.step > step)
     }
 
     fn of(&self, key: Key) -> &[Sighting] {
@@ -101,15 +102,29 @@ impl Lookback<'_> {
     /// Whether the order of steps lets `check` stop a step of the kind `at` here.
     pub(super) fn calls_for(&self, check: &Check, at: StepKind) -> bool {
         let follows_prompt = check.after.iter().any(|step| step.kind == StepKind::Prompt);
-        let span = if at == StepKind::Reply || follows_prompt {
-            Span::ThisTurn
+        let span = if follows_prompt {
+            self.since_prompt()
+        } else if at == StepKind::Reply {
+            self.since_last_reply()
         } else {
             let passed = check.at.iter().filter_map(|step| self.before(Key::of(step)));
-            Span::Since(passed.map(|sighting| sighting.place).max())
+            Span::Since(passed.map(|sighting| sighting.point).max())
         };
-        let has_happened = |step| self.before(Key::of(step)).is_some_and(|it| self.is_in(span, it));
+        let has_happened = |step| self.before(Key::of(step)).is_some_and(|it| span.holds(it));
         (check.after.is_empty() || check.after.iter().any(has_happened))
             && !check.unless.iter().any(|step| self.excuses(step, span))
+    }
+
+    fn since_prompt(&self) -> Span {
+        Span::FromTurn(self.current.step.turn)
+    }
+
+    /// What the user types while the agent works doesn't start a new turn. Until the client has
+    /// shown that it reports the end of one, each prompt does.
+    fn since_last_reply(&self) -> Span {
+        let mut replies = self.history.of(Key::AnyReply).iter();
+        let last = replies.rfind(|reply| reply.turn < self.current.step.turn);
+        last.map_or(self.since_prompt(), |reply| Span::FromTurn(reply.turn + 1))
     }
 
     fn excuses(&self, pattern: &StepPattern, span: Span) -> bool {
@@ -118,24 +133,15 @@ impl Lookback<'_> {
         let up_to_here = || self.latest(key, |position| position <= self.here.position);
         match pattern.kind {
             StepKind::Run => {
-                let last_edit = self.before(Key::AnyEdit).map(|edit| edit.place);
+                let last_edit = self.before(Key::AnyEdit).map(|edit| edit.point);
                 // A command such as `eslint --fix` is not made stale by its own edits.
-                self.before(key).is_some_and(|run| Some(run.place) >= last_edit)
+                self.before(key).is_some_and(|run| Some(run.point) >= last_edit)
             }
-            StepKind::Edit | StepKind::Create => {
-                up_to_here().is_some_and(|edit| self.is_in(span, edit))
-            }
+            StepKind::Edit | StepKind::Create => up_to_here().is_some_and(|edit| span.holds(edit)),
             StepKind::Read => up_to_here().is_some(),
             StepKind::Tool | StepKind::Prompt | StepKind::Reply => {
-                up_to_here().is_some_and(|sighting| self.is_in(Span::ThisTurn, sighting))
+                up_to_here().is_some_and(|sighting| self.since_prompt().holds(sighting))
             }
-        }
-    }
-
-    fn is_in(&self, span: Span, sighting: Sighting) -> bool {
-        match span {
-            Span::ThisTurn => sighting.turn == self.current.step.turn,
-            Span::Since(start) => Some(sighting.place) > start,
         }
     }
 
@@ -151,11 +157,20 @@ impl Lookback<'_> {
             hits.partition_point(|hit| hit.key < key || hit.key == key && counts(hit.position));
         let own = hits[..end].last().filter(|hit| hit.key == key);
         let own = own.map(|&LastingHit { position, outlasts_failure, .. }| Sighting {
-            place: Place { position, ..self.here },
+            point: Point { position, ..self.here },
             turn: self.current.step.turn,
             outlasts_failure,
         });
-        let earlier = self.history.of(key).iter().filter(|it| it.place.step < self.here.step);
-        own.or_else(|| earlier.max_by_key(|sighting| sighting.place).copied())
+        let earlier = self.history.of(key).iter().filter(|it| it.point.step < self.here.step);
+        own.or_else(|| earlier.max_by_key(|sighting| sighting.point).copied())
+    }
+}
+
+impl Span {
+    fn holds(self, sighting: Sighting) -> bool {
+        match self {
+            Self::FromTurn(first) => sighting.turn >= first,
+            Self::Since(start) => Some(sighting.point) > start,
+        }
     }
 }

@@ -7,7 +7,7 @@ use memkit_core::{Check, Guard, StepPattern, hash_fields};
 use serde::{Deserialize, Serialize};
 
 use super::evidence;
-use super::history::{History, Lookback, Place};
+use super::history::{History, Lookback, Point};
 use super::matching::Hit;
 use super::observation::{LastingHit, Observation, ReadyCheck};
 use super::stops::{Response, Stops};
@@ -85,7 +85,7 @@ impl CheckLedger {
             let evidence = evidence::describe(check, at, hit);
             let no_stops = Stops::default();
             let stops = self.stops.get(&hash_fields(check)).unwrap_or(&no_stops);
-            let mut response = stops.response(check, step, &self.history);
+            let mut response = stops.response(check.guard, step, &self.history);
             if response == Response::Stop(Guard::Deny) && self.has_missed_prompt(check, step) {
                 response = Response::Stop(Guard::Ask);
             }
@@ -138,14 +138,13 @@ impl CheckLedger {
         }
     }
 
-    /// Remembers that `check` has seen a prompt, or that its order of steps has been kept.
+    /// Remembers that `check` has seen a prompt, or that the agent has tried to meet its `unless`.
     fn record_for(&mut self, check: &Check, observed: &Observation, number: u32) {
         if observed.step.is_prompt() && check.yields_to_prompt() {
             self.prompts_seen.insert(hash_fields(check), observed.step.turn);
         }
-        let is_at_step = || check.at.iter().any(|pattern| !observed.hits(pattern).is_empty());
-        if check.is_about_order()
-            && is_at_step()
+        let is_hit = |pattern| !observed.hits(pattern).is_empty();
+        if check.unless.iter().any(is_hit)
             && self.breach(check, observed, number).is_none()
             && let Some(stops) = self.stops.get_mut(&hash_fields(check))
         {
@@ -208,7 +207,7 @@ impl CheckLedger {
     ) -> Option<(&'a StepPattern, &'a Hit)> {
         let with_hits = |at| observed.hits(at).iter().map(move |hit| (at, hit));
         check.at.iter().flat_map(with_hits).find(|(at, hit)| {
-            let here = Place { step: number, position: hit.position };
+            let here = Point { step: number, position: hit.position };
             Lookback { history: &self.history, current: observed, here }.calls_for(check, at.kind)
         })
     }

@@ -28,6 +28,8 @@ pub(super) enum Key {
     Pattern(u64),
     /// Any change to the project's own files.
     AnyEdit,
+    /// The end of a turn.
+    AnyReply,
 }
 
 /// One step, as checks see it.
@@ -82,6 +84,9 @@ impl<'a> Checks<'a> {
         for edit in step.edits.iter().filter(|edit| edit.is_project_work) {
             let position = edit.position;
             lasting.push(LastingHit { key: Key::AnyEdit, position, outlasts_failure: is_shell });
+        }
+        if step.is_reply() {
+            lasting.push(LastingHit { key: Key::AnyReply, position: 0, outlasts_failure: true });
         }
         lasting.sort_by_key(|hit| (hit.key, hit.position));
         lasting.dedup();

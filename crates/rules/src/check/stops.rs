@@ -2,7 +2,7 @@
 
 use std::ops::RangeBounds;
 
-use memkit_core::{Check, Guard};
+use memkit_core::Guard;
 use serde::{Deserialize, Serialize};
 
 use super::history::History;
@@ -47,14 +47,13 @@ struct Stop {
     /// The number of the step when it was last sent.
     step: u32,
     resends: u32,
-    /// Whether the agent has since done what the check asks. The same call is then a new one.
+    /// Whether the agent has since tried what the check asks. The same call is then a new one.
     is_obeyed: bool,
 }
 
 impl Stops {
-    /// The response to a breach of `check` by `step`.
-    pub(super) fn response(&self, check: &Check, step: &Step, history: &History) -> Response {
-        let guard = check.guard;
+    /// The response to a breach by `step`, of a check with this `guard`.
+    pub(super) fn response(&self, guard: Guard, step: &Step, history: &History) -> Response {
         // The end of a turn can't be refused for good, and there is nobody to ask.
         if guard != Guard::Once && !step.is_reply() {
             return Response::Stop(guard);
@@ -62,10 +61,7 @@ impl Stops {
         if self.is_muted {
             return Response::NoteOnly;
         }
-        // A new prompt that doesn't excuse the step is no leave to send it again.
-        let is_allowed =
-            |&at: &usize| self.latest[at].turn == step.turn || !check.yields_to_prompt();
-        if let Some(at) = self.answered_by(step, history).filter(is_allowed) {
+        if let Some(at) = self.answered_by(step, history) {
             let mut afterwards = self.latest.clone();
             afterwards[at].resends += 1;
             let running = afterwards.iter().rev().map(|stop| stop.resends).take_while(|&it| it > 0);
@@ -111,15 +107,11 @@ impl Stops {
     /// The index of the stop for which `step` is the same call, sent again.
     fn answered_by(&self, step: &Step, history: &History) -> Option<usize> {
         self.latest.iter().rposition(|stop| {
-            let is_unanswered = stop.resends == 0;
-            let is_fresh = !history.has_edit_after(stop.step);
-            let is_in_time = if stop.turn == step.turn {
-                is_unanswered || is_fresh && !step.is_reply()
-            } else {
-                // The agent has asked the user about the stop, and was told to go on.
-                stop.turn + 1 == step.turn && is_unanswered && is_fresh && !step.is_reply()
-            };
-            stop.digest == step.digest && is_in_time && !stop.is_obeyed
+            // After an edit, a call that has once been let through is a new one.
+            let may_repeat = !history.has_edit_after(stop.step) && !step.is_reply();
+            (stop.digest, stop.turn) == (step.digest, step.turn)
+                && !stop.is_obeyed
+                && (stop.resends == 0 || may_repeat)
         })
     }
 }

@@ -53,6 +53,9 @@ fn a_check_that_can_not_work_has_its_cause() {
         (edit("print("), "unclosed group"),
         (edit("a(?!b)"), "look-around"),
         (edit("\u{8}any\u{8}"), "backspace"),
+        (edit("/any/i"), "slashes"),
+        (edit("‘any’"), "curly"),
+        (edit("a-z0-9"), "brackets"),
         (edit("a|"), "matches any text"),
         (edit("(a{1000}){1000}"), "too large"),
     ] {

@@ -173,6 +173,13 @@ impl ToMessage for Edited {
         if let Some(file) = linked_from {
             reply.push(format!(" Its file keeps its name, since {file} links to it."));
         }
+        let has_kept_check = old.when.checks.iter().any(|check| new.when.checks.contains(check));
+        if has_kept_check && new.when.checks.len() > old.when.checks.len() {
+            let id = shlex::try_quote(&new.id.to_string()).unwrap_or_default().into_owned();
+            let (count, drop) =
+                (new.when.checks.len(), Hint::run(format!("edit {id} --drop-check 1")));
+            reply.push(message!(" It now has {count} checks; {} takes off the first.", drop));
+        }
         let (before, after) = (&old.when[ListKey::NotFor], &new.when[ListKey::NotFor]);
         for words in after.iter().filter(|words| !before.contains(words)) {
             reply.push(format!(" It stays away from prompts about: {words}."));

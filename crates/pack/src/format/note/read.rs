@@ -64,14 +64,21 @@ pub(crate) fn parse(path: &str, file: &str) -> Parsed {
         entry.kind = Kind::Decision;
     }
 
-    if front.span.is_empty() && opens_like_front_matter(content) {
-        let message = "the front matter is never closed, so it is read as text";
-        parsed.problems.push(Problem::new(path, 1, message, "end it with a line of ---"));
-    }
+    parsed.problems.extend(front_matter_problem(path, content, &front));
     if !entry.body.is_empty() || !front.keys.is_empty() {
         parsed.items.push(Item { entry, span: 0..file.len(), doubt, ..Item::default() });
     }
     parsed
+}
+
+fn front_matter_problem(path: &str, content: &str, front: &FrontMatter) -> Option<Problem> {
+    if front.span.is_empty() && opens_like_front_matter(content) {
+        let message = "the front matter is never closed, so it is read as text";
+        return Some(Problem::new(path, 1, message, "end it with a line of ---"));
+    }
+    let message = format!("the key `{}` is no part of any check", front.stray_check_key()?);
+    let remedy = "checks go under `checks`, each with its `unless` indented like its `at`";
+    Some(Problem::new(path, 1, message, remedy))
 }
 
 /// The count in `told: 3`. Any other value that isn't a no, such as `yes`, counts as once.

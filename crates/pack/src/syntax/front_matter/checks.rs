@@ -9,10 +9,25 @@ use crate::syntax::checks::{self, block_item, block_items};
 use crate::syntax::fields::FieldKey;
 use crate::syntax::lines::{self, Gap};
 
+const CHECK_PARTS: [&str; 5] = ["at", "after", "unless", "has", "lacks"];
+
 impl FrontMatter<'_> {
     /// The checks under every key that names them.
     pub(crate) fn checks(&self) -> Vec<Check> {
         self.check_keys().flat_map(Key::checks).collect()
+    }
+
+    /// The name of a key that was plainly meant to be `checks`, or a part of a check.
+    pub(crate) fn stray_check_key(&self) -> Option<&str> {
+        let has_checks = self.check_keys().next().is_some();
+        let is_stray = |key: &&Key| {
+            let name = key.name.to_lowercase();
+            let is_misspelled = FieldKey::named(&name).is_none()
+                && key.raw.contains("at:")
+                && strsim::osa_distance(&name, "checks") <= 2;
+            is_misspelled || has_checks && CHECK_PARTS.contains(&name.as_str())
+        };
+        self.keys.iter().find(is_stray).map(|key| &*key.name)
     }
 
     fn check_keys(&self) -> impl Iterator<Item = &Key<'_>> {
