@@ -103,7 +103,7 @@ def measure(scratch: Path, notes: int, rules: int) -> dict[str, float]:
 
 def main() -> None:
     results = []
-    for notes, rules in ((1_000, 100), (20, 20)):
+    for notes, rules in ((1_000, 100), (21, 20)):
         with tempfile.TemporaryDirectory() as scratch:
             results.append(measure(Path(scratch), notes, rules))
     many, few = results
