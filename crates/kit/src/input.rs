@@ -94,7 +94,7 @@ impl Input {
                 usage!("in the check `{given}`, `{}` is empty; give it a value", step.kind);
             }
             for pattern in step.has.iter().chain(&step.lacks) {
-                self.clean("a check", pattern)?;
+                self.clean("a check", pattern.as_str())?;
             }
         }
         Ok(check)

@@ -37,13 +37,10 @@ impl Branches {
         let mut branches = Self { local: Vec::new(), default: None };
         for line in &lines {
             let [name, commit, target] = line.split(' ').collect::<Vec<_>>()[..] else { continue };
-            match name.strip_prefix("refs/heads/") {
-                Some(name) => {
-                    branches.local.push(Branch { name: name.into(), commit: commit.into() })
-                }
-                None => {
-                    branches.default = target.strip_prefix("refs/remotes/origin/").map(Into::into)
-                }
+            if let Some(name) = name.strip_prefix("refs/heads/") {
+                branches.local.push(Branch { name: name.into(), commit: commit.into() });
+            } else {
+                branches.default = target.strip_prefix("refs/remotes/origin/").map(Into::into);
             }
         }
         Some(branches)

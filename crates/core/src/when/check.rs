@@ -41,10 +41,10 @@ pub struct StepPattern {
     pub kind: StepKind,
     /// Commands, paths or names of tools. A reply and a prompt have none.
     pub values: Vec<String>,
-    /// If there are any, the step's text must match one of these [`TextPattern`]s.
-    pub has: Vec<String>,
+    /// If there are any, the step's text must match one of these.
+    pub has: Vec<TextPattern>,
     /// The step's text must match none of these.
-    pub lacks: Vec<String>,
+    pub lacks: Vec<TextPattern>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -87,9 +87,10 @@ impl Check {
                 *value = allowlist.mask_pattern(value).into_owned();
             }
             for pattern in step.has.iter_mut().chain(&mut step.lacks) {
-                let masked = allowlist.mask(pattern).into_owned();
-                has_secret_pattern |= masked != *pattern;
-                *pattern = masked;
+                if let Cow::Owned(masked) = allowlist.mask(pattern.as_str()) {
+                    has_secret_pattern |= masked != pattern.as_str();
+                    *pattern = TextPattern::new(&masked);
+                }
             }
         }
         if has_secret_pattern {
@@ -172,7 +173,7 @@ impl StepPattern {
         if !self.has.is_empty() && self.has.iter().all(|pattern| self.lacks.contains(pattern)) {
             return fault("`has` and `lacks` are the same, so it can never match", "drop one");
         }
-        self.has.iter().chain(&self.lacks).find_map(|pattern| TextPattern::fault(pattern))
+        self.has.iter().chain(&self.lacks).find_map(TextPattern::fault)
     }
 }
 

@@ -7,6 +7,7 @@ use strum::VariantArray;
 
 use super::check::{Check, StepKind, StepPattern, Unreadable};
 use super::guard::Guard;
+use super::text_pattern::TextPattern;
 
 const KINDS: &str = "`run`, `edit`, `create`, `read`, `tool`, `reply` or `prompt`";
 /// The words that YAML reads as something other than text.
@@ -69,10 +70,11 @@ impl StepPattern {
     fn to_json(&self) -> Value {
         let mut keys = Map::new();
         let texts = |texts: &[String]| texts.iter().map(|text| text.as_str().into()).collect();
+        let patterns = |all: &[TextPattern]| all.iter().map(|one| one.as_str().into()).collect();
         let values = if self.kind.is_message() { vec![true.into()] } else { texts(&self.values) };
         insert_shortest(&mut keys, self.kind.into(), values);
-        insert_shortest(&mut keys, "has", texts(&self.has));
-        insert_shortest(&mut keys, "lacks", texts(&self.lacks));
+        insert_shortest(&mut keys, "has", patterns(&self.has));
+        insert_shortest(&mut keys, "lacks", patterns(&self.lacks));
         keys.into()
     }
 }
@@ -113,8 +115,8 @@ fn read_step(value: &Value) -> Result<StepPattern, String> {
     for (key, value) in value.as_object().ok_or_else(no_kind)? {
         let key = key.to_lowercase();
         match (key.as_str(), key.parse::<StepKind>(), &named) {
-            ("has", ..) => has = read_texts(&key, value)?,
-            ("lacks", ..) => lacks = read_texts(&key, value)?,
+            ("has", ..) => has = read_patterns(&key, value)?,
+            ("lacks", ..) => lacks = read_patterns(&key, value)?,
             (_, Ok(kind), None) => named = Some((kind, read_values(kind, value)?)),
             (_, Ok(_), Some((first, _))) => {
                 return Err(format!("`{first}` and `{key}` are two steps, which need a list"));
@@ -137,6 +139,10 @@ fn read_values(kind: StepKind, value: &Value) -> Result<Vec<String>, String> {
     let is_true = value == true || value.as_str().is_some_and(|it| it.eq_ignore_ascii_case("true"));
     let cause = || format!("`{kind}` takes only `true`, and words go in `has`");
     is_true.then(Vec::new).ok_or_else(cause)
+}
+
+fn read_patterns(key: &str, value: &Value) -> Result<Vec<TextPattern>, String> {
+    Ok(read_texts(key, value)?.iter().map(|source| TextPattern::new(source)).collect())
 }
 
 fn read_texts(key: &str, value: &Value) -> Result<Vec<String>, String> {

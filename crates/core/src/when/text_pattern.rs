@@ -5,12 +5,16 @@
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
+use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use regex_automata::meta::{self, Regex};
 use regex_syntax::ParserBuilder;
 use regex_syntax::hir::literal::{ExtractKind, Extractor};
 use regex_syntax::hir::{Capture, Hir, HirKind, Look, Repetition};
+use serde::{Deserialize, Serialize};
 
 use super::faults::Fault;
 
@@ -19,12 +23,18 @@ const MAX_PATTERN_BYTES: usize = 2000;
 const MAX_COMPILED_BYTES: usize = 2 << 20;
 /// In a longer text, it is quicker to compile the pattern than to fold the text's letter case.
 const MAX_FOLDED_BYTES: usize = 64 << 10;
+/// The prefilter has at most this many strings for each end of a match.
+const MAX_REQUIRED: usize = 16;
 
-pub struct TextPattern<'a> {
-    source: &'a str,
-    /// Lists of strings in folded case. A text that matches holds one string of each list.
-    required: OnceCell<Vec<Vec<String>>>,
-    compiled: OnceCell<Option<Regex>>,
+/// Two are equal if they are written the same.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct TextPattern {
+    source: String,
+    /// Lists of strings in folded case. A text that matches holds one string of each list. The
+    /// cache keeps them, so that the hook needn't even parse most patterns.
+    required: Vec<Vec<String>>,
+    #[serde(skip)]
+    compiled: OnceLock<Result<Regex, String>>,
 }
 
 /// A text that many patterns may be tried on.
@@ -33,9 +43,17 @@ pub struct SearchedText<'a> {
     folded: OnceCell<String>,
 }
 
-impl<'a> TextPattern<'a> {
-    pub fn new(source: &'a str) -> Self {
-        Self { source, required: OnceCell::new(), compiled: OnceCell::new() }
+impl TextPattern {
+    pub fn new(source: &str) -> Self {
+        Self {
+            source: source.into(),
+            required: required_strings(source),
+            compiled: OnceLock::new(),
+        }
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.source
     }
 
     /// The first match. A pattern that doesn't compile has none.
@@ -43,8 +61,11 @@ impl<'a> TextPattern<'a> {
         if self.compiled.get().is_none() && !self.may_match(text) {
             return None;
         }
-        let regex = self.compiled.get_or_init(|| compile(self.source).ok()).as_ref()?;
-        Some(regex.find(text.as_str())?.range())
+        Some(self.compiled().as_ref().ok()?.find(text.as_str())?.range())
+    }
+
+    fn compiled(&self) -> &Result<Regex, String> {
+        self.compiled.get_or_init(|| compile(&self.source))
     }
 
     fn may_match(&self, text: &SearchedText) -> bool {
@@ -52,12 +73,12 @@ impl<'a> TextPattern<'a> {
             return true;
         }
         let folded = text.folded.get_or_init(|| fold_case(&text.text));
-        let required = self.required.get_or_init(|| required_strings(self.source));
-        required.iter().all(|any| any.iter().any(|string| folded.contains(string)))
+        self.required.iter().all(|any| any.iter().any(|string| folded.contains(string)))
     }
 
-    /// Why `source` can't be used, if that is so.
-    pub(super) fn fault(source: &str) -> Option<Fault> {
+    /// Why the pattern can't be used, if that is so.
+    pub(super) fn fault(&self) -> Option<Fault> {
+        let source = self.as_str();
         let fault = |cause: &str, remedy: &str| {
             let message = format!("the pattern `{}` {cause}", source.replace('\u{8}', r"\b"));
             Some(Fault { message, remedy: remedy.into() })
@@ -69,7 +90,7 @@ impl<'a> TextPattern<'a> {
         if let Some(cause) = other_notation(source) {
             return fault(cause, "write only the pattern, in straight single quotes");
         }
-        match compile(source) {
+        match self.compiled() {
             Err(cause) if cause.contains("look-around") => {
                 fault("has a look-around, which isn't supported", "use `lacks` beside `has`")
             }
@@ -82,6 +103,26 @@ impl<'a> TextPattern<'a> {
             }
             Ok(_) => None,
         }
+    }
+}
+
+impl PartialEq for TextPattern {
+    fn eq(&self, other: &Self) -> bool {
+        self.source == other.source
+    }
+}
+
+impl Eq for TextPattern {}
+
+impl Hash for TextPattern {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.source.hash(state);
+    }
+}
+
+impl fmt::Debug for TextPattern {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.source.fmt(f)
     }
 }
 
@@ -154,9 +195,12 @@ fn with_ascii_word_boundaries(pattern: Hir) -> Hir {
 
 /// The strings that a match may start with, and those that it may end with, where they are few.
 fn required_strings(source: &str) -> Vec<Vec<String>> {
+    if source.len() > MAX_PATTERN_BYTES {
+        return Vec::new();
+    }
     let Ok(parsed) = parser().build().parse(source) else { return Vec::new() };
     let strings_at = |end: ExtractKind| {
-        let found = Extractor::new().kind(end).extract(&parsed);
+        let found = Extractor::new().kind(end).limit_total(MAX_REQUIRED).extract(&parsed);
         let strings = found.literals()?.iter().map(|literal| str::from_utf8(literal.as_bytes()));
         strings.map(|string| string.ok().map(fold_case)).collect()
     };

@@ -1,6 +1,6 @@
 //! Says in words what a check has matched, so that the agent knows what to change.
 
-use memkit_core::{ANY_COMMAND, Check, StepKind, StepPattern, secrets, text};
+use memkit_core::{ANY_COMMAND, Check, StepKind, StepPattern, TextPattern, secrets, text};
 
 use super::matching::Hit;
 
@@ -23,7 +23,7 @@ pub(super) fn describe(check: &Check, pattern: &StepPattern, hit: &Hit) -> Strin
         words += &format!(", with `{excerpt}`");
     }
     if !pattern.lacks.is_empty() {
-        words += &format!(", without {}", any_of(&pattern.lacks));
+        words += &format!(", without {}", any_of(pattern.lacks.iter().map(TextPattern::as_str)));
     }
     if !check.after.is_empty() {
         let steps: Vec<String> = check.after.iter().map(name).collect();
@@ -39,7 +39,7 @@ pub(super) fn describe(check: &Check, pattern: &StepPattern, hit: &Hit) -> Strin
 
 /// A noun for the steps that `pattern` matches, with no article.
 fn name(pattern: &StepPattern) -> String {
-    let values = any_of(&pattern.values);
+    let values = any_of(pattern.values.iter().map(String::as_str));
     let mut name = match pattern.kind {
         StepKind::Run if pattern.values == [ANY_COMMAND] => "command".to_owned(),
         StepKind::Run => format!("run of {values}"),
@@ -51,16 +51,16 @@ fn name(pattern: &StepPattern) -> String {
         StepKind::Prompt => "prompt in this turn".to_owned(),
     };
     if !pattern.has.is_empty() {
-        name += &format!(" matching {}", any_of(&pattern.has));
+        name += &format!(" matching {}", any_of(pattern.has.iter().map(TextPattern::as_str)));
     }
     if !pattern.lacks.is_empty() {
-        name += &format!(" lacking {}", any_of(&pattern.lacks));
+        name += &format!(" lacking {}", any_of(pattern.lacks.iter().map(TextPattern::as_str)));
     }
     name
 }
 
-fn any_of(values: &[String]) -> String {
-    values.iter().map(|value| quoted(value)).collect::<Vec<_>>().join(" or ")
+fn any_of<'a>(values: impl Iterator<Item = &'a str>) -> String {
+    values.map(quoted).collect::<Vec<_>>().join(" or ")
 }
 
 fn quoted(value: &str) -> String {

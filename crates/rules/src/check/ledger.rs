@@ -80,7 +80,9 @@ impl CheckLedger {
         let mut findings = Vec::new();
         for ready in &observed.checks.all {
             let check = ready.check;
-            let breach = self.breach(check, observed, number).filter(|_| ready.can_fire());
+            let is_new = || findings.iter().all(|found: &Finding| found.check != check);
+            let breach =
+                self.breach(check, observed, number).filter(|_| is_new() && ready.can_fire());
             let Some((at, hit)) = breach else { continue };
             let evidence = evidence::describe(check, at, hit);
             let no_stops = Stops::default();

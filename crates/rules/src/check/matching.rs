@@ -1,18 +1,11 @@
 //! Where one step matches one [`StepPattern`].
 
-use std::collections::HashMap;
-
-use memkit_core::{ANY_COMMAND, Check, SearchedText, StepKind, StepPattern, TextPattern, glob};
+use memkit_core::{ANY_COMMAND, SearchedText, StepKind, StepPattern, TextPattern, glob};
 
 use super::excerpt;
 use crate::edit::Edit;
 use crate::path::FilePath;
 use crate::step::{Access, Step};
-
-/// The `has` and `lacks` of some checks, each compiled once at most.
-pub(super) struct Matcher<'a> {
-    patterns: HashMap<&'a str, TextPattern<'a>>,
-}
 
 /// A match of a pattern.
 pub(super) struct Hit {
@@ -27,97 +20,87 @@ pub(super) struct Hit {
 /// The `excerpt` for a text that fits a pattern.
 struct Fit(Option<String>);
 
-impl<'a> Matcher<'a> {
-    pub(super) fn new(checks: &[&'a Check]) -> Self {
-        let steps = checks.iter().flat_map(|check| check.steps());
-        let sources = steps.flat_map(|step| step.has.iter().chain(&step.lacks));
-        Self { patterns: sources.map(|source| (&**source, TextPattern::new(source))).collect() }
-    }
-
-    pub(super) fn hits(&self, pattern: &StepPattern, step: &Step) -> Vec<Hit> {
-        match pattern.kind {
-            StepKind::Run => self.in_shell_lines(pattern, step),
-            StepKind::Edit => self.in_edits(pattern, step.edits.iter(), |edit| step.added(edit)),
-            StepKind::Create => {
-                let whole = step.edits.iter().filter(|edit| edit.is_whole);
-                self.in_edits(pattern, whole, Edit::written)
-            }
-            StepKind::Read => in_reads(pattern, step),
-            StepKind::Tool => Vec::from_iter(self.in_tool(pattern, step)),
-            StepKind::Reply | StepKind::Prompt => {
-                let message = step.message.as_ref().filter(|said| said.kind == pattern.kind);
-                let fit = message.and_then(|message| self.fit(pattern, || Some(&message.text)));
-                Vec::from_iter(fit.map(|fit| fit.at(0, "")))
-            }
+pub(super) fn hits(pattern: &StepPattern, step: &Step) -> Vec<Hit> {
+    match pattern.kind {
+        StepKind::Run => in_shell_lines(pattern, step),
+        StepKind::Edit => in_edits(pattern, step.edits.iter(), |edit| step.added(edit)),
+        StepKind::Create => {
+            let whole = step.edits.iter().filter(|edit| edit.is_whole);
+            in_edits(pattern, whole, Edit::written)
+        }
+        StepKind::Read => in_reads(pattern, step),
+        StepKind::Tool => Vec::from_iter(in_tool(pattern, step)),
+        StepKind::Reply | StepKind::Prompt => {
+            let message = step.message.as_ref().filter(|said| said.kind == pattern.kind);
+            let fitting = message.and_then(|message| fit(pattern, || Some(&message.text)));
+            Vec::from_iter(fitting.map(|fit| fit.at(0, "")))
         }
     }
+}
 
-    fn in_shell_lines(&self, pattern: &StepPattern, step: &Step) -> Vec<Hit> {
-        let mut hits = Vec::new();
-        for line in &step.lines {
-            let mut commands = Vec::new();
-            for value in &pattern.values {
-                let positions = if value == ANY_COMMAND {
-                    line.commands().positions_of_any()
-                } else {
-                    step.positions_of(value, line)
-                };
-                commands.extend(positions.into_iter().map(|position| (position, value)));
-            }
-            if !commands.is_empty()
-                && let Some(fit) = self.fit(pattern, || Some(&line.text))
-            {
-                hits.extend(commands.into_iter().map(|(at, value)| fit.at(at, value)));
-            }
+fn in_shell_lines(pattern: &StepPattern, step: &Step) -> Vec<Hit> {
+    let mut hits = Vec::new();
+    for line in &step.lines {
+        let mut commands = Vec::new();
+        for value in &pattern.values {
+            let positions = if value == ANY_COMMAND {
+                line.commands().positions_of_any()
+            } else {
+                step.positions_of(value, line)
+            };
+            commands.extend(positions.into_iter().map(|position| (position, value)));
         }
-        hits
-    }
-
-    fn in_edits<'s, 't: 's>(
-        &self,
-        pattern: &StepPattern,
-        edits: impl Iterator<Item = &'s Edit<'t>>,
-        text_of: impl Fn(&'s Edit<'t>) -> Option<&'s SearchedText<'s>>,
-    ) -> Vec<Hit> {
-        let mut hits: Vec<Hit> = Vec::new();
-        for edit in edits {
-            // One command may change thousands of files, and the first says it all.
-            if hits.last().is_none_or(|hit| hit.position != edit.position)
-                && is_named(pattern, &edit.file)
-                && let Some(fit) = self.fit(pattern, || text_of(edit))
-            {
-                hits.push(fit.at(edit.position, edit.file.shown()));
-            }
+        if !commands.is_empty()
+            && let Some(fit) = fit(pattern, || Some(&line.text))
+        {
+            hits.extend(commands.into_iter().map(|(at, value)| fit.at(at, value)));
         }
-        hits
     }
+    hits
+}
 
-    fn in_tool(&self, pattern: &StepPattern, step: &Step) -> Option<Hit> {
-        let tool = step.tool.as_ref()?;
-        let name = tool.name.to_lowercase();
-        // The call that saves a check has that check's own words in it.
-        let is_meant = |value: &str| !tool.is_memkit || value.contains("memkit");
-        let mut values = pattern.values.iter().map(|value| value.to_lowercase());
-        values.find(|value| is_meant(value) && glob::matches(value, &name))?;
-        Some(self.fit(pattern, || Some(tool.input_text()))?.at(0, tool.name))
-    }
-
-    /// Applies `has` and `lacks`. A text that is unknown or empty fits neither.
-    fn fit<'t>(
-        &self,
-        pattern: &StepPattern,
-        text: impl FnOnce() -> Option<&'t SearchedText<'t>>,
-    ) -> Option<Fit> {
-        if !pattern.is_about_text() {
-            return Some(Fit(None));
+fn in_edits<'s, 't: 's>(
+    pattern: &StepPattern,
+    edits: impl Iterator<Item = &'s Edit<'t>>,
+    text_of: impl Fn(&'s Edit<'t>) -> Option<&'s SearchedText<'s>>,
+) -> Vec<Hit> {
+    let mut hits: Vec<Hit> = Vec::new();
+    for edit in edits {
+        // One command may change thousands of files, and the first says it all.
+        if hits.last().is_none_or(|hit| hit.position != edit.position)
+            && is_named(pattern, &edit.file)
+            && let Some(fit) = fit(pattern, || text_of(edit))
+        {
+            hits.push(fit.at(edit.position, edit.file.shown()));
         }
-        let text = text().filter(|text| !text.as_str().is_empty())?;
-        let find = |source: &String| self.patterns.get(source.as_str())?.find(text);
-        let found = pattern.has.iter().find_map(find);
-        let fits = (found.is_some() || pattern.has.is_empty())
-            && pattern.lacks.iter().all(|source| find(source).is_none());
-        fits.then(|| Fit(found.map(|range| excerpt::around(text.as_str(), range))))
     }
+    hits
+}
+
+fn in_tool(pattern: &StepPattern, step: &Step) -> Option<Hit> {
+    let tool = step.tool.as_ref()?;
+    let name = tool.name.to_lowercase();
+    // The call that saves a check has that check's own words in it.
+    let is_meant = |value: &str| !tool.is_memkit || value.contains("memkit");
+    let mut values = pattern.values.iter().map(|value| value.to_lowercase());
+    values.find(|value| is_meant(value) && glob::matches(value, &name))?;
+    Some(fit(pattern, || Some(tool.input_text()))?.at(0, tool.name))
+}
+
+/// Applies `has` and `lacks`. A text that is unknown or empty fits neither.
+fn fit<'t>(
+    pattern: &StepPattern,
+    text: impl FnOnce() -> Option<&'t SearchedText<'t>>,
+) -> Option<Fit> {
+    if !pattern.is_about_text() {
+        return Some(Fit(None));
+    }
+    let text = text().filter(|text| !text.as_str().is_empty())?;
+    let find = |pattern: &TextPattern| pattern.find(text);
+    let found = pattern.has.iter().find_map(find);
+    let fits = (found.is_some() || pattern.has.is_empty())
+        && pattern.lacks.iter().all(|lacking| find(lacking).is_none());
+    fits.then(|| Fit(found.map(|range| excerpt::around(text.as_str(), range))))
 }
 
 impl Fit {

@@ -1,19 +1,16 @@
 //! The [`Checks`] in force, and the [`Observation`] of what they see in one step.
 
 use std::cell::OnceCell;
-use std::collections::{HashMap, HashSet};
 
 use memkit_core::{Check, StepKind, StepPattern, hash_fields};
 use serde::{Deserialize, Serialize};
 
-use super::matching::{Hit, Matcher};
+use super::matching::{self, Hit};
 use crate::step::Step;
 
-/// Checks, ready for matching. Keep them for all the steps of a replay, since they hold the
-/// compiled patterns.
+/// The checks in force. Two notes may have the same one.
 pub struct Checks<'a> {
     pub(super) all: Vec<ReadyCheck<'a>>,
-    matcher: Matcher<'a>,
 }
 
 pub(super) struct ReadyCheck<'a> {
@@ -36,7 +33,8 @@ pub(super) enum Key {
 pub struct Observation<'a> {
     pub(super) checks: &'a Checks<'a>,
     pub(super) step: &'a Step<'a>,
-    hits: HashMap<&'a StepPattern, Vec<Hit>>,
+    /// Only the patterns that have any, which are few.
+    hits: Vec<(&'a StepPattern, Vec<Hit>)>,
     /// The hits on which the verdict on a later step may depend, by key and position.
     pub(super) lasting: Vec<LastingHit>,
 }
@@ -50,12 +48,9 @@ pub(super) struct LastingHit {
 }
 
 impl<'a> Checks<'a> {
-    /// A check that is given twice is kept once.
     pub fn new(checks: impl IntoIterator<Item = &'a Check>) -> Self {
-        let mut seen = HashSet::new();
-        let checks: Vec<&Check> = checks.into_iter().filter(|check| seen.insert(*check)).collect();
         let ready = |check| ReadyCheck { check, can_fire: OnceCell::new() };
-        Self { matcher: Matcher::new(&checks), all: checks.into_iter().map(ready).collect() }
+        Self { all: checks.into_iter().map(ready).collect() }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -63,22 +58,27 @@ impl<'a> Checks<'a> {
     }
 
     pub fn observe<'s>(&'s self, step: &'s Step) -> Observation<'s> {
-        let mut hits = HashMap::new();
+        let mut hits = Vec::new();
         let mut lasting = Vec::new();
         let is_shell = !step.lines.is_empty();
         for ReadyCheck { check, .. } in &self.all {
-            let has_order = check.is_about_order();
             for pattern in check.steps() {
-                let found = hits.entry(pattern).or_insert_with(|| self.matcher.hits(pattern, step));
-                if !has_order || found.is_empty() {
+                let found = matching::hits(pattern, step);
+                if found.is_empty() {
                     continue;
                 }
-                let key = Key::of(pattern);
-                let outlasts_failure =
-                    is_shell && !matches!(pattern.kind, StepKind::Run | StepKind::Tool);
-                let lasting_hit =
-                    |&Hit { position, .. }| LastingHit { key, position, outlasts_failure };
-                lasting.extend(found.iter().map(lasting_hit));
+                if check.is_about_order() {
+                    let key = Key::of(pattern);
+                    let outlasts_failure =
+                        is_shell && !matches!(pattern.kind, StepKind::Run | StepKind::Tool);
+                    let positions = found.iter().map(|hit| hit.position);
+                    lasting.extend(positions.map(|position| LastingHit {
+                        key,
+                        position,
+                        outlasts_failure,
+                    }));
+                }
+                hits.push((pattern, found));
             }
         }
         for edit in step.edits.iter().filter(|edit| edit.is_project_work) {
@@ -108,6 +108,6 @@ impl Key {
 
 impl Observation<'_> {
     pub(super) fn hits(&self, pattern: &StepPattern) -> &[Hit] {
-        self.hits.get(pattern).map_or(&[], Vec::as_slice)
+        self.hits.iter().find(|(one, _)| *one == pattern).map_or(&[], |(_, hits)| hits)
     }
 }

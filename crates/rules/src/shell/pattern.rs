@@ -2,7 +2,7 @@
 
 use memkit_core::CommandPattern;
 
-use super::commands::{Command, Commands};
+use super::commands::{Command, Commands, program_name};
 use super::location::{Locate, WantedFolder};
 use super::options::{Arguments, is_listed, is_option, may_take_value, starts_with, word_matches};
 use super::spellings;
@@ -15,6 +15,9 @@ pub fn line_runs(line: &str, pattern: &str) -> bool {
 /// Which of `commands` are the program of `pattern`, with the pattern's other words first and its
 /// options anywhere, in any of their spellings.
 pub(crate) fn positions(pattern: &str, commands: &Commands, locate: Option<&Locate>) -> Vec<u32> {
+    if is_about_another_program(pattern, commands) {
+        return Vec::new();
+    }
     let pattern = CommandPattern::parse(pattern).words;
     let Some((program, arguments)) = pattern.split_first() else { return Vec::new() };
     // A guard must hold even on a line too large to parse, so it is enough that the words occur.
@@ -41,6 +44,17 @@ pub(crate) fn positions(pattern: &str, commands: &Commands, locate: Option<&Loca
             && (is_about_help || !asks_for_help(command))
             && (!command.is_rehearsal() || named.is_rehearsal())
     })
+}
+
+/// Most patterns start with the plain name of a program that isn't run, and needn't be parsed.
+fn is_about_another_program(pattern: &str, commands: &Commands) -> bool {
+    let name = pattern.split(' ').next().unwrap_or(pattern);
+    let is_plain = !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphabetic());
+    if !is_plain || commands.unparsed_line.is_some() {
+        return false;
+    }
+    let name = program_name(name);
+    commands.all.iter().all(|command| command.program != name) && !spellings::has_other_name(&name)
 }
 
 /// Whether `command` has the `words` of a pattern, of which the first is a program's name.

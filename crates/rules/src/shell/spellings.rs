@@ -105,6 +105,13 @@ pub(super) fn of_pattern<'a>(words: &[&'a str]) -> Vec<Vec<&'a str>> {
     others
 }
 
+/// Whether some command of `program` can be spelled with another program.
+pub(super) fn has_other_name(program: &str) -> bool {
+    let programs = |row: &'static str| row.split(',').filter_map(|one| one.split(' ').next());
+    let mut rows = SAME_COMMANDS.iter().filter(|row| row.contains(program));
+    rows.any(|row| programs(row).any(|it| it == program) && programs(row).any(|it| it != program))
+}
+
 /// The arguments of this command that stand for long options, each with those options.
 pub(super) fn long_options(
     program: &str,

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 /// Seeds every checksum, so that another version's file reads as damaged. Raise the number with any
 /// change to the cache's format, or to how files become entries and terms.
-const FORMAT: &str = concat!(env!("CARGO_PKG_VERSION"), "/21");
+const FORMAT: &str = concat!(env!("CARGO_PKG_VERSION"), "/22");
 
 pub(super) const CHECKSUM_BYTES: usize = 8;
 pub(super) type Checksum = [u8; CHECKSUM_BYTES];
