@@ -14,5 +14,4 @@ macro_rules! skills {
     };
 }
 
-pub(crate) const SKILLS: &[Skill] =
-    skills!["wake-up", "close-session", "remember", "search-memory", "tend-memory", "set-up"];
+pub(crate) const SKILLS: &[Skill] = skills!["close-session", "remember", "tend-memory", "set-up"];

@@ -161,7 +161,7 @@ fn show_missing(context: &Context, format: Format) -> Result<()> {
     }
 
     output::line(&format!(
-        "\nSay when each applies with `{} cue --from -`, in this form:\n{JSON_EXAMPLE}\n{}",
+        "\nSay when each applies with `{} cue --from 'JSON'`, in this form:\n{JSON_EXAMPLE}\n{}",
         context.project.level().program(),
         tend::ADVICE.trim_end()
     ));

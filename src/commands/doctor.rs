@@ -88,6 +88,11 @@ impl Args {
             print_kind(kind, if self.all { kind.len() } else { MAX_SHOWN_PER_CHECK });
         }
 
+        if !report.suggestions.is_empty() {
+            output::line("Suggestions, which you may leave:");
+            let suggestions = Vec::from_iter(&report.suggestions);
+            print_kind(&suggestions, if self.all { usize::MAX } else { MAX_SHOWN_PER_CHECK });
+        }
         for note in &report.needs_yes {
             print_waiting(note);
         }

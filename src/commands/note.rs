@@ -58,7 +58,7 @@ pub(crate) struct Args {
 /// What `note` and `decide` share.
 #[derive(clap::Args)]
 pub(crate) struct Common {
-    /// The reason. A rule or a decision needs one
+    /// The reason, if the user gave one
     #[arg(long, allow_hyphen_values = true)]
     why: Option<String>,
     /// What the user might type when it matters, in other words than its own. Give five

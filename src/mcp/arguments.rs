@@ -82,7 +82,7 @@ pub(super) struct Note {
     title: String,
     /// What it says. Default: the title.
     text: Option<String>,
-    /// The reason. A rule or a decision needs one.
+    /// The reason, if the user gave one.
     why: Option<String>,
     /// How to apply it.
     how: Option<String>,

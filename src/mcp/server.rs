@@ -275,7 +275,7 @@ fn note_reply(saved: Saved) -> Message {
             " Close to {close}: if this replaces it, send it again with that as `replaces`."
         ));
     }
-    if saved.entry.wants_cues() {
+    if !saved.entry.has_cues_or_triggers() {
         reply.push(" Send it again with `cues`: five things the user might type when it matters.");
     }
     reply

@@ -167,7 +167,7 @@ fn writing() {
         scene.memkit("note 'Install with pnpm' --why 'npm rewrites the lock file' --dry-run");
         scene.memkit("note 'Use npm' --why simpler --replaces pnpm");
         scene.memkit("note 'Alder Mill' --type reference --section Suppliers");
-        scene.memkit("note x --why y --guard sometimes").memkit("note x");
+        scene.memkit("note x --why y --guard sometimes");
         scene.memkit_with_input("note -", "---\nname: Tabs\ntype: lesson\n---\nIndent with tabs.");
         scene.memkit_with_input("decide -", "Bake at night.\n\n**Why:** power is cheaper.\n");
         scene
@@ -320,7 +320,7 @@ fn over_mcp() {
     let mut server = Client::start(&scene);
     let mut record = format!("{:#}\n", server.ask("tools/list", json!({}))["result"]);
     for (tool, arguments) in [
-        ("note", json!({"title": "Use tabs"})),
+        ("note", json!({"title": "Be brief"})),
         ("note", json!({"title": "Use tabs", "why": "habit", "guard": "never"})),
         ("note", json!({"title": "Use tabs", "why": "habit", "type": "lesson"})),
         ("note", json!({"title": "Use tabs", "why": "habit", "paths": ["*.go"]})),

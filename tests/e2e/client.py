@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import terminal
 
@@ -21,6 +21,8 @@ import terminal
 Reply = list[str | tuple[str, dict[str, Any]]]
 SECONDS = 120
 KEY = "made-up"
+# With this flag the client asks for permission as it would ask a person, and always gets it.
+APPROVING = "--permission-prompt-tool=stdio"
 
 
 @dataclass
@@ -29,6 +31,9 @@ class Turn:
 
     requests: list[str]
     result: dict[str, Any]
+    calls: int
+    # The input of each call for which the client asked permission.
+    asked: list[dict[str, Any]]
 
     @property
     def saw(self) -> str:
@@ -121,6 +126,22 @@ def in_terminal(env: dict[str, str], folder: Path, prompt: str, script: list[Rep
     return [seen for seen, tools in zip(model.seen, model.tools, strict=True) if tools]
 
 
+def follow_turn(output: IO[str], answers: IO[str]) -> tuple[dict[str, Any], int, list[dict[str, Any]]]:
+    """Returns the turn's result, the number of its tool calls, and those that needed permission."""
+    calls, asked = 0, []
+    for event in (json.loads(line) for line in output if line.startswith("{")):
+        if event["type"] == "result":
+            return event, calls, asked
+        if event["type"] == "assistant":
+            calls += sum(block["type"] == "tool_use" for block in event["message"]["content"])
+        if event["type"] == "control_request":
+            asked.append(event["request"]["input"])
+            allow = {"behavior": "allow", "updatedInput": asked[-1]}
+            response = {"subtype": "success", "request_id": event["request_id"], "response": allow}
+            print(json.dumps({"type": "control_response", "response": response}), file=answers, flush=True)
+    raise EOFError("the client ended in the middle of a turn")
+
+
 def session(env: dict[str, str], folder: Path, prompts: list[str], model: Model, flags: list[str]) -> list[Turn]:
     """Sends the prompts to one client process. `env` must have a HOME and a PATH."""
     command = [
@@ -139,9 +160,8 @@ def session(env: dict[str, str], folder: Path, prompts: list[str], model: Model,
             for prompt in prompts:
                 first, message = len(model.seen), {"type": "user", "message": {"role": "user", "content": prompt}}
                 print(json.dumps(message), file=client.stdin, flush=True)
-                events = (json.loads(line) for line in client.stdout if line.startswith("{"))
-                result = next(event for event in events if event["type"] == "result")
-                turns.append(Turn(model.seen[first:], result))
+                result, calls, asked = follow_turn(client.stdout, client.stdin)
+                turns.append(Turn(model.seen[first:], result, calls, asked))
             client.communicate()
         finally:
             watchdog.cancel()

@@ -90,7 +90,7 @@ def test_the_plugin_is_valid_and_acts_once_beside_the_settings(place):
     for flags in (["--plugin"], ["--no-hooks"], []):
         (turn,) = place.with_example(*flags).talk(MIGRATE, flags=[f"--plugin-dir={ROOT / 'plugin'}"])
         assert (turn.saw.count("Take a snapshot before running"), turn.saw.count("abandoned-basket")) == (1, 1)
-        assert "memkit:wake-up" in turn.saw
+        assert "memkit:remember" in turn.saw
 
 
 def test_the_repository_is_a_marketplace(place):

@@ -49,6 +49,15 @@ def test_claude_saves_as_the_snippet_says_without_being_asked(place):
     assert 'It\'s "pnpm", not `npm` or $npm.' in turn.saw and "Fed the kestrel" in turn.saw
 
 
+def test_a_preview_of_the_handoff_needs_no_permission(place):
+    place.run("memkit", "init")
+    document = "@'\n## Summary\nFed the kestrel.\n## Next\nWalk the otter.\n'@"
+    preview, write = (f"memkit close {flag} {document}" for flag in ("--dry-run", "--yes"))
+    (turn,) = place.talk("wrap up", script=[powershell(preview), powershell(write)])
+    assert [denied["tool_input"]["command"] for denied in turn.result["permission_denials"]] == [write]
+    assert "Walk the otter" in turn.requests[1]
+
+
 def test_a_guard_stops_the_command_and_not_a_mention(place):
     script = [powershell("memkit log @'\nIt's never\ngit push -f\n'@"), powershell("if ($true) { git push -f }")]
     (turn,) = place.with_example().talk("have a look around", script=script, flags=["--allowedTools=PowerShell"])

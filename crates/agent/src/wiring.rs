@@ -49,6 +49,7 @@ pub struct Wiring {
     pub stops_on_defaults_hook: bool,
     pub permissions: Option<Permissions>,
     pub sandbox: Option<Sandbox>,
+    pub project_sandbox: Option<ProjectSandbox>,
     /// What is left for the user to do, as a sentence.
     pub manual_step: Option<&'static str>,
     /// The setting that moves the agent's own notes to another folder.
@@ -84,6 +85,15 @@ pub enum Form {
 pub struct Sandbox {
     pub file: PathBuf,
     pub list: ListPath<'static>,
+}
+
+/// A sandbox that a project's own settings can open. Each field holds keys, the outermost first.
+#[derive(Clone, Copy, Debug)]
+pub struct ProjectSandbox {
+    /// The setting that turns it on.
+    pub switch: &'static [&'static str],
+    /// The list of the folders that the agent's shell may write to.
+    pub writable: &'static [&'static str],
 }
 
 /// Where an agent keeps its files.
@@ -130,6 +140,7 @@ impl Wiring {
             stops_on_defaults_hook: false,
             permissions: None,
             sandbox: None,
+            project_sandbox: None,
             manual_step: None,
             memory_key: None,
             off_key: None,
@@ -187,7 +198,8 @@ pub enum HookCommand<'a> {
 /// The list of what the agent may run without asking.
 #[derive(Clone, Copy, Debug)]
 pub struct Permissions {
-    pub list: ListPath<'static>,
+    /// Its keys in the settings, the outermost first.
+    pub list: &'static [&'static str],
     /// The tools that run commands. An item such as `TOOL(memkit note *)` allows one.
     pub shells: &'static [&'static str],
 }

@@ -97,11 +97,6 @@ pub enum NoteType {
 impl NoteType {
     /// The types that commands write.
     pub const KNOWN: [&str; 5] = ["user", "feedback", "project", "reference", "decision"];
-
-    /// Whether a note of this type must say why.
-    pub fn needs_reason(&self) -> bool {
-        matches!(self, Self::Feedback | Self::Decision)
-    }
 }
 
 /// Equal for two copies of an entry, wherever they are kept and whether or not they are obsolete.

@@ -66,16 +66,21 @@ pub(crate) fn state_folders(env: &Env) -> impl Iterator<Item = PathBuf> {
 }
 
 /// The folder under the state folder that is the same for all working trees of a clone.
-fn of_clone(env: &Env, project: &Project) -> PathBuf {
+pub fn clone_state_folder(env: &Env, project: &Project) -> PathBuf {
     match &project.own_folder {
         Some(own) => env.state.join(PROJECTS).join(format!("{CLONE}{}", own.name())),
         None => of_path(&env.state, &project.root),
     }
 }
 
+/// Whether `folder` is the [`clone_state_folder`] of some clone.
+pub fn is_clone_state_folder(env: &Env, folder: &Path) -> bool {
+    folder.parent() == Some(&env.state.join(PROJECTS)) && is_of_clone(folder)
+}
+
 /// The folder of the receipt of the clone's main checkout, or of a linked `worktree`.
 pub(crate) fn receipt_folder(env: &Env, project: &Project, worktree: Option<&str>) -> PathBuf {
-    let mut folder = of_clone(env, project).into_os_string();
+    let mut folder = clone_state_folder(env, project).into_os_string();
     folder.extend(worktree.map(|name| std::ffi::OsString::from(format!("@{name}"))));
     PathBuf::from(folder).join(STATE)
 }
@@ -101,12 +106,12 @@ pub(crate) fn is_of_clone(project: &Path) -> bool {
 
 /// Where the journal of a project's changes is, or would be.
 pub fn journal_folder(env: &Env, project: &Project) -> PathBuf {
-    of_clone(env, project).join(JOURNAL)
+    clone_state_folder(env, project).join(JOURNAL)
 }
 
 /// Where a clone's learning passes keep their place.
 pub(crate) fn learning_folder(env: &Env, project: &Project) -> PathBuf {
-    of_clone(env, project).join("learning")
+    clone_state_folder(env, project).join("learning")
 }
 
 /// The journal that format version 2 kept by the project's path, if there still is one.

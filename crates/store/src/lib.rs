@@ -29,7 +29,10 @@ mod told;
 
 pub use briefing::StandingRules;
 pub use conversations::{Conversations, IndexBudget, Passage, Question};
-pub use folders::{cache_folder, clean_up, journal_folder, older_journal_folder};
+pub use folders::{
+    cache_folder, clean_up, clone_state_folder, is_clone_state_folder, journal_folder,
+    older_journal_folder,
+};
 pub use labels::Mention;
 pub use memkit_rank::Purpose;
 pub use memkit_rank::passage::Focus;

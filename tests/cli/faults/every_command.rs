@@ -269,7 +269,6 @@ fn nothing_that_an_agent_may_run_unasked_changes_the_users_settings() {
     sandbox.append(&file, "learn = false\n");
     let (before, values) = (sandbox.read(&file), ["learn = true", file.to_str().unwrap()]);
 
-    // The skills' `allowed-tools` count too.
     let allowed = text_under(&sandbox.root.join(".claude"));
     let mut commands = Command::all(&sandbox);
     commands.retain(|one| allowed.contains(&format!("(memkit {} ", one.name)));

@@ -139,9 +139,13 @@ fn the_page_never_offers_to_forget_what_no_other_note_has() {
 fn an_item_keeps_its_id_when_it_gets_a_reason() {
     let sandbox = Sandbox::with_layout(Layout::Seven);
     sandbox.append("05-decisions.md", "\n- 2026-01-05: Use Go\n- 2026-01-05: Use Go modules\n");
-    let [needs, of_entries] = on_page(&sandbox);
-    assert_eq!(needs.len(), 2);
-    for command in needs.iter().chain(of_entries.iter().filter(|one| one.starts_with("forget"))) {
+    let [_, mut forgets] = on_page(&sandbox);
+    forgets.retain(|command| command.starts_with("forget"));
+    assert_eq!(forgets.len(), 2);
+    for command in &forgets {
+        run_offered(&sandbox, &format!("{} --why speed", command.replacen("forget", "edit", 1)));
+    }
+    for command in &forgets {
         run_offered(&sandbox, command);
     }
 }

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{findings, statuses, with_file};
-use crate::support::output::assert_has;
+use crate::support::output::{assert_has, assert_lacks};
 use crate::support::sandbox::{Layout, Sandbox, numbered_lines};
 
 #[test]
@@ -75,7 +75,7 @@ fn the_parts_of_a_decision_are_one_entry() {
         ["Bake at night.: final", "Bake at home.: final", "Ovens: superseded"]
     );
     assert_has(&sandbox.column("list", "body")[0], "Power is cheaper.");
-    assert_eq!(findings(&sandbox, "no-why"), [""; 0]);
+    assert_lacks(&sandbox.run("doctor").out, "with no why");
 }
 
 #[test]

@@ -51,15 +51,15 @@ fn finds_two_notes_that_say_the_same() {
 }
 
 #[test]
-fn finds_a_rule_without_a_why() {
+fn a_rule_without_a_why_gets_a_suggestion_and_is_no_finding() {
     let scene = with_note("---\ntype: feedback\n---\nIndent with tabs.");
-    assert_snapshot!(diagnosis(scene, &["no-why"]), @r"
+    assert_snapshot!(diagnosis(scene, &[]), @r"
     $ memkit doctor
-    memory/a.md:1: is a rule with no why; add `**Why:**` and the reason
+    Suggestions, which you may leave:
+    memory/a.md:1: is a rule with no why; if there is a reason, add it after `**Why:**`
     Note: learning is off: `memkit init --learn` turns it on.
     The memory costs about … tokens at every start.
-    1 finding.
-    [exit status 1]
+    All is well.
     ");
 }
 

@@ -86,6 +86,7 @@ fn the_settings_of_the_user_stay_and_keep_their_order() {
         },
         "permissions": ours["permissions"],
         "apple": 2,
+        "sandbox": sandbox.read_json(LOCAL_SETTINGS)["sandbox"],
     });
     // As text, since equal objects may have their keys in any order.
     assert_eq!(sandbox.read_json(LOCAL_SETTINGS).to_string(), expected.to_string());
@@ -158,10 +159,8 @@ fn a_dry_run_shows_the_files_and_writes_none() {
     +++ .gitattributes (after)
     +++ CLAUDE.md (after)
     +++ .claude/settings.local.json (after)
-    +++ .claude/skills/memkit-wake-up/SKILL.md (after)
     +++ .claude/skills/memkit-close-session/SKILL.md (after)
     +++ .claude/skills/memkit-remember/SKILL.md (after)
-    +++ .claude/skills/memkit-search-memory/SKILL.md (after)
     +++ .claude/skills/memkit-tend-memory/SKILL.md (after)
     +++ .claude/skills/memkit-set-up/SKILL.md (after)
     +++ .claude/.gitignore (after)

@@ -6,6 +6,8 @@ pub(crate) mod init;
 mod local;
 #[cfg(unix)]
 mod plugin;
+mod sandbox;
+mod skills;
 mod team;
 mod uninstall;
 #[cfg(unix)]

@@ -61,7 +61,9 @@ fn init_adds_the_permissions_and_neither_hook_nor_skills() {
     assert_has(&sandbox.ok("init --plugin"), "/memkit:set-up");
 
     let example = sandbox.read_json(source("hooks/settings.example.json"));
-    assert_eq!(sandbox.read_json(LOCAL_SETTINGS), json!({"permissions": example["permissions"]}));
+    let settings = sandbox.read_json(LOCAL_SETTINGS);
+    assert_eq!(settings["permissions"], example["permissions"]);
+    assert_eq!(settings["hooks"], json!(null));
     assert!(!sandbox.exists(".claude/skills"));
     assert_has(&sandbox.ok("init"), "Nothing to change");
     sandbox.ok("doctor");

@@ -236,6 +236,7 @@ impl fmt::Display for Scene {
         for (pattern, fixed) in [
             (" id:[0-9a-f]{6} -->", " id:… -->"),
             ("<!-- memkit copy [0-9a-f]{16}", "<!-- memkit copy …"),
+            ("(packs/|clone-)(at-)?[0-9a-f]{16}", "${1}…"),
             // Whether the programs are in a build folder depends on how the tests were built.
             (r"(?m)^.*\$BIN is a build folder.*\n", ""),
         ] {

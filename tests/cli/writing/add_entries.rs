@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::support::output::assert_has;
 use crate::support::output::assert_lacks;
-use crate::support::sandbox::{Sandbox, token};
+use crate::support::sandbox::{Layout, Sandbox, token};
 use crate::support::scene::Scene;
 
 fn fresh() -> Scene {
@@ -35,12 +35,21 @@ fn a_note_that_is_close_to_another_says_so() {
 }
 
 #[test]
-fn a_decision_needs_its_reason() {
-    assert_snapshot!(fresh().memkit("decide 'Use pnpm'"), @r"
-    $ memkit decide 'Use pnpm'
-    ! error: a decision needs its reason; add --why, or on standard input a `**Why:**` paragraph
-    [exit status 2]
-    ");
+fn a_rule_or_a_decision_with_no_reason_is_saved_as_it_was_said() {
+    for layout in Layout::ALL {
+        let sandbox = Sandbox::with_layout(layout);
+        sandbox.ok("note 'Feed the kestrel'");
+        sandbox.ok("decide 'Walk the otter'");
+        sandbox.piped("note -", "---\nname: Herons\n---\nCount the herons.").ok();
+        let closing = "## Summary\nDid it.\n## Next\nRest.\n## Decisions\n- Ring the owls (final)";
+        sandbox.piped("close --yes -", closing).ok();
+
+        for word in ["kestrel", "otter", "herons", "owls"] {
+            let body = sandbox.json(&format!("show {word}"))["body"].to_string();
+            assert!(body.contains(word) && !body.contains("Why"), "{layout:?}: {body}");
+        }
+        sandbox.ok("doctor");
+    }
 }
 
 #[test]

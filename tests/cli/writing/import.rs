@@ -52,8 +52,8 @@ fn the_snippet_and_the_skills_stay_within_650_tokens() {
     for layout in Layout::ALL {
         let sandbox = Sandbox::with_layout(layout);
         let skills = sandbox.files().into_iter().filter(|(path, _)| path.ends_with("SKILL.md"));
-        let heads = skills
-            .map(|(_, text)| text.windows(14).position(|key| key == b"allowed-tools:").unwrap());
+        let heads =
+            skills.map(|(_, text)| text.windows(5).position(|end| end == b"\n---\n").unwrap());
         let bytes = sandbox.read("CLAUDE.md").len() + heads.sum::<usize>();
         assert!(bytes <= 650 * 4, "{layout:?}: {}", bytes / 4);
     }
@@ -64,11 +64,13 @@ fn the_checks_that_the_snippet_and_the_skill_teach_can_be_saved() {
     for layout in Layout::ALL {
         let sandbox = Sandbox::with_layout(layout);
         let snippet = sandbox.read("CLAUDE.md");
-        let examples = snippet.lines().filter(|line| line.contains("at: {"));
-        let mut lists = vec![String::new()];
-        for example in examples {
-            lists[0] += &format!("- {}\n", example.trim_start_matches("- "));
-        }
+        let mut lists: Vec<String> = vec![match snippet.split_once("\nchecks:\n") {
+            Some((_, from_list)) => from_list.split_once("---").unwrap().0.into(),
+            None => {
+                let options = snippet.lines().filter(|line| line.starts_with("{at: "));
+                options.map(|option| format!("- {option}\n")).collect()
+            }
+        }];
         let skill = sandbox.read(".claude/skills/memkit-remember/SKILL.md");
         let (_, from_list) = skill.split_once("```yaml\nchecks:\n").unwrap();
         lists.push(from_list.split_once("```").unwrap().0.into());
@@ -77,7 +79,7 @@ fn the_checks_that_the_snippet_and_the_skill_teach_can_be_saved() {
             let note = format!("---\nname: {name}\nchecks:\n{list}---\n{name}.\n\n**Why:** risk.");
             sandbox.piped("note -", &note).ok();
             let saved = &sandbox.json(&format!("show {name}"))["triggers"]["checks"];
-            assert_eq!(saved.as_array().unwrap().len(), list.matches("at: {").count());
+            assert_eq!(saved.as_array().unwrap().len(), list.matches("at:").count());
         }
     }
 }

@@ -4,7 +4,7 @@ use memkit_core::Env;
 
 use super::folders;
 use crate::names;
-use crate::wiring::{AgentPaths, Hook, InstallScope, ListPath, Permissions, Plugin, Wiring};
+use crate::wiring::{AgentPaths, Hook, InstallScope, Permissions, Plugin, ProjectSandbox, Wiring};
 
 pub(super) const MEMORY_KEY: &str = "autoMemoryDirectory";
 
@@ -43,8 +43,12 @@ pub(super) fn wiring(env: &Env, scope: InstallScope) -> Wiring {
         skills: defaults.folder.join("skills"),
         hooks: &HOOKS,
         permissions: Some(Permissions {
-            list: ListPath { object: "permissions", key: "allow" },
+            list: &["permissions", "allow"],
             shells: &["Bash", "PowerShell"],
+        }),
+        project_sandbox: Some(ProjectSandbox {
+            switch: &["sandbox", "enabled"],
+            writable: &["sandbox", "filesystem", "allowWrite"],
         }),
         memory_key: Some(MEMORY_KEY),
         off_key: Some("disableAllHooks"),

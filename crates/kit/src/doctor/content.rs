@@ -94,7 +94,8 @@ fn check_reason(fact: &Entry, report: &mut Report) {
     };
     if !reason::is_given(&fact.body) {
         let message = format!("is a {noun} with no why");
-        report.add(Check::NoWhy, Problem::at(&fact.id, message, "add `**Why:**` and the reason"));
+        let remedy = "if there is a reason, add it after `**Why:**`";
+        report.suggest(Check::NoWhy, Problem::at(&fact.id, message, remedy));
     }
 }
 

@@ -13,6 +13,7 @@ use super::hooks;
 use super::report::{Check, Report};
 use crate::kit::Kit;
 use crate::setup::agent::hook_line::PROGRAM;
+use crate::setup::agent::project_sandbox;
 use crate::setup::agent::settings::SettingsFile;
 use crate::setup::snippet::instructions;
 use crate::setup::{Programs, agents, sandbox};
@@ -46,9 +47,7 @@ fn check_user_setup(kit: &Kit, report: &mut Report) {
     if let Some(sandbox) = &wiring.sandbox
         && let Some(folder) = sandbox::closed_folders(kit, sandbox).first()
     {
-        let message = format!("{product}'s sandbox keeps memkit out of {}", folder.display());
-        let file = paths::slashed(&sandbox.file);
-        report.add(Check::Settings, Problem::new(file, 1, message, hooks::run_init(kit)));
+        report_closed(kit, folder, &paths::slashed(&sandbox.file), report);
     }
     let has_run = |root| hooked::agents(kit.env, root).iter().any(|id| id == kit.agent.id());
     if let Some(manual_step) = wiring.manual_step
@@ -58,12 +57,22 @@ fn check_user_setup(kit: &Kit, report: &mut Report) {
     }
 }
 
+fn report_closed(kit: &Kit, folder: &Path, settings: &str, report: &mut Report) {
+    let (product, folder) = (kit.agent.product(), folder.display());
+    let message = format!("{product}'s sandbox keeps memkit out of {folder}");
+    report.add(Check::Settings, Problem::new(settings, 1, message, hooks::run_init(kit)));
+}
+
 fn check_agent(kit: &Kit, hook: &Path, report: &mut Report) {
     let wiring = kit.wiring();
     if matches!(wiring.form, Form::Script(_)) {
         hooks::check_script(kit, &wiring, hook, report);
     } else {
-        hooks::check(kit, hook, &settings_files(kit, &wiring, report), report);
+        let settings = settings_files(kit, &wiring, report);
+        hooks::check(kit, hook, &settings, report);
+        if let Some(folder) = project_sandbox::closed_folder(kit, &settings) {
+            report_closed(kit, &folder, &kit.shown(&wiring.personal_settings), report);
+        }
     }
     check_snippet(kit, &wiring, report);
     check_fallback(kit, &wiring, report);

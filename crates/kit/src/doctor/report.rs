@@ -8,6 +8,8 @@ use crate::learning::WaitingNote;
 #[derive(Debug, Default, Serialize)]
 pub struct Report {
     pub findings: Vec<Finding>,
+    /// What could be better, and doesn't fail `doctor`.
+    pub suggestions: Vec<Finding>,
     /// Worth knowing, but no fault.
     pub remarks: Vec<String>,
     /// An estimate of what the pack adds to every session, by its imports and the briefing.
@@ -77,6 +79,10 @@ impl Check {
 impl Report {
     pub(super) fn add(&mut self, check: Check, problem: Problem) {
         self.findings.push(Finding::new(check, problem));
+    }
+
+    pub(super) fn suggest(&mut self, check: Check, problem: Problem) {
+        self.suggestions.push(Finding::new(check, problem));
     }
 
     /// Whether the entry is already reported as a duplicate or as left by a merge.

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use chrono::NaiveDate;
 use memkit_core::private;
-use memkit_core::{Entry, Hint, Kind, NoteType, Selector, Status, reason, text, usage};
+use memkit_core::{Entry, Hint, Kind, NoteType, Selector, Status, text, usage};
 use memkit_pack::Audience;
 use memkit_pack::format::{self, Format, Weight, note};
 use memkit_pack::syntax::front_matter;
@@ -106,7 +106,6 @@ impl Fact {
         }
 
         let body = self.with_why_and_how(input, claim, slot)?;
-        self.check_reason(&body)?;
         Ok(Entry {
             kind: if self.part() == Part::Decisions { Kind::Decision } else { Kind::Note },
             title,
@@ -147,15 +146,6 @@ impl Fact {
             }
         }
         Ok(body)
-    }
-
-    fn check_reason(&self, body: &str) -> Result<()> {
-        if self.note_type().needs_reason() && !reason::is_given(body) {
-            let noun = if self.part() == Part::Decisions { "decision" } else { "rule" };
-            let or_piped = Hint::ShellOnly(", or on standard input a `**Why:**` paragraph");
-            usage!("a {noun} needs its reason; add {}{}", Hint::Option("why"), or_piped);
-        }
-        Ok(())
     }
 }
 

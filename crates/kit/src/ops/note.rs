@@ -311,7 +311,7 @@ impl ToMessage for Saved {
         }
 
         let cue = |words: &str| Hint::Line(format!("cue {} {words}", self.id.quoted()));
-        if self.entry.wants_cues() {
+        if !self.entry.has_cues_or_triggers() {
             let advice = "five things the user might type when it matters";
             reply.push(message!(" Add cues ({advice}): {}", cue(placeholder::CUES)));
         }

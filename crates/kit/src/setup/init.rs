@@ -8,7 +8,7 @@ use memkit_pack::transaction::{Change, Transaction};
 use memkit_store::state::receipt::Receipt;
 
 use super::agent::hook_line::PROGRAM;
-use super::agent::{hooks, sandbox, skills};
+use super::agent::{hooks, project_sandbox, sandbox, skills};
 use super::options::{Hook, Options, Sharing};
 use super::pack::{built_in_memory, scaffold, sources};
 use super::placement::Placement;
@@ -72,6 +72,9 @@ fn set_up_agent(kit: &Kit, transaction: &mut Transaction, options: &Options) -> 
         if let Some(sandbox) = &wiring.sandbox {
             sandbox::open_up(kit, transaction, sandbox)?;
         }
+    }
+    if options.hook != Hook::Omitted {
+        project_sandbox::open_up(kit, transaction)?;
     }
     if Placement::of(kit) == Placement::Split {
         hooks::keep_out_of_git(transaction, &wiring)?;

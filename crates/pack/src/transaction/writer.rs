@@ -222,6 +222,7 @@ fn nothing_changed(error: &anyhow::Error) -> Failure {
     if kind == Some(io::ErrorKind::ReadOnlyFilesystem) {
         message.push(". If this is a sandbox, start the agent in the project's root, or add ");
         message.push(Hint::Option("private"));
+        message.push(message!("; if that fails too, have the user run {}", Hint::run("init")));
     }
     Failure { message, is_usage: false }
 }

@@ -48,9 +48,8 @@ pub fn from_document(document: &str) -> Result<Closing> {
             Some(Heading::NewItems) => closing.opened.extend(open_items(body)),
             Some(Heading::Finished) => closing.finished.extend(open_items(body)),
             Some(Heading::Decisions) => {
-                for item in items(body, ListKind::Decisions, Kind::Decision) {
-                    closing.decisions.push(decision(&item)?);
-                }
+                let decided = items(body, ListKind::Decisions, Kind::Decision);
+                closing.decisions.extend(decided.iter().map(|item| decision(item)));
             }
             // A title on top.
             None if !lines::has_text(section) => {}
@@ -108,17 +107,14 @@ fn items(body: &[Line], holds: ListKind, kind: Kind) -> Vec<String> {
     texts.filter(|text| list::read_one(text, kind).is_some()).collect()
 }
 
-/// "What, because why", or "What. Why: why", with `(major)` or `(provisional)` where they apply.
-fn decision(item: &str) -> Result<Fact> {
+/// "What", "What, because why" or "What. Why: why", perhaps with `(major)` or `(provisional)`.
+fn decision(item: &str) -> Fact {
     let read = list::read_one(item, Kind::Decision).unwrap_or_default();
     let mut words = text::one_line(&read.body);
     for mark in MARKS {
         words = words.replace(mark, "");
     }
-    if !reason::is_given(&words) {
-        usage!("the decision `{}` has no reason; end it with `Why: …`", text::truncate(&words, 60));
-    }
-    let (what, why) = split_reason(&words).unwrap_or((&words, ""));
+    let (what, why) = split_reason(&words).unwrap_or((words.trim(), ""));
 
     let entry = Entry {
         title: text::headline(what, 100),
@@ -128,7 +124,7 @@ fn decision(item: &str) -> Result<Fact> {
         when: read.when,
         ..Entry::default()
     };
-    Ok(Fact { entry, why: Some(why.to_owned()), weight: weight(item), ..Fact::default() })
+    Fact { entry, why: Some(why.to_owned()), weight: weight(item), ..Fact::default() }
 }
 
 fn weight(item: &str) -> Weight {

@@ -204,10 +204,6 @@ impl Need {
         let command = match (finding.check, card) {
             _ if finding.fixable => "doctor --fix",
             (Check::Hook | Check::Snippet | Check::AgentsHidden, _) => "init",
-            (Check::NoWhy, Some(card)) => {
-                let why = format!(" --why {}", placeholder::REASON);
-                return Self::of(card, finding.message.clone(), "edit", &why);
-            }
             (_, Some(card)) => return Self::of(card, detail, "edit", ""),
             (_, None) => "doctor",
         };

@@ -12,7 +12,7 @@ use serde_json::Value;
 use super::hook_line::{self, PROGRAM};
 use super::programs::Programs;
 use super::settings::SettingsFile;
-use super::{agents, sealed};
+use super::{agents, project_sandbox, sealed};
 use crate::kit::Kit;
 use crate::setup::options::{Hook, Options};
 use crate::setup::pack::scaffold;
@@ -145,6 +145,7 @@ fn restore_settings(
     if before.is_some() || !file.our_handlers().is_empty() {
         file.remove_permissions(wiring, &old);
     }
+    project_sandbox::close(kit, &mut file, &old);
     file.remove_hooks();
     if file.is_changed() && file.get("hooks").is_none() {
         file.set("version", old.get("version").cloned());

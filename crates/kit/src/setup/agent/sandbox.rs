@@ -1,4 +1,4 @@
-//! Lets an agent's sandboxed shell write to our folders, for private entries and for `undo`.
+//! Opens a sandbox that has one list for all projects, for private entries and for `undo`.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
-use memkit_agent::wiring::{Form, HookCommand, ListPath, Permissions, Wiring};
+use memkit_agent::wiring::{Form, HookCommand, Permissions, Wiring};
 use memkit_pack::transaction::Transaction;
 use serde_json::{Map, Value, json};
 
@@ -13,7 +13,8 @@ use crate::kit::Kit;
 
 const HOOKS: &str = "hooks";
 
-/// What the agent may run unasked: whatever reads or only adds. Never `close` or `tidy`.
+/// What the agent may run unasked: whatever reads or only adds. `--dry-run` comes first, where it
+/// can't be the value of another option, and it outranks `--yes`.
 const ALLOWED: &[&str] = &[
     "note *",
     "log *",
@@ -31,7 +32,12 @@ const ALLOWED: &[&str] = &[
     "prompt *",
     "stats *",
     "doctor",
+    "close --dry-run *",
+    "learn",
+    "learn --instructions",
 ];
+/// Some of [`ALLOWED`] that every release has written.
+const ALWAYS_ALLOWED: [&str; 3] = ["note *", "seed lesson *", "prompt *"];
 
 /// Whether an agent may run `command`, such as `seed add`, unasked and with any arguments.
 pub fn is_pre_approved(command: &str) -> bool {
@@ -41,7 +47,8 @@ pub fn is_pre_approved(command: &str) -> bool {
 
 /// Whether the `text` of a settings file has our hook or, as with the plugin, only our permissions.
 pub(crate) fn has_ours(text: &str) -> bool {
-    text.contains(PROGRAM) || ALLOWED.iter().all(|rule| text.contains(&format!("(memkit {rule})")))
+    let has_rule = |rule: &&str| text.contains(&format!("(memkit {rule})"));
+    text.contains(PROGRAM) || ALWAYS_ALLOWED.iter().all(has_rule)
 }
 
 pub(crate) struct SettingsFile {
@@ -162,7 +169,7 @@ impl SettingsFile {
                 running.iter().any(|ours| ours.is_wrapped && ours.matcher == hook.matcher);
             let count = running.iter().filter(|ours| !ours.is_wrapped).count();
 
-            let groups = self.list(ListPath { object: HOOKS, key: hook.event })?;
+            let groups = self.list(&[HOOKS, hook.event])?;
             let handler = with_users_keys(&handler, groups);
             let group = group_of(handler, hook.matcher, wiring.form);
             if is_covered {
@@ -194,52 +201,74 @@ impl SettingsFile {
         let events: Vec<String> =
             self.our_handlers().iter().map(|ours| ours.event.into()).collect();
         for event in events {
-            self.shrink(ListPath { object: HOOKS, key: &event }, remove_ours);
+            self.shrink(&[HOOKS, &event], remove_ours);
         }
     }
 
     /// Takes out our rules, except those that the user had in `old` already.
     pub(super) fn remove_permissions(&mut self, wiring: &Wiring, old: &Self) {
         let Some(permissions) = wiring.permissions else { return };
-        let ListPath { object, key } = permissions.list;
-        let theirs: Vec<&Value> =
-            old.get(object).into_iter().flat_map(|all| items(&all[key])).collect();
+        let theirs = old.items_at(permissions.list);
 
         let mut added = our_rules(permissions);
-        added.retain(|rule| !theirs.contains(&rule));
+        added.retain(|rule| !theirs.contains(rule));
         self.shrink(permissions.list, |allowed| allowed.retain(|rule| !added.contains(rule)));
     }
 
-    /// The list at `path`, which is added if it is missing.
-    fn list(&mut self, path: ListPath) -> Result<&mut Vec<Value>> {
-        let ListPath { object, key } = path;
-        let outer = self.values.entry(object).or_insert(json!({})).as_object_mut();
-        let list = outer.and_then(|outer| outer.entry(key).or_insert(json!([])).as_array_mut());
-        list.with_context(|| {
+    /// The value that `keys` lead to, from the outermost object inwards.
+    pub(super) fn value_at(&self, keys: &[&str]) -> Option<&Value> {
+        let (first, rest) = keys.split_first()?;
+        rest.iter().try_fold(self.get(first)?, |value, key| value.get(key))
+    }
+
+    pub(super) fn items_at(&self, keys: &[&str]) -> &[Value] {
+        self.value_at(keys).and_then(Value::as_array).map_or(&[], Vec::as_slice)
+    }
+
+    /// The list at `keys`, which is added if it is missing.
+    pub(super) fn list(&mut self, keys: &[&str]) -> Result<&mut Vec<Value>> {
+        list_in(&mut self.values, keys).with_context(|| {
             format!(
-                "{}: `{object}.{key}` is not a list inside an object, so the file was left as it \
-                is; correct it, then run this again",
-                self.name
+                "{}: `{}` is not a list inside an object, so the file was left as it is; correct \
+                it, then run this again",
+                self.name,
+                keys.join(".")
             )
         })
     }
 
-    /// Changes the list at `path`, and removes the keys that this leaves empty.
-    fn shrink(&mut self, path: ListPath, change: impl FnOnce(&mut Vec<Value>)) {
-        let Some(Value::Object(object)) = self.values.get_mut(path.object) else { return };
-        let Some(Value::Array(list)) = object.get_mut(path.key) else { return };
-        if list.is_empty() {
+    /// Changes the list at `keys`, and removes the keys that this leaves empty.
+    pub(super) fn shrink(&mut self, keys: &[&str], change: impl FnOnce(&mut Vec<Value>)) {
+        if self.items_at(keys).is_empty() {
             return;
         }
-
-        change(list);
-        if list.is_empty() {
-            object.shift_remove(path.key);
+        if let Some(list) = list_in(&mut self.values, keys) {
+            change(list);
         }
-        if object.is_empty() {
-            self.values.shift_remove(path.object);
-        }
+        remove_if_empty(&mut self.values, keys);
     }
+}
+
+fn list_in<'a>(object: &'a mut Map<String, Value>, keys: &[&str]) -> Option<&'a mut Vec<Value>> {
+    match keys.split_first()? {
+        (key, []) => object.entry(*key).or_insert(json!([])).as_array_mut(),
+        (key, rest) => list_in(object.entry(*key).or_insert(json!({})).as_object_mut()?, rest),
+    }
+}
+
+/// Removes each of `keys` that holds nothing, from the innermost outwards.
+fn remove_if_empty(object: &mut Map<String, Value>, keys: &[&str]) {
+    let Some((key, rest)) = keys.split_first() else { return };
+    if let Some(Value::Object(inner)) = object.get_mut(*key) {
+        remove_if_empty(inner, rest);
+    }
+    if object.get(*key).is_some_and(is_empty) {
+        object.shift_remove(*key);
+    }
+}
+
+fn is_empty(value: &Value) -> bool {
+    *value == json!({}) || *value == json!([])
 }
 
 /// An item of an event's list.
@@ -322,7 +351,7 @@ fn without_empty(values: &Map<String, Value>) -> Map<String, Value> {
             Value::Object(object) => Value::Object(without_empty(object)),
             other => other.clone(),
         };
-        if value != json!({}) && value != json!([]) {
+        if !is_empty(&value) {
             kept.insert(key.clone(), value);
         }
     }

@@ -15,6 +15,9 @@ use crate::setup::placement::Placement;
 use crate::setup::sharing::exclude;
 
 const FILE: &str = "SKILL.md";
+/// The skills of earlier releases. Their copies are removed, unless the user has edited them.
+const DROPPED: [Skill; 2] =
+    [Skill { name: "wake-up", text: "" }, Skill { name: "search-memory", text: "" }];
 /// A paragraph that starts with this is left out of our copies.
 const FOR_PLUGIN_ONLY: &str = "<!-- In the plugin only -->";
 /// A team that shares skills has a `!` rule for them, which only a nearer file outranks.
@@ -35,7 +38,19 @@ pub(crate) fn install(kit: &Kit, transaction: &mut Transaction, skills: &[Skill]
             show_to_git(transaction, &folder)?;
         }
     }
-    Ok(())
+    remove_dropped(kit, transaction)
+}
+
+fn remove_dropped(kit: &Kit, transaction: &mut Transaction) -> Result<()> {
+    let wiring = &kit.wiring();
+    // A local set-up changes no file that git tracks.
+    let is_hidden = Placement::of(kit) == Placement::Hidden;
+    let mut dropped = if is_hidden { untracked(kit, &DROPPED) } else { DROPPED.to_vec() };
+    dropped.retain(|skill| {
+        let text = transaction.text(&folder(wiring, skill).join(FILE));
+        text.is_ok_and(|text| MARKDOWN.is_unedited(&text))
+    });
+    remove(transaction, wiring, &dropped)
 }
 
 /// Copies that are committed stay, for the teammates who have no plugin.
@@ -44,21 +59,31 @@ pub(crate) fn leave_to_plugin(
     transaction: &mut Transaction,
     skills: &[Skill],
 ) -> Result<()> {
+    remove(transaction, &kit.wiring(), &untracked(kit, &with_dropped(skills)))
+}
+
+fn with_dropped(skills: &[Skill]) -> Vec<Skill> {
+    [skills, &DROPPED].concat()
+}
+
+/// Those of `skills` that have a copy, which git doesn't track.
+fn untracked(kit: &Kit, skills: &[Skill]) -> Vec<Skill> {
     let wiring = &kit.wiring();
     let mut untracked = skills.to_vec();
     untracked.retain(|skill| {
         let file = folder(wiring, skill).join(FILE);
         file.exists() && !exclude::tracks_any(kit, &[file])
     });
-    remove(transaction, wiring, &untracked)
+    untracked
 }
 
-/// Those of `skills` that none of the `others` reads from the same file, by whatever links.
+/// Those of `skills` and of the dropped ones that none of the `others` reads from the same file, by
+/// whatever links.
 pub(crate) fn unshared(wiring: &Wiring, others: &[Wiring], skills: &[Skill]) -> Vec<Skill> {
     let file = |wiring: &Wiring, skill: &Skill| paths::real(&folder(wiring, skill).join(FILE));
     let is_own =
         |skill: &&Skill| others.iter().all(|other| file(other, skill) != file(wiring, skill));
-    skills.iter().filter(is_own).cloned().collect()
+    with_dropped(skills).iter().filter(is_own).copied().collect()
 }
 
 pub(crate) fn remove(

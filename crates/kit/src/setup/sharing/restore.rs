@@ -14,6 +14,7 @@ use memkit_pack::{Archive, OwnFolder, Pack, Project, Source, edits};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::kit::Kit;
+use crate::setup::agent::project_sandbox;
 
 /// The project as it will be with `folder` as its own. Run [`restore`] in that one, so that the
 /// change is in the journal that `undo` reads afterwards.
@@ -50,6 +51,9 @@ pub fn restore(kit: &Kit, transaction: &mut Transaction, former: &Project) -> Re
             instead, run `memkit undo`, remove the shared memory, and restore again",
             restored.home().display()
         ));
+    }
+    for agent in memkit_agent::ALL {
+        project_sandbox::follow(&kit.for_agent(*agent), transaction, &from.path)?;
     }
     transaction.write(&from.alias_file(), to.name())?;
     transaction.describe("init --restore-private", "");

@@ -1,0 +1,71 @@
+//! What `init` opens in Claude Code's sandbox. `tests/e2e` tries that in the real one.
+
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use crate::support::output::{assert_has, assert_lacks};
+use crate::support::sandbox::{LOCAL_SETTINGS, Sandbox};
+
+fn writable(sandbox: &Sandbox) -> Vec<PathBuf> {
+    let settings = sandbox.read_json(LOCAL_SETTINGS);
+    serde_json::from_value(settings["sandbox"]["filesystem"]["allowWrite"].clone()).unwrap()
+}
+
+fn private_folder(sandbox: &Sandbox) -> PathBuf {
+    sandbox.json("doctor")["private_folder"].as_str().unwrap().into()
+}
+
+#[test]
+fn only_this_clones_folders_are_opened_and_git_sees_none() {
+    for flags in ["", "--local", "--team", "--shared"] {
+        let sandbox = Sandbox::empty();
+        sandbox.git("init -q");
+        sandbox.ok(&format!("init {flags}"));
+
+        let [own, state] = writable(&sandbox).try_into().unwrap();
+        assert_eq!(own.join("private"), private_folder(&sandbox));
+        assert!(own.is_dir() && state.join("journal").is_dir(), "{flags}");
+        assert_lacks(&sandbox.git("status --porcelain --untracked-files=all"), LOCAL_SETTINGS);
+
+        sandbox.run("uninstall").ok();
+        assert!(!sandbox.exists(LOCAL_SETTINGS), "{flags}");
+    }
+}
+
+#[test]
+fn the_users_own_folders_stay() {
+    let sandbox = Sandbox::empty();
+    let mine = json!({"sandbox": {"enabled": true, "filesystem": {"allowWrite": ["~/.npm"]}}});
+    sandbox.write(LOCAL_SETTINGS, mine.to_string());
+    sandbox.ok("init");
+    assert_eq!(writable(&sandbox).len(), 3);
+
+    sandbox.ok("uninstall");
+    assert_eq!(sandbox.read_json(LOCAL_SETTINGS), mine);
+}
+
+#[test]
+fn doctor_names_a_closed_folder_only_if_the_sandbox_is_on() {
+    let sandbox = Sandbox::new();
+    let mut settings = sandbox.read_json(LOCAL_SETTINGS);
+    for is_on in [false, true] {
+        settings["sandbox"] = json!({"enabled": is_on});
+        sandbox.write(LOCAL_SETTINGS, settings.to_string());
+        assert_eq!(sandbox.run("doctor").out.contains("sandbox keeps memkit out"), is_on);
+    }
+    sandbox.ok("init");
+    sandbox.ok("doctor");
+}
+
+#[test]
+fn a_restored_folder_is_opened() {
+    let sandbox = Sandbox::new();
+    let earlier = private_folder(&sandbox).parent().unwrap().with_file_name("0123456789abcdef");
+    sandbox.write(earlier.join("private/memory/kestrel.md"), "Feed the kestrel.");
+    assert_has(&sandbox.ok("init --restore-private 0123456789abcdef"), "Restored");
+
+    assert!(writable(&sandbox).contains(&earlier));
+    sandbox.ok("uninstall");
+    assert!(!sandbox.exists(LOCAL_SETTINGS));
+}
