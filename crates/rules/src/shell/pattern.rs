@@ -1,5 +1,7 @@
 //! What a pattern such as `git push --force` asks of a command.
 
+use std::cell::LazyCell;
+
 use memkit_core::CommandPattern;
 
 use super::commands::{Command, Commands, program_name};
@@ -62,7 +64,8 @@ fn fits(words: &[&str], command: &Command) -> bool {
     if !word_matches(words[0], &command.program) {
         return false;
     }
-    let options = Options::of(command);
+    // Most patterns have no option.
+    let options = LazyCell::new(|| Options::of(command));
     if !words[1..].iter().all(|word| !is_option(word) || options.has(word)) {
         return false;
     }
