@@ -2,14 +2,20 @@
 
 use anyhow::Result;
 use memkit_core::selector::Form;
-use memkit_core::{Entry, Selector, SelectorTarget};
+use memkit_core::{Entry, Selector, SelectorTarget, paths};
+use memkit_pack::Project;
+use memkit_pack::handoff::Handoff;
+use memkit_store::state::closes::Closes;
 use memkit_store::{
     Conversations, Focus, IndexBudget, Purpose, Question, Ranked, Ranking, Scope, Search,
-    SearchFilter, Store,
+    SearchFilter, Store, other_handoffs,
 };
 
 use crate::context::Context;
 use crate::{meaning, output};
+
+/// A team has a handoff for each branch, and this many may be among the results.
+const MAX_HANDOFFS: usize = 3;
 
 /// Where a search looks.
 #[derive(Clone, Copy)]
@@ -67,18 +73,41 @@ fn search_memory(context: &Context, text: &str, limit: usize) -> Result<Ranking>
     let search = Search {
         purpose: Purpose::Search,
         text,
-        limit: 1,
+        limit: MAX_HANDOFFS,
         filter: SearchFilter::All,
         closeness: None,
     };
     let handoff = Store::with(env, project, Scope::Handoff, |store| store.search(&search));
     ranking.entries.extend(handoff.entries);
+    for other in worktrees_with_other_handoffs(context) {
+        let found = Store::with(env, &other, Scope::Handoff, |store| store.search(&search));
+        for mut hit in found.entries {
+            hit.entry = seen_from_outside(&other, hit.entry);
+            ranking.entries.push(hit);
+        }
+    }
     match memkit_store::observations(env, project, text, limit) {
         Ok(observations) => ranking.entries.extend(observations),
         Err(problem) => output::warn(&problem.to_string()),
     }
     ranking.entries.sort_by(|one, other| other.score.total_cmp(&one.score));
     Ok(ranking)
+}
+
+/// The project in each other working tree whose handoff the briefing tells of.
+fn worktrees_with_other_handoffs(Context { env, project, .. }: &Context) -> Vec<Project> {
+    let own = Handoff::read(project.pack_or_default()).ok().flatten();
+    let others = other_handoffs(env, project, &Closes::load(env, project), own.as_ref());
+    others
+        .into_iter()
+        .map(|other| other.project)
+        .filter(|other| other.root != project.root)
+        .collect()
+}
+
+fn seen_from_outside(project: &Project, mut entry: Entry) -> Entry {
+    entry.id.path = paths::slashed(&project.root.join(&entry.id.path));
+    entry
 }
 
 fn search_conversations(context: &Context, text: &str, limit: usize) -> Result<Vec<Found>> {
@@ -131,10 +160,17 @@ pub(crate) fn entry(context: &Context, selector: &Selector) -> Result<Entry> {
     selector.select(&entries, target).cloned().or_else(|error| {
         // The handoff and observations, which `list` leaves out, can be selected only by path.
         let mut others = Store::with(env, project, Scope::Handoff, |store| store.entries(None));
+        for other in worktrees_with_other_handoffs(context) {
+            let found = Store::with(env, &other, Scope::Handoff, |store| store.entries(None));
+            others.extend(found.into_iter().map(|entry| seen_from_outside(&other, entry)));
+        }
         if typed.contains(".yaml") || typed.contains(".yml") {
             others.extend(memkit_store::all_observations(env, project)?);
         }
         others.retain(|entry| entry.id.path.ends_with(selector.path()));
+        if others.iter().any(|entry| entry.id.path == selector.path()) {
+            others.retain(|entry| entry.id.path == selector.path());
+        }
         selector.select(&others, target).cloned().map_err(|_| error)
     })
 }

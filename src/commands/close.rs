@@ -5,7 +5,7 @@ use std::io::IsTerminal;
 use anyhow::Result;
 use memkit_core::{Entry, text};
 use memkit_kit::Actor;
-use memkit_kit::ops::close::{self, Closing};
+use memkit_kit::ops::close::{self, Closer, Closing};
 
 use crate::arguments::{self, Approval};
 use crate::context::Context;
@@ -53,14 +53,14 @@ impl Args {
         let approval = self.approval;
         let closing = self.closing()?;
         let kit = context.kit();
-        let known = close::known_handoff(&kit);
+        let closer = Closer::calling(&kit);
         let notes = contradiction_warning(&closing.touched_decisions(&kit));
 
         let approved = context.write_approved(approval, &notes, |kit, transaction| {
-            close::close(kit, transaction, &closing, known)
+            close::close(kit, transaction, &closing, &closer)
         })?;
         if approved.is_some() {
-            close::adopt_handoff(&kit);
+            closer.record_close(&kit);
         }
         Ok(())
     }

@@ -4,6 +4,7 @@ use anyhow::Result;
 use memkit_core::{Hint, fail};
 use memkit_pack::Part;
 use memkit_pack::handoff::Handoff;
+use memkit_recall::{AskGit, since_handoff};
 use serde_json::json;
 
 use crate::arguments::Format;
@@ -25,6 +26,7 @@ impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
         let pack = context.project.pack_or_default();
         let mut file = pack.site().shown(&pack.path(Part::Handoff));
+        let mut since = None;
         let (text, date) = if self.all {
             (lookup::briefing(context)?, None)
         } else {
@@ -38,13 +40,17 @@ impl Args {
             if let Some(branch) = &handoff.other_branch {
                 output::warn(&format!("this branch has no handoff; this is that of {branch}"));
             }
+            since = since_handoff(&context.env, &context.project, &handoff, AskGit::Always);
+            if let Some(since) = &since {
+                output::warn(&format!("since this handoff: {since}"));
+            }
             file.clone_from(&handoff.shown);
             (handoff.masked(), handoff.written())
         };
 
         if self.format.json {
             let private = pack.is_private(file.as_ref());
-            let json = json!({"source": file, "date": date, "body": text, "private": private});
+            let json = json!({"source": file, "date": date, "since": since, "body": text, "private": private});
             return output::json(&json);
         }
         output::text(&text);

@@ -160,7 +160,7 @@ impl Checkout {
     }
 
     /// Git's folder for the working tree in use.
-    fn git_dir(&self) -> PathBuf {
+    pub(crate) fn git_dir(&self) -> PathBuf {
         linked_git_dir(&self.top).unwrap_or_else(|| self.top.join(".git"))
     }
 
@@ -221,6 +221,6 @@ fn follow(folder: &Path, name: &str) -> Option<PathBuf> {
 }
 
 /// The one line of a file in which git points at another.
-fn read_pointer(file: &Path) -> Option<String> {
+pub(crate) fn read_pointer(file: &Path) -> Option<String> {
     Some(disk::decode(&disk::read_bytes(file, MAX_POINTER_BYTES).ok()?).trim().to_owned())
 }

@@ -8,7 +8,7 @@ use memkit_core::{disk, limits};
 use crate::git::Checkout;
 
 /// The usual names of the main branch, for a repository whose remote doesn't name one.
-const MAIN_NAMES: [&str; 4] = ["main", "master", "trunk", "develop"];
+pub(crate) const MAIN_NAMES: [&str; 4] = ["main", "master", "trunk", "develop"];
 
 #[derive(Clone, Debug, Hash)]
 pub struct Branch {

@@ -2,14 +2,15 @@
 
 use std::path::PathBuf;
 
-use chrono::{DateTime, Local, NaiveDate};
+use chrono::{DateTime, Local, NaiveDate, NaiveDateTime};
 use memkit_core::secrets::Allowlist;
 use memkit_core::{Problem, hash, limits, paths, text};
 use walkdir::{DirEntry, WalkDir};
 
-use crate::format::handoff;
+use crate::format::handoff::{self, Role};
 use crate::format::seed::SeedFile;
 use crate::layout::{Part, Slot};
+use crate::mode::Mode;
 use crate::pack::Pack;
 use crate::syntax::{imports, lines};
 
@@ -46,12 +47,28 @@ impl Handoff {
 
         let modified = |file: &PathBuf| file.metadata().and_then(|file| file.modified()).ok();
         let latest = of_branches(pack).into_iter().max_by_key(modified);
-        let Some((file, private)) = latest.zip(pack.private()) else {
+        let Some(file) = latest else {
             return Self::read_from(pack, &pack.slot_in_layout(Part::Handoff));
         };
-        let other_branch = Some(paths::shown(&private.handoffs(), &file.with_extension("")));
         let found = Self::read_from(pack, &Slot::File(file))?;
-        Ok(found.map(|handoff| Self { other_branch, ..handoff }))
+        let branch = |handoff: &Self| handoff.branch(pack).unwrap_or_else(|| "HEAD".to_owned());
+        Ok(found.map(|handoff| Self { other_branch: Some(branch(&handoff)), ..handoff }))
+    }
+
+    /// The handoff that `pack` has for `branch`. Only a team's has one for each.
+    pub fn of_branch(pack: &Pack, branch: &str) -> Option<Self> {
+        let mut pack = pack.clone();
+        if pack.has_private_diary() {
+            pack = pack.in_mode(Mode::team_on(Some(branch.to_owned())));
+        }
+        Self::read_from(&pack, &pack.slot(Part::Handoff)).ok()?
+    }
+
+    /// The branch that it was written on, where the name of its file says so.
+    pub fn branch(&self, pack: &Pack) -> Option<String> {
+        let folder = pack.private()?.handoffs();
+        let name = paths::slashed(&self.path.strip_prefix(folder).ok()?.with_extension(""));
+        (name != "HEAD").then_some(name)
     }
 
     fn read_from(pack: &Pack, slot: &Slot) -> Result<Option<Self>, Problem> {
@@ -104,8 +121,14 @@ impl Handoff {
         imports::restored(&self.allowlist.mask(&self.text))
     }
 
+    /// Tells one close from another. An edit to the State or to a person's own sections keeps it.
     pub fn digest(&self) -> u64 {
-        hash(&self.text)
+        if handoff::words_of(&self.text, Role::Next).is_none() {
+            return hash(&self.text);
+        }
+        let lines = lines::scan(&self.text);
+        let stamp = (handoff::stamped_day(&lines), handoff::stamped_time(&lines));
+        hash(format!("{stamp:?}{}", handoff::in_one_line(&self.text)))
     }
 
     /// The date that the handoff states, or else the day on which its file last changed.
@@ -113,8 +136,21 @@ impl Handoff {
         if let Some(day) = handoff::stamped_day(&lines::scan(&self.text)) {
             return Some(day);
         }
+        Some(self.modified()?.date())
+    }
+
+    /// The latest time at which it may have been written.
+    pub fn written_at(&self) -> Option<NaiveDateTime> {
+        if let Some(minute) = handoff::stamped_time(&lines::scan(&self.text)) {
+            return Some(minute + chrono::TimeDelta::seconds(59));
+        }
+        let day = self.written()?;
+        self.modified().filter(|time| time.date() == day).or(day.and_hms_opt(23, 59, 59))
+    }
+
+    fn modified(&self) -> Option<NaiveDateTime> {
         let modified = self.path.metadata().ok()?.modified().ok()?;
-        Some(DateTime::<Local>::from(modified).date_naive())
+        Some(DateTime::<Local>::from(modified).naive_local())
     }
 
     /// The problem to report if a merge has joined two handoffs.

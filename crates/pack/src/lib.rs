@@ -19,6 +19,7 @@ pub mod file_names;
 pub mod format;
 mod git;
 pub mod git_history;
+pub mod git_progress;
 pub mod handoff;
 pub mod ignored;
 pub mod layout;

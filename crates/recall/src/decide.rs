@@ -13,6 +13,7 @@ use crate::answer::Answer;
 use crate::exchange::Exchange;
 use crate::pick::Outcome;
 use crate::reminders::{self, Reminder, tending};
+use crate::rule_news::RuleNews;
 use crate::transcript::facts::{Question, TranscriptFacts};
 use crate::transcript::rewind;
 use crate::{checks, on, rule_news};
@@ -27,6 +28,7 @@ pub(crate) struct Decision {
     pub reminders: Vec<Reminder>,
     /// Notices that the user gets whatever the settings.
     pub notices: Vec<String>,
+    pub rule_news: Option<RuleNews>,
     pub stops: Vec<Stop>,
     /// Open questions for the transcript. If there are any, the decision is provisional.
     pub questions: Vec<Question>,
@@ -81,8 +83,8 @@ pub(crate) fn decide(mut exchange: Exchange) -> Decision {
             exchange.session.context(None).mark_transient(&pick.entry);
         }
     }
-    let Exchange { session, reminders, notices, stops, questions, .. } = exchange;
-    Decision { answer, reminders, notices, stops, questions, session, is_repeat }
+    let Exchange { session, reminders, notices, rule_news, stops, questions, .. } = exchange;
+    Decision { answer, reminders, notices, rule_news, stops, questions, session, is_repeat }
 }
 
 /// Updates the session for a new event. Runs once, however many copies of the hook get the event.
@@ -123,7 +125,7 @@ fn answer(exchange: &mut Exchange) -> Answer {
         EventKind::BeforeTool(call) => on::tool::answer(exchange, call),
         EventKind::AfterTool(result) => {
             checks::record_result(exchange, result);
-            rule_news::announce(exchange, result);
+            rule_news::find_after_call(exchange, result);
             tending::ask_for_cues(exchange, result);
             on::result::answer(exchange, result)
         }

@@ -17,6 +17,7 @@ use crate::decide::{Decision, decide};
 use crate::exchange::Exchange;
 use crate::explain;
 use crate::learning::{moments, news};
+use crate::pick::Pick;
 use crate::reminders::Reminder;
 use crate::step;
 use crate::transcript::facts::TranscriptFacts;
@@ -29,6 +30,8 @@ const MAX_PROBLEMS_NAMED: usize = 3;
 const CLEAN_UP_TIME: Duration = Duration::from_millis(60);
 /// How long a session's start may spend on asking git where the entries of branch copies are.
 const GIT_TIME: Duration = Duration::from_millis(200);
+/// The line under a prompt names this many recalled entries.
+const MAX_RECALLED_NAMED: usize = 4;
 const NOTICE_UNITS: usize = 300;
 
 #[derive(Default)]
@@ -129,7 +132,7 @@ fn respond_in(request: Request) -> Response {
     let problems = take_new_problems(&mut locked.decision);
     let decision = save(request, locked);
 
-    let mut reply = reply(project, event, &decision, &problems);
+    let mut reply = reply(request, &decision, &problems);
     reply.news = news::take(env, project, agent, event, &decision);
     record(env, project, event, &decision, &reply);
     if event.kind.is_start() && !decision.is_repeat {
@@ -267,9 +270,11 @@ fn take_new_problems(decision: &mut Decision) -> Vec<Problem> {
     problems
 }
 
-fn reply(project: &Project, event: &Event, decision: &Decision, problems: &[Problem]) -> Reply {
+fn reply(request: Request, decision: &Decision, problems: &[Problem]) -> Reply {
+    let Request { env, project, event, .. } = request;
     let answer = &decision.answer;
     let mut notices = decision.notices.clone();
+    notices.extend(decision.rule_news.iter().flat_map(|news| news.take(env, project)));
     let is_briefing = matches!(event.kind, EventKind::Start(_) | EventKind::SubagentStart);
     // A stop has a notice of its own.
     let is_stop = matches!(answer.verdict, Some(Verdict::Deny(_)));
@@ -286,11 +291,16 @@ fn reply(project: &Project, event: &Event, decision: &Decision, problems: &[Prob
 }
 
 fn recalled_notice(answer: &Answer) -> Option<String> {
-    let names: Vec<String> = answer.shown().map(|pick| text::truncate(&pick.name(), 60)).collect();
+    let names: Vec<String> = answer.shown().take(MAX_RECALLED_NAMED).map(Pick::name).collect();
     if names.is_empty() {
         return None;
     }
-    Some(text::truncate(&format!("recalled {}", names.join(", ")), NOTICE_UNITS))
+    let mut notice = format!("recalled {}", names.join(", "));
+    let unnamed = answer.shown().count() - names.len();
+    if unnamed > 0 {
+        notice += &format!(" and {unnamed} more");
+    }
+    Some(notice)
 }
 
 /// The user hears only of the problems that keep memory from being recalled.

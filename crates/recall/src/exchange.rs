@@ -11,6 +11,7 @@ use crate::delivery::{Delivery, TOLD_UNITS};
 use crate::loaded::Loaded;
 use crate::reminders::Reminder;
 use crate::render::Budget;
+use crate::rule_news::RuleNews;
 use crate::transcript::facts::{Question, TranscriptFacts};
 
 pub(crate) struct Exchange<'a> {
@@ -28,6 +29,7 @@ pub(crate) struct Exchange<'a> {
     pub reminders: Vec<Reminder>,
     /// Notices that the user gets whatever the settings.
     pub notices: Vec<String>,
+    pub rule_news: Option<RuleNews>,
     /// What guards and checks have done, for `stats`.
     pub stops: Vec<Stop>,
     /// What the transcript would have to tell for the answer to be certain.
@@ -54,6 +56,7 @@ impl<'a> Exchange<'a> {
             rewound_prompt: None,
             reminders: Vec::new(),
             notices: Vec::new(),
+            rule_news: None,
             stops: Vec::new(),
             questions: Vec::new(),
         }

@@ -30,6 +30,7 @@ mod step;
 mod transcript;
 
 pub use answer::Answer;
+pub use briefing::handoff_age::{AskGit, since_handoff};
 pub use decide::preview;
 pub use engine::{Installed, Response, respond};
 pub use memkit_rank::gate::Gate;

@@ -10,8 +10,6 @@ use memkit_store::{Fired, Ranked};
 
 /// `why` names this many of the words that matched.
 const MAX_WORDS_NAMED: usize = 8;
-/// The path of a private entry is long, so this much of its title names it.
-const PRIVATE_NAME_UNITS: usize = 45;
 const TITLE_UNITS: usize = 70;
 
 #[derive(Clone, Debug)]
@@ -147,18 +145,19 @@ impl Pick {
     pub(crate) fn name(&self) -> String {
         match (self.entry.kind, &self.entry.date) {
             (Kind::Conversation, Some(date)) => format!("a conversation of {date}"),
-            (Kind::Observation, _) => format!("an observation of {}", self.entry.summary),
-            _ if self.entry.is_private() => {
-                format!("{} (private)", text::truncate(&self.entry.title, PRIVATE_NAME_UNITS))
+            (Kind::Observation, _) => {
+                format!("an observation of {}", text::truncate(&self.entry.summary, TITLE_UNITS))
             }
-            _ => self.entry.id.to_string(),
+            _ => titled(&self.entry),
         }
     }
 }
 
-/// A rule's name in a line on what it has stopped.
+/// An entry's title in a notice to the user.
 pub(crate) fn titled(entry: &Entry) -> String {
-    format!("\"{}\"", text::truncate(&text::one_line(&entry.title), TITLE_UNITS))
+    let title = if entry.title.is_empty() { entry.text() } else { &entry.title };
+    let mark = if entry.is_private() { " (private)" } else { "" };
+    format!("\"{}\"{mark}", text::truncate(&text::one_line(title), TITLE_UNITS))
 }
 
 /// Whether one of `picks` has the text of `entry`.

@@ -1,99 +1,187 @@
-//! Tells the user of each standing rule, guard and check that appears during a session.
+//! Tells the user, once in a clone, of each standing rule, guard and check.
 //!
-//! The agent may add them unasked, and the terminal folds away what its commands print. What a
-//! learning pass writes is announced as learned, and not here.
+//! The agent may add them unasked, and the terminal folds away what its commands print. A pull may
+//! bring them too. What a learning pass writes is announced as learned, and not here.
+//!
+//! A rule has two digests. The quick one comes from the cache, so that no known entry is read. The
+//! lasting one goes by the title, and so is the same wherever the entry is kept.
 
 use std::collections::BTreeSet;
 
 use memkit_agent::ToolResult;
-use memkit_core::{Check, Entry, Guard, ListKey, hash, hash_fields, text};
-use memkit_store::Store;
-use memkit_store::state::session::Session;
+use memkit_core::{Check, Entry, Env, Guard, ListKey, When, hash, hash_fields, text};
+use memkit_pack::Project;
+use memkit_store::state::announced;
+use memkit_store::{Fired, Store};
 
 use crate::exchange::Exchange;
+use crate::pick;
 
 /// How many new rules are announced by name.
 const MAX_NAMED: usize = 12;
 
+/// The rules that may be new to the user. Only [`RuleNews::take`] can tell.
+pub(crate) struct RuleNews {
+    rules: Vec<Announcement>,
+    occasion: Occasion,
+    /// Whether the rules count as told in the whole clone afterwards.
+    is_recorded: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Occasion {
+    /// The first start in a clone, when every rule is new.
+    FirstStart,
+    /// A call of memkit, which `undo` takes back.
+    Saved,
+    Found,
+}
+
 struct Announcement {
-    /// Such as `standing rule: memory/be-brief.md`.
-    label: String,
-    /// For a guard or a check that asks or denies, what it stops.
-    effect: String,
-    digest: u64,
+    quick: u64,
+    lasting: u64,
+    /// Such as `new standing rule: "Be brief"`.
+    line: String,
+    /// Whether it asks or denies.
+    is_firm: bool,
 }
 
-/// Records the standing rules and guards that exist when a session starts, so that only later ones
-/// are announced to the user.
-pub(crate) fn record_initial_rules(store: &Store, session: &mut Session) {
-    if session.known_rules.is_none() {
-        session.known_rules = Some(all_rules(store).iter().map(|rule| rule.digest).collect());
-    }
+#[derive(Hash)]
+enum Rule<'a> {
+    Standing,
+    /// With its paths and its commands. A guard that stops more than it did is news too.
+    Guard(Guard, [&'a [String]; 2]),
+    Check(&'a Check),
 }
 
-/// Adds a notice for each standing rule and guard that the session didn't know.
-pub(crate) fn announce(exchange: &mut Exchange, result: &ToolResult) {
-    let Exchange { store, session, notices, .. } = exchange;
-    let runs_memkit = result.call.shell_lines().any(|line| line.contains("memkit"));
-    if session.known_rules.is_none() && !runs_memkit {
-        return record_initial_rules(store, session);
+/// Finds the rules that have come since the user was last told of any.
+pub(crate) fn find_at_start(exchange: &mut Exchange) {
+    let Exchange { store, agent, event, .. } = *exchange;
+    exchange.session.known_rules = Some(quick_digests(store));
+    if store.project.pack().is_none() || !agent.shows_notices(store.env, event) {
+        return;
     }
-    let known = session.known_rules.get_or_insert_with(BTreeSet::new);
-    let mut news = all_rules(store);
-    news.retain(|rule| known.insert(rule.digest));
-    news.dedup_by(|one, other| (&one.label, &one.effect) == (&other.label, &other.effect));
-
-    let unnamed = news.len().saturating_sub(MAX_NAMED);
-    news.truncate(MAX_NAMED);
-    notices.extend(news.iter().map(|rule| format!("new {}{}", rule.label, rule.effect)));
-    if unnamed > 0 {
-        notices.push(format!("and {unnamed} more"));
-    }
-    if news.iter().any(|rule| !rule.effect.is_empty()) {
-        notices.push("to take it back, run `memkit undo` (see --list), or edit the note".into());
+    let told = announced::load(store.env, store.project);
+    let occasion = if told.is_some() { Occasion::Found } else { Occasion::FirstStart };
+    let rules = unknown_rules(store, &told.unwrap_or_default());
+    if !rules.is_empty() || occasion == Occasion::FirstStart {
+        exchange.rule_news = Some(RuleNews { rules, occasion, is_recorded: true });
     }
 }
 
-fn all_rules(store: &Store) -> Vec<Announcement> {
+/// Finds the rules that the session didn't know before a call.
+pub(crate) fn find_after_call(exchange: &mut Exchange, result: &ToolResult) {
+    let Exchange { store, agent, event, .. } = *exchange;
+    let runs_memkit = result.call.memkit_tool().is_some()
+        || result.call.shell_lines().any(|line| line.contains("memkit"));
+    if exchange.session.known_rules.is_none() && !runs_memkit {
+        exchange.session.known_rules = Some(quick_digests(store));
+        return;
+    }
+    let known = exchange.session.known_rules.get_or_insert_default();
+    let mut rules = unknown_rules(store, known);
+    if rules.is_empty() {
+        return;
+    }
+    known.extend(rules.iter().map(|rule| rule.quick));
+
+    let told = announced::load(store.env, store.project);
+    let is_recorded = told.is_some() && agent.shows_notices(store.env, event);
+    rules.retain(|rule| told.as_ref().is_none_or(|told| !told.contains(&rule.lasting)));
+    let occasion = if runs_memkit { Occasion::Saved } else { Occasion::Found };
+    exchange.rule_news = Some(RuleNews { rules, occasion, is_recorded });
+}
+
+impl RuleNews {
+    /// The notices for the user. No other session gets them afterwards.
+    pub(crate) fn take(&self, env: &Env, project: &Project) -> Vec<String> {
+        let mut unheard: BTreeSet<u64> =
+            self.rules.iter().flat_map(|rule| [rule.quick, rule.lasting]).collect();
+        if self.is_recorded {
+            match announced::claim(env, project, unheard.clone()) {
+                Ok(claimed) => unheard = claimed,
+                // Otherwise each start would be the first.
+                Err(_) if self.occasion == Occasion::FirstStart => unheard.clear(),
+                Err(_) => {}
+            }
+        }
+        let new = Vec::from_iter(self.rules.iter().filter(|rule| unheard.remove(&rule.lasting)));
+        if self.occasion == Occasion::FirstStart && !new.is_empty() {
+            let count = new.len();
+            return vec![format!(
+                "standing rules, guards and checks in force here: {count} (see `memkit review`)"
+            )];
+        }
+
+        let mut notices = Vec::from_iter(new.iter().take(MAX_NAMED).map(|rule| rule.line.clone()));
+        if new.len() > MAX_NAMED {
+            notices.push(format!("and {} more", new.len() - MAX_NAMED));
+        }
+        if self.occasion == Occasion::Saved && new.iter().any(|rule| rule.is_firm) {
+            notices
+                .push("to take it back, run `memkit undo` (see --list), or edit the note".into());
+        }
+        notices
+    }
+}
+
+/// The quick digests of all rules. No entry is read for this.
+fn quick_digests(store: &Store) -> BTreeSet<u64> {
+    let mut digests = BTreeSet::new();
+    store.select_rules_set_by_hand(|name, when| {
+        digests.extend(Rule::all_of(when).map(|rule| hash_fields((name, rule))));
+        None::<()>
+    });
+    digests
+}
+
+/// The rules in force whose quick digests aren't `known`. Only their entries are read.
+fn unknown_rules(store: &Store, known: &BTreeSet<u64>) -> Vec<Announcement> {
+    let fired = store.select_rules_set_by_hand(|name, when| {
+        let is_known = |rule| known.contains(&hash_fields((name, rule)));
+        (!Rule::all_of(when).all(is_known)).then(|| (name, when.clone()))
+    });
     let mut rules = Vec::new();
-    for entry in &store.rules_set_by_hand() {
-        if entry.when.always {
-            let label = format!("standing rule: {}", name(entry));
-            rules.push(Announcement { digest: hash(&label), label, effect: String::new() });
-        }
-        if let Some(guard) = entry.when.guard {
-            let label = format!("guard ({guard}): {}", name(entry));
-            // A guard that stops more calls than it did is news too.
-            let (paths, commands) = (&entry.when[ListKey::Paths], &entry.when[ListKey::Commands]);
-            let patterns = [&paths[..], commands].concat().join("`, `");
-            let effect = match guard {
-                Guard::Once => String::new(),
-                Guard::Ask | Guard::Deny => {
-                    format!(", which stops `{}`", text::truncate(&patterns, 100))
-                }
-            };
-            rules.push(Announcement { digest: hash(format!("{label}{patterns}")), label, effect });
-        }
-        let readable = entry.when.checks.iter().filter(|check| check.unreadable.is_none());
-        rules.extend(readable.map(|check| of_check(check, &name(entry))));
+    for Fired { entry, reason: (name, when), .. } in fired {
+        let all = Rule::all_of(&when).map(|rule| rule.announcement(name, &entry));
+        rules.extend(all.filter(|rule| !known.contains(&rule.quick)));
     }
     rules
 }
 
-fn of_check(check: &Check, name: &str) -> Announcement {
-    let digest = hash_fields((name, check));
-    if check.guard == Guard::Once {
-        return Announcement { label: format!("check: {name}"), effect: String::new(), digest };
+impl<'a> Rule<'a> {
+    fn all_of(when: &'a When) -> impl Iterator<Item = Self> {
+        let patterns = [&when[ListKey::Paths][..], &when[ListKey::Commands]];
+        let guard = when.guard.map(|guard| Self::Guard(guard, patterns));
+        let checks = when.checks.iter().filter(|check| check.unreadable.is_none());
+        when.always
+            .then_some(Self::Standing)
+            .into_iter()
+            .chain(guard)
+            .chain(checks.map(Self::Check))
     }
-    let steps = Check { guard: Guard::Once, ..check.clone() }.to_string();
-    let effect = format!(", which stops `{}`", text::truncate(&steps, 100));
-    Announcement { label: format!("check ({}): {name}", check.guard), effect, digest }
-}
 
-/// An entry's name. An item goes by its title, since its line number changes with edits above it.
-fn name(entry: &Entry) -> String {
-    if entry.id.is_whole_file() {
-        return entry.id.path.clone();
+    /// `name` is the cache's digest of the name of `entry`.
+    fn announcement(&self, name: u64, entry: &Entry) -> Announcement {
+        let (label, guard, stops) = match *self {
+            Self::Standing => ("standing rule".to_owned(), Guard::Once, String::new()),
+            Self::Guard(guard, patterns) => {
+                (format!("guard ({guard})"), guard, patterns.concat().join("`, `"))
+            }
+            Self::Check(check) => {
+                let label = match check.guard {
+                    Guard::Once => "check".to_owned(),
+                    guard => format!("check ({guard})"),
+                };
+                (label, check.guard, Check { guard: Guard::Once, ..check.clone() }.to_string())
+            }
+        };
+        let is_firm = guard != Guard::Once;
+        let mut line = format!("new {label}: {}", pick::titled(entry));
+        if is_firm {
+            line += &format!(", which stops `{}`", text::truncate(&stops, 100));
+        }
+        let lasting = hash(format!("{label}\n{}\n{stops}", entry.title));
+        Announcement { quick: hash_fields((name, self)), lasting, line, is_firm }
     }
-    format!("\"{}\" in {}", text::truncate(&entry.title, 60), entry.id.path)
 }

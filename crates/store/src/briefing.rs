@@ -6,11 +6,11 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
 use memkit_core::text::utf16_len;
-use memkit_core::{Entry, Link, SourceId, limits};
+use memkit_core::{Entry, Link, SourceId, When, hash_fields, limits};
 
 use crate::cache::{Flags, LinkHash};
 use crate::state::activity::{self, Phase};
-use crate::store::Store;
+use crate::store::{Fired, Store};
 
 /// The approximate size of the tag around a rule, without its path and its title.
 const FRAME_UNITS: usize = 80;
@@ -57,10 +57,23 @@ impl Store<'_> {
 
     /// The entries with a guard or a check, and the standing rules that no learning pass wrote.
     pub fn rules_set_by_hand(&self) -> Vec<Entry> {
-        let marked = self.triggered_docs(|doc, triggers| {
-            (triggers.can_stop() || triggers.always && !doc.has(Flags::LEARNED)).then_some(())
-        });
-        marked.into_iter().filter(|fired| !fired.replaces).map(|fired| fired.entry).collect()
+        let all = self.select_rules_set_by_hand(|_, _| Some(()));
+        all.into_iter().map(|fired| fired.entry).collect()
+    }
+
+    /// Those of [`Self::rules_set_by_hand`] that `select` accepts, given a digest of an entry's
+    /// name and its triggers. No other entry is read.
+    pub fn select_rules_set_by_hand<T>(
+        &self,
+        mut select: impl FnMut(u64, &When) -> Option<T>,
+    ) -> Vec<Fired<T>> {
+        self.triggered_docs(|doc, triggers| {
+            let is_rule = triggers.can_stop() || triggers.always && !doc.has(Flags::LEARNED);
+            if !is_rule || doc.has(Flags::SUPERSEDED | Flags::NEEDS_YES) {
+                return None;
+            }
+            select(hash_fields(doc.entry_name()), triggers)
+        })
     }
 
     /// Tells by its path whether a note of `source` stays out of the briefing's index: a told rule

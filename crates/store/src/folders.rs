@@ -78,6 +78,15 @@ pub fn is_clone_state_folder(env: &Env, folder: &Path) -> bool {
     folder.parent() == Some(&env.state.join(PROJECTS)) && is_of_clone(folder)
 }
 
+/// The folder `name` of the state that all working trees of a clone share.
+pub(crate) fn in_clone(env: &Env, project: &Project, name: &str) -> PathBuf {
+    clone_state_folder(env, project).join(name)
+}
+
+pub(crate) fn create_in_clone(env: &Env, project: &Project, name: &str) -> PathBuf {
+    create(in_clone(env, project, name), &project.main_root().unwrap_or(project.root.clone()))
+}
+
 /// The folder of the receipt of the clone's main checkout, or of a linked `worktree`.
 pub(crate) fn receipt_folder(env: &Env, project: &Project, worktree: Option<&str>) -> PathBuf {
     let mut folder = clone_state_folder(env, project).into_os_string();

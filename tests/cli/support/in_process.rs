@@ -142,7 +142,9 @@ impl InProcess<'_> {
             next: Some(next.into()),
             ..Closing::default()
         };
-        self.write(|kit, transaction| close::close(kit, transaction, &closing, None))
+        self.write(|kit, transaction| {
+            close::close(kit, transaction, &closing, &close::Closer::default())
+        })
     }
 
     /// Like a pass in the background, adds a private note, and a line to a list of its own.

@@ -218,13 +218,6 @@ impl Deref for Scene {
 impl fmt::Display for Scene {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let mut record = self.record.replace(&token(), "$TOKEN");
-        // Whether a notice cuts the name of a global note short depends on the temporary folder.
-        for note in self.own("memory").read_dir().into_iter().flatten().flatten() {
-            let path = note.path().to_string_lossy().into_owned();
-            let notice = |name: &str| format!("recalled {name}");
-            record =
-                record.replace(&notice(&memkit_core::text::truncate(&path, 60)), &notice(&path));
-        }
         for (path, name) in [
             (self.client_folder(&self.root).as_path(), "$CLIENT"),
             (&self.root, "$ROOT"),

@@ -14,6 +14,7 @@ use memkit_pack::syntax::lines::{self, Line};
 use memkit_pack::{Pack, Part};
 use memkit_store::Store;
 
+use super::handoff_age;
 use crate::render::{self, Topic};
 
 const DIARY_ENTRIES: usize = 3;
@@ -56,6 +57,8 @@ pub(crate) fn gather(store: &Store, loaded: &[PathBuf]) -> Gathered {
     let pack = store.project.pack_or_default();
 
     gatherer.add_start_files(pack);
+    let others = handoff_age::of_other_branches(store, gatherer.gathered.handoff.as_ref());
+    gatherer.gathered.topics.extend(others);
     gatherer.add_open_items();
     gatherer.add_diary();
     if !pack.keeps_index() {

@@ -6,9 +6,11 @@ use memkit_agent::StartCause;
 use memkit_core::{SourceId, hash, text};
 use memkit_pack::handoff::Handoff;
 use memkit_store::state::context::ContextWindow;
+use memkit_store::state::session::HandoffSeen;
 use memkit_store::{StandingRules, Store, client};
 
 use crate::answer::Answer;
+use crate::briefing::handoff_age::{self, AskGit};
 use crate::briefing::topics::{self, Gathered};
 use crate::briefing::{recovery, unfiltered};
 use crate::delivery::Delivery;
@@ -25,8 +27,8 @@ const REMINDER_ROOM: usize = 300;
 
 pub(crate) fn answer(exchange: &mut Exchange, cause: StartCause) -> Answer {
     let Exchange { store, agent, event, .. } = *exchange;
+    rule_news::find_at_start(exchange);
     let session = &mut exchange.session;
-    rule_news::record_initial_rules(store, session);
     let files = loaded::real_paths(store, agent, event);
     session.loaded = Some(loaded::record(store, agent, &files));
     for secret in unfiltered::secrets(store, &files).iter().map(ToString::to_string) {
@@ -38,7 +40,7 @@ pub(crate) fn answer(exchange: &mut Exchange, cause: StartCause) -> Answer {
     gathered.expired = unfiltered::expired_line(store, || files);
     // A compacted session is still the one that started from the earlier handoff.
     if cause != StartCause::Compact || session.handoff.is_none() {
-        session.handoff = gathered.handoff.as_ref().map(Handoff::digest);
+        session.handoff = Some(HandoffSeen::now(store.env, gathered.handoff.as_ref()));
     }
 
     let rules = exchange.standing_rules();
@@ -81,7 +83,12 @@ fn brief(mut delivery: Delivery, rules: StandingRules, gathered: Gathered) -> An
         Ok(None) => {}
         Err(problem) => problems.push(problem),
     }
-    lines.extend(handoff.as_ref().and_then(|handoff| age_line(store, handoff)));
+    if let Some(handoff) = &handoff {
+        lines.extend(handoff_age::age_line(store, handoff));
+        let since =
+            handoff_age::since_handoff(store.env, store.project, handoff, AskGit::IfHeadMoved);
+        lines.extend(since.map(|since| format!("Since the handoff: {since}.")));
+    }
     if handoff.as_ref().is_none_or(Handoff::is_blank) {
         lines.extend(project_handoff_line(store));
     }
@@ -102,24 +109,6 @@ fn brief(mut delivery: Delivery, rules: StandingRules, gathered: Gathered) -> An
     delivery.add_told(told, &topics);
     delivery.add_topics(topics);
     Answer { problems, ..delivery.finish() }
-}
-
-fn age_line(store: &Store, handoff: &Handoff) -> Option<String> {
-    if handoff.is_blank() {
-        return None;
-    }
-    let day = handoff.written()?;
-    let age = match (store.env.today() - day).num_days() {
-        ..=0 => "today".to_owned(),
-        days => format!("{} ago", text::count(days as usize, "day")),
-    };
-    Some(match &handoff.other_branch {
-        None => format!("The wake-up note ({}) was written {age}, on {day}.", handoff.shown),
-        Some(branch) => format!(
-            "This branch has no wake-up note. The one below is the user's latest, written on the \
-            branch {branch} {age}, on {day}; it may be about other work."
-        ),
-    })
 }
 
 /// Until a wake-up note is written, a handoff among the project's sources is where to start.

@@ -1,8 +1,10 @@
 //! The small files in which a project's state is kept.
 
 use std::collections::BTreeSet;
+use std::fs::{File, TryLockError};
 use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 use std::{fs, io};
 
 use chrono::NaiveDate;
@@ -11,6 +13,9 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::folders;
+
+/// A hook that can't get a lock in this time goes on without the state.
+const LOCK_TIMEOUT: Duration = Duration::from_secs(3);
 
 /// A day, and digests of the user's past messages that `learn` has printed on it.
 pub const PRINTED: StateFile<(NaiveDate, BTreeSet<u64>)> = StateFile::named("printed.json");
@@ -57,6 +62,18 @@ impl<T: Serialize + DeserializeOwned> StateFile<T> {
 
 pub(super) fn read_json<T: DeserializeOwned>(path: &Path) -> Option<T> {
     serde_json::from_slice(&fs::read(path).ok()?).ok()
+}
+
+/// Locks `file` until it is closed. Returns `false` if another process holds it for too long.
+pub(super) fn lock_in_time(file: &File) -> bool {
+    let started = Instant::now();
+    while let Err(TryLockError::WouldBlock) = file.try_lock() {
+        if started.elapsed() > LOCK_TIMEOUT {
+            return false;
+        }
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    true
 }
 
 /// `value` as compact bytes with a checksum, for a file that is written in place.

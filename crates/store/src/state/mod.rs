@@ -1,6 +1,8 @@
 //! What memkit remembers outside the repository. All of it may be lost without harm to the memory.
 
 pub mod activity;
+pub mod announced;
+pub mod closes;
 pub mod context;
 pub mod copies;
 mod file;

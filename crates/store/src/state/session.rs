@@ -4,23 +4,22 @@
 //! so after a change here the running sessions see their notes once more.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{File, OpenOptions, TryLockError};
+use std::fs::{File, OpenOptions};
 use std::io::{self, Read, Seek, Write};
 use std::ops::RangeBounds;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
 
+use chrono::NaiveDateTime;
 use memkit_agent::StartCause;
 use memkit_core::{Env, hash, private_folder};
+use memkit_pack::handoff::Handoff;
 use memkit_rules::CheckLedger;
 use serde::{Deserialize, Serialize};
 
 use super::context::ContextWindow;
-use super::file::{decode_checked, encode_checked};
+use super::file::{decode_checked, encode_checked, lock_in_time};
 use crate::folders;
 
-/// A hook that can't get the lock in this time goes on without the state.
-const LOCK_TIMEOUT: Duration = Duration::from_secs(3);
 const FILE_BYTES: u64 = 16 << 20;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -43,13 +42,13 @@ pub struct Session {
     pub changed_files: BTreeSet<u64>,
     /// The diary's stamp when `changed_files` was last reset.
     pub diary: u64,
-    /// A digest of the handoff that this session started from, or last wrote.
-    pub handoff: Option<u64>,
+    /// The handoff that this session started from.
+    pub handoff: Option<HandoffSeen>,
     /// The latest prompts, oldest first.
     pub turns: Vec<Turn>,
     /// Whether waiting for a prompt to appear in the transcript has ever timed out.
     pub has_timed_out: bool,
-    /// Digests of the standing rules and guards that the user already knows of.
+    /// Digests of the standing rules, guards and checks that this session has seen.
     pub known_rules: Option<BTreeSet<u64>>,
     /// What the agent loaded by itself at the latest start, if we saw that.
     pub loaded: Option<LoadedFiles>,
@@ -61,6 +60,19 @@ pub struct Session {
 /// For each loaded file, by its path as in entry ids: digests of its entries' texts at load time.
 /// `None` means that the whole file counts as loaded.
 pub type LoadedFiles = BTreeMap<String, Option<BTreeSet<u64>>>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct HandoffSeen {
+    /// `None` if there was no handoff.
+    pub digest: Option<u64>,
+    pub time: NaiveDateTime,
+}
+
+impl HandoffSeen {
+    pub fn now(env: &Env, handoff: Option<&Handoff>) -> Self {
+        Self { digest: handoff.map(Handoff::digest), time: env.now }
+    }
+}
 
 /// The last prompt or start, so that a hook that is installed twice counts it once.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -156,19 +168,23 @@ impl SessionFile {
 
 fn open_locked(env: &Env, id: &str) -> Option<File> {
     let folder = folders::sessions(env);
-    let path = folder.join(format!("{:016x}", hash(id)));
+    let path = file_of(env, id);
     let open =
         || OpenOptions::new().read(true).write(true).create(true).truncate(false).open(&path);
     let file = open().or_else(|_| private_folder(&folder).and_then(|()| open())).ok()?;
+    lock_in_time(&file).then_some(file)
+}
 
-    let started = Instant::now();
-    while let Err(TryLockError::WouldBlock) = file.try_lock() {
-        if started.elapsed() > LOCK_TIMEOUT {
-            return None;
-        }
-        std::thread::sleep(Duration::from_millis(1));
-    }
-    Some(file)
+fn file_of(env: &Env, id: &str) -> PathBuf {
+    folders::sessions(env).join(format!("{:016x}", hash(id)))
+}
+
+/// A session's state, for a command that may not write to it, as in a sandbox.
+pub fn peek(env: &Env, id: &str) -> Option<Session> {
+    let file = File::open(file_of(env, id)).ok().filter(lock_in_time)?;
+    let mut bytes = Vec::new();
+    file.take(FILE_BYTES).read_to_end(&mut bytes).ok()?;
+    decode_checked(&bytes)
 }
 
 /// Whether some session has been told of the unrecorded work that goes by `id`.

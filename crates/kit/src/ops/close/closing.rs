@@ -55,6 +55,8 @@ pub(super) struct NewHandoff {
     pub next: String,
     pub state: Option<String>,
     pub narrative: String,
+    /// A line for each other session that has closed meanwhile, as the old handoff spells it.
+    pub parallel: Vec<String>,
 }
 
 impl Closing {
@@ -96,6 +98,7 @@ impl Closing {
             next: blocks::bullet(&next).unwrap_or(&next).to_owned(),
             state: state.map(|state| STATE.check(input, state)).transpose()?,
             narrative: input.clean("the narrative", self.narrative.as_deref().unwrap_or(""))?,
+            parallel: Vec::new(),
         })
     }
 
@@ -109,6 +112,13 @@ impl Closing {
         }
         texts.extend(self.opened.iter().chain(&self.finished));
         texts.into_iter().flat_map(|text| text.lines())
+    }
+}
+
+impl NewHandoff {
+    /// The list of what other sessions have left, or nothing.
+    pub(super) fn parallel_list(&self) -> String {
+        self.parallel.iter().map(|line| format!("- {line}\n")).collect()
     }
 }
 

@@ -21,9 +21,15 @@ use crate::ops::seed::{file, limits};
 /// Ends the narrative of the session that was closed last. What follows it is this session's.
 const CLOSED: &str = "<!-- session closed -->";
 
-pub(super) fn write(kit: &Kit, transaction: &mut Transaction, new: &NewHandoff) -> Result<()> {
+/// `old` is the body of Current State, as it is to be kept.
+pub(super) fn write(
+    kit: &Kit,
+    transaction: &mut Transaction,
+    new: &NewHandoff,
+    old: &str,
+) -> Result<()> {
     let (path, content) = file::open(kit, transaction)?;
-    let state = new_state(&content, new, kit.env.today());
+    let state = new_state(old, new, kit.env.today());
     let narrative = new_narrative(kit, transaction, &path, &content, new)?;
 
     let summary = file::dated_item(kit, Kind::Diary, text::one_line(&new.summary));
@@ -36,15 +42,18 @@ pub(super) fn write(kit: &Kit, transaction: &mut Transaction, new: &NewHandoff) 
 }
 
 /// The new Current State. It keeps the user's own lines, and the phase if none is given.
-fn new_state(content: &str, new: &NewHandoff, today: NaiveDate) -> String {
-    let old = SeedFile::new(content).body(Section::State);
+fn new_state(old: &str, new: &NewHandoff, today: NaiveDate) -> String {
     let mut replaced = handoff::labelled(&lines::scan(old));
     replaced.retain(|(role, _)| *role != Role::State || new.state.is_some());
     let kept = lines::remove(old, replaced.into_iter().map(|(_, span)| span));
 
     let phase = new.state.as_deref().map(|phase| labelled("Phase", phase));
-    let last = labelled("Next action", &new.next)
+    let mut last = labelled("Next action", &new.next)
         + &labelled(&format!("Last session ({today})"), &new.summary);
+    if !new.parallel.is_empty() {
+        last += &format!("- **{}:**\n", handoff::PARALLEL);
+        last.extend(new.parallel_list().lines().map(|line| format!("  {line}\n")));
+    }
     let mut state = String::new();
     for part in [phase.as_deref().unwrap_or(""), kept.trim_matches('\n'), &last] {
         // Only bullets may follow each other with no empty line.

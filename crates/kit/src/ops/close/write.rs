@@ -10,9 +10,10 @@ use memkit_pack::syntax::lines::{self, Class};
 use memkit_pack::syntax::{imports, open_work};
 use memkit_pack::transaction::Transaction;
 use memkit_pack::{Archive, Pack, Part, Slot, edits};
-use memkit_store::state::session::SessionFile;
+use memkit_store::state::closes::Closes;
 use serde_json::json;
 
+use super::closer::{self, Closer};
 use super::closing::{Closing, NewHandoff};
 use super::in_seed;
 use crate::kit::Kit;
@@ -20,18 +21,19 @@ use crate::ops::wait::{self, NewItem};
 use crate::ops::{done, log, note};
 use crate::templates;
 
-/// Closes the session. `known` is the digest from [`known_handoff`].
 pub fn close(
     kit: &Kit,
     transaction: &mut Transaction,
     closing: &Closing,
-    known: Option<u64>,
+    closer: &Closer,
 ) -> Result<Message> {
     let pack = kit.pack()?;
-    let new = closing.checked(kit.input)?;
     let slot = pack.slot(Part::Handoff);
     let file = slot.path();
     let old = Handoff::in_text(pack, &transaction.text(file)?);
+    let closes = Closes::load(kit.env, kit.project);
+    let parallel = closer.parallel_lines(&closes, &old);
+    let new = NewHandoff { parallel, ..closing.checked(kit.input)? };
 
     refuse_conflict(&old.shown, old.line, &old.text)?;
     record_entries(kit, transaction, closing)?;
@@ -43,9 +45,9 @@ pub fn close(
         edits::archive_text(transaction, file, Archive::Handoffs, "Replaced handoff", &old.text)?;
     }
     if is_in_seed {
-        in_seed::write(kit, transaction, &new)?;
+        in_seed::write(kit, transaction, &new, &with_state(kit, &closes, &new, &old, &old.text))?;
     } else {
-        write_handoff(kit, transaction, &new, &old)?;
+        write_handoff(kit, transaction, &closes, &new, &old)?;
     }
 
     transaction.describe("close", &new.summary);
@@ -54,7 +56,7 @@ pub fn close(
         kit.shown(&edits::archive_of(transaction, file).join(Archive::Handoffs.file_name()));
     let now = Handoff::in_text(pack, &transaction.text(file)?);
     let dropped = dropped_work(&old.text, &now.text, closing);
-    let mut reply = closed_reply(&old, known, &archive).to_message();
+    let mut reply = closed_reply(closer, &closes, &new, &old, &archive).to_message();
     if !dropped.is_empty() {
         let wait = Hint::run("wait");
         reply.push(message!("\nThese were still open in it; {} keeps one in view:", wait));
@@ -64,7 +66,13 @@ pub fn close(
 }
 
 /// Says what became of the `old` handoff.
-fn closed_reply(old: &Handoff, known: Option<u64>, archive: &str) -> String {
+fn closed_reply(
+    closer: &Closer,
+    closes: &Closes,
+    new: &NewHandoff,
+    old: &Handoff,
+    archive: &str,
+) -> String {
     let file = &old.shown;
     if old.is_blank() {
         format!("Session closed; the handoff is in {file}.")
@@ -72,13 +80,23 @@ fn closed_reply(old: &Handoff, known: Option<u64>, archive: &str) -> String {
         format!(
             "Session closed. A merge had left two handoffs in {file}; both are kept in {archive}."
         )
-    } else if known.is_some_and(|known| known != old.digest()) {
+    } else if !closer.has_missed(closes, old) {
+        format!("Session closed; the handoff is in {file}, and the one before it in {archive}.")
+    } else if new.parallel.is_empty() {
         format!(
-            "Session closed. Another session (or a hand edit) wrote the handoff meanwhile; that \
-            one is kept in {archive}."
+            "Session closed. The handoff had changed since this session started; that one is kept \
+            in {archive}."
         )
     } else {
-        format!("Session closed; the handoff is in {file}, and the one before it in {archive}.")
+        format!("Session closed. Another session closed meanwhile; {file} has both handoffs.")
+    }
+}
+
+/// `text`, which has the old State, with the date that the State is to have.
+fn with_state(kit: &Kit, closes: &Closes, new: &NewHandoff, old: &Handoff, text: &str) -> String {
+    match new.state {
+        Some(_) => handoff::with_state_undated(text),
+        None => closer::with_carried_state(kit, closes, old, text),
     }
 }
 
@@ -112,6 +130,7 @@ fn record_entries(kit: &Kit, transaction: &mut Transaction, closing: &Closing) -
 fn write_handoff(
     kit: &Kit,
     transaction: &mut Transaction,
+    closes: &Closes,
     new: &NewHandoff,
     old: &Handoff,
 ) -> Result<()> {
@@ -121,10 +140,15 @@ fn write_handoff(
         AtStart::Briefed => lines::escape(words),
     };
     let state = new.state.as_deref().map(as_text);
-    if pack.layout.has_state_file()
-        && let Some(state) = &state
-    {
-        replace_state(pack, transaction, state)?;
+    if pack.layout.has_state_file() {
+        let path = pack.path(Part::State);
+        match (&state, transaction.read(&path)?) {
+            (Some(state), _) => replace_state(pack, transaction, state)?,
+            (None, Some(text)) => {
+                transaction.write(&path, with_state(kit, closes, new, old, &text))?
+            }
+            (None, None) => {}
+        }
     }
 
     let values = json!({
@@ -133,12 +157,23 @@ fn write_handoff(
         "summary": as_text(&new.summary),
         "next": as_text(&new.next),
     });
-    let parts = kit.render(&templates::of_layout(&pack.layout, "handoff.md"), values)?;
-    // A team's first handoff goes on from the one that the pack had before.
-    let earlier = Handoff::read(pack).ok().flatten();
-    let earlier = earlier.filter(|one| old.text.is_empty() && one.other_branch.is_none());
-    let old = without_help(&earlier.as_ref().unwrap_or(old).text, &kit.blank(pack, Part::Handoff)?);
-    transaction.write(&pack.path(Part::Handoff), handoff::rewritten(&old, &parts))
+    let mut parts = kit.render(&templates::of_layout(&pack.layout, "handoff.md"), values)?;
+    if !new.parallel.is_empty() {
+        parts =
+            format!("{}\n\n## {}\n{}", parts.trim_end(), handoff::PARALLEL, new.parallel_list());
+    }
+    // A team's first handoff on a branch goes on from the one that the session was given.
+    let earlier = if old.text.is_empty() { Handoff::read(pack).ok().flatten() } else { None };
+    let old = earlier.as_ref().unwrap_or(old);
+    let mut kept = old.text.clone();
+    if !pack.layout.has_state_file() {
+        kept = with_state(kit, closes, new, old, &kept);
+    }
+    if old.other_branch.is_some() {
+        kept = handoff::with_only_state_of(&parts, &kept);
+    }
+    let kept = without_help(&kept, &kit.blank(pack, Part::Handoff)?);
+    transaction.write(&pack.path(Part::Handoff), handoff::rewritten(&kept, &parts))
 }
 
 /// Removes from `text` the help comments of its template, `blank`.
@@ -173,29 +208,6 @@ fn replace_state(pack: &Pack, transaction: &mut Transaction, state: &str) -> Res
 
     let title =
         lines.iter().find(|line| line.class == Class::Heading(1) && line.text.starts_with('#'));
-    let title = title.map_or("# State", |line| line.text);
+    let title = handoff::with_state_undated(title.map_or("# State", |line| line.text));
     transaction.write(&path, format!("{title}\n\n{state}\n"))
-}
-
-/// A digest of the handoff that the calling session started from, or else of the one there now.
-/// By it, a close tells whether it replaces another session's handoff.
-pub fn known_handoff(kit: &Kit) -> Option<u64> {
-    lock_session(kit).session.handoff.or_else(|| current_handoff(kit))
-}
-
-/// Records that the handoff there now is the calling session's own.
-pub fn adopt_handoff(kit: &Kit) {
-    let file = lock_session(kit);
-    let mut session = file.session.clone();
-    session.handoff = current_handoff(kit);
-    file.save(&session);
-}
-
-fn lock_session(kit: &Kit) -> SessionFile {
-    SessionFile::lock(kit.env, memkit_agent::shell_session(kit.env).as_deref())
-}
-
-fn current_handoff(kit: &Kit) -> Option<u64> {
-    let handoff = Handoff::read(kit.project.pack_or_default()).ok()??;
-    Some(handoff.digest())
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use chrono::NaiveDate;
+use chrono::{NaiveDate, NaiveDateTime, NaiveTime};
 use memkit_core::{Entry, EntryId, Extent, Kind, dates, text};
 
 use crate::format::item::{Item, Parsed};
@@ -20,6 +20,8 @@ pub enum Role {
     State,
     Summary,
     Next,
+    /// What other sessions left, that closed while the writer was at work.
+    Parallel,
 }
 
 /// A heading and all under it.
@@ -47,6 +49,7 @@ impl Role {
             }
             "next" | "next action" | "next actions" | "next step" | "next steps" | "next up"
             | "up next" | "whats next" | "first action" | "next session" => Self::Next,
+            "closed at the same time" => Self::Parallel,
             _ => return None,
         })
     }
@@ -147,6 +150,21 @@ pub fn next_action(text: &str) -> Option<&str> {
     Some(text[span].trim_end())
 }
 
+/// The text of a part, without its heading or its label.
+pub fn words_of(text: &str, role: Role) -> Option<&str> {
+    let lines = lines::scan(text);
+    if let Some(section) = sections(&lines).into_iter().find(|section| section.role == Some(role)) {
+        return Some(text[section.body].trim());
+    }
+    let (_, span) = labelled(&lines).into_iter().find(|(found, _)| *found == role)?;
+    let (_, value) = text[span].split_once(':')?;
+    Some(value.strip_prefix("**").unwrap_or(value).trim())
+}
+
+pub fn has_state(text: &str) -> bool {
+    words_of(text, Role::State).is_some_and(|state| lines::has_text(&lines::scan(state)))
+}
+
 /// Whether the handoff has the lines of two closes, as a union merge leaves them.
 pub fn is_doubled(text: &str) -> bool {
     let parts = labelled(&lines::scan(text));
@@ -167,6 +185,14 @@ pub fn stamped_day(lines: &[Line]) -> Option<NaiveDate> {
     };
     let stamp = dated.clone().filter(|(line, _)| is_stamp(line)).find_map(|(_, found)| found.day());
     stamp.or_else(|| dated.filter(is_prominent).find_map(|(_, found)| found.day()))
+}
+
+/// The day and the time of a stamp such as `Updated: 2026-03-02 14:05`.
+pub fn stamped_time(lines: &[Line]) -> Option<NaiveDateTime> {
+    let stamp = lines.iter().find(|line| is_stamp(line))?.text;
+    let found = dates::find(stamp)?;
+    let time = NaiveTime::parse_and_remainder(stamp[found.range.end..].trim_start(), "%H:%M");
+    Some(found.day()?.and_time(time.ok()?.0))
 }
 
 pub(super) fn is_stamp(line: &Line) -> bool {

@@ -27,7 +27,7 @@ pub fn rewritten(old: &str, new: &str) -> String {
 }
 
 /// `old` without the labelled lines above its sections that `new` replaces (`Next: call Sam`), and
-/// without the empty sections that `new` doesn't fill.
+/// without the sections that `new` doesn't fill and that are empty or were another session's.
 fn without_loose_parts(old: &str, new: &[HandoffSection]) -> String {
     let lines = lines::scan(old);
     let mut sections = sections(&lines);
@@ -39,7 +39,8 @@ fn without_loose_parts(old: &str, new: &[HandoffSection]) -> String {
     let top = &lines[..lines.partition_point(|line| line.start < first)];
     let loose = labelled(top).into_iter().filter(|&(role, _)| is_new(role)).map(|(_, span)| span);
     sections.retain(|section| {
-        section.body.is_empty() && section.role.is_some_and(|role| !is_new(role))
+        (section.body.is_empty() || section.role == Some(Role::Parallel))
+            && section.role.is_some_and(|role| !is_new(role))
     });
     let unused = sections.into_iter().map(|section| section.start..section.body.end);
     lines::remove(old, loose.chain(unused))

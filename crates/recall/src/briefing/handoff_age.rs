@@ -1,0 +1,132 @@
+//! Says how old the handoff is, what git has seen since, and what was closed elsewhere meanwhile.
+
+use std::fs;
+
+use memkit_core::{Entry, EntryId, Env, Extent, Kind, SourceId, hash_fields, paths, text};
+use memkit_pack::format::handoff;
+use memkit_pack::git_progress::{Earlier, Fate, Position, Progress};
+use memkit_pack::handoff::Handoff;
+use memkit_pack::{Checkout, Project};
+use memkit_store::state::closes::Closes;
+use memkit_store::{OtherHandoff, Store, cache_folder, other_handoffs};
+
+use crate::render::Topic;
+
+const OTHERS: &str = "Other sessions closed on other branches, at the same time or later:";
+const OTHER_UNITS: usize = 700;
+
+/// When git may be run.
+#[derive(Clone, Copy, PartialEq)]
+pub enum AskGit {
+    IfHeadMoved,
+    Always,
+}
+
+pub(crate) fn age_line(store: &Store, handoff: &Handoff) -> Option<String> {
+    if handoff.is_blank() {
+        return None;
+    }
+    let day = handoff.written()?;
+    let age = match (store.env.today() - day).num_days() {
+        ..=0 => "today".to_owned(),
+        days => format!("{} ago", text::count(days as usize, "day")),
+    };
+    Some(match &handoff.other_branch {
+        None => format!("The handoff ({}) was written {age}, on {day}.", handoff.shown),
+        Some(branch) => format!(
+            "This branch has no handoff. The one below is the user's latest, written on the \
+            branch {branch} {age}, on {day}; it may be about other work."
+        ),
+    })
+}
+
+/// What git has seen since `handoff` was written, if anything: `2 new commits, …; …`.
+pub fn since_handoff(
+    env: &Env,
+    project: &Project,
+    handoff: &Handoff,
+    ask: AskGit,
+) -> Option<String> {
+    if handoff.is_blank() {
+        return None;
+    }
+    let checkout = project.checkout.as_ref()?;
+    let now = Position::of(checkout)?;
+    let earlier = match Closes::load(env, project).of(handoff) {
+        Some(close) => Earlier {
+            time: close.time,
+            branch: close.position.as_ref().and_then(|then| then.branch.clone()),
+            position: close.position.clone(),
+        },
+        None => {
+            let branch = handoff.branch(project.pack_or_default());
+            Earlier { time: handoff.written_at()?, branch, position: None }
+        }
+    };
+    let progress = match ask {
+        AskGit::Always => earlier.progress(checkout, &now),
+        AskGit::IfHeadMoved => earlier
+            .progress_without_git(&now)
+            .unwrap_or_else(|| cached_progress(env, checkout, &earlier, &now)),
+    };
+    let parts: Vec<String> = changes(&earlier, &now, &progress).into_iter().flatten().collect();
+    (!parts.is_empty()).then(|| parts.join("; "))
+}
+
+/// Git is asked once for each position.
+fn cached_progress(env: &Env, checkout: &Checkout, earlier: &Earlier, now: &Position) -> Progress {
+    let file = cache_folder(env, &checkout.top, "git").join("since-handoff.json");
+    let key = hash_fields((earlier, now));
+    let cached = serde_json::from_slice::<(u64, Progress)>(&fs::read(&file).unwrap_or_default());
+    if let Ok((cached_key, progress)) = cached
+        && cached_key == key
+    {
+        return progress;
+    }
+    let progress = earlier.progress(checkout, now);
+    _ = fs::write(file, serde_json::to_vec(&(key, &progress)).unwrap_or_default());
+    progress
+}
+
+fn changes(earlier: &Earlier, now: &Position, progress: &Progress) -> [Option<String>; 3] {
+    let commits = text::count(progress.commits, "new commit");
+    let commits = progress.latest.as_ref().map(|latest| match progress.commits {
+        1 => format!("{commits}, \"{latest}\""),
+        _ => format!("{commits}, the last \"{latest}\""),
+    });
+    let Some(branch) = &earlier.branch else { return [commits, None, None] };
+
+    let current = now.branch.as_deref().unwrap_or("a commit on no branch");
+    let switch = (current != branch).then(|| format!("{current} is checked out, not {branch}"));
+    let main = now.main.as_ref().map_or("", |main| &main.name);
+    let fate = progress.fate.map(|fate| match fate {
+        Fate::Merged => format!("{branch} has been merged into {main}"),
+        Fate::Squashed => format!("{branch} has been merged into {main}, squashed or rebased"),
+        Fate::Contained => format!("{main} has all the commits of {branch}"),
+        Fate::Deleted => format!("{branch} has been deleted, and may or may not have been merged"),
+        Fate::MaybeMerged => {
+            format!("{main} has moved, and `memkit wake` tells whether {branch} was merged")
+        }
+    });
+    [fate, switch, commits]
+}
+
+/// A topic for each handoff that another session has left on another branch.
+pub(crate) fn of_other_branches(store: &Store, own: Option<&Handoff>) -> Vec<Topic> {
+    let closes = Closes::load(store.env, store.project);
+    let mut topics = Vec::new();
+    for OtherHandoff { handoff, close, .. } in
+        other_handoffs(store.env, store.project, &closes, own)
+    {
+        let mut id = EntryId::new(paths::slashed(&handoff.path), Extent::line(handoff.line));
+        if store.project.pack_or_default().is_private(&handoff.path) {
+            id.source = SourceId::Private;
+        }
+        let branch = close.position.and_then(|then| then.branch).unwrap_or_default();
+        let words = text::truncate(&handoff::in_one_line(&handoff.masked()), OTHER_UNITS);
+        let body = format!("On {branch}, {}: {words}", close.time.format("%Y-%m-%d %H:%M"));
+        topics
+            .push(Topic::lines(OTHERS, Entry { id, kind: Kind::Diary, body, ..Entry::default() }));
+    }
+    topics
+}

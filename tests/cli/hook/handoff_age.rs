@@ -1,0 +1,142 @@
+//! The briefing says what git has seen since the handoff, and how old its State is.
+
+use crate::support::output::{assert_has, assert_lacks};
+use crate::support::reply::start_event;
+use crate::support::sandbox::{Layout, Sandbox};
+
+const CLOSE: &str = "close --summary 'Fixed it.' --next 'Push the branch.' --yes";
+
+/// Each layout, and each mode, in a real repository.
+pub(super) fn all_kinds() -> Vec<Sandbox> {
+    let mut all = Vec::from(Layout::ALL.map(Sandbox::with_layout));
+    all.extend(["init --team", "init --local"].map(set_up));
+    for sandbox in &all {
+        sandbox.write("oven.txt", "1\n2\n3\n4\n5\n6\n7\n8\n");
+        sandbox.commit();
+    }
+    all
+}
+
+pub(super) fn set_up(init: &str) -> Sandbox {
+    let sandbox = Sandbox::committed();
+    sandbox.ok(init);
+    sandbox
+}
+
+fn close_on_fix(sandbox: &Sandbox) {
+    sandbox.git("checkout -b fix");
+    sandbox.ok(CLOSE);
+    sandbox.edit("oven.txt", "1", "one");
+    sandbox.commit();
+}
+
+fn since(sandbox: &Sandbox) -> String {
+    let reply = sandbox.in_new_session(start_event("startup"));
+    let mut lines = reply.context().lines();
+    lines.find_map(|line| line.strip_prefix("Since the handoff: ")).unwrap_or("").to_owned()
+}
+
+#[test]
+fn commits_another_branch_and_a_merge_are_told() {
+    for sandbox in all_kinds() {
+        close_on_fix(&sandbox);
+        assert_eq!(since(&sandbox), "1 new commit, \"Work\".");
+
+        sandbox.git("checkout main");
+        sandbox.git("merge --no-ff fix -m Merge");
+        let merged = "fix has been merged into main; main is checked out, not fix; \
+            2 new commits, the last \"Merge\"";
+        assert_eq!(since(&sandbox), format!("{merged}."));
+        sandbox.git("branch -d fix");
+        sandbox.git("pack-refs --all");
+        assert_eq!(sandbox.json("wake")["since"], merged);
+    }
+}
+
+#[test]
+fn a_squash_is_recognised_though_main_has_changed_the_same_file() {
+    for sandbox in all_kinds() {
+        close_on_fix(&sandbox);
+        sandbox.git("checkout main");
+        sandbox.edit("oven.txt", "8", "eight");
+        sandbox.commit();
+        assert_lacks(&since(&sandbox), "merged");
+
+        sandbox.git("merge --squash fix");
+        sandbox.commit();
+        sandbox.git("branch -D fix");
+        assert_has(&since(&sandbox), "fix has been merged into main, squashed or rebased");
+    }
+}
+
+#[test]
+fn a_branch_that_is_empty_or_dropped_is_not_called_merged() {
+    let sandbox = set_up("init --local");
+    sandbox.git("checkout -b idea");
+    sandbox.ok(CLOSE);
+    sandbox.git("checkout main");
+    assert_eq!(since(&sandbox), "main is checked out, not idea.");
+
+    sandbox.git("branch -D idea");
+    assert_has(&since(&sandbox), "idea has been deleted");
+}
+
+#[test]
+fn git_is_not_asked_while_head_stays() {
+    let sandbox = set_up("init --local");
+    close_on_fix(&sandbox);
+    sandbox.ok("close --summary Again. --next Push. --yes");
+    assert_eq!(since(&sandbox), "");
+
+    sandbox.git("branch -f main fix");
+    assert_has(&since(&sandbox), "main has moved");
+    assert_has(&sandbox.run("wake").err, "fix has been merged into main");
+}
+
+#[test]
+fn a_handoff_by_hand_goes_by_its_date() {
+    let sandbox = set_up("init");
+    sandbox.write("WAKE-UP.md", "Updated: 2 March 2020\n\nNext: push it\n");
+    sandbox.commit();
+    assert_eq!(since(&sandbox), "2 new commits, the last \"Work\".");
+
+    sandbox.write("WAKE-UP.md", "Updated: 2090-01-01 10:00\n\nNext: push it\n");
+    assert_eq!(since(&sandbox), "");
+}
+
+#[test]
+fn a_shared_handoff_names_no_branch() {
+    let sandbox = set_up("init");
+    sandbox.git("checkout -b for-acme");
+    sandbox.ok(CLOSE);
+    assert_lacks(&sandbox.read("WAKE-UP.md"), "acme");
+}
+
+#[test]
+fn a_state_that_is_carried_over_keeps_its_date() {
+    for sandbox in all_kinds() {
+        sandbox.ok(&format!("{CLOSE} --state 'Billing is done.'"));
+        for (now, branch) in [("2026-05-22T10:00:00", "one"), ("2026-05-25T10:00:00", "two")] {
+            sandbox.now.set(now);
+            sandbox.git(&format!("checkout -b {branch}"));
+            sandbox.ok(CLOSE);
+            let briefing = sandbox.ok("wake --all");
+            assert_has(&briefing, "Billing is done.");
+            assert_has(&briefing, "(as of 2026-05-20)");
+            assert_eq!(briefing.matches("as of").count(), 1, "{briefing}");
+            assert_has(&briefing, "was written today");
+        }
+        sandbox.ok(&format!("{CLOSE} --state 'Mail is next.'"));
+        assert_lacks(&sandbox.ok("wake --all"), "as of");
+    }
+}
+
+#[test]
+fn a_state_that_was_edited_by_hand_gets_no_old_date() {
+    let sandbox = Sandbox::new();
+    sandbox.ok(&format!("{CLOSE} --state 'Billing is done.'"));
+    sandbox.now.set("2026-05-22T10:00:00");
+    sandbox.edit("WAKE-UP.md", "Billing", "Mail");
+    sandbox.ok(CLOSE);
+    assert_lacks(&sandbox.read("WAKE-UP.md"), "as of");
+}
