@@ -30,9 +30,9 @@ pub fn other_handoffs(
     };
     let mut recent: Vec<&Close> = closes.0.iter().rev().collect();
     recent.retain(|close| {
-        Some(close.time) >= since
+        Some(close.time) > since
             && (env.now - close.time).num_days() < MAX_AGE_DAYS
-            && own_close.is_none_or(|own| own.handoff != close.handoff)
+            && own_close.is_none_or(|own| !own.takes_in(close))
     });
     let others = recent.into_iter().filter_map(|close| still_there(env, project, close));
     others.take(MAX_OTHERS).collect()

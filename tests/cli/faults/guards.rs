@@ -103,7 +103,7 @@ fn the_user_is_told_what_a_new_guard_stops_and_how_to_undo_it() {
     let after = json!({"hook_event_name": "PostToolUse"});
     let reply = sandbox
         .hook(with(tool_event("Bash", json!({"command": format!("memkit {command}")})), after));
-    assert_has(reply.notice().unwrap(), "new guard (deny): memory/x.md, which stops `git`");
+    assert_has(reply.notice().unwrap(), "new guard (deny): \"x\", which stops `git`");
     assert_has(reply.notice().unwrap(), "`memkit undo`");
 }
 

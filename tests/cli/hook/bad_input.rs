@@ -146,7 +146,7 @@ fn a_file_in_latin_1_is_recalled_but_not_rewritten() {
     The caf� zeppelin hangar.
     </entry>
     </memory>
-    [to the user] memkit: recalled memory/latin.md
+    [to the user] memkit: recalled "latin"
 
     $ memkit cue latin.md coffee
     ! error: memory/latin.md:1: has bytes that are not valid UTF-8; save it as UTF-8

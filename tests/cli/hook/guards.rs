@@ -25,7 +25,7 @@ fn ask_gives_the_note_as_its_reason() {
     Ask Kim first.
     </entry>
     </memory>
-    [to the user] memkit: recalled memory/a.md
+    [to the user] memkit: recalled "a"
     "#);
 }
 

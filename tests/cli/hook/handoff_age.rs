@@ -78,12 +78,13 @@ fn a_branch_that_is_empty_or_dropped_is_not_called_merged() {
     assert_eq!(since(&sandbox), "main is checked out, not idea.");
 
     sandbox.git("branch -D idea");
-    assert_has(&since(&sandbox), "idea has been deleted");
+    assert_has(&since(&sandbox), "idea is gone");
 }
 
 #[test]
 fn git_is_not_asked_while_head_stays() {
     let sandbox = set_up("init --local");
+    sandbox.write("oven.txt", "1\n");
     close_on_fix(&sandbox);
     sandbox.ok("close --summary Again. --next Push. --yes");
     assert_eq!(since(&sandbox), "");

@@ -58,12 +58,13 @@ fn a_close_in_another_worktree_is_heard_of() {
         start(&sandbox, "one");
         sandbox = sandbox.moved_to("../side");
         start(&sandbox, "two");
+        sandbox.now.set("2026-05-20T10:02:00");
         close(&sandbox, "two", "otter");
         sandbox = sandbox.moved_to("../my project");
         sandbox.now.set("2026-05-20T10:05:00");
         close(&sandbox, "one", "kestrel");
         assert_to_feed(&sandbox, &["kestrel", "otter"]);
-        for id in sandbox.column("search feed otter", "id") {
+        for id in sandbox.column("search feed otter", "source") {
             sandbox.ok(&format!("show '{id}'"));
         }
 
@@ -72,6 +73,24 @@ fn a_close_in_another_worktree_is_heard_of() {
         close(&sandbox, "three", "vole");
         assert_to_feed(&sandbox, &["vole"]);
     }
+}
+
+#[test]
+fn a_teams_later_handoff_says_that_its_branch_is_merged() {
+    let sandbox = set_up("init --team");
+    sandbox.commit();
+    close(&sandbox, "one", "kestrel");
+    sandbox.git("checkout -b fix");
+    sandbox.write("oven.txt", "Hot.");
+    sandbox.commit();
+    sandbox.now.set("2026-05-20T11:00:00");
+    close(&sandbox, "two", "otter");
+    sandbox.git("checkout main");
+    sandbox.git("merge fix");
+    assert_has(
+        &sandbox.ok("wake --all"),
+        "Feed the otter.\nSince then, fix has been merged into main.",
+    );
 }
 
 #[test]

@@ -24,7 +24,7 @@ fn a_reply_has_the_documented_form_and_tells_the_user() {
         </memory>";
     let expected = json!({
         "hookSpecificOutput": {"hookEventName": "UserPromptSubmit", "additionalContext": context},
-        "systemMessage": "memkit: recalled memory/migrations-need-a-backup.md",
+        "systemMessage": "memkit: recalled \"Migrations need a backup\"",
     });
     assert_eq!(Sandbox::example().ask(MIGRATE).json, expected);
 }
@@ -170,7 +170,7 @@ fn text_stays_text_and_secrets_are_masked() {
     postgres://app:[masked: password in a URL]@db/x
     </entry>
     </memory>
-    [to the user] memkit: recalled memory/zeppelin.md
+    [to the user] memkit: recalled "zeppelin"
     "#);
 }
 
@@ -268,7 +268,7 @@ fn a_worktree_uses_the_pack_of_the_main_checkout() {
     Herons fish at the weir.
     </entry>
     </memory>
-    [to the user] memkit: recalled memory/MEMORY.md:1
+    [to the user] memkit: recalled "Herons fish at the weir."
     "#);
 }
 

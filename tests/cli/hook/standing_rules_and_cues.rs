@@ -219,7 +219,7 @@ fn the_user_is_told_once_of_each_new_standing_rule_and_guard() {
     let after = || scene.hook(result_event("Bash", "memkit cue --from -", ""));
     assert_eq!(
         after().notice(),
-        Some("memkit: new standing rule: memory/be-brief.md | new guard (once): memory/lint.md")
+        Some("memkit: new standing rule: \"Be brief\" | new guard (once): \"Lint first\"")
     );
     after().assert_silent();
 }

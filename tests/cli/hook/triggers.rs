@@ -36,7 +36,7 @@ fn an_open_item_fires_on_its_condition_ahead_of_the_notes() {
     **How to apply:** run `scripts/snapshot.sh` first.
     </entry>
     </memory>
-    [to the user] memkit: recalled WAITING.md:1, memory/migrations-need-a-backup.md
+    [to the user] memkit: recalled "When we touch the payroll export, add a kestrel column.", "Migrations need a backup"
     "#);
 }
 

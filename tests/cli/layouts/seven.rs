@@ -25,7 +25,7 @@ fn each_plain_line_of_the_decisions_is_a_decision() {
     3 Sept: switch flour supplier to Alder Mill, because of price; provisional until May
     </entry>
     </memory>
-    [to the user] memkit: recalled 05-decisions.md:1
+    [to the user] memkit: recalled "switch flour supplier to Alder Mill, because of price; provisional…"
     "#);
 }
 
@@ -110,7 +110,7 @@ fn a_rule_is_recalled_with_its_heading() {
     (Never)
     </entry>
     </memory>
-    [to the user] memkit: recalled 02-rules.md:6
+    [to the user] memkit: recalled "Email customers directly"
     "#);
 }
 
@@ -124,7 +124,7 @@ fn a_wrapped_rule_is_recalled_whole() {
     send invoices on Fridays.
     </entry>
     </memory>
-    [to the user] memkit: recalled 02-rules.md:2
+    [to the user] memkit: recalled "Sam does not want us to"
     "#);
 }
 
@@ -139,7 +139,7 @@ fn a_new_rule_does_not_fall_under_the_last_heading() {
     Greet the kestrel warmly **Why:** manners
     </entry>
     </memory>
-    [to the user] memkit: recalled 02-rules.md:10
+    [to the user] memkit: recalled "Greet the kestrel warmly"
     "#);
 }
 

@@ -59,7 +59,7 @@ fn an_index_line_whose_note_is_gone_is_recalled_itself() {
     [Gone](gone.md) — the zeppelin hangar
     </entry>
     </memory>
-    [to the user] memkit: recalled memory/MEMORY.md:1
+    [to the user] memkit: recalled "Gone"
     "#);
 }
 

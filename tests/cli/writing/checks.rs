@@ -230,6 +230,6 @@ fn the_user_is_told_of_a_new_check() {
     sandbox.ok(&format!("note x --why y {} {}", option(LINT), option(PRINT)));
     let call = tool_event("Bash", json!({"command": "memkit note x"}));
     let reply = sandbox.hook(with(call, json!({"hook_event_name": "PostToolUse"})));
-    assert_has(reply.notice().unwrap(), "new check: memory/x.md");
-    assert_has(reply.notice().unwrap(), "new check (deny): memory/x.md, which stops `{at: {edit:");
+    assert_has(reply.notice().unwrap(), "new check: \"x\"");
+    assert_has(reply.notice().unwrap(), "new check (deny): \"x\", which stops `{at: {edit:");
 }

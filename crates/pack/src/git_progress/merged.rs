@@ -33,7 +33,7 @@ pub(super) fn fate(
     then: Option<&Position>,
     now: &Position,
 ) -> Option<Fate> {
-    let tip = position::resolver(checkout)(&format!("refs/heads/{branch}"));
+    let tip = position::tip(checkout, branch);
     let unmerged = tip.is_none().then_some(Fate::Deleted);
     let tip = tip.or_else(|| last_tip(checkout, branch)).or(then.map(|then| then.commit.clone()));
     let (Some(tip), Some(main)) = (tip, &now.main) else { return unmerged };

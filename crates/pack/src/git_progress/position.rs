@@ -53,8 +53,13 @@ impl Position {
     }
 }
 
+/// The commit of a local branch.
+pub(super) fn tip(checkout: &Checkout, branch: &str) -> Option<String> {
+    resolver(checkout)(&format!("refs/heads/{branch}"))
+}
+
 /// Gives the commit of a ref, such as `refs/heads/main`. Only a reftable makes this run git.
-pub(super) fn resolver(checkout: &Checkout) -> impl Fn(&str) -> Option<String> {
+fn resolver(checkout: &Checkout) -> impl Fn(&str) -> Option<String> {
     let packed = LazyCell::new(|| {
         if checkout.common.join("reftable").is_dir() {
             return checkout.run_git(&["show-ref", "--head"]).join("\n");

@@ -1,11 +1,11 @@
 //! The [`Progress`] of a repository between an [`Earlier`] moment and now.
 
 use chrono::NaiveDateTime;
-use memkit_core::{secrets, text};
+use memkit_core::{hash_fields, secrets, text};
 use serde::{Deserialize, Serialize};
 
 use super::merged::{self, Fate};
-use super::position::Position;
+use super::position::{self, Position};
 use crate::git::Checkout;
 
 const SUBJECT_UNITS: usize = 72;
@@ -37,6 +37,12 @@ impl Earlier {
         }
         let may_be_merged = then.main != now.main && self.side_branch(now).is_some();
         Some(Progress { fate: may_be_merged.then_some(Fate::MaybeMerged), ..Progress::default() })
+    }
+
+    /// A digest of all that [`Self::progress`] depends on.
+    pub fn cache_key(&self, checkout: &Checkout, now: &Position) -> u64 {
+        let tip = self.branch.as_deref().map(|branch| position::tip(checkout, branch));
+        hash_fields((self, now, tip))
     }
 
     /// Asks git.

@@ -7,7 +7,7 @@ use memkit_pack::format::handoff;
 use memkit_pack::git_progress::{Earlier, Fate, Position, Progress};
 use memkit_pack::handoff::Handoff;
 use memkit_pack::{Checkout, Project};
-use memkit_store::state::closes::Closes;
+use memkit_store::state::closes::{Close, Closes};
 use memkit_store::{OtherHandoff, Store, cache_folder, other_handoffs};
 
 use crate::render::Topic;
@@ -53,11 +53,7 @@ pub fn since_handoff(
     let checkout = project.checkout.as_ref()?;
     let now = Position::of(checkout)?;
     let earlier = match Closes::load(env, project).of(handoff) {
-        Some(close) => Earlier {
-            time: close.time,
-            branch: close.position.as_ref().and_then(|then| then.branch.clone()),
-            position: close.position.clone(),
-        },
+        Some(close) => at_close(close),
         None => {
             let branch = handoff.branch(project.pack_or_default());
             Earlier { time: handoff.written_at()?, branch, position: None }
@@ -73,10 +69,16 @@ pub fn since_handoff(
     (!parts.is_empty()).then(|| parts.join("; "))
 }
 
+fn at_close(close: &Close) -> Earlier {
+    let branch = close.position.as_ref().and_then(|then| then.branch.clone());
+    Earlier { time: close.time, branch, position: close.position.clone() }
+}
+
 /// Git is asked once for each position.
 fn cached_progress(env: &Env, checkout: &Checkout, earlier: &Earlier, now: &Position) -> Progress {
-    let file = cache_folder(env, &checkout.top, "git").join("since-handoff.json");
-    let key = hash_fields((earlier, now));
+    let name = format!("{:016x}.json", hash_fields(&earlier.branch));
+    let file = cache_folder(env, &checkout.top, "progress").join(name);
+    let key = earlier.cache_key(checkout, now);
     let cached = serde_json::from_slice::<(u64, Progress)>(&fs::read(&file).unwrap_or_default());
     if let Ok((cached_key, progress)) = cached
         && cached_key == key
@@ -98,17 +100,31 @@ fn changes(earlier: &Earlier, now: &Position, progress: &Progress) -> [Option<St
 
     let current = now.branch.as_deref().unwrap_or("a commit on no branch");
     let switch = (current != branch).then(|| format!("{current} is checked out, not {branch}"));
+    [fate(earlier, now, progress), switch, commits]
+}
+
+fn fate(earlier: &Earlier, now: &Position, progress: &Progress) -> Option<String> {
+    let branch = earlier.branch.as_ref()?;
     let main = now.main.as_ref().map_or("", |main| &main.name);
-    let fate = progress.fate.map(|fate| match fate {
+    Some(match progress.fate? {
         Fate::Merged => format!("{branch} has been merged into {main}"),
         Fate::Squashed => format!("{branch} has been merged into {main}, squashed or rebased"),
         Fate::Contained => format!("{main} has all the commits of {branch}"),
-        Fate::Deleted => format!("{branch} has been deleted, and may or may not have been merged"),
+        Fate::Deleted => format!("{branch} is gone, and may or may not have been merged"),
         Fate::MaybeMerged => {
             format!("{main} has moved, and `memkit wake` tells whether {branch} was merged")
         }
-    });
-    [fate, switch, commits]
+    })
+}
+
+/// What has become of the branch of another session's `close`, if the main branch has moved.
+fn fate_after(store: &Store, close: &Close) -> Option<String> {
+    let checkout = store.project.checkout.as_ref()?;
+    let (earlier, now) = (at_close(close), Position::of(checkout)?);
+    if earlier.position.as_ref()?.main == now.main {
+        return None;
+    }
+    fate(&earlier, &now, &cached_progress(store.env, checkout, &earlier, &now))
 }
 
 /// A topic for each handoff that another session has left on another branch.
@@ -122,9 +138,10 @@ pub(crate) fn of_other_branches(store: &Store, own: Option<&Handoff>) -> Vec<Top
         if store.project.pack_or_default().is_private(&handoff.path) {
             id.source = SourceId::Private;
         }
-        let branch = close.position.and_then(|then| then.branch).unwrap_or_default();
+        let branch = at_close(&close).branch.unwrap_or_default();
         let words = text::truncate(&handoff::in_one_line(&handoff.masked()), OTHER_UNITS);
-        let body = format!("On {branch}, {}: {words}", close.time.format("%Y-%m-%d %H:%M"));
+        let mut body = format!("On {branch}, {}: {words}", close.time.format("%Y-%m-%d %H:%M"));
+        body.extend(fate_after(store, &close).map(|fate| format!("\nSince then, {fate}.")));
         topics
             .push(Topic::lines(OTHERS, Entry { id, kind: Kind::Diary, body, ..Entry::default() }));
     }

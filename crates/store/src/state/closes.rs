@@ -5,7 +5,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use chrono::NaiveDateTime;
-use memkit_core::Env;
+use memkit_core::{Env, disk};
 use memkit_pack::Project;
 use memkit_pack::git_progress::Position;
 use memkit_pack::handoff::Handoff;
@@ -37,6 +37,14 @@ pub struct Close {
 /// Oldest first.
 pub struct Closes(pub Vec<Close>);
 
+impl Close {
+    /// Whether `other` is this close, or an earlier one of its session.
+    pub(crate) fn takes_in(&self, other: &Self) -> bool {
+        self.handoff == other.handoff
+            || self.session.is_some() && self.session == other.session && other.time <= self.time
+    }
+}
+
 impl Closes {
     pub fn load(env: &Env, project: &Project) -> Self {
         let mut closes: Vec<Close> =
@@ -65,7 +73,7 @@ pub fn record(env: &Env, project: &Project, close: &Close) {
 }
 
 fn files(env: &Env, project: &Project) -> Vec<(u64, PathBuf)> {
-    let found = memkit_core::disk::entries(&folders::in_clone(env, project, FOLDER));
+    let found = disk::entries(&folders::in_clone(env, project, FOLDER));
     let numbered = |path: PathBuf| Some((path.file_stem()?.to_str()?.parse().ok()?, path));
     let mut files: Vec<_> = found.filter_map(|entry| numbered(entry.path())).collect();
     files.sort();
