@@ -22,7 +22,7 @@ const DIARY_ENTRIES: usize = 3;
 const INDEX_CHARACTERS: usize = 12_000;
 const ITEM_UNITS: usize = 400;
 
-const HANDOFF: &str = "The wake-up note:";
+const HANDOFF: &str = "The handoff:";
 const WHOLE_FILES: &str = "The memory files, in reading order:";
 const OPEN_ITEMS: &str = "Open items:";
 const DIARY: &str = "The latest diary entries:";

@@ -111,9 +111,9 @@ fn brief(mut delivery: Delivery, rules: StandingRules, gathered: Gathered) -> An
     Answer { problems, ..delivery.finish() }
 }
 
-/// Until a wake-up note is written, a handoff among the project's sources is where to start.
+/// Until a handoff is written, one among the project's sources is where to start.
 fn project_handoff_line(store: &Store) -> Option<String> {
     let mut documents = store.files().iter().filter(|file| file.source() == SourceId::Documents);
     let file = documents.find(|file| file.has_name_of("HANDOFF.md".as_ref()))?;
-    Some(format!("There is no wake-up note yet. The project's own handoff is {}.", file.shown()))
+    Some(format!("No session has closed yet. The project's own handoff is {}.", file.shown()))
 }
