@@ -263,7 +263,7 @@ fn print_changes(context: &Context, changes: &[Change]) {
     output::changes(&listed);
     match pack.mode {
         Mode::Local => {
-            output::line(&format!("  The memory is local, in {}.", pack.home().display()))
+            output::line(&format!("  The memory is local, in {}.", pack.home().display()));
         }
         Mode::Team { .. } if !changes.is_empty() => {
             output::line(

@@ -68,7 +68,7 @@ fn the_checks_that_the_snippet_and_the_skill_teach_can_be_saved() {
             Some((_, from_list)) => from_list.split_once("---").unwrap().0.into(),
             None => {
                 let options = snippet.lines().filter(|line| line.starts_with("{at: "));
-                options.map(|option| format!("- {option}\n")).collect()
+                options.map(|option| ["- ", option, "\n"].concat()).collect()
             }
         }];
         let skill = sandbox.read(".claude/skills/memkit-remember/SKILL.md");
