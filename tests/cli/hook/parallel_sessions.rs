@@ -48,6 +48,7 @@ fn both_are_kept_until_a_session_that_has_seen_them_closes() {
         close(&sandbox, "three", "vole");
         assert_to_feed(&sandbox, &["vole"]);
         assert_lacks(&sandbox.ok("wake"), "same time");
+        assert!(!sandbox.ok("wake").ends_with("Feed the vole.\n\n"));
     }
 }
 

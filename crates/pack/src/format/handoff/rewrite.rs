@@ -42,8 +42,10 @@ fn without_loose_parts(old: &str, new: &[HandoffSection]) -> String {
         (section.body.is_empty() || section.role == Some(Role::Parallel))
             && section.role.is_some_and(|role| !is_new(role))
     });
+    let is_last_unused = sections.last().is_some_and(|section| section.body.end == old.len());
     let unused = sections.into_iter().map(|section| section.start..section.body.end);
-    lines::remove(old, loose.chain(unused))
+    let kept = lines::remove(old, loose.chain(unused));
+    if is_last_unused { format!("{}\n", kept.trim_end()) } else { kept }
 }
 
 fn with_part(text: &str, role: Option<Role>, heading: &str, body: &str) -> String {
