@@ -50,7 +50,9 @@ impl Args {
 
         if self.format.json {
             let private = pack.is_private(file.as_ref());
-            let json = json!({"source": file, "date": date, "since": since, "body": text, "private": private});
+            let json = json!({
+                "source": file, "date": date, "since": since, "body": text, "private": private
+            });
             return output::json(&json);
         }
         output::text(&text);

@@ -13,7 +13,7 @@ use crate::answer::Answer;
 use crate::exchange::Exchange;
 use crate::pick::Outcome;
 use crate::reminders::{self, Reminder, tending};
-use crate::rule_news::RuleNews;
+use crate::rule_news::notices::RuleNews;
 use crate::transcript::facts::{Question, TranscriptFacts};
 use crate::transcript::rewind;
 use crate::{checks, on, rule_news};
@@ -125,7 +125,7 @@ fn answer(exchange: &mut Exchange) -> Answer {
         EventKind::BeforeTool(call) => on::tool::answer(exchange, call),
         EventKind::AfterTool(result) => {
             checks::record_result(exchange, result);
-            rule_news::find_after_call(exchange, result);
+            rule_news::find::after_call(exchange, result);
             tending::ask_for_cues(exchange, result);
             on::result::answer(exchange, result)
         }

@@ -11,7 +11,7 @@ use crate::delivery::{Delivery, TOLD_UNITS};
 use crate::loaded::Loaded;
 use crate::reminders::Reminder;
 use crate::render::Budget;
-use crate::rule_news::RuleNews;
+use crate::rule_news::notices::RuleNews;
 use crate::transcript::facts::{Question, TranscriptFacts};
 
 pub(crate) struct Exchange<'a> {

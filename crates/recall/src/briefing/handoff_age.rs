@@ -1,14 +1,12 @@
 //! Says how old the handoff is, what git has seen since, and what was closed elsewhere meanwhile.
 
-use std::fs;
-
-use memkit_core::{Entry, EntryId, Env, Extent, Kind, SourceId, hash_fields, paths, text};
+use memkit_core::{Entry, EntryId, Env, Extent, Kind, SourceId, paths, text};
+use memkit_pack::Project;
 use memkit_pack::format::handoff;
 use memkit_pack::git_progress::{Earlier, Fate, Position, Progress};
 use memkit_pack::handoff::Handoff;
-use memkit_pack::{Checkout, Project};
 use memkit_store::state::closes::{Close, Closes};
-use memkit_store::{OtherHandoff, Store, cache_folder, other_handoffs};
+use memkit_store::{OtherHandoff, Store, cached_progress, other_handoffs};
 
 use crate::render::Topic;
 
@@ -72,22 +70,6 @@ pub fn since_handoff(
 fn at_close(close: &Close) -> Earlier {
     let branch = close.position.as_ref().and_then(|then| then.branch.clone());
     Earlier { time: close.time, branch, position: close.position.clone() }
-}
-
-/// Git is asked once for each position.
-fn cached_progress(env: &Env, checkout: &Checkout, earlier: &Earlier, now: &Position) -> Progress {
-    let name = format!("{:016x}.json", hash_fields(&earlier.branch));
-    let file = cache_folder(env, &checkout.top, "progress").join(name);
-    let key = earlier.cache_key(checkout, now);
-    let cached = serde_json::from_slice::<(u64, Progress)>(&fs::read(&file).unwrap_or_default());
-    if let Ok((cached_key, progress)) = cached
-        && cached_key == key
-    {
-        return progress;
-    }
-    let progress = earlier.progress(checkout, now);
-    _ = fs::write(file, serde_json::to_vec(&(key, &progress)).unwrap_or_default());
-    progress
 }
 
 fn changes(earlier: &Earlier, now: &Position, progress: &Progress) -> [Option<String>; 3] {

@@ -27,7 +27,7 @@ const REMINDER_ROOM: usize = 300;
 
 pub(crate) fn answer(exchange: &mut Exchange, cause: StartCause) -> Answer {
     let Exchange { store, agent, event, .. } = *exchange;
-    rule_news::find_at_start(exchange);
+    rule_news::find::at_start(exchange);
     let session = &mut exchange.session;
     let files = loaded::real_paths(store, agent, event);
     session.loaded = Some(loaded::record(store, agent, &files));

@@ -115,13 +115,6 @@ impl Closing {
     }
 }
 
-impl NewHandoff {
-    /// The list of what other sessions have left, or nothing.
-    pub(super) fn parallel_list(&self) -> String {
-        self.parallel.iter().map(|line| format!("- {line}\n")).collect()
-    }
-}
-
 /// The agent marks its doubts as `[CHECK]`, `[check]` or `[CHECK: which port?]`.
 fn has_check_mark(line: &str) -> bool {
     line.contains("[CHECK") || line.to_lowercase().contains("[check]")

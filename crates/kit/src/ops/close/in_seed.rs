@@ -52,7 +52,7 @@ fn new_state(old: &str, new: &NewHandoff, today: NaiveDate) -> String {
         + &labelled(&format!("Last session ({today})"), &new.summary);
     if !new.parallel.is_empty() {
         last += &format!("- **{}:**\n", handoff::PARALLEL);
-        last.extend(new.parallel_list().lines().map(|line| format!("  {line}\n")));
+        last.extend(new.parallel.iter().map(|line| format!("  - {line}\n")));
     }
     let mut state = String::new();
     for part in [phase.as_deref().unwrap_or(""), kept.trim_matches('\n'), &last] {

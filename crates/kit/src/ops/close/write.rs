@@ -145,7 +145,7 @@ fn write_handoff(
         match (&state, transaction.read(&path)?) {
             (Some(state), _) => replace_state(pack, transaction, state)?,
             (None, Some(text)) => {
-                transaction.write(&path, with_state(kit, closes, new, old, &text))?
+                transaction.write(&path, with_state(kit, closes, new, old, &text))?;
             }
             (None, None) => {}
         }
@@ -159,8 +159,12 @@ fn write_handoff(
     });
     let mut parts = kit.render(&templates::of_layout(&pack.layout, "handoff.md"), values)?;
     if !new.parallel.is_empty() {
-        parts =
-            format!("{}\n\n## {}\n{}", parts.trim_end(), handoff::PARALLEL, new.parallel_list());
+        parts = format!(
+            "{}\n\n## {}\n- {}\n",
+            parts.trim_end(),
+            handoff::PARALLEL,
+            new.parallel.join("\n- ")
+        );
     }
     // A team's first handoff on a branch goes on from the one that the session was given.
     let earlier = if old.text.is_empty() { Handoff::read(pack).ok().flatten() } else { None };

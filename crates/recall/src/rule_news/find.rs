@@ -1,7 +1,4 @@
-//! Tells the user, once in a clone, of each standing rule, guard and check.
-//!
-//! The agent may add them unasked, and the terminal folds away what its commands print. A pull may
-//! bring them too. What a learning pass writes is announced as learned, and not here.
+//! Finds the rules that may be new to the user.
 //!
 //! A rule has two digests. The quick one comes from the cache, so that no known entry is read. The
 //! lasting one goes by the title, and so is the same wherever the entry is kept.
@@ -9,42 +6,13 @@
 use std::collections::BTreeSet;
 
 use memkit_agent::ToolResult;
-use memkit_core::{Check, Entry, Env, Guard, ListKey, When, hash, hash_fields, text};
-use memkit_pack::Project;
+use memkit_core::{Check, Entry, Guard, ListKey, When, hash, hash_fields, text};
 use memkit_store::state::announced;
 use memkit_store::{Fired, Store};
 
+use super::notices::{Announcement, Occasion, RuleNews};
 use crate::exchange::Exchange;
 use crate::pick;
-
-/// How many new rules are announced by name.
-const MAX_NAMED: usize = 12;
-
-/// The rules that may be new to the user. Only [`RuleNews::take`] can tell.
-pub(crate) struct RuleNews {
-    rules: Vec<Announcement>,
-    occasion: Occasion,
-    /// Whether the rules count as told in the whole clone afterwards.
-    is_recorded: bool,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Occasion {
-    /// The first start in a clone, when every rule is new.
-    FirstStart,
-    /// A call of memkit, which `undo` takes back.
-    Saved,
-    Found,
-}
-
-struct Announcement {
-    quick: u64,
-    lasting: u64,
-    /// Such as `new standing rule: "Be brief"`.
-    line: String,
-    /// Whether it asks or denies.
-    is_firm: bool,
-}
 
 #[derive(Hash)]
 enum Rule<'a> {
@@ -55,7 +23,7 @@ enum Rule<'a> {
 }
 
 /// Finds the rules that have come since the user was last told of any.
-pub(crate) fn find_at_start(exchange: &mut Exchange) {
+pub(crate) fn at_start(exchange: &mut Exchange) {
     let Exchange { store, agent, event, .. } = *exchange;
     exchange.session.known_rules = Some(quick_digests(store));
     if store.project.pack().is_none() || !agent.shows_notices(store.env, event) {
@@ -70,7 +38,7 @@ pub(crate) fn find_at_start(exchange: &mut Exchange) {
 }
 
 /// Finds the rules that the session didn't know before a call.
-pub(crate) fn find_after_call(exchange: &mut Exchange, result: &ToolResult) {
+pub(crate) fn after_call(exchange: &mut Exchange, result: &ToolResult) {
     let Exchange { store, agent, event, .. } = *exchange;
     let runs_memkit = result.call.memkit_tool().is_some()
         || result.call.shell_lines().any(|line| line.contains("memkit"));
@@ -90,39 +58,6 @@ pub(crate) fn find_after_call(exchange: &mut Exchange, result: &ToolResult) {
     rules.retain(|rule| told.as_ref().is_none_or(|told| !told.contains(&rule.lasting)));
     let occasion = if runs_memkit { Occasion::Saved } else { Occasion::Found };
     exchange.rule_news = Some(RuleNews { rules, occasion, is_recorded });
-}
-
-impl RuleNews {
-    /// The notices for the user. No other session gets them afterwards.
-    pub(crate) fn take(&self, env: &Env, project: &Project) -> Vec<String> {
-        let mut unheard: BTreeSet<u64> =
-            self.rules.iter().flat_map(|rule| [rule.quick, rule.lasting]).collect();
-        if self.is_recorded {
-            match announced::claim(env, project, unheard.clone()) {
-                Ok(claimed) => unheard = claimed,
-                // Otherwise each start would be the first.
-                Err(_) if self.occasion == Occasion::FirstStart => unheard.clear(),
-                Err(_) => {}
-            }
-        }
-        let new = Vec::from_iter(self.rules.iter().filter(|rule| unheard.remove(&rule.lasting)));
-        if self.occasion == Occasion::FirstStart && !new.is_empty() {
-            let count = new.len();
-            return vec![format!(
-                "standing rules, guards and checks in force here: {count} (see `memkit review`)"
-            )];
-        }
-
-        let mut notices = Vec::from_iter(new.iter().take(MAX_NAMED).map(|rule| rule.line.clone()));
-        if new.len() > MAX_NAMED {
-            notices.push(format!("and {} more", new.len() - MAX_NAMED));
-        }
-        if self.occasion == Occasion::Saved && new.iter().any(|rule| rule.is_firm) {
-            notices
-                .push("to take it back, run `memkit undo` (see --list), or edit the note".into());
-        }
-        notices
-    }
 }
 
 /// The quick digests of all rules. No entry is read for this.
