@@ -15,7 +15,6 @@ mod files;
 mod finished;
 mod folders;
 mod freshness;
-mod git_progress;
 mod labels;
 mod mentions;
 mod other_handoffs;
@@ -35,7 +34,6 @@ pub use folders::{
     cache_folder, clean_up, clone_state_folder, is_clone_state_folder, journal_folder,
     older_journal_folder,
 };
-pub use git_progress::cached_progress;
 pub use labels::Mention;
 pub use memkit_rank::Purpose;
 pub use memkit_rank::passage::Focus;

@@ -6,7 +6,8 @@ use memkit_pack::format::handoff;
 use memkit_pack::git_progress::{Earlier, Fate, Position, Progress};
 use memkit_pack::handoff::Handoff;
 use memkit_store::state::closes::{Close, Closes};
-use memkit_store::{OtherHandoff, Store, cached_progress, other_handoffs};
+use memkit_store::state::git_progress::cached_progress;
+use memkit_store::{OtherHandoff, Store, other_handoffs};
 
 use crate::render::Topic;
 

@@ -6,6 +6,7 @@ pub mod closes;
 pub mod context;
 pub mod copies;
 mod file;
+pub mod git_progress;
 pub mod hooked;
 pub mod last_recall;
 pub mod learning;
