@@ -8,6 +8,7 @@ use memkit_agent::{Event, EventKind, StartCause};
 use memkit_core::text;
 use memkit_kit::doctor::{self, Finding, Report};
 use memkit_kit::learning::WaitingNote;
+use memkit_kit::reports::cost::StartCost;
 use memkit_store::state::activity;
 use memkit_store::{Scope, Store};
 
@@ -99,10 +100,7 @@ impl Args {
         for remark in &report.remarks {
             output::line(&format!("Note: {remark}"));
         }
-        output::line(&format!(
-            "The memory costs about {} tokens at every start.",
-            report.start_tokens
-        ));
+        print_start_cost(report.start);
         output::line(&summary(&report.findings, memkit));
     }
 }
@@ -113,12 +111,16 @@ pub(super) fn examine(context: &Context) -> Result<Report> {
 
 /// The briefing that a session would start with. A resumed session is simulated, so that a one-off
 /// report of lost work doesn't count as a cost of every start.
-fn briefing(context: &Context) -> String {
+pub(super) fn briefing(context: &Context) -> String {
     let event = Event::new(EventKind::Start(StartCause::Resume), context.project.root.clone());
     let answer = Store::with(&context.env, &context.project, Scope::Live, |store| {
         memkit_recall::preview(store, context.agent, &event)
     });
     answer.context.unwrap_or_default()
+}
+
+pub(super) fn print_start_cost(cost: StartCost) {
+    output::line(&format!("The memory costs about {} tokens at every start.", cost.start_tokens));
 }
 
 fn print_kind(findings: &[&Finding], limit: usize) {

@@ -2,15 +2,16 @@
 
 use anyhow::Result;
 use memkit_core::text::count;
+use memkit_kit::reports::cost::{CHART_DAYS, Cost, Parts};
 use memkit_kit::reports::learning_cost::LearningCost;
 use memkit_kit::reports::stats::{self, RuleStops, Stats, ToldAgain};
 use memkit_kit::reports::usage::Stops;
 
+use super::doctor;
 use crate::arguments::Format;
 use crate::context::Context;
 use crate::output::{self, BOLD, DIM, GOOD, PLAIN};
 
-const CHART_DAYS: usize = 14;
 const BAR_WIDTH: usize = 30;
 const MAX_NEVER_RECALLED: usize = 10;
 
@@ -24,12 +25,12 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
-        let stats = output::busy("Reading the notes", || stats::stats(&context.kit()));
+        let stats = output::busy("Reading the notes", || stats::stats(&context.kit(), &doctor::briefing(context)));
         if self.format.json {
             return output::json(&stats);
         }
-        print_totals(&stats);
-        print_days(&stats);
+        print_totals(&stats.cost);
+        print_days(&stats.cost);
         print_stops(&stats.stops);
         print_notes(&stats);
         print_told_again(&stats.told_again);
@@ -38,30 +39,30 @@ impl Args {
     }
 }
 
-fn print_totals(stats: &Stats) {
-    let total = &stats.total;
-    let percent = total.spoke * 100 / total.prompts.max(1);
-    let prompts = count(total.prompts, "prompt");
-    output::line(&format!("{prompts} seen; the hook spoke on {} ({percent}%).", total.spoke));
+fn print_totals(cost: &Cost) {
+    doctor::print_start_cost(cost.start);
+    let Some(since) = cost.since else { return output::line("The hook has not run here yet.") };
+    let total = &cost.total;
+    let Parts { loaded, briefings, recalls } = total.parts;
     output::line(&format!(
-        "About {} tokens added, counting {} and {}.",
-        total.tokens,
-        count(stats.briefings, "briefing"),
-        count(stats.tool_calls, "tool call")
+        "Since {since}, about {} in all: {loaded} for the snippet and the index, {briefings} for \
+        {}, and {recalls} for recalls.",
+        count(total.all_tokens, "token"),
+        count(total.briefings, "briefing"),
     ));
-    if stats.loaded_tokens > 0 {
-        output::line(&format!(
-            "Each start also loads about {} for the snippet, the skills and the imported files: {} \
-            in all.",
-            stats.loaded_tokens, stats.all_tokens
-        ));
-    }
+    output::line(&format!(
+        "Something came up on {} of {} ({}%), and on {}.",
+        total.spoke,
+        count(total.prompts, "prompt"),
+        total.spoke * 100 / total.prompts.max(1),
+        count(total.tool_calls, "tool call")
+    ));
 }
 
 /// A bar for each day: a block for each prompt, or fewer where that would be too long.
-fn print_days(stats: &Stats) {
+fn print_days(cost: &Cost) {
     let days: Vec<_> =
-        stats.by_day.iter().skip(stats.by_day.len().saturating_sub(CHART_DAYS)).collect();
+        cost.by_day.iter().skip(cost.by_day.len().saturating_sub(CHART_DAYS)).collect();
     let Some(busiest) = days.iter().map(|(_, tally)| tally.prompts).max() else { return };
     let blocks = |prompts: usize| (prompts * BAR_WIDTH).div_ceil(busiest.max(BAR_WIDTH));
 
@@ -72,6 +73,7 @@ fn print_days(stats: &Stats) {
             (GOOD, &"█".repeat(blocks(tally.spoke))),
             (DIM, &"░".repeat(blocks(tally.prompts) - blocks(tally.spoke))),
             (PLAIN, &format!("  {} of {}", tally.spoke, tally.prompts)),
+            (DIM, &format!(", {}", count(tally.all_tokens, "token"))),
         ]);
     }
 }

@@ -1,7 +1,6 @@
 //! Runs every check.
 
 use anyhow::Result;
-use memkit_core::text;
 use memkit_pack::catalog::{Catalog, Wanted};
 use memkit_pack::transaction::Transaction;
 use memkit_store::{Scope, Store};
@@ -9,12 +8,12 @@ use memkit_store::{Scope, Store};
 use super::indexes::{self, Survey};
 use super::report::{Check, Report};
 use super::{
-    budget, content, installation, learning, lengths, merges, named_files, purged, sharing,
+    budget, content, installation, learning, lengths, merges, named_files, purged, sharing, strays,
     triggers,
 };
 use crate::kit::Kit;
 use crate::learning::waiting_notes;
-use crate::reports::loaded;
+use crate::reports::cost::StartCost;
 use crate::setup::Programs;
 
 /// Runs all checks. `briefing` is the text of a session's start, for the token estimate.
@@ -28,6 +27,7 @@ pub fn examine(kit: &Kit, programs: &Programs, briefing: &str) -> Result<Report>
         }
         content::check(pack, store, &catalog, &mut report);
         content::remark_on_expired(kit, &catalog, &mut report);
+        strays::remark(kit, store, &mut report);
         merges::check(pack, &catalog, &mut report);
         purged::check(kit, &catalog, &mut report);
         for doubt in &catalog.doubts {
@@ -54,7 +54,7 @@ pub fn examine(kit: &Kit, programs: &Programs, briefing: &str) -> Result<Report>
     installation::check(kit, programs, &mut report);
     learning::check(kit, &mut report);
     report.needs_yes = waiting_notes(kit, &catalog);
-    report.start_tokens = loaded::tokens(kit) + text::tokens(briefing);
+    report.start = StartCost::of(kit, briefing);
     Ok(report)
 }
 

@@ -14,6 +14,7 @@ mod named_files;
 mod purged;
 mod report;
 mod sharing;
+mod strays;
 mod triggers;
 
 pub use examine::{examine, fix};

@@ -4,6 +4,7 @@ use memkit_core::{EntryId, Problem};
 use serde::Serialize;
 
 use crate::learning::WaitingNote;
+use crate::reports::cost::StartCost;
 
 #[derive(Debug, Default, Serialize)]
 pub struct Report {
@@ -12,8 +13,8 @@ pub struct Report {
     pub suggestions: Vec<Finding>,
     /// Worth knowing, but no fault.
     pub remarks: Vec<String>,
-    /// An estimate of what the pack adds to every session, by its imports and the briefing.
-    pub start_tokens: usize,
+    #[serde(flatten)]
+    pub start: StartCost,
     /// The folder with the private entries, or where it would go.
     pub private_folder: Option<String>,
     /// Whether passes run in the background here.

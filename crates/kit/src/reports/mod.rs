@@ -1,9 +1,11 @@
 //! What commands tell about the memory, without changing it.
 
+pub mod cost;
 pub mod learning_cost;
-pub(crate) mod loaded;
+mod loaded;
 pub mod prompts;
 pub mod recent;
 pub mod review;
 pub mod stats;
+pub(crate) mod strays;
 pub mod usage;

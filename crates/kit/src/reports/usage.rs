@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use chrono::NaiveDate;
-use memkit_core::Entry;
+use memkit_core::{Entry, SourceId};
 use memkit_store::state::activity::{self, Activity, Phase, StopKind};
 use serde::Serialize;
 
@@ -66,10 +66,12 @@ impl<'a> Usage<'a> {
         self.stops.get(&*activity::label(entry)).copied()
     }
 
-    /// Whether `entry` is a fact that has been of no use so far. A standing rule, a guard and a
-    /// check are at work without being recalled.
+    /// Whether `entry` is a fact of this project that has been of no use so far. A standing rule, a
+    /// guard and a check are at work without being recalled.
     pub(super) fn is_never_recalled(&self, entry: &Entry) -> bool {
-        entry.is_fact()
+        (entry.id.source.is_pack() || entry.id.source == SourceId::Branch)
+            && entry.is_fact()
+            && entry.is_in_force()
             && !entry.when.always
             && !entry.when.can_stop()
             && self.recalls_of(entry).is_none()
@@ -100,6 +102,11 @@ impl Stops {
                 self.sent_again += 1;
             }
         }
+    }
+
+    /// How often the rule stepped in, either way.
+    pub(super) fn all(self) -> usize {
+        self.stopped + self.asked
     }
 
     pub(super) fn is_mostly_sent_again(self) -> bool {

@@ -90,16 +90,38 @@ pub fn scrub_project(env: &Env, root: &Path, is_gone: impl Fn(&str) -> bool) -> 
 
 /// Like [`scrub_project`], for the project with this `state` folder.
 pub(super) fn scrub(state: &Path, is_gone: impl Fn(&str) -> bool) -> Result<()> {
+    rewrite(state, &is_gone, |activity| {
+        activity.shown.retain(|label| !is_gone(label));
+        activity.stops.retain(|stop| !is_gone(&stop.rule));
+    })
+}
+
+/// Has what was counted under the label `old` count under `new`.
+pub fn relabel(env: &Env, root: &Path, old: &str, new: &str) {
+    let rename = |activity: &mut Activity| {
+        let rules = activity.stops.iter_mut().map(|stop| &mut stop.rule);
+        for label in activity.shown.iter_mut().chain(rules).filter(|label| *label == old) {
+            new.clone_into(label);
+        }
+    };
+    _ = rewrite(&folders::state_folder(env, root), |label| label == old, rename);
+}
+
+/// Writes the log anew with each event changed, if it has a label that `is_affected`.
+fn rewrite(
+    state: &Path,
+    is_affected: impl Fn(&str) -> bool,
+    change: impl Fn(&mut Activity),
+) -> Result<()> {
     let log = state.join(ACTIVITY_LOG);
     let mut all: Vec<Activity> = read(&log);
-    if !all.iter().flat_map(Activity::labels).any(&is_gone) {
+    if !all.iter().flat_map(Activity::labels).any(is_affected) {
         return Ok(());
     }
     delete(&rotated(&log))?;
     delete(&log)?;
     for activity in &mut all {
-        activity.shown.retain(|label| !is_gone(label));
-        activity.stops.retain(|stop| !is_gone(&stop.rule));
+        change(activity);
         _ = append(&log, activity);
     }
     Ok(())

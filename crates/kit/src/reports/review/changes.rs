@@ -1,18 +1,20 @@
 //! What changed lately: by memkit's commands, and by hand or in another clone.
 
+use std::collections::{HashMap, HashSet};
+
 use chrono::Days;
 use memkit_core::{Entry, text};
-
+use memkit_pack::transaction::{History, Operation};
 use serde::Serialize;
 
 use super::entries::Card;
 use crate::kit::Kit;
 use crate::ops::undo;
 
-const MAX_CHANGES: usize = 8;
-const DAYS: u64 = 30;
-/// So much of an entry's title is looked for in what the journal says of a change.
-const TITLE_UNITS: usize = 40;
+const MAX_CHANGES: usize = 200;
+/// So many of the latest changes are tried, to see whether `undo` would take them back.
+const MAX_UNDOS: usize = 20;
+pub(super) const DAYS: u64 = 30;
 
 #[derive(Serialize)]
 pub(super) struct Change {
@@ -26,45 +28,35 @@ pub(super) struct Change {
     anchor: Option<usize>,
 }
 
+/// The entries of each file, with their cards.
+type ByFile<'a> = HashMap<&'a str, Vec<(&'a Entry, &'a Card)>>;
+
 /// The latest changes, newest first. `cards` are those of `entries`.
 pub(super) fn changes(kit: &Kit, entries: &[Entry], cards: &[Card]) -> Vec<Change> {
-    let history = undo::history(kit);
-    let mut changes = Vec::new();
-    // A page without the private entries has nothing of the journal, which may name them.
-
-    let operations = if kit.project.is_for_others() { &[] } else { &history.operations[..] };
-    for operation in operations.iter().filter(|operation| !history.is_undone(operation)) {
-        let (what, subject) =
-            operation.description.split_once(": ").unwrap_or((&operation.description, ""));
-        changes.push(Change {
-            when: operation.time.format("%Y-%m-%d %H:%M").to_string(),
-            what: what.to_owned(),
-            subject: if subject.is_empty() {
-                text::count(operation.files().len(), "file")
-            } else {
-                subject.to_owned()
-            },
-            undo: (!operation.is_erasure).then_some(operation.number),
-            anchor: None,
-        });
+    let today = kit.env.today();
+    let days = today - Days::new(DAYS)..=today;
+    let mut by_file = ByFile::new();
+    for (entry, card) in entries.iter().zip(cards) {
+        by_file.entry(&entry.id.path).or_default().push((entry, card));
     }
 
-    let today = kit.env.today();
-    let is_recent = |entry: &Entry| {
-        entry.day().is_some_and(|day| (today - Days::new(DAYS)..=today).contains(&day))
-    };
-    let journalled = changes.len();
-    for (entry, card) in entries.iter().zip(cards).filter(|(entry, _)| is_recent(entry)) {
-        let start = text::truncate(&card.title, TITLE_UNITS);
-        let mut is_journalled = false;
-        for change in &mut changes[..journalled] {
-            if change.subject.starts_with(start.trim_end_matches('…')) {
-                change.anchor = Some(card.anchor);
-                is_journalled = true;
-            }
-        }
-        if !is_journalled {
-            let (when, what) = (entry.date.clone().unwrap_or_default(), entry.kind.to_string());
+    let history = undo::history(kit);
+    // A page without the private entries has nothing of the journal, which may name them.
+    let operations = if kit.project.is_for_others() { &[] } else { &history.operations[..] };
+    let in_force =
+        operations.iter().filter(|it| !history.is_undone(it) && days.contains(&it.time.date()));
+    let mut changes = Vec::new();
+    for (place, operation) in in_force.enumerate() {
+        let is_offered = place < MAX_UNDOS && can_be_undone(kit, &history, operation);
+        let undo = is_offered.then_some(operation.number);
+        changes.push(Change { undo, ..Change::of(operation, &by_file) });
+    }
+
+    let journalled: HashSet<usize> = changes.iter().filter_map(|change| change.anchor).collect();
+    for (entry, card) in entries.iter().zip(cards) {
+        if entry.day().is_some_and(|day| days.contains(&day)) && !journalled.contains(&card.anchor)
+        {
+            let (when, what) = (entry.date.clone().unwrap_or_default(), card.noun.to_owned());
             let (subject, anchor) = (card.title.clone(), Some(card.anchor));
             changes.push(Change { when, what, subject, undo: None, anchor });
         }
@@ -72,4 +64,44 @@ pub(super) fn changes(kit: &Kit, entries: &[Entry], cards: &[Card]) -> Vec<Chang
     changes.sort_by(|one, other| other.when.cmp(&one.when));
     changes.truncate(MAX_CHANGES);
     changes
+}
+
+/// Setting up is not offered: one click would take the memory away.
+fn can_be_undone(kit: &Kit, history: &History, operation: &Operation) -> bool {
+    !operation.description.starts_with("init")
+        && kit.preview(|_, transaction| history.undo(transaction, operation)).is_ok()
+}
+
+impl Change {
+    fn of(operation: &Operation, by_file: &ByFile) -> Self {
+        let (what, subject) =
+            operation.description.split_once(": ").unwrap_or((&operation.description, ""));
+        let files = operation.files();
+        let touched = || files.iter().filter_map(|file| by_file.get(file)).flatten();
+        let named = touched().find(|(entry, _)| is_named_by(entry, subject));
+        // An edit is described by the title that the note had before.
+        let notes = Vec::from_iter(touched().filter(|(entry, _)| entry.id.is_whole_file()));
+        let edited = notes.first().copied().filter(|_| what == "edit" && notes.len() == 1);
+        let card = named.or(edited).map(|(_, card)| card);
+        Self {
+            when: operation.time.format("%Y-%m-%d %H:%M").to_string(),
+            what: what.to_owned(),
+            subject: match card {
+                Some(card) => card.title.clone(),
+                None if subject.is_empty() => text::count(files.len(), "file"),
+                None => subject.to_owned(),
+            },
+            undo: None,
+            anchor: card.map(|card| card.anchor),
+        }
+    }
+}
+
+/// The journal has an entry's title or its first line, and cuts a long one short.
+fn is_named_by(entry: &Entry, subject: &str) -> bool {
+    let mut lines = [&entry.title, &entry.body].into_iter().filter_map(|text| text.lines().next());
+    lines.any(|line| match subject.strip_suffix('…') {
+        Some(start) => line.starts_with(start),
+        None => !subject.is_empty() && line == subject,
+    })
 }

@@ -1,45 +1,58 @@
 //! Every entry, as the page shows it.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use chrono::NaiveDate;
 use memkit_core::{Entry, Kind, LastingIds, SourceId, Status, text};
+use memkit_pack::branch_copies::Home;
 use memkit_pack::format::seed::{Section, SeedFile};
 use memkit_pack::format::tended;
-use memkit_pack::tree::{Tree, WalkLimit};
 use memkit_pack::{Level, Part, Slot};
 use memkit_store::state::activity::Activity;
 use serde::Serialize;
 
-use super::{cost, markdown};
+use super::{markdown, week};
+use crate::doctor::{Check, Finding};
 use crate::kit::Kit;
 use crate::reports::usage::{self, Stops, Usage};
 
 /// The page has this much of an entry's text.
 const BODY_UNITS: usize = 20_000;
 
+const READ_ONLY: &str = "read-only";
+
 #[derive(Serialize)]
 pub(super) struct Card {
-    pub id: String,
+    id: String,
     /// Its number among the cards, which links go by.
     pub anchor: usize,
     pub title: String,
-    pub kind: Kind,
-    pub date: Option<String>,
+    kind: Kind,
+    /// Its kind, as the user is told.
+    pub noun: &'static str,
+    date: Option<String>,
+    pub is_of_week: bool,
     /// Where it is kept, unless that is the pack.
     source: Option<&'static str>,
+    /// For a branch copy, the few words of [`Home::label`].
+    branch: Option<String>,
+    /// Where it has to be changed, if that is another branch or worktree: `on the branch fix`.
+    pub lives: Option<String>,
+    /// Whether a branch copy is all that is left of it.
+    pub is_stray: bool,
     summary: String,
     html: String,
     is_cut: bool,
     /// What sets it apart, such as "stale". Each is also a filter.
     pub marks: Vec<&'static str>,
     /// How often the user has told it.
-    pub told: u32,
+    told: u32,
     /// Whether it is a rule that a check should be offered for.
-    pub wants_check: bool,
-    pub missing_file: Option<String>,
-    /// Each way in which it applies, with its values.
+    wants_check: bool,
+    /// Each way in which it applies, with the user's own words for that.
     when: Vec<(String, Vec<String>)>,
+    /// What else is known of it. The search leaves these out, since they have our words.
+    about: Vec<(&'static str, String)>,
     /// Each check, as a line of YAML.
     checks: Vec<String>,
     /// How often it came up. `None` for a line whose file is counted as a whole.
@@ -47,62 +60,116 @@ pub(super) struct Card {
     last: Option<NaiveDate>,
     is_never_recalled: bool,
     stops: Option<Stops>,
-    /// Those of the chart's days, so that a rule which was mended isn't blamed for ever.
-    pub recent_stops: Stops,
+    pub week_stops: Stops,
     /// What a command for it starts with.
-    pub program: &'static str,
+    program: &'static str,
     /// What names it in a command, quoted for a shell.
     pub argument: String,
     /// Whether `edit` and `forget` take it.
     pub is_writable: bool,
 }
 
-/// A card for each of `entries`, in their order.
-pub(super) fn cards(kit: &Kit, entries: &[Entry], activity: &[Activity]) -> Vec<Card> {
-    let usage = Usage::of(activity);
-    let lately = Usage::of(cost::recent(activity, kit.env.today()));
-    let ids = LastingIds::among(entries);
-    let seed = seed_lines(kit);
+/// What all cards are made from.
+struct Sources<'a> {
+    kit: &'a Kit<'a>,
+    usage: Usage<'a>,
+    week: Usage<'a>,
+    ids: LastingIds<'a>,
+    seed: HashSet<(String, usize)>,
+    /// By file, the lines at which `doctor` found a name of a file that is gone.
+    stale: HashMap<&'a str, Vec<usize>>,
+}
 
-    let tree = Tree::of(kit.env, kit.project, WalkLimit::Command);
-    let mut cards = Vec::new();
-    for (anchor, entry) in entries.iter().enumerate() {
-        let recalled = if entry.is_fact() { usage.recalls_of(entry) } else { None };
-        let missing_file = if entry.is_obsolete() { None } else { tree.missing(entry).next() };
+/// A card for each of `entries`, in their order.
+pub(super) fn cards(
+    kit: &Kit,
+    entries: &[Entry],
+    activity: &[Activity],
+    findings: &[Finding],
+) -> Vec<Card> {
+    let mut stale: HashMap<&str, Vec<usize>> = HashMap::new();
+    for finding in findings.iter().filter(|finding| finding.check == Check::MissingFile) {
+        stale.entry(&finding.file).or_default().push(finding.line);
+    }
+    let sources = Sources {
+        kit,
+        usage: Usage::of(activity),
+        week: Usage::of(activity.iter().filter(|event| week::has(event.day, kit.env.today()))),
+        ids: LastingIds::among(entries),
+        seed: seed_lines(kit),
+        stale,
+    };
+    entries.iter().enumerate().map(|(anchor, entry)| sources.card(anchor, entry)).collect()
+}
+
+impl Card {
+    /// Whether it is of a source that memkit never writes to.
+    pub(super) fn is_only_read(&self) -> bool {
+        self.source == Some(READ_ONLY)
+    }
+
+    pub(super) fn command(&self, name: &str) -> String {
+        format!("{} {name} {}", self.program, self.argument)
+    }
+}
+
+impl Sources<'_> {
+    fn card(&self, anchor: usize, entry: &Entry) -> Card {
+        let today = self.kit.env.today();
+        let recalled = if entry.is_fact() { self.usage.recalls_of(entry) } else { None };
         let body = text::truncate(entry.text(), BODY_UNITS);
         let is_summary_in_body = body.contains(entry.summary.trim_end_matches('…'));
-        let mut marks = marks(entry, kit.env.today());
-        marks.extend(missing_file.map(|_| "stale"));
-        let is_in_seed = seed.contains(&(entry.id.path.clone(), entry.id.line()));
-        let level =
-            if entry.id.source == SourceId::Global { Level::Global } else { kit.project.level() };
-        cards.push(Card {
+        let home = Home::of(entry);
+        let lives = home.as_ref().filter(|home| !home.is_gone).map(ToString::to_string);
+        let is_in_seed = self.seed.contains(&(entry.id.path.clone(), entry.id.line()));
+        let is_global = entry.id.source == SourceId::Global;
+        let mut marks = marks(entry, today);
+        marks.extend(self.is_stale(entry).then_some("stale"));
+        Card {
             id: entry.id.to_string(),
             anchor,
             title: title(entry),
             kind: entry.kind,
+            noun: noun(entry.kind),
             date: entry.date.clone(),
+            is_of_week: entry.day().is_some_and(|day| week::has(day, today)),
             source: source(entry),
+            branch: home.as_ref().map(Home::label),
+            is_stray: home.is_some_and(|home| home.is_gone),
             summary: if is_summary_in_body { String::new() } else { entry.summary.clone() },
             html: markdown::html(&body),
             is_cut: body.len() < entry.text().trim().len(),
             marks,
             told: entry.told,
-            wants_check: usage::wants_check(entry, kit.env.today()),
-            missing_file: missing_file.map(str::to_owned),
+            wants_check: usage::wants_check(entry, today),
             when: when(entry),
+            about: about(entry),
             checks: entry.when.checks.iter().map(ToString::to_string).collect(),
             count: entry.is_fact().then(|| recalled.map_or(0, |recalls| recalls.count)),
             last: recalled.map(|recalls| recalls.last),
-            is_never_recalled: usage.is_never_recalled(entry),
-            stops: usage.stops_of(entry),
-            recent_stops: lately.stops_of(entry).unwrap_or_default(),
-            program: level.program(),
-            argument: ids.of(entry).quoted(),
-            is_writable: source(entry) != Some("read-only") && !is_in_seed,
-        });
+            is_never_recalled: self.usage.is_never_recalled(entry),
+            stops: self.usage.stops_of(entry),
+            week_stops: self.week.stops_of(entry).unwrap_or_default(),
+            program: if is_global { Level::Global } else { self.kit.project.level() }.program(),
+            argument: self.ids.of(entry).quoted(),
+            is_writable: source(entry) != Some(READ_ONLY) && !is_in_seed && lives.is_none(),
+            lives,
+        }
     }
-    cards
+
+    fn is_stale(&self, entry: &Entry) -> bool {
+        let mut lines = self.stale.get(entry.id.path.as_str()).into_iter().flatten();
+        lines.any(|&line| entry.id.extent.contains(line))
+    }
+}
+
+fn noun(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Decision => "decision",
+        Kind::Waiting => "open item",
+        Kind::Diary => "diary",
+        Kind::Note | Kind::Observation | Kind::Conversation => "note",
+    }
 }
 
 /// A diary entry's title may be only its date.
@@ -118,16 +185,19 @@ fn source(entry: &Entry) -> Option<&'static str> {
     match entry.id.source {
         SourceId::Project => None,
         SourceId::Private => Some("private"),
+        SourceId::Branch => Some("other-branch"),
         SourceId::Global => Some("global"),
         SourceId::AgentMemory => Some("built-in"),
-        _ => Some("read-only"),
+        _ => Some(READ_ONLY),
     }
 }
 
 fn marks(entry: &Entry, today: NaiveDate) -> Vec<&'static str> {
     let is_due = entry.status == Status::Open && entry.when.due.is_some_and(|due| due <= today);
-    let can_be_tended =
-        entry.id.is_whole_file() && !entry.is_learned() && source(entry) != Some("read-only");
+    let can_be_tended = entry.id.is_whole_file()
+        && !entry.is_learned()
+        && entry.id.source != SourceId::Branch
+        && source(entry) != Some(READ_ONLY);
     let marks = [
         ("due", is_due),
         ("expired", entry.is_expired(today) && !entry.is_obsolete()),
@@ -146,29 +216,30 @@ fn marks(entry: &Entry, today: NaiveDate) -> Vec<&'static str> {
 }
 
 fn when(entry: &Entry) -> Vec<(String, Vec<String>)> {
-    fn listed(value: Option<impl ToString>) -> Vec<String> {
-        value.iter().map(ToString::to_string).collect()
-    }
-    let when = &entry.when;
-    let mut ways = vec![("Always".to_owned(), listed(when.always.then_some("at every start")))];
-    for (key, values) in when.lists() {
+    let mut ways = Vec::new();
+    for (key, values) in entry.when.lists() {
         let mut label = key.label();
         label[..1].make_ascii_uppercase();
         ways.push((label, values.to_vec()));
     }
-    let others = [
-        ("Tended", listed(entry.is_tended_by_pass.then_some(tended::ORIGIN))),
-        ("Guard", listed(when.guard)),
-        ("Condition", listed(when.condition.as_ref())),
-        ("Due", listed(when.due)),
-        ("Expires", listed(when.expires)),
-        ("Said in", listed(entry.learned_from.as_ref())),
-        ("Owner", listed(entry.owner.as_ref())),
-        ("Replaced by", listed(entry.superseded_by.as_ref())),
-    ];
-    ways.extend(others.map(|(label, values)| (label.to_owned(), values)));
+    ways.push(("Condition".into(), Vec::from_iter(entry.when.condition.clone())));
+    ways.push(("Owner".into(), Vec::from_iter(entry.owner.clone())));
     ways.retain(|(_, values)| !values.is_empty());
     ways
+}
+
+fn about(entry: &Entry) -> Vec<(&'static str, String)> {
+    let when = &entry.when;
+    let all = [
+        ("Comes up", when.always.then(|| "at every start".to_owned())),
+        ("Tended", entry.is_tended_by_pass.then(|| tended::ORIGIN.to_owned())),
+        ("Guard", when.guard.map(|guard| guard.to_string())),
+        ("Due", when.due.map(|day| day.to_string())),
+        ("Expires", when.expires.map(|day| day.to_string())),
+        ("Said in", entry.learned_from.clone()),
+        ("Replaced by", entry.superseded_by.clone()),
+    ];
+    all.into_iter().filter_map(|(label, value)| Some((label, value?))).collect()
 }
 
 /// The path and the number of each line of the seed, which nothing may change.

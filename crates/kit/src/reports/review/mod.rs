@@ -2,11 +2,14 @@
 //! `templates/review/`.
 
 mod changes;
+mod chart;
 mod copies;
-mod cost;
 mod entries;
+mod findings;
 mod markdown;
 mod needs;
 mod page;
+mod row;
+mod week;
 
 pub use page::{is_page, page};

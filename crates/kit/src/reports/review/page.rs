@@ -3,16 +3,18 @@
 use anyhow::Result;
 use chrono::NaiveDate;
 use memkit_core::private;
-use memkit_core::{Entry, Kind, hash, paths, secrets};
+use memkit_core::{Entry, Kind, SourceId, hash, paths, secrets};
 use memkit_store::state::activity;
 use memkit_store::{Scope, Store};
 use serde_json::json;
 use std::path::Path;
 
-use super::{changes, cost, entries, needs};
-use crate::doctor::Report;
+use super::row::Tone;
+use super::{changes, chart, entries, needs, week};
+use crate::doctor::{Finding, Report};
 use crate::kit::Kit;
-use crate::reports::{loaded, recent};
+use crate::reports::cost::Cost;
+use crate::reports::recent;
 
 /// Of a diary with more entries, the page has the latest.
 const MAX_DIARY_ENTRIES: usize = 2000;
@@ -21,17 +23,11 @@ const MAX_DIARY_ENTRIES: usize = 2000;
 pub fn page(kit: &Kit, report: &Report) -> Result<String> {
     let (entries, left_out) = newest_first(kit);
     let activity = activity::recorded(kit.env, &kit.project.root);
-    let cards = entries::cards(kit, &entries, &activity);
-    let mut findings = report.findings.clone();
-    if kit.project.is_for_others() {
-        findings.retain(|finding| {
-            finding.check.is_about_entries() && Path::new(&finding.file).is_relative()
-        });
-    }
-    for finding in &mut findings {
-        finding.message = secrets::mask(&finding.message).into_owned();
-    }
-    let groups = needs::groups(kit.project.level(), &entries, &cards, &findings, &report.needs_yes);
+    let findings = findings(kit, report);
+    let cards = entries::cards(kit, &entries, &activity, &findings);
+    let rows = needs::rows(kit.project.level(), &entries, &cards, &findings, &report.needs_yes);
+    let (upkeep, needs): (Vec<_>, Vec<_>) = rows.iter().partition(|row| row.tone == Tone::Upkeep);
+    let cost = Cost::of(report.start, &activity);
 
     let root = &kit.project.root;
     let folder = root
@@ -43,10 +39,18 @@ pub fn page(kit: &Kit, report: &Report) -> Result<String> {
         "folder": if kit.project.is_for_others() { "the project".into() } else { folder },
         "program": kit.project.level().program(),
         "now": kit.env.now.format("%-d %B %Y, %H:%M").to_string(),
-        "start_tokens": report.start_tokens,
-        "needs": groups.iter().map(|group| group.needs.len()).sum::<usize>(),
-        "groups": groups,
-        "chart": cost::chart(&activity, loaded::tokens(kit), kit.env.today()),
+        "is_new": entries.iter().zip(&cards).all(|(entry, card)| {
+            card.is_only_read() || entry.id.source == SourceId::Global
+        }),
+        "week": week::week(&entries, &cards),
+        "week_days": week::DAYS,
+        "waiting": report.needs_yes.len(),
+        "needs": needs,
+        "upkeep": upkeep,
+        "findings": findings.len(),
+        "chart": chart::chart(&cost, kit.env.today()),
+        "cost": cost,
+        "change_days": changes::DAYS,
         "changes": changes::changes(kit, &entries, &cards),
         "cards": cards,
         "left_out": left_out,
@@ -54,6 +58,19 @@ pub fn page(kit: &Kit, report: &Report) -> Result<String> {
         "nonce": format!("{:x}", hash(format!("{:?}{entries:?}", kit.env.now))),
     });
     kit.render("review/page.html", values)
+}
+
+fn findings(kit: &Kit, report: &Report) -> Vec<Finding> {
+    let mut findings = report.findings.clone();
+    if kit.project.is_for_others() {
+        findings.retain(|finding| {
+            finding.check.is_about_entries() && Path::new(&finding.file).is_relative()
+        });
+    }
+    for finding in &mut findings {
+        finding.message = secrets::mask(&finding.message).into_owned();
+    }
+    findings
 }
 
 /// All entries, newest first, and the number of diary entries that are left out.
