@@ -126,12 +126,94 @@ def test_a_copied_command_mends_what_it_is_for(project, page):
     expect(page.locator(".needs li", has_text="Pay Sam")).to_have_count(0)
 
 
+def test_the_search_has_phrases_and_excerpts_and_none_of_our_words(project, page):
+    project.run("memkit note 'Espresso' --why 'the <b>Café</b> next door closes early' --always")
+    page.set_viewport_size({"width": 375, "height": 600})
+    page.goto(project.url())
+    shown = page.locator("#list > details:not([hidden])")
+
+    page.keyboard.press("/")
+    expect(page.locator("#search")).to_be_in_viewport()
+    page.keyboard.type('"door closes" cafe')
+    expect(shown.locator(".title")).to_have_text(["Espresso"])
+    expect(shown.locator(".excerpt mark")).to_have_text("door closes")
+    expect(shown.locator(".excerpt")).to_contain_text("<b>Café</b>")
+    for words in ['"closes door"', '"never yet"', '"own words"', '"every start"', "memkit forget"]:
+        page.fill("#search", words)
+        expect(shown).to_have_count(0)
+
+
+def test_links_back_and_a_reload_keep_the_view(project, page):
+    project.run("memkit note 'Deploy on Fridays is banned' --why 'nobody is on call'")
+    project.run("memkit note Deploy --why 'it is scripted'")
+    url = project.url()
+    page.goto(f"{url}#entry-9")
+    expect(page.locator("#entry-9 dl")).to_be_in_viewport()
+
+    page.goto("about:blank")
+    page.goto(url)
+    opened = page.locator("#list > details[open] .title")
+    page.locator("#lately a", has_text="Fridays").click()
+    expect(opened).to_have_text(["Deploy on Fridays is banned"])
+    page.go_back()
+    assert page.url == url
+    expect(page.locator("#lately a", has_text="Fridays")).to_be_in_viewport()
+    page.go_forward()
+
+    page.select_option("#order", "title")
+    page.click("#theme")
+    page.fill("#search", "deploy")
+    titles = page.locator("#list > details:not([hidden]) .title")
+    before = titles.all_text_contents()
+    page.reload()
+    expect(titles).to_have_text(before)
+    expect(opened).to_have_text(["Deploy on Fridays is banned"])
+    expect(page.locator("#order")).to_have_value("title")
+    expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+
+
+def test_a_phone_shows_the_whole_week_with_dates_and_whole_titles(project, page):
+    for number in range(10):
+        project.run(f"memkit note 'Rule {number}: {'a title that goes on and on ' * 3}to its end' --why {number}")
+    page.set_viewport_size({"width": 375, "height": 740})
+    page.goto(project.url())
+    page.click("#lately .more summary")
+    subjects = page.locator("#lately a.subject:visible", has_text="to its end")
+    expect(subjects).to_have_count(10)
+    assert subjects.evaluate_all("all => all.every(one => one.scrollWidth <= one.clientWidth)")
+
+    dates = page.locator("#list > details:not([hidden]) time:visible")
+    page.click("#week a.all")
+    expect(dates).to_have_text([str(date.today())] * 10)
+    page.keyboard.press("Escape")
+    page.get_by_role("button", name="This week").first.click()
+    expect(dates).to_have_count(10)
+
+
+def learn(project):
+    """Rules as learning passes leave them."""
+    project.run("memkit note 'Use my own staging login' --why 'it has the test cards' --cue 'log in' --private")
+    folder = Path(json.loads(project.run("memkit show 'staging login' --json"))["source"]).parent
+    for age, name, keys, quote in [
+        (1, "Write no summary files", "told: 1\nstatus: provisional", "why did you write SUMMARY.md?"),
+        (2, "Run the linter before every push", "told: 3", "lint first, please"),
+        (0, "Push to main without asking", "told: 1\nstatus: needs-yes", "just push to main"),
+    ]:
+        day = date.today() - timedelta(age)
+        front = f"name: {name}\ntype: feedback\ndate: {day}\ncues: [{name}]\nlearned: session/5f0c2d1e:4\n{keys}"
+        text = f'---\n{front}\n---\n**Why:** the user said:\n- "{quote}" ({day})\n'
+        (folder / f"{name.lower().replace(' ', '-')}.md").write_text(text)
+    project.run("memkit doctor --fix || true")
+
+
 def use_for_two_weeks(project):
     """The hook's log is made by the hook, and then spread over the days."""
     prompts = ["add a column to the orders table", "the staging database refuses connections", "thanks"]
     project.hook(hook_event_name="SessionStart", source="startup")
     for prompt in [*prompts, "why do the totals round wrongly?", "looks good", "commit that"]:
         project.hook(hook_event_name="UserPromptSubmit", prompt=prompt)
+    edit = {"file_path": str(project.root / "tests/test_cart.py"), "old_string": "", "new_string": "time.sleep(1)"}
+    project.hook(hook_event_name="PreToolUse", tool_name="Edit", tool_input=edit)
     log = next(project.home.rglob("activity.jsonl"))
     events = [json.loads(line) for line in log.read_text().splitlines()]
     with log.open("w") as file:
@@ -141,13 +223,20 @@ def use_for_two_weeks(project):
 
 
 def test_light_dark_and_a_phone(project, page):
+    project.run("git config user.name Sam && git config user.email sam@example.com")
+    project.run("git add . && git commit -m Start && git switch -c coupons")
+    project.run("memkit decide 'Coupons never stack' --why margins --cue discount")
+    project.run("git add . && git commit -m Coupons && git switch - && git branch -D coupons")
+    learn(project)
     project.run("memkit wait 'Renew the TLS certificate' --due today --owner Sam")
     project.run("memkit note 'Refunds go through the ledger' --text 'See src/refunds.py.' --why audits --cue refund")
     project.run("memkit note 'No deploys on Fridays' --why 'nobody is on call'")
     project.run("memkit log 'Moved the order queue to Postgres.'")
     use_for_two_weeks(project)
     page.goto(project.url())
-    expect(page.locator("#needs h3")).to_contain_text(["Due", "Stale", "Untended"])
+    expect(page.locator("#week h3")).to_have_text(["Learned", "Told again", "Stopped"])
+    expect(page.locator("#needs .heading")).to_contain_text(["Due", "a yes", "branch coupons", "is gone"])
+    expect(page.locator("#upkeep .heading")).to_have_text(["No cues"])
     assert page.locator(".chart i.loaded").count() == 11
 
     backgrounds = set()

@@ -3,11 +3,9 @@
 use anyhow::Result;
 
 pub const CUES: &str = "CUE…";
-pub const REASON: &str = "REASON…";
-pub const CHECK: &str = "CHECK…";
 pub const ID: &str = "ID";
 
-/// Placeholders for text, without their dots. Pages that were written earlier have the last two.
+/// Placeholders for text, without their dots. Pages that were written earlier have most of them.
 const FOR_TEXT: [&str; 6] =
     ["CUE", "REASON", "CHECK", "that prompt", "WHAT YOU WOULD TYPE", "THE REASON"];
 

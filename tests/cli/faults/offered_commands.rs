@@ -52,9 +52,12 @@ fn on_page(sandbox: &Sandbox) -> [Vec<String>; 2] {
 /// Runs `command`. One with a placeholder must be refused until that is filled in.
 #[track_caller]
 fn run_offered(sandbox: &Sandbox, command: &str) {
-    if let Some(start) = command.strip_suffix("CUE…").or(command.strip_suffix("REASON…")) {
+    if let Some(start) = command.strip_suffix("CUE…") {
         assert_refused(sandbox, command, "placeholder");
         sandbox.ok(&format!("{start} 'my own words'"));
+    } else if command.starts_with("edit ") && !command.contains(" --") {
+        // This stands in for the user's editor.
+        sandbox.ok(&format!("{command} --why 'my own words'"));
     } else {
         sandbox.ok(command);
     }
@@ -95,7 +98,7 @@ fn the_pages_commands_work_in_both_orders() {
                 of_entries.reverse();
             }
 
-            assert!(needs.len() > 5, "{needs:?}");
+            assert!(needs.len() >= 5, "{needs:?}");
             for command in &needs {
                 run_offered(&sandbox, command);
             }
@@ -108,6 +111,56 @@ fn the_pages_commands_work_in_both_orders() {
                 assert!(again.code != 0 || is_twice, "{command}: {}", again.out);
             }
             assert_eq!(sandbox.column("list", "title"), [""; 0]);
+        }
+    }
+}
+
+/// A project on `main`, whose branch `fix` has a guard, a decision and an open item that is due.
+fn with_branch(options: &str) -> Sandbox {
+    let sandbox = Sandbox::committed();
+    sandbox.piped(&format!("init {options}"), SEED_ANSWERS).ok();
+    sandbox.commit();
+    sandbox.git("switch -c fix");
+    sandbox.ok("note 'Never push the zebra' --why 'it breaks' --command 'git push' --guard ask");
+    sandbox.ok("decide 'Feed the zebra hay' --why 'it is cheap'");
+    sandbox.ok("wait 'Shoe the zebra' --due 2020-01-01");
+    sandbox.commit();
+    sandbox.git("switch main");
+    sandbox
+}
+
+#[test]
+fn an_entry_of_another_branch_has_no_command_and_says_where_it_lives() {
+    let sandbox = with_branch("");
+    sandbox.bash("git push");
+    let page = sandbox.review();
+    assert_has(&page, "due since 2020-01-01; it lives on the branch fix");
+    assert_eq!(page.matches("It lives on the branch fix.").count(), 3);
+    assert_lacks(&page, "<button class=\"command\"");
+    assert_eq!(sandbox.json("stats")["stops"][0]["source"], "memory/never-push-the-zebra.md");
+
+    sandbox.ok("review --out page.html");
+    assert_lacks(&sandbox.read("page.html"), "zebra");
+}
+
+#[test]
+fn the_page_asks_once_for_each_deleted_branch_whether_to_keep_its_entries() {
+    for options in ["", "--team", "--layout seven", "--layout seed --answers -"] {
+        for (answer, left) in [("edit ", 3), ("forget ", 0)] {
+            let sandbox = with_branch(options);
+            sandbox.git("branch -D fix");
+            assert_has(&sandbox.ok("doctor"), "3 entries saved on the branch fix");
+            assert_eq!(sandbox.review().matches("Keep what was saved on the branch fix").count(), 1);
+
+            let [needs, _] = on_page(&sandbox);
+            assert_eq!(needs.len(), 6, "{needs:?}");
+            for command in needs.iter().filter(|command| command.starts_with(answer)) {
+                sandbox.ok(command);
+            }
+            let bodies = sandbox.column("list", "body");
+            assert_eq!(bodies.iter().filter(|body| body.contains("zebra")).count(), left);
+            assert_lacks(&sandbox.review(), "Keep what was saved");
+            assert_lacks(&sandbox.ok("doctor"), "branch fix");
         }
     }
 }

@@ -66,7 +66,7 @@ fn a_tended_note_comes_up_and_the_repository_is_as_it_was() {
     assert_lacks(sandbox.start("startup").context(), "tend-memory");
     assert_eq!(sandbox.json("show lint")["tended_by_pass"], true);
     let page = sandbox.read(sandbox.ok("review").trim());
-    assert_lacks(&page, "Untended");
+    assert_lacks(&page, "No cues");
     for said in [sandbox.ok("show lint"), sandbox.ok("why quokka parade"), page] {
         assert_has(&said, "by a learning pass");
     }

@@ -7,6 +7,7 @@ mod meaning;
 mod parsing;
 mod past_checks;
 mod ranking;
+mod figures;
 mod review;
 mod short_ids;
 mod sources;

@@ -50,6 +50,34 @@ fn the_page_is_outside_the_repository_and_masks_secrets() {
 }
 
 #[test]
+fn an_empty_memory_gets_next_steps_and_no_way_to_undo_init() {
+    for layout in [Layout::Five, Layout::Seven] {
+        let page = Sandbox::with_layout(layout).review();
+        assert_has(&page, "Nothing is saved yet");
+        assert_lacks(&page, "memkit undo");
+    }
+}
+
+#[test]
+fn a_change_links_to_its_own_entry_and_offers_only_an_undo_that_works() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("note 'Deploy on Fridays is banned' --why 'nobody is on call'");
+    sandbox.ok("note Deploy --why 'it is scripted'");
+    sandbox.edit("memory/deploy.md", "scripted", "automatic");
+
+    let page = sandbox.review();
+    let (_, lately) = page.split_once("id=\"lately\"").unwrap();
+    let (link, _) = lately.split_once("\">Deploy on Fridays is banned</a>").unwrap();
+    let (_, anchor) = link.rsplit_once('#').unwrap();
+    let (_, entry) = page.split_once(&format!("id=\"{anchor}\"")).unwrap();
+    assert_has(entry.split_once("</summary>").unwrap().0, "Deploy on Fridays");
+
+    assert_lacks(&page, "memkit undo 3");
+    assert_has(&page, "memkit undo 2");
+    sandbox.ok("undo 2");
+}
+
+#[test]
 fn out_names_the_page_and_overwrites_no_other_file() {
     let sandbox = Sandbox::new();
     sandbox.ok("review --out docs/page.html");

@@ -10,10 +10,6 @@ use crate::support::told::told_note;
 const CHECK: &str = "---\nchecks:\n  - at: {run: git commit, has: '<wip>'}\n---\nFinish first.\n";
 const SLIP: &str = "git commit -m '<wip>'";
 
-fn page(sandbox: &Sandbox) -> String {
-    sandbox.read(sandbox.ok("review").trim())
-}
-
 /// In a new session, the agent is stopped at `slip`, and answers with `next`.
 fn answer_stop(sandbox: &Sandbox, session: &str, slip: &str, next: &str) {
     let run = |command: &str| {
@@ -53,7 +49,7 @@ fn each_rule_has_its_stops_and_what_came_of_them() {
     );
     assert_eq!(stats["never_recalled"], json!([]));
 
-    let page = page(&sandbox);
+    let page = sandbox.review();
     assert_has(&page, "3 ×: 2 changed, 1 sent again");
     assert_has(&page, "{at: {run: git commit, has: &#x27;&lt;wip&gt;&#x27;}}");
     assert_lacks(&page, " unrecalled\"");
@@ -65,14 +61,14 @@ fn the_page_names_a_rule_whose_stops_are_mostly_sent_again() {
     let sandbox = Sandbox::new();
     sandbox.write("memory/finish.md", CHECK);
     for session in ["a", "b", "c"] {
-        assert_lacks(&page(&sandbox), "why --past");
+        assert_lacks(&sandbox.review(), "why --past");
         answer_stop(&sandbox, session, SLIP, SLIP);
     }
-    assert_has(&page(&sandbox), "memkit why --past memory&#x2f;finish.md");
+    assert_has(&sandbox.review(), "memkit why --past memory&#x2f;finish.md");
     sandbox.ok("why --past memory/finish.md");
 
     sandbox.ok("edit memory/finish.md --no-checks");
-    assert_lacks(&page(&sandbox), "why --past");
+    assert_lacks(&sandbox.review(), "why --past");
 }
 
 #[test]
@@ -89,7 +85,7 @@ fn a_purged_rule_leaves_no_count() {
 fn a_rule_that_was_told_again_is_offered_a_check() {
     let sandbox = Sandbox::new();
     for (name, keys) in [
-        ("twice", "told: 2"),
+        ("twice", "told: 2\ndate: 2026-05-20"),
         ("once", "told: 1"),
         ("expired", "told: 2\nexpires: 2020-01-01"),
         ("checked", "told: 3\nchecks: [{at: {run: git push}}]"),
@@ -102,10 +98,9 @@ fn a_rule_that_was_told_again_is_offered_a_check() {
         json!([{"id": id, "title": "twice", "told": 2}])
     );
     assert_has(&sandbox.ok("stats"), &format!("with no check\n    2  twice [{id}]\n"));
-    assert_eq!(page(&sandbox).matches("--check CHECK…").count(), 1);
+    assert_eq!(sandbox.review().matches("A check may stop").count(), 1);
 
-    assert_has(&sandbox.run(&format!("edit {id} --check CHECK…")).err, "placeholder");
     sandbox.ok(&format!("edit {id} --check '{{at: {{run: git tag}}}}'"));
     assert_eq!(sandbox.json("stats")["told_again"], json!([]));
-    assert_lacks(&page(&sandbox), "--check CHECK…");
+    assert_lacks(&sandbox.review(), "A check may stop");
 }

@@ -59,7 +59,7 @@ fn learned_notes_are_marked_and_need_nothing_until_told_again() {
 
     assert_has(&sandbox.ok("doctor"), "All is well.");
     let page = sandbox.read(sandbox.ok("review").trim());
-    for part in [">learned<", ">said once<", ">told 3 times<", "<b>1</b>needs you", "Told again"] {
+    for part in [">learned<", ">said once<", ">told 3 times<", "nothing to decide", "Told again"] {
         assert_has(&page, part);
     }
 }

@@ -272,6 +272,11 @@ impl Sandbox {
         leading.chain(others).map(|name| name.trim().to_owned()).collect()
     }
 
+    /// The page that `review` writes.
+    pub(crate) fn review(&self) -> String {
+        self.read(self.ok("review").trim())
+    }
+
     #[track_caller]
     pub(crate) fn git(&self, arguments: &str) -> String {
         let mut command = self.command("git");

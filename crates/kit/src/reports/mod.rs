@@ -3,6 +3,7 @@
 pub mod cost;
 pub mod learning_cost;
 mod loaded;
+pub(crate) mod moves;
 pub mod prompts;
 pub mod recent;
 pub mod review;
