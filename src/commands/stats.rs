@@ -25,7 +25,9 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
-        let stats = output::busy("Reading the notes", || stats::stats(&context.kit(), &doctor::briefing(context)));
+        let stats = output::busy("Reading the notes", || {
+            stats::stats(&context.kit(), &doctor::briefing(context))
+        });
         if self.format.json {
             return output::json(&stats);
         }

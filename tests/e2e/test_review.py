@@ -212,7 +212,7 @@ def use_for_two_weeks(project):
     project.hook(hook_event_name="SessionStart", source="startup")
     for prompt in [*prompts, "why do the totals round wrongly?", "looks good", "commit that"]:
         project.hook(hook_event_name="UserPromptSubmit", prompt=prompt)
-    edit = {"file_path": str(project.root / "tests/test_cart.py"), "old_string": "", "new_string": "time.sleep(1)"}
+    edit = {"file_path": str(project.root / "tests/test_cart.py"), "old_string": "", "new_string": "now()"}
     project.hook(hook_event_name="PreToolUse", tool_name="Edit", tool_input=edit)
     log = next(project.home.rglob("activity.jsonl"))
     events = [json.loads(line) for line in log.read_text().splitlines()]

@@ -18,6 +18,7 @@ use serde_json::{Value, json};
 
 use crate::gate::{self, Actor};
 use crate::input::Input;
+use crate::reports::moves;
 use crate::templates;
 
 #[derive(Clone, Copy)]
@@ -81,6 +82,7 @@ impl Kit<'_> {
     /// Runs while the writer still holds its locks.
     fn finish_writing(&self, changes: &[Change]) {
         self.claim_own_folder();
+        moves::follow(self, changes);
         branch_copies::follow_changes(&self.project.reloaded(self.env), changes);
     }
 

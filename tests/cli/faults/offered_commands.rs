@@ -150,7 +150,10 @@ fn the_page_asks_once_for_each_deleted_branch_whether_to_keep_its_entries() {
             let sandbox = with_branch(options);
             sandbox.git("branch -D fix");
             assert_has(&sandbox.ok("doctor"), "3 entries saved on the branch fix");
-            assert_eq!(sandbox.review().matches("Keep what was saved on the branch fix").count(), 1);
+            assert_eq!(
+                sandbox.review().matches("Keep what was saved on the branch fix").count(),
+                1
+            );
 
             let [needs, _] = on_page(&sandbox);
             assert_eq!(needs.len(), 6, "{needs:?}");

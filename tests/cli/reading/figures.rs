@@ -7,7 +7,8 @@ use crate::support::output::{assert_has, assert_lacks};
 use crate::support::sandbox::{MIGRATE, Sandbox};
 
 fn figure(page: &str, name: &str) -> u64 {
-    let pattern = Regex::new(&format!(r#"data-figure="{}">([\d,]+)<"#, name.replace('/', "&#x2f;")));
+    let name = &name.replace('/', "&#x2f;");
+    let pattern = Regex::new(&format!(r#"data-figure="{name}">([\d,]+)<"#));
     pattern.unwrap().captures(page).expect(name)[1].replace(',', "").parse().unwrap()
 }
 
@@ -17,8 +18,8 @@ fn the_page_stats_and_doctor_agree() {
     sandbox.ok("init");
     sandbox.write("memory/unlisted.md", "Refunds are in src/refunds.py.\n");
     // The first day is before those of the chart.
-    for day in ["2026-04-20", "2026-05-19", "2026-05-20"] {
-        sandbox.now.set(format!("{day}T10:00:00").leak());
+    for now in ["2026-04-20T10:00:00", "2026-05-19T10:00:00", "2026-05-20T10:00:00"] {
+        sandbox.now.set(now);
         sandbox.start("startup");
         sandbox.ask(MIGRATE);
         sandbox.ask("thanks");

@@ -2,12 +2,12 @@
 
 mod cache;
 mod conversations;
+mod figures;
 #[cfg(feature = "meaning")]
 mod meaning;
 mod parsing;
 mod past_checks;
 mod ranking;
-mod figures;
 mod review;
 mod short_ids;
 mod sources;

@@ -15,6 +15,7 @@ use walkdir::WalkDir;
 
 use super::contents::Holding;
 use crate::format::Format;
+use crate::own_folder::BRANCH_COPIES;
 use crate::pack::Pack;
 
 const RECORD_ENDING: &str = ".json";
@@ -125,24 +126,26 @@ impl BranchCopy {
         Self { path: path.unwrap_or_else(|| first.clone()), origin: origin.to_owned(), item }
     }
 
+    /// The copy at `path`, which is inside `folder`.
+    fn at(folder: &Path, path: PathBuf) -> Self {
+        let mut name = paths::shown(folder, &path);
+        if let Some((first, number)) = name.trim_end_matches(".md").rsplit_once('~')
+            && number.parse::<u32>().is_ok()
+        {
+            name = format!("{first}.md");
+        }
+        let list = name.rsplit_once('/').map(|(list, _)| list).filter(|it| is_markdown(it));
+        match list.zip(u64::from_str_radix(paths::stem(&name), 16).ok()) {
+            Some((list, digest)) => Self { path, origin: list.to_owned(), item: Some(digest) },
+            None => Self { path, origin: name, item: None },
+        }
+    }
+
     pub(crate) fn all_in(folder: &Path) -> Vec<Self> {
-        let copy = |path: PathBuf| {
-            let mut name = paths::shown(folder, &path);
-            if let Some((first, number)) = name.trim_end_matches(".md").rsplit_once('~')
-                && number.parse::<u32>().is_ok()
-            {
-                name = format!("{first}.md");
-            }
-            let list = name.rsplit_once('/').map(|(list, _)| list).filter(|it| is_markdown(it));
-            match list.zip(u64::from_str_radix(paths::stem(&name), 16).ok()) {
-                Some((list, digest)) => Self { path, origin: list.to_owned(), item: Some(digest) },
-                None => Self { path, origin: name, item: None },
-            }
-        };
         let files = WalkDir::new(folder).into_iter().flatten().filter(|entry| {
             entry.file_type().is_file() && !entry.file_name().as_encoded_bytes().starts_with(b".")
         });
-        files.map(|entry| copy(entry.into_path())).collect()
+        files.map(|entry| Self::at(folder, entry.into_path())).collect()
     }
 
     /// How the entry's own file is read, in a working tree with this `pack`.
@@ -184,6 +187,13 @@ impl Record {
     pub(crate) fn format(&self) -> Format {
         self.list.map_or(Format::Note, Format::List)
     }
+}
+
+/// The file that `entry` has on its own branch, or `None` unless it is a branch copy.
+pub fn origin(entry: &Entry) -> Option<String> {
+    let path = (entry.id.source == SourceId::Branch).then(|| Path::new(&entry.id.path))?;
+    let folder = path.ancestors().find(|folder| folder.ends_with(BRANCH_COPIES))?;
+    Some(BranchCopy::at(folder, path.to_owned()).origin)
 }
 
 /// Removes the records whose copies a command has removed. They are kept for an undo, but after a

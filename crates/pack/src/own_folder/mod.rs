@@ -21,6 +21,8 @@ pub(crate) use self::identity::identity;
 use self::registry::Record;
 use crate::git::Checkout;
 
+pub(crate) const BRANCH_COPIES: &str = "branches";
+
 const ID_FILE: &str = "memkit-id";
 const ID_DIGITS: usize = 16;
 
@@ -93,7 +95,7 @@ impl OwnFolder {
     }
 
     pub(crate) fn branch_copies(&self) -> PathBuf {
-        self.path.join("branches")
+        self.path.join(BRANCH_COPIES)
     }
 
     pub(crate) fn local(&self) -> PathBuf {

@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 use chrono::{NaiveDate, NaiveDateTime};
 pub use memkit_agent::Phase;
 use memkit_core::{Entry, Env, SourceId, private_folder};
+use memkit_pack::branch_copies;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -63,14 +64,16 @@ impl Activity {
     }
 }
 
-/// The name under which an entry is counted. It stays the same if the entry moves to another line.
+/// The name under which an entry is counted. It stays the same if the entry moves to another line,
+/// and on every branch.
 pub fn label(entry: &Entry) -> String {
+    let path = branch_copies::origin(entry).unwrap_or_else(|| entry.id.path.clone());
     if entry.id.source == SourceId::Documents && !entry.group.is_empty() {
-        format!("{}: {} > {}", entry.id.path, entry.group, entry.title)
+        format!("{path}: {} > {}", entry.group, entry.title)
     } else if (entry.is_fact() || entry.when.can_stop()) && !entry.id.is_whole_file() {
-        format!("{}: {}", entry.id.path, entry.title)
+        format!("{path}: {}", entry.title)
     } else {
-        entry.id.path.clone()
+        path
     }
 }
 
