@@ -47,10 +47,9 @@ fn print_totals(cost: &Cost) {
     let total = &cost.total;
     let Parts { loaded, briefings, recalls } = total.parts;
     output::line(&format!(
-        "Since {since}, about {} in all: {loaded} for the snippet and the index, {briefings} for \
-        {}, and {recalls} for recalls.",
+        "Since {since}, about {} in all: {loaded} loaded at starts, {briefings} in briefings, \
+        {recalls} in recalls.",
         count(total.all_tokens, "token"),
-        count(total.briefings, "briefing"),
     ));
     output::line(&format!(
         "Something came up on {} of {} ({}%), and on {}.",

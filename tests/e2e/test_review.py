@@ -246,6 +246,7 @@ def test_light_dark_and_a_phone(project, page):
         page.locator("#list details", has_text="Migrations need").first.evaluate("one => one.open = true")
         backgrounds.add(page.evaluate("getComputedStyle(document.body).backgroundColor"))
         assert page.evaluate("document.documentElement.scrollWidth") <= width
+        assert page.locator("nav").evaluate("nav => nav.scrollWidth <= nav.clientWidth")
         if folder := os.environ.get("SCREENSHOTS"):
             page.screenshot(path=f"{folder}/review-{name}.png", full_page=name != "light")
     assert len(backgrounds) == 2

@@ -82,7 +82,7 @@ impl Kit<'_> {
     /// Runs while the writer still holds its locks.
     fn finish_writing(&self, changes: &[Change]) {
         self.claim_own_folder();
-        moves::follow(self, changes);
+        moves::follow(self.env, &self.project.root, changes);
         branch_copies::follow_changes(&self.project.reloaded(self.env), changes);
     }
 

@@ -64,7 +64,7 @@ fn a_notes_count_follows_it_through_a_rename_and_back() {
     let sandbox = Sandbox::new();
     sandbox.ok("note 'Migration backups' --why loss --command alembic");
     sandbox.bash("alembic upgrade");
-    sandbox.bash("alembic upgrade");
+    sandbox.ask("what about the migration backups?");
     for (command, file) in [
         ("edit backups --title 'Dump first'", "memory/dump-first.md"),
         ("undo", "memory/migration-backups.md"),

@@ -76,10 +76,11 @@ fn stats_add_up_the_prompts_of_all_sessions() {
     }
     assert_snapshot!(scene.memkit("stats"), @r"
     $ memkit stats
-    3 prompts seen; the hook spoke on 2 (66%).
-    About 196 tokens added, counting 0 briefings and 0 tool calls.
+    The memory costs about … tokens at every start.
+    Since 2026-05-20, about 196 tokens in all: 0 loaded at starts, 0 in briefings, 196 in recalls.
+    Something came up on 2 of 3 prompts (66%), and on 0 tool calls.
 
-    2026-05-20  ██░  2 of 3
+    2026-05-20  ██░  2 of 3, 196 tokens
 
     Most recalled
         2  memory/migrations-need-a-backup.md

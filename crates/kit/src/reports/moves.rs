@@ -1,12 +1,13 @@
 //! Has a note's counts follow it when a command renames or moves its file.
 
+use std::path::Path;
+
+use memkit_core::Env;
 use memkit_pack::transaction::Change;
 use memkit_store::state::activity;
 
-use crate::kit::Kit;
-
 /// A move is a write that takes one Markdown file away and makes one. An undo can be one too.
-pub(crate) fn follow(kit: &Kit, changes: &[Change]) {
+pub(crate) fn follow(env: &Env, root: &Path, changes: &[Change]) {
     let only = |is_meant: fn(&Change) -> bool| {
         let is_note = |name: &str| name.ends_with(".md") && !name.ends_with("/MEMORY.md");
         let mut found = changes.iter().filter(|it| is_meant(it) && is_note(&it.name));
@@ -14,6 +15,6 @@ pub(crate) fn follow(kit: &Kit, changes: &[Change]) {
     };
     if let (Some(old), Some(new)) = (only(|it| it.after.is_none()), only(|it| it.before.is_none()))
     {
-        activity::relabel(kit.env, &kit.project.root, &old.name, &new.name);
+        activity::relabel(env, root, &old.name, &new.name);
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use chrono::NaiveDate;
-use memkit_core::{Entry, Kind, LastingIds, SourceId, Status, text};
+use memkit_core::{Entry, Kind, LastingIds, Selector, SourceId, Status, paths, text};
 use memkit_pack::branch_copies::Home;
 use memkit_pack::format::seed::{Section, SeedFile};
 use memkit_pack::format::tended;
@@ -75,6 +75,8 @@ struct Sources<'a> {
     usage: Usage<'a>,
     week: Usage<'a>,
     ids: LastingIds<'a>,
+    /// How many entries have each short id.
+    short_ids: HashMap<String, usize>,
     seed: HashSet<(String, usize)>,
     /// By file, the lines at which `doctor` found a name of a file that is gone.
     stale: HashMap<&'a str, Vec<usize>>,
@@ -91,8 +93,13 @@ pub(super) fn cards(
     for finding in findings.iter().filter(|finding| finding.check == Check::MissingFile) {
         stale.entry(&finding.file).or_default().push(finding.line);
     }
+    let mut short_ids = HashMap::new();
+    for entry in entries {
+        *short_ids.entry(entry.short_id()).or_default() += 1;
+    }
     let sources = Sources {
         kit,
+        short_ids,
         usage: Usage::of(activity),
         week: Usage::of(activity.iter().filter(|event| week::has(event.day, kit.env.today()))),
         ids: LastingIds::among(entries),
@@ -151,9 +158,21 @@ impl Sources<'_> {
             stops: self.usage.stops_of(entry),
             week_stops: self.week.stops_of(entry).unwrap_or_default(),
             program: if is_global { Level::Global } else { self.kit.project.level() }.program(),
-            argument: self.ids.of(entry).quoted(),
+            argument: self.argument(entry),
             is_writable: source(entry) != Some(READ_ONLY) && !is_in_seed && lives.is_none(),
             lives,
+        }
+    }
+
+    /// The path of a file in the clone's own folder would fill three lines.
+    fn argument(&self, entry: &Entry) -> String {
+        let is_alone = self.short_ids[&entry.short_id()] == 1;
+        match (entry.id.source, entry.id.is_whole_file()) {
+            (SourceId::Private | SourceId::Branch, true) if is_alone => entry.short_id(),
+            (SourceId::Branch, false) if is_alone => {
+                Selector::new(paths::file_name(&entry.id.path)).quoted()
+            }
+            _ => self.ids.of(entry).quoted(),
         }
     }
 
