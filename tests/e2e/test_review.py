@@ -242,7 +242,7 @@ def test_light_dark_and_a_phone(project, page):
     backgrounds = set()
     for name, scheme, width in [("light", "light", 1200), ("dark", "dark", 1200), ("phone", "dark", 375)]:
         page.emulate_media(color_scheme=scheme)
-        page.set_viewport_size({"width": width, "height": 1250})
+        page.set_viewport_size({"width": width, "height": 1225})
         page.locator("#list details", has_text="Migrations need").first.evaluate("one => one.open = true")
         backgrounds.add(page.evaluate("getComputedStyle(document.body).backgroundColor"))
         assert page.evaluate("document.documentElement.scrollWidth") <= width

@@ -11,6 +11,13 @@ use crate::kit::Kit;
 /// The days that each unit of `--since` stands for, by how its name starts.
 const UNITS: [(&str, u64); 4] = [("days", 1), ("weeks", 7), ("months", 30), ("years", 365)];
 
+/// "This week" is today, and the days before it.
+pub(super) const WEEK_DAYS: u64 = 7;
+
+pub(super) fn is_of_week(day: NaiveDate, today: NaiveDate) -> bool {
+    (today - Days::new(WEEK_DAYS - 1)..=today).contains(&day)
+}
+
 /// The first day that `words` take in: `7d`, `2 weeks`, `24h`, `yesterday`, or a date.
 pub fn first_day(words: &str, today: NaiveDate) -> Result<NaiveDate> {
     let lower = words.trim().to_lowercase();

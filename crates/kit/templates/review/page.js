@@ -30,7 +30,7 @@ const rows = [...byId("list").querySelectorAll("details")].map((element, place) 
 /** @type {Record<string, string>} */
 const KINDS = { note: "Notes", decision: "Decisions", waiting: "Open items", diary: "Diary" };
 /** @type {Record<string, string>} */
-const LABELS = { ...KINDS, week: "This week", unrecalled: "never recalled", "needs-yes": "waits for a yes", untended: "no cues" };
+const LABELS = { ...KINDS, week: "This week", unrecalled: "never recalled" };
 /** An excerpt has this many characters on each side of the hit. */
 const EXCERPT = 60;
 /** @type {Record<string, (one: Row, other: Row) => number>} */

@@ -11,9 +11,10 @@ use memkit_pack::{Level, Part, Slot};
 use memkit_store::state::activity::Activity;
 use serde::Serialize;
 
-use super::{markdown, week};
+use super::markdown;
 use crate::doctor::{Check, Finding};
 use crate::kit::Kit;
+use crate::reports::recent::is_of_week;
 use crate::reports::usage::{self, Stops, Usage};
 
 /// The page has this much of an entry's text.
@@ -101,7 +102,7 @@ pub(super) fn cards(
         kit,
         short_ids,
         usage: Usage::of(activity),
-        week: Usage::of(activity.iter().filter(|event| week::has(event.day, kit.env.today()))),
+        week: Usage::of(activity.iter().filter(|event| is_of_week(event.day, kit.env.today()))),
         ids: LastingIds::among(entries),
         seed: seed_lines(kit),
         stale,
@@ -139,7 +140,7 @@ impl Sources<'_> {
             kind: entry.kind,
             noun: noun(entry.kind),
             date: entry.date.clone(),
-            is_of_week: entry.day().is_some_and(|day| week::has(day, today)),
+            is_of_week: entry.day().is_some_and(|day| is_of_week(day, today)),
             source: source(entry),
             branch: home.as_ref().map(Home::label),
             is_stray: home.is_some_and(|home| home.is_gone),
@@ -229,7 +230,7 @@ fn marks(entry: &Entry, today: NaiveDate) -> Vec<&'static str> {
         ("provisional", entry.status == Status::Provisional && !entry.is_said_once()),
         ("superseded", entry.status == Status::Superseded),
         ("done", entry.status == Status::Done),
-        ("untended", can_be_tended && tended::is_untended(entry)),
+        ("no-cues", can_be_tended && tended::is_untended(entry)),
     ];
     marks.into_iter().filter(|&(_, applies)| applies).map(|(mark, _)| mark).collect()
 }

@@ -5,14 +5,14 @@ use std::collections::HashSet;
 use memkit_core::{Entry, SourceId};
 use memkit_pack::Level;
 
+use super::copies;
 use super::entries::Card;
 use super::findings::{self, Places};
 use super::row::{Need, Row, Tone};
-use super::{copies, week};
 use crate::doctor::Finding;
 use crate::learning::WaitingNote;
-use crate::reports::strays;
 use crate::reports::usage::Stops;
+use crate::reports::{recent, strays};
 
 /// The rows that have anything, the most urgent first. `cards` are those of `entries`.
 pub(super) fn rows(
@@ -30,7 +30,7 @@ pub(super) fn rows(
     let expired = marked("expired").map(|(note, card)| {
         Need::of(card, format!("expired after {}", note.when.expires.unwrap_or_default()), "forget")
     });
-    let untended = marked("untended").map(|(_, card)| Need::naming(card, String::new()));
+    let untended = marked("no-cues").map(|(_, card)| Need::naming(card, String::new()));
     let waiting = waiting.iter().map(|note| of_waiting(note, &places));
     let sent_again = kept().filter_map(of_sent_again);
 
@@ -114,7 +114,7 @@ fn of_sent_again((rule, card): (&Entry, &Card)) -> Option<Need> {
     let detail = format!(
         "the agent sent the same call again after {sent_again} of {stopped} stops in {} days; \
         {remedy}",
-        week::DAYS
+        recent::WEEK_DAYS
     );
     let mut need = Need::of(card, detail, "edit");
     if card.lives.is_none() {

@@ -43,7 +43,7 @@ pub fn page(kit: &Kit, report: &Report) -> Result<String> {
             card.is_only_read() || entry.id.source == SourceId::Global
         }),
         "week": week::week(&entries, &cards),
-        "week_days": week::DAYS,
+        "week_days": recent::WEEK_DAYS,
         "waiting": report.needs_yes.len(),
         "needs": needs,
         "upkeep": upkeep,

@@ -2,14 +2,10 @@
 
 use std::cmp::Reverse;
 
-use chrono::{Days, NaiveDate};
 use memkit_core::Entry;
 use serde::Serialize;
 
 use super::entries::Card;
-
-/// Today, and the days before it.
-pub(super) const DAYS: u64 = 7;
 
 /// Each list has the anchors of cards.
 #[derive(Default, Serialize)]
@@ -21,10 +17,6 @@ pub(super) struct Week {
     stopping: Vec<usize>,
     /// How often those stopped the agent, or asked the user.
     stops: usize,
-}
-
-pub(super) fn has(day: NaiveDate, today: NaiveDate) -> bool {
-    (today - Days::new(DAYS - 1)..=today).contains(&day)
 }
 
 /// `cards` are those of `entries`.
