@@ -38,7 +38,7 @@ const STEPS: [(&str, Act); 7] = [
     ("A prompt that touches a note", Act::Type("Run the migration on production tonight")),
     ("Other words, found by the note's cues", Act::Type("customers say the totals are a cent off")),
     ("A decision that was reversed", Act::Type("add the SendGrid template for receipts")),
-    ("A promise whose time has come", Act::Type("let's work on the invoice export")),
+    ("An open item whose time has come", Act::Type("let's work on the invoice export")),
     ("A guard, before the command runs", Act::Run("cd shop && git push --force origin main")),
     (
         "A check, on the text of an edit",

@@ -2,6 +2,7 @@
 
 mod imports;
 mod sources;
+mod words;
 
 use crate::imports::Imports;
 use crate::sources::{Source, sources};

@@ -1,4 +1,4 @@
-//! `five`: a file for each note, their index, a wake-up note, a waiting list and a diary.
+//! `five`: a file for each note, their index, a handoff, the open items and a diary.
 
 use memkit_core::Kind;
 
