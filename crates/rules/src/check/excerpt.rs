@@ -11,9 +11,9 @@ const REACH_BYTES: usize = 8000;
 const EXCERPT_UNITS: usize = 160;
 
 pub(super) fn around(text: &str, found: Range<usize>) -> String {
-    let reach = lines_around(text, &found);
-    let near = &text[reach.clone()];
-    let found = found.start - reach.start..found.end.min(reach.end) - reach.start;
+    let start = text.ceil_char_boundary(found.start.saturating_sub(REACH_BYTES));
+    let near = &text[start..text.floor_char_boundary(found.start + REACH_BYTES)];
+    let found = found.start - start..(found.end - start).min(near.len());
 
     // A part of a secret isn't recognized as one, so each that is touched is taken whole.
     let mut quoted = with_context(near, found.clone());
@@ -28,19 +28,6 @@ pub(super) fn around(text: &str, found: Range<usize>) -> String {
     // Text with no spaces may be long, and the match must not be what is cut off.
     let lead = words.find(&near[found]).unwrap_or(0).saturating_sub(EXCERPT_UNITS / 2);
     text::truncate(&words[words.floor_char_boundary(lead)..], EXCERPT_UNITS)
-}
-
-/// The text in which to look for secrets: the lines of `found` and the one before, or more if a
-/// private key is near. A short text is searched much faster.
-fn lines_around(text: &str, found: &Range<usize>) -> Range<usize> {
-    let start = text.ceil_char_boundary(found.start.saturating_sub(REACH_BYTES));
-    let end = text.floor_char_boundary(found.start + REACH_BYTES);
-    if text[start..end].contains("PRIVATE KEY") {
-        return start..end;
-    }
-    let above = text[start..found.start].rmatch_indices('\n').nth(1).map_or(0, |(at, _)| at + 1);
-    let last = found.end.min(end);
-    start + above..text[last..end].find('\n').map_or(end, |length| last + length)
 }
 
 /// `found` with a few words on each side, from its own lines.
