@@ -9,6 +9,7 @@ use memkit_core::{Entry, Env, Hint, SourceId, fail, private};
 use memkit_pack::catalog::{Catalog, Wanted};
 use memkit_pack::edits::{self, Appended, Conventions, NewEntry};
 use memkit_pack::format::note;
+use memkit_pack::scan::Scan;
 use memkit_pack::transaction::{
     self, Applied, Change, CommitError, Journal, Plan, Transaction, Writer,
 };
@@ -164,6 +165,12 @@ impl Kit<'_> {
         transaction.entries_also(self.project.branch_copies().as_slice(), wanted)
     }
 
+    /// Whether a new entry would stand beside `entry`, here or after a merge.
+    pub(crate) fn is_sibling(&self, entry: &Entry) -> bool {
+        entry.id.source == self.source()
+            || entry.id.source == SourceId::Branch && self.audience == Audience::Shared
+    }
+
     /// The source that new notes and items belong to.
     pub(crate) fn source(&self) -> SourceId {
         match self.audience {
@@ -241,8 +248,18 @@ impl Kit<'_> {
         blank: String,
         new: &NewEntry,
     ) -> Result<Appended> {
-        let conventions = Conventions { blank, reserved: reserved_names(self.pack()?) };
+        let conventions = Conventions { blank, reserved: self.taken_names(self.pack()?) };
         edits::append(transaction, slot, new, &conventions)
+    }
+
+    /// The names that no new note of `pack` may have. One that is named like a note of another
+    /// branch would hide that note here, and conflict with it at the merge.
+    pub(crate) fn taken_names(&self, pack: &Pack) -> Vec<String> {
+        let copies = Scan::of(self.project.branch_copies().as_slice()).files;
+        let stem = |path: String| note::stem(&path).split('~').next().map(str::to_lowercase);
+        let mut names = reserved_names(pack);
+        names.extend(copies.iter().filter_map(|copy| stem(copy.shown())));
+        names
     }
 
     /// What the file that plays `part` starts with, if it has to be created.
@@ -260,7 +277,7 @@ impl Kit<'_> {
 
 /// An agent would take a note with the name of one of its instruction files for instructions, and
 /// we would take one that is named like a file of the layout for that file.
-pub(crate) fn reserved_names(pack: &Pack) -> Vec<String> {
+fn reserved_names(pack: &Pack) -> Vec<String> {
     let in_layout = pack.layout.files.iter().map(|file| file.chosen.as_ref().unwrap_or(&file.name));
     let mut names = Vec::from_iter(in_layout.map(|file| note::stem(file).to_lowercase()));
     for agent in memkit_agent::ALL {

@@ -6,6 +6,8 @@ use std::process::{Command, Stdio};
 
 use memkit_core::{disk, limits, paths};
 
+use crate::stamp::Stamp;
+
 const MAX_POINTER_BYTES: u64 = 4096;
 /// What `HEAD` names in a repository that keeps its branches in a reftable.
 const IN_REFTABLE: &str = ".invalid";
@@ -108,6 +110,17 @@ impl Checkout {
     /// Like [`Self::branch`], but `None` where only running git would tell.
     pub(crate) fn named_branch(&self) -> Option<String> {
         self.branch_in_files().filter(|name| name != IN_REFTABLE)
+    }
+
+    /// Whether a rebase has stopped midway, so that the working tree has only a part of its branch.
+    pub(crate) fn is_rebasing(&self) -> bool {
+        ["rebase-merge", "rebase-apply"].iter().any(|name| self.git_dir().join(name).exists())
+    }
+
+    /// Tells a linked working tree from an earlier one at the same path.
+    pub(crate) fn tree_mark(&self) -> u64 {
+        let pointer = self.top.join(".git").metadata().ok().filter(|file| file.is_file());
+        pointer.map_or(0, |file| Stamp::of(&file).digest)
     }
 
     fn branch_in_files(&self) -> Option<String> {

@@ -20,6 +20,8 @@ pub struct Branch {
 pub struct Branches {
     /// The most recently changed first.
     pub local: Vec<Branch>,
+    /// Those of the remote, with names such as `origin/main`.
+    remote: Vec<Branch>,
     /// The name of the branch that the remote's `HEAD` points to.
     default: Option<String>,
 }
@@ -32,15 +34,17 @@ impl Branches {
             "--sort=-committerdate",
             "--format=%(refname) %(objectname) %(symref)",
             "refs/heads",
-            "refs/remotes/origin/HEAD",
+            "refs/remotes/origin",
         ])?;
-        let mut branches = Self { local: Vec::new(), default: None };
+        let mut branches = Self { local: Vec::new(), remote: Vec::new(), default: None };
         for line in &lines {
             let [name, commit, target] = line.split(' ').collect::<Vec<_>>()[..] else { continue };
             if let Some(name) = name.strip_prefix("refs/heads/") {
                 branches.local.push(Branch { name: name.into(), commit: commit.into() });
-            } else {
-                branches.default = target.strip_prefix("refs/remotes/origin/").map(Into::into);
+            } else if let Some(default) = target.strip_prefix("refs/remotes/origin/") {
+                branches.default = Some(default.into());
+            } else if let Some(name) = name.strip_prefix("refs/remotes/") {
+                branches.remote.push(Branch { name: name.into(), commit: commit.into() });
             }
         }
         Some(branches)
@@ -52,6 +56,12 @@ impl Branches {
 
     pub fn main(&self) -> Option<&Branch> {
         self.default.as_deref().into_iter().chain(MAIN_NAMES).find_map(|name| self.named(name))
+    }
+
+    /// The main branch as it was last fetched. A pull request is merged there first.
+    pub(crate) fn remote_main(&self) -> Option<&Branch> {
+        let name = format!("origin/{}", self.main()?.name);
+        self.remote.iter().find(|branch| branch.name == name)
     }
 }
 

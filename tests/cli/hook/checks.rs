@@ -169,6 +169,9 @@ fn a_command_excuses_until_the_next_edit_unless_it_failed() {
         edit a.ts
         run pnpm --filter web run lint 2>&1 | tee lint.log
         run git push
+        run pnpm lint | xargs sed -i s/a/b/ a.ts
+        !run git push
+        run pnpm lint
         start clear
         !run git push",
     );

@@ -174,6 +174,70 @@ fn what_the_main_branch_has_had_and_dropped_is_gone() {
 }
 
 #[test]
+fn the_only_copy_is_not_deleted_on_a_guess() {
+    for commands in [
+        &["commit --allow-empty -m Code", "switch main", "stash -u"][..],
+        &["add -A", "commit -m Rule", "switch main", "branch -D fix", "switch -c fix"],
+    ] {
+        let sandbox = on_fix("");
+        sandbox.ok(GUARD);
+        for command in commands {
+            sandbox.git(command);
+        }
+        assert_eq!(branches(&sandbox), ["fix"], "{commands:?}");
+    }
+}
+
+#[test]
+fn guards_hold_while_a_rebase_has_stopped() {
+    let sandbox = on_fix("");
+    sandbox.git("commit --allow-empty -m Code");
+    sandbox.ok(GUARD);
+    sandbox.commit();
+    sandbox.git("-c 'sequence.editor=sed -i.old 1s/pick/edit/' rebase -i main");
+    assert!(is_guarded(&sandbox));
+    assert_eq!(branches(&sandbox), ["fix"]);
+}
+
+#[test]
+fn a_new_note_neither_hides_a_copy_nor_repeats_one() {
+    let sandbox = back_on_main("");
+    sandbox.ok("wait 'Shoe the zebra' --command 'make shoes'");
+    sandbox.ok("decide 'Feed the zebra hay' --why 'it is cheap'");
+    assert_eq!(sandbox.git("status --porcelain"), "");
+    sandbox.ok("note 'Never push the zebra' --text 'Push when you like'");
+    assert!(is_guarded(&sandbox));
+}
+
+#[test]
+fn a_branch_that_had_an_entry_and_dropped_it_reads_no_copy() {
+    let sandbox = back_on_main("");
+    sandbox.git("merge fix");
+    sandbox.git("switch -c next");
+    sandbox.git("rm memory/never-push-the-zebra.md");
+    sandbox.start("startup");
+    assert!(!is_guarded(&sandbox));
+}
+
+#[test]
+fn a_pull_request_that_was_merged_is_not_taken_for_a_deleted_branch() {
+    let sandbox = back_on_main("");
+    sandbox.git("update-ref refs/remotes/origin/main fix");
+    sandbox.git("branch -D fix");
+    assert_eq!(branches(&sandbox), ["origin/main"; 3]);
+}
+
+#[test]
+fn a_purge_reaches_words_that_only_the_copy_still_has() {
+    let sandbox = on_fix("");
+    sandbox.ok("note 'Zebra pen' --text 'The okapi lives there too'");
+    sandbox.edit("memory/zebra-pen.md", "okapi", "goat");
+    sandbox.edit("memory/MEMORY.md", "okapi", "goat");
+    sandbox.ok("forget okapi --purge --yes");
+    assert_lacks(&text_under(&sandbox.own("packs")), "okapi");
+}
+
+#[test]
 fn a_stash_takes_no_rule_away() {
     let sandbox = on_fix("");
     save_three(&sandbox);

@@ -110,6 +110,7 @@ pub fn missing(kit: &Kit) -> Result<Vec<Entry>> {
 fn catalog(kit: &Kit, folders: &[PathBuf], wanted: Wanted) -> Result<Catalog> {
     let mut others = kit.project.agent_sources(folders);
     others.extend(kit.project.documents(kit.env));
+    others.extend(kit.project.branch_copies());
     let catalog = Catalog::read_also(kit.project.pack_or_default(), &others, wanted);
     if catalog.entries.is_empty() {
         kit.pack()?;

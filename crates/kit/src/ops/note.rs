@@ -67,7 +67,7 @@ pub fn note(kit: &Kit, transaction: &mut Transaction, fact: &Fact) -> Result<Sav
     let new = for_slot(kit, transaction, entry, fact, &slot)?;
 
     let mut old = replaced.cloned();
-    let mut siblings = catalog.entries.iter().filter(|one| one.id.source == kit.source());
+    let mut siblings = catalog.entries.iter().filter(|one| kit.is_sibling(one));
     let copy = siblings.find(|one| is_copy(one, &new.entry) && Some(*one) != replaced);
     let (path, link, written) = if let Some(copy) = copy {
         Editor::open(transaction, &catalog, copy)?.add_when(new.entry.when.clone())?;

@@ -31,8 +31,8 @@ pub fn wait(kit: &Kit, transaction: &mut Transaction, item: &NewItem) -> Result<
         Audience::Private => format!("your private list, {path}"),
         Audience::Shared => path.to_owned(),
     };
-    let mut items = transaction.entries(Wanted::Items).entries.into_iter();
-    if let Some(old) = items.find(|old| old.id.source == kit.source() && is_same(old, &entry)) {
+    let mut items = kit.entries_with_copies(transaction, Wanted::Items).entries.into_iter();
+    if let Some(old) = items.find(|old| kit.is_sibling(old) && is_same(old, &entry)) {
         return Ok(message!("Already in {}.", list(&old.id.path)));
     }
 

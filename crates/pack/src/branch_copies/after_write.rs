@@ -2,14 +2,17 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use memkit_core::SourceId;
 
 use super::contents::{Holding, Original};
 use super::folder::{BranchCopy, Record, Whereabouts};
-use super::reflog;
+use super::reflog::Bookmark;
+use super::visible;
 use crate::format::Format;
 use crate::git::Checkout;
+use crate::git_history::MAIN_NAMES;
 use crate::pack::Pack;
 use crate::project::Project;
 use crate::source::Source;
@@ -17,6 +20,8 @@ use crate::transaction::Change;
 
 /// A change that adds more entries than this moves a whole collection, and saves nothing new.
 const MAX_NEW_COPIES: usize = 200;
+/// A copy of this age goes, once the main branch has its entry.
+const RETIRING_AGE: Duration = Duration::from_hours(90 * 24);
 
 /// What a change does to the entries of the shared pack.
 struct Effects<'a> {
@@ -34,6 +39,8 @@ pub fn follow_changes(project: &Project, changes: &[Change]) {
     let pack = project.pack_or_default();
     let source = Source::of_pack(SourceId::Project, pack);
     let paths: HashSet<PathBuf> = changes.iter().map(|it| project.root.join(&it.name)).collect();
+
+    retire_old_copies(&folder, pack, &checkout);
 
     // A copy that the change has itself written, as an undo may, is as it should be.
     let mut copies = BranchCopy::all_in(&folder);
@@ -57,6 +64,24 @@ pub fn follow_changes(project: &Project, changes: &[Change]) {
     for (origin, Original { item, list, text }) in effects.added {
         let copy = BranchCopy::new(&folder, origin, item, is_free);
         copy.save(&text.unwrap_or_default(), &Record { list, ..record.clone() });
+    }
+}
+
+/// Each copy costs the hook a `stat`, and by this age the branches in use have the entry.
+fn retire_old_copies(folder: &Path, pack: &Pack, checkout: &Checkout) {
+    if !checkout.named_branch().is_some_and(|branch| MAIN_NAMES.contains(&branch.as_str())) {
+        return;
+    }
+    let age = |copy: &BranchCopy| copy.path.metadata().ok()?.modified().ok()?.elapsed().ok();
+    let mut old = BranchCopy::all_in(folder);
+    old.retain(|copy| age(copy).is_some_and(|age| age > RETIRING_AGE));
+    if old.is_empty() {
+        return;
+    }
+    let lacking: HashSet<PathBuf> =
+        visible::lacking(folder, pack).into_iter().map(|(copy, _)| copy.path).collect();
+    for copy in old.iter().filter(|copy| !lacking.contains(&copy.path)) {
+        copy.remove();
     }
 }
 
@@ -117,10 +142,9 @@ impl<'a> Effects<'a> {
 /// branch, and so no need of one.
 fn record_of_new(checkout: &Checkout) -> Option<Record> {
     let head = checkout.run_git(&["rev-parse", "--verify", "-q", "HEAD"]).pop()?;
-    let (top, reflog_bytes) = (checkout.top.clone(), reflog::length(checkout));
     Some(Record {
         branch: checkout.branch(),
-        whereabouts: Whereabouts::Uncommitted { top, reflog_bytes },
+        whereabouts: Whereabouts::Uncommitted(Bookmark::now_in(checkout)),
         saved_at: Some(head),
         ..Record::default()
     })

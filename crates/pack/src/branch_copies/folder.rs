@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
 use super::contents::Holding;
+use super::reflog::Bookmark;
 use crate::format::Format;
 use crate::own_folder::BRANCH_COPIES;
 use crate::pack::Pack;
@@ -37,6 +38,8 @@ pub(crate) struct Record {
     /// The branch that has the entry, or was the last to.
     pub branch: Option<String>,
     pub whereabouts: Whereabouts,
+    /// The other branches that have had the entry, and on which it was deleted or reworded by hand.
+    pub dropped_on: Vec<String>,
     /// The commit that was checked out when the entry was saved.
     pub saved_at: Option<String>,
     /// A digest of the branches and the files when git was last asked.
@@ -46,11 +49,8 @@ pub(crate) struct Record {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Whereabouts {
-    /// In the working tree at `top`, when its log of `HEAD` had this length.
-    Uncommitted {
-        top: PathBuf,
-        reflog_bytes: u64,
-    },
+    /// In a working tree, at this moment.
+    Uncommitted(Bookmark),
     Committed,
     /// Deleted from a working tree whose branch still has it. The copy is empty meanwhile.
     BeingDeleted,
@@ -80,7 +80,7 @@ impl Home {
         let Record { branch, whereabouts, .. } = read_record(copy);
         let is_gone = whereabouts == Whereabouts::Stray;
         let tree = match whereabouts {
-            Whereabouts::Uncommitted { top, .. } => Some(top),
+            Whereabouts::Uncommitted(bookmark) => Some(bookmark.top),
             Whereabouts::Committed | Whereabouts::BeingDeleted | Whereabouts::Stray => None,
         };
         Self { branch, tree, is_gone }
@@ -196,9 +196,14 @@ pub fn origin(entry: &Entry) -> Option<String> {
     Some(BranchCopy::at(folder, path.to_owned()).origin)
 }
 
-/// Removes the records whose copies a command has removed. They are kept for an undo, but after a
-/// purge their names could tell what was erased.
-pub fn remove_unused_records(folder: &Path) {
+/// After a purge: removes the copies whose text `is_erased`, those that no working tree reads too.
+/// The record of a removed copy is kept for an undo, but its name could tell what was erased.
+pub fn erase(folder: &Path, is_erased: impl Fn(&str) -> bool) {
+    for copy in BranchCopy::all_in(folder) {
+        if disk::read(&copy.path, "", limits::LIST_BYTES).is_ok_and(|text| is_erased(&text)) {
+            copy.remove();
+        }
+    }
     for record in WalkDir::new(folder).into_iter().flatten() {
         let name = record.file_name().to_string_lossy();
         let copy = name.strip_prefix('.').and_then(|name| name.strip_suffix(RECORD_ENDING));

@@ -1,5 +1,6 @@
 //! Asks git where the entry of each copy is now: merged, changed by hand, deleted, or nowhere.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -7,7 +8,8 @@ use memkit_core::{disk, hash_fields, limits, paths};
 
 use super::contents::{Holding, Original};
 use super::folder::{BranchCopy, Record, Whereabouts};
-use super::{reflog, visible};
+use super::reflog::{Bookmark, Trail};
+use super::visible;
 use crate::git::Checkout;
 use crate::git_history::{Branch, Branches, CommittedFiles};
 use crate::pack::Pack;
@@ -64,7 +66,10 @@ pub fn look_up_in_git(project: &Project, time_limit: Duration) {
 impl<'a> Repository<'a> {
     fn open(checkout: &'a Checkout, pack: &'a Pack, inside: &'a Path) -> Option<Self> {
         let tops = checkout.worktrees().into_iter().filter(|top| top.join(".git").exists());
-        let trees = tops.map(|top| checkout.in_tree(top)).map(|tree| (tree.clone(), tree.branch()));
+        let trees = tops.map(|top| checkout.in_tree(top)).map(|tree| {
+            let branch = tree.branch().filter(|_| !tree.is_rebasing());
+            (tree, branch)
+        });
         let (branches, files) = (Branches::of(checkout)?, CommittedFiles::of(checkout));
         Some(Self { checkout, pack, inside, branches, files, trees: trees.collect() })
     }
@@ -80,13 +85,14 @@ impl<'a> Repository<'a> {
         }
 
         let holding = copy.holding(self.pack, record);
-        let found = self.find(&Sought { file, holding, item: copy.item, record });
+        let sought = Sought { file, holding, item: copy.item, record };
+        let (found, dropped_on) = (self.find(&sought), self.dropped_on(&sought));
         // If git has failed, what it didn't show may still be there.
         if self.files.has_failed() {
             return;
         }
         let Some(Found { branch, whereabouts, text }) = found else { return copy.remove() };
-        copy.save_record(&Record { branch, whereabouts, looked_at, ..record.clone() });
+        copy.save_record(&Record { branch, whereabouts, dropped_on, looked_at, ..record.clone() });
         if let Some(text) = text {
             copy.save_text(&text);
         }
@@ -94,7 +100,8 @@ impl<'a> Repository<'a> {
 
     /// `None` if the entry is done, superseded or deleted.
     fn find(&mut self, sought: &Sought) -> Option<Found> {
-        let expected = self.expected_branch(sought.record);
+        let trail = self.trail(sought.record);
+        let expected = trail.as_ref().map(|trail| trail.branch.clone());
         let own = expected.as_ref().or(sought.record.branch.as_ref());
         let own = own.and_then(|name| self.branches.named(name)).cloned();
         // The main branch has the last word, then the entry's own, and then the latest.
@@ -105,15 +112,15 @@ impl<'a> Repository<'a> {
                 None => {}
             }
         }
-        for branch in self.branches.local.clone() {
+        let remote = self.branches.remote_main().cloned();
+        for branch in self.branches.local.clone().into_iter().chain(remote) {
             if let Some(original) = self.committed(&branch.commit, sought) {
                 return self.on_branch(&branch, original, sought);
             }
         }
         for (tree, branch) in &self.trees {
             if let Some(original) = on_disk(tree, sought) {
-                let (top, reflog_bytes) = (tree.top.clone(), reflog::length(tree));
-                let whereabouts = Whereabouts::Uncommitted { top, reflog_bytes };
+                let whereabouts = Whereabouts::Uncommitted(Bookmark::now_in(tree));
                 return Some(Found {
                     branch: branch.clone(),
                     whereabouts,
@@ -122,19 +129,28 @@ impl<'a> Repository<'a> {
             }
         }
 
-        let is_deleted = expected.is_some() && own.is_some()
+        let is_deleted = trail.is_some_and(|trail| !trail.has_returned) && own.is_some()
             || sought.record.whereabouts == Whereabouts::BeingDeleted;
         let branch = expected.or_else(|| sought.record.branch.clone());
         (!is_deleted).then_some(Found { branch, whereabouts: Whereabouts::Stray, text: None })
     }
 
-    /// The branch that an uncommitted entry has gone along to, if its working tree is still there.
-    fn expected_branch(&self, record: &Record) -> Option<String> {
-        let Whereabouts::Uncommitted { top, reflog_bytes } = &record.whereabouts else {
-            return None;
-        };
-        let (tree, _) = self.trees.iter().find(|(tree, _)| tree.top == *top)?;
-        reflog::expected_branch(tree, record.branch.as_ref()?, *reflog_bytes)
+    /// Where an uncommitted entry has gone, if its working tree is still there.
+    fn trail(&self, record: &Record) -> Option<Trail> {
+        let Whereabouts::Uncommitted(bookmark) = &record.whereabouts else { return None };
+        self.trees.iter().find_map(|(tree, _)| bookmark.trail(tree, record.branch.as_ref()?))
+    }
+
+    /// The branches that are checked out, have had the entry, and lack it in their working trees.
+    fn dropped_on(&mut self, sought: &Sought) -> Vec<String> {
+        let lacking = self.trees.iter().filter(|(tree, _)| on_disk(tree, sought).is_none());
+        let names = lacking.filter_map(|(_, name)| name.as_ref()).chain(&sought.record.dropped_on);
+        let mut branches: Vec<Branch> =
+            names.filter_map(|name| self.branches.named(name).cloned()).collect();
+        branches.retain(|branch| {
+            self.committed(&branch.commit, sought).is_some() || self.has_dropped(branch, sought)
+        });
+        Vec::from_iter(BTreeSet::from_iter(branches.into_iter().map(|branch| branch.name)))
     }
 
     /// Where the branch is checked out, the working tree has the latest word.

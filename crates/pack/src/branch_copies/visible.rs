@@ -1,27 +1,31 @@
 //! Which copies a working tree reads. This runs at every event of the hook, so it starts no git.
 
 use std::cell::LazyCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use memkit_core::paths;
 
 use super::folder::{BranchCopy, Record, Whereabouts};
-use super::reflog;
 use crate::format::Format;
 use crate::git::Checkout;
 use crate::pack::{ITEMS, Pack};
 
 /// The files of the copies in `folder` whose entries `pack` lacks, and has not had deleted.
 pub(crate) fn files(folder: &Path, pack: &Pack, checkout: &Checkout) -> Vec<(PathBuf, Format)> {
-    let branch = LazyCell::new(|| checkout.named_branch());
-    let mut files = Vec::new();
-    for (copy, record) in lacking(folder, pack) {
-        if !is_deleted(&record, checkout, branch.as_deref()) {
+    let branch = LazyCell::new(|| checkout.named_branch().filter(|_| !checkout.is_rebasing()));
+    let mut copies = lacking(folder, pack);
+    copies.sort_by(|(one, _), (other, _)| one.path.cmp(&other.path));
+
+    let (mut files, mut items) = (Vec::new(), HashSet::new());
+    for (copy, record) in copies {
+        // Two branches may have added the very same item.
+        if !is_deleted(&record, checkout, branch.as_deref())
+            && copy.item.is_none_or(|digest| items.insert(digest))
+        {
             files.push((copy.path, record.format()));
         }
     }
-    files.sort_by(|one, other| one.0.cmp(&other.0));
     files
 }
 
@@ -50,11 +54,13 @@ fn is_archived(pack: &Pack, origin: &str) -> bool {
 
 /// Whether an entry that this working tree lacks ought to be in it, and so was deleted by hand.
 fn is_deleted(record: &Record, checkout: &Checkout, branch: Option<&str>) -> bool {
+    if record.dropped_on.iter().any(|name| Some(name.as_str()) == branch) {
+        return true;
+    }
     match &record.whereabouts {
-        Whereabouts::Uncommitted { top, reflog_bytes } => {
-            let saved_on = record.branch.as_deref().unwrap_or("");
-            let expected = || reflog::expected_branch(checkout, saved_on, *reflog_bytes);
-            *top == checkout.top && expected().as_deref() == Some(branch.unwrap_or(""))
+        Whereabouts::Uncommitted(bookmark) => {
+            let trail = bookmark.trail(checkout, record.branch.as_deref().unwrap_or(""));
+            trail.is_some_and(|trail| trail.branch == branch.unwrap_or(""))
         }
         Whereabouts::Committed => branch.is_some() && record.branch.as_deref() == branch,
         Whereabouts::BeingDeleted => true,

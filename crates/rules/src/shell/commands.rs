@@ -169,7 +169,8 @@ impl Commands {
         }
         let printed = Writing::of_text(printed_by(simple));
         for file in &simple.output_files {
-            let writing = Writing { is_whole: !file.is_appended_to, ..printed.clone() };
+            let (position, is_whole) = (self.pipeline, !file.is_appended_to);
+            let writing = Writing { position, is_whole, ..printed.clone() };
             self.add_change(&Change::File(&file.path), &writing);
         }
     }
@@ -211,19 +212,24 @@ impl Commands {
 
     fn add_changes_of(&mut self, command: &Command, input: Option<&str>) {
         let Command { program, arguments, .. } = command;
+        let position = if program == "tee" { self.pipeline } else { self.next_position() };
         let folder = self.state.folder.clone();
         match (program.as_str(), &arguments[..]) {
             ("git", [option, inside, ..]) if option == "-C" => self.state.enter(inside),
             ("find", _) => {
                 self.state.set(LISTED, &listed_by(program, arguments));
                 if arguments.iter().any(|word| word == "-delete") {
-                    self.add_change(&Change::File(LISTED), &Writing::default());
+                    self.add_change(
+                        &Change::File(LISTED),
+                        &Writing { position, ..Writing::default() },
+                    );
                 }
             }
             _ => {}
         }
         let arguments = changes::with_dashes(program, arguments);
-        let writing = LazyCell::new(|| Writing::by(program, &arguments, input));
+        let writing =
+            LazyCell::new(|| Writing { position, ..Writing::by(program, &arguments, input) });
         for change in changes::made_by(program, &arguments) {
             self.add_change(&change, &writing);
         }
@@ -254,7 +260,7 @@ impl Commands {
         self.bytes += changes.len() * size_of::<Change>();
         // What `mv` takes away, it doesn't write.
         let is_whole = writing.is_whole && !matches!(change, Change::Tree(_));
-        let writing = Writing { position: self.pipeline, is_whole, ..writing.clone() };
+        let writing = Writing { is_whole, ..writing.clone() };
         for change in changes {
             self.changes.entry(change).or_default().push(writing.clone());
         }

@@ -11,7 +11,7 @@ use memkit_pack::transaction::Transaction;
 use super::revision::{self, Revision};
 use super::words::{Shape, Words};
 use super::{audience, backlinks};
-use crate::kit::{Kit, reserved_names};
+use crate::kit::Kit;
 use crate::ops::forget;
 use crate::ops::lookup::{self, Place};
 
@@ -144,7 +144,7 @@ fn rename(
     if let Some(file) = backlinks::outside_pack(kit, catalog, note, &others) {
         return Ok(Some(kit.shown(&file)));
     }
-    note.id.path = edits::rename_note(transaction, catalog, note, &others, &reserved_names(pack))?;
+    note.id.path = edits::rename_note(transaction, catalog, note, &others, &kit.taken_names(pack))?;
     Ok(None)
 }
 

@@ -218,7 +218,9 @@ pub fn erase_traces(kit: &Kit, purged: &Purged) -> Result<String> {
     }
 
     if let Some((folder, _)) = kit.project.branch_copy_folder() {
-        branch_copies::remove_unused_records(&folder);
+        branch_copies::erase(&folder, |text| {
+            removed.words.as_ref().is_some_and(|it| it.is_in(text))
+        });
     }
 
     let label = removed.entry.as_ref().map(activity::label);
