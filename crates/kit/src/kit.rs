@@ -8,7 +8,7 @@ use memkit_agent::wiring::{InstallScope, Wiring};
 use memkit_core::{Entry, Env, Hint, SourceId, fail, private};
 use memkit_pack::catalog::{Catalog, Wanted};
 use memkit_pack::edits::{self, Appended, Conventions, NewEntry};
-use memkit_pack::format::note;
+use memkit_pack::format::{self, Item, note};
 use memkit_pack::scan::Scan;
 use memkit_pack::transaction::{
     self, Applied, Change, CommitError, Journal, Plan, Transaction, Writer,
@@ -167,8 +167,8 @@ impl Kit<'_> {
 
     /// Whether a new entry would stand beside `entry`, here or after a merge.
     pub(crate) fn is_sibling(&self, entry: &Entry) -> bool {
-        entry.id.source == self.source()
-            || entry.id.source == SourceId::Branch && self.audience == Audience::Shared
+        let is_on_a_branch = || branch_copies::Home::of(entry).is_some_and(|home| !home.is_gone);
+        entry.id.source == self.source() || self.audience == Audience::Shared && is_on_a_branch()
     }
 
     /// The source that new notes and items belong to.
@@ -248,17 +248,23 @@ impl Kit<'_> {
         blank: String,
         new: &NewEntry,
     ) -> Result<Appended> {
-        let conventions = Conventions { blank, reserved: self.taken_names(self.pack()?) };
+        let conventions =
+            Conventions { blank, reserved: self.taken_names(self.pack()?, &new.entry) };
         edits::append(transaction, slot, new, &conventions)
     }
 
-    /// The names that no new note of `pack` may have. One that is named like a note of another
-    /// branch would hide that note here, and conflict with it at the merge.
-    pub(crate) fn taken_names(&self, pack: &Pack) -> Vec<String> {
-        let copies = Scan::of(self.project.branch_copies().as_slice()).files;
-        let stem = |path: String| note::stem(&path).split('~').next().map(str::to_lowercase);
+    /// The names in `pack` that `entry` may not have. A note that is named like a different one of
+    /// another branch would hide that here, and conflict with it at the merge.
+    pub(crate) fn taken_names(&self, pack: &Pack, entry: &Entry) -> Vec<String> {
         let mut names = reserved_names(pack);
-        names.extend(copies.iter().filter_map(|copy| stem(copy.shown())));
+        for copy in Scan::of(self.project.branch_copies().as_slice()).files {
+            let (path, text) = (copy.shown(), copy.text_or_empty());
+            let is_same =
+                |item: &Item| item.entry.body == entry.body && item.entry.when == entry.when;
+            if !format::parse(copy.format, &path, &text).items.iter().any(is_same) {
+                names.extend(note::stem(&path).split('~').next().map(str::to_lowercase));
+            }
+        }
         names
     }
 

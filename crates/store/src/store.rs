@@ -4,8 +4,9 @@
 
 use std::cell::OnceCell;
 
-use memkit_core::{Entry, Env, Kind, Link, Moment, Problem, SourceId, When};
+use memkit_core::{Entry, Env, Kind, Link, Moment, Problem, SourceId, Status, When};
 use memkit_pack::Project;
+use memkit_pack::branch_copies::Replaced;
 use memkit_pack::format::{self, Format, index};
 use memkit_pack::scan::{File, Scan};
 use memkit_rank::Corpus;
@@ -33,6 +34,8 @@ pub struct Store<'a> {
     pointers: OnceCell<Vec<Pointer>>,
     /// The number and the triggers of each entry that has any.
     triggers: OnceCell<Vec<(u32, When)>>,
+    /// The notes that branch copies replace.
+    replaced: OnceCell<Vec<Replaced>>,
 }
 
 /// An entry that one of its triggers brought up.
@@ -60,8 +63,18 @@ impl<'a> Store<'a> {
             let index = files::refresh(cache, &scan.files, &folder.with_file_name("cuts"));
             let has_finished =
                 scan.files.iter().rev().any(|file| matches!(file.format, Format::Finished(_)));
-            let (pointers, triggers) = Default::default();
-            let store = Self { env, project, scope, index, scan, has_finished, pointers, triggers };
+            let (pointers, triggers, replaced) = Default::default();
+            let store = Self {
+                env,
+                project,
+                scope,
+                index,
+                scan,
+                has_finished,
+                pointers,
+                triggers,
+                replaced,
+            };
             store.index.answer(read(&store))
         })
     }
@@ -250,7 +263,22 @@ impl<'a> Store<'a> {
         if self.index.doc(number).has(Flags::POINTER) && self.names_archived_note(&entry) {
             return None;
         }
+        if self.is_replaced_on_a_branch(&entry) {
+            entry.status = Status::Superseded;
+        }
         Some(entry)
+    }
+
+    /// A guard or a check is lifted only by a change to its own file.
+    fn is_replaced_on_a_branch(&self, entry: &Entry) -> bool {
+        let read = || {
+            let copies = self.files().iter().filter(|file| file.source() == SourceId::Branch);
+            copies.flat_map(|copy| Replaced::by_copy(&copy.path())).collect()
+        };
+        entry.id.source == SourceId::Project
+            && entry.is_fact()
+            && !entry.when.can_stop()
+            && self.replaced.get_or_init(read).iter().any(|replaced| replaced.is(entry))
     }
 
     fn lines_naming(&self, note: u32) -> impl Iterator<Item = u32> {

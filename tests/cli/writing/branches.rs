@@ -238,6 +238,43 @@ fn a_purge_reaches_words_that_only_the_copy_still_has() {
 }
 
 #[test]
+fn a_note_that_another_branch_has_replaced_is_not_recalled() {
+    for options in SET_UPS {
+        let sandbox = on_fix(options);
+        sandbox.ok("decide 'Indent with tabs' --why 'habit' --cue 'how to indent'");
+        sandbox.commit();
+        sandbox.git("switch -c next");
+        sandbox
+            .ok("decide 'Indent with spaces' --why 'taste' --cue 'how to indent' --replaces tabs");
+        sandbox.commit();
+        sandbox.git("switch fix");
+        let reply = sandbox.ask("how to indent");
+        assert_has(reply.context(), "with spaces");
+        assert_lacks(reply.context(), "with tabs");
+    }
+}
+
+#[test]
+fn undo_takes_back_no_older_change_in_place_of_a_removed_worktrees() {
+    let sandbox = on_fix("");
+    sandbox.git("worktree add -b side ../side");
+    let sandbox = sandbox.moved_to("../side");
+    sandbox.ok(GUARD);
+    let sandbox = sandbox.moved_to("../my project");
+    sandbox.git("worktree remove --force ../side");
+    assert_has(&sandbox.run("undo").err, "a worktree that is gone");
+    assert_eq!(sandbox.git("status --porcelain"), "");
+}
+
+#[test]
+fn a_note_that_is_kept_keeps_its_name() {
+    let sandbox = back_on_main("");
+    sandbox.git("branch -D fix");
+    sandbox.ok("edit 'Never push' --shared");
+    assert!(sandbox.exists("memory/never-push-the-zebra.md"));
+}
+
+#[test]
 fn a_stash_takes_no_rule_away() {
     let sandbox = on_fix("");
     save_three(&sandbox);

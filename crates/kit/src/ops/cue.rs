@@ -102,7 +102,8 @@ fn add(
 pub fn missing(kit: &Kit) -> Result<Vec<Entry>> {
     let folders = client::searched_memory(kit.env, kit.project);
     let catalog = catalog(kit, &folders, Wanted::CurrentFacts)?;
-    let lacking = catalog.entries.iter().filter(|entry| entry.wants_cues() && entry.is_in_force());
+    let own = catalog.entries.iter().filter(|entry| entry.id.source != SourceId::Branch);
+    let lacking = own.filter(|entry| entry.wants_cues() && entry.is_in_force());
     Ok(lacking.filter(|entry| !catalog.is_dead_link(entry)).cloned().collect())
 }
 

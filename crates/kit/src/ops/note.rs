@@ -5,6 +5,7 @@ use memkit_core::{
     Entry, EntryId, Guard, Hint, Kind, LastingIds, Link, ListKey, Message, Selector,
     SelectorTarget, Status, ToMessage, When, fail, message, placeholder, reason, text, usage,
 };
+use memkit_pack::branch_copies::Home;
 use memkit_pack::catalog::{Catalog, Wanted};
 use memkit_pack::edits::{Editor, NewEntry};
 use memkit_pack::format::Weight;
@@ -42,6 +43,8 @@ pub struct Saved {
     pub entry: Entry,
     /// Whether the pack had it already, so that no second copy was written.
     pub was_there: bool,
+    /// Where it is, if it was there on another branch.
+    home: Option<Home>,
     pub replaced: Option<EntryId>,
     /// An older entry that says much the same, and that this one could replace.
     pub similar: Option<Selector>,
@@ -98,6 +101,7 @@ pub fn note(kit: &Kit, transaction: &mut Transaction, fact: &Fact) -> Result<Sav
         link,
         entry,
         was_there: copy.is_some(),
+        home: copy.and_then(Home::of),
         replaced: replaced.map(|replaced| replaced.id.clone()),
         similar,
         suggested,
@@ -275,6 +279,9 @@ fn checked_heading(
 impl Saved {
     /// What happened, without the advice on what to do next.
     pub fn facts(&self) -> Message {
+        if let Some(home) = &self.home {
+            return message!("Already saved {}, and it holds here too.", home.to_string());
+        }
         let verb = if self.was_there { "Already saved" } else { "Saved" };
         let status = if self.entry.status == Status::Provisional { "as provisional: " } else { "" };
         let inside = if matches!(self.link, Link::Title(_)) { "in " } else { "" };
@@ -304,6 +311,9 @@ impl Saved {
 impl ToMessage for Saved {
     fn to_message(&self) -> Message {
         let mut reply = self.facts();
+        if self.home.is_some() {
+            return reply;
+        }
         if let Some(close) = &self.similar {
             let id = close.quoted();
             reply.push(format!(" Close to {close}: if this replaces it, "));

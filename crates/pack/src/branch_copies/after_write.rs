@@ -4,10 +4,10 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use memkit_core::SourceId;
+use memkit_core::{Kind, SourceId};
 
 use super::contents::{Holding, Original};
-use super::folder::{BranchCopy, Record, Whereabouts};
+use super::folder::{BranchCopy, Record, Replaced, Whereabouts};
 use super::reflog::Bookmark;
 use super::visible;
 use crate::format::Format;
@@ -29,6 +29,7 @@ struct Effects<'a> {
     copies: HashMap<String, Vec<BranchCopy>>,
     /// The entries that are in force now, and weren't before, each with its file.
     added: Vec<(&'a str, Original)>,
+    replaced: Vec<Replaced>,
     /// Whether an entry with no copy has left its file.
     has_lost_uncopied: bool,
 }
@@ -59,6 +60,7 @@ pub fn follow_changes(project: &Project, changes: &[Change]) {
         return;
     }
     let Some(record) = record_of_new(&checkout) else { return };
+    let record = Record { replaces: effects.replaced, ..record };
     // An undo must find a path that this change has emptied still empty.
     let is_free = |path: &Path| !path.exists() && !paths.contains(path);
     for (origin, Original { item, list, text }) in effects.added {
@@ -100,7 +102,7 @@ impl<'a> Effects<'a> {
         for copy in all {
             copies.entry(copy.origin.clone()).or_default().push(copy);
         }
-        Self { copies, added: Vec::new(), has_lost_uncopied: false }
+        Self { copies, added: Vec::new(), replaced: Vec::new(), has_lost_uncopied: false }
     }
 
     /// Updates or removes the copies of one file's entries, and gathers those that need a new one.
@@ -120,6 +122,9 @@ impl<'a> Effects<'a> {
             let text = new.and_then(|new| new.text.as_ref());
             if text == old.text.as_ref() {
                 continue;
+            }
+            if new.is_some() && text.is_none() && old.list != Some(Kind::Waiting) {
+                self.replaced.push(Replaced::new(&change.name, item));
             }
             let mut own = copies.iter().filter(|copy| copy.item == item).peekable();
             self.has_lost_uncopied |= new.is_none() && own.peek().is_none();

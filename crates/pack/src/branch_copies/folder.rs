@@ -9,7 +9,7 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use memkit_core::{Entry, Kind, SourceId, disk, limits, paths, private_folder};
+use memkit_core::{Entry, Kind, SourceId, disk, hash, limits, paths, private_folder};
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
@@ -40,6 +40,8 @@ pub(crate) struct Record {
     pub whereabouts: Whereabouts,
     /// The other branches that have had the entry, and on which it was deleted or reworded by hand.
     pub dropped_on: Vec<String>,
+    /// The notes that were replaced when the entry was saved.
+    pub replaces: Vec<Replaced>,
     /// The commit that was checked out when the entry was saved.
     pub saved_at: Option<String>,
     /// A digest of the branches and the files when git was last asked.
@@ -57,6 +59,30 @@ pub(crate) enum Whereabouts {
     /// Nowhere but in the copy, as when its branch was deleted unmerged.
     #[default]
     Stray,
+}
+
+/// A note that another branch has replaced, and that this one may still have in force.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Replaced {
+    /// A digest of its file's path, which may have words that are purged later.
+    file: u64,
+    /// Its digest, if it shares that file.
+    item: Option<u64>,
+}
+
+impl Replaced {
+    pub(crate) fn new(file: &str, item: Option<u64>) -> Self {
+        Self { file: hash(file), item }
+    }
+
+    /// The notes that the entry of the copy at `path` has replaced.
+    pub fn by_copy(path: &Path) -> Vec<Self> {
+        read_record(path).replaces
+    }
+
+    pub fn is(&self, entry: &Entry) -> bool {
+        self.file == hash(&entry.id.path) && self.item.is_none_or(|it| it == entry.lasting_digest())
+    }
 }
 
 /// Where the entry of a copy lives, as the user is told.

@@ -13,5 +13,5 @@ pub(crate) mod reflog;
 pub(crate) mod visible;
 
 pub use after_write::follow_changes;
-pub use folder::{Home, erase, origin};
+pub use folder::{Home, Replaced, erase, origin};
 pub use in_git::look_up_in_git;

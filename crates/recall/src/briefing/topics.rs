@@ -228,7 +228,7 @@ impl Gatherer<'_> {
     fn add_notes_of_branches(&mut self) {
         let Some((folder, _)) = self.store.project.branch_copy_folder() else { return };
         let folder = self.store.project.site().shown(&folder) + "/";
-        let lines = top_index_lines(self.store, SourceId::Branch, &folder, "");
+        let lines = top_index_lines(self.store, SourceId::Branch, "", "");
         self.add_index_lines(BRANCH_INDEX, &folder, lines, "`memkit search WORDS` finds the rest.");
     }
 

@@ -144,7 +144,8 @@ fn rename(
     if let Some(file) = backlinks::outside_pack(kit, catalog, note, &others) {
         return Ok(Some(kit.shown(&file)));
     }
-    note.id.path = edits::rename_note(transaction, catalog, note, &others, &kit.taken_names(pack))?;
+    let taken = kit.taken_names(pack, note);
+    note.id.path = edits::rename_note(transaction, catalog, note, &others, &taken)?;
     Ok(None)
 }
 

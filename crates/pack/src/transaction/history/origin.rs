@@ -31,6 +31,10 @@ impl Origin {
             || self.worktree == current.worktree && !self.top.exists()
     }
 
+    pub(super) fn is_removed(&self) -> bool {
+        !self.top.exists()
+    }
+
     /// Where `path` is, now that this working tree is `current`.
     pub(super) fn relocated(&self, path: &Path, current: &Self) -> PathBuf {
         path.strip_prefix(&self.top)

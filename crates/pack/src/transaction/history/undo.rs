@@ -8,6 +8,7 @@ use memkit_core::{Hint, Message, fail, message, paths};
 
 use super::journal::Journal;
 use super::operation::{Operation, Step};
+use super::origin::Origin;
 use crate::format::tended;
 use crate::syntax::lines::END_MARK;
 use crate::transaction::disk::content::{Content, Form};
@@ -68,8 +69,27 @@ impl History {
             (Some(found), _) if self.is_undone(found) => {
                 fail!("change {} is undone already; {} shows what is not", found.number, listing())
             }
-            (Some(found), _) => Ok(found),
+            (Some(found), None) => self.check_is_latest(found).map(|()| found),
+            (Some(found), Some(_)) => Ok(found),
         }
+    }
+
+    /// Fails if a worktree that is gone has made a later change. The user most likely means that one.
+    fn check_is_latest(&self, operation: &Operation) -> Result<()> {
+        let is_meant = |one: &&Operation| {
+            one.number > operation.number
+                && one.elsewhere.as_ref().is_some_and(Origin::is_removed)
+                && !(one.is_background || one.is_erased() || self.is_undone(one))
+                && one.undoes.is_none()
+        };
+        let Some(later) = self.unlisted.iter().find(is_meant) else { return Ok(()) };
+        fail!(
+            "nothing was undone, since the latest change ({}) was made in a worktree that is gone; \
+            forget what it saved instead. {} takes back the latest change here ({})",
+            later.description,
+            Hint::run(format!("undo {}", operation.number)),
+            operation.description
+        )
     }
 
     /// Puts back every byte that `operation` changed, or none. What memkit has written since stays.
