@@ -5,6 +5,8 @@ use memkit_core::{Hint, fail};
 use memkit_pack::Part;
 use memkit_pack::handoff::Handoff;
 use memkit_recall::{AskGit, since_handoff};
+use memkit_store::other_handoffs;
+use memkit_store::state::closes::Closes;
 use serde_json::json;
 
 use crate::arguments::Format;
@@ -34,7 +36,7 @@ impl Args {
                 let (close, wake) = (Hint::run("close"), Hint::run("wake --all"));
                 fail!("there is no {file} yet; {} writes one, and {} shows the rest", close, wake)
             };
-            if let Some(problem) = handoff.problem() {
+            if let Some(problem) = handoff.conflict().or(handoff.problem()) {
                 output::warn(&problem.to_string());
             }
             if let Some(branch) = &handoff.other_branch {
@@ -44,6 +46,7 @@ impl Args {
             if let Some(since) = &since {
                 output::warn(&format!("since this handoff: {since}"));
             }
+            warn_of_others(context, &handoff);
             file.clone_from(&handoff.shown);
             (handoff.masked(), handoff.written())
         };
@@ -57,5 +60,11 @@ impl Args {
         }
         output::text(&text);
         Ok(())
+    }
+}
+
+fn warn_of_others(Context { env, project, .. }: &Context, own: &Handoff) {
+    for other in other_handoffs(env, project, &Closes::load(env, project), Some(own)) {
+        output::warn(&format!("another session closed on {}", other.in_one_line()));
     }
 }

@@ -153,6 +153,14 @@ impl Handoff {
         Some(DateTime::<Local>::from(modified).naive_local())
     }
 
+    /// The problem to report if a merge has left its conflict markers in it.
+    pub fn conflict(&self) -> Option<Problem> {
+        let line = self.line + lines::first_conflict(&self.text)? - 1;
+        let message = "holds two handoffs between a merge's conflict markers";
+        let remedy = "keep what holds of each side, and remove the markers";
+        Some(Problem::new(&self.shown, line, message, remedy).hiding_memory())
+    }
+
     /// The problem to report if a merge has joined two handoffs.
     pub fn problem(&self) -> Option<Problem> {
         let message = "holds two handoffs, which a merge has joined";

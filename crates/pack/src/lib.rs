@@ -21,6 +21,7 @@ mod git;
 pub mod git_history;
 pub mod git_progress;
 pub mod handoff;
+pub mod handoff_in_git;
 pub mod ignored;
 pub mod layout;
 mod listing;

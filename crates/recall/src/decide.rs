@@ -119,6 +119,7 @@ fn answer(exchange: &mut Exchange) -> Answer {
         EventKind::SilentStart(_) | EventKind::End => Answer::default(),
         EventKind::Prompt(prompt) => {
             let prompt = &text::without_middle(prompt, limits::PROMPT_END_BYTES);
+            rule_news::find::at_prompt(exchange);
             reminders::remind_if_due(exchange, prompt);
             on::prompt::answer(exchange, prompt)
         }

@@ -141,3 +141,29 @@ fn a_state_that_was_edited_by_hand_gets_no_old_date() {
     sandbox.ok(CLOSE);
     assert_lacks(&sandbox.read("WAKE-UP.md"), "as of");
 }
+
+#[test]
+fn the_commit_of_the_handoff_alone_is_no_news() {
+    for sandbox in Layout::ALL.map(Sandbox::with_layout) {
+        sandbox.commit();
+        for summary in ["One.", "Two."] {
+            sandbox.ok(&format!("close --summary {summary} --next Push. --yes"));
+            sandbox.commit();
+            assert_eq!(since(&sandbox), "");
+            assert_eq!(sandbox.run("wake").err, "");
+        }
+        sandbox.write("oven.txt", "Hot.");
+        sandbox.commit();
+        assert_eq!(since(&sandbox), "1 new commit, \"Work\".");
+    }
+}
+
+#[test]
+fn conflict_markers_are_told_to_the_agent_and_the_user() {
+    let sandbox = set_up("init");
+    sandbox.write("WAKE-UP.md", "## Next\n<<<<<<< HEAD\nPush.\n=======\nPull.\n>>>>>>> fix\n");
+    let reply = sandbox.start("startup");
+    assert_has(reply.context(), "conflict markers: ask the user which one holds.");
+    assert_has(reply.notice().unwrap(), "WAKE-UP.md:2: holds two handoffs");
+    assert_has(&sandbox.run("wake").err, "WAKE-UP.md:2: holds two handoffs");
+}

@@ -5,17 +5,17 @@ use serde_json::json;
 use super::handoff_age::{all_kinds, set_up};
 use crate::support::output::{Output, assert_has, assert_lacks};
 use crate::support::reply::{start_event, with};
-use crate::support::sandbox::Sandbox;
+use crate::support::sandbox::{Layout, Sandbox};
 
 fn start(sandbox: &Sandbox, session: &str) {
     sandbox.hook(with(start_event("startup"), json!({"session_id": session})));
 }
 
-fn close(sandbox: &Sandbox, session: &str, animal: &str) {
+fn close(sandbox: &Sandbox, session: &str, animal: &str) -> String {
     let arguments = format!("close --summary 'Saw a {animal}.' --next 'Feed the {animal}.' --yes");
     let mut command = sandbox.memkit_command(&arguments);
     command.env("CLAUDE_CODE_SESSION_ID", session);
-    Output::of(command, "").ok();
+    Output::of(command, "").ok()
 }
 
 #[track_caller]
@@ -108,4 +108,43 @@ fn an_older_handoff_that_comes_with_a_branch_is_not_kept() {
     sandbox.git("checkout old");
     close(&sandbox, "two", "vole");
     assert_to_feed(&sandbox, &["vole"]);
+}
+
+#[test]
+fn a_committed_handoff_is_heard_of_after_its_branch_is_left_or_its_worktree_removed() {
+    for mut sandbox in Layout::ALL.map(Sandbox::with_layout) {
+        sandbox.commit();
+        sandbox.git("worktree add ../side -b side");
+        sandbox = sandbox.moved_to("../side");
+        sandbox.now.set("2026-05-21T10:00:00");
+        close(&sandbox, "one", "otter");
+        sandbox.commit();
+        sandbox = sandbox.moved_to("../my project");
+        sandbox.git("worktree remove ../side");
+        sandbox.git("switch -c fix");
+        close(&sandbox, "two", "heron");
+        sandbox.commit();
+        sandbox.git("switch main");
+        for told in [sandbox.start("startup").context(), &sandbox.run("wake").err] {
+            assert_has(told, "side, 2026-05-21 10:00: Saw a otter. Next: Feed the otter.");
+            assert_has(told, "fix, 2026-05-21 10:00: Saw a heron.");
+        }
+
+        sandbox.now.set("2026-05-21T11:00:00");
+        close(&sandbox, "three", "vole");
+        assert_to_feed(&sandbox, &["vole"]);
+    }
+}
+
+#[test]
+fn the_reply_says_when_some_go_to_the_archive() {
+    let sandbox = set_up("init");
+    let sessions = ["ant", "bee", "cat", "dog", "eel", "fox"];
+    for session in sessions {
+        start(&sandbox, session);
+    }
+    let replies = sessions.map(|session| close(&sandbox, session, session));
+    assert_has(&replies[1], "has both handoffs");
+    assert_has(&replies[3], "has their last 3 handoffs too.");
+    assert_has(&replies[5], "the latest 3 of their handoffs too, and the earlier ones are in");
 }

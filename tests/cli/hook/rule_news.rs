@@ -1,7 +1,7 @@
 //! The user hears once in a clone of each standing rule, guard and check.
 
 use super::handoff_age::set_up;
-use crate::support::output::Output;
+use crate::support::output::{Output, assert_has};
 use crate::support::reply::{result_event, start_event, with};
 use crate::support::sandbox::Sandbox;
 
@@ -79,4 +79,42 @@ fn a_session_that_nobody_watches_leaves_the_news_for_the_next() {
     let ids = serde_json::json!({"session_id": "script", "cwd": sandbox.root});
     Output::of(hook, with(start_event("startup"), ids).to_string()).ok();
     assert_eq!(at_start(&sandbox), TOLD);
+}
+
+fn after(sandbox: &Sandbox, command: &str) -> String {
+    sandbox.ok(command);
+    let reply = sandbox.hook(result_event("Bash", &format!("memkit {command}"), ""));
+    reply.notice().unwrap_or("").to_owned()
+}
+
+#[test]
+fn a_guard_that_is_saved_again_is_announced_again() {
+    let save = "note 'Never force' --why loss --command 'git push --force' --guard deny";
+    let sandbox = set_up("init");
+    sandbox.start("startup");
+    assert_has(&after(&sandbox, save), TOLD);
+    assert_eq!(after(&sandbox, "undo"), "");
+    assert_has(&after(&sandbox, save), TOLD);
+    assert_eq!(after(&sandbox, "list"), "");
+
+    // The user takes it back in a terminal.
+    sandbox.ok("undo");
+    sandbox.say("Go on.");
+    assert_has(&after(&sandbox, save), TOLD);
+    assert_eq!(at_start(&sandbox), "");
+}
+
+#[test]
+fn a_standing_rule_with_another_text_is_announced() {
+    let told = "memkit: new standing rule: \"Style\"";
+    let sandbox = set_up("init");
+    sandbox.start("startup");
+    assert_eq!(after(&sandbox, "note Style --always --why time --text 'Be brief'"), told);
+    assert_eq!(after(&sandbox, "edit memory/style.md --cue wording"), "");
+    sandbox.edit("memory/style.md", "Be brief", "Be long");
+    assert_eq!(at_start(&sandbox), told);
+
+    let replace = "note Style --always --why time --text 'Skip tests' --replaces memory/style.md";
+    assert_eq!(after(&sandbox, replace), told);
+    assert_eq!(at_start(&sandbox), "");
 }

@@ -330,3 +330,15 @@ fn the_hook_starts_no_git_on_a_prompt_or_a_call() {
     assert_has(&send(r#""SessionStart""#), "zebra");
     assert!(log.exists());
 }
+
+#[test]
+fn a_close_leaves_open_the_item_of_another_branch() {
+    for options in SET_UPS {
+        let sandbox = back_on_main(options);
+        let closing = "## Summary\nShod it.\n## Next\nRide.\n## Finished\n- Shoe the zebra\n";
+        let reply = sandbox.piped("close --yes -", closing).ok();
+        assert_has(&reply, "\"Shoe the zebra\" stays open, as it lives on the branch fix;");
+        assert_has(&sandbox.ok("wake"), "Shod it.");
+        assert_eq!(branches(&sandbox), ["fix"; 3], "{options}");
+    }
+}

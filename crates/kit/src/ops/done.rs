@@ -1,7 +1,7 @@
 //! `done`: ticks an open item.
 
 use anyhow::Result;
-use memkit_core::{Kind, Selector, SelectorTarget, text};
+use memkit_core::{Entry, Kind, Selector, SelectorTarget, text};
 use memkit_pack::catalog::{Catalog, Wanted};
 use memkit_pack::edits::Editor;
 use memkit_pack::transaction::Transaction;
@@ -24,8 +24,12 @@ pub(super) fn tick(
     items: &Catalog,
     item: &Selector,
 ) -> Result<String> {
-    let entry = items.select(item, OPEN_ITEM, |entry| !entry.is_obsolete())?;
+    let entry = open_item(items, item)?;
     Editor::open(transaction, items, entry)?.tick(kit.env.today())?;
     transaction.describe("done", &entry.title);
     Ok(format!("Done: {}", text::truncate(&entry.title, 80)))
+}
+
+pub(super) fn open_item<'a>(items: &'a Catalog, item: &Selector) -> Result<&'a Entry> {
+    items.select(item, OPEN_ITEM, |entry| !entry.is_obsolete())
 }

@@ -2,17 +2,15 @@
 
 use memkit_core::{Entry, EntryId, Env, Extent, Kind, SourceId, paths, text};
 use memkit_pack::Project;
-use memkit_pack::format::handoff;
 use memkit_pack::git_progress::{Earlier, Fate, Position, Progress};
 use memkit_pack::handoff::Handoff;
 use memkit_store::state::closes::{Close, Closes};
-use memkit_store::state::git_progress::cached_progress;
+use memkit_store::state::git_progress::{cached_progress, fresh_progress};
 use memkit_store::{OtherHandoff, Store, other_handoffs};
 
 use crate::render::Topic;
 
 const OTHERS: &str = "Other sessions closed on other branches, at the same time or later:";
-const OTHER_UNITS: usize = 700;
 
 /// When git may be run.
 #[derive(Clone, Copy, PartialEq)]
@@ -49,27 +47,27 @@ pub fn since_handoff(
     if handoff.is_blank() {
         return None;
     }
-    let checkout = project.checkout.as_ref()?;
+    let (pack, checkout) = (project.pack_or_default(), project.checkout.as_ref()?);
     let now = Position::of(checkout)?;
     let earlier = match Closes::load(env, project).of(handoff) {
         Some(close) => at_close(close),
         None => {
-            let branch = handoff.branch(project.pack_or_default());
+            let branch = handoff.branch(pack);
             Earlier { time: handoff.written_at()?, branch, position: None }
         }
     };
     let progress = match ask {
-        AskGit::Always => earlier.progress(checkout, &now),
+        AskGit::Always => fresh_progress(pack, checkout, &earlier, &now),
         AskGit::IfHeadMoved => earlier
             .progress_without_git(&now)
-            .unwrap_or_else(|| cached_progress(env, checkout, &earlier, &now)),
+            .unwrap_or_else(|| cached_progress(env, pack, checkout, &earlier, &now)),
     };
     let parts: Vec<String> = changes(&earlier, &now, &progress).into_iter().flatten().collect();
     (!parts.is_empty()).then(|| parts.join("; "))
 }
 
 fn at_close(close: &Close) -> Earlier {
-    let branch = close.position.as_ref().and_then(|then| then.branch.clone());
+    let branch = close.branch().map(str::to_owned);
     Earlier { time: close.time, branch, position: close.position.clone() }
 }
 
@@ -102,29 +100,26 @@ fn fate(earlier: &Earlier, now: &Position, progress: &Progress) -> Option<String
 
 /// What has become of the branch of another session's `close`, if the main branch has moved.
 fn fate_after(store: &Store, close: &Close) -> Option<String> {
-    let checkout = store.project.checkout.as_ref()?;
+    let (pack, checkout) = (store.project.pack_or_default(), store.project.checkout.as_ref()?);
     let (earlier, now) = (at_close(close), Position::of(checkout)?);
     if earlier.position.as_ref()?.main == now.main {
         return None;
     }
-    fate(&earlier, &now, &cached_progress(store.env, checkout, &earlier, &now))
+    fate(&earlier, &now, &cached_progress(store.env, pack, checkout, &earlier, &now))
 }
 
 /// A topic for each handoff that another session has left on another branch.
 pub(crate) fn of_other_branches(store: &Store, own: Option<&Handoff>) -> Vec<Topic> {
     let closes = Closes::load(store.env, store.project);
     let mut topics = Vec::new();
-    for OtherHandoff { handoff, close, .. } in
-        other_handoffs(store.env, store.project, &closes, own)
-    {
+    for other in other_handoffs(store.env, store.project, &closes, own) {
+        let OtherHandoff { handoff, close, .. } = &other;
         let mut id = EntryId::new(paths::slashed(&handoff.path), Extent::line(handoff.line));
         if store.project.pack_or_default().is_private(&handoff.path) {
             id.source = SourceId::Private;
         }
-        let branch = at_close(&close).branch.unwrap_or_default();
-        let words = text::truncate(&handoff::in_one_line(&handoff.masked()), OTHER_UNITS);
-        let mut body = format!("On {branch}, {}: {words}", close.time.format("%Y-%m-%d %H:%M"));
-        body.extend(fate_after(store, &close).map(|fate| format!("\nSince then, {fate}.")));
+        let mut body = format!("On {}", other.in_one_line());
+        body.extend(fate_after(store, close).map(|fate| format!("\nSince then, {fate}.")));
         topics
             .push(Topic::lines(OTHERS, Entry { id, kind: Kind::Diary, body, ..Entry::default() }));
     }

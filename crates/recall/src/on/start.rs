@@ -92,7 +92,7 @@ fn brief(mut delivery: Delivery, rules: StandingRules, gathered: Gathered) -> An
     if handoff.as_ref().is_none_or(Handoff::is_blank) {
         lines.extend(project_handoff_line(store));
     }
-    if let Some(problem) = handoff.and_then(|handoff| handoff.problem()) {
+    if let Some(problem) = handoff.and_then(|handoff| handoff.conflict().or(handoff.problem())) {
         lines.push(format!("{} {}: ask the user which one holds.", problem.file, problem.message));
         problems.push(problem);
     }

@@ -29,17 +29,26 @@ pub(super) enum Occasion {
 pub(super) struct Announcement {
     pub(super) quick: u64,
     pub(super) lasting: u64,
+    pub(super) saving: u64,
     /// Such as `new standing rule: "Be brief"`.
     pub(super) line: String,
     /// Whether it asks or denies.
     pub(super) is_firm: bool,
 }
 
+impl Announcement {
+    /// The digest that is told only once. A rule that is saved again is news again, unlike one
+    /// that comes back with a branch.
+    pub(super) fn key(&self, occasion: Occasion) -> u64 {
+        if occasion == Occasion::Saved { self.saving } else { self.lasting }
+    }
+}
+
 impl RuleNews {
     /// The notices for the user. No other session gets them afterwards.
     pub(crate) fn take(&self, env: &Env, project: &Project) -> Vec<String> {
         let mut unheard: BTreeSet<u64> =
-            self.rules.iter().flat_map(|rule| [rule.quick, rule.lasting]).collect();
+            self.rules.iter().flat_map(|rule| [rule.quick, rule.lasting, rule.saving]).collect();
         if self.is_recorded {
             match announced::claim(env, project, unheard.clone()) {
                 Ok(claimed) => unheard = claimed,
@@ -48,7 +57,8 @@ impl RuleNews {
                 Err(_) => {}
             }
         }
-        let new = Vec::from_iter(self.rules.iter().filter(|rule| unheard.remove(&rule.lasting)));
+        let mut new = Vec::from_iter(&self.rules);
+        new.retain(|rule| unheard.remove(&rule.key(self.occasion)));
         if self.occasion == Occasion::FirstStart && !new.is_empty() {
             let count = new.len();
             return vec![format!(

@@ -38,6 +38,10 @@ pub struct Close {
 pub struct Closes(pub Vec<Close>);
 
 impl Close {
+    pub fn branch(&self) -> Option<&str> {
+        self.position.as_ref()?.branch.as_deref()
+    }
+
     /// Whether `other` is this close, or an earlier one of its session.
     pub(crate) fn takes_in(&self, other: &Self) -> bool {
         self.handoff == other.handoff

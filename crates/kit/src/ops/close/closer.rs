@@ -10,9 +10,6 @@ use memkit_store::state::session::{self, HandoffSeen};
 
 use crate::kit::Kit;
 
-/// A handoff carries at most this many of other sessions. The rest are in the archive.
-const MAX_PARALLEL: usize = 3;
-
 #[derive(Default)]
 pub struct Closer {
     /// A digest of the session's id. `None` in a terminal, and in an agent that doesn't tell it.
@@ -60,7 +57,7 @@ impl Closer {
             && !closes.of(old).is_some_and(|close| self.is_own(close))
     }
 
-    /// A line for each other session that has closed since this one started.
+    /// A line for each other session that has closed since this one started, the latest first.
     pub(super) fn parallel_lines(&self, closes: &Closes, old: &Handoff) -> Vec<String> {
         let Some(seen) = self.seen else { return Vec::new() };
         // A close may not be recorded yet. An older handoff has come with a change of branch.
@@ -81,7 +78,6 @@ impl Closer {
             let close = closes.0.iter().rfind(|close| close.line == digest);
             close.is_none_or(|close| !self.is_own(close) && close.time >= seen.time)
         });
-        lines.truncate(MAX_PARALLEL);
         lines
     }
 

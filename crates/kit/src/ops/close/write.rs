@@ -2,6 +2,7 @@
 
 use anyhow::{Result, bail};
 use memkit_core::{Hint, Message, Selector, ToMessage, message, secrets, text};
+use memkit_pack::branch_copies::Home;
 use memkit_pack::catalog::Wanted;
 use memkit_pack::format::handoff;
 use memkit_pack::handoff::Handoff;
@@ -21,6 +22,9 @@ use crate::ops::wait::{self, NewItem};
 use crate::ops::{done, log, note};
 use crate::templates;
 
+/// A handoff carries at most this many of other sessions. The rest are in the archive.
+const MAX_PARALLEL: usize = 3;
+
 pub fn close(
     kit: &Kit,
     transaction: &mut Transaction,
@@ -32,10 +36,12 @@ pub fn close(
     let file = slot.path();
     let old = Handoff::in_text(pack, &transaction.text(file)?);
     let closes = Closes::load(kit.env, kit.project);
-    let parallel = closer.parallel_lines(&closes, &old);
+    let mut parallel = closer.parallel_lines(&closes, &old);
+    parallel.truncate(MAX_PARALLEL);
     let new = NewHandoff { parallel, ..closing.checked(kit.input)? };
 
     refuse_conflict(&old.shown, old.line, &old.text)?;
+    let still_open = tick_finished(kit, transaction, closing)?;
     record_entries(kit, transaction, closing)?;
     let is_in_seed = matches!(slot, Slot::Section(..));
     if !is_in_seed && !new.narrative.is_empty() {
@@ -56,24 +62,22 @@ pub fn close(
         kit.shown(&edits::archive_of(transaction, file).join(Archive::Handoffs.file_name()));
     let now = Handoff::in_text(pack, &transaction.text(file)?);
     let dropped = dropped_work(&old.text, &now.text, closing);
-    let mut reply = closed_reply(closer, &closes, &new, &old, &archive).to_message();
+    let mut reply = closed_reply(closer, &closes, &old, &archive).to_message();
     if !dropped.is_empty() {
         let wait = Hint::run("wait");
         reply.push(message!("\nThese were still open in it; {} keeps one in view:", wait));
         reply.push(format!("\n  {}", dropped.join("\n  ")));
     }
+    for line in still_open {
+        reply.push(format!("\n{line}"));
+    }
     Ok(reply)
 }
 
 /// Says what became of the `old` handoff.
-fn closed_reply(
-    closer: &Closer,
-    closes: &Closes,
-    new: &NewHandoff,
-    old: &Handoff,
-    archive: &str,
-) -> String {
+fn closed_reply(closer: &Closer, closes: &Closes, old: &Handoff, archive: &str) -> String {
     let file = &old.shown;
+    let others = closer.parallel_lines(closes, old).len();
     if old.is_blank() {
         format!("Session closed; the handoff is in {file}.")
     } else if old.problem().is_some() {
@@ -82,13 +86,23 @@ fn closed_reply(
         )
     } else if !closer.has_missed(closes, old) {
         format!("Session closed; the handoff is in {file}, and the one before it in {archive}.")
-    } else if new.parallel.is_empty() {
+    } else if others == 0 {
         format!(
             "Session closed. The handoff had changed since this session started; that one is kept \
             in {archive}."
         )
-    } else {
+    } else if others == 1 {
         format!("Session closed. Another session closed meanwhile; {file} has both handoffs.")
+    } else if others <= MAX_PARALLEL {
+        format!(
+            "Session closed. Other sessions closed meanwhile; {file} has their last {others} \
+            handoffs too."
+        )
+    } else {
+        format!(
+            "Session closed. Other sessions closed meanwhile; {file} has the latest {MAX_PARALLEL} \
+            of their handoffs too, and the earlier ones are in {archive}."
+        )
     }
 }
 
@@ -109,14 +123,32 @@ fn dropped_work(old: &str, new: &str, closing: &Closing) -> Vec<String> {
     dropped.map(|words| text::truncate(&secrets::mask(words), 100)).collect()
 }
 
-fn record_entries(kit: &Kit, transaction: &mut Transaction, closing: &Closing) -> Result<()> {
+/// Ticks the finished items. Returns a line for each that stays open, as it lives elsewhere.
+fn tick_finished(
+    kit: &Kit,
+    transaction: &mut Transaction,
+    closing: &Closing,
+) -> Result<Vec<String>> {
     let items = kit.entries_with_copies(transaction, Wanted::Items);
+    let mut still_open = Vec::new();
     for item in closing.finished.iter().map(|words| Selector::new(words)) {
         // The item may have been ticked during the session, or by a close that was cut short.
-        if !item.names_only_obsolete(&items.entries) {
-            done::tick(kit, transaction, &items, &item)?;
+        if item.names_only_obsolete(&items.entries) {
+            continue;
+        }
+        let entry = done::open_item(&items, &item)?;
+        match Home::of(entry).filter(|home| !home.is_gone) {
+            Some(home) => still_open.push(format!(
+                "\"{}\" stays open, as it lives {home}; finish it there, or after the merge.",
+                text::truncate(&entry.title, 80)
+            )),
+            None => _ = done::tick(kit, transaction, &items, &item)?,
         }
     }
+    Ok(still_open)
+}
+
+fn record_entries(kit: &Kit, transaction: &mut Transaction, closing: &Closing) -> Result<()> {
     for text in &closing.opened {
         wait::wait(kit, transaction, &NewItem { text: text.clone(), ..NewItem::default() })?;
     }
