@@ -9,7 +9,7 @@ use memkit_agent::Agent;
 use memkit_core::{Env, Hint, Problem, ToMessage, disk, limits, paths};
 use memkit_kit::setup::Programs;
 use memkit_kit::{Actor, Input, Kit, with_new_checks};
-use memkit_pack::transaction::{Applied, CommitError, Transaction};
+use memkit_pack::transaction::{Applied, CommitError, Mandate, Transaction};
 use memkit_pack::{Audience, Level, Project, branch_copies};
 use memkit_store::{Scope, Store};
 
@@ -58,6 +58,15 @@ impl Context {
 
     pub(crate) fn with_project(&self, project: Project) -> Self {
         Self { env: self.env.clone(), project, folder: self.folder.clone(), ..*self }
+    }
+
+    /// The context once a change that was cut short is mended, for a command with a wide `mandate`.
+    pub(crate) fn mended(&self, dry_run: DryRun, mandate: Mandate) -> Result<Self> {
+        if dry_run.is_on() || self.kit().unfinished().is_none() {
+            return Ok(self.with_project(self.project.clone()));
+        }
+        self.kit().roll_back_unfinished(mandate)?;
+        Ok(self.with_project(self.project.reloaded(&self.env)))
     }
 
     pub(crate) fn kit(&self) -> Kit<'_> {

@@ -9,6 +9,7 @@ use memkit_core::text;
 use memkit_kit::doctor::{self, Finding, Report};
 use memkit_kit::learning::WaitingNote;
 use memkit_kit::reports::cost::StartCost;
+use memkit_pack::transaction::Mandate;
 use memkit_store::state::activity;
 use memkit_store::{Scope, Store};
 
@@ -62,6 +63,7 @@ impl Args {
     }
 
     fn apply_fixes(&self, context: &Context) -> Result<()> {
+        let context = context.mended(self.dry_run, Mandate::Anything)?;
         let changes = context.edit(self.dry_run, doctor::fix)?.changes;
         if !self.dry_run.is_on() {
             activity::clear_faults(&context.env);

@@ -7,7 +7,7 @@ use anyhow::Result;
 use memkit_agent::Agent;
 use memkit_core::config::Key;
 use memkit_kit::setup::{self, Answers, Hook, Options, Programs, Sharing, plugin, restore};
-use memkit_pack::transaction::Change;
+use memkit_pack::transaction::{Change, Mandate};
 use memkit_pack::{Layout, Mode, layout};
 
 use crate::arguments::{self, DryRun};
@@ -107,6 +107,7 @@ impl Args {
             output::line(&format!("The programs are kept in {}.", folder.display()));
         }
         let changes = context
+            .mended(self.dry_run, Mandate::SetUp)?
             .edit(self.dry_run, |kit, transaction| setup::init(kit, transaction, &options))?
             .changes;
         if self.dry_run.is_on() {

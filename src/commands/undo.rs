@@ -4,7 +4,7 @@ use anyhow::Result;
 use memkit_core::text;
 use memkit_kit::ops::undo;
 use memkit_kit::setup;
-use memkit_pack::transaction::{Applied, History, Operation};
+use memkit_pack::transaction::{Applied, History, Mandate, Operation};
 use serde_json::{Value, json};
 
 use crate::arguments::DryRun;
@@ -50,7 +50,7 @@ impl Args {
 
         // An interrupted change is the latest one, so a bare `undo` rolls it back.
         let is_bare = self.number.is_none() && !self.dry_run.is_on();
-        if is_bare && context.kit().roll_back_unfinished()? {
+        if is_bare && context.kit().roll_back_unfinished(Mandate::Memory)? {
             output::line("Took back the change that was cut short.");
             return Ok(());
         }

@@ -31,6 +31,17 @@ pub fn read_bytes(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// Writes one of memkit's own files. A symlink in its place is replaced, not followed.
+pub fn write_own(path: &Path, bytes: impl AsRef<[u8]>) -> io::Result<()> {
+    remove_link(path)?;
+    fs::write(path, bytes)
+}
+
+/// Removes `path` if it is a symlink, as a sandboxed agent may leave among memkit's own files.
+pub fn remove_link(path: &Path) -> io::Result<()> {
+    if path.is_symlink() { fs::remove_file(path) } else { Ok(()) }
+}
+
 /// The entries of `folder`. Empty if it is missing or unreadable.
 pub fn entries(folder: &Path) -> impl Iterator<Item = DirEntry> + use<> {
     fs::read_dir(folder).into_iter().flatten().flatten()

@@ -11,7 +11,7 @@ use memkit_pack::edits::{self, Appended, Conventions, NewEntry};
 use memkit_pack::format::{self, Item, note};
 use memkit_pack::scan::Scan;
 use memkit_pack::transaction::{
-    self, Applied, Change, CommitError, Journal, Plan, Transaction, Writer,
+    self, Applied, Change, CommitError, Journal, Mandate, Plan, Reach, Transaction, Writer,
 };
 use memkit_pack::{Audience, Pack, Part, Project, Slot, branch_copies};
 use memkit_store::state::traces;
@@ -41,7 +41,7 @@ impl Kit<'_> {
         &self,
         operation: impl Fn(&Kit, &mut Transaction) -> Result<T>,
     ) -> Result<Applied<T>> {
-        let writer = self.writer()?;
+        let writer = self.writer(Mandate::Memory)?;
         let mended = writer.has_recovered.then(|| self.project.reloaded(self.env));
         let kit = Kit { project: mended.as_ref().unwrap_or(self.project), ..*self };
         let pack = kit.project.pack_or_default();
@@ -74,7 +74,7 @@ impl Kit<'_> {
 
     /// Writes what [`Self::preview`] gave.
     pub fn commit(&self, plan: &Plan) -> Result<(), CommitError> {
-        let writer = self.writer()?;
+        let writer = self.writer(Mandate::Memory)?;
         writer.commit(plan)?;
         self.finish_writing(&plan.changes());
         Ok(())
@@ -95,17 +95,26 @@ impl Kit<'_> {
     }
 
     /// Mends a change that was cut short, and returns whether that took it back.
-    pub fn roll_back_unfinished(&self) -> Result<bool> {
-        Ok(self.writer()?.has_rolled_back)
+    pub fn roll_back_unfinished(&self, mandate: Mandate) -> Result<bool> {
+        if !self.journal().has_pending() {
+            return Ok(false);
+        }
+        Ok(self.writer(mandate)?.has_rolled_back)
     }
 
     /// A warning, if a change was cut short and its files may be half old and half new.
     pub fn unfinished(&self) -> Option<String> {
-        let description = transaction::unfinished(self.project.pack_or_default(), &self.journal())?;
+        let operation = transaction::unfinished(self.project.pack_or_default(), &self.journal())?;
+        let (description, memkit) = (&operation.description, self.project.level().program());
+        if let Some(files) = self.reach(Mandate::Memory).exceeded_by(&operation) {
+            return Some(format!(
+                "a change was cut short ({description}); `{memkit} doctor --fix` would mend that, \
+                and change {files}"
+            ));
+        }
         Some(format!(
             "a change was cut short ({description}), so some files may be out of step; the next \
-            command that writes mends that, as does `{} doctor --fix`",
-            self.project.level().program()
+            command that writes mends that, as does `{memkit} doctor --fix`"
         ))
     }
 
@@ -123,13 +132,17 @@ impl Kit<'_> {
         Ok(outcome)
     }
 
-    fn writer(&self) -> Result<Writer<'_>> {
+    pub(crate) fn reach(&self, mandate: Mandate) -> Reach<'_> {
+        Reach { env: self.env, project: self.project, mandate }
+    }
+
+    fn writer(&self, mandate: Mandate) -> Result<Writer<'_>> {
         if let Some(own) = &self.project.own_folder {
             own.protect();
         }
         let older =
             memkit_store::older_journal_folder(self.env, self.project).map(Journal::in_folder);
-        Writer::open(self.project.pack_or_default(), self.journal(), older.as_ref(), self.warn)
+        Writer::open(&self.reach(mandate), self.journal(), older.as_ref(), self.warn)
     }
 
     pub(crate) fn journal(&self) -> Journal {

@@ -1,7 +1,10 @@
 //! A command is killed at each step of its commit. Only a debug build has those crash points.
 
+use std::fs;
+use std::path::PathBuf;
+
 use crate::support::output::{Output, assert_has, assert_lacks};
-use crate::support::sandbox::{Files, Layout, Sandbox};
+use crate::support::sandbox::{Files, LOCAL_SETTINGS, Layout, Sandbox};
 
 const CLOSE: &str = "## Summary\nShipped.\n## Next\nRest.\n## Finished\n- Rotate the key\n\
     ## New items\n- Call Sam\n## Decisions\n- Use gas. Why: cost\n## Narrative\nA long day.\n";
@@ -23,11 +26,12 @@ fn crashes(sandbox: &Sandbox, arguments: &str, point: usize) -> bool {
     output.code != 0
 }
 
-/// Without the random marks at both ends of entries.
+/// Without the random marks at both ends of entries, and the paths of the test's own folders.
 fn comparable(files: Files) -> Vec<(String, Vec<String>)> {
     let lines = |bytes: Vec<u8>| {
         let text = String::from_utf8(bytes).unwrap();
-        text.lines().map(|line| line.split(" id:").next().unwrap().to_owned()).collect()
+        let lines = text.lines().filter(|line| !line.contains("/home/memkit/"));
+        lines.map(|line| line.split(" id:").next().unwrap().to_owned()).collect()
     };
     files.into_iter().map(|(path, bytes)| (path.display().to_string(), lines(bytes))).collect()
 }
@@ -118,7 +122,7 @@ fn an_init_that_was_killed_runs_again() {
             break;
         }
         sandbox.ok(arguments);
-        assert_eq!(sandbox.files(), whole.files(), "at {point}");
+        assert_eq!(comparable(sandbox.files()), comparable(whole.files()), "at {point}");
     }
 }
 
@@ -153,4 +157,46 @@ fn undo_after_a_crash_takes_back_only_that_change() {
     assert!(crashes(&sandbox, "log Later.", 2));
     sandbox.ok("undo");
     assert_eq!(sandbox.files(), before);
+}
+
+fn journal(sandbox: &Sandbox) -> PathBuf {
+    let settings = sandbox.read_json(LOCAL_SETTINGS);
+    let folders = settings["sandbox"]["filesystem"]["allowWrite"].as_array().unwrap();
+    PathBuf::from(folders.last().unwrap().as_str().unwrap()).join("journal")
+}
+
+#[test]
+fn a_record_about_another_project_is_left_alone() {
+    let (here, other) = (Sandbox::new(), Sandbox::new());
+    assert!(crashes(&other, "note Outside", 5));
+    for name in ["pending", "progress"] {
+        fs::rename(journal(&other).join(name), journal(&here).join(name)).unwrap();
+    }
+    let before = other.files();
+    for arguments in ["log hi", "undo", "init"] {
+        assert_has(&here.run(arguments).err, "reaches beyond this project's memory");
+        assert_eq!(other.files(), before, "{arguments}");
+    }
+    fs::remove_file(journal(&here).join("pending")).unwrap();
+    here.ok("log hi");
+}
+
+#[test]
+fn an_agents_settings_are_mended_only_when_the_user_asks() {
+    let sandbox = Sandbox::new();
+    assert!(crashes(&sandbox, "uninstall", 2));
+    assert_has(&sandbox.run("log hi").err, LOCAL_SETTINGS);
+    assert_has(&sandbox.run("doctor --fix").err, "is now taken back");
+    sandbox.ok("log hi");
+}
+
+#[test]
+fn a_change_that_was_cut_short_in_another_worktree_is_mended() {
+    let mut sandbox = Sandbox::committed();
+    sandbox.ok("init");
+    sandbox.commit();
+    sandbox.git("worktree add ../side");
+    assert!(crashes(&sandbox, "note Inside", 5));
+    sandbox.root.set_file_name("side");
+    assert_has(&sandbox.run("log hi").err, "and is now");
 }

@@ -19,6 +19,7 @@ pub use draft::{Draft, Transaction};
 pub use history::erasure::Erasure;
 pub use history::journal::Journal;
 pub use history::operation::Operation;
+pub use history::reach::{Mandate, Reach};
 pub use history::trace::Trace;
 pub use history::undo::History;
 pub use plan::{Change, Plan};

@@ -27,7 +27,9 @@ fn project(files: &[(&str, &str)]) -> (TempDir, Project) {
 
 fn writer(project: &Project) -> Writer<'static> {
     let journal = Journal::in_folder(project.root.join(".git/journal"));
-    Writer::open(project.pack().unwrap(), journal, None, &|warning| panic!("{warning}")).unwrap()
+    let env = Env::isolated(&project.root, NOW);
+    let reach = Reach { env: &env, project, mandate: Mandate::Memory };
+    Writer::open(&reach, journal, None, &|warning| panic!("{warning}")).unwrap()
 }
 
 fn fact(kind: Kind, title: &str) -> NewEntry {

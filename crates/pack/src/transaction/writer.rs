@@ -12,6 +12,7 @@ use super::disk::staging::{self, CommitError, Stopped};
 use super::disk::system::crash_point;
 use super::draft::Transaction;
 use super::history::journal::{Journal, Pending, Progress};
+use super::history::reach::Reach;
 use super::history::recovery::{self, End, Recovered};
 use super::plan::{Change, Plan};
 use crate::pack::Pack;
@@ -47,13 +48,13 @@ pub fn preview<T>(
     Ok((outcome, transaction.finish()?))
 }
 
-/// The description of an operation that was cut short, and that no writer has mended yet.
-pub fn unfinished(pack: &Pack, journal: &Journal) -> Option<String> {
+/// An operation that was cut short, and that no writer has mended yet.
+pub fn unfinished(pack: &Pack, journal: &Journal) -> Option<Operation> {
     if !journal.has_pending() {
         return None;
     }
     let _lock = Lock::try_take(&pack.site().root)?;
-    Some(journal.pending()?.operation.description)
+    Some(journal.pending()?.operation)
 }
 
 /// Moves the operations of an `older` journal to `journal`, unless a writer is at work.
@@ -67,14 +68,15 @@ pub fn upgrade_journal(pack: &Pack, journal: &Journal, older: &Journal) {
 }
 
 impl<'a> Writer<'a> {
-    /// Waits for the locks, and mends whatever a killed writer has left. The operations in an
-    /// `older` journal move to `journal`.
+    /// Waits for the locks, and mends what a killed writer has left, if that is within `reach`.
+    /// The operations in an `older` journal move to `journal`.
     pub fn open(
-        pack: &Pack,
+        reach: &Reach,
         journal: Journal,
         older: Option<&Journal>,
         warn: &'a dyn Fn(&str),
     ) -> Result<Self> {
+        let pack = reach.project.pack_or_default();
         let root = &pack.site().root;
         // The global pack's folder is made when it is first written to.
         if !root.exists() {
@@ -89,11 +91,11 @@ impl<'a> Writer<'a> {
         )?;
         let mut writer =
             Self { locks, journal, warn, has_recovered: false, has_rolled_back: false };
-        writer.recover_pending()?;
+        writer.recover_pending(reach)?;
         if let Some(older) = older {
             // If this fails, as in a sandbox, a later writer moves what is left.
             _ = writer.journal.take_over(older, root);
-            writer.recover_pending()?;
+            writer.recover_pending(reach)?;
         }
 
         // A killed writer that had no journal left no record of its temporary files.
@@ -108,8 +110,19 @@ impl<'a> Writer<'a> {
         Ok(writer)
     }
 
-    fn recover_pending(&mut self) -> Result<()> {
-        if let Some(pending) = self.journal.pending() {
+    fn recover_pending(&mut self, reach: &Reach) -> Result<()> {
+        if let Some(mut pending) = self.journal.pending() {
+            if let Some(files) = reach.exceeded_by(&pending.operation) {
+                bail!(
+                    "an earlier change was cut short ({}), and is left as it is, since it reaches \
+                    beyond this project's memory: {files}. Nothing was written. If the user knows \
+                    that change, they can mend it with `{} doctor --fix`, and if not, delete {}",
+                    pending.operation.description,
+                    reach.project.level().program(),
+                    self.journal.pending_file().display()
+                );
+            }
+            reach.confine_folders(&mut pending.operation);
             let Operation { steps, description, .. } = &pending.operation;
             self.locks.take(staging::folders_of(steps.iter().map(|step| step.path.as_path())))?;
             let recovered =

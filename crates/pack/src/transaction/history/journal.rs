@@ -164,8 +164,12 @@ impl Journal {
         self.numbers().first().map_or(1, |latest| latest + 1)
     }
 
-    pub(crate) fn has_pending(&self) -> bool {
-        self.folder.join(PENDING).exists()
+    pub(crate) fn pending_file(&self) -> PathBuf {
+        self.folder.join(PENDING)
+    }
+
+    pub fn has_pending(&self) -> bool {
+        self.pending_file().exists()
     }
 
     /// `None` also if the record is unreadable: it was then cut off before any file was touched.
@@ -299,6 +303,7 @@ impl Journal {
         bytes.extend(hash(&bytes).to_le_bytes());
 
         let path = self.folder.join(name);
+        disk::remove_link(&path)?;
         let mut options = File::options();
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);

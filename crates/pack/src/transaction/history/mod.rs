@@ -4,6 +4,7 @@ pub(super) mod erasure;
 pub(super) mod journal;
 pub(super) mod operation;
 mod origin;
+pub(super) mod reach;
 pub(super) mod recovery;
 pub(super) mod trace;
 pub(super) mod undo;
