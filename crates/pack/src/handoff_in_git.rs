@@ -31,7 +31,8 @@ pub fn has_own_commit(pack: &Pack, checkout: &Checkout, earlier: &Earlier, now: 
     let log = ["log", "--no-show-signature", "--no-follow", "--no-renames", "--no-relative"];
     // No file has the name that stands for each commit here.
     let files = ["--full-diff", "--name-only", "--format=format:/"];
-    let lines = checkout.run_git(&[&log[..], &files, &[&start, &now.commit, "--", &file]].concat());
+    let lines =
+        checkout.run_git(&[&log[..], &files, &[&start, now.commit.as_str(), "--", &file]].concat());
     let oldest = lines.rsplit(|line| line == "/").next().unwrap_or_default();
     let mut files = oldest.iter().filter(|line| !line.is_empty());
     let is_memory = |path: PathBuf| pack.holds(&path) || path.starts_with(pack.archive());

@@ -13,6 +13,7 @@
 mod archive;
 pub mod branch_copies;
 pub mod catalog;
+mod commit_id;
 pub mod documents;
 pub mod edits;
 pub mod file_names;

@@ -2,7 +2,7 @@
 
 use crate::support::output::{assert_has, assert_lacks};
 use crate::support::reply::start_event;
-use crate::support::sandbox::{Layout, Sandbox};
+use crate::support::sandbox::{Layout, Sandbox, files_under};
 
 const CLOSE: &str = "close --summary 'Fixed it.' --next 'Push the branch.' --yes";
 
@@ -166,4 +166,23 @@ fn conflict_markers_are_told_to_the_agent_and_the_user() {
     assert_has(reply.context(), "conflict markers: ask the user which one holds.");
     assert_has(reply.notice().unwrap(), "WAKE-UP.md:2: holds two handoffs");
     assert_has(&sandbox.run("wake").err, "WAKE-UP.md:2: holds two handoffs");
+}
+
+#[test]
+fn a_stored_commit_is_never_an_option_of_git() {
+    let sandbox = set_up("init");
+    sandbox.write("oven.txt", "1\n");
+    sandbox.commit();
+    let commit = sandbox.git("rev-parse HEAD");
+    close_on_fix(&sandbox);
+    let state = sandbox.own("state");
+    let mut closes = files_under(&state).into_keys();
+    let close = state.join(closes.find(|file| file.iter().any(|part| part == "closes")).unwrap());
+    let record = sandbox.read(&close);
+    assert_has(&record, commit.trim());
+    sandbox.write(&close, record.replace(commit.trim(), "--output=stray"));
+
+    let before = sandbox.files();
+    since(&sandbox);
+    assert_eq!(sandbox.files().keys().len(), before.len());
 }

@@ -10,6 +10,7 @@ use super::contents::{Holding, Original};
 use super::folder::{BranchCopy, Record, Replaced, Whereabouts};
 use super::reflog::Bookmark;
 use super::visible;
+use crate::commit_id::CommitId;
 use crate::format::Format;
 use crate::git::Checkout;
 use crate::git_history::MAIN_NAMES;
@@ -150,7 +151,7 @@ fn record_of_new(checkout: &Checkout) -> Option<Record> {
     Some(Record {
         branch: checkout.branch(),
         whereabouts: Whereabouts::Uncommitted(Bookmark::now_in(checkout)),
-        saved_at: Some(head),
+        saved_at: CommitId::parse(&head),
         ..Record::default()
     })
 }

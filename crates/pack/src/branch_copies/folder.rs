@@ -15,6 +15,7 @@ use walkdir::WalkDir;
 
 use super::contents::Holding;
 use super::reflog::Bookmark;
+use crate::commit_id::CommitId;
 use crate::format::Format;
 use crate::own_folder::BRANCH_COPIES;
 use crate::pack::Pack;
@@ -43,7 +44,7 @@ pub(crate) struct Record {
     /// The notes that were replaced when the entry was saved.
     pub replaces: Vec<Replaced>,
     /// The commit that was checked out when the entry was saved.
-    pub saved_at: Option<String>,
+    pub saved_at: Option<CommitId>,
     /// A digest of the branches and the files when git was last asked.
     pub looked_at: u64,
 }

@@ -10,6 +10,7 @@ use super::contents::{Holding, Original};
 use super::folder::{BranchCopy, Record, Whereabouts};
 use super::reflog::{Bookmark, Trail};
 use super::visible;
+use crate::commit_id::END_OF_OPTIONS;
 use crate::git::Checkout;
 use crate::git_history::{Branch, Branches, CommittedFiles};
 use crate::pack::Pack;
@@ -174,15 +175,23 @@ impl<'a> Repository<'a> {
 
     /// Whether `branch`, which lacks the entry, has had it since it was saved.
     fn has_dropped(&mut self, branch: &Branch, sought: &Sought) -> bool {
-        let Some(saved_at) = sought.record.saved_at.as_ref().filter(|at| **at != branch.commit)
+        let Some(saved_at) =
+            sought.record.saved_at.as_ref().filter(|at| at.as_str() != branch.commit)
         else {
             return false;
         };
         let (range, file) =
             (format!("{saved_at}..{}", branch.commit), paths::slashed(&sought.file));
         let limit = format!("--max-count={MAX_VERSIONS}");
-        let commits =
-            self.checkout.run_git(&["rev-list", "--full-history", &limit, &range, "--", &file]);
+        let commits = self.checkout.run_git(&[
+            "rev-list",
+            "--full-history",
+            &limit,
+            END_OF_OPTIONS,
+            &range,
+            "--",
+            &file,
+        ]);
         commits.iter().any(|commit| self.committed(commit, sought).is_some())
     }
 }

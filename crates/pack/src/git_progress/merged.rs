@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use serde::{Deserialize, Serialize};
 
 use super::position::{self, Position};
+use crate::commit_id::{CommitId, END_OF_OPTIONS};
 use crate::git::Checkout;
 
 /// A squash is recognised by this many of the branch's files, in this many commits to them.
@@ -38,9 +39,11 @@ pub(super) fn fate(
     let tip = tip.or_else(|| last_tip(checkout, branch)).or(then.map(|then| then.commit.clone()));
     let (Some(tip), Some(main)) = (tip, &now.main) else { return unmerged };
 
-    let has_tip = |commits: &[String]| {
-        let is_ancestor = |of| checkout.try_run_git(&["merge-base", "--is-ancestor", &tip, of]);
-        commits.iter().any(|commit| is_ancestor(commit).is_some())
+    let has_tip = |commits: &[CommitId]| {
+        let is_ancestor = |of| {
+            checkout.try_run_git(&["merge-base", "--is-ancestor", END_OF_OPTIONS, tip.as_str(), of])
+        };
+        commits.iter().any(|commit| is_ancestor(commit.as_str()).is_some())
     };
     if has_tip(&main.tips) {
         return match then.and_then(|then| then.main.as_ref()) {
@@ -54,29 +57,39 @@ pub(super) fn fate(
 }
 
 /// The commit at which this working tree last left `branch`.
-fn last_tip(checkout: &Checkout, branch: &str) -> Option<String> {
+fn last_tip(checkout: &Checkout, branch: &str) -> Option<CommitId> {
     let moves = checkout.run_git(&["log", "--walk-reflogs", MAX_COMMITS, "--format=%H %gs"]);
     let leaving = format!(" checkout: moving from {branch} to ");
     let before = moves.iter().skip_while(|line| !line.contains(&leaving)).nth(1)?;
-    Some(before.split(' ').next()?.to_owned())
+    CommitId::parse(before.split(' ').next()?)
 }
 
 /// Whether `main` has made each change that the branch at `tip` has made since they parted.
-fn has_changes_of(checkout: &Checkout, main: &str, tip: &str) -> bool {
+fn has_changes_of(checkout: &Checkout, main: &CommitId, tip: &CommitId) -> bool {
     let (own, others) = (format!("{main}...{tip}"), format!("{tip}..{main}"));
-    let files = checkout.run_git(&["diff", "--name-only", "--no-renames", "--no-relative", &own]);
+    let files = checkout.run_git(&[
+        "diff",
+        "--name-only",
+        "--no-renames",
+        "--no-relative",
+        END_OF_OPTIONS,
+        &own,
+    ]);
     if files.is_empty() {
         return false;
     }
-    let changes = |command: &[&str]| {
+    let changes = |command: &[&str], range: &str| {
         let files: Vec<&str> = files.iter().take(MAX_FILES).map(String::as_str).collect();
-        changed_lines(&checkout.run_git(&[command, &PLAIN_DIFF, &["--"], &files].concat()))
+        changed_lines(
+            &checkout
+                .run_git(&[command, &PLAIN_DIFF, &[END_OF_OPTIONS, range, "--"], &files].concat()),
+        )
     };
-    let in_main = changes(&["log", "--patch", "--format=", MAX_COMMITS, &others]);
+    let in_main = changes(&["log", "--patch", "--format=", MAX_COMMITS], &others);
     if in_main.is_empty() {
         return false;
     }
-    let in_branch = changes(&["diff", &own]);
+    let in_branch = changes(&["diff"], &own);
     !in_branch.is_empty() && in_branch.is_subset(&in_main)
 }
 

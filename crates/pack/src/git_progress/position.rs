@@ -5,6 +5,7 @@ use std::cell::LazyCell;
 use memkit_core::{disk, limits};
 use serde::{Deserialize, Serialize};
 
+use crate::commit_id::CommitId;
 use crate::git::{Checkout, read_pointer};
 use crate::git_history::MAIN_NAMES;
 
@@ -12,7 +13,7 @@ use crate::git_history::MAIN_NAMES;
 pub struct Position {
     /// `None` if `HEAD` is detached.
     pub branch: Option<String>,
-    pub commit: String,
+    pub commit: CommitId,
     pub main: Option<MainBranch>,
 }
 
@@ -20,7 +21,7 @@ pub struct Position {
 pub struct MainBranch {
     pub name: String,
     /// Its commit here, and on the remote as of the last fetch.
-    pub(super) tips: Vec<String>,
+    pub(super) tips: Vec<CommitId>,
 }
 
 impl Position {
@@ -31,7 +32,7 @@ impl Position {
         let commit = match &branch {
             Some(branch) => commit_of(&format!("refs/heads/{branch}"))?,
             None => read_pointer(&checkout.git_dir().join("HEAD"))
-                .filter(|head| is_commit(head))
+                .and_then(|head| CommitId::parse(&head))
                 .or_else(|| commit_of("HEAD"))?,
         };
 
@@ -40,7 +41,7 @@ impl Position {
             default.as_deref().and_then(|to| to.strip_prefix("ref: refs/remotes/origin/"));
         let main = default.into_iter().chain(MAIN_NAMES).find_map(|name| {
             let places = ["refs/heads", "refs/remotes/origin"].into_iter();
-            let mut tips: Vec<String> =
+            let mut tips: Vec<CommitId> =
                 places.filter_map(|place| commit_of(&format!("{place}/{name}"))).collect();
             tips.dedup();
             (!tips.is_empty()).then(|| MainBranch { name: name.to_owned(), tips })
@@ -54,12 +55,16 @@ impl Position {
 }
 
 /// The commit of a local branch.
-pub(super) fn tip(checkout: &Checkout, branch: &str) -> Option<String> {
+pub(super) fn tip(checkout: &Checkout, branch: &str) -> Option<CommitId> {
+    // A stored name must not lead out of git's folder.
+    if branch.contains("..") {
+        return None;
+    }
     resolver(checkout)(&format!("refs/heads/{branch}"))
 }
 
 /// Gives the commit of a ref, such as `refs/heads/main`. Only a reftable makes this run git.
-fn resolver(checkout: &Checkout) -> impl Fn(&str) -> Option<String> {
+fn resolver(checkout: &Checkout) -> impl Fn(&str) -> Option<CommitId> {
     let packed = LazyCell::new(|| {
         if checkout.common.join("reftable").is_dir() {
             return checkout.run_git(&["show-ref", "--head"]).join("\n");
@@ -68,15 +73,12 @@ fn resolver(checkout: &Checkout) -> impl Fn(&str) -> Option<String> {
         disk::decode(&bytes.unwrap_or_default()).to_string()
     });
     move |name| {
-        let loose = read_pointer(&checkout.common.join(name)).filter(|line| is_commit(line));
+        let loose =
+            read_pointer(&checkout.common.join(name)).and_then(|line| CommitId::parse(&line));
         loose.or_else(|| {
             let mut commits =
                 packed.lines().filter_map(|line| line.strip_suffix(name)?.strip_suffix(' '));
-            commits.find(|commit| is_commit(commit)).map(str::to_owned)
+            commits.find_map(CommitId::parse)
         })
     }
-}
-
-fn is_commit(word: &str) -> bool {
-    word.len() >= 40 && word.bytes().all(|byte| byte.is_ascii_hexdigit())
 }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::merged::{self, Fate};
 use super::position::{self, Position};
+use crate::commit_id::{CommitId, END_OF_OPTIONS};
 use crate::git::Checkout;
 
 const SUBJECT_UNITS: usize = 72;
@@ -52,8 +53,9 @@ impl Earlier {
             lines.first()?.parse().ok()
         };
         // The earlier commit may have been pruned.
-        let by_commit = |then: &Position| count(&[&format!("{}..{}", then.commit, now.commit)]);
-        let by_time = || count(&[&format!("--since={}", self.time), &now.commit]);
+        let by_commit =
+            |then: &Position| count(&[END_OF_OPTIONS, &format!("{}..{}", then.commit, now.commit)]);
+        let by_time = || count(&[&format!("--since={}", self.time), now.commit.as_str()]);
         let commits = self.position.as_ref().and_then(by_commit).or_else(by_time).unwrap_or(0);
 
         let fate = |branch| merged::fate(checkout, branch, self.position.as_ref(), now);
@@ -67,8 +69,9 @@ impl Earlier {
     }
 }
 
-fn subject(checkout: &Checkout, commit: &str) -> Option<String> {
-    let line =
-        checkout.run_git(&["log", "-1", "--no-show-signature", "--format=%s", commit]).pop()?;
+fn subject(checkout: &Checkout, commit: &CommitId) -> Option<String> {
+    let line = checkout
+        .run_git(&["log", "-1", "--no-show-signature", "--format=%s", commit.as_str()])
+        .pop()?;
     Some(text::truncate(&secrets::mask(&text::strip_controls(&line)), SUBJECT_UNITS))
 }
