@@ -23,9 +23,12 @@ fn only_this_clones_folders_are_opened_and_git_sees_none() {
         sandbox.git("init -q");
         sandbox.ok(&format!("init {flags}"));
 
-        let [own, state] = writable(&sandbox).try_into().unwrap();
-        assert_eq!(own.join("private"), private_folder(&sandbox));
-        assert!(own.is_dir() && state.join("journal").is_dir(), "{flags}");
+        let (mut folders, private) = (writable(&sandbox), private_folder(&sandbox));
+        assert!(folders.pop().unwrap().join("journal").is_dir(), "{flags}");
+        // Not the folder above them, where `alias-of` would lead to another project's entries.
+        let names = ["private", "branches", "local"].map(|name| private.with_file_name(name));
+        assert_eq!(folders, names[..if flags == "--local" { 3 } else { 2 }]);
+        assert!(folders.iter().all(|folder| folder.is_dir()), "{flags}");
         assert_lacks(&sandbox.git("status --porcelain --untracked-files=all"), LOCAL_SETTINGS);
 
         sandbox.run("uninstall").ok();
@@ -39,7 +42,7 @@ fn the_users_own_folders_stay() {
     let mine = json!({"sandbox": {"enabled": true, "filesystem": {"allowWrite": ["~/.npm"]}}});
     sandbox.write(LOCAL_SETTINGS, mine.to_string());
     sandbox.ok("init");
-    assert_eq!(writable(&sandbox).len(), 3);
+    assert_eq!(writable(&sandbox).len(), 4);
 
     sandbox.ok("uninstall");
     assert_eq!(sandbox.read_json(LOCAL_SETTINGS), mine);
@@ -65,7 +68,7 @@ fn a_restored_folder_is_opened() {
     sandbox.write(earlier.join("private/memory/kestrel.md"), "Feed the kestrel.");
     assert_has(&sandbox.ok("init --restore-private 0123456789abcdef"), "Restored");
 
-    assert!(writable(&sandbox).contains(&earlier));
+    assert!(writable(&sandbox).contains(&earlier.join("private")));
     sandbox.ok("uninstall");
     assert!(!sandbox.exists(LOCAL_SETTINGS));
 }

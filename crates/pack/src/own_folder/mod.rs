@@ -102,6 +102,12 @@ impl OwnFolder {
         self.path.join("local")
     }
 
+    /// The folders with entries that every project has. They hold nothing that says whose the own
+    /// folder is, so a sandbox may be opened for them.
+    pub fn entry_folders(&self) -> [PathBuf; 2] {
+        [self.private(), self.branch_copies()]
+    }
+
     /// The copy of the project's settings, as they were when they last could be read.
     pub(crate) fn last_settings(&self) -> PathBuf {
         self.path.join("last-settings")
@@ -152,6 +158,10 @@ impl OwnFolder {
         self.protect();
         if private_folder(&self.named).is_err() {
             return;
+        }
+        // A sandbox lets nobody into a folder that isn't there.
+        for folder in self.entry_folders() {
+            _ = private_folder(&folder);
         }
         let made_for = self.named.join(MADE_FOR);
         match &self.claim {

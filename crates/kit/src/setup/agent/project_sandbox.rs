@@ -13,10 +13,14 @@ use serde_json::Value;
 use super::settings::SettingsFile;
 use crate::kit::Kit;
 
-/// The clone's own folder, with all its entries outside the repository, and its state.
+/// The clone's entries outside the repository, and its state. The own folder itself stays closed,
+/// since a file there can make it an alias of another project's.
 fn folders(kit: &Kit) -> Vec<PathBuf> {
     let Some(own) = &kit.project.own_folder else { return Vec::new() };
-    vec![own.path.clone(), memkit_store::clone_state_folder(kit.env, kit.project)]
+    let home = kit.project.pack_or_default().home();
+    let local = home.starts_with(&own.path).then(|| home.to_owned());
+    let state = memkit_store::clone_state_folder(kit.env, kit.project);
+    own.entry_folders().into_iter().chain(local).chain([state]).collect()
 }
 
 /// Lists the clone's folders, whether the sandbox is on or not: the user may turn it on later.
@@ -57,8 +61,9 @@ pub(super) fn close(kit: &Kit, file: &mut SettingsFile, old: &SettingsFile) {
 }
 
 fn is_of_a_clone(env: &Env, folder: &Path) -> bool {
-    let is_own_folder = folder.parent().and_then(paths::real) == paths::real(&env.data);
-    is_own_folder || memkit_store::is_clone_state_folder(env, folder)
+    let base = folder.parent().and_then(Path::parent);
+    base.and_then(paths::real) == paths::real(&env.data)
+        || memkit_store::is_clone_state_folder(env, folder)
 }
 
 /// A folder of the clone's that is read-only, if the sandbox is on. Of the `settings`, the first
