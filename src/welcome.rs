@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use memkit_agent::wiring::Sandbox;
 use memkit_agent::{Event, EventKind};
 use memkit_core::{Entry, Kind, SourceId, text};
-use memkit_kit::setup::{Hook, Options, agents, sandbox, sources};
+use memkit_kit::setup::{Hook, Options, agents, project_sandbox, sandbox, sources};
 use memkit_pack::Level;
 use memkit_pack::format::document::Genre;
 use memkit_store::{Conversations, IndexBudget, Scope, Store, client};
@@ -129,6 +129,8 @@ pub(crate) fn print_agents(context: &Context, options: &Options) {
     for agent in hooked {
         let (product, wiring) = (agent.product(), context.kit().for_agent(*agent).wiring());
         lines.extend(wiring.manual_step.map(|manual_step| format!("{product}: {manual_step}")));
+        let opened = project_sandbox::notice(&context.kit().for_agent(*agent));
+        lines.extend(opened.map(|notice| format!("{product}: {notice}")));
         if let Some(Sandbox { file, list }) = wiring.sandbox {
             let folders = sandbox::folders(&context.env, &context.project);
             let folders: Vec<_> = folders.iter().map(|folder| folder.to_string_lossy()).collect();

@@ -21,7 +21,7 @@ fn only_this_clones_folders_are_opened_and_git_sees_none() {
     for flags in ["", "--local", "--team", "--shared"] {
         let sandbox = Sandbox::empty();
         sandbox.git("init -q");
-        sandbox.ok(&format!("init {flags}"));
+        assert_has(&sandbox.ok(&format!("init {flags}")), "Claude Code: `allowWrite` in .claude/");
 
         let (mut folders, private) = (writable(&sandbox), private_folder(&sandbox));
         assert!(folders.pop().unwrap().join("journal").is_dir(), "{flags}");

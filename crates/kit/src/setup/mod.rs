@@ -15,7 +15,7 @@ mod uninstall;
 pub use after_undo::update_receipt;
 pub use agent::programs::Programs;
 pub use agent::settings::is_pre_approved;
-pub use agent::{agents, plugin, sandbox};
+pub use agent::{agents, plugin, project_sandbox, sandbox};
 pub use init::{init, save_receipt};
 pub use options::{Hook, Options, Sharing, Skill};
 pub use pack::answers::Answers;

@@ -6,7 +6,7 @@ pub(crate) mod hooks;
 pub(super) mod json;
 pub mod plugin;
 pub(super) mod programs;
-pub(crate) mod project_sandbox;
+pub mod project_sandbox;
 pub mod sandbox;
 pub(crate) mod sealed;
 pub(crate) mod settings;

@@ -41,6 +41,17 @@ pub(crate) fn open_up(kit: &Kit, transaction: &mut Transaction) -> Result<()> {
     file.save(transaction)
 }
 
+/// What `init` tells the user, if the settings open the sandbox for this clone.
+pub fn notice(kit: &Kit) -> Option<String> {
+    let wiring = kit.wiring();
+    let key = wiring.project_sandbox?.writable.last()?;
+    let settings = kit.project.site().text_or_empty(&wiring.personal_settings);
+    settings.contains(&paths::slashed(folders(kit).first()?)).then(|| {
+        let file = kit.shown(&wiring.personal_settings);
+        format!("`{key}` in {file} lets its sandbox write this clone's private notes and history.")
+    })
+}
+
 /// Follows a change of the clone's own folder, where the sandbox is open for the `former` one.
 pub(crate) fn follow(kit: &Kit, transaction: &mut Transaction, former: &Path) -> Result<()> {
     let wiring = kit.wiring();
