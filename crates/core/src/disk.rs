@@ -42,6 +42,15 @@ pub fn remove_link(path: &Path) -> io::Result<()> {
     if path.is_symlink() { fs::remove_file(path) } else { Ok(()) }
 }
 
+/// Whether `path` is a device. A sandbox shows one in place of a missing file that it protects.
+pub fn is_device(path: &Path) -> bool {
+    #[cfg(unix)]
+    let is_device = |kind| std::os::unix::fs::FileTypeExt::is_char_device(&kind);
+    #[cfg(not(unix))]
+    let is_device = |_| false;
+    fs::metadata(path).map(|file| file.file_type()).is_ok_and(is_device)
+}
+
 /// The entries of `folder`. Empty if it is missing or unreadable.
 pub fn entries(folder: &Path) -> impl Iterator<Item = DirEntry> + use<> {
     fs::read_dir(folder).into_iter().flatten().flatten()

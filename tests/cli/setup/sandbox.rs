@@ -72,3 +72,11 @@ fn a_restored_folder_is_opened() {
     sandbox.ok("uninstall");
     assert!(!sandbox.exists(LOCAL_SETTINGS));
 }
+
+#[cfg(unix)]
+#[test]
+fn doctor_takes_a_device_for_missing_settings() {
+    let sandbox = Sandbox::new();
+    sandbox.symlink(".claude/settings.json", "/dev/null");
+    sandbox.ok("doctor");
+}

@@ -83,13 +83,14 @@ fn settings_files(kit: &Kit, wiring: &Wiring, report: &mut Report) -> Vec<Settin
     // In a worktree the client also runs the hooks of the main checkout's personal settings.
     let main =
         kit.project.main_root().map(|root| kit.agent.wiring(kit.env, InstallScope::Project(&root)));
-    if !wiring.personal_settings.exists() && wiring.personal_settings != wiring.shared_settings {
+    let is_there = |path: &Path| path.exists() && !disk::is_device(path);
+    if !is_there(&wiring.personal_settings) && wiring.personal_settings != wiring.shared_settings {
         paths.extend(main.iter().map(|main| &main.personal_settings));
     }
     paths.dedup();
 
     let mut files = Vec::new();
-    for path in paths.into_iter().filter(|path| path.exists()) {
+    for path in paths.into_iter().filter(|path| is_there(path)) {
         match read_settings(kit, wiring, path) {
             Ok(file) => files.push(file),
             Err(problem) => report.add(Check::Settings, problem),
