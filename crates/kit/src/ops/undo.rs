@@ -2,11 +2,10 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use memkit_core::Hint;
-use memkit_pack::transaction::{History, Mandate, Operation, Transaction};
+use memkit_pack::transaction::{History, Operation, Transaction};
 
-use crate::gate::Actor;
 use crate::kit::Kit;
 
 /// Undoes change `number`, or else the latest change that is still in force. What an `init` wrote
@@ -26,16 +25,6 @@ pub fn undo(
         "change {} was not undone: another project or working tree needs what it wrote",
         operation.number
     );
-    // An agent's tool runs outside its sandbox, from which the journal can be written.
-    if kit.actor == Actor::Agent
-        && let Some(files) = kit.reach(Mandate::Memory).exceeded_by(&own)
-    {
-        bail!(
-            "change {0} was not undone, since it reaches beyond this project's memory: {files}; \
-            the user can run `memkit undo {0}`",
-            operation.number
-        );
-    }
     history.undo(transaction, &own)?;
     let Operation { number, time, description, .. } = operation;
     transaction.describe(&format!("undo {number}"), description);

@@ -51,7 +51,9 @@ impl Turn {
 
 fn try_lock(folder: &Path, name: &str) -> Result<Option<File>> {
     let path = folder.join(name);
-    let opened = private_folder(folder).and_then(|()| File::create(&path));
+    let opened = private_folder(folder)
+        .and_then(|()| memkit_core::disk::remove_link(&path))
+        .and_then(|()| File::create(&path));
     let file = opened.with_context(|| format!("can't write {}", path.display()))?;
     match file.try_lock() {
         Ok(()) => Ok(Some(file)),

@@ -11,7 +11,7 @@ use crate::folders;
 
 pub fn add(env: &Env, project: &Project, short_id: &str) {
     let folder = folder(env, project);
-    _ = private_folder(&folder).and_then(|()| fs::write(folder.join(short_id), ""));
+    _ = private_folder(&folder).and_then(|()| disk::write_own(&folder.join(short_id), ""));
 }
 
 pub fn has_any(env: &Env, project: &Project) -> bool {
