@@ -128,7 +128,8 @@ def in_terminal(env: dict[str, str], folder: Path, prompt: str, script: list[Rep
 
 def follow_turn(output: IO[str], answers: IO[str]) -> tuple[dict[str, Any], int, list[dict[str, Any]]]:
     """Returns the turn's result, the number of its tool calls, and those that needed permission."""
-    calls, asked = 0, []
+    calls = 0
+    asked: list[dict[str, Any]] = []
     for event in (json.loads(line) for line in output if line.startswith("{")):
         if event["type"] == "result":
             return event, calls, asked
