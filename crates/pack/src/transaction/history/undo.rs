@@ -74,7 +74,7 @@ impl History {
         }
     }
 
-    /// Fails if a worktree that is gone has made a later change. The user most likely means that one.
+    /// Fails if a worktree that is gone has made a later change, which is most likely meant.
     fn check_is_latest(&self, operation: &Operation) -> Result<()> {
         let is_meant = |one: &&Operation| {
             one.number > operation.number
