@@ -68,9 +68,11 @@ fn only_a_transaction_writes_a_users_file() {
         "OpenOptions",
         "tempfile::",
         "private_folder(",
+        "own_file::",
     ];
     let own_folders = [
         "crates/core/src/env.rs",
+        "crates/core/src/own_file.rs",
         "crates/agent/src/headless/client.rs",
         "crates/pack/src/branch_copies/folder.rs",
         "crates/pack/src/own_folder/",

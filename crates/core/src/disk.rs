@@ -31,17 +31,6 @@ pub fn read_bytes(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Writes one of memkit's own files. A symlink in its place is replaced, not followed.
-pub fn write_own(path: &Path, bytes: impl AsRef<[u8]>) -> io::Result<()> {
-    remove_link(path)?;
-    fs::write(path, bytes)
-}
-
-/// Removes `path` if it is a symlink, as a sandboxed agent may leave among memkit's own files.
-pub fn remove_link(path: &Path) -> io::Result<()> {
-    if path.is_symlink() { fs::remove_file(path) } else { Ok(()) }
-}
-
 /// Whether `path` is a device. A sandbox shows one in place of a missing file that it protects.
 pub fn is_device(path: &Path) -> bool {
     #[cfg(unix)]

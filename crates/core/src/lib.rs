@@ -19,6 +19,7 @@ mod meaning;
 #[macro_use]
 mod message;
 mod moment;
+pub mod own_file;
 pub mod paths;
 pub mod placeholder;
 pub mod private;

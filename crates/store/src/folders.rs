@@ -7,7 +7,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use memkit_core::{Env, disk, hash, paths, private_folder};
+use memkit_core::{Env, disk, hash, own_file, paths, private_folder};
 use memkit_pack::Project;
 
 /// The name of a project's folder under the state folder.
@@ -96,7 +96,7 @@ pub(crate) fn receipt_folder(env: &Env, project: &Project, worktree: Option<&str
 
 /// Notes in a folder of a project's that its root is `root`.
 pub(crate) fn record_root(folder: &Path, root: &Path) {
-    _ = disk::write_own(&folder.with_file_name(ROOT_FILE), root.to_string_lossy().as_bytes());
+    _ = own_file::write(&folder.with_file_name(ROOT_FILE), root.to_string_lossy().as_bytes());
 }
 
 /// Whether the project of a `folder` is still where it was last seen.

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::fs::OpenOptions;
 use std::io::{self, Read, Write};
 
-use memkit_core::{Env, disk};
+use memkit_core::{Env, own_file};
 use memkit_pack::Project;
 
 use crate::folders;
@@ -22,7 +22,7 @@ pub fn load(env: &Env, project: &Project) -> Option<BTreeSet<u64>> {
 /// Adds `digests`, and returns those that no other process had added.
 pub fn claim(env: &Env, project: &Project, digests: BTreeSet<u64>) -> io::Result<BTreeSet<u64>> {
     let path = folders::create_in_clone(env, project, FOLDER).join(FILE);
-    disk::remove_link(&path)?;
+    own_file::remove_link(&path)?;
     let mut file = OpenOptions::new().read(true).append(true).create(true).open(path)?;
     super::file::lock_in_time(&file).then_some(()).ok_or(io::ErrorKind::TimedOut)?;
     let mut bytes = Vec::new();

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use chrono::NaiveDateTime;
-use memkit_core::{Env, disk};
+use memkit_core::{Env, disk, own_file};
 use memkit_pack::Project;
 use memkit_pack::git_progress::Position;
 use memkit_pack::handoff::Handoff;
@@ -70,7 +70,7 @@ pub fn record(env: &Env, project: &Project, close: &Close) {
     let number = files.last().map_or(0, |(number, _)| number + 1);
     let folder = folders::create_in_clone(env, project, FOLDER);
     let file = folder.join(format!("{number}.{:016x}", close.handoff));
-    _ = disk::write_own(&file, serde_json::to_vec(close).unwrap_or_default());
+    _ = own_file::write(&file, serde_json::to_vec(close).unwrap_or_default());
     for (_, old) in files.iter().rev().skip(MAX_KEPT) {
         _ = fs::remove_file(old);
     }

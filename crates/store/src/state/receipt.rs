@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use memkit_core::{Env, disk};
+use memkit_core::{Env, own_file};
 use memkit_pack::Project;
 use serde::{Deserialize, Serialize};
 
@@ -62,7 +62,7 @@ impl Receipt {
         let folder = folders::create(folder_of(env, project), &project.root);
         folders::record_root(&folder, &project.root);
         let is_saved = serde_json::to_vec(self)
-            .is_ok_and(|json| disk::write_own(&folder.join(RECEIPT), json).is_ok());
+            .is_ok_and(|json| own_file::write(&folder.join(RECEIPT), json).is_ok());
         if is_saved && project.own_folder.is_some() {
             _ = fs::remove_file(older_file(env, &project.root));
         }

@@ -10,8 +10,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
-use memkit_core::paths::is_present;
 use memkit_core::{disk, hash, private_folder};
+use memkit_core::{own_file, paths::is_present};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -303,7 +303,7 @@ impl Journal {
         bytes.extend(hash(&bytes).to_le_bytes());
 
         let path = self.folder.join(name);
-        disk::remove_link(&path)?;
+        own_file::remove_link(&path)?;
         let mut options = File::options();
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use memkit_core::{disk, private_folder};
+use memkit_core::{own_file, private_folder};
 use serde::Serialize;
 
 /// Only the holder of the [`PassLock`](super::PassLock) writes, so one temporary name will do.
@@ -12,7 +12,7 @@ pub(super) fn save(path: &Path, value: &impl Serialize) -> Result<()> {
     let write = || -> Result<()> {
         private_folder(path.parent().unwrap_or(path))?;
         let temporary = path.with_extension("new");
-        disk::write_own(&temporary, serde_json::to_vec(value)?)?;
+        own_file::write(&temporary, serde_json::to_vec(value)?)?;
         Ok(fs::rename(temporary, path)?)
     };
     write().with_context(|| format!("can't write {}", path.display()))

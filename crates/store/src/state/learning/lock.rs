@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use memkit_core::{Env, private_folder};
+use memkit_core::{Env, own_file, private_folder};
 use memkit_pack::Project;
 
 use crate::folders;
@@ -52,7 +52,7 @@ impl Turn {
 fn try_lock(folder: &Path, name: &str) -> Result<Option<File>> {
     let path = folder.join(name);
     let opened = private_folder(folder)
-        .and_then(|()| memkit_core::disk::remove_link(&path))
+        .and_then(|()| own_file::remove_link(&path))
         .and_then(|()| File::create(&path));
     let file = opened.with_context(|| format!("can't write {}", path.display()))?;
     match file.try_lock() {

@@ -4,14 +4,14 @@
 use std::fs;
 use std::path::PathBuf;
 
-use memkit_core::{Env, disk, private_folder};
+use memkit_core::{Env, disk, own_file, private_folder};
 use memkit_pack::Project;
 
 use crate::folders;
 
 pub fn add(env: &Env, project: &Project, short_id: &str) {
     let folder = folder(env, project);
-    _ = private_folder(&folder).and_then(|()| disk::write_own(&folder.join(short_id), ""));
+    _ = private_folder(&folder).and_then(|()| own_file::write(&folder.join(short_id), ""));
 }
 
 pub fn has_any(env: &Env, project: &Project) -> bool {
