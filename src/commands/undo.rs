@@ -50,7 +50,7 @@ impl Args {
 
         // An interrupted change is the latest one, so a bare `undo` rolls it back.
         let is_bare = self.number.is_none() && !self.dry_run.is_on();
-        if is_bare && context.kit().roll_back_unfinished(Mandate::Memory)? {
+        if is_bare && context.kit().roll_back_unfinished(Mandate::SetUp)? {
             output::line("Took back the change that was cut short.");
             return Ok(());
         }

@@ -3,6 +3,7 @@
 use anyhow::Result;
 use memkit_agent::Agent;
 use memkit_kit::setup;
+use memkit_pack::transaction::Mandate;
 
 use crate::arguments::{self, DryRun};
 use crate::context::Context;
@@ -21,7 +22,7 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<()> {
-        let context = &context.of_own_checkout();
+        let context = &context.of_own_checkout().mended(self.dry_run, Mandate::SetUp)?;
         let applied = context.edit(self.dry_run, |kit, transaction| {
             setup::uninstall(kit, transaction, &self.agents, embedded::SKILLS)
         })?;

@@ -251,6 +251,10 @@ fn a_note_that_another_branch_has_replaced_is_not_recalled() {
         let reply = sandbox.ask("how to indent");
         assert_has(reply.context(), "with spaces");
         assert_lacks(reply.context(), "with tabs");
+
+        sandbox.git("branch -D next");
+        sandbox.ok("edit 'with spaces' --shared");
+        assert_lacks(sandbox.ask("how to indent").context(), "with tabs");
     }
 }
 
@@ -264,6 +268,21 @@ fn undo_takes_back_no_older_change_in_place_of_a_removed_worktrees() {
     sandbox.git("worktree remove --force ../side");
     assert_has(&sandbox.run("undo").err, "a worktree that is gone");
     assert_eq!(sandbox.git("status --porcelain"), "");
+}
+
+#[cfg(debug_assertions)]
+#[test]
+fn a_crash_in_a_worktree_blocks_no_write_in_the_main_checkout() {
+    for is_removed in [false, true] {
+        let sandbox = on_fix("");
+        sandbox.git("worktree add -b side .claude/worktrees/a");
+        let mut crashing = sandbox.memkit_command("-C .claude/worktrees/a note Hello");
+        assert!(!crashing.env("MEMKIT_CRASH_AT", "3").output().unwrap().status.success());
+        if is_removed {
+            sandbox.git("worktree remove --force .claude/worktrees/a");
+        }
+        sandbox.ok("note After");
+    }
 }
 
 #[test]

@@ -113,6 +113,12 @@ impl<'a> Writer<'a> {
     fn recover_pending(&mut self, reach: &Reach) -> Result<()> {
         if let Some(mut pending) = self.journal.pending() {
             if let Some(files) = reach.exceeded_by(&pending.operation) {
+                // Its worktree has been removed, so there is nothing left to mend.
+                let mut folders = pending.operation.steps.iter().filter_map(|it| it.path.parent());
+                if folders.all(|folder| !folder.exists()) {
+                    self.journal.abandon();
+                    return Ok(());
+                }
                 bail!(
                     "an earlier change was cut short ({}), and is left as it is, since it reaches \
                     beyond this project's memory: {files}. Nothing was written. If the user knows \

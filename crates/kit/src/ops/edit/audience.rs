@@ -1,7 +1,10 @@
 //! Moves an entry from the shared pack to the private one, or back.
 
+use std::path::Path;
+
 use anyhow::{Context, Result};
-use memkit_core::{Entry, EntryId, Hint, Kind, LastingIds, Status, fail, paths};
+use memkit_core::{Entry, EntryId, Hint, Kind, LastingIds, Link, SourceId, Status, fail, paths};
+use memkit_pack::branch_copies::Replaced;
 use memkit_pack::catalog::Wanted;
 use memkit_pack::edits::{self, Appended, Editor, Kept, NewEntry};
 use memkit_pack::syntax::front_matter;
@@ -55,11 +58,26 @@ pub(super) fn move_entry(kit: &Kit, transaction: &mut Transaction, id: &EntryId)
     transaction.record_move(&catalog.file_of(entry).path, &kit.project.root.join(&added.path))?;
     Editor::open(transaction, catalog, entry)?.remove()?;
 
+    if entry.id.source == SourceId::Branch && kit.audience == Audience::Shared {
+        supersede_replaced(transaction, &catalog.file_of(entry).path, &added.link)?;
+    }
+
     // An item's new line number is known only from reading its file again.
     let now = transaction.entries(Wanted::Everything);
     let is_moved = |one: &&Entry| one.id.is_whole_file() || one.body == added.entry.body;
     let moved = now.entries_of(&added.path).iter().rfind(is_moved);
     Ok(moved.unwrap_or(&added.entry).clone())
+}
+
+/// An entry that is kept from a deleted branch replaces here what it replaced there.
+fn supersede_replaced(transaction: &mut Transaction, copy: &Path, successor: &Link) -> Result<()> {
+    for replaced in Replaced::by_copy(copy) {
+        let catalog = transaction.entries(Wanted::CurrentFacts);
+        if let Some(old) = catalog.entries.iter().find(|old| replaced.is(old)) {
+            Editor::open(transaction, &catalog, old)?.supersede(successor)?;
+        }
+    }
+    Ok(())
 }
 
 fn add(kit: &Kit, transaction: &mut Transaction, mut new: NewEntry) -> Result<Appended> {

@@ -32,7 +32,7 @@ impl Origin {
     }
 
     pub(super) fn is_removed(&self) -> bool {
-        !self.top.exists()
+        identity(&self.top) != self.identity
     }
 
     /// Where `path` is, now that this working tree is `current`.

@@ -19,7 +19,7 @@ use crate::transaction::disk::content::Form;
 pub enum Mandate {
     /// The files of the project's entries.
     Memory,
-    /// Any of the project's files, such as an agent's settings, but none of git's.
+    /// Any of the project's files, such as an agent's settings, but of git's only `exclude`.
     SetUp,
     /// Whatever a record names.
     Anything,
@@ -50,8 +50,13 @@ impl Reach<'_> {
     }
 
     fn has_step(&self, folders: &[PathBuf], step: &Step) -> bool {
-        let Some(path) = inside(folders, &step.path) else { return false };
         let is_link = [step.before, step.after].iter().any(|file| file.form == Form::Link);
+        let Some(path) = inside(folders, &step.path) else {
+            let exclude = self.project.checkout.as_ref().map(Checkout::exclude);
+            return self.mandate == Mandate::SetUp
+                && !is_link
+                && exclude.as_ref() == Some(&step.path);
+        };
         self.mandate == Mandate::SetUp || !is_link && self.is_of_memory(path)
     }
 
@@ -90,6 +95,8 @@ impl Reach<'_> {
 /// `path` from the one of `folders` that has it. `None` if it leads through a symlink, or to git.
 fn inside<'a>(folders: &[PathBuf], path: &'a Path) -> Option<&'a Path> {
     let real = paths::real(path.parent()?)?.join(path.file_name()?);
-    let rest = folders.iter().find_map(|folder| path.strip_prefix(folder).ok())?;
+    // A worktree may be inside another, as in an agent's folder.
+    let rests = folders.iter().filter_map(|folder| path.strip_prefix(folder).ok());
+    let rest = rests.min_by_key(|rest| rest.as_os_str().len())?;
     (real == path && !rest.iter().any(|part| part.eq_ignore_ascii_case(".git"))).then_some(rest)
 }

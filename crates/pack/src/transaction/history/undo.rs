@@ -85,7 +85,8 @@ impl History {
         let Some(later) = self.unlisted.iter().find(is_meant) else { return Ok(()) };
         fail!(
             "nothing was undone, since the latest change ({}) was made in a worktree that is gone; \
-            forget what it saved instead. {} takes back the latest change here ({})",
+            forget what it saved instead, on its branch if that has it. {} takes back the latest \
+            change here ({})",
             later.description,
             Hint::run(format!("undo {}", operation.number)),
             operation.description
