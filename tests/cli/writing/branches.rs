@@ -1,6 +1,6 @@
 //! What this clone has saved holds in all its branches and worktrees, until it is taken back.
 
-use crate::support::output::{Output, assert_has, assert_lacks};
+use crate::support::output::{assert_has, assert_lacks};
 use crate::support::sandbox::{SEED_ANSWERS, Sandbox, text_under};
 
 const SET_UPS: [&str; 4] = ["", "--team", "--layout seven", "--layout seed --answers -"];
@@ -331,6 +331,8 @@ fn the_entries_of_a_deleted_branch_can_be_kept_or_dropped() {
 fn the_hook_starts_no_git_on_a_prompt_or_a_call() {
     let sandbox = back_on_main("");
     use std::os::unix::fs::PermissionsExt;
+
+    use crate::support::output::Output;
 
     let (git, log) = (sandbox.home.join("bin/git"), sandbox.home.join("git.log"));
     sandbox.write(&git, format!("#!/bin/sh\necho ran >> '{}'\nexit 1\n", log.display()));
