@@ -1,5 +1,6 @@
 //! Makes the copies agree with a change that memkit has written.
 
+use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -42,10 +43,9 @@ pub fn follow_changes(project: &Project, changes: &[Change]) {
     let source = Source::of_pack(SourceId::Project, pack);
     let paths: HashSet<PathBuf> = changes.iter().map(|it| project.root.join(&it.name)).collect();
 
-    retire_old_copies(&folder, pack, &checkout);
-
-    // A copy that the change has itself written, as an undo may, is as it should be.
     let mut copies = BranchCopy::all_in(&folder);
+    retire_old_copies(&mut copies, &folder, pack, &checkout);
+    // A copy that the change has itself written, as an undo may, is as it should be.
     copies.retain(|copy| !paths.contains(&copy.path));
     let mut effects = Effects::with(copies);
     for change in changes {
@@ -71,19 +71,25 @@ pub fn follow_changes(project: &Project, changes: &[Change]) {
 }
 
 /// Each copy costs the hook a `stat`, and by this age the branches in use have the entry.
-fn retire_old_copies(folder: &Path, pack: &Pack, checkout: &Checkout) {
+fn retire_old_copies(
+    copies: &mut Vec<BranchCopy>,
+    folder: &Path,
+    pack: &Pack,
+    checkout: &Checkout,
+) {
     if !checkout.named_branch().is_some_and(|branch| MAIN_NAMES.contains(&branch.as_str())) {
         return;
     }
     let age = |copy: &BranchCopy| copy.path.metadata().ok()?.modified().ok()?.elapsed().ok();
-    let mut old = BranchCopy::all_in(folder);
-    old.retain(|copy| age(copy).is_some_and(|age| age > RETIRING_AGE));
-    if old.is_empty() {
-        return;
-    }
-    let lacking: HashSet<PathBuf> =
-        visible::lacking(folder, pack).into_iter().map(|(copy, _)| copy.path).collect();
-    for copy in old.iter().filter(|copy| !lacking.contains(&copy.path)) {
+    let lacking = LazyCell::new(|| {
+        HashSet::<PathBuf>::from_iter(
+            visible::lacking(folder, pack).into_iter().map(|it| it.0.path),
+        )
+    });
+    let is_retired = |copy: &mut BranchCopy| {
+        age(copy).is_some_and(|age| age > RETIRING_AGE) && !lacking.contains(&copy.path)
+    };
+    for copy in copies.extract_if(.., is_retired) {
         copy.remove();
     }
 }

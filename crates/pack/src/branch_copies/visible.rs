@@ -44,7 +44,11 @@ pub(super) fn lacking(folder: &Path, pack: &Pack) -> Vec<(BranchCopy, Record)> {
         }
     };
     let lacking = BranchCopy::all_in(folder).into_iter().filter(|copy| !has(copy));
-    lacking.map(|copy| (copy.record(), copy)).map(|(record, copy)| (copy, record)).collect()
+    let with_record = |copy: BranchCopy| {
+        let record = copy.record();
+        (copy, record)
+    };
+    lacking.map(with_record).collect()
 }
 
 fn is_archived(pack: &Pack, origin: &str) -> bool {

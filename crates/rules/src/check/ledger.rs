@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::evidence;
 use super::history::{History, Lookback, Point};
 use super::matching::Hit;
-use super::observation::{LastingHit, Observation, ReadyCheck};
+use super::observation::{LastingHit, Observation};
 use super::stops::{Response, Stops};
 use crate::step::Step;
 
@@ -78,11 +78,11 @@ impl CheckLedger {
         let step = observed.step;
         let number = self.recorded(step).map_or(self.steps + 1, |at| self.calls[at].number);
         let mut findings = Vec::new();
-        for ready in &observed.checks.all {
-            let check = ready.check;
+        for &check in &observed.checks.all {
             let is_new = || findings.iter().all(|found: &Finding| found.check != check);
+            // `can_fire` compiles the patterns, so it waits for a breach.
             let breach =
-                self.breach(check, observed, number).filter(|_| is_new() && ready.can_fire());
+                self.breach(check, observed, number).filter(|_| is_new() && check.can_fire());
             let Some((at, hit)) = breach else { continue };
             let evidence = evidence::describe(check, at, hit);
             let no_stops = Stops::default();
@@ -124,7 +124,7 @@ impl CheckLedger {
         if step.is_reply() && passage == Passage::Refused {
             self.held_turn = Some(step.turn);
         }
-        for ReadyCheck { check, .. } in &observed.checks.all {
+        for check in &observed.checks.all {
             self.record_for(check, observed, number);
         }
 

@@ -1,7 +1,5 @@
 //! The [`Checks`] in force, and the [`Observation`] of what they see in one step.
 
-use std::cell::OnceCell;
-
 use memkit_core::{Check, StepKind, StepPattern, hash_fields};
 use serde::{Deserialize, Serialize};
 
@@ -10,13 +8,7 @@ use crate::step::Step;
 
 /// The checks in force. Two notes may have the same one.
 pub struct Checks<'a> {
-    pub(super) all: Vec<ReadyCheck<'a>>,
-}
-
-pub(super) struct ReadyCheck<'a> {
-    pub check: &'a Check,
-    /// Finding this out compiles the check's patterns, so it waits for a breach.
-    can_fire: OnceCell<bool>,
+    pub(super) all: Vec<&'a Check>,
 }
 
 /// What a session remembers a pattern by: a digest of it.
@@ -49,8 +41,7 @@ pub(super) struct LastingHit {
 
 impl<'a> Checks<'a> {
     pub fn new(checks: impl IntoIterator<Item = &'a Check>) -> Self {
-        let ready = |check| ReadyCheck { check, can_fire: OnceCell::new() };
-        Self { all: checks.into_iter().map(ready).collect() }
+        Self { all: checks.into_iter().collect() }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -61,7 +52,7 @@ impl<'a> Checks<'a> {
         let mut hits = Vec::new();
         let mut lasting = Vec::new();
         let is_shell = !step.lines.is_empty();
-        for ReadyCheck { check, .. } in &self.all {
+        for &check in &self.all {
             for pattern in check.steps() {
                 let found = matching::hits(pattern, step);
                 if found.is_empty() {
@@ -91,12 +82,6 @@ impl<'a> Checks<'a> {
         lasting.sort_by_key(|hit| (hit.key, hit.position));
         lasting.dedup();
         Observation { checks: self, step, hits, lasting }
-    }
-}
-
-impl ReadyCheck<'_> {
-    pub(super) fn can_fire(&self) -> bool {
-        *self.can_fire.get_or_init(|| self.check.can_fire())
     }
 }
 

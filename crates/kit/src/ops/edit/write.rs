@@ -176,7 +176,7 @@ impl ToMessage for Edited {
         }
         let has_kept_check = old.when.checks.iter().any(|check| new.when.checks.contains(check));
         if has_kept_check && new.when.checks.len() > old.when.checks.len() {
-            let id = shlex::try_quote(&new.id.to_string()).unwrap_or_default().into_owned();
+            let id = Selector::new(&new.id.to_string()).quoted();
             let (count, drop) =
                 (new.when.checks.len(), Hint::run(format!("edit {id} --drop-check 1")));
             reply.push(message!(" It now has {count} checks; {} takes off the first.", drop));
